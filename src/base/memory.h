@@ -1,0 +1,42 @@
+/* Blocks and growing arrays on a caller's allocator. */
+#ifndef WITS_BASE_MEMORY_H
+#define WITS_BASE_MEMORY_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "wits/base.h"
+
+/* A zeroed block, or NULL. */
+void *wits_allocate(const wits_allocator *allocator, size_t size);
+void wits_free(const wits_allocator *allocator, void *block, size_t size);
+
+/* Makes room for `needed` items in the array whose pointer is at `items`, and zeroes the new ones.
+ * A refusal leaves the array as it was. */
+bool wits_grow(const wits_allocator *allocator, void *items, uint32_t *capacity, size_t needed,
+               size_t item_size);
+
+#define WITS_ARRAY(type)                                                                           \
+    struct {                                                                                       \
+        type *items;                                                                               \
+        uint32_t count, capacity;                                                                  \
+    }
+
+#define WITS_ITEM_SIZE(array) sizeof(*(array)->items) /* NOLINT(bugprone-sizeof-expression) */
+
+#define WITS_RESERVE(allocator, array, needed)                                                     \
+    ((needed) <= (array)->capacity ||                                                              \
+     wits_grow(allocator, &(array)->items, &(array)->capacity, needed, WITS_ITEM_SIZE(array)))
+
+/* False when there is no memory for the item. */
+#define WITS_PUSH(allocator, array, ...)                                                           \
+    (WITS_RESERVE(allocator, array, (size_t)(array)->count + 1) &&                                 \
+     ((array)->items[(array)->count++] = (__VA_ARGS__), true))
+
+#define WITS_RELEASE(allocator, array)                                                             \
+    (wits_free(allocator, (array)->items, (array)->capacity * WITS_ITEM_SIZE(array)),              \
+     (array)->items = NULL, (array)->count = (array)->capacity = 0)
+
+#define WITS_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+#endif

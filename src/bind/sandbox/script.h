@@ -1,0 +1,27 @@
+/* Calls into an author's code, which may fail or never return. None of these raises. */
+#ifndef WITS_BIND_SANDBOX_SCRIPT_H
+#define WITS_BIND_SANDBOX_SCRIPT_H
+
+#include <lua.h>
+#include <stddef.h>
+
+typedef struct wits_script_limits {
+    double seconds; /* for one call; INFINITY for no limit */
+    size_t memory;  /* bytes in the whole Lua state */
+} wits_script_limits;
+
+/* Like lua_pcall. A failure replaces the function and its arguments with two strings: a message
+ * that starts with the script's "file:line: ", and a traceback of the script's frames. */
+int wits_script_call(lua_State *L, int arguments, int results, const wits_script_limits *limits);
+
+/* Like lua_resume. A failure closes the coroutine and pushes those two strings on `L`. */
+int wits_script_resume(lua_State *L, lua_State *coroutine, int arguments, int *results,
+                       const wits_script_limits *limits);
+
+/* Closes a suspended coroutine. A failure pushes those two strings on `L`. */
+int wits_script_close(lua_State *L, lua_State *coroutine, const wits_script_limits *limits);
+
+/* Restarts the clock of the call under way, which has just done work of a bounded kind. */
+void wits_script_progress(void);
+
+#endif

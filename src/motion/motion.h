@@ -1,0 +1,115 @@
+/* Bodies, the orders that they carry out, and the pass that moves them all at once. */
+#ifndef WITS_MOTION_MOTION_H
+#define WITS_MOTION_MOTION_H
+
+#include "base/pool.h"
+#include "space/space.h"
+#include "space/walls.h"
+
+typedef struct wits_motion wits_motion;
+
+typedef struct wits_motion_settings {
+    double tick; /* seconds */
+    uint64_t seed;
+    wits_box bounds; /* centres stay inside; never wider than WITS_FARTHEST allows */
+    wits_workers workers;
+} wits_motion_settings;
+
+typedef enum wits_avoidance { WITS_AVOID_NONE, WITS_AVOID_PUSH, WITS_AVOID_STEER } wits_avoidance;
+
+typedef struct wits_body {
+    wits_vector position, velocity;
+    float heading; /* radians */
+    float speed, radius;
+    float turn_rate, acceleration; /* INFINITY is unlimited */
+    wits_avoidance avoid;
+    bool driven; /* an outside engine owns the position */
+} wits_body;
+
+typedef enum wits_order_kind {
+    WITS_ORDER_STOP,
+    WITS_ORDER_MOVE,
+    WITS_ORDER_SEEK,
+    WITS_ORDER_PURSUE,
+    WITS_ORDER_GO_TO,
+    WITS_ORDER_FLEE,
+    WITS_ORDER_EVADE,
+    WITS_ORDER_FOLLOW,
+    WITS_ORDER_WANDER,
+    WITS_ORDER_FLOCK
+} wits_order_kind;
+
+/* An agent, which is tracked; or, where its id is 0, a point. */
+typedef struct wits_target {
+    wits_handle agent;
+    wits_vector point;
+} wits_target;
+
+/* Fields that a kind does not use are zero. */
+typedef struct wits_order {
+    wits_order_kind kind;
+    wits_target target; /* for MOVE, the point is the direction */
+    float within;
+    struct {
+        const wits_vector *points; /* copied */
+        uint32_t count;
+        bool loop;
+    } route;
+    struct {
+        wits_tag tag;
+        float range, separation, alignment, cohesion;
+    } flock;
+} wits_order;
+
+typedef enum wits_gaze_kind { WITS_GAZE_FREE, WITS_GAZE_ANGLE, WITS_GAZE_TARGET } wits_gaze_kind;
+
+typedef struct wits_gaze {
+    wits_gaze_kind kind;
+    float angle;
+    wits_target target;
+} wits_gaze;
+
+/* An order set aside with its progress and the gaze, while an interrupt state has the body. */
+typedef struct wits_shelved_order wits_shelved_order;
+
+wits_motion *wits_motion_create(wits_space *space, const wits_motion_settings *settings);
+void wits_motion_destroy(wits_motion *motion);
+
+/* The slot is already in the space. The body starts with WITS_ORDER_STOP. */
+bool wits_motion_add(wits_motion *motion, uint32_t slot, const wits_body *body);
+void wits_motion_remove(wits_motion *motion, uint32_t slot);
+
+/* Setting what was got changes nothing. The position and radius go on to the space. */
+wits_body wits_motion_body(const wits_motion *motion, uint32_t slot);
+void wits_motion_set_body(wits_motion *motion, uint32_t slot, const wits_body *body);
+
+/* WITS_UNREACHABLE stops the body. Repeating the standing order changes nothing. */
+wits_status wits_motion_give(wits_motion *motion, uint32_t slot, const wits_order *order);
+/* Its route's points last until the next change to this body. */
+wits_order wits_motion_order(const wits_motion *motion, uint32_t slot);
+/* The corners still ahead of a body on its way round walls, for showing. */
+const wits_vector *wits_motion_path(const wits_motion *motion, uint32_t slot, uint32_t *count);
+bool wits_motion_face(wits_motion *motion, uint32_t slot, const wits_gaze *gaze);
+
+bool wits_motion_arrived(const wits_motion *motion, uint32_t slot);
+bool wits_motion_blocked(const wits_motion *motion, uint32_t slot);
+
+/* Shelving stops the body; NULL means no memory. Unshelving or discarding frees the shelf. */
+wits_shelved_order *wits_motion_shelve(wits_motion *motion, uint32_t slot);
+void wits_motion_unshelve(wits_motion *motion, uint32_t slot, wits_shelved_order *shelved);
+void wits_motion_discard(wits_motion *motion, wits_shelved_order *shelved);
+
+/* A frozen body keeps its order, and neither moves nor is pushed. */
+void wits_motion_freeze(wits_motion *motion, uint32_t slot, bool frozen);
+
+/* Call with the level's walls (borrowed; NULL for none) at first and after each change to them.
+ * Bodies left inside a wall are moved out, and paths are planned again. */
+void wits_motion_set_walls(wits_motion *motion, wits_walls *walls);
+
+/* Moves everyone by one tick, and returns a distance that nobody's step exceeded. */
+float wits_motion_step(wits_motion *motion);
+
+/* Covers the body and its order, but for a flock's tag: the number of a tag is not repeatable. */
+uint64_t wits_motion_hash(const wits_motion *motion, uint32_t slot, uint64_t hash);
+
+#endif
