@@ -1,0 +1,27 @@
+-- Exit statuses, and the way to end a command with one.
+local status = { FINE = 0, FAULT = 1, USAGE = 2 }
+
+local Failure = {}
+
+---Ends the command from any depth, with a message on standard error.
+---@param code integer
+---@param format string
+function status.fail(code, format, ...)
+  error(setmetatable({ code = code, message = format:format(...) }, Failure))
+end
+
+---Calls `body`, and gives the status that it returned or failed with.
+---@param body fun(...): integer
+---@return integer
+function status.of(body, ...)
+  local ok, result = xpcall(body, debug.traceback, ...)
+  if ok then return result end
+  io.stdout:flush()
+  if getmetatable(result) ~= Failure then
+    result = { code = status.FAULT, message = "internal error: " .. tostring(result) }
+  end
+  io.stderr:write("wits: ", result.message, "\n")
+  return result.code
+end
+
+return status

@@ -1,0 +1,78 @@
+/* Finds the Lua half of wits and hands the command line to it. */
+#include <lauxlib.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "platform/platform.h"
+#include "run/library.h"
+#include "wits/base.h"
+
+/* Beside the executable in a build tree, and under the same prefix once installed. */
+static const char *const LIBRARY_FOLDERS[] = {"lua", "../share/lua/5.4"};
+
+static const char *push_library_folder(lua_State *L, const char *executable) {
+    lua_pushlstring(L, executable, (size_t)(strrchr(executable, '/') - executable));
+    const char *home = lua_tostring(L, -1);
+    for (size_t i = 0; i < sizeof LIBRARY_FOLDERS / sizeof *LIBRARY_FOLDERS; i++) {
+        const char *folder = lua_pushfstring(L, "%s/%s", home, LIBRARY_FOLDERS[i]);
+        if (access(lua_pushfstring(L, "%s/wits/app", folder), R_OK) == 0) return folder;
+    }
+    luaL_error(L, "cannot find its Lua files in %s/%s", home, LIBRARY_FOLDERS[0]);
+    return NULL;
+}
+
+/* The module wits.app.installation: where this copy of wits is. */
+static void describe_installation(lua_State *L, const char *executable, const char *folder) {
+    luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
+    luaL_getsubtable(L, -1, "wits.app.installation");
+    lua_pushstring(L, executable);
+    lua_setfield(L, -2, "executable");
+    lua_pushstring(L, folder);
+    lua_setfield(L, -2, "library");
+    lua_pushliteral(L, WITS_VERSION);
+    lua_setfield(L, -2, "version");
+}
+
+static int start(lua_State *L) {
+    char **arguments = (char **)lua_touserdata(L, 1);
+    char executable[PATH_MAX];
+    if (!realpath("/proc/self/exe", executable)) return luaL_error(L, "cannot find itself");
+    const char *folder = push_library_folder(L, executable);
+
+    wits_open_library(L, folder);
+    wits_preload(L, "wits.platform.system", wits_open_system);
+    describe_installation(L, executable, folder);
+
+    lua_getglobal(L, "require");
+    lua_pushliteral(L, "wits.app.cli");
+    lua_call(L, 1, 1);
+    lua_newtable(L);
+    for (int i = 1; arguments[i]; i++) {
+        lua_pushstring(L, arguments[i]);
+        lua_rawseti(L, -2, i);
+    }
+    lua_call(L, 1, 1);
+    return 1;
+}
+
+static int add_traceback(lua_State *L) {
+    luaL_traceback(L, L, luaL_tolstring(L, 1, NULL), 1);
+    return 1;
+}
+
+int main(int count, char **arguments) {
+    lua_State *L = count > 0 ? luaL_newstate() : NULL;
+    if (!L) return EXIT_FAILURE;
+    lua_pushcfunction(L, add_traceback);
+    lua_pushcfunction(L, start);
+    lua_pushlightuserdata(L, (void *)arguments);
+
+    int status = EXIT_FAILURE;
+    if (lua_pcall(L, 1, 1, 1) == LUA_OK) status = (int)lua_tointeger(L, -1);
+    else fprintf(stderr, "wits: %s\n", lua_tostring(L, -1));
+    lua_close(L);
+    return status;
+}

@@ -1,0 +1,58 @@
+/* wits.platform.system: the clock, the environment and signals. */
+#include <lauxlib.h>
+#include <math.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "platform/platform.h"
+
+static volatile sig_atomic_t stop_signal;
+
+static int system_clock(lua_State *L) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    lua_pushnumber(L, (double)now.tv_sec + (double)now.tv_nsec * 1e-9);
+    return 1;
+}
+
+static int system_sleep(lua_State *L) {
+    double seconds = fmax(luaL_checknumber(L, 1), 0);
+    struct timespec span = {.tv_sec = (time_t)seconds, .tv_nsec = (long)(fmod(seconds, 1) * 1e9)};
+    nanosleep(&span, NULL);
+    return 0;
+}
+
+static int system_setenv(lua_State *L) {
+    return luaL_fileresult(L, setenv(luaL_checkstring(L, 1), luaL_checkstring(L, 2), 1) == 0, NULL);
+}
+
+static void note_signal(int number) {
+    if (!stop_signal) stop_signal = number;
+}
+
+static int system_catch_signals(lua_State *L) {
+    (void)L;
+    struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
+    sigaction(SIGPIPE, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+    action.sa_flags |= SA_RESETHAND; /* a second Ctrl-C ends the process at once */
+    sigaction(SIGINT, &action, NULL);
+    return 0;
+}
+
+static int system_signal(lua_State *L) {
+    if (!stop_signal) return 0;
+    lua_pushinteger(L, stop_signal);
+    lua_pushboolean(L, stop_signal == SIGPIPE);
+    return 2;
+}
+
+int wits_open_system(lua_State *L) {
+    static const luaL_Reg functions[] = {
+        {"clock", system_clock},   {"sleep", system_sleep},
+        {"setenv", system_setenv}, {"catch_signals", system_catch_signals},
+        {"signal", system_signal}, {NULL, NULL}};
+    luaL_newlib(L, functions);
+    return 1;
+}

@@ -1,0 +1,24 @@
+---@meta wits.platform.system
+
+local system = {}
+
+---Seconds on a clock that never goes back.
+---@return number
+function system.clock() end
+
+---@param seconds number
+function system.sleep(seconds) end
+
+---@param name string
+---@param value string
+function system.setenv(name, value) end
+
+---From now on Ctrl-C, SIGTERM and a closed pipe only make `system.signal` answer.
+function system.catch_signals() end
+
+---The signal that asked the process to stop, if any.
+---@return integer? number
+---@return boolean? closed_pipe
+function system.signal() end
+
+return system
