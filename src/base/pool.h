@@ -23,7 +23,8 @@ typedef void wits_job(void *context, uint32_t begin, uint32_t end, uint32_t work
 wits_pool *wits_pool_create(void);
 void wits_pool_destroy(wits_pool *pool);
 
-/* Divides `count` iterations at multiples of `grain`, and returns when all are done. */
+/* Divides `count` iterations at multiples of `grain`, and returns when all are done. While the pool
+ * is busy with another loop, the caller does it all. */
 void wits_workers_run(wits_workers workers, wits_job *job, void *context, uint32_t count,
                       uint32_t grain);
 
