@@ -3,3 +3,4 @@ max_line_length = 100
 self = false
 exclude_files = { "build" }
 files["spec"] = { std = "+busted" }
+files["src/wits/types"] = { unused_args = false }

@@ -1,18 +1,38 @@
-# make         builds the executable, libwits and the Lua module under build/
-# make test    runs the specs
+# make            builds the executable, libwits and the Lua module under build/
+# make setup      installs the packages that are missing; as in `make setup run`
+# make run        opens SCENE in a window
+# make test       runs the specs
+# make sanitize   runs them again under AddressSanitizer and UBSan
+# make lint       checks format, style and types; FILES=... narrows it
+# make format     formats the code; FILES=... narrows it
+# V=1 shows each command. docs/building.md has the rest.
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
+SCENE ?= scripts/patrol
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
-.SECONDARY:
-.PHONY: all module test clean
+.PHONY: all module specs setup run test sanitize clean always
+.PHONY: format lint lint-format lint-c lint-lua lint-types
+MAKEFLAGS += --no-print-directory
+ifndef V
+.SILENT:
+endif
 
 under = $(sort $(shell find $(wildcard $(1)) /dev/null -name '$(2)'))
 objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(call under,$(1),*.c))
-flags_of = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1)))
-libraries_of = $(shell pkg-config --libs $(1))
+say = printf '  %-7s %s\n' $(1) $(2)
+
+# Whatever needs a package waits for `setup`, if that was asked for. pkg-config may be one of those
+# packages, so it is called only from recipes.
+SETUP := $(filter setup,$(MAKECMDGOALS))
+pkg_config = $(shell pkg-config $(1) $(2))$(if $(filter-out 0,$(.SHELLSTATUS)), \
+	$(error Cannot find all of $(2). `make setup` installs what is missing))
+flags_of = $(patsubst -I%,-isystem %,$(call pkg_config,--cflags,$(1)))
+libraries_of = $(call pkg_config,--libs,$(1))
+
+# Building ----------------------------------------------------------------------------------------
 
 MODULE_PACKAGES := expat zlib libzstd
 APP_PACKAGES := lua5.4 sdl2 SDL2_ttf SDL2_image fontconfig
@@ -30,44 +50,140 @@ LUA := $(patsubst src/wits/%,$(BUILD)/lua/wits/%,$(call under,src/wits,*.lua)) \
 C_SPECS := $(patsubst %.c,$(BUILD)/%,$(call under,spec/c,*_spec.c))
 
 all: module $(BUILD)/wits
+specs: $(C_SPECS)
+
 module: $(BUILD)/libwits.a $(BUILD)/lua/wits.so $(LUA)
+	$(RM) $(filter-out $(LUA),$(call under,$(BUILD)/lua,*.lua))
 
 $(BINDING): PACKAGE_FLAGS = $(call flags_of,lua5.4 $(MODULE_PACKAGES))
 $(APP): PACKAGE_FLAGS = $(call flags_of,$(APP_PACKAGES))
 
-$(BUILD)/objects/%.o: %.c
-	@mkdir -p $(@D)
+$(BUILD)/objects/%.o: %.c | $(SETUP)
+	$(call say,compile,$<)
+	mkdir -p $(@D)
 	$(CC) $(WITS_CFLAGS) $(PACKAGE_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
-$(BUILD)/libwits.a: $(CORE)
+# Changes when a source file comes or goes, so that everything is linked again.
+$(BUILD)/objects/list: always
+	mkdir -p $(@D)
+	list='$(CORE) $(BINDING) $(APP)'; echo "$$list" | cmp -s - $@ || echo "$$list" > $@
+
+$(BUILD)/libwits.a: $(CORE) $(BUILD)/objects/list
+	$(call say,archive,$@)
 	$(RM) $@
-	$(AR) rcs $@ $^
+	$(AR) rcs $@ $(CORE)
 
 # The module's threads outlive the Lua state, so its code must stay loaded.
 $(BUILD)/lua/wits.so: $(BINDING) $(BUILD)/libwits.a
-	@mkdir -p $(@D)
+	$(call say,link,$@)
+	mkdir -p $(@D)
 	$(CC) -shared -Wl,-z,nodelete $(CFLAGS) $(LDFLAGS) $^ -o $@ \
 		$(call libraries_of,$(MODULE_PACKAGES)) $(WITS_LIBRARIES)
 
 $(BUILD)/wits: $(APP) $(BINDING) $(BUILD)/libwits.a
+	$(call say,link,$@)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ -o $@ \
 		$(call libraries_of,$(APP_PACKAGES) $(MODULE_PACKAGES)) $(WITS_LIBRARIES)
 
 $(BUILD)/lua/wits/%.lua: src/wits/%.lua
-	@install -D -m 644 $< $@
+	install -D -m 644 $< $@
 
 $(BUILD)/lua/wits/%.lua: src/%.lua
-	@install -D -m 644 $< $@
+	install -D -m 644 $< $@
 
-$(BUILD)/spec/c/%: $(BUILD)/objects/spec/c/%.o $(BUILD)/libwits.a
-	@mkdir -p $(@D)
+$(C_SPECS): $(BUILD)/%: $(BUILD)/objects/%.o $(BUILD)/libwits.a
+	$(call say,link,$@)
+	mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ -o $@ $(call libraries_of,cmocka) $(WITS_LIBRARIES)
-
-test: all $(C_SPECS)
-	@set -e; for spec in $(C_SPECS); do $$spec; done
-	$(BUILD)/wits test
 
 clean:
 	$(RM) -r $(BUILD)
 
 -include $(call under,$(BUILD)/objects,*.d)
+
+# Setting up --------------------------------------------------------------------------------------
+
+APT_PACKAGES := build-essential pkg-config liblua5.4-dev libsdl2-dev libsdl2-ttf-dev \
+	libsdl2-image-dev libfontconfig-dev libexpat1-dev zlib1g-dev libzstd-dev \
+	lua5.4 lua-argparse lua-dkjson lua-filesystem fonts-dejavu-core fonts-wqy-microhei \
+	libcmocka-dev lua-busted luarocks xvfb xauth xdotool libgl1-mesa-dri
+ifneq ($(filter lint% format,$(MAKECMDGOALS)),)
+APT_PACKAGES += clang-format clang-tidy lua-check
+endif
+
+INSTALLED = $(shell dpkg-query -W -f '$${db:Status-Status}=$${Package}\n' 2>/dev/null \
+	| sed -n 's/^installed=//p')
+MISSING = $(filter-out $(INSTALLED),$(APT_PACKAGES))
+APT = $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive apt-get -q
+
+# One unreachable source fails `update`, though the others may have all that we need.
+setup:
+ifeq ($(shell command -v apt-get),)
+	echo "There is no apt here. Install what Debian calls:"
+	printf '  %s\n' $(APT_PACKAGES)
+else
+	missing='$(MISSING)'; [ -z "$$missing" ] || { \
+		echo "Installing $$missing"; \
+		$(APT) update; \
+		$(APT) install -y --no-install-recommends $$missing; }
+endif
+
+# Running -----------------------------------------------------------------------------------------
+
+# Status 2 from a scene that runs headless can only mean that no window would open.
+run: all
+	$(BUILD)/wits run "$(SCENE)" || { status=$$?; \
+		[ $$status = 2 ] && $(BUILD)/wits run "$(SCENE)" --headless --ticks 1 >/dev/null 2>&1 \
+			|| exit $$status; \
+		echo "With no display, here are the first 30 seconds of $(SCENE), headless:"; \
+		$(BUILD)/wits run "$(SCENE)" --headless --seconds 30 --transitions; }
+
+test: all specs
+	status=0; \
+	for spec in $(C_SPECS); do $$spec || status=1; done; \
+	$(BUILD)/wits test && exit $$status
+
+SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+
+# AddressSanitizer cannot see inside the arena, hence WITS_MALLOC. Stock lua5.4 cannot load a
+# sanitized module, so the specs that start it need the plain one.
+sanitize: module
+	WITS_MALLOC=1 UBSAN_OPTIONS=print_stacktrace=1 $(MAKE) test BUILD=$(BUILD)/sanitize \
+		CFLAGS='-O1 -g -Werror -fno-omit-frame-pointer $(SANITIZERS)'
+
+# Linting -----------------------------------------------------------------------------------------
+
+FILES := include src scripts spec
+C_FILES := $(call under,$(FILES),*.[ch])
+LUA_FILES := $(call under,$(FILES),*.lua)
+TIDIED := $(patsubst %.c,$(BUILD)/tidied/%,$(filter %.c,$(C_FILES)))
+
+lint: lint-format lint-lua lint-types lint-c
+	$(if $(C_FILES)$(LUA_FILES),,$(error There is no C or Lua file in $(FILES)))
+
+format: | $(SETUP)
+	$(if $(C_FILES),clang-format -i $(C_FILES))
+	$(if $(LUA_FILES),stylua --respect-ignores $(LUA_FILES))
+
+lint-format: | $(SETUP)
+	$(if $(C_FILES),clang-format --dry-run --Werror $(C_FILES))
+	$(if $(LUA_FILES),stylua --respect-ignores --check $(LUA_FILES))
+
+lint-lua: | $(SETUP)
+	$(if $(LUA_FILES),luacheck --quiet --formatter plain --codes $(LUA_FILES))
+
+# Types cross files, so they are checked all together or not at all.
+lint-types: | $(SETUP)
+ifneq ($(filter src/% scripts/%,$(LUA_FILES)),)
+	$(call say,types,'src scripts')
+	lua-language-server --check=. --logpath=$(BUILD)/types --metapath=$(abspath $(BUILD))/types
+endif
+
+lint-c: $(TIDIED)
+
+# A file's object is rebuilt whenever a header of it changes, and so is this record.
+$(TIDIED): $(BUILD)/tidied/%: %.c $(BUILD)/objects/%.o .clang-tidy
+	$(call say,tidy,$<)
+	clang-tidy --quiet $< -- $(WITS_CFLAGS) -fno-caret-diagnostics \
+		$(call flags_of,$(APP_PACKAGES) $(MODULE_PACKAGES))
+	install -D -m 644 /dev/null $@
