@@ -1,0 +1,113 @@
+#include "base/hash.h"
+#include "space/walls_private.h"
+
+/* The hash is the exclusive or of every word's share, so that one change updates it at once. */
+static uint64_t share_of_hash(const wits_walls *walls, int32_t x, int32_t y) {
+    int32_t first = x & ~63, beyond = first + 64 - walls->rows.width;
+    uint64_t word = wits_bit_rows_word(wits_bit_rows_byte(&walls->rows, first, y));
+    if (beyond > 0) word <<= beyond;
+    return wits_hash(wits_hash(0, (uint64_t)y * WITS_WIDEST_MAP + (uint64_t)first), word);
+}
+
+wits_walls *wits_walls_create(const wits_allocator *allocator, wits_extent extent,
+                              const uint8_t *cells) {
+    wits_walls *walls = wits_allocate(allocator, sizeof *walls);
+    if (!walls) return NULL;
+    walls->allocator = *allocator;
+    walls->extent = extent;
+    if (!wits_bit_rows_pack(&walls->rows, allocator, extent.width, extent.height, cells)) {
+        wits_walls_destroy(walls);
+        return NULL;
+    }
+    walls->hash = wits_hash_bytes(0, (const char *)&extent, sizeof extent);
+    for (int32_t y = 0; y < extent.height; y++)
+        for (int32_t x = 0; x < extent.width; x += 64) walls->hash ^= share_of_hash(walls, x, y);
+    return walls;
+}
+
+void wits_walls_destroy(wits_walls *walls) {
+    if (!walls) return;
+    wits_allocator allocator = walls->allocator;
+    WITS_RELEASE(&allocator, &walls->path);
+    wits_frontier_release(&walls->frontier, &allocator);
+    wits_regions_destroy(walls->regions, &allocator);
+    wits_bit_rows_release(&walls->columns, &allocator);
+    wits_bit_rows_release(&walls->rows, &allocator);
+    wits_free(&allocator, walls, sizeof *walls);
+}
+
+wits_extent wits_walls_extent(const wits_walls *walls) {
+    return walls->extent;
+}
+
+static bool covers(wits_extent extent, int32_t column, int32_t row) {
+    return column >= extent.left && column < extent.left + extent.width && row >= extent.top &&
+           row < extent.top + extent.height;
+}
+
+bool wits_walls_solid(const wits_walls *walls, int32_t column, int32_t row) {
+    wits_extent extent = walls->extent;
+    return !covers(extent, column, row) ||
+           wits_bit_rows_get(&walls->rows, column - extent.left, row - extent.top);
+}
+
+bool wits_walls_set(wits_walls *walls, int32_t column, int32_t row, bool solid) {
+    if (!covers(walls->extent, column, row)) return false;
+    int32_t x = column - walls->extent.left, y = row - walls->extent.top;
+    if (wits_bit_rows_get(&walls->rows, x, y) == solid) return true;
+
+    walls->hash ^= share_of_hash(walls, x, y);
+    wits_bit_rows_flip(&walls->rows, x, y);
+    walls->hash ^= share_of_hash(walls, x, y);
+    if (walls->columns.origin) wits_bit_rows_flip(&walls->columns, y, x);
+    if (walls->regions) wits_regions_touch(walls->regions, x, y);
+    return true;
+}
+
+uint64_t wits_walls_hash(const wits_walls *walls) {
+    return walls->hash;
+}
+
+typedef struct nearest {
+    wits_vector point, centre;
+    double squared_distance;
+} nearest;
+
+static void consider(nearest *best, wits_vector centre) {
+    double squared_distance = wits_squared_distance(best->point, centre);
+    if (squared_distance >= best->squared_distance) return;
+    best->squared_distance = squared_distance;
+    best->centre = centre;
+}
+
+/* False when this row, and so any further one, is too far away to matter. */
+static bool consider_row(const wits_walls *walls, nearest *best, int32_t x, int32_t y) {
+    const wits_bit_rows *rows = &walls->rows;
+    if (y < 0 || y >= rows->height) return false;
+    if (wits_squared_distance(best->point, wits_walls_centre(walls, x, y)) >=
+        best->squared_distance)
+        return false;
+    int32_t after = wits_bit_rows_next(rows, x, rows->width - 1, y, false);
+    int32_t before = wits_bit_rows_previous_free(rows, x, y);
+    if (after < rows->width) consider(best, wits_walls_centre(walls, after, y));
+    if (before >= 0) consider(best, wits_walls_centre(walls, before, y));
+    return true;
+}
+
+static int32_t nearest_cell(double position, int32_t count) {
+    return (int32_t)fmin(fmax(position, 0), count - 1);
+}
+
+bool wits_walls_nearest_free(const wits_walls *walls, wits_vector point, wits_vector *centre) {
+    wits_extent extent = walls->extent;
+    int32_t x = nearest_cell((double)point.x - extent.left, extent.width);
+    int32_t y = nearest_cell((double)point.y - extent.top, extent.height);
+    nearest best = {.point = point, .squared_distance = INFINITY};
+    for (int32_t away = 0;; away++) {
+        bool below = consider_row(walls, &best, x, y + away);
+        bool above = consider_row(walls, &best, x, y - away - 1);
+        if (!below && !above) break;
+    }
+    *centre = best.centre;
+    return best.squared_distance < INFINITY;
+}
