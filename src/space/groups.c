@@ -3,13 +3,11 @@
 
 /* Rough prices, in terms of building the index. */
 enum {
-    TINY = 8, /* so few members are scanned as quickly as they are looked up */
+    TINY = 4, /* so few members are scanned as quickly as they are looked up */
     SCANS_PER_BUILD = 4,
     MEMBERS_BUILT_PER_CHANGE = 16,
     EFFORT_PER_MEMBER_BUILT = 32
 };
-
-enum { SCAN_CHUNK = 64 };
 
 static void start_over(wits_group *group, bool popular) {
     group->indexed = group->prepared = false;
@@ -61,17 +59,6 @@ static void note_query(wits_group *group, const wits_search *search) {
     if (group->detours / EFFORT_PER_MEMBER_BUILT > group->members.count) group->indexed = false;
 }
 
-static void scan(const wits_space *space, const wits_group *group, wits_search *search) {
-    wits_entry chunk[SCAN_CHUNK + WITS_PADDING];
-    for (uint32_t done = 0; done < group->members.count; done += SCAN_CHUNK) {
-        uint32_t left = group->members.count - done, count = left < SCAN_CHUNK ? left : SCAN_CHUNK;
-        const uint32_t *slots = group->members.items + done;
-        for (uint32_t i = 0; i < count; i++) chunk[i] = wits_entry_of(space, slots[i]);
-        for (uint32_t i = 0; i < WITS_PADDING; i++) chunk[count + i] = WITS_GAP;
-        wits_search_span(search, chunk, 0, count);
-    }
-}
-
 static void run(wits_space *space, wits_tag tag, wits_search *search) {
     if (tag >= space->groups->by_tag.capacity) return;
     wits_group *group = &space->groups->by_tag.items[tag];
@@ -79,25 +66,24 @@ static void run(wits_space *space, wits_tag tag, wits_search *search) {
     bool pays = group->popular || group->queries >= SCANS_PER_BUILD;
     if (!group->indexed && !group->prepared && pays) build(space, group);
 
-    if (group->indexed) {
-        wits_index_search(&group->index, search);
-    } else {
-        /* Vector loads would stall on entries that were only just written. */
-        if (group->members.count <= TINY) search->avx2 = false;
-        scan(space, group, search);
-    }
+    if (group->indexed) wits_index_search(&group->index, search);
+    else wits_search_slots(search, space, group->members.items, group->members.count);
     if (!group->prepared) note_query(group, search);
 }
 
-static wits_search search_for(const wits_space *space, const wits_query *query, wits_goal goal,
-                              wits_neighbour *found, uint32_t capacity) {
-    return (wits_search){.goal = goal,
-                         .avx2 = space->groups->avx2,
-                         .centre = query->centre,
-                         .except = query->except,
-                         .limit = wits_limit_of(query->range),
-                         .found = found,
-                         .capacity = capacity};
+/* Field by field: an initialiser's wide, overlapping stores would stall the loads that follow. */
+static void begin(wits_search *search, const wits_space *space, const wits_query *query,
+                  wits_goal goal, wits_neighbour *found, uint32_t capacity) {
+    search->goal = goal;
+    search->avx2 = space->groups->avx2;
+    search->centre = query->centre;
+    search->except = query->except;
+    search->limit = wits_limit_of(query->range);
+    search->effort = 0;
+    search->found = found;
+    search->capacity = capacity;
+    search->count = search->waiting = 0;
+    search->culled = false;
 }
 
 void wits_space_prepare(wits_space *space, wits_tag tag) {
@@ -112,14 +98,16 @@ void wits_space_prepare(wits_space *space, wits_tag tag) {
 }
 
 bool wits_space_nearest(wits_space *space, const wits_query *query, wits_neighbour *nearest) {
-    wits_search search = search_for(space, query, WITS_FIND_NEAREST, nearest, 1);
+    wits_search search;
+    begin(&search, space, query, WITS_FIND_NEAREST, nearest, 1);
     run(space, query->tag, &search);
     return search.count > 0;
 }
 
 /* Whole patches are counted unseen, so the one to leave out is counted too, and then taken off. */
 uint32_t wits_space_count(wits_space *space, const wits_query *query) {
-    wits_search search = search_for(space, query, WITS_FIND_COUNT, NULL, UINT32_MAX);
+    wits_search search;
+    begin(&search, space, query, WITS_FIND_COUNT, NULL, UINT32_MAX);
     search.except = WITS_NO_SLOT;
     run(space, query->tag, &search);
     uint32_t slot = query->except;
@@ -134,7 +122,8 @@ uint32_t wits_space_within(wits_space *space, const wits_query *query, wits_neig
                            uint32_t capacity) {
     if (capacity == 0) return 0;
     wits_neighbour batch[WITS_BATCH];
-    wits_search search = search_for(space, query, WITS_FIND_MANY, found, capacity);
+    wits_search search;
+    begin(&search, space, query, WITS_FIND_MANY, found, capacity);
     search.batch = batch;
     run(space, query->tag, &search);
     wits_search_finish(&search);

@@ -5,11 +5,12 @@
 
 enum {
     LONGEST_LIST = 32,
-    ENTRIES_PER_CELL = 2,
-    MOST_CELLMATES = 12, /* of the average entry, in a grid that fits */
-    DEEPEST = 64,
-    LAYER_RATIO = 4 /* each layer is more than so many times the size of the next */
+    RUN = 128,          /* entries whose places are fetched before any is written */
+    MOST_CELLMATES = 6, /* of the average entry, in a grid that fits */
+    LAYER_RATIO = 4     /* each layer is more than so many times the size of the next */
 };
+
+static const double CELLS_PER_ENTRY = 0.75;
 
 /* Entries move from `loose` to the same range of the index. */
 typedef struct builder {
@@ -39,8 +40,8 @@ static uint32_t cell_of(const wits_patch *grid, wits_vector point) {
 /* However thin the box, there are fewer cells than entries, so the starts have room. */
 static void choose_cells(wits_patch *grid) {
     wits_vector size = wits_subtract(grid->box.high, grid->box.low);
-    double cells = (double)(grid->end - grid->begin) / ENTRIES_PER_CELL;
-    double side = fmax(sqrt((double)size.x * size.y / cells), 2 * (size.x + size.y) / cells);
+    double cells = (grid->end - grid->begin) * CELLS_PER_ENTRY;
+    double side = fmax(sqrt((double)size.x * size.y / cells), 5 * (size.x + size.y) / cells);
     grid->cells_per_metre = (float)(1 / fmax(side, 1e-30));
     grid->columns = wits_column_of(grid, grid->box.high.x) + 1;
     grid->rows = wits_row_of(grid, grid->box.high.y) + 1;
@@ -65,10 +66,16 @@ static bool make_grid(builder *builder, wits_patch *patch, bool must_fit) {
     for (uint32_t cell = 0, end = grid.begin; cell <= cells; cell++)
         starts[cell] = end += starts[cell];
     wits_entry *entries = builder->index->entries.items;
-    for (uint32_t i = grid.begin; i < grid.end; i++) {
-        entries[--starts[cell_of(&grid, loose[i].position)]] = loose[i];
+    for (uint32_t first = grid.begin; first < grid.end; first += RUN) {
+        uint32_t places[RUN], count = grid.end - first < RUN ? grid.end - first : RUN;
+        for (uint32_t i = 0; i < count; i++) {
+            places[i] = --starts[cell_of(&grid, loose[first + i].position)];
+            __builtin_prefetch(&entries[places[i]], 1);
+        }
+        for (uint32_t i = 0; i < count; i++) entries[places[i]] = loose[first + i];
     }
     patch->kind = WITS_PATCH_GRID;
+    patch->cells_per_entry = fminf(1, (float)(grid.end - grid.begin) / (float)(2 * pairs + 1));
     return true;
 }
 
@@ -97,38 +104,40 @@ static void make_pile(builder *builder, wits_patch *patch) {
     patch->kind = WITS_PATCH_PILE;
 }
 
-/* Parts the entries across the middle of the longer side, and returns where the second half begins.
- * Neither half is empty, as entries touch every side of the box. */
-static uint32_t halve(wits_entry *entries, const wits_patch *patch) {
-    wits_box box = patch->box;
-    bool wide = box.high.x - box.low.x > box.high.y - box.low.y;
-    double middle =
-        wide ? ((double)box.low.x + box.high.x) / 2 : ((double)box.low.y + box.high.y) / 2;
+/* Cuts across the middle of the longer side. Entries touch every side of the box, so neither half
+ * is empty. */
+static wits_patch *make_fork(builder *builder, wits_patch *patch) {
+    wits_vector size = wits_subtract(patch->box.high, patch->box.low);
+    bool tall = size.y > size.x;
+    float low = tall ? patch->box.low.y : patch->box.low.x,
+          high = tall ? patch->box.high.y : patch->box.high.x;
+    float cut = fmaxf((low + high) / 2, nextafterf(low, high));
+
+    wits_entry *loose = builder->loose;
     uint32_t second = patch->begin;
     for (uint32_t i = patch->begin, end = patch->end; i < end; i++) {
-        wits_entry each = entries[i];
-        entries[i] = entries[second];
-        entries[second] = each;
-        second += (wide ? each.position.x : each.position.y) < middle;
+        bool is_first = (tall ? loose[i].position.y : loose[i].position.x) < cut;
+        wits_swap_16(&loose[i], &loose[second]);
+        second += is_first;
     }
-    return second;
+    patch->kind = WITS_PATCH_FORK;
+    patch->fork = (wits_fork){.halves = builder->next_patch, .axis = tall, .cut = cut};
+    builder->next_patch += 2;
+    wits_patch *halves = builder->index->patches.items + patch->fork.halves;
+    halves[0] = patch_of(loose, patch->begin, second);
+    halves[1] = patch_of(loose, second, patch->end);
+    return halves;
 }
 
 static void arrange(builder *builder, wits_patch *patch, int depth) {
     wits_box box = patch->box;
-    bool may_fork = depth < DEEPEST && builder->next_patch + 2 <= builder->patch_limit;
+    bool may_fork = depth < WITS_DEEPEST && builder->next_patch + 2 <= builder->patch_limit;
     if (patch->end - patch->begin <= LONGEST_LIST) {
         make_list(builder, patch);
     } else if (box.low.x == box.high.x && box.low.y == box.high.y) {
         make_pile(builder, patch);
     } else if (!make_grid(builder, patch, may_fork)) {
-        patch->kind = WITS_PATCH_FORK;
-        patch->halves = builder->next_patch;
-        builder->next_patch += 2;
-        wits_patch *halves = builder->index->patches.items + patch->halves;
-        uint32_t second = halve(builder->loose, patch);
-        halves[0] = patch_of(builder->loose, patch->begin, second);
-        halves[1] = patch_of(builder->loose, second, patch->end);
+        wits_patch *halves = make_fork(builder, patch);
         arrange(builder, &halves[0], depth + 1);
         arrange(builder, &halves[1], depth + 1);
     }
@@ -241,8 +250,8 @@ static bool remove_from(wits_index *index, uint32_t patch_number, wits_entry ent
 
     bool removed;
     if (patch->kind == WITS_PATCH_FORK) {
-        removed = remove_from(index, patch->halves, entry) ||
-                  remove_from(index, patch->halves + 1, entry);
+        removed = remove_from(index, patch->fork.halves, entry) ||
+                  remove_from(index, patch->fork.halves + 1, entry);
     } else {
         wits_entry *found = find_in_leaf(index, patch, entry);
         if (found) found->position.x = NAN; /* the id stays, to keep a pile in order */

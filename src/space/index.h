@@ -12,7 +12,7 @@
 
 #include "space/search.h"
 
-enum { WITS_MOST_LAYERS = 16, WITS_ENTRIES_PER_PATCH = 8 };
+enum { WITS_MOST_LAYERS = 16, WITS_DEEPEST = 64, WITS_ENTRIES_PER_PATCH = 8 };
 
 typedef enum wits_patch_kind {
     WITS_PATCH_LIST, /* too few to be worth arranging */
@@ -21,13 +21,24 @@ typedef enum wits_patch_kind {
     WITS_PATCH_FORK
 } wits_patch_kind;
 
+typedef struct wits_fork {
+    uint32_t halves; /* this patch and the next */
+    uint32_t axis;   /* 0 for x, 1 for y */
+    float cut;       /* where the second half begins */
+} wits_fork;
+
 typedef struct wits_patch {
     wits_patch_kind kind;
     wits_box box;
     uint32_t begin, end, gaps; /* of its entries */
-    uint32_t halves;           /* a fork's are this patch and the next */
-    int32_t columns, rows;
-    float cells_per_metre;
+    union {
+        struct {
+            int32_t columns, rows;
+            float cells_per_metre;
+            float cells_per_entry; /* around the average entry */
+        };
+        wits_fork fork;
+    };
 } wits_patch;
 
 /* The three arrays run in step: a grid's starts begin where its entries do, and a layer's patches
@@ -64,10 +75,6 @@ static inline int32_t wits_column_of(const wits_patch *grid, float x) {
 
 static inline int32_t wits_row_of(const wits_patch *grid, float y) {
     return (int32_t)((y - grid->box.low.y) * grid->cells_per_metre);
-}
-
-static inline wits_entry wits_entry_of(const wits_space *space, uint32_t slot) {
-    return (wits_entry){wits_space_position(space, slot), {slot, space->id[slot]}};
 }
 
 #endif

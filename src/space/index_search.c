@@ -83,21 +83,31 @@ static window around(int32_t column, int32_t row, int32_t margin) {
     return (window){column - margin, row - margin, column + margin, row + margin};
 }
 
+/* Whether all that matters is within so many cells of the centre's own, whatever the rounding. */
+static bool is_limited_to(const wits_patch *grid, const wits_search *search, int32_t margin) {
+    double cells = margin - (grid->columns + grid->rows) * 0x1p-21;
+    double scale = (double)grid->cells_per_metre * grid->cells_per_metre;
+    return cells > 0 && search->limit * scale < cells * cells;
+}
+
 /* Starts with about as many cells as should fill the search, and widens until nothing is left. */
 static void search_grid(const wits_index *index, const wits_patch *grid, wits_search *search) {
-    window needed = window_in_range(grid, search);
-    if (search->capacity >= grid->end - grid->begin) {
-        search_window(index, grid, needed, search);
+    int32_t margin = 1;
+    if (search->capacity > 1)
+        margin += (int32_t)sqrtf((float)(search->capacity - 1) * grid->cells_per_entry / 3);
+    if (search->capacity >= grid->end - grid->begin || is_limited_to(grid, search, margin)) {
+        search_window(index, grid, window_in_range(grid, search), search);
         return;
     }
     wits_vector entrance = nearest_in(grid->box, search->centre);
     int32_t column = wits_column_of(grid, entrance.x), row = wits_row_of(grid, entrance.y);
-    int32_t margin = 1 + (int32_t)sqrtf((float)search->capacity / 8);
-    window seen = overlap(needed, around(column, row, margin));
+    window whole = {0, 0, grid->columns - 1, grid->rows - 1};
+    window seen = overlap(whole, around(column, row, margin));
     search_window(index, grid, seen, search);
-    while (!covers(seen, needed)) {
+    for (;;) {
         wits_search_narrow(search);
-        needed = window_in_range(grid, search);
+        if (is_limited_to(grid, search, margin)) return;
+        window needed = window_in_range(grid, search);
         if (covers(seen, needed)) return;
         margin *= 2;
         window wider = overlap(needed, around(column, row, margin));
@@ -115,40 +125,61 @@ static void search_pile(const wits_index *index, const wits_patch *pile, wits_se
     wits_search_span(search, index->entries.items, pile->begin, end);
 }
 
-static void search_patch(const wits_index *index, const wits_patch *patch, wits_search *search);
-
-static void search_fork(const wits_index *index, const wits_patch *fork, wits_search *search) {
-    const wits_patch *halves = index->patches.items + fork->halves;
-    double distances[] = {squared_distance_to(&halves[0], search->centre),
-                          squared_distance_to(&halves[1], search->centre)};
-    int near = distances[1] < distances[0], far = !near;
-    if (distances[near] <= search->limit) search_patch(index, &halves[near], search);
-    if (distances[far] <= search->limit) wits_search_narrow(search);
-    if (distances[far] <= search->limit) search_patch(index, &halves[far], search);
+static void search_leaf(const wits_index *index, const wits_patch *leaf, wits_search *search) {
+    if (leaf->kind == WITS_PATCH_GRID) search_grid(index, leaf, search);
+    else if (leaf->kind == WITS_PATCH_PILE) search_pile(index, leaf, search);
+    else wits_search_span(search, index->entries.items, leaf->begin, leaf->end);
 }
 
-/* The patch is within the search's limit. */
-static void search_patch(const wits_index *index, const wits_patch *patch, wits_search *search) {
-    if (search->goal == WITS_FIND_COUNT && is_wholly_in_range(patch, search)) {
-        search->count += patch->end - patch->begin - patch->gaps;
-        return;
+/* A patch put off until later, and a squared distance that none of its entries is within. */
+typedef struct errand {
+    const wits_patch *patch;
+    double squared_distance;
+} errand;
+
+typedef struct errands {
+    errand items[WITS_DEEPEST + 1];
+    uint32_t count;
+} errands;
+
+/* Follows the centre's side of each fork down to a leaf, and puts the other sides off. */
+static const wits_patch *descend(const wits_index *index, const wits_patch *patch,
+                                 wits_vector centre, errands *later) {
+    const float along[] = {centre.x, centre.y};
+    while (patch->kind == WITS_PATCH_FORK) {
+        const wits_patch *halves = index->patches.items + patch->fork.halves;
+        bool second = along[patch->fork.axis] >= patch->fork.cut;
+        double gap = (double)along[patch->fork.axis] - patch->fork.cut;
+        later->items[later->count++] = (errand){&halves[!second], gap * gap};
+        patch = &halves[second];
     }
-    switch (patch->kind) {
-    case WITS_PATCH_GRID: search_grid(index, patch, search); break;
-    case WITS_PATCH_FORK: search_fork(index, patch, search); break;
-    case WITS_PATCH_PILE: search_pile(index, patch, search); break;
-    case WITS_PATCH_LIST:
-        wits_search_span(search, index->entries.items, patch->begin, patch->end);
-        break;
+    return patch;
+}
+
+/* False when the patch is out of range, or could be counted without looking inside. */
+static inline bool needs_a_look(const wits_patch *patch, wits_search *search) {
+    if (squared_distance_to(patch, search->centre) > search->limit) return false;
+    if (search->goal != WITS_FIND_COUNT || !is_wholly_in_range(patch, search)) return true;
+    search->count += patch->end - patch->begin - patch->gaps;
+    return false;
+}
+
+static void search_layer(const wits_index *index, const wits_patch *root, wits_search *search) {
+    errands later;
+    later.items[0] = (errand){root, 0};
+    for (later.count = 1; later.count > 0;) {
+        errand next = later.items[--later.count];
+        if (next.squared_distance > search->limit || !needs_a_look(next.patch, search)) continue;
+        const wits_patch *leaf = descend(index, next.patch, search->centre, &later);
+        if (leaf != next.patch && !needs_a_look(leaf, search)) continue;
+        search_leaf(index, leaf, search);
+        wits_search_narrow(search);
     }
 }
 
 void wits_index_search(const wits_index *index, wits_search *search) {
     for (uint32_t layer = 0; layer < index->layers; layer++) {
-        const wits_patch *root = &index->patches.items[index->roots[layer]];
-        if (layer > 0) wits_search_narrow(search);
-        if (squared_distance_to(root, search->centre) <= search->limit)
-            search_patch(index, root, search);
+        search_layer(index, &index->patches.items[index->roots[layer]], search);
     }
     if (index->tail < index->entries.count) {
         wits_search_span(search, index->entries.items, index->tail, index->entries.count);

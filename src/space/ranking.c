@@ -1,6 +1,5 @@
 /* A comparison sort mispredicts a branch at every other step, which costs more than finding the
- * neighbours did. So they are first put nearly in order without branches, and insertion finishes.
- */
+ * neighbours did. So their places are worked out by counting, wherever the distances allow it. */
 #include "space/ranking.h"
 
 #include "base/cpu.h"
@@ -85,51 +84,65 @@ static bool place_in_buckets(wits_neighbour *ranked, const wits_neighbour *loose
 }
 
 #if WITS_X86
-/* A neighbour's place is the number of smaller keys. A key is the top of the distance's bits, made
- * unique by the neighbour's position. */
-WITS_AVX2 static void place_by_counting(wits_neighbour *ranked, const wits_neighbour *loose,
-                                        uint32_t count) {
-    int32_t keys[MOST_COUNTED] = {0}, places[MOST_COUNTED];
+/* The high halves of the distances of eight neighbours, in any order. Those past the end are the
+ * greatest of all. */
+WITS_AVX2 static inline __m256i keys_of(const wits_neighbour *loose, int32_t left) {
+    const float *words = (const float *)loose;
+    __m256 front = _mm256_shuffle_ps(_mm256_loadu_ps(words), _mm256_loadu_ps(words + 8), 0x55);
+    __m256 back = _mm256_shuffle_ps(_mm256_loadu_ps(words + 16), _mm256_loadu_ps(words + 24), 0x55);
+    __m256i keys = _mm256_castps_si256(_mm256_shuffle_ps(front, back, 0x88));
+    __m256i absent =
+        _mm256_cmpgt_epi32(_mm256_setr_epi32(1, 3, 5, 7, 2, 4, 6, 8), _mm256_set1_epi32(left));
+    return _mm256_or_si256(_mm256_andnot_si256(absent, keys), _mm256_srli_epi32(absent, 1));
+}
+
+/* How many of 32 keys are smaller than the given one. */
+WITS_AVX2 static inline uint32_t count_smaller(const __m256i *keys, __m256i key) {
+    __m256i front =
+        _mm256_packs_epi32(_mm256_cmpgt_epi32(key, keys[0]), _mm256_cmpgt_epi32(key, keys[1]));
+    __m256i back =
+        _mm256_packs_epi32(_mm256_cmpgt_epi32(key, keys[2]), _mm256_cmpgt_epi32(key, keys[3]));
+    return (uint32_t)_mm_popcnt_u32(
+        (uint32_t)_mm256_movemask_epi8(_mm256_packs_epi16(front, back)));
+}
+
+/* A neighbour's place is the number of smaller keys. False when two keys are equal, which shows in
+ * the sum of the places. */
+WITS_AVX2 static inline bool rank_by_counting(wits_neighbour *ranked, const wits_neighbour *loose,
+                                              uint32_t count, uint32_t width) {
+    __m256i keys[MOST_COUNTED / 8];
+#pragma GCC unroll 8
+    for (uint32_t i = 0; i < width; i += 8) keys[i / 8] = keys_of(loose + i, (int32_t)(count - i));
+    uint32_t sum = 0;
     for (uint32_t i = 0; i < count; i++) {
-        uint64_t bits;
-        memcpy(&bits, &loose[i].squared_distance, sizeof bits);
-        keys[i] = (int32_t)((bits >> 32 & -MOST_COUNTED) | i);
+        int32_t high_half;
+        memcpy(&high_half, (const char *)&loose[i].squared_distance + 4, sizeof high_half);
+        __m256i key = _mm256_set1_epi32(high_half);
+        uint32_t place = count_smaller(keys, key) + (width > 32 ? count_smaller(keys + 4, key) : 0);
+        ranked[place] = loose[i];
+        sum += place;
     }
-    for (uint32_t first = 0; first < count; first += 32) {
-        __m256i own[4], smaller[4] = {0};
-        memcpy(own, keys + first, sizeof own);
-        for (uint32_t i = 0; i < count; i++) {
-            __m256i other = _mm256_set1_epi32(keys[i]);
-#pragma GCC unroll 4
-            for (int part = 0; part < 4; part++) {
-                smaller[part] =
-                    _mm256_sub_epi32(smaller[part], _mm256_cmpgt_epi32(own[part], other));
-            }
-        }
-        memcpy(places + first, smaller, sizeof smaller);
-    }
-    for (uint32_t i = 0; i < count; i++) ranked[places[i]] = loose[i];
+    return sum == count * (count - 1) / 2;
+}
+
+WITS_AVX2 static bool rank_few(wits_neighbour *ranked, const wits_neighbour *loose,
+                               uint32_t count) {
+    if (count <= 32) return rank_by_counting(ranked, loose, count, 32);
+    return count <= MOST_COUNTED && rank_by_counting(ranked, loose, count, MOST_COUNTED);
 }
 #endif
 
-static bool place_roughly(wits_neighbour *ranked, const wits_neighbour *loose, uint32_t count,
-                          bool avx2) {
-#if WITS_X86
-    if (avx2 && count <= MOST_COUNTED) {
-        place_by_counting(ranked, loose, count);
-        return true;
-    }
-#endif
-    (void)avx2;
-    return place_in_buckets(ranked, loose, count);
-}
-
-void wits_rank_into(wits_neighbour *ranked, const wits_neighbour *loose, uint32_t count,
+void wits_rank_into(wits_neighbour *ranked, const wits_neighbour batch[WITS_BATCH], uint32_t count,
                     bool avx2) {
+#if WITS_X86
+    if (avx2 && count > HANDFUL && rank_few(ranked, batch, count)) return;
+#else
+    (void)avx2;
+#endif
     if (count <= HANDFUL) {
-        for (uint32_t i = 0; i < count; i++) ranked[i] = loose[i];
-    } else if (!place_roughly(ranked, loose, count, avx2)) {
-        memcpy(ranked, loose, count * sizeof *loose);
+        for (uint32_t i = 0; i < count; i++) ranked[i] = batch[i];
+    } else if (!place_in_buckets(ranked, batch, count)) {
+        memcpy(ranked, batch, count * sizeof *batch);
         heap_sort(ranked, count);
     }
     insertion_sort(ranked, count);
@@ -139,10 +152,9 @@ void wits_rank_into(wits_neighbour *ranked, const wits_neighbour *loose, uint32_
 static uint32_t partition(wits_neighbour *neighbours, uint32_t count, double pivot) {
     uint32_t below = 0;
     for (uint32_t i = 0; i < count; i++) {
-        wits_neighbour each = neighbours[i];
-        neighbours[i] = neighbours[below];
-        neighbours[below] = each;
-        below += each.squared_distance < pivot;
+        bool is_below = neighbours[i].squared_distance < pivot;
+        wits_swap_16(&neighbours[i], &neighbours[below]);
+        below += is_below;
     }
     return below;
 }

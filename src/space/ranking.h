@@ -2,6 +2,8 @@
 #ifndef WITS_SPACE_RANKING_H
 #define WITS_SPACE_RANKING_H
 
+#include <string.h>
+
 #include "space/space.h"
 
 enum { WITS_BATCH = 1024 }; /* so many neighbours fit comfortably on the stack */
@@ -11,8 +13,17 @@ static inline bool wits_is_nearer(wits_neighbour a, wits_neighbour b) {
            (a.squared_distance == b.squared_distance && a.agent.id < b.agent.id);
 }
 
-/* Writes at most WITS_BATCH neighbours to another array, nearest first. */
-void wits_rank_into(wits_neighbour *ranked, const wits_neighbour *loose, uint32_t count, bool avx2);
+/* Swaps neighbours or entries whole: moved field by field, they stall the next load of them. */
+static inline void wits_swap_16(void *a, void *b) {
+    char spare[16];
+    memcpy(spare, a, sizeof spare);
+    memmove(a, b, sizeof spare);
+    memcpy(b, spare, sizeof spare);
+}
+
+/* Writes the first `count` of a batch to another array, nearest first. */
+void wits_rank_into(wits_neighbour *ranked, const wits_neighbour batch[WITS_BATCH], uint32_t count,
+                    bool avx2);
 void wits_rank(wits_neighbour *neighbours, uint32_t count, bool avx2);
 
 /* A heap has its farthest neighbour first. */

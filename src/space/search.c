@@ -19,6 +19,8 @@ static void keep(wits_search *search, wits_neighbour neighbour) {
 }
 
 static void cull_batch(wits_search *search) {
+    if (search->culled && search->waiting == search->capacity) return;
+    search->culled = true;
     wits_neighbour ranked[WITS_BATCH];
     wits_rank_into(ranked, search->batch, search->waiting, search->avx2);
     search->waiting = search->capacity;
@@ -27,24 +29,28 @@ static void cull_batch(wits_search *search) {
 }
 
 static void empty_batch(wits_search *search) {
-    for (uint32_t i = 0; i < search->waiting; i++) keep(search, search->batch[i]);
+    if (search->count + search->waiting < search->capacity) {
+        memcpy(search->found + search->count, search->batch,
+               search->waiting * sizeof *search->batch);
+        search->count += search->waiting;
+    } else {
+        for (uint32_t i = 0; i < search->waiting; i++) keep(search, search->batch[i]);
+    }
     search->waiting = 0;
     if (search->count == search->capacity) search->limit = search->found[0].squared_distance;
 }
 
-static void make_room(wits_search *search) {
+void wits_search_make_room(wits_search *search) {
     if (search->capacity <= FEW) cull_batch(search);
     else empty_batch(search);
 }
 
-void wits_search_narrow(wits_search *search) {
-    if (search->goal != WITS_FIND_MANY) return;
-    if (search->count + search->waiting >= search->capacity) make_room(search);
-}
-
 void wits_search_finish(wits_search *search) {
-    if (search->waiting > search->capacity) make_room(search);
-    if (search->count == 0) {
+    if (search->waiting > search->capacity) wits_search_make_room(search);
+    if (search->culled) {
+        memcpy(search->found, search->batch, search->waiting * sizeof *search->batch);
+        search->count = search->waiting;
+    } else if (search->count == 0) {
         wits_rank_into(search->found, search->batch, search->waiting, search->avx2);
         search->count = search->waiting;
     } else {
@@ -53,32 +59,38 @@ void wits_search_finish(wits_search *search) {
     }
 }
 
-static void offer_nearest(wits_search *search, wits_neighbour neighbour) {
+static inline wits_neighbour measure_one(const wits_search *search, wits_entry entry) {
+    return (wits_neighbour){wits_squared_distance(entry.position, search->centre), entry.agent};
+}
+
+static inline bool is_wanted(const wits_search *search, wits_neighbour neighbour) {
+    return (neighbour.squared_distance <= search->limit) & (neighbour.agent.slot != search->except);
+}
+
+static inline void offer_nearest(wits_search *search, wits_entry entry) {
+    wits_neighbour neighbour = measure_one(search, entry);
+    if (!is_wanted(search, neighbour)) return;
     if (search->count > 0 && !wits_is_nearer(neighbour, *search->found)) return;
     *search->found = neighbour;
     search->count = 1;
     search->limit = neighbour.squared_distance;
 }
 
-static void look_at(wits_search *search, wits_entry entry) {
-    wits_neighbour neighbour = {wits_squared_distance(entry.position, search->centre), entry.agent};
-    bool wanted =
-        (neighbour.squared_distance <= search->limit) & (entry.agent.slot != search->except);
-    switch (search->goal) {
-    case WITS_FIND_NEAREST:
-        if (wanted) offer_nearest(search, neighbour);
-        break;
-    case WITS_FIND_MANY:
-        if (search->waiting == WITS_BATCH) make_room(search);
-        search->batch[search->waiting] = neighbour;
-        search->waiting += wanted && neighbour.squared_distance <= search->limit;
-        break;
-    case WITS_FIND_COUNT: search->count += wanted; break;
-    }
+static void offer_one_of_many(wits_search *search, wits_entry entry) {
+    if (search->waiting == WITS_BATCH) wits_search_make_room(search);
+    wits_neighbour neighbour = measure_one(search, entry);
+    search->batch[search->waiting] = neighbour;
+    search->waiting += is_wanted(search, neighbour);
+}
+
+static inline void look_at(wits_search *search, wits_entry entry) {
+    if (search->goal == WITS_FIND_NEAREST) offer_nearest(search, entry);
+    else if (search->goal == WITS_FIND_MANY) offer_one_of_many(search, entry);
+    else search->count += is_wanted(search, measure_one(search, entry));
 }
 
 #if WITS_X86
-/* Four entries at a time, in doubles, so that every answer is exactly the portable one. */
+/* Every distance that is reported is worked out in doubles, exactly as on the portable path. */
 
 typedef struct probe {
     __m256d x, y;
@@ -116,40 +128,60 @@ WITS_AVX2 static inline unsigned wanted_lanes(four four, double limit, uint32_t 
     return (unsigned)_mm256_movemask_pd(near) & present[left < 4 ? left : 4];
 }
 
-WITS_AVX2 static inline four nearer_of(four best, four other) {
-    __m256i sign = _mm256_set1_epi64x(INT64_MIN); /* ids are unsigned, and a handle's high half */
-    __m256i earlier = _mm256_cmpgt_epi64(_mm256_castpd_si256(best.agent) ^ sign,
-                                         _mm256_castpd_si256(other.agent) ^ sign);
-    __m256d tied = _mm256_cmp_pd(other.squared_distance, best.squared_distance, _CMP_EQ_OQ);
-    __m256d wins =
-        _mm256_or_pd(_mm256_cmp_pd(other.squared_distance, best.squared_distance, _CMP_LT_OQ),
-                     _mm256_and_pd(tied, _mm256_castsi256_pd(earlier)));
-    return (four){_mm256_min_pd(other.squared_distance, best.squared_distance),
-                  _mm256_blendv_pd(best.agent, other.agent, wins)};
+/* The bits of eight squared distances in floats, which order as unsigned integers with NaN last.
+ * The lanes hold entries 0, 2, 4, 6, 1, 3, 5 and 7. */
+WITS_AVX2 static inline __m256i estimate(const wits_search *search, const wits_entry *entries) {
+    const float *words = (const float *)entries;
+    __m256 a = _mm256_loadu_ps(words), b = _mm256_loadu_ps(words + 8);
+    __m256 c = _mm256_loadu_ps(words + 16), d = _mm256_loadu_ps(words + 24);
+    __m256 front = _mm256_shuffle_ps(a, b, 0x44), back = _mm256_shuffle_ps(c, d, 0x44);
+    __m256 dx = _mm256_shuffle_ps(front, back, 0x88) - _mm256_set1_ps(search->centre.x);
+    __m256 dy = _mm256_shuffle_ps(front, back, 0xdd) - _mm256_set1_ps(search->centre.y);
+    __m256 slots =
+        _mm256_shuffle_ps(_mm256_shuffle_ps(a, b, 0xaa), _mm256_shuffle_ps(c, d, 0xaa), 0x88);
+    __m256i excepted =
+        _mm256_cmpeq_epi32(_mm256_castps_si256(slots), _mm256_set1_epi32((int32_t)search->except));
+    return _mm256_castps_si256(dx * dx + dy * dy) | excepted;
 }
 
-/* Overrunning a row is harmless here: whoever is met there is a fair candidate too. */
-WITS_AVX2 static void find_nearest(wits_search *search, const wits_entry *entries,
+WITS_AVX2 static inline __m256i least_of(__m256i lanes) {
+    lanes = _mm256_min_epu32(lanes, _mm256_permute2x128_si256(lanes, lanes, 1));
+    lanes = _mm256_min_epu32(lanes, _mm256_shuffle_epi32(lanes, 0x4e));
+    return _mm256_min_epu32(lanes, _mm256_shuffle_epi32(lanes, 0xb1));
+}
+
+WITS_AVX2 static inline unsigned lanes_at_most(__m256i lanes, __m256i most) {
+    __m256i within = _mm256_cmpeq_epi32(_mm256_max_epu32(lanes, most), most);
+    return (unsigned)_mm256_movemask_ps(_mm256_castsi256_ps(within));
+}
+
+/* False when estimates cannot tell the winner. Overrunning a row is harmless here: whoever is met
+ * there is a fair candidate too. */
+WITS_AVX2 static bool find_nearest(wits_search *search, const wits_entry *entries,
                                    const wits_cells *cells) {
-    probe probe = probe_of(search);
-    four best = {_mm256_set1_pd(search->limit), _mm256_castsi256_pd(_mm256_set1_epi32(-1))};
+    enum { INFINITY_BITS = 0x7f800000, ROUNDING = 16 };
+    __m256i best = _mm256_set1_epi32(-1), second = best, where = best;
     const uint32_t *starts = cells->starts;
     for (uint32_t row = 0; row < cells->rows; row++, starts += cells->stride) {
         uint32_t i = starts[0], end = starts[cells->columns];
         search->effort += end - i;
         do {
-            best = nearer_of(best, measure(probe, entries + i));
-            best = nearer_of(best, measure(probe, entries + i + 4));
+            __m256i each = estimate(search, entries + i);
+            second = _mm256_min_epu32(second, _mm256_max_epu32(best, each));
+            best = _mm256_min_epu32(best, each);
+            where = _mm256_blendv_epi8(where, _mm256_set1_epi32((int32_t)i),
+                                       _mm256_cmpeq_epi32(best, each));
         } while ((i += 8) < end);
     }
-    best = nearer_of(best, (four){_mm256_permute4x64_pd(best.squared_distance, 0x4e),
-                                  _mm256_permute4x64_pd(best.agent, 0x4e)});
-    best = nearer_of(best, (four){_mm256_permute_pd(best.squared_distance, 0x5),
-                                  _mm256_permute_pd(best.agent, 0x5)});
-    wits_neighbour nearest;
-    __m256d packed = _mm256_unpacklo_pd(best.squared_distance, best.agent);
-    _mm_storeu_pd((double *)&nearest, _mm256_castpd256_pd128(packed));
-    if (nearest.agent.slot != WITS_NO_SLOT) offer_nearest(search, nearest);
+    __m256i least = _mm256_min_epu32(least_of(best), _mm256_set1_epi32(INFINITY_BITS));
+    __m256i close = _mm256_add_epi32(least, _mm256_set1_epi32(ROUNDING));
+    unsigned winners = lanes_at_most(best, close);
+    if ((winners & (winners - 1)) | lanes_at_most(second, close)) return false;
+    if (!winners) return true;
+    where = _mm256_add_epi32(where, _mm256_setr_epi32(0, 2, 4, 6, 1, 3, 5, 7));
+    where = _mm256_permutevar8x32_epi32(where, _mm256_set1_epi32(__builtin_ctz(winners)));
+    offer_nearest(search, entries[(uint32_t)_mm256_cvtsi256_si32(where)]);
+    return true;
 }
 
 /* Writes every lane, and steps past only the wanted ones. */
@@ -174,7 +206,7 @@ WITS_AVX2 static void find_many(wits_search *search, const wits_entry *entries,
         for (uint32_t i = starts[0]; i < end; i += 4) {
             if (next > batch + WITS_BATCH - 4) {
                 search->waiting = (uint32_t)(next - batch);
-                make_room(search);
+                wits_search_make_room(search);
                 next = batch + search->waiting;
             }
             four four = measure(probe, entries + i);
@@ -201,11 +233,25 @@ WITS_AVX2 static void find_count(wits_search *search, const wits_entry *entries,
 }
 #endif
 
+/* Rows lie far apart in memory: asking for all at once lets the waits overlap. As a
+ * function of its own it would seem to do nothing, and be dropped. */
+__attribute__((always_inline)) static inline void prefetch(const wits_entry *entries,
+                                                           const wits_cells *cells) {
+    const uint32_t *starts = cells->starts;
+    for (uint32_t row = 0; row < cells->rows; row++, starts += cells->stride) {
+        __builtin_prefetch(entries + starts[0]);
+        __builtin_prefetch(entries + (starts[0] + starts[cells->columns]) / 2);
+        __builtin_prefetch(entries + starts[cells->columns]);
+    }
+}
+
 void wits_search_cells(wits_search *search, const wits_entry *entries, const wits_cells *cells) {
+    prefetch(entries, cells);
 #if WITS_X86
-    if (search->avx2) {
-        if (search->goal == WITS_FIND_NEAREST) find_nearest(search, entries, cells);
-        else if (search->goal == WITS_FIND_MANY) find_many(search, entries, cells);
+    if (search->avx2 && search->goal == WITS_FIND_NEAREST) {
+        if (find_nearest(search, entries, cells)) return;
+    } else if (search->avx2) {
+        if (search->goal == WITS_FIND_MANY) find_many(search, entries, cells);
         else find_count(search, entries, cells);
         return;
     }
@@ -216,4 +262,9 @@ void wits_search_cells(wits_search *search, const wits_entry *entries, const wit
         search->effort += end - starts[0];
         for (uint32_t i = starts[0]; i < end; i++) look_at(search, entries[i]);
     }
+}
+
+void wits_search_slots(wits_search *search, const wits_space *space, const uint32_t *slots,
+                       uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) look_at(search, wits_entry_of(space, slots[i]));
 }

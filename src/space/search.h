@@ -10,6 +10,10 @@ typedef struct wits_entry {
     wits_handle agent;
 } wits_entry;
 
+static inline wits_entry wits_entry_of(const wits_space *space, uint32_t slot) {
+    return (wits_entry){wits_space_position(space, slot), {slot, space->id[slot]}};
+}
+
 #define WITS_GAP ((wits_entry){.position.x = NAN})
 
 /* Vector loads overrun, so every array of entries ends in so many gaps. */
@@ -36,6 +40,7 @@ typedef struct wits_search {
     uint32_t count, capacity;
     wits_neighbour *batch; /* WITS_BATCH places for those in range, on their way to `found` */
     uint32_t waiting;
+    bool culled; /* the first `capacity` of the batch are in order */
 } wits_search;
 
 /* The greatest squared distance whose root, rounded to a float, is at most `range`. */
@@ -52,10 +57,18 @@ static inline double wits_limit_of(float range) {
 }
 
 void wits_search_cells(wits_search *search, const wits_entry *entries, const wits_cells *cells);
-/* Brings `limit` up to date with all that the search has seen. */
-void wits_search_narrow(wits_search *search);
+void wits_search_slots(wits_search *search, const wits_space *space, const uint32_t *slots,
+                       uint32_t count);
+/* Thins or empties a batch, and lowers `limit` if enough have been found. */
+void wits_search_make_room(wits_search *search);
 /* Leaves the results of WITS_FIND_MANY in `found`, in order. */
 void wits_search_finish(wits_search *search);
+
+/* Brings `limit` up to date with all that the search has seen. */
+static inline void wits_search_narrow(wits_search *search) {
+    if (search->waiting > 0 && search->count + search->waiting >= search->capacity)
+        wits_search_make_room(search);
+}
 
 static inline void wits_search_span(wits_search *search, const wits_entry *entries, uint32_t begin,
                                     uint32_t end) {
