@@ -19,6 +19,8 @@ typedef enum layout {
     LATTICE,
     PILES,
     LINE,
+    DIAGONAL,
+    HOLLOW,
     OUTLIERS,
     SCALES,
     REMOTE,
@@ -77,6 +79,8 @@ static wits_vector somewhere(fixture *f) {
     case LATTICE: return (wits_vector){(float)below(f, 40), (float)below(f, 40)};
     case PILES: return spot < 4 ? (wits_vector){floorf(spot / 2) * 3, 0} : wits_scale(unit, 9);
     case LINE: return (wits_vector){7, unit.y * 300};
+    case DIAGONAL: return (wits_vector){unit.x * 300, unit.x * 300};
+    case HOLLOW: return wits_length(unit) > 0.7F ? wits_scale(unit, 50) : somewhere(f);
     case OUTLIERS: return wits_scale(unit, below(f, 100) ? 20 : WITS_FARTHEST);
     case SCALES: return wits_scale(unit, ldexpf(1, 19 - (int)below(f, 160)));
     case REMOTE: return wits_add((wits_vector){9e5F, -9e5F}, wits_scale(unit, 4));
@@ -164,6 +168,7 @@ static wits_query some_query(fixture *f) {
     wits_query query = {f->position[asker], 0, below(f, 2) ? below(f, TAGS) : WITS_ANYONE, asker};
     if (below(f, 3) == 0)
         query.centre = wits_scale(somewhere(f), below(f, 3) ? 1 : between(f, -1, 9));
+    if (below(f, 9) == 0) query.centre = (wits_vector){between(f, -30, 30), between(f, -30, 30)};
     if (below(f, 4) == 0) query.except = WITS_NO_SLOT;
     float exact = (float)sqrt(wits_squared_distance(query.centre, f->position[below(f, SLOTS)]));
     query.range =
@@ -337,6 +342,26 @@ static void looks_at_few_entries_while_a_crowd_grows(void **state) {
     }
 }
 
+static void looks_at_few_entries_from_empty_space(void **state) {
+    (void)state;
+    enum { CROWD = 50000, QUERIES = 100 };
+    for (layout layout = CLUSTERS; layout <= HOLLOW; layout++) {
+        fixture *f = open_fixture(layout, 1);
+        for (uint32_t slot = 0; slot < CROWD; slot++) {
+            assert_true(wits_space_add(&f->space, (wits_handle){slot, slot + 1}, somewhere(f), 0));
+        }
+        wits_space_prepare(&f->space, WITS_ANYONE);
+        uint64_t near = 0, far = 0;
+        for (int i = 0; i < QUERIES; i++) {
+            near += effort_from(f, (wits_vector){between(f, -9, 9), between(f, -9, 9)});
+            far += effort_from(f, (wits_vector){between(f, -900, 900), between(f, -900, 900)});
+        }
+        assert_in_range(near / QUERIES, 1, CROWD / 20);
+        assert_in_range(far / QUERIES, 1, CROWD / 20);
+        close_fixture(f);
+    }
+}
+
 typedef struct survey {
     fixture *fixture;
     uint32_t counts[SLOTS];
@@ -385,6 +410,7 @@ int main(void) {
         cmocka_unit_test(builds_no_index_for_a_few_queries),
         cmocka_unit_test(allocates_nothing_in_a_steady_tick),
         cmocka_unit_test(looks_at_few_entries_while_a_crowd_grows),
+        cmocka_unit_test(looks_at_few_entries_from_empty_space),
         cmocka_unit_test(only_reads_once_prepared),
     };
     int failed = cmocka_run_group_tests_name("space", tests, NULL, NULL);

@@ -245,8 +245,7 @@ static wits_entry *find_in_leaf(wits_index *index, const wits_patch *leaf, wits_
 
 static bool remove_from(wits_index *index, uint32_t patch_number, wits_entry entry) {
     wits_patch *patch = &index->patches.items[patch_number];
-    wits_vector point = entry.position, low = patch->box.low, high = patch->box.high;
-    if (point.x < low.x || point.x > high.x || point.y < low.y || point.y > high.y) return false;
+    if (!wits_is_inside(patch->box, entry.position)) return false;
 
     bool removed;
     if (patch->kind == WITS_PATCH_FORK) {

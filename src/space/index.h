@@ -68,6 +68,11 @@ bool wits_index_remove(wits_index *index, wits_entry entry);
 
 void wits_index_search(const wits_index *index, wits_search *search);
 
+static inline bool wits_is_inside(wits_box box, wits_vector point) {
+    return (point.x >= box.low.x) & (point.x <= box.high.x) & (point.y >= box.low.y) &
+           (point.y <= box.high.y);
+}
+
 /* The column and row of a point in a grid's box. */
 static inline int32_t wits_column_of(const wits_patch *grid, float x) {
     return (int32_t)((x - grid->box.low.x) * grid->cells_per_metre);

@@ -1,6 +1,9 @@
 /* Leads a search through the parts of an index that can matter to it, nearest parts first. */
 #include "space/index.h"
 
+enum { SMALL_WINDOW = 64 };            /* cells that are quicker to scan than to think about */
+static const double SLACK = 1 + 1e-12; /* more than rounding takes from a squared distance */
+
 /* Columns and rows of a grid, inclusive. */
 typedef struct window {
     int32_t left, top, right, bottom;
@@ -40,7 +43,7 @@ static inline window window_in_range(const wits_patch *grid, const wits_search *
     wits_vector centre = search->centre, low = grid->box.low, high = grid->box.high;
     wits_vector entrance = nearest_in(grid->box, centre);
     double gap_x = (double)entrance.x - centre.x, gap_y = (double)entrance.y - centre.y;
-    double limit = search->limit * (1 + 1e-12); /* more than rounding can take away */
+    double limit = search->limit * SLACK;
     double reach_x = sqrt(limit - gap_y * gap_y), reach_y = sqrt(limit - gap_x * gap_x);
     return (window){wits_column_of(grid, clamp((float)(centre.x - reach_x), low.x, high.x)),
                     wits_row_of(grid, clamp((float)(centre.y - reach_y), low.y, high.y)),
@@ -57,26 +60,71 @@ static bool covers(window a, window b) {
     return a.left <= b.left && a.top <= b.top && a.right >= b.right && a.bottom >= b.bottom;
 }
 
-static inline void search_window(const wits_index *index, const wits_patch *grid, window part,
-                                 wits_search *search) {
-    if (part.left > part.right || part.top > part.bottom) return;
+static wits_cells cells_of(const wits_index *index, const wits_patch *grid, window part) {
     uint32_t first = grid->begin + (uint32_t)(part.top * grid->columns + part.left);
-    wits_cells cells = {.starts = index->starts.items + first,
+    return (wits_cells){.starts = index->starts.items + first,
                         .columns = (uint32_t)(part.right - part.left + 1),
                         .rows = (uint32_t)(part.bottom - part.top + 1),
                         .stride = (uint32_t)grid->columns};
+}
+
+static inline void search_window(const wits_index *index, const wits_patch *grid, window part,
+                                 wits_search *search) {
+    wits_cells cells = cells_of(index, grid, part);
     wits_search_cells(search, index->entries.items, &cells);
 }
 
-static void search_frame(const wits_index *index, const wits_patch *grid, window outer, window hole,
-                         wits_search *search) {
+static bool is_empty(wits_cells cells) {
+    for (uint32_t row = 0; row < cells.rows; row++, cells.starts += cells.stride) {
+        if (cells.starts[0] != cells.starts[cells.columns]) return false;
+    }
+    return true;
+}
+
+/* The part of a cell by which rounding may have misplaced an entry. */
+static double blur_of(const wits_patch *grid) {
+    return (grid->columns + grid->rows) * 0x1p-21;
+}
+
+/* Never more than the distance to an entry there. */
+static double squared_distance_to_window(const wits_patch *grid, window part, wits_vector point) {
+    double scale = grid->cells_per_metre, blur = blur_of(grid);
+    double column = ((double)point.x - grid->box.low.x) * scale;
+    double row = ((double)point.y - grid->box.low.y) * scale;
+    double across = fmax(0, fmax(part.left - column, column - part.right - 1) - blur);
+    double down = fmax(0, fmax(part.top - row, row - part.bottom - 1) - blur);
+    return (across * across + down * down) / (scale * scale * SLACK);
+}
+
+/* Takes a large window in halves, the nearer first, to pass over what is empty or out of range. */
+static void explore(const wits_index *index, const wits_patch *grid, window part,
+                    wits_search *search) {
+    if (part.left > part.right || part.top > part.bottom) return;
+    wits_cells cells = cells_of(index, grid, part);
+    if (cells.columns * cells.rows <= SMALL_WINDOW) {
+        wits_search_cells(search, index->entries.items, &cells);
+        return;
+    }
+    if (is_empty(cells)) return;
+    window halves[] = {part, part};
+    if (cells.columns > cells.rows)
+        halves[1].left = (halves[0].right = (part.left + part.right) / 2) + 1;
+    else halves[1].top = (halves[0].bottom = (part.top + part.bottom) / 2) + 1;
+    double distances[] = {squared_distance_to_window(grid, halves[0], search->centre),
+                          squared_distance_to_window(grid, halves[1], search->centre)};
+    int near = distances[1] < distances[0];
+    if (distances[near] <= search->limit) explore(index, grid, halves[near], search);
+    wits_search_narrow(search);
+    if (distances[!near] <= search->limit) explore(index, grid, halves[!near], search);
+}
+
+static void explore_frame(const wits_index *index, const wits_patch *grid, window outer,
+                          window hole, wits_search *search) {
     hole = overlap(hole, outer);
-    search_window(index, grid, (window){outer.left, outer.top, outer.right, hole.top - 1}, search);
-    search_window(index, grid, (window){outer.left, hole.top, hole.left - 1, hole.bottom}, search);
-    search_window(index, grid, (window){hole.right + 1, hole.top, outer.right, hole.bottom},
-                  search);
-    search_window(index, grid, (window){outer.left, hole.bottom + 1, outer.right, outer.bottom},
-                  search);
+    explore(index, grid, (window){outer.left, outer.top, outer.right, hole.top - 1}, search);
+    explore(index, grid, (window){outer.left, hole.top, hole.left - 1, hole.bottom}, search);
+    explore(index, grid, (window){hole.right + 1, hole.top, outer.right, hole.bottom}, search);
+    explore(index, grid, (window){outer.left, hole.bottom + 1, outer.right, outer.bottom}, search);
 }
 
 static window around(int32_t column, int32_t row, int32_t margin) {
@@ -85,7 +133,7 @@ static window around(int32_t column, int32_t row, int32_t margin) {
 
 /* Whether all that matters is within so many cells of the centre's own, whatever the rounding. */
 static bool is_limited_to(const wits_patch *grid, const wits_search *search, int32_t margin) {
-    double cells = margin - (grid->columns + grid->rows) * 0x1p-21;
+    double cells = margin - blur_of(grid);
     double scale = (double)grid->cells_per_metre * grid->cells_per_metre;
     return cells > 0 && search->limit * scale < cells * cells;
 }
@@ -111,7 +159,7 @@ static void search_grid(const wits_index *index, const wits_patch *grid, wits_se
         if (covers(seen, needed)) return;
         margin *= 2;
         window wider = overlap(needed, around(column, row, margin));
-        search_frame(index, grid, wider, seen, search);
+        explore_frame(index, grid, wider, seen, search);
         seen = wider;
     }
 }
@@ -142,16 +190,23 @@ typedef struct errands {
     uint32_t count;
 } errands;
 
-/* Follows the centre's side of each fork down to a leaf, and puts the other sides off. */
+/* Takes the nearer half of each fork down to a leaf, and puts the others off. From inside a fork
+ * the cut tells which that is; from outside, only the halves' boxes do. */
 static const wits_patch *descend(const wits_index *index, const wits_patch *patch,
                                  wits_vector centre, errands *later) {
     const float along[] = {centre.x, centre.y};
     while (patch->kind == WITS_PATCH_FORK) {
         const wits_patch *halves = index->patches.items + patch->fork.halves;
-        bool second = along[patch->fork.axis] >= patch->fork.cut;
-        double gap = (double)along[patch->fork.axis] - patch->fork.cut;
-        later->items[later->count++] = (errand){&halves[!second], gap * gap};
-        patch = &halves[second];
+        bool near = along[patch->fork.axis] >= patch->fork.cut;
+        double gap = (double)along[patch->fork.axis] - patch->fork.cut, far_off = gap * gap;
+        if (!wits_is_inside(patch->box, centre)) {
+            double distances[] = {squared_distance_to(&halves[0], centre),
+                                  squared_distance_to(&halves[1], centre)};
+            near = distances[1] < distances[0];
+            far_off = distances[!near];
+        }
+        later->items[later->count++] = (errand){&halves[!near], far_off};
+        patch = &halves[near];
     }
     return patch;
 }
