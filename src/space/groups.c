@@ -21,8 +21,7 @@ static void catch_up(const wits_space *space, wits_group *group) {
     start_over(group, group->queries > SCANS_PER_BUILD);
 }
 
-/* Whether to mend the index. A long run of changes that nobody asks about is cheaper without one.
- */
+/* Whether to mend the index. A long run of changes with no query is cheaper without one. */
 static bool note_change(const wits_space *space, wits_group *group) {
     catch_up(space, group);
     group->prepared = false;

@@ -67,7 +67,8 @@ const uint32_t *wits_space_members(const wits_space *space, wits_tag tag, uint32
 
 /* A query builds the tag's index when that pays, and scans when there is no memory for one, so it
  * cannot fail. After wits_space_prepare, and until the next change, queries of that tag only read,
- * and may run on any number of threads. */
+ * and may run on any number of threads. Preparing always builds the index, so it is for the eve of
+ * many queries. */
 void wits_space_prepare(wits_space *space, wits_tag tag);
 bool wits_space_nearest(wits_space *space, const wits_query *query, wits_neighbour *nearest);
 uint32_t wits_space_count(wits_space *space, const wits_query *query);
