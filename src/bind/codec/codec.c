@@ -1,0 +1,19 @@
+#include "bind/codec/codec.h"
+
+#include "space/walls.h"
+
+__attribute__((visibility("default"))) int luaopen_wits_codec(lua_State *L) {
+    static const luaL_Reg functions[] = {
+        {"xml", wits_codec_xml},
+        {"csv", wits_codec_csv},
+        {"base64", wits_codec_base64},
+        {"decompress", wits_codec_decompress},
+        {"index", wits_codec_index},
+        {"paint", wits_codec_paint},
+        {NULL, NULL},
+    };
+    luaL_newlib(L, functions);
+    lua_pushinteger(L, WITS_WIDEST_MAP);
+    lua_setfield(L, -2, "widest_map");
+    return 1;
+}

@@ -1,0 +1,76 @@
+-- Custom properties as plain values: classes become tables, and references to objects their ids.
+local properties = {}
+
+local function to_number(property)
+  local value = property.fields.value
+  return tonumber(value) or property:number("value")
+end
+
+local CONVERT = {
+  int = to_number,
+  float = to_number,
+  object = to_number,
+  bool = function(property) return property:boolean("value") end,
+}
+
+---@param node wits.map.Node
+---@param key string|integer
+local function value_of(node, key)
+  local value = node.fields[key]
+  if type(value) ~= "table" then return value end
+  local only_id = next(value) == "id" and not next(value, "id") and tonumber(value.id)
+  if only_id and node.document.format == "lua" then return value.id end
+  return properties.read(node, key)
+end
+
+---Reads a list of `{ name, type, value }` (a list's items have no names), or, as in the Lua export
+---and old JSON, a table of values.
+---@param node wits.map.Node
+---@param key (string|integer)?
+---@return table<string, any>
+function properties.read(node, key)
+  local values = {}
+  if node.fields[key or "properties"] == nil then return values end
+  local source = node:child(key or "properties")
+  for place, fields in pairs(source.fields) do
+    if type(place) == "number" and type(fields) == "table" and fields.value ~= nil then
+      local property = source:child(place)
+      local name = property:string("name", false) or place
+      local convert = CONVERT[fields.type]
+      property.label = ("property '%s'"):format(name)
+      if convert then
+        values[name] = convert(property)
+      else
+        values[name] = value_of(property, "value")
+      end
+    else
+      values[place] = value_of(source, place)
+    end
+  end
+  return values
+end
+
+---Copies what `values` lacks from `defaults`, and gives the number of values copied.
+---@param values table
+---@param defaults table
+---@return integer
+function properties.inherit(values, defaults)
+  local count = 0
+  for name, default in pairs(defaults) do
+    local own = values[name]
+    if own == nil then values[name] = type(default) == "table" and {} or default end
+    -- A class keeps the members that it does not set; a list is replaced whole.
+    if type(default) == "table" and (own == nil or type(own) == "table" and #default == 0) then
+      count = count + properties.inherit(values[name], default)
+    end
+    count = count + 1
+  end
+  return count
+end
+
+---Before Tiled 0.16 every property was text.
+---@param values table<string, any>
+---@return boolean
+function properties.are_solid(values) return values.solid == true or values.solid == "true" end
+
+return properties

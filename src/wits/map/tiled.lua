@@ -1,0 +1,228 @@
+-- A level from a Tiled map, whichever format it came in.
+local codec = require "wits.codec"
+local extent = require "wits.map.extent"
+local objects = require "wits.map.objects"
+local picture = require "wits.map.picture"
+local properties = require "wits.map.properties"
+local raster = require "wits.map.raster"
+local tiles = require "wits.map.tiles"
+local tilesets = require "wits.map.tilesets"
+
+local WALL_NAMES = { walls = true, collision = true }
+local WHITE = 0xffffffff
+
+---A layer's own values, together with what its groups hand down.
+---@class wits.map.Setting
+---@field name string
+---@field properties table<string, any>
+---@field x number its offset, in pixels
+---@field y number
+---@field color integer
+---@field visible boolean
+---@field solid boolean
+
+---@class wits.map.Builder
+---@field root wits.map.Node
+---@field reading wits.map.Reading
+---@field find_tile fun(gid: integer): wits.map.Tile?
+---@field layers wits.MapLayer[]
+---@field objects wits.MapObject[]
+---@field pictures wits.map.PictureLayer[]
+---@field stencils wits.map.Stencil[]
+---@field wall_objects { object: wits.MapObject, node: wits.map.Node }[]
+---@field infinite boolean
+---@field tiled_area wits.map.Extent?
+
+---@param node wits.map.Node
+---@param group wits.map.Setting
+---@return wits.map.Setting
+local function setting_of(node, group)
+  local name, values = node:string("name", ""), properties.read(node)
+  return {
+    name = name,
+    properties = values,
+    x = group.x + node:number("offsetx", 0),
+    y = group.y + node:number("offsety", 0),
+    color = picture.shade(group.color, node:color("tintcolor", WHITE), node:number("opacity", 1)),
+    visible = group.visible and node:boolean("visible", true),
+    solid = group.solid or WALL_NAMES[name:lower()] or properties.are_solid(values),
+  }
+end
+
+---@param grid wits.map.Tiles
+---@param setting wits.map.Setting
+---@param tile_properties table<integer, table> by global id
+---@return wits.MapLayer
+local function public_layer(grid, setting, tile_properties)
+  local layer = { name = setting.name, count = grid.count, properties = setting.properties }
+  function layer.tile(_, column, row)
+    if type(column) ~= "number" or type(row) ~= "number" then
+      error("expected layer:tile(column, row), with two numbers", 2)
+    end
+    local gid = tiles.at(grid, column, row)
+    if not gid then return nil end
+    return gid & tilesets.TILE_BITS, tile_properties[gid]
+  end
+  return layer
+end
+
+---@type table<string, fun(level: wits.map.Builder, node: wits.map.Node, setting: wits.map.Setting)>
+local ADD = {}
+
+function ADD.tilelayer(level, node, setting)
+  local reading = level.reading
+  local grid = tiles.read(node, level.root, reading)
+  if setting.visible and grid.count > 0 then
+    table.insert(level.pictures, picture.of_tiles(grid, setting, level.find_tile, reading))
+  end
+
+  -- Each cell of the map takes the tile that is drawn over its centre.
+  grid.left = grid.left + math.ceil(setting.x / reading.tile_width - 0.5)
+  grid.top = grid.top + math.ceil(setting.y / reading.tile_height - 0.5)
+  extent.check(grid, node)
+  level.infinite = level.infinite or node:has("chunks")
+  if #grid.cells > 0 then level.tiled_area = extent.union(level.tiled_area, grid) end
+
+  local solid, tile_properties = { "\0" }, {}
+  for i, gid in ipairs(grid.palette) do
+    local tile = level.find_tile(gid)
+    tile_properties[gid] = tile and tile.properties or {}
+    solid[i + 1] = (setting.solid or properties.are_solid(tile_properties[gid])) and "\1" or "\0"
+  end
+  local stencil = grid --[[@as wits.map.Stencil]]
+  stencil.solid = table.concat(solid)
+  if stencil.solid:find("\1") then table.insert(level.stencils, stencil) end
+  table.insert(level.layers, public_layer(grid, setting, tile_properties))
+end
+
+function ADD.objectgroup(level, node, setting)
+  local sprites, depth, order = {}, {}, {}
+  for i, child in ipairs(node:children("objects", "object")) do
+    local object, look = objects.read(child, setting, level.find_tile, level.reading)
+    table.insert(level.objects, object)
+    if setting.solid or properties.are_solid(object.properties) then
+      table.insert(level.wall_objects, { object = object, node = child })
+    end
+    local sprite = setting.visible and look and picture.of_object(object, look, level.reading)
+    if sprite then
+      sprites[#sprites + 1], depth[sprite], order[sprite] = sprite, object.y, i
+    end
+  end
+  if node:string("draworder", "topdown") == "topdown" then
+    table.sort(sprites, function(a, b)
+      if depth[a] ~= depth[b] then return depth[a] < depth[b] end
+      return order[a] < order[b]
+    end)
+  end
+  if #sprites > 0 then
+    table.insert(level.pictures, { color = setting.color, sprites = sprites })
+  end
+end
+
+function ADD.imagelayer(level, node, setting)
+  if setting.visible and node:string("image", "") ~= "" then
+    table.insert(level.pictures, picture.of_image(node, setting, level.reading))
+  end
+end
+
+function ADD.group(level, node, setting)
+  for _, layer in ipairs(node:children("layers", "layer")) do
+    local kind = layer:string("type")
+    if not ADD[kind] then layer:refuse("unknown type of layer '%s'", kind) end
+    ADD[kind](level, layer, setting_of(layer, setting))
+  end
+end
+
+---@param root wits.map.Node
+---@return wits.map.Extent
+local function stated_area(root)
+  local area = { left = 0, top = 0, width = root:size("width"), height = root:size("height") }
+  if area.width == 0 or area.height == 0 then root:refuse("the map has no cells") end
+  return extent.check(area, root)
+end
+
+---An infinite map reaches as far as its chunks and objects, whatever size it states.
+---@param level wits.map.Builder
+---@return wits.map.Extent
+local function area_of(level)
+  if not level.infinite then return stated_area(level.root) end
+  local area = level.tiled_area or stated_area(level.root)
+  for _, object in ipairs(level.objects) do
+    if #object.points > 0 then area = extent.union(area, extent.around(object.points)) end
+  end
+  return extent.check(area, level.root)
+end
+
+---@param level wits.map.Builder
+---@return wits.map.Walls
+local function walls_of(level)
+  local area, runs = area_of(level), {}
+  for _, wall in ipairs(level.wall_objects) do
+    local cost = raster.cost(wall.object, area)
+    level.reading:spend(wall.node, "metres of outline in its wall objects", cost)
+  end
+  for _, wall in ipairs(level.wall_objects) do
+    raster.add(wall.object, area, runs)
+  end
+  local walls = area --[[@as wits.map.Walls]]
+  walls.cells = codec.paint(area, level.stencils, runs)
+  return walls
+end
+
+---@param root wits.map.Node
+---@param reading wits.map.Reading
+local function check_header(root, reading)
+  if not (root:has("orientation") or root:has("layers")) then
+    root:refuse("this is not a Tiled map: it has no orientation and no layers")
+  end
+  local orientation = root:string("orientation", "orthogonal")
+  if orientation ~= "orthogonal" then
+    root:refuse("the map is %s; only orthogonal maps can be used", orientation)
+  end
+  reading.tile_width, reading.tile_height = root:size("tilewidth"), root:size("tileheight")
+  if reading.tile_width == 0 or reading.tile_height == 0 then
+    root:refuse("its tiles have no size")
+  end
+end
+
+---@param root wits.map.Node
+---@param reading wits.map.Reading
+---@return wits.map.Level
+return function(root, reading)
+  check_header(root, reading)
+  ---@type wits.map.Builder
+  local level = {
+    root = root,
+    reading = reading,
+    find_tile = tilesets.read(root:children("tilesets", "tileset"), reading),
+    infinite = root:boolean("infinite", false),
+    layers = {},
+    objects = {},
+    pictures = {},
+    stencils = {},
+    wall_objects = {},
+  }
+  local whole =
+    { name = "", properties = {}, x = 0, y = 0, color = WHITE, visible = true, solid = false }
+  ADD.group(level, root, whole)
+
+  local walls = walls_of(level)
+  return {
+    walls = walls,
+    map = {
+      left = walls.left,
+      top = walls.top,
+      width = walls.width,
+      height = walls.height,
+      layers = level.layers,
+      objects = level.objects,
+      properties = properties.read(root),
+    },
+    picture = {
+      background = root:color("backgroundcolor", false) or nil,
+      tile_width = reading.tile_width,
+      tile_height = reading.tile_height,
+      layers = level.pictures,
+    },
+  }
+end

@@ -1,0 +1,160 @@
+-- Tilesets, and the tile that a global id stands for.
+local properties = require "wits.map.properties"
+
+---@class wits.map.Tile
+---@field tileset wits.map.Tileset
+---@field class string
+---@field properties table<string, any>
+---@field width integer pixels
+---@field height integer
+---@field image string?
+---@field source table? its part of the image
+
+---@class wits.map.Tileset
+---@field node wits.map.Node
+---@field tiles table<integer, wits.map.Tile>
+---@field image string?
+---@field transparent integer?
+---@field offset_x number pixels
+---@field offset_y number
+---@field alignment string
+---@field fills_cell boolean
+---@field keeps_aspect boolean
+
+local tilesets = {}
+
+---The bits of a global id that name the tile. Those above flip it.
+tilesets.TILE_BITS = 0x0fffffff
+
+-- The file's own count of columns is missing from old tilesets.
+local function source_in_sheet(node, id, width, height)
+  local margin, spacing = node:size("margin", 0), node:size("spacing", 0)
+  local columns = node:size("columns", 0)
+  if columns == 0 and width > 0 then
+    columns = (node:size("imagewidth", 0) - margin + spacing) // (width + spacing)
+  end
+  if columns <= 0 or id >= node:size("tilecount", id + 1) then return nil end
+  return {
+    x = margin + id % columns * (width + spacing),
+    y = margin + id // columns * (height + spacing),
+    width = width,
+    height = height,
+  }
+end
+
+---@param tileset wits.map.Tileset
+---@param id integer
+---@return wits.map.Tile
+local function tile_of(tileset, id)
+  if not tileset.tiles[id] then
+    local width, height = tileset.node:size("tilewidth", 0), tileset.node:size("tileheight", 0)
+    local source = tileset.image and source_in_sheet(tileset.node, id, width, height)
+    tileset.tiles[id] = {
+      tileset = tileset,
+      class = "",
+      properties = {},
+      width = width,
+      height = height,
+      image = source and tileset.image,
+      source = source,
+    }
+  end
+  return tileset.tiles[id]
+end
+
+---@param tile wits.map.Tile
+---@param node wits.map.Node
+local function describe(tile, node)
+  tile.class = node:string("class", false) or node:string("type", "")
+  tile.properties = properties.read(node)
+  if node:string("image", "") == "" then return end
+  tile.image, tile.source = node:path("image"), nil
+  tile.width = node:size("width", node:size("imagewidth", tile.width))
+  tile.height = node:size("height", node:size("imageheight", tile.height))
+  if node:has("x") then
+    tile.source =
+      { x = node:size("x"), y = node:size("y", 0), width = tile.width, height = tile.height }
+  end
+end
+
+-- Before Tiled 1.2, JSON kept tiles and their properties in two tables, each keyed by id.
+local function describe_by_key(tileset, node)
+  local function id_of(key) return type(key) == "string" and tonumber(key, 10) end
+  local tiles, values = node:child("tiles"), node:child("tileproperties")
+  for key in pairs(tiles.fields) do
+    if id_of(key) then describe(tile_of(tileset, id_of(key)), tiles:child(key)) end
+  end
+  for key in pairs(values.fields) do
+    if id_of(key) then tile_of(tileset, id_of(key)).properties = properties.read(values, key) end
+  end
+end
+
+---@param node wits.map.Node
+---@return wits.map.Tileset
+local function build(node)
+  if node:has("source") then node:refuse("a tileset's file cannot refer to another") end
+  local offset = node:child("tileoffset")
+  local tileset = {
+    node = node,
+    tiles = {},
+    image = node:string("image", "") ~= "" and node:path("image") or nil,
+    transparent = node:color("transparentcolor", false) or nil,
+    offset_x = offset:number("x", 0),
+    offset_y = offset:number("y", 0),
+    alignment = node:string("objectalignment", "unspecified"),
+    fills_cell = node:string("tilerendersize", "tile") == "grid",
+    keeps_aspect = node:string("fillmode", "stretch") == "preserve-aspect-fit",
+  }
+  for _, tile in ipairs(node:children("tiles", "tile")) do
+    describe(tile_of(tileset, tile:size("id")), tile)
+  end
+  describe_by_key(tileset, node)
+  return tileset
+end
+
+---@param node wits.map.Node
+---@param reading wits.map.Reading
+---@return wits.map.Tileset?
+local function resolve(node, reading)
+  if node:has("source") then
+    -- Tiled's own tiles for automapping are inside its executable.
+    if node:string("source"):find("^q?r?c?:/") then return nil end
+    return reading:load("tileset", node, "source", build)
+  end
+  -- An old Lua export names the file and also holds its content. A new one may name an export of
+  -- the tileset too, which a game often ships alone.
+  if not node:has("filename") or node:has("tilewidth") then return build(node) end
+  local use_export = node:has("exportfilename")
+    and not reading.loaded.tileset[node:path("filename")]
+    and not reading:try(node:path("filename"))
+  return reading:load("tileset", node, use_export and "exportfilename" or "filename", build)
+end
+
+---Gives the function from a global id to its tile, which is nil if no tileset covers it.
+---@param nodes wits.map.Node[] the tilesets of a map or a template
+---@param reading wits.map.Reading
+---@return fun(gid: integer): wits.map.Tile?
+function tilesets.read(nodes, reading)
+  local firsts, by_first = {}, {}
+  for i, node in ipairs(nodes) do
+    firsts[i] = node:size("firstgid", 1)
+    by_first[firsts[i]] = resolve(node, reading)
+  end
+  table.sort(firsts)
+
+  return function(gid)
+    local id, low, high = gid & tilesets.TILE_BITS, 0, #firsts
+    while low < high do
+      local middle = (low + high + 1) // 2
+      if firsts[middle] <= id then
+        low = middle
+      else
+        high = middle - 1
+      end
+    end
+    local tileset = by_first[firsts[low]]
+    return tileset and tile_of(tileset, id - firsts[low])
+  end
+end
+
+return tilesets

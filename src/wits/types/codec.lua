@@ -1,0 +1,74 @@
+---@meta wits.codec
+
+---A rectangle of cells.
+---@class wits.map.Extent
+---@field left integer
+---@field top integer
+---@field width integer
+---@field height integer
+
+---@class wits.map.Grid: wits.map.Extent
+---@field cells string a number for each cell, row by row, lowest byte first
+---@field size integer bytes in each number
+
+---@class wits.map.Stencil: wits.map.Grid
+---@field solid string for each number from 0, a byte that is 1 if it stands for wall
+
+---@class wits.codec.Element
+---@field tag string
+---@field line integer
+---@field attributes table<string, string>
+---@field text string? only without children; a layer's `<tile>` elements arrive here as CSV
+---@field [integer] wits.codec.Element
+
+local codec = {}
+
+---The most cells along either side of a map.
+---@type integer
+codec.widest_map = nil
+
+---@param text string
+---@param deepest integer
+---@return wits.codec.Element? root
+---@return string? why
+---@return integer? line
+function codec.xml(text, deepest) end
+
+---Packs numbers into four bytes each.
+---@param text string
+---@param most integer bytes
+---@return string? bytes
+---@return string? why
+---@return integer? lines how many lines of the text come before the fault
+function codec.csv(text, most) end
+
+---@param text string
+---@return string? bytes
+---@return string? why
+---@return integer? lines how many lines of the text come before the fault
+function codec.base64(text) end
+
+---@param bytes string
+---@param method string "zlib", "gzip" or "zstd"
+---@param most integer bytes
+---@return string? bytes
+---@return string? why
+function codec.decompress(bytes, method, most) end
+
+---Joins chunks of Tiled's tile numbers into one grid of places in a palette, with 0 for no tile.
+---@param chunks wits.map.Grid[]
+---@param extent wits.map.Extent
+---@param most integer with more different tiles than this, nothing is returned
+---@return string? cells
+---@return integer size
+---@return integer[] palette
+---@return integer count cells that hold a tile
+function codec.index(chunks, extent, most) end
+
+---@param extent wits.map.Extent
+---@param stencils wits.map.Stencil[]
+---@param runs integer[] the first and last cell of each run of wall, counted row by row from 0
+---@return string cells a byte for each, 1 for wall
+function codec.paint(extent, stencils, runs) end
+
+return codec
