@@ -88,7 +88,7 @@ function Reader:field(fields, depth)
     -- A layer's numbers stay CSV text, which is far quicker and smaller than a table of them.
     fields[name] = name == "data" and self:take("^{(%s*%d[%d,%s]*)}") or self:value(depth)
   elseif not self.text:find("^%[=*%[", self.at) and self:take("^(%[)") then
-    local key = self:scalar()
+    local key = self:scalar() --[[@as string]]
     if not self:take("^(%])%s*=") then self:refuse("expected '] ='") end
     fields[key] = self:value(depth)
   else

@@ -23,9 +23,10 @@ function Node.new(fields, document)
 end
 
 ---@param format string
+---@return any never
 function Node:refuse(format, ...)
   local label = self.label and self.label .. ": " or ""
-  refusal.raise(self.document.path, self.line, "%s%s", label, format:format(...))
+  return refusal.raise(self.document.path, self.line, "%s%s", label, format:format(...))
 end
 
 local function shown(value)

@@ -26,7 +26,8 @@ end
 ---@param node wits.map.Node
 ---@return string?
 local function shape_of(node)
-  if node:integer("gid", 0) & tilesets.TILE_BITS ~= 0 then return "tile" end
+  -- The Lua export gives 0 for a tile from a tileset that only a template names.
+  if node:integer("gid", 0) ~= 0 or node:has("gid") and node:has("shape") then return "tile" end
   for _, shape in ipairs(SHAPES) do
     if node.fields[shape] or node.fields.shape == shape then return shape end
   end

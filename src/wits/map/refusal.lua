@@ -4,6 +4,7 @@ local refusal = {}
 ---@param path string
 ---@param line integer?
 ---@param format string
+---@return any never
 function refusal.raise(path, line, format, ...)
   local place = line and ("%s:%d"):format(path, line) or path
   error(setmetatable({ message = place .. ": " .. format:format(...) }, refusal))

@@ -34,12 +34,10 @@ local function source_in_sheet(node, id, width, height)
     columns = (node:size("imagewidth", 0) - margin + spacing) // (width + spacing)
   end
   if columns <= 0 or id >= node:size("tilecount", id + 1) then return nil end
-  return {
-    x = margin + id % columns * (width + spacing),
-    y = margin + id // columns * (height + spacing),
-    width = width,
-    height = height,
-  }
+  local x, y =
+    margin + id % columns * (width + spacing), margin + id // columns * (height + spacing)
+  if node:has("imageheight") and y + height > node:size("imageheight") then return nil end
+  return { x = x, y = y, width = width, height = height }
 end
 
 ---@param tileset wits.map.Tileset
@@ -79,13 +77,15 @@ end
 
 -- Before Tiled 1.2, JSON kept tiles and their properties in two tables, each keyed by id.
 local function describe_by_key(tileset, node)
-  local function id_of(key) return type(key) == "string" and tonumber(key, 10) end
+  local function id_of(key) return type(key) == "string" and tonumber(key, 10) or nil end
   local tiles, values = node:child("tiles"), node:child("tileproperties")
   for key in pairs(tiles.fields) do
-    if id_of(key) then describe(tile_of(tileset, id_of(key)), tiles:child(key)) end
+    local id = id_of(key)
+    if id then describe(tile_of(tileset, id), tiles:child(key)) end
   end
   for key in pairs(values.fields) do
-    if id_of(key) then tile_of(tileset, id_of(key)).properties = properties.read(values, key) end
+    local id = id_of(key)
+    if id then tile_of(tileset, id).properties = properties.read(values, key) end
   end
 end
 

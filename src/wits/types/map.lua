@@ -14,14 +14,8 @@
 ---@field name string
 ---@field count integer cells that hold a tile
 ---@field properties table<string, any>
-local Layer = {}
-
----The tile in a cell of the map; nil if the cell is empty.
----@param column number
----@param row number
----@return integer? id Tiled's global id, without its flips
----@return table<string, any>? properties
-function Layer:tile(column, row) end
+---The global id and the properties of the tile in a cell of the map; nil if the cell is empty.
+---@field tile fun(self: wits.MapLayer, column: number, row: number): integer?, table?
 
 ---@class wits.MapObject
 ---@field id integer
