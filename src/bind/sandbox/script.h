@@ -1,4 +1,7 @@
-/* Calls into an author's code, which may fail or never return. None of these raises. */
+/* Calls into an author's code, which may fail or never return. None of these raises.
+ *
+ * Calls nest, and the outermost one's clock and limits cover those inside it. The first call in a
+ * Lua state wraps that state's allocator, so lua_getallocf no longer gives the host's own. */
 #ifndef WITS_BIND_SANDBOX_SCRIPT_H
 #define WITS_BIND_SANDBOX_SCRIPT_H
 
@@ -23,5 +26,13 @@ int wits_script_close(lua_State *L, lua_State *coroutine, const wits_script_limi
 
 /* Restarts the clock of the call under way, which has just done work of a bounded kind. */
 void wits_script_progress(void);
+
+/* The last resort for C code that no hook reaches. `handler` runs inside a signal handler on the
+ * calling thread once a call has outlasted its limit twice over, and may jump out for good. The Lua
+ * state is then in no condition to be used: restore a snapshot of it or abandon it. */
+void wits_script_on_stuck(void (*handler)(void *context), void *context);
+
+/* Forgets the calls that were under way on this thread, after a jump out of them. */
+void wits_script_reset(void);
 
 #endif

@@ -1,0 +1,139 @@
+#include "bind/sandbox/script.h"
+
+#include "bind/sandbox/watch.h"
+
+/* Stack slots for the handler, a copy of the function, and describing a failure. */
+enum { SPARE_SLOTS = 5 };
+
+static int note_position(lua_State *L) {
+    wits_watch *watch = &wits_this_watch;
+    if (!wits_watch_stopping(watch)) wits_trace_capture(&watch->trace, L);
+    return 1;
+}
+
+static int describe(lua_State *L) {
+    const wits_watch *watch = &wits_this_watch;
+    const wits_trace *trace = lua_touserdata(L, 2);
+    if (wits_watch_stopping(watch)) lua_pushstring(L, watch->verdict);
+    else lua_pushvalue(L, 1);
+    wits_trace_describe(trace, L, -1);
+    return 2;
+}
+
+/* Replaces the error value with a message and a traceback. Its __tostring is the author's code
+ * too, so this happens under watch. */
+static void explain(lua_State *L, wits_trace *trace) {
+    lua_pushcfunction(L, describe);
+    lua_insert(L, -2);
+    lua_pushlightuserdata(L, trace);
+    if (lua_pcall(L, 2, 2, 0) != LUA_OK) lua_pushvalue(L, -1); /* "not enough memory" */
+}
+
+/* Leaves the message and traceback where the handler was, at `base`. */
+static void explain_call(lua_State *L, int base, int status) {
+    const wits_watch *watch = &wits_this_watch;
+    wits_trace trace = watch->trace;
+    if (wits_watch_stopping(watch)) lua_settop(L, base + 2);
+    else if (status != LUA_ERRRUN) trace.count = 0; /* Lua has skipped the handler */
+    if (trace.thread == L) wits_trace_trim(&trace, wits_trace_levels(L));
+    if (trace.count == 0) wits_trace_function(&trace, L, base + 1);
+    lua_replace(L, base);
+    lua_settop(L, base);
+    explain(L, &trace);
+}
+
+/* With no room on the stack, the slots of the call itself and Lua's own margin have to do. */
+static int refuse(lua_State *L, int slots) {
+    lua_pop(L, slots);
+    lua_pushliteral(L, "stack overflow");
+    lua_pushvalue(L, -1);
+    return LUA_ERRMEM;
+}
+
+int wits_script_call(lua_State *L, int arguments, int results, const wits_script_limits *limits) {
+    if (!lua_checkstack(L, SPARE_SLOTS)) return refuse(L, arguments + 1);
+    wits_watch_meter(L);
+    int base = lua_gettop(L) - arguments;
+    lua_pushcfunction(L, note_position);
+    lua_pushvalue(L, base);
+    lua_rotate(L, base, 2);
+
+    wits_watch *watch = wits_watch_here();
+    wits_frame frame;
+    wits_watch_enter(watch, &frame, L, limits);
+    int status = lua_pcall(L, arguments, results, base);
+    if (status == LUA_OK && wits_watch_stopping(watch)) status = LUA_ERRRUN;
+    if (status == LUA_OK) {
+        if (results != 0) lua_rotate(L, base, -2);
+        lua_pop(L, 2);
+    } else {
+        explain_call(L, base, status);
+    }
+    wits_watch_leave(watch, &frame);
+    return status;
+}
+
+/* Pushes the message and traceback of a coroutine that has failed or is being stopped. */
+static void explain_coroutine(lua_State *L, lua_State *coroutine) {
+    wits_watch *watch = &wits_this_watch;
+    wits_trace trace = watch->trace;
+    if (wits_watch_stopping(watch)) lua_pushnil(L);
+    else lua_xmove(coroutine, L, 1);
+    wits_frame frame;
+    wits_watch_enter(watch, &frame, L, NULL);
+    explain(L, &trace);
+    wits_watch_leave(watch, &frame);
+}
+
+int wits_script_resume(lua_State *L, lua_State *coroutine, int arguments, int *results,
+                       const wits_script_limits *limits) {
+    if (!lua_checkstack(L, SPARE_SLOTS)) return refuse(L, 0);
+    wits_watch_meter(L);
+    wits_watch *watch = wits_watch_here();
+    wits_frame frame;
+    wits_watch_enter(watch, &frame, coroutine, limits);
+    int status = lua_resume(coroutine, L, arguments, results);
+    if (status > LUA_YIELD || wits_watch_stopping(watch)) {
+        if (status <= LUA_YIELD) status = LUA_ERRRUN;
+        if (!wits_watch_stopping(watch)) wits_trace_capture(&watch->trace, coroutine);
+        explain_coroutine(L, coroutine);
+        lua_resetthread(coroutine);
+        lua_settop(coroutine, 0);
+    }
+    wits_watch_leave(watch, &frame);
+    return status;
+}
+
+int wits_script_close(lua_State *L, lua_State *coroutine, const wits_script_limits *limits) {
+    if (!lua_checkstack(L, SPARE_SLOTS)) return refuse(L, 0);
+    wits_watch *watch = wits_watch_here();
+    wits_frame frame;
+    wits_watch_enter(watch, &frame, coroutine, limits);
+    int status = lua_resetthread(coroutine);
+    if (status != LUA_OK) {
+        if (!wits_watch_stopping(watch)) watch->trace.count = 0; /* its frames are gone */
+        explain_coroutine(L, coroutine);
+        lua_settop(coroutine, 0);
+    }
+    wits_watch_leave(watch, &frame);
+    return status;
+}
+
+void wits_script_progress(void) {
+    wits_watch *watch = &wits_this_watch;
+    if (wits_watch_timing(watch)) wits_watch_count(&watch->call, 2);
+}
+
+void wits_script_on_stuck(void (*handler)(void *context), void *context) {
+    wits_this_watch.stuck_context = context;
+    wits_this_watch.on_stuck = handler;
+}
+
+void wits_script_reset(void) {
+    wits_watch *watch = &wits_this_watch;
+    if (wits_watch_timing(watch)) wits_watch_count(&watch->call, 1);
+    if (watch->write & 1U) wits_watch_count(&watch->write, 1);
+    watch->frame = NULL;
+    watch->alarms = 0;
+    watch->verdict[0] = '\0';
+}
