@@ -1,0 +1,19 @@
+/* Which way to run, for the orders that do not head straight for a point. Each gives a unit
+ * vector, and leaves the body's limits to the caller. */
+#ifndef WITS_MOTION_COURSES_H
+#define WITS_MOTION_COURSES_H
+
+#include "motion/bodies.h"
+
+/* `direct` points at the quarry. */
+wits_vector wits_intercept(const wits_motion *motion, uint32_t slot, wits_vector direct);
+wits_vector wits_escape(const wits_motion *motion, uint32_t slot);
+
+/* These two keep their course from tick to tick, in the body's goal. */
+wits_vector wits_wander(wits_motion *motion, uint32_t slot);
+wits_vector wits_flock(wits_motion *motion, uint32_t slot);
+
+/* The direction in which a body leaves another whose centre it shares; the other's is opposite. */
+wits_vector wits_parting(uint32_t id, uint32_t other_id);
+
+#endif

@@ -1,0 +1,54 @@
+#include "motion/neighbours.h"
+
+#include "motion/courses.h"
+
+enum { MOST_CANDIDATES = 192 };
+
+static wits_encounter meet(const wits_space *space, uint32_t slot, wits_neighbour neighbour) {
+    uint32_t other = neighbour.agent.slot;
+    float distance = (float)sqrt(neighbour.squared_distance);
+    wits_vector offset =
+        wits_subtract(wits_space_position(space, slot), wits_space_position(space, other));
+    return (wits_encounter){
+        .slot = other,
+        .away = distance > 1e-9F ? wits_scale(offset, 1 / distance)
+                                 : wits_parting(space->id[slot], neighbour.agent.id),
+        .distance = distance,
+        .touching = wits_least(space->radius[slot] + space->radius[other], WITS_FARTHEST),
+    };
+}
+
+/* Keeps `found` in order of gap, and returns its new count. */
+static uint32_t insert(wits_encounter *found, uint32_t count, wits_encounter other) {
+    uint32_t place = count;
+    for (; place > 0 && wits_gap(&other) < wits_gap(&found[place - 1]); place--)
+        if (place < WITS_MOST_ENCOUNTERS) found[place] = found[place - 1];
+    if (place < WITS_MOST_ENCOUNTERS) found[place] = other;
+    return count < WITS_MOST_ENCOUNTERS ? count + 1 : count;
+}
+
+uint32_t wits_encounters(const wits_motion *motion, uint32_t slot, float gap,
+                         wits_encounter found[WITS_MOST_ENCOUNTERS]) {
+    wits_space *space = motion->space;
+    float touching = space->radius[slot] + space->widest_radius;
+    wits_query query = {wits_space_position(space, slot), touching + gap, WITS_ANYONE, slot};
+    wits_neighbour nearby[MOST_CANDIDATES];
+    uint32_t candidates = wits_space_within(space, &query, nearby, WITS_MOST_ENCOUNTERS);
+
+    /* A far larger body can touch this one although many small ones have nearer centres. */
+    if (candidates == WITS_MOST_ENCOUNTERS && space->widest_radius > 3 * space->radius[slot] &&
+        nearby[candidates - 1].squared_distance < (double)touching * touching) {
+        query.range = touching + wits_least(gap, space->radius[slot]);
+        candidates = wits_space_within(space, &query, nearby, MOST_CANDIDATES);
+    }
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < candidates; i++) {
+        wits_encounter other = meet(space, slot, nearby[i]);
+        if (wits_gap(&other) > gap) continue;
+        if (motion->walls && wits_walls_raycast(motion->walls, query.centre,
+                                                wits_space_position(space, other.slot), NULL))
+            continue;
+        count = insert(found, count, other);
+    }
+    return count;
+}

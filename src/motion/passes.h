@@ -1,0 +1,26 @@
+/* The passes of a tick, in their order. Each writes only to the bodies that it is given, and only
+ * the last two change positions and velocities, so everyone decides on those of the tick's start.
+ */
+#ifndef WITS_MOTION_PASSES_H
+#define WITS_MOTION_PASSES_H
+
+#include "motion/bodies.h"
+
+/* Turns the body and works out its wish, within its limits. */
+void wits_decide(wits_motion *motion, uint32_t slot);
+
+/* The velocity to take in place of the wish. */
+wits_vector wits_push(const wits_motion *motion, uint32_t slot);
+wits_vector wits_steer(const wits_motion *motion, uint32_t slot);
+
+/* Moves the body at its chosen velocity and notes its progress. Returns the squared distance. */
+float wits_advance(wits_motion *motion, uint32_t slot);
+
+/* Moves a block's cruising bodies by a full stride, and raises `*farthest` to the longest squared
+ * step. Returns those left where they were, since the stride would reach their goal or a bound. */
+uint64_t wits_cruise(wits_motion *motion, uint32_t block, float *farthest);
+
+/* Rounding must not cost a tick: a goal this many strides away is reached in one. */
+#define WITS_LAST_STRIDE 1.001F
+
+#endif

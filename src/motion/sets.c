@@ -1,0 +1,49 @@
+/* Sorts bodies by the work that a tick owes them. */
+#include "motion/bodies.h"
+
+static void include(wits_motion *motion, wits_set set, uint32_t slot, bool member) {
+    uint64_t *word = &motion->sets[set][slot / WITS_BLOCK];
+    *word = (*word & ~((uint64_t)1 << slot % WITS_BLOCK)) | (uint64_t)member << slot % WITS_BLOCK;
+}
+
+static bool needs_scalar_care(const wits_mover *mover) {
+    return mover->avoid != WITS_AVOID_NONE || wits_is_gazing(mover);
+}
+
+static bool can_cruise(const wits_motion *motion, uint32_t slot) {
+    const wits_mover *mover = &motion->movers[slot];
+    return wits_has_destination(&mover->task) && mover->task.kind != WITS_ORDER_PURSUE &&
+           !mover->task.arrived && mover->stalled == 0 && !motion->walls && !mover->driven &&
+           isinf(mover->turn_rate) && isinf(mover->acceleration) && motion->speed[slot] > 0 &&
+           !needs_scalar_care(mover);
+}
+
+static bool can_rest(const wits_motion *motion, uint32_t slot) {
+    const wits_mover *mover = &motion->movers[slot];
+    bool done = mover->task.kind == WITS_ORDER_STOP ||
+                (mover->task.arrived && !mover->driven && motion->speed[slot] > 0);
+    return done && wits_is_zero(wits_velocity(motion, slot)) && !needs_scalar_care(mover);
+}
+
+static void enrol(wits_motion *motion, uint32_t slot, bool may_rest) {
+    const wits_mover *mover = &motion->movers[slot];
+    wits_order_kind kind = mover->task.kind;
+    bool active = mover->present && !mover->frozen;
+    bool cruising = active && can_cruise(motion, slot);
+    bool busy = active && !cruising && !(may_rest && can_rest(motion, slot));
+    include(motion, WITS_CRUISING, slot, cruising);
+    include(motion, WITS_BUSY, slot, busy);
+    include(motion, WITS_TRACKING, slot, active && wits_quarry(&mover->task).id != 0);
+    include(motion, WITS_WAYFARING, slot,
+            busy && motion->walls && (kind == WITS_ORDER_GO_TO || kind == WITS_ORDER_FOLLOW));
+    include(motion, WITS_AVOIDING, slot, busy && mover->avoid != WITS_AVOID_NONE);
+    include(motion, WITS_FLOCKING, slot, busy && kind == WITS_ORDER_FLOCK);
+}
+
+void wits_enrol(wits_motion *motion, uint32_t slot) {
+    enrol(motion, slot, true);
+}
+
+void wits_wake(wits_motion *motion, uint32_t slot) {
+    enrol(motion, slot, false);
+}

@@ -1,0 +1,110 @@
+/* One tick: the passes, and the bodies that each is run on. */
+#include "motion/orders.h"
+#include "motion/passes.h"
+#include "motion/ways.h"
+
+/* Below so many bodies, a pass is over before another thread has woken. */
+enum { CRUISERS_FOR_THREADS = 32768, BUSY_FOR_THREADS = 2048, NEIGHBOURLY_FOR_THREADS = 256 };
+
+typedef struct step {
+    wits_motion *motion;
+    float farthest[WITS_MOST_THREADS]; /* the longest squared step that each worker saw */
+} step;
+
+static uint32_t count_members(const wits_motion *motion, wits_set set) {
+    uint32_t count = 0;
+    for (uint32_t block = 0; block < motion->blocks; block++)
+        if (motion->sets[set][block])
+            count += (uint32_t)__builtin_popcountll(motion->sets[set][block]);
+    return count;
+}
+
+static void track(wits_motion *motion, uint32_t slot) {
+    wits_handle quarry = motion->movers[slot].task.target.agent;
+    if (!wits_space_holds(motion->space, quarry)) {
+        wits_begin_task(motion, slot, (wits_task){.kind = WITS_ORDER_STOP});
+        return;
+    }
+    wits_vector goal = wits_space_position(motion->space, quarry.slot);
+    bool resting = !wits_is_in(motion, WITS_CRUISING, slot) && !wits_is_in(motion, WITS_BUSY, slot);
+    if (resting && !wits_same(goal, wits_goal(motion, slot))) wits_wake(motion, slot);
+    wits_put_goal(motion, slot, goal);
+}
+
+static void track_everyone(wits_motion *motion) {
+    for (uint32_t block = 0; block < motion->blocks; block++)
+        for (uint64_t left = motion->sets[WITS_TRACKING][block]; left;)
+            track(motion, wits_take_slot(&left, block));
+}
+
+static void prepare_flocks(wits_motion *motion) {
+    for (uint32_t block = 0; block < motion->blocks; block++)
+        for (uint64_t left = motion->sets[WITS_FLOCKING][block]; left;) {
+            const wits_task *task = &motion->movers[wits_take_slot(&left, block)].task;
+            wits_space_prepare(motion->space, task->flock.tag);
+        }
+}
+
+static void decide_job(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    wits_motion *motion = ((step *)context)->motion;
+    for (uint32_t block = begin; block < end; block++)
+        for (uint64_t left = motion->sets[WITS_BUSY][block]; left;)
+            wits_decide(motion, wits_take_slot(&left, block));
+}
+
+static void avoid_job(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    wits_motion *motion = ((step *)context)->motion;
+    for (uint32_t block = begin; block < end; block++)
+        for (uint64_t left = motion->sets[WITS_AVOIDING][block]; left;) {
+            uint32_t slot = wits_take_slot(&left, block);
+            wits_mover *mover = &motion->movers[slot];
+            mover->chosen = mover->avoid == WITS_AVOID_PUSH ? wits_push(motion, slot)
+                                                            : wits_steer(motion, slot);
+        }
+}
+
+static void move_job(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    step *shared = context;
+    wits_motion *motion = shared->motion;
+    float farthest = shared->farthest[worker];
+    for (uint32_t block = begin; block < end; block++) {
+        uint64_t halted = wits_cruise(motion, block, &farthest);
+        /* Deciding this late is safe, since a cruiser reads nothing of anyone else. */
+        for (uint64_t left = halted; left;) wits_decide(motion, wits_take_slot(&left, block));
+        for (uint64_t left = halted | motion->sets[WITS_BUSY][block]; left;)
+            farthest = wits_most(farthest, wits_advance(motion, wits_take_slot(&left, block)));
+    }
+    shared->farthest[worker] = farthest;
+}
+
+static void run(step *shared, wits_job *job, bool worth_threads, uint32_t grain) {
+    const wits_motion *motion = shared->motion;
+    if (worth_threads)
+        wits_workers_run(motion->settings.workers, job, shared, motion->blocks, grain);
+    else job(shared, 0, motion->blocks, 0);
+}
+
+float wits_motion_step(wits_motion *motion) {
+    step shared = {.motion = motion};
+    track_everyone(motion);
+    if (motion->walls) wits_navigate(motion);
+
+    uint32_t avoiding = count_members(motion, WITS_AVOIDING);
+    bool many_busy = count_members(motion, WITS_BUSY) >= BUSY_FOR_THREADS;
+    bool many_flock = count_members(motion, WITS_FLOCKING) >= NEIGHBOURLY_FOR_THREADS;
+    prepare_flocks(motion);
+    run(&shared, decide_job, many_busy || many_flock, 1);
+    if (avoiding > 0) {
+        wits_space_prepare(motion->space, WITS_ANYONE);
+        run(&shared, avoid_job, avoiding >= NEIGHBOURLY_FOR_THREADS, 1);
+    }
+    run(&shared, move_job, many_busy || motion->blocks >= CRUISERS_FOR_THREADS / WITS_BLOCK, 16);
+    motion->ticks++;
+
+    float farthest = 0;
+    for (int i = 0; i < WITS_MOST_THREADS; i++) farthest = wits_most(farthest, shared.farthest[i]);
+    if (farthest > 0) wits_space_moved(motion->space);
+    return sqrtf(farthest) * (1 + 1e-6F); /* more than rounding can have taken off */
+}
