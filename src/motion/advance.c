@@ -7,6 +7,7 @@
 
 /* A hindered body makes progress when it has got as far as it would freely in this many seconds. */
 #define PROGRESS_SECONDS 0.05F
+#define FRUSTRATION_SECONDS 1.0F /* how long being held up is remembered */
 
 /* Returns whether it went as it wished, or nearly. */
 static bool move(wits_motion *motion, uint32_t slot) {
@@ -66,11 +67,21 @@ static void note_progress(wits_motion *motion, uint32_t slot, bool unhindered) {
     }
 }
 
+static void note_frustration(wits_motion *motion, uint32_t slot) {
+    wits_mover *mover = &motion->movers[slot];
+    float wished = wits_dot(mover->wish, mover->wish);
+    float got = wished > 0 ? wits_dot(wits_velocity(motion, slot), mover->wish) / wished : 1;
+    float change = wits_clamp(1 - got, 0, 1) - mover->frustration;
+    mover->frustration += change * wits_least(motion->tick / FRUSTRATION_SECONDS, 1);
+    if (mover->frustration < 1e-3F && change < 0) mover->frustration = 0;
+}
+
 float wits_advance(wits_motion *motion, uint32_t slot) {
     wits_vector from = wits_space_position(motion->space, slot);
     bool unhindered = move(motion, slot);
     if (wits_has_destination(&motion->movers[slot].task)) note_arrival(motion, slot);
     note_progress(motion, slot, unhindered);
+    if (motion->movers[slot].avoid == WITS_AVOID_STEER) note_frustration(motion, slot);
     wits_enrol(motion, slot);
     return (float)wits_squared_distance(from, wits_space_position(motion->space, slot));
 }

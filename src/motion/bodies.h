@@ -44,9 +44,13 @@ typedef struct wits_extras {
 typedef struct wits_mover {
     wits_task task;
     float turn_rate, acceleration;
-    wits_vector wish;   /* this tick's velocity, were nobody in the way */
-    wits_vector chosen; /* and after avoidance */
+    wits_vector wish; /* this tick's velocity, were nobody in the way */
+    union {
+        wits_vector former_heading; /* of a body that steers, until it has chosen */
+        wits_vector chosen;         /* the velocity after avoidance */
+    };
     wits_vector anchor; /* where it last made progress */
+    float frustration;  /* from 0 to 1: how much it has been held up of late */
     uint16_t stalled;   /* ticks since then */
     uint8_t avoid;      /* a wits_avoidance */
     uint8_t leg;        /* a wits_leg */

@@ -12,15 +12,11 @@
 
 enum { FLOCKMATES = 16, VEER_ANGLES = 6 };
 
-/* From -1 up to 1. */
-static float signed_unit(uint64_t hash) {
-    return (float)(hash >> 40) * 0x1p-23F - 1;
-}
-
 wits_vector wits_parting(uint32_t id, uint32_t other_id) {
     uint64_t pair = id < other_id ? wits_hash(id, (uint64_t)other_id << 32)
                                   : wits_hash(other_id, (uint64_t)id << 32);
-    return wits_scale(wits_at_angle(signed_unit(pair) * (float)WITS_PI), id < other_id ? 1 : -1);
+    return wits_scale(wits_at_angle(wits_signed_unit(pair) * (float)WITS_PI),
+                      id < other_id ? 1 : -1);
 }
 
 /* Matching the quarry's sideways speed keeps its bearing constant, which is a collision course. */
@@ -107,7 +103,7 @@ wits_vector wits_wander(wits_motion *motion, uint32_t slot) {
     uint64_t self = wits_hash(wits_hash(0, motion->settings.seed), motion->space->id[slot]);
     uint64_t spell_ticks = (uint64_t)(WANDER_SPELL / motion->tick) + 1;
     uint64_t spell = (motion->ticks + (self >> 32)) / spell_ticks;
-    float turn = signed_unit(wits_hash(self, spell)) * WANDER_TURN * motion->tick;
+    float turn = wits_signed_unit(wits_hash(self, spell)) * WANDER_TURN * motion->tick;
     wits_vector course = wits_goal(motion, slot);
     wits_vector turned = wits_add_scaled(course, wits_right_of(course), turn);
     return hold_course(motion, slot, wits_direction(turned, course));

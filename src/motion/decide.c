@@ -3,6 +3,8 @@
 #include "motion/courses.h"
 #include "motion/passes.h"
 
+#define SHUFFLE 0.05F /* a share of full speed */
+
 typedef struct intent {
     wits_vector direction; /* a unit vector */
     float speed;
@@ -137,6 +139,7 @@ static void land(wits_motion *motion, uint32_t slot, const intent *plan, bool fr
 void wits_decide(wits_motion *motion, uint32_t slot) {
     wits_mover *mover = &motion->movers[slot];
     intent plan = intend(motion, slot);
+    wits_vector heading = wits_heading(motion, slot);
     bool looking = look(motion, slot);
     mover->lands = false;
     if (plan.remaining <= 0) {
@@ -147,5 +150,22 @@ void wits_decide(wits_motion *motion, uint32_t slot) {
                               : travel(motion, slot, &plan);
         land(motion, slot, &plan, looking || isinf(mover->turn_rate));
     }
-    mover->chosen = mover->wish;
+    if (mover->avoid == WITS_AVOID_STEER) mover->former_heading = heading;
+    else mover->chosen = mover->wish;
+}
+
+wits_vector wits_reconsider(wits_motion *motion, uint32_t slot, wits_vector velocity) {
+    const wits_mover *mover = &motion->movers[slot];
+    if (wits_same(velocity, mover->wish)) return velocity;
+    float speed = wits_length(velocity);
+    /* A shuffle is not worth turning round for, and the body must be free to face its goal. */
+    if (wits_is_gazing(mover) || speed <= SHUFFLE * motion->speed[slot])
+        return accelerate(motion, slot, velocity);
+    wits_vector direction = wits_direction(velocity, mover->former_heading);
+    wits_vector heading =
+        wits_turn(mover->former_heading, direction, mover->turn_rate * motion->tick);
+    wits_put_heading(motion, slot, heading);
+    if (!wits_same(heading, direction))
+        velocity = wits_scale(heading, wits_most(wits_dot(velocity, heading), 0));
+    return accelerate(motion, slot, velocity);
 }

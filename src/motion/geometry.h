@@ -3,6 +3,7 @@
 #define WITS_MOTION_GEOMETRY_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #include "base/vector.h"
 
@@ -19,6 +20,11 @@ static inline float wits_most(float a, float b) {
 
 static inline float wits_clamp(float value, float low, float high) {
     return wits_least(wits_most(value, low), high);
+}
+
+/* A hash as a number from -1 up to 1. */
+static inline float wits_signed_unit(uint64_t hash) {
+    return (float)(hash >> 40) * 0x1p-23F - 1;
 }
 
 static inline wits_vector wits_confine(wits_vector point, wits_box box) {

@@ -21,4 +21,10 @@ static inline float wits_gap(const wits_encounter *other) {
     return other->distance - other->touching;
 }
 
+/* How far the body may go towards the other, if they may overlap by a share of touching. It is half
+ * of what there is, since the other may take the rest. */
+static inline float wits_room(const wits_encounter *other, float overlap) {
+    return wits_most(wits_gap(other) + overlap * other->touching, 0) / 2;
+}
+
 #endif

@@ -22,17 +22,19 @@ static bool has_lost_quarry(const wits_motion *motion, const wits_task *task) {
     return quarry.id != 0 && !wits_space_holds(motion->space, quarry);
 }
 
-void wits_aim(wits_motion *motion, uint32_t slot) {
+wits_vector wits_destination(const wits_motion *motion, uint32_t slot) {
     const wits_mover *mover = &motion->movers[slot];
-    const wits_task *task = &mover->task;
+    if (mover->task.kind != WITS_ORDER_FOLLOW) return whereabouts(motion, mover->task.target);
+    return wits_tame(mover->routes->points[mover->routes->next]);
+}
+
+void wits_aim(wits_motion *motion, uint32_t slot) {
+    const wits_task *task = &motion->movers[slot].task;
     if (task->kind == WITS_ORDER_WANDER || task->kind == WITS_ORDER_FLOCK) {
         wits_put_goal(motion, slot, wits_heading(motion, slot));
         return;
     }
-    wits_put_goal(motion, slot,
-                  task->kind == WITS_ORDER_FOLLOW
-                      ? wits_tame(mover->routes->points[mover->routes->next])
-                      : whereabouts(motion, task->target));
+    wits_put_goal(motion, slot, wits_destination(motion, slot));
     motion->reach[slot] = wits_clamp(task->within, 0, WITS_HUGE);
 }
 

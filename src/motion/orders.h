@@ -6,6 +6,8 @@
 
 /* Replaces the standing order. For WITS_ORDER_FOLLOW, the route is already the body's latest. */
 void wits_begin_task(wits_motion *motion, uint32_t slot, wits_task task);
+/* Where the target or the next waypoint is. The order is not wander or flock. */
+wits_vector wits_destination(const wits_motion *motion, uint32_t slot);
 /* Sets the goal and its reach from the order, as if there were no walls. */
 void wits_aim(wits_motion *motion, uint32_t slot);
 

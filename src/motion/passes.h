@@ -12,6 +12,8 @@ void wits_decide(wits_motion *motion, uint32_t slot);
 /* The velocity to take in place of the wish. */
 wits_vector wits_push(const wits_motion *motion, uint32_t slot);
 wits_vector wits_steer(const wits_motion *motion, uint32_t slot);
+/* Turns a body that steers towards that velocity instead, and gives what its limits allow of it. */
+wits_vector wits_reconsider(wits_motion *motion, uint32_t slot, wits_vector velocity);
 
 /* Moves the body at its chosen velocity and notes its progress. Returns the squared distance. */
 float wits_advance(wits_motion *motion, uint32_t slot);

@@ -4,53 +4,76 @@
 #include "motion/neighbours.h"
 #include "motion/passes.h"
 
-#define SLOP 1e-3F /* the overlap that walking may cause, so that bodies do come to touch */
+#define SLOP 1e-3F     /* the overlap that walking may cause, so that bodies do come to touch */
+#define DEFERENCE 0.8F /* how much more than half of an overlap falls to the one behind */
 
-static bool same_destination(const wits_task *a, const wits_task *b) {
-    return wits_has_destination(a) && wits_has_destination(b) && a->kind != WITS_ORDER_FOLLOW &&
-           a->target.agent.id == b->target.agent.id && wits_same(a->target.point, b->target.point);
+/* Where another body stands in this one's queue. One that is in none is shoved aside. */
+typedef enum standing { BEHIND = -1, NO_QUEUE, AHEAD } standing;
+
+static uint32_t leader_of(const wits_motion *motion, uint32_t slot) {
+    const wits_task *task = &motion->movers[slot].task;
+    return wits_has_destination(task) ? task->target.agent.id : 0;
 }
 
-/* A pusher that stands idle or comes the other way is shoved aside, and so is a body's own train.
- */
-static bool queues_behind(const wits_motion *motion, uint32_t slot, uint32_t other_slot) {
-    const wits_mover *self = &motion->movers[slot], *other = &motion->movers[other_slot];
-    if (!wits_is_in(motion, WITS_AVOIDING, other_slot)) return true;
-    if (wits_quarry(&other->task).id == motion->space->id[slot]) return false;
-    return same_destination(&self->task, &other->task) || wits_dot(self->wish, other->wish) > 0;
+static standing standing_of(const wits_motion *motion, uint32_t slot, const wits_encounter *other) {
+    const wits_space *space = motion->space;
+    const wits_mover *self = &motion->movers[slot], *them = &motion->movers[other->slot];
+    if (!wits_is_in(motion, WITS_AVOIDING, other->slot)) return AHEAD;
+    if (leader_of(motion, slot) == space->id[other->slot]) return AHEAD;
+    if (leader_of(motion, other->slot) == space->id[slot]) return BEHIND;
+    wits_vector goal = wits_goal(motion, slot);
+    if (wits_has_destination(&self->task) && wits_has_destination(&them->task) &&
+        wits_same(goal, wits_goal(motion, other->slot))) {
+        double mine = wits_squared_distance(wits_space_position(space, slot), goal);
+        double theirs = wits_squared_distance(wits_space_position(space, other->slot), goal);
+        if (mine == theirs) return space->id[other->slot] < space->id[slot] ? AHEAD : BEHIND;
+        return theirs < mine ? AHEAD : BEHIND;
+    }
+    if (wits_dot(self->wish, them->wish) <= 0) return NO_QUEUE;
+    return wits_dot(other->away, wits_add(self->wish, them->wish)) < 0 ? AHEAD : BEHIND;
+}
+
+/* The velocity that a leader's whole train can count on each other to share. Without it they would
+ * have to set off one after another. */
+static wits_vector train_velocity(const wits_motion *motion, uint32_t slot) {
+    const wits_mover *mover = &motion->movers[slot];
+    if (!leader_of(motion, slot) || mover->leg != WITS_LEG_LAST) return (wits_vector){0};
+    return wits_shorten(wits_velocity(motion, mover->task.target.agent.slot), motion->speed[slot]);
 }
 
 static wits_vector walk(const wits_motion *motion, uint32_t slot, const wits_encounter *others,
-                        uint32_t count) {
-    wits_vector wish = motion->movers[slot].wish;
+                        const standing *standings, uint32_t count) {
+    wits_vector wish = motion->movers[slot].wish, train = train_velocity(motion, slot);
+    uint32_t leader = leader_of(motion, slot);
     wits_limits limits;
-    limits.count = 0, limits.speed = wits_length(wish);
+    limits.count = limits.firm = 0;
+    limits.speed = wits_most(wits_length(wish), wits_length(train));
     for (uint32_t i = 0; i < count; i++) {
-        if (!queues_behind(motion, slot, others[i].slot)) continue;
-        /* Half the gap, since the other may take the rest. */
-        float room = wits_most(wits_gap(&others[i]) + SLOP * others[i].touching, 0) / 2;
-        if (others[i].slot == wits_quarry(&motion->movers[slot].task).slot &&
-            motion->movers[slot].lands)
-            continue;
-        wits_limits_add(&limits, others[i].away, -room / motion->tick);
+        bool companion = leader && leader_of(motion, others[i].slot) == leader;
+        /* The order itself stops the body at its leader. */
+        if (motion->space->id[others[i].slot] == leader) continue;
+        if (standings[i] != AHEAD && !companion) continue;
+        float least = -wits_room(&others[i], SLOP) / motion->tick;
+        wits_limits_add(&limits, others[i].away,
+                        companion ? least + wits_dot(train, others[i].away) : least);
     }
-    limits.firm = limits.count;
     /* Meeting someone dead ahead, it would have no side to slide off to. */
-    if (count == 1 && wits_dot(others[0].away, wish) < -0.9999F * limits.speed &&
-        !same_destination(&motion->movers[slot].task, &motion->movers[others[0].slot].task) &&
-        others[0].slot != wits_quarry(&motion->movers[slot].task).slot)
-        wish = wits_add_scaled(wish, wits_right_of(wish), 0.1F);
+    if (count == 1 && motion->space->id[others[0].slot] != leader && standings[0] != BEHIND &&
+        wits_dot(others[0].away, wish) < -0.9999F * wits_length(wish))
+        wish = wits_rotate(wish, (wits_vector){0.995F, 0.0998F});
     return wits_limits_solve(&limits, wish);
 }
 
 /* Everyone moves at once, so each takes less of its overlaps the more it has; else they overshoot.
  */
-static wits_vector way_out(const wits_encounter *others, uint32_t count) {
+static wits_vector way_out(const wits_encounter *others, const standing *standings,
+                           uint32_t count) {
     wits_vector sum = {0};
-    uint32_t overlaps = 0;
-    for (; overlaps < count && wits_gap(&others[overlaps]) < 0; overlaps++)
-        sum = wits_add_scaled(sum, others[overlaps].away, -wits_gap(&others[overlaps]));
-    return wits_scale(sum, 1 / wits_clamp((float)overlaps, 2, 4));
+    uint32_t i = 0;
+    for (; i < count && wits_gap(&others[i]) < 0; i++)
+        sum = wits_add_scaled(sum, others[i].away,
+                              -wits_gap(&others[i]) * (1 + DEFERENCE * (float)standings[i]));
+    return wits_scale(sum, 1 / wits_clamp((float)i, 2, 4));
 }
 
 wits_vector wits_push(const wits_motion *motion, uint32_t slot) {
@@ -58,6 +81,9 @@ wits_vector wits_push(const wits_motion *motion, uint32_t slot) {
     wits_encounter others[WITS_MOST_ENCOUNTERS];
     uint32_t count = wits_encounters(motion, slot, 2 * wits_length(wish) * motion->tick, others);
     if (count == 0) return wish;
-    wits_vector velocity = wits_is_zero(wish) ? wish : walk(motion, slot, others, count);
-    return wits_tame(wits_add_scaled(velocity, way_out(others, count), 1 / motion->tick));
+    standing standings[WITS_MOST_ENCOUNTERS];
+    for (uint32_t i = 0; i < count; i++) standings[i] = standing_of(motion, slot, &others[i]);
+    wits_vector velocity = wits_is_zero(wish) ? wish : walk(motion, slot, others, standings, count);
+    return wits_tame(
+        wits_add_scaled(velocity, way_out(others, standings, count), 1 / motion->tick));
 }

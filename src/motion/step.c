@@ -60,8 +60,9 @@ static void avoid_job(void *context, uint32_t begin, uint32_t end, uint32_t work
         for (uint64_t left = motion->sets[WITS_AVOIDING][block]; left;) {
             uint32_t slot = wits_take_slot(&left, block);
             wits_mover *mover = &motion->movers[slot];
-            mover->chosen = mover->avoid == WITS_AVOID_PUSH ? wits_push(motion, slot)
-                                                            : wits_steer(motion, slot);
+            mover->chosen = mover->avoid == WITS_AVOID_PUSH
+                                ? wits_push(motion, slot)
+                                : wits_reconsider(motion, slot, wits_steer(motion, slot));
         }
 }
 

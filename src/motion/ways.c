@@ -65,9 +65,14 @@ static bool can_see(const wits_motion *motion, uint32_t slot, wits_vector point)
                                NULL);
 }
 
-static bool can_walk(const wits_motion *motion, uint32_t slot, wits_vector point) {
+/* Whether so large a share of the body would pass in a straight line. */
+static bool can_pass(const wits_motion *motion, uint32_t slot, wits_vector point, float share) {
     return wits_walls_passable(motion->walls, wits_space_position(motion->space, slot), point,
-                               wits_most(wits_slim_radius(motion, slot) * 0.98F, 5e-4F));
+                               wits_most(wits_slim_radius(motion, slot) * share, 5e-4F));
+}
+
+static bool can_walk(const wits_motion *motion, uint32_t slot, wits_vector point) {
+    return can_pass(motion, slot, point, 0.98F);
 }
 
 /* Sets the goal to the nearest spot to the destination where the body has room to stand. */
@@ -134,9 +139,8 @@ static bool has_rounded_corner(const wits_motion *motion, uint32_t slot, const w
     if (distance <= (isinf(mover->acceleration) ? 1e-3F : wits_clamp(stride, 1e-3F, 0.4F)))
         return true;
     /* In a crowd not everyone can stand on the corner, and sliding takes care of a graze. */
-    if (mover->avoid != WITS_AVOID_NONE || mover->driven)
-        return (looking || distance < 1.5F) &&
-               (distance < 1.5F ? can_see(motion, slot, after) : can_walk(motion, slot, after));
+    if (distance < 1 && (mover->avoid != WITS_AVOID_NONE || mover->driven))
+        return can_pass(motion, slot, after, 0.6F);
     return (looking || distance < 1) && can_walk(motion, slot, after);
 }
 
