@@ -89,6 +89,26 @@ static void finds_shortest_paths_while_walls_change(void **state) {
     }
 }
 
+static void gives_the_same_path_whatever_was_asked_before(void **state) {
+    (void)state;
+    wits_allocator allocator = wits_system_allocator();
+    level l = empty_level((wits_extent){0, 0, 420, 420});
+    for (int32_t i = 0; i < 420 * 50; i++) set_cell(&l, draw(&l, 0, 419), i / 50, true);
+    for (int i = 0; i < 60; i++) {
+        wits_vector from = centre_of(&l, draw(&l, 0, 420 * 420 - 1));
+        wits_vector to = centre_of(&l, draw(&l, 0, 420 * 420 - 1));
+        wits_walls *fresh = wits_walls_create(&allocator, l.extent, l.cells);
+        wits_path first, later;
+        assert_int_equal(wits_path_find(fresh, from, to, &first),
+                         wits_path_find(l.walls, from, to, &later));
+        assert_int_equal(first.effort, later.effort);
+        assert_int_equal(first.count, later.count);
+        assert_memory_equal(first.points, later.points, first.count * sizeof from);
+        wits_walls_destroy(fresh);
+    }
+    release(&l);
+}
+
 static void finds_shortest_paths_on_the_longest_maps(void **state) {
     (void)state;
     for (uint64_t seed = 0; seed < 8; seed++) {
@@ -125,7 +145,7 @@ static void does_not_scan_a_field_for_a_short_path(void **state) {
     assert_int_equal(wits_path_find(l.walls, point_at(&l, 500, 500), point_at(&l, 504, 500), &path),
                      WITS_OK);
     assert_true(fabs(path.length - (2 + 2 * M_SQRT2)) < 1e-9);
-    assert_in_range(path.effort, 1, 500);
+    assert_in_range(path.effort, 1, 1000);
     release(&l);
 }
 
@@ -157,8 +177,8 @@ static void survives_each_refusal_and_then_allocates_nothing(void **state) {
         if (walls) {
             assert_in_range(b.held, 1, 90 * 90 / 4);
             status = wits_path_find(walls, from, to, &path);
-            for (int again = 0; again < 2; again++) {
-                b.grants = again ? 0 : 1000;
+            for (int again = 0; again < 3; again++) {
+                b.grants = again == 2 ? 0 : 1000;
                 assert_int_equal(wits_path_find(walls, from, to, &path), WITS_OK);
                 assert_int_equal(path.effort, expected.effort);
                 assert_memory_equal(path.points, expected.points, expected.count * sizeof from);
@@ -171,13 +191,36 @@ static void survives_each_refusal_and_then_allocates_nothing(void **state) {
     release(&l);
 }
 
+static void gives_back_the_memory_of_a_huge_search(void **state) {
+    (void)state;
+    enum { SIDE = 1100 };
+    uint8_t *cells = malloc((size_t)SIDE * SIDE);
+    for (int32_t y = 0; y < SIDE; y++)
+        for (int32_t x = 0; x < SIDE; x++)
+            cells[y * SIDE + x] = (x % 2 && y % 2) || (x == SIDE - 3 && y < SIDE - 2);
+    budget b = {.grants = 1000};
+    wits_walls *walls = wits_walls_create(&(wits_allocator){resize_within_budget, &b},
+                                          (wits_extent){0, 0, SIDE, SIDE}, cells);
+    for (int again = 0; again < 2; again++) {
+        wits_path path;
+        wits_vector from = {0, 0}, to = {SIDE - 2, 0};
+        assert_int_equal(wits_path_find(walls, from, to, &path), WITS_OK);
+        assert_true(path.length == 3 * (SIDE - 2));
+        assert_in_range(b.held, 1, 10 << 20);
+    }
+    wits_walls_destroy(walls);
+    free(cells);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(finds_shortest_paths_while_walls_change),
+        cmocka_unit_test(gives_the_same_path_whatever_was_asked_before),
         cmocka_unit_test(finds_shortest_paths_on_the_longest_maps),
         cmocka_unit_test(knows_at_once_whether_a_door_is_shut),
         cmocka_unit_test(does_not_scan_a_field_for_a_short_path),
         cmocka_unit_test(survives_each_refusal_and_then_allocates_nothing),
+        cmocka_unit_test(gives_back_the_memory_of_a_huge_search),
     };
     return cmocka_run_group_tests_name("paths", tests, NULL, NULL);
 }

@@ -57,7 +57,7 @@ static inline level random_level(uint64_t seed, int32_t widest, int32_t highest)
     l.random = dice.random;
 
     int32_t longest = seed % 2 ? 1 : 30;
-    int32_t pieces = extent.width * extent.height * draw(&l, 0, 55) / 100 / longest;
+    int32_t pieces = extent.width * extent.height * draw(&l, 0, seed % 3 ? 55 : 5) / 100 / longest;
     for (int32_t piece = 0; piece < pieces; piece++) {
         int32_t x = draw(&l, 0, extent.width - 1), y = draw(&l, 0, extent.height - 1);
         int32_t *along = draw(&l, 0, 1) ? &x : &y, length = draw(&l, 1, longest);

@@ -29,9 +29,9 @@ void wits_walls_destroy(wits_walls *walls) {
     if (!walls) return;
     wits_allocator allocator = walls->allocator;
     WITS_RELEASE(&allocator, &walls->path);
-    wits_frontier_release(&walls->frontier, &allocator);
+    wits_buckets_release(&walls->queue, &allocator);
+    wits_jumps_release(&walls->jumps);
     wits_regions_destroy(walls->regions, &allocator);
-    wits_bit_rows_release(&walls->columns, &allocator);
     wits_bit_rows_release(&walls->rows, &allocator);
     wits_free(&allocator, walls, sizeof *walls);
 }
@@ -59,7 +59,7 @@ bool wits_walls_set(wits_walls *walls, int32_t column, int32_t row, bool solid) 
     walls->hash ^= share_of_hash(walls, x, y);
     wits_bit_rows_flip(&walls->rows, x, y);
     walls->hash ^= share_of_hash(walls, x, y);
-    if (walls->columns.origin) wits_bit_rows_flip(&walls->columns, y, x);
+    wits_jumps_touch(&walls->jumps, x, y);
     if (walls->regions) wits_regions_touch(walls->regions, x, y);
     return true;
 }

@@ -2,7 +2,8 @@
 #ifndef WITS_SPACE_WALLS_PRIVATE_H
 #define WITS_SPACE_WALLS_PRIVATE_H
 
-#include "space/frontier.h"
+#include "space/buckets.h"
+#include "space/jumps.h"
 #include "space/regions.h"
 #include "space/walls.h"
 
@@ -14,8 +15,8 @@ struct wits_walls {
 
     /* The rest is made when a path is first asked for. */
     wits_regions *regions;
-    wits_bit_rows columns;
-    wits_frontier frontier;
+    wits_jumps jumps;
+    wits_buckets queue;
     WITS_ARRAY(wits_vector) path;
 };
 
