@@ -28,7 +28,7 @@ local CASES = {
     objects('<object id="7" template="o.tx"/>'),
   },
   { "m.tmx:1: expected a Tiled map, found 'tileset'", "<tileset/>" },
-  { "m.tmx:1: not valid XML: no element found", "" },
+  { "m.tmx: cannot read the map: the file is empty", "" },
   { "m.tmx:3: not valid XML", maps.tmx("<layer>"):sub(1, -9) },
   { "m.tmx:1: not valid XML: a DOCTYPE may not", '<!DOCTYPE map [<!ENTITY a "b">]><map>&a;</map>' },
   { "m.tmx:3: not valid XML: the nesting is too deep", maps.tmx(("<group>"):rep(500)) },
@@ -71,21 +71,21 @@ local CASES = {
   { "m.lua:1: not a Lua export from Tiled: a string is cut short", 'return { "a }' },
   { "m.lua:1: not a Lua export from Tiled: it ends too soon", "return { a = 1," },
   { "m.lua:1: not a Lua export from Tiled: the nesting is too deep", "return " .. ("{"):rep(500) },
-  { "m.map:1: not a Moving AI map", "MAP\n" },
+  { "m.map:1: not a Moving AI map", "{\n" },
   { "m.map:6: the map ends after 1 of 2 rows", GRID .. "..\n" },
   { "m.map:6: this row has 3 cells, but the width is 2", GRID .. "..\n...\n" },
   { "m.map:7: more rows than the height of 2", GRID .. "..\n..\n..\n" },
   { "m.map: 2 by 99999 cells is past the limit", (GRID:gsub("height 2", "height 99999")) },
-  { "m.png: expected a map with the extension .tmx", "" },
+  { "m.png: expected a map with the extension .tmx", "PNG" },
 }
 
 describe("a bad map", function()
   for _, case in ipairs(CASES) do
     local expected, text = table.unpack(case)
-    it(
-      "gives " .. expected,
-      function() assert.equal(expected, refusal(expected:match("^[^:]*"), text):sub(1, #expected)) end
-    )
+    it("gives " .. expected, function()
+      local path = expected:match("^[^:]*")
+      assert.equal(expected, refusal(path, text):sub(1, #expected))
+    end)
   end
 
   it("cannot make files refer to each other for ever", function()

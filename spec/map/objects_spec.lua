@@ -138,6 +138,16 @@ describe("the picture", function()
     assert.is_false(unknown)
   end)
 
+  it("measures an image whose tileset does not", function()
+    local tileset = '<tileset tilewidth="10" tileheight="10"><image source="t.png"/></tileset>'
+    local level = maps.read("m.tmx", {
+      ["m.tmx"] = maps.tmx(tileset .. maps.layer("", maps.CSV)),
+      ["t.png"] = "\x89PNG\r\n\x1a\n" .. string.pack(">I4c4I4I4", 13, "IHDR", 20, 20),
+    })
+    local source = level.picture.layers[1].sprites[3].source
+    assert.same({ x = 0, y = 10, width = 10, height = 10 }, source)
+  end)
+
   it("leaves out what is hidden, and hands down tint and opacity", function()
     local layers = maps.of(SHEET .. [[
       <group visible="0">]] .. maps.layer("", maps.CSV) .. [[</group>

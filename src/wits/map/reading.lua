@@ -59,6 +59,7 @@ function Reading:try(path)
     return nil, why:sub(1, #path + 2) == path .. ": " and why:sub(#path + 3) or why
   end
   if #text > limits.file then return nil, TOO_LARGE end
+  if text == "" then return nil, "the file is empty" end
   return text:sub(1, 3) == "\u{feff}" and text:sub(4) or text
 end
 

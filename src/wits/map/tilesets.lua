@@ -89,9 +89,18 @@ local function describe_by_key(tileset, node)
   end
 end
 
+-- Tiled's oldest tilesets do not give their image's size, but a PNG starts with it.
+local function measure_image(node, path, reading)
+  local size = (reading:try(path) or ""):match("^\x89PNG........IHDR(\0...\0...)")
+  if size then
+    node.fields.imagewidth, node.fields.imageheight = string.unpack(">I4I4", size)
+  end
+end
+
 ---@param node wits.map.Node
+---@param reading wits.map.Reading
 ---@return wits.map.Tileset
-local function build(node)
+local function build(node, reading)
   if node:has("source") then node:refuse("a tileset's file cannot refer to another") end
   local offset = node:child("tileoffset")
   local tileset = {
@@ -105,6 +114,9 @@ local function build(node)
     fills_cell = node:string("tilerendersize", "tile") == "grid",
     keeps_aspect = node:string("fillmode", "stretch") == "preserve-aspect-fit",
   }
+  if tileset.image and not node:has("columns") and not node:has("imagewidth") then
+    measure_image(node, tileset.image, reading)
+  end
   for _, tile in ipairs(node:children("tiles", "tile")) do
     describe(tile_of(tileset, tile:size("id")), tile)
   end
@@ -123,7 +135,7 @@ local function resolve(node, reading)
   end
   -- An old Lua export names the file and also holds its content. A new one may name an export of
   -- the tileset too, which a game often ships alone.
-  if not node:has("filename") or node:has("tilewidth") then return build(node) end
+  if not node:has("filename") or node:has("tilewidth") then return build(node, reading) end
   local use_export = node:has("exportfilename")
     and not reading.loaded.tileset[node:path("filename")]
     and not reading:try(node:path("filename"))
