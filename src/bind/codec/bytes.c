@@ -84,10 +84,9 @@ typedef const char *decompressor(const char *packed, size_t length, char *bytes,
 
 static const char *from_deflate(const char *packed, size_t length, char *bytes, size_t *size) {
     enum { ZLIB_OR_GZIP = 32 };
-    z_stream stream = {.next_in = (const Bytef *)packed,
-                       .avail_in = (uInt)length,
-                       .next_out = (Bytef *)bytes,
-                       .avail_out = (uInt)*size};
+    z_stream stream = {.avail_in = (uInt)length, .avail_out = (uInt)*size};
+    stream.next_in = (const Bytef *)packed;
+    stream.next_out = (Bytef *)bytes;
     if (inflateInit2(&stream, MAX_WBITS + ZLIB_OR_GZIP) != Z_OK) return "not enough memory";
     int status = inflate(&stream, Z_FINISH);
     *size = stream.total_out;
