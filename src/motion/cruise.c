@@ -3,65 +3,100 @@
 #include "base/cpu.h"
 #include "motion/passes.h"
 
-enum { LANES = 8 };
+enum { LANES = 8, GROUPS = WITS_BLOCK / LANES };
 
 typedef float floats __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
-typedef int32_t masks __attribute__((vector_size(4 * LANES)));
+typedef uint32_t masks __attribute__((vector_size(4 * LANES)));
 
-/* Macros, because a function that takes such vectors would have one ABI for each target. */
+/* Macros, because a function that takes such vectors would have one ABI for each target. A mask is
+ * made from a sign bit, since compilers split that well for narrower units, unlike a comparison. */
+#define INLINE static inline __attribute__((always_inline))
 #define AT(column) (*(floats *)&(column)[first])
-#define BELOW(a, b) ((masks)((a) - (b)) >> 31) /* compilers split this well for narrower units */
+#define SIGN(a) (-((masks)(a) >> 31))
 #define CHOOSE(mask, a, b) ((floats)(((mask) & (masks)(a)) | (~(mask) & (masks)(b))))
 
-static inline __attribute__((always_inline)) uint64_t cruise(const wits_motion *shared,
-                                                             uint32_t block, float *farthest) {
-    const wits_motion motion = *shared; /* a copy, which the stores below cannot alias */
-    const wits_box bounds = motion.settings.bounds;
-    const masks lane_bits = {1, 2, 4, 8, 16, 32, 64, 128};
-    float *xs = motion.space->x, *ys = motion.space->y;
-    uint64_t members = motion.sets[WITS_CRUISING][block];
-    floats longest = {0};
-    masks halted[2] = {{0}, {0}}; /* each lane's share of the two halves of the result */
+/* A block's strides. Each stage is a loop of its own: one long chain of dependent operations would
+ * leave the processor waiting. */
+typedef struct strides {
+    floats heading_x[GROUPS], heading_y[GROUPS], x[GROUPS], y[GROUPS];
+    masks taken[GROUPS];
+} strides;
 
-    for (uint32_t offset = 0; offset < WITS_BLOCK; offset += LANES) {
-        int32_t group = (int32_t)(members >> offset & 0xff);
-        if (!group) continue;
-        uint32_t first = block * WITS_BLOCK + offset;
-        floats x = AT(xs), y = AT(ys), speed = AT(motion.speed);
-        floats dx = AT(motion.goal_x) - x, dy = AT(motion.goal_y) - y;
+/* The number of the block's groups that the space has room for. */
+INLINE uint32_t groups_in(const wits_motion *motion, uint32_t block) {
+    uint32_t groups = motion->space->capacity / LANES - block * GROUPS;
+    return groups < GROUPS ? groups : GROUPS;
+}
+
+INLINE void aim(const wits_motion *motion, uint32_t block, strides *next) {
+    for (uint32_t group = 0, groups = groups_in(motion, block); group < groups; group++) {
+        uint32_t first = block * WITS_BLOCK + group * LANES;
+        floats dx = AT(motion->goal_x) - AT(motion->space->x);
+        floats dy = AT(motion->goal_y) - AT(motion->space->y);
         floats squared = dx * dx + dy * dy, distance;
         for (int lane = 0; lane < LANES; lane++) distance[lane] = sqrtf(squared[lane]);
-
-        floats inverse = 1 / distance, heading_x = dx * inverse, heading_y = dy * inverse;
-        floats velocity_x = heading_x * speed, velocity_y = heading_y * speed;
-        floats to_x = x + velocity_x * motion.tick, to_y = y + velocity_y * motion.tick;
-
+        floats inverse = 1 / distance;
+        next->heading_x[group] = dx * inverse, next->heading_y[group] = dy * inverse;
         /* The margin leaves every close call to the scalar code. */
-        floats near = AT(motion.reach) + speed * (motion.tick * 1.5F);
-        masks outside = BELOW(to_x, bounds.low.x) | BELOW(bounds.high.x, to_x) |
-                        BELOW(to_y, bounds.low.y) | BELOW(bounds.high.y, to_y);
-        masks member = -(group & lane_bits) >> 31;
-        masks moves = member & BELOW(near, distance) & ~outside;
-        halted[offset / 32] |= (member & ~moves & lane_bits) << offset % 32;
-
-        to_x = CHOOSE(moves, to_x, x), to_y = CHOOSE(moves, to_y, y);
-        AT(xs) = to_x, AT(ys) = to_y;
-        AT(motion.heading_x) = CHOOSE(moves, heading_x, AT(motion.heading_x));
-        AT(motion.heading_y) = CHOOSE(moves, heading_y, AT(motion.heading_y));
-        AT(motion.velocity_x) = CHOOSE(moves, velocity_x, AT(motion.velocity_x));
-        AT(motion.velocity_y) = CHOOSE(moves, velocity_y, AT(motion.velocity_y));
-        floats step = (to_x - x) * (to_x - x) + (to_y - y) * (to_y - y);
-        longest = CHOOSE(BELOW(longest, step), step, longest);
+        floats near = AT(motion->reach) + AT(motion->speed) * (motion->tick * 1.02F);
+        next->taken[group] = (masks)(near - distance);
     }
+}
 
-    uint32_t low = 0, high = 0;
-    float most = *farthest;
-    for (int lane = 0; lane < LANES; lane++) {
-        low |= (uint32_t)halted[0][lane], high |= (uint32_t)halted[1][lane];
-        most = wits_most(most, longest[lane]);
+/* Settles which strides are taken, and returns the cruising bodies whose strides are not. */
+INLINE uint64_t check(const wits_motion *motion, uint32_t block, strides *next) {
+    const wits_box bounds = motion->settings.bounds;
+    const masks lane_bits = {1, 2, 4, 8, 16, 32, 64, 128};
+    uint64_t members = motion->sets[WITS_CRUISING][block], halted = 0;
+    masks halves[2] = {{0}, {0}}; /* each lane's share of the low and the high bits of `halted` */
+    uint32_t groups = groups_in(motion, block);
+    for (uint32_t group = 0; group < groups; group++) {
+        uint32_t first = block * WITS_BLOCK + group * LANES;
+        floats stride = AT(motion->speed) * motion->tick;
+        floats x = AT(motion->space->x) + next->heading_x[group] * stride;
+        floats y = AT(motion->space->y) + next->heading_y[group] * stride;
+        masks outside = (masks)(x - bounds.low.x) | (masks)(bounds.high.x - x) |
+                        (masks)(y - bounds.low.y) | (masks)(bounds.high.y - y);
+        masks bits = (uint32_t)(members >> group * LANES) & lane_bits;
+        masks taken = SIGN(-bits & next->taken[group] & ~outside);
+        next->x[group] = x, next->y[group] = y, next->taken[group] = taken;
+        halves[group / 4] |= (bits & ~taken) << group % 4 * LANES;
     }
-    *farthest = most;
-    return (uint64_t)high << 32 | low;
+    for (int lane = 0; lane < LANES; lane++)
+        halted |= (uint64_t)halves[1][lane] << 32 | halves[0][lane];
+    return halted;
+}
+
+/* Returns the longest squared step. */
+INLINE float commit(const wits_motion *motion, uint32_t block, const strides *next) {
+    const wits_motion bodies = *motion; /* copies, which the stores below cannot alias */
+    const wits_space space = *motion->space;
+    floats longest = {0};
+    for (uint32_t group = 0, groups = groups_in(motion, block); group < groups; group++) {
+        uint32_t first = block * WITS_BLOCK + group * LANES;
+        masks taken = next->taken[group];
+        floats x = CHOOSE(taken, next->x[group], AT(space.x)), dx = x - AT(space.x);
+        floats y = CHOOSE(taken, next->y[group], AT(space.y)), dy = y - AT(space.y);
+        floats along_x = next->heading_x[group], along_y = next->heading_y[group];
+        floats speed = AT(bodies.speed), step = dx * dx + dy * dy;
+        AT(space.x) = x, AT(space.y) = y;
+        AT(bodies.heading_x) = CHOOSE(taken, along_x, AT(bodies.heading_x));
+        AT(bodies.heading_y) = CHOOSE(taken, along_y, AT(bodies.heading_y));
+        AT(bodies.velocity_x) = CHOOSE(taken, along_x * speed, AT(bodies.velocity_x));
+        AT(bodies.velocity_y) = CHOOSE(taken, along_y * speed, AT(bodies.velocity_y));
+        longest = CHOOSE(SIGN(longest - step), step, longest);
+    }
+    float most = 0;
+    for (int lane = 0; lane < LANES; lane++) most = wits_most(most, longest[lane]);
+    return most;
+}
+
+INLINE uint64_t cruise(const wits_motion *motion, uint32_t block, float *farthest) {
+    strides next;
+    aim(motion, block, &next);
+    uint64_t halted = check(motion, block, &next);
+    *farthest = wits_most(*farthest, commit(motion, block, &next));
+    return halted;
 }
 
 #if WITS_X86

@@ -4,6 +4,7 @@
 #include "motion/passes.h"
 
 #define SHUFFLE 0.05F /* a share of full speed */
+#define SWING 0.25F   /* metres */
 
 typedef struct intent {
     wits_vector direction; /* a unit vector */
@@ -28,6 +29,19 @@ static float cornering_speed(const wits_motion *motion, uint32_t slot, wits_vect
     return (float)fmin(speed, widest * turn_rate);
 }
 
+/* Between walls, a body that swings wide misses its opening. So it slows enough to stay near its
+ * line, both while it turns and as it comes to a corner. */
+static float threading_speed(const wits_motion *motion, uint32_t slot, wits_vector direction,
+                             float distance) {
+    const wits_mover *mover = &motion->movers[slot];
+    float speed = INFINITY, askew = 1 - wits_dot(wits_heading(motion, slot), direction);
+    if (askew > 1e-4F && mover->turn_rate > 0 && !wits_is_gazing(mover))
+        speed = mover->turn_rate * SWING / askew;
+    if (isinf(mover->acceleration)) return speed;
+    return wits_least(speed,
+                      braking_speed(mover->acceleration, motion->tick, distance + SWING / 2));
+}
+
 static intent approach(wits_motion *motion, uint32_t slot) {
     const wits_mover *mover = &motion->movers[slot];
     intent plan = {wits_heading(motion, slot), 0, INFINITY};
@@ -45,9 +59,13 @@ static intent approach(wits_motion *motion, uint32_t slot) {
     plan.speed = motion->speed[slot];
     if (!isinf(mover->turn_rate) && !wits_is_gazing(mover))
         plan.speed = cornering_speed(motion, slot, offset);
+    float distance = wits_distance(position, goal);
+    if (wits_is_in(motion, WITS_WAYFARING, slot))
+        plan.speed =
+            wits_least(plan.speed, threading_speed(motion, slot, plan.direction, distance));
     if (sweeps) return plan;
 
-    plan.remaining = wits_distance(position, goal) - stop;
+    plan.remaining = distance - stop;
     if (!isinf(mover->acceleration))
         plan.speed = wits_least(plan.speed,
                                 braking_speed(mover->acceleration, motion->tick, plan.remaining));

@@ -6,6 +6,8 @@
 /* Below so many bodies, a pass is over before another thread has woken. */
 enum { CRUISERS_FOR_THREADS = 32768, BUSY_FOR_THREADS = 2048, NEIGHBOURLY_FOR_THREADS = 256 };
 
+enum { BATCH_BLOCKS = 16 };
+
 typedef struct step {
     wits_motion *motion;
     float farthest[WITS_MOST_THREADS]; /* the longest squared step that each worker saw */
@@ -19,6 +21,18 @@ static uint32_t count_members(const wits_motion *motion, wits_set set) {
     return count;
 }
 
+/* Lists the members of a block and returns their number. Their records are far apart, so it has
+ * the processor start loading them. */
+static uint32_t fetch(const wits_motion *motion, uint64_t members, uint32_t block,
+                      uint32_t *slots) {
+    uint32_t count = 0;
+    for (; members; count++) {
+        slots[count] = wits_take_slot(&members, block);
+        __builtin_prefetch(&motion->movers[slots[count]]);
+    }
+    return count;
+}
+
 static void track(wits_motion *motion, uint32_t slot) {
     wits_handle quarry = motion->movers[slot].task.target.agent;
     if (!wits_space_holds(motion->space, quarry)) {
@@ -26,15 +40,19 @@ static void track(wits_motion *motion, uint32_t slot) {
         return;
     }
     wits_vector goal = wits_space_position(motion->space, quarry.slot);
-    bool resting = !wits_is_in(motion, WITS_CRUISING, slot) && !wits_is_in(motion, WITS_BUSY, slot);
-    if (resting && !wits_same(goal, wits_goal(motion, slot))) wits_wake(motion, slot);
+    if (motion->movers[slot].task.arrived && !wits_same(goal, wits_goal(motion, slot)))
+        wits_wake(motion, slot);
     wits_put_goal(motion, slot, goal);
 }
 
 static void track_everyone(wits_motion *motion) {
-    for (uint32_t block = 0; block < motion->blocks; block++)
-        for (uint64_t left = motion->sets[WITS_TRACKING][block]; left;)
-            track(motion, wits_take_slot(&left, block));
+    for (uint32_t first = 0; first < motion->blocks; first += BATCH_BLOCKS) {
+        uint32_t slots[BATCH_BLOCKS * WITS_BLOCK], count = 0;
+        for (uint32_t block = first; block < first + BATCH_BLOCKS && block < motion->blocks;
+             block++)
+            count += fetch(motion, motion->sets[WITS_TRACKING][block], block, &slots[count]);
+        for (uint32_t i = 0; i < count; i++) track(motion, slots[i]);
+    }
 }
 
 static void prepare_flocks(wits_motion *motion) {
@@ -66,18 +84,30 @@ static void avoid_job(void *context, uint32_t begin, uint32_t end, uint32_t work
         }
 }
 
-static void move_job(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    step *shared = context;
-    wits_motion *motion = shared->motion;
-    float farthest = shared->farthest[worker];
+/* Returns the longest squared step in a batch of blocks. */
+static float move_batch(wits_motion *motion, uint32_t begin, uint32_t end) {
+    uint32_t halted[BATCH_BLOCKS * WITS_BLOCK], count = 0;
+    float farthest = 0;
     for (uint32_t block = begin; block < end; block++) {
-        uint64_t halted = wits_cruise(motion, block, &farthest);
-        /* Deciding this late is safe, since a cruiser reads nothing of anyone else. */
-        for (uint64_t left = halted; left;) wits_decide(motion, wits_take_slot(&left, block));
-        for (uint64_t left = halted | motion->sets[WITS_BUSY][block]; left;)
+        count += fetch(motion, wits_cruise(motion, block, &farthest), block, &halted[count]);
+        for (uint64_t left = motion->sets[WITS_BUSY][block]; left;)
             farthest = wits_most(farthest, wits_advance(motion, wits_take_slot(&left, block)));
     }
-    shared->farthest[worker] = farthest;
+    for (uint32_t i = 0; i < count; i++) __builtin_prefetch(motion->movers[halted[i]].routes);
+    /* Deciding this late is safe, since a cruiser reads nothing of anyone else. */
+    for (uint32_t i = 0; i < count; i++) wits_decide(motion, halted[i]);
+    for (uint32_t i = 0; i < count; i++)
+        farthest = wits_most(farthest, wits_advance(motion, halted[i]));
+    return farthest;
+}
+
+static void move_job(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    step *shared = context;
+    for (; begin < end; begin += BATCH_BLOCKS) {
+        uint32_t batch_end = begin + BATCH_BLOCKS < end ? begin + BATCH_BLOCKS : end;
+        float farthest = move_batch(shared->motion, begin, batch_end);
+        shared->farthest[worker] = wits_most(shared->farthest[worker], farthest);
+    }
 }
 
 static void run(step *shared, wits_job *job, bool worth_threads, uint32_t grain) {
@@ -101,7 +131,8 @@ float wits_motion_step(wits_motion *motion) {
         wits_space_prepare(motion->space, WITS_ANYONE);
         run(&shared, avoid_job, avoiding >= NEIGHBOURLY_FOR_THREADS, 1);
     }
-    run(&shared, move_job, many_busy || motion->blocks >= CRUISERS_FOR_THREADS / WITS_BLOCK, 16);
+    run(&shared, move_job, many_busy || motion->blocks >= CRUISERS_FOR_THREADS / WITS_BLOCK,
+        BATCH_BLOCKS);
     motion->ticks++;
 
     float farthest = 0;

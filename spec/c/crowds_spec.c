@@ -1,0 +1,187 @@
+/* Bodies among each other: pushing, steering and flocking. */
+#include "stage.h"
+
+static wits_body avoider(wits_avoidance avoid, wits_vector position, float speed, float radius) {
+    wits_body body = walker(position.x, position.y, speed);
+    body.avoid = avoid, body.radius = radius;
+    return body;
+}
+
+static double mean_speed(const stage *s) {
+    double sum = 0;
+    for (uint32_t slot = 0; slot < s->count; slot++) sum += wits_length(body_of(s, slot).velocity);
+    return sum / s->count;
+}
+
+SPEC(push_moves_only_the_pusher) {
+    stage *s = open_plain();
+    spawn(s, walker(0, 0, 1));
+    spawn(s, avoider(WITS_AVOID_PUSH, (wits_vector){0.2F, 0}, 1, 0.5F));
+    run(s, 10);
+    assert_true(wits_is_zero(at(s, 0)));
+    assert_near(at(s, 1).x, 1, 1e-4);
+    close_stage(s);
+}
+
+SPEC(pushers_on_one_point_come_apart) {
+    stage *s = open_plain();
+    for (int i = 0; i < 30; i++) spawn(s, avoider(WITS_AVOID_PUSH, (wits_vector){0}, 1, 0.5F));
+    run(s, 120);
+    assert_at_most(deepest_overlap(s), 0.01);
+    close_stage(s);
+}
+
+SPEC(pushers_leave_a_giant) {
+    stage *s = open_plain();
+    spawn(s, avoider(WITS_AVOID_NONE, (wits_vector){0}, 1, 6));
+    for (int i = 0; i < 60; i++) spawn(s, avoider(WITS_AVOID_PUSH, (wits_vector){5, 0}, 1, 0.2F));
+    run(s, 240);
+    for (uint32_t slot = 1; slot < s->count; slot++) assert_at_most(6.19, wits_length(at(s, slot)));
+    close_stage(s);
+}
+
+SPEC(a_leaders_crowd_spreads_out_stands_calm_and_keeps_up) {
+    for (int leader_pushes = 0; leader_pushes < 2; leader_pushes++) {
+        stage *s = open_plain();
+        spawn(s, avoider((wits_avoidance)leader_pushes, (wits_vector){0}, 6, 0.3F));
+        for (int i = 0; i < 300; i++)
+            order(s, spawn(s, avoider(WITS_AVOID_PUSH, (wits_vector){0}, 7, 0.3F)), WITS_ORDER_SEEK,
+                  agent(0));
+        run(s, 180);
+        assert_at_most(deepest_overlap(s), 0.05);
+        assert_at_most(mean_speed(s), 0.1);
+        order(s, 0, WITS_ORDER_MOVE, point(1, 0));
+        run(s, 180);
+        assert_near(at(s, 0).x, 18, 2);
+        assert_at_most(deepest_overlap(s), 0.35);
+        for (uint32_t slot = 1; slot < s->count; slot++)
+            assert_at_most(wits_distance(at(s, slot), at(s, 0)), 10);
+        close_stage(s);
+    }
+}
+
+SPEC(an_avoider_gets_round_a_body_dead_ahead_and_arrives_on_touching_its_quarry) {
+    for (wits_avoidance avoid = WITS_AVOID_PUSH; avoid <= WITS_AVOID_STEER; avoid++) {
+        stage *s = open_plain();
+        spawn(s, walker(5, 0, 1)), spawn(s, walker(10, 0, 1));
+        order(s, spawn(s, avoider(avoid, (wits_vector){0}, 2, 0.5F)), WITS_ORDER_SEEK, agent(1));
+        for (int tick = 0; tick < 480; tick++) {
+            step(s);
+            assert_at_most(deepest_overlap(s), 0.02);
+        }
+        assert_true(arrived(s, 2));
+        assert_near(wits_distance(at(s, 2), at(s, 1)), 1, 0.01);
+        close_stage(s);
+    }
+}
+
+static void assert_all_arrive_without_crushing(stage *s, int most) {
+    for (uint32_t left = s->count; left > 0; most--) {
+        assert_true(most > 0);
+        step(s);
+        assert_at_most(deepest_overlap(s), 0.11);
+        left = 0;
+        for (uint32_t slot = 0; slot < s->count; slot++) left += !arrived(s, slot);
+    }
+    close_stage(s);
+}
+
+static void cross_circle(int count, float circle, float radius, double tick, int most) {
+    stage *s = open_stage((wits_motion_settings){.tick = tick});
+    for (int i = 0; i < count; i++) {
+        wits_vector from = wits_scale(wits_at_angle((float)(2 * WITS_PI * i / count)), circle);
+        order(s, spawn(s, avoider(WITS_AVOID_STEER, from, 1, radius)), WITS_ORDER_SEEK,
+              point(-from.x, -from.y));
+    }
+    assert_all_arrive_without_crushing(s, most);
+}
+
+SPEC(steering_breaks_perfect_symmetry) {
+    for (int count = 2; count <= 8; count++) cross_circle(count, 5, 0.5F, 0.05, 600);
+}
+
+SPEC(a_circle_of_250_crosses_within_3500_ticks) {
+    cross_circle(250, 200, 1.5F, 0.25, 3500);
+}
+
+static void swap_rooms(int door, int each_side, float radius) {
+    enum { WIDTH = 41, HEIGHT = 21 };
+    stage *s = open_stage((wits_motion_settings){.tick = 0.1});
+    char picture[WIDTH * HEIGHT + 1] = {0};
+    for (int i = 0; i < WIDTH * HEIGHT; i++)
+        picture[i] = i % WIDTH == 20 && (i / WIDTH < 10 || i / WIDTH >= 10 + door) ? '#' : '.';
+    build_walls(s, WIDTH, picture);
+    for (int i = 0; i < 2 * each_side; i++) {
+        int rank = i / 2 / 7, file = i / 2 % 7;
+        wits_vector from = {12.5F - 1.5F * (float)rank, 6 + 1.5F * (float)file};
+        if (i % 2) from.x = WIDTH - from.x;
+        give(s, spawn(s, avoider(WITS_AVOID_STEER, from, 1.5F, radius)),
+             (wits_order){WITS_ORDER_GO_TO, point(WIDTH - from.x, from.y), .within = 0.5F});
+    }
+    assert_all_arrive_without_crushing(s, 1500);
+}
+
+SPEC(two_crowds_get_through_one_door) {
+    swap_rooms(1, 1, 0.5F);
+    swap_rooms(1, 20, 0.5F);
+    swap_rooms(2, 40, 0.4F);
+}
+
+typedef struct flock_shape {
+    double alignment, spread;
+} flock_shape;
+
+static flock_shape shape_after_flocking(wits_order urges) {
+    stage *s = open_stage((wits_motion_settings){.seed = 4});
+    for (int i = 0; i < 30; i++) {
+        wits_body body = walker(between(s, 0, 8), between(s, 0, 8), 2);
+        body.heading = between(s, -3, 3);
+        give(s, spawn(s, body), urges);
+    }
+    run(s, 600);
+    assert_near(mean_speed(s), 2, 1e-4);
+    wits_vector headings = {0};
+    flock_shape shape = {0};
+    for (uint32_t slot = 0; slot < s->count; slot++) {
+        wits_neighbour nearest;
+        wits_query query = {at(s, slot), INFINITY, WITS_ANYONE, slot};
+        assert_true(wits_space_nearest(&s->space, &query, &nearest));
+        shape.spread += sqrt(nearest.squared_distance) / s->count;
+        headings = wits_add(headings, wits_at_angle(body_of(s, slot).heading));
+    }
+    shape.alignment = wits_length(headings) / (float)s->count;
+    close_stage(s);
+    return shape;
+}
+
+SPEC(a_flock_aligns_and_keeps_its_distance) {
+    flock_shape shape = shape_after_flocking(flock(1.5F, 1, 1));
+    assert_at_most(0.9, shape.alignment);
+    assert_near(shape.spread, 1.8, 0.7);
+}
+
+SPEC(each_urge_of_a_flock_works_alone_and_only_on_its_tag) {
+    assert_at_most(2.4, shape_after_flocking(flock(1, 0, 0)).spread);
+    assert_at_most(0.9, shape_after_flocking(flock(0, 1, 0)).alignment);
+    assert_at_most(shape_after_flocking(flock(0, 0, 1)).spread, 0.9);
+    wits_order strangers = flock(1.5F, 1, 1);
+    strangers.flock.tag = 1;
+    assert_at_most(shape_after_flocking(strangers).alignment, 0.4);
+}
+
+int main(void) {
+    const struct CMUnitTest specs[] = {
+        cmocka_unit_test(push_moves_only_the_pusher),
+        cmocka_unit_test(pushers_on_one_point_come_apart),
+        cmocka_unit_test(pushers_leave_a_giant),
+        cmocka_unit_test(a_leaders_crowd_spreads_out_stands_calm_and_keeps_up),
+        cmocka_unit_test(
+            an_avoider_gets_round_a_body_dead_ahead_and_arrives_on_touching_its_quarry),
+        cmocka_unit_test(steering_breaks_perfect_symmetry),
+        cmocka_unit_test(a_circle_of_250_crosses_within_3500_ticks),
+        cmocka_unit_test(two_crowds_get_through_one_door),
+        cmocka_unit_test(a_flock_aligns_and_keeps_its_distance),
+        cmocka_unit_test(each_urge_of_a_flock_works_alone_and_only_on_its_tag),
+    };
+    return cmocka_run_group_tests_name("crowds", specs, NULL, NULL);
+}
