@@ -28,7 +28,7 @@ SPEC(limited_bodies_keep_their_limits_and_never_circle_their_goal) {
         give(s, spawn(s, body),
              i % 2 ? (wits_order){WITS_ORDER_SEEK, point(0, 0), .within = i % 4 == 1 ? 0 : 0.5F}
                    : (wits_order){WITS_ORDER_FOLLOW,
-                                  .route = {(wits_vector[]){{1, 0}, {1, 1}, {0, 0}}, 3}});
+                                  .route = {(wits_vector[]){{1, 0}, {1, 1}, {0, 0}}, 3, false}});
     }
     for (int tick = 0; tick < 3000; tick++) {
         wits_body before[300];

@@ -23,11 +23,16 @@ SPEC(push_moves_only_the_pusher) {
     close_stage(s);
 }
 
-SPEC(pushers_on_one_point_come_apart) {
+SPEC(pushers_on_one_point_come_apart_and_gain_no_momentum) {
     stage *s = open_plain();
-    for (int i = 0; i < 30; i++) spawn(s, avoider(WITS_AVOID_PUSH, (wits_vector){0}, 1, 0.5F));
+    for (int i = 0; i < 30; i++) {
+        wits_body body = avoider(WITS_AVOID_PUSH, (wits_vector){0}, 1, 0.5F);
+        if (i % 2) body.acceleration = 1;
+        spawn(s, body);
+    }
     run(s, 120);
     assert_at_most(deepest_overlap(s), 0.01);
+    for (uint32_t slot = 0; slot < s->count; slot++) assert_at_most(wits_length(at(s, slot)), 5);
     close_stage(s);
 }
 
@@ -172,7 +177,7 @@ SPEC(each_urge_of_a_flock_works_alone_and_only_on_its_tag) {
 int main(void) {
     const struct CMUnitTest specs[] = {
         cmocka_unit_test(push_moves_only_the_pusher),
-        cmocka_unit_test(pushers_on_one_point_come_apart),
+        cmocka_unit_test(pushers_on_one_point_come_apart_and_gain_no_momentum),
         cmocka_unit_test(pushers_leave_a_giant),
         cmocka_unit_test(a_leaders_crowd_spreads_out_stands_calm_and_keeps_up),
         cmocka_unit_test(

@@ -55,6 +55,14 @@ SPEC(a_body_slides_along_a_wall_at_its_radius) {
     }
 }
 
+SPEC(a_body_put_down_overlapping_a_wall_eases_out) {
+    stage *s = open_rooms();
+    order(s, spawn(s, walker(3.9F, 0.5F, 1)), WITS_ORDER_MOVE, point(0, 1));
+    for (int tick = 0; tick < 60; tick++) assert_at_most(step(s), 1.001 / 60);
+    assert_near(at(s, 0).x, 3.5, 1e-3);
+    close_stage(s);
+}
+
 SPEC(no_speed_or_radius_passes_through_a_wall) {
     for (uint64_t seed = 0; seed < 4; seed++) {
         stage *s = open_rubble(seed, 20, 0.4);
@@ -68,8 +76,8 @@ SPEC(no_speed_or_radius_passes_through_a_wall) {
         }
         for (int tick = 0; tick < 200; tick++) {
             for (uint32_t i = (uint32_t)tick % 10; i < 60; i += 10) {
-                wits_vector way =
-                    wits_at_angle(i % 4 ? between(s, 0, 7) : (float)(tick / 10 * WITS_PI / 4));
+                wits_vector way = wits_at_angle(i % 4 ? between(s, 0, 7)
+                                                      : (float)((tick - tick % 10) * WITS_PI / 40));
                 order(s, i, WITS_ORDER_MOVE, point(way.x, way.y));
             }
             step(s);
@@ -212,6 +220,7 @@ SPEC(searches_are_spread_over_ticks_and_all_get_their_turn) {
 int main(void) {
     const struct CMUnitTest specs[] = {
         cmocka_unit_test(a_body_slides_along_a_wall_at_its_radius),
+        cmocka_unit_test(a_body_put_down_overlapping_a_wall_eases_out),
         cmocka_unit_test(no_speed_or_radius_passes_through_a_wall),
         cmocka_unit_test(go_to_arrives_at_any_speed_radius_and_limit),
         cmocka_unit_test(go_to_is_shorter_than_the_path_between_cells),

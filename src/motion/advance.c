@@ -22,6 +22,9 @@ static bool move(wits_motion *motion, uint32_t slot) {
         if (!wits_same(end, to))
             velocity = wits_tame(wits_scale(wits_subtract(end, from), 1 / motion->tick));
     }
+    /* A shove is no momentum: bodies that kept it would fly apart. */
+    if (mover->avoid == WITS_AVOID_PUSH && !mover->driven && !isinf(mover->acceleration))
+        velocity = wits_shorten(velocity, wits_length(mover->wish));
     wits_put_velocity(motion, slot, velocity);
     return !mover->driven && motion->speed[slot] > 0 &&
            wits_dot(velocity, mover->wish) >= 0.9F * wits_dot(mover->wish, mover->wish);

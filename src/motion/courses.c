@@ -73,14 +73,15 @@ static bool is_open(const wits_motion *motion, wits_vector from, wits_vector ahe
 /* The open direction that is nearest to the course, looking less far if there is none. */
 static wits_vector find_opening(const wits_motion *motion, wits_vector from, wits_vector course,
                                 float sight) {
-    for (int tries = 0; tries < 3; tries++, sight /= 3)
-        for (int i = 0; i <= VEER_ANGLES; i++) {
-            wits_vector turn = wits_at_angle((float)i * (float)WITS_PI / VEER_ANGLES);
-            for (int side = 0; side < 2; side++, turn.y = -turn.y) {
-                wits_vector direction = wits_rotate(course, turn);
-                if (is_open(motion, from, wits_scale(direction, sight))) return direction;
-            }
+    for (int tries = 0; tries < 3; tries++) {
+        for (int i = 1; i <= 2 * VEER_ANGLES; i++) {
+            int notches = i % 2 ? -(i / 2) : i / 2; /* 0, 1, -1, 2, -2 and so on */
+            wits_vector direction =
+                wits_rotate(course, wits_at_angle((float)notches * (float)WITS_PI / VEER_ANGLES));
+            if (is_open(motion, from, wits_scale(direction, sight))) return direction;
         }
+        sight /= 3;
+    }
     return course;
 }
 

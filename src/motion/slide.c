@@ -115,6 +115,18 @@ static wits_vector slide_on_walls(const wits_walls *walls, wits_vector from, wit
     return at;
 }
 
+/* Being held off a wall can lengthen a step, most of all for a body that was put down overlapping
+ * one. That body eases out at its own pace. */
+static wits_vector keep_pace(const wits_walls *walls, wits_vector from, wits_vector end, float pace,
+                             float radius) {
+    if (wits_distance(from, end) <= pace) return end;
+    wits_vector eased = wits_add(from, wits_shorten(wits_subtract(end, from), pace));
+    cell home = cell_at(eased);
+    if (!same_cell(home, cell_at(from)) && !same_cell(home, cell_at(end))) return end;
+    bool overlapped = wits_distance(from, wits_settle(walls, from, radius)) > with_skin(0, from);
+    return overlapped ? eased : wits_settle(walls, eased, radius);
+}
+
 wits_vector wits_slide(const wits_motion *motion, uint32_t slot, wits_vector to) {
     to = wits_confine(to, motion->settings.bounds);
     if (!motion->walls) return to;
@@ -128,14 +140,7 @@ wits_vector wits_slide(const wits_motion *motion, uint32_t slot, wits_vector to)
     wits_vector end = slide_on_walls(motion->walls, from, to, radius);
     if (wits_same(end, to)) return to;
 
-    /* A body that was put down overlapping a wall eases out at its own pace. */
-    wits_vector slid = wits_subtract(end, from),
-                eased = wits_shorten(slid, wits_distance(from, to));
-    if (!wits_same(eased, slid)) {
-        cell home = cell_at(wits_add(from, eased));
-        if (same_cell(home, cell_at(from)) || same_cell(home, cell_at(end)))
-            end = wits_add(from, eased);
-    }
+    end = keep_pace(motion->walls, from, end, wits_distance(from, to), wits_least(radius, 0.5F));
     wits_vector inside = wits_confine(end, motion->settings.bounds);
     return same_cell(cell_at(inside), cell_at(end)) ? inside : from;
 }
