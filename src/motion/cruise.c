@@ -48,7 +48,7 @@ INLINE uint64_t check(const wits_motion *motion, uint32_t block, strides *next) 
     const wits_box bounds = motion->settings.bounds;
     const masks lane_bits = {1, 2, 4, 8, 16, 32, 64, 128};
     uint64_t members = motion->sets[WITS_CRUISING][block], halted = 0;
-    masks halves[2] = {{0}, {0}}; /* each lane's share of the low and the high bits of `halted` */
+    masks low = {0}, high = {0}; /* each lane's share of the two halves of `halted` */
     uint32_t groups = groups_in(motion, block);
     for (uint32_t group = 0; group < groups; group++) {
         uint32_t first = block * WITS_BLOCK + group * LANES;
@@ -60,10 +60,11 @@ INLINE uint64_t check(const wits_motion *motion, uint32_t block, strides *next) 
         masks bits = (uint32_t)(members >> group * LANES) & lane_bits;
         masks taken = SIGN(-bits & next->taken[group] & ~outside);
         next->x[group] = x, next->y[group] = y, next->taken[group] = taken;
-        halves[group / 4] |= (bits & ~taken) << group % 4 * LANES;
+        masks refused = (bits & ~taken) << group % 4 * LANES;
+        if (group < 4) low |= refused;
+        else high |= refused;
     }
-    for (int lane = 0; lane < LANES; lane++)
-        halted |= (uint64_t)halves[1][lane] << 32 | halves[0][lane];
+    for (int lane = 0; lane < LANES; lane++) halted |= (uint64_t)high[lane] << 32 | low[lane];
     return halted;
 }
 
