@@ -29,17 +29,42 @@ static void explain(lua_State *L, wits_trace *trace) {
     if (lua_pcall(L, 2, 2, 0) != LUA_OK) lua_pushvalue(L, -1); /* "not enough memory" */
 }
 
-/* Leaves the message and traceback where the handler was, at `base`. */
-static void explain_call(lua_State *L, int base, int status) {
+/* `function` is the index of a copy of what was called, or 0. */
+static void explain_call(lua_State *L, int function, int status) {
     const wits_watch *watch = &wits_this_watch;
     wits_trace trace = watch->trace;
-    if (wits_watch_stopping(watch)) lua_settop(L, base + 2);
-    else if (status != LUA_ERRRUN) trace.count = 0; /* Lua has skipped the handler */
+    bool has_skipped_handler = status != LUA_ERRRUN && !wits_watch_stopping(watch);
+    if (has_skipped_handler) trace.count = 0;
     if (trace.thread == L) wits_trace_trim(&trace, wits_trace_levels(L));
-    if (trace.count == 0) wits_trace_function(&trace, L, base + 1);
-    lua_replace(L, base);
-    lua_settop(L, base);
+    if (trace.count == 0 && function) wits_trace_function(&trace, L, function);
     explain(L, &trace);
+}
+
+static inline int call(lua_State *L, int handler, int function, int arguments, int results,
+                       const wits_script_limits *limits) {
+    wits_watch *watch = wits_watch_here();
+    wits_frame frame;
+    wits_watch_enter(watch, &frame, L, limits);
+    int status = lua_pcall(L, arguments, results, handler);
+    if (status == LUA_OK && wits_watch_stopping(watch)) {
+        /* A pcall in tail position has caught the error, with no instruction left to raise it. */
+        lua_settop(L, results == LUA_MULTRET ? handler : lua_gettop(L) - results);
+        lua_pushnil(L);
+        status = LUA_ERRRUN;
+    }
+    if (status != LUA_OK) explain_call(L, function, status);
+    wits_watch_leave(watch, &frame);
+    return status;
+}
+
+void wits_script_prepare(lua_State *L) {
+    wits_watch_meter(L);
+    lua_pushcfunction(L, note_position);
+}
+
+int wits_script_call_prepared(lua_State *L, int handler, int arguments, int results,
+                              const wits_script_limits *limits) {
+    return call(L, handler, 0, arguments, results, limits);
 }
 
 /* With no room on the stack, the slots of the call itself and Lua's own margin have to do. */
@@ -51,25 +76,17 @@ static int refuse(lua_State *L, int slots) {
 }
 
 int wits_script_call(lua_State *L, int arguments, int results, const wits_script_limits *limits) {
-    if (!lua_checkstack(L, SPARE_SLOTS)) return refuse(L, arguments + 1);
-    wits_watch_meter(L);
+    if (!lua_checkstack(L, arguments + SPARE_SLOTS)) return refuse(L, arguments + 1);
     int base = lua_gettop(L) - arguments;
-    lua_pushcfunction(L, note_position);
-    lua_pushvalue(L, base);
-    lua_rotate(L, base, 2);
-
-    wits_watch *watch = wits_watch_here();
-    wits_frame frame;
-    wits_watch_enter(watch, &frame, L, limits);
-    int status = lua_pcall(L, arguments, results, base);
-    if (status == LUA_OK && wits_watch_stopping(watch)) status = LUA_ERRRUN;
-    if (status == LUA_OK) {
-        if (results != 0) lua_rotate(L, base, -2);
-        lua_pop(L, 2);
-    } else {
-        explain_call(L, base, status);
-    }
-    wits_watch_leave(watch, &frame);
+    int handler = base + arguments + 1;
+    /* Calling a copy keeps the function, which is all there is to blame for a refused allocation.
+     */
+    wits_script_prepare(L);
+    for (int slot = base; slot < handler; slot++) lua_pushvalue(L, slot);
+    int status = call(L, handler, base, arguments, results, limits);
+    int count = lua_gettop(L) - handler;
+    for (int i = 0; i < count; i++) lua_copy(L, handler + 1 + i, base + i);
+    lua_settop(L, base + count - 1);
     return status;
 }
 

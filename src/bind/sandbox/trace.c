@@ -109,8 +109,23 @@ static const char *push_text(lua_State *L, int index) {
     return lua_pushfstring(L, "error raised with a %s value", luaL_typename(L, index));
 }
 
+/* Lua cuts a long file name down to "..." and its end. This mends the text on top of the stack. */
+static const char *restore_file_name(const wits_trace *trace, lua_State *L, const char *text) {
+    if (strncmp(text, "...", 3) != 0) return text;
+    size_t kept = strcspn(text + 3, ":");
+    for (int i = 0; i < trace->count && kept > 0; i++) {
+        const char *file = trace->places[i].file;
+        size_t length = strlen(file);
+        if (length < kept || memcmp(file + length - kept, text + 3, kept) != 0) continue;
+        text = lua_pushfstring(L, "%s%s", file, text + 3 + kept);
+        lua_remove(L, -2);
+        break;
+    }
+    return text;
+}
+
 static void push_message(const wits_trace *trace, lua_State *L, int index, const char *library) {
-    const char *text = push_text(L, index);
+    const char *text = restore_file_name(trace, L, push_text(L, index));
     for (int i = 0; i < trace->count; i++) {
         const wits_place *place = &trace->places[i];
         if (is_in(library, place->file)) continue;

@@ -24,7 +24,7 @@ local FORMATS = {
 local TOO_LARGE = ("it is larger than the limit of %d MiB"):format(limits.file >> 20)
 
 ---@type wits.map.Read
-local function read_from_disk(path)
+function Reading.from_disk(path)
   local file <close>, why = io.open(path, "rb")
   if not file then return nil, why end
   local _, unreadable = file:read(0)
@@ -39,7 +39,7 @@ end
 ---@return wits.map.Reading
 function Reading.new(read)
   return setmetatable({
-    read = read or read_from_disk,
+    read = read or Reading.from_disk,
     left = setmetatable({}, { __index = limits.totals }),
     loaded = { tileset = {}, template = {} },
   }, Reading)

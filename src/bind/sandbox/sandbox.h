@@ -1,0 +1,38 @@
+/* The parts of the module "wits.sandbox": stand-ins for those of Lua's standard functions that are
+ * not repeatable, would hide a runaway script, or reach the host's own tables. */
+#ifndef WITS_BIND_SANDBOX_SANDBOX_H
+#define WITS_BIND_SANDBOX_SANDBOX_H
+
+#include <lua.h>
+
+/* `pairs` in a fixed order, and a stable `table.sort`. */
+int wits_sandbox_pairs(lua_State *L);
+int wits_sandbox_sort(lua_State *L);
+
+/* `coroutine.resume`, `wrap` and `close`, which tell the watch what is running. */
+int wits_sandbox_resume(lua_State *L);
+int wits_sandbox_wrap(lua_State *L);
+int wits_sandbox_close(lua_State *L);
+
+/* These have the standard function as their upvalue, and refuse work that it could not finish. */
+int wits_sandbox_rep(lua_State *L);
+int wits_sandbox_find(lua_State *L);
+int wits_sandbox_match(lua_State *L);
+int wits_sandbox_gmatch(lua_State *L);
+int wits_sandbox_gsub(lua_State *L);
+int wits_sandbox_move(lua_State *L);
+int wits_sandbox_concat(lua_State *L);
+int wits_sandbox_insert(lua_State *L);
+int wits_sandbox_remove(lua_State *L);
+
+/* Hands the call over to that upvalue, in this frame, so that its errors read as usual. */
+static inline int wits_sandbox_standard(lua_State *L) {
+    lua_CFunction standard = lua_tocfunction(L, lua_upvalueindex(1));
+    if (standard) return standard(L);
+    lua_pushvalue(L, lua_upvalueindex(1)); /* the host has replaced it with Lua */
+    lua_insert(L, 1);
+    lua_call(L, lua_gettop(L) - 1, LUA_MULTRET);
+    return lua_gettop(L);
+}
+
+#endif

@@ -1,0 +1,84 @@
+-- Checks what a scene's main script returns, and the caller's overrides of its params.
+local misuse = require "wits.misuse"
+local worlds = require "wits.world"
+
+local definition = {}
+
+local KEYS = {
+  params = "table",
+  world = "table",
+  setup = "function",
+  update = "function",
+  draw = "function",
+  report = "function",
+}
+
+local ordered_pairs = require("wits.sandbox")._G.pairs
+
+---@param set table
+---@return string[]
+local function names_in(set)
+  local names = {}
+  for name in ordered_pairs(set) do
+    names[#names + 1] = tostring(name)
+  end
+  return names
+end
+
+---A table has no line, so this takes the last one that assigns `key`, or else the last `return`.
+---@param scripts wits.scene.Scripts
+---@param key any
+---@param why string
+---@return string message
+function definition.blame(scripts, key, why)
+  local name = scripts.host.name
+  local text = scripts.chunks["@" .. name].text
+  local assignment = "^.*()%f[%w_]" .. tostring(key):gsub("%p", "%%%0") .. "%s*="
+  local position = text:match(assignment) or text:match "^.*()%f[%w_]return%f[^%w_]" or 1
+  local _, breaks = text:sub(1, position):gsub("\n", "")
+  return ("%s:%d: %s"):format(name, breaks + 1, why)
+end
+
+---@param types table<string, string>
+---@param what string
+---@return any key at fault
+---@return string? why
+local function find_fault(given, types, what)
+  if getmetatable(given) then return what, ("the %ss must be in a plain table"):format(what) end
+  for key, value in ordered_pairs(given) do
+    if not types[key] then return key, misuse.unknown(what, tostring(key), names_in(types)) end
+    if not types[key]:find(type(value), 1, true) then
+      return key, ("%s '%s' must be a %s, not a %s"):format(what, key, types[key], type(value))
+    end
+  end
+end
+
+---@param scripts wits.scene.Scripts
+---@return string? message
+function definition.check(scripts)
+  local given = scripts.definition
+  if type(given) ~= "table" or getmetatable(given) then
+    local why = "a scene must return a plain table, such as { setup = function(world) end }"
+    return definition.blame(scripts, "return", why)
+  end
+  local key, why = find_fault(given, KEYS, "scene key")
+  if not why then
+    key, why = find_fault(given.world or {}, worlds.keys, "world key")
+  end
+  return why and definition.blame(scripts, key, why)
+end
+
+---@param declared table
+---@param overrides table
+function definition.check_overrides(declared, overrides)
+  for name, value in ordered_pairs(overrides) do
+    local default = rawget(declared, name)
+    if default == nil then
+      misuse.raise("%s", misuse.unknown("param", tostring(name), names_in(declared)))
+    elseif type(value) ~= type(default) then
+      misuse.raise("param '%s' must be a %s, not a %s", name, type(default), type(value))
+    end
+  end
+end
+
+return definition

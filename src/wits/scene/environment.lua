@@ -1,0 +1,178 @@
+-- The globals that a scene's scripts see. Each load gets its own copy of every library table.
+local misuse = require "wits.misuse"
+local random = require "wits.scene.random"
+local sandbox = require "wits.sandbox"
+
+local environment = {}
+
+local BASE = "_VERSION assert error ipairs next pcall rawequal rawget rawlen rawset select "
+  .. "tonumber tostring type"
+
+-- Portable libraries ask for these even inside their functions, to learn which Lua they are on.
+local PROBES = "bit bit32 getfenv jit loadstring love setfenv unpack"
+
+local WITHHELD = { io = true, dofile = true, loadfile = true }
+
+---@param ... table later ones win
+---@return table
+local function merged(...)
+  local result = {}
+  for _, source in ipairs { ... } do
+    for key, value in next, source do
+      result[key] = value
+    end
+  end
+  return result
+end
+environment.merged = merged
+
+---@param scripts wits.scene.Scripts
+---@return table
+local function math_library(scripts)
+  local host = scripts.host
+  local while_loading = random.stream(host.seed)
+  local function source()
+    if scripts:is_loading() then return while_loading end
+    return host:random_source()
+  end
+  return merged(math, {
+    random = function(m, n) return (random.draw(source(), m, n)) end,
+    -- The world's seed alone decides the world's stream.
+    randomseed = function(seed)
+      if scripts:is_loading() and math.type(seed) then while_loading:seed(seed) end
+    end,
+  })
+end
+
+---@param scripts wits.scene.Scripts
+---@return table
+local function os_library(scripts)
+  local function clock() return scripts:is_loading() and 0.0 or scripts.host:time() end
+  local function time(date) return date and os.time(date) or math.floor(clock()) end
+  return {
+    clock = clock,
+    time = time,
+    difftime = os.difftime,
+    date = function(format, at)
+      local in_utc = (format or "%c"):gsub("^!?", "!")
+      return os.date(in_utc, at or time())
+    end,
+  }
+end
+
+---Like `debug.getinfo`, but it tells only of places and never hands over a function.
+local function describe_function(target, what)
+  local info = debug.getinfo(math.type(target) and target + 1 or target, what)
+  if info then info.func = nil end
+  return info
+end
+
+---The collector belongs to the host.
+local function collect_garbage(option) return option == "count" and collectgarbage "count" or 0 end
+
+---@param scripts wits.scene.Scripts
+---@return table
+local function wits_library(scripts)
+  local library = {}
+  for name, value in pairs(require "wits") do
+    local is_plain_table = type(value) == "table" and next(value) and name ~= "back"
+    library[name] = is_plain_table and merged(value) or value
+    if is_plain_table and getmetatable(value) then
+      debug.setmetatable(library[name], merged(getmetatable(value), { __metatable = false }))
+    end
+  end
+  local new_machine = library.machine
+  function library.machine(...) return (scripts:record(new_machine(...))) end
+  function library.world(options) return (scripts.host:side_world(options)) end
+  function library.load() misuse.raise "a scene's scripts cannot load another scene" end
+  return library
+end
+
+---@param scripts wits.scene.Scripts
+---@param globals table
+local function add_functions(scripts, globals)
+  local string_metatable = { __index = globals.string }
+  local metatable_of = globals.getmetatable
+  function globals.getmetatable(value)
+    return type(value) == "string" and string_metatable or metatable_of(value)
+  end
+  function globals.load(chunk, name, _, ...)
+    if select("#", ...) == 0 then return scripts:compile_text(chunk, name, globals) end
+    return scripts:compile_text(chunk, name, ...)
+  end
+  function globals.require(name) return (scripts:require(name)) end
+  function globals.warn() end
+  globals.collectgarbage = collect_garbage
+end
+
+---@param scripts wits.scene.Scripts
+---@param globals table
+local function make_strict(scripts, globals)
+  local function refuse(name, advice)
+    if WITHHELD[name] then misuse.raise("unknown global '%s': scripts cannot use files", name) end
+    local known = {}
+    for each in pairs(scripts.declared) do
+      if type(each) == "string" then known[#known + 1] = each end
+    end
+    table.sort(known)
+    misuse.raise("%s%s", misuse.unknown("global", tostring(name), known), advice)
+  end
+  local probes = {}
+  for name in PROBES:gmatch "%S+" do
+    probes[name] = true
+  end
+  setmetatable(globals, {
+    __index = function(_, name)
+      if not (scripts.declared[name] or probes[name] or scripts:is_loading()) then
+        refuse(name, "")
+      end
+    end,
+    __newindex = function(_, name, value)
+      if not (scripts.declared[name] or scripts:is_loading()) then
+        refuse(name, ": declare it at the top of a script, or make it local")
+      end
+      rawset(globals, name, value)
+      scripts.declared[name] = true
+    end,
+  })
+end
+
+---@param scripts wits.scene.Scripts
+---@return table globals
+---@return table<string, any> loaded what `require` knows from the start
+function environment.new(scripts)
+  local loaded = {
+    coroutine = merged(coroutine, sandbox.coroutine),
+    debug = { traceback = debug.traceback, getinfo = describe_function },
+    math = math_library(scripts),
+    os = os_library(scripts),
+    package = { path = "?.lua;?/init.lua", cpath = "", config = package.config, preload = {} },
+    string = merged(string, sandbox.string),
+    table = merged(table, sandbox.table),
+    utf8 = merged(utf8),
+  }
+  loaded.string.dump = nil
+  local globals = merged(sandbox._G, loaded)
+  for name in BASE:gmatch "%S+" do
+    globals[name] = _G[name]
+  end
+  add_functions(scripts, globals)
+  for name, value in pairs(scripts.host.globals) do
+    globals[name] = value
+  end
+  globals._G, loaded._G, loaded.package.loaded = globals, globals, loaded
+  loaded.wits = wits_library(scripts)
+  make_strict(scripts, globals)
+  return globals, loaded
+end
+
+---Penlight's modules note `io.stdout` as they load, even those that never use a file.
+---@param module string
+---@param globals table
+---@return table globals for that module
+function environment.for_module(module, globals)
+  if not module:find "%f[%w]pl[./]" then return globals end
+  return setmetatable({ io = { stdout = {} } }, { __index = globals, __newindex = globals })
+end
+
+return environment

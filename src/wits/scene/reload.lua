@@ -1,0 +1,171 @@
+-- Replaces a running world's scripts. All that can fail comes first, and changes nothing.
+local Code = require "wits.scene.code"
+local Likeness = require "wits.scene.likeness"
+local Migration = require "wits.scene.migration"
+local changes = require "wits.scene.changes"
+local definition = require "wits.scene.definition"
+local heirs = require "wits.scene.heirs"
+local maps = require "wits.map"
+local sources = require "wits.scene.sources"
+local summary = require "wits.scene.summary"
+
+---@class wits.scene.Reload
+---@field scene wits.Scene
+---@field old wits.scene.Scripts
+---@field new wits.scene.Scripts
+---@field map_sources wits.scene.Sources
+---@field level? table|false the new level or false for none, if the map has changed
+---@field code wits.scene.Code
+---@field edits wits.scene.Likeness
+---@field notes string[]
+local Reload = {}
+Reload.__index = Reload
+
+local ordered_pairs = require("wits.sandbox")._G.pairs
+
+---@param scene wits.Scene
+---@param new wits.scene.Scripts not started yet
+---@return wits.scene.Reload
+function Reload.new(scene, new)
+  local self = { scene = scene, old = scene.scripts, new = new, notes = {}, code = Code.new() }
+  self.map_sources = sources.new(scene.disk)
+  self.edits = Likeness.new(self.code, self.old.snapshot, new.snapshot)
+  return setmetatable(self, Reload)
+end
+
+---@return string? reason
+function Reload:check_machines_in_use()
+  for _, entry in ipairs(self.scene.inner.brains:installed()) do
+    local machine = entry.machine
+    local is_gone = self.old.named[machine.name] == machine and not self.new.named[machine.name]
+    if is_gone and entry.agents > 0 then
+      local format = "%s: machine '%s' is gone, but is in use by %d agent%s"
+      return format:format(
+        machine.where,
+        machine.name,
+        entry.agents,
+        entry.agents > 1 and "s" or ""
+      )
+    end
+  end
+end
+
+---An unchanged map is left alone, with the walls that scripts have set.
+---@return string? reason
+function Reload:read_map()
+  local scene = self.scene
+  local path = scene:map_path(self.new)
+  if path == scene.map and self.map_sources:agree_with(scene.map_sources) then return nil end
+  self.level = false
+  if not path then return nil end
+  local level, reason = maps.read(path, self.map_sources:reader())
+  self.level = level
+  return reason
+end
+
+---@return string? reason why the reload cannot go ahead
+function Reload:prepare()
+  local _, reason = self.new:start(self.old.late)
+  return reason
+    or definition.check(self.new)
+    or self.scene:check_machines(self.new)
+    or self:check_machines_in_use()
+    or self:read_map()
+end
+
+---@param key "params"|"world"
+---@param overrides table
+---@return any[] names in that table of the scene that were edited, and are not overridden
+---@return table values
+function Reload:edited(key, overrides)
+  local snapshot = self.old.snapshot
+  local old = snapshot:fields_of(snapshot:fields_of(self.old.definition)[key] or {})
+  local new = self.new.snapshot:fields_of(self.new.definition[key] or {})
+  local names = {}
+  for name, value in ordered_pairs(new) do
+    if overrides[name] == nil and not self.edits:same(old[name], value) then
+      table.insert(names, name)
+    end
+  end
+  for name in ordered_pairs(old) do
+    if overrides[name] == nil and new[name] == nil then table.insert(names, name) end
+  end
+  return names, new
+end
+
+function Reload:apply_settings()
+  local scene, notes = self.scene, self.notes
+  local names, values = self:edited("params", scene.options.params or {})
+  for _, name in ipairs(names) do
+    rawset(scene.world.params, name, values[name])
+    notes[#notes + 1] = ("param %s changed"):format(name)
+  end
+  for _, name in ipairs((self:edited("world", scene.options))) do
+    if name ~= "map" and not scene.relayed[name] then
+      notes[#notes + 1] = ("the new world.%s takes effect at the next start"):format(name)
+    end
+  end
+  if self.level ~= nil then
+    scene.inner:set_level(self.level or nil)
+    notes[#notes + 1] = "the map changed"
+  end
+  scene.map, scene.map_sources = scene:map_path(self.new), self.map_sources
+end
+
+---@return table<wits.Machine, wits.scene.Change>
+function Reload:find_changes()
+  local drift, found = Likeness.new(self.code, self.old.snapshot), {}
+  for _, old in ipairs(self.old.machines) do
+    local new = self.new.named[old.name]
+    if new then
+      found[old] = changes.between(old, new, self.edits, drift)
+      summary.add_renames(self.notes, found[old])
+    end
+  end
+  return found
+end
+
+---@param migration wits.scene.Migration
+---@return string[] warnings
+function Reload:migrate(migration)
+  local world, warnings = self.scene.world, {}
+  local count, example = 0, nil
+  for _, agent in ipairs(world:agents()) do
+    local stale = migration:update(agent)
+    if stale then
+      count, example = count + 1, example or stale
+    end
+  end
+  if example then warnings[1] = summary.stale_agents(count, example) end
+  example = migration:update { world.data, world.params }
+  if example then warnings[#warnings + 1] = summary.stale_data(example) end
+  return warnings
+end
+
+---@return string summary
+---@return string? fault in a new `enter`, if nobody has been told of it
+function Reload:apply()
+  local inner = self.scene.inner
+  self:apply_settings()
+  local machine_changes = self:find_changes()
+  local found = heirs.find(self.old, self.new, machine_changes)
+  local migration = Migration.new(found, self.old, self.new, self.code)
+  local warnings = self:migrate(migration)
+  migration:update_anchors(inner.core.values)
+
+  self.scene:adopt(self.new)
+  local function same(old, new) return self.edits:same(old, new) end
+  local outcome, fault = inner.brains:reload(machine_changes, same)
+  migration:update_running()
+  -- A state that restarted may have replaced the closures that it made.
+  if warnings[1] then
+    warnings = self:migrate(Migration.new(found, self.old, self.new, self.code))
+  end
+
+  summary.add_outcome(self.notes, outcome)
+  table.move(warnings, 1, #warnings, #self.notes + 1, self.notes)
+  local text = summary.files(self.old, self.new)
+  return self.notes[1] and text .. ": " .. table.concat(self.notes, "; ") or text, fault
+end
+
+return Reload

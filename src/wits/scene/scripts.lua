@@ -1,0 +1,230 @@
+-- One load of a scene's scripts: their globals, their modules and the machines that they define.
+-- A reload makes another on the side, and drops it if anything is wrong.
+local environment = require "wits.scene.environment"
+local misuse = require "wits.misuse"
+local sandbox = require "wits.sandbox"
+local snapshots = require "wits.scene.snapshot"
+local sources = require "wits.scene.sources"
+local strings = require "wits.scene.strings"
+
+---@class wits.scene.Chunk
+---@field text string
+---@field main function
+
+---@class wits.scene.Scripts
+---@field host wits.Scene
+---@field sources wits.scene.Sources
+---@field globals table
+---@field declared table<any, true> the globals that loading defined, if only as nil
+---@field loaded table<string, any> the scripts' `package.loaded`
+---@field package { path: any, preload: any }
+---@field string table the scripts' own string library
+---@field exports table<string, any> by path
+---@field chunks table<string, wits.scene.Chunk> by chunk name, such as "@guard.lua"
+---@field stack string[] the files now running their main chunks, outermost first
+---@field late string[] modules first required after the main script had returned
+---@field machines wits.Machine[] in order of definition
+---@field named table<string, wits.Machine>
+---@field snapshot wits.scene.Snapshot
+---@field definition table what the main script returned
+local Scripts = {}
+Scripts.__index = Scripts
+
+local STACK = { __close = sandbox.pop }
+
+---@param host wits.Scene
+---@return wits.scene.Scripts
+function Scripts.new(host)
+  local self = setmetatable({
+    host = host,
+    sources = sources.new(host.disk),
+    declared = {},
+    exports = {},
+    chunks = {},
+    stack = setmetatable({}, STACK),
+    late = {},
+    machines = {},
+    named = {},
+  }, Scripts)
+  self.globals, self.loaded = environment.new(self)
+  self.package, self.string = self.loaded.package, self.loaded.string
+  self.snapshot = snapshots.new(self.chunks, host.globals)
+  return self
+end
+
+---@return boolean
+function Scripts:is_loading() return self.stack[1] ~= nil end
+
+---Takes note of a machine made by loading. One made later is the script's own affair.
+---@param machine wits.Machine
+---@return wits.Machine
+function Scripts:record(machine)
+  if not self:is_loading() then return machine end
+  local namesake = self.named[machine.name]
+  if namesake then
+    misuse.raise("there is already a machine named '%s', at %s", machine.name, namesake.where)
+  end
+  self.named[machine.name] = machine
+  self.machines[#self.machines + 1] = machine
+  return machine
+end
+
+---The scripts' `load`.
+---@return function? main
+---@return string? reason
+function Scripts:compile_text(text, name, globals)
+  local main, reason = load(text, name, "t", globals)
+  if main and self:is_loading() then
+    local source = debug.getinfo(main, "S").source
+    self.chunks[source] = self.chunks[source] or { text = source, main = main }
+  end
+  return main, reason
+end
+
+---@param name string the file's name in messages
+---@param content string
+---@param globals table
+---@return function
+function Scripts:compile(name, content, globals)
+  local limit = self.host.limits.script
+  if #content > limit then
+    error(
+      ("%s:1: the script has %d bytes, over the limit of %.0f"):format(name, #content, limit),
+      0
+    )
+  end
+  local text = content:gsub("^\239\187\191", ""):gsub("^#[^\r\n]*", "")
+  if text:find "^\27" then error(name .. ":1: scripts must be text, not bytecode", 0) end
+  if text:find "^[\254\255]" then error(name .. ":1: scripts must be saved as UTF-8", 0) end
+  local main, reason = load(text, "@" .. name, "t", globals)
+  self.chunks["@" .. name] = { text = text, main = main or function() end }
+  if not main then
+    local line, why = tostring(reason):match "^.-:(%d+): (.*)"
+    error(("%s:%s: %s"):format(name, line or 1, why or reason), 0)
+  end
+  strings.extend("@" .. name, self.globals, self.string)
+  return main
+end
+
+---Takes back the string methods that a discarded load of the same files has claimed.
+function Scripts:reclaim_strings()
+  for source in pairs(self.chunks) do
+    strings.extend(source, self.globals, self.string)
+  end
+end
+
+---Runs a file's main chunk.
+---@param path string
+---@param name string the file's name in messages
+---@param module string
+---@return any export
+function Scripts:run(path, name, module)
+  for depth, running in ipairs(self.stack) do
+    if running == name then
+      misuse.raise("circular require: %s -> %s", table.concat(self.stack, " -> ", depth), name)
+    end
+  end
+  local content = assert(self.sources:read(path))
+  self.host:check_not_emptied(path, name, content)
+  local main = self:compile(name, content, environment.for_module(module, self.globals))
+  self.stack[#self.stack + 1] = name
+  local _ <close> = self.stack
+  return (main(module, name))
+end
+
+---Finds a module. Dots become slashes, so no name leads out of a folder.
+---@param module string
+---@return string? path
+---@return string name the file's name in messages, or where it was looked for
+function Scripts:find(module)
+  local stem, tried = module:gsub("[./\\]+", "/"), {}
+  for _, folder in ipairs(self.host.folders) do
+    for template in tostring(self.package.path):gmatch "[^;]+" do
+      local name = template:gsub("^%./", ""):gsub("%?", { ["?"] = stem }):gsub("^/+", "")
+      if name:find "%.lua$" and not name:find("..", 1, true) and not name:find "%c" then
+        local path = sources.join(folder, name)
+        if self.sources:read(path) then return path, name end
+        tried[#tried + 1] = ("'%s'"):format(path)
+      end
+    end
+  end
+  return nil, table.concat(tried, ", ")
+end
+
+---@param module string
+---@return any export
+function Scripts:import(module)
+  local preload = self.package.preload[module]
+  if preload then return preload(module) end
+  local path, name = self:find(module)
+  if not path then misuse.raise("module '%s' not found: no file %s", module, name) end
+  ---@cast path string
+  if self.exports[path] == nil then self.exports[path] = self:run(path, name, module) end
+  return self.exports[path]
+end
+
+---The scripts' `require`.
+---@param module any
+---@return any
+function Scripts:require(module)
+  if type(module) ~= "string" then
+    misuse.raise("require needs a module's name, not a %s value", type(module))
+  end
+  if self.loaded[module] then return self.loaded[module] end
+  local export = self:import(module)
+  if export ~= nil then self.loaded[module] = export end
+  if self.loaded[module] == nil then self.loaded[module] = true end
+  if not self:is_loading() then
+    self.late[#self.late + 1] = module
+    self:settle()
+  end
+  return self.loaded[module]
+end
+
+---Notes what loading has left behind, before any callback can change it.
+function Scripts:settle()
+  for name in next, self.globals do
+    self.declared[name] = true
+  end
+  self.snapshot:add { self.globals, self.definition }
+  for _, export in next, self.loaded do
+    self.snapshot:add { export }
+  end
+  for _, machine in ipairs(self.machines) do
+    self.snapshot:add { machine.states, machine.edges }
+  end
+end
+
+---Calls `fn` under the scene's limits. The scripts that it replaces do not count against it.
+---@return boolean ok
+---@return any result or the message
+function Scripts:guard(fn, ...)
+  local limits = self.host.limits
+  local memory = limits.memory + collectgarbage "count" * 1024
+  return sandbox.call({ seconds = limits.seconds, memory = memory }, fn, self, ...)
+end
+
+---Runs the main script, and then the modules that an earlier load came to need as it ran.
+---@param late string[]
+---@return boolean ok
+---@return string? reason
+function Scripts:start(late)
+  local host = self.host
+  local content, reason = self.sources:read(host.main)
+  if not content then
+    return false, ("%s:1: cannot read the scene: %s"):format(host.name, reason)
+  end
+  local ok, result = self:guard(self.run, host.main, host.name, (host.name:gsub("%.%a+$", "")))
+  if not ok then return false, result end
+  self.definition = result
+  self:settle()
+  for _, module in ipairs(late) do
+    if self:find(module) then
+      ok, result = self:guard(self.require, module)
+    end
+    if not ok then return false, result end
+  end
+  return true
+end
+
+return Scripts

@@ -1,0 +1,124 @@
+-- The values that loading left behind: a shallow copy of each table that the scripts can reach, and
+-- of each function's upvalues. Callbacks go on to change the originals.
+
+---@class wits.scene.Snapshot
+---@field chunks table<string, any> the scripts' chunk names
+---@field foreign table<any, true> the host's tables
+---@field fields table<table, table>
+---@field metatables table<table, table>
+---@field upvalues table<function, any[]>
+local Snapshot = {}
+Snapshot.__index = Snapshot
+
+local snapshots = {}
+
+local getmetatable, next, type = debug.getmetatable, next, type
+
+-- A reload never looks inside these.
+local SEALED = { ["wits.agent"] = true, ["wits.world"] = true, ["wits.machine"] = true }
+
+---@param value table
+---@return string? name such as "wits.agent", if it is one of the library's objects
+function snapshots.kind(value)
+  local metatable = getmetatable(value)
+  local name = metatable and rawget(metatable, "__name")
+  return type(name) == "string" and name:sub(1, 5) == "wits." and name or nil
+end
+local kind = snapshots.kind
+
+---@param chunks table<string, any>
+---@param host_globals table
+---@return wits.scene.Snapshot
+function snapshots.new(chunks, host_globals)
+  local foreign = {}
+  for _, value in pairs(host_globals) do
+    if type(value) == "table" then foreign[value] = true end
+  end
+  local self = { chunks = chunks, foreign = foreign, fields = {}, metatables = {}, upvalues = {} }
+  return setmetatable(self, Snapshot)
+end
+
+---A snapshot with nothing in it, which so shows everything as it is now.
+---@return wits.scene.Snapshot
+function Snapshot:present() return snapshots.new(self.chunks, {}) end
+
+---@param fn function
+---@return boolean
+function Snapshot:is_script(fn)
+  return self.upvalues[fn] ~= nil or self.chunks[debug.getinfo(fn, "S").source] ~= nil
+end
+
+---@param value table
+---@return table
+function Snapshot:fields_of(value) return self.fields[value] or value end
+
+---@param value table
+---@return table?
+function Snapshot:metatable_of(value)
+  if self.fields[value] then return self.metatables[value] end
+  return getmetatable(value)
+end
+
+---@param fn function
+---@param index integer
+---@return any
+function Snapshot:upvalue(fn, index)
+  local values = self.upvalues[fn]
+  if values then return values[index] end
+  return (select(2, debug.getupvalue(fn, index)))
+end
+
+---@param value table
+---@param visit fun(value: any)
+function Snapshot:copy_table(value, visit)
+  local name, metatable = kind(value), getmetatable(value)
+  if SEALED[name] or self.foreign[value] then return end
+  local copy = {}
+  self.fields[value], self.metatables[value] = copy, metatable
+  if not name then visit(metatable) end
+  if metatable and rawget(metatable, "__mode") then return end -- its content comes and goes
+  for key, field in next, value do
+    copy[key] = field
+    visit(key)
+    visit(field)
+  end
+end
+
+---@param fn function
+---@param visit fun(value: any)
+function Snapshot:copy_upvalues(fn, visit)
+  if not self:is_script(fn) then return end
+  local values = {}
+  self.upvalues[fn] = values
+  for index = 1, debug.getinfo(fn, "u").nups do
+    values[index] = select(2, debug.getupvalue(fn, index))
+    visit(values[index])
+  end
+end
+
+---Adds whatever can be reached from `roots` and is not in the snapshot yet.
+---@param roots any[]
+function Snapshot:add(roots)
+  local pending, count = {}, 0
+  local function visit(value)
+    local what = type(value)
+    if what == "table" or what == "function" then
+      count = count + 1
+      pending[count] = value
+    end
+  end
+  for _, root in next, roots do
+    visit(root)
+  end
+  while count > 0 do
+    local value = pending[count]
+    count = count - 1
+    if type(value) == "table" then
+      if not self.fields[value] then self:copy_table(value, visit) end
+    elseif not self.upvalues[value] then
+      self:copy_upvalues(value, visit)
+    end
+  end
+end
+
+return snapshots

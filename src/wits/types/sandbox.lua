@@ -1,0 +1,23 @@
+---@meta wits.sandbox
+
+---The parts of a script's environment that are written in C.
+---@class wits.sandbox
+---@field _G table<string, function> stand-ins for functions of the base library
+---@field table table<string, function> and likewise for these libraries
+---@field string table<string, function>
+---@field coroutine table<string, function>
+local sandbox = {}
+
+---Calls an author's function within limits.
+---@param limits { seconds: number, memory: number }
+---@param fn function
+---@return boolean ok
+---@return any ... its results, or a message that starts with "file:line: " and a traceback
+function sandbox.call(limits, fn, ...) end
+
+---Removes a list's last element. As a `__close` it works even while a script is being stopped,
+---when no Lua function gets to run.
+---@param list any[]
+function sandbox.pop(list) end
+
+return sandbox
