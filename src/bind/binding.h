@@ -1,0 +1,206 @@
+/* What the files of the binding share.
+ *
+ * Each world has its own closures for its methods and its agents', and all of them have the same
+ * upvalues. The core only runs scripts below one of those closures, so its callbacks reach the same
+ * tables through the same pseudo-indices. Such callbacks never raise: an error would jump over the
+ * core's frames. */
+#ifndef WITS_BIND_BINDING_H
+#define WITS_BIND_BINDING_H
+
+#include <lauxlib.h>
+
+#include "bind/sandbox/script.h"
+#include "world/world.h"
+
+#define WITS_BINDING lua_upvalueindex(1)
+#define WITS_VALUES lua_upvalueindex(2) /* by wits_value */
+#define WITS_AGENTS lua_upvalueindex(3) /* by slot + 1 */
+#define WITS_NAMES lua_upvalueindex(4)  /* from string to wits_name, and back */
+#define WITS_TAGS lua_upvalueindex(5)   /* from string to wits_tag, and back */
+#define WITS_SHELF lua_upvalueindex(6)  /* the things below; storing one never allocates */
+enum { WITS_UPVALUES = 6 };
+
+enum {
+    WITS_SHELF_WORLD = 1,
+    WITS_SHELF_AGENT_METATABLE,
+    WITS_SHELF_RESERVED, /* from the names that are no fields, to what to write instead */
+    WITS_SHELF_HOOKS,    /* the world's Lua half */
+    WITS_SHELF_UPDATE,
+    WITS_SHELF_TRACER,
+    WITS_SHELF_ON_TRANSITION,
+    WITS_SHELF_FAULT, /* the message that the call under way will raise */
+    WITS_SHELF_SPARE_COROUTINE,
+    WITS_SHELF_SIZE = WITS_SHELF_SPARE_COROUTINE
+};
+
+typedef struct wits_anchor {
+    uint32_t references;
+    wits_value next;
+} wits_anchor;
+
+typedef struct wits_values {
+    WITS_ARRAY(wits_anchor) anchors;
+    wits_value free, released; /* lists; the released still hold their Lua values */
+} wits_values;
+
+/* Finds an agent's slot from the address of its table, which so needs no hidden field. */
+typedef struct wits_directory {
+    WITS_ARRAY(const void *) tables; /* by slot */
+    uint32_t *buckets, bucket_count; /* slot + 1 */
+} wits_directory;
+
+typedef struct wits_binding {
+    wits_world *world;
+    wits_allocator allocator;
+    const void *world_table;
+    wits_script_limits limits;
+    wits_values values;
+    wits_directory directory;
+
+    lua_State *driver;  /* the thread below which the core is running scripts, if it is */
+    uint32_t self;      /* the slot of the latest callback's agent: most calls are about it */
+    lua_State *routine; /* the coroutine that the core has resumed, if any */
+    wits_wait wait;     /* what it is yielding for */
+    int observers;      /* calls under way that may not change the world */
+    wits_random observers_random;
+    bool finished, finishing;
+
+    /* Owned here while they are read in, since an error may come at any point. */
+    wits_machine *draft;
+    wits_senses senses;
+} wits_binding;
+
+/* The core of the world whose table is at `index`. Raises if that is no world. */
+wits_world *wits_to_world(lua_State *L, int index);
+
+/* arguments.c: these raise at the author's line. `what` names the argument in the message. */
+/* Puts the author's "file:line: " before the string at the top of the stack. */
+void wits_locate(lua_State *L);
+_Noreturn void wits_raise(lua_State *L, const char *format, ...);
+_Noreturn void wits_raise_wrong(lua_State *L, int index, const char *what, const char *expected);
+void wits_check_status(lua_State *L, wits_status status, const char *limit);
+const char *wits_push_description(lua_State *L, int index);
+const char *wits_push_unknown(lua_State *L, const char *what, const char *given, const char *meant);
+bool wits_is_a(lua_State *L, int index, const char *type);
+
+typedef struct wits_range {
+    double least, most;
+    const char *description;
+} wits_range;
+
+extern const wits_range WITS_COORDINATE, WITS_FINITE, WITS_SIZE, WITS_EXTENT, WITS_DURATION;
+
+double wits_check_number(lua_State *L, int index, const char *what, const wits_range *range);
+double wits_number_option(lua_State *L, int options, const char *key, const wits_range *range,
+                          double otherwise);
+bool wits_check_boolean(lua_State *L, int index, const char *what);
+void wits_check_table(lua_State *L, int index, const char *what);
+lua_Integer wits_check_list(lua_State *L, int index, const char *what);
+void wits_check_callable(lua_State *L, int index, const char *what);
+wits_vector wits_check_coordinates(lua_State *L, int index);
+wits_vector wits_check_point(lua_State *L, int index, const char *what);
+void wits_push_point(lua_State *L, wits_vector point);
+/* The position of the string among the NULL-terminated `names`. */
+int wits_check_choice(lua_State *L, int index, const char *what, const char *const *names);
+/* An absent table is fine. */
+void wits_check_options(lua_State *L, int index, const char *const *names);
+
+/* handles.c: from Lua values to the core's numbers, and back. */
+wits_binding *wits_binding_of(lua_State *L);
+wits_binding *wits_check_world(lua_State *L);
+wits_binding *wits_check_writable(lua_State *L, wits_binding *binding);
+uint32_t wits_find_agent(lua_State *L, const wits_binding *binding, int index);
+uint32_t wits_check_agent(lua_State *L, const wits_binding *binding, int index);
+uint32_t wits_check_self(lua_State *L, const wits_binding *binding);
+/* Moves `index` past the agent, point or pair of coordinates. */
+wits_target wits_check_target(lua_State *L, const wits_binding *binding, int *index);
+wits_name wits_find_name(lua_State *L, int index);
+wits_name wits_check_name(lua_State *L, wits_binding *binding, int index, const char *what);
+wits_tag wits_check_tag(lua_State *L, wits_binding *binding, int index);
+wits_tag wits_optional_tag(lua_State *L, wits_binding *binding, int index);
+
+static inline void wits_push_agent(lua_State *L, uint32_t slot) {
+    lua_rawgeti(L, WITS_AGENTS, (lua_Integer)slot + 1);
+}
+
+/* Both push nil for 0. */
+static inline void wits_push_name(lua_State *L, wits_name name) {
+    if (name) lua_rawgeti(L, WITS_NAMES, name);
+    else lua_pushnil(L);
+}
+
+static inline void wits_push_value(lua_State *L, wits_value value) {
+    if (value) lua_rawgeti(L, WITS_VALUES, value);
+    else lua_pushnil(L);
+}
+
+/* directory.c */
+bool wits_directory_reserve(wits_directory *directory, const wits_allocator *allocator,
+                            uint32_t slot);
+void wits_directory_add(wits_directory *directory, const void *table, uint32_t slot);
+void wits_directory_remove(wits_directory *directory, uint32_t slot);
+uint32_t wits_directory_find(const wits_directory *directory, const void *table);
+void wits_directory_release(wits_directory *directory, const wits_allocator *allocator);
+
+/* values.c. Keeping nil gives 0. */
+bool wits_try_keep(lua_State *L, wits_binding *binding, int index, wits_value *value);
+wits_value wits_keep(lua_State *L, wits_binding *binding, int index);
+void wits_value_retain(void *binding, wits_value value);
+void wits_value_release(void *binding, wits_value value);
+void wits_values_sweep(lua_State *L, wits_binding *binding);
+
+/* callbacks.c: the core's calls to Lua. */
+wits_world_settings wits_host_settings(wits_binding *binding);
+
+/* faults.c */
+void wits_report_error(wits_binding *binding, uint32_t slot, wits_name state);
+void wits_report_problem(wits_binding *binding, const wits_call *call, const char *message);
+void wits_describe_unknown_event(const wits_binding *binding, uint32_t slot, const char *event,
+                                 char *message, size_t size);
+void wits_push_hook(lua_State *L, const char *name);
+/* Lets the core run scripts on this thread, until wits_stop_driving raises any fault of theirs. */
+void wits_start_driving(lua_State *L, wits_binding *binding);
+bool wits_fault_is_pending(lua_State *L);
+void wits_stop_driving(lua_State *L, wits_binding *binding);
+/* Drains the queue, unless a callback is under way. */
+void wits_drive(lua_State *L, wits_binding *binding);
+
+/* definition.c: appends the sense at `index`, and its operands, to `senses`. */
+void wits_read_sense(lua_State *L, wits_binding *binding, int index, wits_senses *senses);
+
+/* body.c */
+typedef struct wits_settings {
+    wits_body body;
+    wits_agent looks;
+} wits_settings;
+
+#define WITS_SETTING_NAMES                                                                         \
+    "x", "y", "vx", "vy", "heading", "speed", "turn_rate", "acceleration", "radius", "color",      \
+        "visible", "avoid", "driven"
+
+/* `setting` is a position among WITS_SETTING_NAMES. */
+void wits_read_setting(lua_State *L, int index, int setting, wits_settings *settings);
+
+/* fields.c: an agent's __newindex, and the check that it makes. */
+int wits_assign_field(lua_State *L);
+void wits_check_field(lua_State *L, int key);
+void wits_reserve_fields(lua_State *L, int methods);
+
+/* level.c: pushes nil and the reason, and returns 2. */
+int wits_push_unreachable(lua_State *L);
+
+/* population.c */
+const wits_handle *wits_push_tagged(lua_State *L, const wits_world *world, wits_tag tag,
+                                    uint32_t *count);
+
+/* events.c */
+wits_mind *wits_check_mind(lua_State *L, const wits_binding *binding, uint32_t slot);
+wits_name wits_check_state(lua_State *L, wits_binding *binding, int index, wits_machine *machine);
+
+extern const luaL_Reg WITS_BODY_METHODS[], WITS_BRAIN_METHODS[], WITS_ORDER_METHODS[],
+    WITS_AGENT_EVENTS[], WITS_AGENT_QUERIES[];
+extern const luaL_Reg WITS_TIME_METHODS[], WITS_POPULATION_METHODS[], WITS_WORLD_EVENTS[],
+    WITS_WORLD_QUERIES[], WITS_LEVEL_METHODS[], WITS_HASH_METHODS[];
+extern const luaL_Reg WITS_SCENE_FUNCTIONS[], WITS_DEFINITION_FUNCTIONS[], WITS_LEVEL_FUNCTIONS[];
+
+#endif

@@ -1,0 +1,209 @@
+/* The module wits.core: makes a world, with its methods and its agents'. */
+#include <stdatomic.h>
+
+#include "base/suggestion.h"
+#include "bind/binding.h"
+#include "bind/modules.h"
+
+/* The stack of `create`: its arguments, and then the upvalues. */
+enum { WORLD = 1, OPTIONS, HOOKS, FIRST_UPVALUE, SHELF = FIRST_UPVALUE + WITS_UPVALUES - 1 };
+
+/* Every world's functions share one pool, which lasts as long as the process. */
+static wits_pool *shared_pool(void) {
+    static _Atomic(wits_pool *) pool;
+    wits_pool *none = NULL, *fresh = pool ? NULL : wits_pool_create();
+    if (fresh && !atomic_compare_exchange_strong(&pool, &none, fresh)) wits_pool_destroy(fresh);
+    return pool;
+}
+
+static int collect(lua_State *L) {
+    wits_binding *binding = luaL_checkudata(L, 1, "wits.binding");
+    if (binding->world) {
+        wits_machine_drop(binding->draft);
+        wits_world_destroy(binding->world);
+    }
+    WITS_RELEASE(&binding->allocator, &binding->senses);
+    WITS_RELEASE(&binding->allocator, &binding->values.anchors);
+    wits_directory_release(&binding->directory, &binding->allocator);
+    binding->world = NULL;
+    return 0;
+}
+
+static wits_binding *push_binding(lua_State *L) {
+    wits_binding *binding = lua_newuserdatauv(L, sizeof *binding, 0);
+    *binding = (wits_binding){.world_table = lua_topointer(L, WORLD)};
+    binding->allocator.resize = lua_getallocf(L, &binding->allocator.user);
+    if (luaL_newmetatable(L, "wits.binding")) {
+        lua_pushcfunction(L, collect);
+        lua_setfield(L, -2, "__gc");
+    }
+    lua_setmetatable(L, -2);
+    return binding;
+}
+
+static wits_box read_bounds(lua_State *L) {
+    wits_box bounds = {{-WITS_FARTHEST, -WITS_FARTHEST}, {WITS_FARTHEST, WITS_FARTHEST}};
+    if (lua_getfield(L, OPTIONS, "bounds") != LUA_TNIL) {
+        float *sides[] = {&bounds.low.x, &bounds.low.y, &bounds.high.x, &bounds.high.y};
+        if (wits_check_list(L, -1, "bounds") != 4)
+            wits_raise(L, "bounds must be { x0, y0, x1, y1 }");
+        for (int i = 0; i < 4; i++) {
+            lua_rawgeti(L, -1, i + 1);
+            *sides[i] = (float)wits_check_number(L, -1, "each of the bounds", &WITS_COORDINATE);
+            lua_pop(L, 1);
+        }
+        if (bounds.low.x > bounds.high.x || bounds.low.y > bounds.high.y)
+            wits_raise(L, "bounds must be { x0, y0, x1, y1 }, with x0 <= x1 and y0 <= y1");
+    }
+    lua_pop(L, 1);
+    return bounds;
+}
+
+static lua_Integer whole_option(lua_State *L, const char *key, const wits_range *range) {
+    lua_Integer whole = 1;
+    if (lua_getfield(L, OPTIONS, key) != LUA_TNIL) {
+        int exact;
+        wits_check_number(L, -1, key, range);
+        whole = lua_tointegerx(L, -1, &exact);
+        if (!exact) wits_raise_wrong(L, -1, key, range->description);
+    }
+    lua_pop(L, 1);
+    return whole;
+}
+
+static wits_motion_settings read_motion_settings(lua_State *L) {
+    static const wits_range TICK = {1e-6, 3600, "a number of seconds from 0.000001 to 3600"};
+    static const wits_range SEED = {-INFINITY, INFINITY, "a whole number"};
+    static const wits_range THREADS = {1, WITS_MOST_THREADS, "a whole number from 1 to 64"};
+    wits_motion_settings settings = {.bounds = read_bounds(L)};
+    settings.tick = wits_number_option(L, OPTIONS, "tick", &TICK, 1.0 / 60);
+    settings.seed = (uint64_t)whole_option(L, "seed", &SEED);
+    settings.workers.threads = (uint32_t)whole_option(L, "threads", &THREADS);
+    if (settings.workers.threads > 1) settings.workers.pool = shared_pool();
+    return settings;
+}
+
+static double read_limit(lua_State *L, const char *key, double most) {
+    lua_getfield(L, OPTIONS, "limits");
+    double limit = wits_number_option(L, -1, key, &WITS_EXTENT, most);
+    lua_pop(L, 1);
+    return fmin(limit, most);
+}
+
+static void create_world(lua_State *L, wits_binding *binding) {
+    wits_world_settings settings = wits_host_settings(binding);
+    settings.motion = read_motion_settings(L);
+    settings.limits.agents = (uint32_t)read_limit(L, "agents", 1 << 28);
+    settings.limits.events = (uint32_t)read_limit(L, "events", 1 << 28);
+    binding->limits.seconds = read_limit(L, "seconds", INFINITY);
+    binding->limits.memory = (size_t)read_limit(L, "memory", (double)(SIZE_MAX / 2));
+    binding->observers_random = wits_random_seeded(~settings.motion.seed);
+    binding->world = wits_world_create(&settings);
+    if (!binding->world) wits_check_status(L, WITS_NO_MEMORY, NULL);
+}
+
+/* Pushes a table of closures over the upvalues. */
+static void push_closures(lua_State *L, const luaL_Reg *const *lists) {
+    lua_newtable(L);
+    for (; *lists; lists++) {
+        for (int i = 0; i < WITS_UPVALUES; i++) lua_pushvalue(L, FIRST_UPVALUE + i);
+        luaL_setfuncs(L, *lists, WITS_UPVALUES);
+    }
+}
+
+static int describe_agent(lua_State *L) {
+    luaL_checktype(L, 1, LUA_TTABLE);
+    lua_getfield(L, 1, "id");
+    lua_pushfstring(L, "agent %I", lua_tointeger(L, -1));
+    if (lua_getfield(L, 1, "name") != LUA_TSTRING) lua_pop(L, 1);
+    else lua_pushfstring(L, "%s '%s'", lua_tostring(L, -2), lua_tostring(L, -1));
+    return 1;
+}
+
+static void shelve_agent_metatable(lua_State *L) {
+    static const luaL_Reg METAMETHODS[] = {
+        {"__newindex", wits_assign_field}, {"__tostring", describe_agent}, {NULL, NULL}};
+    push_closures(L, (const luaL_Reg *const[]){METAMETHODS, NULL});
+    lua_pushliteral(L, "wits.agent");
+    lua_setfield(L, -2, "__name");
+    push_closures(L, (const luaL_Reg *const[]){WITS_BODY_METHODS, WITS_BRAIN_METHODS,
+                                               WITS_ORDER_METHODS, WITS_AGENT_EVENTS,
+                                               WITS_AGENT_QUERIES, NULL});
+    wits_reserve_fields(L, lua_gettop(L));
+    lua_rawseti(L, SHELF, WITS_SHELF_RESERVED);
+    lua_pushvalue(L, WORLD);
+    lua_setfield(L, -2, "world");
+    lua_setfield(L, -2, "__index");
+    lua_rawseti(L, SHELF, WITS_SHELF_AGENT_METATABLE);
+}
+
+/* create(world, options, hooks) gives the world's methods, and the functions behind the scenes. */
+static int create(lua_State *L) {
+    for (int i = WORLD; i <= HOOKS; i++) luaL_checktype(L, i, LUA_TTABLE);
+    lua_settop(L, HOOKS);
+    luaL_checkstack(L, 4 * WITS_UPVALUES, NULL);
+    create_world(L, push_binding(L));
+    while (lua_gettop(L) < SHELF - 1) lua_newtable(L);
+    lua_createtable(L, WITS_SHELF_SIZE, 0);
+    lua_pushvalue(L, WORLD);
+    lua_rawseti(L, SHELF, WITS_SHELF_WORLD);
+    lua_pushvalue(L, HOOKS);
+    lua_rawseti(L, SHELF, WITS_SHELF_HOOKS);
+    shelve_agent_metatable(L);
+
+    push_closures(L, (const luaL_Reg *const[]){WITS_TIME_METHODS, WITS_POPULATION_METHODS,
+                                               WITS_WORLD_EVENTS, WITS_WORLD_QUERIES,
+                                               WITS_LEVEL_METHODS, WITS_HASH_METHODS, NULL});
+    push_closures(L, (const luaL_Reg *const[]){WITS_SCENE_FUNCTIONS, WITS_DEFINITION_FUNCTIONS,
+                                               WITS_LEVEL_FUNCTIONS, NULL});
+    lua_pushvalue(L, FIRST_UPVALUE + 1);
+    lua_setfield(L, -2, "values");
+    return 2;
+}
+
+wits_world *wits_to_world(lua_State *L, int index) {
+    int top = lua_gettop(L);
+    if (!wits_is_a(L, index, "wits.world") || luaL_getmetafield(L, index, "__index") == LUA_TNIL ||
+        lua_getfield(L, -1, "step") != LUA_TFUNCTION || !lua_getupvalue(L, -1, 1))
+        wits_raise(L, "a world is needed here");
+    const wits_binding *binding = luaL_checkudata(L, -1, "wits.binding");
+    lua_settop(L, top);
+    return binding->world;
+}
+
+static int locate(lua_State *L) {
+    luaL_checkstring(L, 1);
+    lua_settop(L, 1);
+    wits_locate(L);
+    return 1;
+}
+
+static int describe(lua_State *L) {
+    wits_push_description(L, 1);
+    return 1;
+}
+
+static int unknown(lua_State *L) {
+    wits_suggestion suggestion = {.given = luaL_checkstring(L, 2)};
+    luaL_checktype(L, 3, LUA_TTABLE);
+    for (lua_Integer i = 1; lua_rawgeti(L, 3, i) != LUA_TNIL; i++, lua_pop(L, 1))
+        if (lua_type(L, -1) == LUA_TSTRING) wits_suggestion_offer(&suggestion, lua_tostring(L, -1));
+    wits_push_unknown(L, luaL_checkstring(L, 1), suggestion.given, suggestion.best);
+    return 1;
+}
+
+int luaopen_wits_core(lua_State *L) {
+    static const luaL_Reg FUNCTIONS[] = {{"create", create},
+                                         {"locate", locate},
+                                         {"describe", describe},
+                                         {"unknown", unknown},
+                                         {NULL, NULL}};
+    luaL_newlib(L, FUNCTIONS);
+    lua_pushliteral(L, WITS_VERSION);
+    lua_setfield(L, -2, "version");
+    lua_pushinteger(L, WITS_DEEPEST);
+    lua_setfield(L, -2, "deepest");
+    lua_pushinteger(L, WITS_MOST_STATES);
+    lua_setfield(L, -2, "most_states");
+    return 1;
+}

@@ -1,0 +1,149 @@
+/* fire, switch, fire_after and broadcast. */
+#include "bind/binding.h"
+
+static const char EVENT_LIMIT[] = "events waiting at once (limits.events)";
+
+wits_mind *wits_check_mind(lua_State *L, const wits_binding *binding, uint32_t slot) {
+    wits_mind *mind = wits_world_mind(binding->world, slot);
+    if (!mind) wits_raise(L, "%s has no brain", luaL_tolstring(L, 1, NULL));
+    return mind;
+}
+
+wits_name wits_check_state(lua_State *L, wits_binding *binding, int index, wits_machine *machine) {
+    const wits_names *names = &binding->world->brains.names;
+    machine = wits_machine_latest(machine);
+    wits_name name = wits_find_name(L, index);
+    if (name && wits_machine_find(machine, name)) return name;
+    if (lua_type(L, index) != LUA_TSTRING) wits_raise_wrong(L, index, "state", "a string");
+    const char *given = lua_tostring(L, index);
+    const char *meant = wits_machine_suggest_state(machine, names, given);
+    wits_raise(L, "machine '%s': %s", wits_names_text(names, machine->name),
+               wits_push_unknown(L, "state", given, meant));
+}
+
+static wits_event check_event(lua_State *L, wits_binding *binding, uint32_t slot, int index) {
+    const wits_mind *mind = wits_check_mind(L, binding, slot);
+    wits_name name = wits_find_name(L, index);
+    if (name && wits_mind_expects(mind, name))
+        return (wits_event){.agent = wits_world_handle(binding->world, slot),
+                            .name = name,
+                            .payload = wits_keep(L, binding, index + 1)};
+    if (lua_type(L, index) != LUA_TSTRING) wits_raise_wrong(L, index, "event", "a string");
+    char message[256];
+    wits_describe_unknown_event(binding, slot, lua_tostring(L, index), message, sizeof message);
+    wits_raise(L, "%s", message);
+}
+
+static int post(lua_State *L, wits_binding *binding, wits_event event) {
+    wits_check_status(L, wits_world_post(binding->world, event), EVENT_LIMIT);
+    wits_drive(L, binding);
+    return 0;
+}
+
+static int fire(lua_State *L) {
+    wits_binding *binding = wits_check_writable(L, wits_binding_of(L));
+    return post(L, binding, check_event(L, binding, wits_check_self(L, binding), 2));
+}
+
+static int switch_state(lua_State *L) {
+    wits_binding *binding = wits_check_writable(L, wits_binding_of(L));
+    uint32_t slot = wits_check_self(L, binding);
+    wits_event event = {.kind = WITS_EVENT_SWITCH,
+                        .agent = wits_world_handle(binding->world, slot)};
+    event.name =
+        wits_check_state(L, binding, 2, wits_mind_machine(wits_check_mind(L, binding, slot)));
+    event.payload = wits_keep(L, binding, 3);
+    return post(L, binding, event);
+}
+
+/* A timer is a userdata that holds its ticket, and its binding as a user value. */
+static int cancel(lua_State *L) {
+    const wits_ticket *ticket = luaL_testudata(L, 1, "wits.timer");
+    if (!ticket) wits_raise(L, "call a timer's method with a colon, as in timer:cancel()");
+    lua_getiuservalue(L, 1, 1);
+    wits_binding *binding = wits_check_writable(L, luaL_checkudata(L, -1, "wits.binding"));
+    lua_pushboolean(L, binding->world && wits_world_cancel(binding->world, *ticket));
+    return 1;
+}
+
+static wits_ticket *push_timer(lua_State *L) {
+    static const luaL_Reg METHODS[] = {{"cancel", cancel}, {NULL, NULL}};
+    wits_ticket *ticket = lua_newuserdatauv(L, sizeof *ticket, 1);
+    *ticket = (wits_ticket){0};
+    lua_pushvalue(L, WITS_BINDING);
+    lua_setiuservalue(L, -2, 1);
+    if (luaL_newmetatable(L, "wits.timer")) {
+        luaL_newlib(L, METHODS);
+        lua_setfield(L, -2, "__index");
+        lua_pushboolean(L, false);
+        lua_setfield(L, -2, "__metatable");
+    }
+    lua_setmetatable(L, -2);
+    return ticket;
+}
+
+static int fire_after(lua_State *L) {
+    wits_binding *binding = wits_check_writable(L, wits_binding_of(L));
+    wits_world *world = binding->world;
+    uint32_t slot = wits_check_self(L, binding);
+    double seconds = wits_check_number(L, 2, "seconds", &WITS_DURATION);
+    lua_settop(L, 4);
+    wits_ticket *ticket = push_timer(L);
+    wits_event event = check_event(L, binding, slot, 3);
+    wits_ticks delay = wits_ticks_in(seconds, world->brains.tick);
+    wits_check_status(L, wits_world_post_later(world, event, delay, ticket), EVENT_LIMIT);
+    return 1;
+}
+
+/* A list may hold agents that have despawned since it was made. */
+static const wits_handle *push_listed(lua_State *L, const wits_binding *binding, int list,
+                                      uint32_t *count) {
+    *count = (uint32_t)wits_check_list(L, list, "the audience");
+    wits_handle *handles = lua_newuserdatauv(L, *count * sizeof *handles, 0);
+    lua_rawgeti(L, WITS_SHELF, WITS_SHELF_AGENT_METATABLE);
+    for (uint32_t i = 0; i < *count; i++) {
+        lua_rawgeti(L, list, (lua_Integer)i + 1);
+        uint32_t slot = wits_find_agent(L, binding, -1);
+        int top = lua_gettop(L);
+        if (slot == WITS_NO_SLOT && !(lua_getmetatable(L, top) && lua_rawequal(L, -1, top - 1)))
+            wits_check_agent(L, binding, top);
+        handles[i] =
+            slot == WITS_NO_SLOT ? (wits_handle){0} : wits_world_handle(binding->world, slot);
+        lua_settop(L, top - 1);
+    }
+    return handles;
+}
+
+static bool can_hear(const wits_world *world, wits_handle agent) {
+    return wits_world_has(world, agent) && wits_world_mind(world, agent.slot);
+}
+
+/* Reaches all of its audience or, past the limit, none. */
+static int broadcast(lua_State *L) {
+    wits_binding *binding = wits_check_writable(L, wits_check_world(L));
+    wits_world *world = binding->world;
+    lua_settop(L, 4);
+    wits_event event = {.kind = WITS_EVENT_BROADCAST,
+                        .name = wits_check_name(L, binding, 2, "event")};
+    uint32_t count, hearers = 0;
+    const wits_handle *audience =
+        lua_istable(L, 4) ? push_listed(L, binding, 4, &count)
+                          : wits_push_tagged(L, world, wits_optional_tag(L, binding, 4), &count);
+    for (uint32_t i = 0; i < count; i++) hearers += can_hear(world, audience[i]);
+    wits_check_status(L, wits_world_expect(world, hearers), EVENT_LIMIT);
+
+    wits_value payload = wits_keep(L, binding, 3);
+    for (uint32_t i = 0; i < count; i++) {
+        if (!can_hear(world, audience[i])) continue;
+        event.agent = audience[i];
+        event.payload = wits_retain(&world->brains.scripts, payload);
+        wits_world_post(world, event);
+    }
+    wits_release(&world->brains.scripts, payload);
+    wits_drive(L, binding);
+    return 0;
+}
+
+const luaL_Reg WITS_AGENT_EVENTS[] = {
+    {"fire", fire}, {"switch", switch_state}, {"fire_after", fire_after}, {NULL, NULL}};
+const luaL_Reg WITS_WORLD_EVENTS[] = {{"broadcast", broadcast}, {NULL, NULL}};

@@ -1,0 +1,99 @@
+/* Carries faults from the middle of the core to the call that caused them, or to on_fault. */
+#include <stdio.h>
+
+#include "bind/binding.h"
+
+enum { STACK_FOR_CALLBACKS = 24 };
+
+void wits_push_hook(lua_State *L, const char *name) {
+    lua_rawgeti(L, WITS_SHELF, WITS_SHELF_HOOKS);
+    lua_getfield(L, -1, name);
+    lua_remove(L, -2);
+}
+
+bool wits_fault_is_pending(lua_State *L) {
+    bool pending = lua_rawgeti(L, WITS_SHELF, WITS_SHELF_FAULT) != LUA_TNIL;
+    lua_pop(L, 1);
+    return pending;
+}
+
+/* Takes the hooks and their `fault`'s arguments. The message may come as a C string. */
+static int call_fault_hook(lua_State *L) {
+    if (lua_islightuserdata(L, 2)) {
+        lua_pushstring(L, lua_touserdata(L, 2));
+        lua_replace(L, 2);
+    }
+    lua_getfield(L, 1, "fault");
+    lua_replace(L, 1);
+    lua_call(L, lua_gettop(L) - 1, 1);
+    return 1;
+}
+
+/* Takes a message and a traceback from the stack. The hook returns what to raise, if anything. */
+static void report(wits_binding *binding, const wits_call *call) {
+    lua_State *L = binding->driver;
+    int message = lua_gettop(L) - 1;
+    lua_pushcfunction(L, call_fault_hook);
+    lua_rawgeti(L, WITS_SHELF, WITS_SHELF_HOOKS);
+    lua_pushvalue(L, message);
+    lua_pushvalue(L, message + 1);
+    if (call->slot == WITS_NO_SLOT) lua_pushnil(L);
+    else wits_push_agent(L, call->slot);
+    wits_push_name(L, call->state);
+    wits_push_value(L, call->script);
+    if (wits_script_call(L, 6, 1, &binding->limits) != LUA_OK) {
+        lua_pop(L, 1);
+        if (lua_isstring(L, message)) lua_pushvalue(L, message);
+    }
+    if (!wits_fault_is_pending(L)) lua_rawseti(L, WITS_SHELF, WITS_SHELF_FAULT);
+    lua_settop(L, message - 1);
+}
+
+/* For what a failed wits_script_call left on the stack. */
+void wits_report_error(wits_binding *binding, uint32_t slot, wits_name state) {
+    report(binding, &(wits_call){.slot = slot, .state = state});
+}
+
+/* For a message with no line, which the hook takes from the call's script or state. */
+void wits_report_problem(wits_binding *binding, const wits_call *call, const char *message) {
+    lua_pushlightuserdata(binding->driver, (void *)message);
+    lua_pushnil(binding->driver);
+    report(binding, call);
+}
+
+void wits_describe_unknown_event(const wits_binding *binding, uint32_t slot, const char *event,
+                                 char *message, size_t size) {
+    const wits_names *names = &binding->world->brains.names;
+    const wits_machine *machine =
+        wits_machine_latest(wits_mind_machine(wits_world_mind(binding->world, slot)));
+    const char *name = wits_names_text(names, machine->name);
+    const char *meant = wits_machine_suggest_event(machine, names, event);
+    if (meant)
+        (void)snprintf(message, size, "unknown event '%s' in machine '%s' (did you mean '%s'?)",
+                       event, name, meant);
+    else
+        (void)snprintf(message, size, "unknown event '%s': machine '%s' names it in no 'on'", event,
+                       name);
+}
+
+void wits_start_driving(lua_State *L, wits_binding *binding) {
+    luaL_checkstack(L, STACK_FOR_CALLBACKS, "for callbacks");
+    binding->driver = L;
+}
+
+void wits_stop_driving(lua_State *L, wits_binding *binding) {
+    wits_world_settle(binding->world);
+    binding->driver = NULL;
+    wits_values_sweep(L, binding);
+    if (!wits_fault_is_pending(L)) return;
+    lua_rawgeti(L, WITS_SHELF, WITS_SHELF_FAULT);
+    lua_pushnil(L);
+    lua_rawseti(L, WITS_SHELF, WITS_SHELF_FAULT);
+    lua_error(L);
+}
+
+void wits_drive(lua_State *L, wits_binding *binding) {
+    if (binding->driver) return;
+    wits_start_driving(L, binding);
+    wits_stop_driving(L, binding);
+}

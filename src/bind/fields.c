@@ -1,0 +1,40 @@
+/* An agent is its own blackboard, but for a few names whose assignment can only be a mistake. */
+#include "bind/binding.h"
+
+static void reserve(lua_State *L, const char *name, const char *advice) {
+    lua_pushfstring(L, advice, name, name);
+    lua_setfield(L, -2, name);
+}
+
+/* Pushes the table of reserved names. */
+void wits_reserve_fields(lua_State *L, int methods) {
+    static const char *const SETTINGS[] = {WITS_SETTING_NAMES};
+    lua_newtable(L);
+    for (lua_pushnil(L); lua_next(L, methods); lua_pop(L, 2)) {
+        lua_pushvalue(L, -3);
+        reserve(L, lua_tostring(L, -3), "'%s' is a method of agents: give the field another name");
+    }
+    for (size_t i = 0; i < WITS_COUNT(SETTINGS); i++)
+        reserve(L, SETTINGS[i], "'%s' is a body setting: write self:set { %s = ... }");
+    reserve(L, "position", "'%s' is a method of agents: to move one, write self:set { x =, y = }");
+    reserve(L, "state", "'%s' is a method of agents: to change state, write self:switch(name)");
+    reserve(L, "name", "an agent's '%s' is given once: write world:spawn { %s = ... }");
+    reserve(L, "id", "an agent's '%s' cannot change: give the field another name");
+    reserve(L, "world", "an agent's '%s' cannot change: give the field another name");
+}
+
+void wits_check_field(lua_State *L, int key) {
+    key = lua_absindex(L, key);
+    lua_rawgeti(L, WITS_SHELF, WITS_SHELF_RESERVED);
+    lua_pushvalue(L, key);
+    if (lua_rawget(L, -2) != LUA_TNIL) wits_raise(L, "%s", lua_tostring(L, -1));
+    lua_pop(L, 2);
+}
+
+int wits_assign_field(lua_State *L) {
+    luaL_checktype(L, 1, LUA_TTABLE);
+    lua_settop(L, 3);
+    wits_check_field(L, 2);
+    lua_rawset(L, 1);
+    return 0;
+}

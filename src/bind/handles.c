@@ -1,0 +1,118 @@
+/* From worlds, agents, names and tags in Lua to their numbers in the core. */
+#include "bind/binding.h"
+
+wits_binding *wits_binding_of(lua_State *L) {
+    wits_binding *binding = lua_touserdata(L, WITS_BINDING);
+    if (!binding->world) wits_raise(L, "this world has been collected");
+    return binding;
+}
+
+wits_binding *wits_check_world(lua_State *L) {
+    wits_binding *binding = wits_binding_of(L);
+    if (lua_topointer(L, 1) != binding->world_table)
+        wits_raise(L, "call a world's methods with a colon, as in world:step()");
+    return binding;
+}
+
+wits_binding *wits_check_writable(lua_State *L, wits_binding *binding) {
+    if (binding->observers) wits_raise(L, "draw and report cannot change the world");
+    return binding;
+}
+
+uint32_t wits_find_agent(lua_State *L, const wits_binding *binding, int index) {
+    const wits_directory *directory = &binding->directory;
+    const void *table = lua_topointer(L, index);
+    if (!table || !directory->buckets) return WITS_NO_SLOT;
+    if (directory->tables.items[binding->self] == table) return binding->self;
+    return wits_directory_find(directory, table);
+}
+
+static _Noreturn void raise_absent(lua_State *L, int index) {
+    lua_getmetatable(L, index);
+    lua_rawgeti(L, WITS_SHELF, WITS_SHELF_AGENT_METATABLE);
+    bool ours = lua_rawequal(L, -1, -2);
+    wits_raise(L, "%s %s", luaL_tolstring(L, index, NULL),
+               ours ? "has despawned" : "belongs to another world");
+}
+
+uint32_t wits_check_agent(lua_State *L, const wits_binding *binding, int index) {
+    uint32_t slot = wits_find_agent(L, binding, index);
+    if (slot != WITS_NO_SLOT) return slot;
+    if (wits_is_a(L, index, "wits.agent")) raise_absent(L, lua_absindex(L, index));
+    wits_raise_wrong(L, index, "target", "an agent");
+}
+
+uint32_t wits_check_self(lua_State *L, const wits_binding *binding) {
+    uint32_t slot = wits_find_agent(L, binding, 1);
+    if (slot != WITS_NO_SLOT) return slot;
+    if (wits_is_a(L, 1, "wits.agent")) raise_absent(L, 1);
+    wits_raise(L, "call an agent's methods with a colon, as in self:stop()");
+}
+
+wits_target wits_check_target(lua_State *L, const wits_binding *binding, int *index) {
+    int first = (*index)++;
+    if (lua_type(L, first) == LUA_TNUMBER) {
+        (*index)++;
+        return (wits_target){.point = wits_check_coordinates(L, first)};
+    }
+    if (!lua_istable(L, first)) wits_raise_wrong(L, first, "target", "an agent, a point, or x, y");
+    uint32_t slot = wits_find_agent(L, binding, first);
+    if (slot != WITS_NO_SLOT)
+        return (wits_target){.agent = wits_world_handle(binding->world, slot)};
+    if (wits_is_a(L, first, "wits.agent")) raise_absent(L, first);
+    return (wits_target){.point = wits_check_point(L, first, "target")};
+}
+
+static uint32_t find_number(lua_State *L, int table, int index) {
+    if (lua_type(L, index) != LUA_TSTRING) return 0;
+    lua_pushvalue(L, index);
+    lua_rawget(L, table);
+    uint32_t number = (uint32_t)lua_tointeger(L, -1);
+    lua_pop(L, 1);
+    return number;
+}
+
+static void note_number(lua_State *L, int table, int index, uint32_t number) {
+    lua_pushvalue(L, index);
+    lua_pushvalue(L, -1);
+    lua_rawseti(L, table, number);
+    lua_pushinteger(L, number);
+    lua_rawset(L, table);
+}
+
+static const char *check_text(lua_State *L, int index, const char *what, size_t *length) {
+    if (lua_type(L, index) != LUA_TSTRING || lua_rawlen(L, index) == 0)
+        wits_raise_wrong(L, index, what, "a string that is not empty");
+    return lua_tolstring(L, index, length);
+}
+
+/* 0 for a name that this world has not met. Never raises. */
+wits_name wits_find_name(lua_State *L, int index) {
+    return (wits_name)find_number(L, WITS_NAMES, index);
+}
+
+wits_name wits_check_name(lua_State *L, wits_binding *binding, int index, const char *what) {
+    wits_name name = wits_find_name(L, index);
+    if (name) return name;
+    size_t length;
+    const char *text = check_text(L, index, what, &length);
+    wits_check_status(L, wits_world_name(binding->world, text, length, &name),
+                      "65535 different names of states and events");
+    note_number(L, WITS_NAMES, index, name);
+    return name;
+}
+
+wits_tag wits_check_tag(lua_State *L, wits_binding *binding, int index) {
+    wits_tag tag = find_number(L, WITS_TAGS, index);
+    if (tag) return tag;
+    size_t length;
+    const char *text = check_text(L, index, "tag", &length);
+    wits_check_status(L, wits_world_tag(binding->world, text, length, &tag),
+                      "1048576 different tags");
+    note_number(L, WITS_TAGS, index, tag);
+    return tag;
+}
+
+wits_tag wits_optional_tag(lua_State *L, wits_binding *binding, int index) {
+    return lua_isnoneornil(L, index) ? WITS_ANYONE : wits_check_tag(L, binding, index);
+}

@@ -1,0 +1,300 @@
+/* Moves a mind from a machine to its replacement, disturbing as little as it can. States that are
+ * gone or must restart exit under the old code; what is new or restarted enters under the new. */
+#include "brain/mind.h"
+
+typedef struct swap {
+    wits_mind *old, *new;
+    bool resumes;
+    wits_state_index top; /* the active one, in the new machine */
+} swap;
+
+static const wits_state *successor_of(const swap *change, const wits_state *state) {
+    return wits_state_at(change->new->machine, state->successor);
+}
+
+static bool have_same_shape(const wits_machine *old, const wits_state *before,
+                            const wits_state *after) {
+    const wits_machine *new = old->replacement;
+    uint32_t count = wits_span_length(before->nodes);
+    if (count != wits_span_length(after->nodes) || !before->run != !after->run ||
+        before->senses.end - before->tree_senses != after->senses.end - after->tree_senses)
+        return false;
+    for (uint32_t i = 0; i < count; i++) {
+        const wits_node *was = &old->nodes.items[before->nodes.begin + i];
+        const wits_node *is = &new->nodes.items[after->nodes.begin + i];
+        if (was->kind != is->kind || was->size != is->size) return false;
+    }
+    return true;
+}
+
+void wits_machine_prepare_swap(wits_machine *machine) {
+    wits_machine *new = machine->replacement;
+    for (uint32_t i = 1; i < new->states.count; i++) {
+        wits_state *after = &new->states.items[i];
+        if (!after->former || after->former >= machine->states.count) continue;
+        wits_state *before = &machine->states.items[after->former];
+        if (!before->history != !after->history) continue;
+        before->successor = (wits_state_index)i;
+        if (!have_same_shape(machine, before, after)) after->restart = WITS_RESTART;
+    }
+}
+
+static void carry_memory(const swap *change, const wits_state *before) {
+    const wits_state *after = successor_of(change, before);
+    const wits_state *parent = wits_state_at(change->new->machine, after->parent);
+    for (uint32_t i = before->memory.begin; i < before->memory.end; i++) {
+        wits_placing *was = &change->old->cells[i].remembered;
+        const wits_state *remembered = wits_state_at(change->old->machine, was->state);
+        const wits_state *state = successor_of(change, remembered);
+        if (!wits_state_contains(parent, state)) continue;
+        uint32_t cell = after->memory.begin + (state->frames.begin - parent->frames.begin - 1);
+        if (change->new->cells[cell].remembered.state) continue;
+        change->new->cells[cell].remembered = (wits_placing){remembered->successor, was->payload};
+        *was = (wits_placing){0};
+    }
+}
+
+static void carry_cooldowns(const swap *change, const wits_state *before) {
+    const wits_state *after = successor_of(change, before);
+    if (!have_same_shape(change->old->machine, before, after)) return;
+    for (uint32_t i = 0; i < wits_span_length(before->nodes); i++) {
+        const wits_node *was = &change->old->machine->nodes.items[before->nodes.begin + i];
+        const wits_node *is = &change->new->machine->nodes.items[after->nodes.begin + i];
+        if (was->kind == WITS_NODE_COOLDOWN)
+            change->new->cells[is->cell] = change->old->cells[was->cell];
+    }
+}
+
+static void carry_lasting_cells(const swap *change) {
+    for (uint32_t i = 1; i < change->old->machine->states.count; i++) {
+        const wits_state *before = wits_state_at(change->old->machine, i);
+        if (!before->successor) continue;
+        if (before->history) carry_memory(change, before);
+        else carry_cooldowns(change, before);
+    }
+}
+
+/* The same top-level state in the new machine, if it still plays the same part there. */
+static wits_state_index same_top(const swap *change, wits_state_index top) {
+    const wits_state *before = wits_state_at(change->old->machine, top);
+    const wits_state *after = successor_of(change, before);
+    return !after->parent && after->interrupt == before->interrupt ? before->successor : 0;
+}
+
+/* Plans the survivors of one layer, leaves first, so that a leaf with a new parent stays put. They
+ * must all be in one top-level state, `top` if that is given; returns which. */
+static wits_state_index plan_layer(const swap *change, wits_state_index old_top,
+                                   wits_state_index top) {
+    wits_span frames = wits_state_at(change->old->machine, old_top)->frames;
+    for (uint32_t i = frames.end; i-- > frames.begin;) {
+        const wits_frame *frame = &wits_frames(change->old)[i];
+        const wits_state *before = wits_state_of(change->old, frame);
+        const wits_state *after = successor_of(change, before);
+        if (!before->successor || (top && after->top != top)) continue;
+        if (!wits_plan_state(change->new, (wits_placing){before->successor, 0}, WITS_ROOT))
+            continue;
+        change->new->brains->plan.items[after->frames.begin].payload = frame->payload;
+        top = after->top;
+    }
+    return top;
+}
+
+static bool keeps_layer(const swap *change, uint32_t layer) {
+    return same_top(change, change->old->top) &&
+           same_top(change, change->old->layers.items[layer].top);
+}
+
+static void plan_states(swap *change) {
+    const wits_mind *old = change->old, *new = change->new;
+    wits_plan_clear(new);
+    change->top = plan_layer(change, old->top, old->layers.count ? same_top(change, old->top) : 0);
+    for (uint32_t i = 0; i < old->layers.count; i++)
+        if (keeps_layer(change, i))
+            plan_layer(change, old->layers.items[i].top,
+                       same_top(change, old->layers.items[i].top));
+    if (!change->top) {
+        wits_move initial = wits_initial_move(new);
+        wits_plan_targets(new, &initial);
+        change->top = wits_state_at(new->machine, initial.to[0].state)->top;
+    }
+    wits_plan_defaults(new, (wits_span){1, new->machine->frame_count});
+}
+
+static void open_planned(const swap *change) {
+    wits_mind *new = change->new;
+    for (uint32_t i = 0; i < new->machine->frame_count; i++) {
+        wits_placing placing = new->brains->plan.items[i];
+        if (i > 0 && !placing.state) continue;
+        wits_frame_open(new, placing);
+        if (i == 0 || wits_state_at(new->machine, placing.state)->top == change->top) continue;
+        wits_frames(new)[i].flags = WITS_FRAME_SUSPENDED;
+        wits_frames(new)[i].entered = 0;
+    }
+}
+
+/* The frame that carries on from an old one, or NULL if its state is left for good. */
+static wits_frame *heir_of(const swap *change, const wits_frame *frame) {
+    const wits_state *before = wits_state_of(change->old, frame);
+    wits_frame *heir = wits_frame_of(change->new, successor_of(change, before));
+    bool survives = !frame->state || (before->successor && heir->state == before->successor);
+    return survives && heir->flags & frame->flags & WITS_FRAME_PRESENT ? heir : NULL;
+}
+
+static bool must_restart(const swap *change, const wits_frame *frame) {
+    const wits_state *before = wits_state_of(change->old, frame);
+    wits_restart restart = successor_of(change, before)->restart;
+    if (restart == WITS_RESTART || (change->resumes && frame->flags & WITS_FRAME_BROKEN))
+        return true;
+    for (uint32_t i = before->routines.begin; restart && i < before->routines.end; i++)
+        if (change->old->cells[i].routine.phase == WITS_WAITING) return true;
+    return false;
+}
+
+/* The edge of the old machine whose senses' cells a rule inherits, if any. */
+static const wits_edge *former_rule(const swap *change, const wits_state *before,
+                                    const wits_edge *rule) {
+    const wits_machine *old = change->old->machine, *new = change->new->machine;
+    if (rule->former <= before->edges.begin || rule->former > before->edges.end) return NULL;
+    const wits_edge *former = &old->edges.items[rule->former - 1];
+    bool fits = former->sensed &&
+                old->senses.items[former->sense].size == new->senses.items[rule->sense].size;
+    return fits ? former : NULL;
+}
+
+static void carry_cells(const swap *change, const wits_state *before) {
+    const wits_state *after = successor_of(change, before);
+    wits_mind *old = change->old, *new = change->new;
+    memcpy(&new->cells[after->routines.begin], &old->cells[before->routines.begin],
+           (before->sense_cells - before->routines.begin) * sizeof(wits_cell));
+    for (uint32_t i = after->node_cells; i < after->sense_cells; i++)
+        new->cells[i].node.child += after->nodes.begin - before->nodes.begin;
+    memcpy(wits_sense_cell(new, after, after->tree_senses),
+           wits_sense_cell(old, before, before->tree_senses),
+           (after->senses.end - after->tree_senses) * sizeof(wits_cell));
+}
+
+/* An unchanged rule keeps its timers and draws; a changed one gets its numbers afresh. */
+static void carry_rules(const swap *change, const wits_frame *frame, wits_frame *heir) {
+    const wits_state *before = wits_state_of(change->old, frame);
+    const wits_state *after = successor_of(change, before);
+    const wits_machine *machine = change->new->machine;
+    for (uint32_t i = after->rules.begin; i < after->rules.end; i++) {
+        const wits_edge *rule = &machine->edges.items[i];
+        if (!rule->sensed) continue;
+        const wits_sense *senses = &machine->senses.items[rule->sense];
+        const wits_edge *former = former_rule(change, before, rule);
+        wits_cell *cells = wits_sense_cell(change->new, after, rule->sense);
+        if (former)
+            memcpy(cells, wits_sense_cell(change->old, before, former->sense),
+                   senses->size * sizeof *cells);
+        else if (!wits_senses_arm(change->new, heir, senses, cells, senses->size))
+            heir->flags |= WITS_FRAME_BROKEN;
+    }
+}
+
+static void exit_frames(const swap *change, wits_state_index top, wits_name to) {
+    wits_mind *old = change->old;
+    wits_span frames = wits_state_at(old->machine, top)->frames;
+    for (uint32_t i = frames.end; i-- > frames.begin;) {
+        wits_frame *frame = &wits_frames(old)[i];
+        if (!(frame->flags & WITS_FRAME_PRESENT)) continue;
+        const wits_frame *heir = heir_of(change, frame);
+        if (heir && !must_restart(change, frame)) continue;
+        wits_name name = wits_state_of(change->new, heir ? heir : wits_frames(change->new))->name;
+        wits_mind_announce(old, heir ? (wits_news){.kind = WITS_NEWS_RESTART, .state = name}
+                                     : (wits_news){.kind = WITS_NEWS_REMOVED,
+                                                   .state = wits_state_of(old, frame)->name});
+        wits_frame_exit(old, frame, to, 0);
+    }
+}
+
+static void exit_old_states(const swap *change, wits_name to) {
+    wits_mind *old = change->old;
+    exit_frames(change, old->top, to);
+    for (uint32_t i = old->layers.count; i-- > 0;) {
+        exit_frames(change, old->layers.items[i].top, to);
+        if (!keeps_layer(change, i)) wits_layer_discard(old, i);
+    }
+    for (uint32_t i = 0; i < old->layers.count; i++)
+        old->layers.items[i].top = same_top(change, old->layers.items[i].top);
+}
+
+/* What is still present in the old mind carries on in the new one. */
+static void carry_frames(const swap *change) {
+    for (uint32_t i = 0; i < change->old->machine->frame_count; i++) {
+        const wits_frame *frame = &wits_frames(change->old)[i];
+        if (!(frame->flags & WITS_FRAME_PRESENT)) continue;
+        wits_frame *heir = heir_of(change, frame), opened = *heir;
+        wits_release(&change->new->brains->scripts, opened.payload);
+        *heir = *frame;
+        heir->state = opened.state;
+        heir->stamp = opened.stamp;
+        carry_cells(change, wits_state_of(change->old, frame));
+    }
+}
+
+static void hand_over(const swap *change) {
+    wits_mind *old = change->old, *new = change->new;
+    new->faulted = old->faulted;
+    new->doomed = old->doomed;
+    new->journal = old->journal;
+    new->layers = old->layers;
+    for (uint32_t i = 0; i < new->journal.count; i++) new->journal.entries[i].edge = 0;
+    new->brains->minds.items[new->agent.slot] = new;
+}
+
+static void carry_all_rules(const swap *change) {
+    for (uint32_t i = 0; i < change->old->machine->frame_count; i++) {
+        const wits_frame *frame = &wits_frames(change->old)[i];
+        if (frame->flags & WITS_FRAME_PRESENT && (i == 0 || frame->flags & WITS_FRAME_OPEN))
+            carry_rules(change, frame, heir_of(change, frame));
+    }
+}
+
+static void move_states(swap *change) {
+    wits_mind *old = change->old, *new = change->new;
+    wits_name from = old->last_leaf;
+    const wits_state *leaf = wits_state_at(old->machine, wits_machine_find(old->machine, from));
+    carry_lasting_cells(change);
+    plan_states(change);
+    open_planned(change);
+    wits_name to = wits_frames_first_leaf(new, wits_state_at(new->machine, change->top)->frames);
+    bool moved = !leaf->successor || successor_of(change, leaf)->name != to;
+
+    exit_old_states(change, to);
+    carry_frames(change);
+    hand_over(change);
+    wits_frames_changed(new);
+    carry_all_rules(change);
+
+    wits_frame *root = wits_frames(new);
+    bool rearms =
+        !(wits_frame_of(new, wits_state_at(new->machine, new->top))->flags & WITS_FRAME_OPEN) ||
+        (change->resumes && root->flags & WITS_FRAME_BROKEN);
+    wits_frames_enter(new, (wits_span){1, new->machine->frame_count}, from, 0);
+    if (rearms) {
+        root->flags &= (uint16_t)~WITS_FRAME_BROKEN;
+        wits_root_restart(new);
+    }
+    if (!moved) return;
+    wits_mind_record(new, (wits_entry){.from = from, .to = to});
+    wits_follow_instant_rules(new);
+}
+
+void wits_mind_swap(wits_mind *mind, bool resume) {
+    wits_brains *brains = mind->brains;
+    swap change = {.old = mind, .resumes = resume};
+    change.new = wits_mind_allocate(brains, mind->agent, mind->machine->replacement);
+    if (!change.new) {
+        wits_mind_fault(mind, mind->last_leaf, "not enough memory to take up the new code");
+        return;
+    }
+    if (resume && mind->faulted) {
+        mind->faulted = false;
+        brains->surroundings.freeze(brains->surroundings.world, mind->agent.slot, false);
+        wits_mind_announce(mind, (wits_news){.kind = WITS_NEWS_RESUME, .state = mind->last_leaf});
+    }
+    if (mind->top) move_states(&change);
+    else hand_over(&change);
+    wits_mind_free(mind);
+}

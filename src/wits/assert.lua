@@ -1,0 +1,105 @@
+-- Assertions about agents for busted, and what luassert needs in order to handle them.
+local assert = require "luassert"
+local misuse = require "wits.misuse"
+local say = require "say"
+local util = require "luassert.util"
+
+-- busted loads this file again for each spec file, while luassert lives on.
+if util.knows_wits then return assert end
+util.knows_wits = true
+
+---@param value any
+---@return boolean
+local function has_identity(value)
+  return misuse.is_a(value, "agent") or misuse.is_a(value, "world") or misuse.is_a(value, "machine")
+end
+
+-- An agent's fields lead to other agents, so copying or comparing one deeply would take in the crowd.
+local deepcopy, deepcompare = util.deepcopy, util.deepcompare
+
+function util.deepcopy(value, ...)
+  if has_identity(value) then return value end
+  return deepcopy(value, ...)
+end
+
+function util.deepcompare(a, b, ...)
+  if has_identity(a) or has_identity(b) then return rawequal(a, b) end
+  return deepcompare(a, b, ...)
+end
+
+---@param value any
+---@return string?
+local function format(value)
+  if misuse.is_a(value, "world") then return ("(world at tick %d)"):format(value:ticks()) end
+  if has_identity(value) then return ("(%s)"):format(value) end
+end
+
+assert:add_formatter(format)
+
+---@param agent wits.Agent
+---@return string
+local function history_of(agent)
+  local lines = { "Its history:" }
+  for _, entry in ipairs(agent:history()) do
+    local cause = entry.event and (" on '%s'"):format(entry.event) or ""
+    lines[#lines + 1] = ("  tick %d: %s -> %s%s"):format(entry.tick, entry.from, entry.to, cause)
+  end
+  return lines[2] and table.concat(lines, "\n") or "It has made no transitions."
+end
+
+---@param name string
+---@param arity integer
+---@param judge fun(agent: wits.Agent, ...): boolean, string, string whether it holds, what was
+---expected, and what is so
+local function register(name, arity, judge)
+  local positive, negative = "assertion.wits." .. name, "assertion.wits.not_" .. name
+  say:set(positive, "%sExpected %s to %s%s.\n%s")
+  say:set(negative, "%sExpected %s not to %s%s.\n%s")
+  assert:register("assertion", name, function(_, arguments)
+    local agent, note = arguments[1], arguments[arity + 1]
+    if not misuse.is_a(agent, "agent") then
+      misuse.wrong(name .. ": argument 1", "an agent", agent)
+    end
+    local holds, expected, actual = judge(agent, table.unpack(arguments, 2, arity))
+    local words = { note and tostring(note) .. "\n" or "", tostring(agent), expected, actual }
+    words[#words + 1] = history_of(agent)
+    table.move(words, 1, #words, 1, arguments)
+    arguments.n, arguments.nofmt = #words, { true, true, true, true, true }
+    return holds
+  end, positive, negative)
+end
+
+register("in_state", 2, function(agent, state)
+  local states = table.concat(agent:states(), "', '")
+  local actual = states == "" and ", and it is in no state"
+    or (", and it is in '%s'"):format(states)
+  return agent:in_state(state), ("be in state '%s'"):format(state), actual
+end)
+
+register("took", 3, function(agent, from, to)
+  misuse.check_name(from, "took: from")
+  misuse.check_name(to, "took: to")
+  local took = false
+  for _, entry in ipairs(agent:history()) do
+    took = took or entry.from == from and entry.to == to
+  end
+  if not took then -- a misspelt state raises, where it would have passed a negative assertion
+    agent:in_state(from)
+    agent:in_state(to)
+  end
+  return took, ("have gone from '%s' to '%s'"):format(from, to), ""
+end)
+
+register("within", 3, function(agent, target, range)
+  misuse.check_type(range, "number", "within: range")
+  local distance = agent:distance(target)
+  local place = misuse.is_a(target, "agent") and tostring(target)
+    or ("(%g, %g)"):format(target[1] or target.x, target[2] or target.y)
+  -- Positions are 32-bit floats, so the queries compare ranges as such too.
+  local function single(number) return (string.unpack("f", string.pack("f", number))) end
+  return single(distance) <= single(range),
+    ("be within %g m of %s"):format(range, place),
+    (", and it is %g m away"):format(distance)
+end)
+
+return assert

@@ -1,0 +1,53 @@
+-- Makes a fault from a script's error, and hands it to `on_fault`.
+
+---@class wits.Fault
+---@field message string with the file, line, agent, state and tick
+---@field traceback string
+---@field agent? wits.Agent nil for a fault in the scene's `update`
+---@field state? string
+---@field tick integer
+
+local faults = {}
+
+---Where to point when the core found the fault: at the script that it called, or else its state.
+---@param inner wits.Inner
+---@param agent wits.Agent
+---@param state string?
+---@param script any
+---@return string
+local function origin(inner, agent, state, script)
+  local machine = inner.brains.list[inner.core.machine_of(agent) + 1].machine
+  local owner = machine.by_name[state] or machine
+  if type(script) == "thread" then script = owner.run end
+  local info = type(script) == "function" and debug.getinfo(script, "S")
+  if not info or info.linedefined < 1 then return owner.where end
+  return ("%s:%d"):format(info.source:match("^@(.*)") or info.short_src, info.linedefined)
+end
+
+---@param fault wits.Fault
+---@return string
+local function circumstances(fault)
+  local state = fault.state and (", state '%s'"):format(fault.state) or ""
+  return ("(%s%s, tick %d)"):format(fault.agent or "in update", state, fault.tick)
+end
+
+---@param inner wits.Inner
+---@param message string
+---@param traceback string? nil when the core found the fault
+---@param agent wits.Agent?
+---@param state string?
+---@param script any
+---@return any error for the call that caused the fault to raise
+function faults.report(inner, message, traceback, agent, state, script)
+  if agent and not traceback then
+    message = ("%s: %s"):format(origin(inner, agent, state, script), message)
+  end
+  local fault =
+    { traceback = traceback or "", agent = agent, state = state, tick = inner.world:ticks() }
+  fault.message = ("%s %s"):format(message, circumstances(fault))
+  if not inner.on_fault then return fault.message end
+  local handled, problem = pcall(inner.on_fault, fault)
+  if not handled then return problem end
+end
+
+return faults

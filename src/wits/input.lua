@@ -1,0 +1,111 @@
+-- The keys and the pointer, as a scene sees them.
+local misuse = require "wits.misuse"
+
+---@class wits.Input
+---@field private down table<string, true>
+---@field private pressed table<string, table<integer, true>> the steps that see a press
+---@field private steps fun(): integer
+---@field private x? number
+---@field private y? number
+---@field private clicking? boolean
+local Input = {}
+Input.__index = Input
+
+-- SDL's names in lower case. Any one character is a name too.
+local NAMED = [[
+  return, escape, backspace, tab, space, capslock, printscreen, scrolllock, pause, insert, home,
+  pageup, delete, end, pagedown, right, left, down, up, numlock, application, menu, clear, help,
+  left ctrl, left shift, left alt, left gui, right ctrl, right shift, right alt, right gui,
+  keypad /, keypad *, keypad -, keypad +, keypad enter, keypad ., keypad =]]
+
+local KEYS = {}
+for name in NAMED:gmatch("%w[^,]*") do
+  KEYS[name] = true
+end
+for number = 1, 24 do
+  KEYS["f" .. number], KEYS["keypad " .. number % 10] = true, true
+end
+
+local MEANT = { enter = "return", shift = "left shift", ctrl = "left ctrl", [" "] = "space" }
+
+---@param key any
+---@return boolean
+function Input.known(key)
+  return KEYS[key] or type(key) == "string" and utf8.len(key) == 1 and not key:find("[A-Z%s]")
+end
+
+---@param key any
+local function check(key)
+  if Input.known(key) then return end
+  misuse.check_name(key, "key")
+  local lower = key:lower()
+  local meant = MEANT[lower] or Input.known(lower) and lower
+  if meant then misuse.raise("unknown key '%s' (did you mean '%s'?)", key, meant) end
+  misuse.raise("%s", misuse.unknown("key", key, misuse.keys(KEYS)))
+end
+
+---@param steps fun(): integer how many the world has begun
+---@return wits.Input
+function Input.new(steps) return setmetatable({ down = {}, pressed = {}, steps = steps }, Input) end
+
+---@param key string
+function Input:press(key)
+  check(key)
+  if self.down[key] then return end
+  local now = self.steps()
+  self.down[key], self.pressed[key] =
+    true, { [now] = self:was_pressed(key) or nil, [now + 1] = true }
+end
+
+---@param key string
+function Input:release(key)
+  check(key)
+  self.down[key] = nil
+end
+
+---@param key string
+---@return boolean
+function Input:is_down(key)
+  check(key)
+  return self.down[key] == true
+end
+
+---@param key string
+---@return boolean
+function Input:was_pressed(key)
+  check(key)
+  local steps = self.pressed[key]
+  return steps ~= nil and steps[self.steps()] == true
+end
+
+---@private
+---@return integer
+function Input:holds(arrow, letter) return (self.down[arrow] or self.down[letter]) and 1 or 0 end
+
+---@return integer dx, integer dy
+function Input:arrows()
+  return self:holds("right", "d") - self:holds("left", "a"),
+    self:holds("down", "s") - self:holds("up", "w")
+end
+
+---@param x number?
+---@param y number?
+---@param down boolean?
+function Input:point(x, y, down)
+  if x ~= nil or y ~= nil then
+    for _, value in ipairs { x or false, y or false } do
+      if type(value) ~= "number" or value - value ~= 0 then
+        misuse.wrong("point: each of x and y", "a finite number", value or nil)
+      end
+    end
+  end
+  self.x, self.y, self.clicking = x, y, down == true
+end
+
+---@return number? x, number? y, boolean? down
+function Input:pointer()
+  if not self.x then return nil end
+  return self.x, self.y, self.clicking
+end
+
+return Input

@@ -1,0 +1,115 @@
+-- Errors for mistakes in a script, raised at the author's line.
+local core = require "wits.core"
+
+local misuse = {}
+
+---@type fun(value: any): string
+misuse.describe = core.describe
+
+---"unknown key 'sped' (did you mean 'speed'?)"
+---@type fun(what: string, name: string, known: string[]): string
+misuse.unknown = core.unknown
+
+---The "file:line" of the innermost call from outside the library.
+---@return string
+function misuse.where() return core.locate(""):sub(1, -3) end
+
+---@param format string
+---@param ... any
+function misuse.raise(format, ...) error(core.locate(format:format(...)), 0) end
+
+---@param what string
+---@param expected string
+---@param value any
+function misuse.wrong(what, expected, value)
+  misuse.raise("%s must be %s, not %s", what, expected, core.describe(value))
+end
+
+---Whether a value is one of the library's own: "agent", "world", "machine", "sense" or "tree".
+---@param value any
+---@param kind string
+---@return boolean
+function misuse.is_a(value, kind)
+  local metatable = debug.getmetatable(value)
+  return metatable ~= nil and rawget(metatable, "__name") == "wits." .. kind
+end
+
+---A spy is a table that can be called, and serves wherever a function does.
+---@param value any
+---@return boolean
+function misuse.is_callable(value)
+  local metatable = debug.getmetatable(value)
+  return type(value) == "function" or metatable ~= nil and rawget(metatable, "__call") ~= nil
+end
+
+---@param value any
+---@param types string like "string|table"
+---@param what string
+function misuse.check_type(value, types, what)
+  for name in types:gmatch("%a+") do
+    if name == "any" or type(value) == name then return end
+    if name == "function" and misuse.is_callable(value) then return end
+  end
+  misuse.wrong(what, "a " .. types:gsub("|", " or a "), value)
+end
+
+---@param value any
+---@param what string
+---@return string
+function misuse.check_name(value, what)
+  if type(value) ~= "string" or value == "" then
+    misuse.wrong(what, "a string that is not empty", value)
+  end
+  return value
+end
+
+---@param values table
+---@return any[] keys in a fixed order
+function misuse.keys(values)
+  local keys = {}
+  for key in next, values do
+    keys[#keys + 1] = key
+  end
+  table.sort(keys, function(a, b) return tostring(a) < tostring(b) end)
+  return keys
+end
+
+---Raises on an unknown key or a value of the wrong type.
+---@param options any
+---@param types table<string|integer, string>
+---@param what string
+function misuse.check_keys(options, types, what)
+  if type(options) ~= "table" then misuse.wrong(what, "a table", options) end
+  for _, key in ipairs(misuse.keys(options)) do
+    if type(key) ~= "string" and not types[key] then
+      misuse.raise("%s: %s has no key", what, core.describe(options[key]))
+    elseif not types[key] then
+      misuse.raise("%s: %s", what, core.unknown("key", key, misuse.keys(types)))
+    end
+    misuse.check_type(options[key], types[key], ("%s: %s"):format(what, key))
+  end
+end
+
+---@param value any
+---@param what string
+---@return any[] list with no holes, and no keys but those in `others`
+---@param others table<string, string>?
+function misuse.check_list(value, what, others)
+  if type(value) ~= "table" then misuse.wrong(what, "a list", value) end
+  local list, named, count = {}, {}, 0
+  for key, item in next, value do
+    if math.type(key) == "integer" and key > 0 then
+      list[key], count = item, count + 1
+    else
+      named[key] = item
+    end
+  end
+  if others then misuse.check_keys(named, others, what) end
+  if not others and next(named) ~= nil then misuse.wrong(what, "a list", value) end
+  for position = 1, count do
+    if list[position] == nil then misuse.raise("%s: item %d is nil", what, position) end
+  end
+  return list
+end
+
+return misuse

@@ -1,0 +1,77 @@
+-- Tells listeners what the brains of a world do. With none, tracing costs nothing.
+
+---@class wits.Record
+---@field kind string one of KINDS
+---@field tick integer
+---@field agent integer its id
+---@field name? string the agent's
+---@field machine string
+---@field from? string
+---@field to? string
+---@field event? string
+---@field state? string
+---@field action? string
+---@field where? string the "file:line" of the edge
+
+---@class wits.Tracer
+---@field private listeners table<string, fun(record: wits.Record, edge: wits.Edge?)>
+---@field private world wits.World
+---@field private core wits.Core
+---@field private brains wits.Brains
+local Tracer = {}
+Tracer.__index = Tracer
+
+-- In the order of the core's wits_news_kind.
+local KINDS = {
+  "transition",
+  "start",
+  "handled",
+  "ignored",
+  "refused",
+  "despawn",
+  "restart",
+  "removed",
+  "resume",
+  "action",
+  "success",
+  "failure",
+  "abort",
+}
+
+---@param world wits.World
+---@param core wits.Core
+---@param brains wits.Brains
+---@return wits.Tracer
+function Tracer.new(world, core, brains)
+  return setmetatable({ world = world, core = core, brains = brains, listeners = {} }, Tracer)
+end
+
+---Sets or removes the listener of that name.
+---@param name string
+---@param listener fun(record: wits.Record, edge: wits.Edge?)?
+function Tracer:set(name, listener)
+  self.listeners[name] = listener
+  if not next(self.listeners) then return self.core.set_listener(nil) end
+  self.core.set_listener(function(agent, from, to, event, kind, state, action, index, position)
+    local installed = self.brains.list[index + 1]
+    local edge = installed.edges[position]
+    local record = {
+      kind = KINDS[kind],
+      tick = self.world:ticks(),
+      agent = agent.id,
+      name = agent.name,
+      machine = installed.machine.name,
+      from = from,
+      to = to,
+      event = event,
+      state = state,
+      action = action,
+      where = edge and edge.where,
+    }
+    for _, each in pairs(self.listeners) do
+      each(record, edge)
+    end
+  end)
+end
+
+return Tracer

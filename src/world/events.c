@@ -1,0 +1,161 @@
+/* The world's one queue, first in and first out. */
+#include "world/world.h"
+
+enum { ROOMY_QUEUE = 1 << 16 };
+
+static void drop(wits_world *world, wits_value payload) {
+    wits_release(&world->brains.scripts, payload);
+}
+
+static wits_status make_room(wits_world *world, size_t count) {
+    return WITS_RESERVE(&world->settings.allocator, &world->queue, world->queue.count + count)
+               ? WITS_OK
+               : WITS_NO_MEMORY;
+}
+
+wits_status wits_world_expect(wits_world *world, size_t count) {
+    if (world->queue.count - world->delivered + count > world->settings.limits.events)
+        return WITS_OVER_LIMIT;
+    return make_room(world, count);
+}
+
+wits_status wits_world_post(wits_world *world, wits_event event) {
+    bool limited = event.kind <= WITS_EVENT_SWITCH;
+    wits_status status = limited ? wits_world_expect(world, 1) : make_room(world, 1);
+    if (status != WITS_OK) {
+        drop(world, event.payload);
+        return status;
+    }
+    /* An `enter` that spawns an agent whose `enter` spawns another is a chain too. */
+    bool links = event.kind == WITS_EVENT_START && world->draining;
+    event.chain = (uint16_t)(world->brains.chain + links);
+    world->queue.items[world->queue.count++] = event;
+    return WITS_OK;
+}
+
+wits_status wits_world_post_later(wits_world *world, wits_event event, wits_ticks delay,
+                                  wits_ticket *ticket) {
+    wits_timer timer = {.due = wits_later(world->brains.now, wits_at_least_one(delay)),
+                        .agent = event.agent,
+                        .payload = event.payload,
+                        .event = event.name};
+    bool allowed = world->timers.heap.count < world->settings.limits.events;
+    *ticket = allowed ? wits_timers_add(&world->timers, &world->settings.allocator, timer)
+                      : (wits_ticket){0};
+    if (ticket->serial) return WITS_OK;
+    drop(world, event.payload);
+    return allowed ? WITS_NO_MEMORY : WITS_OVER_LIMIT;
+}
+
+bool wits_world_cancel(wits_world *world, wits_ticket ticket) {
+    uint32_t place = wits_timers_find(&world->timers, ticket);
+    if (place) drop(world, wits_timers_remove(&world->timers, place).payload);
+    return place != 0;
+}
+
+void wits_world_cancel_all(wits_world *world, uint32_t slot) {
+    for (uint32_t place; (place = wits_timers_of(&world->timers, slot));)
+        drop(world, wits_timers_remove(&world->timers, place).payload);
+}
+
+/* One at a time, so that an earlier timer's effects can still cancel a later one. */
+void wits_world_deliver_timers(wits_world *world) {
+    for (uint32_t place; (place = wits_timers_due(&world->timers, world->brains.now));) {
+        if (wits_world_expect(world, 1) != WITS_OK) return;
+        wits_timer timer = wits_timers_remove(&world->timers, place);
+        wits_world_post(
+            world,
+            (wits_event){.agent = timer.agent, .name = timer.event, .payload = timer.payload});
+        wits_world_drain(world);
+    }
+}
+
+wits_status wits_world_replace_machine(wits_world *world, uint32_t index, wits_machine *machine,
+                                       bool resume) {
+    if (!wits_brains_admit(&world->brains, machine) || make_room(world, 2) != WITS_OK) {
+        wits_machine_drop(machine);
+        return WITS_NO_MEMORY;
+    }
+    machine->index = index;
+    wits_machine_latest(world->machines.items[index])->replacement = machine;
+    wits_event_kind kind = resume ? WITS_EVENT_RELOAD : WITS_EVENT_EDIT;
+    wits_world_post(world, (wits_event){.kind = kind, .agent.slot = index});
+    return resume ? wits_world_post(world, (wits_event){.kind = WITS_EVENT_UNPARK}) : WITS_OK;
+}
+
+static void swap_machine(wits_world *world, uint32_t index, bool resume) {
+    wits_machine *old = world->machines.items[index];
+    wits_machine_prepare_swap(old);
+    world->machines.items[index] = old->replacement;
+    uint32_t chain = world->brains.chain;
+    for (uint32_t i = 0; i < world->roster.count && old->users > 1; i++) {
+        wits_handle agent = world->roster.items[i];
+        wits_mind *mind = wits_world_mind(world, agent.slot);
+        world->brains.chain = chain;
+        if (mind && world->agents.items[agent.slot].id == agent.id &&
+            wits_mind_machine(mind) == old)
+            wits_mind_swap(mind, resume);
+    }
+    old->replacement = NULL; /* a mind that had no memory to move stays behind */
+    wits_machine_drop(old);
+}
+
+static void park(wits_world *world, wits_event event) {
+    if (world->parked.count < world->settings.limits.events &&
+        WITS_PUSH(&world->settings.allocator, &world->parked, event))
+        wits_retain(&world->brains.scripts, event.payload);
+}
+
+static void unpark(wits_world *world) {
+    for (uint32_t i = 0; i < world->parked.count; i++)
+        wits_world_post(world, world->parked.items[i]);
+    world->parked.count = 0;
+}
+
+static void deliver_to_mind(wits_world *world, wits_mind *mind, wits_event event) {
+    if (event.kind == WITS_EVENT_BROADCAST && !wits_mind_expects(mind, event.name)) return;
+    if (event.kind == WITS_EVENT_START && event.chain > WITS_LONGEST_CHAIN) {
+        world->brains.chain = 0;
+        wits_mind_fault(mind, 0, "a chain of more than 1000 spawns, each by the last one's enter");
+    }
+    if (wits_mind_faulted(mind)) park(world, event);
+    else if (event.kind == WITS_EVENT_START) wits_mind_start(mind, event.name);
+    else if (event.kind == WITS_EVENT_SWITCH) wits_mind_switch(mind, event.name, event.payload);
+    else wits_mind_deliver(mind, event.name, event.payload);
+}
+
+static void deliver(wits_world *world, wits_event event) {
+    uint32_t slot = event.agent.slot;
+    switch (event.kind) {
+    case WITS_EVENT_STOP: wits_world_remove(world, slot); break;
+    case WITS_EVENT_EDIT: swap_machine(world, slot, false); break;
+    case WITS_EVENT_RELOAD: swap_machine(world, slot, true); break;
+    case WITS_EVENT_UNPARK: unpark(world); break;
+    default:
+        if (wits_world_has(world, event.agent) && wits_world_mind(world, slot))
+            deliver_to_mind(world, wits_world_mind(world, slot), event);
+    }
+}
+
+static void forget_delivered(wits_world *world) {
+    world->queue.count -= world->delivered;
+    memmove(world->queue.items, world->queue.items + world->delivered,
+            world->queue.count * sizeof(wits_event));
+    world->delivered = 0;
+}
+
+void wits_world_drain(wits_world *world) {
+    world->draining = true;
+    while (world->queue.count) {
+        wits_event event = world->queue.items[world->delivered++];
+        if (world->delivered >= world->queue.count - world->delivered) forget_delivered(world);
+        world->brains.chain = event.chain;
+        deliver(world, event);
+        drop(world, event.payload);
+    }
+    world->brains.chain = 0;
+    world->draining = false;
+    /* Setting up a great crowd needs far more room than any tick will. */
+    if (world->brains.now == 0 && world->queue.capacity > ROOMY_QUEUE)
+        WITS_RELEASE(&world->settings.allocator, &world->queue);
+}

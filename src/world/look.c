@@ -1,0 +1,142 @@
+/* The senses of the body, and searches with a filter.
+ *
+ * Two agents close on each other by at most twice the longest step in a tick. So one look tells not
+ * only whether anyone is in range, but for how many ticks that cannot change, and the mind sleeps
+ * through them. Whatever breaks that reckoning (a spawn, a jump, a new tag) stirs the sleepers. */
+#include "world/world.h"
+
+enum { FIRST_BATCH = 8, BATCH_GROWTH = 8, LONGEST_CALM = 120 };
+
+static bool is_beyond(const wits_neighbour *neighbour, const wits_neighbour *last) {
+    if (neighbour->squared_distance != last->squared_distance)
+        return neighbour->squared_distance > last->squared_distance;
+    return neighbour->agent.id > last->agent.id;
+}
+
+/* Judges those of the batch that lie beyond `last`, which follows along. */
+static wits_verdict judge_batch(const wits_world *world, const wits_neighbour *batch,
+                                uint32_t count, wits_filter filter, wits_neighbour *last) {
+    wits_verdict verdict = WITS_REJECT;
+    for (uint32_t i = 0; i < count && verdict == WITS_REJECT; i++) {
+        if (!is_beyond(&batch[i], last) || !wits_world_has(world, batch[i].agent)) continue;
+        *last = batch[i];
+        verdict = filter.judge(filter.context, last->agent.slot);
+        if (verdict == WITS_ACCEPT && !wits_world_has(world, last->agent)) verdict = WITS_REJECT;
+    }
+    return verdict;
+}
+
+/* The nearest agent that the filter accepts; an id of 0 for none. The filter may change the world.
+ */
+wits_status wits_world_search(wits_world *world, const wits_query *query, wits_filter filter,
+                              wits_neighbour *found) {
+    const wits_allocator *allocator = &world->settings.allocator;
+    uint32_t population = wits_world_population(world);
+    wits_neighbour few[FIRST_BATCH * BATCH_GROWTH], last = {.squared_distance = -1};
+    *found = (wits_neighbour){0};
+    for (uint32_t wanted = FIRST_BATCH;; wanted *= BATCH_GROWTH) {
+        size_t size = (wanted > population ? population + 1 : wanted) * sizeof *few;
+        wits_neighbour *batch = size <= sizeof few ? few : wits_allocate(allocator, size);
+        if (!batch) return WITS_NO_MEMORY;
+        uint32_t count = wits_space_within(&world->space, query, batch, size / sizeof *few);
+        wits_verdict verdict = judge_batch(world, batch, count, filter, &last);
+        if (batch != few) wits_free(allocator, batch, size);
+        if (verdict == WITS_ACCEPT) *found = last;
+        if (verdict != WITS_REJECT || count < wanted) return WITS_OK;
+    }
+}
+
+bool wits_world_in_sight(const wits_world *world, wits_vector from, wits_vector to) {
+    return !world->walls || !wits_walls_raycast(world->walls, from, to, NULL);
+}
+
+typedef struct looker {
+    const wits_world *world;
+    const wits_look *look;
+    wits_vector position;
+    double heading;
+} looker;
+
+static bool is_in_view(const looker *self, wits_vector other) {
+    wits_vector offset = wits_subtract(other, self->position);
+    if (self->look->field_of_view < 2 * WITS_PI && (offset.x != 0 || offset.y != 0)) {
+        double bearing = remainder(atan2((double)offset.y, offset.x) - self->heading, 2 * WITS_PI);
+        if (fabs(bearing) > self->look->field_of_view / 2.0 + 1e-6) return false;
+    }
+    return wits_world_in_sight(self->world, self->position, other);
+}
+
+static wits_verdict judge_sighting(void *context, uint32_t slot) {
+    const looker *self = context;
+    const wits_look *look = self->look;
+    const wits_space *space = &self->world->space;
+    wits_vector other = wits_space_position(space, slot);
+    if (look->kind == WITS_SENSE_SEES && !is_in_view(self, other)) return WITS_REJECT;
+    if (look->kind == WITS_SENSE_TOUCHING &&
+        (float)sqrt(wits_squared_distance(self->position, other)) >
+            space->radius[look->slot] + space->radius[slot])
+        return WITS_REJECT;
+    return look->filter.judge ? look->filter.judge(look->filter.context, slot) : WITS_ACCEPT;
+}
+
+static wits_sighting look_closely(wits_world *world, const wits_look *look,
+                                  const wits_query *query) {
+    looker self = {.world = world, .look = look, .position = query->centre};
+    if (look->kind == WITS_SENSE_SEES)
+        self.heading = wits_motion_body(world->motion, look->slot).heading;
+    wits_neighbour found;
+    if (wits_world_search(world, query, (wits_filter){judge_sighting, &self}, &found) != WITS_OK)
+        wits_mind_fault(wits_world_mind(world, look->slot), 0, "not enough memory");
+    return (wits_sighting){.holds = found.agent.id != 0, .slot = found.agent.slot};
+}
+
+/* For how many ticks a distance cannot change by `slack`, with a margin for rounding. */
+static wits_ticks calm_within(const wits_world *world, float slack, float range) {
+    if (world->longest_step == 0 || isinf(range)) return LONGEST_CALM;
+    float ticks = (slack - 1e-5F * (1 + range + slack)) / (2 * world->longest_step);
+    return ticks >= LONGEST_CALM ? LONGEST_CALM : ticks > 0 ? (wits_ticks)ticks : 0;
+}
+
+static wits_sighting look_around(wits_world *world, const wits_look *look) {
+    wits_space *space = &world->space;
+    float range = look->kind == WITS_SENSE_TOUCHING
+                      ? space->radius[look->slot] + space->widest_radius
+                      : look->range;
+    float margin = fminf(2 * world->longest_step * LONGEST_CALM, 2 * range + 8);
+    wits_query query = {wits_space_position(space, look->slot), range + margin, look->tag,
+                        look->slot};
+    world->watched.items[look->tag] = true;
+
+    wits_neighbour nearest;
+    if (!wits_space_nearest(space, &query, &nearest))
+        return (wits_sighting){.calm = calm_within(world, margin, range)};
+    float distance = (float)sqrt(nearest.squared_distance);
+    if (distance > range)
+        return (wits_sighting){.calm = calm_within(world, distance - range, range)};
+    if (look->kind == WITS_SENSE_NEAR && !look->filter.judge)
+        return (wits_sighting){true, nearest.agent.slot,
+                               calm_within(world, range - distance, range)};
+    query.range = range;
+    return look_closely(world, look, &query);
+}
+
+wits_sighting wits_world_look(void *world, const wits_look *look) {
+    const wits_motion *motion = ((wits_world *)world)->motion;
+    if (look->kind == WITS_SENSE_ARRIVED)
+        return (wits_sighting){wits_motion_arrived(motion, look->slot), WITS_NO_SLOT, 0};
+    if (look->kind == WITS_SENSE_BLOCKED)
+        return (wits_sighting){wits_motion_blocked(motion, look->slot), WITS_NO_SLOT, 0};
+    return look_around(world, look);
+}
+
+void wits_world_stir(wits_world *world) {
+    world->brains.stirred = world->brains.now + 1;
+}
+
+void wits_world_stir_agent(wits_world *world, uint32_t slot) {
+    if (wits_world_mind(world, slot)) wits_mind_stir(wits_world_mind(world, slot));
+    bool watched = world->watched.items[WITS_ANYONE];
+    for (uint32_t i = 0; !watched && i < wits_space_tag_count(&world->space, slot); i++)
+        watched = world->watched.items[wits_space_tag_at(&world->space, slot, i)];
+    if (watched) wits_world_stir(world);
+}

@@ -1,0 +1,160 @@
+/* A world: agents, their events, and the tick.
+ *
+ * Whatever would run a script (a spawn, an event, a despawn, new code) only joins the queue. The
+ * host drains it with wits_world_settle when none of its callbacks is under way. */
+#ifndef WITS_WORLD_WORLD_H
+#define WITS_WORLD_WORLD_H
+
+#include "brain/brain.h"
+#include "motion/motion.h"
+#include "world/timers.h"
+
+typedef struct wits_world wits_world;
+
+typedef struct wits_limits {
+    uint32_t agents;
+    uint32_t events; /* in the queue; and as many again on timers */
+} wits_limits;
+
+typedef struct wits_world_settings {
+    wits_allocator allocator;
+    wits_motion_settings motion;
+    wits_limits limits;
+    wits_scripts scripts;
+    /* Both get the scripts' host. */
+    void (*update)(void *host, double dt);
+    void (*removed)(void *host, uint32_t slot);
+} wits_world_settings;
+
+/* What the tick does not read. */
+typedef struct wits_agent {
+    uint32_t id;    /* 0 while the slot is free */
+    uint32_t color; /* 0xRRGGBBAA */
+    bool colored, visible;
+    bool despawned; /* its exits are still to run */
+} wits_agent;
+
+typedef enum wits_event_kind {
+    WITS_EVENT_FIRED,
+    WITS_EVENT_BROADCAST, /* skips an agent that does not expect it */
+    WITS_EVENT_SWITCH,
+    WITS_EVENT_START,
+    WITS_EVENT_STOP,
+    WITS_EVENT_EDIT,   /* of the machine whose index is in the agent's slot */
+    WITS_EVENT_RELOAD, /* an edit that also resumes the machine's faulted agents */
+    WITS_EVENT_UNPARK
+} wits_event_kind;
+
+typedef struct wits_event {
+    wits_handle agent;
+    wits_value payload;
+    wits_name name;
+    uint16_t chain;
+    wits_event_kind kind;
+} wits_event;
+
+struct wits_world {
+    wits_world_settings settings;
+    wits_space space;
+    wits_motion *motion;
+    wits_walls *walls; /* NULL without a map */
+    wits_brains brains;
+    WITS_ARRAY(wits_machine *) machines;
+    wits_names tags;
+    WITS_ARRAY(bool) watched; /* by tag: some sense looks for it */
+    float longest_step;       /* what forecasts take nobody to exceed in a tick */
+
+    WITS_ARRAY(wits_agent) agents;  /* by slot */
+    WITS_ARRAY(wits_handle) roster; /* by id, with some that are gone: see wits_world_has */
+    WITS_ARRAY(uint32_t) free_slots;
+    uint32_t last_id;
+
+    WITS_ARRAY(wits_event) queue, parked; /* the latter wait for faulted agents */
+    uint32_t delivered;                   /* how far into the queue draining has come */
+    wits_timers timers;
+    uint64_t steps; /* paused ones too */
+    bool paused, draining, ticking;
+};
+
+/* world.c */
+wits_world *wits_world_create(const wits_world_settings *settings);
+/* Calls no script, and releases no values: they are the host's to drop with the world. */
+void wits_world_destroy(wits_world *world);
+wits_status wits_world_name(wits_world *world, const char *text, size_t length, wits_name *name);
+wits_status wits_world_tag(wits_world *world, const char *text, size_t length, wits_tag *tag);
+/* Takes over a finished machine, and sets its index. */
+wits_status wits_world_add_machine(wits_world *world, wits_machine *machine);
+/* Takes over the walls, which may be NULL. */
+void wits_world_set_walls(wits_world *world, wits_walls *walls);
+bool wits_world_set_wall(wits_world *world, int32_t column, int32_t row, bool solid);
+
+/* agents.c */
+typedef struct wits_spawn {
+    wits_body body;
+    wits_machine *machine; /* may be NULL */
+    wits_name state;       /* 0 for the initial one */
+    const wits_tag *tags;
+    uint32_t tag_count;
+} wits_spawn;
+
+wits_body wits_default_body(void);
+/* Makes room for one more agent, and gives the slot that it will have. */
+wits_status wits_world_reserve(wits_world *world, uint32_t *slot);
+wits_status wits_world_spawn(wits_world *world, const wits_spawn *spawn, wits_handle *agent);
+wits_status wits_world_despawn(wits_world *world, uint32_t slot);
+void wits_world_remove(wits_world *world, uint32_t slot);
+void wits_world_set_body(wits_world *world, uint32_t slot, const wits_body *body);
+wits_status wits_world_set_tag(wits_world *world, uint32_t slot, wits_tag tag, bool present);
+void wits_world_tidy_roster(wits_world *world);
+
+static inline wits_handle wits_world_handle(const wits_world *world, uint32_t slot) {
+    return (wits_handle){slot, world->agents.items[slot].id};
+}
+
+/* Whether the agent has not despawned. */
+static inline bool wits_world_has(const wits_world *world, wits_handle agent) {
+    return wits_space_holds(&world->space, agent);
+}
+
+static inline wits_mind *wits_world_mind(const wits_world *world, uint32_t slot) {
+    return world->brains.minds.items[slot];
+}
+
+static inline uint32_t wits_world_population(const wits_world *world) {
+    return world->agents.count - world->free_slots.count;
+}
+
+/* events.c. Each of these takes over the payload, whatever it returns. */
+wits_status wits_world_post(wits_world *world, wits_event event);
+wits_status wits_world_post_later(wits_world *world, wits_event event, wits_ticks delay,
+                                  wits_ticket *ticket);
+bool wits_world_cancel(wits_world *world, wits_ticket ticket);
+void wits_world_cancel_all(wits_world *world, uint32_t slot);
+/* Makes sure that the next `count` events will not be refused. */
+wits_status wits_world_expect(wits_world *world, size_t count);
+/* Takes over a finished machine, to follow the latest one of that index. */
+wits_status wits_world_replace_machine(wits_world *world, uint32_t index, wits_machine *machine,
+                                       bool resume);
+void wits_world_deliver_timers(wits_world *world);
+void wits_world_drain(wits_world *world);
+
+static inline void wits_world_settle(wits_world *world) {
+    if (world->queue.count) wits_world_drain(world);
+}
+
+/* look.c */
+wits_status wits_world_search(wits_world *world, const wits_query *query, wits_filter filter,
+                              wits_neighbour *found);
+bool wits_world_in_sight(const wits_world *world, wits_vector from, wits_vector to);
+wits_sighting wits_world_look(void *world, const wits_look *look);
+/* Something that senses could not foresee has happened: to anyone, or to this agent. */
+void wits_world_stir(wits_world *world);
+void wits_world_stir_agent(wits_world *world, uint32_t slot);
+
+/* tick.c. WITS_OVER_LIMIT when the clock has run out. */
+wits_status wits_world_step(wits_world *world);
+
+/* hash.c */
+uint64_t wits_world_hash(const wits_world *world);
+
+#endif
