@@ -222,7 +222,8 @@ describe("a script's coroutines", function()
       local co = coroutine.create(function(a) error(coroutine.yield(a, a + 1), 0) end)
       local first, second = { coroutine.resume(co, 1) }, { coroutine.resume(co, "oops") }
       return { first, second, { coroutine.resume(co) }, { pcall(coroutine.wrap(error), 7) },
-        { coroutine.close(coroutine.create(print)) }, { pcall(coroutine.close, coroutine.running()) } }
+        { coroutine.close(coroutine.create(print)) },
+        { pcall(coroutine.close, coroutine.running()) } }
     ]]
     assert.same({
       { true, 1, 2 },

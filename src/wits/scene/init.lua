@@ -163,7 +163,7 @@ end
 ---@return string summary or, on failure, "file:line: why"
 function Scene:reload()
   if self.inner.core.busy() then misuse.raise "a world cannot reload from inside a callback" end
-  local reload = Reload.new(self, Scripts.new(self))
+  local reload = Reload.begin(self, Scripts.new(self))
   local reason = reload:prepare()
   if reason then
     self.failed = reload

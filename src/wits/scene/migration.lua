@@ -23,7 +23,7 @@ local CAN_HOLD = { table = true, ["function"] = true, thread = true }
 ---@param new wits.scene.Scripts
 ---@param code wits.scene.Code
 ---@return wits.scene.Migration
-function Migration.new(heirs, old, new, code)
+function Migration.begin(heirs, old, new, code)
   local self = { heirs = heirs, old = old, new = new, code = code }
   self.written, self.seen, self.pending, self.running = {}, {}, {}, {}
   return setmetatable(self, Migration)

@@ -26,7 +26,7 @@ local ordered_pairs = require("wits.sandbox")._G.pairs
 ---@param scene wits.Scene
 ---@param new wits.scene.Scripts not started yet
 ---@return wits.scene.Reload
-function Reload.new(scene, new)
+function Reload.begin(scene, new)
   local self = { scene = scene, old = scene.scripts, new = new, notes = {}, code = Code.new() }
   self.map_sources = sources.new(scene.disk)
   self.edits = Likeness.new(self.code, self.old.snapshot, new.snapshot)
@@ -149,7 +149,7 @@ function Reload:apply()
   self:apply_settings()
   local machine_changes = self:find_changes()
   local found = heirs.find(self.old, self.new, machine_changes)
-  local migration = Migration.new(found, self.old, self.new, self.code)
+  local migration = Migration.begin(found, self.old, self.new, self.code)
   local warnings = self:migrate(migration)
   migration:update_anchors(inner.core.values)
 
@@ -159,7 +159,7 @@ function Reload:apply()
   migration:update_running()
   -- A state that restarted may have replaced the closures that it made.
   if warnings[1] then
-    warnings = self:migrate(Migration.new(found, self.old, self.new, self.code))
+    warnings = self:migrate(Migration.begin(found, self.old, self.new, self.code))
   end
 
   summary.add_outcome(self.notes, outcome)

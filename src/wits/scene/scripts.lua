@@ -17,7 +17,7 @@ local strings = require "wits.scene.strings"
 ---@field globals table
 ---@field declared table<any, true> the globals that loading defined, if only as nil
 ---@field loaded table<string, any> the scripts' `package.loaded`
----@field package { path: any, preload: any }
+---@field search { path: any, preload: any } the scripts' `package`
 ---@field string table the scripts' own string library
 ---@field exports table<string, any> by path
 ---@field chunks table<string, wits.scene.Chunk> by chunk name, such as "@guard.lua"
@@ -47,7 +47,7 @@ function Scripts.new(host)
     named = {},
   }, Scripts)
   self.globals, self.loaded = environment.new(self)
-  self.package, self.string = self.loaded.package, self.loaded.string
+  self.search, self.string = self.loaded.package, self.loaded.string
   self.snapshot = snapshots.new(self.chunks, host.globals)
   return self
 end
@@ -139,7 +139,7 @@ end
 function Scripts:find(module)
   local stem, tried = module:gsub("[./\\]+", "/"), {}
   for _, folder in ipairs(self.host.folders) do
-    for template in tostring(self.package.path):gmatch "[^;]+" do
+    for template in tostring(self.search.path):gmatch "[^;]+" do
       local name = template:gsub("^%./", ""):gsub("%?", { ["?"] = stem }):gsub("^/+", "")
       if name:find "%.lua$" and not name:find("..", 1, true) and not name:find "%c" then
         local path = sources.join(folder, name)
@@ -154,7 +154,7 @@ end
 ---@param module string
 ---@return any export
 function Scripts:import(module)
-  local preload = self.package.preload[module]
+  local preload = self.search.preload[module]
   if preload then return preload(module) end
   local path, name = self:find(module)
   if not path then misuse.raise("module '%s' not found: no file %s", module, name) end
