@@ -3,20 +3,15 @@ local guard = require "guard"
 
 local ROUTE = { { 0, 0 }, { 10, 0 }, { 10, 10 }, { 0, 10 } }
 
--- With `--set stroll=true` the player needs no keys: it walks into range and out again.
-local STROLL = { { 20, 5 }, { 13, 5 }, { 24, 5 }, { 24, 12 } }
-
 ---@type wits.Scene
 return {
   -- Try `--set give_up=8`: with equal distances, the guard dithers on the edge of its range.
-  params = { speed = 3, range = 5, give_up = 5, stroll = false },
+  params = { speed = 3, range = 5, give_up = 5 },
 
   world = { bounds = { -6, -6, 26, 16 } },
 
   setup = function(world)
-    local player =
-      world:spawn { name = "player", tags = { "player" }, x = 20, y = 5, speed = 4, color = "blue" }
-    if world.params.stroll then player:follow(STROLL, { loop = true }) end
+    world:spawn { name = "player", tags = { "player" }, x = 14, y = 7, speed = 4, color = "blue" }
     world:spawn {
       name = "guard",
       brain = guard,
@@ -25,15 +20,13 @@ return {
     }
   end,
 
-  update = function(world)
-    if not world.params.stroll then world:find("player"):move(world:arrows()) end
-  end,
+  update = function(world) world:find("player"):move(world:arrows()) end,
 
   draw = function(world, g)
     local watchman = world:find("guard") --[[@as wits.Agent]]
     local x, y = watchman:position()
     local range = watchman:in_state("chase") and world.params.give_up or world.params.range
     g:circle(x, y, range, { color = watchman:get("color") })
-    g:hud("Arrow keys move the player. Step inside the ring.")
+    g:hud("Arrow keys move the player. Stay out of the ring.")
   end,
 }
