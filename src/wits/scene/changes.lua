@@ -1,11 +1,5 @@
 -- What a reload means for each state of a machine: renamed, restarted or left alone.
 
----@class wits.scene.Change
----@field machine wits.Machine the new one
----@field renamed table<string, string> old name -> new name
----@field restart table<string, true> by new name
----@field restart_waiting table<string, true> likewise, for agents with a suspended coroutine only
-
 local changes = {}
 
 changes.CALLBACKS = { "enter", "exit", "stay", "reason", "act", "run", "tree" }
@@ -57,7 +51,7 @@ end
 ---@param new wits.Machine
 ---@param edits wits.scene.Likeness between the old load and the new
 ---@param drift wits.scene.Likeness between the old load and what has become of it
----@return wits.scene.Change
+---@return wits.Change
 function changes.between(old, new, edits, drift)
   local renamed, restart, restart_waiting = find_renames(edits, old, new), {}, {}
   for _, state in ipairs(old.states) do

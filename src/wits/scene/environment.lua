@@ -75,11 +75,8 @@ local function collect_garbage(option) return option == "count" and collectgarba
 local function wits_library(scripts)
   local library = {}
   for name, value in pairs(require "wits") do
-    local is_plain_table = type(value) == "table" and next(value) and name ~= "back"
-    library[name] = is_plain_table and merged(value) or value
-    if is_plain_table and getmetatable(value) then
-      debug.setmetatable(library[name], merged(getmetatable(value), { __metatable = false }))
-    end
+    library[name] = type(value) == "table" and setmetatable(merged(value), getmetatable(value))
+      or value
   end
   local new_machine = library.machine
   function library.machine(...) return (scripts:record(new_machine(...))) end

@@ -83,7 +83,7 @@ function Pairing:follow_functions()
 end
 
 ---@param old wits.Machine
----@param change wits.scene.Change
+---@param change wits.Change
 function Pairing:add_machine(old, change)
   self.values[old] = change.machine
   for _, state in ipairs(old.states) do
@@ -96,7 +96,7 @@ end
 
 ---@param old wits.scene.Scripts
 ---@param new wits.scene.Scripts
----@param machine_changes table<wits.Machine, wits.scene.Change>
+---@param machine_changes table<wits.Machine, wits.Change>
 ---@return wits.scene.Heirs
 function heirs.find(old, new, machine_changes)
   local self = setmetatable({ before = old.snapshot, after = new.snapshot }, Pairing)

@@ -25,7 +25,7 @@ local worlds = require "wits.world"
 ---@field relayed table<string, true> the world's callbacks that follow the scripts
 ---@field drawing_stream wits.scene.Stream
 ---@field world wits.World
----@field inner table the world's private side
+---@field inner wits.Inner the world's private side
 local Scene = {}
 Scene.__index = Scene
 
@@ -235,17 +235,24 @@ end
 
 local scenes = {}
 
+---@class wits.LoadOptions: wits.WorldOptions
+---@field params? table<string, any> overrides of the scene's
+---@field globals? table<string, any> the host's own, for scripts to use
+---@field setup? boolean false to run neither `setup` nor `update`
+---@field path? string[] further folders for `require`
+
 ---Loads a scene and sets it up, or raises.
 ---@param path string a folder with main.lua, or one .lua file
----@param options? table the keys of `wits.world`, and `params`, `globals`, `setup` and `path`
+---@param options? wits.LoadOptions
 ---@param files? wits.scene.Files
 ---@return wits.World
 function scenes.load(path, options, files)
-  if type(path) ~= "string" then
-    misuse.raise("wits.load needs the path of a scene, not a %s value", type(path))
+  misuse.check_name(path, "the path of a scene")
+  if options == nil then options = {} end
+  misuse.check_keys(options, LOAD_KEYS, "the options of wits.load")
+  for _, folder in ipairs(misuse.check_list(options.path or {}, "path")) do
+    misuse.check_name(folder, "a folder in path")
   end
-  options = options or {}
-  misuse.check_keys(options, LOAD_KEYS, "wits.load")
   local folder, name = locate(path)
   local disk, seed = files or sources.disk, options.seed or 1
   local self = setmetatable({

@@ -8,13 +8,17 @@ local snapshots = require "wits.scene.snapshot"
 ---@field code wits.scene.Code
 ---@field written table<string, table<string, true>> the fingerprints in each new chunk
 ---@field seen table<any, true>
----@field pending any[]
+---@field plain_keys table<any, true> keys met before that can hold nothing
+---@field new_tables table<table, any> those that the new load made
+---@field pending any[] values met and not yet looked into
+---@field count integer of those
 ---@field stale function? a closure met lately whose code is no longer in the scripts
----@field running table<function, true> old functions that suspended coroutines are inside
+---@field running table<function, boolean> what suspended coroutines are inside; true for scripts
 local Migration = {}
 Migration.__index = Migration
 
-local getmetatable, next, rawset, type = debug.getmetatable, next, rawset, type
+local getmetatable, setmetatable = debug.getmetatable, debug.setmetatable
+local next, rawset, type = next, rawset, type
 
 local CAN_HOLD = { table = true, ["function"] = true, thread = true }
 
@@ -24,45 +28,60 @@ local CAN_HOLD = { table = true, ["function"] = true, thread = true }
 ---@param code wits.scene.Code
 ---@return wits.scene.Migration
 function Migration.begin(heirs, old, new, code)
-  local self = { heirs = heirs, old = old, new = new, code = code }
+  local self = { heirs = heirs, old = old, new = new, code = code, count = 0 }
+  self.new_tables, self.plain_keys = new.snapshot.fields, {}
   self.written, self.seen, self.pending, self.running = {}, {}, {}, {}
+  for host_table in next, new.snapshot.foreign do
+    self.seen[host_table] = true
+  end
   return setmetatable(self, Migration)
 end
 
 ---@return any heir nil if the value stays, in which case what it holds will be looked at
 function Migration:meet(value)
-  local heir = self.heirs.values[value]
-  if heir or self.seen[value] or not CAN_HOLD[type(value)] then return heir end
-  self.seen[value], self.pending[#self.pending + 1] = true, value
+  if not CAN_HOLD[type(value)] then return nil end
+  local seen, heir = self.seen, self.heirs.values[value]
+  if heir or seen[value] then return heir end
+  local count = self.count + 1
+  seen[value], self.pending[count], self.count = true, value, count
 end
 
 ---@param holder table
-function Migration:update_fields(holder)
-  local moved
-  for key, value in next, holder do
-    local heir = CAN_HOLD[type(value)] and self:meet(value)
-    if heir then rawset(holder, key, heir) end
-    heir = CAN_HOLD[type(key)] and self:meet(key)
-    if heir then
-      moved = moved or {}
-      moved[key] = heir
-    end
-  end
-  if not moved then return end
+---@param moved table<any, any> old key -> new key
+local function move_fields(holder, moved)
   for key, heir in next, moved do
     rawset(holder, heir, rawget(holder, key))
     rawset(holder, key, nil)
   end
 end
 
+---This runs for every field of every agent, so it asks for the type of a key only once.
+---@param holder table
+function Migration:update_fields(holder)
+  local is_plain, moved = self.plain_keys, nil
+  for key, value in next, holder do
+    local heir = CAN_HOLD[type(value)] and self:meet(value)
+    if heir then rawset(holder, key, heir) end
+    if not is_plain[key] then
+      is_plain[key], heir = not CAN_HOLD[type(key)] or nil, self:meet(key)
+      moved = moved or heir and {}
+      if heir then moved[key] = heir end
+    end
+  end
+  if moved then move_fields(holder, moved) end
+end
+
 ---@param holder table
 function Migration:update_table(holder)
-  local metatable, snapshot = getmetatable(holder), self.new.snapshot
-  if snapshot.fields[holder] or snapshot.foreign[holder] then return end
-  if metatable and snapshots.kind(holder) then return end
-  local heir = metatable and self:meet(metatable)
-  if heir then debug.setmetatable(holder, heir) end
-  self:update_fields(holder)
+  local metatable = getmetatable(holder)
+  local heir = self.heirs.values[metatable]
+  if heir then
+    setmetatable(holder, heir)
+  elseif metatable then
+    if snapshots.kind(holder) then return end
+    self:meet(metatable)
+  end
+  if not self.new_tables[holder] then self:update_fields(holder) end
 end
 
 ---@param fn function
@@ -92,20 +111,26 @@ function Migration:update_closure(fn)
 end
 
 ---@param thread thread
+---@param level integer
+function Migration:update_locals(thread, level)
+  for index = 1, math.maxinteger do
+    local name, value = debug.getlocal(thread, level, index)
+    if not name then return end
+    local heir = name ~= "(temporary)" and self:meet(value)
+    if heir then debug.setlocal(thread, level, index, heir) end
+  end
+end
+
+---@param thread thread
 function Migration:update_coroutine(thread)
   if coroutine.status(thread) ~= "suspended" then return end
-  for level = 0, math.huge do
+  local running = self.running
+  for level = 1, math.maxinteger do -- level 0 is the C function that yielded
     local frame = debug.getinfo(thread, level, "f")
     if not frame then return end
-    if self.old.snapshot:is_script(frame.func) then
-      self.running[frame.func] = true
-      for index = 1, math.huge do
-        local name, value = debug.getlocal(thread, level, index)
-        if not name then break end
-        local heir = name:sub(1, 1) ~= "(" and self:meet(value)
-        if heir then debug.setlocal(thread, level, index, heir) end
-      end
-    end
+    local fn = frame.func
+    if running[fn] == nil then running[fn] = self.old.snapshot:is_script(fn) end
+    if running[fn] then self:update_locals(thread, level) end
   end
 end
 
@@ -118,8 +143,9 @@ local UPDATE = {
 ---@return function? stale one of the closures met that hold old code
 function Migration:drain()
   local pending = self.pending
-  while pending[1] do
-    local value = table.remove(pending)
+  while self.count > 0 do
+    local value = pending[self.count]
+    self.count = self.count - 1
     UPDATE[type(value)](self, value)
   end
   local stale = self.stale
@@ -131,7 +157,6 @@ end
 ---@param holder table
 ---@return function? stale
 function Migration:update(holder)
-  self.seen[holder] = true
   self:update_fields(holder)
   return self:drain()
 end
@@ -140,7 +165,7 @@ end
 ---@param values table
 function Migration:update_anchors(values)
   for key, value in next, values do
-    local heir = type(value) ~= "function" and self:meet(value)
+    local heir = value and type(value) ~= "function" and self:meet(value)
     if heir then values[key] = heir end
   end
   self:drain()
@@ -149,8 +174,8 @@ end
 ---Moves the coroutines that go on over to the new module-level variables. It comes after the swap,
 ---since an old `exit` may share a function with them.
 function Migration:update_running()
-  for fn in next, self.running do
-    self:update_closure(fn)
+  for fn, is_script in next, self.running do
+    if is_script then self:update_closure(fn) end
   end
   self:drain()
 end

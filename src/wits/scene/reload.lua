@@ -112,7 +112,7 @@ function Reload:apply_settings()
   scene.map, scene.map_sources = scene:map_path(self.new), self.map_sources
 end
 
----@return table<wits.Machine, wits.scene.Change>
+---@return table<wits.Machine, wits.Change>
 function Reload:find_changes()
   local drift, found = Likeness.new(self.code, self.old.snapshot), {}
   for _, old in ipairs(self.old.machines) do

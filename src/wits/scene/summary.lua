@@ -21,7 +21,7 @@ function summary.files(old, new)
 end
 
 ---@param notes string[]
----@param change wits.scene.Change
+---@param change wits.Change
 function summary.add_renames(notes, change)
   for _, state in ipairs(change.machine.states) do
     for old, new in pairs(change.renamed) do
@@ -31,13 +31,13 @@ function summary.add_renames(notes, change)
 end
 
 ---@param notes string[]
----@param outcome table what the swap of machines returned
+---@param outcome wits.Tally what the swap of machines returned
 function summary.add_outcome(notes, outcome)
   for _, entry in ipairs(outcome) do
-    if (entry.restarted or 0) > 0 then
+    if entry.restarted > 0 then
       notes[#notes + 1] = ("%s restarted in %s"):format(agents(entry.restarted), entry.state)
     end
-    if (entry.moved or 0) > 0 then
+    if entry.moved > 0 then
       notes[#notes + 1] = ("%s left the removed state %s"):format(agents(entry.moved), entry.state)
     end
   end
