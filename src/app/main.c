@@ -8,6 +8,7 @@
 
 #include "platform/platform.h"
 #include "run/library.h"
+#include "run/run.h"
 #include "wits/base.h"
 
 /* Beside the executable in a build tree, and under the same prefix once installed. */
@@ -44,6 +45,10 @@ static int start(lua_State *L) {
 
     wits_open_library(L, folder);
     wits_preload(L, "wits.platform.system", wits_open_system);
+    wits_preload(L, "wits.platform.image", wits_open_image);
+    wits_preload(L, "wits.platform.font", wits_open_font);
+    wits_preload(L, "wits.platform.window", wits_open_window);
+    wits_preload(L, "wits.run", wits_open_run);
     describe_installation(L, executable, folder);
 
     lua_getglobal(L, "require");

@@ -3,12 +3,9 @@
 #include <lauxlib.h>
 #include <lualib.h>
 
-__attribute__((weak)) int luaopen_wits_core(lua_State *L);
-__attribute__((weak)) int luaopen_wits_sandbox(lua_State *L);
-__attribute__((weak)) int luaopen_wits_codec(lua_State *L);
+#include "bind/modules.h"
 
 void wits_preload(lua_State *L, const char *name, lua_CFunction open) {
-    if (!open) return;
     luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
     lua_pushcfunction(L, open);
     lua_setfield(L, -2, name);

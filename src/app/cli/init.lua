@@ -2,34 +2,33 @@
 local argparse = require "argparse"
 local installation = require "wits.app.installation"
 local lfs = require "lfs"
-local status = require "wits.app.cli.status"
+local status = require "wits.app.status"
 
 ---@class wits.Command
 ---@field summary string one line for `wits --help`
 ---@field declare? fun(parser: table) adds its arguments to an argparse parser
 ---@field execute fun(options: table): integer gets what was parsed or, with no `declare`, the words
 
----@return table<string, wits.Command>, string[]
-local function find_commands()
-  local commands, names = {}, {}
+---@return string[]
+local function command_names()
+  local names = {}
   for file in lfs.dir(installation.library .. "/wits/app/cli/commands") do
-    local name = file:match("^(%l+)%.lua$")
-    if name then
-      commands[name] = require("wits.app.cli.commands." .. name)
-      table.insert(names, name)
-    end
+    names[#names + 1] = file:match("^(%l+)%.lua$")
   end
   table.sort(names)
-  return commands, names
+  return names
 end
+
+---@return wits.Command
+local function command_named(name) return (require("wits.app.cli.commands." .. name)) end
 
 local function refuse(parser, message)
   status.fail(status.USAGE, "%s\nTry '%s --help'.", message, parser:_get_fullname())
 end
 
-local function new_parser(commands, names)
+local function new_parser(names)
   local parser = argparse("wits", "Write game AI in Lua, watch it run, and test it.")
-  parser:command_target("command"):help_max_width(100):usage_max_width(100)
+  parser:help_max_width(100):usage_max_width(100)
   parser:epilog("'wits COMMAND --help' lists a command's options.")
   parser.error = refuse
   parser:flag("--version", "Show the version and exit."):action(function()
@@ -37,7 +36,7 @@ local function new_parser(commands, names)
     os.exit(status.FINE, true)
   end)
   for _, name in ipairs(names) do
-    local command = commands[name]
+    local command = command_named(name)
     local subparser = parser:command(name):summary(command.summary):description(command.summary)
     subparser.error = refuse
     if command.declare then command.declare(subparser) end
@@ -45,15 +44,20 @@ local function new_parser(commands, names)
   return parser
 end
 
+---Only the command that is named gets loaded, so that specs start with no module of the library.
 local function dispatch(words)
-  local commands, names = find_commands()
-  local command = commands[words[1]]
-  if command and not command.declare then return command.execute { table.unpack(words, 2) } end
+  local names = command_names()
+  for _, name in ipairs(names) do
+    if name == words[1] then
+      local command = command_named(name)
+      if not command.declare then return command.execute { table.unpack(words, 2) } end
+      return command.execute(new_parser({ name }):parse(words))
+    end
+  end
 
-  local parser = new_parser(commands, names)
-  if #words == 0 then status.fail(status.USAGE, "name a command\n\n%s", parser:get_help()) end
-  local options = parser:parse(words)
-  return commands[options.command].execute(options)
+  local parser = new_parser(names)
+  if #words > 0 then parser:parse(words) end -- ends with the help, the version or a refusal
+  status.fail(status.USAGE, "name a command\n\n%s", parser:get_help())
 end
 
 ---@param words string[] the arguments after the program's name

@@ -1,6 +1,6 @@
 -- busted runs inside this executable, so it has Lua 5.4 and the module whatever `lua` is.
 local installation = require "wits.app.installation"
-local status = require "wits.app.cli.status"
+local status = require "wits.app.status"
 local system = require "wits.platform.system"
 
 ---busted would exit 1 both for wrong usage and after its help.

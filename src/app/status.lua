@@ -17,11 +17,10 @@ function status.of(body, ...)
   local ok, result = xpcall(body, debug.traceback, ...)
   if ok then return result end
   io.stdout:flush()
-  if getmetatable(result) ~= Failure then
-    result = { code = status.FAULT, message = "internal error: " .. tostring(result) }
-  end
-  io.stderr:write("wits: ", result.message, "\n")
-  return result.code
+  local failure = getmetatable(result) == Failure and result --[[@as table]]
+    or { code = status.FAULT, message = "internal error: " .. tostring(result) }
+  io.stderr:write("wits: ", failure.message, "\n")
+  return failure.code
 end
 
 return status

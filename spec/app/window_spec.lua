@@ -1,0 +1,255 @@
+-- The real window, under Xvfb. The scene prints what it sees, and the specs wait for that.
+local dkjson = require "dkjson"
+local file = require "pl.file"
+local new_folder = require "spec.support.folder"
+local image = require "wits.platform.image"
+local process = require "spec.support.process"
+local theme = require "wits.app.viewer.theme"
+local wits = require "wits"
+
+local IMPATIENT = "--limit=seconds=0.5"
+
+local MAIN = [[
+local walker = require "walker"
+return {
+  world = { bounds = { 0, 0, 20, 10 } },
+  setup = function(world)
+    world:spawn { name = "player", x = 2, y = 5, speed = 4 }
+    world:spawn { name = "walker", brain = walker, x = 10, y = 2, data = { thoughts = 0 } }:wander()
+    print "set up"
+  end,
+  update = function(world)
+    local player = world:find("player")
+    player:move(world:arrows())
+    if player:position() > 3 and not world.data.moved then
+      world.data.moved = true
+      print "moved right"
+    end
+    if world:key_pressed("space") then print("space", world:key_down("space"), world:ticks()) end
+    if world:key_pressed("r") then print "plain r" end
+    local x, y, down = world:pointer()
+    if down and not world.data.down then print(("click %.1f %.1f"):format(x, y)) end
+    world.data.down = down or nil
+  end,
+  draw = function(world, g)
+    local x, y = world:find("walker"):position()
+    g:text(x, y - 1, "警卫 \xFF")
+    g:hud(#world:within(x, y, nil, 5) .. math.random(9))
+  end,
+}
+]]
+
+local function walker(body)
+  return ([[
+local walker = require("wits").machine("walker", { think = 0.1 })
+walker:state("walking", { act = function(self)
+  self.thoughts = self.thoughts + 1
+  %s
+end })
+return walker
+]]):format(body)
+end
+
+local function saying(word) return walker(("print('%s', self.thoughts)"):format(word)) end
+
+describe("the window", function()
+  local server, display, folder, viewer
+
+  lazy_setup(function()
+    server = process.start {
+      "Xvfb",
+      "-displayfd",
+      "1",
+      "-screen",
+      "0",
+      "1280x800x24",
+      "-nolisten",
+      "tcp",
+      "-noreset",
+    }
+    display = ":" .. server:await("out", "(%d+)\n")
+  end)
+
+  lazy_teardown(function() server:stop("TERM") end)
+
+  before_each(function()
+    folder = new_folder()
+    folder:write("main.lua", MAIN)
+    folder:write("walker.lua", saying("first"))
+  end)
+
+  after_each(function()
+    viewer:stop()
+    folder:remove()
+  end)
+
+  local function xdotool(...)
+    local ran = process.run { DISPLAY = display, "xdotool", ... }
+    assert(ran.status == 0, ran.err)
+  end
+
+  local function start(...)
+    local script = 'cd "$0" && exec "$WITS" run . "$@"'
+    viewer =
+      process.start { DISPLAY = display, WITS_SCALE = "1", "sh", "-c", script, folder.path, ... }
+  end
+
+  local function open(...)
+    start(...)
+    viewer:await("out", "first")
+    xdotool("search", "--sync", "--onlyvisible", "--name", "wits", "windowfocus", "--sync")
+  end
+
+  local function thoughts_at(word) return tonumber(viewer:await("out", word .. "\t(%d+)\n")) end
+
+  local function quit()
+    xdotool("key", "ctrl+q")
+    return viewer:finish()
+  end
+
+  local function screenshot()
+    xdotool("key", "F12")
+    return assert(image.load(folder.path .. "/" .. viewer:await("err", "saved (%S+)\n")))
+  end
+
+  --- Waits for a frame with, or without, a panel over a point.
+  local function await_panel(x, y, wanted)
+    process.wait_until(function()
+      local blue = screenshot():pixel(x, y) >> 8 & 0xFF
+      return (math.abs(blue - (theme.panel >> 8 & 0xFF)) <= 2) == wanted
+    end, function() return "a panel" end)
+  end
+
+  it("gives the same hash as a headless run and the module", function()
+    folder:write("walker.lua", walker(""))
+    start("--ticks=45", "--seed=3", "--json", "--screenshot=last.png")
+    local shown = viewer:finish()
+    assert.same({ 0, "" }, { shown.status, shown.err })
+    assert.equal(
+      process.wits({ "run", folder.path, "--headless", "--ticks=45", "--seed=3", "--json" }).out,
+      shown.out
+    )
+    local world = wits.load(folder.path, { seed = 3, globals = { print = function() end } })
+    world:step(45)
+    assert.equal(world:hash(), dkjson.decode(shown.out:match("{.*")).hash)
+    assert.equal(1280, (assert(image.load(folder:file("last.png"))):size()))
+  end)
+
+  it("gives keys and the pointer to the scene, through the camera", function()
+    open()
+    xdotool("keydown", "Right")
+    viewer:await("out", "moved right")
+    xdotool("keyup", "Right", "key", "--delay", "0", "space")
+    viewer:await("out", "space\ttrue")
+    xdotool("mousemove", 640 + 124, 387, "click", 1)
+    viewer:await("out", "click 12.0 5.0")
+    xdotool(
+      "mousedown",
+      3,
+      "mousemove",
+      640,
+      387 - 62,
+      "mouseup",
+      3,
+      "click",
+      4,
+      "click",
+      4,
+      "click",
+      1
+    )
+    viewer:await("out", "click 12.0 5.0")
+    xdotool("mousemove", 640 + 82, 387 - 62, "click", 1)
+    viewer:await("out", "click 13.0 5.0")
+    assert.equal(0, quit().status)
+  end)
+
+  it("keeps function keys and chords for itself", function()
+    open()
+    xdotool("key", "F1")
+    await_panel(440, 390, true)
+    xdotool("key", "F1", "F5", "key", "space", "F6")
+    local tick = viewer:await("out", "space\t%a+\t(%d+)")
+    screenshot()
+    xdotool("key", "space", "F6")
+    assert.equal(tick + 1, tonumber(viewer:await("out", "space\t%a+\t(%d+)")))
+    xdotool("key", "ctrl+r", "F5")
+    viewer:await("out", "set up\n")
+    assert.equal(1, thoughts_at("first"))
+    assert.not_matches("plain r", quit().out)
+  end)
+
+  it("takes up each save, and keeps the old code through a broken one", function()
+    open()
+    folder:write("walker.lua", saying("second"))
+    assert.is_true(thoughts_at("second") > 1)
+    viewer:await("err", "wits: reloaded")
+
+    folder:write("walker.lua", walker("oops("))
+    viewer:await("err", "wits: walker.lua:5: .*the old code still runs")
+    await_panel(186, 700, true)
+    viewer.seen.out = #file.read(viewer.out)
+    local before = thoughts_at("second")
+
+    folder:write("walker.new", saying("third"))
+    assert(os.rename(folder:file("walker.new"), folder:file("walker.lua")))
+    assert.is_true(thoughts_at("third") > before)
+    await_panel(186, 700, false)
+    assert.equal(0, quit().status)
+  end)
+
+  local function breaks_and_mends(body, message, ...)
+    open(...)
+    folder:write("walker.lua", walker(body))
+    viewer:await("err", message)
+    await_panel(186, 700, true)
+    xdotool("key", "space")
+    screenshot()
+    assert.not_matches("space", file.read(viewer.out))
+    folder:write("walker.lua", saying("mended"))
+    assert.is_true(thoughts_at("mended") > 1)
+    assert.equal(0, quit().status)
+  end
+
+  it(
+    "pauses on a fault, and carries on when the fix is saved",
+    function()
+      breaks_and_mends(
+        "self:seek(taget)",
+        "walker.lua:4: unknown global 'taget' .-agent 2.-4 |   self:seek"
+      )
+    end
+  )
+
+  it(
+    "survives an endless loop",
+    function() breaks_and_mends("while true do end", "walker.lua:4: script ran too long", IMPATIENT) end
+  )
+
+  describe("in its arena", function()
+    if os.getenv("WITS_MALLOC") == "1" then return end
+    local STUCK = ";('a'):rep(4e6):find(('a'):rep(2e6) .. 'b', 1, true)"
+
+    it(
+      "recovers from a script that no hook can stop",
+      function() breaks_and_mends(STUCK, "walker.lua:4: script ran too long", IMPATIENT) end
+    )
+
+    it("recovers from one that gets stuck as it loads", function()
+      open(IMPATIENT)
+      folder:write("walker.lua", STUCK)
+      viewer:await("err", "walker.lua:1: script ran too long.*the old code still runs")
+      folder:write("walker.lua", saying("mended"))
+      assert.is_true(thoughts_at("mended") > 1)
+    end)
+  end)
+
+  it("reports a fault in draw once, and exits 1 if it is never mended", function()
+    open()
+    folder:write("main.lua", (MAIN:gsub("y %- 1", "nil")))
+    viewer:await("err", "main.lua:24: g:text")
+    await_panel(186, 700, true)
+    local ran = quit()
+    assert.same({ 1, 1 }, { ran.status, select(2, ran.err:gsub("must be", "")) })
+  end)
+end)

@@ -1,0 +1,88 @@
+-- Starts programs as a user would, and waits on what they print.
+local file = require "pl.file"
+local system = require "wits.platform.system"
+local quote = require("pl.utils").quote_arg
+
+local PATIENCE = 60 -- seconds; only a failure takes this long
+
+local process = {}
+
+local Process = {}
+Process.__index = Process
+
+--- `words` is the program and its arguments; its named fields are added to the environment.
+function process.start(words)
+  local self = setmetatable({ out = os.tmpname(), err = os.tmpname(), seen = {} }, Process)
+  local command = { "env", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", "-u", "SDL_VIDEODRIVER" }
+  for name, value in pairs(words) do
+    if type(name) == "string" then table.insert(command, name .. "=" .. value) end
+  end
+  for _, word in ipairs(words) do
+    table.insert(command, tostring(word))
+  end
+  self.pipe =
+    assert(io.popen(("echo $$; exec %s >%s 2>%s"):format(quote(command), self.out, self.err)))
+  self.id = self.pipe:read("n")
+  return self
+end
+
+--- Starts the `wits` that is running the specs.
+function process.start_wits(words)
+  table.insert(words, 1, os.getenv("WITS"))
+  return process.start(words)
+end
+
+--- Calls `probe` until it gives something.
+function process.wait_until(probe, describe)
+  local deadline = system.clock() + PATIENCE
+  repeat
+    local results = { probe() }
+    if results[1] then return table.unpack(results) end
+    system.sleep(0.01)
+  until system.clock() > deadline
+  error("gave up waiting for " .. describe(), 3)
+end
+
+--- Waits for a pattern on "out" or "err", after whatever was last waited for there.
+function Process:await(stream, pattern)
+  local function search() return file.read(self[stream]):find(pattern, self.seen[stream]) end
+  local found = {
+    process.wait_until(
+      search,
+      function()
+        return ("'%s' in:\n%s\n%s"):format(
+          pattern,
+          file.read(self.out):sub(-2000),
+          file.read(self.err)
+        )
+      end
+    ),
+  }
+  self.seen[stream] = found[2] + 1
+  return table.unpack(found, 3)
+end
+
+function Process:signal(name) os.execute(("kill -%s %d"):format(name, self.id)) end
+
+--- Waits for the end, and gives { status, out, err }.
+function Process:finish()
+  local _, how, code = self.pipe:close()
+  local result =
+    { status = how == "exit" and code or how, out = file.read(self.out), err = file.read(self.err) }
+  os.remove(self.out)
+  os.remove(self.err)
+  self.pipe = nil
+  return result
+end
+
+function Process:stop(signal)
+  if not self.pipe then return end
+  self:signal(signal or "KILL")
+  return self:finish()
+end
+
+function process.run(words) return process.start(words):finish() end
+
+function process.wits(words) return process.start_wits(words):finish() end
+
+return process

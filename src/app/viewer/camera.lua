@@ -1,0 +1,128 @@
+-- Which part of the world is on the screen: a view that fits the scene or that the scene asks for,
+-- and on top of it the user's own pan and zoom.
+
+local MARGIN = 20 -- points round a map or bounds
+local OPEN_MARGIN = 5.5 -- metres round the agents of a world with neither
+local EASING = 0.09 -- seconds
+local LEAST_SCALE, MOST_SCALE = 1e-4, 4000
+
+---The world's point (x, y) is on the screen at (view.x + x * scale, view.y + y * scale).
+---@class wits.View
+---@field x number
+---@field y number
+---@field scale number points to a metre
+---@field width number
+---@field height number
+
+---@class wits.Camera
+---@field view wits.View
+---@field private base? { x: number, y: number, scale: number }
+---@field private roamed? number[] the box that agents and routes have been seen in
+---@field private offset { x: number, y: number, zoom: number }
+local Camera = {}
+Camera.__index = Camera
+
+---@return wits.Camera
+function Camera.new()
+  local view = { x = 0, y = 0, scale = 1, width = 1, height = 1 }
+  return setmetatable({ view = view, offset = { x = 0, y = 0, zoom = 1 } }, Camera)
+end
+
+local function clamp(value, low, high) return math.max(low, math.min(value, high)) end
+
+local function union(a, b)
+  if not (a and b) then return a or b end
+  return { math.min(a[1], b[1]), math.min(a[2], b[2]), math.max(a[3], b[3]), math.max(a[4], b[4]) }
+end
+
+---@private
+---@param picture wits.Picture
+function Camera:goal(picture, width, height)
+  local box, wanted, padding = picture.floor, picture.camera, 0
+  if not box then
+    -- A view that shrank again, or grew under a scene's own camera, would never be still.
+    if not (wanted and self.roamed) then self.roamed = union(self.roamed, picture.extent) end
+    box, padding = self.roamed or { -5, -5, 5, 5 }, 2 * OPEN_MARGIN
+  end
+  local scale = math.min(
+    (width - 2 * MARGIN) / (box[3] - box[1] + padding),
+    (height - 2 * MARGIN) / (box[4] - box[2] + padding)
+  )
+  wanted = wanted or { x = (box[1] + box[3]) / 2, y = (box[2] + box[4]) / 2, zoom = 1 }
+  return { x = wanted.x, y = wanted.y, scale = clamp(scale * wanted.zoom, LEAST_SCALE, MOST_SCALE) }
+end
+
+local function approach(value, goal, share, close_enough)
+  return math.abs(goal - value) < close_enough and goal or value + (goal - value) * share
+end
+
+---@private
+function Camera:aim()
+  local base, offset, view = self.base, self.offset, self.view
+  if not base then return end
+  view.scale = base.scale * offset.zoom
+  view.x = view.width / 2 - (base.x + offset.x) * view.scale
+  view.y = view.height / 2 - (base.y + offset.y) * view.scale
+end
+
+---@param picture wits.Picture
+---@param elapsed number seconds since the last frame
+function Camera:follow(picture, width, height, elapsed)
+  local goal = self:goal(picture, width, height)
+  local base, share = self.base or goal, 1 - math.exp(-elapsed / EASING)
+  self.base = {
+    x = approach(base.x, goal.x, share, 0.02 / goal.scale),
+    y = approach(base.y, goal.y, share, 0.02 / goal.scale),
+    scale = approach(base.scale, goal.scale, share, goal.scale * 1e-4),
+  }
+  self.view.width, self.view.height = width, height
+  self:aim()
+end
+
+---@return number x, number y in metres, of a point on the screen
+function Camera:to_world(x, y)
+  local view = self.view
+  return (x - view.x) / view.scale, (y - view.y) / view.scale
+end
+
+---Drags the world by so many points.
+function Camera:pan(dx, dy)
+  local offset, scale = self.offset, self.view.scale
+  offset.x, offset.y = offset.x - dx / scale, offset.y - dy / scale
+  self:aim()
+end
+
+---Zooms about a point on the screen, by default its centre.
+---@param factor number
+---@param x? number
+---@param y? number
+function Camera:zoom(factor, x, y)
+  local view = self.view
+  x, y = x or view.width / 2, y or view.height / 2
+  local world_x, world_y = self:to_world(x, y)
+  factor = clamp(view.scale * factor, LEAST_SCALE, MOST_SCALE) / view.scale
+  self.offset.zoom = self.offset.zoom * factor
+  self:aim()
+  self:pan(x - (view.x + world_x * view.scale), y - (view.y + world_y * view.scale))
+end
+
+---Pans to a point of the world, unless it is well within the part of the view above `covered`.
+---@param covered number points at the bottom that something hides
+function Camera:reveal(x, y, covered)
+  local view = self.view
+  local height = view.height - covered
+  local dx = view.width / 2 - (view.x + x * view.scale)
+  local dy = height / 2 - (view.y + y * view.scale)
+  self:pan(math.abs(dx) > view.width * 0.45 and dx or 0, math.abs(dy) > height * 0.42 and dy or 0)
+end
+
+---Drops the user's pan and zoom, and fits the scene as it is now.
+function Camera:reset()
+  local base, offset = self.base, self.offset
+  if base then
+    self.base = { x = base.x + offset.x, y = base.y + offset.y, scale = base.scale * offset.zoom }
+  end
+  self.offset, self.roamed = { x = 0, y = 0, zoom = 1 }, nil
+end
+
+return Camera

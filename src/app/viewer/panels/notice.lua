@@ -1,0 +1,31 @@
+-- The latest piece of news, such as what a reload did, for a few seconds.
+local text = require "wits.app.viewer.text"
+local theme = require "wits.app.viewer.theme"
+
+local SECONDS, FADING = 4, 0.4
+
+local panel = {}
+
+---@param viewer wits.Viewer
+---@param screen wits.Image
+function panel.draw(viewer, screen)
+  local notice, view = viewer.notice, viewer.stage.camera.view
+  if not notice or viewer.now - notice.time > SECONDS then return end
+  local opacity = (notice.time + SECONDS - viewer.now) / FADING
+  local lines, width = text.wrap(screen, notice.text, view.width - 120, theme.body, 6), 0
+  for _, line in ipairs(lines) do
+    width = math.max(width, text.width(screen, line, theme.body))
+  end
+
+  local line_height = text.height(theme.body)
+  local height = #lines * line_height + 16
+  local x, y = (view.width - width - 48) / 2, view.height - height - 16
+  screen:box(x, y, width + 48, height, theme.faded(theme.panel, opacity), 8)
+  screen:circle(x + 18, y + 8 + line_height / 2, 4, theme.faded(theme.good, opacity))
+  for i, line in ipairs(lines) do
+    local color = theme.faded(theme.ink, opacity)
+    text.draw(screen, line, x + 32, y + 8 + (i - 1) * line_height, theme.body, color)
+  end
+end
+
+return panel

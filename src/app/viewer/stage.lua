@@ -1,0 +1,79 @@
+-- The picture of a run, for the window and for screenshots alike.
+local Backdrop = require "wits.app.viewer.backdrop"
+local Camera = require "wits.app.viewer.camera"
+local captions = require "wits.app.viewer.captions"
+local image = require "wits.platform.image"
+local shapes = require "wits.app.viewer.shapes"
+local theme = require "wits.app.viewer.theme"
+
+local SMALLEST_AGENT = 1.25 -- its radius in points
+
+---@class wits.Stage
+---@field camera wits.Camera
+---@field shown { labels: boolean, routes: boolean, grid: boolean }
+---@field selected? integer an agent's id
+---@field selection? wits.Label where that agent was last drawn
+---@field private backdrop wits.Backdrop
+---@field private level? wits.LevelVersion what the backdrop shows
+local Stage = { WIDTH = 1280, HEIGHT = 800 }
+Stage.__index = Stage
+
+---@return wits.Stage
+function Stage.new()
+  local shown = { labels = true, routes = true, grid = true }
+  return setmetatable({ camera = Camera.new(), backdrop = Backdrop.new(), shown = shown }, Stage)
+end
+
+local function draw_selection(screen, view, agent)
+  local x, y = view.x + agent.x * view.scale, view.y + agent.y * view.scale
+  local radius = math.max(agent.radius * view.scale, 3) + 3.5
+  screen:circle(x, y, radius + 4, theme.faded(theme.ink, 0.15), 6)
+  screen:circle(x, y, radius, theme.ink, 2)
+end
+
+---@param screen wits.Image
+---@param session wits.Session
+---@param frame { width: number, height: number, blend: number, elapsed: number } `blend` runs from
+---0 at the tick before to 1 at the latest
+function Stage:draw(screen, session, frame)
+  local picture =
+    session:picture { blend = frame.blend, routes = self.shown.routes, level = self.level }
+  if picture.level then
+    self.backdrop:set_level(picture.level)
+    self.level = picture.level.version
+  end
+  local camera, view = self.camera, self.camera.view
+  camera:follow(picture, frame.width, frame.height, frame.elapsed)
+  local x, y = camera:to_world(view.width / 2, view.height / 2)
+  local labels, selection = session:labels {
+    selected = self.selected,
+    box = self.shown.labels and { x, y, view.width / 2 / view.scale, view.height / 2 / view.scale },
+  }
+  self.selection = selection
+
+  self.backdrop:draw(screen, view, picture.floor, self.shown.grid)
+  shapes.draw(screen, view, picture.shapes)
+  shapes.draw_routes(screen, view, picture.routes)
+  screen:markers(picture.markers, view.x, view.y, view.scale, SMALLEST_AGENT)
+  if selection then draw_selection(screen, view, selection) end
+  captions.draw_labels(screen, view, labels)
+  captions.draw_texts(screen, view, picture.texts)
+  captions.draw_hud(screen, view, picture.hud)
+end
+
+---Writes the latest tick as a PNG file, with none of the viewer's own panels.
+---@param session wits.Session
+---@param path string
+---@param density? number
+---@return true?, string? reason
+function Stage:photograph(session, path, density)
+  local view, width, height = self.camera.view, Stage.WIDTH, Stage.HEIGHT
+  if density then
+    width, height = view.width, view.height
+  end
+  local screen = image.new(width * (density or 1) + 0.5, height * (density or 1) + 0.5, density)
+  self:draw(screen, session, { width = width, height = height, blend = 1, elapsed = math.huge })
+  return screen:save(path)
+end
+
+return Stage

@@ -1,0 +1,160 @@
+-- Lines of text from any bytes, with each character in a font that has it.
+local font = require "wits.platform.font"
+local unicode = require "wits.app.unicode"
+
+local FACES = { sans = "sans-serif", bold = "sans-serif:bold", mono = "monospace" }
+local WIDEST_LINE = 6000 -- pixels, roughly
+local CACHED_PIXELS = 4e6
+
+---@class wits.TypeStyle
+---@field size number in points
+---@field color integer
+---@field face? "sans"|"bold"|"mono"
+
+local opened, chosen = {}, { sans = {}, bold = {}, mono = {} }
+
+---@return wits.Font|false
+local function find(face, character)
+  local file, index = font.find(FACES[face] .. ":scalable=true:color=false", character)
+  if not file then return false end
+  local key = index .. file
+  if opened[key] == nil then opened[key] = font.open(file, index) or false end
+  return opened[key]
+end
+
+---@return wits.Font|false
+local function font_for(face, character)
+  local fonts = chosen[face]
+  if fonts.usual == nil then fonts.usual = find(face) end
+  if fonts[character] == nil then
+    local other = fonts.usual and not fonts.usual:has(character) and find(face, character)
+    fonts[character] = other and other:has(character) and other or fonts.usual
+  end
+  return fonts[character]
+end
+
+local function printable(line)
+  return (unicode.mend(line):gsub("\t", "    "):gsub("\r", ""):gsub("%c", "\u{FFFD}"))
+end
+
+---Gives a piece for each stretch in one font, measured in pixels.
+---@return table
+local function render(line, face, pixels)
+  line = printable(line:sub(1, WIDEST_LINE))
+  line = line:sub(1, (utf8.offset(line, 2 * WIDEST_LINE // pixels) or 0) - 1)
+  local pieces, start, present = { width = 0, area = 100 }, 1, nil
+  local function finish(before)
+    if not present then return end
+    local image, ascent = present:render(line:sub(start, before - 1), pixels)
+    if not image then return end
+    local width, height = image:size()
+    table.insert(pieces, { image = image, x = pieces.width, ascent = ascent })
+    pieces.width, pieces.area = pieces.width + width, pieces.area + width * height
+  end
+  for at, character in utf8.codes(line) do
+    local wanted = font_for(face, character)
+    if wanted ~= present then
+      finish(at)
+      start, present = at, wanted
+    end
+  end
+  finish(#line + 1)
+  return pieces
+end
+
+-- What goes unused while the newer half of the cache fills up is dropped.
+local newer, older, cached = {}, {}, 0
+
+local function pieces_of(line, style, density)
+  local face, pixels = style.face or "sans", math.max(1, math.floor(style.size * density + 0.5))
+  local key = ("%s %d "):format(face, pixels) .. line
+  local pieces = newer[key]
+  if pieces then return pieces end
+  pieces = older[key] or render(line, face, pixels)
+  if cached > CACHED_PIXELS then
+    newer, older, cached = {}, newer, 0
+  end
+  newer[key], cached = pieces, cached + pieces.area
+  return pieces
+end
+
+local text = {}
+
+---@param style wits.TypeStyle
+---@return number
+function text.height(style) return math.ceil(style.size * 1.4) end
+
+---@param screen wits.Image
+---@param line string
+---@param style wits.TypeStyle
+---@return number
+function text.width(screen, line, style)
+  local density = select(3, screen:size())
+  return pieces_of(line, style, density).width / density
+end
+
+---Draws a line with its top left corner at a point.
+---@param screen wits.Image
+---@param line string
+---@param style wits.TypeStyle
+---@param color? integer instead of the style's
+---@return number right where it ends
+function text.draw(screen, line, x, y, style, color)
+  local density = select(3, screen:size())
+  local pieces = pieces_of(line, style, density)
+  local tint = color or style.color
+  local left, baseline = (x * density + 0.5) // 1, ((y + style.size * 1.05) * density + 0.5) // 1
+  for _, piece in ipairs(pieces) do
+    local width, height = piece.image:size()
+    local piece_x, piece_y = (left + piece.x) / density, (baseline - piece.ascent) / density
+    screen:image(piece.image, piece_x, piece_y, width / density, height / density, tint)
+  end
+  return x + pieces.width / density
+end
+
+---@param paragraph string
+---@return string[]
+function text.lines(paragraph)
+  local lines = {}
+  for line in (paragraph .. "\n"):gmatch("(.-)\n") do
+    table.insert(lines, line)
+  end
+  return lines
+end
+
+---The longest start of a line that fits, ending after a word if it can.
+local function head_of(screen, line, width, style)
+  local head, whole_words = "", nil
+  for character in line:gmatch(utf8.charpattern) do
+    width = width - text.width(screen, character, style)
+    if width < 0 and head ~= "" then return whole_words or head end
+    head = head .. character
+    if character == " " then whole_words = head end
+  end
+  return head
+end
+
+---Breaks text into at most `most` lines that fit a width.
+---@param screen wits.Image
+---@param paragraph string
+---@param style wits.TypeStyle
+---@return string[]
+function text.wrap(screen, paragraph, width, style, most)
+  local lines = {}
+  for _, line in ipairs(text.lines(paragraph:sub(1, 1000 * most))) do
+    line = printable(line)
+    repeat
+      if #lines == most then
+        lines[most] = lines[most] .. "…"
+        return lines
+      end
+      local fits = #line < 1000 and text.width(screen, line, style) <= width
+      local head = fits and line or head_of(screen, line, width, style)
+      table.insert(lines, head)
+      line = line:sub(#head + 1)
+    until line == ""
+  end
+  return lines
+end
+
+return text

@@ -1,0 +1,32 @@
+-- Colours, as 0xRRGGBBAA, and text styles.
+local theme = {
+  void = 0x0C0E13FF,
+  floor = 0x151922FF,
+  grid = 0x9DB4E00F,
+  border = 0x46526BFF,
+  wall = 0x3A4459FF,
+  plate = 0x0C0E13C4,
+  panel = 0x1D2330F8,
+  strip = 0x090B0FFF,
+  shadow = 0x000000B0,
+  ink = 0xE6EAF2FF,
+  dim = 0x8E99AFFF,
+  accent = 0x6CB6FFFF,
+  good = 0x6FDCB4FF,
+  bad = 0xFF8A70FF,
+}
+
+theme.body = { size = 14, color = theme.ink }
+theme.small = { size = 12, color = theme.dim }
+theme.label = { size = 12, color = theme.ink }
+theme.heading = { size = 15, color = theme.ink, face = "bold" }
+theme.code = { size = 13, color = theme.ink, face = "mono" }
+
+---@param color integer
+---@param opacity number a factor on its own, from 0 to 1
+---@return integer
+function theme.faded(color, opacity)
+  return color & ~0xFF | math.floor((color & 0xFF) * math.max(0, math.min(opacity, 1)))
+end
+
+return theme

@@ -1,0 +1,179 @@
+/* wits.platform.window: shows an image, and reports keys and the pointer. */
+#include <SDL.h>
+#include <math.h>
+
+#include "platform/platform.h"
+
+#define WINDOW "wits.window"
+
+static bool driver_is(const char *name) {
+    return SDL_strcmp(SDL_GetCurrentVideoDriver(), name) == 0;
+}
+
+/* With no display SDL falls back on a driver that shows nothing, which only its user may ask for.
+ */
+static bool start_video(void) {
+    bool chosen = SDL_getenv("SDL_VIDEODRIVER") != NULL;
+    if (!chosen && !SDL_getenv("DISPLAY") && !SDL_getenv("WAYLAND_DISPLAY")) return false;
+    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+    SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
+    SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+    if (SDL_Init(SDL_INIT_VIDEO) != 0) return false;
+    /* X11 takes pixels through shared memory, far sooner than OpenGL does without a GPU. */
+    if (driver_is("x11")) SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
+    SDL_StopTextInput(); /* or an input method would swallow keys */
+    return chosen || !(driver_is("offscreen") || driver_is("dummy"));
+}
+
+/* Window units to a point. X11 counts in pixels; the other systems count in points already. */
+static double desktop_scale(void) {
+    const char *wanted = SDL_getenv("WITS_SCALE");
+    if (wanted) return wits_between(SDL_atof(wanted), 1, 4);
+    float dots = 0;
+    if (!driver_is("x11") || SDL_GetDisplayDPI(0, NULL, &dots, NULL) != 0) return 1;
+    return wits_between(floor(dots / 48 + 0.25) / 2, 1, 4);
+}
+
+typedef struct window {
+    SDL_Window *handle;
+    double scale;
+} window;
+
+static window *check_window(lua_State *L) {
+    window *self = luaL_checkudata(L, 1, WINDOW);
+    luaL_argcheck(L, self->handle, 1, "the window is closed");
+    return self;
+}
+
+static int window_available(lua_State *L) {
+    lua_pushboolean(L, start_video());
+    return 1;
+}
+
+static int window_open(lua_State *L) {
+    const char *title = luaL_checkstring(L, 1);
+    double width = luaL_checknumber(L, 2), height = luaL_checknumber(L, 3);
+    window *self = lua_newuserdatauv(L, sizeof *self, 0);
+    *self = (window){0};
+    luaL_setmetatable(L, WINDOW);
+
+    SDL_Rect room;
+    if (!start_video() || SDL_GetDisplayUsableBounds(0, &room) != 0)
+        return wits_push_sdl_failure(L);
+    self->scale = desktop_scale();
+    self->handle = SDL_CreateWindow(title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
+                                    (int)fmin(width * self->scale, room.w),
+                                    (int)fmin(height * self->scale, room.h),
+                                    SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+    if (!self->handle) return wits_push_sdl_failure(L);
+    SDL_SetWindowMinimumSize(self->handle, 320, 240);
+    return 1;
+}
+
+static int window_close(lua_State *L) {
+    window *self = luaL_checkudata(L, 1, WINDOW);
+    if (!self->handle) return 0;
+    SDL_DestroyWindow(self->handle);
+    self->handle = NULL;
+    SDL_Quit();
+    return 0;
+}
+
+static int window_size(lua_State *L) {
+    const window *self = check_window(L);
+    const SDL_Surface *surface = SDL_GetWindowSurface(self->handle);
+    if (!surface) return luaL_error(L, "%s", SDL_GetError());
+    int width;
+    SDL_GetWindowSize(self->handle, &width, NULL);
+    lua_pushinteger(L, surface->w);
+    lua_pushinteger(L, surface->h);
+    lua_pushnumber(L, self->scale * surface->w / width);
+    return 3;
+}
+
+static int window_refresh_rate(lua_State *L) {
+    SDL_DisplayMode mode;
+    int display = SDL_GetWindowDisplayIndex(check_window(L)->handle);
+    bool known = SDL_GetCurrentDisplayMode(display, &mode) == 0 && mode.refresh_rate > 0;
+    lua_pushinteger(L, known ? mode.refresh_rate : 60);
+    return 1;
+}
+
+static int window_show(lua_State *L) {
+    SDL_Window *handle = check_window(L)->handle;
+    const wits_image *image = wits_check_image(L, 2);
+    SDL_Surface *surface = SDL_GetWindowSurface(handle);
+    if (!surface) return 0;
+    SDL_ConvertPixels(SDL_min(image->width, surface->w), SDL_min(image->height, surface->h),
+                      SDL_PIXELFORMAT_RGB888, image->pixels, image->width * 4,
+                      surface->format->format, surface->pixels, surface->pitch);
+    SDL_UpdateWindowSurface(handle);
+    return 0;
+}
+
+static int window_toggle_fullscreen(lua_State *L) {
+    SDL_Window *handle = check_window(L)->handle;
+    bool full = SDL_GetWindowFlags(handle) & SDL_WINDOW_FULLSCREEN;
+    SDL_SetWindowFullscreen(handle, full ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
+    return 0;
+}
+
+/* Pushes the event's kind and details, and returns how many values that made. */
+static int push_event(lua_State *L, const SDL_Event *event, double scale) {
+    switch (event->type) {
+    case SDL_QUIT: lua_pushliteral(L, "quit"); return 1;
+    case SDL_KEYDOWN:
+    case SDL_KEYUP:
+        lua_pushliteral(L, "key");
+        lua_pushstring(L, SDL_GetKeyName(event->key.keysym.sym));
+        lua_pushboolean(L, event->type == SDL_KEYDOWN);
+        lua_pushboolean(L, event->key.keysym.mod & KMOD_CTRL);
+        lua_pushboolean(L, event->key.repeat);
+        return 5;
+    case SDL_MOUSEMOTION:
+        lua_pushliteral(L, "motion");
+        lua_pushnumber(L, event->motion.x / scale);
+        lua_pushnumber(L, event->motion.y / scale);
+        return 3;
+    case SDL_MOUSEBUTTONDOWN:
+    case SDL_MOUSEBUTTONUP:
+        lua_pushliteral(L, "button");
+        lua_pushnumber(L, event->button.x / scale);
+        lua_pushnumber(L, event->button.y / scale);
+        lua_pushinteger(L, event->button.button);
+        lua_pushboolean(L, event->type == SDL_MOUSEBUTTONDOWN);
+        return 5;
+    case SDL_MOUSEWHEEL:
+        lua_pushliteral(L, "wheel");
+        lua_pushnumber(L, event->wheel.preciseY);
+        return 2;
+    default: return 0;
+    }
+}
+
+static int window_poll(lua_State *L) {
+    const window *self = check_window(L);
+    int count = 0;
+    for (SDL_Event event; count == 0 && SDL_PollEvent(&event);)
+        count = push_event(L, &event, self->scale);
+    return count;
+}
+
+int wits_open_window(lua_State *L) {
+    static const luaL_Reg methods[] = {{"size", window_size},
+                                       {"refresh_rate", window_refresh_rate},
+                                       {"show", window_show},
+                                       {"poll", window_poll},
+                                       {"toggle_fullscreen", window_toggle_fullscreen},
+                                       {"__close", window_close},
+                                       {"__gc", window_close},
+                                       {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"available", window_available}, {"open", window_open}, {NULL, NULL}};
+    luaL_newmetatable(L, WINDOW);
+    luaL_setfuncs(L, methods, 0);
+    lua_pushvalue(L, -1);
+    lua_setfield(L, -2, "__index");
+    luaL_newlib(L, functions);
+    return 1;
+}

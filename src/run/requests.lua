@@ -1,0 +1,131 @@
+-- What a run does for its host. A request that fails through a script gives nil and a wits.Problem.
+local Input = require "wits.input"
+local host = require "wits.run.host"
+local packing = require "wits.run.packing"
+local params = require "wits.run.params"
+local scenes = require "wits.scene"
+local worlds = require "wits.world"
+
+---A key, or else the pointer in metres.
+---@alias wits.InputEvent { key: string?, x: number?, y: number?, down: boolean }
+
+---@class wits.RunStatus: wits.Status
+---@field ticks integer
+---@field faults wits.Problem[] since the last status
+
+local requests = {}
+
+local world ---@type wits.World
+local inner ---@type wits.Inner
+local faults, stepping = {}, false
+
+---@param fault wits.Fault
+local function note_fault(fault)
+  local agent = fault.agent and fault.agent.id
+  table.insert(faults, { message = fault.message, traceback = fault.traceback, agent = agent })
+  if stepping then error(fault.message, 0) end -- makes this tick the step's last
+end
+
+local function problem(message) return nil, { message = tostring(message) } end
+
+local disk = { read = function(path) return host("read", path) end }
+
+---Loading left this out, as overrides need the defaults and a trace needs the first entries.
+---@param scene wits.Scene
+local function set_up(scene, overrides)
+  scene.options.setup, scene.options.params = true, overrides
+  for name, value in pairs(overrides) do
+    world.params[name] = value
+  end
+  scene:adopt(scene.scripts)
+  local setup = scene.scripts.definition.setup
+  if setup then inner.core.perform("setup", setup, world) end
+end
+
+---@param settings wits.SceneSettings
+---@param traced boolean whether the host wants to hear what the brains do
+---@return wits.Limits?
+---@return wits.Problem?
+function requests.load(settings, traced)
+  local loaded, result = pcall(scenes.load, settings.scene, {
+    seed = settings.seed,
+    threads = settings.threads,
+    path = settings.path,
+    limits = settings.limits,
+    setup = false,
+  }, disk)
+  if not loaded then return problem(result) end
+  world, inner = result, worlds.inner(result)
+
+  local overrides, reason = params.read(settings.set, world.params)
+  if not overrides then return nil, { message = reason, usage = true } end
+  inner.on_fault = inner.on_fault or note_fault
+  if traced then inner.core.set_tracer(function(record) host("trace", record) end) end
+  local ready, message = pcall(set_up, inner.scene, overrides)
+  if not ready then return problem(message) end
+  return inner.limits
+end
+
+---@param event wits.InputEvent
+local function apply(event)
+  if not event.key then return world:point(event.x, event.y, event.down) end
+  if not Input.known(event.key) then return end
+  if event.down then return world:press(event.key) end
+  world:release(event.key)
+end
+
+local function step(ticks, smooth)
+  if not smooth then return world:step(ticks) end
+  local was_finished = inner.core.status().finished
+  world:step(ticks - 1)
+  if inner.core.status().finished ~= was_finished then return end
+  packing.remember(world)
+  world:step()
+end
+
+---Stops early after a tick with a fault, or in which the scene finished.
+---@param ticks integer
+---@param input? table<any, wits.InputEvent>
+---@param smooth? boolean whether to prepare for pictures between the last two ticks
+---@return wits.RunStatus
+function requests.advance(ticks, input, smooth)
+  for _, event in pairs(input or {}) do
+    apply(event)
+  end
+  if ticks > 0 then
+    stepping = true
+    local stepped, message = pcall(step, ticks, smooth)
+    stepping = false
+    if not (stepped or faults[1]) then faults[1] = select(2, problem(message)) end
+  end
+  local status = inner.core.status() --[[@as wits.RunStatus]]
+  status.ticks, status.faults, faults = world:ticks(), faults, {}
+  return status
+end
+
+---@return string? summary
+---@return wits.Problem?
+function requests.reload()
+  local returned, reloaded, summary = pcall(world.reload, world)
+  if returned and not reloaded then return problem(summary) end
+  if returned then return summary end
+  table.insert(faults, (select(2, problem(reloaded))))
+  return "reloaded"
+end
+
+---@param file string as messages name it
+---@return string?
+function requests.source(file) return inner.scene:source(file) end
+
+function requests.picture(options) return require("wits.run.sight").picture(world, options) end
+
+function requests.labels(options) return require("wits.run.sight").labels(world, options) end
+
+function requests.result()
+  local reported, report = pcall(require "wits.run.report", world)
+  if not reported then return problem(report) end
+  local transitions = inner.core.status().transitions
+  return { ticks = world:ticks(), hash = world:hash(), transitions = transitions, report = report }
+end
+
+return requests

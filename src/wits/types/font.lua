@@ -1,0 +1,30 @@
+---@meta wits.platform.font
+
+---@class wits.Font
+local Font = {}
+
+---@param character integer
+---@return boolean
+function Font:has(character) end
+
+---Draws one line of valid UTF-8, white on nothing.
+---@param text string
+---@param size integer in pixels
+---@return wits.Image? image
+---@return integer ascent the baseline's distance from the top
+function Font:render(text, size) end
+
+local font = {}
+
+---@param description string a fontconfig pattern
+---@param character? integer one that the font should have
+---@return string? file
+---@return integer index
+function font.find(description, character) end
+
+---@param file string
+---@param index integer
+---@return wits.Font?, string? reason
+function font.open(file, index) end
+
+return font

@@ -1,0 +1,36 @@
+---@meta wits.run.packing
+
+local packing = {}
+
+---Notes where everyone is before a tick, for `markers` to blend from.
+---@param world wits.World
+function packing.remember(world) end
+
+---@param world wits.World
+---@param blend number from 0, as remembered, to 1, as now
+---@return string markers a wits_marker for each visible agent
+---@return number[]? box round them
+function packing.markers(world, blend) end
+
+---Calls a function that only looks, with everyone where `markers` has just put them.
+---@param world wits.World
+---@param look function
+---@return any ...
+function packing.as_shown(world, look, ...) end
+
+---@param world wits.World
+---@param most integer agents
+---@return wits.RouteSight[]
+function packing.routes(world, most) end
+
+---@param world wits.World
+---@return integer
+function packing.walls_hash(world) end
+
+---@param world wits.World
+---@param original string the map's own cells
+---@return string cells 0 for free, 1 for a wall, 2 for one added, 3 for one taken away
+---@return boolean changed
+function packing.walls(world, original) end
+
+return packing

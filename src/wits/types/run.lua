@@ -1,0 +1,42 @@
+---@meta wits.run
+
+---@class wits.Snapshot
+
+---A Lua state in an arena. Only plain data goes in or out, as copies.
+---@class wits.Run
+local Run = {}
+
+---Calls a function of the run's module.
+---@param name string
+---@return boolean ok
+---@return any ... its results; or a message, and a traceback if a script got stuck
+function Run:request(name, ...) end
+
+---True from when a script got stuck until a snapshot is restored.
+---@return boolean
+function Run:wrecked() end
+
+---Refuses allocations beyond this total.
+---@param bytes number
+function Run:limit(bytes) end
+
+---Gives nothing under WITS_MALLOC=1.
+---@param spare? wits.Snapshot one that may be overwritten
+---@return wits.Snapshot? snapshot
+---@return integer? bytes
+function Run:snapshot(spare) end
+
+---@param snapshot wits.Snapshot
+function Run:restore(snapshot) end
+
+function Run:close() end
+
+local run = {}
+
+---@param library string the folder of the Lua files
+---@param module string the module whose functions answer requests
+---@param services table<string, function> what `require "wits.run.host"(name, ...)` reaches
+---@return wits.Run
+function run.open(library, module, services) end
+
+return run
