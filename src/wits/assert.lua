@@ -14,7 +14,7 @@ local function has_identity(value)
   return misuse.is_a(value, "agent") or misuse.is_a(value, "world") or misuse.is_a(value, "machine")
 end
 
--- An agent's fields lead to other agents, so copying or comparing one deeply would take in the crowd.
+-- An agent's fields lead to other agents, so a deep copy or comparison would take in the crowd.
 local deepcopy, deepcompare = util.deepcopy, util.deepcompare
 
 function util.deepcopy(value, ...)

@@ -136,7 +136,7 @@ end
 local function old_rules(old, new_name)
   local rules = {}
   for position, edge in ipairs(old.edges) do
-    local owner = new_name(old.owners[position])
+    local owner = new_name(old.owners[position]) or false
     rules[owner] = rules[owner] or {}
     if edge.sense then table.insert(rules[owner], position) end
   end

@@ -17,10 +17,10 @@ local faults = {}
 ---@return string
 local function origin(inner, agent, state, script)
   local machine = inner.brains.list[inner.core.machine_of(agent) + 1].machine
-  local owner = machine.by_name[state] or machine
-  if type(script) == "thread" then script = owner.run end
+  local owner = machine.by_name[state]
+  if type(script) == "thread" then script = owner and owner.run end
   local info = type(script) == "function" and debug.getinfo(script, "S")
-  if not info or info.linedefined < 1 then return owner.where end
+  if not info or info.linedefined < 1 then return (owner or machine).where end
   return ("%s:%d"):format(info.source:match("^@(.*)") or info.short_src, info.linedefined)
 end
 

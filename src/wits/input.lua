@@ -3,7 +3,7 @@ local misuse = require "wits.misuse"
 
 ---@class wits.Input
 ---@field private down table<string, true>
----@field private pressed table<string, table<integer, true>> the steps that see a press
+---@field private pressed table<string, table<integer, boolean>> the steps that see a press
 ---@field private steps fun(): integer
 ---@field private x? number
 ---@field private y? number
@@ -53,8 +53,8 @@ function Input:press(key)
   check(key)
   if self.down[key] then return end
   local now = self.steps()
-  self.down[key], self.pressed[key] =
-    true, { [now] = self:was_pressed(key) or nil, [now + 1] = true }
+  self.pressed[key] = { [now] = self:was_pressed(key), [now + 1] = true }
+  self.down[key] = true
 end
 
 ---@param key string

@@ -63,7 +63,10 @@ end
 ---@param tag string?
 ---@param filter wits.Filter?
 ---@return wits.BuiltSense
-function sense.touching(tag, filter) return parts.nest(looking("touching", tag, 0, filter), SENSE) end
+function sense.touching(tag, filter)
+  local touch = looking("touching", tag, 0, filter)
+  return parts.nest(touch, SENSE)
+end
 
 ---Holds once the order has reached its end.
 ---@return wits.BuiltSense
