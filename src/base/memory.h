@@ -16,6 +16,12 @@ void wits_free(const wits_allocator *allocator, void *block, size_t size);
 bool wits_grow(const wits_allocator *allocator, void *items, uint32_t *capacity, size_t needed,
                size_t item_size);
 
+/* Has the processor start loading the first few cache lines of a block. */
+static inline void wits_fetch(const void *block) {
+    for (size_t offset = 0; offset < 192; offset += 64)
+        __builtin_prefetch((const char *)block + offset);
+}
+
 #define WITS_ARRAY(type)                                                                           \
     struct {                                                                                       \
         type *items;                                                                               \

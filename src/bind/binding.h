@@ -36,6 +36,7 @@ enum {
 typedef struct wits_anchor {
     uint32_t references;
     wits_value next;
+    uint32_t cost; /* its row in the profile, from 1 */
 } wits_anchor;
 
 typedef struct wits_values {
@@ -49,6 +50,15 @@ typedef struct wits_directory {
     uint32_t *buckets, bucket_count; /* slot + 1 */
 } wits_directory;
 
+/* The time spent in one callback of one state. */
+typedef struct wits_cost {
+    wits_value script;
+    wits_role role;
+    wits_name machine, state;
+    uint64_t calls;
+    double seconds;
+} wits_cost;
+
 typedef struct wits_binding {
     wits_world *world;
     wits_allocator allocator;
@@ -58,12 +68,14 @@ typedef struct wits_binding {
     wits_directory directory;
 
     lua_State *driver;  /* the thread below which the core is running scripts, if it is */
+    int handler;        /* where its message handler is on that stack */
     uint32_t self;      /* the slot of the latest callback's agent: most calls are about it */
     lua_State *routine; /* the coroutine that the core has resumed, if any */
     wits_wait wait;     /* what it is yielding for */
     int observers;      /* calls under way that may not change the world */
     wits_random observers_random;
     bool finished, finishing;
+    WITS_ARRAY(wits_cost) costs;
 
     /* Owned here while they are read in, since an error may come at any point. */
     wits_machine *draft;
@@ -152,6 +164,10 @@ void wits_values_sweep(lua_State *L, wits_binding *binding);
 /* callbacks.c: the core's calls to Lua. */
 wits_world_settings wits_host_settings(wits_binding *binding);
 
+/* profile.c: charges the time since `start` to a call that has returned. */
+void wits_charge(wits_binding *binding, const wits_call *call, const wits_reply *reply,
+                 double start);
+
 /* faults.c */
 void wits_report_error(wits_binding *binding, uint32_t slot, wits_name state);
 void wits_report_problem(wits_binding *binding, const wits_call *call, const char *message);
@@ -201,6 +217,7 @@ extern const luaL_Reg WITS_BODY_METHODS[], WITS_BRAIN_METHODS[], WITS_ORDER_METH
     WITS_AGENT_EVENTS[], WITS_AGENT_QUERIES[];
 extern const luaL_Reg WITS_TIME_METHODS[], WITS_POPULATION_METHODS[], WITS_WORLD_EVENTS[],
     WITS_WORLD_QUERIES[], WITS_LEVEL_METHODS[], WITS_HASH_METHODS[];
-extern const luaL_Reg WITS_SCENE_FUNCTIONS[], WITS_DEFINITION_FUNCTIONS[], WITS_LEVEL_FUNCTIONS[];
+extern const luaL_Reg WITS_SCENE_FUNCTIONS[], WITS_DEFINITION_FUNCTIONS[], WITS_LEVEL_FUNCTIONS[],
+    WITS_PROFILE_FUNCTIONS[];
 
 #endif

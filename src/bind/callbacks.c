@@ -2,13 +2,17 @@
  */
 #include <stdio.h>
 
+#include "base/clock.h"
 #include "bind/binding.h"
+
+enum { FETCH_AHEAD = 3 };
 
 static int push_arguments(lua_State *L, const wits_call *call) {
     if (call->role == WITS_ROLE_FILTER) wits_push_agent(L, call->other);
     wits_push_agent(L, call->slot);
     switch (call->role) {
-    case WITS_ROLE_UPDATE:
+    case WITS_ROLE_STAY:
+    case WITS_ROLE_ACT:
     case WITS_ROLE_REASON: lua_pushnumber(L, call->dt); return 2;
     case WITS_ROLE_ENTER:
         wits_push_value(L, call->payload);
@@ -180,14 +184,31 @@ static bool call_coroutine(wits_binding *binding, const wits_call *call, wits_re
     return fine;
 }
 
-static bool call_script(void *host, const wits_call *call, wits_reply *reply) {
-    wits_binding *binding = host;
+/* Agents are mostly called in order of slot, and each one's table is far from the last. */
+static void fetch_later_agent(const wits_binding *binding, uint32_t slot) {
+    if (slot + FETCH_AHEAD >= binding->directory.tables.capacity) return;
+    const void *table = binding->directory.tables.items[slot + FETCH_AHEAD];
+    if (table) wits_fetch(table);
+}
+
+static inline bool dispatch(wits_binding *binding, const wits_call *call, wits_reply *reply) {
     lua_State *L = binding->driver;
     binding->self = call->slot;
     if (call->role >= WITS_ROLE_RUN) return call_coroutine(binding, call, reply);
+    fetch_later_agent(binding, call->slot);
     lua_rawgeti(L, WITS_VALUES, call->script);
     int arguments = push_arguments(L, call);
-    return conclude(binding, call, reply, wits_script_call(L, arguments, 2, &binding->limits));
+    return conclude(binding, call, reply,
+                    wits_script_call_prepared(L, binding->handler, arguments, 2, &binding->limits));
+}
+
+static bool call_script(void *host, const wits_call *call, wits_reply *reply) {
+    wits_binding *binding = host;
+    if (!binding->world->profiled) return dispatch(binding, call, reply);
+    double start = wits_seconds();
+    bool fine = dispatch(binding, call, reply);
+    wits_charge(binding, call, reply, start);
+    return fine;
 }
 
 /* False when there is nothing on that place of the shelf, and then pushes nothing. */

@@ -78,12 +78,15 @@ void wits_describe_unknown_event(const wits_binding *binding, uint32_t slot, con
 
 void wits_start_driving(lua_State *L, wits_binding *binding) {
     luaL_checkstack(L, STACK_FOR_CALLBACKS, "for callbacks");
+    wits_script_prepare(L);
+    binding->handler = lua_gettop(L);
     binding->driver = L;
 }
 
 void wits_stop_driving(lua_State *L, wits_binding *binding) {
     wits_world_settle(binding->world);
     binding->driver = NULL;
+    lua_remove(L, binding->handler);
     wits_values_sweep(L, binding);
     if (!wits_fault_is_pending(L)) return;
     lua_rawgeti(L, WITS_SHELF, WITS_SHELF_FAULT);

@@ -5,9 +5,13 @@
 static int perform(lua_State *L) {
     wits_binding *binding = wits_check_writable(L, wits_binding_of(L));
     luaL_checkany(L, 2);
+    int arguments = lua_gettop(L) - 2;
     bool outermost = !binding->driver;
-    if (outermost) wits_start_driving(L, binding);
-    if (wits_script_call(L, lua_gettop(L) - 2, LUA_MULTRET, &binding->limits) != LUA_OK) {
+    if (outermost) {
+        wits_start_driving(L, binding);
+        lua_insert(L, binding->handler = 1);
+    }
+    if (wits_script_call(L, arguments, LUA_MULTRET, &binding->limits) != LUA_OK) {
         lua_pop(L, 1);
         if (!outermost) return lua_error(L);
         lua_rawseti(L, WITS_SHELF, WITS_SHELF_FAULT);

@@ -37,7 +37,7 @@ bool wits_try_keep(lua_State *L, wits_binding *binding, int index, wits_value *v
     if (lua_isnoneornil(L, index)) return true;
     *value = take_place(L, binding);
     if (!*value) return false;
-    binding->values.anchors.items[*value].references = 1;
+    binding->values.anchors.items[*value] = (wits_anchor){.references = 1};
     lua_pushvalue(L, index);
     lua_rawseti(L, WITS_VALUES, *value);
     return true;

@@ -97,6 +97,7 @@ typedef struct wits_sensing {
     const wits_frame *frame;
     wits_ticks gap;  /* ticks between checks */
     wits_ticks calm; /* lowered to how many more ticks the answers are sure to hold */
+    bool delegable;  /* the world has not yet taken over a look: see wits_look */
 } wits_sensing;
 
 static inline wits_frame *wits_frames(const wits_mind *mind) {

@@ -17,7 +17,8 @@ typedef uint32_t wits_value;
 typedef enum wits_role {
     WITS_ROLE_ENTER,
     WITS_ROLE_EXIT,
-    WITS_ROLE_UPDATE, /* stay and act */
+    WITS_ROLE_STAY,
+    WITS_ROLE_ACT,
     WITS_ROLE_REASON, /* replies with an event and a value */
     WITS_ROLE_GUARD,  /* replies yes or no */
     WITS_ROLE_ACTION, /* of an edge */

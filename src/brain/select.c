@@ -144,7 +144,7 @@ static void take_moves(wits_mind *mind) {
 }
 
 void wits_follow_rules(wits_mind *mind) {
-    selection select = {.sensing = {.mind = mind, .gap = 1, .calm = WITS_NEVER}};
+    selection select = {.sensing = {.mind = mind, .gap = 1, .calm = WITS_NEVER, .delegable = true}};
     select_moves(&select);
     mind->calm_until = wits_later(mind->brains->now + 1, select.sensing.calm);
     take_moves(mind);

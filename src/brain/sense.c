@@ -57,9 +57,11 @@ static bool body_senses(wits_sensing *sensing, const wits_sense *sense, const wi
                       .tag = sense->tag,
                       .range = cell->sense.range,
                       .field_of_view = cell->sense.field_of_view,
-                      .filter = {sense->script ? ask_filter : NULL, &filter}};
+                      .filter = {sense->script ? ask_filter : NULL, &filter},
+                      .delegable = sensing->delegable};
     wits_sighting seen = brains->surroundings.look(brains->surroundings.world, &look);
-    limit_calm(sensing, seen.calm);
+    if (seen.delegated) sensing->delegable = false;
+    else limit_calm(sensing, seen.calm);
     if (seen.holds && finding && seen.slot != WITS_NO_SLOT)
         *finding = brains->scripts.agent_value(brains->scripts.host, seen.slot);
     return seen.holds;

@@ -18,12 +18,14 @@ typedef struct wits_look {
     uint32_t slot, tag;
     float range, field_of_view;
     wits_filter filter;
+    bool delegable; /* the world may keep watch in the mind's stead, and stir it at a change */
 } wits_look;
 
 typedef struct wits_sighting {
     bool holds;
     uint32_t slot;   /* who was found, or WITS_NO_SLOT */
     wits_ticks calm; /* how many more ticks `holds` is sure to stay as it is */
+    bool delegated;
 } wits_sighting;
 
 typedef struct wits_surroundings {

@@ -51,12 +51,12 @@ static wits_mind *reason(wits_mind *mind, wits_frame *frame) {
 }
 
 static wits_mind *act(wits_mind *mind, wits_frame *frame) {
-    return call_back(mind, frame, WITS_ROLE_UPDATE, wits_state_of(mind, frame)->act,
+    return call_back(mind, frame, WITS_ROLE_ACT, wits_state_of(mind, frame)->act,
                      mind->machine->think);
 }
 
 static wits_mind *stay(wits_mind *mind, wits_frame *frame) {
-    return call_back(mind, frame, WITS_ROLE_UPDATE, wits_state_of(mind, frame)->stay, 1);
+    return call_back(mind, frame, WITS_ROLE_STAY, wits_state_of(mind, frame)->stay, 1);
 }
 
 static wits_routine *run_of(wits_mind *mind, const wits_frame *frame) {

@@ -1,4 +1,5 @@
 -- Makes a fault from a script's error, and hands it to `on_fault`.
+local misuse = require "wits.misuse"
 
 ---@class wits.Fault
 ---@field message string with the file, line, agent, state and tick
@@ -19,9 +20,7 @@ local function origin(inner, agent, state, script)
   local machine = inner.brains.list[inner.core.machine_of(agent) + 1].machine
   local owner = machine.by_name[state]
   if type(script) == "thread" then script = owner and owner.run end
-  local info = type(script) == "function" and debug.getinfo(script, "S")
-  if not info or info.linedefined < 1 then return (owner or machine).where end
-  return ("%s:%d"):format(info.source:match("^@(.*)") or info.short_src, info.linedefined)
+  return misuse.where_defined(script) or owner.where
 end
 
 ---@param fault wits.Fault

@@ -14,6 +14,15 @@ misuse.unknown = core.unknown
 ---@return string
 function misuse.where() return core.locate(""):sub(1, -3) end
 
+---The "file:line" of a function that is written in Lua.
+---@param script any
+---@return string?
+function misuse.where_defined(script)
+  local info = type(script) == "function" and debug.getinfo(script, "S")
+  if not info or info.linedefined < 1 then return nil end
+  return ("%s:%d"):format(info.source:match("^@(.*)") or info.short_src, info.linedefined)
+end
+
 ---@param format string
 ---@param ... any
 function misuse.raise(format, ...) error(core.locate(format:format(...)), 0) end

@@ -20,6 +20,7 @@ wits_status wits_world_reserve(wits_world *world, uint32_t *slot) {
                  WITS_RESERVE(allocator, &world->roster, world->roster.count + 1) &&
                  WITS_RESERVE(allocator, &world->queue, world->queue.count + 1) &&
                  wits_space_reserve(&world->space, world->agents.capacity) &&
+                 wits_lookouts_reserve(&world->lookouts, allocator, *slot + 1) &&
                  wits_brains_reserve(&world->brains, *slot + 1);
     return roomy ? WITS_OK : WITS_NO_MEMORY;
 }
@@ -52,6 +53,7 @@ wits_status wits_world_spawn(wits_world *world, const wits_spawn *spawn, wits_ha
     world->agents.items[agent->slot] = (wits_agent){.id = agent->id, .visible = true};
     world->roster.items[world->roster.count++] = *agent;
     world->brains.wake.items[agent->slot] = WITS_NEVER;
+    wits_dismiss_lookout(world, agent->slot);
     world->brains.journal_depth =
         wits_world_population(world) > CROWD ? JOURNAL_DEPTH_IN_CROWD : JOURNAL_DEPTH;
     wits_world_stir_agent(world, agent->slot);
@@ -84,6 +86,7 @@ void wits_world_remove(wits_world *world, uint32_t slot) {
     wits_motion_remove(world->motion, slot);
     wits_space_clear(&world->space, slot);
     world->brains.wake.items[slot] = WITS_NEVER;
+    wits_dismiss_lookout(world, slot);
     world->agents.items[slot] = (wits_agent){0};
     world->free_slots.items[world->free_slots.count++] = slot;
     world->settings.removed(world->settings.scripts.host, slot);

@@ -1,11 +1,7 @@
-/* The senses of the body, and searches with a filter.
- *
- * Two agents close on each other by at most twice the longest step in a tick. So one look tells not
- * only whether anyone is in range, but for how many ticks that cannot change, and the mind sleeps
- * through them. Whatever breaks that reckoning (a spawn, a jump, a new tag) stirs the sleepers. */
+/* The senses of the body, and searches with a filter. */
 #include "world/world.h"
 
-enum { FIRST_BATCH = 8, BATCH_GROWTH = 8, LONGEST_CALM = 120 };
+enum { FIRST_BATCH = 8, BATCH_GROWTH = 8 };
 
 static bool is_beyond(const wits_neighbour *neighbour, const wits_neighbour *last) {
     if (neighbour->squared_distance != last->squared_distance)
@@ -90,53 +86,32 @@ static wits_sighting look_closely(wits_world *world, const wits_look *look,
     return (wits_sighting){.holds = found.agent.id != 0, .slot = found.agent.slot};
 }
 
-/* For how many ticks a distance cannot change by `slack`, with a margin for rounding. */
-static wits_ticks calm_within(const wits_world *world, float slack, float range) {
-    if (world->longest_step == 0 || isinf(range)) return LONGEST_CALM;
-    float ticks = (slack - 1e-5F * (1 + range + slack)) / (2 * world->longest_step);
-    return ticks >= LONGEST_CALM ? LONGEST_CALM : ticks > 0 ? (wits_ticks)ticks : 0;
-}
-
 static wits_sighting look_around(wits_world *world, const wits_look *look) {
-    wits_space *space = &world->space;
-    float range = look->kind == WITS_SENSE_TOUCHING
-                      ? space->radius[look->slot] + space->widest_radius
-                      : look->range;
-    float margin = fminf(2 * world->longest_step * LONGEST_CALM, 2 * range + 8);
-    wits_query query = {wits_space_position(space, look->slot), range + margin, look->tag,
-                        look->slot};
+    const wits_space *space = &world->space;
+    wits_lookout lookout = {.tag = look->tag, .range = look->range};
+    if (look->kind == WITS_SENSE_TOUCHING)
+        lookout.range = space->radius[look->slot] + space->widest_radius;
     world->watched.items[look->tag] = true;
 
-    wits_neighbour nearest;
-    if (!wits_space_nearest(space, &query, &nearest))
-        return (wits_sighting){.calm = calm_within(world, margin, range)};
-    float distance = (float)sqrt(nearest.squared_distance);
-    if (distance > range)
-        return (wits_sighting){.calm = calm_within(world, distance - range, range)};
-    if (look->kind == WITS_SENSE_NEAR && !look->filter.judge)
-        return (wits_sighting){true, nearest.agent.slot,
-                               calm_within(world, range - distance, range)};
-    query.range = range;
-    return look_closely(world, look, &query);
+    wits_sighting seen = wits_forecast(world, look->slot, lookout);
+    if (seen.holds && (look->kind != WITS_SENSE_NEAR || look->filter.judge)) {
+        wits_query query = {wits_space_position(space, look->slot), lookout.range, look->tag,
+                            look->slot};
+        return look_closely(world, look, &query);
+    }
+    seen.delegated = look->delegable;
+    lookout.occupied = seen.holds;
+    if (seen.delegated) wits_post_lookout(world, look->slot, lookout, seen.calm);
+    return seen;
 }
 
 wits_sighting wits_world_look(void *world, const wits_look *look) {
     const wits_motion *motion = ((wits_world *)world)->motion;
     if (look->kind == WITS_SENSE_ARRIVED)
-        return (wits_sighting){wits_motion_arrived(motion, look->slot), WITS_NO_SLOT, 0};
+        return (wits_sighting){.holds = wits_motion_arrived(motion, look->slot),
+                               .slot = WITS_NO_SLOT};
     if (look->kind == WITS_SENSE_BLOCKED)
-        return (wits_sighting){wits_motion_blocked(motion, look->slot), WITS_NO_SLOT, 0};
+        return (wits_sighting){.holds = wits_motion_blocked(motion, look->slot),
+                               .slot = WITS_NO_SLOT};
     return look_around(world, look);
-}
-
-void wits_world_stir(wits_world *world) {
-    world->brains.stirred = world->brains.now + 1;
-}
-
-void wits_world_stir_agent(wits_world *world, uint32_t slot) {
-    if (wits_world_mind(world, slot)) wits_mind_stir(wits_world_mind(world, slot));
-    bool watched = world->watched.items[WITS_ANYONE];
-    for (uint32_t i = 0; !watched && i < wits_space_tag_count(&world->space, slot); i++)
-        watched = world->watched.items[wits_space_tag_at(&world->space, slot, i)];
-    if (watched) wits_world_stir(world);
 }

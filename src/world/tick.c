@@ -1,10 +1,8 @@
 /* The tick: timers and the scene, then each mind in order of id, then everyone moves at once. */
+#include "base/clock.h"
 #include "world/world.h"
 
-static void update_scene(wits_world *world, double dt) {
-    world->settings.update(world->settings.scripts.host, dt);
-    wits_world_settle(world);
-}
+enum { FETCH_AHEAD = 6 };
 
 /* The first agent from `index` on who may have something to do. */
 static uint32_t next_awake(const wits_world *world, uint32_t index, uint32_t count) {
@@ -15,9 +13,18 @@ static uint32_t next_awake(const wits_world *world, uint32_t index, uint32_t cou
     return index;
 }
 
+/* Minds lie far apart, so waiting for each in turn would cost more than most of them do. */
+static void fetch_mind(const wits_world *world, uint32_t index) {
+    uint32_t slot = world->roster.items[index].slot;
+    const wits_mind *mind = wits_world_mind(world, slot);
+    if (!mind || world->brains.wake.items[slot] > world->brains.now) return;
+    wits_fetch(mind);
+}
+
 static void think(wits_world *world) {
     uint32_t count = world->roster.count; /* whoever is spawned from here on waits a tick */
     for (uint32_t i = 0; (i = next_awake(world, i, count)) < count; i++) {
+        if (i + FETCH_AHEAD < count) fetch_mind(world, i + FETCH_AHEAD);
         wits_handle agent = world->roster.items[i];
         wits_mind *mind = wits_world_mind(world, agent.slot);
         if (!mind || !wits_world_has(world, agent)) continue;
@@ -34,12 +41,24 @@ static void move(wits_world *world) {
     wits_world_stir(world);
 }
 
+static void update(wits_world *world) {
+    double dt = world->idling ? 0 : world->brains.tick;
+    world->settings.update(world->settings.scripts.host, dt);
+    wits_world_settle(world);
+}
+
+static void run_stage(wits_world *world, wits_stage stage) {
+    static void (*const STAGES[])(wits_world *) = {wits_world_deliver_timers, update,
+                                                   wits_world_keep_watch, think, move};
+    bool profiled = world->profiled;
+    double start = profiled ? wits_seconds() : 0;
+    STAGES[stage](world);
+    if (profiled) world->stage_seconds[stage] += wits_seconds() - start;
+}
+
 static void tick(wits_world *world) {
     world->brains.now++;
-    wits_world_deliver_timers(world);
-    update_scene(world, world->brains.tick);
-    think(world);
-    move(world);
+    for (wits_stage stage = 0; stage < WITS_STAGES; stage++) run_stage(world, stage);
 }
 
 wits_status wits_world_step(wits_world *world) {
@@ -47,7 +66,8 @@ wits_status wits_world_step(wits_world *world) {
     wits_world_tidy_roster(world);
     world->steps++;
     world->ticking = true;
-    if (world->paused) update_scene(world, 0);
+    world->idling = world->paused; /* pausing takes effect between ticks */
+    if (world->idling) run_stage(world, WITS_STAGE_UPDATE);
     else tick(world);
     world->ticking = false;
     return WITS_OK;

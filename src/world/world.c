@@ -77,6 +77,7 @@ void wits_world_destroy(wits_world *world) {
     if (world->walls) wits_walls_destroy(world->walls);
     if (world->space.allocator) wits_space_release(&world->space);
     wits_names_release(&world->tags);
+    wits_lookouts_release(&world->lookouts, &allocator);
     wits_timers_release(&world->timers, &allocator);
     WITS_RELEASE(&allocator, &world->watched);
     WITS_RELEASE(&allocator, &world->agents);

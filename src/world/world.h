@@ -53,6 +53,28 @@ typedef struct wits_event {
     wits_event_kind kind;
 } wits_event;
 
+/* Watches, for a sleeping mind, whether anyone with the tag is in range. */
+typedef struct wits_lookout {
+    wits_tag tag;
+    float range;
+    bool occupied;
+} wits_lookout;
+
+typedef struct wits_lookouts {
+    WITS_ARRAY(wits_lookout) posts;   /* by slot */
+    WITS_ARRAY(wits_ticks) next_look; /* by slot */
+    WITS_ARRAY(uint32_t) due;         /* working space */
+} wits_lookouts;
+
+typedef enum wits_stage {
+    WITS_STAGE_TIMERS,
+    WITS_STAGE_UPDATE,
+    WITS_STAGE_SENSES,
+    WITS_STAGE_BRAINS,
+    WITS_STAGE_MOTION,
+    WITS_STAGES
+} wits_stage;
+
 struct wits_world {
     wits_world_settings settings;
     wits_space space;
@@ -62,7 +84,8 @@ struct wits_world {
     WITS_ARRAY(wits_machine *) machines;
     wits_names tags;
     WITS_ARRAY(bool) watched; /* by tag: some sense looks for it */
-    float longest_step;       /* what forecasts take nobody to exceed in a tick */
+    wits_lookouts lookouts;
+    float longest_step; /* what forecasts take nobody to exceed in a tick */
 
     WITS_ARRAY(wits_agent) agents;  /* by slot */
     WITS_ARRAY(wits_handle) roster; /* by id, with some that are gone: see wits_world_has */
@@ -73,7 +96,10 @@ struct wits_world {
     uint32_t delivered;                   /* how far into the queue draining has come */
     wits_timers timers;
     uint64_t steps; /* paused ones too */
-    bool paused, draining, ticking;
+    bool paused, idling, draining, ticking;
+
+    bool profiled;
+    double stage_seconds[WITS_STAGES];
 };
 
 /* world.c */
@@ -147,6 +173,15 @@ wits_status wits_world_search(wits_world *world, const wits_query *query, wits_f
                               wits_neighbour *found);
 bool wits_world_in_sight(const wits_world *world, wits_vector from, wits_vector to);
 wits_sighting wits_world_look(void *world, const wits_look *look);
+
+/* forecast.c */
+wits_sighting wits_forecast(wits_world *world, uint32_t slot, wits_lookout lookout);
+bool wits_lookouts_reserve(wits_lookouts *lookouts, const wits_allocator *allocator,
+                           uint32_t slots);
+void wits_lookouts_release(wits_lookouts *lookouts, const wits_allocator *allocator);
+void wits_post_lookout(wits_world *world, uint32_t slot, wits_lookout lookout, wits_ticks calm);
+void wits_dismiss_lookout(wits_world *world, uint32_t slot);
+void wits_world_keep_watch(wits_world *world);
 /* Something that senses could not foresee has happened: to anyone, or to this agent. */
 void wits_world_stir(wits_world *world);
 void wits_world_stir_agent(wits_world *world, uint32_t slot);

@@ -1,0 +1,106 @@
+/* Lets minds sleep while nothing that they sense can change.
+ *
+ * Two agents close on each other by at most twice the longest step in a tick. So one look tells not
+ * only whether anyone is in range, but for how many ticks that must stay so. When those are up, a
+ * lookout looks again in the mind's stead, and wakes it only if the answer has changed. Whatever
+ * breaks the reckoning (a spawn, a jump, a new tag) stirs the sleepers. */
+#include "world/world.h"
+
+enum { LONGEST_CALM = 120, LOOKS_FOR_THREADS = 512, LOOKS_PER_JOB = 128 };
+
+/* For how many ticks a distance cannot change by `slack`, with a margin for rounding. */
+static wits_ticks calm_within(const wits_world *world, float slack, float range) {
+    if (world->longest_step == 0 || isinf(range)) return LONGEST_CALM;
+    float ticks = (slack - 1e-5F * (1 + range + slack)) / (2 * world->longest_step);
+    return ticks >= LONGEST_CALM ? LONGEST_CALM : ticks > 0 ? (wits_ticks)ticks : 0;
+}
+
+wits_sighting wits_forecast(wits_world *world, uint32_t slot, wits_lookout lookout) {
+    float range = lookout.range, margin = 2 * world->longest_step * LONGEST_CALM;
+    if (margin > 2 * range + 8) margin = 2 * range + 8;
+    wits_query query = {wits_space_position(&world->space, slot), range + margin, lookout.tag,
+                        slot};
+    wits_neighbour nearest;
+    if (!wits_space_nearest(&world->space, &query, &nearest))
+        return (wits_sighting){.calm = calm_within(world, margin, range)};
+    float distance = (float)sqrt(nearest.squared_distance);
+    return (wits_sighting){.holds = distance <= range,
+                           .slot = nearest.agent.slot,
+                           .calm = calm_within(world, fabsf(distance - range), range)};
+}
+
+bool wits_lookouts_reserve(wits_lookouts *lookouts, const wits_allocator *allocator,
+                           uint32_t slots) {
+    return WITS_RESERVE(allocator, &lookouts->posts, slots) &&
+           WITS_RESERVE(allocator, &lookouts->next_look, slots) &&
+           WITS_RESERVE(allocator, &lookouts->due, slots);
+}
+
+void wits_lookouts_release(wits_lookouts *lookouts, const wits_allocator *allocator) {
+    WITS_RELEASE(allocator, &lookouts->posts);
+    WITS_RELEASE(allocator, &lookouts->next_look);
+    WITS_RELEASE(allocator, &lookouts->due);
+}
+
+void wits_post_lookout(wits_world *world, uint32_t slot, wits_lookout lookout, wits_ticks calm) {
+    world->lookouts.posts.items[slot] = lookout;
+    world->lookouts.next_look.items[slot] = wits_later(world->brains.now + 1, calm);
+}
+
+void wits_dismiss_lookout(wits_world *world, uint32_t slot) {
+    world->lookouts.next_look.items[slot] = WITS_NEVER;
+}
+
+/* Without a branch, as few are due and no pattern tells which. */
+static uint32_t list_due(wits_world *world) {
+    const wits_ticks *next_look = world->lookouts.next_look.items, now = world->brains.now;
+    uint32_t *due = world->lookouts.due.items, count = 0;
+#pragma GCC unroll 8
+    for (uint32_t slot = 0, slots = world->agents.count; slot < slots; slot++) {
+        due[count] = slot;
+        count += next_look[slot] <= now;
+    }
+    return count;
+}
+
+static void look_again(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    wits_world *world = context;
+    for (uint32_t i = begin; i < end; i++) {
+        uint32_t slot = world->lookouts.due.items[i];
+        wits_lookout lookout = world->lookouts.posts.items[slot];
+        wits_sighting seen = wits_forecast(world, slot, lookout);
+        if (seen.holds == lookout.occupied) {
+            wits_post_lookout(world, slot, lookout, seen.calm);
+        } else {
+            wits_dismiss_lookout(world, slot);
+            wits_mind_stir(wits_world_mind(world, slot));
+        }
+    }
+}
+
+void wits_world_keep_watch(wits_world *world) {
+    if (world->brains.now <= world->brains.stirred) return; /* everyone looks for themselves */
+    uint32_t count = list_due(world);
+    wits_workers workers = world->settings.motion.workers;
+    if (workers.threads < 2 || count < LOOKS_FOR_THREADS) {
+        look_again(world, 0, count, 0);
+        return;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        wits_space_prepare(&world->space,
+                           world->lookouts.posts.items[world->lookouts.due.items[i]].tag);
+    wits_workers_run(workers, look_again, world, count, LOOKS_PER_JOB);
+}
+
+void wits_world_stir(wits_world *world) {
+    world->brains.stirred = world->brains.now + 1;
+}
+
+void wits_world_stir_agent(wits_world *world, uint32_t slot) {
+    if (wits_world_mind(world, slot)) wits_mind_stir(wits_world_mind(world, slot));
+    bool watched = world->watched.items[WITS_ANYONE];
+    for (uint32_t i = 0; !watched && i < wits_space_tag_count(&world->space, slot); i++)
+        watched = world->watched.items[wits_space_tag_at(&world->space, slot, i)];
+    if (watched) wits_world_stir(world);
+}
