@@ -1,0 +1,119 @@
+local levels = require "spec.support.levels"
+local wits = require "wits"
+require "wits.assert"
+
+describe("a body among walls", function()
+  it("slides along one", function()
+    local world = levels.world { "..........", "..........", "##########" }
+    local body = world:spawn { x = 0.5, y = 1, speed = 2 }
+    body:move(1, 1)
+    world:run(3)
+    assert.within(body, { 0.5 + 3 * math.sqrt(2), 1.5 }, 0.01)
+  end)
+
+  it("starts outside the one that it is put in", function()
+    local world = levels.world { "##.", "###" }
+    assert.is_false(world:is_wall(world:spawn({ x = 0.5, y = 0.5 }):position()))
+    assert.is_false(world:is_wall(world:spawn({ x = -40, y = 9 }):position()))
+  end)
+
+  it("is moved out of one that set_wall puts on it", function()
+    local world = levels.world { "...", "...", "..." }
+    local body = world:spawn { x = 1.5, y = 1.2 }
+    world:set_wall(1, 1, true)
+    assert.is_false(world:is_wall(body:position()))
+    assert.within(body, { 1.5, 0.5 }, 0.5)
+  end)
+
+  for _, speed in ipairs { 1, 30, 1000, 1e6 } do
+    it(("stays on its side of a thin diagonal one at %g m/s"):format(speed), function()
+      local world = levels.world(levels.rows(12, 12, function(x, y) return x + y == 11 end))
+      for i = 0, 35 do
+        local radius, avoid =
+          ({ 0, 0.3, 0.5, 1.2 })[i % 4 + 1], ({ false, "push", "steer" })[i % 3 + 1]
+        local body = world:spawn { x = 5, y = 5, speed = speed, radius = radius, avoid = avoid }
+        if i < 12 then body:seek(9, 9) end
+        if i >= 12 then body:move(math.cos(i), math.sin(i)) end
+        if i >= 30 then body:wander() end
+      end
+      for _ = 1, 60 do
+        world:step()
+        for _, body in ipairs(world:agents()) do
+          local x, y = body:position()
+          if world:is_wall(x, y) or x + y > 12 then error(("one is at %g, %g"):format(x, y)) end
+        end
+      end
+    end)
+  end
+
+  it("gets through a maze of one-cell corridors, whatever its build", function()
+    local world = levels.world {
+      ".#.....#.",
+      ".#.###.#.",
+      ".#...#.#.",
+      ".###.#.#.",
+      ".....#...",
+    }
+    for _, body in ipairs {
+      { speed = 3 },
+      { speed = 5000 },
+      { speed = 3, radius = 0 },
+      { speed = 3, radius = 2 },
+      { speed = 6, turn_rate = 3 },
+      { speed = 20, acceleration = 6 },
+      { speed = 6, turn_rate = 4, acceleration = 10 },
+    } do
+      body.x, body.y, body.data = 0.5, 0.5, { goal = { 8.5, 0.5 } }
+      world:spawn(body):go_to(8.5, 0.5)
+    end
+    assert.is_number(levels.ticks_to_arrive(world, 0.01, 20 * 60))
+  end)
+end)
+
+describe("steering crowds", function()
+  -- Gives a function to call after each tick, and one for the deepest overlap so far.
+  local function overlap_meter(diameter)
+    local closest = diameter
+    local function measure(agents)
+      for _, agent in ipairs(agents) do
+        local _, distance = agent:nearest(nil, closest)
+        closest = distance or closest
+      end
+    end
+    return measure, function() return 1 - closest / diameter end
+  end
+
+  it("cross a circle of 250 within 3,500 ticks, overlapping by under 20 %", function()
+    local world = wits.world { tick = 0.25 }
+    for i = 0, 249 do
+      local x, y = 200 * math.cos(i * 2 * math.pi / 250), 200 * math.sin(i * 2 * math.pi / 250)
+      local agent = world:spawn { x = x, y = y, radius = 1.5, speed = 1, avoid = "steer" }
+      agent.goal = { -x, -y }
+      agent:seek(agent.goal)
+    end
+    local measure, overlap = overlap_meter(3)
+    assert.is_number(levels.ticks_to_arrive(world, 1.5, 3500, measure))
+    assert.is_true(overlap() < 0.2)
+  end)
+
+  for _, door in ipairs { 1, 2 } do
+    it(("pass both ways through a door %d m wide"):format(door), function()
+      local rows = levels.rows(
+        31,
+        15,
+        function(x, y) return x == 15 and (y < 7 or y >= 7 + door) end
+      )
+      local world = levels.world(rows, { tick = 1 / 30 })
+      for i = 0, 39 do
+        local x, y = 2.5 + i // 2 % 4 * 2, 3.5 + i // 8 * 2
+        if i % 2 == 1 then x = 31 - x end
+        local agent = world:spawn { x = x, y = y, radius = 0.4, speed = 2, avoid = "steer" }
+        agent.goal = { 31 - x, y }
+        agent:go_to(agent.goal)
+      end
+      local measure, overlap = overlap_meter(0.8)
+      assert.is_number(levels.ticks_to_arrive(world, 0.5, 90 * 30, measure))
+      assert.is_true(overlap() < 0.2)
+    end)
+  end
+end)

@@ -1,0 +1,196 @@
+local levels = require "spec.support.levels"
+local wits = require "wits"
+require "wits.assert"
+
+-- Two rooms, with a door at (4, 1) and another at (4, 5).
+local ROOMS = {
+  "....#....",
+  ".........",
+  "....#....",
+  "....#....",
+  "....#....",
+  ".........",
+  "....#....",
+}
+
+local function reaches(world, agent, goal, seconds)
+  return world:run_until(function() return agent:distance(goal) < 0.01 end, seconds)
+end
+
+describe("world:path", function()
+  it("runs between cell centres, with diagonals of √2", function()
+    local points, length = levels.world(ROOMS):path(0.1, 0.9, 3.2, 3.7)
+    assert.same({ { x = 0.5, y = 0.5 }, { x = 3.5, y = 3.5 } }, points)
+    assert.near(3 * math.sqrt(2), length, 1e-6)
+  end)
+
+  it("cuts no corner", function()
+    assert.equal(4, select(2, levels.world(ROOMS):path(3.5, 2.5, 5.5, 2.5)))
+    assert.same({ nil, "unreachable" }, { levels.world({ ".#", "#." }):path(0, 0, 1, 1) })
+  end)
+
+  it(
+    "has one point and no length within a cell",
+    function()
+      assert.same({ { { x = 1.5, y = 1.5 } }, 0 }, { levels.world(ROOMS):path(1.1, 1.1, 1.9, 1.9) })
+    end
+  )
+
+  it("gives a reason for an end in a wall or off the map", function()
+    local world = levels.world(ROOMS)
+    assert.same({ nil, "unreachable" }, { world:path(0, 0, 4, 0) })
+    assert.same({ nil, "unreachable" }, { world:path(4, 0, 0, 0) })
+    assert.same({ nil, "unreachable" }, { world:path(0, 0, -1, 50) })
+  end)
+
+  it("follows set_wall", function()
+    local world = levels.world(ROOMS)
+    world:set_wall(4, 1, true)
+    assert.equal(10, select(2, world:path(3, 1, 5, 1)))
+    world:set_wall(4, 5, true)
+    assert.is_nil(world:path(3, 1, 5, 1))
+    world:set_wall(4, 1, false)
+    assert.equal(2, select(2, world:path(3, 1, 5, 1)))
+  end)
+
+  it(
+    "is a straight line without a map",
+    function()
+      assert.same({ { { x = 0, y = 0 }, { x = 3, y = 4 } }, 5 }, { wits.world():path(0, 0, 3, 4) })
+    end
+  )
+end)
+
+describe("go_to", function()
+  local world, walker
+  before_each(function()
+    world = levels.world(ROOMS)
+    walker = world:spawn { x = 0.5, y = 2.5, speed = 2 }
+  end)
+
+  it("goes round walls, by a way shorter than the path", function()
+    local _, length = world:path(0.5, 2.5, 8.5, 2.5)
+    assert.is_true(walker:go_to(8.5, 2.5))
+    assert.is_true(reaches(world, walker, { 8.5, 2.5 }, length / 2 - 0.1))
+  end)
+
+  it("may be given on every tick", function()
+    for _ = 1, 5 * 60 do
+      walker:go_to(8.5, 2.5)
+      world:step()
+    end
+    assert.within(walker, { 8.5, 2.5 }, 0.01)
+  end)
+
+  it("takes the other door when its own is shut", function()
+    walker:go_to(8.5, 2.5)
+    world:run(1)
+    world:set_wall(4, 1, true)
+    assert.is_true(reaches(world, walker, { 8.5, 2.5 }, 7))
+  end)
+
+  it("takes a short cut that opens", function()
+    world:set_wall(4, 1, true)
+    walker:go_to(8.5, 1.5)
+    world:run(0.2)
+    world:set_wall(4, 1, false)
+    assert.is_true(reaches(world, walker, { 8.5, 1.5 }, 4.3))
+  end)
+
+  it("stops and gives a reason when there is no way", function()
+    walker:move(0, 1)
+    world:set_wall(4, 1, true)
+    world:set_wall(4, 5, true)
+    for _, goal in ipairs { { 8.5, 2.5 }, { 4.5, 3.5 }, { -3, 2 } } do
+      assert.same({ nil, "unreachable" }, { walker:go_to(goal) })
+      assert.equal("stop", walker:order())
+    end
+  end)
+
+  it("is blocked while every door is shut, and then goes on", function()
+    local brain = levels.watching(wits.sense.blocked())
+    local guard = world:spawn { x = 0.5, y = 2.5, speed = 2, brain = brain }
+    guard:go_to(8.5, 2.5)
+    world:set_wall(4, 1, true)
+    world:set_wall(4, 5, true)
+    world:run(1)
+    assert.in_state(guard, "yes")
+    world:set_wall(4, 5, false)
+    assert.is_true(reaches(world, guard, { 8.5, 2.5 }, 7))
+    assert.in_state(guard, "no")
+  end)
+
+  it("catches an agent that runs into the next room", function()
+    local quarry = world:spawn { x = 2.5, y = 4.5, speed = 4 }
+    quarry:go_to(6.5, 2.5)
+    walker:go_to(quarry, { within = 1 })
+    world:run(6)
+    assert.near(1, walker:distance(quarry), 0.01)
+  end)
+
+  it("does not arrive through a wall", function()
+    walker:set { x = 3.5, y = 3.5 }
+    walker:go_to(5.5, 3.5, { within = 3 })
+    world:run(3)
+    assert.is_true(walker:can_see(5.5, 3.5))
+  end)
+
+  it("brings a thousand agents who were ordered at once, the same way every time", function()
+    local rows = levels.rows(
+      64,
+      64,
+      function(x, y)
+        return (x % 8 == 7 and y % 8 ~= x // 8 % 7) or (y % 8 == 7 and x % 8 ~= y // 8 % 7)
+      end
+    )
+    local function run(threads)
+      local city = levels.world(rows, { tick = 0.1, threads = threads })
+      for _ = 1, 1000 do
+        local x, y = levels.free_spot(city)
+        local agent = city:spawn { x = x, y = y, speed = 8 }
+        agent.goal = { levels.free_spot(city) }
+        assert.is_true(agent:go_to(agent.goal))
+      end
+      assert.is_number(levels.ticks_to_arrive(city, 0.01, 300))
+      return city:hash()
+    end
+    assert.equal(run(1), run(3))
+  end)
+end)
+
+describe("follow", function()
+  it("visits waypoints on both sides of a wall, over and over", function()
+    local world, route = levels.world(ROOMS), { { 3.5, 3.5 }, { 5.5, 3.5 }, { 8.5, 6.5 } }
+    local guard = world:spawn { x = 0.5, y = 0.5, speed = 3 }
+    guard:follow(route, { loop = true, within = 0 })
+    for visit = 0, 6 do
+      assert.is_true(reaches(world, guard, route[visit % 3 + 1], 4))
+    end
+  end)
+
+  it("walks what world:path gives", function()
+    local world = levels.world(ROOMS)
+    local guard = world:spawn { x = 0.5, y = 3.5, speed = 3 }
+    guard:follow((world:path(0.5, 3.5, 8.5, 3.5)))
+    world:run(4)
+    assert.within(guard, { 8.5, 3.5 }, 1.01)
+  end)
+end)
+
+describe("misuse of a level", function()
+  local function fails(message, fn, ...)
+    local _, problem = pcall(fn, ...)
+    assert.matches(message, problem, 1, true)
+  end
+
+  it("says what is wrong", function()
+    local world = levels.world(ROOMS)
+    fails("cell 9, 0 is outside the map", world.set_wall, world, 9, 0, true)
+    fails("solid", world.set_wall, world, 1, 1)
+    fails("not NaN", world.raycast, world, 0, 0, 0 / 0, 1)
+    fails("table", world.path, world, { 0, 0 }, { 1, 1 })
+    local bare = wits.world()
+    fails("needs a world with a map", bare.set_wall, bare, 1, 1, true)
+    fails("nowhere.tmx", wits.world, { map = "nowhere.tmx" })
+  end)
+end)
