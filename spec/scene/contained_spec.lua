@@ -151,20 +151,14 @@ describe("a run", function()
         for _, value in pairs(set) do table.insert(list, { value, math.random() }) end
         table.sort(list, function(a, b) return a[1] % 3 < b[1] % 3 end)
         for _, item in ipairs(list) do world:spawn { x = item[1], y = item[2] } end
-        print(world:hash())
+        print("hash " .. world:hash())
       end }]],
     }
-    scene:write(
-      "run.lua",
-      ("package.path, package.cpath = %q, %q require('wits').load(%q)"):format(
-        package.path,
-        package.cpath,
-        scene.path
-      )
-    )
+    scene:write("run.lua", ("require('wits').load(%q)"):format(scene.path))
+    local interpreter = os.getenv "WITS" and '"$WITS" test ' or "lua5.4 "
     local function hash()
-      local process <close> = io.popen("lua5.4 " .. scene:file "run.lua")
-      return process:read "l"
+      local process <close> = io.popen(interpreter .. scene:file "run.lua")
+      return process:read("a"):match "hash (%S+)"
     end
     local first = hash()
     assert.is_string(first)

@@ -133,6 +133,7 @@ describe("a scene's require", function()
     local root = package.searchpath("pl.class", package.path):match "^(.*)/pl/"
     local body = [[
       local class, List, tablex = require "pl.class", require "pl.List", require "pl.tablex"
+      require "pl.array2d"
       require("pl.stringx").import()
       local Dog = class()
       function Dog:_init(name) self.name = name end

@@ -56,7 +56,7 @@ describe("a state", function()
     local config = { speed = 10, range = 11, nested = { a = 12, b = 13 }, list = { 14, 15 } }
     local FIXED <const> = 16
     GLOBAL, UNUSED = 17, 18
-    local calls, roll = 0, math.random()
+    local calls, roll, nan = 0, math.random(), 0 / 0
     local ring = { value = 19 }; ring.next = { next = ring }
     local odd
     local function even(n) return n == 0 and 20 or odd(n - 1) end
@@ -69,7 +69,8 @@ describe("a state", function()
       self.entries = (self.entries or 0) + 1
       calls = calls + 1
       self.got = { config.speed, config.nested.a, config.list[1], FIXED, GLOBAL, ring, odd(1), 28 }
-      self.more = { inherited.used, keyed, other, sense, roll, math.random, require, wits, 0 / 0 }
+      self.more = { inherited.used, keyed, other, sense, roll, math.random, require, warn, wits }
+      self.nan = nan
       self.closure = function() return later + 29 end
     end, exit = function(self) self.exits = 30 end })
   ]]

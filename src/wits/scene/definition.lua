@@ -2,6 +2,15 @@
 local misuse = require "wits.misuse"
 local worlds = require "wits.world"
 
+---What a scene's main script returns.
+---@class wits.Scene
+---@field params? table<string, any> defaults for `world.params`
+---@field world? wits.WorldOptions `map` is relative to the scene
+---@field setup? fun(world: wits.World) runs once
+---@field update? fun(world: wits.World, dt: number) runs every tick, before the agents
+---@field draw? fun(world: wits.World, g: wits.Canvas) adds to the picture
+---@field report? fun(world: wits.World): table<string, number|string|boolean>
+
 local definition = {}
 
 local KEYS = {

@@ -169,7 +169,8 @@ end
 ---@return table globals for that module
 function environment.for_module(module, globals)
   if not module:find "%f[%w]pl[./]" then return globals end
-  return setmetatable({ io = { stdout = {} } }, { __index = globals, __newindex = globals })
+  local inert, rest = { stdout = {} }, { __index = globals, __newindex = globals }
+  return setmetatable({ io = inert, _G = setmetatable({ io = inert }, rest) }, rest)
 end
 
 return environment

@@ -8,7 +8,7 @@ local random = require "wits.scene.random"
 local sources = require "wits.scene.sources"
 local worlds = require "wits.world"
 
----@class wits.Scene
+---@class wits.LoadedScene
 ---@field main string the main script's path
 ---@field name string and its name in messages
 ---@field folders string[] where `require` looks, the scene's own first

@@ -77,7 +77,8 @@ function Likeness:compare_functions(a, b)
   if not (self.before:is_script(a) and self.after:is_script(b)) then
     -- Each load has its own closures of library functions, such as `require`.
     local old, new = debug.getinfo(a, "Su"), debug.getinfo(b, "Su")
-    return old.nups > 0 and old.source == new.source and old.linedefined == new.linedefined
+    local is_closure = old.what == "Lua" or old.nups > 0
+    return is_closure and old.source == new.source and old.linedefined == new.linedefined
   end
   local prototype = self.code:prototype(a)
   if prototype.fingerprint ~= self.code:prototype(b).fingerprint then return false end

@@ -10,7 +10,7 @@ local sources = require "wits.scene.sources"
 local summary = require "wits.scene.summary"
 
 ---@class wits.scene.Reload
----@field scene wits.Scene
+---@field scene wits.LoadedScene
 ---@field old wits.scene.Scripts
 ---@field new wits.scene.Scripts
 ---@field map_sources wits.scene.Sources
@@ -23,7 +23,7 @@ Reload.__index = Reload
 
 local ordered_pairs = require("wits.sandbox")._G.pairs
 
----@param scene wits.Scene
+---@param scene wits.LoadedScene
 ---@param new wits.scene.Scripts not started yet
 ---@return wits.scene.Reload
 function Reload.begin(scene, new)

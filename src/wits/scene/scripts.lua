@@ -12,7 +12,7 @@ local strings = require "wits.scene.strings"
 ---@field main function
 
 ---@class wits.scene.Scripts
----@field host wits.Scene
+---@field host wits.LoadedScene
 ---@field sources wits.scene.Sources
 ---@field globals table
 ---@field declared table<any, true> the globals that loading defined, if only as nil
@@ -26,13 +26,13 @@ local strings = require "wits.scene.strings"
 ---@field machines wits.Machine[] in order of definition
 ---@field named table<string, wits.Machine>
 ---@field snapshot wits.scene.Snapshot
----@field definition table what the main script returned
+---@field definition wits.Scene
 local Scripts = {}
 Scripts.__index = Scripts
 
 local STACK = { __close = sandbox.pop }
 
----@param host wits.Scene
+---@param host wits.LoadedScene
 ---@return wits.scene.Scripts
 function Scripts.new(host)
   local self = setmetatable({
