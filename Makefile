@@ -39,7 +39,7 @@ APP_PACKAGES := lua5.4 sdl2 SDL2_ttf SDL2_image fontconfig
 
 # Fused multiply-add would make a run's hash depend on the compiler's choices.
 WITS_CFLAGS := -std=c11 -D_DEFAULT_SOURCE -Wall -Wextra -ffp-contract=off -fno-math-errno \
-	-fPIC -fvisibility=hidden -pthread -Iinclude -Isrc
+	-fPIC -fno-plt -fvisibility=hidden -pthread -Iinclude -Isrc
 WITS_LIBRARIES := -lm -pthread
 
 CORE := $(call objects,src/base src/space src/motion src/brain src/world)

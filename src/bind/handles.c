@@ -64,10 +64,8 @@ wits_target wits_check_target(lua_State *L, const wits_binding *binding, int *in
 }
 
 static uint32_t find_number(lua_State *L, int table, int index) {
-    if (lua_type(L, index) != LUA_TSTRING) return 0;
     lua_pushvalue(L, index);
-    lua_rawget(L, table);
-    uint32_t number = (uint32_t)lua_tointeger(L, -1);
+    uint32_t number = lua_rawget(L, table) == LUA_TNUMBER ? (uint32_t)lua_tointeger(L, -1) : 0;
     lua_pop(L, 1);
     return number;
 }
@@ -114,5 +112,6 @@ wits_tag wits_check_tag(lua_State *L, wits_binding *binding, int index) {
 }
 
 wits_tag wits_optional_tag(lua_State *L, wits_binding *binding, int index) {
-    return lua_isnoneornil(L, index) ? WITS_ANYONE : wits_check_tag(L, binding, index);
+    wits_tag tag = find_number(L, WITS_TAGS, index);
+    return tag || lua_isnoneornil(L, index) ? tag : wits_check_tag(L, binding, index);
 }

@@ -59,22 +59,24 @@ static wits_verdict ask_filter(void *context, uint32_t slot) {
     return pop_verdict(ask->L) ? WITS_ACCEPT : WITS_REJECT;
 }
 
+static bool find_nearest(question *ask, wits_neighbour *found) {
+    if (!ask->filter)
+        return ask->asked_by_agent ? wits_world_nearest(ask->world, &ask->query, found)
+                                   : wits_space_nearest(&ask->world->space, &ask->query, found);
+    wits_filter filter = {ask_filter, ask};
+    wits_check_status(ask->L, wits_world_search(ask->world, &ask->query, filter, found), NULL);
+    if (ask->failed) lua_error(ask->L);
+    return found->agent.id != 0;
+}
+
 static inline int nearest(question ask) {
-    lua_State *L = ask.L;
     wits_neighbour found;
-    if (ask.filter) {
-        wits_filter filter = {ask_filter, &ask};
-        wits_check_status(L, wits_world_search(ask.world, &ask.query, filter, &found), NULL);
-        if (ask.failed) return lua_error(L);
-    } else if (!wits_space_nearest(&ask.world->space, &ask.query, &found)) {
-        found.agent.id = 0;
-    }
-    if (!found.agent.id) {
-        lua_pushnil(L);
+    if (!find_nearest(&ask, &found)) {
+        lua_pushnil(ask.L);
         return 1;
     }
-    wits_push_agent(L, found.agent.slot);
-    lua_pushnumber(L, sqrt(found.squared_distance));
+    wits_push_agent(ask.L, found.agent.slot);
+    lua_pushnumber(ask.L, sqrt(found.squared_distance));
     return 2;
 }
 

@@ -102,7 +102,7 @@ void wits_world_set_body(wits_world *world, uint32_t slot, const wits_body *body
 
 wits_status wits_world_set_tag(wits_world *world, uint32_t slot, wits_tag tag, bool present) {
     if (wits_space_has_tag(&world->space, slot, tag) == present) return WITS_OK;
-    if (world->watched.items[tag]) wits_world_stir(world);
+    wits_world_stir_tag(world, tag);
     if (present) return wits_space_add_tag(&world->space, slot, tag) ? WITS_OK : WITS_NO_MEMORY;
     wits_space_remove_tag(&world->space, slot, tag);
     return WITS_OK;

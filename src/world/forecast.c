@@ -15,24 +15,46 @@ static wits_ticks calm_within(const wits_world *world, float slack, float range)
     return ticks >= LONGEST_CALM ? LONGEST_CALM : ticks > 0 ? (wits_ticks)ticks : 0;
 }
 
-wits_sighting wits_forecast(wits_world *world, uint32_t slot, wits_lookout lookout) {
-    float range = lookout.range, margin = 2 * world->longest_step * LONGEST_CALM;
+/* Looks somewhat beyond the range, to learn for how long the answer will hold. */
+static bool look_ahead(wits_world *world, wits_query query, wits_neighbour *nearest,
+                       wits_ticks *calm) {
+    float range = query.range, margin = 2 * world->longest_step * LONGEST_CALM;
     if (margin > 2 * range + 8) margin = 2 * range + 8;
-    wits_query query = {wits_space_position(&world->space, slot), range + margin, lookout.tag,
-                        slot};
+    query.range += margin;
+    bool found = wits_space_nearest(&world->space, &query, nearest);
+    float distance = found ? (float)sqrt(nearest->squared_distance) : query.range;
+    *calm = calm_within(world, fabsf(distance - range), range);
+    return found && distance <= range;
+}
+
+wits_sighting wits_forecast(wits_world *world, uint32_t slot, wits_lookout lookout) {
+    wits_query query = {wits_space_position(&world->space, slot), lookout.range, lookout.tag, slot};
     wits_neighbour nearest;
-    if (!wits_space_nearest(&world->space, &query, &nearest))
-        return (wits_sighting){.calm = calm_within(world, margin, range)};
-    float distance = (float)sqrt(nearest.squared_distance);
-    return (wits_sighting){.holds = distance <= range,
-                           .slot = nearest.agent.slot,
-                           .calm = calm_within(world, fabsf(distance - range), range)};
+    wits_sighting seen = {0};
+    seen.holds = look_ahead(world, query, &nearest, &seen.calm);
+    if (seen.holds) seen.slot = nearest.agent.slot;
+    return seen;
+}
+
+/* A script that asks in every tick mostly finds nobody, and a forecast answers that too. */
+bool wits_world_nearest(wits_world *world, const wits_query *query, wits_neighbour *nearest) {
+    wits_clearing *clearing = &world->lookouts.clearings.items[query->except];
+    if (world->lookouts.clock < clearing->until && query->tag == clearing->tag &&
+        query->range <= clearing->range)
+        return false;
+    wits_ticks calm;
+    world->watched.items[query->tag] |= WITS_WATCHED_BY_QUERIES;
+    if (look_ahead(world, *query, nearest, &calm)) return true;
+    *clearing =
+        (wits_clearing){query->tag, query->range, world->lookouts.clock + 1 + (uint64_t)calm};
+    return false;
 }
 
 bool wits_lookouts_reserve(wits_lookouts *lookouts, const wits_allocator *allocator,
                            uint32_t slots) {
     return WITS_RESERVE(allocator, &lookouts->posts, slots) &&
            WITS_RESERVE(allocator, &lookouts->next_look, slots) &&
+           WITS_RESERVE(allocator, &lookouts->clearings, slots) &&
            WITS_RESERVE(allocator, &lookouts->due, slots);
 }
 
@@ -40,6 +62,7 @@ void wits_lookouts_release(wits_lookouts *lookouts, const wits_allocator *alloca
     WITS_RELEASE(allocator, &lookouts->posts);
     WITS_RELEASE(allocator, &lookouts->next_look);
     WITS_RELEASE(allocator, &lookouts->due);
+    WITS_RELEASE(allocator, &lookouts->clearings);
 }
 
 void wits_post_lookout(wits_world *world, uint32_t slot, wits_lookout lookout, wits_ticks calm) {
@@ -93,14 +116,23 @@ void wits_world_keep_watch(wits_world *world) {
     wits_workers_run(workers, look_again, world, count, LOOKS_PER_JOB);
 }
 
+static void stir(wits_world *world, uint8_t watchers) {
+    if (watchers & WITS_WATCHED_BY_SENSES) world->brains.stirred = world->brains.now + 1;
+    if (watchers & WITS_WATCHED_BY_QUERIES) world->lookouts.clock += LONGEST_CALM + 1;
+}
+
 void wits_world_stir(wits_world *world) {
-    world->brains.stirred = world->brains.now + 1;
+    stir(world, WITS_WATCHED_BY_SENSES | WITS_WATCHED_BY_QUERIES);
+}
+
+void wits_world_stir_tag(wits_world *world, wits_tag tag) {
+    stir(world, world->watched.items[tag]);
 }
 
 void wits_world_stir_agent(wits_world *world, uint32_t slot) {
     if (wits_world_mind(world, slot)) wits_mind_stir(wits_world_mind(world, slot));
-    bool watched = world->watched.items[WITS_ANYONE];
-    for (uint32_t i = 0; !watched && i < wits_space_tag_count(&world->space, slot); i++)
-        watched = world->watched.items[wits_space_tag_at(&world->space, slot, i)];
-    if (watched) wits_world_stir(world);
+    world->lookouts.clearings.items[slot].until = 0;
+    wits_world_stir_tag(world, WITS_ANYONE);
+    for (uint32_t i = 0; i < wits_space_tag_count(&world->space, slot); i++)
+        wits_world_stir_tag(world, wits_space_tag_at(&world->space, slot, i));
 }

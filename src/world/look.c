@@ -91,7 +91,7 @@ static wits_sighting look_around(wits_world *world, const wits_look *look) {
     wits_lookout lookout = {.tag = look->tag, .range = look->range};
     if (look->kind == WITS_SENSE_TOUCHING)
         lookout.range = space->radius[look->slot] + space->widest_radius;
-    world->watched.items[look->tag] = true;
+    world->watched.items[look->tag] |= WITS_WATCHED_BY_SENSES;
 
     wits_sighting seen = wits_forecast(world, look->slot, lookout);
     if (seen.holds && (look->kind != WITS_SENSE_NEAR || look->filter.judge)) {

@@ -36,6 +36,7 @@ static void think(wits_world *world) {
 
 static void move(wits_world *world) {
     float longest = wits_motion_step(world->motion);
+    world->lookouts.clock++;
     if (longest <= world->longest_step) return;
     world->longest_step = longest * 1.1F; /* so that speeding up does not stir in every tick */
     wits_world_stir(world);

@@ -60,10 +60,21 @@ typedef struct wits_lookout {
     bool occupied;
 } wits_lookout;
 
+/* That nobody with the tag is within the range, for some moves to come. */
+typedef struct wits_clearing {
+    wits_tag tag;
+    float range;
+    uint64_t until; /* on the lookouts' clock */
+} wits_clearing;
+
+enum { WITS_WATCHED_BY_SENSES = 1, WITS_WATCHED_BY_QUERIES = 2 };
+
 typedef struct wits_lookouts {
-    WITS_ARRAY(wits_lookout) posts;   /* by slot */
-    WITS_ARRAY(wits_ticks) next_look; /* by slot */
-    WITS_ARRAY(uint32_t) due;         /* working space */
+    WITS_ARRAY(wits_lookout) posts;      /* by slot */
+    WITS_ARRAY(wits_ticks) next_look;    /* by slot */
+    WITS_ARRAY(uint32_t) due;            /* working space */
+    WITS_ARRAY(wits_clearing) clearings; /* by slot: from the last query that a script made */
+    uint64_t clock;                      /* counts moves, and leaps at a stir */
 } wits_lookouts;
 
 typedef enum wits_stage {
@@ -83,7 +94,7 @@ struct wits_world {
     wits_brains brains;
     WITS_ARRAY(wits_machine *) machines;
     wits_names tags;
-    WITS_ARRAY(bool) watched; /* by tag: some sense looks for it */
+    WITS_ARRAY(uint8_t) watched; /* by tag: whose forecasts depend on it */
     wits_lookouts lookouts;
     float longest_step; /* what forecasts take nobody to exceed in a tick */
 
@@ -176,14 +187,17 @@ wits_sighting wits_world_look(void *world, const wits_look *look);
 
 /* forecast.c */
 wits_sighting wits_forecast(wits_world *world, uint32_t slot, wits_lookout lookout);
+/* The nearest to the agent that the query excepts, which is at its centre. */
+bool wits_world_nearest(wits_world *world, const wits_query *query, wits_neighbour *nearest);
 bool wits_lookouts_reserve(wits_lookouts *lookouts, const wits_allocator *allocator,
                            uint32_t slots);
 void wits_lookouts_release(wits_lookouts *lookouts, const wits_allocator *allocator);
 void wits_post_lookout(wits_world *world, uint32_t slot, wits_lookout lookout, wits_ticks calm);
 void wits_dismiss_lookout(wits_world *world, uint32_t slot);
 void wits_world_keep_watch(wits_world *world);
-/* Something that senses could not foresee has happened: to anyone, or to this agent. */
+/* Something that senses could not foresee has happened: to anyone, to a tag or to an agent. */
 void wits_world_stir(wits_world *world);
+void wits_world_stir_tag(wits_world *world, wits_tag tag);
 void wits_world_stir_agent(wits_world *world, uint32_t slot);
 
 /* tick.c. WITS_OVER_LIMIT when the clock has run out. */
