@@ -20,6 +20,7 @@ bool wits_grow(const wits_allocator *allocator, void *items, uint32_t *capacity,
 static inline void wits_fetch(const void *block) {
     for (size_t offset = 0; offset < 192; offset += 64)
         __builtin_prefetch((const char *)block + offset);
+    __asm__ volatile(""); /* or GCC takes the caller for a function with no effect, and drops it */
 }
 
 #define WITS_ARRAY(type)                                                                           \
