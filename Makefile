@@ -9,7 +9,7 @@
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
-SCENE ?= scripts/patrol
+SCENE ?= scripts/crowd
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:

@@ -22,6 +22,7 @@ local misuse = require "wits.misuse"
 ---@field map? string the path of a Tiled or Moving AI map
 ---@field threads? integer 1 by default
 ---@field limits? wits.Limits
+---@field interactive? boolean whether someone is there to play; the window sets it
 ---@field on_fault? fun(fault: wits.Fault)
 ---@field on_transition? fun(agent: wits.Agent, from: string, to: string, event: string?)
 
@@ -49,6 +50,7 @@ worlds.keys = {
   map = "string",
   threads = "number",
   limits = "table",
+  interactive = "boolean",
   on_fault = "function",
   on_transition = "function",
 }
@@ -93,6 +95,7 @@ end
 ---@field params table<string, any> the scene's, with any overrides
 ---@field data table<any, any> the scene's lasting values
 ---@field map? wits.Map
+---@field interactive boolean whether someone is there to play, as in the window; read-only
 local World = {}
 
 ---The agent with that name; the oldest, if several have it.
@@ -178,6 +181,11 @@ local function hooks_of(inner)
   }
 end
 
+local function assign(world, key, value)
+  if key == "interactive" then misuse.raise("world.interactive is read-only") end
+  rawset(world, key, value)
+end
+
 ---@param inner wits.Inner
 ---@param options wits.WorldOptions
 local function create_core(inner, options)
@@ -186,7 +194,8 @@ local function create_core(inner, options)
   for name, method in pairs(World) do
     methods[name] = method
   end
-  setmetatable(inner.world, { __name = "wits.world", __index = methods })
+  methods.interactive = options.interactive or false
+  setmetatable(inner.world, { __name = "wits.world", __index = methods, __newindex = assign })
   inner.core, inner.brains, inner.input = private, Brains.new(private), Input.new(private.steps)
   inner.tracer = Tracer.new(inner.world, private, inner.brains)
   inner.brains.tracer = inner.tracer

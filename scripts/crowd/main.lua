@@ -1,0 +1,19 @@
+-- Gather the biggest crowd in two minutes: a larger crowd eats a smaller one.
+-- The rivals' brain is in brain.lua. Change it, or any file here, while you play.
+local arena = require "arena"
+local controls = require "controls"
+local match = require "match"
+local view = require "view"
+
+---@type wits.Scene
+return {
+  params = require "params",
+  world = { bounds = arena.bounds },
+  setup = match.setup,
+  update = function(world, dt)
+    controls.read(world)
+    match.update(world, dt)
+  end,
+  draw = view.draw,
+  report = match.report,
+}
