@@ -99,6 +99,28 @@ describe("images", function()
   end)
 end)
 
+describe("the backdrop", function()
+  it("is the same after scrolling as when painted afresh", function()
+    local Backdrop = require "wits.app.viewer.backdrop"
+    local function backdrop()
+      local result = Backdrop.new()
+      result:set_level {
+        walls = { left = 0, top = 0, width = 3, height = 2, cells = "\1\0\1\0\1\0" },
+      }
+      return result
+    end
+    local scrolling, view = backdrop(), { x = 5, y = 3, scale = 14.3 }
+    math.randomseed(2)
+    for _ = 1, 20 do
+      view.x, view.y = view.x + math.random() * 10 - 5, view.y + math.random() * 8 - 4
+      local scrolled, fresh = blank(2), blank(2)
+      scrolling:draw(scrolled, view, { 0, 0, 3, 2 }, true)
+      backdrop():draw(fresh, view, { 0, 0, 3, 2 }, true)
+      assert.near(ink_on(fresh), ink_on(scrolled), 0.01)
+    end
+  end)
+end)
+
 describe("text", function()
   local style = { size = 20, color = WHITE }
 

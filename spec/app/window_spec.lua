@@ -221,10 +221,10 @@ describe("the window", function()
     end
   )
 
-  it(
-    "survives an endless loop",
-    function() breaks_and_mends("while true do end", "walker.lua:4: script ran too long", IMPATIENT) end
-  )
+  it("survives an endless loop", function()
+    local loop = "while true do end"
+    breaks_and_mends(loop, "walker.lua:4: script ran too long", IMPATIENT)
+  end)
 
   describe("in its arena", function()
     if os.getenv("WITS_MALLOC") == "1" then return end

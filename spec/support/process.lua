@@ -5,6 +5,12 @@ local quote = require("pl.utils").quote_arg
 
 local PATIENCE = 60 -- seconds; only a failure takes this long
 
+-- stylua: ignore
+local OFF_THE_DESKTOP = {
+  "env", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", "-u", "SDL_VIDEODRIVER",
+  "DBUS_SESSION_BUS_ADDRESS=disabled:", "DBUS_SYSTEM_BUS_ADDRESS=disabled:",
+}
+
 local process = {}
 
 local Process = {}
@@ -13,7 +19,7 @@ Process.__index = Process
 --- `words` is the program and its arguments; its named fields are added to the environment.
 function process.start(words)
   local self = setmetatable({ out = os.tmpname(), err = os.tmpname(), seen = {} }, Process)
-  local command = { "env", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", "-u", "SDL_VIDEODRIVER" }
+  local command = { table.unpack(OFF_THE_DESKTOP) }
   for name, value in pairs(words) do
     if type(name) == "string" then table.insert(command, name .. "=" .. value) end
   end

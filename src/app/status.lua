@@ -1,4 +1,6 @@
 -- Exit statuses, and the way to end a command with one.
+local system = require "wits.platform.system"
+
 local status = { FINE = 0, FAULT = 1, USAGE = 2 }
 
 local Failure = {}
@@ -8,6 +10,17 @@ local Failure = {}
 ---@param format string
 function status.fail(code, format, ...)
   error(setmetatable({ code = code, message = format:format(...) }, Failure))
+end
+
+---Takes the results of a file operation. It is no failure when the reader has gone, as `head` does.
+---@param what string
+---@param result any
+---@param reason string?
+function status.check_written(what, result, reason)
+  local _, closed_pipe = system.signal()
+  if not (result or closed_pipe) then
+    status.fail(status.FAULT, "cannot write %s: %s", what, reason)
+  end
 end
 
 ---Calls `body`, and gives the status that it returned or failed with.

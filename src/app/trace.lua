@@ -1,7 +1,6 @@
 -- What brains do, written as it happens: JSON Lines for programs, plain lines for people.
 local json = require "wits.app.json"
 local status = require "wits.app.status"
-local system = require "wits.platform.system"
 local unicode = require "wits.app.unicode"
 
 local KEYS =
@@ -10,6 +9,7 @@ local KEYS =
 ---@class wits.Trace
 ---@field private path? string
 ---@field private file? file*
+---@field private failure? string held back, as `write` is called from inside the run
 ---@field private transitions? boolean
 local Trace = {}
 Trace.__index = Trace
@@ -21,18 +21,14 @@ function Trace.new(path, transitions)
   return setmetatable({ path = path, transitions = transitions }, Trace)
 end
 
----@private
-function Trace:check(result, reason)
-  local _, closed_pipe = system.signal()
-  if result or closed_pipe then return result end
-  status.fail(status.FAULT, "cannot write the trace: %s", reason)
-end
-
 ---Opened late, so that a scene that does not load costs nobody an earlier trace.
 ---@private
----@return file*
+---@return file*?
 function Trace:output()
-  self.file = self.file or self.path == "-" and io.stdout or self:check(io.open(self.path, "w"))
+  if self.path == "-" then return io.stdout end
+  if self.path and not (self.file or self.failure) then
+    self.file, self.failure = io.open(self.path, "w")
+  end
   return self.file
 end
 
@@ -48,13 +44,16 @@ function Trace:write(record)
   if self.transitions and record.kind == "transition" then
     io.stdout:write(readable(record), "\n")
   end
-  if self.path then self:output():write(json.encode(json.object(record, KEYS)), "\n") end
+  local output = self:output()
+  if not output or self.failure then return end
+  self.failure = select(2, output:write(json.encode(json.object(record, KEYS)), "\n"))
 end
 
 function Trace:flush()
   if self.transitions then io.stdout:flush() end
-  if not self.path then return end
-  self:check(self:output():flush())
+  local output = self:output()
+  self.failure = self.failure or output and select(2, output:flush())
+  status.check_written("the trace", not self.failure, self.failure)
 end
 
 return Trace

@@ -132,10 +132,16 @@ static int image_clip(lua_State *L) {
 
 static int image_copy(lua_State *L) {
     wits_image *image = wits_check_image(L, 1);
-    const wits_image *source = wits_check_image(L, 2);
-    luaL_argcheck(L, source->width == image->width && source->height == image->height, 2,
-                  "sizes differ");
-    memmove(image->pixels, source->pixels, byte_count(image));
+    wits_image *source = wits_check_image(L, 2);
+    luaL_argcheck(L, source != image, 2, "the same image");
+    double x = (double)luaL_optinteger(L, 3, 0), y = (double)luaL_optinteger(L, 4, 0);
+    int left = wits_column_at(image, x), right = wits_column_at(image, x + source->width);
+    int bottom = wits_row_at(image, y + source->height);
+    for (int row = wits_row_at(image, y); row < bottom && left < right; row++) {
+        memcpy(wits_pixel_row(image, row) + left,
+               wits_pixel_row(source, (int)(row - y)) + (int)(left - x),
+               (size_t)(right - left) * sizeof *image->pixels);
+    }
     return 0;
 }
 

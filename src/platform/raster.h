@@ -8,7 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-typedef uint32_t wits_rgba; /* 0xRRGGBBAA */
+#include "run/marker.h"
 
 typedef struct wits_point {
     double x, y;
@@ -26,12 +26,6 @@ typedef struct wits_image {
     } clip;
     uint32_t pixels[]; /* 0xAARRGGBB, row by row; drawing takes them to be opaque */
 } wits_image;
-
-/* A disc with an arrowhead that shows its heading. Crowds are drawn from arrays of these. */
-typedef struct wits_marker {
-    float x, y, radius, heading;
-    wits_rgba color;
-} wits_marker;
 
 /* A part of an image, to be flipped, fitted to a box, and turned clockwise about its centre. */
 typedef struct wits_sprite {

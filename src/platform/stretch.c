@@ -4,6 +4,10 @@
 #include "platform/raster.h"
 
 enum { MOST_SAMPLES = 3 }; /* along each side of a pixel */
+enum { BAND = 512 };
+
+/* Keeps rounding errors from deciding which side of an edge a point is on, which would show. */
+static const double TIE_BREAK = 0.000123;
 
 /* Where a row or column of pixels falls in the source. */
 typedef struct axis {
@@ -12,10 +16,8 @@ typedef struct axis {
     size_t stride;
 } axis;
 
-/* Neighbours work out their common edge with different rounding errors, which must not part them.
- */
 static double snap(double coordinate) {
-    return floor(coordinate + 0.500123);
+    return floor(coordinate + 0.5 + TIE_BREAK);
 }
 
 /* The source runs from `from` for `length`, and has `size` items, `stride` apart, in all. */
@@ -23,7 +25,7 @@ static axis map_axis(double begin, double span, double from, double length, bool
                      size_t stride) {
     double step = (flipped ? -length : length) / (snap(begin + span) - snap(begin));
     int low = (int)wits_between(from, 0, size - 1);
-    return (axis){.start = (flipped ? from + length : from) - step * snap(begin),
+    return (axis){.start = (flipped ? from + length : from) - step * snap(begin) + TIE_BREAK,
                   .step = step,
                   .low = low,
                   .high = (int)wits_between(from + length - 1, low, size - 1),
@@ -89,22 +91,35 @@ static wits_rgba sample_many(const texture *source, double x, double y) {
 static inline void put(uint32_t *pixel, wits_rgba color, wits_rgba tint) {
     if ((color & 0xFF) == 0) return;
     if (tint != 0xFFFFFFFF) color = multiply(color, tint);
-    *pixel = wits_mix(*pixel, color >> 8, wits_opacity(color));
+    if ((color & 0xFF) == 0xFF) *pixel = 0xFF000000 | color >> 8;
+    else *pixel = wits_mix(*pixel, color >> 8, wits_opacity(color));
+}
+
+/* For up to BAND columns that each take one sample, whose place is worked out only once. */
+static void enlarge_band(wits_image *image, int left, int right, int top, int bottom,
+                         const texture *source, wits_rgba tint) {
+    size_t offsets[BAND];
+    for (int x = left; x < right; x++) offsets[x - left] = offset_of(&source->across, x, 0);
+    for (int y = top; y < bottom; y++) {
+        uint32_t *row = wits_pixel_row(image, y);
+        size_t source_row = offset_of(&source->down, y, 0);
+        for (int x = left; x < right; x++)
+            put(&row[x], color_at(source, source_row + offsets[x - left]), tint);
+    }
 }
 
 static void stretch(wits_image *image, wits_area box, const texture *source, wits_rgba tint) {
     int left = wits_column_at(image, snap(box.x)), top = wits_row_at(image, snap(box.y));
     int right = wits_column_at(image, snap(box.x + box.width));
     int bottom = wits_row_at(image, snap(box.y + box.height));
-    bool shrunk = source->across.samples > 1 || source->down.samples > 1;
+    if (source->across.samples == 1 && source->down.samples == 1) {
+        for (int x = left; x < right; x += BAND)
+            enlarge_band(image, x, right - x > BAND ? x + BAND : right, top, bottom, source, tint);
+        return;
+    }
     for (int y = top; y < bottom; y++) {
         uint32_t *row = wits_pixel_row(image, y);
-        size_t source_row = offset_of(&source->down, y, 0);
-        for (int x = left; x < right; x++) {
-            if (shrunk) put(&row[x], sample_many(source, x, y), tint);
-            else
-                put(&row[x], color_at(source, source_row + offset_of(&source->across, x, 0)), tint);
-        }
+        for (int x = left; x < right; x++) put(&row[x], sample_many(source, x, y), tint);
     }
 }
 

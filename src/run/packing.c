@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "bind/binding.h"
-#include "platform/raster.h"
+#include "run/marker.h"
 #include "run/run.h"
 
 /* For agents with no colour of their own: one for each machine, and one for having none. */

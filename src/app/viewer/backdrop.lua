@@ -13,22 +13,24 @@ local CHANGES_OVER_TILES = { [2] = theme.wall, [3] = theme.floor }
 ---@class wits.Backdrop
 ---@field private kept? wits.Image
 ---@field private key? string what `kept` shows
+---@field private x integer where `kept` has the origin, in pixels
+---@field private y integer
 ---@field private walls? wits.WallGrid
 ---@field private tiles? wits.Tiles
 local Backdrop = {}
 Backdrop.__index = Backdrop
 
 ---@return wits.Backdrop
-function Backdrop.new() return setmetatable({}, Backdrop) end
+function Backdrop.new() return setmetatable({ x = 0, y = 0 }, Backdrop) end
 
 local function draw_lines(screen, view, spacing, color)
   local density = select(3, screen:size())
-  local function snapped(at) return (at * density + 0.5) // 1 / density end
+  local function snapped(at) return (at * density + 0.500123) // 1 / density end
   local thickness = math.floor(density) / density
-  for x = view.x % spacing, view.width, spacing do
+  for x = view.x % spacing - spacing, view.width, spacing do
     screen:box(snapped(x), 0, thickness, view.height, color)
   end
-  for y = view.y % spacing, view.height, spacing do
+  for y = view.y % spacing - spacing, view.height, spacing do
     screen:box(0, snapped(y), view.width, thickness, color)
   end
 end
@@ -85,28 +87,45 @@ function Backdrop:set_level(level)
   if level.picture ~= nil then self.tiles = level.picture and Tiles.new(level.picture) or nil end
 end
 
+local function whole(number) return math.floor(number + 0.5) end
+
+---Paints only what the last frame did not have, which is little when the view follows someone.
 ---@param screen wits.Image
 ---@param view wits.View
 ---@param floor? number[] the box that agents stay in
 ---@param with_grid boolean
 function Backdrop:draw(screen, view, floor, with_grid)
   local width, height, density = screen:size()
-  -- On whole pixels, so that tiles and lines keep their size as the view moves.
-  local x, y = (view.x * density + 0.5) // 1 / density, (view.y * density + 0.5) // 1 / density
+  -- In whole pixels, so that tiles and lines keep their size as the view moves.
+  local x, y = whole(view.x * density), whole(view.y * density)
+  width, height = whole(width * density), whole(height * density)
+
+  local function paint(target, left, top)
+    local part = { x = (x - left) / density, y = (y - top) / density, scale = view.scale }
+    part.width, part.height = target:size()
+    self:paint(target, part, floor, with_grid)
+  end
+  local function paint_strip(left, top, strip_width, strip_height)
+    local strip = image.new(strip_width, strip_height, density)
+    paint(strip, left, top)
+    screen:copy(strip, left, top)
+  end
+
   local size = table.concat({ width, height, density }, " ")
   local key =
-    table.concat({ size, x, y, view.scale, tostring(with_grid), table.unpack(floor or {}) }, " ")
-  if key == self.key then return screen:copy(self.kept) end
-
-  self:paint(
-    screen,
-    { x = x, y = y, scale = view.scale, width = width, height = height },
-    floor,
-    with_grid
-  )
-  if size ~= self.size then self.kept = image.new(width * density + 0.5, height * density + 0.5) end
+    table.concat({ size, view.scale, tostring(with_grid), table.unpack(floor or {}) }, " ")
+  local dx, dy = x - self.x, y - self.y
+  if key == self.key and math.abs(dx) < width / 4 and math.abs(dy) < height / 4 then
+    screen:copy(self.kept, dx, dy)
+    if dx == 0 and dy == 0 then return end
+    if dx ~= 0 then paint_strip(dx > 0 and 0 or width + dx, 0, math.abs(dx), height) end
+    if dy ~= 0 then paint_strip(0, dy > 0 and 0 or height + dy, width, math.abs(dy)) end
+  else
+    paint(screen, 0, 0)
+  end
+  if size ~= self.size then self.kept = image.new(width, height) end
   self.kept:copy(screen)
-  self.key, self.size = key, size
+  self.key, self.size, self.x, self.y = key, size, x, y
 end
 
 return Backdrop

@@ -120,7 +120,7 @@ function captions.draw_hud(screen, view, hud)
       local width, height = block.width + 3 * padding, block.height + 1.6 * padding
       local x = HUD_MARGIN + (view.width - 2 * HUD_MARGIN - width) * across
       local y = HUD_MARGIN + (view.height - 2 * HUD_MARGIN - height) * down
-      screen:box(x, y, width, height, theme.plate, 8)
+      screen:box(x, y, width, height, theme.hud, 8)
       draw_block(screen, block, x + 1.5 * padding, y + 0.8 * padding, across)
     end
   end

@@ -68,7 +68,7 @@ end
 
 ---The first and last column or row whose sprites, which lie from `low` to `high`, may be in view.
 local function in_view(origin, size, scale, low, high, count)
-  local first, last = -origin / scale - high, (size - origin) / scale - low
+  local first, last = (-1 - origin) / scale - high, (size + 1 - origin) / scale - low
   return math.ceil(math.max(first, 0)), math.floor(math.min(last, count - 1))
 end
 

@@ -21,8 +21,11 @@ function Image:save(path) end
 ---@overload fun(self)
 function Image:clip(x, y, width, height) end
 
----@param source wits.Image of the same size
-function Image:copy(source) end
+---Copies another image's pixels as they are.
+---@param source wits.Image
+---@param x? integer where they go, in pixels
+---@param y? integer
+function Image:copy(source, x, y) end
 
 ---@param corner? number the radius of its corners
 function Image:box(x, y, width, height, color, corner) end

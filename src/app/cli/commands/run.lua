@@ -67,7 +67,9 @@ end
 
 local function print_result(result)
   result.report = json.sorted(result.report)
-  print(json.encode(json.object(result, { "ticks", "hash", "transitions", "report" })))
+  local line = json.encode(json.object(result, { "ticks", "hash", "transitions", "report" }))
+  status.check_written("the results", io.stdout:write(line, "\n"))
+  status.check_written("the results", io.stdout:flush())
 end
 
 ---Ctrl-C is how a run with no length ends, but one that it cuts short must not pass for whole.
