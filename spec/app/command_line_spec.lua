@@ -145,6 +145,17 @@ describe("wits run --headless", function()
     )
   end)
 
+  it("reports numbers exactly, and refuses what JSON cannot hold", function()
+    local function reporting(body) return ("return { report = function() %s end }"):format(body) end
+    assert.same(
+      { third = { 1 / 3 } },
+      result_of(reporting("return { third = { 1 / 3 } }"), "--ticks=0").report
+    )
+    for _, body in ipairs { "return { print }", "local t = {}; t.t = t; return t" } do
+      assert.matches("^wits: main.lua:1: report", run(reporting(body), "--ticks=0", "--json").err)
+    end
+  end)
+
   it("ends at world:finish(), and counts paused ticks towards its length", function()
     local finishing =
       "return { update = function(world) if world:time() > 9 then world:finish() end end }"
@@ -293,6 +304,11 @@ describe("a screenshot with no display", function()
       end,
     }]]
     assert.equal(0xFF0000FF, color_at(12, 5))
+  end)
+
+  it("can look beyond the edge of the world", function()
+    local color_at = photograph "return { draw = function(_, g) g:camera(1e9, -1e9, 1000) end }"
+    assert.equal(0xFF, color_at(10, 5) & 0xFF)
   end)
 
   it("shows tiles if their picture exists, plain walls if not, and set_wall in both", function()

@@ -19,7 +19,14 @@ local function is_list(values)
   return true
 end
 
+---dkjson writes 14 digits, which do not give every number back.
+local function exact(number)
+  if number - number ~= 0 or tonumber(tostring(number)) == number then return number end
+  return setmetatable({}, { __tojson = function() return ("%.17g"):format(number) end })
+end
+
 local function sorted_within(value)
+  if math.type(value) == "float" then return exact(value) end
   if type(value) ~= "table" then return value end
   if not is_list(value) then return json.sorted(value) end
   for i = 1, #value do

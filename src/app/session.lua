@@ -203,7 +203,12 @@ end
 ---@param options wits.LabelOptions
 ---@return wits.Label[]
 ---@return wits.Label? selection
-function Session:labels(options) return assert(self:request("labels", options)) end
+function Session:labels(options)
+  local labels, selection_or_problem = self:request("labels", options)
+  if labels then return labels, selection_or_problem end
+  self:add_fault(selection_or_problem)
+  return {}
+end
 
 ---@return { ticks: integer, hash: string, transitions: integer, report: table }?
 function Session:result()

@@ -3,7 +3,9 @@ local Input = require "wits.input"
 local host = require "wits.run.host"
 local packing = require "wits.run.packing"
 local params = require "wits.run.params"
+local report_of = require "wits.run.report"
 local scenes = require "wits.scene"
+local sight = require "wits.run.sight"
 local worlds = require "wits.world"
 
 ---A key, or else the pointer in metres.
@@ -31,7 +33,7 @@ local function problem(message) return nil, { message = tostring(message) } end
 local disk = { read = function(path) return host("read", path) end }
 
 ---Loading left this out, as overrides need the defaults and a trace needs the first entries.
----@param scene wits.Scene
+---@param scene wits.LoadedScene
 local function set_up(scene, overrides)
   scene.options.setup, scene.options.params = true, overrides
   for name, value in pairs(overrides) do
@@ -68,7 +70,9 @@ end
 
 ---@param event wits.InputEvent
 local function apply(event)
-  if not event.key then return world:point(event.x, event.y, event.down) end
+  if not event.key then
+    return world:point(sight.within_world(event.x), sight.within_world(event.y), event.down)
+  end
   if not Input.known(event.key) then return end
   if event.down then return world:press(event.key) end
   world:release(event.key)
@@ -117,12 +121,12 @@ end
 ---@return string?
 function requests.source(file) return inner.scene:source(file) end
 
-function requests.picture(options) return require("wits.run.sight").picture(world, options) end
+function requests.picture(options) return sight.picture(world, options) end
 
-function requests.labels(options) return require("wits.run.sight").labels(world, options) end
+function requests.labels(options) return sight.labels(world, options) end
 
 function requests.result()
-  local reported, report = pcall(require "wits.run.report", world)
+  local reported, report = pcall(report_of, world)
   if not reported then return problem(report) end
   local transitions = inner.core.status().transitions
   return { ticks = world:ticks(), hash = world:hash(), transitions = transitions, report = report }

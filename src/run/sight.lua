@@ -53,6 +53,11 @@ local MOST_CONSIDERED, MOST_LABELS = 3000, 400 -- agents in view, and those with
 
 local sight = {}
 
+---A view can go farther than a world's coordinates may.
+---@param coordinate number
+---@return number
+function sight.within_world(coordinate) return math.max(-1e6, math.min(coordinate, 1e6)) end
+
 local last_level, last_number = nil, 0
 
 ---@param known? wits.LevelVersion
@@ -146,8 +151,9 @@ end
 
 local function labels_in(world, x, y, half_width, half_height)
   local labels, range = {}, math.sqrt(half_width ^ 2 + half_height ^ 2)
-  if world:count_within(x, y, nil, range) > MOST_CONSIDERED then return labels end
-  for _, agent in ipairs(world:within(x, y, nil, range)) do
+  local near_x, near_y = sight.within_world(x), sight.within_world(y)
+  if world:count_within(near_x, near_y, nil, range) > MOST_CONSIDERED then return labels end
+  for _, agent in ipairs(world:within(near_x, near_y, nil, range)) do
     local agent_x, agent_y = agent:position()
     local in_view = math.abs(agent_x - x) < half_width and math.abs(agent_y - y) < half_height
     if in_view and (agent.name or agent:state()) and agent:get("visible") then

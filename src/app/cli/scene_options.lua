@@ -65,7 +65,9 @@ local function limits_of(assignments)
     end
   end
   local valid, reason = pcall(require("wits.world").limits, limits)
-  if not valid then status.fail(status.USAGE, "--limit: %s", reason) end
+  if not valid then
+    status.fail(status.USAGE, "--limit: %s", (tostring(reason):gsub("^limits: ", "")))
+  end
   return limits
 end
 
