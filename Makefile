@@ -3,6 +3,7 @@
 # make run        opens SCENE in a window
 # make test       runs the specs
 # make sanitize   runs them again under AddressSanitizer and UBSan
+# make bench      measures wits against its peers; ONLY=... narrows it
 # make lint       checks format, style and types; FILES=... narrows it
 # make format     formats the code; FILES=... narrows it
 # V=1 shows each command. docs/building.md has the rest.
@@ -13,7 +14,7 @@ SCENE ?= scripts/crowd
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
-.PHONY: all module specs setup run test sanitize clean always
+.PHONY: all module specs setup run test sanitize bench clean always
 .PHONY: format lint lint-format lint-c lint-lua lint-types
 MAKEFLAGS += --no-print-directory
 ifndef V
@@ -108,7 +109,10 @@ APT_PACKAGES := build-essential pkg-config liblua5.4-dev libsdl2-dev libsdl2-ttf
 	lua5.4 lua-argparse lua-dkjson lua-filesystem fonts-dejavu-core fonts-wqy-microhei \
 	libcmocka-dev lua-busted luarocks xvfb xauth xdotool libgl1-mesa-dri
 ifneq ($(filter lint% format,$(MAKECMDGOALS)),)
-APT_PACKAGES += clang-format clang-tidy lua-check
+APT_PACKAGES += clang-format clang-tidy lua-check libtcod-dev
+endif
+ifneq ($(filter bench,$(MAKECMDGOALS)),)
+APT_PACKAGES += luajit libnanoflann-dev libtcod-dev
 endif
 
 INSTALLED = $(shell dpkg-query -W -f '$${db:Status-Status}=$${Package}\n' 2>/dev/null \
@@ -151,10 +155,37 @@ sanitize: module
 	WITS_MALLOC=1 UBSAN_OPTIONS=print_stacktrace=1 $(MAKE) test BUILD=$(BUILD)/sanitize \
 		CFLAGS='-O1 -g -Werror -fno-omit-frame-pointer $(SANITIZERS)'
 
+# Measuring ---------------------------------------------------------------------------------------
+
+BENCH := $(BUILD)/spec/bench
+C_PEERS := $(patsubst %.c,$(BUILD)/%,$(wildcard spec/bench/programs/*.c))
+CXX_PEERS := $(patsubst %.cpp,$(BUILD)/%,$(wildcard spec/bench/programs/*.cpp))
+
+$(BUILD)/objects/spec/bench/meter.o: PACKAGE_FLAGS = $(call flags_of,lua5.4)
+
+$(BENCH)/meter.so: $(BUILD)/objects/spec/bench/meter.o
+	$(call say,link,$@)
+	mkdir -p $(@D)
+	$(CC) -shared -Wl,-z,nodelete $(CFLAGS) $(LDFLAGS) $^ -o $@
+
+$(C_PEERS): $(BUILD)/%: $(BUILD)/objects/%.o $(BUILD)/libwits.a
+	$(call say,link,$@)
+	mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ -o $@ $(call libraries_of,libtcod) $(WITS_LIBRARIES)
+
+$(CXX_PEERS): $(BUILD)/%: %.cpp $(BUILD)/libwits.a
+	$(call say,compile,$<)
+	mkdir -p $(@D)
+	$(CXX) -Wall -Wextra -Iinclude -Isrc $(CFLAGS) -O3 $(LDFLAGS) $^ -o $@ $(WITS_LIBRARIES)
+
+bench: all $(BENCH)/meter.so $(C_PEERS) $(CXX_PEERS)
+	BUILD=$(BUILD) LUA_PATH='$(BUILD)/lua/?.lua;$(BUILD)/lua/?/init.lua;;' \
+		LUA_CPATH='$(BUILD)/lua/?.so;$(BENCH)/?.so;;' lua5.4 spec/bench/run.lua
+
 # Linting -----------------------------------------------------------------------------------------
 
 FILES := include src scripts spec
-C_FILES := $(call under,$(FILES),*.[ch])
+C_FILES := $(strip $(call under,$(FILES),*.[ch]) $(call under,$(FILES),*.cpp))
 LUA_FILES := $(call under,$(FILES),*.lua)
 TIDIED := $(patsubst %.c,$(BUILD)/tidied/%,$(filter %.c,$(C_FILES)))
 

@@ -1,0 +1,62 @@
+-- What benchmarks share. Each side of a comparison runs alone, in a process of its own.
+local json = require "dkjson"
+
+local harness = {}
+
+harness.folder = arg[0]:match "^(.*)/"
+harness.build = os.getenv "BUILD" or "build"
+
+-- The path of the program built from programs/NAME.c or .cpp.
+function harness.program(name) return ("%s/spec/bench/programs/%s"):format(harness.build, name) end
+
+-- Runs a command, given word by word, and returns what it printed.
+function harness.output_of(...)
+  local words = {}
+  for i, word in ipairs { ... } do
+    words[i] = "'" .. tostring(word):gsub("'", [['\'']]) .. "'"
+  end
+  local pipe = assert(io.popen(table.concat(words, " ")))
+  local output = pipe:read "a"
+  if not pipe:close() then error(table.concat(words, " ") .. " failed", 0) end
+  return output
+end
+
+-- The same, for a command that prints JSON.
+function harness.result_of(...)
+  local result, _, problem = json.decode(harness.output_of(...))
+  return assert(result, problem)
+end
+
+-- Measures a scene of this folder: see ticks.lua.
+function harness.run_scene(name, options)
+  local folder = harness.folder
+  local scene = ("%s/%s_scene.lua"):format(folder, name)
+  return harness.result_of("lua5.4", folder .. "/ticks.lua", scene, json.encode(options))
+end
+
+-- Of several results, the one with the fewest `seconds`: the least disturbed.
+function harness.best_of(rounds, measure, ...)
+  local best = measure(...)
+  for _ = 2, rounds do
+    local result = measure(...)
+    if result.seconds < best.seconds then best = result end
+  end
+  return best
+end
+
+-- Raises unless two measures of work agree, to within a share of the peer's.
+function harness.check_same(what, ours, theirs, share)
+  if math.abs(ours - theirs) <= share * math.abs(theirs) then return end
+  error(("not the same work: %s is %s for wits and %s for its peer"):format(what, ours, theirs), 0)
+end
+
+-- Three digits and a unit.
+function harness.time(seconds)
+  for _, unit in ipairs { "s", "ms", "µs" } do
+    if seconds >= 0.9995 then return ("%.3g %s"):format(seconds, unit) end
+    seconds = seconds * 1000
+  end
+  return ("%.3g ns"):format(seconds)
+end
+
+return harness

@@ -1,0 +1,21 @@
+-- 10,000 agents that steer round each other, on two threads and on one, by the wall clock.
+local harness = require "harness"
+
+local TICKS = 60
+
+local function run(threads)
+  local options = { ticks = TICKS, warm_up = 30, threads = threads }
+  return harness.best_of(3, harness.run_scene, "steering", options)
+end
+
+return function(report)
+  local one, two = run(1), run(2)
+  assert(one.hash == two.hash, "the hash depends on the number of threads")
+  report {
+    work = "10,000 steering on 2 threads, a tick",
+    wits = harness.time(two.seconds / TICKS),
+    peer = harness.time(one.seconds / TICKS) .. ", 1 thread",
+    ratio = one.seconds / two.seconds,
+    least = 1.6,
+  }
+end
