@@ -54,6 +54,7 @@ function requests.load(settings, traced)
     threads = settings.threads,
     path = settings.path,
     limits = settings.limits,
+    interactive = settings.interactive,
     setup = false,
   }, disk)
   if not loaded then return problem(result) end

@@ -83,6 +83,7 @@ end
 
 local function execute(options)
   local settings = scene_options.settings(options)
+  settings.interactive = not options.headless
   if not (options.headless or windows.available()) then
     status.fail(status.USAGE, "there is no display for a window; add --headless to run without one")
   end
