@@ -306,6 +306,18 @@ describe("a screenshot with no display", function()
     assert.equal(0xFF0000FF, color_at(12, 5))
   end)
 
+  it("leaves out a label that the scene's text repeats", function()
+    local function label_shown(caption)
+      local color_at = photograph(([[return {
+        world = { bounds = { 0, 0, 20, 10 } },
+        setup = function(world) world:spawn { name = "lookout", x = 10.5, y = 4.8 } end,
+        draw = function(_, g) g:text(10.5, 4, %q) end,
+      }]]):format(caption))
+      return color_at(10.5, 5.41) ~= color_at(0.5, 0.5)
+    end
+    assert.same({ true, false }, { label_shown("3 lives"), label_shown("the lookout") })
+  end)
+
   it("can look beyond the edge of the world", function()
     local color_at = photograph "return { draw = function(_, g) g:camera(1e9, -1e9, 1000) end }"
     assert.equal(0xFF, color_at(10, 5) & 0xFF)

@@ -10,6 +10,8 @@ static const wits_rgba MACHINE_COLORS[] = {0xF2B155FF, 0x5FD0A8FF, 0xE58CC4FF,
                                            0xA99BFFFF, 0xE8E06AFF, 0xF2806BFF};
 static const wits_rgba BRAINLESS_COLOR = 0x7DB8F5FF;
 
+enum { CROWD = 50 }; /* agents; in a larger one, the routes of those with no brain are clutter */
+
 typedef struct pose {
     uint32_t id;
     wits_vector position;
@@ -165,12 +167,14 @@ static bool is_new_route(lua_State *L, const wits_order *order) {
 static int packing_routes(lua_State *L) {
     const wits_world *world = wits_to_world(L, 1);
     lua_Integer left = luaL_checkinteger(L, 2);
+    bool crowded = wits_world_population(world) > CROWD;
     lua_settop(L, 2);
     lua_newtable(L);
     lua_newtable(L);
     for (uint32_t i = 0; i < world->roster.count && left > 0; i++, lua_settop(L, 4)) {
         if (!is_shown(world, world->roster.items[i])) continue;
         uint32_t slot = world->roster.items[i].slot, corners;
+        if (crowded && !wits_world_mind(world, slot)) continue;
         wits_order order = wits_motion_order(world->motion, slot);
         const wits_vector *path = wits_motion_path(world->motion, slot, &corners);
         bool follows = order.kind == WITS_ORDER_FOLLOW;

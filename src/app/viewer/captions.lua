@@ -3,6 +3,7 @@ local text = require "wits.app.viewer.text"
 local theme = require "wits.app.viewer.theme"
 
 local UNCROWDED = 24 -- about this many labels stay when there are more
+local SAID_WITHIN, MOST_COMPARED = 80, 200 -- points, and texts
 local HUD_MARGIN, HUD_PADDING = 14, 10
 local PLACES = {
   { "top_left", 0, 0 },
@@ -26,11 +27,23 @@ local function is_clear(placed, x, y, half_width, apart_x, apart_y)
   return true
 end
 
+---Whether the scene's own text says the same right beside the agent.
+local function is_said(label, texts, scale)
+  local reach = label.radius + SAID_WITHIN / scale
+  for i = 1, math.min(#texts, MOST_COMPARED) do
+    local item = texts[i]
+    local near = math.abs(item.x - label.x) < reach and math.abs(item.y - label.y) < reach
+    if near and item.text:find(label.text, 1, true) then return true end
+  end
+  return false
+end
+
 ---Earlier labels win, so that the same agents keep theirs from frame to frame.
 ---@param screen wits.Image
 ---@param view wits.View
 ---@param labels wits.Label[]
-function captions.draw_labels(screen, view, labels)
+---@param texts table[] the scene's
+function captions.draw_labels(screen, view, labels, texts)
   local style, placed = theme.label, {}
   local height = text.height(style)
   local apart = #labels > UNCROWDED and math.sqrt(view.width * view.height / UNCROWDED) * 0.7 or 0
@@ -38,7 +51,8 @@ function captions.draw_labels(screen, view, labels)
     local x = view.x + label.x * view.scale
     local y = view.y + label.y * view.scale + math.max(label.radius * view.scale, 3) + 5
     local half_width = text.width(screen, label.text, style) / 2 + 6
-    if is_clear(placed, x, y, half_width, apart, math.max(height, apart)) then
+    local has_room = is_clear(placed, x, y, half_width, apart, math.max(height, apart))
+    if has_room and not is_said(label, texts, view.scale) then
       table.insert(placed, { x = x, y = y, half_width = half_width })
       screen:box(x - half_width, y, 2 * half_width, height, theme.plate, height / 2)
       text.draw(

@@ -56,7 +56,7 @@ function Stage:draw(screen, session, frame)
   shapes.draw_routes(screen, view, picture.routes)
   screen:markers(picture.markers, view.x, view.y, view.scale, SMALLEST_AGENT)
   if selection then draw_selection(screen, view, selection) end
-  captions.draw_labels(screen, view, labels)
+  captions.draw_labels(screen, view, labels, picture.texts)
   captions.draw_texts(screen, view, picture.texts)
   captions.draw_hud(screen, view, picture.hud)
 end
