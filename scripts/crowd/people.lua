@@ -2,12 +2,14 @@
 -- A crowd's size is a number on its leader, and followers only show it.
 local arena = require "arena"
 
-local RADIUS = 0.3
+local RADIUS = 0.35
 local STROLL = 6 -- the side of the square in which a neutral ambles
 local HURRY = 1.6 -- followers outrun their leader, so that stragglers catch up
 
 local people = {}
 
+---It ambles round a few points. A course from `wander` would depend on its id, and so on how many
+---followers have been shown.
 ---@param world wits.World
 function people.add_neutral(world)
   local home, route = arena.point_in(arena.side - STROLL), {}

@@ -135,6 +135,13 @@ describe("the window", function()
     assert.equal(1280, (assert(image.load(folder:file("last.png"))):size()))
   end)
 
+  it("tells the scene that someone is there, as a headless run does not", function()
+    folder:write("main.lua", "return { setup = function(world) print(world.interactive) end }")
+    start("--ticks=1")
+    assert.equal("true\n", viewer:finish().out)
+    assert.equal("false\n", process.wits({ "run", folder.path, "--headless", "--ticks=1" }).out)
+  end)
+
   it("gives keys and the pointer to the scene, through the camera", function()
     open()
     xdotool("keydown", "Right")
