@@ -210,6 +210,17 @@ function Session:labels(options)
   return {}
 end
 
+---@return wits.Outline[]
+function Session:outlines() return (assert(self:request("outlines"))) end
+
+---@param name string a function of the instrument that the settings named
+---@return any
+function Session:consult(name, ...)
+  local reading, problem = self:request("instrument", name, ...)
+  if problem then log.fail(problem) end
+  return reading
+end
+
 ---@return { ticks: integer, hash: string, transitions: integer, report: table }?
 function Session:result()
   local result, problem = self:request("result")

@@ -3,6 +3,7 @@ local system = require "wits.platform.system"
 
 local status = { FINE = 0, FAULT = 1, USAGE = 2 }
 
+---@alias wits.Failure { code: integer, message: string }
 local Failure = {}
 
 ---Ends the command from any depth, with a message on standard error.
@@ -23,15 +24,24 @@ function status.check_written(what, result, reason)
   end
 end
 
+---Calls `body`, and gives its result, or nil and how it failed.
+---@param body function
+---@return any result
+---@return wits.Failure?
+function status.try(body, ...)
+  local ok, result = xpcall(body, debug.traceback, ...)
+  if ok then return result end
+  if getmetatable(result) == Failure then return nil, result end
+  return nil, { code = status.FAULT, message = "internal error: " .. tostring(result) }
+end
+
 ---Calls `body`, and gives the status that it returned or failed with.
 ---@param body fun(...): integer
 ---@return integer
 function status.of(body, ...)
-  local ok, result = xpcall(body, debug.traceback, ...)
-  if ok then return result end
+  local result, failure = status.try(body, ...)
+  if not failure then return result end
   io.stdout:flush()
-  local failure = getmetatable(result) == Failure and result --[[@as table]]
-    or { code = status.FAULT, message = "internal error: " .. tostring(result) }
   io.stderr:write("wits: ", failure.message, "\n")
   return failure.code
 end

@@ -19,6 +19,7 @@ local requests = {}
 
 local world ---@type wits.World
 local inner ---@type wits.Inner
+local instrument ---@type table
 local faults, stepping = {}, false
 
 ---@param fault wits.Fault
@@ -64,6 +65,9 @@ function requests.load(settings, traced)
   if not overrides then return nil, { message = reason, usage = true } end
   inner.on_fault = inner.on_fault or note_fault
   if traced then inner.core.set_tracer(function(record) host("trace", record) end) end
+  if settings.instrument then
+    instrument = require("wits.run.instruments." .. settings.instrument).attach(world)
+  end
   local ready, message = pcall(set_up, inner.scene, overrides)
   if not ready then return problem(message) end
   return inner.limits
@@ -125,6 +129,18 @@ function requests.source(file) return inner.scene:source(file) end
 function requests.picture(options) return sight.picture(world, options) end
 
 function requests.labels(options) return sight.labels(world, options) end
+
+---@return wits.Outline[]
+function requests.outlines()
+  local outline, outlines = require "wits.outline", {}
+  for position, machine in ipairs(outline.machines(inner)) do
+    outlines[position] = outline.of(machine)
+  end
+  return outlines
+end
+
+---@param name string a function of the instrument that the settings named
+function requests.instrument(name, ...) return instrument[name](instrument, ...) end
 
 function requests.result()
   local reported, report = pcall(report_of, world)

@@ -5,7 +5,7 @@ local lfs = require "lfs"
 local status = require "wits.app.status"
 
 ---@class wits.Command
----@field summary string one line for `wits --help`
+---@field summary? string one line for `wits --help`; none for a command that only wits runs
 ---@field declare? fun(parser: table) adds its arguments to an argparse parser
 ---@field execute fun(options: table): integer gets what was parsed or, with no `declare`, the words
 
@@ -37,9 +37,11 @@ local function new_parser(names)
   end)
   for _, name in ipairs(names) do
     local command = command_named(name)
-    local subparser = parser:command(name):summary(command.summary):description(command.summary)
-    subparser.error = refuse
-    if command.declare then command.declare(subparser) end
+    if command.summary then
+      local subparser = parser:command(name):summary(command.summary):description(command.summary)
+      subparser.error = refuse
+      if command.declare then command.declare(subparser) end
+    end
   end
   return parser
 end

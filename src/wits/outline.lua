@@ -1,0 +1,190 @@
+-- A machine as plain data, for whatever draws it, checks it or counts what it did.
+local misuse = require "wits.misuse"
+
+---@class wits.Outline
+---@field name string
+---@field where string "file:line"
+---@field initial string[]
+---@field children string[] its top-level states
+---@field states wits.StateOutline[] in order of definition
+---@field edges wits.EdgeOutline[] the machine's own, then each state's
+
+---@class wits.StateOutline
+---@field name string
+---@field where string
+---@field parent? string
+---@field children string[]
+---@field initial string[] what it enters by default; for a history state, what it defaults to
+---@field parallel? boolean
+---@field history? "shallow"|"deep"
+---@field interrupt? boolean
+---@field tree? wits.NodeOutline
+
+---@class wits.EdgeOutline
+---@field from? string nil for an edge that serves every state
+---@field to string[] empty if it goes `back`, or leaves no state
+---@field back? boolean
+---@field event? string
+---@field label string its event or sense, and whether it has a guard
+---@field where string
+
+---@class wits.NodeOutline
+---@field kind string
+---@field label string
+---@field [integer] wits.NodeOutline
+
+local outline = {}
+
+---A function has no name, so it goes by its line.
+local function describe_function(script)
+  local where = misuse.where_defined(script)
+  return where and "function at " .. where:match "[^/]*$" or "function"
+end
+
+---@param amount any
+---@return string? word none for an amount that was left out
+local function describe_amount(amount)
+  if amount == nil or amount == math.huge then return nil end
+  return type(amount) == "number" and ("%g"):format(amount) or "f"
+end
+
+---@param sense any
+---@return string
+local function describe_sense(sense)
+  if not misuse.is_a(sense, "sense") then return describe_function(sense) end
+  local words = { sense.tag }
+  for _, operand in ipairs(sense) do
+    words[#words + 1] = describe_sense(operand)
+  end
+  words[#words + 1] = sense.kind ~= "touching" and describe_amount(sense.first) or nil
+  words[#words + 1] = describe_amount(sense.second)
+  words[#words + 1] = sense.filter and "filter"
+  return ("%s(%s)"):format(sense.kind, table.concat(words, ", "))
+end
+
+---@param node any
+---@return string
+local function describe_node(node)
+  if node.kind == "action" then return node.name or describe_function(node.script) end
+  if node.kind == "option" then return "score by " .. describe_function(node.amount) end
+  local detail = node.sense and describe_sense(node.sense)
+    or node.kind ~= "utility" and describe_amount(node.amount)
+  return detail and node.kind .. " " .. detail or node.kind
+end
+
+---@param node wits.Node
+---@return wits.NodeOutline
+local function outline_tree(node)
+  local result = { kind = node.kind, label = describe_node(node) }
+  for position, child in ipairs(node) do
+    result[position] = outline_tree(child)
+  end
+  return result
+end
+
+local function copy(list) return table.move(list, 1, #list, 1, {}) end
+
+---@param edge wits.Edge
+---@param from string?
+---@return wits.EdgeOutline
+local function outline_edge(edge, from)
+  local cause = edge.event or edge.sense and "when " .. describe_sense(edge.sense) or "always"
+  return {
+    from = from,
+    to = copy(edge.to or {}),
+    back = edge.back,
+    event = edge.event,
+    label = edge.guard and cause .. " [guard]" or cause,
+    where = edge.where,
+  }
+end
+
+---@param state wits.State
+---@return wits.StateOutline
+local function outline_state(state)
+  return {
+    name = state.name,
+    where = state.where,
+    parent = state.parent,
+    children = {},
+    initial = copy(state.initial or {}),
+    parallel = state.parallel or nil,
+    history = state.history,
+    interrupt = state.interrupt or nil,
+    tree = state.tree and outline_tree(state.tree),
+  }
+end
+
+---@param machine wits.Outline
+---@return table<string, wits.StateOutline>
+function outline.by_name(machine)
+  local by_name = {}
+  for _, state in ipairs(machine.states) do
+    by_name[state.name] = state
+  end
+  return by_name
+end
+
+---Fills in `children`, and the initial states that the author left unsaid.
+---@param machine wits.Outline
+local function link(machine)
+  local by_name, first_child = outline.by_name(machine), {}
+  for _, state in ipairs(machine.states) do
+    local parent = by_name[state.parent] or machine
+    table.insert(parent.children, state.name)
+    if not state.history then
+      first_child[parent] = first_child[parent] or state.name
+      machine.initial[1] = machine.initial[1] or state.name
+    end
+  end
+  for _, state in ipairs(machine.states) do
+    local owner = state.history and by_name[state.parent] or state
+    if not state.initial[1] then
+      local first = by_name[owner.initial[1]]
+      state.initial = first and not first.history and copy(owner.initial) or { first_child[owner] }
+    end
+  end
+end
+
+---@param machine wits.Machine
+---@return wits.Outline
+---@return wits.Edge[] originals of its edges, in the same order
+function outline.of(machine)
+  local result = { name = machine.name, where = machine.where, states = {}, edges = {} }
+  result.initial, result.children = copy(machine.initial or {}), {}
+  local originals = {}
+  for position = 0, #machine.states do
+    local state = machine.states[position]
+    result.states[position] = state and outline_state(state)
+    for _, edge in ipairs((state or machine).edges) do
+      table.insert(result.edges, outline_edge(edge, state and state.name))
+      table.insert(originals, edge)
+    end
+  end
+  link(result)
+  return result, originals
+end
+
+---The machines that a world's scene defines, and then any others that the world has used.
+---@param inner wits.Inner
+---@return wits.Machine[]
+function outline.machines(inner)
+  local machines, listed = copy(inner.scene and inner.scene.machines or {}), {}
+  for _, machine in ipairs(machines) do
+    listed[machine] = true
+  end
+  for _, installed in ipairs(inner.brains.list) do
+    if not listed[installed.machine] then table.insert(machines, installed.machine) end
+  end
+  return machines
+end
+
+---"patrol -> chase (spotted)"
+---@param edge wits.EdgeOutline
+---@return string
+function outline.describe_edge(edge)
+  local from, to = edge.from or "any state", edge.back and "back" or table.concat(edge.to, " + ")
+  return ("%s%s (%s)"):format(from, to == "" and "" or " -> " .. to, edge.label)
+end
+
+return outline

@@ -1,0 +1,46 @@
+---@meta wits.platform.process
+
+---One end of the socket between a parent and its child.
+---@class wits.Link
+local Link = {}
+
+---@param bytes string
+function Link:send(bytes) end
+
+---Waits for that many bytes; gives nothing once the other end has gone.
+---@param count integer
+---@return string?
+function Link:receive(count) end
+
+---At the parent's end, this ends the child too.
+---@return string? how the child ended
+function Link:close() end
+
+local process = {}
+
+---@param quiet boolean whether to discard the child's standard output
+---@param program string
+---@param ... string a few arguments
+---@return wits.Link?
+---@return string? reason
+function process.spawn(quiet, program, ...) end
+
+---The child's end, if `spawn` started this process. From now on it ends with its parent.
+---@return wits.Link?
+function process.parent() end
+
+---Waits until one of at most 256 links has something to receive, or a signal comes.
+---@param links wits.Link[]
+---@param seconds number
+---@return integer? position
+function process.ready(links, seconds) end
+
+---How many cores this process may use.
+---@return integer
+function process.cores() end
+
+---@param file file*
+---@return boolean
+function process.is_terminal(file) end
+
+return process
