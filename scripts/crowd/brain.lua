@@ -73,25 +73,22 @@ brain:state("EatObj", {
     if not self.food then return "NotEatObj" end
   end,
   act = function(self)
-    if not (self.food:exists() and self.food:has_tag("neutral")) then
-      self.food = sight.food(self)
-    end
+    if not sight.is_free(self.food) then self.food = sight.food(self) end
     -- A copied point: the agent itself would still be tracked once it had joined a crowd.
     if self.food then self:seek(self.food:position()) end
   end,
 })
 
----Makes for food, or else for the far side of the arena from the target.
+---Makes for food, or else for the far side of the arena from the target, or else just away.
 local function cool_off(self)
   local food, x, y = sight.food(self), self.target:position()
   if food then return self:seek(food:position()) end
-  if self.target:distance(-x, -y) >= self.world.params.safe_distance then
-    return self:seek(-x, -y)
-  end
-  self:flee(x, y) -- near the centre there is no far side
+  local has_far_side = self.target:distance(-x, -y) >= self.world.params.safe_distance
+  if has_far_side then return self:seek(-x, -y) end
+  self:flee(x, y)
 end
 
--- Heeds no threat: greed is how the strong get eaten.
+-- Heeds no threat, by design.
 brain:state("Attack", {
   on = { BeEaten = "Death", AttackGoalDeath = "Patrol", AttackTimeOut = "Patrol", Init = "Stay" },
   enter = function(self, prey)

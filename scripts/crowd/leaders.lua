@@ -17,9 +17,9 @@ end
 ---Stands a leader somewhere, alive and with no goal.
 ---@param leader wits.Agent
 ---@param point { x: number, y: number }
----@param size integer
+---@param size number
 function leaders.place(leader, point, size)
-  leader.size, leader.dead = size, false
+  leader.size, leader.dead = math.floor(size), false
   leader:add_tag("leader")
   leader:set { x = point.x, y = point.y, heading = math.atan(-point.y, -point.x), visible = true }
   leader:stop()
@@ -38,7 +38,7 @@ end
 function leaders.kill(victim)
   local params = victim.world.params
   victim.revival_size =
-    math.max(math.floor(victim.size * params.revival_share), params.least_revival_size)
+    math.floor(math.max(victim.size * params.revival_share, params.least_revival_size))
   victim.size, victim.dead, victim.deaths = 0, true, victim.deaths + 1
   victim.died_at = victim.world:time()
   victim:remove_tag("leader")

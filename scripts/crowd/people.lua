@@ -45,10 +45,11 @@ end
 function people.refill(world, dt)
   local data, params = world.data, world.params
   data.refills_due = data.refills_due + params.refill_rate * dt
-  while data.refills_due >= 1 do
-    data.refills_due = data.refills_due - 1
-    if world:count_within(0, 0, "neutral") < params.neutrals then people.add_neutral(world) end
+  if data.refills_due < 1 then return end
+  for _ = 1, math.min(data.refills_due, params.neutrals - world:count_within(0, 0, "neutral")) do
+    people.add_neutral(world)
   end
+  data.refills_due = data.refills_due % 1
 end
 
 ---Makes a neutral, or someone else's follower, run with this leader.
@@ -87,13 +88,13 @@ function people.show(leader, count)
   end
 end
 
-local function capped(leader, most) return leader.dead and 0 or math.min(leader.size - 1, most) end
+local function capped(leader, most) return math.max(0, math.min(leader.size - 1, most)) end
 
 ---Shows each crowd up to its own cap, and all of them, in proportion, up to the total cap.
 ---@param world wits.World
 function people.show_crowds(world)
-  local leaders, each, total = world.data.leaders, world.params.shown_each, world.params.shown_total
-  local sum = 0
+  local leaders, each = world.data.leaders, world.params.shown_each
+  local sum, total = 0, math.max(0, world.params.shown_total)
   for _, leader in ipairs(leaders) do
     sum = sum + capped(leader, each)
   end

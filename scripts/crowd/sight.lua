@@ -16,6 +16,10 @@ function sight.is_prey(other, self) return self.size - other.size >= self.world.
 ---@type wits.Filter
 function sight.is_threat(other, self) return sight.is_prey(self, other) end
 
+---@param person wits.Agent
+---@return boolean
+function sight.is_free(person) return person:exists() and person:has_tag("neutral") end
+
 ---@param kind "threat"|"prey"|"food"
 ---@param tag string
 ---@param filter wits.Filter?

@@ -3,6 +3,7 @@ local dkjson = require "dkjson"
 local folder = require "spec.support.folder"
 local process = require "spec.support.process"
 local wits = require "wits"
+local worlds = require "wits.world"
 
 local SCENE = "scripts/crowd"
 
@@ -12,7 +13,7 @@ local function assert_rivals_in(world, state)
   end
 end
 
-local function is_finished(world) return require("wits.world").inner(world).core.status().finished end
+local function is_finished(world) return worlds.inner(world).core.status().finished end
 
 describe("a crowd match with a player", function()
   it("waits on a shuffled ring, evenly spaced and facing inward", function()
@@ -149,7 +150,7 @@ describe("a crowd match with a player", function()
 
   it("draws each screen without a fault", function()
     local stage = Stage.waiting("Senior", { length = 1 })
-    local scene = require("wits.world").inner(stage.world).scene
+    local scene = worlds.inner(stage.world).scene
     local function assert_shows(words)
       local drawing, _, fault = require("wits.run.canvas").record(
         function(g) return scene:draw(g) end
@@ -186,6 +187,14 @@ describe("a crowd match with nobody there", function()
     watched:run(5)
     local result = dkjson.decode(ran.out)
     assert.same({ watched:hash(), watched:report() }, { result.hash, result.report })
+  end)
+
+  it("plays on with odd values", function()
+    for name, value in pairs { start_size = 0, shown_each = -1, refill_rate = 1e12, rivals = "" } do
+      local world = wits.load(SCENE, { params = { [name] = value, length = 2 } })
+      world:run(2)
+      assert.is_true(world:report().over, name)
+    end
   end)
 
   it("refuses a line-up that it cannot field", function()

@@ -46,7 +46,7 @@ function Stage:put(leader, size, x, y)
   leader:set { x = x, y = y or 0 }
 end
 
-function Stage:add_food(x, y) return self.world:spawn { tags = { "neutral" }, x = x, y = y or 0 } end
+function Stage:add_food(x, y) return self.world:spawn { tags = { "neutral" }, x = x, y = y } end
 
 -- Has `third` eat the leader, and go back to its corner.
 function Stage:devour(leader)

@@ -1,6 +1,6 @@
 local Stage = require "spec.crowd.stage"
 
-local function assert_order(leader, kind, target) assert.same({ kind, target }, { leader:order() }) end
+local function assert_order(leader, ...) assert.same({ ... }, { leader:order() }) end
 
 local function goal_of(leader) return (select(2, leader:order())) end
 
