@@ -20,7 +20,7 @@ local function draw_leader(g, leader, player)
   local reach, color = leaders.reach(leader), warning(leader, player)
   g:circle(x, y, reach, { fill = faded(leader.shade, 0.2) })
   if color then g:circle(x, y, reach + 1.6, { color = faded(color, 0.8), width = 2.5 }) end
-  local caption = ("%d  %s"):format(leader.size, leader:state() or "You")
+  local caption = ("%d  %s"):format(leader.size, leader:state() or leader.name)
   g:text(x, y - 2, caption, { color = color or "white", fill = true, size = 15 })
 end
 
@@ -51,8 +51,6 @@ local view = {}
 ---@param g wits.Canvas
 function view.draw(world, g)
   local player, running = world.data.leaders[1], world.data.phase == "running"
-  g:hide("labels")
-  g:hide("routes")
   for _, leader in ipairs(world.data.leaders) do
     if leader.dead then
       draw_burst(g, leader)

@@ -276,23 +276,6 @@ describe("a screenshot with no display", function()
     return function(x, y) return shot:pixel(640 + (x - 10) * 62, 400 + (y - 5) * 62) end
   end
 
-  it("leaves out the layers that the scene hides", function()
-    local function is_bare(draw, x, y)
-      local color_at = photograph(([[return {
-        world = { bounds = { 0, 0, 20, 10 } },
-        setup = function(world)
-          world:spawn { name = "walker", x = 2.5, y = 2.5 }:follow { { 9, 2.5 }, { 18, 2.5 } }
-        end,
-        draw = function(_, g) %s end,
-      }]]):format(draw))
-      return color_at(x, y) == color_at(15.5, 7.5)
-    end
-    for layer, spot in pairs { labels = { 2.5, 3.2 }, routes = { 12.5, 2.5 }, grid = { 10, 5 } } do
-      assert.is_false(is_bare("", table.unpack(spot)), layer)
-      assert.is_true(is_bare(("g:hide '%s'"):format(layer), table.unpack(spot)), layer)
-    end
-  end)
-
   it("shows agents and the scene's drawing", function()
     local color_at = photograph [[return {
       world = { bounds = { 0, 0, 20, 10 } },
@@ -377,7 +360,6 @@ describe("a screenshot with no display", function()
     ["g:text(0, 0)"] = "the text must be a string",
     ["g:polygon { 1, 2, 3, 4 }"] = "each corner must be a point",
     ["g:hud('a', { at = 'centre' })"] = "did you mean 'center'?",
-    ["g:hide('label')"] = "did you mean 'labels'?",
     ["g:camera(nil)"] = "the target must be a point or an agent",
     ["g:camera({ 0, 0 }, 0)"] = "the zoom must be from",
     ["for _ = 1, 1e9 do g:circle(0, 0, 1) end"] = "over the limit",

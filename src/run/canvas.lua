@@ -23,8 +23,6 @@ for _, place in ipairs(PLACES) do
   IS_PLACE[place] = true
 end
 
-local LAYERS = { "labels", "routes", "grid" }
-
 local COLOR, FILL = "string|table", "boolean|string|table"
 local SHAPE_KEYS = { color = COLOR, fill = FILL, width = "number" }
 local TEXT_KEYS = { color = COLOR, fill = FILL, size = "number" }
@@ -49,7 +47,6 @@ local HUD_KEYS = { color = COLOR, fill = FILL, size = "number", at = "string" }
 ---@field shapes table[] each is `{ kind =, line =, fill =, width =, numbers... }`
 ---@field texts table[]
 ---@field hud table[]
----@field hidden table<string, boolean> for each layer of the default picture
 ---@field camera? { x: number, y: number, zoom: number }
 
 ---Adds to the picture, in metres.
@@ -236,17 +233,6 @@ function Canvas:camera(target, zoom, ...)
   drawing.camera = { x = x, y = y, zoom = number(zoom or 1, "camera", "the zoom", 0.001, 1000) }
 end
 
----Leaves a layer out of the default picture for this frame. Its key in the viewer brings it back.
----@param layer "labels"|"routes"|"grid"
-function Canvas:hide(layer)
-  local hidden = drawing_of(self, "hide").hidden
-  misuse.check_name(layer, "g:hide: the layer")
-  if hidden[layer] == nil then
-    misuse.raise("g:hide: %s", misuse.unknown("layer", layer, LAYERS))
-  end
-  hidden[layer] = true
-end
-
 local canvas = {}
 
 ---Gives `draw` a canvas that lasts for the call.
@@ -256,10 +242,7 @@ local canvas = {}
 ---@return string? message
 ---@return string? traceback
 function canvas.record(draw)
-  local g, drawing = setmetatable({}, METATABLE), { shapes = {}, texts = {}, hud = {}, hidden = {} }
-  for _, layer in ipairs(LAYERS) do
-    drawing.hidden[layer] = false
-  end
+  local g, drawing = setmetatable({}, METATABLE), { shapes = {}, texts = {}, hud = {} }
   drawings[g] = drawing
   local ok, message, traceback = draw(g)
   drawings[g] = nil

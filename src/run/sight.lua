@@ -9,7 +9,7 @@ local MOST_CONSIDERED, MOST_LABELS = 3000, 400 -- agents in view, and those with
 
 ---@class wits.PictureOptions
 ---@field blend number from 0 at the tick before to 1 at the latest
----@field routes boolean whether to show them; the other way round if the scene hides them
+---@field routes boolean
 ---@field draw? boolean whether to call the scene's `draw`
 ---@field level? wits.LevelVersion the version that the viewer has
 
@@ -115,8 +115,7 @@ local function draw_scene(world, options)
     return scene:draw(g)
   end)
   if not drawn then return nil, { message = message, traceback = traceback } end
-  local routes = options.routes ~= drawing.hidden.routes
-  return drawing, nil, routes and packing.routes(world, MOST_ROUTES) or {}
+  return drawing, nil, options.routes and packing.routes(world, MOST_ROUTES) or {}
 end
 
 ---@param world wits.World

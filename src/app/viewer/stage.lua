@@ -10,7 +10,7 @@ local SMALLEST_AGENT = 1.25 -- its radius in points
 
 ---@class wits.Stage
 ---@field camera wits.Camera
----@field shown { labels: boolean, routes: boolean, grid: boolean } the reverse under `g:hide`
+---@field shown { labels: boolean, routes: boolean, grid: boolean }
 ---@field selected? integer an agent's id
 ---@field selection? wits.Label where that agent was last drawn
 ---@field private backdrop wits.Backdrop
@@ -47,12 +47,11 @@ function Stage:draw(screen, session, frame)
   local x, y = camera:to_world(view.width / 2, view.height / 2)
   local labels, selection = session:labels {
     selected = self.selected,
-    box = self.shown.labels ~= picture.hidden.labels
-      and { x, y, view.width / 2 / view.scale, view.height / 2 / view.scale },
+    box = self.shown.labels and { x, y, view.width / 2 / view.scale, view.height / 2 / view.scale },
   }
   self.selection = selection
 
-  self.backdrop:draw(screen, view, picture.floor, self.shown.grid ~= picture.hidden.grid)
+  self.backdrop:draw(screen, view, picture.floor, self.shown.grid)
   shapes.draw(screen, view, picture.shapes)
   shapes.draw_routes(screen, view, picture.routes)
   screen:markers(picture.markers, view.x, view.y, view.scale, SMALLEST_AGENT)
