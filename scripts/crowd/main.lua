@@ -2,8 +2,8 @@
 -- The rivals' brain is in brain.lua. Change it, or any file here, while you play.
 local arena = require "arena"
 local controls = require "controls"
+local display = require "display"
 local match = require "match"
-local view = require "view"
 
 ---@type wits.Scene
 return {
@@ -14,6 +14,6 @@ return {
     controls.read(world)
     match.update(world, dt)
   end,
-  draw = view.draw,
+  draw = display.draw,
   report = match.report,
 }

@@ -45,11 +45,11 @@ local function draw_arrow(g, rival, player)
   g:polygon(arrow, { fill = faded(rival.shade, 0.55) })
 end
 
-local view = {}
+local display = {}
 
 ---@param world wits.World
 ---@param g wits.Canvas
-function view.draw(world, g)
+function display.draw(world, g)
   local player, running = world.data.leaders[1], world.data.phase == "running"
   for _, leader in ipairs(world.data.leaders) do
     if leader.dead then
@@ -64,4 +64,4 @@ function view.draw(world, g)
   hud.draw(world, g)
 end
 
-return view
+return display
