@@ -4,8 +4,19 @@
 ---@alias wits.Target wits.Agent|wits.Point
 
 ---@alias wits.Setting
----| "x" | "y" | "vx" | "vy" | "heading" | "speed" | "turn_rate" | "acceleration" | "radius"
----| "color" | "visible" | "avoid" | "driven"
+---| "x"
+---| "y"
+---| "vx"
+---| "vy"
+---| "heading"
+---| "speed"
+---| "turn_rate"
+---| "acceleration"
+---| "radius"
+---| "color"
+---| "visible"
+---| "avoid"
+---| "driven"
 
 ---@class wits.Body
 ---@field x? number
