@@ -118,6 +118,22 @@ static int window_toggle_fullscreen(lua_State *L) {
     return 0;
 }
 
+static int window_set_typing(lua_State *L) {
+    check_window(L);
+    bool wanted = lua_toboolean(L, 2), active = SDL_IsTextInputActive();
+    if (wanted && !active) SDL_StartTextInput();
+    if (active && !wanted) SDL_StopTextInput();
+    return 0;
+}
+
+static int window_clipboard(lua_State *L) {
+    check_window(L);
+    char *text = SDL_GetClipboardText();
+    lua_pushstring(L, text ? text : "");
+    SDL_free(text);
+    return 1;
+}
+
 /* Pushes the event's kind and details, and returns how many values that made. */
 static int push_event(lua_State *L, const SDL_Event *event, double scale) {
     switch (event->type) {
@@ -130,6 +146,10 @@ static int push_event(lua_State *L, const SDL_Event *event, double scale) {
         lua_pushboolean(L, event->key.keysym.mod & KMOD_CTRL);
         lua_pushboolean(L, event->key.repeat);
         return 5;
+    case SDL_TEXTINPUT:
+        lua_pushliteral(L, "text");
+        lua_pushstring(L, event->text.text);
+        return 2;
     case SDL_MOUSEMOTION:
         lua_pushliteral(L, "motion");
         lua_pushnumber(L, event->motion.x / scale);
@@ -165,6 +185,8 @@ int wits_open_window(lua_State *L) {
                                        {"show", window_show},
                                        {"poll", window_poll},
                                        {"toggle_fullscreen", window_toggle_fullscreen},
+                                       {"set_typing", window_set_typing},
+                                       {"clipboard", window_clipboard},
                                        {"__close", window_close},
                                        {"__gc", window_close},
                                        {NULL, NULL}};

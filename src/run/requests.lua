@@ -1,5 +1,6 @@
 -- What a run does for its host. A request that fails through a script gives nil and a wits.Problem.
 local Input = require "wits.input"
+local edits = require "wits.run.edits"
 local host = require "wits.run.host"
 local packing = require "wits.run.packing"
 local params = require "wits.run.params"
@@ -8,8 +9,8 @@ local scenes = require "wits.scene"
 local sight = require "wits.run.sight"
 local worlds = require "wits.world"
 
----A key, or else the pointer in metres.
----@alias wits.InputEvent { key: string?, x: number?, y: number?, down: boolean }
+---An edit, a key, or else the pointer in metres.
+---@alias wits.InputEvent { key: string?, x: number?, y: number?, down: boolean }|wits.Edit
 
 ---@class wits.RunStatus: wits.Status
 ---@field ticks integer
@@ -75,6 +76,7 @@ end
 
 ---@param event wits.InputEvent
 local function apply(event)
+  if event.edit then return edits.apply(world, event) end
   if not event.key then
     return world:point(sight.within_world(event.x), sight.within_world(event.y), event.down)
   end

@@ -1,53 +1,40 @@
--- What the user can ask of the viewer, by name. keys.lua points at the names.
+-- The commands that belong to no panel: the run's pace, the camera and the window.
 local lfs = require "lfs"
 
 local SLOWEST, FASTEST = 1 / 16, 64
 local ZOOM_STEP = 1.25
 local SCREENSHOT = "wits-%d.png"
 
----@type table<string, { help: string, perform: fun(viewer: wits.Viewer) }>
+---@type wits.ViewerCommand[]
 local commands = {}
 
 ---@param perform fun(viewer: wits.Viewer)
-local function define(name, help, perform) commands[name] = { help = help, perform = perform } end
+---@return wits.ViewerCommand
+local function define(name, key, help, perform)
+  table.insert(commands, { name = name, key = key, help = help, perform = perform })
+  return commands[#commands]
+end
+
+local function speeder(factor)
+  return function(viewer)
+    viewer.pace.speed = math.max(SLOWEST, math.min(viewer.pace.speed * factor, FASTEST))
+  end
+end
+
+local function zoomer(factor)
+  return function(viewer) viewer.stage.camera:zoom(factor) end
+end
 
 local function toggler(layer)
   return function(viewer) viewer.stage.shown[layer] = not viewer.stage.shown[layer] end
 end
 
-define("view.help", "Show or hide these keys", function(viewer) viewer.help = not viewer.help end)
-define("view.labels", "Show or hide labels", toggler("labels"))
-define("view.routes", "Show or hide routes and paths", toggler("routes"))
-define("view.grid", "Show or hide the grid", toggler("grid"))
-
-define("run.pause", "Pause or go on", function(viewer) viewer:pause(not viewer.pace.paused) end)
-
-define("run.step", "One tick", function(viewer)
+local function step(viewer)
   viewer:pause(true)
   viewer:advance(1)
-end)
+end
 
-define(
-  "run.slower",
-  "Half the speed",
-  function(viewer) viewer.pace.speed = math.max(viewer.pace.speed / 2, SLOWEST) end
-)
-
-define(
-  "run.faster",
-  "Twice the speed",
-  function(viewer) viewer.pace.speed = math.min(viewer.pace.speed * 2, FASTEST) end
-)
-
-define("run.restart", "Start the scene again", function(viewer) viewer:restart() end)
-
-define("camera.closer", "Zoom in", function(viewer) viewer.stage.camera:zoom(ZOOM_STEP) end)
-define("camera.farther", "Zoom out", function(viewer) viewer.stage.camera:zoom(1 / ZOOM_STEP) end)
-define("camera.reset", "Fit the scene", function(viewer) viewer.stage.camera:reset() end)
-
-define("window.fullscreen", "Full screen", function(viewer) viewer.window:toggle_fullscreen() end)
-
-define("window.screenshot", "Save a screenshot", function(viewer)
+local function screenshot(viewer)
   local number = 1
   while lfs.symlinkattributes(SCREENSHOT:format(number)) do
     number = number + 1
@@ -55,8 +42,35 @@ define("window.screenshot", "Save a screenshot", function(viewer)
   local path = SCREENSHOT:format(number)
   local saved, reason = viewer.screen:save(path)
   viewer:notify(saved and "saved " .. path or ("cannot write %s: %s"):format(path, reason))
-end)
+end
 
-define("window.quit", "Quit", function(viewer) viewer.closing = true end)
+define("view.labels", "f2", "Labels", toggler("labels"))
+define("view.routes", "f3", "Routes and paths", toggler("routes"))
+define("view.grid", "f4", "Grid", toggler("grid"))
 
-return commands
+define(
+  "run.pause",
+  "f5",
+  "Pause or go on",
+  function(viewer) viewer:pause(not viewer.pace.paused) end
+)
+define("run.step", "f6", "One tick", step).repeats = true
+define("run.slower", "f7", "Half the speed", speeder(1 / 2))
+define("run.faster", "f8", "Twice the speed", speeder(2))
+define("run.restart", "ctrl+r", "Start the scene again", function(viewer) viewer:restart() end)
+
+define("camera.closer", "ctrl+=", "Zoom in", zoomer(ZOOM_STEP)).repeats = true
+define("camera.farther", "ctrl+-", "Zoom out", zoomer(1 / ZOOM_STEP)).repeats = true
+define("camera.reset", "ctrl+0", "Fit the scene", function(viewer) viewer.stage.camera:reset() end)
+
+define(
+  "window.fullscreen",
+  "f11",
+  "Full screen",
+  function(viewer) viewer.window:toggle_fullscreen() end
+)
+define("window.screenshot", "f12", "Save a screenshot", screenshot)
+define("window.quit", "ctrl+q", "Quit", function(viewer) viewer.closing = true end)
+
+---@type wits.Panel
+return { commands = commands }

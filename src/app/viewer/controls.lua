@@ -1,13 +1,8 @@
--- Sorts the window's events into the viewer's commands, the camera's moves and the scene's input.
-local keys = require "wits.app.viewer.keys"
+-- Sorts the window's events into the viewer's commands, the panels' input, the camera's moves and
+-- the scene's input. A handler returns true when a frame has to be drawn before the next event.
 
 local LEFT_BUTTON = 1
 local ZOOM_PER_NOTCH = 1.15
-
-local bindings = {}
-for _, binding in ipairs(keys) do
-  bindings[binding[1]] = binding
-end
 
 ---@class wits.Controls
 ---@field private viewer wits.Viewer
@@ -15,24 +10,52 @@ end
 ---@field private held table<string, true> keys that the scene has been told are down
 ---@field private pointer? { x: number, y: number } in points
 ---@field private button boolean as the scene last heard it
----@field private dragging boolean
+---@field private panning boolean
+---@field private ctrl? boolean
+---@field private grip? "scene"|"ui" who has the pointer until the button goes up
+---@field private edits wits.Edit[] not yet given to the scene
 local Controls = {}
 Controls.__index = Controls
 
 ---@param viewer wits.Viewer
 ---@return wits.Controls
 function Controls.new(viewer)
-  local self = { viewer = viewer, waiting = {}, held = {}, button = false, dragging = false }
+  local self = { viewer = viewer, waiting = {}, held = {}, button = false, panning = false }
+  self.edits = {}
   return setmetatable(self, Controls)
 end
 
 function Controls:on_quit() self.viewer:perform("window.quit") end
 
+function Controls:on_text(typed)
+  local line = self.viewer.ui.typing
+  if line then line:insert(typed) end
+end
+
+---@private
+---@return boolean taken by a field
+function Controls:edit_line(chord)
+  local ui = self.viewer.ui
+  local line = ui.typing
+  if not line then return false end
+  if chord == "escape" then
+    ui.typing = nil
+  elseif chord == "ctrl+v" then
+    line:insert(self.viewer.window:clipboard())
+  else
+    return line:press(chord) or not self.viewer.parts.by_key[chord]
+  end
+  return true
+end
+
 function Controls:on_key(name, down, ctrl, repeated)
-  name = name:lower()
-  local binding = down and bindings[ctrl and "ctrl+" .. name or name]
-  if binding then
-    if binding.repeats or not repeated then self.viewer:perform(binding[2]) end
+  name, self.ctrl = name:lower(), ctrl
+  local chord = ctrl and "ctrl+" .. name or name
+  if down and self:edit_line(chord) then return chord == "return" or chord == "keypad enter" end
+  local command = down and self.viewer.parts.by_key[chord]
+  if command then
+    if command.repeats or not repeated then command.perform(self.viewer) end
+    return not repeated
   elseif down ~= (self.held[name] or false) then
     self.held[name] = down or nil
     table.insert(self.waiting, { key = name, down = down })
@@ -40,23 +63,52 @@ function Controls:on_key(name, down, ctrl, repeated)
 end
 
 function Controls:on_motion(x, y)
-  local before = self.pointer
-  if self.dragging and before then self.viewer.stage.camera:pan(x - before.x, y - before.y) end
-  self.pointer = { x = x, y = y }
+  local before, ui = self.pointer, self.viewer.ui
+  if self.panning and before then self.viewer.stage.camera:pan(x - before.x, y - before.y) end
+  ui.pointer = { x = x, y = y }
+  local owned = self.grip ~= "scene" and (self.grip or ui:owner())
+  if self.panning or not owned then self.pointer = ui.pointer end
 end
 
 function Controls:on_button(x, y, button, down)
+  local ui = self.viewer.ui
   self:on_motion(x, y)
-  if button == LEFT_BUTTON then
-    table.insert(self.waiting, self:pointing(down))
+  if not down then return self:let_go(button) end
+  if ui:owner() then
+    ui.pressed, self.grip = button, "ui"
+    return true
+  end
+  ui.typing = nil
+  if button ~= LEFT_BUTTON then
+    self.panning = true
   else
-    self.dragging = down
+    self.grip = "scene"
+    table.insert(self.waiting, self:pointing(true))
   end
 end
 
+---@private
+function Controls:let_go(button)
+  if button ~= LEFT_BUTTON then self.panning = false end
+  if self.grip == "ui" then
+    self.grip = nil
+    self.viewer.ui:release()
+    return true
+  elseif button ~= LEFT_BUTTON then
+    return
+  elseif self.grip == "scene" then
+    table.insert(self.waiting, self:pointing(false))
+  end
+  self.grip = nil
+end
+
 function Controls:on_wheel(notches)
-  local pointer = self.pointer or {}
-  self.viewer.stage.camera:zoom(ZOOM_PER_NOTCH ^ notches, pointer.x, pointer.y)
+  local ui, pointer = self.viewer.ui, self.pointer or {}
+  if ui:owner() then
+    ui.wheel = ui.wheel + notches
+  else
+    self.viewer.stage.camera:zoom(ZOOM_PER_NOTCH ^ notches, pointer.x, pointer.y)
+  end
 end
 
 ---@private
@@ -66,12 +118,19 @@ function Controls:pointing(down)
   return { x = x, y = y, down = down }
 end
 
----Takes what wits.Window's `poll` gives, and tells whether there was an event.
+---Takes what wits.Window's `poll` gives, and tells whether to poll again in this frame.
 ---@param kind? string
 ---@return boolean
-function Controls:handle(kind, ...)
-  if kind then self["on_" .. kind](self, ...) end
-  return kind ~= nil
+function Controls:handle(kind, ...) return kind ~= nil and not self["on_" .. kind](self, ...) end
+
+---@param edit wits.Edit
+function Controls:edit(edit) table.insert(self.edits, edit) end
+
+---@return wits.Edit[]
+function Controls:take_edits()
+  local edits = self.edits
+  self.edits = {}
+  return edits
 end
 
 ---The scene's input for the next tick. A key or button changes only once in it, so that the scene

@@ -1,21 +1,13 @@
 -- The window: each frame takes events, looks for saves, runs the ticks that are due, and draws.
 local Controls = require "wits.app.viewer.controls"
+local Dock = require "wits.app.viewer.dock"
 local Pace = require "wits.app.viewer.pace"
 local Stage = require "wits.app.viewer.stage"
-local commands = require "wits.app.viewer.commands"
+local Ui = require "wits.app.viewer.ui"
 local image = require "wits.platform.image"
 local log = require "wits.app.log"
-local status_panel = require "wits.app.viewer.panels.status"
+local parts = require "wits.app.viewer.parts"
 local system = require "wits.platform.system"
-
----From the bottom up.
----@type { draw: fun(viewer: wits.Viewer, screen: wits.Image) }[]
-local PANELS = {
-  status_panel,
-  require "wits.app.viewer.panels.notice",
-  require "wits.app.viewer.panels.problem",
-  (require "wits.app.viewer.panels.help"),
-}
 
 ---@class wits.Viewer
 ---@field session wits.Session
@@ -24,15 +16,16 @@ local PANELS = {
 ---@field stage wits.Stage
 ---@field pace wits.Pace
 ---@field controls wits.Controls
+---@field ui wits.Ui
+---@field dock wits.Dock
 ---@field now number when this frame began
 ---@field fault? wits.Problem what the run is paused on
 ---@field broken_save? wits.Problem
 ---@field notice? { text: string, time: number }
----@field help? boolean
 ---@field closing? boolean
 ---@field covered number points at the bottom of the view that a panel hides
 ---@field private revealing? boolean whether the camera has yet to show the selected agent
-local Viewer = {}
+local Viewer = { parts = parts }
 Viewer.__index = Viewer
 
 ---@param session wits.Session
@@ -43,11 +36,16 @@ function Viewer.new(session, window)
   session.smooth = true
   self.screen, self.now = image.new(1, 1), system.clock()
   self.stage, self.pace, self.controls = Stage.new(), Pace.new(), Controls.new(self)
+  self.ui, self.dock = Ui.new(), Dock.new()
   return self
 end
 
----@param name string one of commands.lua
-function Viewer:perform(name) commands[name].perform(self) end
+---@param name string a command's
+function Viewer:perform(name) parts.by_name[name].perform(self) end
+
+---Changes the world, as input, before the next tick.
+---@param edit wits.Edit
+function Viewer:edit(edit) self.controls:edit(edit) end
 
 ---@param news string
 function Viewer:notify(news)
@@ -111,13 +109,14 @@ function Viewer:draw(elapsed)
     self.screen = image.new(pixels_across, pixels_down, density)
     width, height = self.screen:size()
   end
-  height = height - status_panel.HEIGHT
-  local frame = { width = width, height = height, blend = self.pace:blend(), elapsed = elapsed }
+  local room = self.dock:arrange(parts.panels, width, height)
+  local frame =
+    { width = room.width, height = room.height, blend = self.pace:blend(), elapsed = elapsed }
   self.stage:draw(self.screen, self.session, frame)
-  self.covered = 0
-  for _, panel in ipairs(PANELS) do
-    panel.draw(self, self.screen)
-  end
+  self.covered, self.ui.screen = 0, self.screen
+  self.dock:draw(self, self.ui)
+  self.ui:finish()
+  self.window:set_typing(self.ui.typing ~= nil)
   self.window:show(self.screen)
 
   local selection = self.revealing and self.stage.selection
@@ -125,7 +124,6 @@ function Viewer:draw(elapsed)
   self.revealing = false
 end
 
----@private
 function Viewer:frame()
   local session, before = self.session, self.now
   self.now = system.clock()
@@ -135,10 +133,15 @@ function Viewer:frame()
   self:pause_on_faults()
 
   session:keep_checkpoint()
+  local edits = self.controls:take_edits()
+  if edits[1] then session:advance(0, edits) end
   local ticks = self.pace:due(self.now - before, session.status.tick)
   if ticks > 0 then self:advance(ticks) end
   if self.pace.paused then session:advance(0, self.controls:take()) end
   self:pause_on_faults()
+  for _, panel in ipairs(parts.panels) do
+    if panel.update then panel.update(self) end
+  end
   self:draw(self.now - before)
 end
 

@@ -134,6 +134,25 @@ local function head_of(screen, line, width, style)
   return head
 end
 
+---A line, cut short with an ellipsis if it is wider than `width`.
+---@param screen wits.Image
+---@param line string
+---@param style wits.TypeStyle
+---@return string fitted
+---@return number width
+function text.fit(screen, line, width, style)
+  local whole = #line < 1000 and text.width(screen, line, style)
+  if whole and whole <= width + 0.01 then return line, whole end
+  local left, kept = width - text.width(screen, "…", style), {}
+  for character in printable(line:sub(1, 1000)):gmatch(utf8.charpattern) do
+    left = left - text.width(screen, character, style)
+    if left < 0 then break end
+    table.insert(kept, character)
+  end
+  local fitted = kept[1] and table.concat(kept) .. "…" or ""
+  return fitted, text.width(screen, fitted, style)
+end
+
 ---Breaks text into at most `most` lines that fit a width.
 ---@param screen wits.Image
 ---@param paragraph string

@@ -8,18 +8,27 @@ local theme = {
   plate = 0x0C0E13C4,
   hud = 0x222938D8,
   panel = 0x1D2330FF,
+  header = 0x283042FF,
+  rule = 0x323C52FF,
+  button = 0x323C52FF,
+  hover = 0xFFFFFF14,
+  selection = 0x6CB6FF50,
   strip = 0x090B0FFF,
   shadow = 0x000000B0,
   ink = 0xE6EAF2FF,
   dim = 0x8E99AFFF,
   accent = 0x6CB6FFFF,
   good = 0x6FDCB4FF,
+  warning = 0xF5CF66FF,
   bad = 0xFF8A70FF,
 }
 
 theme.body = { size = 14, color = theme.ink }
 theme.small = { size = 12, color = theme.dim }
 theme.label = { size = 12, color = theme.ink }
+theme.row = { size = 13, color = theme.ink }
+theme.title = { size = 12, color = theme.ink, face = "bold" }
+theme.entry = { size = 12, color = theme.ink, face = "mono" }
 theme.heading = { size = 15, color = theme.ink, face = "bold" }
 theme.code = { size = 13, color = theme.ink, face = "mono" }
 

@@ -17,12 +17,19 @@ function Window:show(image) end
 
 ---The next event, with positions in points, or nothing:
 ---`"quit"`; `"key", name, down, ctrl, repeated`; `"motion", x, y`; `"button", x, y, button, down`;
----`"wheel", notches`.
+---`"wheel", notches`; `"text", typed`.
 ---@return string? kind
 ---@return any ...
 function Window:poll() end
 
 function Window:toggle_fullscreen() end
+
+---Text events come, and an input method is at work, only while this is on.
+---@param on boolean
+function Window:set_typing(on) end
+
+---@return string
+function Window:clipboard() end
 
 local window = {}
 

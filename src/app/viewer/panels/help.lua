@@ -1,39 +1,55 @@
 -- The list of keys.
-local commands = require "wits.app.viewer.commands"
-local keys = require "wits.app.viewer.keys"
-local text = require "wits.app.viewer.text"
+local Pane = require "wits.app.viewer.ui.pane"
+local Ui = require "wits.app.viewer.ui"
 local theme = require "wits.app.viewer.theme"
 
-local WIDTH, PADDING, KEY_COLUMN = 420, 24, 120
+local COLUMN, KEY_COLUMN, MARGIN, FRAME = 370, 116, 16, 76
 
-local rows = {}
-for _, binding in ipairs(keys) do
-  local key = binding[1]:gsub("%f[%l]%l", string.upper)
-  table.insert(rows, { key, commands[binding[2]].help })
-end
-table.insert(rows, { "Wheel", "Zoom" })
-table.insert(rows, { "Right drag", "Pan" })
-
-local panel = {}
+local GESTURES = {
+  { "Wheel", "Zoom" },
+  { "Right drag", "Pan" },
+}
 
 ---@param viewer wits.Viewer
----@param screen wits.Image
-function panel.draw(viewer, screen)
-  if not viewer.help then return end
-  local view = viewer.stage.camera.view
-  local row_height = math.max(15, math.min(24, (view.height - 4 * PADDING) // (#rows + 3)))
-  local height = (#rows + 3) * row_height + 1.5 * PADDING
-  local x, y = (view.width - WIDTH) / 2, math.max(0, (view.height - height) / 2)
-  screen:box(x, y, WIDTH, height, theme.panel, 10)
-
-  x, y = x + PADDING, y + 0.75 * PADDING
-  text.draw(screen, "Keys", x, y, theme.heading)
-  for i, row in ipairs(rows) do
-    text.draw(screen, row[1], x, y + (i + 0.4) * row_height, theme.body, theme.accent)
-    text.draw(screen, row[2], x + KEY_COLUMN, y + (i + 0.4) * row_height, theme.body)
+local function rows_of(viewer)
+  local rows = {}
+  for _, command in ipairs(viewer.parts.commands) do
+    local key = command.key and command.key:gsub("%f[%l]%l", string.upper)
+    if key then table.insert(rows, { key, command.help }) end
   end
+  return table.move(GESTURES, 1, #GESTURES, #rows + 1, rows)
+end
+
+---@param pane wits.Pane
+local function add_rows(pane, rows, columns)
+  local ui, count = pane.ui, math.ceil(#rows / columns)
+  for i = 1, count do
+    local line = pane:row(Ui.ROW + 2)
+    for column = 0, line and columns - 1 or -1 do
+      local row, x = rows[i + column * count] or { "", "" }, line.x + 12 + column * COLUMN
+      ui:label(row[1], Ui.box(x, line.y, KEY_COLUMN, line.height), theme.row, theme.accent)
+      ui:label(row[2], Ui.box(x + KEY_COLUMN, line.y, COLUMN - KEY_COLUMN, line.height))
+    end
+  end
+end
+
+---@type wits.Panel
+local panel = { name = "help", title = "These keys", key = "f1" }
+
+function panel.draw(viewer, ui)
+  local rows, across, down = rows_of(viewer), ui.screen:size()
+  local columns = across > 2 * (COLUMN + 2 * MARGIN) and 2 or 1
+  local width = math.min(columns * COLUMN + 48, across)
+  local height = math.min(math.ceil(#rows / columns) * (Ui.ROW + 2) + 10 + FRAME, down - 2 * MARGIN)
+  local x, y = (across - width) // 2, (down - height) // 2
+  ui:layer(panel, Ui.box(x, y, width, height))
+  ui:fill(Ui.box(x - 1, y - 1, width + 2, height + 2), theme.border, 11)
+  ui:fill(Ui.box(x, y, width, height), theme.panel, 10)
+  ui:label("Keys", Ui.box(x + 24, y + 12, width, 28), theme.heading)
   local rest = "Other keys and the left button go to the scene."
-  text.draw(screen, rest, x, y + (#rows + 2) * row_height, theme.small)
+  ui:label(rest, Ui.box(x + 24, y + height - 34, width - 48, Ui.ROW), theme.small)
+  local list = Ui.box(x, y + 40, width, height - FRAME)
+  Pane.show(ui, panel, list, function(pane) add_rows(pane, rows, columns) end)
 end
 
 return panel

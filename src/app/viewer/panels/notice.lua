@@ -4,11 +4,11 @@ local theme = require "wits.app.viewer.theme"
 
 local SECONDS, FADING = 4, 0.4
 
-local panel = {}
+---@type wits.Panel
+local panel = { name = "notice" }
 
----@param viewer wits.Viewer
----@param screen wits.Image
-function panel.draw(viewer, screen)
+function panel.draw(viewer, ui)
+  local screen = ui.screen
   local notice, view = viewer.notice, viewer.stage.camera.view
   if not notice or viewer.now - notice.time > SECONDS then return end
   local opacity = (notice.time + SECONDS - viewer.now) / FADING

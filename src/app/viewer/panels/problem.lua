@@ -47,11 +47,11 @@ local function rows_of(screen, problem, width)
   return rows, height
 end
 
-local panel = {}
+---@type wits.Panel
+local panel = { name = "problem" }
 
----@param viewer wits.Viewer
----@param screen wits.Image
-function panel.draw(viewer, screen)
+function panel.draw(viewer, ui)
+  local screen = ui.screen
   local problem, view = viewer.broken_save or viewer.fault, viewer.stage.camera.view
   if not problem then return end
   local width = math.min(WIDEST, view.width - 2 * MARGIN)

@@ -2,7 +2,8 @@
 local text = require "wits.app.viewer.text"
 local theme = require "wits.app.viewer.theme"
 
-local panel = { HEIGHT = 26 }
+---@type wits.Panel
+local panel = { name = "status", side = "bar", height = 26 }
 
 local function draw_scale_bar(screen, scale, right, y)
   local metres = 10 ^ math.floor(math.log(120 / scale, 10))
@@ -23,13 +24,10 @@ local function mode_of(viewer)
   return viewer.session.status.finished and "finished" or ""
 end
 
----@param viewer wits.Viewer
----@param screen wits.Image
-function panel.draw(viewer, screen)
-  local width, height = screen:size()
-  local status, top = viewer.session.status, height - panel.HEIGHT
-  local y = top + (panel.HEIGHT - text.height(theme.small)) / 2
-  screen:box(0, top, width, panel.HEIGHT, theme.strip)
+function panel.draw(viewer, ui, box)
+  local screen, width, status = ui.screen, box.width, viewer.session.status
+  local y = box.y + (box.height - text.height(theme.small)) / 2
+  ui:fill(box, theme.strip)
 
   local summary = ("%.1f s     tick %d     %d agent%s"):format(
     status.ticks * status.tick,

@@ -1,0 +1,133 @@
+-- Shares out the window among the open panels, so that none overlaps, and leaves the rest to the
+-- stage. The stage keeps the top left corner.
+local Ui = require "wits.app.viewer.ui"
+local theme = require "wits.app.viewer.theme"
+
+local TITLE_HEIGHT, GRIP, SMALLEST = 26, 3, 120
+
+-- From the outside in. `most` is a share of the room that is left.
+local SIDES = {
+  { name = "right", along = "x", extent = "width", size = 340, most = 0.6 },
+  { name = "bottom", along = "y", extent = "height", size = 200, most = 0.7 },
+  { name = "beside", along = "x", extent = "width", size = 520, most = 0.85 },
+}
+
+---@class wits.Dock
+---@field open table<string, boolean> by the panel's name
+---@field private sizes table<string, number> of the sides that the user has dragged
+---@field private places { panel: wits.Panel, box: wits.Box }[]
+---@field private grips { side: table, box: wits.Box }[]
+local Dock = {}
+Dock.__index = Dock
+
+---@return wits.Dock
+function Dock.new()
+  local self = { open = {}, sizes = {}, places = {}, grips = {} }
+  return setmetatable(self, Dock)
+end
+
+---@param name string a panel's
+function Dock:toggle(name) self.open[name] = not self.open[name] end
+
+---@private
+---@param panels wits.Panel[]
+---@return wits.Panel[]
+function Dock:shown_on(side, panels)
+  local shown = {}
+  for _, panel in ipairs(panels) do
+    local is_open = self.open[panel.name] or not panel.key and self.open[panel.name] == nil
+    if panel.draw and panel.side == side and is_open then table.insert(shown, panel) end
+  end
+  return shown
+end
+
+---Cuts a strip off the room's right or bottom.
+local function cut(room, along, extent, size)
+  local strip = Ui.box(room.x, room.y, room.width, room.height)
+  room[extent] = room[extent] - size
+  strip[along], strip[extent] = room[extent], size
+  return strip
+end
+
+---@private
+function Dock:fill_side(side, panels, room)
+  local size = self.sizes[side.name] or math.min(side.size, room[side.extent] * 0.56)
+  size = math.min(math.max(size, SMALLEST), room[side.extent] * side.most) // 1
+  local strip = cut(room, side.along, side.extent, size)
+  local grip = Ui.box(strip.x, strip.y, strip.width, strip.height)
+  grip[side.along], grip[side.extent] = grip[side.along] - GRIP, 2 * GRIP
+  table.insert(self.grips, { side = side, box = grip, size = size })
+
+  local across, breadth = "y", "height"
+  if side.along == "y" then
+    across, breadth = "x", "width"
+  end
+  for i = #panels, 1, -1 do
+    local box = cut(strip, across, breadth, strip[breadth] // i)
+    table.insert(self.places, { panel = panels[i], box = box })
+  end
+end
+
+---@param panels wits.Panel[]
+---@return wits.Box stage
+function Dock:arrange(panels, width, height)
+  local room = Ui.box(0, 0, width, height)
+  self.places, self.grips = {}, {}
+  for _, bar in ipairs(self:shown_on("bar", panels)) do
+    table.insert(self.places, { panel = bar, box = cut(room, "y", "height", bar.height) })
+  end
+  for _, side in ipairs(SIDES) do
+    local shown = self:shown_on(side.name, panels)
+    if shown[1] then self:fill_side(side, shown, room) end
+  end
+  for _, panel in ipairs(self:shown_on(nil, panels)) do
+    table.insert(self.places, { panel = panel, box = room })
+  end
+  return room
+end
+
+---@private
+---@param ui wits.Ui
+---@return wits.Box inside
+function Dock:draw_frame(ui, panel, box)
+  ui:fill(box, theme.strip)
+  local x, y, width = box.x + 1, box.y + 1, box.width - 1
+  ui:fill(Ui.box(x, y, width, TITLE_HEIGHT), theme.header)
+  ui:label(panel.title, Ui.box(x + 12, y, width - 40, TITLE_HEIGHT), theme.title)
+  if ui:button("×", Ui.box(x + width - 26, y + 3, 20, 20), false, true) then
+    self.open[panel.name] = false
+  end
+  local inside = Ui.box(x, y + TITLE_HEIGHT, width, math.max(0, box.height - 1 - TITLE_HEIGHT))
+  ui:fill(inside, theme.panel)
+  return inside
+end
+
+---@private
+---@param ui wits.Ui
+function Dock:draw_grips(ui)
+  for _, grip in ipairs(self.grips) do
+    local side = grip.side
+    ui:layer(side, grip.box)
+    local dx, dy = ui:dragged(side, grip.box)
+    if dx then self.sizes[side.name] = grip.size - (side.along == "x" and dx or dy) end
+    if dx or ui:hovers(grip.box) then ui:fill(grip.box, theme.selection) end
+  end
+end
+
+---@param viewer wits.Viewer
+---@param ui wits.Ui
+function Dock:draw(viewer, ui)
+  for _, place in ipairs(self.places) do
+    local panel, box = place.panel, place.box
+    if panel.side then
+      ui:layer(panel, box)
+      panel.draw(viewer, ui, panel.side == "bar" and box or self:draw_frame(ui, panel, box))
+    end
+  end
+  self:draw_grips(ui)
+  for _, place in ipairs(self.places) do
+    if not place.panel.side then place.panel.draw(viewer, ui, place.box) end
+  end
+end
+
+return Dock
