@@ -22,7 +22,7 @@ static void set_suspended(wits_mind *mind, wits_state_index top, bool suspended)
 void wits_layer_suspend(wits_mind *mind, wits_state_index top) {
     const wits_surroundings *surroundings = &mind->brains->surroundings;
     void *order = surroundings->shelve(surroundings->world, mind->agent.slot);
-    mind->layers.items[mind->layers.count++] = (wits_layer){top, order};
+    mind->layers.items[mind->layers.count++] = (wits_layer){.top = top, .order = order};
     set_suspended(mind, top, true);
 }
 

@@ -22,6 +22,9 @@ static void find_rules(const wits_machine *machine, wits_state *state) {
         state->rules.end = i + 1;
         state->needs |= WITS_NEEDS_RULES | (edge->sensed ? 0 : WITS_NEEDS_INSTANT_RULES);
     }
+    for (uint32_t i = state->senses.begin; i < state->tree_senses; i++)
+        if (machine->senses.items[i].kind == WITS_SENSE_HELD)
+            state->needs |= WITS_NEEDS_TIMEKEEPING;
 }
 
 static void find_needs(const wits_machine *machine, wits_state *state) {

@@ -42,6 +42,7 @@ typedef union wits_cell {
         float range, field_of_view;
         wits_ticks duration;
         wits_ticks since, seen; /* `held`: the unbroken stretch, on the world's clock */
+        wits_ticks checked;     /* `held`: when it was last asked */
     } sense;
     struct {
         bool running, finished, tried;
@@ -62,6 +63,7 @@ struct wits_watch {
 /* A top-level state that an interrupt has suspended. */
 typedef struct wits_layer {
     wits_state_index top;
+    wits_state_index next_top; /* during a swap: the same in the new machine, or 0 */
     void *order;
 } wits_layer;
 
@@ -187,6 +189,7 @@ bool wits_senses_arm(wits_mind *mind, const wits_frame *frame, const wits_sense 
                      wits_cell *cells, uint32_t count);
 bool wits_sense_holds(wits_sensing *sensing, const wits_sense *sense, wits_cell *cell,
                       wits_value *finding);
+void wits_rules_keep_time(wits_sensing *sensing);
 
 static inline wits_cell *wits_sense_cell(wits_mind *mind, const wits_state *state, uint32_t sense) {
     return &mind->cells[state->sense_cells + (sense - state->senses.begin)];

@@ -68,9 +68,18 @@ static uint64_t hash_frame(const wits_mind *mind, const wits_frame *frame, uint6
     return hash;
 }
 
+static uint64_t hash_cooldowns(const wits_mind *mind, uint64_t hash) {
+    for (uint32_t i = 0; i < mind->machine->nodes.count; i++) {
+        const wits_node *node = &mind->machine->nodes.items[i];
+        if (node->kind == WITS_NODE_COOLDOWN && mind->cells[node->cell].cooled > mind->brains->now)
+            hash = wits_hash(wits_hash(hash, i), (uint64_t)mind->cells[node->cell].cooled);
+    }
+    return hash;
+}
+
 uint64_t wits_mind_hash(const wits_mind *mind, uint64_t hash) {
     const wits_frame *frames = wits_frames(mind);
     for (uint32_t i = 0; i < mind->machine->frame_count; i++)
         if (frames[i].flags & WITS_FRAME_PRESENT) hash = hash_frame(mind, &frames[i], hash);
-    return wits_hash(hash, mind->faulted);
+    return wits_hash(hash_cooldowns(mind, hash), mind->faulted);
 }

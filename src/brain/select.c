@@ -146,6 +146,7 @@ static void take_moves(wits_mind *mind) {
 void wits_follow_rules(wits_mind *mind) {
     selection select = {.sensing = {.mind = mind, .gap = 1, .calm = WITS_NEVER, .delegable = true}};
     select_moves(&select);
+    if (mind->needs & WITS_NEEDS_TIMEKEEPING) wits_rules_keep_time(&select.sensing);
     mind->calm_until = wits_later(mind->brains->now + 1, select.sensing.calm);
     take_moves(mind);
 }

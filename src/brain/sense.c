@@ -95,6 +95,7 @@ static bool withdraw(const wits_sensing *sensing, wits_value *finding) {
 static bool has_held(wits_sensing *sensing, const wits_sense *sense, wits_cell *cell,
                      wits_value *finding) {
     wits_ticks now = sensing->mind->brains->now;
+    cell->sense.checked = now;
     if (!wits_sense_holds(sensing, sense + 1, cell + 1, finding)) {
         cell->sense.seen = 0;
         return false;
@@ -141,6 +142,23 @@ bool wits_sense_holds(wits_sensing *sensing, const wits_sense *sense, wits_cell 
     if (!wits_is_able(sensing->mind)) return false;
     bool holds = evaluate(sensing, sense, cell, finding);
     return wits_is_able(sensing->mind) ? holds : withdraw(sensing, finding);
+}
+
+/* A rule is not asked in a tick when an earlier or inner one answers first, but that is no break
+ * in what its `held` is timing. */
+void wits_rules_keep_time(wits_sensing *sensing) {
+    wits_mind *mind = sensing->mind;
+    for (uint32_t i = 0; i < mind->machine->frame_count; i++) {
+        sensing->frame = &wits_frames(mind)[i];
+        const wits_state *state = wits_state_of(mind, sensing->frame);
+        if (!(sensing->frame->flags & WITS_FRAME_ACTIVE)) continue;
+        for (uint32_t j = state->senses.begin; j < state->tree_senses; j++) {
+            const wits_sense *sense = &mind->machine->senses.items[j];
+            wits_cell *cell = wits_sense_cell(mind, state, j);
+            if (sense->kind == WITS_SENSE_HELD && cell->sense.checked != mind->brains->now)
+                wits_sense_holds(sensing, sense, cell, NULL);
+        }
+    }
 }
 
 static size_t size_of_watch(uint32_t size) {

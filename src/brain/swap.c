@@ -6,6 +6,7 @@ typedef struct swap {
     wits_mind *old, *new;
     bool resumes;
     wits_state_index top; /* the active one, in the new machine */
+    wits_name from, to;   /* the first leaves left and entered */
 } swap;
 
 static const wits_state *successor_of(const swap *change, const wits_state *state) {
@@ -31,7 +32,8 @@ void wits_machine_prepare_swap(wits_machine *machine) {
     wits_machine *new = machine->replacement;
     for (uint32_t i = 1; i < new->states.count; i++) {
         wits_state *after = &new->states.items[i];
-        if (!after->former || after->former >= machine->states.count) continue;
+        if (after->former >= machine->states.count) after->former = 0;
+        if (!after->former) continue;
         wits_state *before = &machine->states.items[after->former];
         if (!before->history != !after->history) continue;
         before->successor = (wits_state_index)i;
@@ -46,7 +48,9 @@ static void carry_memory(const swap *change, const wits_state *before) {
         wits_placing *was = &change->old->cells[i].remembered;
         const wits_state *remembered = wits_state_at(change->old->machine, was->state);
         const wits_state *state = successor_of(change, remembered);
-        if (!wits_state_contains(parent, state)) continue;
+        bool too_deep = before->history == WITS_DEEP && after->history == WITS_SHALLOW &&
+                        state->parent != after->parent;
+        if (too_deep || !wits_state_contains(parent, state)) continue;
         uint32_t cell = after->memory.begin + (state->frames.begin - parent->frames.begin - 1);
         if (change->new->cells[cell].remembered.state) continue;
         change->new->cells[cell].remembered = (wits_placing){remembered->successor, was->payload};
@@ -74,24 +78,25 @@ static void carry_lasting_cells(const swap *change) {
     }
 }
 
-/* The same top-level state in the new machine, if it still plays the same part there. */
-static wits_state_index same_top(const swap *change, wits_state_index top) {
-    const wits_state *before = wits_state_at(change->old->machine, top);
-    const wits_state *after = successor_of(change, before);
-    return !after->parent && after->interrupt == before->interrupt ? before->successor : 0;
+/* In a stack, a layer needs a top-level state to itself, that plays the part its old one did. */
+static bool can_stack(const swap *change, const wits_state *before, wits_state_index top) {
+    const wits_state *after = wits_state_at(change->new->machine, top);
+    return after->interrupt == before->interrupt &&
+           !change->new->brains->plan.items[after->frames.begin].state;
 }
 
 /* Plans the survivors of one layer, leaves first, so that a leaf with a new parent stays put. They
- * must all be in one top-level state, `top` if that is given; returns which. */
-static wits_state_index plan_layer(const swap *change, wits_state_index old_top,
-                                   wits_state_index top) {
-    wits_span frames = wits_state_at(change->old->machine, old_top)->frames;
-    for (uint32_t i = frames.end; i-- > frames.begin;) {
+ * must all be in one top-level state; returns which, or 0 if there are none. */
+static wits_state_index plan_layer(const swap *change, wits_state_index old_top, bool stacked) {
+    const wits_state *layer = wits_state_at(change->old->machine, old_top);
+    wits_state_index top = 0;
+    for (uint32_t i = layer->frames.end; i-- > layer->frames.begin;) {
         const wits_frame *frame = &wits_frames(change->old)[i];
         const wits_state *before = wits_state_of(change->old, frame);
         const wits_state *after = successor_of(change, before);
-        if (!before->successor || (top && after->top != top)) continue;
-        if (!wits_plan_state(change->new, (wits_placing){before->successor, 0}, WITS_ROOT))
+        bool belongs = top ? after->top == top : !stacked || can_stack(change, layer, after->top);
+        if (!before->successor || !belongs ||
+            !wits_plan_state(change->new, (wits_placing){before->successor, 0}, WITS_ROOT))
             continue;
         change->new->brains->plan.items[after->frames.begin].payload = frame->payload;
         top = after->top;
@@ -99,19 +104,16 @@ static wits_state_index plan_layer(const swap *change, wits_state_index old_top,
     return top;
 }
 
-static bool keeps_layer(const swap *change, uint32_t layer) {
-    return same_top(change, change->old->top) &&
-           same_top(change, change->old->layers.items[layer].top);
-}
-
+/* Suspended layers stay only while there is still an interrupt on top of them. */
 static void plan_states(swap *change) {
     const wits_mind *old = change->old, *new = change->new;
     wits_plan_clear(new);
-    change->top = plan_layer(change, old->top, old->layers.count ? same_top(change, old->top) : 0);
-    for (uint32_t i = 0; i < old->layers.count; i++)
-        if (keeps_layer(change, i))
-            plan_layer(change, old->layers.items[i].top,
-                       same_top(change, old->layers.items[i].top));
+    change->top = old->layers.count ? plan_layer(change, old->top, true) : 0;
+    for (uint32_t i = old->layers.count; i-- > 0;) {
+        wits_layer *layer = &old->layers.items[i];
+        layer->next_top = change->top ? plan_layer(change, layer->top, true) : 0;
+    }
+    if (!change->top) change->top = plan_layer(change, old->top, false);
     if (!change->top) {
         wits_move initial = wits_initial_move(new);
         wits_plan_targets(new, &initial);
@@ -192,7 +194,39 @@ static void carry_rules(const swap *change, const wits_frame *frame, wits_frame 
     }
 }
 
-static void exit_frames(const swap *change, wits_state_index top, wits_name to) {
+static wits_name first_leaf_left(const swap *change, bool restarts_too) {
+    for (uint32_t i = 1; i < change->old->machine->frame_count; i++) {
+        const wits_frame *frame = &wits_frames(change->old)[i];
+        if (wits_is_active_leaf(change->old, frame) &&
+            (!heir_of(change, frame) || (restarts_too && must_restart(change, frame))))
+            return wits_state_of(change->old, frame)->name;
+    }
+    return 0;
+}
+
+static wits_name first_leaf_entered(const swap *change, bool restarts_too) {
+    const wits_mind *old = change->old, *new = change->new;
+    for (uint32_t i = 1; i < new->machine->frame_count; i++) {
+        if (!wits_is_active_leaf(new, &wits_frames(new)[i])) continue;
+        const wits_state *after = wits_state_of(new, &wits_frames(new)[i]);
+        if (!wits_mind_is_in(old, after->former)) return after->name;
+        const wits_frame *frame = wits_frame_of(old, wits_state_at(old->machine, after->former));
+        if (restarts_too && must_restart(change, frame)) return after->name;
+    }
+    return 0;
+}
+
+/* Says whether the mind moves, rather than only restarting states where it is. */
+static bool name_leaves(swap *change) {
+    bool moves = first_leaf_left(change, false) || first_leaf_entered(change, false);
+    change->from = first_leaf_left(change, !moves);
+    change->to = first_leaf_entered(change, !moves);
+    if (!change->from) change->from = change->old->last_leaf;
+    if (!change->to) change->to = wits_mind_state(change->new);
+    return moves;
+}
+
+static void exit_frames(const swap *change, wits_state_index top) {
     wits_mind *old = change->old;
     wits_span frames = wits_state_at(old->machine, top)->frames;
     for (uint32_t i = frames.end; i-- > frames.begin;) {
@@ -204,19 +238,19 @@ static void exit_frames(const swap *change, wits_state_index top, wits_name to) 
         wits_mind_announce(old, heir ? (wits_news){.kind = WITS_NEWS_RESTART, .state = name}
                                      : (wits_news){.kind = WITS_NEWS_REMOVED,
                                                    .state = wits_state_of(old, frame)->name});
-        wits_frame_exit(old, frame, to, 0);
+        wits_frame_exit(old, frame, change->to, 0);
     }
 }
 
-static void exit_old_states(const swap *change, wits_name to) {
+static void exit_old_states(const swap *change) {
     wits_mind *old = change->old;
-    exit_frames(change, old->top, to);
+    exit_frames(change, old->top);
     for (uint32_t i = old->layers.count; i-- > 0;) {
-        exit_frames(change, old->layers.items[i].top, to);
-        if (!keeps_layer(change, i)) wits_layer_discard(old, i);
+        wits_layer *layer = &old->layers.items[i];
+        exit_frames(change, layer->top);
+        if (layer->next_top) layer->top = layer->next_top;
+        else wits_layer_discard(old, i);
     }
-    for (uint32_t i = 0; i < old->layers.count; i++)
-        old->layers.items[i].top = same_top(change, old->layers.items[i].top);
 }
 
 /* What is still present in the old mind carries on in the new one. */
@@ -251,34 +285,33 @@ static void carry_all_rules(const swap *change) {
     }
 }
 
+static void enter_new_states(const swap *change) {
+    wits_mind *new = change->new;
+    wits_frame *root = wits_frames(new);
+    const wits_frame *top = wits_frame_of(new, wits_state_at(new->machine, new->top));
+    bool rearms =
+        !(top->flags & WITS_FRAME_OPEN) || (change->resumes && root->flags & WITS_FRAME_BROKEN);
+    wits_frames_enter(new, (wits_span){1, new->machine->frame_count}, change->from, 0);
+    if (!rearms) return;
+    root->flags &= (uint16_t)~WITS_FRAME_BROKEN;
+    wits_root_restart(new);
+}
+
 static void move_states(swap *change) {
-    wits_mind *old = change->old, *new = change->new;
-    wits_name from = old->last_leaf;
-    const wits_state *leaf = wits_state_at(old->machine, wits_machine_find(old->machine, from));
     carry_lasting_cells(change);
     plan_states(change);
     open_planned(change);
-    wits_name to = wits_frames_first_leaf(new, wits_state_at(new->machine, change->top)->frames);
-    bool moved = !leaf->successor || successor_of(change, leaf)->name != to;
+    bool moves = name_leaves(change);
 
-    exit_old_states(change, to);
+    exit_old_states(change);
     carry_frames(change);
     hand_over(change);
-    wits_frames_changed(new);
+    wits_frames_changed(change->new);
     carry_all_rules(change);
-
-    wits_frame *root = wits_frames(new);
-    bool rearms =
-        !(wits_frame_of(new, wits_state_at(new->machine, new->top))->flags & WITS_FRAME_OPEN) ||
-        (change->resumes && root->flags & WITS_FRAME_BROKEN);
-    wits_frames_enter(new, (wits_span){1, new->machine->frame_count}, from, 0);
-    if (rearms) {
-        root->flags &= (uint16_t)~WITS_FRAME_BROKEN;
-        wits_root_restart(new);
-    }
-    if (!moved) return;
-    wits_mind_record(new, (wits_entry){.from = from, .to = to});
-    wits_follow_instant_rules(new);
+    enter_new_states(change);
+    if (!moves) return;
+    wits_mind_record(change->new, (wits_entry){.from = change->from, .to = change->to});
+    wits_follow_instant_rules(change->new);
 }
 
 void wits_mind_swap(wits_mind *mind, bool resume) {

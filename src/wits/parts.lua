@@ -7,6 +7,10 @@ local misuse = require "wits.misuse"
 
 local parts = {}
 
+---The names of wits.sense's functions. Any function serves as a sense, but not one of these.
+---@type table<function, string>
+parts.sense_makers = {}
+
 ---@generic T: table
 ---@param part T with its children as items
 ---@param metatable table
@@ -35,6 +39,8 @@ end
 ---@param what string
 ---@return wits.Sense
 function parts.sense(value, what)
+  local maker = parts.sense_makers[value]
+  if maker then misuse.raise("%s has not been called: write sense.%s()", what, maker) end
   if not (misuse.is_a(value, "sense") or misuse.is_callable(value)) then
     misuse.wrong(what, "a sense or a function", value)
   end

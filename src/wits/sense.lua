@@ -114,4 +114,8 @@ function sense.any(...) return combining("any", table.pack(...)) end
 ---@return wits.BuiltSense
 function sense.all(...) return combining("all", table.pack(...)) end
 
+for name, maker in pairs(sense) do
+  parts.sense_makers[maker] = name
+end
+
 return sense

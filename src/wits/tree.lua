@@ -19,7 +19,9 @@ local NODE = { __name = "wits.tree" }
 ---@return wits.Node
 local function check_node(value, what)
   if not misuse.is_a(value, "tree") then
-    local hint = type(value) == "function" and " (wrap it in tree.action)" or ""
+    local hint = type(value) == "function" and " (wrap it in tree.action)"
+      or misuse.is_a(value, "sense") and " (wrap it in tree.condition)"
+      or ""
     misuse.raise("%s must be a tree node, not %s%s", what, misuse.describe(value), hint)
   end
   return value
@@ -52,8 +54,10 @@ end
 
 ---@param node table its kind and settings
 ---@param child any
+---@param another any? a second child, which would otherwise be lost without a word
 ---@return wits.Node
-local function decorator(node, child)
+local function decorator(node, child, another)
+  if another ~= nil then misuse.raise("%s takes one child: put them in a sequence", node.kind) end
   node[1] = check_node(child, node.kind .. ": child")
   return parts.nest(node, NODE)
 end
@@ -106,45 +110,45 @@ end
 ---Turns the child's success into failure, and its failure into success.
 ---@param child wits.Node
 ---@return wits.Node
-function tree.invert(child) return decorator({ kind = "invert" }, child) end
+function tree.invert(child, ...) return decorator({ kind = "invert" }, child, ...) end
 
 ---Repeats the child until it fails, or has succeeded so many times.
 ---@param times wits.Amount
 ---@param child wits.Node
 ---@return wits.Node
 ---@overload fun(child: wits.Node): wits.Node
-function tree.loop(times, child)
+function tree.loop(times, child, ...)
   if child == nil and type(times) ~= "number" then
     return decorator({ kind = "loop", amount = math.huge }, times)
   end
-  return decorator({ kind = "loop", amount = parts.amount(times, "loop: times") }, child)
+  return decorator({ kind = "loop", amount = parts.amount(times, "loop: times") }, child, ...)
 end
 
 ---Aborts the child and fails, if it is still running after some time.
 ---@param seconds wits.Amount
 ---@param child wits.Node
 ---@return wits.Node
-function tree.timeout(seconds, child)
-  return decorator({ kind = "timeout", amount = parts.amount(seconds, "timeout: seconds") }, child)
+function tree.timeout(seconds, child, ...)
+  local amount = parts.amount(seconds, "timeout: seconds")
+  return decorator({ kind = "timeout", amount = amount }, child, ...)
 end
 
 ---Fails for some time after the child has ended, even if the state is left in between.
 ---@param seconds wits.Amount
 ---@param child wits.Node
 ---@return wits.Node
-function tree.cooldown(seconds, child)
-  return decorator(
-    { kind = "cooldown", amount = parts.amount(seconds, "cooldown: seconds") },
-    child
-  )
+function tree.cooldown(seconds, child, ...)
+  local amount = parts.amount(seconds, "cooldown: seconds")
+  return decorator({ kind = "cooldown", amount = amount }, child, ...)
 end
 
 ---Runs the child while the sense holds; aborts it and fails when the sense does not.
 ---@param sense wits.Sense
 ---@param child wits.Node
 ---@return wits.Node
-function tree.during(sense, child)
-  return decorator({ kind = "during", sense = parts.sense(sense, "during: argument 1") }, child)
+function tree.during(sense, child, ...)
+  sense = parts.sense(sense, "during: argument 1")
+  return decorator({ kind = "during", sense = sense }, child, ...)
 end
 
 ---Succeeds if the sense holds.
