@@ -96,24 +96,32 @@ describe("steering crowds", function()
     assert.is_true(overlap() < 0.2)
   end)
 
+  -- Twenty agents on each side of a door swap sides. Gives the ticks taken and the overlap.
+  local function swap_sides(door, body)
+    local rows = levels.rows(31, 15, function(x, y) return x == 15 and (y < 7 or y >= 7 + door) end)
+    local world = levels.world(rows, { tick = 1 / 30 })
+    for i = 0, 39 do
+      local x, y = 2.5 + i // 2 % 4 * 2, 3.5 + i // 8 * 2
+      if i % 2 == 1 then x = 31 - x end
+      local agent = world:spawn { x = x, y = y, radius = 0.4, speed = 2, avoid = "steer" }
+      agent:set(body)
+      agent.goal = { 31 - x, y }
+      agent:go_to(agent.goal)
+    end
+    local measure, overlap = overlap_meter(0.8)
+    return levels.ticks_to_arrive(world, 0.5, 90 * 30, measure), overlap()
+  end
+
   for _, door in ipairs { 1, 2 } do
     it(("pass both ways through a door %d m wide"):format(door), function()
-      local rows = levels.rows(
-        31,
-        15,
-        function(x, y) return x == 15 and (y < 7 or y >= 7 + door) end
-      )
-      local world = levels.world(rows, { tick = 1 / 30 })
-      for i = 0, 39 do
-        local x, y = 2.5 + i // 2 % 4 * 2, 3.5 + i // 8 * 2
-        if i % 2 == 1 then x = 31 - x end
-        local agent = world:spawn { x = x, y = y, radius = 0.4, speed = 2, avoid = "steer" }
-        agent.goal = { 31 - x, y }
-        agent:go_to(agent.goal)
-      end
-      local measure, overlap = overlap_meter(0.8)
-      assert.is_number(levels.ticks_to_arrive(world, 0.5, 90 * 30, measure))
-      assert.is_true(overlap() < 0.2)
+      local ticks, overlap = swap_sides(door, {})
+      assert.is_number(ticks)
+      assert.is_true(overlap < 0.2)
     end)
   end
+
+  it(
+    "do not jam in a door when they turn and speed up slowly",
+    function() assert.is_number((swap_sides(1, { turn_rate = 5, acceleration = 6 }))) end
+  )
 end)

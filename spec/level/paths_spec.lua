@@ -1,4 +1,6 @@
+local folder = require "spec.support.folder"
 local levels = require "spec.support.levels"
+local maps = require "spec.support.maps"
 local wits = require "wits"
 require "wits.assert"
 
@@ -174,6 +176,19 @@ describe("follow", function()
     guard:follow((world:path(0.5, 3.5, 8.5, 3.5)))
     world:run(4)
     assert.within(guard, { 8.5, 3.5 }, 1.01)
+  end)
+end)
+
+describe("an infinite map", function()
+  it("has walls, sight and paths at negative coordinates", function()
+    local chunk = '<chunk x="-4" y="-2" width="4" height="2">0,1,0,0,0,0,0,0</chunk>'
+    local text = maps.tmx(maps.layer('name="walls"', chunk), 'width="4" height="3" infinite="1"')
+    local world = wits.world { map = folder({ ["m.tmx"] = text }):file "m.tmx" }
+    assert.is_true(world:is_wall(-2.1, -1.1))
+    assert.same({ -3, -1.5 }, { world:raycast(-3.5, -1.5, -0.5, -1.5) })
+    local walker = world:spawn { x = -3.5, y = -1.5 }
+    walker:go_to(-1.5, -1.5)
+    assert.is_true(reaches(world, walker, { -1.5, -1.5 }, 4))
   end)
 end)
 

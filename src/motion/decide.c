@@ -3,8 +3,9 @@
 #include "motion/courses.h"
 #include "motion/passes.h"
 
-#define SHUFFLE 0.05F /* a share of full speed */
-#define SWING 0.25F   /* metres */
+#define SHUFFLE 0.05F  /* a share of full speed */
+#define SIDESTEP 0.25F /* and what being held up adds to it */
+#define SWING 0.25F    /* metres */
 
 typedef struct intent {
     wits_vector direction; /* a unit vector */
@@ -172,18 +173,28 @@ void wits_decide(wits_motion *motion, uint32_t slot) {
     else mover->chosen = mover->wish;
 }
 
+/* How fast the body may move across its heading. In a jam, one that had to turn before each
+ * step would find the gap gone, so it edges sideways the more it is held up. */
+static float shuffling_speed(const wits_motion *motion, uint32_t slot) {
+    const wits_mover *mover = &motion->movers[slot];
+    float share = isinf(mover->turn_rate) ? SHUFFLE : SHUFFLE + SIDESTEP * mover->frustration;
+    return share * motion->speed[slot];
+}
+
 wits_vector wits_reconsider(wits_motion *motion, uint32_t slot, wits_vector velocity) {
     const wits_mover *mover = &motion->movers[slot];
     if (wits_same(velocity, mover->wish)) return velocity;
-    float speed = wits_length(velocity);
+    float shuffle = shuffling_speed(motion, slot);
     /* A shuffle is not worth turning round for, and the body must be free to face its goal. */
-    if (wits_is_gazing(mover) || speed <= SHUFFLE * motion->speed[slot])
+    if (wits_is_gazing(mover) || wits_length(velocity) <= shuffle)
         return accelerate(motion, slot, velocity);
     wits_vector direction = wits_direction(velocity, mover->former_heading);
     wits_vector heading =
         wits_turn(mover->former_heading, direction, mover->turn_rate * motion->tick);
     wits_put_heading(motion, slot, heading);
-    if (!wits_same(heading, direction))
-        velocity = wits_scale(heading, wits_most(wits_dot(velocity, heading), 0));
+    if (!wits_same(heading, direction)) {
+        wits_vector ahead = wits_scale(heading, wits_most(wits_dot(velocity, heading), 0));
+        velocity = wits_add(ahead, wits_shorten(wits_subtract(velocity, ahead), shuffle));
+    }
     return accelerate(motion, slot, velocity);
 }
