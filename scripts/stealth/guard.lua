@@ -25,7 +25,7 @@ local halted = sense.any(sense.arrived(), sense.blocked())
 ---The guard's route or post, looked up afresh so that a change saved in Tiled shows at once.
 ---@param self wits.Agent
 ---@return wits.MapObject
-local function beat(self) return level.find(self.world, self.name) or self.first_beat end
+local function beat(self) return level.find(self.world, "id", self.first_beat.id) or self.first_beat end
 
 ---@param self wits.Agent
 ---@param color wits.Color
@@ -38,9 +38,8 @@ end
 ---@async
 ---@param self wits.Agent
 ---@param place wits.Point
----@return boolean reached
 local function walk_to(self, place)
-  return self:go_to(place, { within = 0.5 }) ~= nil and self:await(halted, 20) ~= nil
+  if self:go_to(place, { within = 0.5 }) then self:await(halted) end
 end
 
 ---@async
@@ -174,10 +173,10 @@ guard:state("chase", {
     run_at(self, thief)
     signals.shout(self)
   end,
-  -- The guard knows only what it sees. It keeps sight of the thief a little beyond its cone.
+  -- The guard knows only what it sees. It keeps sight of the thief somewhat beyond its cone.
   reason = function(self)
     local thief = self.quarry
-    local in_range = thief:exists() and self:distance(thief) < 1.3 * self.world.params.sight
+    local in_range = thief:has_tag("thief") and self:distance(thief) < 1.3 * self.world.params.sight
     if not (in_range and self:can_see(thief)) then return "lost", self.last_seen end
   end,
   act = function(self) run_at(self, self.quarry) end,

@@ -2,11 +2,12 @@
 local level = {}
 
 ---@param world wits.World
----@param name string
+---@param key "id"|"name"
+---@param value integer|string
 ---@return wits.MapObject?
-function level.find(world, name)
+function level.find(world, key, value)
   for _, object in ipairs(world.map.objects) do
-    if object.name == name then return object end
+    if object[key] == value then return object end
   end
 end
 
@@ -15,7 +16,8 @@ end
 ---@param name string
 ---@return wits.MapObject
 function level.place(world, name)
-  return level.find(world, name) or error(("the map has no object named '%s'"):format(name), 2)
+  local object = level.find(world, "name", name)
+  return object or error(("the map has no object named '%s'"):format(name), 2)
 end
 
 ---Whether the tile on the ground has the `noisy` property, as gravel does.

@@ -11,7 +11,7 @@ local FIRST_STATE = { route = "patrol", post = "post" } -- by the class of an ob
 local function spawn_guard(world, beat)
   local squad = beat.properties.squad or "reserve"
   world:spawn {
-    name = beat.name,
+    name = beat.name ~= "" and beat.name or nil,
     tags = { "guard", squad },
     brain = guard,
     state = FIRST_STATE[beat.class],
@@ -30,7 +30,6 @@ local function start_round(world)
     agent:despawn()
   end
   world.data.ripples = {}
-  level.set_shutter(world, false)
   local den = level.place(world, "den")
   world:spawn {
     name = "player",
@@ -41,7 +40,7 @@ local function start_round(world)
     y = den.y,
     radius = 0.35,
     color = "cyan",
-    data = { flashes = world.params.flashes },
+    data = { flashes = world.params.flashes, has_jewel = false },
   }
   for _, object in ipairs(world.map.objects) do
     if FIRST_STATE[object.class] then spawn_guard(world, object) end
@@ -71,6 +70,7 @@ return {
 
   update = function(world)
     local player = world:find("player") --[[@as wits.Agent]]
+    level.set_shutter(world, player.has_jewel)
     local over = not player:in_state("at_large") and player:time_in_state() > 3
     if over or world:key_pressed("r") then start_round(world) end
   end,

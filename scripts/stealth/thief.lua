@@ -38,12 +38,11 @@ end
 ---@return wits.MapObject
 local function goal(self) return level.place(self.world, self.has_jewel and "den" or "jewel") end
 
----Lifting the jewel rings a bell, and brings the shutter down.
+---Lifting the jewel rings a bell.
 ---@param self wits.Agent
 local function take_jewel(self)
   local jewel = goal(self)
   self.has_jewel = true
-  level.set_shutter(self.world, true)
   signals.noise(self.world, jewel.x, jewel.y, 2 * self.world.params.hearing)
 end
 
