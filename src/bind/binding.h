@@ -122,6 +122,8 @@ wits_binding *wits_binding_of(lua_State *L);
 wits_binding *wits_check_world(lua_State *L);
 wits_binding *wits_check_writable(lua_State *L, wits_binding *binding);
 uint32_t wits_find_agent(lua_State *L, const wits_binding *binding, int index);
+/* Whether it is one of this world's agents, and gone or going. */
+bool wits_has_despawned(lua_State *L, const wits_binding *binding, int index);
 uint32_t wits_check_agent(lua_State *L, const wits_binding *binding, int index);
 uint32_t wits_check_self(lua_State *L, const wits_binding *binding);
 /* Moves `index` past the agent, point or pair of coordinates. */

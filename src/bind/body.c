@@ -147,6 +147,7 @@ static int has_tag(lua_State *L) {
 
 static int despawn(lua_State *L) {
     wits_binding *binding = wits_check_writable(L, wits_binding_of(L));
+    if (wits_has_despawned(L, binding, 1)) return 0;
     wits_check_status(L, wits_world_despawn(binding->world, wits_check_self(L, binding)), NULL);
     wits_drive(L, binding);
     return 0;
@@ -154,9 +155,9 @@ static int despawn(lua_State *L) {
 
 static int exists(lua_State *L) {
     const wits_binding *binding = wits_binding_of(L);
-    uint32_t slot = wits_find_agent(L, binding, 1);
-    if (slot == WITS_NO_SLOT && !wits_is_a(L, 1, "wits.agent")) wits_check_self(L, binding);
-    lua_pushboolean(L, slot != WITS_NO_SLOT && !binding->world->agents.items[slot].despawned);
+    bool gone = wits_has_despawned(L, binding, 1);
+    if (!gone) wits_check_self(L, binding);
+    lua_pushboolean(L, !gone);
     return 1;
 }
 

@@ -1,7 +1,12 @@
 /* fire, switch, fire_after and broadcast. */
 #include "bind/binding.h"
 
-static const char EVENT_LIMIT[] = "events waiting at once (limits.events)";
+static void check_room(lua_State *L, const wits_world *world, wits_status status) {
+    if (status == WITS_OVER_LIMIT)
+        wits_raise(L, "past the limit of %I waiting events (limits.events)",
+                   (lua_Integer)world->settings.limits.events);
+    wits_check_status(L, status, NULL);
+}
 
 wits_mind *wits_check_mind(lua_State *L, const wits_binding *binding, uint32_t slot) {
     wits_mind *mind = wits_world_mind(binding->world, slot);
@@ -35,7 +40,7 @@ static wits_event check_event(lua_State *L, wits_binding *binding, uint32_t slot
 }
 
 static int post(lua_State *L, wits_binding *binding, wits_event event) {
-    wits_check_status(L, wits_world_post(binding->world, event), EVENT_LIMIT);
+    check_room(L, binding->world, wits_world_post(binding->world, event));
     wits_drive(L, binding);
     return 0;
 }
@@ -91,7 +96,7 @@ static int fire_after(lua_State *L) {
     wits_ticket *ticket = push_timer(L);
     wits_event event = check_event(L, binding, slot, 3);
     wits_ticks delay = wits_ticks_in(seconds, world->brains.tick);
-    wits_check_status(L, wits_world_post_later(world, event, delay, ticket), EVENT_LIMIT);
+    check_room(L, world, wits_world_post_later(world, event, delay, ticket));
     return 1;
 }
 
@@ -100,16 +105,10 @@ static const wits_handle *push_listed(lua_State *L, const wits_binding *binding,
                                       uint32_t *count) {
     *count = (uint32_t)wits_check_list(L, list, "the audience");
     wits_handle *handles = lua_newuserdatauv(L, *count * sizeof *handles, 0);
-    lua_rawgeti(L, WITS_SHELF, WITS_SHELF_AGENT_METATABLE);
-    for (uint32_t i = 0; i < *count; i++) {
+    for (uint32_t i = 0; i < *count; i++, lua_pop(L, 1)) {
         lua_rawgeti(L, list, (lua_Integer)i + 1);
-        uint32_t slot = wits_find_agent(L, binding, -1);
-        int top = lua_gettop(L);
-        if (slot == WITS_NO_SLOT && !(lua_getmetatable(L, top) && lua_rawequal(L, -1, top - 1)))
-            wits_check_agent(L, binding, top);
-        handles[i] =
-            slot == WITS_NO_SLOT ? (wits_handle){0} : wits_world_handle(binding->world, slot);
-        lua_settop(L, top - 1);
+        if (wits_has_despawned(L, binding, -1)) handles[i] = (wits_handle){0};
+        else handles[i] = wits_world_handle(binding->world, wits_check_agent(L, binding, -1));
     }
     return handles;
 }
@@ -130,7 +129,7 @@ static int broadcast(lua_State *L) {
         lua_istable(L, 4) ? push_listed(L, binding, 4, &count)
                           : wits_push_tagged(L, world, wits_optional_tag(L, binding, 4), &count);
     for (uint32_t i = 0; i < count; i++) hearers += can_hear(world, audience[i]);
-    wits_check_status(L, wits_world_expect(world, hearers), EVENT_LIMIT);
+    check_room(L, world, wits_world_expect(world, hearers));
 
     wits_value payload = wits_keep(L, binding, 3);
     for (uint32_t i = 0; i < count; i++) {

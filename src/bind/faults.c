@@ -68,7 +68,13 @@ void wits_describe_unknown_event(const wits_binding *binding, uint32_t slot, con
         wits_machine_latest(wits_mind_machine(wits_world_mind(binding->world, slot)));
     const char *name = wits_names_text(names, machine->name);
     const char *meant = wits_machine_suggest_event(machine, names, event);
-    if (meant)
+    const char *state = wits_machine_suggest_state(machine, names, event);
+    if (state && strcmp(state, event) == 0)
+        (void)snprintf(message, size,
+                       "unknown event '%s' in machine '%s': '%s' is a state, so use switch or add "
+                       "an edge to it",
+                       event, name, state);
+    else if (meant)
         (void)snprintf(message, size, "unknown event '%s' in machine '%s' (did you mean '%s'?)",
                        event, name, meant);
     else

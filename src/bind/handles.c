@@ -27,10 +27,23 @@ uint32_t wits_find_agent(lua_State *L, const wits_binding *binding, int index) {
     return wits_directory_find(directory, table);
 }
 
-static _Noreturn void raise_absent(lua_State *L, int index) {
-    lua_getmetatable(L, index);
+static bool is_our_agent(lua_State *L, int index) {
+    if (!lua_getmetatable(L, index)) return false;
     lua_rawgeti(L, WITS_SHELF, WITS_SHELF_AGENT_METATABLE);
     bool ours = lua_rawequal(L, -1, -2);
+    lua_pop(L, 2);
+    return ours;
+}
+
+bool wits_has_despawned(lua_State *L, const wits_binding *binding, int index) {
+    if (!lua_istable(L, index)) return false;
+    uint32_t slot = wits_find_agent(L, binding, index);
+    return slot == WITS_NO_SLOT ? is_our_agent(L, index)
+                                : binding->world->agents.items[slot].despawned;
+}
+
+static _Noreturn void raise_absent(lua_State *L, int index) {
+    bool ours = is_our_agent(L, index);
     wits_raise(L, "%s %s", luaL_tolstring(L, index, NULL),
                ours ? "has despawned" : "belongs to another world");
 }

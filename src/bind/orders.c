@@ -44,9 +44,14 @@ static int move(lua_State *L) {
     return 0;
 }
 
+/* An order aimed at a despawned agent stops the mover, whichever of the two came first. */
 static wits_status aim(lua_State *L, wits_order_kind kind) {
     static const char *const OPTIONS[] = {"within", NULL};
     const wits_binding *binding = check_mover(L);
+    if (wits_has_despawned(L, binding, 2)) {
+        give(L, binding, &(wits_order){.kind = WITS_ORDER_STOP});
+        return WITS_UNREACHABLE;
+    }
     if (kind == WITS_ORDER_PURSUE || kind == WITS_ORDER_EVADE) wits_check_agent(L, binding, 2);
     int next = 2;
     wits_order order = {.kind = kind, .target = wits_check_target(L, binding, &next)};
@@ -133,7 +138,7 @@ static int face(lua_State *L) {
     if (lua_type(L, 2) == LUA_TNUMBER && lua_isnoneornil(L, 3)) {
         gaze.kind = WITS_GAZE_ANGLE;
         gaze.angle = (float)wits_check_number(L, 2, "angle", &WITS_FINITE);
-    } else if (!lua_isnoneornil(L, 2)) {
+    } else if (!lua_isnoneornil(L, 2) && !wits_has_despawned(L, binding, 2)) {
         gaze.kind = WITS_GAZE_TARGET;
         gaze.target = wits_check_target(L, binding, &(int){2});
     }

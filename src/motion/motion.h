@@ -48,7 +48,7 @@ typedef struct wits_target {
 /* Fields that a kind does not use are zero. */
 typedef struct wits_order {
     wits_order_kind kind;
-    wits_target target; /* for MOVE, the point is the direction */
+    wits_target target; /* for MOVE the direction; FOLLOW reports its next waypoint */
     float within;
     struct {
         const wits_vector *points; /* copied */

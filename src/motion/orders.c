@@ -137,6 +137,7 @@ wits_order wits_motion_order(const wits_motion *motion, uint32_t slot) {
     order.target = task->target;
     order.within = task->within;
     if (task->kind == WITS_ORDER_FOLLOW) {
+        order.target.point = mover->routes->points[mover->routes->next];
         order.route.points = mover->routes->points;
         order.route.count = mover->routes->count;
         order.route.loop = task->loop;

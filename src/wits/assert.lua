@@ -27,14 +27,46 @@ function util.deepcompare(a, b, ...)
   return deepcompare(a, b, ...)
 end
 
----@param value any
----@return string?
-local function format(value)
-  if misuse.is_a(value, "world") then return ("(world at tick %d)"):format(value:ticks()) end
-  if has_identity(value) then return ("(%s)"):format(value) end
+-- A script may not assign to the name of a method, but a spec may spy on one.
+for module, name in pairs { ["luassert.spy"] = "on", ["luassert.stub"] = "new" } do
+  local double = require(module)[name]
+  require(module)[name] = function(object, key, ...)
+    if misuse.is_a(object, "agent") and key ~= nil then rawset(object, key, object[key]) end
+    return double(object, key, ...)
+  end
 end
 
-assert:add_formatter(format)
+---@param value wits.Agent|wits.World|wits.Machine
+---@return string
+local function label(value)
+  if not misuse.is_a(value, "world") then return ("(%s)"):format(value) end
+  ---@cast value wits.World
+  return ("(world at tick %d)"):format(value:ticks())
+end
+
+---@param value any
+---@param levels number how far luassert will print
+---@return any value itself, or a copy with labels for the agents and worlds inside it
+local function labelled(value, levels)
+  if has_identity(value) then return label(value) end
+  if type(value) ~= "table" or levels == 0 then return value end
+  local copy, differs = {}, false
+  for key, item in next, value do
+    copy[key] = labelled(item, levels - 1)
+    differs = differs or type(item) == "table" and not rawequal(copy[key], item)
+  end
+  return differs and copy or value
+end
+
+local PRINTED_LEVELS = 3
+
+assert:add_formatter(function(value, options)
+  if has_identity(value) then return label(value) end
+  if util.is_arglist(value) then return nil end -- its items come here one by one
+  local plain = labelled(value, PRINTED_LEVELS)
+  if type(value) ~= "table" or rawequal(plain, value) then return nil end
+  return assert:format({ plain, n = 1, fmtargs = { options } })[1]
+end)
 
 ---@param agent wits.Agent
 ---@return string
@@ -55,12 +87,17 @@ local function register(name, arity, judge)
   local positive, negative = "assertion.wits." .. name, "assertion.wits.not_" .. name
   say:set(positive, "%sExpected %s to %s%s.\n%s")
   say:set(negative, "%sExpected %s not to %s%s.\n%s")
-  assert:register("assertion", name, function(_, arguments)
-    local agent, note = arguments[1], arguments[arity + 1]
+  local function checked(agent, ...)
     if not misuse.is_a(agent, "agent") then
       misuse.wrong(name .. ": argument 1", "an agent", agent)
     end
-    local holds, expected, actual = judge(agent, table.unpack(arguments, 2, arity))
+    return judge(agent, ...)
+  end
+  assert:register("assertion", name, function(_, arguments, level)
+    local agent, note = arguments[1], arguments[arity + 1]
+    local sound, holds, expected, actual = pcall(checked, table.unpack(arguments, 1, arity))
+    -- A misuse is blamed on the library's caller, which here is luassert rather than the spec.
+    if not sound then error((tostring(holds):gsub("^.-:%d+: ", "", 1)), level + 1) end
     local words = { note and tostring(note) .. "\n" or "", tostring(agent), expected, actual }
     words[#words + 1] = history_of(agent)
     table.move(words, 1, #words, 1, arguments)

@@ -23,6 +23,23 @@ local function origin(inner, agent, state, script)
   return misuse.where_defined(script) or owner.where
 end
 
+---Agents are plain tables, so it is Lua that reports a misspelt method.
+---@param message string
+---@param subjects table[] a world, and one of its agents
+---@return string
+local function with_advice(message, subjects)
+  local method = message:match("a nil value %(method '([%w_]+)'%)$")
+  if not method then return message end
+  local known = {}
+  for _, subject in ipairs(subjects) do
+    for name in pairs(debug.getmetatable(subject).__index) do
+      known[#known + 1] = name
+    end
+  end
+  local meant = misuse.unknown("method", method, known):match("did you mean '(.*)'")
+  return meant and meant ~= method and ("%s; did you mean '%s'?"):format(message, meant) or message
+end
+
 ---@param fault wits.Fault
 ---@return string
 local function circumstances(fault)
@@ -41,6 +58,7 @@ function faults.report(inner, message, traceback, agent, state, script)
   if agent and not traceback then
     message = ("%s: %s"):format(origin(inner, agent, state, script), message)
   end
+  message = with_advice(message, { inner.world, agent })
   local fault =
     { traceback = traceback or "", agent = agent, state = state, tick = inner.world:ticks() }
   fault.message = ("%s %s"):format(message, circumstances(fault))

@@ -26,7 +26,14 @@ for number = 1, 24 do
   KEYS["f" .. number], KEYS["keypad " .. number % 10] = true, true
 end
 
-local MEANT = { enter = "return", shift = "left shift", ctrl = "left ctrl", [" "] = "space" }
+local MEANT = {
+  enter = "return",
+  esc = "escape",
+  alt = "left alt",
+  shift = "left shift",
+  ctrl = "left ctrl",
+  [" "] = "space",
+}
 
 ---@param key any
 ---@return boolean

@@ -124,8 +124,8 @@ local function edit(machine, change)
   local draft = copy(machine)
   draft.states, draft.by_name = copy(machine.states), copy(machine.by_name)
   change(draft)
-  local sound, problem = live[1]:check(draft)
-  if not sound then error(problem, 0) end
+  local _, problem = live[1]:check(draft)
+  if problem then misuse.raise("%s", problem:match("^.-:%d+: (.*)") or problem) end
   machine.initial = nil
   copy(draft, machine)
   for _, user in ipairs(live) do

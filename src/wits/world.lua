@@ -102,8 +102,9 @@ local World = {}
 ---@param name string
 ---@return wits.Agent?
 function World:find(name)
+  local roll = worlds.inner(self).roll
   if type(name) ~= "string" then misuse.wrong("find: name", "a string", name) end
-  return worlds.inner(self).roll:find(name)
+  return roll:find(name)
 end
 
 ---@param key string SDL's name for it, in lower case

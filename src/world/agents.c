@@ -41,7 +41,9 @@ static bool embody(wits_world *world, const wits_spawn *spawn, wits_handle agent
 }
 
 wits_status wits_world_spawn(wits_world *world, const wits_spawn *spawn, wits_handle *agent) {
-    if (!world->ticking) wits_world_tidy_roster(world);
+    if (spawn->machine && wits_world_chain_is_full(world)) return WITS_OVER_LIMIT;
+    /* The tick and a swap of machines both walk the roster. */
+    if (!world->ticking && !world->draining) wits_world_tidy_roster(world);
     wits_status status = wits_world_reserve(world, &agent->slot);
     if (status != WITS_OK) return status;
     agent->id = world->last_id + 1;

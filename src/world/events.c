@@ -1,4 +1,6 @@
 /* The world's one queue, first in and first out. */
+#include <stdio.h>
+
 #include "world/world.h"
 
 enum { ROOMY_QUEUE = 1 << 16 };
@@ -19,16 +21,24 @@ wits_status wits_world_expect(wits_world *world, size_t count) {
     return make_room(world, count);
 }
 
+static bool is_message(wits_event event) {
+    return event.kind <= WITS_EVENT_SWITCH;
+}
+
+/* Transitions count themselves. But an `enter` that spawns its like makes a chain too, and so does
+ * a guard or a coroutine that answers an event with another. */
+static bool adds_link(const wits_world *world, wits_event event) {
+    if (event.kind == WITS_EVENT_START) return world->draining;
+    return is_message(event) && world->answering == world->brains.chain + 1;
+}
+
 wits_status wits_world_post(wits_world *world, wits_event event) {
-    bool limited = event.kind <= WITS_EVENT_SWITCH;
-    wits_status status = limited ? wits_world_expect(world, 1) : make_room(world, 1);
+    wits_status status = is_message(event) ? wits_world_expect(world, 1) : make_room(world, 1);
     if (status != WITS_OK) {
         drop(world, event.payload);
         return status;
     }
-    /* An `enter` that spawns an agent whose `enter` spawns another is a chain too. */
-    bool links = event.kind == WITS_EVENT_START && world->draining;
-    event.chain = (uint16_t)(world->brains.chain + links);
+    event.chain = (uint16_t)(world->brains.chain + adds_link(world, event));
     world->queue.items[world->queue.count++] = event;
     return WITS_OK;
 }
@@ -112,13 +122,19 @@ static void unpark(wits_world *world) {
     world->parked.count = 0;
 }
 
+static void break_chain(wits_world *world, wits_mind *mind, wits_event event) {
+    char message[256];
+    (void)snprintf(message, sizeof message,
+                   "a cycle of more than %d events, each caused by the one before, ending in '%s'",
+                   WITS_LONGEST_CHAIN, wits_names_text(&world->brains.names, event.name));
+    world->brains.chain = 0; /* what the fault's listener fires is a new matter */
+    wits_mind_fault(mind, wits_mind_state(mind), message);
+}
+
 static void deliver_to_mind(wits_world *world, wits_mind *mind, wits_event event) {
     if (event.kind == WITS_EVENT_BROADCAST && !wits_mind_expects(mind, event.name)) return;
-    if (event.kind == WITS_EVENT_START && event.chain > WITS_LONGEST_CHAIN) {
-        world->brains.chain = 0;
-        wits_mind_fault(mind, 0, "a chain of more than 1000 spawns, each by the last one's enter");
-    }
     if (wits_mind_faulted(mind)) park(world, event);
+    else if (event.chain > WITS_LONGEST_CHAIN) break_chain(world, mind, event);
     else if (event.kind == WITS_EVENT_START) wits_mind_start(mind, event.name);
     else if (event.kind == WITS_EVENT_SWITCH) wits_mind_switch(mind, event.name, event.payload);
     else wits_mind_deliver(mind, event.name, event.payload);
@@ -150,10 +166,11 @@ void wits_world_drain(wits_world *world) {
         wits_event event = world->queue.items[world->delivered++];
         if (world->delivered >= world->queue.count - world->delivered) forget_delivered(world);
         world->brains.chain = event.chain;
+        world->answering = is_message(event) ? event.chain + 1 : 0;
         deliver(world, event);
         drop(world, event.payload);
     }
-    world->brains.chain = 0;
+    world->brains.chain = world->answering = 0;
     world->draining = false;
     /* Setting up a great crowd needs far more room than any tick will. */
     if (world->brains.now == 0 && world->queue.capacity > ROOMY_QUEUE)

@@ -105,6 +105,7 @@ struct wits_world {
 
     WITS_ARRAY(wits_event) queue, parked; /* the latter wait for faulted agents */
     uint32_t delivered;                   /* how far into the queue draining has come */
+    uint32_t answering;                   /* 1 + the chain of the event being delivered, or 0 */
     wits_timers timers;
     uint64_t steps; /* paused ones too */
     bool paused, idling, draining, ticking;
@@ -137,6 +138,7 @@ typedef struct wits_spawn {
 wits_body wits_default_body(void);
 /* Makes room for one more agent, and gives the slot that it will have. */
 wits_status wits_world_reserve(wits_world *world, uint32_t *slot);
+/* Past the limit of agents, or with a brain at the end of the longest chain, it is refused. */
 wits_status wits_world_spawn(wits_world *world, const wits_spawn *spawn, wits_handle *agent);
 wits_status wits_world_despawn(wits_world *world, uint32_t slot);
 void wits_world_remove(wits_world *world, uint32_t slot);
@@ -159,6 +161,10 @@ static inline wits_mind *wits_world_mind(const wits_world *world, uint32_t slot)
 
 static inline uint32_t wits_world_population(const wits_world *world) {
     return world->agents.count - world->free_slots.count;
+}
+
+static inline bool wits_world_chain_is_full(const wits_world *world) {
+    return world->brains.chain >= WITS_LONGEST_CHAIN;
 }
 
 /* events.c. Each of these takes over the payload, whatever it returns. */

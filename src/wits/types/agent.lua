@@ -73,7 +73,7 @@ function Agent:remove_tag(tag) end
 ---@return boolean
 function Agent:has_tag(tag) end
 
----Vanishes from queries at once. After its exits it keeps its fields, and its methods raise.
+---Vanishes from queries at once. After its exits it keeps its fields, and its other methods raise.
 function Agent:despawn() end
 
 ---@return boolean
@@ -202,7 +202,7 @@ function Agent:flock(tag, range, weights) end
 
 function Agent:stop() end
 
----The standing order's name, and its agent, point, direction or tag.
+---The standing order's name, and its agent, point, next waypoint, direction or tag.
 ---@return string kind, any target
 function Agent:order() end
 
