@@ -25,7 +25,10 @@ local halted = sense.any(sense.arrived(), sense.blocked())
 ---The guard's route or post, looked up afresh so that a change saved in Tiled shows at once.
 ---@param self wits.Agent
 ---@return wits.MapObject
-local function beat(self) return level.find(self.world, "id", self.first_beat.id) or self.first_beat end
+local function beat(self)
+  local latest = level.find(self.world, "id", self.first_beat.id)
+  return latest or self.first_beat
+end
 
 ---@param self wits.Agent
 ---@param color wits.Color

@@ -89,7 +89,7 @@ local function draw_hud(g, thief)
   local tally = "Flashes %d    Escaped %d    Caught %d"
   g:hud(tally:format(thief.flashes, score.escaped, score.caught), { at = "top_right" })
   local keys = "Arrows: sneak    Shift: run    Space: throw a pebble    F: flash    R: restart"
-  g:hud(thief:in_state("demo") and "Press an arrow key to take over" or keys, { at = "bottom" })
+  g:hud(thief:in_state("demo") and "Press an arrow key to take over" or keys, { at = "top" })
   if thief:in_state("caught") then g:hud("Caught", { at = "center", size = 40, color = "red" }) end
   if thief:in_state("escaped") then
     g:hud("A clean getaway", { at = "center", size = 40, color = "green" })
