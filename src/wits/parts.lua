@@ -8,8 +8,6 @@ local misuse = require "wits.misuse"
 local parts = {}
 
 ---The names of wits.sense's functions. Any function serves as a sense, but not one of these.
-
----The functions of wits.sense, by name. One left uncalled would pass for a sense that always holds.
 ---@type table<function, string>
 parts.sense_makers = {}
 
@@ -43,8 +41,6 @@ end
 function parts.sense(value, what)
   local maker = parts.sense_makers[value]
   if maker then misuse.raise("%s has not been called: write sense.%s()", what, maker) end
-
-  if maker then misuse.raise("%s must be a sense: write wits.sense.%s()", what, maker) end
   if not (misuse.is_a(value, "sense") or misuse.is_callable(value)) then
     misuse.wrong(what, "a sense or a function", value)
   end
