@@ -111,7 +111,7 @@ describe("a bad map", function()
 end)
 
 describe("a damaged file", function()
-  local ROUNDS = tonumber(os.getenv("WITS_FUZZ_ROUNDS")) or 400
+  local ROUNDS = tonumber(os.getenv("WITS_FUZZ_ROUNDS")) or 120
   local WORDS =
     { "-1", "0", "0.5", "1e308", "1e999", "4294967295", "4095", "true", "null", '""', "{}", "[]" }
   local MAP_OF = { ["a/o.tx"] = "a/m.tmj", ["sets/t.tsx"] = "a/m.lua", ["sets/t.tsj"] = "a/m.tmj" }

@@ -129,6 +129,21 @@ describe("a scene's require", function()
     assert.equal(4, bob.n)
   end)
 
+  it("gives the main script's own result, without running it again", function()
+    local scene = folder {
+      ["main.lua"] = "require('wits').machine('m'):state 'a' return { params = { n = 1 } }",
+    }
+    assert.equal(1, wits.load(scene.path):require("main").params.n)
+  end)
+
+  it("lets a library note io.stdout, and gives it no way to write", function()
+    local _, bob = support.with_brain(
+      "m:state('a', { enter = function(self) self.got = require 'log' end })",
+      { ["log.lua"] = "local out = io.stdout return { next(out), io.open, io.write }" }
+    )
+    assert.same({}, bob.got)
+  end)
+
   it("loads Penlight's pure modules unchanged", function()
     local root = package.searchpath("pl.class", package.path):match "^(.*)/pl/"
     local body = [[

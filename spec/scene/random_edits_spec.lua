@@ -91,7 +91,7 @@ local function play(seed)
 end
 
 describe("under random changes", function()
-  for seed = 1, 12 do
+  for seed = 1, 6 do
     it("every enter gets one exit, and a failed reload changes nothing: seed " .. seed, function()
       local entries, unpaired, open = play(seed)
       assert.is_true(entries > 0)

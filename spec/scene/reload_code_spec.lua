@@ -158,6 +158,56 @@ describe("a state", function()
   end)
 end)
 
+describe("a state whose enter calls a method", function()
+  local BRAIN = [[
+    local Base = { quiet = 10, idle = 11 }
+    Base.__index = Base
+    function Base:volume() return self.quiet + 12 end
+    function Base:unused() return self.idle + 13 end
+    local sounds = setmetatable({ pitch = { high = 14, low = 15 }, echo = 16 }, Base)
+    function sounds:play(n)
+      self.last = n
+      if n > 0 then return self:play(n - 1) end
+      return self:volume() + self.pitch.high, function() return self.echo end
+    end
+    local passed, returned, picked = { a = 17 }, { a = 18 }, { a = 19 }
+    function passed:get() return rawget(self, "a") end
+    function returned:get() return self end
+    function picked:get(key) return self[key] end
+    local long = { a_key_so_long_that_lua_compiles_it_differently = 20, other = 21 }
+    local add = table.insert
+    m:state("a", { enter = function(self)
+      self.entries = (self.entries or 0) + 1
+      self.got = { sounds:play(1), passed:get(), returned:get(), picked:get "a", add }
+      self.more = { long.a_key_so_long_that_lua_compiles_it_differently, require("late").a, LATE }
+    end })
+  ]]
+
+  local function entries_after(file, old, new)
+    local late = { ["late.lua"] = "LATE, IDLE = 22, 23 return { a = 24, b = 25 }" }
+    local world, bob, scene = with_brain(BRAIN, late)
+    scene:edit(file, old, new)
+    assert(world:reload())
+    return bob.entries
+  end
+
+  local IDLE = { [11] = true, [13] = true, [15] = true, [21] = true, [23] = true, [25] = true }
+  for number = 10, 25 do
+    it(
+      (IDLE[number] and "goes on" or "restarts") .. " when the " .. number .. " changes",
+      function()
+        local file = number < 22 and "brain.lua" or "late.lua"
+        assert.equal(IDLE[number] and 1 or 2, entries_after(file, tostring(number), "99"))
+      end
+    )
+  end
+
+  it(
+    "tells one library function from another",
+    function() assert.equal(2, entries_after("brain.lua", "table.insert", "table.remove")) end
+  )
+end)
+
 describe("a suspended coroutine", function()
   local BRAIN = [[
     local level = 0
@@ -178,6 +228,15 @@ describe("a suspended coroutine", function()
     bob:fire "raise"
     world:run(0.2)
     assert.same({ 1, 1 }, { bob.starts, bob.level })
+  end)
+
+  it("goes on after it has required a module that defines a global", function()
+    local world, bob = with_brain(
+      "m:state('a', { run = function(self) require 'late' self.n = LATE self:wait(9) end })",
+      { ["late.lua"] = "LATE = 1" }
+    )
+    assert.same({ true, "reloaded with no script changed" }, { world:reload() })
+    assert.equal(1, bob.n)
   end)
 
   it("restarts if it names a variable that has changed since loading", function()
@@ -236,17 +295,20 @@ describe("editing a machine's shape", function()
     assert.equal(1, bob.n)
   end)
 
-  it("leaves a machine made at run time as it is", function()
+  it("gives a machine made at run time new helpers, and warns when its own code is old", function()
     local world, bob, scene = with_brain [[
+      local function think(child) child.thought = "old" end
       m:state("a", { enter = function(self)
         local made = wits.machine "made"
-        made:state("x", { stay = function(child) child.seen = 1 end })
+        made:state("x", { act = think, stay = function(child) child.seen = 1 end })
         self.child = self.child or self.world:spawn { brain = made }
       end })
     ]]
+    scene:edit("brain.lua", "old", "new")
+    assert.not_matches("warning", select(2, world:reload()))
     scene:edit("brain.lua", "= 1", "= 2")
-    assert(world:reload())
+    assert.matches("machine 'made', made by a callback, still holds old", select(2, world:reload()))
     world:step()
-    assert.equal(1, bob.child.seen)
+    assert.same({ "new", 1 }, { bob.child.thought, bob.child.seen })
   end)
 end)

@@ -68,6 +68,85 @@ describe("after a reload", function()
     assert.same({ "arf", 7 }, { world.data.dog.speak(), world.data.score.points })
   end)
 
+  it("a module-level table that nothing has written to is the new one", function()
+    local world, scene = load {
+      ["main.lua"] = [[local RED, kinds, state = {}, { orc = { hp = 1 } }, { bag = {} }
+        return { report = function(world) return { red = world.data.team == RED } end,
+          setup = function(w) w.data = { team = RED, kind = kinds.orc, state = state } end }]],
+    }
+    world.data.state.bag[1] = "key"
+    scene:edit("main.lua", "hp = 1", "hp = 2")
+    assert(world:reload())
+    assert.same({ { red = true }, 2 }, { world:report(), world.data.kind.hp })
+    assert.same({ "key" }, world.data.state.bag)
+  end)
+
+  it("a callable class that counts its objects is the new one", function()
+    local world = load {
+      ["main.lua"] = [[local function new(class) class.count = class.count + 1 return { class } end
+        local Dog = setmetatable({ count = 0 }, { __call = new })
+        return { setup = function(world) world.data.dog = Dog() end,
+          report = function(world) return { is_dog = world.data.dog[1] == Dog } end }]],
+    }
+    assert(world:reload())
+    assert.is_true(world:report().is_dog)
+  end)
+
+  for edit, case in pairs {
+    ["an insertion"] = { "{ 'imp' }, { 'orc' }, { 'elf' }", "orc", "elf" },
+    ["a removal"] = { "{ 'elf' }", "orc", "elf" },
+    ["a swap"] = { "{ 'elf' }, { 'orc' }", "orc", "elf" },
+    ["an edit"] = { "{ 'elf' }, { 'imp' }", "elf", "imp" },
+    ["an edit and an addition"] = { "{ 'ogre' }, { 'elf' }, { 'imp' }", "ogre", "elf" },
+  } do
+    it("the items of a list find their heirs after " .. edit, function()
+      local world, scene = load {
+        ["kinds.lua"] = "return { { 'orc' }, { 'elf' } }",
+        ["main.lua"] = [[local kinds = require "kinds"
+          return { setup = function(world) world.data.held = { kinds[1], kinds[2] } end }]],
+      }
+      scene:write("kinds.lua", "return { " .. case[1] .. " }")
+      assert(world:reload())
+      assert.same({ { case[2] }, { case[3] } }, world.data.held)
+    end)
+  end
+
+  it("a function sent as a payload is the new one", function()
+    local world, bob, scene = support.with_brain(
+      [[require "dog"
+      local function listen(self, speak) self.heard = speak() end
+      m:state("a", { on = { meet = { action = listen } } })]],
+      { ["dog.lua"] = DOG }
+    )
+    bob:fire_after(0.1, "meet", world:require("dog").speak)
+    scene:edit("dog.lua", "woof", "arf")
+    assert(world:reload())
+    world:run(0.2)
+    assert.equal("arf", bob.heard)
+  end)
+
+  for spawn, holders in pairs {
+    ["data = { f = shared }"] = "3 agents",
+    ["data = { f = started(coroutine.wrap(job)) }"] = "3 agents",
+    ["brain = m, data = { f = job }"] = "3 waiting coroutines",
+  } do
+    it("old code is reported in " .. spawn, function()
+      local world, scene = load {
+        ["main.lua"] = [[local m = require("wits").machine "m"
+          m:state("a", { run = function(self) self:f() end })
+          local function job(agent) return 1, agent and agent:wait(9), coroutine.yield() end
+          local function started(resume) resume() return resume end
+          return { setup = function(world)
+            local function shared() return 1 end
+            for _ = 1, 3 do world:spawn { ]] .. spawn .. [[ } end
+          end }]],
+      }
+      assert.not_matches("warning", select(2, world:reload()))
+      scene:write("main.lua", (scene:read("main.lua"):gsub("return 1", "return 2")))
+      assert.matches("warning: " .. holders .. " still hold old code", select(2, world:reload()))
+    end)
+  end
+
   it("a closure sees new constants, and is reported once its own code is old", function()
     local world, scene = load {
       ["main.lua"] = [[local N = 1
@@ -80,7 +159,8 @@ describe("after a reload", function()
     assert.equal(12, world:agents()[1].f())
     scene:edit("main.lua", "i + N", "i - N")
     local warning = "warning: 2 agents still hold old code (a function made at main.lua:3)"
-    assert.same({ true, "reloaded main.lua: " .. warning }, { world:reload() })
+    local note = "the new setup takes effect at the next start; "
+    assert.same({ true, "reloaded main.lua: " .. note .. warning }, { world:reload() })
   end)
 
   it("edited params apply unless overridden, and setup does not run again", function()
@@ -162,8 +242,8 @@ describe("after a reload", function()
       collectgarbage()
       return collectgarbage "count"
     end
-    local early = kilobytes_after(50)
-    assert.is_true(kilobytes_after(950) - early < 100)
+    local early = kilobytes_after(20)
+    assert.is_true(kilobytes_after(180) - early < 18)
     assert.equal(1, bob.f())
   end)
 end)

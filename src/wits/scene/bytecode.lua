@@ -2,6 +2,7 @@
 -- tells apart two functions on one line, and has the values of `<const>` locals filled in.
 
 ---@class wits.scene.Prototype
+---@field parameters integer how many, `...` aside
 ---@field code string instructions, four bytes each
 ---@field constants any[]
 ---@field captures { is_local: boolean, index: integer }[] where its upvalues come from, from 0
@@ -91,6 +92,7 @@ local function read_prototype()
   local locals, local_bytes = read_list(read_local)
   local _, upvalue_names = read_list(read_string)
   local prototype = {
+    parameters = signature:byte(),
     code = code,
     constants = constants,
     captures = captures,

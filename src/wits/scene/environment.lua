@@ -130,6 +130,7 @@ local function make_strict(scripts, globals)
       end
       rawset(globals, name, value)
       scripts.declared[name] = true
+      if scripts:is_loading() then scripts.snapshot:amend(globals, name) end
     end,
   })
 end
@@ -163,13 +164,14 @@ function environment.new(scripts)
   return globals, loaded
 end
 
----Penlight's modules note `io.stdout` as they load, even those that never use a file.
----@param module string
+---Some libraries take note of `io.stdout` as they load, for the few of their functions that
+---print. Such a script alone sees an `io`, with nothing in it that works.
+---@param text string
 ---@param globals table
----@return table globals for that module
-function environment.for_module(module, globals)
-  if not module:find "%f[%w]pl[./]" then return globals end
-  local inert, rest = { stdout = {} }, { __index = globals, __newindex = globals }
+---@return table globals for that script
+function environment.for_script(text, globals)
+  if not text:find "[=,(] ?io%.std" then return globals end
+  local inert, rest = { stdout = {}, stderr = {} }, { __index = globals, __newindex = globals }
   return setmetatable({ io = inert, _G = setmetatable({ io = inert }, rest) }, rest)
 end
 

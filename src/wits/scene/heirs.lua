@@ -4,12 +4,13 @@ local changes = require "wits.scene.changes"
 local snapshots = require "wits.scene.snapshot"
 
 ---@class wits.scene.Heirs
----@field values table<any, any> exports, classes and functions: whoever holds one gets its heir
+---@field values table<any, any> whoever holds an export, class, constant or function gets its heir
 ---@field variables table<lightuserdata, { fn: function, index: integer }> by `debug.upvalueid`
 
 local heirs = {}
 
 local next, rawget, type = next, rawget, type
+local IS_OBJECT, NO_MOVES = snapshots.IS_OBJECT, {}
 local ordered_pairs = require("wits.sandbox")._G.pairs
 
 ---@param fn function
@@ -25,6 +26,8 @@ end
 ---@class wits.scene.Pairing: wits.scene.Heirs
 ---@field before wits.scene.Snapshot
 ---@field after wits.scene.Snapshot
+---@field code wits.scene.Code
+---@field altered table<table, true>
 ---@field seen table<any, true>
 ---@field queue any[] pairs of tables to go through, flat
 ---@field functions function[] likewise
@@ -32,13 +35,25 @@ end
 local Pairing = {}
 Pairing.__index = Pairing
 
+---A class serves as a metatable, or can be called otherwise than as an object of another class.
+---@param snapshot wits.scene.Snapshot
+---@return boolean
+local function is_class(snapshot, value)
+  if snapshot.fields[value].__index ~= nil then return true end
+  local metatable = snapshot.metatables[value]
+  local fields = snapshot.fields[metatable]
+  return fields ~= nil and fields.__call ~= nil and not rawequal(fields.__index, metatable)
+end
+
 ---The first path to an old value decides, and the shortest come first.
 function Pairing:add(old, new, is_metatable)
   local queue
   if self.before.fields[old] and self.after.fields[new] then
-    -- A table that is no export is the data of whoever holds it, unless it is a class.
-    local is_class = is_metatable or rawget(self.before.fields[old], "__index") ~= nil
-    if self.is_exported or is_class then self.values[old] = self.values[old] or new end
+    -- Any other table that callbacks have written to is the data of whoever holds it.
+    local is_constant = not self.altered[old]
+    if self.is_exported or is_constant or is_metatable or is_class(self.before, old) then
+      self.values[old] = self.values[old] or new
+    end
     queue = self.queue
   elseif self.before.upvalues[old] and self.after.upvalues[new] then
     self.values[old], queue = self.values[old] or new, self.functions
@@ -47,15 +62,67 @@ function Pairing:add(old, new, is_metatable)
   self.seen[old], queue[#queue + 1], queue[#queue + 2] = true, old, new
 end
 
+---@param snapshot wits.scene.Snapshot
+---@return string? # what tells a list's item from the others, wherever it stands
+function Pairing:mark(snapshot, item)
+  if snapshot.upvalues[item] then return self.code:prototype(item).fingerprint end
+  return snapshot.fields[item] and snapshot:outline(item)
+end
+
+---@param snapshot wits.scene.Snapshot
+---@return table<string, integer|false> # the position of each mark; false if it is not unique
+function Pairing:positions(snapshot, list)
+  local positions = {}
+  for position, item in ipairs(list) do
+    local mark = self:mark(snapshot, item)
+    if mark then positions[mark] = positions[mark] == nil and position end
+  end
+  return positions
+end
+
+---A quick look, which spares most lists from having their items marked.
+---@return boolean
+function Pairing:is_in_place(old, new)
+  if #old ~= #new then return false end
+  for position, item in ipairs(old) do
+    local fields, others = self.before.fields[item], self.after.fields[new[position]]
+    if not (fields and others) then return false end
+    for key, field in next, fields do
+      if not IS_OBJECT[type(field)] and field ~= others[key] then return false end
+    end
+  end
+  return true
+end
+
+---When items of a list have been added, removed or only reordered, each is found by its content.
+---One that was edited at the same time has an heir only if its place is free.
+---@return table<integer, integer|false> # old position -> new, or false for none
+function Pairing:align(old, new)
+  if not IS_OBJECT[type(old[1])] or self:is_in_place(old, new) then return NO_MOVES end
+  local moves, taken = {}, {}
+  local positions = self:positions(self.after, new)
+  for mark, from in next, self:positions(self.before, old) do
+    local to = from and positions[mark]
+    if to then
+      moves[from], taken[to] = to, true
+    end
+  end
+  for from in ipairs(old) do
+    if not moves[from] and #old == #new then return NO_MOVES end
+    moves[from] = moves[from] or not taken[from] and from
+  end
+  return moves
+end
+
 function Pairing:follow_tables()
   local queue, at = self.queue, 1
   while queue[at] do
     local old, new = queue[at], queue[at + 1]
-    local new_fields = self.after.fields[new]
-    for key, field in ordered_pairs(self.before.fields[old]) do
-      local what = type(field)
-      if what == "table" or what == "function" then
-        self:add(field, new_fields[self.values[key] or key])
+    local old_fields, new_fields = self.before.fields[old], self.after.fields[new]
+    local moves = self:align(old_fields, new_fields)
+    for key, field in ordered_pairs(old_fields) do
+      if IS_OBJECT[type(field)] and moves[key] ~= false then
+        self:add(field, new_fields[moves[key] or self.values[key] or key])
       end
     end
     if not snapshots.kind(old) then
@@ -97,9 +164,11 @@ end
 ---@param old wits.scene.Scripts
 ---@param new wits.scene.Scripts
 ---@param machine_changes table<wits.Machine, wits.Change>
+---@param code wits.scene.Code
 ---@return wits.scene.Heirs
-function heirs.find(old, new, machine_changes)
-  local self = setmetatable({ before = old.snapshot, after = new.snapshot }, Pairing)
+function heirs.find(old, new, machine_changes, code)
+  local self = setmetatable({ before = old.snapshot, after = new.snapshot, code = code }, Pairing)
+  self.altered = old.snapshot:altered()
   self.values, self.variables, self.seen, self.queue, self.functions = {}, {}, {}, {}, {}
   self.is_exported = true
   for name, export in ordered_pairs(old.loaded) do

@@ -15,7 +15,7 @@ Likeness.__index = Likeness
 
 local next, rawequal, rawget, type = next, rawequal, rawget, type
 
-local IS_OBJECT = { table = true, ["function"] = true, thread = true, userdata = true }
+local IS_OBJECT = snapshots.IS_OBJECT
 local LONGEST_INHERITANCE = 100
 
 ---@param code wits.scene.Code
@@ -61,48 +61,70 @@ local function index(snapshot, value, key)
   return false, nil
 end
 
+---Goes along a path in both snapshots, as far as that can be done.
 ---@param path wits.scene.Path
-function Likeness:expect_path(old, new, path)
-  local a, b = self.before:upvalue(old, path[1]), self.after:upvalue(new, path[1])
+---@return any a, any b
+---@return string? method that the path calls on them
+function Likeness:follow(a, b, path)
   for step = 2, #path do
     local knows_a, field_a = index(self.before, a, path[step])
     local knows_b, field_b = index(self.after, b, path[step])
-    if not (knows_a and knows_b) then break end
+    if not (knows_a and knows_b) then return a, b end
     a, b = field_a, field_b
   end
-  return self:expect(a, b)
+  return a, b, path.method
 end
 
-function Likeness:compare_functions(a, b)
-  if not (self.before:is_script(a) and self.after:is_script(b)) then
-    -- Each load has its own closures of library functions, such as `require`.
-    local old, new = debug.getinfo(a, "Su"), debug.getinfo(b, "Su")
-    local is_closure = old.what == "Lua" or old.nups > 0
-    return is_closure and old.source == new.source and old.linedefined == new.linedefined
-  end
-  local prototype = self.code:prototype(a)
-  if prototype.fingerprint ~= self.code:prototype(b).fingerprint then return false end
-  for _, path in ipairs(self.code:paths(prototype)) do
-    if not self:expect_path(a, b, path) then return false end
+---A call such as `sounds:play()` names that method, and what the method names of its `self`.
+---@param uses table the list of paths to follow, which it adds to, and the set of calls met
+---@return boolean
+function Likeness:expect_call(a, b, name, uses)
+  local _, old = index(self.before, a, name)
+  local _, new = index(self.after, b, name)
+  if type(old) ~= "function" or not self.before:is_script(old) then return self:expect(a, b) end
+  if not self:expect(old, new) then return false end
+  local key = ("%p %p %p"):format(a, b, old)
+  if uses[key] then return true end
+  uses[key] = true
+  for _, path in ipairs(self.code:self_paths(self.code:prototype(old))) do
+    uses[#uses + 1] = { a, b, path }
   end
   return true
 end
 
----A value's plain content, one level deep.
----@return string
-local function outline(snapshot, value)
-  if type(value) ~= "table" then
-    return IS_OBJECT[type(value)] and type(value) or tostring(value)
+---@param path wits.scene.Path
+---@return boolean
+function Likeness:expect_path(old, new, path)
+  local uses = { { old, new, path } }
+  for _, use in ipairs(uses) do
+    local a, b, method = self:follow(use[1], use[2], use[3])
+    if method and not self:expect_call(a, b, method, uses) then return false end
+    if not method and not self:expect(a, b) then return false end
   end
-  if snapshots.kind(value) == "wits.machine" then return value.name end
-  local parts = {}
-  for key, field in next, snapshot:fields_of(value) do
-    if not (IS_OBJECT[type(key)] or IS_OBJECT[type(field)]) then
-      parts[#parts + 1] = tostring(key) .. "=" .. tostring(field)
-    end
+  return true
+end
+
+---Each load has its own closures of some library functions, such as `require`.
+function Likeness:compare_library_functions(a, b)
+  local old, new = debug.getinfo(a, "Su"), debug.getinfo(b, "Su")
+  if old.source ~= new.source or old.linedefined ~= new.linedefined then return false end
+  if old.what == "Lua" then return true end
+  -- Closures in C can be told apart only by what they wrap.
+  local name, wrapped = debug.getupvalue(a, 1)
+  return name ~= nil and self:expect(wrapped, (select(2, debug.getupvalue(b, 1))))
+end
+
+function Likeness:compare_functions(a, b)
+  if not (self.before:is_script(a) and self.after:is_script(b)) then
+    return self:compare_library_functions(a, b)
   end
-  table.sort(parts)
-  return table.concat(parts, ",")
+  local prototype = self.code:prototype(a)
+  if prototype.fingerprint ~= self.code:prototype(b).fingerprint then return false end
+  for _, path in ipairs(self.code:paths(prototype)) do
+    local old, new = self.before:upvalue(a, path[1]), self.after:upvalue(b, path[1])
+    if not self:expect_path(old, new, path) then return false end
+  end
+  return true
 end
 
 ---Keys that are objects differ from load to load, so they are matched by their outlines.
@@ -110,7 +132,7 @@ end
 local function group_keys(snapshot, fields, keys)
   local groups = {}
   for _, key in ipairs(keys) do
-    local name = outline(snapshot, key) .. "->" .. outline(snapshot, rawget(fields, key))
+    local name = snapshot:outline(key) .. "->" .. snapshot:outline(rawget(fields, key))
     groups[name] = groups[name] or {}
     table.insert(groups[name], key)
   end

@@ -13,6 +13,7 @@ local snapshots = require "wits.scene.snapshot"
 ---@field pending any[] values met and not yet looked into
 ---@field count integer of those
 ---@field stale function? a closure met lately whose code is no longer in the scripts
+---@field is_stale table<any, true> all such closures
 ---@field running table<function, boolean> what suspended coroutines are inside; true for scripts
 local Migration = {}
 Migration.__index = Migration
@@ -29,7 +30,7 @@ local CAN_HOLD = { table = true, ["function"] = true, thread = true }
 ---@return wits.scene.Migration
 function Migration.begin(heirs, old, new, code)
   local self = { heirs = heirs, old = old, new = new, code = code, count = 0 }
-  self.new_tables, self.plain_keys = new.snapshot.fields, {}
+  self.new_tables, self.plain_keys, self.is_stale = new.snapshot.fields, {}, {}
   self.written, self.seen, self.pending, self.running = {}, {}, {}, {}
   for host_table in next, new.snapshot.foreign do
     self.seen[host_table] = true
@@ -41,6 +42,7 @@ end
 function Migration:meet(value)
   if not CAN_HOLD[type(value)] then return nil end
   local seen, heir = self.seen, self.heirs.values[value]
+  if not heir and self.is_stale[value] then self.stale = value end
   if heir or seen[value] then return heir end
   local count = self.count + 1
   seen[value], self.pending[count], self.count = true, value, count
@@ -84,7 +86,7 @@ function Migration:update_table(holder)
   if not self.new_tables[holder] then self:update_fields(holder) end
 end
 
----@param fn function
+---@param fn function one of the scripts'
 ---@return boolean
 function Migration:is_still_written(fn)
   local source = debug.getinfo(fn, "S").source
@@ -97,9 +99,14 @@ end
 ---A closure whose code is unchanged moves over to the new module-level variables.
 ---@param fn function
 function Migration:update_closure(fn)
-  if self.new.snapshot.upvalues[fn] or not self.old.snapshot:is_script(fn) then return end
+  if self.new.snapshot.upvalues[fn] then return end
+  if not self.old.snapshot:is_script(fn) then
+    local _, wrapped = debug.getupvalue(fn, 1)
+    if type(wrapped) == "thread" then self:meet(wrapped) end -- by `coroutine.wrap`
+    return
+  end
   if not self:is_still_written(fn) then
-    self.stale = fn
+    self.stale, self.is_stale[fn] = fn, true
     return
   end
   for index = 1, debug.getinfo(fn, "u").nups do
@@ -129,7 +136,11 @@ function Migration:update_coroutine(thread)
     local frame = debug.getinfo(thread, level, "f")
     if not frame then return end
     local fn = frame.func
-    if running[fn] == nil then running[fn] = self.old.snapshot:is_script(fn) end
+    if running[fn] == nil then
+      running[fn] = self.old.snapshot:is_script(fn)
+      self.is_stale[fn] = running[fn] and not self:is_still_written(fn) or nil
+    end
+    if self.is_stale[fn] then self.stale = fn end
     if running[fn] then self:update_locals(thread, level) end
   end
 end
@@ -161,14 +172,47 @@ function Migration:update(holder)
   return self:drain()
 end
 
----Updates the payloads and coroutines that the core anchors, and leaves it its callbacks.
+---Updates the functions in a machine that a callback made, and leaves its shape alone.
+---@param machine wits.Machine
+---@return function? stale
+function Migration:update_machine(machine)
+  local parts, is_listed = { machine.states, machine.edges }, {}
+  for _, part in ipairs(parts) do
+    for key, value in next, part do
+      if type(value) == "function" then
+        rawset(part, key, self:meet(value) or value)
+      elseif type(value) == "table" and not is_listed[value] then
+        parts[#parts + 1], is_listed[value] = value, true
+      end
+    end
+  end
+  return self:drain()
+end
+
+---Updates the payloads and coroutines that the core anchors.
 ---@param values table
-function Migration:update_anchors(values)
+---@param exits table<function, true> which a state that restarts must still find as they were
+function Migration:update_anchors(values, exits)
   for key, value in next, values do
-    local heir = value and type(value) ~= "function" and self:meet(value)
+    local heir = not exits[value] and self:meet(value)
     if heir then values[key] = heir end
   end
   self:drain()
+end
+
+---@param values table the core's anchors
+---@return integer count of the coroutines among them that wait inside old code
+---@return function? example
+function Migration:count_stale_coroutines(values)
+  local count, example = 0, nil
+  for _, value in next, values do
+    if type(value) == "thread" then self:update_coroutine(value) end
+    local stale = self:drain()
+    if stale then
+      count, example = count + 1, example or stale
+    end
+  end
+  return count, example
 end
 
 ---Moves the coroutines that go on over to the new module-level variables. It comes after the swap,

@@ -39,13 +39,8 @@ function Reload:check_machines_in_use()
     local machine = entry.machine
     local is_gone = self.old.named[machine.name] == machine and not self.new.named[machine.name]
     if is_gone and entry.agents > 0 then
-      local format = "%s: machine '%s' is gone, but is in use by %d agent%s"
-      return format:format(
-        machine.where,
-        machine.name,
-        entry.agents,
-        entry.agents > 1 and "s" or ""
-      )
+      local format = "%s: machine '%s' is gone, but is in use by %s"
+      return format:format(machine.where, machine.name, summary.count(entry.agents, "agent"))
     end
   end
 end
@@ -93,6 +88,15 @@ function Reload:edited(key, overrides)
   return names, new
 end
 
+---@return boolean
+function Reload:is_setup_edited()
+  local function text_of(scripts)
+    local setup = scripts.definition.setup
+    return setup and scripts.snapshot:is_script(setup) and self.code:prototype(setup).fingerprint
+  end
+  return self.scene.options.setup ~= false and text_of(self.old) ~= text_of(self.new)
+end
+
 function Reload:apply_settings()
   local scene, notes = self.scene, self.notes
   local names, values = self:edited("params", scene.options.params or {})
@@ -104,6 +108,9 @@ function Reload:apply_settings()
     if name ~= "map" and not scene.relayed[name] then
       notes[#notes + 1] = ("the new world.%s takes effect at the next start"):format(name)
     end
+  end
+  if self:is_setup_edited() then
+    notes[#notes + 1] = "the new setup takes effect at the next start"
   end
   if self.level ~= nil then
     scene.inner:set_level(self.level or nil)
@@ -125,6 +132,17 @@ function Reload:find_changes()
   return found
 end
 
+---@return table<function, true>
+function Reload:exits()
+  local exits = {}
+  for _, machine in ipairs(self.old.machines) do
+    for _, state in ipairs(machine.states) do
+      if state.exit then exits[state.exit] = true end
+    end
+  end
+  return exits
+end
+
 ---@param migration wits.scene.Migration
 ---@return string[] warnings
 function Reload:migrate(migration)
@@ -136,9 +154,18 @@ function Reload:migrate(migration)
       count, example = count + 1, example or stale
     end
   end
-  if example then warnings[1] = summary.stale_agents(count, example) end
-  example = migration:update { world.data, world.params }
-  if example then warnings[#warnings + 1] = summary.stale_data(example) end
+  summary.add_stale(warnings, count, "agent", example)
+  summary.add_stale(warnings, nil, "world.data", migration:update(world.data))
+  summary.add_stale(warnings, nil, "world.params", migration:update(world.params))
+  for _, entry in ipairs(self.scene.inner.brains:installed()) do
+    local machine, name = entry.machine, entry.machine.name
+    -- The new load has nothing to put in the place of a machine that a callback made.
+    if self.old.named[name] ~= machine and self.new.named[name] ~= machine then
+      local stale = migration:update_machine(machine)
+      local holder = ("machine '%s', made by a callback,"):format(name)
+      if entry.agents > 0 then summary.add_stale(warnings, nil, holder, stale) end
+    end
+  end
   return warnings
 end
 
@@ -148,10 +175,10 @@ function Reload:apply()
   local inner = self.scene.inner
   self:apply_settings()
   local machine_changes = self:find_changes()
-  local found = heirs.find(self.old, self.new, machine_changes)
+  local found = heirs.find(self.old, self.new, machine_changes, self.code)
   local migration = Migration.begin(found, self.old, self.new, self.code)
   local warnings = self:migrate(migration)
-  migration:update_anchors(inner.core.values)
+  migration:update_anchors(inner.core.values, self:exits())
 
   self.scene:adopt(self.new)
   local function same(old, new) return self.edits:same(old, new) end
@@ -160,6 +187,10 @@ function Reload:apply()
   -- A state that restarted may have replaced the closures that it made.
   if warnings[1] then
     warnings = self:migrate(Migration.begin(found, self.old, self.new, self.code))
+  end
+  if next(migration.is_stale) then
+    local count, example = migration:count_stale_coroutines(inner.core.values)
+    summary.add_stale(warnings, count, "waiting coroutine", example)
   end
 
   summary.add_outcome(self.notes, outcome)

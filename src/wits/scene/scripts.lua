@@ -30,6 +30,7 @@ local strings = require "wits.scene.strings"
 local Scripts = {}
 Scripts.__index = Scripts
 
+-- It pops in C, since no Lua code can run while a runaway script is being stopped.
 local STACK = { __close = sandbox.pop }
 
 ---@param host wits.LoadedScene
@@ -126,7 +127,7 @@ function Scripts:run(path, name, module)
   end
   local content = assert(self.sources:read(path))
   self.host:check_not_emptied(path, name, content)
-  local main = self:compile(name, content, environment.for_module(module, self.globals))
+  local main = self:compile(name, content, environment.for_script(content, self.globals))
   self.stack[#self.stack + 1] = name
   local _ <close> = self.stack
   return (main(module, name))
@@ -174,6 +175,7 @@ function Scripts:require(module)
   local export = self:import(module)
   if export ~= nil then self.loaded[module] = export end
   if self.loaded[module] == nil then self.loaded[module] = true end
+  self.snapshot:amend(self.loaded, module)
   if not self:is_loading() then
     self.late[#self.late + 1] = module
     self:settle()
@@ -187,9 +189,9 @@ function Scripts:settle()
     self.declared[name] = true
   end
   self.snapshot:add { self.globals, self.definition }
-  for _, export in next, self.loaded do
-    self.snapshot:add { export }
-  end
+  -- A module that a callback required has added to tables that were in the snapshot already.
+  self.snapshot:add(self.loaded)
+  self.snapshot:add(self.snapshot:fields_of(self.globals))
   for _, machine in ipairs(self.machines) do
     self.snapshot:add { machine.states, machine.edges }
   end
@@ -216,7 +218,7 @@ function Scripts:start(late)
   end
   local ok, result = self:guard(self.run, host.main, host.name, (host.name:gsub("%.%a+$", "")))
   if not ok then return false, result end
-  self.definition = result
+  self.definition, self.exports[host.main] = result, result
   self:settle()
   for _, module in ipairs(late) do
     if self:find(module) then

@@ -14,6 +14,9 @@ local snapshots = {}
 
 local getmetatable, next, type = debug.getmetatable, next, type
 
+local IS_OBJECT = { table = true, ["function"] = true, thread = true, userdata = true }
+snapshots.IS_OBJECT = IS_OBJECT
+
 -- A reload never looks inside these.
 local SEALED = { ["wits.agent"] = true, ["wits.world"] = true, ["wits.machine"] = true }
 
@@ -68,6 +71,60 @@ function Snapshot:upvalue(fn, index)
   return (select(2, debug.getupvalue(fn, index)))
 end
 
+---A value's plain content, one level deep.
+---@param value any
+---@return string
+function Snapshot:outline(value)
+  if type(value) ~= "table" then
+    return IS_OBJECT[type(value)] and type(value) or tostring(value)
+  end
+  if kind(value) == "wits.machine" then return value.name end
+  local parts = {}
+  for key, field in next, self:fields_of(value) do
+    if not (IS_OBJECT[type(key)] or IS_OBJECT[type(field)]) then
+      parts[#parts + 1] = tostring(key) .. "=" .. tostring(field)
+    end
+  end
+  table.sort(parts)
+  return table.concat(parts, ",")
+end
+
+---@param value table one of the snapshot's
+---@return boolean
+function Snapshot:was_written_to(value)
+  local copy, metatable = self.fields[value], getmetatable(value)
+  if not rawequal(metatable, self.metatables[value]) then return true end
+  if metatable and rawget(metatable, "__mode") then return false end
+  for key, field in next, value do
+    if not rawequal(copy[key], field) then return true end
+  end
+  for key in next, copy do
+    if rawget(value, key) == nil then return true end
+  end
+  return false
+end
+
+---@return table<table, true> # the tables written to since loading, and all that lead to one
+function Snapshot:altered()
+  local altered, pending, holders = {}, {}, {}
+  for value, copy in next, self.fields do
+    if self:was_written_to(value) then pending[#pending + 1] = value end
+    for _, field in next, copy do
+      if self.fields[field] then
+        holders[field] = holders[field] or {}
+        table.insert(holders[field], value)
+      end
+    end
+  end
+  while pending[1] do
+    local value = table.remove(pending)
+    local above = not altered[value] and holders[value] or {}
+    altered[value] = true
+    table.move(above, 1, #above, #pending + 1, pending)
+  end
+  return altered
+end
+
 ---@param value table
 ---@param visit fun(value: any)
 function Snapshot:copy_table(value, visit)
@@ -94,6 +151,14 @@ function Snapshot:copy_upvalues(fn, visit)
     values[index] = select(2, debug.getupvalue(fn, index))
     visit(values[index])
   end
+end
+
+---Takes in a field that was set by a module which a callback required, as if loading had set it.
+---@param holder table
+---@param key any
+function Snapshot:amend(holder, key)
+  local copy = self.fields[holder]
+  if copy then copy[key] = rawget(holder, key) end
 end
 
 ---Adds whatever can be reached from `roots` and is not in the snapshot yet.

@@ -3,8 +3,11 @@
 local summary = {}
 
 ---@param count integer
+---@param noun string
 ---@return string
-local function agents(count) return count == 1 and "1 agent" or count .. " agents" end
+function summary.count(count, noun) return count .. " " .. noun .. (count == 1 and "" or "s") end
+
+local function agents(count) return summary.count(count, "agent") end
 
 ---@param old wits.scene.Scripts
 ---@param new wits.scene.Scripts
@@ -44,25 +47,18 @@ function summary.add_outcome(notes, outcome)
   if outcome.resumed > 0 then notes[#notes + 1] = agents(outcome.resumed) .. " resumed" end
 end
 
----@param holders string such as "world.data"
----@param verb string
----@param fn function
----@return string
-local function warning(holders, verb, fn)
-  local info = debug.getinfo(fn, "S")
+---Warns of old code, if there is any.
+---@param notes string[]
+---@param count integer? of the holders, unless `holder` is a name
+---@param holder string such as "agent" or "world.data"
+---@param example function?
+function summary.add_stale(notes, count, holder, example)
+  if not example then return end
+  local info = debug.getinfo(example, "S")
+  local subject = count and summary.count(count, holder) or holder
+  local verb = (count or 1) == 1 and "holds" or "hold"
   local format = "warning: %s still %s old code (a function made at %s:%d)"
-  return format:format(holders, verb, info.short_src, info.linedefined)
+  notes[#notes + 1] = format:format(subject, verb, info.short_src, info.linedefined)
 end
-
----@param count integer
----@param example function
----@return string
-function summary.stale_agents(count, example)
-  return warning(agents(count), count == 1 and "holds" or "hold", example)
-end
-
----@param example function
----@return string
-function summary.stale_data(example) return warning("world.data", "holds", example) end
 
 return summary
