@@ -170,7 +170,7 @@ end
 ---@param globals table
 ---@return table globals for that script
 function environment.for_script(text, globals)
-  if not text:find "[=,(] ?io%.std" then return globals end
+  if not (text:find("io.std", 1, true) and text:find "[=,(] ?io%.std") then return globals end
   local inert, rest = { stdout = {}, stderr = {} }, { __index = globals, __newindex = globals }
   return setmetatable({ io = inert, _G = setmetatable({ io = inert }, rest) }, rest)
 end

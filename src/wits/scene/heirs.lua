@@ -103,7 +103,7 @@ function Pairing:align(old, new)
   local positions = self:positions(self.after, new)
   for mark, from in next, self:positions(self.before, old) do
     local to = from and positions[mark]
-    if to then
+    if from and to then
       moves[from], taken[to] = to, true
     end
   end

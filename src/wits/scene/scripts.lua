@@ -84,20 +84,17 @@ end
 
 ---@param name string the file's name in messages
 ---@param content string
----@param globals table
 ---@return function
-function Scripts:compile(name, content, globals)
+function Scripts:compile(name, content)
   local limit = self.host.limits.script
   if #content > limit then
-    error(
-      ("%s:1: the script has %d bytes, over the limit of %.0f"):format(name, #content, limit),
-      0
-    )
+    local why = ("the script has %d bytes, over the limit of %.0f"):format(#content, limit)
+    error(name .. ":1: " .. why, 0)
   end
   local text = content:gsub("^\239\187\191", ""):gsub("^#[^\r\n]*", "")
   if text:find "^\27" then error(name .. ":1: scripts must be text, not bytecode", 0) end
   if text:find "^[\254\255]" then error(name .. ":1: scripts must be saved as UTF-8", 0) end
-  local main, reason = load(text, "@" .. name, "t", globals)
+  local main, reason = load(text, "@" .. name, "t", environment.for_script(text, self.globals))
   self.chunks["@" .. name] = { text = text, main = main or function() end }
   if not main then
     local line, why = tostring(reason):match "^.-:(%d+): (.*)"
@@ -127,7 +124,7 @@ function Scripts:run(path, name, module)
   end
   local content = assert(self.sources:read(path))
   self.host:check_not_emptied(path, name, content)
-  local main = self:compile(name, content, environment.for_script(content, self.globals))
+  local main = self:compile(name, content)
   self.stack[#self.stack + 1] = name
   local _ <close> = self.stack
   return (main(module, name))
