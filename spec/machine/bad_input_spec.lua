@@ -105,6 +105,12 @@ describe("a mistake in a machine names its cause and line:", function()
     end)
   end)
 
+  it("a setting read as a field", function()
+    refuses('write agent:get("speed")', function()
+      step_with { stay = function(self) self.stride = self.speed / 2 end }
+    end)
+  end)
+
   it("a misspelt method", function()
     refuses("did you mean 'seek'?", function()
       step_with { stay = function(self) self:seeek(1, 2) end }

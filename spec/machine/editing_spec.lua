@@ -102,6 +102,18 @@ describe("editing a live machine", function()
     end
   end)
 
+  it("is a fault when each edit causes another", function()
+    refuses("chain of more than 1000", function()
+      local function move_house(self)
+        local old = self:state()
+        machine:state(old == "here" and "there" or "here", { enter = move_house })
+        machine:remove_state(old)
+      end
+      machine:state("here", { enter = move_house })
+      machine:remove_state("c"):remove_state("b"):remove_state("a")
+    end)
+  end)
+
   it("refuses duplicates and missing names, and changes nothing", function()
     refuses("already has a state 'a'", function() machine:state("a") end)
     refuses("already handles 'go'", function() machine:add_transition("a", "go", "c") end)

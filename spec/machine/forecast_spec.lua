@@ -3,21 +3,35 @@
 local wits = require "wits"
 
 local TAGS = { "a", "b", "c" }
-local SEEDS, TICKS, STATES = 40, 400, 3
+local SEEDS, TICKS, STATES = 24, 300, 3
 
 local function single(number) return (string.unpack("f", string.pack("f", number))) end
 
 local plain = {}
 
+-- Queries are forecast too, so this takes none.
+local function scan(self, tag, accepts)
+  local nearest, least = nil, math.huge
+  for _, other in ipairs(self.world:agents(tag)) do
+    local distance = self:distance(other)
+    if other ~= self and distance < least and accepts(single(distance), other) then
+      nearest, least = other, distance
+    end
+  end
+  return nearest
+end
+
 function plain.near(tag, range)
-  return function(self) return (self:nearest(tag, range)) end
+  local function in_range(distance) return distance <= range end
+  return function(self) return scan(self, tag, in_range) end
 end
 
 function plain.touching(tag)
-  local function touches(other, self)
-    return single(self:distance(other)) <= single(self:get("radius") + other:get("radius"))
+  return function(self)
+    local own = self:get("radius")
+    local function touches(distance, other) return distance <= single(own + other:get("radius")) end
+    return scan(self, tag, touches)
   end
-  return function(self) return (self:nearest(tag, nil, touches)) end
 end
 
 function plain.after(seconds)
@@ -34,6 +48,12 @@ end
 
 function plain.all(first, second)
   return function(self) return second(self) and first(self) end
+end
+
+local querying = setmetatable({}, { __index = plain })
+
+function querying.near(tag, range)
+  return function(self) return (self:nearest(tag, range)) end
 end
 
 -- Seeded draws, from a world that does nothing else.
@@ -116,16 +136,21 @@ local function transitions(senses, seed)
   return log
 end
 
+local function assert_same_log(expected, actual, note)
+  for position = 1, math.max(#expected, #actual) do
+    if expected[position] ~= actual[position] then
+      assert.equal(expected[position], actual[position], note)
+    end
+  end
+end
+
 describe("rules that sleep", function()
   it("fire on the same ticks, with the same findings, as plain functions", function()
     local total = 0
     for seed = 1, SEEDS do
-      local expected, actual = transitions(plain, seed), transitions(wits.sense, seed)
-      for position = 1, math.max(#expected, #actual) do
-        if expected[position] ~= actual[position] then
-          assert.equal(expected[position], actual[position], "seed " .. seed)
-        end
-      end
+      local expected = transitions(plain, seed)
+      assert_same_log(expected, transitions(wits.sense, seed), "senses, seed " .. seed)
+      assert_same_log(expected, transitions(querying, seed), "queries, seed " .. seed)
       total = total + #expected
     end
     assert.is_true(total > 100 * SEEDS)

@@ -212,6 +212,7 @@ const wits_handle *wits_push_tagged(lua_State *L, const wits_world *world, wits_
                                     uint32_t *count);
 
 /* events.c */
+void wits_check_chain(lua_State *L, const wits_world *world);
 wits_mind *wits_check_mind(lua_State *L, const wits_binding *binding, uint32_t slot);
 wits_name wits_check_state(lua_State *L, wits_binding *binding, int index, wits_machine *machine);
 

@@ -248,6 +248,7 @@ static int compile(lua_State *L) {
     wits_binding *binding = wits_binding_of(L);
     wits_brains *brains = &binding->world->brains;
     for (int i = FORMER_STATES; i <= RESTARTS; i++) luaL_checktype(L, i, LUA_TTABLE);
+    wits_check_chain(L, binding->world);
     wits_machine_drop(take_draft(binding));
     binding->draft = wits_machine_create(brains->allocator, &brains->scripts);
     if (!binding->draft) wits_check_status(L, WITS_NO_MEMORY, NULL);

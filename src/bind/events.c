@@ -8,6 +8,12 @@ static void check_room(lua_State *L, const wits_world *world, wits_status status
     wits_check_status(L, status, NULL);
 }
 
+void wits_check_chain(lua_State *L, const wits_world *world) {
+    if (wits_world_chain_is_full(world))
+        wits_raise(L, "a chain of more than %d spawns, edits or transitions, each causing the next",
+                   WITS_LONGEST_CHAIN);
+}
+
 wits_mind *wits_check_mind(lua_State *L, const wits_binding *binding, uint32_t slot) {
     wits_mind *mind = wits_world_mind(binding->world, slot);
     if (!mind) wits_raise(L, "%s has no brain", luaL_tolstring(L, 1, NULL));

@@ -89,9 +89,7 @@ static void check_room(lua_State *L, const wits_world *world, wits_status status
 static uint32_t add_agent(lua_State *L, wits_binding *binding, const wits_spawn *spawn) {
     wits_world *world = binding->world;
     wits_handle agent;
-    if (spawn->machine && wits_world_chain_is_full(world))
-        wits_raise(L, "a chain of more than %d spawns and transitions, each caused by the last",
-                   WITS_LONGEST_CHAIN);
+    if (spawn->machine) wits_check_chain(L, world);
     check_room(L, world, wits_world_reserve(world, &agent.slot));
     if (!wits_directory_reserve(&binding->directory, &binding->allocator, agent.slot))
         wits_check_status(L, WITS_NO_MEMORY, NULL);

@@ -23,11 +23,15 @@ local function origin(inner, agent, state, script)
   return misuse.where_defined(script) or owner.where
 end
 
----Agents are plain tables, so it is Lua that reports a misspelt method.
+---Agents are plain tables, so Lua itself reports a misspelt method or a setting read as a field.
 ---@param message string
 ---@param subjects table[] a world, and one of its agents
 ---@return string
 local function with_advice(message, subjects)
+  local field, agent = message:match("a nil value %(field '([%w_]+)'%)$"), subjects[2]
+  if field and agent and pcall(agent.get, agent, field) then
+    return ('%s; to read an agent\'s %s, write agent:get("%s")'):format(message, field, field)
+  end
   local method = message:match("a nil value %(method '([%w_]+)'%)$")
   if not method then return message end
   local known = {}

@@ -25,10 +25,10 @@ static bool is_message(wits_event event) {
     return event.kind <= WITS_EVENT_SWITCH;
 }
 
-/* Transitions count themselves. But an `enter` that spawns its like makes a chain too, and so does
+/* Transitions count themselves. But an `enter` that spawns or edits makes a chain too, and so does
  * a guard or a coroutine that answers an event with another. */
 static bool adds_link(const wits_world *world, wits_event event) {
-    if (event.kind == WITS_EVENT_START) return world->draining;
+    if (event.kind == WITS_EVENT_START || event.kind == WITS_EVENT_EDIT) return world->draining;
     return is_message(event) && world->answering == world->brains.chain + 1;
 }
 
