@@ -44,7 +44,9 @@ void wits_suggestion_offer(wits_suggestion *suggestion, const char *known) {
     if (given_length > LONGEST || known_length > LONGEST) return;
 
     size_t distance = edit_distance(given, given_length, known, known_length);
-    bool near = distance <= (given_length + 1) / 2 && distance < known_length;
+    /* People seldom get a first letter wrong. */
+    size_t tolerated = alike(*given, *known) ? (given_length + 1) / 2 : 1 + given_length / 8;
+    bool near = distance <= tolerated && distance < known_length;
     if (!near && !contains(given, known) && !contains(known, given)) return;
 
     if (!suggestion->best || distance < suggestion->distance ||
