@@ -176,6 +176,12 @@ describe("a reload under an interrupt", function()
     assert.equal("-stunned -build -job", chart.log(bob))
   end)
 
+  it("exits the suspended states when it is removed", function()
+    local _, reload = stunned()
+    local log = reload('state("stunned"', 'select(1, "stunned"', '"stunned", poke', "{}, poke")
+    assert.equal("-stunned -nail -build -job +out", log)
+  end)
+
   it("exits the suspended states when it stops being one", function()
     local bob, reload = stunned()
     assert.equal("-nail -build -job", reload("interrupt = true,", ""))

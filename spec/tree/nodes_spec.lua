@@ -205,6 +205,22 @@ describe("a decorator:", function()
     assert.equal("/a no", step(bob))
   end)
 
+  it("timeout spares a child that ended in time, though between two thinks", function()
+    local function result(child, rings)
+      local bob = ticking(tree.timeout(1, child), 0.5)
+      step(bob, 9)
+      if rings then bob:fire("bell") end
+      return step(bob, 2):match("%a+$")
+    end
+    local listen = tree.action(function(self) self:await("bell") end)
+    assert.equal("yes", result(listen, true))
+    assert.equal("yes", result(tree.wait(0.9)))
+    assert.equal("yes", result(job("a", 0.9)))
+    assert.equal("no", result(listen))
+    assert.equal("no", result(tree.wait(1)))
+    assert.equal("no", result(tree.sequence { tree.wait(0.9), tree.wait(0.2) }))
+  end)
+
   it("timeout does not outlive its child, its branch or its state", function()
     local bob = ticking(tree.sequence { tree.timeout(0.5, job("a", 0.1)), job("b", 9) })
     assert.equal("a /a b", step(bob, 20))

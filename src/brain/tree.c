@@ -180,6 +180,26 @@ static outcome repeat(walk *at, uint32_t node) {
     return SUCCESS;
 }
 
+static bool has_ended_before(const walk *at, uint32_t node, wits_ticks deadline) {
+    if (!cell_of(at, node)->node.running) return false;
+    if (at->nodes[node].kind == WITS_NODE_WAIT) return cell_of(at, node)->node.ticks < deadline;
+    if (at->nodes[node].kind != WITS_NODE_ACTION) return false;
+    const wits_routine *routine = &own_cell(at, node)->routine;
+    return routine->phase != WITS_WAITING || routine->deadline < deadline;
+}
+
+/* A leaf may have ended in time but between two thinks. Its branch then gets one last turn. */
+static outcome time_out(walk *at, uint32_t node) {
+    wits_ticks deadline = cell_of(at, node)->node.ticks;
+    if (clock_of(at) < deadline) return visit(at, node + 1);
+    for (uint32_t inner = node + 1; inner < after(at, node); inner++) {
+        if (!has_ended_before(at, inner, deadline)) continue;
+        outcome result = visit(at, node + 1);
+        return result == RUNNING ? FAILURE : result;
+    }
+    return FAILURE;
+}
+
 /* A branch that failed on its conditions never got going, and has nothing to cool down from. */
 static outcome cool_down(walk *at, uint32_t node) {
     bool under_way = cell_of(at, node + 1)->node.running;
@@ -242,7 +262,7 @@ static outcome advance(walk *at, uint32_t node) {
     case WITS_NODE_OPTION: return visit(at, cell->node.child);
     case WITS_NODE_INVERT: return inverse(visit(at, node + 1));
     case WITS_NODE_LOOP: return repeat(at, node);
-    case WITS_NODE_TIMEOUT: return clock_of(at) < cell->node.ticks ? visit(at, node + 1) : FAILURE;
+    case WITS_NODE_TIMEOUT: return time_out(at, node);
     case WITS_NODE_COOLDOWN: return cool_down(at, node);
     case WITS_NODE_DURING: return during(at, node);
     case WITS_NODE_CONDITION: return check(at, node);
