@@ -1,0 +1,141 @@
+local wits = require "wits"
+require "wits.assert"
+
+local function village(params) return wits.load("scripts/village", { params = params }) end
+
+local function without(world, ...)
+  for _, name in ipairs { ... } do
+    world:find(name):despawn()
+  end
+  return world
+end
+
+local function run_until(world, condition) assert.is_true(world:run_until(condition, 60)) end
+
+describe("a villager", function()
+  local world, ada, needs
+
+  before_each(function()
+    world = without(village { villagers = 1 }, "raider", "warden")
+    ada, needs = world:find("Ada"), world:require("needs")
+    for _, need in ipairs(needs.ALL) do
+      needs.meet(ada, need.name)
+    end
+  end)
+
+  local function until_she_is(doing)
+    run_until(world, function() return ada.doing == doing end)
+  end
+
+  it("farms while nothing presses", function()
+    until_she_is("reaping")
+    run_until(world, function() return world.data.grain == 12 end)
+  end)
+
+  for need, doing in pairs { hunger = "eating", thirst = "drinking", fatigue = "asleep" } do
+    it("drops her sheaf to see to urgent " .. need, function()
+      until_she_is("hauling")
+      assert.is_true(ada.carries)
+      ada.met[need] = -1000
+      until_she_is(doing)
+      assert.is_false(ada.carries)
+      assert.equal(0, world.data.harvested)
+      run_until(world, function() return needs.level(ada, need) < 0.1 end)
+    end)
+  end
+
+  it("works for her food when the granary is empty", function()
+    world.data.grain, ada.met.hunger = 0, -1000
+    run_until(world, function() return world.data.eaten == 1 end)
+    assert.equal(2, world.data.harvested)
+  end)
+
+  it("flees from a raider, is dazed by a blow, and flees on", function()
+    local x, y = ada:position()
+    world:spawn { tags = { "raider" }, x = x - 2, y = y }
+    world:step()
+    ada:fire("hit")
+    assert.in_state(ada, "dazed")
+    world:run(1.5)
+    assert.equal("flee", (ada:order()))
+    world:run(3)
+    assert.in_state(ada, "calm")
+  end)
+end)
+
+describe("the raider", function()
+  local world, raider
+
+  before_each(function()
+    world = without(village { villagers = 1 }, "warden")
+    raider = world:find("raider")
+    raider:fire("rested")
+  end)
+
+  local function until_in(state)
+    run_until(world, function() return raider:in_state(state) end)
+  end
+
+  local function stun()
+    world:press("space")
+    world:step()
+    world:release("space")
+    assert.in_state(raider, "stunned")
+  end
+
+  local function meet_ada()
+    local x, y = raider:position()
+    world:find("Ada"):set { x = x - 1, y = y }
+    until_in("swing")
+  end
+
+  it("swings without breaking stride", function()
+    meet_ada()
+    assert.same({ "approach", "swing" }, raider:states())
+    local before = raider:position()
+    until_in("recover")
+    assert.in_state(world:find("Ada"), "dazed")
+    assert.is_true(raider:position() < before - 0.5)
+  end)
+
+  it("stands while stunned, and then goes on with both its walk and its swing", function()
+    meet_ada()
+    stun()
+    local x = raider:position()
+    world:run(1.9)
+    assert.equal(x, (raider:position()))
+    until_in("raid")
+    assert.same({ "approach", "swing" }, raider:states())
+    until_in("loot")
+  end)
+
+  it("carries grain to its camp", function()
+    until_in("camp")
+    assert.equal(5, world.data.stolen)
+  end)
+
+  it("gives up its sack with its nerve", function()
+    without(world, "Ada")
+    until_in("escape")
+    for _ = 1, 3 do
+      stun()
+      world:run(2.1)
+    end
+    assert.took(raider, "stunned", "camp")
+    assert.same({ 10, 0 }, { world.data.grain, world.data.stolen })
+  end)
+end)
+
+describe("the village", function()
+  it("feeds itself, is raided and fights back, the same way every time", function()
+    local world, again = village(), village()
+    world:run(60)
+    again:run(30)
+    assert(again:reload())
+    again:run(30)
+    assert.equal(world:hash(), again:hash())
+    for name, count in pairs(world:report()) do
+      assert(count > 0 or name == "grain", "no " .. name)
+    end
+  end)
+end)
