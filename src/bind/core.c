@@ -156,7 +156,8 @@ static int create(lua_State *L) {
                                                WITS_WORLD_EVENTS, WITS_WORLD_QUERIES,
                                                WITS_LEVEL_METHODS, WITS_HASH_METHODS, NULL});
     push_closures(L, (const luaL_Reg *const[]){WITS_SCENE_FUNCTIONS, WITS_DEFINITION_FUNCTIONS,
-                                               WITS_LEVEL_FUNCTIONS, WITS_PROFILE_FUNCTIONS, NULL});
+                                               WITS_LEVEL_FUNCTIONS, WITS_PROFILE_FUNCTIONS,
+                                               WITS_EXAMINE_FUNCTIONS, NULL});
     lua_pushvalue(L, FIRST_UPVALUE + 1);
     lua_setfield(L, -2, "values");
     return 2;

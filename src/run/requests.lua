@@ -71,6 +71,7 @@ function requests.load(settings, traced)
   end
   local ready, message = pcall(set_up, inner.scene, overrides)
   if not ready then return problem(message) end
+  if instrument then instrument:ready() end
   return inner.limits
 end
 

@@ -13,8 +13,11 @@
 ---@field action? string
 ---@field where? string the "file:line" of the edge
 
+---@alias wits.Listener
+---| fun(record: wits.Record, edge: wits.Edge?, agent: wits.Agent, machine: wits.Machine)
+
 ---@class wits.Tracer
----@field private listeners table<string, fun(record: wits.Record, edge: wits.Edge?)>
+---@field private listeners table<string, wits.Listener>
 ---@field private world wits.World
 ---@field private core wits.Core
 ---@field private brains wits.Brains
@@ -48,7 +51,7 @@ end
 
 ---Sets or removes the listener of that name.
 ---@param name string
----@param listener fun(record: wits.Record, edge: wits.Edge?)?
+---@param listener wits.Listener?
 function Tracer:set(name, listener)
   self.listeners[name] = listener
   if not next(self.listeners) then return self.core.set_listener(nil) end
@@ -69,7 +72,7 @@ function Tracer:set(name, listener)
       where = edge and edge.where,
     }
     for _, each in pairs(self.listeners) do
-      each(record, edge)
+      each(record, edge, agent, installed.machine)
     end
   end)
 end

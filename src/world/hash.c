@@ -19,7 +19,7 @@ static uint64_t hash_timers(const wits_world *world, uint32_t slot) {
     return sum;
 }
 
-static uint64_t hash_agent(const wits_world *world, uint32_t slot, uint64_t hash) {
+uint64_t wits_world_hash_agent(const wits_world *world, uint32_t slot, uint64_t hash) {
     const wits_agent *agent = &world->agents.items[slot];
     const wits_mind *mind = wits_world_mind(world, slot);
     wits_tag flocked = wits_motion_order(world->motion, slot).flock.tag;
@@ -39,6 +39,6 @@ uint64_t wits_world_hash(const wits_world *world) {
     if (world->walls) hash = wits_hash(hash, wits_walls_hash(world->walls));
     for (uint32_t i = 0; i < world->roster.count; i++)
         if (wits_world_has(world, world->roster.items[i]))
-            hash = hash_agent(world, world->roster.items[i].slot, hash);
+            hash = wits_world_hash_agent(world, world->roster.items[i].slot, hash);
     return hash;
 }

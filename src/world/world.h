@@ -211,5 +211,6 @@ wits_status wits_world_step(wits_world *world);
 
 /* hash.c */
 uint64_t wits_world_hash(const wits_world *world);
+uint64_t wits_world_hash_agent(const wits_world *world, uint32_t slot, uint64_t hash);
 
 #endif

@@ -17,17 +17,9 @@ local MOST_THREADS = 64
 
 local scene_options = {}
 
-function scene_options.declare(parser)
+---All but `--seed` and `--set`, of which a sweep has its own.
+function scene_options.declare_loading(parser)
   parser:argument("scene", "A folder with a main.lua, or one .lua file.")
-  parser
-    :option("--seed", "Seed the world's random numbers.")
-    :argname("N")
-    :convert(arguments.integer("--seed"))
-  parser
-    :option("--set", "Override a param; the value takes the type of its default.")
-    :argname("KEY=VALUE")
-    :count("*")
-    :convert(arguments.assignment("--set"))
   parser
     :option("--threads", "Threads for sensing and moving; the result is the same with any number.")
     :argname("N")
@@ -42,6 +34,19 @@ function scene_options.declare(parser)
     :argname("KEY=VALUE")
     :count("*")
     :convert(arguments.assignment("--limit"))
+end
+
+function scene_options.declare(parser)
+  scene_options.declare_loading(parser)
+  parser
+    :option("--seed", "Seed the world's random numbers.")
+    :argname("N")
+    :convert(arguments.integer("--seed"))
+  parser
+    :option("--set", "Override a param; the value takes the type of its default.")
+    :argname("KEY=VALUE")
+    :count("*")
+    :convert(arguments.assignment("--set"))
 end
 
 local function check_scene(path)

@@ -21,6 +21,8 @@
 ---@field install fun(): integer
 ---@field replace fun(index: integer, resume: boolean)
 ---@field users fun(index: integer): integer
+---@field is_blocked fun(agent: wits.Agent): boolean
+---@field hash_of fun(agent: wits.Agent): integer all of it but its fields
 ---@field machine_of fun(agent: wits.Agent): integer
 
 ---@class wits.Status

@@ -1,5 +1,8 @@
 local Worker = require "wits.app.worker"
+local coverage = require "wits.app.specs.coverage"
+local lfs = require "lfs"
 local misuse = require "wits.misuse"
+local places = require "wits.app.places"
 local scene_options = require "wits.app.cli.scene_options"
 local status = require "wits.app.status"
 
@@ -9,6 +12,10 @@ local function declare(parser)
     :option("--format", "For Graphviz, or for Markdown that shows Mermaid.", "dot")
     :choices { "dot", "mermaid" }
   parser:option("--machine", "Draw this machine alone."):argname("NAME")
+  parser
+    :option("--specs", "Run the specs in this file or folder, and colour what none of them took.")
+    :argname("PATH")
+    :count("*")
 end
 
 ---@param machines wits.Outline[]
@@ -23,14 +30,38 @@ local function only(machines, name)
   return status.fail(status.USAGE, "--machine: %s", misuse.unknown("machine", name, names))
 end
 
+---@param machines wits.Outline[]
+---@param folders string[]
+---@param paths string[] of specs
+---@return table<table, boolean> missed
+---@return boolean passed
+local function missed_by_specs(machines, folders, paths)
+  if not paths[1] then return {}, true end
+  for _, path in ipairs(paths) do
+    if not lfs.attributes(path) then
+      status.fail(status.USAGE, "--specs: there is no '%s'", path)
+    end
+  end
+  local result, missed = Worker.once("specs.coverage", paths), {}
+  for _, machine in ipairs(machines) do
+    for item, mark in pairs(coverage.marks(result.tally, machine, folders)) do
+      missed[item] = not mark.hit
+    end
+  end
+  return missed, result.passed
+end
+
 local function execute(options)
-  local machines = Worker.once("scene.outlines", scene_options.settings(options))
+  local settings = scene_options.settings(options)
+  local machines = Worker.once("scene.outlines", settings)
   if not machines[1] then status.fail(status.FAULT, "'%s' has no machines", options.scene) end
   if options.machine then machines = only(machines, options.machine) end
-  local text = require("wits.app.diagram." .. options.format)(machines)
+  local missed, passed = missed_by_specs(machines, places.folders(settings), options.specs)
+  local text = require("wits.app.diagram." .. options.format)(machines, missed)
   local _, reason = io.stdout:write(text)
   reason = reason or select(2, io.stdout:flush())
   if reason then status.fail(status.FAULT, "cannot write the diagram: %s", reason) end
+  if not passed then status.fail(status.FAULT, "the specs did not pass; 'wits test' says why") end
   return status.FINE
 end
 

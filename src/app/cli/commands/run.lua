@@ -33,6 +33,7 @@ local function declare(parser)
     :argname("FILE")
     :convert(arguments.output("--trace"))
   parser:flag("--transitions", "Print a line for each transition.")
+  parser:flag("--profile", "End with the time taken by each phase, state and callback.")
 end
 
 ---@param session wits.Session
@@ -65,6 +66,12 @@ local function take_screenshot(path, session, viewer)
   if not saved then status.fail(status.FAULT, "cannot write the screenshot: %s", reason) end
 end
 
+---@param session wits.Session
+local function print_profile(session)
+  io.stdout:flush()
+  require "wits.app.profile"(io.stderr, session:consult "read", session.status.steps)
+end
+
 local function print_result(result)
   result.report = json.sorted(result.report)
   local line = json.encode(json.object(result, { "ticks", "hash", "transitions", "report" }))
@@ -83,6 +90,7 @@ end
 
 local function execute(options)
   local settings = scene_options.settings(options)
+  settings.instrument = options.profile and "profile" or nil
   settings.interactive = not options.headless
   if not (options.headless or windows.available()) then
     status.fail(status.USAGE, "there is no display for a window; add --headless to run without one")
@@ -99,6 +107,7 @@ local function execute(options)
   else
     viewer = run_in_window(session)
   end
+  if options.profile then print_profile(session) end
   if options.screenshot then take_screenshot(options.screenshot, session, viewer) end
   local faulted = session.faults[1] or viewer and viewer.fault
   local result = options.json and not faulted and session:result()

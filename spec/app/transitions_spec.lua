@@ -1,0 +1,112 @@
+local new_folder = require "spec.support.folder"
+local process = require "spec.support.process"
+
+local DOOR = [[
+local wits = require "wits"
+local door = wits.machine("door")
+door:state("shut", { on = { push = "open", lock = "locked" } })
+door:state("open", { on = { push = "shut" }, parallel = true })
+door:state("locked", { on = { unlock = "shut" } })
+door:state("draught", { parent = "open" }):state("view", { parent = "open" })
+return { setup = function(world) world:spawn { name = "door", brain = door } end }
+]]
+
+local function spec_firing(...)
+  return ([[
+    it("swings", function()
+      local door = require("wits").load("door"):find("door")
+      for _, event in ipairs { "%s" } do door:fire(event) end
+    end)]]):format(table.concat({ ... }, '", "'))
+end
+
+local folder, watching
+
+before_each(
+  function()
+    folder = new_folder {
+      ["door/main.lua"] = DOOR,
+      ["spec/open_spec.lua"] = spec_firing "push",
+      ["spec/shut_spec.lua"] = spec_firing("push", "push"),
+    }
+  end
+)
+
+after_each(function()
+  if watching then watching:stop() end
+  folder:remove()
+end)
+
+local function start(...) return process.start { "env", "-C", folder.path, os.getenv "WITS", ... } end
+
+local function wits(...) return start(...):finish() end
+
+describe("wits test --transitions", function()
+  it("lists what no spec took, over all the spec files", function()
+    local ran = wits("test", "--transitions")
+    assert.equal(0, ran.status)
+    assert.equal(
+      [[
+door (door/main.lua:2): 4 of 5 states (80%), 2 of 4 edges (50%)
+  door/main.lua:3: no spec took shut -> locked (lock)
+  door/main.lua:5: no spec entered state 'locked'
+  door/main.lua:5: no spec took locked -> shut (unlock)
+Transitions: 4 of 5 states (80%), 2 of 4 edges (50%)
+]],
+      ran.out:match "\n\n(.*)"
+    )
+  end)
+
+  it("fails below --min", function()
+    assert.equal(0, wits("test", "--min", "50").status)
+    assert.equal(1, wits("test", "--min=51%").status)
+    assert.equal(2, wits("test", "--min", "most").status)
+    folder:write("spec/lock_spec.lua", spec_firing("lock", "unlock"))
+    assert.equal(0, wits("test", "--min", "100").status)
+  end)
+
+  it("reports after a failure, and leaves TAP alone", function()
+    folder:write("spec/bad_spec.lua", spec_firing "kick")
+    local ran = wits("test", "--transitions", "-o", "TAP")
+    assert.equal(1, ran.status)
+    assert.matches("1%.%.3\n$", ran.out)
+    assert.matches("2 of 4 edges", ran.err)
+  end)
+
+  it("knows a machine however it was loaded, edited or not used at all", function()
+    folder:edit("door/main.lua", "return", 'wits.machine("bell"):state("quiet")\nreturn')
+    folder:write(
+      "spec/edit_spec.lua",
+      ([[
+      it("is edited", function()
+        local world = require("wits").load(%q)
+        local door = require("wits.world").inner(world).scene.machines[1]
+        door:add_transition("shut", "knock", {})
+        world:find("door"):fire("knock")
+      end)]]):format(folder:file "spec/../door/")
+    )
+    assert.matches("Transitions: 4 of 6 states .*, 3 of 5 edges", wits("test", "--transitions").out)
+  end)
+
+  it("has the graph colour what no spec took", function()
+    local red = {}
+    for label in wits("graph", "door", "--specs", "spec").out:gmatch 'label="(%a+)"[^\n]*#d62828' do
+      red[#red + 1] = label
+    end
+    assert.same({ "locked", "lock", "unlock" }, red)
+  end)
+end)
+
+describe("wits test --watch", function()
+  it("runs again when a script is saved or a spec is added", function()
+    watching = start("test", "--watch")
+    watching:await("out", "2 successes")
+    watching:await("err", "waiting")
+    folder:edit("door/main.lua", 'push = "shut"', 'push = "shot"')
+    watching:await("out", "0 successes")
+    folder:edit("door/main.lua", '"shot"', '"shut"')
+    watching:await("out", "2 successes")
+    folder:write("spec/more/lock_spec.lua", spec_firing "lock")
+    watching:await("out", "3 successes")
+    assert.equal(0, watching:stop("INT").status)
+  end)
+end)

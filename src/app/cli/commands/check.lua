@@ -1,0 +1,141 @@
+local Worker = require "wits.app.worker"
+local arguments = require "wits.app.cli.arguments"
+local misuse = require "wits.misuse"
+local places = require "wits.app.places"
+local scene_options = require "wits.app.cli.scene_options"
+local status = require "wits.app.status"
+local terminal = require "wits.app.terminal"
+
+local COLORS = { error = "red", advice = "yellow" }
+
+local function declare(parser)
+  scene_options.declare(parser)
+  parser
+    :option("--seconds", "Run the scene for this much simulated time.", "30")
+    :argname("S")
+    :convert(arguments.seconds("--seconds"))
+end
+
+---@param workers wits.Worker[]
+---@return any, any
+local function ask_both(workers, ...)
+  workers[1]:ask(...)
+  workers[2]:ask(...)
+  return workers[1]:value(), workers[2]:value()
+end
+
+local function first_different_field(ours, theirs)
+  for _, fields in ipairs { ours, theirs } do
+    for _, key in ipairs(misuse.keys(fields)) do
+      if ours[key] ~= theirs[key] then return key end
+    end
+  end
+end
+
+---@param ours wits.Digest[]
+---@param theirs wits.Digest[]
+---@return string what differs first
+---@return string where
+local function first_difference(ours, theirs)
+  for position, digest in ipairs(ours) do
+    local other = theirs[position]
+    if digest.name ~= other.name then
+      local extra = digest.hash and digest or other
+      return "whether there is an " .. extra.name, extra.where
+    end
+    local field = first_different_field(digest.fields, other.fields)
+    if field then return ("field '%s' of %s"):format(field, digest.name), digest.where end
+    if digest.hash ~= other.hash then return digest.name, digest.where end
+  end
+  return "the random numbers drawn, the pause or the walls", ours[#ours].where
+end
+
+---@param workers wits.Worker[]
+---@param tick integer
+---@return wits.Finding
+local function divergence(workers, tick)
+  local what, where = first_difference(ask_both(workers, "check.digests"))
+  local text = "the run is not repeatable: two processes differ at tick %d, first in %s"
+    .. " (look for `next`, tables as keys, weak tables or addresses)"
+  return { severity = "error", where = where, text = text:format(tick, what) }
+end
+
+---Runs the scene in two processes while they agree, and then in the first alone.
+---@param workers wits.Worker[]
+---@return integer ticks
+---@return wits.Finding? divergence
+local function run_twice(workers, settings, seconds)
+  local ours, theirs = ask_both(workers, "check.open", settings, seconds)
+  while ours.hash == theirs.hash and not ours.over do
+    ours, theirs = ask_both(workers, "check.step")
+  end
+  local finding = ours.hash ~= theirs.hash and divergence(workers, ours.ticks) or nil
+  while not ours.over do
+    workers[1]:ask "check.step"
+    ours = workers[1]:value()
+  end
+  return ours.ticks, finding
+end
+
+---One finding for each line at fault.
+---@param findings wits.Finding[]
+---@param faults string[]
+---@param fallback string where a fault with no line goes
+local function add_faults(findings, faults, fallback)
+  local first, counts = {}, {}
+  for _, message in ipairs(faults) do
+    local where, text = message:match "^([^\n]-:%d+): (.*)"
+    where = where or fallback
+    counts[where] = (counts[where] or 0) + 1
+    if not first[where] then
+      first[where] = { severity = "error", where = where, text = "fault: " .. (text or message) }
+      table.insert(findings, first[where])
+    end
+  end
+  for where, finding in pairs(first) do
+    local others = counts[where] - 1
+    if others > 0 then finding.text = ("%s (and %d more like it)"):format(finding.text, others) end
+  end
+end
+
+---@param findings wits.Finding[]
+---@return integer errors
+local function print_findings(findings, folders)
+  local errors = 0
+  places.sort(findings)
+  for _, finding in ipairs(findings) do
+    local where = terminal.plain(places.resolve(finding.where, folders))
+    local severity = terminal.paint(io.stdout, COLORS[finding.severity], finding.severity)
+    print(("%s: %s: %s"):format(where, severity, terminal.plain(finding.text)))
+    if finding.severity == "error" then errors = errors + 1 end
+  end
+  return errors
+end
+
+local function execute(options)
+  local settings = scene_options.settings(options)
+  local first <close> = Worker.start()
+  local second <close> = Worker.start()
+  local ticks, unrepeatable = run_twice({ first, second }, settings, options.seconds)
+  first:ask "check.verdict"
+  local verdict = first:value()
+  local findings = verdict.findings
+  findings[#findings + 1] = unrepeatable
+  add_faults(findings, verdict.faults, verdict.main)
+
+  local errors, count = print_findings(findings, places.folders(settings)), terminal.count
+  local checked = ("%s and %s"):format(count(verdict.machines, "machine"), count(ticks, "tick"))
+  local outcome = count(errors, "error")
+    .. ", "
+    .. count(#findings - errors, "piece")
+    .. " of advice"
+  print(("Checked %s: %s"):format(checked, findings[1] and outcome or "all is well"))
+  return errors > 0 and status.FAULT or status.FINE
+end
+
+---@type wits.Command
+return {
+  summary = "Look for unreachable states, dead ends, flapping, faults and unrepeatable runs.",
+  declare = declare,
+  execute = execute,
+}

@@ -1,0 +1,158 @@
+local Plan = require "wits.app.sweep.plan"
+local Progress = require "wits.app.sweep.progress"
+local Sheet = require "wits.app.sweep.sheet"
+local Worker = require "wits.app.worker"
+local arguments = require "wits.app.cli.arguments"
+local crew = require "wits.app.sweep.crew"
+local log = require "wits.app.log"
+local process = require "wits.platform.process"
+local scene_options = require "wits.app.cli.scene_options"
+local status = require "wits.app.status"
+local summarise = require "wits.app.sweep.summary"
+local system = require "wits.platform.system"
+local terminal = require "wits.app.terminal"
+
+local MOST_JOBS, MOST_FAULTS = 256, 5
+
+local function shard_of(word)
+  local part, parts = word:match "^(%d+)/(%d+)$"
+  part, parts = math.tointeger(tonumber(part or 0)), math.tointeger(tonumber(parts or 0))
+  if part and parts and part >= 1 and part <= parts then return { part = part, parts = parts } end
+  return nil, ("--shard takes I/N with I from 1 to N, such as 2/8, not '%s'"):format(word)
+end
+
+local function declare(parser)
+  scene_options.declare_loading(parser)
+  parser:option("--seeds", "Seeds and ranges of them, such as 1..50,99.", "1..100"):argname("LIST")
+  parser
+    :option("--set", "Try these values of a param: a,b,c, or a range such as 1..5 or 0..1:0.25.")
+    :argname("KEY=LIST")
+    :count("*")
+    :convert(arguments.assignment("--set"))
+  parser
+    :option("--seconds", "End a run that has not finished by this simulated time.", "600")
+    :argname("S")
+    :convert(arguments.seconds("--seconds"))
+  parser
+    :option("--jobs", "Runs at a time; by default, one for each core.")
+    :argname("N")
+    :convert(arguments.integer("--jobs", 1, MOST_JOBS))
+  parser
+    :option("--csv", "Write a row for each run; - is standard output.")
+    :argname("FILE")
+    :convert(arguments.output("--csv"))
+  parser:flag("--resume", "Keep the rows that the CSV file has, and do the other runs.")
+  parser
+    :option("--shard", "Do only the Ith of every N runs.", "1/1")
+    :argname("I/N")
+    :convert(shard_of)
+end
+
+---The file does not say what scripts made it, so one of its runs is done again.
+---@param sheet wits.Sheet
+local function check_unchanged(sheet, path)
+  for _, index in ipairs(sheet:done()) do
+    if not sheet.rows[index].fault then
+      for again, row in crew(sheet.plan, { index }, 1) do
+        local column = again and sheet:difference(index, row)
+        if column then
+          local text = "cannot resume: '%s' was made with other scripts or options, since %s gives"
+            .. " another %s"
+          status.fail(status.USAGE, text, path, sheet.plan:command_of(index), column)
+        end
+      end
+      return
+    end
+  end
+end
+
+---@param sheet wits.Sheet
+---@return integer[] indexes of the shard's runs that have no row
+local function runs_left(sheet, shard)
+  local indexes = {}
+  for index = shard.part, sheet.plan.size, shard.parts do
+    indexes[#indexes + 1] = not sheet.rows[index] and index or nil
+  end
+  return indexes
+end
+
+---@param sheet wits.Sheet
+---@param indexes integer[]
+local function fill(sheet, indexes, jobs)
+  local progress <close> = Progress.new(#indexes)
+  for index, row in crew(sheet.plan, indexes, jobs) do
+    if index then
+      sheet:add(index, row)
+      progress:count(row)
+    end
+    progress:show()
+  end
+end
+
+---@param sheet wits.Sheet
+---@return wits.Row[] examples the first run to fault at each place
+---@return table<wits.Row, integer> counts
+---@return integer total
+local function faults_of(sheet)
+  local examples, by_place, counts, total = {}, {}, {}, 0
+  for _, index in ipairs(sheet:done()) do
+    local row = sheet.rows[index]
+    local place = row.fault and (row.fault:match "^[^\n]-:%d+:" or row.fault)
+    if place then
+      if not by_place[place] then table.insert(examples, row) end
+      by_place[place] = by_place[place] or row
+      counts[by_place[place]], total = (counts[by_place[place]] or 0) + 1, total + 1
+    end
+  end
+  return examples, counts, total
+end
+
+---@param file file*
+---@param sheet wits.Sheet
+---@return boolean faulted
+local function write_results(file, sheet)
+  local examples, counts, total = faults_of(sheet)
+  local faulted = total > 0 and (", of which %d faulted"):format(total) or ""
+  file:write(terminal.count(#sheet:done(), "run"), faulted, "\n")
+  summarise(file, sheet)
+  for position = 1, math.min(#examples, MOST_FAULTS) do
+    local row = examples[position]
+    local runs = terminal.paint(file, "red", terminal.count(counts[row], "run") .. " faulted")
+    local message, command = terminal.plain(row.fault), terminal.plain(row.reproduce or "")
+    file:write(("\n%s: %s\n  %s\n"):format(runs, message, command))
+  end
+  local others = #examples - MOST_FAULTS
+  if others > 0 then
+    file:write(("\nand faults at %s\n"):format(terminal.count(others, "other place")))
+  end
+  return total > 0
+end
+
+local function execute(options)
+  local settings, seeds = scene_options.settings(options), Plan.seed_axis(options.seeds)
+  local defaults = Worker.once("sweep.params", settings)
+  local path = options.csv == "/dev/stdout" and "-" or options.csv
+  local sheet = Sheet.new(Plan.new(settings, options.seconds, seeds, options.set, defaults), path)
+  if options.resume then
+    if not sheet:has_file() then status.fail(status.USAGE, "--resume needs --csv and a file") end
+    sheet:load()
+    check_unchanged(sheet, path)
+  end
+
+  system.catch_signals()
+  fill(sheet, runs_left(sheet, options.shard), options.jobs or math.min(process.cores(), MOST_JOBS))
+  local left = #runs_left(sheet, options.shard)
+  if left == 0 or next(sheet.rows) then sheet:save() end
+  local faulted = write_results(path == "-" and io.stderr or io.stdout, sheet)
+  if left == 0 then return faulted and status.FAULT or status.FINE end
+  local hint = sheet:has_file() and "; add --resume to go on" or ""
+  log.say(("stopped with %s left%s"):format(terminal.count(left, "run"), hint))
+  return 128 + system.signal()
+end
+
+---@type wits.Command
+return {
+  summary = "Run a scene with many seeds and params, on all cores, and sum up its reports.",
+  declare = declare,
+  execute = execute,
+}

@@ -1,0 +1,44 @@
+-- One of the two runs of `wits check`, which go tick by tick in step.
+local Session = require "wits.app.session"
+
+local check = {}
+
+local session ---@type wits.Session
+
+---@alias wits.Progress { hash: string, ticks: integer, over: boolean }
+
+---@return wits.Progress
+local function progress()
+  return { hash = session:consult "look", ticks = session.status.steps, over = session:is_over() }
+end
+
+---@param settings wits.SceneSettings
+---@param seconds number
+function check.open(settings, seconds)
+  settings.instrument = "check"
+  session = Session.open(settings)
+  session.length = session:ticks_in(seconds)
+  return progress()
+end
+
+function check.step()
+  session:advance(1)
+  return progress()
+end
+
+function check.digests() return session:consult "digests" end
+
+---Adds the faults that the instrument cannot hear of, such as one in `report`.
+function check.verdict()
+  session:result()
+  local verdict, heard = session:consult "verdict", {}
+  for _, message in ipairs(verdict.faults) do
+    heard[message] = true
+  end
+  for _, fault in ipairs(session.faults) do
+    if not heard[fault.message] then table.insert(verdict.faults, fault.message) end
+  end
+  return verdict
+end
+
+return check

@@ -1,0 +1,63 @@
+-- Scripts are named from their scene's folder. An editor or a CI log wants them named from here.
+local lfs = require "lfs"
+
+local places = {}
+
+---@param settings wits.SceneSettings
+---@return string[] folders where the scene's scripts are
+function places.folders(settings)
+  local scene = settings.scene
+  local folder = scene:lower():find "%.lua$" and (scene:match "^(.*)/" or ".") or scene
+  return { folder, table.unpack(settings.path) }
+end
+
+---One spelling for a file, however it was reached.
+local function tidy(path)
+  local here = lfs.currentdir() or "/"
+  local steps = {}
+  for step in (path:sub(1, 1) == "/" and path or here .. "/" .. path):gmatch "[^/]+" do
+    if step == ".." then
+      steps[math.max(#steps, 1)] = nil
+    elseif step ~= "." then
+      steps[#steps + 1] = step
+    end
+  end
+  path = "/" .. table.concat(steps, "/")
+  return path:sub(1, #here + 1) == here .. "/" and path:sub(#here + 2) or path
+end
+
+---@param where string "file:line"
+---@param folders string[]
+---@return string where with the file's path from the working directory
+function places.resolve(where, folders)
+  local file, line = where:match "^(.*)(:%d+)$"
+  if not file then return where end
+  for _, folder in ipairs(folders) do
+    local path = folder .. "/" .. file
+    if lfs.attributes(path, "mode") then return tidy(path) .. line end
+  end
+  return lfs.attributes(file, "mode") and tidy(file) .. line or where
+end
+
+local function split(where)
+  local file, line = where:match "^(.*):(%d+)$"
+  return file or where, tonumber(line) or 0
+end
+
+---Sorts by file and line, and keeps the order of items from one line.
+---@param items { where: string }[]
+function places.sort(items)
+  local order = {}
+  for position, item in ipairs(items) do
+    order[item] = position
+  end
+  table.sort(items, function(a, b)
+    local file, line = split(a.where)
+    local other_file, other_line = split(b.where)
+    if file ~= other_file then return file < other_file end
+    if line ~= other_line then return line < other_line end
+    return order[a] < order[b]
+  end)
+end
+
+return places

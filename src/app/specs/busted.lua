@@ -1,0 +1,41 @@
+-- busted runs inside this executable, so it has Lua 5.4 and the module whatever `lua` is.
+local installation = require "wits.app.installation"
+local status = require "wits.app.status"
+local system = require "wits.platform.system"
+
+local busted = {}
+
+local function with_own_lua(words) return { "--ignore-lua", table.unpack(words) } end
+
+---busted would exit 1 both for wrong usage and after its help.
+---@param words string[]
+---@return table? options
+---@return string? help
+function busted.parse(words)
+  if not package.searchpath("busted.runner", package.path) then
+    status.fail(status.FAULT, "busted is not installed for Lua 5.4 (Debian: lua-busted)")
+  end
+  local parser = require "busted.modules.cli" { standalone = false, output = "utfTerminal" }
+  parser:set_name("wits test")
+  local parsed, message = parser:parse(with_own_lua(words))
+  if parsed then return parsed end
+  message = message:gsub("^wits test: error: ", ""):gsub("; re%-run with %-%-help.*", "")
+  if message:find("^Usage:") then return nil, message end
+  status.fail(status.USAGE, "%s\nTry 'wits test --help'.", message)
+end
+
+---Runs the specs, which busted does only once in a process.
+---@param words string[]
+---@return boolean passed
+function busted.run(words)
+  system.setenv("WITS", installation.executable)
+  _G.arg = with_own_lua(words)
+  -- In place of the process, busted's `exit` ends only the call.
+  require("busted.compatibility").exit = function(code) error({ exit = code }, 0) end
+  local ended, how = pcall(function() require "busted.runner" { standalone = false } end)
+  if not (ended or type(how) == "table" and how.exit) then error(how, 0) end
+  io.stdout:flush()
+  return ended or type(how) == "table" and how.exit == 0
+end
+
+return busted

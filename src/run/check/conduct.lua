@@ -1,0 +1,94 @@
+-- Agents that misbehave in a run: those that flap between two states, and those that stay blocked.
+local misuse = require "wits.misuse"
+
+local FLAPS = 10 -- changes in a row...
+local BRIEF = 0.25 -- ...each after this many seconds at most, or one think
+local STUCK = 3 -- seconds
+
+---@class wits.Conduct
+---@field private inner wits.Inner
+---@field private bouts table<integer, table<string, table>> by agent, then by pair of states
+---@field private blocked_since table<wits.Agent, number>
+---@field private cases table[] one for each place and kind of trouble, also by a key
+local Conduct = {}
+Conduct.__index = Conduct
+
+---@param inner wits.Inner
+---@return wits.Conduct
+function Conduct.new(inner)
+  return setmetatable({ inner = inner, bouts = {}, blocked_since = {}, cases = {} }, Conduct)
+end
+
+---A case is told by its first agent; the others are counted.
+---@private
+function Conduct:note(key, agent, where, text)
+  local case = self.cases[key]
+  if not case then
+    case = { where = where, text = ("%s %s"):format(agent, text), agents = {}, others = -1 }
+    self.cases[key], self.cases[#self.cases + 1] = case, case
+  end
+  if not case.agents[agent.id] then case.others = case.others + 1 end
+  case.agents[agent.id] = true
+end
+
+---A quick change by the clock, as of a blinking lamp, is meant.
+---@param edge wits.Edge?
+local function is_timed(edge)
+  local sense = edge and edge.sense
+  return misuse.is_a(sense, "sense") and sense --[[@as wits.BuiltSense]].kind == "after"
+end
+
+---@param record wits.Record of a transition
+---@param edge wits.Edge?
+---@param agent wits.Agent
+---@param machine wits.Machine
+function Conduct:note_transition(record, edge, agent, machine)
+  local from, to, now = record.from, record.to, self.inner.world:time()
+  if from == to or is_timed(edge) then return end
+  local pair = from < to and from .. "\0" .. to or to .. "\0" .. from
+  local bouts = self.bouts[agent.id] or {}
+  local bout = bouts[pair]
+  local patience = math.max(BRIEF, 1.5 * (machine.think or 0))
+  if not (bout and bout.at == from and now - bout.time <= patience) then
+    bout = { changes = 0, began = record.tick }
+  end
+  bout.changes, bout.at, bout.time = bout.changes + 1, to, now
+  self.bouts[agent.id], bouts[pair] = bouts, bout
+  if bout.changes ~= FLAPS then return end
+  local text = "flaps between '%s' and '%s': %d changes from tick %d to %d"
+  local where = record.where or (machine.by_name[from] or machine).where
+  text = text:format(to, from, FLAPS, bout.began, record.tick)
+  self:note(machine.name .. "\0" .. pair, agent, where, text)
+end
+
+---@param id integer an agent that has gone
+function Conduct:forget(id) self.bouts[id] = nil end
+
+---Call a few times a second.
+---@param place_of fun(agent: wits.Agent): string, string? its "file:line" and state
+function Conduct:look_for_blocked(place_of)
+  local world, earlier = self.inner.world, self.blocked_since
+  self.blocked_since = {}
+  for _, agent in ipairs(world:agents()) do
+    local since = self.inner.core.is_blocked(agent) and (earlier[agent] or world:time()) or nil
+    self.blocked_since[agent] = since
+    if since and world:time() - since >= STUCK then
+      local where, state = place_of(agent)
+      local x, y = agent:position()
+      local doing = state and (" in '%s'"):format(state) or ""
+      local text = "stays blocked%s at (%.1f, %.1f): its %s has got nowhere for %d s by tick %d"
+      text = text:format(doing, x, y, agent:order(), STUCK, world:ticks())
+      self:note(where .. doing, agent, where, text)
+    end
+  end
+end
+
+---@param report wits.Reporter
+function Conduct:report(report)
+  for _, case in ipairs(self.cases) do
+    local others = case.others > 0 and (" (and %d more like it)"):format(case.others) or ""
+    report("advice", case.where, "%s%s", case.text, others)
+  end
+end
+
+return Conduct

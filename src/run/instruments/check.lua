@@ -1,0 +1,135 @@
+-- Watches a run for `wits check`, and then judges its machines.
+local Conduct = require "wits.run.check.conduct"
+local check_reach = require "wits.run.check.reach"
+local check_shadows = require "wits.run.check.shadows"
+local outline = require "wits.outline"
+local read_mentions = require "wits.run.check.mentions"
+local worlds = require "wits.world"
+
+local LOOK_INTERVAL = 0.25 -- seconds
+local HASHED = { number = true, string = true, boolean = true }
+
+---@alias wits.Severity "error"|"advice"
+---@alias wits.Finding { severity: wits.Severity, where: string, text: string }
+---@alias wits.Reporter fun(severity: wits.Severity, where: string, format: string, ...)
+
+---@class wits.Seen what the agents of one machine have done
+---@field entered table<string, true>
+---@field left table<string, true>
+---@field taken table<wits.Edge, true>
+
+---@class wits.Digest what the hash covers of an agent, or of `world.data`
+---@field name string
+---@field where string
+---@field hash? integer of all but its fields
+---@field fields table<string, string>
+
+---@class wits.Checker
+---@field private inner wits.Inner
+---@field private conduct wits.Conduct
+---@field private seen table<wits.Machine, wits.Seen>
+---@field private faults string[]
+---@field private look_due number
+local Checker = {}
+Checker.__index = Checker
+
+---@private
+---@param machine wits.Machine
+---@return wits.Seen
+function Checker:seen_of(machine)
+  self.seen[machine] = self.seen[machine] or { entered = {}, left = {}, taken = {} }
+  return self.seen[machine]
+end
+
+---@private
+---@param record wits.Record
+---@param edge wits.Edge?
+---@param agent wits.Agent
+---@param machine wits.Machine
+function Checker:listen(record, edge, agent, machine)
+  local seen = self:seen_of(machine)
+  if edge then seen.taken[edge] = true end
+  if record.to then seen.entered[record.to] = true end
+  if record.from and record.from ~= record.to then seen.left[record.from] = true end
+  if record.kind == "transition" then self.conduct:note_transition(record, edge, agent, machine) end
+  if record.kind == "despawn" then self.conduct:forget(record.agent) end
+end
+
+---@param world wits.World
+---@return wits.Checker
+function Checker.attach(world)
+  local inner = worlds.inner(world)
+  local self = { inner = inner, conduct = Conduct.new(inner), seen = {}, faults = {}, look_due = 0 }
+  inner.tracer:set("check", function(...) self:listen(...) end)
+  local on_fault = inner.on_fault --[[@as function]]
+  function inner.on_fault(fault) -- a scene's own would keep them quiet
+    table.insert(self.faults, fault.message)
+    on_fault(fault)
+  end
+  return setmetatable(self, Checker)
+end
+
+function Checker:ready() end
+
+---@private
+---@param agent? wits.Agent
+---@return string where its state is defined, or else the scene
+---@return string? state
+function Checker:place_of(agent)
+  local index = agent and self.inner.core.machine_of(agent)
+  local state = agent and index and self.inner.brains.list[index + 1].machine.by_name[agent:state()]
+  if not state then return self.inner.scene.name .. ":1" end
+  return state.where, state.name
+end
+
+---Call after each tick.
+---@return string hash
+function Checker:look()
+  local world = self.inner.world
+  if world:time() >= self.look_due then
+    self.look_due = world:time() + LOOK_INTERVAL
+    self.conduct:look_for_blocked(function(agent) return self:place_of(agent) end)
+  end
+  return world:hash()
+end
+
+local function hashed_fields(owner)
+  local fields = {}
+  for key, value in next, type(owner) == "table" and owner or {} do
+    if HASHED[type(key)] and HASHED[type(value)] then
+      fields[tostring(key)] = ("%q"):format(value)
+    end
+  end
+  return fields
+end
+
+---@return wits.Digest[] digests of the agents in order, and then of `world.data`
+function Checker:digests()
+  local world, digests = self.inner.world, {}
+  for position, agent in ipairs(world:agents()) do
+    local digest = { name = tostring(agent), where = self:place_of(agent) }
+    digest.hash, digest.fields = self.inner.core.hash_of(agent), hashed_fields(agent)
+    digests[position] = digest
+  end
+  local data = { name = "world.data", where = self:place_of(), fields = hashed_fields(world.data) }
+  table.insert(digests, data)
+  return digests
+end
+
+---@return { findings: wits.Finding[], faults: string[], machines: integer, main: string }
+function Checker:verdict()
+  local findings, mentions = {}, read_mentions(self.inner.scene.scripts.chunks)
+  local function report(severity, where, format, ...)
+    table.insert(findings, { severity = severity, where = where, text = format:format(...) })
+  end
+  local machines = outline.machines(self.inner)
+  for _, machine in ipairs(machines) do
+    local shape, edges = outline.of(machine)
+    check_reach(shape, mentions, self:seen_of(machine), report)
+    check_shadows(shape, edges, self:seen_of(machine), report)
+  end
+  self.conduct:report(report)
+  return { findings = findings, faults = self.faults, machines = #machines, main = self:place_of() }
+end
+
+return Checker
