@@ -1,6 +1,8 @@
 /* Answers queries, and decides when a group's index is worth building, mending or dropping. */
 #include "space/groups.h"
 
+#include "base/cpu.h"
+
 /* Rough prices, in terms of building the index. */
 enum {
     TINY = 4, /* so few members are scanned as quickly as they are looked up */
@@ -50,11 +52,12 @@ static void build(wits_space *space, wits_group *group) {
     group->detours = group->changes = 0;
 }
 
-static void note_query(wits_group *group, const wits_search *search) {
+static void note_query(wits_group *group, uint64_t effort) {
+    if (group->prepared) return;
     group->changes = 0;
     if (group->queries <= SCANS_PER_BUILD) group->queries++;
     if (!group->indexed || group->index.gaps == 0) return;
-    group->detours += search->effort;
+    group->detours += effort;
     if (group->detours / EFFORT_PER_MEMBER_BUILT > group->members.count) group->indexed = false;
 }
 
@@ -67,7 +70,7 @@ static void run(wits_space *space, wits_tag tag, wits_search *search) {
 
     if (group->indexed) wits_index_search(&group->index, search);
     else wits_search_slots(search, space, group->members.items, group->members.count);
-    if (!group->prepared) note_query(group, search);
+    note_query(group, search->effort);
 }
 
 /* Field by field: an initialiser's wide, overlapping stores would stall the loads that follow. */
@@ -93,14 +96,38 @@ void wits_space_prepare(wits_space *space, wits_tag tag) {
     if (group->index.gaps > group->members.count / MEMBERS_BUILT_PER_CHANGE) group->indexed = false;
     if (!group->indexed) build(space, group);
     group->changes = 0;
+    group->queries = SCANS_PER_BUILD + 1;
     group->prepared = true;
 }
 
-bool wits_space_nearest(wits_space *space, const wits_query *query, wits_neighbour *nearest) {
+/* Only where a query has nothing to add to the group's accounts. */
+static wits_glimpse glance(const wits_groups *groups, const wits_query *query,
+                           wits_neighbour *nearest) {
+#if WITS_X86
+    if (!groups->avx2 || query->tag >= groups->by_tag.capacity) return WITS_GLIMPSE_UNSURE;
+    const wits_group *group = &groups->by_tag.items[query->tag];
+    bool settled = group->era == groups->era && group->indexed && group->changes == 0 &&
+                   group->queries > SCANS_PER_BUILD;
+    if (settled) return wits_index_glance(&group->index, query, nearest);
+#else
+    (void)groups, (void)query, (void)nearest;
+#endif
+    return WITS_GLIMPSE_UNSURE;
+}
+
+/* Kept out of line, so that a glance does not pay for its frame. */
+__attribute__((noinline)) static bool search_nearest(wits_space *space, const wits_query *query,
+                                                     wits_neighbour *nearest) {
     wits_search search;
     begin(&search, space, query, WITS_FIND_NEAREST, nearest, 1);
     run(space, query->tag, &search);
     return search.count > 0;
+}
+
+bool wits_space_nearest(wits_space *space, const wits_query *query, wits_neighbour *nearest) {
+    wits_glimpse glimpse = glance(space->groups, query, nearest);
+    if (glimpse == WITS_GLIMPSE_UNSURE) return search_nearest(space, query, nearest);
+    return glimpse == WITS_GLIMPSE_FOUND;
 }
 
 /* Whole patches are counted unseen, so the one to leave out is counted too, and then taken off. */

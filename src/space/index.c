@@ -75,6 +75,8 @@ static bool make_grid(builder *builder, wits_patch *patch, bool must_fit) {
         for (uint32_t i = 0; i < count; i++) entries[places[i]] = loose[first + i];
     }
     patch->kind = WITS_PATCH_GRID;
+    if (grid.columns >= 3 && grid.rows >= 3)
+        patch->glance = (float)(fmax(1 - 2 * wits_blur_of(&grid), 0) / grid.cells_per_metre);
     patch->cells_per_entry = fminf(1, (float)(grid.end - grid.begin) / (float)(2 * pairs + 1));
     return true;
 }

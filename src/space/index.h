@@ -31,6 +31,7 @@ typedef struct wits_patch {
     wits_patch_kind kind;
     wits_box box;
     uint32_t begin, end, gaps; /* of its entries */
+    float glance;              /* how far the nine cells around a point reach; 0 without them */
     union {
         struct {
             int32_t columns, rows;
@@ -67,6 +68,21 @@ bool wits_index_insert(wits_index *index, const wits_allocator *allocator, wits_
 bool wits_index_remove(wits_index *index, wits_entry entry);
 
 void wits_index_search(const wits_index *index, wits_search *search);
+
+typedef enum wits_glimpse {
+    WITS_GLIMPSE_NOBODY,
+    WITS_GLIMPSE_FOUND,
+    WITS_GLIMPSE_UNSURE
+} wits_glimpse;
+
+/* A quick try for the nearest, for processors with AVX2. */
+wits_glimpse wits_index_glance(const wits_index *index, const wits_query *query,
+                               wits_neighbour *nearest);
+
+/* The part of a cell by which rounding may have misplaced an entry. */
+static inline double wits_blur_of(const wits_patch *grid) {
+    return (grid->columns + grid->rows) * 0x1p-21;
+}
 
 static inline bool wits_is_inside(wits_box box, wits_vector point) {
     return (point.x >= box.low.x) & (point.x <= box.high.x) & (point.y >= box.low.y) &

@@ -81,14 +81,9 @@ static bool is_empty(wits_cells cells) {
     return true;
 }
 
-/* The part of a cell by which rounding may have misplaced an entry. */
-static double blur_of(const wits_patch *grid) {
-    return (grid->columns + grid->rows) * 0x1p-21;
-}
-
 /* Never more than the distance to an entry there. */
 static double squared_distance_to_window(const wits_patch *grid, window part, wits_vector point) {
-    double scale = grid->cells_per_metre, blur = blur_of(grid);
+    double scale = grid->cells_per_metre, blur = wits_blur_of(grid);
     double column = ((double)point.x - grid->box.low.x) * scale;
     double row = ((double)point.y - grid->box.low.y) * scale;
     double across = fmax(0, fmax(part.left - column, column - part.right - 1) - blur);
@@ -133,7 +128,7 @@ static window around(int32_t column, int32_t row, int32_t margin) {
 
 /* Whether all that matters is within so many cells of the centre's own, whatever the rounding. */
 static bool is_limited_to(const wits_patch *grid, const wits_search *search, int32_t margin) {
-    double cells = margin - blur_of(grid);
+    double cells = margin - wits_blur_of(grid);
     double scale = (double)grid->cells_per_metre * grid->cells_per_metre;
     return cells > 0 && search->limit * scale < cells * cells;
 }

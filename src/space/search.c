@@ -1,10 +1,6 @@
 #include "space/search.h"
 
-#include "base/cpu.h"
-
-#if WITS_X86
-#include <immintrin.h>
-#endif
+#include "space/lanes.h"
 
 /* A search for so few keeps them in the batch, where ranking is quicker than a heap. */
 enum { FEW = 64 };
@@ -128,60 +124,21 @@ WITS_AVX2 static inline unsigned wanted_lanes(four four, double limit, uint32_t 
     return (unsigned)_mm256_movemask_pd(near) & present[left < 4 ? left : 4];
 }
 
-/* The bits of eight squared distances in floats, which order as unsigned integers with NaN last.
- * The lanes hold entries 0, 2, 4, 6, 1, 3, 5 and 7. */
-WITS_AVX2 static inline __m256i estimate(const wits_search *search, const wits_entry *entries) {
-    const float *words = (const float *)entries;
-    __m256 a = _mm256_loadu_ps(words), b = _mm256_loadu_ps(words + 8);
-    __m256 c = _mm256_loadu_ps(words + 16), d = _mm256_loadu_ps(words + 24);
-    __m256 front = _mm256_shuffle_ps(a, b, 0x44), back = _mm256_shuffle_ps(c, d, 0x44);
-    __m256 dx = _mm256_shuffle_ps(front, back, 0x88) - _mm256_set1_ps(search->centre.x);
-    __m256 dy = _mm256_shuffle_ps(front, back, 0xdd) - _mm256_set1_ps(search->centre.y);
-    __m256 slots =
-        _mm256_shuffle_ps(_mm256_shuffle_ps(a, b, 0xaa), _mm256_shuffle_ps(c, d, 0xaa), 0x88);
-    __m256i excepted =
-        _mm256_cmpeq_epi32(_mm256_castps_si256(slots), _mm256_set1_epi32((int32_t)search->except));
-    return _mm256_castps_si256(dx * dx + dy * dy) | excepted;
-}
-
-WITS_AVX2 static inline __m256i least_of(__m256i lanes) {
-    lanes = _mm256_min_epu32(lanes, _mm256_permute2x128_si256(lanes, lanes, 1));
-    lanes = _mm256_min_epu32(lanes, _mm256_shuffle_epi32(lanes, 0x4e));
-    return _mm256_min_epu32(lanes, _mm256_shuffle_epi32(lanes, 0xb1));
-}
-
-WITS_AVX2 static inline unsigned lanes_at_most(__m256i lanes, __m256i most) {
-    __m256i within = _mm256_cmpeq_epi32(_mm256_max_epu32(lanes, most), most);
-    return (unsigned)_mm256_movemask_ps(_mm256_castsi256_ps(within));
-}
-
 /* False when estimates cannot tell the winner. Overrunning a row is harmless here: whoever is met
  * there is a fair candidate too. */
 WITS_AVX2 static bool find_nearest(wits_search *search, const wits_entry *entries,
                                    const wits_cells *cells) {
-    enum { INFINITY_BITS = 0x7f800000, ROUNDING = 16 };
-    __m256i best = _mm256_set1_epi32(-1), second = best, where = best;
+    wits_contest contest = wits_contest_open();
     const uint32_t *starts = cells->starts;
     for (uint32_t row = 0; row < cells->rows; row++, starts += cells->stride) {
         uint32_t i = starts[0], end = starts[cells->columns];
         search->effort += end - i;
-        do {
-            __m256i each = estimate(search, entries + i);
-            second = _mm256_min_epu32(second, _mm256_max_epu32(best, each));
-            best = _mm256_min_epu32(best, each);
-            where = _mm256_blendv_epi8(where, _mm256_set1_epi32((int32_t)i),
-                                       _mm256_cmpeq_epi32(best, each));
-        } while ((i += 8) < end);
+        do wits_contest_enter(&contest, entries, i, search->centre, search->except);
+        while ((i += 8) < end);
     }
-    __m256i least = _mm256_min_epu32(least_of(best), _mm256_set1_epi32(INFINITY_BITS));
-    __m256i close = _mm256_add_epi32(least, _mm256_set1_epi32(ROUNDING));
-    unsigned winners = lanes_at_most(best, close);
-    if ((winners & (winners - 1)) | lanes_at_most(second, close)) return false;
-    if (!winners) return true;
-    where = _mm256_add_epi32(where, _mm256_setr_epi32(0, 2, 4, 6, 1, 3, 5, 7));
-    where = _mm256_permutevar8x32_epi32(where, _mm256_set1_epi32(__builtin_ctz(winners)));
-    offer_nearest(search, entries[(uint32_t)_mm256_cvtsi256_si32(where)]);
-    return true;
+    wits_outcome outcome = wits_contest_judge(&contest);
+    if (!outcome.tied && !outcome.empty) offer_nearest(search, entries[outcome.entry]);
+    return !outcome.tied;
 }
 
 /* Writes every lane, and steps past only the wanted ones. */

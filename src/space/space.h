@@ -70,6 +70,7 @@ const uint32_t *wits_space_members(const wits_space *space, wits_tag tag, uint32
  * and may run on any number of threads. Preparing always builds the index, so it is for the eve of
  * many queries. */
 void wits_space_prepare(wits_space *space, wits_tag tag);
+/* What it leaves in `nearest` means nothing when it gives false. */
 bool wits_space_nearest(wits_space *space, const wits_query *query, wits_neighbour *nearest);
 uint32_t wits_space_count(wits_space *space, const wits_query *query);
 /* Writes the nearest `capacity` of those in range, nearest first, and returns how many it wrote. */
