@@ -67,8 +67,12 @@ void wits_raise_wrong(lua_State *L, int index, const char *what, const char *exp
     wits_raise(L, "%s must be %s, not %s", what, expected, given);
 }
 
+void wits_raise_no_memory(lua_State *L) {
+    wits_raise(L, "not enough memory");
+}
+
 void wits_check_status(lua_State *L, wits_status status, const char *limit) {
-    if (status == WITS_NO_MEMORY) wits_raise(L, "not enough memory");
+    if (status == WITS_NO_MEMORY) wits_raise_no_memory(L);
     if (status == WITS_OVER_LIMIT) wits_raise(L, "past the limit of %s", limit);
 }
 

@@ -90,6 +90,7 @@ wits_world *wits_to_world(lua_State *L, int index);
 void wits_locate(lua_State *L);
 _Noreturn void wits_raise(lua_State *L, const char *format, ...);
 _Noreturn void wits_raise_wrong(lua_State *L, int index, const char *what, const char *expected);
+_Noreturn void wits_raise_no_memory(lua_State *L);
 void wits_check_status(lua_State *L, wits_status status, const char *limit);
 const char *wits_push_description(lua_State *L, int index);
 const char *wits_push_unknown(lua_State *L, const char *what, const char *given, const char *meant);

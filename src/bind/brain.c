@@ -93,7 +93,7 @@ static wits_watch *check_watch(lua_State *L, wits_binding *binding, int index) {
     senses->count = 0;
     wits_read_sense(L, binding, index, senses);
     wits_watch *watch = wits_watch_create(brains, senses->items);
-    if (!watch) wits_check_status(L, WITS_NO_MEMORY, NULL);
+    if (!watch) wits_raise_no_memory(L);
     senses->count = 0;
     return watch;
 }

@@ -100,7 +100,7 @@ static void create_world(lua_State *L, wits_binding *binding) {
     binding->limits.memory = (size_t)read_limit(L, "memory", (double)(SIZE_MAX / 2));
     binding->observers_random = wits_random_seeded(~settings.motion.seed);
     binding->world = wits_world_create(&settings);
-    if (!binding->world) wits_check_status(L, WITS_NO_MEMORY, NULL);
+    if (!binding->world) wits_raise_no_memory(L);
 }
 
 /* Pushes a table of closures over the upvalues. */

@@ -251,7 +251,7 @@ static int compile(lua_State *L) {
     wits_check_chain(L, binding->world);
     wits_machine_drop(take_draft(binding));
     binding->draft = wits_machine_create(brains->allocator, &brains->scripts);
-    if (!binding->draft) wits_check_status(L, WITS_NO_MEMORY, NULL);
+    if (!binding->draft) wits_raise_no_memory(L);
     read_machine(L, binding);
 
     wits_problem problem;

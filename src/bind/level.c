@@ -73,7 +73,7 @@ static int set_walls(lua_State *L) {
         const char *cells = luaL_checklstring(L, -1, &size);
         luaL_argcheck(L, size == (size_t)extent.width * (size_t)extent.height, 1, "cells missing");
         walls = wits_walls_create(&world->settings.allocator, extent, (const uint8_t *)cells);
-        if (!walls) wits_check_status(L, WITS_NO_MEMORY, NULL);
+        if (!walls) wits_raise_no_memory(L);
     }
     wits_world_set_walls(world, walls);
     return 0;

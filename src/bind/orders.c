@@ -143,7 +143,7 @@ static int face(lua_State *L) {
         gaze.target = wits_check_target(L, binding, &(int){2});
     }
     if (!wits_motion_face(binding->world->motion, wits_check_self(L, binding), &gaze))
-        wits_check_status(L, WITS_NO_MEMORY, NULL);
+        wits_raise_no_memory(L);
     return 0;
 }
 

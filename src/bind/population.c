@@ -92,7 +92,7 @@ static uint32_t add_agent(lua_State *L, wits_binding *binding, const wits_spawn 
     if (spawn->machine) wits_check_chain(L, world);
     check_room(L, world, wits_world_reserve(world, &agent.slot));
     if (!wits_directory_reserve(&binding->directory, &binding->allocator, agent.slot))
-        wits_check_status(L, WITS_NO_MEMORY, NULL);
+        wits_raise_no_memory(L);
     lua_pushvalue(L, -1);
     lua_rawseti(L, WITS_AGENTS, (lua_Integer)agent.slot + 1);
     /* A crowd takes long to set up, but no loop can go on making it bigger than ever. */

@@ -100,8 +100,8 @@ static int draw(lua_State *L) {
     lua_Integer low = has_both ? check_whole(L, 2, "the lower end") : 1;
     lua_Integer high = check_whole(L, has_both ? 3 : 2, "the upper end");
     if (low > high) wits_raise(L, "random: the interval from %I to %I is empty", low, high);
-    uint64_t offset = wits_random_up_to(stream, (uint64_t)high - (uint64_t)low);
-    lua_pushinteger(L, (lua_Integer)((uint64_t)low + offset));
+    uint64_t drawn = (uint64_t)low + wits_random_up_to(stream, (uint64_t)high - (uint64_t)low);
+    lua_pushinteger(L, (lua_Integer)drawn);
     return 1;
 }
 

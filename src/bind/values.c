@@ -45,7 +45,7 @@ bool wits_try_keep(lua_State *L, wits_binding *binding, int index, wits_value *v
 
 wits_value wits_keep(lua_State *L, wits_binding *binding, int index) {
     wits_value value;
-    if (!wits_try_keep(L, binding, index, &value)) wits_check_status(L, WITS_NO_MEMORY, NULL);
+    if (!wits_try_keep(L, binding, index, &value)) wits_raise_no_memory(L);
     return value;
 }
 

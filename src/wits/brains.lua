@@ -131,14 +131,15 @@ function Brains:installed()
 end
 
 ---@param old wits.Installed
----@param new_name fun(state: wits.State|false): string|false
+---@param new_name fun(state: wits.State|false): any the name, or false for the machine itself
 ---@return table<string|false, integer[]> positions of the old rules with a sense, by their state
 local function old_rules(old, new_name)
   local rules = {}
   for position, edge in ipairs(old.edges) do
-    local owner = new_name(old.owners[position]) or false
-    rules[owner] = rules[owner] or {}
-    if edge.sense then table.insert(rules[owner], position) end
+    local owner = new_name(old.owners[position])
+    local positions = rules[owner] or {}
+    if edge.sense then positions[#positions + 1] = position end
+    rules[owner] = positions
   end
   return rules
 end
