@@ -45,7 +45,7 @@ void wits_suggestion_offer(wits_suggestion *suggestion, const char *known) {
 
     size_t distance = edit_distance(given, given_length, known, known_length);
     /* People seldom get a first letter wrong. */
-    size_t tolerated = alike(*given, *known) ? (given_length + 1) / 2 : 1 + given_length / 8;
+    size_t tolerated = alike(*given, *known) ? (given_length + 1) * 2 / 5 : 1 + given_length / 8;
     bool near = distance <= tolerated && distance < known_length;
     if (!near && !contains(given, known) && !contains(known, given)) return;
 
