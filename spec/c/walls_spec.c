@@ -169,13 +169,17 @@ static void finds_the_nearest_free_cell(void **state) {
                 set_cell(&l, i % l.extent.width, i / l.extent.width, true);
         double x = draw(&l, -100, 1600) / 10.0, y = draw(&l, -50, 170) / 10.0, least = INFINITY;
         wits_vector point = point_at(&l, x, y), found;
+        wits_box box = {point_at(&l, draw(&l, -300, 100) / 2.0, draw(&l, -30, 10) / 2.0),
+                        point_at(&l, draw(&l, 101, 400) / 2.0, draw(&l, 11, 40) / 2.0)};
         for (int32_t row = 0; row < l.extent.height; row++)
             for (int32_t column = 0; column < l.extent.width; column++) {
                 wits_vector centre = point_at(&l, column + 0.5, row + 0.5);
-                if (!is_solid(&l, column, row))
+                bool in_box = centre.x >= box.low.x && centre.x <= box.high.x &&
+                              centre.y >= box.low.y && centre.y <= box.high.y;
+                if (in_box && !is_solid(&l, column, row))
                     least = fmin(least, wits_squared_distance(point, centre));
             }
-        assert_int_equal(wits_walls_nearest_free(l.walls, point, &found), least < INFINITY);
+        assert_int_equal(wits_walls_nearest_free(l.walls, point, box, &found), least < INFINITY);
         if (least < INFINITY) {
             assert_true(wits_squared_distance(point, found) == least);
             assert_false(

@@ -25,7 +25,8 @@ static stage *open_rubble(uint64_t seed, int32_t side, double density) {
 static wits_vector any_free_centre(stage *s) {
     double side = wits_walls_extent(s->walls).width;
     wits_vector centre = {between(s, 0, side), between(s, 0, side)};
-    assert_true(wits_walls_nearest_free(s->walls, centre, &centre));
+    wits_box all = {{0, 0}, {WITS_WIDEST_MAP, WITS_WIDEST_MAP}};
+    assert_true(wits_walls_nearest_free(s->walls, centre, all, &centre));
     return centre;
 }
 

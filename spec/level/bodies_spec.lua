@@ -70,6 +70,50 @@ describe("a body among walls", function()
   end)
 end)
 
+describe("a body within bounds", function()
+  it("is moved out of a wall to a free cell inside them, and can walk on", function()
+    for _, right in ipairs { 4, 3.5 } do
+      local world = levels.world({ "..##..", "..##.." }, { bounds = { 0, 0, right, 2 } })
+      for _, x in ipairs { 3.4, 4, 50 } do
+        local body = world:spawn { x = x, y = 0.5 }
+        assert.same({ 1.5, 0.5 }, { body:position() })
+        body:seek(0.5, 1.5)
+        world:run(2)
+        assert.within(body, { 0.5, 1.5 }, 0)
+      end
+    end
+  end)
+
+  it("is moved out of a new wall into the part of a cell that they leave", function()
+    local world = levels.world({ "....", "...." }, { bounds = { 0.75, 0, 4, 1 } })
+    local body = world:spawn { x = 1.2, y = 0.9 }
+    world:set_wall(1, 0, true)
+    assert.same({ 0.75, 0.5 }, { body:position() })
+  end)
+
+  for kind, new_world in pairs {
+    ["with a map"] = function(options)
+      return levels.world(levels.rows(12, 12, function() end), options)
+    end,
+    ["with no map"] = wits.world,
+  } do
+    it("finds no way to a point beyond them, " .. kind, function()
+      local body = new_world({ bounds = { 0, 0, 5, 5 } }):spawn { x = 1, y = 1 }
+      assert.same({ nil, "unreachable" }, { body:go_to(9, 2) })
+      assert.is_true(body:go_to(9, 2, { within = 4.5 }))
+    end)
+
+    it("gets as near as it can to a waypoint beyond them, and goes on, " .. kind, function()
+      local world = new_world { bounds = { 0, 0, 5, 5 } }
+      local body = world:spawn { x = 1, y = 1, speed = 4 }
+      body:follow({ { 9, 2 }, { 1, 4 } }, { within = 0 })
+      assert.is_true(world:run_until(function() return body:distance(5, 2) == 0 end, 2))
+      world:run(2)
+      assert.within(body, { 1, 4 }, 0)
+    end)
+  end
+end)
+
 describe("steering crowds", function()
   -- Gives a function to call after each tick, and one for the deepest overlap so far.
   local function overlap_meter(diameter)
@@ -95,6 +139,29 @@ describe("steering crowds", function()
     assert.is_number(levels.ticks_to_arrive(world, 1.5, 3500, measure))
     assert.is_true(overlap() < 0.2)
   end)
+
+  for _, scatter in ipairs { 0, 0.3 } do
+    for _, order in ipairs { "stop", "seek" } do
+      it(
+        ("come out of a heap %g m wide under %s, at their speed"):format(scatter, order),
+        function()
+          local world = wits.world { tick = 1 / 30 }
+          for _ = 1, 100 do
+            local x, y = scatter * world:random(), scatter * world:random()
+            local agent = world:spawn { x = x, y = y, speed = 2, avoid = "steer" }
+            if order == "seek" then agent:seek(100, 0) end
+          end
+          world:run(1)
+          assert.equal(100, world:count_within(0, 0, nil, 2.01 + 1.5 * scatter))
+          world:run(11)
+          local measure, overlap = overlap_meter(1)
+          measure(world:agents())
+          assert.is_true(overlap() < 0.2)
+          if order == "seek" then assert.equal(0, world:count_within(0, 0, nil, 3)) end
+        end
+      )
+    end
+  end
 
   -- Twenty agents on each side of a door swap sides. Gives the ticks taken and the overlap.
   local function swap_sides(door, body)

@@ -25,7 +25,7 @@ static bool has_lost_quarry(const wits_motion *motion, const wits_task *task) {
 wits_vector wits_destination(const wits_motion *motion, uint32_t slot) {
     const wits_mover *mover = &motion->movers[slot];
     if (mover->task.kind != WITS_ORDER_FOLLOW) return whereabouts(motion, mover->task.target);
-    return wits_tame(mover->routes->points[mover->routes->next]);
+    return wits_confine(mover->routes->points[mover->routes->next], motion->settings.bounds);
 }
 
 void wits_aim(wits_motion *motion, uint32_t slot) {
@@ -103,9 +103,13 @@ static wits_status follow(wits_motion *motion, uint32_t slot, const wits_order *
 }
 
 static wits_status check_way(wits_motion *motion, uint32_t slot, const wits_task *task) {
-    if (task->kind != WITS_ORDER_GO_TO || !motion->walls) return WITS_OK;
-    return wits_path_exists(motion->walls, wits_space_position(motion->space, slot),
-                            whereabouts(motion, task->target));
+    if (task->kind != WITS_ORDER_GO_TO) return WITS_OK;
+    wits_vector target = whereabouts(motion, task->target);
+    bool out_of_reach =
+        wits_distance(target, wits_confine(target, motion->settings.bounds)) > task->within;
+    if (out_of_reach && !motion->movers[slot].driven) return WITS_UNREACHABLE;
+    if (!motion->walls) return WITS_OK;
+    return wits_path_exists(motion->walls, wits_space_position(motion->space, slot), target);
 }
 
 wits_status wits_motion_give(wits_motion *motion, uint32_t slot, const wits_order *order) {

@@ -145,11 +145,18 @@ wits_vector wits_slide(const wits_motion *motion, uint32_t slot, wits_vector to)
     return same_cell(cell_at(inside), cell_at(end)) ? inside : from;
 }
 
+/* A point on a far bound may count as part of the cell beyond, and so lie behind a wall. */
+static bool has_room(const wits_walls *walls, wits_box bounds, wits_vector point) {
+    bounds.high.x = nextafterf(bounds.high.x, bounds.low.x);
+    bounds.high.y = nextafterf(bounds.high.y, bounds.low.y);
+    return !wits_is_walled(walls, point) && !wits_is_walled(walls, wits_confine(point, bounds));
+}
+
 wits_vector wits_nearest_room(const wits_motion *motion, wits_vector point) {
-    point = wits_confine(point, motion->settings.bounds);
+    wits_box bounds = motion->settings.bounds;
+    point = wits_confine(point, bounds);
+    if (!motion->walls || has_room(motion->walls, bounds, point)) return point;
     wits_vector centre;
-    if (motion->walls && wits_is_walled(motion->walls, point) &&
-        wits_walls_nearest_free(motion->walls, point, &centre))
-        return centre;
-    return point;
+    if (!wits_walls_nearest_free(motion->walls, point, bounds, &centre)) return point;
+    return wits_confine(centre, bounds);
 }

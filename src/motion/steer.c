@@ -14,6 +14,7 @@
 #define PARTING_SECONDS 0.3F /* in which to undo an overlap */
 #define SQUEEZE 0.1F    /* the deepest overlap that a body walks into, as a share of touching */
 #define NUDGE 0.03F     /* and the deepest that one with the right of way ignores */
+#define HEAPED 0.4F     /* an overlap so deep, with two others, is no work of steering */
 #define HELD_UP 0.4F    /* the frustration from which one of two gets the right of way */
 #define KEEP_RIGHT 0.3F /* radians by which a frustrated body veers, so that a jam rotates */
 #define WRIGGLE 2.0F    /* radians by which a body that is stuck tries other directions */
@@ -127,6 +128,11 @@ static wits_vector bend_wish(const wits_motion *motion, uint32_t slot) {
     return angle == 0 ? mover->wish : wits_rotate(mover->wish, wits_at_angle(angle));
 }
 
+/* Bodies that were put down on one spot hem each other in: ORCA would leave them no velocity. */
+static bool is_in_heap(const wits_encounter *others, uint32_t count) {
+    return count > 1 && wits_gap(&others[1]) < -HEAPED * others[1].touching;
+}
+
 wits_vector wits_steer(const wits_motion *motion, uint32_t slot) {
     const wits_mover *mover = &motion->movers[slot];
     float speed = wits_most(motion->speed[slot], wits_length(mover->wish));
@@ -135,6 +141,7 @@ wits_vector wits_steer(const wits_motion *motion, uint32_t slot) {
     uint32_t count =
         wits_encounters(motion, slot, 2 * speed * wits_most(HORIZON, motion->tick), others);
     if (count == 0) return mover->wish;
+    if (is_in_heap(others, count)) return wits_shorten(wits_push(motion, slot), speed);
 
     wits_limits limits;
     limits.count = 0, limits.speed = speed;

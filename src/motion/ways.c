@@ -80,10 +80,12 @@ static void aim_at_room(wits_motion *motion, uint32_t slot) {
     wits_aim(motion, slot);
     wits_vector wanted = wits_goal(motion, slot), goal = wanted;
     if (wits_is_walled(motion->walls, goal)) {
-        bool waypoint = motion->movers[slot].task.kind == WITS_ORDER_FOLLOW;
-        if (!waypoint || !wits_walls_nearest_free(motion->walls, wanted, &goal)) return;
+        if (motion->movers[slot].task.kind != WITS_ORDER_FOLLOW) return;
+        goal = wits_nearest_room(motion, goal);
+        if (wits_is_walled(motion->walls, goal)) return;
     }
     goal = wits_settle(motion->walls, goal, wits_slim_radius(motion, slot));
+    goal = wits_confine(goal, motion->settings.bounds);
     wits_put_goal(motion, slot, goal);
     motion->reach[slot] = wits_most(motion->reach[slot] - wits_distance(goal, wanted), 0);
 }

@@ -68,7 +68,12 @@ uint64_t wits_walls_hash(const wits_walls *walls) {
     return walls->hash;
 }
 
+typedef struct span {
+    int32_t first, last;
+} span;
+
 typedef struct nearest {
+    span columns, rows; /* where to look */
     wits_vector point, centre;
     double squared_distance;
 } nearest;
@@ -82,27 +87,39 @@ static void consider(nearest *best, wits_vector centre) {
 
 /* False when this row, and so any further one, is too far away to matter. */
 static bool consider_row(const wits_walls *walls, nearest *best, int32_t x, int32_t y) {
-    const wits_bit_rows *rows = &walls->rows;
-    if (y < 0 || y >= rows->height) return false;
+    if (y < best->rows.first || y > best->rows.last) return false;
     if (wits_squared_distance(best->point, wits_walls_centre(walls, x, y)) >=
         best->squared_distance)
         return false;
-    int32_t after = wits_bit_rows_next(rows, x, rows->width - 1, y, false);
-    int32_t before = wits_bit_rows_previous_free(rows, x, y);
-    if (after < rows->width) consider(best, wits_walls_centre(walls, after, y));
-    if (before >= 0) consider(best, wits_walls_centre(walls, before, y));
+    int32_t after = wits_bit_rows_next(&walls->rows, x, best->columns.last, y, false);
+    int32_t before = wits_bit_rows_previous_free(&walls->rows, x, y);
+    if (after <= best->columns.last) consider(best, wits_walls_centre(walls, after, y));
+    if (before >= best->columns.first) consider(best, wits_walls_centre(walls, before, y));
     return true;
 }
 
-static int32_t nearest_cell(double position, int32_t count) {
-    return (int32_t)fmin(fmax(position, 0), count - 1);
+/* Which of `count` cells from `start` the range reaches into. Touching one's edge is not enough. */
+static span cells_reached(double low, double high, int32_t start, int32_t count) {
+    double first = floor(low) - start, last = fmax(ceil(high) - 1 - start, first);
+    return (span){(int32_t)fmin(fmax(first, 0), count), (int32_t)fmax(fmin(last, count - 1), -1)};
 }
 
-bool wits_walls_nearest_free(const wits_walls *walls, wits_vector point, wits_vector *centre) {
+static int32_t nearest_cell(double position, span cells) {
+    return (int32_t)fmin(fmax(position, cells.first), cells.last);
+}
+
+bool wits_walls_nearest_free(const wits_walls *walls, wits_vector point, wits_box within,
+                             wits_vector *centre) {
     wits_extent extent = walls->extent;
-    int32_t x = nearest_cell((double)point.x - extent.left, extent.width);
-    int32_t y = nearest_cell((double)point.y - extent.top, extent.height);
-    nearest best = {.point = point, .squared_distance = INFINITY};
+    nearest best = {
+        .columns = cells_reached(within.low.x, within.high.x, extent.left, extent.width),
+        .rows = cells_reached(within.low.y, within.high.y, extent.top, extent.height),
+        .point = point,
+        .squared_distance = INFINITY,
+    };
+    if (best.columns.first > best.columns.last || best.rows.first > best.rows.last) return false;
+    int32_t x = nearest_cell((double)point.x - extent.left, best.columns);
+    int32_t y = nearest_cell((double)point.y - extent.top, best.rows);
     for (int32_t away = 0;; away++) {
         bool below = consider_row(walls, &best, x, y + away);
         bool above = consider_row(walls, &best, x, y - away - 1);

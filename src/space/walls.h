@@ -31,7 +31,8 @@ bool wits_walls_raycast(const wits_walls *walls, wits_vector from, wits_vector t
                         wits_vector *hit);
 /* Whether a disc can travel the segment without overlapping a wall; grazing one is fine. */
 bool wits_walls_passable(const wits_walls *walls, wits_vector from, wits_vector to, float radius);
-/* The centre of the free cell nearest to the point. False when every cell is wall. */
-bool wits_walls_nearest_free(const wits_walls *walls, wits_vector point, wits_vector *centre);
+/* The centre of the nearest free cell that lies at least partly in the box. False if none does. */
+bool wits_walls_nearest_free(const wits_walls *walls, wits_vector point, wits_box within,
+                             wits_vector *centre);
 
 #endif
