@@ -50,7 +50,7 @@ describe("an object", function()
             <property name="ammo" type="int" value="9"/></properties></property>
           <property name="alert" type="bool" value="false"/>
         </properties><polyline points="0,0 0,10"/></object>
-        <object template="g.tj"/><object template="g.tj"/></objectgroup>]]),
+        <object template="g.tj" name=""/><object template="g.tj"/></objectgroup>]]),
       ["g.tj"] = [[{ "type": "template", "object": { "name": "guard", "type": "npc",
         "polygon": [{ "x": 0, "y": 0 }, { "x": 10, "y": 0 }, { "x": 0, "y": 10 }],
         "properties": [{ "name": "alert", "type": "bool", "value": true },
@@ -81,6 +81,11 @@ describe("walls", function()
     )
     local soft = maps.layer('name="rocks"', maps.CSV, (SOLID:gsub("true", "false")))
     assert.equal(".... .... ....", maps.drawn(maps.of(soft)))
+  end)
+
+  it("come from a solid property in any case", function()
+    local layer = maps.layer('name="rocks"', maps.CSV, (SOLID:gsub("solid", "Solid")))
+    assert.equal(CELLS, maps.drawn(maps.of(layer)))
   end)
 
   it("move with their layer, to the nearest cell", function()

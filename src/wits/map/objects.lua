@@ -140,6 +140,7 @@ function objects.read(node, setting, find_tile, reading)
     if not node:has("gid") then find_tile = template.find_tile end
     class, shape = class or class_of(template.node), shape or shape_of(template.node)
     parts = properties.inherit(values, template.properties)
+    if node.fields.name == "" then node.fields.name = nil end -- no override, to Tiled
     setmetatable(node.fields, { __index = template.node.fields })
   end
 

@@ -68,9 +68,16 @@ function properties.inherit(values, defaults)
   return count
 end
 
----Before Tiled 0.16 every property was text.
+---The name may be in any case. Before Tiled 0.16 every property was text.
 ---@param values table<string, any>
 ---@return boolean
-function properties.are_solid(values) return values.solid == true or values.solid == "true" end
+function properties.are_solid(values)
+  local function is_true(value) return tostring(value):lower() == "true" end
+  if values.solid ~= nil then return is_true(values.solid) end
+  for name, value in pairs(values) do
+    if tostring(name):lower() == "solid" and is_true(value) then return true end
+  end
+  return false
+end
 
 return properties
