@@ -1,6 +1,11 @@
 -- Checks for the values of options. Each is an argparse converter: a value, or nil and why not.
 local lfs = require "lfs"
 
+-- stylua: ignore
+local SOURCES = {
+  lua = true, map = true, tmx = true, tmj = true, tsx = true, tsj = true, tx = true, tj = true,
+}
+
 local arguments = {}
 
 ---@param option string
@@ -43,12 +48,15 @@ function arguments.folder(option)
   end
 end
 
----A file to be written later, refused now if that is bound to fail.
+---A file to be written later, refused now if that is bound to fail or to destroy a script or map.
 ---@param option string
 function arguments.output(option)
   return function(word)
     if word == "" or lfs.attributes(word, "mode") == "directory" then
       return nil, ("%s takes the name of a file, not '%s'"):format(option, word)
+    end
+    if SOURCES[word:lower():match("%.(%a+)$")] and lfs.attributes(word) then
+      return nil, ("%s would overwrite '%s', which is a script or a map"):format(option, word)
     end
     local found, reason = arguments.folder(option)(word:match("^(.*/)") or ".")
     return found and word, reason

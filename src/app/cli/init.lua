@@ -46,6 +46,19 @@ local function new_parser(names)
   return parser
 end
 
+---argparse would take the value in `--seed -3` for an option.
+local function with_negatives_attached(words)
+  local result = {}
+  for _, word in ipairs(words) do
+    if word:find("^%-%.?%d") and (result[#result] or ""):find("^%-%-[^=]+$") then
+      result[#result] = result[#result] .. "=" .. word
+    else
+      table.insert(result, word)
+    end
+  end
+  return result
+end
+
 ---Only the command that is named gets loaded, so that specs start with no module of the library.
 local function dispatch(words)
   local names = command_names()
@@ -53,7 +66,7 @@ local function dispatch(words)
     if name == words[1] then
       local command = command_named(name)
       if not command.declare then return command.execute { table.unpack(words, 2) } end
-      return command.execute(new_parser({ name }):parse(words))
+      return command.execute(new_parser({ name }):parse(with_negatives_attached(words)))
     end
   end
 
