@@ -76,6 +76,7 @@ describe("wits", function()
   for cause, words in pairs {
     ["Did you mean '--ticks'?"] = { "--tiks", "3" },
     ["--ticks takes a whole number, 0 or more, not '1.5'"] = { "--ticks", "1.5" },
+    ["--ticks takes a whole number, 0 or more, not '-1'"] = { "--ticks", "-1" },
     ["--seconds takes a number"] = { "--seconds", "1e999" },
     ["can not be used together"] = { "--ticks", "1", "--seconds", "1" },
     ["--seed takes a whole number"] = { "--seed", "nan" },
@@ -97,6 +98,19 @@ describe("wits", function()
       function() assert_refused(run(BLINKER, table.unpack(words)), cause) end
     )
   end
+
+  it("writes no output over a script or a map", function()
+    local map = write("level.TMX", "<map/>")
+    assert_refused(run(BLINKER, "--ticks=1", "--trace", folder:file "main.lua"), "would overwrite")
+    assert_refused(run(BLINKER, "--ticks=1", "--screenshot", map), "would overwrite")
+    assert.same({ BLINKER, "<map/>" }, { file.read(folder:file "main.lua"), (file.read(map)) })
+  end)
+
+  it("takes a negative number as an option's value", function()
+    local apart = run(BLINKER, "--ticks=9", "--json", "--seed", "-3")
+    assert.same(run(BLINKER, "--ticks=9", "--json", "--seed=-3"), apart)
+    assert.equal(0, apart.status)
+  end)
 
   it(
     "suggests --headless when there is no display",
@@ -299,11 +313,22 @@ describe("a screenshot with no display", function()
     local color_at = photograph [[return {
       world = { bounds = { 0, 0, 20, 10 } },
       draw = function(_, g)
-        g:circle(3, 3, 0.1, { fill = "#ff0000" })
-        g:camera(2, 3, 2)
+        g:circle(7, 3, 0.1, { fill = "#ff0000" })
+        g:camera(6, 3, 2)
       end,
     }]]
     assert.equal(0xFF0000FF, color_at(12, 5))
+  end)
+
+  it("stops that camera near the edge of the floor, with its target in view", function()
+    local color_at = photograph [[return {
+      world = { bounds = { 0, 0, 20, 10 } },
+      draw = function(_, g)
+        g:circle(20, 0, 0.2, { fill = "#ff0000" })
+        g:camera(20, 0, 2)
+      end,
+    }]]
+    assert.equal(0xFF0000FF, color_at(17.85, 0.1))
   end)
 
   it("leaves out a label that the scene's text repeats", function()

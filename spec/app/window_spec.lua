@@ -135,6 +135,15 @@ describe("the window", function()
     assert.equal(1280, (assert(image.load(folder:file("last.png"))):size()))
   end)
 
+  it("shows a notice above the scene's lines at the bottom", function()
+    local hud = 'g:hud("          ", { at = "bottom", fill = "#ff0000" }) g:hud('
+    folder:write("main.lua", (MAIN:gsub("g:hud%(", hud)))
+    open()
+    await_panel(640, 680, true) -- the notice of the screenshot before
+    assert.equal(0xFF0000FF, screenshot():pixel(640, 742))
+    quit()
+  end)
+
   it("tells the scene that someone is there, as a headless run does not", function()
     folder:write("main.lua", "return { setup = function(world) print(world.interactive) end }")
     start("--ticks=1")

@@ -3,6 +3,7 @@
 
 local MARGIN = 20 -- points round a map or bounds
 local OPEN_MARGIN = 5.5 -- metres round the agents of a world with neither
+local OVERSCAN = 0.12 -- the share of the view that a scene's camera may show beyond the floor
 local EASING = 0.09 -- seconds
 local LEAST_SCALE, MOST_SCALE = 1e-4, 4000
 
@@ -35,6 +36,13 @@ local function union(a, b)
   return { math.min(a[1], b[1]), math.min(a[2], b[2]), math.max(a[3], b[3]), math.max(a[4], b[4]) }
 end
 
+---Along one axis, where to centre a view of that span so that it stays on the floor.
+local function held_to_floor(target, low, high, span)
+  if target < low or target > high then return target end
+  local middle, slack = (low + high) / 2, math.max(0, (high - low - span) / 2 + OVERSCAN * span)
+  return clamp(target, middle - slack, middle + slack)
+end
+
 ---@private
 ---@param picture wits.Picture
 function Camera:goal(picture, width, height)
@@ -49,7 +57,13 @@ function Camera:goal(picture, width, height)
     (height - 2 * MARGIN) / (box[4] - box[2] + padding)
   )
   wanted = wanted or { x = (box[1] + box[3]) / 2, y = (box[2] + box[4]) / 2, zoom = 1 }
-  return { x = wanted.x, y = wanted.y, scale = clamp(scale * wanted.zoom, LEAST_SCALE, MOST_SCALE) }
+  scale = clamp(scale * wanted.zoom, LEAST_SCALE, MOST_SCALE)
+  if not picture.floor then return { x = wanted.x, y = wanted.y, scale = scale } end
+  return {
+    x = held_to_floor(wanted.x, box[1], box[3], width / scale),
+    y = held_to_floor(wanted.y, box[2], box[4], height / scale),
+    scale = scale,
+  }
 end
 
 local function approach(value, goal, share, close_enough)

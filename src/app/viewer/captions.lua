@@ -120,8 +120,9 @@ end
 ---@param screen wits.Image
 ---@param view wits.View
 ---@param hud table[] as in wits.Drawing
+---@return number footer the points at the bottom of the view that it takes
 function captions.draw_hud(screen, view, hud)
-  local by_place = {}
+  local by_place, footer = {}, 0
   for _, item in ipairs(hud) do
     by_place[item.at] = by_place[item.at] or {}
     table.insert(by_place[item.at], item)
@@ -136,8 +137,10 @@ function captions.draw_hud(screen, view, hud)
       local y = HUD_MARGIN + (view.height - 2 * HUD_MARGIN - height) * down
       screen:box(x, y, width, height, theme.hud, 8)
       draw_block(screen, block, x + 1.5 * padding, y + 0.8 * padding, across)
+      if down == 1 then footer = math.max(footer, view.height - y) end
     end
   end
+  return footer
 end
 
 return captions

@@ -13,6 +13,7 @@ local SMALLEST_AGENT = 1.25 -- its radius in points
 ---@field shown { labels: boolean, routes: boolean, grid: boolean }
 ---@field selected? integer an agent's id
 ---@field selection? wits.Label where that agent was last drawn
+---@field footer? number points at the bottom that the scene's HUD last took
 ---@field private backdrop wits.Backdrop
 ---@field private level? wits.LevelVersion what the backdrop shows
 local Stage = { WIDTH = 1280, HEIGHT = 800 }
@@ -58,7 +59,7 @@ function Stage:draw(screen, session, frame)
   if selection then draw_selection(screen, view, selection) end
   captions.draw_labels(screen, view, labels, picture.texts)
   captions.draw_texts(screen, view, picture.texts)
-  captions.draw_hud(screen, view, picture.hud)
+  self.footer = captions.draw_hud(screen, view, picture.hud)
 end
 
 ---Writes the latest tick as a PNG file, with none of the viewer's own panels.
