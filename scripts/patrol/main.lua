@@ -10,6 +10,7 @@ return {
 
   world = { bounds = { -6, -6, 26, 16 } },
 
+  -- Runs once. After a change to the route or the speed, Ctrl+R starts the scene again.
   setup = function(world)
     world:spawn { name = "player", tags = { "player" }, x = 14, y = 7, speed = 4, color = "blue" }
     world:spawn {

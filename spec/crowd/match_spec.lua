@@ -68,7 +68,7 @@ describe("a crowd match with a player", function()
     stage.me:set { speed = 6 }
     stage:tap("p")
     local function frozen()
-      return { stage.data.clock, stage.me.timer, stage.me:state(), stage.me:position() }
+      return { stage.data.clock, stage.me:time_in_state(), stage.me:state(), stage.me:position() }
     end
     local before = frozen()
     stage.world:step(300)

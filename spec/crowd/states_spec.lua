@@ -144,7 +144,7 @@ describe("RunAway", function()
 
   it("takes a random heading after each flee time, and holds it", function()
     local stage = Stage.in_state("RunAway", { safe_distance = 99 })
-    assert.same({ 14, 15 }, { thinks_to_new_goal(stage), thinks_to_new_goal(stage) })
+    assert.same({ 15, 15 }, { thinks_to_new_goal(stage), thinks_to_new_goal(stage) })
     stage.other:set { x = 39, y = -39 }
     stage.me:set { speed = 6 }
     stage.world:run(1)
@@ -160,7 +160,7 @@ describe("RunAway", function()
     stage:put(stage.third, 20, -4)
     stage:think()
     assert_order(stage.me, "flee", stage.third)
-    assert.equal(14, thinks_to_new_goal(stage))
+    assert.equal(15, thinks_to_new_goal(stage))
   end)
 
   it("runs along a wall", function()
