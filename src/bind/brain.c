@@ -84,7 +84,7 @@ static int wait(lua_State *L) {
     return lua_yield(L, 0);
 }
 
-static wits_watch *check_watch(lua_State *L, wits_binding *binding, int index) {
+static wits_vigil *check_vigil(lua_State *L, wits_binding *binding, int index) {
     const wits_brains *brains = &binding->world->brains;
     if (!wits_is_a(L, index, "wits.sense") && !lua_isfunction(L, index))
         wits_raise_wrong(L, index, "what it awaits", "a sense or an event's name");
@@ -92,10 +92,10 @@ static wits_watch *check_watch(lua_State *L, wits_binding *binding, int index) {
     wits_senses_release_values(&brains->scripts, senses->items, senses->count);
     senses->count = 0;
     wits_read_sense(L, binding, index, senses);
-    wits_watch *watch = wits_watch_create(brains, senses->items);
-    if (!watch) wits_raise_no_memory(L);
+    wits_vigil *vigil = wits_vigil_create(brains, senses->items);
+    if (!vigil) wits_raise_no_memory(L);
     senses->count = 0;
-    return watch;
+    return vigil;
 }
 
 static int await(lua_State *L) {
@@ -103,7 +103,7 @@ static int await(lua_State *L) {
     wits_wait wait = {.ticks = WITS_NEVER};
     if (!lua_isnoneornil(L, 3)) wait.ticks = check_ticks(L, binding, 3, "timeout");
     if (lua_type(L, 2) == LUA_TSTRING) wait.event = wits_check_name(L, binding, 2, "event");
-    else wait.watch = check_watch(L, binding, 2);
+    else wait.vigil = check_vigil(L, binding, 2);
     binding->wait = wait;
     return lua_yield(L, 0);
 }

@@ -178,7 +178,7 @@ static bool call_coroutine(wits_binding *binding, const wits_call *call, wits_re
         fine = wits_script_close(L, lua_tothread(L, -1), &binding->limits) == LUA_OK;
         if (!fine) wits_report_error(binding, call->slot, call->state);
     }
-    wits_watch_destroy(&binding->world->brains, binding->wait.watch);
+    wits_vigil_destroy(&binding->world->brains, binding->wait.vigil);
     binding->wait = (wits_wait){0};
     lua_settop(L, top);
     return fine;

@@ -85,7 +85,7 @@ wits_name wits_mind_next_leaf(const wits_mind *mind, uint32_t *cursor);
 uint64_t wits_mind_hash(const wits_mind *mind, uint64_t hash);
 
 /* A sense for a coroutine to await. It takes over the senses' values, unless it returns NULL. */
-wits_watch *wits_watch_create(const wits_brains *brains, const wits_sense *senses);
-void wits_watch_destroy(const wits_brains *brains, wits_watch *watch);
+wits_vigil *wits_vigil_create(const wits_brains *brains, const wits_sense *senses);
+void wits_vigil_destroy(const wits_brains *brains, wits_vigil *vigil);
 
 #endif

@@ -32,7 +32,7 @@ typedef struct wits_routine {
     wits_ticks deadline;
     wits_name event, name;
     uint8_t phase, role;
-    wits_watch *watch;
+    wits_vigil *vigil;
 } wits_routine;
 
 /* Deadlines in a state's cells are on that state's own clock, which stops while it is suspended. */
@@ -54,7 +54,7 @@ typedef union wits_cell {
     wits_placing remembered;
 } wits_cell;
 
-struct wits_watch {
+struct wits_vigil {
     uint32_t size;
     wits_sense *senses;
     wits_cell cells[];

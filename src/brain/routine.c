@@ -10,8 +10,8 @@ static void announce(wits_mind *mind, const wits_frame *frame, const wits_routin
 }
 
 static void stop_waiting(const wits_mind *mind, wits_routine *routine) {
-    wits_watch_destroy(mind->brains, routine->watch);
-    routine->watch = NULL;
+    wits_vigil_destroy(mind->brains, routine->vigil);
+    routine->vigil = NULL;
     routine->event = 0;
     routine->phase = WITS_IDLE;
 }
@@ -27,10 +27,10 @@ static void begin_waiting(wits_mind *mind, wits_frame *frame, wits_routine *rout
     routine->phase = WITS_WAITING;
     routine->deadline = wits_later(wits_clock(mind, frame), wits_at_least_one(wait.ticks));
     routine->event = wait.event;
-    routine->watch = wait.watch;
+    routine->vigil = wait.vigil;
     mind->brains->wake.items[mind->agent.slot] = 0;
-    if (wait.watch &&
-        !wits_senses_arm(mind, frame, wait.watch->senses, wait.watch->cells, wait.watch->size))
+    if (wait.vigil &&
+        !wits_senses_arm(mind, frame, wait.vigil->senses, wait.vigil->cells, wait.vigil->size))
         frame->flags |= WITS_FRAME_BROKEN;
 }
 
@@ -68,9 +68,9 @@ void wits_routine_poll(wits_mind *mind, wits_frame *frame, wits_routine *routine
     if (routine->phase != WITS_WAITING) return;
     wits_ticks gap = routine->role == WITS_ROLE_LEAF ? mind->machine->think : 1;
     wits_sensing sensing = {.mind = mind, .frame = frame, .gap = gap};
-    wits_watch *watch = routine->watch;
+    wits_vigil *vigil = routine->vigil;
     wits_value finding = 0;
-    if (watch && wits_sense_holds(&sensing, watch->senses, watch->cells, &finding))
+    if (vigil && wits_sense_holds(&sensing, vigil->senses, vigil->cells, &finding))
         resume(mind, frame, routine, finding, false);
     else if (wits_is_able(mind) && wits_clock(mind, frame) >= routine->deadline)
         resume(mind, frame, routine, 0, true);

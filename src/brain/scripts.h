@@ -44,13 +44,13 @@ typedef struct wits_call {
     double dt;
 } wits_call;
 
-typedef struct wits_watch wits_watch;
+typedef struct wits_vigil wits_vigil;
 
-/* A suspended coroutine goes on at the event, when the watch holds, or else after the ticks. */
+/* A suspended coroutine goes on at the event, when the vigil ends, or else after the ticks. */
 typedef struct wits_wait {
     wits_ticks ticks;
     wits_name event;
-    wits_watch *watch;
+    wits_vigil *vigil;
 } wits_wait;
 
 typedef struct wits_reply {

@@ -83,7 +83,7 @@ static wits_ticks next_run(wits_mind *mind) {
         const wits_routine *routine = run_of(mind, frame);
         if (routine->phase != WITS_WAITING) continue;
         next =
-            wits_sooner(next, routine->watch ? 0 : wits_later(frame->entered, routine->deadline));
+            wits_sooner(next, routine->vigil ? 0 : wits_later(frame->entered, routine->deadline));
     }
     return next;
 }

@@ -52,7 +52,7 @@ WITS_AVX2 static inline wits_outcome hold_contest(const wits_index *index, const
     uint32_t longest = most(top[3] - top[0], most(middle[3] - middle[0], bottom[3] - bottom[0]));
     if (bottom[0] + longest > index->entries.count) return (wits_outcome){.tied = true};
 
-    const wits_entry *entries = index->entries.items;
+    const wits_index_entry *entries = index->entries.items;
     wits_contest contest = wits_contest_open();
     uint32_t seen = 0;
     do {
@@ -75,7 +75,7 @@ WITS_AVX2 wits_glimpse wits_index_glance(const wits_index *index, const wits_que
     float needed = least(outcome.at_most, query->range * query->range);
     if (outcome.tied || !(needed < clearance * clearance)) return WITS_GLIMPSE_UNSURE;
     if (outcome.empty) return WITS_GLIMPSE_NOBODY;
-    wits_entry entry = index->entries.items[outcome.entry];
+    wits_index_entry entry = index->entries.items[outcome.entry];
     *nearest = (wits_neighbour){wits_squared_distance(entry.position, query->centre), entry.agent};
     return (float)sqrt(nearest->squared_distance) <= query->range ? WITS_GLIMPSE_FOUND
                                                                   : WITS_GLIMPSE_NOBODY;

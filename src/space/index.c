@@ -15,7 +15,7 @@ static const double CELLS_PER_ENTRY = 0.75;
 /* Entries move from `loose` to the same range of the index. */
 typedef struct builder {
     wits_index *index;
-    wits_entry *loose;
+    wits_index_entry *loose;
     uint32_t next_patch, patch_limit;
 } builder;
 
@@ -27,7 +27,7 @@ static wits_box including(wits_box box, wits_vector point) {
         {box.high.x > point.x ? box.high.x : point.x, box.high.y > point.y ? box.high.y : point.y}};
 }
 
-static wits_patch patch_of(const wits_entry *entries, uint32_t begin, uint32_t end) {
+static wits_patch patch_of(const wits_index_entry *entries, uint32_t begin, uint32_t end) {
     wits_box box = NOWHERE;
     for (uint32_t i = begin; i < end; i++) box = including(box, entries[i].position);
     return (wits_patch){.box = box, .begin = begin, .end = end};
@@ -51,7 +51,7 @@ static void choose_cells(wits_patch *grid) {
 static bool make_grid(builder *builder, wits_patch *patch, bool must_fit) {
     choose_cells(patch);
     const wits_patch grid = *patch;
-    const wits_entry *loose = builder->loose;
+    const wits_index_entry *loose = builder->loose;
     uint32_t *starts = builder->index->starts.items + grid.begin;
     uint32_t cells = (uint32_t)(grid.columns * grid.rows);
     memset(starts, 0, (cells + 1) * sizeof *starts);
@@ -65,7 +65,7 @@ static bool make_grid(builder *builder, wits_patch *patch, bool must_fit) {
     }
     for (uint32_t cell = 0, end = grid.begin; cell <= cells; cell++)
         starts[cell] = end += starts[cell];
-    wits_entry *entries = builder->index->entries.items;
+    wits_index_entry *entries = builder->index->entries.items;
     for (uint32_t first = grid.begin; first < grid.end; first += RUN) {
         uint32_t places[RUN], count = grid.end - first < RUN ? grid.end - first : RUN;
         for (uint32_t i = 0; i < count; i++) {
@@ -83,13 +83,13 @@ static bool make_grid(builder *builder, wits_patch *patch, bool must_fit) {
 
 static void make_list(builder *builder, wits_patch *patch) {
     memcpy(builder->index->entries.items + patch->begin, builder->loose + patch->begin,
-           (patch->end - patch->begin) * sizeof(wits_entry));
+           (patch->end - patch->begin) * sizeof(wits_index_entry));
     patch->kind = WITS_PATCH_LIST;
 }
 
 /* A radix sort on the four bytes of the id, to and fro, which ends where it began. */
 static void make_pile(builder *builder, wits_patch *patch) {
-    wits_entry *from = builder->loose, *to = builder->index->entries.items;
+    wits_index_entry *from = builder->loose, *to = builder->index->entries.items;
     for (int shift = 0; shift < 32; shift += 8) {
         uint32_t next[256] = {0};
         for (uint32_t i = patch->begin; i < patch->end; i++)
@@ -99,7 +99,7 @@ static void make_pile(builder *builder, wits_patch *patch) {
         for (uint32_t i = patch->end; i-- > patch->begin;) {
             to[--next[from[i].agent.id >> shift & 255]] = from[i];
         }
-        wits_entry *sorted = to;
+        wits_index_entry *sorted = to;
         to = from, from = sorted;
     }
     make_list(builder, patch);
@@ -115,7 +115,7 @@ static wits_patch *make_fork(builder *builder, wits_patch *patch) {
           high = tall ? patch->box.high.y : patch->box.high.x;
     float cut = fmaxf((low + high) / 2, nextafterf(low, high));
 
-    wits_entry *loose = builder->loose;
+    wits_index_entry *loose = builder->loose;
     uint32_t second = patch->begin;
     for (uint32_t i = patch->begin, end = patch->end; i < end; i++) {
         bool is_first = (tall ? loose[i].position.y : loose[i].position.x) < cut;
@@ -133,7 +133,7 @@ static wits_patch *make_fork(builder *builder, wits_patch *patch) {
 
 static void arrange(builder *builder, wits_patch *patch, int depth) {
     wits_box box = patch->box;
-    bool may_fork = depth < WITS_DEEPEST && builder->next_patch + 2 <= builder->patch_limit;
+    bool may_fork = depth < WITS_DEEPEST_PATCH && builder->next_patch + 2 <= builder->patch_limit;
     if (patch->end - patch->begin <= LONGEST_LIST) {
         make_list(builder, patch);
     } else if (box.low.x == box.high.x && box.low.y == box.high.y) {
@@ -152,7 +152,7 @@ static void end_at(wits_index *index, uint32_t count) {
 
 /* The patch's entries are in `loose`, and become the last of the index. A short list stays a tail.
  */
-static void add_layer(wits_index *index, wits_entry *loose, wits_patch whole) {
+static void add_layer(wits_index *index, wits_index_entry *loose, wits_patch whole) {
     uint32_t root = whole.begin / WITS_ENTRIES_PER_PATCH;
     builder builder = {index, loose, root + 1, whole.end / WITS_ENTRIES_PER_PATCH};
     end_at(index, whole.end);
@@ -168,7 +168,7 @@ static void add_layer(wits_index *index, wits_entry *loose, wits_patch whole) {
 }
 
 /* Makes one layer of the tail and of the layers that are not much bigger, and closes their gaps. */
-static void absorb_tail(wits_index *index, wits_entry *loose) {
+static void absorb_tail(wits_index *index, wits_index_entry *loose) {
     uint32_t begin = index->tail, end = index->entries.count;
     for (; index->layers > 0; index->layers--) {
         const wits_patch *last = &index->patches.items[index->roots[index->layers - 1]];
@@ -202,10 +202,10 @@ void wits_index_release(wits_index *index, const wits_allocator *allocator) {
 bool wits_index_build(wits_index *index, const wits_space *space, const uint32_t *slots,
                       uint32_t count, wits_scratch *scratch) {
     if (!reserve(index, space->allocator, scratch, count)) return false;
-    wits_entry *loose = scratch->items;
+    wits_index_entry *loose = scratch->items;
     wits_box box = NOWHERE;
     for (uint32_t i = 0; i < count; i++) {
-        wits_entry entry = wits_entry_of(space, slots[i]);
+        wits_index_entry entry = wits_entry_of(space, slots[i]);
         box = including(box, entry.position);
         loose[i] = entry;
     }
@@ -214,7 +214,7 @@ bool wits_index_build(wits_index *index, const wits_space *space, const uint32_t
     return true;
 }
 
-bool wits_index_insert(wits_index *index, const wits_allocator *allocator, wits_entry entry,
+bool wits_index_insert(wits_index *index, const wits_allocator *allocator, wits_index_entry entry,
                        wits_scratch *scratch) {
     uint32_t count = index->entries.count + 1;
     if (!reserve(index, allocator, scratch, count)) return false;
@@ -224,14 +224,16 @@ bool wits_index_insert(wits_index *index, const wits_allocator *allocator, wits_
     return true;
 }
 
-static wits_entry *find_between(wits_index *index, uint32_t begin, uint32_t end, uint32_t id) {
-    for (wits_entry *each = index->entries.items + begin; begin < end; begin++, each++) {
+static wits_index_entry *find_between(wits_index *index, uint32_t begin, uint32_t end,
+                                      uint32_t id) {
+    for (wits_index_entry *each = index->entries.items + begin; begin < end; begin++, each++) {
         if (each->agent.id == id && !isnan(each->position.x)) return each;
     }
     return NULL;
 }
 
-static wits_entry *find_in_leaf(wits_index *index, const wits_patch *leaf, wits_entry entry) {
+static wits_index_entry *find_in_leaf(wits_index *index, const wits_patch *leaf,
+                                      wits_index_entry entry) {
     uint32_t begin = leaf->begin, end = leaf->end;
     if (leaf->kind == WITS_PATCH_GRID) {
         const uint32_t *starts = index->starts.items + begin + cell_of(leaf, entry.position);
@@ -245,7 +247,7 @@ static wits_entry *find_in_leaf(wits_index *index, const wits_patch *leaf, wits_
     return find_between(index, begin, end, entry.agent.id);
 }
 
-static bool remove_from(wits_index *index, uint32_t patch_number, wits_entry entry) {
+static bool remove_from(wits_index *index, uint32_t patch_number, wits_index_entry entry) {
     wits_patch *patch = &index->patches.items[patch_number];
     if (!wits_is_inside(patch->box, entry.position)) return false;
 
@@ -254,7 +256,7 @@ static bool remove_from(wits_index *index, uint32_t patch_number, wits_entry ent
         removed = remove_from(index, patch->fork.halves, entry) ||
                   remove_from(index, patch->fork.halves + 1, entry);
     } else {
-        wits_entry *found = find_in_leaf(index, patch, entry);
+        wits_index_entry *found = find_in_leaf(index, patch, entry);
         if (found) found->position.x = NAN; /* the id stays, to keep a pile in order */
         removed = found != NULL;
     }
@@ -262,14 +264,14 @@ static bool remove_from(wits_index *index, uint32_t patch_number, wits_entry ent
     return removed;
 }
 
-bool wits_index_remove(wits_index *index, wits_entry entry) {
+bool wits_index_remove(wits_index *index, wits_index_entry entry) {
     for (uint32_t layer = 0; layer < index->layers; layer++) {
         if (!remove_from(index, index->roots[layer], entry)) continue;
         index->gaps++;
         return true;
     }
     uint32_t count = index->entries.count;
-    wits_entry *found = find_between(index, index->tail, count, entry.agent.id);
+    wits_index_entry *found = find_between(index, index->tail, count, entry.agent.id);
     if (!found) return false;
     *found = index->entries.items[count - 1];
     end_at(index, count - 1);

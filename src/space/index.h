@@ -12,7 +12,7 @@
 
 #include "space/search.h"
 
-enum { WITS_MOST_LAYERS = 16, WITS_DEEPEST = 64, WITS_ENTRIES_PER_PATCH = 8 };
+enum { WITS_MOST_LAYERS = 16, WITS_DEEPEST_PATCH = 64, WITS_ENTRIES_PER_PATCH = 8 };
 
 typedef enum wits_patch_kind {
     WITS_PATCH_LIST, /* too few to be worth arranging */
@@ -45,7 +45,7 @@ typedef struct wits_patch {
 /* The three arrays run in step: a grid's starts begin where its entries do, and a layer's patches
  * at that place divided by WITS_ENTRIES_PER_PATCH. */
 typedef struct wits_index {
-    WITS_ARRAY(wits_entry) entries;
+    WITS_ARRAY(wits_index_entry) entries;
     WITS_ARRAY(uint32_t) starts;
     WITS_ARRAY(wits_patch) patches;
     uint32_t roots[WITS_MOST_LAYERS], layers;
@@ -54,18 +54,18 @@ typedef struct wits_index {
 } wits_index;
 
 /* Working room for arranging entries. Indexes may share it. */
-typedef WITS_ARRAY(wits_entry) wits_scratch;
+typedef WITS_ARRAY(wits_index_entry) wits_scratch;
 
 void wits_index_release(wits_index *index, const wits_allocator *allocator);
 
 /* These give false for want of memory; the index is then of no use until it is built again. */
 bool wits_index_build(wits_index *index, const wits_space *space, const uint32_t *slots,
                       uint32_t count, wits_scratch *scratch);
-bool wits_index_insert(wits_index *index, const wits_allocator *allocator, wits_entry entry,
+bool wits_index_insert(wits_index *index, const wits_allocator *allocator, wits_index_entry entry,
                        wits_scratch *scratch);
 
 /* False when the agent is not at that position. */
-bool wits_index_remove(wits_index *index, wits_entry entry);
+bool wits_index_remove(wits_index *index, wits_index_entry entry);
 
 void wits_index_search(const wits_index *index, wits_search *search);
 

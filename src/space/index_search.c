@@ -181,7 +181,7 @@ typedef struct errand {
 } errand;
 
 typedef struct errands {
-    errand items[WITS_DEEPEST + 1];
+    errand items[WITS_DEEPEST_PATCH + 1];
     uint32_t count;
 } errands;
 

@@ -10,7 +10,7 @@
 
 /* The bits of eight squared distances in floats, which order as unsigned integers. A gap and the
  * slot left out come last, as NaN. The lanes hold entries 0, 2, 4, 6, 1, 3, 5 and 7. */
-WITS_AVX2 static inline __m256i wits_estimate(const wits_entry *entries, wits_vector centre,
+WITS_AVX2 static inline __m256i wits_estimate(const wits_index_entry *entries, wits_vector centre,
                                               uint32_t except) {
     const float *words = (const float *)entries;
     __m256 a = _mm256_loadu_ps(words), b = _mm256_loadu_ps(words + 8);
@@ -42,9 +42,9 @@ WITS_AVX2 static inline wits_contest wits_contest_open(void) {
     return (wits_contest){none, none, none};
 }
 
-WITS_AVX2 static inline void wits_contest_enter(wits_contest *contest, const wits_entry *entries,
-                                                uint32_t first, wits_vector centre,
-                                                uint32_t except) {
+WITS_AVX2 static inline void wits_contest_enter(wits_contest *contest,
+                                                const wits_index_entry *entries, uint32_t first,
+                                                wits_vector centre, uint32_t except) {
     __m256i each = wits_estimate(entries + first, centre, except);
     contest->second = _mm256_min_epu32(contest->second, _mm256_max_epu32(contest->best, each));
     contest->best = _mm256_min_epu32(contest->best, each);

@@ -55,7 +55,7 @@ void wits_search_finish(wits_search *search) {
     }
 }
 
-static inline wits_neighbour measure_one(const wits_search *search, wits_entry entry) {
+static inline wits_neighbour measure_one(const wits_search *search, wits_index_entry entry) {
     return (wits_neighbour){wits_squared_distance(entry.position, search->centre), entry.agent};
 }
 
@@ -63,7 +63,7 @@ static inline bool is_wanted(const wits_search *search, wits_neighbour neighbour
     return (neighbour.squared_distance <= search->limit) & (neighbour.agent.slot != search->except);
 }
 
-static inline void offer_nearest(wits_search *search, wits_entry entry) {
+static inline void offer_nearest(wits_search *search, wits_index_entry entry) {
     wits_neighbour neighbour = measure_one(search, entry);
     if (!is_wanted(search, neighbour)) return;
     if (search->count > 0 && !wits_is_nearer(neighbour, *search->found)) return;
@@ -72,14 +72,14 @@ static inline void offer_nearest(wits_search *search, wits_entry entry) {
     search->limit = neighbour.squared_distance;
 }
 
-static void offer_one_of_many(wits_search *search, wits_entry entry) {
+static void offer_one_of_many(wits_search *search, wits_index_entry entry) {
     if (search->waiting == WITS_BATCH) wits_search_make_room(search);
     wits_neighbour neighbour = measure_one(search, entry);
     search->batch[search->waiting] = neighbour;
     search->waiting += is_wanted(search, neighbour);
 }
 
-static inline void look_at(wits_search *search, wits_entry entry) {
+static inline void look_at(wits_search *search, wits_index_entry entry) {
     if (search->goal == WITS_FIND_NEAREST) offer_nearest(search, entry);
     else if (search->goal == WITS_FIND_MANY) offer_one_of_many(search, entry);
     else search->count += is_wanted(search, measure_one(search, entry));
@@ -104,7 +104,7 @@ WITS_AVX2 static inline probe probe_of(const wits_search *search) {
                    _mm256_set1_epi32((int32_t)search->except)};
 }
 
-WITS_AVX2 static inline four measure(probe probe, const wits_entry *entries) {
+WITS_AVX2 static inline four measure(probe probe, const wits_index_entry *entries) {
     __m256d front = _mm256_loadu_pd((const double *)entries);
     __m256d back = _mm256_loadu_pd((const double *)(entries + 2));
     __m256d agent = _mm256_unpackhi_pd(front, back);
@@ -126,7 +126,7 @@ WITS_AVX2 static inline unsigned wanted_lanes(four four, double limit, uint32_t 
 
 /* False when estimates cannot tell the winner. Overrunning a row is harmless here: whoever is met
  * there is a fair candidate too. */
-WITS_AVX2 static bool find_nearest(wits_search *search, const wits_entry *entries,
+WITS_AVX2 static bool find_nearest(wits_search *search, const wits_index_entry *entries,
                                    const wits_cells *cells) {
     wits_contest contest = wits_contest_open();
     const uint32_t *starts = cells->starts;
@@ -152,7 +152,7 @@ WITS_AVX2 static inline wits_neighbour *append(wits_neighbour *next, four four, 
     return next + _mm_popcnt_u32(wanted);
 }
 
-WITS_AVX2 static void find_many(wits_search *search, const wits_entry *entries,
+WITS_AVX2 static void find_many(wits_search *search, const wits_index_entry *entries,
                                 const wits_cells *cells) {
     probe probe = probe_of(search);
     wits_neighbour *batch = search->batch, *next = batch + search->waiting;
@@ -173,7 +173,7 @@ WITS_AVX2 static void find_many(wits_search *search, const wits_entry *entries,
     search->waiting = (uint32_t)(next - batch);
 }
 
-WITS_AVX2 static void find_count(wits_search *search, const wits_entry *entries,
+WITS_AVX2 static void find_count(wits_search *search, const wits_index_entry *entries,
                                  const wits_cells *cells) {
     probe probe = probe_of(search);
     uint32_t count = 0;
@@ -192,7 +192,7 @@ WITS_AVX2 static void find_count(wits_search *search, const wits_entry *entries,
 
 /* Rows lie far apart in memory: asking for all at once lets the waits overlap. As a
  * function of its own it would seem to do nothing, and be dropped. */
-__attribute__((always_inline)) static inline void prefetch(const wits_entry *entries,
+__attribute__((always_inline)) static inline void prefetch(const wits_index_entry *entries,
                                                            const wits_cells *cells) {
     const uint32_t *starts = cells->starts;
     for (uint32_t row = 0; row < cells->rows; row++, starts += cells->stride) {
@@ -202,7 +202,8 @@ __attribute__((always_inline)) static inline void prefetch(const wits_entry *ent
     }
 }
 
-void wits_search_cells(wits_search *search, const wits_entry *entries, const wits_cells *cells) {
+void wits_search_cells(wits_search *search, const wits_index_entry *entries,
+                       const wits_cells *cells) {
     prefetch(entries, cells);
 #if WITS_X86
     if (search->avx2 && search->goal == WITS_FIND_NEAREST) {

@@ -5,16 +5,16 @@
 #include "space/ranking.h"
 
 /* An entry whose x is NaN is a gap, which no search finds. */
-typedef struct wits_entry {
+typedef struct wits_index_entry {
     wits_vector position;
     wits_handle agent;
-} wits_entry;
+} wits_index_entry;
 
-static inline wits_entry wits_entry_of(const wits_space *space, uint32_t slot) {
-    return (wits_entry){wits_space_position(space, slot), {slot, space->id[slot]}};
+static inline wits_index_entry wits_entry_of(const wits_space *space, uint32_t slot) {
+    return (wits_index_entry){wits_space_position(space, slot), {slot, space->id[slot]}};
 }
 
-#define WITS_GAP ((wits_entry){.position.x = NAN})
+#define WITS_GAP ((wits_index_entry){.position.x = NAN})
 
 /* Vector loads overrun, so every array of entries ends in so many gaps. */
 enum { WITS_PADDING = 8 };
@@ -56,7 +56,8 @@ static inline double wits_limit_of(float range) {
     return halfway * halfway * (tie_rounds_up ? 1 - 0x1p-53 : 1);
 }
 
-void wits_search_cells(wits_search *search, const wits_entry *entries, const wits_cells *cells);
+void wits_search_cells(wits_search *search, const wits_index_entry *entries,
+                       const wits_cells *cells);
 void wits_search_slots(wits_search *search, const wits_space *space, const uint32_t *slots,
                        uint32_t count);
 /* Thins or empties a batch, and lowers `limit` if enough have been found. */
@@ -70,8 +71,8 @@ static inline void wits_search_narrow(wits_search *search) {
         wits_search_make_room(search);
 }
 
-static inline void wits_search_span(wits_search *search, const wits_entry *entries, uint32_t begin,
-                                    uint32_t end) {
+static inline void wits_search_span(wits_search *search, const wits_index_entry *entries,
+                                    uint32_t begin, uint32_t end) {
     uint32_t starts[] = {begin, end};
     wits_search_cells(search, entries, &(wits_cells){starts, .columns = 1, .rows = 1});
 }

@@ -11,15 +11,15 @@
 
 typedef struct wits_world wits_world;
 
-typedef struct wits_limits {
+typedef struct wits_world_limits {
     uint32_t agents;
     uint32_t events; /* in the queue; and as many again on timers */
-} wits_limits;
+} wits_world_limits;
 
 typedef struct wits_world_settings {
     wits_allocator allocator;
     wits_motion_settings motion;
-    wits_limits limits;
+    wits_world_limits limits;
     wits_scripts scripts;
     /* Both get the scripts' host. */
     void (*update)(void *host, double dt);

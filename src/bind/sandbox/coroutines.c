@@ -14,7 +14,7 @@ static lua_State *check_coroutine(lua_State *L) {
 
 static int reset(lua_State *coroutine) {
     wits_watch *watch = wits_watch_here();
-    wits_frame frame;
+    wits_watch_frame frame;
     wits_watch_enter(watch, &frame, coroutine, NULL);
     int status = lua_resetthread(coroutine);
     wits_watch_leave(watch, &frame);
@@ -27,7 +27,7 @@ static int resume(lua_State *L, lua_State *coroutine, int arguments) {
     if (!lua_checkstack(coroutine, arguments)) luaL_error(L, "too many arguments to resume");
     lua_xmove(L, coroutine, arguments);
     wits_watch *watch = wits_watch_here();
-    wits_frame frame;
+    wits_watch_frame frame;
     int results = 0;
     wits_watch_enter(watch, &frame, coroutine, NULL);
     int status = lua_resume(coroutine, L, arguments, &results);
@@ -82,7 +82,8 @@ int wits_sandbox_close(lua_State *L) {
     if (lua_status(coroutine) == LUA_OK && lua_getstack(coroutine, 0, &level))
         return luaL_error(L, "cannot close a %s coroutine", coroutine == L ? "running" : "normal");
     int depth = 0;
-    for (const wits_frame *frame = wits_watch_here()->frame; frame; frame = frame->outer) depth++;
+    for (const wits_watch_frame *frame = wits_watch_here()->frame; frame; frame = frame->outer)
+        depth++;
     if (depth > DEEPEST_CLOSE) return luaL_error(L, "C stack overflow");
 
     bool is_clean = reset(coroutine) == LUA_OK;

@@ -43,7 +43,7 @@ static void explain_call(lua_State *L, int function, int status) {
 static inline int call(lua_State *L, int handler, int function, int arguments, int results,
                        const wits_script_limits *limits) {
     wits_watch *watch = wits_watch_here();
-    wits_frame frame;
+    wits_watch_frame frame;
     wits_watch_enter(watch, &frame, L, limits);
     int status = lua_pcall(L, arguments, results, handler);
     if (status == LUA_OK && wits_watch_stopping(watch)) {
@@ -96,7 +96,7 @@ static void explain_coroutine(lua_State *L, lua_State *coroutine) {
     wits_trace trace = watch->trace;
     if (wits_watch_stopping(watch)) lua_pushnil(L);
     else lua_xmove(coroutine, L, 1);
-    wits_frame frame;
+    wits_watch_frame frame;
     wits_watch_enter(watch, &frame, L, NULL);
     explain(L, &trace);
     wits_watch_leave(watch, &frame);
@@ -107,7 +107,7 @@ int wits_script_resume(lua_State *L, lua_State *coroutine, int arguments, int *r
     if (!lua_checkstack(L, SPARE_SLOTS)) return refuse(L, 0);
     wits_watch_meter(L);
     wits_watch *watch = wits_watch_here();
-    wits_frame frame;
+    wits_watch_frame frame;
     wits_watch_enter(watch, &frame, coroutine, limits);
     int status = lua_resume(coroutine, L, arguments, results);
     if (status > LUA_YIELD || wits_watch_stopping(watch)) {
@@ -124,7 +124,7 @@ int wits_script_resume(lua_State *L, lua_State *coroutine, int arguments, int *r
 int wits_script_close(lua_State *L, lua_State *coroutine, const wits_script_limits *limits) {
     if (!lua_checkstack(L, SPARE_SLOTS)) return refuse(L, 0);
     wits_watch *watch = wits_watch_here();
-    wits_frame frame;
+    wits_watch_frame frame;
     wits_watch_enter(watch, &frame, coroutine, limits);
     int status = lua_resetthread(coroutine);
     if (status != LUA_OK) {

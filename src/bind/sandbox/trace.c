@@ -25,7 +25,7 @@ int wits_trace_levels(lua_State *L) {
 }
 
 static void add_place(wits_trace *trace, const lua_Debug *frame, int level) {
-    wits_place *place = &trace->places[trace->count++];
+    wits_trace_place *place = &trace->places[trace->count++];
     bool has_path = frame->source[0] == '@' && frame->srclen < sizeof place->file;
     (void)snprintf(place->file, sizeof place->file, "%s",
                    has_path ? frame->source + 1 : frame->short_src);
@@ -82,7 +82,7 @@ static bool is_in(const char *folder, const char *file) {
 }
 
 /* Whether `text` starts with "FILE:LINE:", for a Lua file or the file of `place`. */
-static bool has_position(const char *text, const wits_place *place) {
+static bool has_position(const char *text, const wits_trace_place *place) {
     const char *colon = text + strcspn(text, ":\n");
     if (*colon != ':') return false;
     size_t digits = strspn(colon + 1, "0123456789");
@@ -127,7 +127,7 @@ static const char *restore_file_name(const wits_trace *trace, lua_State *L, cons
 static void push_message(const wits_trace *trace, lua_State *L, int index, const char *library) {
     const char *text = restore_file_name(trace, L, push_text(L, index));
     for (int i = 0; i < trace->count; i++) {
-        const wits_place *place = &trace->places[i];
+        const wits_trace_place *place = &trace->places[i];
         if (is_in(library, place->file)) continue;
         if (has_position(text, place) && !is_in(library, text)) return;
         lua_pushfstring(L, "%s:%d: ", place->file, place->line);
@@ -142,7 +142,7 @@ static void push_traceback(const wits_trace *trace, lua_State *L, const char *li
     luaL_buffinit(L, &text);
     luaL_addstring(&text, "stack traceback:");
     for (int i = 0; i < trace->count; i++) {
-        const wits_place *place = &trace->places[i];
+        const wits_trace_place *place = &trace->places[i];
         if (is_in(library, place->file)) continue;
         lua_pushfstring(L, "\n\t%s:%d: in ", place->file, place->line);
         luaL_addvalue(&text);

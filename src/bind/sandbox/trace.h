@@ -6,15 +6,15 @@
 
 enum { WITS_TRACE_PLACES = 20, WITS_TRACE_TEXT = 256 };
 
-typedef struct wits_place {
+typedef struct wits_trace_place {
     char file[WITS_TRACE_TEXT];
     char function[LUA_IDSIZE]; /* empty if it has no name */
     int line, defined, level;
-} wits_place;
+} wits_trace_place;
 
 /* The innermost Lua frames. Plain data, as it is filled in when Lua may have no memory left. */
 typedef struct wits_trace {
-    wits_place places[WITS_TRACE_PLACES];
+    wits_trace_place places[WITS_TRACE_PLACES];
     int count;
     const lua_State *thread; /* only ever compared */
     int levels;              /* of its whole stack */

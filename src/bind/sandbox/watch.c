@@ -54,7 +54,7 @@ void wits_watch_check(lua_State *L) {
 static void stop_hook(lua_State *L, lua_Debug *event) {
     (void)event;
     wits_watch *watch = &wits_this_watch;
-    wits_frame *frame = watch->frame;
+    wits_watch_frame *frame = watch->frame;
     bool is_tracked = frame && frame->L == L;
     if (!judge(watch, L)) {
         /* A false alarm, or a hook that a new coroutine or a snapshot carried along. */
@@ -69,7 +69,7 @@ static void stop_hook(lua_State *L, lua_Debug *event) {
     }
 }
 
-void wits_watch_arm(wits_frame *frame) {
+void wits_watch_arm(wits_watch_frame *frame) {
     /* The hook is read last, so that a signal in between cannot pass ours off as the host's. */
     int mask = lua_gethookmask(frame->L);
     int count = lua_gethookcount(frame->L);
@@ -84,7 +84,7 @@ void wits_watch_arm(wits_frame *frame) {
     lua_sethook(frame->L, stop_hook, LUA_MASKCOUNT, 1);
 }
 
-void wits_watch_disarm(wits_frame *frame) {
+void wits_watch_disarm(wits_watch_frame *frame) {
     if (!frame->armed) return;
     lua_sethook(frame->L, frame->hook, frame->mask, frame->count);
     frame->armed = false;
@@ -92,7 +92,7 @@ void wits_watch_disarm(wits_frame *frame) {
 
 void wits_watch_alarm(wits_watch *watch, int alarm) {
     atomic_fetch_or(&watch->alarms, alarm);
-    wits_frame *frame = watch->frame;
+    wits_watch_frame *frame = watch->frame;
     if (frame) wits_watch_arm(frame);
 }
 

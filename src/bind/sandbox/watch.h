@@ -16,18 +16,18 @@
 enum { WITS_ALARM_TIME = 1, WITS_ALARM_MEMORY = 2, WITS_ALARM_HUGE_BLOCK = 4 };
 
 /* One stretch of Lua running on one coroutine. Frames live on the C stack. */
-typedef struct wits_frame {
+typedef struct wits_watch_frame {
     lua_State *L;
-    struct wits_frame *outer;
+    struct wits_watch_frame *outer;
     bool starts_clock;
     volatile bool armed;
     lua_Hook hook; /* what arming displaced, such as a coverage tool's */
     int mask, count;
-} wits_frame;
+} wits_watch_frame;
 
 /* One for each thread. The watchdog reads only the atomic fields. */
 typedef struct wits_watch {
-    wits_frame *volatile frame;
+    wits_watch_frame *volatile frame;
     atomic_uint call;    /* odd while a call is under way */
     atomic_uint write;   /* odd while the script's output is being written */
     atomic_uint overdue; /* the call that the watchdog last found late */
@@ -61,8 +61,8 @@ void wits_watch_check(lua_State *L);
 void wits_watch_meter(lua_State *L);
 
 /* The rare parts of entering and leaving a frame. */
-void wits_watch_arm(wits_frame *frame);
-void wits_watch_disarm(wits_frame *frame);
+void wits_watch_arm(wits_watch_frame *frame);
+void wits_watch_disarm(wits_watch_frame *frame);
 
 /* Only the owning thread writes a counter, so this needs no locked instruction. */
 static inline void wits_watch_count(atomic_uint *counter, unsigned step) {
@@ -83,7 +83,7 @@ static inline bool wits_watch_stopping(const wits_watch *watch) {
 }
 
 /* Notes that `L` runs next. Without `limits`, it is timed only as part of an outer call. */
-static inline void wits_watch_enter(wits_watch *watch, wits_frame *frame, lua_State *L,
+static inline void wits_watch_enter(wits_watch *watch, wits_watch_frame *frame, lua_State *L,
                                     const wits_script_limits *limits) {
     frame->L = L;
     frame->outer = watch->frame;
@@ -101,7 +101,7 @@ static inline void wits_watch_enter(wits_watch *watch, wits_frame *frame, lua_St
     }
 }
 
-static inline void wits_watch_leave(wits_watch *watch, wits_frame *frame) {
+static inline void wits_watch_leave(wits_watch *watch, wits_watch_frame *frame) {
     if (frame->starts_clock) wits_watch_count(&watch->call, 1);
     watch->frame = frame->outer;
     atomic_signal_fence(memory_order_seq_cst);
