@@ -46,6 +46,20 @@ describe("a body among walls", function()
     end)
   end
 
+  for tick, acceleration in pairs { [1 / 60] = 1e5, [0.5] = 40, [2] = 40 } do
+    it(("rounds corners with strong brakes and ticks of %g s"):format(tick), function()
+      local rows = levels.rows(9, 9, function(x, y) return x % 2 == 1 and y ~= x % 4 * 2 end)
+      local world = levels.world(rows, { tick = tick })
+      for i = 1, 20 do
+        local body = world:spawn { x = 0.5, y = 0.4 * i, speed = 10 * i, radius = i % 3 / 4 }
+        body:set { acceleration = acceleration }
+        body.goal = { 8.5, 0.5 }
+        body:go_to(body.goal)
+      end
+      assert.is_number(levels.ticks_to_arrive(world, 0.01, 200))
+    end)
+  end
+
   it("gets through a maze of one-cell corridors, whatever its build", function()
     local world = levels.world {
       ".#.....#.",

@@ -3,6 +3,19 @@ local solo = require "spec.support.solo"
 local wits = require "wits"
 require "wits.assert"
 
+describe("a fast body with little acceleration", function()
+  it("does not orbit a waypoint", function()
+    local world, route = wits.world {}, { { 10, 0 }, { 10, 10 }, { 3, 7 }, { 0, 15 } }
+    for _, speed in ipairs { 6, 50, 3000 } do
+      for _, within in ipairs { 0, 0.1, 1 } do
+        world:spawn({ speed = speed, acceleration = 1 }):follow(route, { within = within })
+      end
+    end
+    world:run(90)
+    assert.equal(9, world:count_within(0, 15, nil, 1))
+  end)
+end)
+
 describe("an order", function()
   local world, agent
 

@@ -39,8 +39,20 @@ static float threading_speed(const wits_motion *motion, uint32_t slot, wits_vect
     if (askew > 1e-4F && mover->turn_rate > 0 && !wits_is_gazing(mover))
         speed = mover->turn_rate * SWING / askew;
     if (isinf(mover->acceleration)) return speed;
-    return wits_least(speed,
-                      braking_speed(mover->acceleration, motion->tick, distance + SWING / 2));
+    float room = distance + SWING / 2;
+    /* With brakes that stop it in one tick, it would otherwise leap to and fro over the corner. */
+    speed = wits_least(speed, room / motion->tick);
+    return wits_least(speed, braking_speed(mover->acceleration, motion->tick, room));
+}
+
+/* A body whose momentum is carrying it past its waypoint would swing round it for ever at full
+ * speed. It brakes as if to stop there until it is on course again. */
+static float sweeping_speed(const wits_motion *motion, uint32_t slot, wits_vector offset) {
+    wits_vector velocity = wits_velocity(motion, slot), course = wits_direction(velocity, velocity);
+    float reach = wits_most(motion->reach[slot], wits_length(velocity) * motion->tick / 2);
+    if (wits_dot(course, offset) >= 0 && fabsf(wits_cross(course, offset)) <= reach)
+        return INFINITY;
+    return braking_speed(motion->movers[slot].acceleration, motion->tick, wits_length(offset));
 }
 
 static intent approach(wits_motion *motion, uint32_t slot) {
@@ -64,7 +76,10 @@ static intent approach(wits_motion *motion, uint32_t slot) {
     if (wits_is_in(motion, WITS_WAYFARING, slot))
         plan.speed =
             wits_least(plan.speed, threading_speed(motion, slot, plan.direction, distance));
-    if (sweeps) return plan;
+    if (sweeps) {
+        plan.speed = wits_least(plan.speed, sweeping_speed(motion, slot, offset));
+        return plan;
+    }
 
     plan.remaining = distance - stop;
     if (!isinf(mover->acceleration))
