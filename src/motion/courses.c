@@ -1,6 +1,7 @@
 #include "motion/courses.h"
 
 #include "base/hash.h"
+#include "motion/mates.h"
 #include "motion/slide.h"
 
 #define MOST_LEAD 0.9F      /* the share of its speed that a pursuer may spend on heading off */
@@ -10,7 +11,7 @@
 #define VEER_SECONDS 0.6F   /* how far ahead a wall is noticed */
 #define FLOCK_RESPONSE 4.0F /* radians a second, for an urge of 1 across the course */
 
-enum { FLOCKMATES = 16, VEER_ANGLES = 6 };
+enum { VEER_ANGLES = 6 };
 
 wits_vector wits_parting(uint32_t id, uint32_t other_id) {
     uint64_t pair = id < other_id ? wits_hash(id, (uint64_t)other_id << 32)
@@ -119,23 +120,16 @@ static wits_vector flock_urge(const wits_motion *motion, uint32_t slot, const wi
                               uint32_t count) {
     const wits_space *space = motion->space;
     const wits_task *task = &motion->movers[slot].task;
-    wits_vector position = wits_space_position(space, slot), apart = {0}, along = {0}, centre = {0};
     float room = wits_clamp(4 * space->radius[slot], 0.1F, WITS_FARTHEST);
     if (isfinite(task->flock.range)) room = wits_clamp(task->flock.range / 2, room, 2 * room);
-    for (uint32_t i = 0; i < count; i++) {
-        wits_handle mate = mates[i].agent;
-        wits_vector offset = wits_subtract(wits_space_position(space, mate.slot), position);
-        float distance = (float)sqrt(mates[i].squared_distance);
-        wits_vector away = distance > 1e-9F ? wits_scale(offset, -1 / distance)
-                                            : wits_parting(space->id[slot], mate.id);
-        apart = wits_add_scaled(apart, away, wits_clamp(room / distance - 1, 0, 8));
-        along = wits_add(along, wits_direction(wits_velocity(motion, mate.slot), (wits_vector){0}));
-        centre = wits_add(centre, offset);
-    }
+    wits_mates sum = wits_sum_mates(motion, slot, mates, count, room);
+    for (uint32_t i = 0; i < count && sqrt(mates[i].squared_distance) <= WITS_SAME_SPOT; i++)
+        sum.apart = wits_add_scaled(sum.apart, wits_parting(space->id[slot], mates[i].agent.id),
+                                    WITS_MOST_REPULSION);
     float share = 1 / (float)count;
-    wits_vector urge = wits_scale(apart, tame(task->flock.separation));
-    urge = wits_add_scaled(urge, along, share * tame(task->flock.alignment));
-    return wits_add_scaled(urge, wits_shorten(wits_scale(centre, share / room), 1),
+    wits_vector urge = wits_scale(sum.apart, tame(task->flock.separation));
+    urge = wits_add_scaled(urge, sum.along, share * tame(task->flock.alignment));
+    return wits_add_scaled(urge, wits_shorten(wits_scale(sum.centre, share / room), 1),
                            tame(task->flock.cohesion));
 }
 
@@ -143,8 +137,8 @@ wits_vector wits_flock(wits_motion *motion, uint32_t slot) {
     const wits_task *task = &motion->movers[slot].task;
     wits_query query = {wits_space_position(motion->space, slot), task->flock.range,
                         task->flock.tag, slot};
-    wits_neighbour mates[FLOCKMATES];
-    uint32_t count = wits_space_within(motion->space, &query, mates, FLOCKMATES);
+    wits_neighbour mates[WITS_MOST_MATES];
+    uint32_t count = wits_space_within(motion->space, &query, mates, WITS_MOST_MATES);
     wits_vector course = wits_goal(motion, slot);
     if (count == 0) return hold_course(motion, slot, course);
 

@@ -1,19 +1,8 @@
-/* The vector pass. One source is compiled for AVX2 and for any processor; it uses only operations
- * that IEEE 754 rounds exactly, so both give the same bits. */
-#include "base/cpu.h"
+/* The vector pass, for bodies that head straight for their goals. */
 #include "motion/passes.h"
+#include "motion/vectors.h"
 
-enum { LANES = 8, GROUPS = WITS_BLOCK / LANES };
-
-typedef float floats __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
-typedef uint32_t masks __attribute__((vector_size(4 * LANES)));
-
-/* Macros, because a function that takes such vectors would have one ABI for each target. A mask is
- * made from a sign bit, since compilers split that well for narrower units, unlike a comparison. */
-#define INLINE static inline __attribute__((always_inline))
-#define AT(column) (*(floats *)&(column)[first])
-#define SIGN(a) (-((masks)(a) >> 31))
-#define CHOOSE(mask, a, b) ((floats)(((mask) & (masks)(a)) | (~(mask) & (masks)(b))))
+enum { GROUPS = WITS_BLOCK / LANES };
 
 /* A block's strides. Each stage is a loop of its own: one long chain of dependent operations would
  * leave the processor waiting. */
@@ -33,8 +22,8 @@ INLINE void aim(const wits_motion *motion, uint32_t block, strides *next) {
         uint32_t first = block * WITS_BLOCK + group * LANES;
         floats dx = AT(motion->goal_x) - AT(motion->space->x);
         floats dy = AT(motion->goal_y) - AT(motion->space->y);
-        floats squared = dx * dx + dy * dy, distance;
-        for (int lane = 0; lane < LANES; lane++) distance[lane] = sqrtf(squared[lane]);
+        floats distance = dx * dx + dy * dy;
+        take_roots(&distance);
         floats inverse = 1 / distance;
         next->heading_x[group] = dx * inverse, next->heading_y[group] = dy * inverse;
         /* The margin leaves every close call to the scalar code. */

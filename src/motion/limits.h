@@ -16,14 +16,15 @@ typedef struct wits_limit {
 
 /* The first `firm` limits allow standing still, and are never broken. */
 typedef struct wits_limits {
-    wits_limit items[WITS_MOST_LIMITS];
+    wits_limit items[WITS_MOST_LIMITS + 1];
     uint32_t count, firm;
     float speed;
 } wits_limits;
 
+/* Drops a limit that no speed in reach can break. No pattern tells which, so there is no branch. */
 static inline void wits_limits_add(wits_limits *limits, wits_vector normal, float least) {
-    if (limits->count < WITS_MOST_LIMITS && least > -limits->speed)
-        limits->items[limits->count++] = (wits_limit){normal, least};
+    limits->items[limits->count] = (wits_limit){normal, least};
+    limits->count += (limits->count < WITS_MOST_LIMITS) & (least > -limits->speed);
 }
 
 /* The allowed velocity nearest to the wish. If none is allowed, the one whose worst breach of a

@@ -4,8 +4,8 @@
  * ORCA alone overlaps in a crush and deadlocks in a door. So firm limits bound every overlap, and
  * between two bodies that are being held up, one gets the right of way. */
 #include "base/hash.h"
+#include "motion/cones.h"
 #include "motion/limits.h"
-#include "motion/neighbours.h"
 #include "motion/orders.h"
 #include "motion/passes.h"
 #include "motion/slide.h"
@@ -50,21 +50,6 @@ static void keep_off_walls(const wits_motion *motion, uint32_t slot, wits_limits
         }
 }
 
-/* The least change of relative velocity that avoids touching within the horizon, as a limit on that
- * change. The velocities that do touch form a cone whose tip is cut off by a circle. */
-static wits_limit escape_cone(const wits_encounter *other, wits_vector relative, float horizon) {
-    wits_vector from_centre = wits_add_scaled(relative, other->away, other->distance / horizon);
-    float length = wits_length(from_centre);
-    float sine = other->distance > other->touching ? other->touching / other->distance : 1;
-    if (sine == 1 || wits_dot(from_centre, other->away) > sine * length)
-        return (wits_limit){wits_direction(from_centre, other->away),
-                            other->touching / horizon - length};
-    float cosine = sqrtf(1 - sine * sine);
-    float side = wits_cross(other->away, from_centre) > 0 ? 1 : -1;
-    wits_vector normal = wits_rotate(other->away, (wits_vector){sine, side * cosine});
-    return (wits_limit){normal, -wits_dot(relative, normal)};
-}
-
 static wits_vector bound_for(const wits_motion *motion, uint32_t slot) {
     const wits_mover *mover = &motion->movers[slot];
     if (wits_has_destination(&mover->task)) return wits_destination(motion, slot);
@@ -95,24 +80,45 @@ static precedence precedence_over(const wits_motion *motion, uint32_t slot,
     return rank > 0 || (rank == 0 && elder) ? GOES_FIRST : GIVES_WAY;
 }
 
-static void avoid(const wits_motion *motion, uint32_t slot, const wits_encounter *other,
-                  wits_limits *limits) {
+/* Describes the other's cone, and gives this body's share of leaving it: 0 if it has right of way.
+ */
+static float size_up(const wits_motion *motion, uint32_t slot, const wits_encounter *other,
+                     wits_cones *cones, uint32_t place) {
     const wits_mover *them = &motion->movers[other->slot];
     bool mutual =
         them->avoid == WITS_AVOID_STEER && !them->frozen && motion->speed[other->slot] > 0;
     precedence turn = mutual ? precedence_over(motion, slot, other) : EQUAL;
-    if (turn == GOES_FIRST && wits_gap(other) > -NUDGE * other->touching) return;
+    if (turn == GOES_FIRST && wits_gap(other) > -NUDGE * other->touching) return 0;
 
-    /* Giving way is keeping clear of what the other wishes to do, not of the little that it does.
-     */
-    wits_vector velocity = wits_velocity(motion, slot);
+    /* Giving way is keeping clear of what the other wishes to do, not of the little it does. */
     wits_vector theirs = turn == GIVES_WAY ? them->wish : wits_velocity(motion, other->slot);
-    float seconds = wits_gap(other) <= 0 ? PARTING_SECONDS : HORIZON;
-    wits_limit change =
-        escape_cone(other, wits_subtract(velocity, theirs), wits_most(seconds, motion->tick));
-    float share = mutual && (turn == EQUAL || turn == GOES_FIRST) ? 0.5F : 1;
-    wits_limits_add(limits, change.normal,
-                    wits_dot(change.normal, velocity) + change.least * share);
+    wits_vector relative = wits_subtract(wits_velocity(motion, slot), theirs);
+    cones->away_x[place] = other->away.x, cones->away_y[place] = other->away.y;
+    cones->distance[place] = other->distance, cones->touching[place] = other->touching;
+    cones->relative_x[place] = relative.x, cones->relative_y[place] = relative.y;
+    cones->horizon[place] =
+        wits_most(wits_gap(other) <= 0 ? PARTING_SECONDS : HORIZON, motion->tick);
+    return mutual && (turn == EQUAL || turn == GOES_FIRST) ? 0.5F : 1;
+}
+
+static void avoid(const wits_motion *motion, uint32_t slot, const wits_encounter *others,
+                  uint32_t count, wits_limits *limits) {
+    const wits_task *task = &motion->movers[slot].task;
+    uint32_t sought = wits_has_destination(task) ? task->target.agent.id : 0, kept = 0;
+    wits_cones cones = {0};
+    float shares[WITS_MOST_ENCOUNTERS];
+    for (uint32_t i = 0; i < count; i++) {
+        if (sought && motion->space->id[others[i].slot] == sought) continue;
+        shares[kept] = size_up(motion, slot, &others[i], &cones, kept);
+        kept += shares[kept] > 0;
+    }
+    wits_escapes escapes;
+    wits_escape_cones(&cones, kept, &escapes, motion->avx2);
+    wits_vector velocity = wits_velocity(motion, slot);
+    for (uint32_t i = 0; i < kept; i++) {
+        wits_vector normal = {escapes.normal_x[i], escapes.normal_y[i]};
+        wits_limits_add(limits, normal, wits_dot(normal, velocity) + escapes.least[i] * shares[i]);
+    }
 }
 
 /* The wish, bent so as to break the symmetry that holds a jam together. */
@@ -142,6 +148,7 @@ wits_vector wits_steer(const wits_motion *motion, uint32_t slot) {
         wits_encounters(motion, slot, 2 * speed * wits_most(HORIZON, motion->tick), others);
     if (count == 0) return mover->wish;
     if (is_in_heap(others, count)) return wits_shorten(wits_push(motion, slot), speed);
+    for (uint32_t i = 0; i < count; i++) __builtin_prefetch(&motion->movers[others[i].slot].avoid);
 
     wits_limits limits;
     limits.count = 0, limits.speed = speed;
@@ -150,8 +157,6 @@ wits_vector wits_steer(const wits_motion *motion, uint32_t slot) {
     for (uint32_t i = 0; i < count; i++)
         wits_limits_add(&limits, others[i].away, -wits_room(&others[i], SQUEEZE) / motion->tick);
     limits.firm = limits.count;
-    uint32_t sought = wits_has_destination(&mover->task) ? mover->task.target.agent.id : 0;
-    for (uint32_t i = 0; i < count; i++)
-        if (motion->space->id[others[i].slot] != sought) avoid(motion, slot, &others[i], &limits);
+    avoid(motion, slot, others, count, &limits);
     return wits_limits_solve(&limits, bend_wish(motion, slot));
 }

@@ -41,8 +41,7 @@ static void track(wits_motion *motion, uint32_t slot) {
     }
     wits_vector goal = wits_space_position(motion->space, quarry.slot);
     bool arrived = !wits_is_in(motion, WITS_CRUISING, slot) && motion->movers[slot].task.arrived;
-    if (arrived && !wits_same(goal, wits_goal(motion, slot)))
-        wits_wake(motion, slot);
+    if (arrived && !wits_same(goal, wits_goal(motion, slot))) wits_wake(motion, slot);
     wits_put_goal(motion, slot, goal);
 }
 
