@@ -308,6 +308,24 @@ static void allocates_nothing_in_a_steady_tick(void **state) {
     close_fixture(f);
 }
 
+/* Many, since few of them end near the edge of the cells that are looked at first. */
+static void finds_the_nearest_in_a_settled_crowd(void **state) {
+    (void)state;
+    for (layout layout = 0; layout < LAYOUTS; layout++) {
+        fixture *f = open_crowd(layout, 7, 300);
+        for (int i = 0; i < 6000; i++) {
+            if (i % 200 == 0) move_everyone(f);
+            wits_query query = some_query(f);
+            wits_neighbour found, expected[2];
+            query.tag = WITS_ANYONE;
+            bool any = wits_space_within(&f->space, &query, expected, 2) > 0;
+            assert_int_equal(wits_space_nearest(&f->space, &query, &found), any);
+            if (any) assert_memory_equal(&found, expected, sizeof found);
+        }
+        close_fixture(f);
+    }
+}
+
 /* How many entries a search for the nearest looks at. */
 static uint64_t effort_from(fixture *f, wits_vector centre) {
     const wits_group *everyone = &f->space.groups->by_tag.items[WITS_ANYONE];
@@ -409,6 +427,7 @@ int main(void) {
         cmocka_unit_test(keeps_the_tags_and_position_of_a_hidden_agent),
         cmocka_unit_test(builds_no_index_for_a_few_queries),
         cmocka_unit_test(allocates_nothing_in_a_steady_tick),
+        cmocka_unit_test(finds_the_nearest_in_a_settled_crowd),
         cmocka_unit_test(looks_at_few_entries_while_a_crowd_grows),
         cmocka_unit_test(looks_at_few_entries_from_empty_space),
         cmocka_unit_test(only_reads_once_prepared),

@@ -27,7 +27,7 @@ bool wits_grow(const wits_allocator *allocator, void *items, uint32_t *capacity,
                size_t item_size) {
     if (needed <= *capacity) return true;
     if (needed > UINT32_MAX / 2) return false;
-    size_t roomy = (size_t)*capacity + *capacity / 2;
+    size_t roomy = wits_roomier(*capacity);
     if (roomy < needed) roomy = needed;
 
     /* Copied rather than cast, since the caller's pointer has a type of its own. */

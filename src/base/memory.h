@@ -11,6 +11,11 @@
 void *wits_allocate(const wits_allocator *allocator, size_t size);
 void wits_free(const wits_allocator *allocator, void *block, size_t size);
 
+/* The next capacity of an array. Long ones have an item for each agent, so their slack is dear. */
+static inline size_t wits_roomier(size_t capacity) {
+    return capacity + capacity / (capacity < 4096 ? 2 : 8);
+}
+
 /* Makes room for `needed` items in the array whose pointer is at `items`, and zeroes the new ones.
  * A refusal leaves the array as it was. */
 bool wits_grow(const wits_allocator *allocator, void *items, uint32_t *capacity, size_t needed,

@@ -49,7 +49,7 @@ static bool reserve(wits_motion *motion, uint32_t slots) {
     uint32_t old = motion->capacity;
     if (slots <= old) return true;
     if (slots > UINT32_MAX / 2) return false;
-    uint32_t capacity = slots > old + old / 4 ? slots : old + old / 4;
+    uint32_t capacity = slots > wits_roomier(old) ? slots : (uint32_t)wits_roomier(old);
     /* An odd number of blocks keeps the columns from competing for the same cache sets. */
     capacity = ((capacity + WITS_BLOCK - 1) / WITS_BLOCK | 1) * WITS_BLOCK;
     char *unused = wits_allocate(motion->space->allocator, storage_size(capacity));
@@ -58,7 +58,8 @@ static bool reserve(wits_motion *motion, uint32_t slots) {
     wits_mover *old_storage = motion->movers;
     motion->movers =
         rehouse(&unused, old_storage, old * sizeof(wits_mover), capacity * sizeof(wits_mover));
-    motion->quarries = rehouse(&unused, motion->quarries, old * sizeof(wits_handle), capacity * sizeof(wits_handle));
+    motion->quarries = rehouse(&unused, motion->quarries, old * sizeof(wits_handle),
+                               capacity * sizeof(wits_handle));
     float **columns[FLOAT_COLUMNS] = {&motion->goal_x,     &motion->goal_y,    &motion->reach,
                                       &motion->speed,      &motion->heading_x, &motion->heading_y,
                                       &motion->velocity_x, &motion->velocity_y};
