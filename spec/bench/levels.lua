@@ -45,23 +45,29 @@ function levels.rooms()
   return text_of(cells)
 end
 
--- Corridors 8 cells wide, with one way between any two places.
+-- Corridors 8 cells wide, with one way between any two places. Going on from an older place now and
+-- then shortens the ways to about those of Moving AI's mazes.
 function levels.maze()
-  local cells, visited, last = lattice(9), {}, (SIDE - 2) // 9
-  local function tunnel(column, row)
-    visited[row * SIDE + column] = true
-    local ways = { { 1, 0 }, { 0, 1 }, { -1, 0 }, { 0, -1 } }
-    while #ways > 0 do
-      local right, down = table.unpack(table.remove(ways, math.random(#ways)))
-      local x, y = column + right, row + down
-      if math.min(x, y) >= 0 and math.max(x, y) <= last and not visited[y * SIDE + x] then
-        local left, top = 9 * math.min(x, column) + 1, 9 * math.min(y, row) + 1
-        dig(cells, left, top, 8 + math.abs(right), 8 + math.abs(down))
-        tunnel(x, y)
-      end
+  local cells, last = lattice(9), (SIDE - 2) // 9
+  local visited, trail = { [0] = true }, { { 0, 0 } }
+  while #trail > 0 do
+    local place = math.random() < 0.1 and math.random(#trail) or #trail
+    local column, row = table.unpack(trail[place])
+    local ways = {}
+    for _, way in ipairs { { 1, 0 }, { 0, 1 }, { -1, 0 }, { 0, -1 } } do
+      local x, y = column + way[1], row + way[2]
+      local inside = math.min(x, y) >= 0 and math.max(x, y) <= last
+      if inside and not visited[y * SIDE + x] then ways[#ways + 1] = { x, y } end
+    end
+    if #ways == 0 then
+      table.remove(trail, place)
+    else
+      local x, y = table.unpack(ways[math.random(#ways)])
+      local left, top = 9 * math.min(x, column) + 1, 9 * math.min(y, row) + 1
+      dig(cells, left, top, 8 + math.abs(x - column), 8 + math.abs(y - row))
+      visited[y * SIDE + x], trail[#trail + 1] = true, { x, y }
     end
   end
-  tunnel(0, 0)
   return text_of(cells)
 end
 

@@ -313,11 +313,12 @@ static void finds_the_nearest_in_a_settled_crowd(void **state) {
     (void)state;
     for (layout layout = 0; layout < LAYOUTS; layout++) {
         fixture *f = open_crowd(layout, 7, 300);
-        for (int i = 0; i < 6000; i++) {
+        for (int i = 0; i < 20000; i++) {
             if (i % 200 == 0) move_everyone(f);
             wits_query query = some_query(f);
             wits_neighbour found, expected[2];
             query.tag = WITS_ANYONE;
+            if (i % 4 != 0) query.centre = somewhere(f), query.range = INFINITY;
             bool any = wits_space_within(&f->space, &query, expected, 2) > 0;
             assert_int_equal(wits_space_nearest(&f->space, &query, &found), any);
             if (any) assert_memory_equal(&found, expected, sizeof found);

@@ -52,10 +52,10 @@ typedef struct wits_mover {
     wits_vector anchor; /* where it last made progress */
     float frustration;  /* from 0 to 1: how much it has been held up of late */
     uint16_t stalled;   /* ticks since then */
-    uint8_t avoid;      /* a wits_avoidance */
-    uint8_t leg;        /* a wits_leg */
-    bool present, driven, frozen;
-    bool lands;         /* the wish ends exactly at the goal's reach */
+    uint8_t avoid : 2;  /* a wits_avoidance */
+    uint8_t leg : 2;    /* a wits_leg */
+    bool present : 1, driven : 1, frozen : 1;
+    bool lands : 1;     /* the wish ends exactly at the goal's reach */
     wits_route *routes; /* the latest first */
     wits_extras *extras;
 } wits_mover;

@@ -148,7 +148,8 @@ wits_vector wits_steer(const wits_motion *motion, uint32_t slot) {
         wits_encounters(motion, slot, 2 * speed * wits_most(HORIZON, motion->tick), others);
     if (count == 0) return mover->wish;
     if (is_in_heap(others, count)) return wits_shorten(wits_push(motion, slot), speed);
-    for (uint32_t i = 0; i < count; i++) __builtin_prefetch(&motion->movers[others[i].slot].avoid);
+    for (uint32_t i = 0; i < count; i++)
+        __builtin_prefetch(&motion->movers[others[i].slot].frustration);
 
     wits_limits limits;
     limits.count = 0, limits.speed = speed;
