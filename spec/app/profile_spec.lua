@@ -11,7 +11,8 @@ return { setup = function(world) world:spawn { brain = cat } world:spawn { brain
 describe("wits run --profile", function()
   it("gives phases and callbacks on standard error, and changes no result", function()
     local folder <close> = new_folder { ["main.lua"] = SCENE }
-    local function run(...) return process.wits { "run", folder.path, "--headless", "--json", ... } end
+    local path = folder.path
+    local function run(...) return process.wits { "run", path, "--headless", "--json", ... } end
     local ran = run("--ticks", 30, "--profile")
     assert.same({ 0, run("--ticks", 30).out }, { ran.status, ran.out })
     assert.matches("Profile of 30 ticks.*\nupdate .*\nbrains .*\nmotion ", ran.err)

@@ -111,6 +111,38 @@ describe("wits sweep", function()
     assert.matches(faulted.fault, again.err, 1, true)
   end)
 
+  it("tries the runs that faulted again at --resume", function()
+    local words = { "--seeds", "1..6", "--set", "loaded=true", "--csv", folder:file "out.csv" }
+    assert.equal(1, sweep(table.unpack(words)).status)
+    folder:edit("it's 骰子/main.lua", 'error("caught cheating")', "")
+    assert.matches("^6 runs\n", sweep("--resume", table.unpack(words)).out)
+  end)
+
+  it("loses only one run when a worker is killed", function()
+    running = start(
+      "--seeds",
+      1,
+      "--set",
+      "endless=false,true",
+      "--set",
+      "sides=2,3",
+      "--seconds",
+      "1e9",
+      "--jobs",
+      1,
+      "--csv",
+      folder:file "out.csv"
+    )
+    local function rows() return rows_of(file.read(folder:file "out.csv") or "") end
+    local children = ("/proc/%d/task/%d/children"):format(running.id, running.id)
+    for count = 2, 3 do
+      process.wait_until(function() return #rows() == count end, function() return "rows" end)
+      os.execute("kill -KILL " .. file.read(children))
+    end
+    assert.equal(1, running:finish().status)
+    assert.matches("ended early", rows()[4].fault)
+  end)
+
   it("refuses bad arguments before it runs or writes anything", function()
     for message, words in pairs {
       ["did you mean 'sides'"] = { "--set", "side=1,2" },

@@ -36,7 +36,9 @@ after_each(function()
   folder:remove()
 end)
 
-local function start(...) return process.start { "env", "-C", folder.path, os.getenv "WITS", ... } end
+local WITS = os.getenv "WITS"
+
+local function start(...) return process.start { "env", "-C", folder.path, WITS, ... } end
 
 local function wits(...) return start(...):finish() end
 

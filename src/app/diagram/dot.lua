@@ -29,7 +29,7 @@ local ESCAPES = { ['"'] = '\\"', ["\\"] = "\\\\", ["\n"] = "\\n", ["&"] = "&amp;
 
 local function quoted(text) return '"' .. text:gsub('["\\\n&]', ESCAPES) .. '"' end
 
----@param item wits.Box|wits.Arrow
+---@param item wits.FigureBox|wits.FigureArrow
 ---@param style string?
 local function attributes(item, style)
   local list = {}
@@ -42,7 +42,7 @@ local function attributes(item, style)
 end
 
 ---@param lines string[]
----@param frame wits.Frame
+---@param frame wits.FigureFrame
 ---@param indent string
 local function write_frame(lines, frame, indent)
   local style = frame.dashed and '"rounded,dashed"' or "rounded"

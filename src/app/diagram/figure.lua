@@ -5,22 +5,22 @@ local unicode = require "wits.app.unicode"
 
 local LONGEST_LABEL = 200 -- characters
 
----@alias wits.BoxShape "state"|"parent"|"interrupt"|"history"|"start"|"note"|"branch"|"leaf"
+---@alias wits.FigureShape "state"|"parent"|"interrupt"|"history"|"start"|"note"|"branch"|"leaf"
 
----@class wits.Box
+---@class wits.FigureBox
 ---@field id string like "m1s2": the second state of the first machine
----@field shape wits.BoxShape
+---@field shape wits.FigureShape
 ---@field label string
 ---@field where? string
 ---@field missed? boolean
 
----@class wits.Frame
+---@class wits.FigureFrame
 ---@field id string
 ---@field label string
 ---@field dashed? boolean
----@field [integer] wits.Box|wits.Frame
+---@field [integer] wits.FigureBox|wits.FigureFrame
 
----@class wits.Arrow
+---@class wits.FigureArrow
 ---@field id? string like "m1e3": the third edge of the first machine
 ---@field from string
 ---@field to string
@@ -30,8 +30,8 @@ local LONGEST_LABEL = 200 -- characters
 ---@field missed? boolean
 
 ---@class wits.Figure
----@field frames wits.Frame[] one for each machine
----@field arrows wits.Arrow[]
+---@field frames wits.FigureFrame[] one for each machine
+---@field arrows wits.FigureArrow[]
 
 ---@class wits.FigureBuilder
 ---@field machine wits.Outline
@@ -39,7 +39,7 @@ local LONGEST_LABEL = 200 -- characters
 ---@field ids table<string, string> by state
 ---@field states table<string, wits.StateOutline>
 ---@field missed table<table, boolean>
----@field arrows wits.Arrow[]
+---@field arrows wits.FigureArrow[]
 local Builder = {}
 Builder.__index = Builder
 
@@ -59,7 +59,7 @@ function Builder:add_initial(from, names)
   end
 end
 
----@param frame wits.Frame
+---@param frame wits.FigureFrame
 ---@param node wits.NodeOutline
 ---@param parent string
 function Builder:add_tree(frame, node, parent)
@@ -73,7 +73,7 @@ function Builder:add_tree(frame, node, parent)
 end
 
 ---@param state wits.StateOutline
----@return wits.Box
+---@return wits.FigureBox
 function Builder:box_of(state)
   local remark = state.history and state.history .. " history"
     or state.interrupt and "interrupt"
@@ -91,7 +91,7 @@ function Builder:box_of(state)
 end
 
 ---@param state wits.StateOutline
----@return wits.Box|wits.Frame
+---@return wits.FigureBox|wits.FigureFrame
 function Builder:shape_of(state)
   local box = self:box_of(state)
   self:add_initial(box.id, state.parallel and state.children or state.initial)
@@ -104,7 +104,7 @@ function Builder:shape_of(state)
   return frame
 end
 
----@param frame wits.Frame the machine's
+---@param frame wits.FigureFrame the machine's
 function Builder:add_edges(frame)
   local notes = {}
   local function note(label)
@@ -130,7 +130,7 @@ function Builder:add_edges(frame)
   end
 end
 
----@return wits.Frame
+---@return wits.FigureFrame
 function Builder:build()
   local machine, start = self.machine, self.id .. "start"
   for position, state in ipairs(machine.states) do

@@ -25,7 +25,7 @@ local function quoted(text)
 end
 
 ---@param lines string[]
----@param frame wits.Frame
+---@param frame wits.FigureFrame
 ---@param indent string
 local function write_frame(lines, frame, indent)
   table.insert(lines, ("%ssubgraph %s [%s]"):format(indent, frame.id, quoted(frame.label)))

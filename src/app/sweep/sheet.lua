@@ -103,11 +103,12 @@ end
 
 ---Writes all the rows in order. A plain file is replaced in one step.
 function Sheet:save()
-  if not self.path then return end
+  local path = self.path
+  if not path then return end
   if self.journal then self.journal:close() end
-  local plain = self:has_file() and lfs.symlinkattributes(self.path, "mode") == "file"
-  local draft = plain and self.path .. ".saving" or self.path
-  local file = self.path == "-" and io.stdout or self:check(io.open(draft, "wb"))
+  local plain = self:has_file() and lfs.symlinkattributes(path, "mode") == "file"
+  local draft = plain and path .. ".saving" or path
+  local file = path == "-" and io.stdout or self:check(io.open(draft, "wb"))
   self.journal = nil
   self:check(file:write(csv.line(self.columns)))
   for _, index in ipairs(self:done()) do
@@ -115,7 +116,7 @@ function Sheet:save()
   end
   self:check(file:flush())
   if file ~= io.stdout then self:check(file:close()) end
-  if plain then self:check(os.rename(draft, self.path)) end
+  if plain then self:check(os.rename(draft, path)) end
 end
 
 ---@param index integer
@@ -143,9 +144,9 @@ function Sheet:restore(header, cells)
     row[column] = cells[position]
   end
   local index = self.plan:index_of(row)
-  if not index or self.rows[index] and self.rows[index].hash ~= row.hash and row.hash ~= "" then
-    return "this row is from a sweep with other seeds or params"
-  end
+  if not index then return "this row is from a sweep with other seeds or params" end
+  local hash = self.rows[index] and self.rows[index].hash
+  if hash and hash ~= row.hash then return "an earlier row has another hash for the same run" end
   self:keep(index, row)
 end
 

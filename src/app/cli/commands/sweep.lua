@@ -41,7 +41,7 @@ local function declare(parser)
     :option("--csv", "Write a row for each run; - is standard output.")
     :argname("FILE")
     :convert(arguments.output("--csv"))
-  parser:flag("--resume", "Keep the rows that the CSV file has, and do the other runs.")
+  parser:flag("--resume", "Do only the runs that the CSV file lacks, or that faulted.")
   parser
     :option("--shard", "Do only the Ith of every N runs.", "1/1")
     :argname("I/N")
@@ -67,11 +67,13 @@ local function check_unchanged(sheet, path)
 end
 
 ---@param sheet wits.Sheet
----@return integer[] indexes of the shard's runs that have no row
-local function runs_left(sheet, shard)
+---@param faulted boolean whether runs that faulted are to be tried again
+---@return integer[] indexes of the shard's runs that are still to do
+local function runs_left(sheet, shard, faulted)
   local indexes = {}
   for index = shard.part, sheet.plan.size, shard.parts do
-    indexes[#indexes + 1] = not sheet.rows[index] and index or nil
+    local row = sheet.rows[index]
+    if not row or faulted and row.fault then table.insert(indexes, index) end
   end
   return indexes
 end
@@ -140,8 +142,9 @@ local function execute(options)
   end
 
   system.catch_signals()
-  fill(sheet, runs_left(sheet, options.shard), options.jobs or math.min(process.cores(), MOST_JOBS))
-  local left = #runs_left(sheet, options.shard)
+  local jobs = options.jobs or math.min(process.cores(), MOST_JOBS)
+  fill(sheet, runs_left(sheet, options.shard, true), jobs)
+  local left = #runs_left(sheet, options.shard, false)
   if left == 0 or next(sheet.rows) then sheet:save() end
   local faulted = write_results(path == "-" and io.stderr or io.stdout, sheet)
   if left == 0 then return faulted and status.FAULT or status.FINE end
