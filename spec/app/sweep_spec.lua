@@ -206,6 +206,8 @@ describe("wits sweep", function()
       folder:edit("it's 骰子/main.lua", "world:random(", "1 + world:random(")
       assert.matches("other scripts", resume("--seeds", "1..9", "--set", 'label=a"\nb').err)
       assert.equal(whole.csv, folder:read "out.csv")
+      folder:write("out.csv", "notes")
+      assert.matches("not a sweep's CSV", resume().err)
     end)
   end)
 

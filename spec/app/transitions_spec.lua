@@ -89,6 +89,12 @@ Transitions: 4 of 5 states (80%), 2 of 4 edges (50%)
     assert.matches("Transitions: 4 of 6 states .*, 3 of 5 edges", wits("test", "--transitions").out)
   end)
 
+  it("leaves out a copy of a scene that a spec has removed again", function()
+    folder:write("copy/main.lua", DOOR)
+    folder:write("spec/copy_spec.lua", 'require("wits").load("copy") os.remove("copy/main.lua")')
+    assert.matches("Transitions: 4 of 5 states", wits("test", "--transitions").out)
+  end)
+
   it("has the graph colour what no spec took", function()
     local red = {}
     for label in wits("graph", "door", "--specs", "spec").out:gmatch 'label="(%a+)"[^\n]*#d62828' do

@@ -44,6 +44,10 @@ local function split(where)
   return file or where, tonumber(line) or 0
 end
 
+---@param where string as resolved
+---@return boolean
+function places.exists(where) return lfs.attributes((split(where)), "mode") ~= nil end
+
 ---Sorts by file and line, and keeps the order of items from one line.
 ---@param items { where: string }[]
 function places.sort(items)

@@ -19,7 +19,7 @@
 
 #define LINK "wits.link"
 
-enum { PARENT_SOCKET = 3, MOST_LINKS = 256, MOST_WORDS = 8 };
+enum { PARENT_SOCKET = 3, MOST_LINKS = 256 };
 
 typedef struct link_end {
     int socket;
@@ -48,11 +48,8 @@ static int start_child(link_end *link, char **words, bool quiet) {
 }
 
 static int process_spawn(lua_State *L) {
-    char *words[MOST_WORDS + 1] = {0};
     bool quiet = lua_toboolean(L, 1);
-    luaL_checkstring(L, 2);
-    for (int i = 2; i <= lua_gettop(L) && i - 2 < MOST_WORDS; i++)
-        words[i - 2] = (char *)luaL_checkstring(L, i);
+    char *words[] = {(char *)luaL_checkstring(L, 2), (char *)luaL_checkstring(L, 3), NULL};
     errno = start_child(push_link(L), words, quiet);
     return errno ? luaL_fileresult(L, 0, words[0]) : 1;
 }

@@ -49,10 +49,10 @@ local function write_frame(lines, frame, indent)
   table.insert(lines, ("%ssubgraph cluster_%s {"):format(indent, frame.id))
   table.insert(lines, ("%s  graph [label=%s, style=%s]"):format(indent, quoted(frame.label), style))
   for _, item in ipairs(frame) do
-    if item.shape then
+    if item.shape then ---@cast item wits.FigureBox
       local line = ("%s  %s [%s]"):format(indent, item.id, attributes(item, SHAPES[item.shape]))
       table.insert(lines, line)
-    else
+    else ---@cast item wits.FigureFrame
       write_frame(lines, item, indent .. "  ")
     end
   end

@@ -30,7 +30,7 @@ end
 local function write_frame(lines, frame, indent)
   table.insert(lines, ("%ssubgraph %s [%s]"):format(indent, frame.id, quoted(frame.label)))
   for _, item in ipairs(frame) do
-    if item.shape then
+    if item.shape then ---@cast item wits.FigureBox
       table.insert(
         lines,
         indent .. "  " .. item.id .. SHAPES[item.shape]:format(quoted(item.label))
@@ -38,7 +38,7 @@ local function write_frame(lines, frame, indent)
       if item.missed then
         table.insert(lines, ("%s  style %s %s"):format(indent, item.id, MISSED))
       end
-    else
+    else ---@cast item wits.FigureFrame
       write_frame(lines, item, indent .. "  ")
     end
   end

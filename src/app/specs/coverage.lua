@@ -8,6 +8,7 @@ local places = require "wits.app.places"
 ---@class wits.Covered
 ---@field name string
 ---@field where string
+---@field on_disk? boolean whether its file was there when it was used
 ---@field marks wits.Mark[]
 ---@field by_key table<string, wits.Mark>
 
@@ -41,7 +42,7 @@ function coverage.marks(tally, machine, folders)
   for _, edge in ipairs(machine.edges) do
     add(edge, "edge", outline.describe_edge(edge))
   end
-  tally[identity] = covered
+  tally[identity], covered.on_disk = covered, places.exists(where)
   return marks
 end
 

@@ -1,4 +1,5 @@
 -- The report of `wits test --transitions`.
+local misuse = require "wits.misuse"
 local places = require "wits.app.places"
 local terminal = require "wits.app.terminal"
 
@@ -48,13 +49,17 @@ local function write_machine(file, machine, total)
   )
 end
 
+---Specs of reloading copy a scene, edit it and remove it.
+---@param machine wits.Covered
+local function has_gone(machine) return machine.on_disk and not places.exists(machine.where) end
+
 ---@param file file*
 ---@param tally wits.Coverage
 ---@return number? percent the lower of the states' and the edges'; none without a machine
 return function(file, tally)
   local machines, total = {}, new_score()
-  for position, identity in ipairs(require("wits.misuse").keys(tally)) do
-    machines[position] = tally[identity]
+  for _, identity in ipairs(misuse.keys(tally)) do
+    if not has_gone(tally[identity]) then table.insert(machines, tally[identity]) end
   end
   places.sort(machines)
   file:write "\n"

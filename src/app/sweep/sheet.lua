@@ -4,8 +4,10 @@ local csv = require "wits.app.sweep.csv"
 local lfs = require "lfs"
 local misuse = require "wits.misuse"
 local status = require "wits.app.status"
+local system = require "wits.platform.system"
 
 local MOST_COLUMNS = 1000
+local FOREIGN = "this is not a sweep's CSV"
 
 ---@class wits.Sheet
 ---@field plan wits.Plan
@@ -68,7 +70,9 @@ end
 
 ---@private
 function Sheet:check(result, reason)
-  return result or status.fail(status.FAULT, "cannot write the CSV: %s", reason)
+  local _, closed_pipe = system.signal()
+  if result or closed_pipe and self.path == "-" then return result end
+  status.fail(status.FAULT, "cannot write the CSV: %s", reason)
 end
 
 ---@return integer[] indexes of the runs that have a row, in order
@@ -133,11 +137,10 @@ function Sheet:add(index, row)
 end
 
 ---@private
----@param header string[]?
+---@param header string[]
 ---@param cells string[]
 ---@return string? problem
 function Sheet:restore(header, cells)
-  if not header then return "this is not a sweep's CSV" end
   if #cells ~= #header then return ("this row has %d cells, not %d"):format(#cells, #header) end
   local row = {}
   for position, column in ipairs(header) do
@@ -155,17 +158,19 @@ function Sheet:load()
   if not lfs.attributes(self.path) then return end
   local file <close>, reason = io.open(self.path, "rb")
   if not file then return status.fail(status.FAULT, "cannot resume: %s", reason) end
-  local header
-  for cells, line in csv.records(file:read "a") do
+  local text, header = file:read "a", nil
+  local function refuse(line, problem)
+    return status.fail(status.USAGE, "%s:%d: cannot resume: %s", self.path, line, problem)
+  end
+  for cells, line in csv.records(text) do
     if cells[1] == "seed" and cells[#cells] == "reproduce" then
       header = cells
     elseif cells[2] or cells[1] ~= "" then
-      local problem = self:restore(header, cells)
-      if problem then
-        status.fail(status.USAGE, "%s:%d: cannot resume: %s", self.path, line, problem)
-      end
+      local problem = self:restore(header or refuse(line, FOREIGN), cells)
+      if problem then refuse(line, problem) end
     end
   end
+  if not header and text:find "%S" then refuse(1, FOREIGN) end
 end
 
 return Sheet

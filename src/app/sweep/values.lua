@@ -34,7 +34,7 @@ end
 ---@param option string
 ---@param range string "1..5", or "0..1:0.25" with a step
 local function add_range(words, option, range)
-  local first, last, step = range:match "^(.-)%.%.([^:]*):?(.*)$"
+  local first, last, step = range:match "^(.-)%.%.([^.:][^:]*):?(.*)$"
   first, last, step = tonumber(first), tonumber(last), step == "" and 1 or tonumber(step)
   if not (first and last and step and step > 0 and (first + last + step) * 0 == 0) then
     refuse("%s: '%s' is not a range like 1..10, or 0..1:0.25 with a step above 0", option, range)

@@ -20,10 +20,10 @@ local process = {}
 
 ---@param quiet boolean whether to discard the child's standard output
 ---@param program string
----@param ... string a few arguments
+---@param argument string
 ---@return wits.Link?
 ---@return string? reason
-function process.spawn(quiet, program, ...) end
+function process.spawn(quiet, program, argument) end
 
 ---The child's end, if `spawn` started this process. From now on it ends with its parent.
 ---@return wits.Link?
