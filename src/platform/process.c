@@ -1,5 +1,5 @@
 /* wits.platform.process: child processes, each joined to its parent by a socket. */
-#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier) */
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl*) */
 #include <errno.h>
 #include <fcntl.h>
 #include <lauxlib.h>

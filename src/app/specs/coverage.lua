@@ -89,6 +89,8 @@ end
 ---those that it finds loaded.
 ---@return wits.Coverage
 function coverage.start()
+  require "wits" -- all of it, lest busted's path supply the rest from another copy
+  require "wits.map"
   local tally, worlds, scenes = {}, require "wits.world", require "wits.scene"
   local new, load = worlds.new, scenes.load
   rawset(worlds, "new", function(...)
