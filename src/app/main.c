@@ -46,6 +46,7 @@ static int start(lua_State *L) {
     wits_open_library(L, folder);
     wits_preload(L, "wits.platform.system", wits_open_system);
     wits_preload(L, "wits.platform.process", wits_open_process);
+    wits_preload(L, "wits.platform.filter", wits_open_filter);
     wits_preload(L, "wits.platform.image", wits_open_image);
     wits_preload(L, "wits.platform.font", wits_open_font);
     wits_preload(L, "wits.platform.window", wits_open_window);

@@ -1,20 +1,79 @@
 -- What the user does to the world from the viewer. Each edit is input: plain data, applied between
 -- two ticks, so that it can be recorded and played again.
+local sight = require "wits.run.sight"
+local snippets = require "wits.run.snippets"
+local transcript = require "wits.run.transcript"
+local values = require "wits.run.values"
 local worlds = require "wits.world"
 
+local MOST_ANSWERS, MOST_KEYS_SHOWN = 20, 40
+
 ---@class wits.Edit
----@field edit string its kind
----@field [string] any
+---@field edit "move"|"fire"|"set"|"console"
+---@field agent? integer the id of the one to change, who is also `self` in `code`
+---@field x? number where "move" puts it
+---@field y? number
+---@field event? string what "fire" fires
+---@field root? "fields"|"body"|"params"|"data" where the path of "set" starts
+---@field path? (string|number|boolean)[]
+---@field code? string Lua: the payload of "fire", the value of "set", or the console's line
 
 local edits = {}
 
----@type table<string, fun(world: wits.World, edit: wits.Edit)>
+---@param edit wits.Edit
+---@param agent wits.Agent?
+local function evaluate(world, edit, agent)
+  local snippet = snippets.compile(world, edit.code or "", agent)
+  return snippet()
+end
+
+---@param agent wits.Agent?
+---@return wits.Agent
+local function present(agent) return agent or error("that agent has despawned", 0) end
+
+---@type table<string, fun(world: wits.World, edit: wits.Edit, agent: wits.Agent?)>
 local kinds = {}
 
+function kinds.move(_, edit, agent)
+  if agent then agent:set { x = sight.within_world(edit.x), y = sight.within_world(edit.y) } end
+end
+
+function kinds.fire(world, edit, agent)
+  present(agent):fire(edit.event, (evaluate(world, edit, agent)))
+end
+
+function kinds.set(world, edit, agent)
+  local path, value = assert(edit.path), evaluate(world, edit, agent)
+  if edit.root == "body" then return present(agent):set { [path[1]] = value } end
+  local container = edit.root == "fields" and present(agent)
+    or edit.root == "params" and world.params
+    or world.data
+  for i = 1, #path - 1 do
+    container = rawget(container, path[i])
+    if type(container) ~= "table" then error("that field is gone", 0) end
+  end
+  container[path[#path]] = value
+end
+
+function kinds.console(world, edit, agent)
+  transcript.add("command", edit.code)
+  local results, words = table.pack(evaluate(world, edit, agent)), {}
+  for i = 1, math.min(results.n, MOST_ANSWERS) do
+    words[i] = values.describe(results[i], MOST_KEYS_SHOWN)
+  end
+  if words[1] then transcript.add("answer", table.concat(words, ", ")) end
+end
+
+---An edit that fails leaves its message in the transcript, and is no fault of the scene's.
 ---@param world wits.World
 ---@param edit wits.Edit
 function edits.apply(world, edit)
-  pcall(worlds.inner(world).core.perform, "an edit", kinds[edit.edit], world, edit)
+  local core = worlds.inner(world).core
+  local applied, message = pcall(core.perform, "an edit", function()
+    local kind = kinds[edit.edit] or error("unknown edit", 0)
+    kind(world, edit, edit.agent and core.agent_with_id(edit.agent))
+  end)
+  if not applied then transcript.add("error", snippets.complaint(message)) end
 end
 
 return edits

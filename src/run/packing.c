@@ -2,13 +2,14 @@
 #include <string.h>
 
 #include "bind/binding.h"
+#include "brain/view.h"
 #include "run/marker.h"
 #include "run/run.h"
 
 /* For agents with no colour of their own: one for each machine, and one for having none. */
 static const wits_rgba MACHINE_COLORS[] = {0xF2B155FF, 0x5FD0A8FF, 0xE58CC4FF,
                                            0xA99BFFFF, 0xE8E06AFF, 0xF2806BFF};
-static const wits_rgba BRAINLESS_COLOR = 0x7DB8F5FF;
+static const wits_rgba BRAINLESS_COLOR = 0x7DB8F5FF, STATELESS_COLOR = 0x4A5468FF;
 
 enum { CROWD = 50 }; /* agents; in a larger one, the routes of those with no brain are clutter */
 
@@ -23,6 +24,22 @@ static wits_rgba color_of(const wits_world *world, uint32_t slot) {
     const wits_mind *mind = wits_world_mind(world, slot);
     if (!mind) return BRAINLESS_COLOR;
     return MACHINE_COLORS[wits_mind_machine(mind)->index % WITS_COUNT(MACHINE_COLORS)];
+}
+
+/* That of the first active state that has one, in the table of machines at `colors`. */
+static wits_rgba state_color_of(lua_State *L, int colors, const wits_mind *mind) {
+    wits_rgba color = 0;
+    if (!mind) return STATELESS_COLOR;
+    if (lua_rawgeti(L, colors, wits_mind_machine(mind)->index + 1) == LUA_TTABLE) {
+        wits_visit visit;
+        for (uint32_t cursor = 0; !color && wits_mind_next_visit(mind, &cursor, &visit);) {
+            lua_rawgeti(L, -1, visit.state);
+            if (!visit.suspended) color = (wits_rgba)lua_tointeger(L, -1);
+            lua_pop(L, 1);
+        }
+    }
+    lua_pop(L, 1);
+    return color ? color : STATELESS_COLOR;
 }
 
 static bool is_shown(const wits_world *world, wits_handle agent) {
@@ -96,7 +113,8 @@ static void append_points(lua_State *L, const wits_vector *points, uint32_t coun
 }
 
 /* Pushes the markers, and the box round them or nil. */
-static void push_markers(lua_State *L, const wits_world *world, const pose *shown) {
+static void push_markers(lua_State *L, const wits_world *world, const pose *shown, int colors) {
+    bool by_state = lua_istable(L, colors);
     wits_marker *markers = reserve(L, "wits.run.markers", world->roster.count * sizeof *markers);
     wits_vector box[] = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
     size_t count = 0;
@@ -105,7 +123,9 @@ static void push_markers(lua_State *L, const wits_world *world, const pose *show
         uint32_t slot = world->roster.items[i].slot;
         float x = shown[slot].position.x, y = shown[slot].position.y;
         float radius = world->space.radius[slot];
-        markers[count++] = (wits_marker){x, y, radius, shown[slot].heading, color_of(world, slot)};
+        wits_rgba color = by_state ? state_color_of(L, colors, wits_world_mind(world, slot))
+                                   : color_of(world, slot);
+        markers[count++] = (wits_marker){x, y, radius, shown[slot].heading, color};
         box[0] = (wits_vector){fminf(box[0].x, x - radius), fminf(box[0].y, y - radius)};
         box[1] = (wits_vector){fmaxf(box[1].x, x + radius), fmaxf(box[1].y, y + radius)};
     }
@@ -129,7 +149,7 @@ static int packing_markers(lua_State *L) {
     pose *shown = shown_poses(L, world);
     for (uint32_t slot = 0; slot < world->agents.count; slot++)
         shown[slot] = world->space.id[slot] ? blended_pose(world, earlier, slot, blend) : (pose){0};
-    push_markers(L, world, shown);
+    push_markers(L, world, shown, 3);
     return 2;
 }
 

@@ -2,11 +2,13 @@
 local Input = require "wits.input"
 local edits = require "wits.run.edits"
 local host = require "wits.run.host"
+local inspect = require "wits.run.inspection"
 local packing = require "wits.run.packing"
 local params = require "wits.run.params"
 local report_of = require "wits.run.report"
 local scenes = require "wits.scene"
 local sight = require "wits.run.sight"
+local transcript = require "wits.run.transcript"
 local worlds = require "wits.world"
 
 ---An edit, a key, or else the pointer in metres.
@@ -57,10 +59,11 @@ function requests.load(settings, traced)
     path = settings.path,
     limits = settings.limits,
     interactive = settings.interactive,
+    globals = { print = transcript.print },
     setup = false,
   }, disk)
   if not loaded then return problem(result) end
-  world, inner = result, worlds.inner(result)
+  world, inner, transcript.world = result, worlds.inner(result), result
 
   local overrides, reason = params.read(settings.set, world.params)
   if not overrides then return nil, { message = reason, usage = true } end
@@ -132,6 +135,8 @@ function requests.source(file) return inner.scene:source(file) end
 function requests.picture(options) return sight.picture(world, options) end
 
 function requests.labels(options) return sight.labels(world, options) end
+
+function requests.inspect(question, ...) return inspect(world, question, ...) end
 
 ---@return wits.Outline[]
 function requests.outlines()

@@ -2,6 +2,7 @@
 local canvas = require "wits.run.canvas"
 local host = require "wits.run.host"
 local packing = require "wits.run.packing"
+local values = require "wits.run.values"
 local worlds = require "wits.world"
 
 local MOST_ROUTES = 200 -- agents whose routes and paths are shown
@@ -10,6 +11,7 @@ local MOST_CONSIDERED, MOST_LABELS = 3000, 400 -- agents in view, and those with
 ---@class wits.PictureOptions
 ---@field blend number from 0 at the tick before to 1 at the latest
 ---@field routes boolean
+---@field colors? integer[][] by machine and state, instead of the agents' own
 ---@field draw? boolean whether to call the scene's `draw`
 ---@field level? wits.LevelVersion the version that the viewer has
 
@@ -123,7 +125,7 @@ end
 ---@return wits.Picture?
 ---@return wits.Problem? fault in the scene's `draw`
 function sight.picture(world, options)
-  local markers, extent = packing.markers(world, options.blend)
+  local markers, extent = packing.markers(world, options.blend, options.colors)
   local picture, fault, routes = packing.as_shown(world, draw_scene, world, options)
   if fault then return nil, fault end
   local inner = worlds.inner(world)
@@ -138,7 +140,7 @@ end
 local function label_of(agent)
   local x, y = agent:position()
   local states = table.concat(agent:states(), " + ")
-  local text = states ~= "" and states or agent.name
+  local text = states ~= "" and states or values.name_of(agent)
   return {
     id = agent.id,
     x = x,
@@ -156,7 +158,7 @@ local function labels_in(world, x, y, half_width, half_height)
   for _, agent in ipairs(world:within(near_x, near_y, nil, range)) do
     local agent_x, agent_y = agent:position()
     local in_view = math.abs(agent_x - x) < half_width and math.abs(agent_y - y) < half_height
-    if in_view and (agent.name or agent:state()) and agent:get("visible") then
+    if in_view and (values.name_of(agent) or agent:state()) and agent:get("visible") then
       if #labels == MOST_LABELS then return {} end
       table.insert(labels, agent)
     end
@@ -170,12 +172,10 @@ end
 
 local function find_labels(world, options, selected)
   local labels = options.box and labels_in(world, table.unpack(options.box)) or {}
-  local selection = selected and selected:exists() and label_of(selected) or nil
+  local selection = selected and label_of(selected) or nil
   if selection and selection.text then table.insert(labels, 1, selection) end
   return labels, selection
 end
-
-local selected
 
 ---Call it right after `sight.picture`.
 ---@param world wits.World
@@ -183,12 +183,7 @@ local selected
 ---@return wits.Label[] labels the most important first
 ---@return wits.Label? selection
 function sight.labels(world, options)
-  if options.selected ~= (selected and selected.id) then
-    selected = nil
-    for _, agent in ipairs(options.selected and world:agents() or {}) do
-      if agent.id == options.selected then selected = agent end
-    end
-  end
+  local selected = options.selected and worlds.inner(world).core.agent_with_id(options.selected)
   return packing.as_shown(world, find_labels, world, options, selected)
 end
 

@@ -2,6 +2,7 @@
 local misuse = require "wits.misuse"
 
 ---@class wits.Input
+---@field pointer_was_read? boolean whether the scene has a use for clicks
 ---@field private down table<string, true>
 ---@field private pressed table<string, table<integer, boolean>> the steps that see a press
 ---@field private steps fun(): integer
@@ -111,6 +112,7 @@ end
 
 ---@return number? x, number? y, boolean? down
 function Input:pointer()
+  self.pointer_was_read = true
   if not self.x then return nil end
   return self.x, self.y, self.clicking
 end

@@ -130,6 +130,15 @@ function Camera:reveal(x, y, covered)
   self:pan(math.abs(dx) > view.width * 0.45 and dx or 0, math.abs(dy) > height * 0.42 and dy or 0)
 end
 
+---Drops the user's pan, and eases from where it was.
+function Camera:centre()
+  local base, offset = self.base, self.offset
+  if base then
+    base.x, base.y = base.x + offset.x, base.y + offset.y
+  end
+  offset.x, offset.y = 0, 0
+end
+
 ---Drops the user's pan and zoom, and fits the scene as it is now.
 function Camera:reset()
   local base, offset = self.base, self.offset

@@ -25,13 +25,14 @@ local function zoomer(factor)
   return function(viewer) viewer.stage.camera:zoom(factor) end
 end
 
-local function toggler(layer)
-  return function(viewer) viewer.stage.shown[layer] = not viewer.stage.shown[layer] end
-end
-
 local function step(viewer)
   viewer:pause(true)
   viewer:advance(1)
+end
+
+local function clear(viewer)
+  viewer.dock.open = {}
+  viewer:select(nil)
 end
 
 local function screenshot(viewer)
@@ -43,10 +44,6 @@ local function screenshot(viewer)
   local saved, reason = viewer.screen:save(path)
   viewer:notify(saved and "saved " .. path or ("cannot write %s: %s"):format(path, reason))
 end
-
-define("view.labels", "f2", "Labels", toggler("labels"))
-define("view.routes", "f3", "Routes and paths", toggler("routes"))
-define("view.grid", "f4", "Grid", toggler("grid"))
 
 define(
   "run.pause",
@@ -69,6 +66,7 @@ define(
   "Full screen",
   function(viewer) viewer.window:toggle_fullscreen() end
 )
+define("window.clear", "ctrl+w", "Close the panels", clear)
 define("window.screenshot", "f12", "Save a screenshot", screenshot)
 define("window.quit", "ctrl+q", "Quit", function(viewer) viewer.closing = true end)
 

@@ -1,10 +1,13 @@
 -- Sorts the window's events into the viewer's commands, the panels' input, the camera's moves and
 -- the scene's input. A handler returns true when a frame has to be drawn before the next event.
 
+local Hand = require "wits.app.viewer.hand"
+
 local LEFT_BUTTON = 1
 local ZOOM_PER_NOTCH = 1.15
 
 ---@class wits.Controls
+---@field hand wits.Hand
 ---@field private viewer wits.Viewer
 ---@field private waiting wits.InputEvent[] not yet given to the scene
 ---@field private held table<string, true> keys that the scene has been told are down
@@ -12,7 +15,7 @@ local ZOOM_PER_NOTCH = 1.15
 ---@field private button boolean as the scene last heard it
 ---@field private panning boolean
 ---@field private ctrl? boolean
----@field private grip? "scene"|"ui" who has the pointer until the button goes up
+---@field private grip? "scene"|"ui"|"hand" who has the pointer until the button goes up
 ---@field private edits wits.Edit[] not yet given to the scene
 local Controls = {}
 Controls.__index = Controls
@@ -21,7 +24,7 @@ Controls.__index = Controls
 ---@return wits.Controls
 function Controls.new(viewer)
   local self = { viewer = viewer, waiting = {}, held = {}, button = false, panning = false }
-  self.edits = {}
+  self.edits, self.hand = {}, Hand.new(viewer)
   return setmetatable(self, Controls)
 end
 
@@ -81,6 +84,8 @@ function Controls:on_button(x, y, button, down)
   ui.typing = nil
   if button ~= LEFT_BUTTON then
     self.panning = true
+  elseif self.hand:press(self.ctrl) then
+    self.grip = "hand"
   else
     self.grip = "scene"
     table.insert(self.waiting, self:pointing(true))
@@ -98,12 +103,14 @@ function Controls:let_go(button)
     return
   elseif self.grip == "scene" then
     table.insert(self.waiting, self:pointing(false))
+  else
+    self.hand:release()
   end
   self.grip = nil
 end
 
 function Controls:on_wheel(notches)
-  local ui, pointer = self.viewer.ui, self.pointer or {}
+  local ui, pointer = self.viewer.ui, not self.viewer.stage.following and self.pointer or {}
   if ui:owner() then
     ui.wheel = ui.wheel + notches
   else
@@ -128,6 +135,7 @@ function Controls:edit(edit) table.insert(self.edits, edit) end
 
 ---@return wits.Edit[]
 function Controls:take_edits()
+  self.hand:hold()
   local edits = self.edits
   self.edits = {}
   return edits

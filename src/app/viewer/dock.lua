@@ -15,8 +15,8 @@ local SIDES = {
 ---@class wits.Dock
 ---@field open table<string, boolean> by the panel's name
 ---@field private sizes table<string, number> of the sides that the user has dragged
----@field private places { panel: wits.Panel, box: wits.Box }[]
----@field private grips { side: table, box: wits.Box }[]
+---@field private places { panel: wits.Panel, box: wits.Rect }[]
+---@field private grips { side: table, box: wits.Rect }[]
 local Dock = {}
 Dock.__index = Dock
 
@@ -69,7 +69,7 @@ function Dock:fill_side(side, panels, room)
 end
 
 ---@param panels wits.Panel[]
----@return wits.Box stage
+---@return wits.Rect stage
 function Dock:arrange(panels, width, height)
   local room = Ui.box(0, 0, width, height)
   self.places, self.grips = {}, {}
@@ -88,7 +88,7 @@ end
 
 ---@private
 ---@param ui wits.Ui
----@return wits.Box inside
+---@return wits.Rect inside
 function Dock:draw_frame(ui, panel, box)
   ui:fill(box, theme.strip)
   local x, y, width = box.x + 1, box.y + 1, box.width - 1

@@ -1,13 +1,18 @@
 -- The window: each frame takes events, looks for saves, runs the ticks that are due, and draws.
+local Breakpoints = require "wits.app.viewer.breakpoints"
 local Controls = require "wits.app.viewer.controls"
 local Dock = require "wits.app.viewer.dock"
+local Logbook = require "wits.app.viewer.logbook"
 local Pace = require "wits.app.viewer.pace"
 local Stage = require "wits.app.viewer.stage"
+local Survey = require "wits.app.viewer.survey"
 local Ui = require "wits.app.viewer.ui"
 local image = require "wits.platform.image"
 local log = require "wits.app.log"
 local parts = require "wits.app.viewer.parts"
 local system = require "wits.platform.system"
+
+local MOST_FAULTS_LOGGED = 20
 
 ---@class wits.Viewer
 ---@field session wits.Session
@@ -18,10 +23,13 @@ local system = require "wits.platform.system"
 ---@field controls wits.Controls
 ---@field ui wits.Ui
 ---@field dock wits.Dock
+---@field survey wits.Survey
+---@field breakpoints wits.Breakpoints
+---@field logbook wits.Logbook
 ---@field now number when this frame began
 ---@field fault? wits.Problem what the run is paused on
 ---@field broken_save? wits.Problem
----@field notice? { text: string, time: number }
+---@field notice? { text: string, time: number, bad: boolean? }
 ---@field closing? boolean
 ---@field covered number points at the bottom of the view that a panel hides
 ---@field private revealing? boolean whether the camera has yet to show the selected agent
@@ -36,7 +44,8 @@ function Viewer.new(session, window)
   session.smooth = true
   self.screen, self.now = image.new(1, 1), system.clock()
   self.stage, self.pace, self.controls = Stage.new(), Pace.new(), Controls.new(self)
-  self.ui, self.dock = Ui.new(), Dock.new()
+  self.ui, self.dock, self.logbook = Ui.new(), Dock.new(), Logbook.new()
+  self.survey, self.breakpoints = Survey.new(self), Breakpoints.new(self)
   return self
 end
 
@@ -47,24 +56,69 @@ function Viewer:perform(name) parts.by_name[name].perform(self) end
 ---@param edit wits.Edit
 function Viewer:edit(edit) self.controls:edit(edit) end
 
+---Asks one of the questions of wits.run.inspection, which change nothing.
+---@param question string
+---@return any answer nil if there is none
+function Viewer:ask(question, ...)
+  return (self.session:request("inspect", question, ...)) ---@diagnostic disable-line: invisible
+end
+
+---@param id? integer an agent's
+---@param reveal? boolean whether to bring it into view
+function Viewer:select(id, reveal)
+  self.stage.selected, self.revealing = id, reveal
+  if not id then self.stage.following = false end
+end
+
+---@private
+function Viewer:record(kind, line)
+  self.logbook:catch_up(self)
+  self.logbook:add { kind = kind, text = line:sub(1, 2000), tick = self.session.status.ticks }
+end
+
 ---@param news string
 function Viewer:notify(news)
+  self:record("news", news)
   self.notice = { text = news, time = self.now }
   log.say(news)
 end
 
 ---@param paused boolean
 function Viewer:pause(paused)
-  self.pace.paused = paused
-  if self.fault and not paused then
-    self.fault, self.stage.selected = nil, nil
+  self.pace.paused, self.pace.hurried = paused, false
+  self.breakpoints:drop_passing_ones()
+  if paused or not self.fault then return end
+  self.fault = nil
+  if not self.dock.open.inspector then self:select(nil) end
+end
+
+---Goes a tick at a time, so as to stop right after the one that meets a breakpoint.
+---@private
+---@return integer ticks that it ran
+function Viewer:advance_watchfully(ticks, input)
+  for tick = 1, ticks do
+    self.session:advance(1, tick == 1 and input or nil)
+    local reason, agent = self.breakpoints:check()
+    if reason then
+      self:pause(true)
+      self:select(agent or self.stage.selected, true)
+      self:notify(("stopped at tick %d: %s"):format(self.session.status.ticks, reason))
+    end
+    if reason or self.session.faults[1] then return tick end
   end
+  return ticks
 end
 
 ---@param ticks integer
 function Viewer:advance(ticks)
   local start = system.clock()
-  self.session:advance(ticks, self.controls:take())
+  self.breakpoints:post()
+  if self.breakpoints.list[1] then
+    ticks = self:advance_watchfully(ticks, self.controls:take())
+  else
+    self.session:advance(ticks, self.controls:take())
+  end
+  self.survey:expire()
   self.pace:spent(ticks, system.clock() - start)
 end
 
@@ -75,6 +129,7 @@ function Viewer:loaded(news, problem)
   self.broken_save, self.notice = problem, nil
   if problem then
     log.problem(problem)
+    self:record("fault", problem.message)
     return log.say("the old code still runs")
   end
   if self.fault then self:pause(false) end
@@ -83,7 +138,10 @@ end
 
 function Viewer:restart()
   local restarted, problem = self.session:restart()
-  if restarted then self.stage.camera:reset() end
+  if restarted then
+    self.stage.camera:reset()
+    self.logbook:turn_page()
+  end
   self:loaded("restarted", problem)
 end
 
@@ -92,9 +150,20 @@ function Viewer:pause_on_faults()
   local faults = self.session:take_faults()
   if not faults[1] then return end
   log.faults(faults)
+  for i = 1, math.min(#faults, MOST_FAULTS_LOGGED) do
+    self:record("fault", faults[i].message)
+  end
   self:pause(true)
   self.fault, self.notice = faults[1], nil
-  self.stage.selected, self.revealing = faults[1].agent, true
+  self:select(faults[1].agent or self.stage.selected, true)
+end
+
+---@private
+---@param hook "update"|"paint"
+function Viewer:tell_panels(hook, ...)
+  for _, panel in ipairs(parts.panels) do
+    if panel[hook] then panel[hook](self, ...) end
+  end
 end
 
 ---@private
@@ -110,9 +179,14 @@ function Viewer:draw(elapsed)
     width, height = self.screen:size()
   end
   local room = self.dock:arrange(parts.panels, width, height)
-  local frame =
-    { width = room.width, height = room.height, blend = self.pace:blend(), elapsed = elapsed }
-  self.stage:draw(self.screen, self.session, frame)
+  self.stage:draw(self.screen, self.session, {
+    width = room.width,
+    height = room.height,
+    blend = self.pace:blend(),
+    -- A camera that followed the agent in hand would run away with it.
+    elapsed = self.controls.hand.dragging and 0 or elapsed,
+    underlay = function(screen, view) self:tell_panels("paint", screen, view) end,
+  })
   self.covered, self.ui.screen = 0, self.screen
   self.dock:draw(self, self.ui)
   self.ui:finish()
@@ -134,14 +208,16 @@ function Viewer:frame()
 
   session:keep_checkpoint()
   local edits = self.controls:take_edits()
-  if edits[1] then session:advance(0, edits) end
+  if edits[1] then
+    self.breakpoints:post()
+    session:advance(0, edits)
+  end
   local ticks = self.pace:due(self.now - before, session.status.tick)
   if ticks > 0 then self:advance(ticks) end
   if self.pace.paused then session:advance(0, self.controls:take()) end
   self:pause_on_faults()
-  for _, panel in ipairs(parts.panels) do
-    if panel.update then panel.update(self) end
-  end
+  self.survey:expire()
+  self:tell_panels("update")
   self:draw(self.now - before)
 end
 

@@ -2,10 +2,12 @@
 
 local LONGEST_FRAME = 0.25 -- seconds; a longer gap is not made up for
 local WORK_PER_FRAME = 0.04 -- seconds; a scene that needs more slows down, and the window does not
+local HURRIED_SPEED = 64
 
 ---@class wits.Pace
 ---@field paused boolean
 ---@field speed number
+---@field hurried? boolean whether to go as fast as it can, until the next pause
 ---@field private owed number ticks
 ---@field private cost number seconds that a tick last took
 local Pace = {}
@@ -22,7 +24,8 @@ function Pace:due(elapsed, tick)
     self.owed = 1
     return 0
   end
-  local owed = self.owed + math.min(elapsed, LONGEST_FRAME) * self.speed / tick
+  local speed = self.hurried and HURRIED_SPEED or self.speed
+  local owed = self.owed + math.min(elapsed, LONGEST_FRAME) * speed / tick
   self.owed = owed % 1
   local affordable = self.cost > 0 and math.max(1, WORK_PER_FRAME / self.cost) or 1
   return math.floor(math.min(owed, affordable))

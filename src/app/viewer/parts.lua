@@ -14,7 +14,9 @@
 ---@field key? string opens and closes it, as the command "panel.NAME"; with none it starts open
 ---@field side? "right"|"beside"|"bottom"|"bar" with none, it floats over the stage
 ---@field height? number of a bar
----@field draw? fun(viewer: wits.Viewer, ui: wits.Ui, box: wits.Box)
+---@field draw? fun(viewer: wits.Viewer, ui: wits.Ui, box: wits.Rect)
+---@field paint? fun(viewer: wits.Viewer, screen: wits.Image, view: wits.View) under the agents
+---@field open? fun(viewer: wits.Viewer) when its key has opened it
 ---@field update? fun(viewer: wits.Viewer) before each frame is drawn, open or not
 ---@field commands? wits.ViewerCommand[]
 
@@ -22,6 +24,13 @@
 local MODULES = {
   "commands",
   "panels.status",
+  "panels.inspector",
+  "panels.diagram",
+  "panels.console",
+  "panels.breakpoints",
+  "panels.cost",
+  "panels.overlays",
+  "panels.legend",
   "panels.notice",
   "panels.problem",
   "panels.help",
@@ -50,7 +59,10 @@ for _, module in ipairs(MODULES) do
       name = "panel." .. panel.name,
       key = panel.key,
       help = panel.title,
-      perform = function(viewer) viewer.dock:toggle(panel.name) end,
+      perform = function(viewer)
+        viewer.dock:toggle(panel.name)
+        if viewer.dock.open[panel.name] and panel.open then panel.open(viewer) end
+      end,
     }
   end
   for _, command in ipairs(panel.commands or {}) do

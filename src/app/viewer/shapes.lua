@@ -73,4 +73,14 @@ function shapes.draw_routes(screen, view, routes)
   end
 end
 
+---A triangle with its tip at the end of a line on the screen.
+---@param screen wits.Image
+function shapes.arrowhead(screen, x0, y0, x1, y1, size, color)
+  local length = math.sqrt((x1 - x0) ^ 2 + (y1 - y0) ^ 2)
+  if length == 0 then return end
+  local dx, dy = (x1 - x0) / length * size, (y1 - y0) / length * size
+  local x, y = x1 - dx, y1 - dy
+  screen:polygon({ x1, y1, x - dy * 0.42, y + dx * 0.42, x + dy * 0.42, y - dx * 0.42 }, color)
+end
+
 return shapes

@@ -8,9 +8,18 @@ local theme = require "wits.app.viewer.theme"
 
 local SMALLEST_AGENT = 1.25 -- its radius in points
 
+---@class wits.StageFrame
+---@field width number
+---@field height number
+---@field blend number from 0 at the tick before to 1 at the latest
+---@field elapsed number seconds since the last frame
+---@field underlay? fun(screen: wits.Image, view: wits.View) paints under the agents
+
 ---@class wits.Stage
 ---@field camera wits.Camera
----@field shown { labels: boolean, routes: boolean, grid: boolean }
+---@field shown { labels: boolean, routes: boolean, grid: boolean, states: boolean? }
+---@field colors? integer[][] by machine and state, instead of the agents' own
+---@field following? boolean whether the camera keeps to the selected agent
 ---@field selected? integer an agent's id
 ---@field selection? wits.Label where that agent was last drawn
 ---@field footer? number points at the bottom that the scene's HUD last took
@@ -34,16 +43,24 @@ end
 
 ---@param screen wits.Image
 ---@param session wits.Session
----@param frame { width: number, height: number, blend: number, elapsed: number } `blend` runs from
----0 at the tick before to 1 at the latest
+---@param frame wits.StageFrame
 function Stage:draw(screen, session, frame)
-  local picture =
-    session:picture { blend = frame.blend, routes = self.shown.routes, level = self.level }
+  local picture = session:picture {
+    blend = frame.blend,
+    routes = self.shown.routes,
+    level = self.level,
+    colors = self.colors,
+  }
   if picture.level then
     self.backdrop:set_level(picture.level)
     self.level = picture.level.version
   end
   local camera, view = self.camera, self.camera.view
+  local followed = self.following and self.selection
+  if followed then
+    picture.camera =
+      { x = followed.x, y = followed.y, zoom = picture.camera and picture.camera.zoom or 1 }
+  end
   camera:follow(picture, frame.width, frame.height, frame.elapsed)
   local x, y = camera:to_world(view.width / 2, view.height / 2)
   local labels, selection = session:labels {
@@ -55,6 +72,7 @@ function Stage:draw(screen, session, frame)
   self.backdrop:draw(screen, view, picture.floor, self.shown.grid)
   shapes.draw(screen, view, picture.shapes)
   shapes.draw_routes(screen, view, picture.routes)
+  if frame.underlay then frame.underlay(screen, view) end
   screen:markers(picture.markers, view.x, view.y, view.scale, SMALLEST_AGENT)
   if selection then draw_selection(screen, view, selection) end
   captions.draw_labels(screen, view, labels, picture.texts)

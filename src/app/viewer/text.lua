@@ -5,6 +5,7 @@ local unicode = require "wits.app.unicode"
 local FACES = { sans = "sans-serif", bold = "sans-serif:bold", mono = "monospace" }
 local WIDEST_LINE = 6000 -- pixels, roughly
 local CACHED_PIXELS = 4e6
+local FIRST_WIDE = 0x2E80 -- the scripts of East Asia start here
 
 ---@class wits.TypeStyle
 ---@field size number in points
@@ -174,6 +175,29 @@ function text.wrap(screen, paragraph, width, style, most)
     until line == ""
   end
   return lines
+end
+
+---Breaks text for a monospaced font into at most `most` lines, without measuring it.
+---@param paragraph string
+---@param columns integer
+---@return string[]|table
+function text.fold(paragraph, columns, most)
+  local lines = {}
+  for _, line in ipairs(text.lines(paragraph)) do
+    local start, used = 1, 0
+    line = printable(line)
+    for at, character in utf8.codes(#line > columns and line or "") do
+      local width = character >= FIRST_WIDE and 2 or 1
+      if used + width > columns then
+        table.insert(lines, line:sub(start, at - 1))
+        start, used = at, 0
+      end
+      used = used + width
+    end
+    table.insert(lines, line:sub(start))
+  end
+  if #lines > most then lines[most] = "…" end
+  return table.move(lines, 1, math.min(#lines, most), 1, {})
 end
 
 return text

@@ -17,16 +17,24 @@ local theme = {
   shadow = 0x000000B0,
   ink = 0xE6EAF2FF,
   dim = 0x8E99AFFF,
+  faint = 0x66728AFF,
   accent = 0x6CB6FFFF,
   good = 0x6FDCB4FF,
   warning = 0xF5CF66FF,
   bad = 0xFF8A70FF,
 }
 
+-- After Okabe and Ito's set, which stays distinct with any common colour blindness.
+-- stylua: ignore
+theme.categories = {
+  0x56B4E9FF, 0xE69F00FF, 0x009E73FF, 0xF0E442FF, 0xD55E00FF, 0xCC79A7FF, 0x0072B2FF, 0xF2F2F2FF,
+}
+
 theme.body = { size = 14, color = theme.ink }
 theme.small = { size = 12, color = theme.dim }
 theme.label = { size = 12, color = theme.ink }
 theme.row = { size = 13, color = theme.ink }
+theme.caption = { size = 12, color = theme.dim }
 theme.title = { size = 12, color = theme.ink, face = "bold" }
 theme.entry = { size = 12, color = theme.ink, face = "mono" }
 theme.heading = { size = 15, color = theme.ink, face = "bold" }

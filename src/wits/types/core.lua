@@ -24,6 +24,35 @@
 ---@field is_blocked fun(agent: wits.Agent): boolean
 ---@field hash_of fun(agent: wits.Agent): integer all of it but its fields
 ---@field machine_of fun(agent: wits.Agent): integer
+---@field agent_with_id fun(id: integer): wits.Agent?
+---@field id_of fun(value: any): integer? nil for anything but an agent that exists
+---@field tags_of fun(agent: wits.Agent): string[]
+---@field view_mind fun(agent: wits.Agent): wits.MindView?
+---@field history_edges fun(agent: wits.Agent): integer[] one for each entry; 0 where there is none
+---@field census fun(machine: integer): integer[] how many agents are in each state
+
+---@class wits.MindView
+---@field machine integer its position in the world's list
+---@field faulted boolean
+---@field [integer] wits.Visit outer states first
+
+---A state that an agent is in. Times are in ticks.
+---@class wits.Visit
+---@field state integer its position; 0 is the machine itself
+---@field suspended boolean
+---@field ticks integer
+---@field payload any
+---@field pauses wits.Pause[]
+---@field nodes table<integer, { running: boolean, score: number? }> in the order of a walk
+---@field senses { edge: integer?, tag: string?, range: number?, fov: number?, left: integer? }[]
+
+---A coroutine that waits.
+---@class wits.Pause
+---@field coroutine? thread
+---@field where? string
+---@field event? string
+---@field sensing boolean
+---@field left? integer
 
 ---@class wits.Status
 ---@field tick number seconds

@@ -8,9 +8,10 @@ function packing.remember(world) end
 
 ---@param world wits.World
 ---@param blend number from 0, as remembered, to 1, as now
+---@param colors? integer[][] by machine and state, instead of the agents' own
 ---@return string markers a wits_marker for each visible agent
 ---@return number[]? box round them
-function packing.markers(world, blend) end
+function packing.markers(world, blend, colors) end
 
 ---Calls a function that only looks, with everyone where `markers` has just put them.
 ---@param world wits.World

@@ -22,7 +22,12 @@ function panel.draw(viewer, ui)
   local x = (view.width - width - 48) / 2
   local y = math.max(0, view.height - (viewer.stage.footer or 0) - height - 16)
   screen:box(x, y, width + 48, height, theme.faded(theme.panel, opacity), 8)
-  screen:circle(x + 18, y + 8 + line_height / 2, 4, theme.faded(theme.good, opacity))
+  screen:circle(
+    x + 18,
+    y + 8 + line_height / 2,
+    4,
+    theme.faded(notice.bad and theme.bad or theme.good, opacity)
+  )
   for i, line in ipairs(lines) do
     local color = theme.faded(theme.ink, opacity)
     text.draw(screen, line, x + 32, y + 8 + (i - 1) * line_height, theme.body, color)

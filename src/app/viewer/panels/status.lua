@@ -1,9 +1,9 @@
--- The strip along the bottom: the clock, the speed, a scale bar and where to find the keys.
+-- The strip along the bottom: the clock, the speed, a scale bar and a switch for each panel.
+local Ui = require "wits.app.viewer.ui"
 local text = require "wits.app.viewer.text"
 local theme = require "wits.app.viewer.theme"
 
----@type wits.Panel
-local panel = { name = "status", side = "bar", height = 26 }
+local SCALE_BAR, CLOCK_WIDTH = 180, 400 -- the room that they need
 
 local function draw_scale_bar(screen, scale, right, y)
   local metres = 10 ^ math.floor(math.log(120 / scale, 10))
@@ -19,28 +19,73 @@ end
 local function mode_of(viewer)
   local pace = viewer.pace
   if pace.paused then return "paused" end
+  if pace.hurried then return "hurrying" end
   if pace.speed < 1 then return ("1/%g speed"):format(1 / pace.speed) end
   if pace.speed > 1 then return ("%g× speed"):format(pace.speed) end
   return viewer.session.status.finished and "finished" or ""
 end
 
+---Pause or play, and one tick.
+---@param viewer wits.Viewer
+---@param ui wits.Ui
+---@return number right
+local function draw_transport(viewer, ui, box)
+  local screen, y = ui.screen, box.y + box.height / 2
+  local function triangle(x) screen:polygon({ x, y - 5, x + 8, y, x, y + 5 }, theme.dim) end
+  local function bar(x) screen:box(x, y - 5, 3, 10, theme.dim) end
+  if ui:button("", Ui.box(4, y - 10, 24, 20), false, true) then viewer:perform("run.pause") end
+  if ui:button("", Ui.box(28, y - 10, 24, 20), false, true) then viewer:perform("run.step") end
+  if viewer.pace.paused then
+    triangle(13)
+  else
+    bar(12)
+    bar(17)
+  end
+  triangle(34)
+  bar(42)
+  return 60
+end
+
+---From the right, as many as there is room for.
+---@param viewer wits.Viewer
+---@param ui wits.Ui
+---@return number left
+local function draw_switches(viewer, ui, box)
+  local x, panels = box.width - 6, viewer.parts.panels
+  for i = #panels, 1, -1 do
+    local name = panels[i].key and panels[i].name
+    local label = name == "help" and "F1 keys" or name
+    local width = label and ui:button_width(label)
+    if label and x - width >= CLOCK_WIDTH then
+      x = x - width - 2
+      local button = Ui.box(x, box.y + 3, width, box.height - 6)
+      if ui:button(label, button, viewer.dock.open[name], true) then
+        viewer:perform("panel." .. name)
+      end
+    end
+  end
+  return x
+end
+
+---@type wits.Panel
+local panel = { name = "status", side = "bar", height = 26 }
+
 function panel.draw(viewer, ui, box)
-  local screen, width, status = ui.screen, box.width, viewer.session.status
+  local screen, status = ui.screen, viewer.session.status
   local y = box.y + (box.height - text.height(theme.small)) / 2
   ui:fill(box, theme.strip)
-
-  local summary = ("%.1f s     tick %d     %d agent%s"):format(
+  local summary = ("%.1f s    tick %d    %d agent%s"):format(
     status.ticks * status.tick,
     status.ticks,
     status.agents,
     status.agents == 1 and "" or "s"
   )
-  local x = text.draw(screen, summary, 14, y, theme.small)
-  text.draw(screen, mode_of(viewer), x + 20, y, theme.small, theme.accent)
-  if width < 640 then return end
-  x = width - 14 - text.width(screen, "F1 keys", theme.small)
-  text.draw(screen, "F1 keys", x, y, theme.small)
-  draw_scale_bar(screen, viewer.stage.camera.view.scale, x - 24, y)
+  local x = text.draw(screen, summary, draw_transport(viewer, ui, box), y, theme.small)
+  text.draw(screen, mode_of(viewer), x + 16, y, theme.small, theme.accent)
+  x = draw_switches(viewer, ui, box)
+  if x >= CLOCK_WIDTH + SCALE_BAR then
+    draw_scale_bar(screen, viewer.stage.camera.view.scale, x - 20, y)
+  end
 end
 
 return panel

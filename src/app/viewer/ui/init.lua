@@ -6,7 +6,7 @@ local theme = require "wits.app.viewer.theme"
 local BUTTON_PADDING, FIELD_PADDING = 8, 6
 local LEFT_BUTTON = 1
 
----@alias wits.Box { x: number, y: number, width: number, height: number }
+---@alias wits.Rect { x: number, y: number, width: number, height: number }
 
 ---@class wits.FieldOptions
 ---@field text? string what it holds while it is not being edited
@@ -23,10 +23,10 @@ local LEFT_BUTTON = 1
 ---@field private typing_seen? boolean whether that field was drawn in this frame
 ---@field private held? { id: any, x: number, y: number } the widget that is being dragged
 ---@field private released? boolean
----@field private layers { owner: any, box: wits.Box }[] of the last frame, from the bottom up
----@field private next_layers { owner: any, box: wits.Box }[]
+---@field private layers { owner: any, box: wits.Rect }[] of the last frame, from the bottom up
+---@field private next_layers { owner: any, box: wits.Rect }[]
 ---@field private on_top boolean whether the pointer is on the layer that is being drawn
----@field private clipped? wits.Box
+---@field private clipped? wits.Rect
 ---@field private states table<any, table>
 local Ui = { ROW = 20 }
 Ui.__index = Ui
@@ -38,7 +38,7 @@ function Ui.new()
   return setmetatable(self, Ui)
 end
 
----@return wits.Box
+---@return wits.Rect
 function Ui.box(x, y, width, height) return { x = x, y = y, width = width, height = height } end
 
 local function contains(box, point)
@@ -63,14 +63,14 @@ end
 
 ---Takes the pointer away from the scene, and from the layers before, inside a box. Widgets answer
 ---only inside a layer.
----@param box wits.Box
+---@param box wits.Rect
 function Ui:layer(owner, box)
   table.insert(self.next_layers, { owner = owner, box = box })
   self.on_top = self:owner() == owner
 end
 
 ---Confines drawing and the pointer to a box, or with none lets them go.
----@param box? wits.Box
+---@param box? wits.Rect
 function Ui:clip(box)
   self.clipped = box
   if not box then return self.screen:clip() end
@@ -91,14 +91,14 @@ function Ui:finish()
   self.pressed, self.wheel, self.typing_seen, self.on_top = nil, 0, nil, false
 end
 
----@param box wits.Box
+---@param box wits.Rect
 ---@return boolean
 function Ui:hovers(box)
   local reachable = self.on_top and not self.held
   return reachable and contains(box, self.pointer) and contains(self.clipped or box, self.pointer)
 end
 
----@param box wits.Box
+---@param box wits.Rect
 ---@param button? integer the left one by default
 ---@return boolean
 function Ui:clicked(box, button)
@@ -107,7 +107,7 @@ function Ui:clicked(box, button)
 end
 
 ---From a press inside the box until the release, wherever the pointer goes.
----@param box wits.Box
+---@param box wits.Rect
 ---@param button? integer
 ---@return number? dx since the last frame
 ---@return number dy
@@ -120,7 +120,7 @@ function Ui:dragged(id, box, button)
   return x - held.x, y - held.y
 end
 
----@param box wits.Box
+---@param box wits.Rect
 ---@param color integer
 ---@param corner? number
 function Ui:fill(box, color, corner)
@@ -129,11 +129,11 @@ end
 
 ---One line, centred on the box's height and cut short at its width.
 ---@param line string
----@param box wits.Box
+---@param box wits.Rect
 ---@param style? wits.TypeStyle
 ---@param color? integer
 ---@param alignment? number from 0 at the left to 1 at the right
----@return wits.Box rest of the box, to the right of the text
+---@return wits.Rect rest of the box, to the right of the text
 function Ui:label(line, box, style, color, alignment)
   style = style or theme.row
   local fitted, width = text.fit(self.screen, line, box.width, style)
@@ -150,7 +150,7 @@ function Ui:button_width(label)
 end
 
 ---@param label string
----@param box wits.Box
+---@param box wits.Rect
 ---@param on? boolean whether it is a switch that is on
 ---@param flat? boolean whether it has no plate until it is wanted
 ---@return boolean clicked
@@ -175,7 +175,7 @@ function Ui:typed(id) return self.typing and self.typing.id == id and self.typin
 
 ---@private
 ---@param line wits.Line
----@param box wits.Box
+---@param box wits.Rect
 function Ui:draw_line(line, box)
   local screen, style = self.screen, theme.entry
   local shown, before = line:window(screen, box.width, style)
@@ -188,7 +188,7 @@ function Ui:draw_line(line, box)
 end
 
 ---A line of text to edit. It takes the keyboard when clicked, until Escape or a click elsewhere.
----@param box wits.Box
+---@param box wits.Rect
 ---@param options wits.FieldOptions
 ---@return string? entered at Return
 function Ui:field(id, box, options)

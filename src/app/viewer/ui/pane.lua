@@ -8,7 +8,7 @@ local MOST_WRAPPED = 12
 
 ---@class wits.Pane
 ---@field ui wits.Ui
----@field box wits.Box
+---@field box wits.Rect
 ---@field private state { scroll: number?, room: number?, folded: table<string, boolean> }
 ---@field private y number where the next row goes
 local Pane = {}
@@ -17,7 +17,7 @@ Pane.__index = Pane
 ---Calls `fill`, which adds the rows.
 ---@param ui wits.Ui
 ---@param id any under which it remembers how far it has scrolled
----@param box wits.Box
+---@param box wits.Rect
 ---@param fill fun(pane: wits.Pane)
 ---@param from_end? boolean whether it keeps to its last row until it is scrolled away from it
 function Pane.show(ui, id, box, fill, from_end)
@@ -50,7 +50,7 @@ function Pane:scroll(height, from_end)
 end
 
 ---@param height? number
----@return wits.Box? row unless it is out of sight
+---@return wits.Rect? row unless it is out of sight
 function Pane:row(height)
   local box = self.box
   local row = Ui.box(box.x + PADDING, self.y, box.width - 2 * PADDING, height or Ui.ROW)
@@ -59,7 +59,7 @@ function Pane:row(height)
 end
 
 ---Lights a row up under the pointer.
----@param row wits.Box
+---@param row wits.Rect
 ---@return boolean clicked
 function Pane:choice(row)
   local wider = Ui.box(row.x - 4, row.y, row.width + 6, row.height)
@@ -68,7 +68,7 @@ function Pane:choice(row)
 end
 
 ---A triangle at the start of a row.
----@param row wits.Box
+---@param row wits.Rect
 ---@param open boolean
 function Pane:twisty(row, open)
   local x, y = row.x + 4, row.y + row.height / 2
@@ -100,19 +100,34 @@ end
 ---@param note? string
 ---@param color? integer
 ---@param indent? number
----@return wits.Box? row
+---@return wits.Rect? row
+---@return wits.Rect rest between the line and the note
 function Pane:line(line, note, color, indent)
-  local row, ui = self:row(), self.ui
-  if not row then return nil end
-  local x, width = row.x + (indent or 0), row.width - (indent or 0)
-  if note then
-    local share = math.min(text.width(ui.screen, note, theme.small), width / 2)
-    ui:label(note, Ui.box(x + width - share, row.y, share, row.height), theme.small)
-    width = width - share - GAP
-  end
-  ui:label(line, Ui.box(x, row.y, width, row.height), theme.row, color)
-  return row
+  local row = self:row()
+  if not row then return nil, self.box end
+  local box = Ui.box(row.x + (indent or 0), row.y, row.width - (indent or 0), row.height)
+  return row, self:noted(line, note, box, nil, color)
 end
+
+---The same, in any box.
+---@param line string
+---@param note? string
+---@param box wits.Rect
+---@param style? wits.TypeStyle
+---@param color? integer
+---@return wits.Rect rest
+function Pane:noted(line, note, box, style, color)
+  local ui, width = self.ui, box.width
+  if note then
+    local share = math.min(text.width(ui.screen, note:sub(1, 200), theme.small), width * 0.6)
+    ui:label(note, Ui.box(box.x + width - share, box.y, share, box.height), theme.small)
+    width = width - share - 2 * GAP
+  end
+  return ui:label(line, Ui.box(box.x, box.y, width, box.height), style, color)
+end
+
+---@return number y where the rows so far end
+function Pane:bottom() return self.y end
 
 ---Text that wraps.
 ---@param paragraph string

@@ -1,0 +1,114 @@
+-- A viewer with no window: specs give it events and read the words that it draws.
+local Session = require "wits.app.session"
+local Viewer = require "wits.app.viewer"
+local process = require "spec.support.process"
+local text = require "wits.app.viewer.text"
+
+local Desk = {}
+Desk.__index = Desk
+
+local function new_window(events, width, height, density)
+  local function nothing() end
+  return {
+    size = function() return width * density, height * density, density end,
+    poll = function() return table.unpack(table.remove(events, 1) or {}) end,
+    clipboard = function() return "pasted" end,
+    show = nothing,
+    set_typing = nothing,
+  }
+end
+
+--- It starts paused. `options` may hold `width`, `height`, `density` and `set`.
+function Desk.open(scene, options)
+  options = options or {}
+  local self = setmetatable({ events = {}, words = {} }, Desk)
+  self.session =
+    Session.open { scene = scene, set = options.set or {}, interactive = options.interactive }
+  local window =
+    new_window(self.events, options.width or 1280, options.height or 800, options.density or 1)
+  self.viewer = Viewer.new(self.session, window)
+  self.viewer:pause(true)
+  self:frame()
+  return self
+end
+
+function Desk:close() self.session:__close() end
+Desk.__close = Desk.close
+
+--- Draws one frame, and notes each line of text in it with the point at its middle.
+function Desk:frame()
+  local draw = text.draw
+  self.words = {}
+  function text.draw(screen, line, x, y, style, color)
+    local right = draw(screen, line, x, y, style, color)
+    table.insert(self.words, { text = line, x = (x + right) / 2, y = y + text.height(style) / 2 })
+    return right
+  end
+  local drawn, problem = xpcall(self.viewer.frame, debug.traceback, self.viewer)
+  text.draw = draw
+  assert(drawn, problem)
+end
+
+--- Gives the viewer events, and the frames that it needs to show what they did.
+function Desk:send(...)
+  table.move({ ... }, 1, select("#", ...), #self.events + 1, self.events)
+  repeat
+    self:frame()
+  until not self.events[1]
+  self:frame()
+end
+
+function Desk:key(chord)
+  local name = chord:match("^ctrl%+(.+)")
+  self:send({ "key", name or chord, true, name ~= nil }, { "key", name or chord, false, false })
+end
+
+function Desk:enter(line) self:send({ "text", line }, { "key", "Return", true }) end
+
+function Desk:click_at(x, y)
+  local down, up = { "button", x, y, 1, true }, { "button", x, y, 1, false }
+  self:send(down, up)
+end
+
+--- The last line drawn that is this text, or else the last that matches it as a pattern.
+function Desk:find(wanted)
+  local match
+  for i = #self.words, 1, -1 do
+    local word = self.words[i]
+    if word.text == wanted then return word end
+    match = match or word.text:find(wanted) and word
+  end
+  return match or nil
+end
+
+function Desk:shown()
+  local lines = {}
+  for i, word in ipairs(self.words) do
+    lines[i] = word.text
+  end
+  return table.concat(lines, "\n")
+end
+
+function Desk:await(wanted)
+  return process.wait_until(function()
+    self:frame()
+    return self:find(wanted)
+  end, function() return ("'%s' in:\n%s"):format(wanted, self:shown()) end)
+end
+
+function Desk:click(wanted)
+  local word = self:find(wanted) or error(("no '%s' in:\n%s"):format(wanted, self:shown()), 2)
+  self:click_at(word.x, word.y)
+end
+
+function Desk:on_screen(x, y)
+  local view = self.viewer.stage.camera.view
+  return view.x + x * view.scale, view.y + y * view.scale
+end
+
+function Desk:step(ticks)
+  self.viewer:advance(ticks)
+  self:frame()
+end
+
+return Desk

@@ -1,0 +1,191 @@
+-- The sections of the inspector that tell what an agent is thinking, and why.
+local Ui = require "wits.app.viewer.ui"
+local theme = require "wits.app.viewer.theme"
+
+local INDENT, MOST_INDENTED = 14, 8
+local MOST_EDGES, MOST_EVENTS, MOST_RECENT = 60, 40, 30
+
+---@class wits.MindSections
+---@field viewer wits.Viewer
+---@field pane wits.Pane
+---@field dossier wits.Dossier
+---@field machine wits.KnownMachine
+---@field mind wits.MindView
+local Sections = {}
+Sections.__index = Sections
+
+local function indented(depth) return math.min(depth, MOST_INDENTED) * INDENT end
+
+---@param ticks integer
+function Sections:seconds(ticks)
+  return ("%.1f s"):format(math.max(ticks, 0) * self.viewer.session.status.tick)
+end
+
+---The running branch of a tree, and the scores that chose it.
+---@param node wits.NodeOutline
+---@param visit wits.Visit
+---@param place integer the node's, in a walk of the tree
+---@return integer place of the next node that is not under it
+function Sections:add_branch(node, visit, place, depth, shown)
+  local progress = visit.nodes[place]
+  local running = progress and progress.running
+  if progress and shown then
+    local score = progress.score and ("%.3g"):format(progress.score)
+    local label = score and node[1].label or node.label
+    local color = running and not node[1] and theme.good or running and theme.ink or theme.dim
+    self.pane:line(label, score, color, indented(depth))
+  end
+  place = place + 1
+  for _, child in ipairs(node) do
+    place = self:add_branch(child, visit, place, depth + 1, running)
+  end
+  return place
+end
+
+function Sections:add_pause(pause, depth)
+  local what = pause.event and "awaits " .. pause.event or pause.sensing and "awaits a sense"
+  local left = pause.left and self:seconds(pause.left)
+  local line = what and what .. (left and ", " .. left .. " left" or "") or "waits " .. (left or "")
+  self.pane:line(line, pause.where, theme.warning, indented(depth))
+end
+
+---@param visit wits.Visit
+function Sections:add_visit(visit, depth)
+  local pane, state = self.pane, self.machine.states[visit.state]
+  local name = state.name .. (visit.suspended and " (suspended)" or "")
+  local color = visit.suspended and theme.dim or not state.children[1] and theme.accent or nil
+  local note = self:seconds(visit.ticks) .. "   " .. state.where
+  pane:line(name, note, color, indented(depth))
+  if visit.payload and not state.children[1] then
+    pane:line("with " .. visit.payload, nil, theme.dim, indented(depth + 1))
+  end
+  if state.tree then self:add_branch(state.tree, visit, 1, depth + 1, true) end
+  for _, pause in ipairs(visit.pauses) do
+    self:add_pause(pause, depth + 1)
+  end
+end
+
+function Sections:add_states()
+  local depths = {}
+  if self.mind.faulted then self.pane:line("faulted: it stands still", nil, theme.bad, INDENT) end
+  for _, visit in ipairs(self.mind) do
+    local state = self.machine.states[visit.state]
+    if state then
+      depths[state.name] = (depths[state.parent] or 0) + 1
+      self:add_visit(visit, depths[state.name])
+    end
+  end
+end
+
+---Positions of the edges that the active states have, innermost first, with any time left on them.
+---@return { edge: wits.EdgeOutline, left: integer? }[]
+function Sections:open_edges()
+  local open = {}
+  for i = #self.mind, 1, -1 do
+    local visit, left = self.mind[i], {}
+    for _, sense in ipairs(visit.senses) do
+      left[sense.edge or 0] = sense.left or left[sense.edge or 0]
+    end
+    for _, position in ipairs(visit.suspended and {} or self.machine.edges_from[visit.state]) do
+      if #open == MOST_EDGES then return open end
+      table.insert(open, { edge = self.machine.edges[position], left = left[position] })
+    end
+  end
+  return open
+end
+
+function Sections:add_ways_out(open)
+  if not open[1] then self.pane:line("none", nil, theme.dim, INDENT) end
+  for _, way in ipairs(open) do
+    local edge = way.edge
+    local to = edge.back and "back" or edge.to[1] and table.concat(edge.to, " + ") or "stays"
+    local note = way.left and "in " .. self:seconds(way.left) or edge.where
+    self:add_pair("→ " .. to, edge.label, note)
+  end
+end
+
+---A line in two inks.
+function Sections:add_pair(first, second, note, color)
+  local row, rest = self.pane:line(first, note, color, INDENT)
+  if row then self.pane.ui:label(second, rest, theme.small) end
+end
+
+function Sections:add_history()
+  local history, now = self.dossier.history, self.viewer.session.status.ticks
+  if not history[1] then self.pane:line("none yet", nil, theme.dim, INDENT) end
+  for i = #history, math.max(1, #history - MOST_RECENT + 1), -1 do
+    local entry = history[i]
+    local edge = self.machine and self.machine.edges[entry.edge]
+    local when = self:seconds(now - entry.tick) .. " ago"
+    self.pane:line(("%s → %s"):format(entry.from, entry.to), when, nil, INDENT)
+    local row = self.pane:row(Ui.ROW - 2)
+    if row then
+      local cause = edge and edge.label or entry.event or "a switch, or an earlier version's rule"
+      local box = Ui.box(row.x + INDENT, row.y - 3, row.width - INDENT, row.height)
+      self.pane:noted(cause, edge and edge.where, box, theme.small)
+    end
+  end
+end
+
+function Sections:add_unheeded()
+  local now = self.viewer.session.status.ticks
+  if not self.dossier.unheeded[1] then self.pane:line("none", nil, theme.dim, INDENT) end
+  for _, note in ipairs(self.dossier.unheeded) do
+    local times = note.count > 1 and (" ×%d"):format(note.count) or ""
+    local why = (note.kind == "refused" and "refused in " or "ignored in ") .. tostring(note.state)
+    local color = note.kind == "refused" and theme.warning or nil
+    self:add_pair(note.event .. times, why, self:seconds(now - note.tick) .. " ago", color)
+  end
+end
+
+function Sections:add_events()
+  local pane, events, listed = self.pane, {}, {}
+  for _, edge in ipairs(self.machine.edges) do
+    if edge.event and not listed[edge.event] and #events < MOST_EVENTS then
+      listed[edge.event], events[#events + 1] = true, edge.event
+    end
+  end
+  if not events[1] then return pane:line("its machine names none", nil, theme.dim, INDENT) end
+  local state = pane.ui:state("payload")
+  state.code = pane.ui:typed("payload") or state.code
+  local options = { text = state.code, hint = "payload, in Lua" }
+  local clicked = pane:buttons(events)
+  state.code = pane:field("payload", options) or state.code
+  if not clicked then return end
+  self.viewer:edit {
+    edit = "fire",
+    agent = self.dossier.id,
+    event = events[clicked],
+    code = state.code,
+  }
+end
+
+local sections = {}
+
+---@param viewer wits.Viewer
+---@param pane wits.Pane
+---@param dossier wits.Dossier
+local function new(viewer, pane, dossier)
+  local machine, mind = viewer.survey:brain()
+  local self = { viewer = viewer, pane = pane, dossier = dossier, machine = machine, mind = mind }
+  return setmetatable(self, Sections)
+end
+
+---What it is doing now.
+function sections.present(viewer, pane, dossier)
+  local self = new(viewer, pane, dossier)
+  if not self.machine then return end
+  if pane:section("States") then self:add_states() end
+  if pane:section("Ways out") then self:add_ways_out(self:open_edges()) end
+  if pane:section("Fire an event", true) then self:add_events() end
+end
+
+---How it came to be there.
+function sections.past(viewer, pane, dossier)
+  local self = new(viewer, pane, dossier)
+  if not (self.machine or dossier.history[1]) then return end
+  if pane:section("Ignored and refused") then self:add_unheeded() end
+  if pane:section("Transitions") then self:add_history() end
+end
+
+return sections

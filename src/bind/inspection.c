@@ -1,0 +1,184 @@
+/* What the viewer asks about minds. States and edges go by their positions in their machine. */
+#include "bind/binding.h"
+#include "brain/view.h"
+
+/* These take the value on top of the stack into the table below it. */
+static void put(lua_State *L, const char *key) {
+    lua_setfield(L, -2, key);
+}
+
+static void append(lua_State *L) {
+    lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+}
+
+static void put_integer(lua_State *L, const char *key, lua_Integer integer) {
+    lua_pushinteger(L, integer);
+    put(L, key);
+}
+
+static void put_number(lua_State *L, const char *key, lua_Number number) {
+    lua_pushnumber(L, number);
+    put(L, key);
+}
+
+static void put_flag(lua_State *L, const char *key, bool flag) {
+    lua_pushboolean(L, flag);
+    put(L, key);
+}
+
+static void put_name(lua_State *L, const char *key, wits_name name) {
+    wits_push_name(L, name);
+    put(L, key);
+}
+
+static void append_sense(void *listener, wits_armed_sense armed) {
+    lua_State *L = listener;
+    wits_sense_kind kind = armed.sense->kind;
+    if (kind != WITS_SENSE_NEAR && kind != WITS_SENSE_SEES && kind != WITS_SENSE_AFTER) return;
+    lua_newtable(L);
+    if (armed.edge) put_integer(L, "edge", armed.edge);
+    if (kind == WITS_SENSE_AFTER) {
+        if (armed.left != WITS_NEVER) put_integer(L, "left", armed.left);
+    } else {
+        lua_rawgeti(L, WITS_TAGS, armed.sense->tag);
+        put(L, "tag");
+        put_number(L, "range", armed.range);
+        if (kind == WITS_SENSE_SEES) put_number(L, "fov", armed.field_of_view);
+    }
+    append(L);
+}
+
+static void put_pauses(lua_State *L, const wits_mind *mind, const wits_visit *visit) {
+    lua_newtable(L);
+    wits_pause pause;
+    for (uint32_t cursor = 0; wits_mind_next_pause(mind, visit, &cursor, &pause); append(L)) {
+        lua_newtable(L);
+        wits_push_value(L, pause.coroutine);
+        put(L, "coroutine");
+        put_name(L, "event", pause.event);
+        put_flag(L, "sensing", pause.sensing);
+        if (pause.left != WITS_NEVER) put_integer(L, "left", pause.left);
+    }
+    put(L, "pauses");
+}
+
+static void put_nodes(lua_State *L, const wits_mind *mind, const wits_visit *visit) {
+    const wits_machine *machine = wits_mind_machine(mind);
+    wits_span nodes = wits_state_at(machine, visit->state)->nodes;
+    lua_newtable(L);
+    for (uint32_t node = 0; node < wits_span_length(nodes); node++) {
+        bool scored = machine->nodes.items[nodes.begin + node].kind == WITS_NODE_OPTION;
+        bool runs = wits_mind_node_runs(mind, visit, node);
+        if (!runs && !scored) continue;
+        lua_newtable(L);
+        put_flag(L, "running", runs);
+        if (scored) put_number(L, "score", wits_mind_node_score(mind, visit, node));
+        lua_rawseti(L, -2, (lua_Integer)node + 1);
+    }
+    put(L, "nodes");
+}
+
+static void push_visit(lua_State *L, const wits_mind *mind, const wits_visit *visit) {
+    lua_newtable(L);
+    put_integer(L, "state", visit->state);
+    put_flag(L, "suspended", visit->suspended);
+    put_integer(L, "ticks", visit->ticks);
+    wits_push_value(L, visit->payload);
+    put(L, "payload");
+    put_pauses(L, mind, visit);
+    put_nodes(L, mind, visit);
+    lua_newtable(L);
+    wits_mind_each_sense(mind, visit, append_sense, L);
+    put(L, "senses");
+}
+
+static const wits_mind *optional_mind(lua_State *L) {
+    const wits_binding *binding = wits_binding_of(L);
+    return wits_world_mind(binding->world, wits_check_agent(L, binding, 1));
+}
+
+static int view_mind(lua_State *L) {
+    const wits_mind *mind = optional_mind(L);
+    if (!mind) return 0;
+    lua_newtable(L);
+    put_integer(L, "machine", wits_mind_machine(mind)->index + 1);
+    put_flag(L, "faulted", wits_mind_faulted(mind));
+    wits_visit visit;
+    for (uint32_t cursor = 0; wits_mind_next_visit(mind, &cursor, &visit); append(L))
+        push_visit(L, mind, &visit);
+    return 1;
+}
+
+static int history_edges(lua_State *L) {
+    const wits_mind *mind = optional_mind(L);
+    lua_newtable(L);
+    for (uint32_t i = 0; mind && i < wits_mind_journal(mind)->count; i++, append(L))
+        lua_pushinteger(L, wits_journal_at(wits_mind_journal(mind), i)->edge);
+    return 1;
+}
+
+static int census(lua_State *L) {
+    const wits_world *world = wits_binding_of(L)->world;
+    lua_Integer index = luaL_checkinteger(L, 1) - 1;
+    luaL_argcheck(L, index >= 0 && index < world->machines.count, 1, "no such machine");
+    const wits_machine *machine = world->machines.items[index];
+    size_t size = machine->states.count * sizeof(uint32_t);
+    uint32_t *counts = memset(lua_newuserdatauv(L, size, 0), 0, size);
+    for (uint32_t slot = 0; slot < world->agents.count; slot++) {
+        const wits_mind *mind = wits_world_mind(world, slot);
+        if (!mind || wits_mind_machine(mind) != machine) continue;
+        wits_visit visit;
+        for (uint32_t cursor = 0; wits_mind_next_visit(mind, &cursor, &visit);)
+            counts[visit.state] += !visit.suspended;
+    }
+    lua_newtable(L);
+    for (uint32_t state = 1; state < machine->states.count; state++, append(L))
+        lua_pushinteger(L, counts[state]);
+    return 1;
+}
+
+static int agent_with_id(lua_State *L) {
+    const wits_world *world = wits_binding_of(L)->world;
+    lua_Integer id = luaL_checkinteger(L, 1);
+    uint32_t low = 0;
+    for (uint32_t high = world->roster.count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (world->roster.items[middle].id < id) low = middle + 1;
+        else high = middle;
+    }
+    if (low == world->roster.count) return 0;
+    wits_handle agent = world->roster.items[low];
+    if (agent.id != id || !wits_world_has(world, agent)) return 0;
+    wits_push_agent(L, agent.slot);
+    return 1;
+}
+
+static int id_of(lua_State *L) {
+    const wits_binding *binding = wits_binding_of(L);
+    uint32_t slot = wits_find_agent(L, binding, 1);
+    if (slot == WITS_NO_SLOT) return 0;
+    lua_pushinteger(L, binding->world->agents.items[slot].id);
+    return 1;
+}
+
+static int tags_of(lua_State *L) {
+    const wits_binding *binding = wits_binding_of(L);
+    uint32_t slot = wits_check_agent(L, binding, 1);
+    lua_newtable(L);
+    for (wits_tag tag = 1; lua_rawgeti(L, WITS_TAGS, tag) != LUA_TNIL; tag++) {
+        if (wits_space_has_tag(&binding->world->space, slot, tag)) append(L);
+        else lua_pop(L, 1);
+    }
+    lua_pop(L, 1);
+    return 1;
+}
+
+const luaL_Reg WITS_INSPECTION_FUNCTIONS[] = {
+    {"view_mind", view_mind},
+    {"history_edges", history_edges},
+    {"census", census},
+    {"agent_with_id", agent_with_id},
+    {"id_of", id_of},
+    {"tags_of", tags_of},
+    {NULL, NULL},
+};
