@@ -39,7 +39,7 @@ bool wits_mind_next_pause(const wits_mind *mind, const wits_visit *visit, uint32
     if (!routine) return false;
     *pause = (wits_pause){.coroutine = routine->coroutine,
                           .event = routine->event,
-                          .sensing = routine->watch != NULL,
+                          .sensing = routine->vigil != NULL,
                           .left = left_until(visit, routine->deadline)};
     return true;
 }
@@ -70,9 +70,9 @@ void wits_mind_each_sense(const wits_mind *mind, const wits_visit *visit,
     }
     uint32_t cursor = 0;
     for (const wits_routine *routine; (routine = next_waiting(mind, visit, &cursor));)
-        for (uint32_t i = 0; routine->watch && i < routine->watch->size; i++)
+        for (uint32_t i = 0; routine->vigil && i < routine->vigil->size; i++)
             tell(listener,
-                 armed_with(visit, &routine->watch->senses[i], &routine->watch->cells[i]));
+                 armed_with(visit, &routine->vigil->senses[i], &routine->vigil->cells[i]));
 }
 
 bool wits_mind_node_runs(const wits_mind *mind, const wits_visit *visit, uint32_t node) {
