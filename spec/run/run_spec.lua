@@ -87,9 +87,8 @@ describe("the arena", function()
   end)
 
   it("keeps every block intact through churn, snapshots and restores", function()
-    local snapshot
     for seed = 1, 5 do
-      snapshot = run:snapshot(snapshot)
+      local snapshot = run:snapshot()
       local straight = ask("churn", seed, 1000)
       ask("churn", -seed, 300)
       run:restore(snapshot)

@@ -8,8 +8,8 @@ require "wits.misuse" -- by which tracebacks tell the library's frames from a sc
 
 local disk = require("wits.scene.sources").disk
 
-local CHECKPOINT_SHARE = 0.02 -- of the time goes on them
 local SOURCE_CONTEXT = 3 -- lines on each side of the one at fault
+local NOT_STARTED = { steps = 0, ticks = 0 }
 local ARENA_RESERVE = 256 * 1024 * 1024
 
 ---@class wits.Problem
@@ -25,12 +25,11 @@ local ARENA_RESERVE = 256 * 1024 * 1024
 ---@field faults wits.Problem[] those not yet taken
 ---@field length? integer the ticks after which it is over
 ---@field smooth? boolean whether pictures will be blended between ticks
----@field private run wits.Run
+---@field timeline? wits.Timeline its past, if it keeps one
+---@field quiet? boolean whether the run's prints, trace and faults are being dropped
+---@field run wits.Run
 ---@field private trace? wits.Trace
 ---@field private watcher wits.Watcher
----@field private checkpoint? wits.Snapshot
----@field private checkpoint_due number
----@field private keys table<string, wits.InputEvent> the last word on each
 ---@field private drawing boolean false from a fault in `draw` until the next reload
 ---@field private camera? table what `draw` last asked for
 local Session = {}
@@ -69,65 +68,120 @@ function Session:with_saved_source(problem)
   return with_source(problem, function(file) return self.watcher:content_of(file) end)
 end
 
----@private
 ---@param problem wits.Problem
 function Session:add_fault(problem)
   local function running_source(file) return (select(2, self.run:request("source", file))) end
   table.insert(self.faults, self.faults[1] and problem or with_source(problem, running_source))
 end
 
----Gives a request's results. When it breaks down, the run goes back to its checkpoint, and the
+---Gives a request's results. When it breaks down, the timeline puts the run back as it was, and the
 ---results are nil and the problem.
----@private
+---@param name string
+---@return any, any
 function Session:request(name, ...)
   local ok, first, second = self.run:request(name, ...)
   if ok then return first, second end
   local problem = { message = tostring(first), traceback = second }
-  if not self.checkpoint then log.fail(self:with_saved_source(problem)) end
-  self.run:restore(self.checkpoint)
-  self.status = select(2, assert(self.run:request("advance", 0, self.keys)))
+  if not self.timeline then log.fail(self:with_saved_source(problem)) end
+  self.timeline:recover()
   return nil, problem
 end
 
----Starts the scene in a new run, which takes the place of any other unless that fails.
----@return boolean? started
+---A request that has no way back if it breaks down.
+---@param name string
+---@return any
+function Session:demand(name, ...)
+  local ok, answer, traceback = self.run:request(name, ...)
+  if not ok then log.fail { message = tostring(answer), traceback = traceback } end
+  return answer
+end
+
+---@param name string one of run/past.lua's requests
+---@return any
+function Session:ask(name, ...) return self:demand("past", name, ...) end
+
+---@private
+function Session:read(path)
+  local timeline = self.timeline
+  if timeline and (timeline.sealed or timeline.player.playing) then
+    return timeline.player:read(path)
+  end
+  local content, reason = disk.read(path)
+  self.watcher:note(path, content)
+  if timeline then timeline.live:note_read(path, content, reason) end
+  return content, reason
+end
+
+---Loads a scene in a new run, which takes the place of any other unless that fails.
+---@param settings wits.SceneSettings
 ---@return wits.Problem?
-function Session:restart()
+function Session:load(settings)
   local run = runs.open(installation.library, "wits.run.requests", {
-    read = function(path)
-      local content, reason = disk.read(path)
-      self.watcher:note(path, content)
-      return content, reason
-    end,
+    read = function(path) return self:read(path) end,
     serial = next_serial,
-    trace = function(record) self.trace:write(record) end,
+    trace = function(record)
+      if not self.quiet then self.trace:write(record) end
+    end,
   })
-  local ok, limits, problem = run:request("load", self.settings, self.trace ~= nil)
+  local ok, limits, problem = run:request("load", settings, self.trace ~= nil)
   if not (ok and limits) then
     run:close()
-    return nil, self:with_saved_source(ok and problem or { message = limits, traceback = problem })
+    return self:with_saved_source(ok and problem or { message = limits, traceback = problem })
   end
   -- Scripts are held to their limit more gently; this catches the rest.
   run:limit(2.0 * limits.memory + ARENA_RESERVE)
   if self.run then self.run:close() end
-  self.run, self.checkpoint, self.checkpoint_due, self.drawing = run, nil, 0, true
-  self:advance(0, self.keys)
-  return true
+  self.run, self.drawing, self.status = run, true, NOT_STARTED
+end
+
+---Starts the scene again. If that fails, the old run goes on.
+---@return boolean? started
+---@return wits.Problem?
+function Session:restart()
+  local problem
+  if self.timeline then
+    problem = self.timeline:restart()
+  else
+    problem = self:load(self.settings)
+    if not problem then self:advance(0) end
+  end
+  return not problem or nil, problem
 end
 
 ---Ends the command if the scene does not load.
 ---@param settings wits.SceneSettings
 ---@param trace? wits.Trace
+---@param past? true|wits.Take whether to keep a timeline, as the window does; or a recording to play
 ---@return wits.Session
-function Session.open(settings, trace)
-  local self = { settings = settings, trace = trace, watcher = Watcher.new(disk.read) }
-  self.faults, self.keys = {}, {}
-  local _, problem = setmetatable(self, Session):restart()
+function Session.open(settings, trace, past)
+  local self = { settings = settings, trace = trace, watcher = Watcher.new(disk.read), faults = {} }
+  setmetatable(self, Session)
+  if past or settings.interactive then
+    self.timeline = require("wits.app.timeline").new(self, past ~= true and past or nil)
+  end
+  local _, problem = self:restart()
   if problem then log.fail(problem) end
   return self
 end
 
-function Session:__close() self.run:close() end
+function Session:__close()
+  if self.timeline then self.timeline.player.snapshots:prune() end
+  self.run:close()
+end
+
+---Until the result is closed, whatever the run prints, traces or faults on is dropped.
+---@return table
+function Session:hush()
+  local quiet, faults = self.quiet, self.faults
+  self.quiet, self.faults = true, {}
+  runs.mute(true)
+  return setmetatable({}, {
+    __close = function()
+      self.quiet, self.faults = quiet, faults
+      runs.mute(quiet or false)
+    end,
+  })
+end
 
 ---@param seconds number
 ---@return integer
@@ -138,18 +192,33 @@ function Session:is_over()
   return self.status.finished or self.status.steps >= (self.length or math.huge)
 end
 
+---Runs, with no word to the timeline.
+---@param ticks integer
+---@param input? wits.InputEvent[]
+---@return wits.RunStatus?
+---@return wits.Problem? breakdown
+function Session:step(ticks, input)
+  local ok, state, traceback = self.run:request("advance", ticks, input, self.smooth)
+  if not ok then
+    return nil, self:with_saved_source { message = tostring(state), traceback = traceback }
+  end
+  self.status = state
+  for _, fault in ipairs(state.faults) do
+    self:add_fault(fault)
+  end
+  return state
+end
+
 ---Stops early at a fault, and where the session is over.
 ---@param ticks integer
 ---@param input? wits.InputEvent[]
 function Session:advance(ticks, input)
-  for _, event in pairs(input or {}) do
-    if event.key then self.keys[event.key] = event end
-  end
   if self.length then ticks = math.min(ticks, self.length - self.status.steps) end
-  local state, problem = self:request("advance", ticks, input, self.smooth)
-  self.status = state or self.status
-  for _, fault in ipairs(state and state.faults or { problem }) do
-    self:add_fault(fault)
+  if self.timeline then
+    self.timeline:advance(ticks, input or {})
+  else
+    local _, breakdown = self:step(ticks, input)
+    if breakdown then log.fail(breakdown) end
   end
   if self.trace then self.trace:flush() end
 end
@@ -161,14 +230,6 @@ function Session:take_faults()
   return faults
 end
 
----Call often, and a script that gets stuck costs only the ticks since the last checkpoint.
-function Session:keep_checkpoint()
-  local start = system.clock()
-  if start < self.checkpoint_due then return end
-  self.checkpoint = self.run:snapshot(self.checkpoint)
-  self.checkpoint_due = start + math.min((system.clock() - start) / CHECKPOINT_SHARE, 2)
-end
-
 ---@param now number
 ---@return boolean
 function Session:was_edited(now) return self.watcher:poll(now) end
@@ -176,11 +237,14 @@ function Session:was_edited(now) return self.watcher:poll(now) end
 ---@return string? summary
 ---@return wits.Problem?
 function Session:reload()
-  self.checkpoint_due = 0
-  self:keep_checkpoint()
-  local summary, problem = self:request("reload")
+  local summary, problem
+  if self.timeline then
+    summary, problem = self.timeline:reload()
+  else
+    summary, problem = self:request("reload")
+  end
   if not summary then return nil, self:with_saved_source(problem) end
-  self.drawing, self.checkpoint_due = true, 0
+  self.drawing = true
   self:advance(0)
   return summary
 end

@@ -28,6 +28,7 @@ enum {
     WITS_SHELF_UPDATE,
     WITS_SHELF_TRACER,
     WITS_SHELF_ON_TRANSITION,
+    WITS_SHELF_PROBE,
     WITS_SHELF_FAULT, /* the message that the call under way will raise */
     WITS_SHELF_SPARE_COROUTINE,
     WITS_SHELF_SIZE = WITS_SHELF_SPARE_COROUTINE
@@ -167,9 +168,15 @@ void wits_values_sweep(lua_State *L, wits_binding *binding);
 /* callbacks.c: the core's calls to Lua. */
 wits_world_settings wits_host_settings(wits_binding *binding);
 
+extern const char *const WITS_ROLE_NAMES[];
 /* profile.c: charges the time since `start` to a call that has returned. */
 void wits_charge(wits_binding *binding, const wits_call *call, const wits_reply *reply,
                  double start);
+
+/* probe.c: these tell the listener about the probed agent. A call runs on `thread`. */
+void wits_probe_call(wits_binding *binding, const wits_call *call, lua_State *thread);
+void wits_probe_reply(wits_binding *binding, const wits_reply *reply, bool fine);
+void wits_probe_reasoning(void *binding, const wits_reasoning *reasoning);
 
 /* faults.c */
 void wits_report_error(wits_binding *binding, uint32_t slot, wits_name state);
@@ -222,6 +229,7 @@ extern const luaL_Reg WITS_BODY_METHODS[], WITS_BRAIN_METHODS[], WITS_ORDER_METH
 extern const luaL_Reg WITS_TIME_METHODS[], WITS_POPULATION_METHODS[], WITS_WORLD_EVENTS[],
     WITS_WORLD_QUERIES[], WITS_LEVEL_METHODS[], WITS_HASH_METHODS[];
 extern const luaL_Reg WITS_SCENE_FUNCTIONS[], WITS_DEFINITION_FUNCTIONS[], WITS_LEVEL_FUNCTIONS[],
-    WITS_PROFILE_FUNCTIONS[], WITS_EXAMINE_FUNCTIONS[], WITS_INSPECTION_FUNCTIONS[];
+    WITS_PROFILE_FUNCTIONS[], WITS_EXAMINE_FUNCTIONS[], WITS_INSPECTION_FUNCTIONS[],
+    WITS_HASH_FUNCTIONS[], WITS_PROBE_FUNCTIONS[];
 
 #endif

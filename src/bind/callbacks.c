@@ -202,8 +202,33 @@ static inline bool dispatch(wits_binding *binding, const wits_call *call, wits_r
                     wits_script_call_prepared(L, binding->handler, arguments, 2, &binding->limits));
 }
 
+/* The thread that a call is going to run on, which a probe has to hook. */
+static lua_State *thread_of(wits_binding *binding, const wits_call *call) {
+    lua_State *L = binding->driver, *thread = L;
+    if (call->resumes || call->role == WITS_ROLE_CLOSE) {
+        wits_push_value(L, call->script);
+        thread = lua_tothread(L, -1);
+        lua_pop(L, 1);
+    } else if (call->role >= WITS_ROLE_RUN) {
+        thread = push_fresh_coroutine(L);
+        lua_rawseti(L, WITS_SHELF, WITS_SHELF_SPARE_COROUTINE);
+    }
+    return thread;
+}
+
+__attribute__((cold)) static bool call_probed(wits_binding *binding, const wits_call *call,
+                                              wits_reply *reply) {
+    wits_probe_call(binding, call, thread_of(binding, call));
+    bool fine = dispatch(binding, call, reply);
+    wits_probe_reply(binding, reply, fine);
+    return fine;
+}
+
 static bool call_script(void *host, const wits_call *call, wits_reply *reply) {
     wits_binding *binding = host;
+    uint32_t probed = binding->world->brains.probed;
+    if (probed && probed == binding->world->space.id[call->slot])
+        return call_probed(binding, call, reply);
     if (!binding->world->profiled) return dispatch(binding, call, reply);
     double start = wits_seconds();
     bool fine = dispatch(binding, call, reply);
@@ -280,7 +305,7 @@ wits_world_settings wits_host_settings(wits_binding *binding) {
     return (wits_world_settings){
         .allocator = binding->allocator,
         .scripts = {binding, call_script, announce, fault, agent_value, wits_value_retain,
-                    wits_value_release},
+                    wits_value_release, wits_probe_reasoning},
         .update = update,
         .removed = removed,
     };

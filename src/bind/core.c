@@ -158,7 +158,7 @@ static int create(lua_State *L) {
     push_closures(L, (const luaL_Reg *const[]){WITS_SCENE_FUNCTIONS, WITS_DEFINITION_FUNCTIONS,
                                                WITS_LEVEL_FUNCTIONS, WITS_PROFILE_FUNCTIONS,
                                                WITS_EXAMINE_FUNCTIONS, WITS_INSPECTION_FUNCTIONS,
-                                               NULL});
+                                               WITS_HASH_FUNCTIONS, WITS_PROBE_FUNCTIONS, NULL});
     lua_pushvalue(L, FIRST_UPVALUE + 1);
     lua_setfield(L, -2, "values");
     return 2;

@@ -50,4 +50,14 @@ static int hash(lua_State *L) {
     return 1;
 }
 
+/* One agent's share of it. */
+static int hash_of(lua_State *L) {
+    const wits_binding *binding = wits_binding_of(L);
+    uint64_t hash = wits_world_hash_agent(binding->world, wits_check_agent(L, binding, 1), 0);
+    lua_settop(L, 1);
+    lua_pushinteger(L, (lua_Integer)wits_hash(hash, hash_fields(L)));
+    return 1;
+}
+
 const luaL_Reg WITS_HASH_METHODS[] = {{"hash", hash}, {NULL, NULL}};
+const luaL_Reg WITS_HASH_FUNCTIONS[] = {{"hash_of", hash_of}, {NULL, NULL}};

@@ -2,9 +2,9 @@
 #include "base/clock.h"
 #include "bind/binding.h"
 
-static const char *const ROLES[] = {"enter", "exit",   "stay",        "act",    "reason",
-                                    "guard", "action", "sense",       "filter", "number",
-                                    "score", "run",    "tree action", "close"};
+const char *const WITS_ROLE_NAMES[] = {"enter", "exit",   "stay",        "act",    "reason",
+                                       "guard", "action", "sense",       "filter", "number",
+                                       "score", "run",    "tree action", "close"};
 
 /* The row keeps its script, so that the script's value is not given to another. */
 static uint32_t add_row(wits_binding *binding, const wits_call *call) {
@@ -45,7 +45,7 @@ static void push_row(lua_State *L, const wits_cost *cost) {
     lua_createtable(L, 0, 6);
     wits_push_value(L, cost->script);
     lua_setfield(L, -2, "script");
-    lua_pushstring(L, ROLES[cost->role]);
+    lua_pushstring(L, WITS_ROLE_NAMES[cost->role]);
     lua_setfield(L, -2, "callback");
     wits_push_name(L, cost->machine);
     lua_setfield(L, -2, "machine");

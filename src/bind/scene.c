@@ -33,6 +33,18 @@ static int observe(lua_State *L) {
     return lua_gettop(L);
 }
 
+/* halt(agent, message) faults an agent from outside, as an error in a callback would. */
+static int halt(lua_State *L) {
+    wits_binding *binding = wits_check_writable(L, wits_binding_of(L));
+    wits_mind *mind = wits_check_mind(L, binding, wits_check_agent(L, binding, 1));
+    const char *message = luaL_checkstring(L, 2);
+    luaL_argcheck(L, !binding->driver, 1, "a callback is under way");
+    wits_start_driving(L, binding);
+    wits_mind_fault(mind, wits_mind_state(mind), message);
+    wits_stop_driving(L, binding);
+    return 0;
+}
+
 static int observing(lua_State *L) {
     lua_pushboolean(L, wits_binding_of(L)->observers > 0);
     return 1;
@@ -113,6 +125,7 @@ static int status(lua_State *L) {
 const luaL_Reg WITS_SCENE_FUNCTIONS[] = {
     {"perform", perform},
     {"observe", observe},
+    {"halt", halt},
     {"observing", observing},
     {"busy", busy},
     {"set_update", set_update},

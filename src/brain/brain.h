@@ -32,7 +32,8 @@ typedef struct wits_brains {
     WITS_ARRAY(wits_ticks) wake;   /* by slot: the mind has nothing to do before this tick */
     wits_ticks stirred;            /* until this tick, forecasts of calm do not hold */
 
-    uint32_t news; /* a bit for each kind that the host wants */
+    uint32_t news;   /* a bit for each kind that the host wants */
+    uint32_t probed; /* the id of the agent whose every reasoning it wants, or 0 */
     uint16_t journal_depth;
     uint32_t chain; /* how many steps, each caused by the one before, led to the present one */
     uint32_t stamp;

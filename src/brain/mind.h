@@ -127,6 +127,10 @@ static inline bool wits_is_able(const wits_mind *mind) {
     return !mind->faulted && !mind->doomed;
 }
 
+static inline bool wits_is_probed(const wits_mind *mind) {
+    return mind->brains->probed == mind->agent.id;
+}
+
 /* The mind as it is after the queue has been drained; NULL unless it can go on. */
 static inline wits_mind *wits_settle(const wits_mind *mind) {
     wits_brains *brains = mind->brains;

@@ -84,6 +84,24 @@ typedef struct wits_news {
     uint16_t edge; /* counted from 1 through the machine's edges, or 0 */
 } wits_news;
 
+/* What came of a sense, or of an edge that was considered. */
+typedef enum wits_outcome {
+    WITS_OUTCOME_FAILS,
+    WITS_OUTCOME_HOLDS, /* an edge is chosen */
+    WITS_OUTCOME_REFUSED,
+    WITS_OUTCOME_ALREADY_THERE
+} wits_outcome;
+
+/* One step in the reasoning of the probed agent: a sense, or else an edge. */
+typedef struct wits_reasoning {
+    uint32_t slot;
+    wits_outcome outcome;
+    const struct wits_sense *sense;
+    double amount, elapsed; /* its range; or its seconds, and how many have gone by */
+    wits_value finding;
+    uint16_t edge; /* as in wits_news */
+} wits_reasoning;
+
 typedef struct wits_scripts {
     void *host;
     /* False when the script failed, which the host has then reported. */
@@ -95,6 +113,8 @@ typedef struct wits_scripts {
     wits_value (*agent_value)(void *host, uint32_t slot);
     void (*retain)(void *host, wits_value value);
     void (*release)(void *host, wits_value value);
+    /* Called only for the agent that brains->probed names. */
+    void (*probe)(void *host, const wits_reasoning *reasoning);
 } wits_scripts;
 
 static inline wits_value wits_retain(const wits_scripts *scripts, wits_value value) {

@@ -50,6 +50,14 @@ static bool rule_holds(selection *select, const wits_edge *edge, wits_value *fin
                             finding);
 }
 
+static void tell_probe(const wits_mind *mind, uint32_t edge, wits_outcome outcome) {
+    if (!wits_is_probed(mind)) return;
+    const wits_scripts *scripts = &mind->brains->scripts;
+    scripts->probe(scripts->host, &(wits_reasoning){.slot = mind->agent.slot,
+                                                    .outcome = outcome,
+                                                    .edge = (uint16_t)(edge + 1)});
+}
+
 static bool choose_edge(selection *select, const wits_frame *frame, wits_move *move) {
     wits_mind *mind = select->sensing.mind;
     const wits_scripts *scripts = &mind->brains->scripts;
@@ -59,11 +67,19 @@ static bool choose_edge(selection *select, const wits_frame *frame, wits_move *m
     for (uint32_t i = edges.begin; i < edges.end && wits_is_able(mind); i++) {
         const wits_edge *edge = &mind->machine->edges.items[i];
         wits_value finding = 0;
-        if (edge->event != select->event || !rule_holds(select, edge, &finding)) continue;
+        if (edge->event != select->event) continue;
+        if (!rule_holds(select, edge, &finding)) {
+            if (!select->instant) tell_probe(mind, i, WITS_OUTCOME_FAILS);
+            continue;
+        }
         *move = move_along(mind, frame, edge);
         move->payload = select->event ? wits_retain(scripts, select->payload) : finding;
         bool passes = guard_passes(select, move);
-        if (passes && (select->event || !is_already_there(mind, move))) return true;
+        if (passes && (select->event || !is_already_there(mind, move))) {
+            tell_probe(mind, i, WITS_OUTCOME_HOLDS);
+            return true;
+        }
+        tell_probe(mind, i, passes ? WITS_OUTCOME_ALREADY_THERE : WITS_OUTCOME_REFUSED);
         wits_release(scripts, move->payload);
         if (passes) break;
     }

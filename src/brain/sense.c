@@ -137,10 +137,30 @@ static bool evaluate(wits_sensing *sensing, const wits_sense *sense, wits_cell *
     }
 }
 
+static void tell_probe(const wits_sensing *sensing, const wits_sense *sense, const wits_cell *cell,
+                       bool holds, wits_value finding) {
+    const wits_brains *brains = sensing->mind->brains;
+    wits_reasoning reasoning = {.slot = sensing->mind->agent.slot,
+                                .outcome = holds ? WITS_OUTCOME_HOLDS : WITS_OUTCOME_FAILS,
+                                .sense = sense,
+                                .amount = cell->sense.range,
+                                .finding = finding};
+    if (sense->kind == WITS_SENSE_AFTER || sense->kind == WITS_SENSE_HELD) {
+        wits_ticks held = cell->sense.seen ? brains->now - cell->sense.since : 0;
+        bool is_after = sense->kind == WITS_SENSE_AFTER;
+        reasoning.amount = cell->sense.duration * brains->tick;
+        reasoning.elapsed =
+            (is_after ? wits_clock(sensing->mind, sensing->frame) : held) * brains->tick;
+    }
+    brains->scripts.probe(brains->scripts.host, &reasoning);
+}
+
 bool wits_sense_holds(wits_sensing *sensing, const wits_sense *sense, wits_cell *cell,
                       wits_value *finding) {
     if (!wits_is_able(sensing->mind)) return false;
     bool holds = evaluate(sensing, sense, cell, finding);
+    if (wits_is_probed(sensing->mind))
+        tell_probe(sensing, sense, cell, holds, finding ? *finding : 0);
     return wits_is_able(sensing->mind) ? holds : withdraw(sensing, finding);
 }
 

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/utsname.h>
 #include <time.h>
 
 #include "platform/platform.h"
@@ -27,6 +28,13 @@ static int system_setenv(lua_State *L) {
     return luaL_fileresult(L, setenv(luaL_checkstring(L, 1), luaL_checkstring(L, 2), 1) == 0, NULL);
 }
 
+static int system_platform(lua_State *L) {
+    struct utsname names = {0};
+    uname(&names);
+    lua_pushfstring(L, "%s %s", names.sysname, names.machine);
+    return 1;
+}
+
 static void note_signal(int number) {
     if (!stop_signal) stop_signal = number;
 }
@@ -34,6 +42,7 @@ static void note_signal(int number) {
 static int system_catch_signals(lua_State *L) {
     (void)L;
     struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
+    (void)signal(SIGXFSZ, SIG_IGN); /* a write past a quota then fails, as on a full disk */
     sigaction(SIGPIPE, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
     action.sa_flags |= SA_RESETHAND; /* a second Ctrl-C ends the process at once */
@@ -49,10 +58,13 @@ static int system_signal(lua_State *L) {
 }
 
 int wits_open_system(lua_State *L) {
-    static const luaL_Reg functions[] = {
-        {"clock", system_clock},   {"sleep", system_sleep},
-        {"setenv", system_setenv}, {"catch_signals", system_catch_signals},
-        {"signal", system_signal}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"clock", system_clock},
+                                         {"sleep", system_sleep},
+                                         {"setenv", system_setenv},
+                                         {"catch_signals", system_catch_signals},
+                                         {"signal", system_signal},
+                                         {"platform", system_platform},
+                                         {NULL, NULL}};
     luaL_newlib(L, functions);
     return 1;
 }

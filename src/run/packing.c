@@ -214,6 +214,23 @@ static int packing_routes(lua_State *L) {
     return 1;
 }
 
+static int packing_places(lua_State *L) {
+    const wits_world *world = wits_to_world(L, 1);
+    lua_Integer left = luaL_checkinteger(L, 2);
+    luaL_Buffer places;
+    luaL_buffinit(L, &places);
+    for (uint32_t i = 0; i < world->roster.count && left > 0; i++) {
+        wits_handle agent = world->roster.items[i];
+        if (!is_shown(world, agent)) continue;
+        wits_vector position = wits_space_position(&world->space, agent.slot);
+        luaL_addlstring(&places, (const char *)&agent.id, sizeof agent.id);
+        luaL_addlstring(&places, (const char *)&position, sizeof position);
+        left--;
+    }
+    luaL_pushresult(&places);
+    return 1;
+}
+
 static int packing_walls_hash(lua_State *L) {
     const wits_walls *walls = wits_to_world(L, 1)->walls;
     lua_pushinteger(L, walls ? (lua_Integer)wits_walls_hash(walls) : 0);
@@ -245,13 +262,11 @@ static int packing_walls(lua_State *L) {
 }
 
 int wits_open_packing(lua_State *L) {
-    static const luaL_Reg functions[] = {{"remember", packing_remember},
-                                         {"markers", packing_markers},
-                                         {"as_shown", packing_as_shown},
-                                         {"routes", packing_routes},
-                                         {"walls_hash", packing_walls_hash},
-                                         {"walls", packing_walls},
-                                         {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"remember", packing_remember}, {"markers", packing_markers},
+        {"as_shown", packing_as_shown}, {"routes", packing_routes},
+        {"places", packing_places},     {"walls_hash", packing_walls_hash},
+        {"walls", packing_walls},       {NULL, NULL}};
     luaL_newlib(L, functions);
     return 1;
 }

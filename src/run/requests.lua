@@ -5,25 +5,27 @@ local host = require "wits.run.host"
 local inspect = require "wits.run.inspection"
 local packing = require "wits.run.packing"
 local params = require "wits.run.params"
+local past = require "wits.run.past"
 local report_of = require "wits.run.report"
 local scenes = require "wits.scene"
 local sight = require "wits.run.sight"
 local transcript = require "wits.run.transcript"
 local worlds = require "wits.world"
 
----An edit, a key, or else the pointer in metres.
----@alias wits.InputEvent { key: string?, x: number?, y: number?, down: boolean }|wits.Edit
+---An edit, an overrun to repeat, a key, or else the pointer in metres.
+---@alias wits.InputEvent { key: string?, x: number?, y: number?, down: boolean }|wits.Edit|{ overrun: table }
 
 ---@class wits.RunStatus: wits.Status
 ---@field ticks integer
 ---@field faults wits.Problem[] since the last status
+---@field overruns wits.Overrun[] likewise, also those that the scene's `on_fault` took
 
 local requests = {}
 
 local world ---@type wits.World
 local inner ---@type wits.Inner
 local instrument ---@type table
-local faults, stepping = {}, false
+local faults, overruns, stepping = {}, {}, false
 
 ---@param fault wits.Fault
 local function note_fault(fault)
@@ -67,7 +69,11 @@ function requests.load(settings, traced)
 
   local overrides, reason = params.read(settings.set, world.params)
   if not overrides then return nil, { message = reason, usage = true } end
-  inner.on_fault = inner.on_fault or note_fault
+  local on_fault = inner.on_fault or note_fault
+  function inner.on_fault(fault)
+    overruns[#overruns + 1] = past.overrun_in(fault, inner.core.steps())
+    return on_fault(fault)
+  end
   if traced then inner.core.set_tracer(function(record) host("trace", record) end) end
   if settings.instrument then
     instrument = require("wits.run.instruments." .. settings.instrument).attach(world)
@@ -80,6 +86,11 @@ end
 
 ---@param event wits.InputEvent
 local function apply(event)
+  if event.overrun then
+    local halted, message = pcall(past.halt, world, event.overrun)
+    if not halted then table.insert(faults, (select(2, problem(message)))) end
+    return
+  end
   if event.edit then return edits.apply(world, event) end
   if not event.key then
     return world:point(sight.within_world(event.x), sight.within_world(event.y), event.down)
@@ -100,11 +111,11 @@ end
 
 ---Stops early after a tick with a fault, or in which the scene finished.
 ---@param ticks integer
----@param input? table<any, wits.InputEvent>
+---@param input? wits.InputEvent[]
 ---@param smooth? boolean whether to prepare for pictures between the last two ticks
 ---@return wits.RunStatus
 function requests.advance(ticks, input, smooth)
-  for _, event in pairs(input or {}) do
+  for _, event in ipairs(input or {}) do
     apply(event)
   end
   if ticks > 0 then
@@ -115,6 +126,7 @@ function requests.advance(ticks, input, smooth)
   end
   local status = inner.core.status() --[[@as wits.RunStatus]]
   status.ticks, status.faults, faults = world:ticks(), faults, {}
+  status.overruns, overruns = overruns, {}
   return status
 end
 
@@ -131,6 +143,9 @@ end
 ---@param file string as messages name it
 ---@return string?
 function requests.source(file) return inner.scene:source(file) end
+
+---@param name string one of past.requests
+function requests.past(name, ...) return past.requests[name](world, ...) end
 
 function requests.picture(options) return sight.picture(world, options) end
 

@@ -27,9 +27,10 @@ typedef struct run {
     wits_trace stuck_at;
 } run;
 
+/* The bytes are not Lua's, whose collector would let as much again pile up as garbage. */
 typedef struct snapshot {
     size_t size;
-    char bytes[];
+    char *bytes; /* NULL once it is freed */
 } snapshot;
 
 static run *check_idle_run(lua_State *L) {
@@ -179,24 +180,29 @@ static int run_limit(lua_State *L) {
 static int run_snapshot(lua_State *L) {
     const run *self = check_sound_run(L);
     if (!self->arena) return 0;
-    size_t size = wits_arena_save(self->arena, NULL, 0);
-    lua_settop(L, 2);
-    snapshot *copy = lua_isnoneornil(L, 2) ? NULL : luaL_checkudata(L, 2, SNAPSHOT);
-    if (!copy || lua_rawlen(L, 2) < sizeof *copy + size) {
-        /* One that is being written over and over will go on growing. */
-        copy = lua_newuserdatauv(L, sizeof *copy + size + (copy ? size / 4 : 0), 1);
-        luaL_setmetatable(L, SNAPSHOT);
-    }
+    snapshot *copy = lua_newuserdatauv(L, sizeof *copy, 1);
+    *copy = (snapshot){.size = wits_arena_save(self->arena, NULL, 0)};
+    luaL_setmetatable(L, SNAPSHOT);
     lua_pushvalue(L, 1);
     lua_setiuservalue(L, -2, 1);
-    copy->size = wits_arena_save(self->arena, copy->bytes, size);
-    lua_pushinteger(L, (lua_Integer)size);
+    copy->bytes = malloc(copy->size);
+    if (!copy->bytes) return 0;
+    wits_arena_save(self->arena, copy->bytes, copy->size);
+    lua_pushinteger(L, (lua_Integer)copy->size);
     return 2;
+}
+
+static int snapshot_free(lua_State *L) {
+    snapshot *copy = luaL_checkudata(L, 1, SNAPSHOT);
+    free(copy->bytes);
+    copy->bytes = NULL;
+    return 0;
 }
 
 static int run_restore(lua_State *L) {
     run *self = check_idle_run(L);
     const snapshot *copy = luaL_checkudata(L, 2, SNAPSHOT);
+    luaL_argcheck(L, copy->bytes, 2, "the snapshot was freed");
     lua_getiuservalue(L, 2, 1);
     luaL_argcheck(L, lua_rawequal(L, 1, -1), 2, "a snapshot of another run");
     wits_arena_restore(self->arena, copy->bytes, copy->size);
@@ -214,6 +220,11 @@ static int run_close(lua_State *L) {
     return 0;
 }
 
+static int run_mute(lua_State *L) {
+    wits_watch_here()->muted = lua_toboolean(L, 1);
+    return 0;
+}
+
 int wits_open_run(lua_State *L) {
     static const luaL_Reg methods[] = {{"request", run_request},
                                        {"wrecked", run_wrecked},
@@ -222,8 +233,13 @@ int wits_open_run(lua_State *L) {
                                        {"restore", run_restore},
                                        {"close", run_close},
                                        {NULL, NULL}};
-    static const luaL_Reg functions[] = {{"open", run_open}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"open", run_open}, {"mute", run_mute}, {NULL, NULL}};
+    static const luaL_Reg snapshot_methods[] = {
+        {"free", snapshot_free}, {"__gc", snapshot_free}, {NULL, NULL}};
     luaL_newmetatable(L, SNAPSHOT);
+    luaL_setfuncs(L, snapshot_methods, 0);
+    lua_pushvalue(L, -1);
+    lua_setfield(L, -2, "__index");
     luaL_newmetatable(L, RUN);
     lua_pushcfunction(L, run_close);
     lua_setfield(L, -2, "__gc");

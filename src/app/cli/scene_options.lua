@@ -49,7 +49,9 @@ function scene_options.declare(parser)
     :convert(arguments.assignment("--set"))
 end
 
-local function check_scene(path)
+---@param path string
+---@return string path
+function scene_options.check_scene(path)
   local mode = lfs.attributes(path, "mode")
   if not mode then status.fail(status.USAGE, "there is no scene '%s'", path) end
   if mode == "directory" and not lfs.attributes(path .. "/main.lua") then
@@ -86,7 +88,7 @@ function scene_options.settings(options)
     set[assignment[1]] = assignment[2]
   end
   return {
-    scene = check_scene(options.scene),
+    scene = scene_options.check_scene(options.scene),
     seed = options.seed,
     threads = options.threads,
     path = options.path,

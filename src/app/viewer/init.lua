@@ -206,7 +206,6 @@ function Viewer:frame()
   if session:was_edited(self.now) then self:loaded(session:reload()) end
   self:pause_on_faults()
 
-  session:keep_checkpoint()
   local edits = self.controls:take_edits()
   if edits[1] then
     self.breakpoints:post()

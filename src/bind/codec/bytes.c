@@ -116,3 +116,11 @@ int wits_codec_decompress(lua_State *L) {
     luaL_pushresultsize(&buffer, size);
     return 1;
 }
+
+int wits_codec_crc32(lua_State *L) {
+    size_t length;
+    const char *bytes = luaL_checklstring(L, 1, &length);
+    uLong before = (uint32_t)luaL_checkinteger(L, 2);
+    lua_pushinteger(L, (lua_Integer)crc32_z(before, (const Bytef *)bytes, length));
+    return 1;
+}

@@ -13,6 +13,7 @@ int wits_codec_xml(lua_State *L);
 int wits_codec_csv(lua_State *L);
 int wits_codec_base64(lua_State *L);
 int wits_codec_decompress(lua_State *L);
+int wits_codec_crc32(lua_State *L);
 int wits_codec_index(lua_State *L);
 int wits_codec_paint(lua_State *L);
 

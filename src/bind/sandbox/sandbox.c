@@ -99,6 +99,7 @@ static int print(lua_State *L) {
     }
     luaL_addchar(&line, '\n');
     wits_watch *watch = wits_watch_here();
+    if (watch->muted) return 0;
     wits_watch_count(&watch->write, 1);
     (void)fwrite(luaL_buffaddr(&line), 1, luaL_bufflen(&line), stdout);
     (void)fflush(stdout);

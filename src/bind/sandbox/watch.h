@@ -36,6 +36,7 @@ typedef struct wits_watch {
     size_t memory;
     atomic_int alarms;
     bool enrolled;
+    bool muted;       /* scripts print nothing: the host is running their past again */
     char verdict[96]; /* why the script is being stopped; empty until it is */
     wits_trace trace;
     void (*on_stuck)(void *context);

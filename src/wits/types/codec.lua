@@ -55,6 +55,11 @@ function codec.base64(text) end
 ---@return string? why
 function codec.decompress(bytes, method, most) end
 
+---@param bytes string
+---@param before integer the CRC of what came before them; 0 for nothing
+---@return integer
+function codec.crc32(bytes, before) end
+
 ---Joins chunks of Tiled's tile numbers into one grid of places in a palette, with 0 for no tile.
 ---@param chunks wits.map.Grid[]
 ---@param extent wits.map.Extent

@@ -25,6 +25,11 @@ function packing.as_shown(world, look, ...) end
 function packing.routes(world, most) end
 
 ---@param world wits.World
+---@param most integer agents
+---@return string places the id, x and y of each visible agent by id, packed as "I4ff"
+function packing.places(world, most) end
+
+---@param world wits.World
 ---@return integer
 function packing.walls_hash(world) end
 

@@ -1,6 +1,10 @@
 ---@meta wits.run
 
 ---@class wits.Snapshot
+local Snapshot = {}
+
+---Gives its memory back now, as the collector does not know how much it holds.
+function Snapshot:free() end
 
 ---A Lua state in an arena. Only plain data goes in or out, as copies.
 ---@class wits.Run
@@ -20,11 +24,10 @@ function Run:wrecked() end
 ---@param bytes number
 function Run:limit(bytes) end
 
----Gives nothing under WITS_MALLOC=1.
----@param spare? wits.Snapshot one that may be overwritten
+---Gives nothing under WITS_MALLOC=1, or with no memory for it.
 ---@return wits.Snapshot? snapshot
 ---@return integer? bytes
-function Run:snapshot(spare) end
+function Run:snapshot() end
 
 ---@param snapshot wits.Snapshot
 function Run:restore(snapshot) end
@@ -38,5 +41,9 @@ local run = {}
 ---@param services table<string, function> what `require "wits.run.host"(name, ...)` reaches
 ---@return wits.Run
 function run.open(library, module, services) end
+
+---Whether to drop what scripts print, in any run.
+---@param muted boolean
+function run.mute(muted) end
 
 return run

@@ -13,6 +13,10 @@ function system.sleep(seconds) end
 ---@param value string
 function system.setenv(name, value) end
 
+---Such as "Linux x86_64".
+---@return string
+function system.platform() end
+
 ---From now on Ctrl-C, SIGTERM and a closed pipe only make `system.signal` answer.
 function system.catch_signals() end
 

@@ -1,14 +1,11 @@
 local Session = require "wits.app.session"
 local Trace = require "wits.app.trace"
 local arguments = require "wits.app.cli.arguments"
-local json = require "wits.app.json"
 local log = require "wits.app.log"
+local running = require "wits.app.cli.running"
 local scene_options = require "wits.app.cli.scene_options"
 local status = require "wits.app.status"
 local system = require "wits.platform.system"
-local windows = require "wits.platform.window"
-
-local STRETCH = 0.02 -- seconds of headless running between looks at Ctrl-C
 
 local function declare(parser)
   scene_options.declare(parser)
@@ -32,38 +29,12 @@ local function declare(parser)
     :option("--trace", "Write what the brains do as JSON Lines; - is standard output.")
     :argname("FILE")
     :convert(arguments.output("--trace"))
+  parser
+    :option("--record", "Write a recording as the run goes, for 'wits replay'.")
+    :argname("FILE")
+    :convert(arguments.output("--record"))
   parser:flag("--transitions", "Print a line for each transition.")
   parser:flag("--profile", "End with the time taken by each phase, state and callback.")
-end
-
----@param session wits.Session
-local function run_headless(session)
-  local ticks = 1
-  while not (session:is_over() or session.faults[1] or system.signal()) do
-    local start = system.clock()
-    session:advance(ticks)
-    ticks = system.clock() - start < STRETCH and ticks * 2 or math.max(1, ticks // 2)
-  end
-end
-
----@param session wits.Session
----@return wits.Viewer
-local function run_in_window(session)
-  local Viewer, Stage = require "wits.app.viewer", require "wits.app.viewer.stage"
-  local title = require("wits.app.unicode").mend(session.settings.scene) .. " - wits"
-  local window <close>, reason = windows.open(title, Stage.WIDTH, Stage.HEIGHT)
-  if not window then status.fail(status.FAULT, "cannot open a window: %s", reason) end
-  local viewer = Viewer.new(session, window --[[@as wits.Window]])
-  viewer:run()
-  return viewer
-end
-
----@param viewer? wits.Viewer
-local function take_screenshot(path, session, viewer)
-  local stage = viewer and viewer.stage or require("wits.app.viewer.stage").new()
-  stage.selected = session.faults[1] and session.faults[1].agent or stage.selected
-  local saved, reason = stage:photograph(session, path, viewer and select(3, viewer.screen:size()))
-  if not saved then status.fail(status.FAULT, "cannot write the screenshot: %s", reason) end
 end
 
 ---@param session wits.Session
@@ -72,49 +43,41 @@ local function print_profile(session)
   require "wits.app.profile"(io.stderr, session:consult "read", session.status.steps)
 end
 
-local function print_result(result)
-  result.report = json.sorted(result.report)
-  local line = json.encode(json.object(result, { "ticks", "hash", "transitions", "report" }))
-  status.check_written("the results", io.stdout:write(line, "\n"))
-  status.check_written("the results", io.stdout:flush())
-end
-
----Ctrl-C is how a run with no length ends, but one that it cuts short must not pass for whole.
-local function status_of_ending(session)
-  local signal, closed_pipe = system.signal()
-  if signal and not closed_pipe and session.length and not session:is_over() then
-    return 128 + signal
-  end
-  return status.FINE
+---@param session wits.Session
+local function start_recording(session, path)
+  local timeline = session.timeline --[[@as wits.Timeline]]
+  local started, reason = timeline:start_recording(path)
+  if not started then status.fail(status.FAULT, "%s", reason) end
 end
 
 local function execute(options)
   local settings = scene_options.settings(options)
   settings.instrument = options.profile and "profile" or nil
   settings.interactive = not options.headless
-  if not (options.headless or windows.available()) then
-    status.fail(status.USAGE, "there is no display for a window; add --headless to run without one")
-  end
+  if not options.headless then running.need_display() end
   system.catch_signals()
   local trace = (options.trace or options.transitions)
     and Trace.new(options.trace, options.transitions)
-  local session <close> = Session.open(settings, trace or nil)
+  local session <close> = Session.open(settings, trace or nil, options.record and true)
+  if options.record then start_recording(session, options.record) end
   session.length = options.ticks or options.seconds and session:ticks_in(options.seconds)
 
   local viewer
   if options.headless then
-    run_headless(session)
+    running.headless(session)
   else
-    viewer = run_in_window(session)
+    viewer = running.in_window(session)
   end
+  local recorded = not session.timeline or session.timeline:stop_recording()
   if options.profile then print_profile(session) end
-  if options.screenshot then take_screenshot(options.screenshot, session, viewer) end
+  if options.screenshot then running.take_screenshot(options.screenshot, session, viewer) end
   local faulted = session.faults[1] or viewer and viewer.fault
   local result = options.json and not faulted and session:result()
-  if result then print_result(result) end
+  if result then running.print_result(result) end
 
   if session.faults[1] then log.faults(session.faults) end
-  return (faulted or session.faults[1]) and status.FAULT or status_of_ending(session)
+  if faulted or session.faults[1] or not recorded then return status.FAULT end
+  return running.status_of_ending(session)
 end
 
 ---@type wits.Command

@@ -1,0 +1,71 @@
+-- What `run` and `replay` have in common: driving a session, and what is written at its end.
+local json = require "wits.app.json"
+local status = require "wits.app.status"
+local system = require "wits.platform.system"
+local windows = require "wits.platform.window"
+
+local STRETCH = 0.02 -- seconds of headless running between looks at Ctrl-C
+
+local running = {}
+
+function running.need_display()
+  if windows.available() then return end
+  status.fail(status.USAGE, "there is no display for a window; add --headless to run without one")
+end
+
+---Runs to the end, a fault or a signal.
+---@param session wits.Session
+function running.headless(session)
+  local ticks = 1
+  while not (session:is_over() or session.faults[1] or system.signal()) do
+    local start = system.clock()
+    session:advance(ticks)
+    ticks = system.clock() - start < STRETCH and ticks * 2 or math.max(1, ticks // 2)
+  end
+end
+
+---@param session wits.Session
+---@param prepare? fun(viewer: wits.Viewer)
+---@return wits.Viewer
+function running.in_window(session, prepare)
+  local Viewer, Stage = require "wits.app.viewer", require "wits.app.viewer.stage"
+  local title = require("wits.app.unicode").mend(session.settings.scene) .. " - wits"
+  local window <close>, reason = windows.open(title, Stage.WIDTH, Stage.HEIGHT)
+  if not window then status.fail(status.FAULT, "cannot open a window: %s", reason) end
+  local viewer = Viewer.new(session, window --[[@as wits.Window]])
+  if prepare then prepare(viewer) end
+  viewer:run()
+  return viewer
+end
+
+---@param path string
+---@param session wits.Session
+---@param viewer? wits.Viewer
+function running.take_screenshot(path, session, viewer)
+  local stage = viewer and viewer.stage or require("wits.app.viewer.stage").new()
+  stage.selected = session.faults[1] and session.faults[1].agent or stage.selected
+  local saved, reason = stage:photograph(session, path, viewer and select(3, viewer.screen:size()))
+  if not saved then status.fail(status.FAULT, "cannot write the screenshot: %s", reason) end
+end
+
+---@param result table
+function running.print_result(result)
+  result.report = json.sorted(result.report)
+  local order = { "ticks", "hash", "transitions", "report", "difference" }
+  local line = json.encode(json.object(result, order))
+  status.check_written("the results", io.stdout:write(line, "\n"))
+  status.check_written("the results", io.stdout:flush())
+end
+
+---Ctrl-C is how a run with no length ends, but one that it cuts short must not pass for whole.
+---@param session wits.Session
+---@return integer
+function running.status_of_ending(session)
+  local signal, closed_pipe = system.signal()
+  if signal and not closed_pipe and session.length and not session:is_over() then
+    return 128 + signal
+  end
+  return status.FINE
+end
+
+return running

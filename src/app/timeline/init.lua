@@ -1,0 +1,231 @@
+-- A run with a past: it can go back, play what happened, and carry on or redo from there.
+local Live = require "wits.app.timeline.live"
+local Player = require "wits.app.timeline.player"
+local Recorder = require "wits.app.recording.recorder"
+local Redo = require "wits.app.timeline.redo"
+local Survey = require "wits.app.timeline.survey"
+local Take = require "wits.app.timeline.take"
+
+---@class wits.Timeline
+---@field session wits.Session
+---@field player wits.Player
+---@field live wits.Live
+---@field sealed? boolean whether it is a recording, to which nothing can be added
+---@field recorder? wits.Recorder
+---@field pin? wits.Survey from the pinned step on
+---@field redo? wits.Redo the latest
+---@field private keys table<string, true> those that the user holds
+---@field private pointer? wits.InputEvent as the run last heard of it
+---@field private heard? wits.Take the take whose end has heard of the keys and the pointer
+local Timeline = {}
+Timeline.__index = Timeline
+
+---@param session wits.Session
+---@param recording? wits.Take
+---@return wits.Timeline
+function Timeline.new(session, recording)
+  local player = Player.new(session, recording or Take.new(session.settings))
+  local self = { session = session, player = player, keys = {}, sealed = recording ~= nil }
+  self.live = Live.new(session, player)
+  return setmetatable(self, Timeline)
+end
+
+---@return wits.Take
+function Timeline:take() return self.player.take end
+
+---@return boolean
+function Timeline:is_past()
+  local take = self.player.take
+  return self.session.status.steps < take.length or self.player.count < #take.entries
+end
+
+---@private
+function Timeline:record()
+  if self.recorder then self.recorder:follow(self.player.take) end
+end
+
+---@return wits.Problem?
+function Timeline:restart()
+  if self.sealed then return self.player:load(self.player.take) end
+  local problem = self.live:start(self.session.settings)
+  if problem then return problem end
+  self.pin, self.redo = self.pin and self.pin.from == 0 and Survey.new(0) or nil, nil
+  self:record()
+end
+
+---@param step integer it is kept within the take
+function Timeline:jump(step)
+  local player, take = self.player, self.player.take
+  if not self:is_past() then player:keep() end
+  player:seek(take, step >= take.length and take:ending() or take:arrival(math.max(step, 0)))
+  self.heard = nil
+end
+
+---Drops all that came after this moment, so that the run can go another way.
+---@private
+function Timeline:branch()
+  local player, step = self.player, self.session.status.steps
+  player.take = player.take:branch(player:moment())
+  player.snapshots:prune(player.take)
+  self.pin, self.redo = self.pin and self.pin.from <= step and Survey.new(self.pin.from) or nil, nil
+end
+
+---Goes on live from a moment of the past, with the scripts as they are now.
+function Timeline:resume()
+  if self.sealed or not self:is_past() then return end
+  local reloads = #self.player.take.reloads
+  self:branch()
+  if #self.player.take.reloads < reloads then
+    local _, problem = self.live:reload()
+    if problem then self.session:add_fault(problem) end
+  end
+  self:record()
+end
+
+---Whether the user means to change the past. Chords and clicks are for the viewer.
+local function interferes(event, steps)
+  local is_modifier = event.key and (event.key:find("^left .") or event.key:find("^right ."))
+  return event.edit or steps > 0 and event.key and event.down and not is_modifier
+end
+
+---What the end of the take has yet to hear: keys that changed while the run was elsewhere, and the
+---input, less a pointer that has not moved.
+---@private
+---@param input wits.InputEvent[]
+---@return wits.InputEvent[]
+function Timeline:news(input)
+  local news, take = {}, self.player.take
+  if self.heard ~= take then
+    local held = take:held_keys()
+    for key in pairs(held) do
+      if not self.keys[key] then table.insert(news, { key = key, down = false }) end
+    end
+    for key in pairs(self.keys) do
+      if not held[key] then table.insert(news, { key = key, down = true }) end
+    end
+    self.heard, self.pointer = take, nil
+  end
+  for _, event in ipairs(input) do
+    local last, is_pointer = self.pointer, not (event.edit or event.key)
+    local is_old = last and last.x == event.x and last.y == event.y and last.down == event.down
+    if not (is_pointer and is_old) then table.insert(news, event) end
+    if is_pointer then self.pointer = event end
+  end
+  return news
+end
+
+---@private
+function Timeline:play(steps)
+  local take, step = self.player.take, self.session.status.steps + steps
+  self.heard = nil
+  if steps == 0 and step < take.length then return end
+  self.player:run_to(step >= take.length and take:ending() or take:arrival(step))
+end
+
+---In the past this plays what happened, until the input interferes.
+---@param steps integer
+---@param input wits.InputEvent[]
+function Timeline:advance(steps, input)
+  for _, event in ipairs(input) do
+    if interferes(event, steps) then self:resume() end
+  end
+  if self.sealed or self:is_past() then
+    self:play(steps)
+  else
+    local pin = self.pin
+    local is_surveyed = pin and pin.reached >= self.session.status.steps - 1
+    local breakdown = self.live:extend(steps, self:news(input), is_surveyed and pin or nil)
+    if breakdown then
+      self.heard = nil
+      self.session:add_fault(breakdown)
+    end
+    self:record()
+  end
+  for _, event in ipairs(input) do
+    if event.key and not event.edit then self.keys[event.key] = event.down or nil end
+  end
+end
+
+---Makes each save a redo from this step, or with none stops that.
+---@param step? integer
+function Timeline:set_pin(step)
+  local pin = step and Survey.new(step)
+  self.pin, self.redo = pin, nil
+  if pin then self.player:aside(function() pin:complete(self.player, self.session) end) end
+end
+
+---Where a save takes effect: at the pin, before a fault that the run stands on, or else here.
+---@private
+---@return integer step
+function Timeline:step_to_redo_from()
+  local step = self.session.status.steps
+  if self.player.take.faults[step] then step = math.max(step - 1, 0) end
+  return math.min(step, self.pin and self.pin.from or step)
+end
+
+---@param redo wits.Redo
+---@return string
+local function describe(redo, steps)
+  local ticks = ("%d tick%s"):format(steps, steps == 1 and "" or "s")
+  local outcome = redo.difference and "first difference at " .. redo.difference.text
+  return ("%s; redid %s: %s"):format(redo.summary, ticks, outcome or "nothing differs")
+end
+
+---Runs the take again from a step, with the scripts on disk. The run comes back to the step that it
+---is at, or stops at the first fault.
+---@param from integer
+---@return string? summary
+---@return wits.Problem?
+function Timeline:redo_from(from)
+  local session, pin, step = self.session, self.pin, self.session.status.steps
+  local redo, problem = Redo.run(self, pin and pin.from == from and pin or Survey.new(from))
+  self.player.snapshots:prune(self.player.take)
+  if not redo then return nil, problem end
+  self.redo, self.pin = redo, pin and (pin.from == from and redo.after or Survey.new(pin.from))
+  self:record()
+  self:jump(redo.fault and redo.fault.step or step)
+  for _, fault in ipairs(redo.fault and redo.fault.problems or {}) do
+    table.insert(session.faults, fault)
+  end
+  return describe(redo, self.player.take.length - from)
+end
+
+---@return string? summary
+---@return wits.Problem?
+function Timeline:reload()
+  local from, take = self:step_to_redo_from(), self.player.take
+  if from < take.length or from == 0 and (self.pin or take.faults[0]) then
+    return self:redo_from(from)
+  end
+  local summary, problem = self.live:reload()
+  self:record()
+  return summary, problem
+end
+
+---Puts the run back where it was, after a request broke down.
+function Timeline:recover()
+  local player = self.player
+  player.spoilt = true
+  player:seek(player.take, player:moment())
+end
+
+---Writes the take so far, and from now on all that happens to it.
+---@param path string
+---@return true?, string? reason
+function Timeline:start_recording(path)
+  local recorder, reason = Recorder.open(path, self.player.take)
+  self.recorder = recorder
+  return recorder and true, reason
+end
+
+---Ends any recording.
+---@return boolean whole whether all of it was written
+function Timeline:stop_recording()
+  local recorder = self.recorder
+  if not recorder then return true end
+  if not self:is_past() then self.live:add_hash() end
+  self.recorder = nil
+  return recorder:finish(self.player.take)
+end
+
+return Timeline

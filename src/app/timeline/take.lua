@@ -1,0 +1,165 @@
+-- One course of a run: all that entered it, in order, which is enough to run it again.
+-- Time is counted in steps, which unlike ticks go on under `world:pause`.
+
+---It entered the run after `step` steps. docs/recordings.md has the fields of each kind.
+---@class wits.Entry
+---@field kind "file"|"start"|"key"|"pointer"|"edit"|"overrun"|"reload"|"hash"
+---@field step integer
+---@field [string] any
+
+---A point in a take: after `step` steps and the first `count` entries, of which `last` is the last.
+---@alias wits.Moment { step: integer, count: integer, last: wits.Entry }
+
+---@class wits.Take
+---@field settings wits.SceneSettings
+---@field entries wits.Entry[]
+---@field length integer steps
+---@field start integer the position of the "start" entry
+---@field reloads integer[] their steps
+---@field faults table<integer, true> by step, as far as it has been run
+---@field private versions table<string, integer[]> the positions of each path's "file" entries
+---@field private pauses { tick: integer, lag: integer }[] after `tick`, steps lead ticks by `lag`
+local Take = {}
+Take.__index = Take
+
+local PLAYED = { key = true, pointer = true, edit = true }
+
+---@param settings wits.SceneSettings
+---@return wits.Take
+function Take.new(settings)
+  local self = { settings = settings, entries = {}, length = 0, versions = {} }
+  self.reloads, self.faults, self.pauses = {}, {}, { { tick = -1, lag = 0 } }
+  return setmetatable(self, Take)
+end
+
+---Whether it is the user's doing, rather than the scripts' or the clock's.
+---@param entry wits.Entry
+---@return boolean
+function Take.is_input(entry) return PLAYED[entry.kind] or false end
+
+---@param entry wits.Entry input, or an overrun
+---@return wits.InputEvent
+function Take.event_of(entry)
+  if entry.kind == "overrun" then return { overrun = entry } end
+  return entry.edit or entry --[[@as wits.InputEvent]]
+end
+
+---@param event wits.InputEvent
+---@param step integer
+---@return wits.Entry
+function Take.entry_of(event, step)
+  if event.overrun then return event.overrun end
+  if event.edit then return { step = step, kind = "edit", edit = event } end
+  if event.key then return { step = step, kind = "key", key = event.key, down = event.down } end
+  return { step = step, kind = "pointer", x = event.x, y = event.y, down = event.down }
+end
+
+---@param entry wits.Entry
+function Take:add(entry)
+  local position = #self.entries + 1
+  self.entries[position], self.length = entry, math.max(self.length, entry.step)
+  if entry.kind == "file" then
+    self.versions[entry.path] = self.versions[entry.path] or {}
+    table.insert(self.versions[entry.path], position)
+  elseif entry.kind == "reload" then
+    table.insert(self.reloads, entry.step)
+  elseif entry.kind == "start" then
+    self.start = position
+  end
+end
+
+---A file as the run knew it after `count` entries.
+---@param path string
+---@param count integer
+---@return wits.Entry?
+function Take:file(path, count)
+  local positions = self.versions[path] or {}
+  for i = #positions, 1, -1 do
+    if positions[i] <= count then return self.entries[positions[i]] end
+  end
+end
+
+---@param step integer
+---@param count integer
+---@return wits.Moment
+function Take:moment(step, count) return { step = step, count = count, last = self.entries[count] } end
+
+---The moment when the run had just made that many steps.
+---@param step integer
+---@return wits.Moment
+function Take:arrival(step)
+  local low, high = self.start, #self.entries
+  while low < high do
+    local middle = (low + high + 1) // 2
+    if self.entries[middle].step < step then
+      low = middle
+    else
+      high = middle - 1
+    end
+  end
+  return self:moment(step, low)
+end
+
+---@return wits.Moment
+function Take:ending() return self:moment(self.length, #self.entries) end
+
+---Takes that branched from one another share their entries, and so their moments, up to there.
+---@param moment wits.Moment
+---@return boolean
+function Take:passes(moment)
+  local following = self.entries[moment.count + 1]
+  return self.entries[moment.count] == moment.last
+    and moment.step <= (following and following.step or self.length)
+end
+
+---A new take that is the same up to a moment, and ends there.
+---@param moment wits.Moment
+---@return wits.Take
+function Take:branch(moment)
+  local branch = Take.new(self.settings)
+  for position = 1, moment.count do
+    branch:add(self.entries[position])
+  end
+  branch.length = moment.step
+  for step in pairs(self.faults) do
+    branch.faults[step] = step <= moment.step or nil
+  end
+  for i, pause in ipairs(self.pauses) do
+    if pause.tick + pause.lag <= moment.step then
+      branch.pauses[i] = { tick = pause.tick, lag = pause.lag }
+    end
+  end
+  return branch
+end
+
+---@return table<string, true> keys that are down at its end
+function Take:held_keys()
+  local held = {}
+  for _, entry in ipairs(self.entries) do
+    if entry.kind == "key" then held[entry.key] = entry.down or nil end
+  end
+  return held
+end
+
+---Learns of faults and pauses from a stretch of running.
+---@param before wits.RunStatus
+---@param after wits.RunStatus
+function Take:witness(before, after)
+  if after.faults[1] then self.faults[after.steps] = true end
+  local latest, lag = self.pauses[#self.pauses], after.steps - after.ticks
+  if lag <= latest.lag then return end
+  local tick = after.paused and after.ticks or before.ticks
+  self.pauses[#self.pauses + (tick == latest.tick and 0 or 1)] = { tick = tick, lag = lag }
+end
+
+---@param tick integer
+---@return integer step in which that tick ran
+function Take:step_of(tick)
+  local i = #self.pauses
+  while self.pauses[i].tick >= tick do
+    i = i - 1
+  end
+  return tick + self.pauses[i].lag
+end
+
+return Take

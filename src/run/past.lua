@@ -1,0 +1,116 @@
+-- What a timeline asks of a run.
+local packing = require "wits.run.packing"
+local worlds = require "wits.world"
+
+---@class wits.Overrun
+---@field step integer
+---@field agent? integer none for the scene's `update`
+---@field message string
+---@field traceback string
+
+---@alias wits.Headcount { name: string?, states: string, x: number, y: number, hash: integer }
+---@alias wits.Census { step: integer, tick: integer, agents: table<integer, wits.Headcount> }
+
+local past = {}
+
+---@param world wits.World
+---@param id integer
+---@return wits.Agent?
+function past.agent(world, id)
+  for _, agent in ipairs(world:agents()) do
+    if agent.id == id then return agent end
+  end
+end
+
+---@param fault wits.Fault
+---@param step integer
+---@return wits.Overrun? overrun if that is what the fault was
+function past.overrun_in(fault, step)
+  if not fault.message:find("script ran too long: ", 1, true) then return nil end
+  local agent = fault.agent and fault.agent.id
+  return { step = step, agent = agent, message = fault.message, traceback = fault.traceback }
+end
+
+---Has the fault of an overrun happen before its tick, with no script running into the clock.
+---@param world wits.World
+---@param overrun wits.Overrun
+function past.halt(world, overrun)
+  local inner, agent = worlds.inner(world), overrun.agent and past.agent(world, overrun.agent)
+  local on_fault = inner.on_fault --[[@as function]]
+  local function tell(fault)
+    fault.message, fault.traceback = overrun.message, overrun.traceback
+    fault.tick = world:ticks() + 1
+    return on_fault(fault)
+  end
+  if not overrun.agent then
+    inner.core.set_update(nil)
+    return inner.core.perform("on_fault", tell, {})
+  end
+  if not (agent and agent:state()) then return end
+  inner.on_fault = tell
+  local halted, reason = pcall(inner.core.halt, agent, "")
+  inner.on_fault = on_fault
+  if not halted then error(reason, 0) end
+end
+
+---Each of these is a request, and gets the world first.
+past.requests = {}
+
+---@param world wits.World
+function past.requests.hash(world) return world:hash() end
+
+past.requests.places = packing.places
+
+---@param world wits.World
+---@return wits.Census
+function past.requests.census(world)
+  local core, agents = worlds.inner(world).core, {}
+  for _, agent in ipairs(world:agents()) do
+    local x, y = agent:position()
+    agents[agent.id] = {
+      name = type(agent.name) == "string" and agent.name or nil,
+      states = table.concat(agent:states(), " + "),
+      x = x,
+      y = y,
+      hash = core.hash_of(agent),
+    }
+  end
+  return { step = core.steps(), tick = world:ticks(), agents = agents }
+end
+
+---@class wits.Biography
+---@field name? string
+---@field is_first boolean whether `world:find` gives it for that name
+---@field position integer in `world:agents()`
+---@field states string[]
+---@field history { tick: integer, from: string, to: string }[]
+---@field since integer the tick when it entered its state
+
+---@param world wits.World
+---@param id integer
+---@return wits.Biography?
+function past.requests.biography(world, id)
+  for position, agent in ipairs(world:agents()) do
+    if agent.id == id then
+      local name = type(agent.name) == "string" and agent.name or nil
+      local seconds = agent:state() and agent:time_in_state() or 0
+      return {
+        name = name,
+        is_first = name ~= nil and world:find(name) == agent,
+        position = position,
+        states = agent:states(),
+        history = agent:history(),
+        since = world:ticks() - math.floor(seconds / worlds.inner(world).core.status().tick + 0.5),
+      }
+    end
+  end
+end
+
+---@param world wits.World
+---@return table<string, any> params those that the command line set, as values
+function past.requests.overrides(world)
+  local options = worlds.inner(world).scene.options
+  return options.params
+end
+
+return past
