@@ -200,7 +200,7 @@ describe("a file that is not as it was written", function()
     for expected, change in pairs {
       ["its 'seed' is not valid"] = function(each) each.seed = "1" end,
       ["it is out of order"] = function(each) each.step = each.step == 120 and 3 or each.step end,
-      ["its kind is unknown"] = function(each) each.kind = each.hash and "teleport" or each.kind end,
+      ["its kind is unknown"] = function(each) each.kind = each.hash and "warp" or each.kind end,
       ["it keeps more"] = function(each)
         return each.hash and { step = 0, kind = "rewind", keep = 99 }
       end,

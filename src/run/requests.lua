@@ -13,7 +13,8 @@ local transcript = require "wits.run.transcript"
 local worlds = require "wits.world"
 
 ---An edit, an overrun to repeat, a key, or else the pointer in metres.
----@alias wits.InputEvent { key: string?, x: number?, y: number?, down: boolean }|wits.Edit|{ overrun: table }
+---@alias wits.InputEvent wits.Edit|{ overrun: table }|wits.Control
+---@alias wits.Control { key: string?, x: number?, y: number?, down: boolean }
 
 ---@class wits.RunStatus: wits.Status
 ---@field ticks integer

@@ -133,13 +133,12 @@ function Timeline:advance(steps, input)
     self:play(steps)
   else
     local pin = self.pin
-    local is_surveyed = pin and pin.reached >= self.session.status.steps - 1
-    local breakdown = self.live:extend(steps, self:news(input), is_surveyed and pin or nil)
+    local survey = pin and pin.reached >= self.session.status.steps - 1 and pin or nil
+    local breakdown = self.live:extend(steps, self:news(input), survey, self.recorder)
     if breakdown then
       self.heard = nil
       self.session:add_fault(breakdown)
     end
-    self:record()
   end
   for _, event in ipairs(input) do
     if event.key and not event.edit then self.keys[event.key] = event.down or nil end

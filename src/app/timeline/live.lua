@@ -158,8 +158,9 @@ end
 ---@param steps integer
 ---@param input? wits.InputEvent[]
 ---@param survey? wits.Survey one that is to see every step
+---@param recorder? wits.Recorder
 ---@return wits.Problem? breakdown after which the run is as it was before that stretch
-function Live:extend(steps, input, survey)
+function Live:extend(steps, input, survey, recorder)
   local session = self.session
   local goal = session.status.steps + steps
   repeat
@@ -169,6 +170,7 @@ function Live:extend(steps, input, survey)
     local breakdown = self:stride(due - before.steps, input or {})
     if breakdown then return breakdown end
     if survey then survey:note(session) end
+    if recorder then recorder:follow(self.player.take) end
     local status = session.status
     input = nil
   until due == goal

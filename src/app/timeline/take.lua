@@ -82,7 +82,10 @@ end
 ---@param step integer
 ---@param count integer
 ---@return wits.Moment
-function Take:moment(step, count) return { step = step, count = count, last = self.entries[count] } end
+function Take:moment(step, count)
+  local last = self.entries[count]
+  return { step = step, count = count, last = last }
+end
 
 ---The moment when the run had just made that many steps.
 ---@param step integer

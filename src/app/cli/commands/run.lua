@@ -46,6 +46,7 @@ end
 ---@param session wits.Session
 local function start_recording(session, path)
   local timeline = session.timeline --[[@as wits.Timeline]]
+  if not session.settings.interactive then timeline.player.snapshots.budget = 0 end
   local started, reason = timeline:start_recording(path)
   if not started then status.fail(status.FAULT, "%s", reason) end
 end
