@@ -3,7 +3,6 @@ local Watcher = require "wits.app.watcher"
 local installation = require "wits.app.installation"
 local log = require "wits.app.log"
 local runs = require "wits.run"
-local system = require "wits.platform.system"
 require "wits.misuse" -- by which tracebacks tell the library's frames from a script's
 
 local disk = require("wits.scene.sources").disk
@@ -151,7 +150,7 @@ end
 ---Ends the command if the scene does not load.
 ---@param settings wits.SceneSettings
 ---@param trace? wits.Trace
----@param past? true|wits.Take whether to keep a timeline, as the window does; or a recording to play
+---@param past? true|wits.Take whether to keep a timeline, as in the window; or a recording to play
 ---@return wits.Session
 function Session.open(settings, trace, past)
   local self = { settings = settings, trace = trace, watcher = Watcher.new(disk.read), faults = {} }

@@ -1,5 +1,6 @@
 -- What a timeline asks of a run.
 local packing = require "wits.run.packing"
+local values = require "wits.run.values"
 local worlds = require "wits.world"
 
 ---@class wits.Overrun
@@ -12,15 +13,6 @@ local worlds = require "wits.world"
 ---@alias wits.Census { step: integer, tick: integer, agents: table<integer, wits.Headcount> }
 
 local past = {}
-
----@param world wits.World
----@param id integer
----@return wits.Agent?
-function past.agent(world, id)
-  for _, agent in ipairs(world:agents()) do
-    if agent.id == id then return agent end
-  end
-end
 
 ---@param fault wits.Fault
 ---@param step integer
@@ -35,7 +27,8 @@ end
 ---@param world wits.World
 ---@param overrun wits.Overrun
 function past.halt(world, overrun)
-  local inner, agent = worlds.inner(world), overrun.agent and past.agent(world, overrun.agent)
+  local inner = worlds.inner(world)
+  local agent = overrun.agent and inner.core.agent_with_id(overrun.agent)
   local on_fault = inner.on_fault --[[@as function]]
   local function tell(fault)
     fault.message, fault.traceback = overrun.message, overrun.traceback
@@ -67,8 +60,8 @@ function past.requests.census(world)
   local core, agents = worlds.inner(world).core, {}
   for _, agent in ipairs(world:agents()) do
     local x, y = agent:position()
-    agents[agent.id] = {
-      name = type(agent.name) == "string" and agent.name or nil,
+    agents[core.id_of(agent)] = {
+      name = values.name_of(agent),
       states = table.concat(agent:states(), " + "),
       x = x,
       y = y,
@@ -80,8 +73,7 @@ end
 
 ---@class wits.Biography
 ---@field name? string
----@field is_first boolean whether `world:find` gives it for that name
----@field position integer in `world:agents()`
+---@field findable boolean whether `world:find` gives it for that name
 ---@field states string[]
 ---@field history { tick: integer, from: string, to: string }[]
 ---@field since integer the tick when it entered its state
@@ -90,27 +82,32 @@ end
 ---@param id integer
 ---@return wits.Biography?
 function past.requests.biography(world, id)
-  for position, agent in ipairs(world:agents()) do
-    if agent.id == id then
-      local name = type(agent.name) == "string" and agent.name or nil
-      local seconds = agent:state() and agent:time_in_state() or 0
-      return {
-        name = name,
-        is_first = name ~= nil and world:find(name) == agent,
-        position = position,
-        states = agent:states(),
-        history = agent:history(),
-        since = world:ticks() - math.floor(seconds / worlds.inner(world).core.status().tick + 0.5),
-      }
-    end
-  end
+  local core = worlds.inner(world).core
+  local agent = core.agent_with_id(id)
+  if not agent then return nil end
+  local name, seconds = values.name_of(agent), agent:state() and agent:time_in_state() or 0
+  return {
+    name = name,
+    findable = name ~= nil and world:find(name) == agent,
+    states = agent:states(),
+    history = agent:history(),
+    since = world:ticks() - math.floor(seconds / core.status().tick + 0.5),
+  }
 end
 
 ---@param world wits.World
----@return table<string, any> params those that the command line set, as values
-function past.requests.overrides(world)
-  local options = worlds.inner(world).scene.options
-  return options.params
+---@param id integer
+---@return integer? tick the latest in which that agent's think was due
+function past.requests.last_think(world, id)
+  local inner = worlds.inner(world)
+  local agent = inner.core.agent_with_id(id)
+  if not (agent and agent:state()) then return nil end
+  local seconds = inner.brains.list[inner.core.machine_of(agent) + 1].machine.think or 0
+  local ticks = math.max(1, math.ceil(seconds / inner.core.status().tick - 1e-6))
+  return world:ticks() - (world:ticks() - id) % ticks
 end
+
+---This one spoils the run, which has to be restored after it.
+function past.requests.explain(world, id) return require "wits.run.explanation"(world, id) end
 
 return past

@@ -3,7 +3,7 @@ local Live = require "wits.app.timeline.live"
 local Player = require "wits.app.timeline.player"
 local Recorder = require "wits.app.recording.recorder"
 local Redo = require "wits.app.timeline.redo"
-local Survey = require "wits.app.timeline.survey"
+local Track = require "wits.app.timeline.track"
 local Take = require "wits.app.timeline.take"
 
 ---@class wits.Timeline
@@ -12,7 +12,7 @@ local Take = require "wits.app.timeline.take"
 ---@field live wits.Live
 ---@field sealed? boolean whether it is a recording, to which nothing can be added
 ---@field recorder? wits.Recorder
----@field pin? wits.Survey from the pinned step on
+---@field pin? wits.Track from the pinned step on
 ---@field redo? wits.Redo the latest
 ---@field private keys table<string, true> those that the user holds
 ---@field private pointer? wits.InputEvent as the run last heard of it
@@ -49,7 +49,7 @@ function Timeline:restart()
   if self.sealed then return self.player:load(self.player.take) end
   local problem = self.live:start(self.session.settings)
   if problem then return problem end
-  self.pin, self.redo = self.pin and self.pin.from == 0 and Survey.new(0) or nil, nil
+  self.pin, self.redo = self.pin and self.pin.from == 0 and Track.new(0) or nil, nil
   self:record()
 end
 
@@ -67,7 +67,7 @@ function Timeline:branch()
   local player, step = self.player, self.session.status.steps
   player.take = player.take:branch(player:moment())
   player.snapshots:prune(player.take)
-  self.pin, self.redo = self.pin and self.pin.from <= step and Survey.new(self.pin.from) or nil, nil
+  self.pin, self.redo = self.pin and self.pin.from <= step and Track.new(self.pin.from) or nil, nil
 end
 
 ---Goes on live from a moment of the past, with the scripts as they are now.
@@ -133,8 +133,8 @@ function Timeline:advance(steps, input)
     self:play(steps)
   else
     local pin = self.pin
-    local survey = pin and pin.reached >= self.session.status.steps - 1 and pin or nil
-    local breakdown = self.live:extend(steps, self:news(input), survey, self.recorder)
+    local track = pin and pin.reached >= self.session.status.steps - 1 and pin or nil
+    local breakdown = self.live:extend(steps, self:news(input), track, self.recorder)
     if breakdown then
       self.heard = nil
       self.session:add_fault(breakdown)
@@ -148,7 +148,7 @@ end
 ---Makes each save a redo from this step, or with none stops that.
 ---@param step? integer
 function Timeline:set_pin(step)
-  local pin = step and Survey.new(step)
+  local pin = step and Track.new(step)
   self.pin, self.redo = pin, nil
   if pin then self.player:aside(function() pin:complete(self.player, self.session) end) end
 end
@@ -177,10 +177,10 @@ end
 ---@return wits.Problem?
 function Timeline:redo_from(from)
   local session, pin, step = self.session, self.pin, self.session.status.steps
-  local redo, problem = Redo.run(self, pin and pin.from == from and pin or Survey.new(from))
+  local redo, problem = Redo.run(self, pin and pin.from == from and pin or Track.new(from))
   self.player.snapshots:prune(self.player.take)
   if not redo then return nil, problem end
-  self.redo, self.pin = redo, pin and (pin.from == from and redo.after or Survey.new(pin.from))
+  self.redo, self.pin = redo, pin and (pin.from == from and redo.after or Track.new(pin.from))
   self:record()
   self:jump(redo.fault and redo.fault.step or step)
   for _, fault in ipairs(redo.fault and redo.fault.problems or {}) do

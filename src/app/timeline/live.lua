@@ -157,19 +157,19 @@ end
 ---Stops early where the run does: at a fault, a breakpoint or its finish.
 ---@param steps integer
 ---@param input? wits.InputEvent[]
----@param survey? wits.Survey one that is to see every step
+---@param track? wits.Track one that is to see every step
 ---@param recorder? wits.Recorder
 ---@return wits.Problem? breakdown after which the run is as it was before that stretch
-function Live:extend(steps, input, survey, recorder)
+function Live:extend(steps, input, track, recorder)
   local session = self.session
   local goal = session.status.steps + steps
   repeat
     local before = session.status
-    local stride = survey and 1 or STEPS_PER_HASH - before.steps % STEPS_PER_HASH
+    local stride = track and 1 or STEPS_PER_HASH - before.steps % STEPS_PER_HASH
     local due = math.min(goal, before.steps + stride)
     local breakdown = self:stride(due - before.steps, input or {})
     if breakdown then return breakdown end
-    if survey then survey:note(session) end
+    if track then track:note(session) end
     if recorder then recorder:follow(self.player.take) end
     local status = session.status
     input = nil

@@ -1,5 +1,5 @@
 -- Runs the end of a take again with the scripts on disk and the same input, and compares the two.
-local Survey = require "wits.app.timeline.survey"
+local Track = require "wits.app.timeline.track"
 local Take = require "wits.app.timeline.take"
 
 local MOST_GHOSTS = 12
@@ -15,8 +15,8 @@ local MOST_GHOSTS = 12
 ---@field summary string what the reload did
 ---@field difference? wits.Difference the first
 ---@field fault? { step: integer, problems: wits.Problem[] } the first step that had any
----@field before wits.Survey of the old take
----@field after wits.Survey
+---@field before wits.Track of the old take
+---@field after wits.Track
 ---@field ghosts integer[] the agents whose old ways are most worth showing
 ---@field private timeline wits.Timeline
 ---@field private old wits.Take
@@ -136,18 +136,18 @@ end
 
 ---Leaves the run at the end of the new take; or, if that fails, where it was.
 ---@param timeline wits.Timeline
----@param survey wits.Survey of its take, from the step to start at
+---@param track wits.Track of its take, from the step to start at
 ---@return wits.Redo?
 ---@return wits.Problem?
-function Redo.run(timeline, survey)
+function Redo.run(timeline, track)
   local player, session = timeline.player, timeline.session
   local old, moment = player.take, player:moment()
-  local self = { timeline = timeline, old = old, from = survey.from, before = survey, ghosts = {} }
-  self.after = Survey.new(survey.from)
+  local self = { timeline = timeline, old = old, from = track.from, before = track, ghosts = {} }
+  self.after = Track.new(track.from)
   setmetatable(self, Redo)
   local _ <close> = session:hush()
   player:keep()
-  survey:complete(player, session)
+  track:complete(player, session)
   session:take_faults()
 
   local problem = self:swap_scripts()

@@ -4,24 +4,24 @@ local MOST_SAMPLES, MOST_AGENTS = 160, 2000
 local PLACE = "I4ff" -- id, x, y
 local PLACE_SIZE = PLACE:packsize()
 
----@class wits.Survey
+---@class wits.Track
 ---@field from integer
 ---@field reached integer the last step that it has seen
 ---@field hashes table<integer, integer> by step
 ---@field private samples string[] places, every `stride` steps
 ---@field private stride integer
-local Survey = {}
-Survey.__index = Survey
+local Track = {}
+Track.__index = Track
 
 ---@param from integer
----@return wits.Survey
-function Survey.new(from)
+---@return wits.Track
+function Track.new(from)
   local self = { from = from, reached = from - 1, hashes = {}, samples = {}, stride = 2 }
-  return setmetatable(self, Survey)
+  return setmetatable(self, Track)
 end
 
 ---@private
-function Survey:thin_out()
+function Track:thin_out()
   local kept = {}
   for i = 1, #self.samples, 2 do
     kept[#kept + 1] = self.samples[i]
@@ -31,7 +31,7 @@ end
 
 ---Looks at the run, if it has just made the next step.
 ---@param session wits.Session
-function Survey:note(session)
+function Track:note(session)
   local step = session.status.steps
   if step ~= self.reached + 1 then return end
   self.reached, self.hashes[step] = step, tonumber(session:ask("hash"), 16)
@@ -44,7 +44,7 @@ end
 ---Runs whatever it has not seen of the player's take. That may leave the run at the take's end.
 ---@param player wits.Player
 ---@param session wits.Session
-function Survey:complete(player, session)
+function Track:complete(player, session)
   local take = player.take
   for step = self.reached + 1, take.length do
     player:seek(take, take:arrival(step))
@@ -74,7 +74,7 @@ end
 
 ---@param id integer
 ---@return wits.Trail
-function Survey:trail(id)
+function Track:trail(id)
   local trail = {}
   for i, places in ipairs(self.samples) do
     local x, y = find(places, id)
@@ -83,10 +83,10 @@ function Survey:trail(id)
   return trail
 end
 
----Those who end up somewhere else in another survey of the same steps, or nowhere.
----@param other wits.Survey
+---Those who end up somewhere else in another track of the same steps, or nowhere.
+---@param other wits.Track
 ---@return { id: integer, distance: number }[]
-function Survey:strays(other)
+function Track:strays(other)
   local strays, ours, theirs = {}, self.samples[#self.samples], other.samples[#other.samples]
   for position = 1, #ours, PLACE_SIZE do
     local id, x, y = PLACE:unpack(ours, position)
@@ -97,4 +97,4 @@ function Survey:strays(other)
   return strays
 end
 
-return Survey
+return Track
