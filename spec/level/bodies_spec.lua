@@ -60,6 +60,19 @@ describe("a body among walls", function()
     end)
   end
 
+  it("does not swing to and fro across an opening", function()
+    local rows = levels.rows(7, 12, function(x, y) return y > 1 and x ~= 3 end)
+    local world = levels.world(rows, { tick = 0.1 })
+    for i = 1, 300 do
+      local x, y, acceleration = 7 * world:random(), 2 * world:random(), 2 + i % 8
+      local body =
+        world:spawn { x = x, y = y, speed = 50, radius = 0.2, acceleration = acceleration }
+      body.goal = { 3.5, 11.5 }
+      body:go_to(body.goal)
+    end
+    assert.is_number(levels.ticks_to_arrive(world, 0.01, 150))
+  end)
+
   it("gets through a maze of one-cell corridors, whatever its build", function()
     local world = levels.world {
       ".#.....#.",

@@ -39,6 +39,11 @@ static float threading_speed(const wits_motion *motion, uint32_t slot, wits_vect
     if (askew > 1e-4F && mover->turn_rate > 0 && !wits_is_gazing(mover))
         speed = mover->turn_rate * SWING / askew;
     if (isinf(mover->acceleration)) return speed;
+    /* Speeding up would take the force that it needs to stop drifting sideways. */
+    wits_vector velocity = wits_velocity(motion, slot);
+    float drift = fabsf(wits_cross(velocity, direction));
+    if (drift > mover->acceleration * motion->tick)
+        speed = wits_least(speed, wits_most(wits_dot(velocity, direction), 0) + drift / 2);
     float room = distance + SWING / 2;
     /* With brakes that stop it in one tick, it would otherwise leap to and fro over the corner. */
     speed = wits_least(speed, room / motion->tick);
