@@ -27,8 +27,10 @@ end
 
 describe("wits check", function()
   it("finds no errors in the scenes that come with wits", function()
-    for _, scene in ipairs { "patrol", "crowd", "stealth" } do
-      local ran = process.wits { "check", "scripts/" .. scene, "--seconds", 2 }
+    local scenes = require("pl.dir").getdirectories "scripts"
+    assert.is_true(#scenes > 0)
+    for _, scene in ipairs(scenes) do
+      local ran = process.wits { "check", scene, "--seconds", 2 }
       assert.equal(0, ran.status, ran.out .. ran.err)
     end
   end)
