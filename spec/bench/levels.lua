@@ -51,7 +51,7 @@ function levels.maze()
   local cells, last = lattice(9), (SIDE - 2) // 9
   local visited, trail = { [0] = true }, { { 0, 0 } }
   while #trail > 0 do
-    local place = math.random() < 0.1 and math.random(#trail) or #trail
+    local place = math.random() < 0.15 and math.random(#trail) or #trail
     local column, row = table.unpack(trail[place])
     local ways = {}
     for _, way in ipairs { { 1, 0 }, { 0, 1 }, { -1, 0 }, { 0, -1 } } do
