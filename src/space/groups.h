@@ -22,8 +22,16 @@ typedef struct wits_membership {
     uint32_t place; /* among the tag's members, while the agent is present */
 } wits_membership;
 
-/* In order of tag, so WITS_ANYONE is first. */
-typedef WITS_ARRAY(wits_membership) wits_memberships;
+/* One agent's tags, in order. Most agents have one at most, which needs no block of its own. */
+typedef struct wits_memberships {
+    uint32_t place;         /* among everyone */
+    uint32_t count : 27;    /* WITS_ANYONE aside */
+    uint32_t doublings : 5; /* of the capacity, from 1 */
+    union {
+        wits_membership only;
+        wits_membership *many;
+    };
+} wits_memberships;
 
 struct wits_groups {
     WITS_ARRAY(wits_group) by_tag;

@@ -7,6 +7,14 @@
 /* x, y, radius and id share one block, so that they grow together or not at all. */
 enum { BYTES_PER_SLOT = 3 * sizeof(float) + sizeof(uint32_t), LANES = 8 };
 
+static wits_membership *items_of(wits_memberships *list) {
+    return list->doublings ? list->many : &list->only;
+}
+
+static void free_items(const wits_allocator *allocator, wits_memberships *list) {
+    if (list->doublings) wits_free(allocator, list->many, sizeof *list->many << list->doublings);
+}
+
 bool wits_space_init(wits_space *space, const wits_allocator *allocator) {
     *space = (wits_space){.allocator = allocator};
     space->groups = wits_allocate(allocator, sizeof *space->groups);
@@ -23,7 +31,7 @@ void wits_space_release(wits_space *space) {
         wits_index_release(&groups->by_tag.items[tag].index, allocator);
     }
     for (uint32_t slot = 0; slot < groups->by_slot.capacity; slot++) {
-        WITS_RELEASE(allocator, &groups->by_slot.items[slot]);
+        free_items(allocator, &groups->by_slot.items[slot]);
     }
     WITS_RELEASE(allocator, &groups->by_tag);
     WITS_RELEASE(allocator, &groups->by_slot);
@@ -65,75 +73,86 @@ static wits_group *group_of(const wits_space *space, wits_tag tag) {
 }
 
 /* Where the tag is in the list, or where it would go. */
-static uint32_t locate(const wits_memberships *list, wits_tag tag) {
+static uint32_t locate(wits_memberships *list, wits_tag tag) {
     uint32_t begin = 0, end = list->count;
     while (begin < end) {
         uint32_t middle = begin + (end - begin) / 2;
-        if (list->items[middle].tag < tag) begin = middle + 1;
+        if (items_of(list)[middle].tag < tag) begin = middle + 1;
         else end = middle;
     }
     return begin;
 }
 
-static wits_membership *find(const wits_memberships *list, wits_tag tag) {
+static bool lists(wits_memberships *list, wits_tag tag) {
     uint32_t at = locate(list, tag);
-    return at < list->count && list->items[at].tag == tag ? &list->items[at] : NULL;
+    return at < list->count && items_of(list)[at].tag == tag;
 }
 
-static bool make_room_to_join(wits_space *space, wits_memberships *list, wits_tag tag) {
-    if (!WITS_RESERVE(space->allocator, &space->groups->by_tag, (size_t)tag + 1)) return false;
-    wits_group *group = group_of(space, tag);
-    uint32_t tags = list->count < 2 ? 2 : list->count + 1; /* most agents have one of their own */
-    return WITS_RESERVE(space->allocator, list, tags) &&
-           WITS_RESERVE(space->allocator, &group->members, group->members.count + 1);
-}
-
-static bool join(wits_space *space, uint32_t slot, wits_tag tag) {
+static uint32_t *place_among(const wits_space *space, wits_tag tag, uint32_t slot) {
     wits_memberships *list = memberships_of(space, slot);
-    if (!make_room_to_join(space, list, tag)) return false;
-    wits_group *group = group_of(space, tag);
-    uint32_t at = locate(list, tag);
-    memmove(&list->items[at + 1], &list->items[at], (list->count++ - at) * sizeof *list->items);
-    list->items[at] = (wits_membership){tag, group->members.count};
-    if (space->id[slot] == 0) return true;
-    group->members.items[group->members.count++] = slot;
-    wits_group_note_arrival(space, group, slot);
+    return tag == WITS_ANYONE ? &list->place : &items_of(list)[locate(list, tag)].place;
+}
+
+/* The agent's tags from 0 to its count of them inclusive, with WITS_ANYONE first. */
+static wits_tag nth_tag(wits_memberships *list, uint32_t n) {
+    return n == 0 ? WITS_ANYONE : items_of(list)[n - 1].tag;
+}
+
+static bool make_room_in_list(const wits_allocator *allocator, wits_memberships *list) {
+    if (list->count < 1U << list->doublings) return true;
+    wits_membership *many = wits_allocate(allocator, 2 * sizeof *many << list->doublings);
+    if (!many) return false;
+    memcpy(many, items_of(list), list->count * sizeof *many);
+    free_items(allocator, list);
+    list->many = many;
+    list->doublings++;
     return true;
 }
 
-static void leave(wits_space *space, uint32_t slot, wits_membership membership) {
-    wits_group *group = group_of(space, membership.tag);
+static bool make_room_in_group(wits_space *space, wits_tag tag) {
+    if (!WITS_RESERVE(space->allocator, &space->groups->by_tag, (size_t)tag + 1)) return false;
+    wits_group *group = group_of(space, tag);
+    return WITS_RESERVE(space->allocator, &group->members, group->members.count + 1);
+}
+
+static void join(wits_space *space, uint32_t slot, wits_tag tag) {
+    wits_group *group = group_of(space, tag);
+    *place_among(space, tag, slot) = group->members.count;
+    group->members.items[group->members.count++] = slot;
+    wits_group_note_arrival(space, group, slot);
+}
+
+static void leave(wits_space *space, uint32_t slot, wits_tag tag) {
+    wits_group *group = group_of(space, tag);
     wits_group_note_departure(space, group, slot);
+    uint32_t place = *place_among(space, tag, slot);
     uint32_t last = group->members.items[--group->members.count];
-    group->members.items[membership.place] = last;
-    const wits_memberships *list = memberships_of(space, last);
-    list->items[locate(list, membership.tag)].place = membership.place;
+    group->members.items[place] = last;
+    *place_among(space, tag, last) = place;
 }
 
 bool wits_space_add(wits_space *space, wits_handle agent, wits_vector position, float radius) {
-    if (!wits_space_reserve(space, agent.slot + 1)) return false;
+    if (!wits_space_reserve(space, agent.slot + 1) || !make_room_in_group(space, WITS_ANYONE))
+        return false;
     space->x[agent.slot] = position.x;
     space->y[agent.slot] = position.y;
     space->id[agent.slot] = agent.id;
-    if (!join(space, agent.slot, WITS_ANYONE)) {
-        space->id[agent.slot] = 0;
-        return false;
-    }
+    join(space, agent.slot, WITS_ANYONE);
     wits_space_set_radius(space, agent.slot, radius);
     return true;
 }
 
 void wits_space_place(wits_space *space, uint32_t slot, wits_vector position) {
-    const wits_memberships *list = memberships_of(space, slot);
+    wits_memberships *list = memberships_of(space, slot);
     bool moves = space->x[slot] != position.x || space->y[slot] != position.y;
-    uint32_t groups = moves && space->id[slot] != 0 ? list->count : 0;
+    uint32_t groups = moves && space->id[slot] != 0 ? list->count + 1U : 0;
     for (uint32_t i = 0; i < groups; i++) {
-        wits_group_note_departure(space, group_of(space, list->items[i].tag), slot);
+        wits_group_note_departure(space, group_of(space, nth_tag(list, i)), slot);
     }
     space->x[slot] = position.x;
     space->y[slot] = position.y;
     for (uint32_t i = 0; i < groups; i++) {
-        wits_group_note_arrival(space, group_of(space, list->items[i].tag), slot);
+        wits_group_note_arrival(space, group_of(space, nth_tag(list, i)), slot);
     }
 }
 
@@ -143,22 +162,30 @@ void wits_space_set_radius(wits_space *space, uint32_t slot, float radius) {
 }
 
 bool wits_space_add_tag(wits_space *space, uint32_t slot, wits_tag tag) {
-    return find(memberships_of(space, slot), tag) || join(space, slot, tag);
+    wits_memberships *list = memberships_of(space, slot);
+    if (tag == WITS_ANYONE || lists(list, tag)) return true;
+    if (!make_room_in_group(space, tag) || !make_room_in_list(space->allocator, list)) return false;
+    uint32_t at = locate(list, tag);
+    wits_membership *items = items_of(list);
+    memmove(&items[at + 1], &items[at], (list->count++ - at) * sizeof *items);
+    items[at].tag = tag;
+    if (space->id[slot] != 0) join(space, slot, tag);
+    return true;
 }
 
 void wits_space_remove_tag(wits_space *space, uint32_t slot, wits_tag tag) {
     wits_memberships *list = memberships_of(space, slot);
-    wits_membership *membership = find(list, tag);
-    if (!membership || tag == WITS_ANYONE) return;
-    if (space->id[slot] != 0) leave(space, slot, *membership);
-    size_t later = (size_t)(&list->items[--list->count] - membership);
-    memmove(membership, membership + 1, later * sizeof *membership);
+    if (!lists(list, tag)) return;
+    if (space->id[slot] != 0) leave(space, slot, tag);
+    uint32_t at = locate(list, tag);
+    wits_membership *items = items_of(list);
+    memmove(&items[at], &items[at + 1], (--list->count - at) * sizeof *items);
 }
 
 void wits_space_hide(wits_space *space, uint32_t slot) {
     if (space->id[slot] == 0) return;
-    const wits_memberships *list = memberships_of(space, slot);
-    for (uint32_t i = 0; i < list->count; i++) leave(space, slot, list->items[i]);
+    wits_memberships *list = memberships_of(space, slot);
+    for (uint32_t i = 0; i <= list->count; i++) leave(space, slot, nth_tag(list, i));
     space->id[slot] = 0;
 }
 
@@ -173,16 +200,15 @@ void wits_space_moved(wits_space *space) {
 
 bool wits_space_has_tag(const wits_space *space, uint32_t slot, wits_tag tag) {
     if (tag == WITS_ANYONE) return space->id[slot] != 0;
-    return find(memberships_of(space, slot), tag) != NULL;
+    return lists(memberships_of(space, slot), tag);
 }
 
 uint32_t wits_space_tag_count(const wits_space *space, uint32_t slot) {
-    uint32_t count = memberships_of(space, slot)->count;
-    return count > 0 ? count - 1 : 0;
+    return memberships_of(space, slot)->count;
 }
 
 wits_tag wits_space_tag_at(const wits_space *space, uint32_t slot, uint32_t index) {
-    return memberships_of(space, slot)->items[index + 1].tag;
+    return items_of(memberships_of(space, slot))[index].tag;
 }
 
 const uint32_t *wits_space_members(const wits_space *space, wits_tag tag, uint32_t *count) {
