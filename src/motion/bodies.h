@@ -84,7 +84,6 @@ struct wits_motion {
     /* The arrays below are by slot, and lie in one allocation that starts with `movers`. */
     uint32_t capacity, blocks; /* slots allocated, and blocks of them ever used */
     wits_mover *movers;
-    wits_handle *quarries; /* copied from the tasks, so that tracking need not read those */
     uint64_t *sets[WITS_SETS];
     float *goal_x, *goal_y; /* the point to head for; for wander and flock, the course */
     float *reach;           /* how near to the goal is near enough */

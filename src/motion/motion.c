@@ -25,7 +25,7 @@ wits_motion *wits_motion_create(wits_space *space, const wits_motion_settings *s
 }
 
 static size_t storage_size(uint32_t capacity) {
-    return capacity * (sizeof(wits_mover) + sizeof(wits_handle) + FLOAT_COLUMNS * sizeof(float)) +
+    return capacity * (sizeof(wits_mover) + FLOAT_COLUMNS * sizeof(float)) +
            (size_t)capacity / WITS_BLOCK * WITS_SETS * sizeof(uint64_t);
 }
 
@@ -58,8 +58,6 @@ static bool reserve(wits_motion *motion, uint32_t slots) {
     wits_mover *old_storage = motion->movers;
     motion->movers =
         rehouse(&unused, old_storage, old * sizeof(wits_mover), capacity * sizeof(wits_mover));
-    motion->quarries = rehouse(&unused, motion->quarries, old * sizeof(wits_handle),
-                               capacity * sizeof(wits_handle));
     float **columns[FLOAT_COLUMNS] = {&motion->goal_x,     &motion->goal_y,    &motion->reach,
                                       &motion->speed,      &motion->heading_x, &motion->heading_y,
                                       &motion->velocity_x, &motion->velocity_y};

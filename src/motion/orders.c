@@ -42,7 +42,6 @@ void wits_begin_task(wits_motion *motion, uint32_t slot, wits_task task) {
     wits_mover *mover = &motion->movers[slot];
     bool still_going = task.kind == WITS_ORDER_GO_TO && mover->task.kind == WITS_ORDER_GO_TO;
     mover->task = task;
-    motion->quarries[slot] = wits_quarry(&task);
     mover->stalled = 0;
     mover->anchor = wits_space_position(motion->space, slot);
     wits_aim(motion, slot);

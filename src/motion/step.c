@@ -34,21 +34,25 @@ static uint32_t fetch(const wits_motion *motion, uint64_t members, uint32_t bloc
 }
 
 static void track(wits_motion *motion, uint32_t slot) {
-    wits_handle quarry = motion->quarries[slot];
+    wits_handle quarry = motion->movers[slot].task.target.agent;
     if (!wits_space_holds(motion->space, quarry)) {
         wits_begin_task(motion, slot, (wits_task){.kind = WITS_ORDER_STOP});
         return;
     }
     wits_vector goal = wits_space_position(motion->space, quarry.slot);
-    bool arrived = !wits_is_in(motion, WITS_CRUISING, slot) && motion->movers[slot].task.arrived;
-    if (arrived && !wits_same(goal, wits_goal(motion, slot))) wits_wake(motion, slot);
+    if (motion->movers[slot].task.arrived && !wits_same(goal, wits_goal(motion, slot)))
+        wits_wake(motion, slot);
     wits_put_goal(motion, slot, goal);
 }
 
 static void track_everyone(wits_motion *motion) {
-    for (uint32_t block = 0; block < motion->blocks; block++)
-        for (uint64_t left = motion->sets[WITS_TRACKING][block]; left;)
-            track(motion, wits_take_slot(&left, block));
+    for (uint32_t first = 0; first < motion->blocks; first += BATCH_BLOCKS) {
+        uint32_t slots[BATCH_BLOCKS * WITS_BLOCK], count = 0;
+        for (uint32_t block = first; block < first + BATCH_BLOCKS && block < motion->blocks;
+             block++)
+            count += fetch(motion, motion->sets[WITS_TRACKING][block], block, &slots[count]);
+        for (uint32_t i = 0; i < count; i++) track(motion, slots[i]);
+    }
 }
 
 static void prepare_flocks(wits_motion *motion) {
