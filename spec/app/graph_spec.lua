@@ -73,8 +73,8 @@ describe("wits graph", function()
       "any state|bang|startled",
       "startled|when after(1)|back",
       "hunt||sequence",
-      "sequence||condition near(mouse, 3)",
-      "sequence||pounce",
+      "sequence|1|condition near(mouse, 3)",
+      "sequence|3|pounce",
     } do
       assert.is_true(edges[edge], edge)
     end

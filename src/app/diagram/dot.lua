@@ -14,7 +14,7 @@ local SHAPES = {
   history = "shape=ellipse, style=dashed",
   start = "shape=point, width=0.15, fillcolor=black",
   note = 'shape=plaintext, style=""',
-  branch = 'ordering=out, style=filled, fillcolor="#f0f0f0", fontsize=11, height=0.3',
+  branch = 'style=filled, fillcolor="#f0f0f0", fontsize=11, height=0.3',
   leaf = 'fillcolor="#e6f5e6", fontsize=11, height=0.3',
 }
 local KINDS = {

@@ -62,13 +62,14 @@ end
 ---@param frame wits.FigureFrame
 ---@param node wits.NodeOutline
 ---@param parent string
-function Builder:add_tree(frame, node, parent)
+---@param rank? string its place among its siblings, whose order a layout may not keep
+function Builder:add_tree(frame, node, parent, rank)
   local id = ("%sn%d"):format(frame.id, #frame + 1)
   local shape = node[1] and "branch" or "leaf"
   table.insert(frame, { id = id, shape = shape, label = legible(node.label) })
-  table.insert(self.arrows, { from = parent, to = id, kind = "branch" })
-  for _, child in ipairs(node) do
-    self:add_tree(frame, child, id)
+  table.insert(self.arrows, { from = parent, to = id, kind = "branch", label = rank })
+  for position, child in ipairs(node) do
+    self:add_tree(frame, child, id, node[2] and tostring(position))
   end
 end
 
