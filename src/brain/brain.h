@@ -72,6 +72,8 @@ void wits_mind_stir(wits_mind *mind);
 void wits_mind_doom(wits_mind *mind);
 /* Reports a fault, and stands the agent still until a swap resumes it. */
 void wits_mind_fault(wits_mind *mind, wits_name state, const char *message);
+/* The fault of a refused allocation. */
+void wits_mind_run_out(wits_mind *mind);
 
 wits_machine *wits_mind_machine(const wits_mind *mind);
 const wits_journal *wits_mind_journal(const wits_mind *mind);

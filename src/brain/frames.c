@@ -3,7 +3,7 @@
 
 static void remember(wits_mind *mind, wits_state_index parent, const wits_state *history) {
     wits_span frames = wits_state_at(mind->machine, parent)->frames;
-    wits_mind_forget(mind, history);
+    wits_mind_forget(mind, history->memory);
     for (uint32_t i = frames.begin + 1; i < frames.end; i++) {
         const wits_frame *frame = &wits_frames(mind)[i];
         if (!(frame->flags & WITS_FRAME_PRESENT)) continue;

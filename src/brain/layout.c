@@ -81,6 +81,7 @@ static place place_state(wits_machine *machine, wits_state *state, place start) 
 
 /* History and cooldowns outlive their states, so they share with nothing. */
 static uint32_t place_lasting_cells(wits_machine *machine, uint32_t cell) {
+    machine->memory.begin = cell;
     for (uint32_t i = 0; i < machine->states.count; i++) {
         wits_state *state = &machine->states.items[i];
         if (!state->history) continue;
@@ -88,6 +89,7 @@ static uint32_t place_lasting_cells(wits_machine *machine, uint32_t cell) {
         state->memory = (wits_span){cell, cell + remembered};
         cell = state->memory.end;
     }
+    machine->memory.end = cell;
     return place_nodes(machine, (wits_span){0, machine->nodes.count}, WITS_NODE_COOLDOWN, cell);
 }
 

@@ -154,6 +154,8 @@ struct wits_machine {
     WITS_ARRAY(uint32_t) directory; /* name << 16 | state, sorted */
     WITS_ARRAY(uint32_t) events;    /* name << 16, sorted */
     uint32_t frame_count, cell_count;
+    wits_span memory;          /* the cells of all its history states */
+    uint32_t lowest_id;        /* none of its minds has a lower one */
     uint32_t index;            /* among the world's machines; a replacement takes it over */
     uint32_t users;            /* minds, and the world while it is current or about to be */
     wits_machine *replacement; /* waits for its turn in the queue */

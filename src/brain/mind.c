@@ -47,7 +47,7 @@ wits_mind *wits_mind_allocate(wits_brains *brains, wits_handle agent, wits_machi
     mind->brains = brains;
     mind->machine = machine;
     mind->agent = agent;
-    machine->users++;
+    if (machine->users++ == 1 || agent.id < machine->lowest_id) machine->lowest_id = agent.id;
     return mind;
 }
 
@@ -55,8 +55,8 @@ wits_mind *wits_mind_create(wits_brains *brains, wits_handle agent, wits_machine
     return brains->minds.items[agent.slot] = wits_mind_allocate(brains, agent, machine);
 }
 
-void wits_mind_forget(wits_mind *mind, const wits_state *history) {
-    for (uint32_t i = history->memory.begin; i < history->memory.end; i++) {
+void wits_mind_forget(wits_mind *mind, wits_span memory) {
+    for (uint32_t i = memory.begin; i < memory.end; i++) {
         wits_release(&mind->brains->scripts, mind->cells[i].remembered.payload);
         mind->cells[i].remembered = (wits_placing){0};
     }
@@ -65,8 +65,7 @@ void wits_mind_forget(wits_mind *mind, const wits_state *history) {
 /* Frees the block and what it remembers, but not what its frames, journal and layers hold. */
 void wits_mind_free(wits_mind *mind) {
     wits_machine *machine = mind->machine;
-    for (uint32_t i = 0; i < machine->states.count; i++)
-        wits_mind_forget(mind, wits_state_at(machine, i));
+    wits_mind_forget(mind, machine->memory);
     wits_free(mind->brains->allocator, mind, size_of_mind(machine));
     wits_machine_drop(machine);
 }
@@ -112,6 +111,10 @@ void wits_mind_fault(wits_mind *mind, wits_name state, const char *message) {
     scripts->fault(scripts->host, mind->agent.slot, state, message);
 }
 
+void wits_mind_run_out(wits_mind *mind) {
+    wits_mind_fault(mind, mind->last_leaf, "not enough memory");
+}
+
 bool wits_mind_call(wits_mind *mind, const wits_frame *frame, wits_call *call, wits_reply *reply) {
     const wits_scripts *scripts = &mind->brains->scripts;
     call->slot = mind->agent.slot;
@@ -144,8 +147,7 @@ void wits_mind_announce(wits_mind *mind, wits_news news) {
 void wits_mind_post(wits_mind *mind, wits_name event, wits_value payload) {
     const wits_surroundings *surroundings = &mind->brains->surroundings;
     wits_status status = surroundings->post(surroundings->world, mind->agent, event, payload);
-    if (status == WITS_OK) return;
-    wits_mind_fault(mind, mind->last_leaf,
-                    status == WITS_OVER_LIMIT ? "too many events are waiting (see limits.events)"
-                                              : "not enough memory");
+    if (status == WITS_NO_MEMORY) wits_mind_run_out(mind);
+    if (status == WITS_OVER_LIMIT)
+        wits_mind_fault(mind, mind->last_leaf, "too many events are waiting (see limits.events)");
 }

@@ -93,6 +93,10 @@ struct wits_move {
     wits_name event, from_leaf, to_leaf;
 };
 
+static inline bool wits_move_leads_somewhere(const wits_move *move) {
+    return move->back || move->to_count > 0;
+}
+
 /* Checks of senses that belong together. */
 typedef struct wits_sensing {
     wits_mind *mind;
@@ -148,7 +152,7 @@ bool wits_mind_amount(wits_mind *mind, const wits_frame *frame, wits_role role, 
                       double *number);
 void wits_mind_announce(wits_mind *mind, wits_news news);
 void wits_mind_post(wits_mind *mind, wits_name event, wits_value payload);
-void wits_mind_forget(wits_mind *mind, const wits_state *history);
+void wits_mind_forget(wits_mind *mind, wits_span memory);
 
 /* chain.c. False, with a fault, when this step is one too many. */
 bool wits_chain_extend(wits_mind *mind, wits_name event);

@@ -77,9 +77,17 @@ static uint64_t hash_cooldowns(const wits_mind *mind, uint64_t hash) {
     return hash;
 }
 
+static uint64_t hash_memory(const wits_mind *mind, uint64_t hash) {
+    for (uint32_t i = mind->machine->memory.begin; i < mind->machine->memory.end; i++) {
+        wits_state_index state = mind->cells[i].remembered.state;
+        if (state) hash = hash_name(mind, hash, wits_state_at(mind->machine, state)->name);
+    }
+    return hash;
+}
+
 uint64_t wits_mind_hash(const wits_mind *mind, uint64_t hash) {
     const wits_frame *frames = wits_frames(mind);
     for (uint32_t i = 0; i < mind->machine->frame_count; i++)
         if (frames[i].flags & WITS_FRAME_PRESENT) hash = hash_frame(mind, &frames[i], hash);
-    return wits_hash(hash_cooldowns(mind, hash), mind->faulted);
+    return wits_hash(hash_cooldowns(mind, hash_memory(mind, hash)), mind->faulted);
 }

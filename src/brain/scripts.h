@@ -110,6 +110,7 @@ typedef struct wits_scripts {
     bool (*announce)(void *host, const wits_news *news);
     /* Reports a fault that the core found. */
     void (*fault)(void *host, uint32_t slot, wits_name state, const char *message);
+    /* 0 when there is no memory for it. */
     wits_value (*agent_value)(void *host, uint32_t slot);
     void (*retain)(void *host, wits_value value);
     void (*release)(void *host, wits_value value);

@@ -87,15 +87,28 @@ static bool choose_edge(selection *select, const wits_frame *frame, wits_move *m
 }
 
 static bool conflict(const wits_machine *machine, const wits_move *a, const wits_move *b) {
-    if (!(a->back || a->to_count) || !(b->back || b->to_count)) return false;
+    if (!wits_move_leads_somewhere(a) || !wits_move_leads_somewhere(b)) return false;
     const wits_state *left = wits_state_at(machine, a->domain);
     const wits_state *right = wits_state_at(machine, b->domain);
     return left == right || wits_state_contains(left, right) || wits_state_contains(right, left);
 }
 
-static bool is_preempted(const wits_mind *mind, const wits_move *move) {
+/* Moves come in document order and their domains do not overlap, so a new one can conflict only
+ * with the last few. Returns where those begin. */
+static uint32_t first_rival(const wits_mind *mind, const wits_move *move) {
+    uint32_t first = mind->brains->moves.count;
+    if (!wits_move_leads_somewhere(move)) return first;
+    for (uint32_t i = first; i-- > 0;) {
+        const wits_move *earlier = &mind->brains->moves.items[i];
+        if (conflict(mind->machine, earlier, move)) first = i;
+        else if (wits_move_leads_somewhere(earlier)) break;
+    }
+    return first;
+}
+
+static bool is_preempted(const wits_mind *mind, const wits_move *move, uint32_t first) {
     const wits_machine *machine = mind->machine;
-    for (uint32_t i = 0; i < mind->brains->moves.count; i++) {
+    for (uint32_t i = first; i < mind->brains->moves.count; i++) {
         const wits_move *earlier = &mind->brains->moves.items[i];
         if (conflict(machine, earlier, move) &&
             !wits_state_contains(wits_state_at(machine, earlier->source),
@@ -108,12 +121,12 @@ static bool is_preempted(const wits_mind *mind, const wits_move *move) {
 static void add_move(const wits_mind *mind, wits_move move) {
     wits_brains *brains = mind->brains;
     move.domain = wits_move_domain(mind, &move);
-    if (is_preempted(mind, &move)) {
+    uint32_t first = first_rival(mind, &move), kept = first;
+    if (is_preempted(mind, &move, first)) {
         wits_release(&brains->scripts, move.payload);
         return;
     }
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < brains->moves.count; i++) {
+    for (uint32_t i = first; i < brains->moves.count; i++) {
         const wits_move *earlier = &brains->moves.items[i];
         if (conflict(mind->machine, earlier, &move))
             wits_release(&brains->scripts, earlier->payload);

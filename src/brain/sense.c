@@ -62,9 +62,10 @@ static bool body_senses(wits_sensing *sensing, const wits_sense *sense, const wi
     wits_sighting seen = brains->surroundings.look(brains->surroundings.world, &look);
     if (seen.delegated) sensing->delegable = false;
     else limit_calm(sensing, seen.calm);
-    if (seen.holds && finding && seen.slot != WITS_NO_SLOT)
-        *finding = brains->scripts.agent_value(brains->scripts.host, seen.slot);
-    return seen.holds;
+    if (!seen.holds || !finding || seen.slot == WITS_NO_SLOT) return seen.holds;
+    *finding = brains->scripts.agent_value(brains->scripts.host, seen.slot);
+    if (!*finding) wits_mind_run_out(sensing->mind);
+    return true;
 }
 
 static bool script_senses(wits_sensing *sensing, const wits_sense *sense, wits_value *finding) {

@@ -16,23 +16,50 @@ static void mark(const wits_mind *mind, uint8_t need) {
     }
 }
 
-static wits_frame *take_marked(const wits_mind *mind, bool inner_first) {
-    wits_frame *frames = wits_frames(mind), *taken = NULL;
-    uint32_t end = mind->machine->frame_count;
-    for (uint32_t i = 1; i < end; i++) {
-        if (!(frames[i].flags & WITS_FRAME_MARKED)) continue;
-        taken = &frames[i];
-        end = inner_first ? wits_state_of(mind, taken)->frames.end : i;
-    }
-    if (taken) taken->flags &= (uint16_t)~WITS_FRAME_MARKED;
-    return taken;
+/* The first marked frame from `begin` on, or `end`. */
+static uint32_t find_marked(const wits_frame *frames, uint32_t begin, uint32_t end) {
+    while (begin < end && !(frames[begin].flags & WITS_FRAME_MARKED)) begin++;
+    return begin;
 }
 
-static inline wits_mind *phase(wits_mind *mind, uint8_t need, bool inner_first, visit *step) {
+/* Each of these gives the marked frame to visit after that of `last`, or NULL. */
+typedef wits_frame *order(const wits_mind *mind, const wits_state *last);
+
+static wits_frame *outer_first(const wits_mind *mind, const wits_state *last) {
+    uint32_t end = mind->machine->frame_count;
+    uint32_t next = find_marked(wits_frames(mind), last->frames.begin + 1, end);
+    return next < end ? &wits_frames(mind)[next] : NULL;
+}
+
+static inline wits_frame *inner_first(const wits_mind *mind, const wits_state *last) {
+    wits_frame *frames = wits_frames(mind), *innermost = NULL;
+    uint32_t end = mind->machine->frame_count;
+    uint32_t next = find_marked(frames, last->frames.begin + 1, end);
+    while (last->parent) {
+        last = wits_state_at(mind->machine, last->parent);
+        if (next < last->frames.end) break;
+        if (wits_frame_of(mind, last)->flags & WITS_FRAME_MARKED) return wits_frame_of(mind, last);
+    }
+    for (; next < end; next = find_marked(frames, next + 1, end)) {
+        innermost = &frames[next];
+        end = wits_state_of(mind, innermost)->frames.end;
+    }
+    return innermost;
+}
+
+static inline wits_mind *phase(wits_mind *mind, uint8_t need, order *next, visit *step) {
     if (!mind || !(mind->needs & need)) return mind;
     mark(mind, need);
-    for (wits_frame *frame; mind && (frame = take_marked(mind, inner_first));)
-        if (wits_state_of(mind, frame)->needs & need) mind = step(mind, frame);
+    const wits_state *last = wits_state_at(mind->machine, WITS_ROOT);
+    for (wits_frame *frame; (frame = next(mind, last));) {
+        uint32_t stamp = wits_frames(mind)->stamp;
+        frame->flags &= (uint16_t)~WITS_FRAME_MARKED;
+        last = wits_state_of(mind, frame);
+        if (last->needs & need) mind = step(mind, frame);
+        if (!mind) break;
+        /* A swap has moved the frames, and their marks with them. */
+        if (wits_frames(mind)->stamp != stamp) last = wits_state_at(mind->machine, WITS_ROOT);
+    }
     return mind;
 }
 
@@ -107,11 +134,11 @@ void wits_mind_tick(wits_mind *mind) {
         mind = wits_settle(mind);
     }
     if (mind && mind->needs & WITS_NEEDS_THINK && ticks_until_think(mind, brains->now) == 0) {
-        mind = phase(mind, WITS_NEEDS_REASON, true, reason);
-        mind = phase(mind, WITS_NEEDS_ACT, false, act);
-        mind = phase(mind, WITS_NEEDS_TREE, false, wits_tree_tick);
+        mind = phase(mind, WITS_NEEDS_REASON, inner_first, reason);
+        mind = phase(mind, WITS_NEEDS_ACT, outer_first, act);
+        mind = phase(mind, WITS_NEEDS_TREE, outer_first, wits_tree_tick);
     }
-    mind = phase(mind, WITS_NEEDS_RUN, false, run);
-    mind = phase(mind, WITS_NEEDS_STAY, false, stay);
+    mind = phase(mind, WITS_NEEDS_RUN, outer_first, run);
+    mind = phase(mind, WITS_NEEDS_STAY, outer_first, stay);
     if (mind) brains->wake.items[mind->agent.slot] = next_wake(mind);
 }

@@ -2,10 +2,6 @@
  * script that fails on the way does not stop it, so the mind always ends in a whole state. */
 #include "brain/mind.h"
 
-static bool leads_somewhere(const wits_move *move) {
-    return move->back || move->to_count > 0;
-}
-
 static wits_span frames_inside(const wits_mind *mind, wits_state_index domain) {
     wits_span frames = wits_state_at(mind->machine, domain)->frames;
     return (wits_span){frames.begin + 1, frames.end};
@@ -80,7 +76,7 @@ void wits_mind_record(wits_mind *mind, wits_entry entry) {
 
 static void conclude(wits_mind *mind, wits_move move) {
     uint16_t edge = move.edge ? (uint16_t)(move.edge - mind->machine->edges.items + 1) : 0;
-    if (leads_somewhere(&move)) {
+    if (wits_move_leads_somewhere(&move)) {
         wits_mind_record(mind, (wits_entry){.from = move.from_leaf,
                                             .to = move.to_leaf,
                                             .event = move.event,
@@ -109,11 +105,11 @@ static bool plan_all(wits_mind *mind, bool *changes) {
     wits_plan_clear(mind);
     for (uint32_t i = 0; i < mind->brains->moves.count; i++) {
         wits_move *move = &mind->brains->moves.items[i];
-        if (!leads_somewhere(move)) continue;
+        if (!wits_move_leads_somewhere(move)) continue;
         plan(mind, move);
         *changes = true;
         if (!has_room_to_suspend(mind, move)) {
-            wits_mind_fault(mind, mind->last_leaf, "not enough memory");
+            wits_mind_run_out(mind);
             return false;
         }
     }
@@ -122,11 +118,12 @@ static bool plan_all(wits_mind *mind, bool *changes) {
 
 static void carry_out(wits_mind *mind, uint32_t count, bool changes) {
     for (uint32_t i = count; i-- > 0;)
-        if (leads_somewhere(&mind->brains->moves.items[i])) leave(mind, move_at(mind, i));
+        if (wits_move_leads_somewhere(&mind->brains->moves.items[i])) leave(mind, move_at(mind, i));
     for (uint32_t i = 0; i < count; i++) act(mind, move_at(mind, i));
     if (changes) open_planned(mind);
     for (uint32_t i = 0; i < count; i++)
-        if (leads_somewhere(&mind->brains->moves.items[i])) arrive(mind, move_at(mind, i));
+        if (wits_move_leads_somewhere(&mind->brains->moves.items[i]))
+            arrive(mind, move_at(mind, i));
     for (uint32_t i = 0; i < count; i++) conclude(mind, move_at(mind, i));
 }
 

@@ -94,7 +94,7 @@ static outcome challenge(walk *at, uint32_t parent, uint32_t child) {
     outcome result = visit(at, child);
     at->contests = open.outer;
     if (result == SUCCESS || result == RUNNING) abort_children(at, parent, child);
-    if (result == FAILURE && runs_besides(at, parent, child)) {
+    if (result == FAILURE && at->frame->finding != finding && runs_besides(at, parent, child)) {
         wits_value later = at->frame->finding;
         at->frame->finding = finding;
         finding = later;

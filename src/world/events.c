@@ -93,12 +93,23 @@ wits_status wits_world_replace_machine(wits_world *world, uint32_t index, wits_m
     return resume ? wits_world_post(world, (wits_event){.kind = WITS_EVENT_UNPARK}) : WITS_OK;
 }
 
+/* The place in the roster of the first agent whose id is at least this one. */
+static uint32_t find_in_roster(const wits_world *world, uint32_t id) {
+    uint32_t low = 0, high = world->roster.count;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (world->roster.items[middle].id < id) low = middle + 1;
+        else high = middle;
+    }
+    return low;
+}
+
 static void swap_machine(wits_world *world, uint32_t index, bool resume) {
     wits_machine *old = world->machines.items[index];
     wits_machine_prepare_swap(old);
     world->machines.items[index] = old->replacement;
-    uint32_t chain = world->brains.chain;
-    for (uint32_t i = 0; i < world->roster.count && old->users > 1; i++) {
+    uint32_t chain = world->brains.chain, first = find_in_roster(world, old->lowest_id);
+    for (uint32_t i = first; i < world->roster.count && old->users > 1; i++) {
         wits_handle agent = world->roster.items[i];
         wits_mind *mind = wits_world_mind(world, agent.slot);
         world->brains.chain = chain;

@@ -82,7 +82,7 @@ static wits_sighting look_closely(wits_world *world, const wits_look *look,
         self.heading = wits_motion_body(world->motion, look->slot).heading;
     wits_neighbour found;
     if (wits_world_search(world, query, (wits_filter){judge_sighting, &self}, &found) != WITS_OK)
-        wits_mind_fault(wits_world_mind(world, look->slot), 0, "not enough memory");
+        wits_mind_run_out(wits_world_mind(world, look->slot));
     return (wits_sighting){.holds = found.agent.id != 0, .slot = found.agent.slot};
 }
 
