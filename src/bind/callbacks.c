@@ -143,6 +143,12 @@ static bool suspend(wits_binding *binding, const wits_call *call, wits_reply *re
     return true;
 }
 
+/* A script can get hold of its coroutine, and may have ended it, or be running it at this moment.
+ */
+static bool is_waiting(lua_State *coroutine) {
+    return lua_status(coroutine) == LUA_YIELD;
+}
+
 static bool resume(wits_binding *binding, const wits_call *call, wits_reply *reply) {
     lua_State *L = binding->driver;
     int top = lua_gettop(L), arguments, results;
@@ -150,6 +156,8 @@ static bool resume(wits_binding *binding, const wits_call *call, wits_reply *rep
     int moved = lua_gettop(L) - (top + 1);
     if (!coroutine || !lua_checkstack(coroutine, moved + 2))
         return refuse(binding, call, "not enough memory");
+    if (call->resumes && !is_waiting(coroutine))
+        return refuse(binding, call, "a script resumed or closed the coroutine that waited here");
     lua_xmove(L, coroutine, moved);
 
     binding->routine = coroutine;
@@ -167,17 +175,21 @@ static bool resume(wits_binding *binding, const wits_call *call, wits_reply *rep
     return conclude(binding, call, reply, status);
 }
 
+static bool abandon(wits_binding *binding, const wits_call *call) {
+    lua_State *L = binding->driver;
+    wits_push_value(L, call->script);
+    lua_State *coroutine = lua_tothread(L, -1);
+    if (!is_waiting(coroutine) || wits_script_close(L, coroutine, &binding->limits) == LUA_OK)
+        return true;
+    wits_report_error(binding, call->slot, call->state);
+    return false;
+}
+
 static bool call_coroutine(wits_binding *binding, const wits_call *call, wits_reply *reply) {
     lua_State *L = binding->driver;
     int top = lua_gettop(L);
-    bool fine = true;
-    if (call->role != WITS_ROLE_CLOSE) {
-        fine = resume(binding, call, reply);
-    } else {
-        wits_push_value(L, call->script);
-        fine = wits_script_close(L, lua_tothread(L, -1), &binding->limits) == LUA_OK;
-        if (!fine) wits_report_error(binding, call->slot, call->state);
-    }
+    bool fine =
+        call->role == WITS_ROLE_CLOSE ? abandon(binding, call) : resume(binding, call, reply);
     wits_vigil_destroy(&binding->world->brains, binding->wait.vigil);
     binding->wait = (wits_wait){0};
     lua_settop(L, top);
@@ -255,8 +267,11 @@ static bool tell(wits_binding *binding, int listener, const wits_news *news) {
         lua_pushinteger(L, (lua_Integer)news->kind + 1);
         wits_push_name(L, news->state);
         wits_push_name(L, news->action);
-        lua_pushinteger(L, wits_mind_machine(wits_world_mind(binding->world, news->slot))->index);
-        lua_pushinteger(L, news->edge);
+        const wits_machine *machine =
+            wits_mind_machine(wits_world_mind(binding->world, news->slot));
+        lua_pushinteger(L, machine->index);
+        /* Once a replacement waits, Lua knows the edges by their places in that. */
+        lua_pushinteger(L, machine->replacement ? 0 : news->edge);
     }
     if (wits_script_call(L, lua_gettop(L) - first, 0, &binding->limits) == LUA_OK) return true;
     wits_report_error(binding, news->slot, news->to);
@@ -277,7 +292,7 @@ static wits_value agent_value(void *host, uint32_t slot) {
     wits_binding *binding = host;
     wits_value value;
     wits_push_agent(binding->driver, slot);
-    keep(binding, &(wits_call){.slot = binding->self}, -1, &value);
+    wits_try_keep(binding->driver, binding, -1, &value);
     lua_pop(binding->driver, 1);
     return value;
 }
