@@ -23,6 +23,33 @@ describe("the limit on", function()
     assert.same({ 1e6, -1e6 }, { agent:position() })
   end)
 
+  it("a script's time holds while it runs another world", function()
+    local function foresee() wits.world():run(1e7) end
+    local _, world = solo({ { "a", { stay = foresee } } }, { limits = { seconds = 0.02 } })
+    assert.error_matches(function() world:step() end, "ran too long")
+  end)
+
+  it("states leaves room for thousands of regions, each visited once in its turn", function()
+    local machine, visits = wits.machine("m"), {}
+    local function visited(name, spec)
+      function spec.reason() visits[#visits + 1] = name end
+      machine:state(name, spec)
+    end
+    visited("all", { parallel = true })
+    local expected = {}
+    for number = 1, 3000 do
+      local region, a, b = "r" .. number, "a" .. number, "b" .. number
+      visited(region, { parent = "all" })
+      visited(a, { parent = region, on = { go = b } })
+      visited(b, { parent = region })
+      table.move({ b, region }, 1, 2, #expected + 1, expected)
+    end
+    local world = wits.world()
+    world:spawn({ brain = machine }):fire("go")
+    world:step()
+    assert.equal(table.concat(expected, " ") .. " all", table.concat(visits, " "))
+  end)
+
   it("states is 10,000, all of them usable", function()
     local machine = wits.machine("m")
     for number = 1, 10000 do

@@ -1,5 +1,6 @@
 /* A world's clock and its random stream. */
 #include "bind/binding.h"
+#include "bind/sandbox/watch.h"
 
 static lua_Integer check_whole(lua_State *L, int index, const char *what) {
     int exact = 0;
@@ -8,19 +9,29 @@ static lua_Integer check_whole(lua_State *L, int index, const char *what) {
     return whole;
 }
 
+/* Gives the ticks that are left. No hook reaches this loop, and no error may leave it, so it breaks
+ * off when the script of another world that is running it may have to be stopped. */
+static lua_Integer take_steps(lua_State *L, wits_binding *binding, lua_Integer ticks) {
+    const wits_watch *watch = wits_watch_here();
+    wits_status status = WITS_OK;
+    wits_start_driving(L, binding);
+    while (ticks > 0 && status == WITS_OK && !binding->finishing) {
+        status = wits_world_step(binding->world);
+        ticks--;
+        if (wits_fault_is_pending(L) || wits_watch_alarmed(watch)) break;
+    }
+    wits_stop_driving(L, binding);
+    wits_check_status(L, status, "2147483645 ticks");
+    wits_watch_check(L);
+    return ticks;
+}
+
 /* Stops early after a tick with a fault, or one in which the scene called `finish`. */
 static bool advance(lua_State *L, wits_binding *binding, lua_Integer ticks) {
     if (wits_check_writable(L, binding)->driver)
         wits_raise(L, "a callback cannot step its own world");
-    wits_status status = WITS_OK;
     binding->finishing = false;
-    wits_start_driving(L, binding);
-    for (; ticks > 0 && status == WITS_OK && !binding->finishing; ticks--) {
-        status = wits_world_step(binding->world);
-        if (wits_fault_is_pending(L)) break;
-    }
-    wits_stop_driving(L, binding);
-    wits_check_status(L, status, "2147483645 ticks");
+    while (ticks > 0 && !binding->finishing) ticks = take_steps(L, binding, ticks);
     return !binding->finishing;
 }
 
