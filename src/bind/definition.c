@@ -242,10 +242,10 @@ static wits_machine *take_draft(wits_binding *binding) {
     return draft;
 }
 
-/* Makes the draft that `install` or `replace` takes. Gives true, or nil, a message, and the
+/* Makes the draft that `install` takes. Gives true, or nil, a message, and the
  * positions of the state and the edge at fault. */
 static int compile(lua_State *L) {
-    wits_binding *binding = wits_binding_of(L);
+    wits_binding *binding = wits_check_writable(L, wits_binding_of(L));
     wits_brains *brains = &binding->world->brains;
     for (int i = FORMER_STATES; i <= RESTARTS; i++) luaL_checktype(L, i, LUA_TTABLE);
     wits_check_chain(L, binding->world);
@@ -271,21 +271,16 @@ static int discard(lua_State *L) {
     return 0;
 }
 
+/* install(index, resume) adds the draft to the world's machines, or queues it to replace one. */
 static int install(lua_State *L) {
     wits_binding *binding = wits_binding_of(L);
-    lua_pushinteger(L, binding->world->machines.count);
-    wits_check_status(L, wits_world_add_machine(binding->world, take_draft(binding)), NULL);
-    return 1;
-}
-
-/* replace(index, resume) */
-static int replace(lua_State *L) {
-    wits_binding *binding = wits_binding_of(L);
+    wits_world *world = binding->world;
     uint32_t index = (uint32_t)luaL_checkinteger(L, 1);
-    wits_check_status(
-        L,
-        wits_world_replace_machine(binding->world, index, take_draft(binding), lua_toboolean(L, 2)),
-        NULL);
+    wits_machine *draft = take_draft(binding);
+    wits_status status = index < world->machines.count
+                             ? wits_world_replace_machine(world, index, draft, lua_toboolean(L, 2))
+                             : wits_world_add_machine(world, draft);
+    wits_check_status(L, status, NULL);
     return 0;
 }
 
@@ -305,6 +300,6 @@ static int machine_of(lua_State *L) {
 }
 
 const luaL_Reg WITS_DEFINITION_FUNCTIONS[] = {
-    {"compile", compile}, {"discard", discard},       {"install", install}, {"replace", replace},
+    {"compile", compile}, {"discard", discard},       {"install", install},
     {"users", users},     {"machine_of", machine_of}, {NULL, NULL},
 };

@@ -20,6 +20,11 @@ static int perform(lua_State *L) {
     return lua_gettop(L) - 1;
 }
 
+static int drain(lua_State *L) {
+    wits_drive(L, wits_binding_of(L));
+    return 0;
+}
+
 /* observe(fn, ...) gives true and fn's results, or false, a message and a traceback. */
 static int observe(lua_State *L) {
     wits_binding *binding = wits_binding_of(L);
@@ -124,6 +129,7 @@ static int status(lua_State *L) {
 
 const luaL_Reg WITS_SCENE_FUNCTIONS[] = {
     {"perform", perform},
+    {"drain", drain},
     {"observe", observe},
     {"halt", halt},
     {"observing", observing},

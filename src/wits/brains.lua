@@ -24,7 +24,7 @@ local misuse = require "wits.misuse"
 ---@class wits.Brains: wits.Editable
 ---@field named table<string, wits.Machine> the scene's machines
 ---@field list wits.Installed[] by index + 1
----@field private entries table<wits.Machine, wits.Installed> older versions too
+---@field private indices table<wits.Machine, integer> of older versions too
 ---@field private core wits.Core
 ---@field tracer wits.Tracer
 local Brains = {}
@@ -36,8 +36,8 @@ local NOTHING = {}
 ---@param core wits.Core
 ---@return wits.Brains
 function Brains.new(core)
-  local entries = setmetatable({}, { __mode = "k" })
-  return setmetatable({ core = core, named = {}, list = {}, entries = entries }, Brains)
+  local indices = setmetatable({}, { __mode = "k" })
+  return setmetatable({ core = core, named = {}, list = {}, indices = indices }, Brains)
 end
 
 ---@param machine wits.Machine
@@ -86,39 +86,40 @@ function Brains:check(machine)
   return sound, problem
 end
 
+---Has the core take the draft that compiling `flat` left. A replacement waits in its queue.
 ---@private
 ---@param flat wits.Installed
 ---@param index integer
-function Brains:adopt(flat, index)
-  local entry = self.list[index + 1] or { index = index }
-  if entry.machine ~= flat.machine then
-    if entry.machine then machines.set_user(entry.machine, self, false) end
-    machines.set_user(flat.machine, self, true)
+---@param resume boolean?
+function Brains:install(flat, index, resume)
+  self.core.install(index, resume)
+  local former = self.list[index + 1]
+  flat.index = index
+  self.list[index + 1] = flat
+  if former and former.machine ~= flat.machine then
+    machines.set_user(former.machine, self, false)
   end
-  for key, value in pairs(flat) do
-    entry[key] = value
-  end
-  self.list[index + 1], self.entries[flat.machine] = entry, entry
+  machines.set_user(flat.machine, self, true)
+  self.indices[flat.machine] = index
 end
 
 ---The core's index for what `spawn` was given as a brain.
 ---@param brain any
 ---@return integer
 function Brains:resolve(brain)
-  if type(brain) == "string" then
-    local known = self.named[brain] or misuse.keys(self.named)
-    if not self.named[brain] then misuse.raise("%s", misuse.unknown("machine", brain, known)) end
-    brain = known
+  if type(brain) == "string" and not self.named[brain] then
+    misuse.raise("%s", misuse.unknown("machine", brain, misuse.keys(self.named)))
   end
-  if self.entries[brain] then return self.entries[brain].index end
-  if not misuse.is_a(brain, "machine") then
-    misuse.wrong("brain", "a machine or its name", brain)
+  local machine = self.named[brain] or brain
+  if self.indices[machine] then return self.indices[machine] end
+  if not misuse.is_a(machine, "machine") then
+    misuse.wrong("brain", "a machine or its name", machine)
   end
-  local flat = flatten(brain)
+  local flat = flatten(machine)
   local sound, problem = self:compile(flat)
   if not sound then error(problem, 0) end
-  self:adopt(flat, self.core.install())
-  return self.entries[brain].index
+  self:install(flat, #self.list)
+  return flat.index
 end
 
 ---@return { machine: wits.Machine, agents: integer }[]
@@ -132,13 +133,13 @@ end
 
 ---@param old wits.Installed
 ---@param new_name fun(state: wits.State|false): any the name, or false for the machine itself
----@return table<string|false, integer[]> positions of the old rules with a sense, by their state
+---@return table<string|false, integer[]> positions of the old rules with a sense, by state, last first
 local function old_rules(old, new_name)
   local rules = {}
-  for position, edge in ipairs(old.edges) do
+  for position = #old.edges, 1, -1 do
     local owner = new_name(old.owners[position])
     local positions = rules[owner] or {}
-    if edge.sense then positions[#positions + 1] = position end
+    if old.edges[position].sense then positions[#positions + 1] = position end
     rules[owner] = positions
   end
   return rules
@@ -167,8 +168,8 @@ local function trace_lineage(old, new, change, same)
   for position, edge in ipairs(new.edges) do
     local owner = new.owners[position]
     local candidates = edge.sense and rules[owner and owner.name] or NOTHING
-    for rank, former in ipairs(candidates) do
-      if same(old.edges[former].sense, edge.sense) then
+    for rank = #candidates, 1, -1 do
+      if same(old.edges[candidates[rank]].sense, edge.sense) then
         lineage.edges[position] = table.remove(candidates, rank)
         break
       end
@@ -177,23 +178,19 @@ local function trace_lineage(old, new, change, same)
   return lineage
 end
 
----@private
----@param entry wits.Installed
----@param change wits.Change
----@param same fun(old: any, new: any): boolean
----@param resume boolean
-function Brains:replace(entry, change, same, resume)
-  local flat = flatten(change.machine)
-  assert(self:compile(flat, trace_lineage(entry, flat, change, same)))
-  self.core.replace(entry.index, resume)
-  self:adopt(flat, entry.index)
+---@param machine wits.Machine
+---@param draft wits.Machine
+---@return fun()? commit
+---@return string? problem
+function Brains:prepare_edit(machine, draft)
+  local old, new = self.list[self:resolve(machine) + 1], flatten(draft)
+  local sound, problem = self:compile(new, trace_lineage(old, new, NOTHING, rawequal))
+  if not sound then return nil, problem end
+  new.machine = machine
+  return function() self:install(new, old.index) end
 end
 
----@param machine wits.Machine
-function Brains:edited(machine)
-  local entry = self.entries[machine]
-  self.core.perform("an edit", self.replace, self, entry, { machine = machine }, rawequal, false)
-end
+function Brains:drain() self.core.drain() end
 
 ---@param tally wits.Tally
 ---@return fun(record: wits.Record)
@@ -212,6 +209,20 @@ local function counter(tally)
   end
 end
 
+---@private
+---@param changes table<wits.Machine, wits.Change>
+---@param same fun(old: any, new: any): boolean
+function Brains:swap_all(changes, same)
+  for _, old in ipairs(self.list) do
+    local change = changes[old.machine]
+    local new = flatten(change and change.machine or old.machine)
+    local lineage = trace_lineage(old, new, change or NOTHING, change and same or rawequal)
+    assert(self:compile(new, lineage))
+    self:install(new, old.index, true)
+  end
+  self:drain()
+end
+
 ---Swaps in checked machines, all at once, and resumes the faulted agents.
 ---@param changes table<wits.Machine, wits.Change>
 ---@param same fun(old: any, new: any): boolean whether two senses are the same
@@ -220,12 +231,7 @@ end
 function Brains:reload(changes, same)
   local tally = { resumed = 0 }
   self.tracer:set("reload", counter(tally))
-  local fine, fault = pcall(self.core.perform, "a reload", function()
-    for _, entry in ipairs(self.list) do
-      local change = changes[entry.machine]
-      self:replace(entry, change or { machine = entry.machine }, change and same or rawequal, true)
-    end
-  end)
+  local fine, fault = pcall(self.swap_all, self, changes, same)
   self.tracer:set("reload", nil)
   return tally, not fine and fault or nil
 end

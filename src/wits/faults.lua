@@ -20,7 +20,7 @@ local function origin(inner, agent, state, script)
   local machine = inner.brains.list[inner.core.machine_of(agent) + 1].machine
   local owner = machine.by_name[state]
   if type(script) == "thread" then script = owner and owner.run end
-  return misuse.where_defined(script) or owner.where
+  return misuse.where_defined(script) or (owner or machine).where
 end
 
 ---Agents are plain tables, so Lua itself reports a misspelt method or a setting read as a field.

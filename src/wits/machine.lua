@@ -31,10 +31,11 @@ local misuse = require "wits.misuse"
 ---@field initial? string[]
 ---@field edges wits.Edge[]
 
----What a world that uses a machine wants to know of its edits.
+---A world that uses a machine. An edit is first prepared, which changes nothing, then committed,
+---which runs no script, and then drained, which moves the agents.
 ---@class wits.Editable
----@field check fun(self: any, machine: wits.Machine): true?, string?
----@field edited fun(self: any, machine: wits.Machine)
+---@field prepare_edit fun(self: any, machine: wits.Machine, draft: wits.Machine): fun()?, string?
+---@field drain fun(self: any)
 
 ---@class wits.Machine
 ---@field name string
@@ -84,7 +85,7 @@ local users_so_far = 0
 function machines.set_user(machine, user, uses)
   users_so_far = users_so_far + 1
   users[machine] = users[machine] or setmetatable({}, { __mode = "k" })
-  users[machine][user] = uses and users_so_far or nil
+  users[machine][user] = uses and (users[machine][user] or users_so_far) or nil
 end
 
 ---@param machine wits.Machine
@@ -110,6 +111,29 @@ local function copy(from, into)
   return into
 end
 
+---Every world gets the edit or none does, even if an agent in one of them faults on it.
+---@param machine wits.Machine
+---@param draft wits.Machine
+---@param live wits.Editable[]
+local function publish(machine, draft, live)
+  local commits, fault = {}, nil
+  for position, user in ipairs(live) do
+    local commit, problem = user:prepare_edit(machine, draft)
+    if problem then misuse.raise("%s", problem:match("^.-:%d+: (.*)") or problem) end
+    commits[position] = commit
+  end
+  machine.initial = nil
+  copy(draft, machine)
+  for _, commit in ipairs(commits) do
+    commit()
+  end
+  for _, user in ipairs(live) do
+    local fine, problem = pcall(user.drain, user)
+    if not fine then fault = fault or problem end
+  end
+  if fault then error(fault, 0) end
+end
+
 ---A live machine is edited on the side, so that an edit which would break it changes nothing.
 ---Changes replace states and lists of edges, and never alter them.
 ---@param machine wits.Machine
@@ -124,13 +148,7 @@ local function edit(machine, change)
   local draft = copy(machine)
   draft.states, draft.by_name = copy(machine.states), copy(machine.by_name)
   change(draft)
-  local _, problem = live[1]:check(draft)
-  if problem then misuse.raise("%s", problem:match("^.-:%d+: (.*)") or problem) end
-  machine.initial = nil
-  copy(draft, machine)
-  for _, user in ipairs(live) do
-    user:edited(machine)
-  end
+  publish(machine, draft, live)
   return machine
 end
 

@@ -1,4 +1,5 @@
 -- Tells listeners what the brains of a world do. With none, tracing costs nothing.
+local misuse = require "wits.misuse"
 
 ---@class wits.Record
 ---@field kind string one of KINDS
@@ -49,12 +50,16 @@ function Tracer.new(world, core, brains)
   return setmetatable({ world = world, core = core, brains = brains, listeners = {} }, Tracer)
 end
 
----Sets or removes the listener of that name.
+---Sets or removes the listener of that name. Listeners are told in order of name.
 ---@param name string
 ---@param listener wits.Listener?
 function Tracer:set(name, listener)
   self.listeners[name] = listener
   if not next(self.listeners) then return self.core.set_listener(nil) end
+  local listeners = {}
+  for position, key in ipairs(misuse.keys(self.listeners)) do
+    listeners[position] = self.listeners[key]
+  end
   self.core.set_listener(function(agent, from, to, event, kind, state, action, index, position)
     local installed = self.brains.list[index + 1]
     local edge = installed.edges[position]
@@ -71,7 +76,7 @@ function Tracer:set(name, listener)
       action = action,
       where = edge and edge.where,
     }
-    for _, each in pairs(self.listeners) do
+    for _, each in ipairs(listeners) do
       each(record, edge, agent, installed.machine)
     end
   end)

@@ -4,6 +4,7 @@
 ---@class wits.Core
 ---@field values table where the core anchors payloads, callbacks and coroutines
 ---@field perform fun(label: string, callback: function, ...): ... runs it as a callback
+---@field drain fun() delivers what is queued, unless a callback is under way
 ---@field observe fun(callback: function, ...): boolean, ... runs it with the world read-only
 ---@field halt fun(agent: wits.Agent, message: string) faults it, between ticks
 ---@field hash_of fun(agent: wits.Agent): integer its share of the world's hash
@@ -21,8 +22,7 @@
 ---@field set_walls fun(walls: table?)
 ---@field compile fun(machine: wits.Machine, initial: string[]?, states: integer[], edges: integer[], restarts: integer[]): boolean, string, integer, integer
 ---@field discard fun()
----@field install fun(): integer
----@field replace fun(index: integer, resume: boolean)
+---@field install fun(index: integer, resume: boolean?) the draft that `compile` left
 ---@field users fun(index: integer): integer
 ---@field is_blocked fun(agent: wits.Agent): boolean
 ---@field hash_of fun(agent: wits.Agent): integer all of it but its fields
