@@ -95,7 +95,12 @@ $(BUILD)/lua/wits/%.lua: src/%.lua
 $(C_SPECS): $(BUILD)/%: $(BUILD)/objects/%.o $(BUILD)/libwits.a
 	$(call say,link,$@)
 	mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ -o $@ $(call libraries_of,cmocka) $(WITS_LIBRARIES)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ -o $@ $(call libraries_of,cmocka $(SPEC_PACKAGES)) $(WITS_LIBRARIES)
+
+# This one gives the module an allocator of its own, so it is a host as the executable is.
+$(BUILD)/spec/c/refusals_spec: SPEC_PACKAGES := lua5.4
+$(BUILD)/spec/c/refusals_spec: | module
+$(BUILD)/objects/spec/c/refusals_spec.o: PACKAGE_FLAGS = $(call flags_of,lua5.4)
 
 clean:
 	$(RM) -r $(BUILD)
