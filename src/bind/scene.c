@@ -1,23 +1,24 @@
 /* What the library's Lua half uses to run a scene in a world. Scripts never see these. */
 #include "bind/binding.h"
 
-/* perform(label, fn, ...) runs fn as a callback, so events wait until it returns. */
+/* perform(fn, ...) runs fn as a callback, so events wait until it returns. Its results are dropped:
+ * enough of them would take the stack that the callbacks after it need. */
 static int perform(lua_State *L) {
     wits_binding *binding = wits_check_writable(L, wits_binding_of(L));
-    luaL_checkany(L, 2);
-    int arguments = lua_gettop(L) - 2;
+    luaL_checkany(L, 1);
+    int arguments = lua_gettop(L) - 1;
     bool outermost = !binding->driver;
     if (outermost) {
         wits_start_driving(L, binding);
         lua_insert(L, binding->handler = 1);
     }
-    if (wits_script_call(L, arguments, LUA_MULTRET, &binding->limits) != LUA_OK) {
+    if (wits_script_call(L, arguments, 0, &binding->limits) != LUA_OK) {
         lua_pop(L, 1);
         if (!outermost) return lua_error(L);
         lua_rawseti(L, WITS_SHELF, WITS_SHELF_FAULT);
     }
     if (outermost) wits_stop_driving(L, binding);
-    return lua_gettop(L) - 1;
+    return 0;
 }
 
 static int drain(lua_State *L) {

@@ -69,7 +69,7 @@ end
 ---@param edit wits.Edit
 function edits.apply(world, edit)
   local core = worlds.inner(world).core
-  local applied, message = pcall(core.perform, "an edit", function()
+  local applied, message = pcall(core.perform, function()
     local kind = kinds[edit.edit] or error("unknown edit", 0)
     kind(world, edit, edit.agent and core.agent_with_id(edit.agent))
   end)

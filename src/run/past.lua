@@ -37,7 +37,7 @@ function past.halt(world, overrun)
   end
   if not overrun.agent then
     inner.core.set_update(nil)
-    return inner.core.perform("on_fault", tell, {})
+    return inner.core.perform(tell, {})
   end
   if not (agent and agent:state()) then return end
   inner.on_fault = tell

@@ -39,18 +39,6 @@ local function problem(message) return nil, { message = tostring(message) } end
 
 local disk = { read = function(path) return host("read", path) end }
 
----Loading left this out, as overrides need the defaults and a trace needs the first entries.
----@param scene wits.LoadedScene
-local function set_up(scene, overrides)
-  scene.options.setup, scene.options.params = true, overrides
-  for name, value in pairs(overrides) do
-    world.params[name] = value
-  end
-  scene:adopt(scene.scripts)
-  local setup = scene.scripts.definition.setup
-  if setup then inner.core.perform("setup", setup, world) end
-end
-
 ---@param settings wits.SceneSettings
 ---@param traced boolean whether the host wants to hear what the brains do
 ---@return wits.Limits?
@@ -79,7 +67,8 @@ function requests.load(settings, traced)
   if settings.instrument then
     instrument = require("wits.run.instruments." .. settings.instrument).attach(world)
   end
-  local ready, message = pcall(set_up, inner.scene, overrides)
+  -- Loading left this out, as overrides need the defaults and a trace needs the first entries.
+  local ready, message = pcall(inner.scene.set_up, inner.scene, overrides)
   if not ready then return problem(message) end
   if instrument then instrument:ready() end
   return inner.limits

@@ -153,9 +153,19 @@ function Scene:start()
   reason = self:check_machines(scripts)
   if reason then error(reason, 0) end
   self:adopt(scripts)
+  if self.options.setup ~= false then self:set_up(self.options.params or {}) end
+end
 
-  local setup = self.options.setup ~= false and scripts.definition.setup
-  if setup then self.inner.core.perform("setup", setup, self.world) end
+---Runs `setup` and starts `update`. A host that loaded with `setup = false` may do so later.
+---@param overrides table<string, any> of the params, already checked
+function Scene:set_up(overrides)
+  self.options.setup, self.options.params = true, overrides
+  for name, value in pairs(overrides) do
+    self.world.params[name] = value
+  end
+  local hooks = self.scripts.definition
+  self.inner.core.set_update(hooks.update)
+  if hooks.setup then self.inner.core.perform(hooks.setup, self.world) end
 end
 
 ---Runs the scripts again and, if all is well, swaps them in.
