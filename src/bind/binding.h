@@ -184,9 +184,11 @@ void wits_report_problem(wits_binding *binding, const wits_call *call, const cha
 void wits_describe_unknown_event(const wits_binding *binding, uint32_t slot, const char *event,
                                  char *message, size_t size);
 void wits_push_hook(lua_State *L, const char *name);
+bool wits_fault_is_pending(lua_State *L);
+
+/* driving.c */
 /* Lets the core run scripts on this thread, until wits_stop_driving raises any fault of theirs. */
 void wits_start_driving(lua_State *L, wits_binding *binding);
-bool wits_fault_is_pending(lua_State *L);
 void wits_stop_driving(lua_State *L, wits_binding *binding);
 /* Drains the queue, unless a callback is under way. */
 void wits_drive(lua_State *L, wits_binding *binding);

@@ -3,8 +3,6 @@
 
 #include "bind/binding.h"
 
-enum { STACK_FOR_CALLBACKS = 24 };
-
 void wits_push_hook(lua_State *L, const char *name) {
     lua_rawgeti(L, WITS_SHELF, WITS_SHELF_HOOKS);
     lua_getfield(L, -1, name);
@@ -80,29 +78,4 @@ void wits_describe_unknown_event(const wits_binding *binding, uint32_t slot, con
     else
         (void)snprintf(message, size, "unknown event '%s': machine '%s' names it in no 'on'", event,
                        name);
-}
-
-void wits_start_driving(lua_State *L, wits_binding *binding) {
-    luaL_checkstack(L, STACK_FOR_CALLBACKS, "for callbacks");
-    wits_script_prepare(L);
-    binding->handler = lua_gettop(L);
-    binding->driver = L;
-}
-
-void wits_stop_driving(lua_State *L, wits_binding *binding) {
-    wits_world_settle(binding->world);
-    binding->driver = NULL;
-    lua_remove(L, binding->handler);
-    wits_values_sweep(L, binding);
-    if (!wits_fault_is_pending(L)) return;
-    lua_rawgeti(L, WITS_SHELF, WITS_SHELF_FAULT);
-    lua_pushnil(L);
-    lua_rawseti(L, WITS_SHELF, WITS_SHELF_FAULT);
-    lua_error(L);
-}
-
-void wits_drive(lua_State *L, wits_binding *binding) {
-    if (binding->driver) return;
-    wits_start_driving(L, binding);
-    wits_stop_driving(L, binding);
 }

@@ -1,6 +1,6 @@
 -- The machines that one world uses: compiles them, and swaps them when they are edited or reloaded.
-local machines = require "wits.machine"
 local misuse = require "wits.misuse"
+local users = require "wits.users"
 
 ---A machine as the core last got it. States and edges are known there by their positions.
 ---@class wits.Installed
@@ -96,10 +96,8 @@ function Brains:install(flat, index, resume)
   local former = self.list[index + 1]
   flat.index = index
   self.list[index + 1] = flat
-  if former and former.machine ~= flat.machine then
-    machines.set_user(former.machine, self, false)
-  end
-  machines.set_user(flat.machine, self, true)
+  if former and former.machine ~= flat.machine then users.remove(former.machine, self) end
+  users.add(flat.machine, self)
   self.indices[flat.machine] = index
 end
 

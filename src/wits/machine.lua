@@ -2,6 +2,7 @@
 local core = require "wits.core"
 local edges = require "wits.edges"
 local misuse = require "wits.misuse"
+local users = require "wits.users"
 
 ---@class wits.MachineOptions
 ---@field think? number seconds between thinks; every tick by default
@@ -30,12 +31,6 @@ local misuse = require "wits.misuse"
 ---@field where string
 ---@field initial? string[]
 ---@field edges wits.Edge[]
-
----A world that uses a machine. An edit is first prepared, which changes nothing, then committed,
----which runs no script, and then drained, which moves the agents.
----@class wits.Editable
----@field prepare_edit fun(self: any, machine: wits.Machine, draft: wits.Machine): fun()?, string?
----@field drain fun(self: any)
 
 ---@class wits.Machine
 ---@field name string
@@ -74,31 +69,6 @@ local STATE_KEYS = {
 
 local machines = {}
 
----For each live machine, its users and the order in which they came.
----@type table<wits.Machine, table<wits.Editable, integer>>
-local users = setmetatable({}, { __mode = "k" })
-local users_so_far = 0
-
----@param machine wits.Machine
----@param user wits.Editable
----@param uses boolean
-function machines.set_user(machine, user, uses)
-  users_so_far = users_so_far + 1
-  users[machine] = users[machine] or setmetatable({}, { __mode = "k" })
-  users[machine][user] = uses and (users[machine][user] or users_so_far) or nil
-end
-
----@param machine wits.Machine
----@return wits.Editable[]
-local function users_of(machine)
-  local order, list = users[machine] or {}, {}
-  for user in pairs(order) do
-    list[#list + 1] = user
-  end
-  table.sort(list, function(a, b) return order[a] < order[b] end)
-  return list
-end
-
 ---@generic T: table
 ---@param from T
 ---@param into table?
@@ -111,44 +81,23 @@ local function copy(from, into)
   return into
 end
 
----Every world gets the edit or none does, even if an agent in one of them faults on it.
----@param machine wits.Machine
----@param draft wits.Machine
----@param live wits.Editable[]
-local function publish(machine, draft, live)
-  local commits, fault = {}, nil
-  for position, user in ipairs(live) do
-    local commit, problem = user:prepare_edit(machine, draft)
-    if problem then misuse.raise("%s", problem:match("^.-:%d+: (.*)") or problem) end
-    commits[position] = commit
-  end
-  machine.initial = nil
-  copy(draft, machine)
-  for _, commit in ipairs(commits) do
-    commit()
-  end
-  for _, user in ipairs(live) do
-    local fine, problem = pcall(user.drain, user)
-    if not fine then fault = fault or problem end
-  end
-  if fault then error(fault, 0) end
-end
-
 ---A live machine is edited on the side, so that an edit which would break it changes nothing.
 ---Changes replace states and lists of edges, and never alter them.
 ---@param machine wits.Machine
 ---@param change fun(draft: wits.Machine)
 ---@return wits.Machine
 local function edit(machine, change)
-  local live = users_of(machine)
-  if not live[1] then
+  if not users.any(machine) then
     change(machine)
     return machine
   end
   local draft = copy(machine)
   draft.states, draft.by_name = copy(machine.states), copy(machine.by_name)
   change(draft)
-  publish(machine, draft, live)
+  users.publish(machine, draft, function()
+    machine.initial = nil
+    copy(draft, machine)
+  end)
   return machine
 end
 

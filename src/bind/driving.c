@@ -1,0 +1,29 @@
+/* Lends a Lua thread to the core, for the scripts that it has to run. */
+#include "bind/binding.h"
+
+enum { STACK_FOR_CALLBACKS = 24 };
+
+void wits_start_driving(lua_State *L, wits_binding *binding) {
+    luaL_checkstack(L, STACK_FOR_CALLBACKS, "for callbacks");
+    wits_script_prepare(L);
+    binding->handler = lua_gettop(L);
+    binding->driver = L;
+}
+
+void wits_stop_driving(lua_State *L, wits_binding *binding) {
+    wits_world_settle(binding->world);
+    binding->driver = NULL;
+    lua_remove(L, binding->handler);
+    wits_values_sweep(L, binding);
+    if (!wits_fault_is_pending(L)) return;
+    lua_rawgeti(L, WITS_SHELF, WITS_SHELF_FAULT);
+    lua_pushnil(L);
+    lua_rawseti(L, WITS_SHELF, WITS_SHELF_FAULT);
+    lua_error(L);
+}
+
+void wits_drive(lua_State *L, wits_binding *binding) {
+    if (binding->driver) return;
+    wits_start_driving(L, binding);
+    wits_stop_driving(L, binding);
+}
