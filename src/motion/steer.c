@@ -109,8 +109,8 @@ static void avoid(const wits_motion *motion, uint32_t slot, const wits_encounter
     float shares[WITS_MOST_ENCOUNTERS];
     for (uint32_t i = 0; i < count; i++) {
         if (sought && motion->space->id[others[i].slot] == sought) continue;
-        shares[kept] = size_up(motion, slot, &others[i], &cones, kept);
-        kept += shares[kept] > 0;
+        float share = size_up(motion, slot, &others[i], &cones, kept);
+        if (share > 0) shares[kept++] = share;
     }
     wits_escapes escapes;
     wits_escape_cones(&cones, kept, &escapes, motion->avx2);
