@@ -20,9 +20,17 @@ static int raycast(lua_State *L) {
     return 2;
 }
 
+static bool is_in_box(wits_vector point, wits_box box) {
+    return point.x >= box.low.x && point.x <= box.high.x && point.y >= box.low.y &&
+           point.y <= box.high.y;
+}
+
 static int path(lua_State *L) {
-    wits_walls *walls = wits_check_world(L)->world->walls;
+    const wits_world *world = wits_check_world(L)->world;
+    wits_walls *walls = world->walls;
+    wits_box bounds = world->settings.motion.bounds;
     wits_vector ends[] = {wits_check_coordinates(L, 2), wits_check_coordinates(L, 4)};
+    if (!is_in_box(ends[0], bounds) || !is_in_box(ends[1], bounds)) return wits_push_unreachable(L);
     wits_path found = {ends, 2, sqrt(wits_squared_distance(ends[0], ends[1])), 0};
     wits_status status = walls ? wits_path_find(walls, ends[0], ends[1], &found) : WITS_OK;
     if (status == WITS_UNREACHABLE) return wits_push_unreachable(L);

@@ -158,6 +158,7 @@ void wits_motion_freeze(wits_motion *motion, uint32_t slot, bool frozen) {
 
 void wits_motion_set_walls(wits_motion *motion, wits_walls *walls) {
     motion->walls = walls;
+    if (walls) wits_walls_fence(walls, motion->settings.bounds);
     for (uint32_t slot = 0; slot < motion->blocks * WITS_BLOCK; slot++) {
         if (!motion->movers[slot].present) continue;
         place(motion, slot, wits_space_position(motion->space, slot));

@@ -2,8 +2,6 @@
  * farthest corner that it can reach in a straight line. */
 #include "motion/ways.h"
 
-#include <string.h>
-
 #include "motion/orders.h"
 #include "motion/slide.h"
 #include "space/paths.h"
@@ -104,7 +102,8 @@ static bool keep_path(wits_motion *motion, uint32_t slot, const wits_path *path)
     }
     wits_way *way = extras->way;
     way->count = count, way->next = 0, way->doubtful = false;
-    memcpy(way->points, path->points, path->count * sizeof *way->points);
+    for (uint32_t i = 0; i < path->count; i++) /* very thin bounds hold no centre */
+        way->points[i] = wits_confine(path->points[i], motion->settings.bounds);
     way->points[path->count] = wits_goal(motion, slot);
     return true;
 }

@@ -58,6 +58,19 @@ bool wits_bit_rows_transpose(wits_bit_rows *columns, const wits_allocator *alloc
     return true;
 }
 
+bool wits_bit_rows_crop(wits_bit_rows *copy, const wits_allocator *allocator,
+                        const wits_bit_rows *rows, wits_span across, wits_span down) {
+    if (!make_solid(copy, allocator, rows->width, rows->height)) return false;
+    for (int32_t y = down.first; y <= down.last && across.first <= across.last; y++) {
+        uint8_t *first = wits_bit_rows_byte(copy, across.first, y);
+        uint8_t *last = wits_bit_rows_byte(copy, across.last, y);
+        memcpy(first, wits_bit_rows_byte(rows, across.first, y), (size_t)(last - first) + 1);
+        *first |= (uint8_t) ~(0xffU << (across.first & 7));
+        *last |= (uint8_t)(0xfeU << (across.last & 7));
+    }
+    return true;
+}
+
 void wits_bit_rows_release(wits_bit_rows *rows, const wits_allocator *allocator) {
     if (rows->origin) wits_free(allocator, rows->origin - rows->stride - PADDING, size_of(rows));
     rows->origin = NULL;

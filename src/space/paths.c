@@ -14,7 +14,8 @@ typedef struct cell {
 
 typedef struct search {
     wits_walls *walls;
-    cell goal;
+    const wits_bit_rows *ground;
+    cell start, goal;
     uint32_t last; /* the place that the best path so far leaves for the goal */
     uint64_t best;
     uint64_t scans;
@@ -51,7 +52,7 @@ static bool is_clear(const wits_bit_rows *rows, int32_t from, int32_t to, int32_
 
 /* Jumps pass the goal unawares, so each place looks for a last leg as far as its jumps reach. */
 static bool leads_to_goal(const search *s, cell at, leg l) {
-    const wits_bit_rows *rows = &s->walls->rows;
+    const wits_bit_rows *rows = s->ground;
     if (l.diagonals > WITS_LONGEST_DIAGONAL) return false;
     for (int32_t step = 0; step < l.diagonals; step++, at.x += l.dx, at.y += l.dy)
         if (wits_bit_rows_get(rows, at.x + l.dx, at.y) ||
@@ -101,15 +102,16 @@ static bool expand(search *s, uint32_t index) {
     return true;
 }
 
-static bool run(search *s, cell start) {
+static bool run(search *s) {
     wits_walls *walls = s->walls;
+    cell start = s->start;
     /* A jump straight away from the goal adds twice its cost to the estimate. */
     int32_t side = walls->rows.width > walls->rows.height ? walls->rows.width : walls->rows.height;
     if (!wits_buckets_prepare(&walls->queue, &walls->allocator, 2ULL * side * WITS_DIAGONAL_COST))
         return false;
     wits_buckets_restart(&walls->queue, cost_of(leg_between(start, s->goal)));
     uint32_t place =
-        wits_jumps_begin(&walls->jumps, &walls->allocator, &walls->rows, start.x, start.y);
+        wits_jumps_begin(&walls->jumps, &walls->allocator, s->ground, start.x, start.y);
     if (!place || !make_room(walls, 1)) return false;
 
     offer(s, place, 0, WITS_NO_WAY, 0);
@@ -160,37 +162,41 @@ static bool retrace(const search *s, wits_path *path) {
     return true;
 }
 
-static bool find_free_cell(const wits_walls *walls, wits_vector point, cell *found) {
+/* A point on the far side of the fence, or beyond it, stands for the nearest cell inside. */
+static bool find_free_cell(const search *s, wits_vector point, cell *found) {
+    const wits_walls *walls = s->walls;
     double x = floorf(point.x) - (double)walls->extent.left;
     double y = floorf(point.y) - (double)walls->extent.top;
     if (!(x >= 0 && x < walls->extent.width && y >= 0 && y < walls->extent.height)) return false;
-    *found = (cell){(int32_t)x, (int32_t)y};
-    return !wits_bit_rows_get(&walls->rows, found->x, found->y);
+    *found =
+        (cell){wits_nearest_cell(x, walls->fence.columns), wits_nearest_cell(y, walls->fence.rows)};
+    return !wits_bit_rows_get(&walls->rows, (int32_t)x, (int32_t)y) &&
+           !wits_bit_rows_get(s->ground, found->x, found->y);
 }
 
-static wits_status join_ends(wits_walls *walls, wits_vector from, wits_vector to, cell *start,
-                             cell *goal) {
-    if (!find_free_cell(walls, from, start) || !find_free_cell(walls, to, goal))
+static wits_status join_ends(search *s, wits_vector from, wits_vector to) {
+    wits_walls *walls = s->walls;
+    s->ground = wits_walls_ground(walls);
+    if (!s->ground) return WITS_NO_MEMORY;
+    if (!find_free_cell(s, from, &s->start) || !find_free_cell(s, to, &s->goal))
         return WITS_UNREACHABLE;
-    if (!walls->regions) walls->regions = wits_regions_create(&walls->allocator, &walls->rows);
+    if (!walls->regions) walls->regions = wits_regions_create(&walls->allocator, s->ground);
     if (!walls->regions) return WITS_NO_MEMORY;
-    uint64_t region = wits_regions_find(walls->regions, start->x, start->y);
-    return region == wits_regions_find(walls->regions, goal->x, goal->y) ? WITS_OK
-                                                                         : WITS_UNREACHABLE;
+    uint64_t region = wits_regions_find(walls->regions, s->start.x, s->start.y);
+    return region == wits_regions_find(walls->regions, s->goal.x, s->goal.y) ? WITS_OK
+                                                                             : WITS_UNREACHABLE;
 }
 
 wits_status wits_path_exists(wits_walls *walls, wits_vector from, wits_vector to) {
-    cell start, goal;
-    return join_ends(walls, from, to, &start, &goal);
+    return join_ends(&(search){.walls = walls}, from, to);
 }
 
 wits_status wits_path_find(wits_walls *walls, wits_vector from, wits_vector to, wits_path *path) {
     *path = (wits_path){.effort = 1};
     search s = {.walls = walls, .best = UINT64_MAX};
-    cell start;
-    wits_status status = join_ends(walls, from, to, &start, &s.goal);
+    wits_status status = join_ends(&s, from, to);
     if (status != WITS_OK) return status;
-    bool found = run(&s, start) && retrace(&s, path);
+    bool found = run(&s) && retrace(&s, path);
     wits_jumps_end(&walls->jumps);
     wits_buckets_trim(&walls->queue, &walls->allocator);
     path->effort += (uint32_t)(s.scans / SCANS_PER_EFFORT);

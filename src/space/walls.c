@@ -15,6 +15,8 @@ wits_walls *wits_walls_create(const wits_allocator *allocator, wits_extent exten
     if (!walls) return NULL;
     walls->allocator = *allocator;
     walls->extent = extent;
+    walls->fence.columns.last = extent.width - 1;
+    walls->fence.rows.last = extent.height - 1;
     if (!wits_bit_rows_pack(&walls->rows, allocator, extent.width, extent.height, cells)) {
         wits_walls_destroy(walls);
         return NULL;
@@ -32,6 +34,7 @@ void wits_walls_destroy(wits_walls *walls) {
     wits_buckets_release(&walls->queue, &allocator);
     wits_jumps_release(&walls->jumps);
     wits_regions_destroy(walls->regions, &allocator);
+    wits_bit_rows_release(&walls->fenced, &allocator);
     wits_bit_rows_release(&walls->rows, &allocator);
     wits_free(&allocator, walls, sizeof *walls);
 }
@@ -51,6 +54,11 @@ bool wits_walls_solid(const wits_walls *walls, int32_t column, int32_t row) {
            wits_bit_rows_get(&walls->rows, column - extent.left, row - extent.top);
 }
 
+static bool is_inside_fence(const wits_walls *walls, int32_t x, int32_t y) {
+    return x >= walls->fence.columns.first && x <= walls->fence.columns.last &&
+           y >= walls->fence.rows.first && y <= walls->fence.rows.last;
+}
+
 bool wits_walls_set(wits_walls *walls, int32_t column, int32_t row, bool solid) {
     if (!covers(walls->extent, column, row)) return false;
     int32_t x = column - walls->extent.left, y = row - walls->extent.top;
@@ -59,6 +67,8 @@ bool wits_walls_set(wits_walls *walls, int32_t column, int32_t row, bool solid) 
     walls->hash ^= share_of_hash(walls, x, y);
     wits_bit_rows_flip(&walls->rows, x, y);
     walls->hash ^= share_of_hash(walls, x, y);
+    if (!is_inside_fence(walls, x, y)) return true;
+    if (walls->fenced.origin) wits_bit_rows_flip(&walls->fenced, x, y);
     wits_jumps_touch(&walls->jumps, x, y);
     if (walls->regions) wits_regions_touch(walls->regions, x, y);
     return true;
@@ -68,12 +78,8 @@ uint64_t wits_walls_hash(const wits_walls *walls) {
     return walls->hash;
 }
 
-typedef struct span {
-    int32_t first, last;
-} span;
-
 typedef struct nearest {
-    span columns, rows; /* where to look */
+    wits_span columns, rows; /* where to look */
     wits_vector point, centre;
     double squared_distance;
 } nearest;
@@ -99,13 +105,35 @@ static bool consider_row(const wits_walls *walls, nearest *best, int32_t x, int3
 }
 
 /* Which of `count` cells from `start` the range reaches into. Touching one's edge is not enough. */
-static span cells_reached(double low, double high, int32_t start, int32_t count) {
+static wits_span cells_reached(double low, double high, int32_t start, int32_t count) {
     double first = floor(low) - start, last = fmax(ceil(high) - 1 - start, first);
-    return (span){(int32_t)fmin(fmax(first, 0), count), (int32_t)fmax(fmin(last, count - 1), -1)};
+    return (wits_span){(int32_t)fmin(fmax(first, 0), count),
+                       (int32_t)fmax(fmin(last, count - 1), -1)};
 }
 
-static int32_t nearest_cell(double position, span cells) {
-    return (int32_t)fmin(fmax(position, cells.first), cells.last);
+/* Those whose centres it holds, since no body is sure to fit through less of a cell. A range that
+ * lies between two centres has to make do. */
+static wits_span cells_held(double low, double high, int32_t start, int32_t count) {
+    double first = ceil(low - 0.5), end = floor(high + 0.5);
+    return first < end ? cells_reached(first, end, start, count)
+                       : cells_reached(low, high, start, count);
+}
+
+void wits_walls_fence(wits_walls *walls, wits_box box) {
+    wits_extent extent = walls->extent;
+    walls->fence.columns = cells_held(box.low.x, box.high.x, extent.left, extent.width);
+    walls->fence.rows = cells_held(box.low.y, box.high.y, extent.top, extent.height);
+}
+
+const wits_bit_rows *wits_walls_ground(wits_walls *walls) {
+    const wits_bit_rows *rows = &walls->rows;
+    if (walls->fenced.origin) return &walls->fenced;
+    if (is_inside_fence(walls, 0, 0) && is_inside_fence(walls, rows->width - 1, rows->height - 1))
+        return rows;
+    return wits_bit_rows_crop(&walls->fenced, &walls->allocator, rows, walls->fence.columns,
+                              walls->fence.rows)
+               ? &walls->fenced
+               : NULL;
 }
 
 bool wits_walls_nearest_free(const wits_walls *walls, wits_vector point, wits_box within,
@@ -118,8 +146,8 @@ bool wits_walls_nearest_free(const wits_walls *walls, wits_vector point, wits_bo
         .squared_distance = INFINITY,
     };
     if (best.columns.first > best.columns.last || best.rows.first > best.rows.last) return false;
-    int32_t x = nearest_cell((double)point.x - extent.left, best.columns);
-    int32_t y = nearest_cell((double)point.y - extent.top, best.rows);
+    int32_t x = wits_nearest_cell((double)point.x - extent.left, best.columns);
+    int32_t y = wits_nearest_cell((double)point.y - extent.top, best.rows);
     for (int32_t away = 0;; away++) {
         bool below = consider_row(walls, &best, x, y + away);
         bool above = consider_row(walls, &best, x, y - away - 1);

@@ -24,6 +24,8 @@ bool wits_walls_solid(const wits_walls *walls, int32_t column, int32_t row);
 /* False when the cell is outside the map. */
 bool wits_walls_set(wits_walls *walls, int32_t column, int32_t row, bool solid);
 uint64_t wits_walls_hash(const wits_walls *walls);
+/* Keeps paths to the cells whose centres are in the box. Call it before the first path. */
+void wits_walls_fence(wits_walls *walls, wits_box box);
 
 /* Whether the segment meets a wall, and where first. It cannot slip between two walls that touch
  * at a corner, and it gives the same verdict in both directions. `hit` may be NULL. */
