@@ -1,6 +1,7 @@
 -- A viewer with no window: specs give it events and read the words that it draws.
 local Session = require "wits.app.session"
 local Viewer = require "wits.app.viewer"
+local log = require "wits.app.log"
 local process = require "spec.support.process"
 local text = require "wits.app.viewer.text"
 
@@ -18,12 +19,12 @@ local function new_window(events, width, height, density)
   }
 end
 
---- It starts paused. `options` may hold `width`, `height`, `density` and `set`.
+--- It starts paused. `options` may hold `width`, `height`, `density` and `limits`.
 function Desk.open(scene, options)
   options = options or {}
   local self = setmetatable({ events = {}, words = {} }, Desk)
-  self.session =
-    Session.open { scene = scene, set = options.set or {}, interactive = options.interactive }
+  self.say, log.say = log.say, function() end
+  self.session = Session.open { scene = scene, set = {}, limits = options.limits }
   local window =
     new_window(self.events, options.width or 1280, options.height or 800, options.density or 1)
   self.viewer = Viewer.new(self.session, window)
@@ -32,7 +33,10 @@ function Desk.open(scene, options)
   return self
 end
 
-function Desk:close() self.session:__close() end
+function Desk:close()
+  log.say = self.say
+  self.session:__close()
+end
 Desk.__close = Desk.close
 
 --- Draws one frame, and notes each line of text in it with the point at its middle.
@@ -99,6 +103,26 @@ end
 function Desk:click(wanted)
   local word = self:find(wanted) or error(("no '%s' in:\n%s"):format(wanted, self:shown()), 2)
   self:click_at(word.x, word.y)
+end
+
+function Desk:expect(...)
+  for _, wanted in ipairs { ... } do
+    if not self:find(wanted) then error(("no '%s' in:\n%s"):format(wanted, self:shown()), 2) end
+  end
+end
+
+function Desk:select(word)
+  self:key("ctrl+f")
+  self:enter(word)
+end
+
+function Desk:last_line() return self.viewer.logbook.lines[#self.viewer.logbook.lines] end
+
+--- Runs code as the console would, and gives the log's last line.
+function Desk:lua(code)
+  self.viewer:edit { edit = "console", code = code, agent = self.viewer.stage.selected }
+  self:frame()
+  return self:last_line().text
 end
 
 function Desk:on_screen(x, y)

@@ -196,6 +196,8 @@ void wits_drive(lua_State *L, wits_binding *binding);
 /* definition.c: appends the sense at `index`, and its operands, to `senses`. */
 void wits_read_sense(lua_State *L, wits_binding *binding, int index, wits_senses *senses);
 
+extern const char *const WITS_SENSE_KINDS[]; /* NULL for a script */
+
 /* body.c */
 typedef struct wits_settings {
     wits_body body;

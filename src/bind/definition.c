@@ -5,8 +5,8 @@
 /* The arguments of `compile`. The last three come from wits.brains, and may be empty. */
 enum { MACHINE = 1, INITIAL, FORMER_STATES, FORMER_EDGES, RESTARTS };
 
-static const char *const SENSE_KINDS[] = {"near", "sees", "touching", "arrived", "blocked", "after",
-                                          "held", "no",   "any",      "all",     NULL};
+const char *const WITS_SENSE_KINDS[] = {"near", "sees", "touching", "arrived", "blocked", "after",
+                                        "held", "no",   "any",      "all",     NULL};
 static const char *const NODE_KINDS[] = {
     "sequence", "selector", "priority", "parallel", "random",    "utility", "option", "invert",
     "loop",     "timeout",  "cooldown", "during",   "condition", "wait",    "action", NULL};
@@ -88,7 +88,7 @@ static void read_sense(lua_State *L, wits_binding *binding, wits_senses *senses,
         sense->script = wits_keep(L, binding, -1);
         return;
     }
-    sense->kind = (wits_sense_kind)choice_field(L, "kind", SENSE_KINDS);
+    sense->kind = (wits_sense_kind)choice_field(L, "kind", WITS_SENSE_KINDS);
     sense->script = value_field(L, binding, "filter");
     sense->first = amount_field(L, binding, "first");
     sense->second = amount_field(L, binding, "second");

@@ -56,7 +56,9 @@ static void put_pauses(lua_State *L, const wits_mind *mind, const wits_visit *vi
         wits_push_value(L, pause.coroutine);
         put(L, "coroutine");
         put_name(L, "event", pause.event);
-        put_flag(L, "sensing", pause.sensing);
+        const char *kind = pause.sense ? WITS_SENSE_KINDS[pause.sense->kind] : NULL;
+        lua_pushstring(L, pause.sense && !kind ? "a function" : kind);
+        put(L, "sense");
         if (pause.left != WITS_NEVER) put_integer(L, "left", pause.left);
     }
     put(L, "pauses");

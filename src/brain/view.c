@@ -39,7 +39,7 @@ bool wits_mind_next_pause(const wits_mind *mind, const wits_visit *visit, uint32
     if (!routine) return false;
     *pause = (wits_pause){.coroutine = routine->coroutine,
                           .event = routine->event,
-                          .sensing = routine->vigil != NULL,
+                          .sense = routine->vigil ? routine->vigil->senses : NULL,
                           .left = left_until(visit, routine->deadline)};
     return true;
 }

@@ -16,7 +16,7 @@ typedef struct wits_visit {
 typedef struct wits_pause {
     wits_value coroutine;
     wits_name event;
-    bool sensing;
+    const wits_sense *sense;
     wits_ticks left; /* WITS_NEVER with no timeout */
 } wits_pause;
 

@@ -99,6 +99,14 @@ function Camera:to_world(x, y)
   return (x - view.x) / view.scale, (y - view.y) / view.scale
 end
 
+---Whether a point of the world is in view.
+---@return boolean
+function Camera:shows(x, y)
+  local view = self.view
+  x, y = view.x + x * view.scale, view.y + y * view.scale
+  return x > 0 and y > 0 and x < view.width and y < view.height
+end
+
 ---Drags the world by so many points.
 function Camera:pan(dx, dy)
   local offset, scale = self.offset, self.view.scale

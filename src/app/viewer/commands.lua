@@ -30,6 +30,11 @@ local function step(viewer)
   viewer:advance(1)
 end
 
+local function fit(viewer)
+  viewer.stage.following = false
+  viewer.stage.camera:reset()
+end
+
 local function clear(viewer)
   viewer.dock.open = {}
   viewer:select(nil)
@@ -58,7 +63,7 @@ define("run.restart", "ctrl+r", "Start the scene again", function(viewer) viewer
 
 define("camera.closer", "ctrl+=", "Zoom in", zoomer(ZOOM_STEP)).repeats = true
 define("camera.farther", "ctrl+-", "Zoom out", zoomer(1 / ZOOM_STEP)).repeats = true
-define("camera.reset", "ctrl+0", "Fit the scene", function(viewer) viewer.stage.camera:reset() end)
+define("camera.reset", "ctrl+0", "Fit the scene", fit)
 
 define(
   "window.fullscreen",

@@ -4,11 +4,12 @@ local Ui = require "wits.app.viewer.ui"
 local theme = require "wits.app.viewer.theme"
 
 local TITLE_HEIGHT, GRIP, SMALLEST = 26, 3, 120
+local NEIGHBOURS_SHARE = 0.34 -- of a side that has a large panel
 
 -- From the outside in. `most` is a share of the room that is left.
 local SIDES = {
   { name = "right", along = "x", extent = "width", size = 340, most = 0.6 },
-  { name = "bottom", along = "y", extent = "height", size = 200, most = 0.7 },
+  { name = "bottom", along = "y", extent = "height", size = 200, large_size = 420, most = 0.8 },
   { name = "beside", along = "x", extent = "width", size = 520, most = 0.85 },
 }
 
@@ -16,7 +17,7 @@ local SIDES = {
 ---@field open table<string, boolean> by the panel's name
 ---@field private sizes table<string, number> of the sides that the user has dragged
 ---@field private places { panel: wits.Panel, box: wits.Rect }[]
----@field private grips { side: table, box: wits.Rect }[]
+---@field private grips { name: string, side: table, box: wits.Rect, size: number }[]
 local Dock = {}
 Dock.__index = Dock
 
@@ -36,7 +37,9 @@ function Dock:shown_on(side, panels)
   local shown = {}
   for _, panel in ipairs(panels) do
     local is_open = self.open[panel.name] or not panel.key and self.open[panel.name] == nil
-    if panel.draw and panel.side == side and is_open then table.insert(shown, panel) end
+    if panel.draw and panel.side == side and is_open then
+      table.insert(shown, panel.large and 1 or #shown + 1, panel)
+    end
   end
   return shown
 end
@@ -45,27 +48,47 @@ end
 local function cut(room, along, extent, size)
   local strip = Ui.box(room.x, room.y, room.width, room.height)
   room[extent] = room[extent] - size
-  strip[along], strip[extent] = room[extent], size
+  strip[along], strip[extent] = room[along] + room[extent], size
   return strip
 end
 
 ---@private
+---@param panels wits.Panel[]
+---@param along "x"|"y"
+function Dock:share(panels, strip, along)
+  local extent = along == "x" and "width" or "height"
+  for i = #panels, 1, -1 do
+    local box = cut(strip, along, extent, strip[extent] // i)
+    table.insert(self.places, { panel = panels[i], box = box })
+  end
+end
+
+---Panels share a side evenly, but next to a large one the others pile up in a part of it.
+---@private
+---@param panels wits.Panel[]
 function Dock:fill_side(side, panels, room)
-  local size = self.sizes[side.name] or math.min(side.size, room[side.extent] * 0.56)
+  local large = panels[1].large and table.remove(panels, 1)
+  local name, usual = side.name, side.size
+  if large then
+    name, usual = large.name, side.large_size or usual
+  end
+  local size = self.sizes[name] or math.min(usual, room[side.extent] * 0.56)
   size = math.min(math.max(size, SMALLEST), room[side.extent] * side.most) // 1
   local strip = cut(room, side.along, side.extent, size)
   local grip = Ui.box(strip.x, strip.y, strip.width, strip.height)
   grip[side.along], grip[side.extent] = grip[side.along] - GRIP, 2 * GRIP
-  table.insert(self.grips, { side = side, box = grip, size = size })
+  table.insert(self.grips, { name = name, side = side, box = grip, size = size })
 
   local across, breadth = "y", "height"
   if side.along == "y" then
     across, breadth = "x", "width"
   end
-  for i = #panels, 1, -1 do
-    local box = cut(strip, across, breadth, strip[breadth] // i)
-    table.insert(self.places, { panel = panels[i], box = box })
+  if not large then return self:share(panels, strip, across) end
+  if panels[1] then
+    local part = cut(strip, across, breadth, strip[breadth] * NEIGHBOURS_SHARE // 1)
+    self:share(panels, part, side.along)
   end
+  table.insert(self.places, { panel = large, box = strip })
 end
 
 ---@param panels wits.Panel[]
@@ -109,7 +132,7 @@ function Dock:draw_grips(ui)
     local side = grip.side
     ui:layer(side, grip.box)
     local dx, dy = ui:dragged(side, grip.box)
-    if dx then self.sizes[side.name] = grip.size - (side.along == "x" and dx or dy) end
+    if dx then self.sizes[grip.name] = grip.size - (side.along == "x" and dx or dy) end
     if dx or ui:hovers(grip.box) then ui:fill(grip.box, theme.selection) end
   end
 end

@@ -166,6 +166,18 @@ function Viewer:tell_panels(hook, ...)
   end
 end
 
+---A pan would not hold an agent that is on the move, so the camera follows that one.
+---@private
+function Viewer:reveal_selection()
+  local selection, camera = self.stage.selection, self.stage.camera
+  self.revealing = false
+  if not selection then return end
+  if self.fault then return camera:reveal(selection.x, selection.y, self.covered) end
+  if camera:shows(selection.x, selection.y) then return end
+  self.stage.following = true
+  camera:centre()
+end
+
 ---@private
 function Viewer:draw(elapsed)
   local pixels_across, pixels_down, density = self.window:size()
@@ -179,6 +191,10 @@ function Viewer:draw(elapsed)
     width, height = self.screen:size()
   end
   local room = self.dock:arrange(parts.panels, width, height)
+  local view = self.stage.camera.view
+  if room.width ~= view.width or room.height ~= view.height then
+    elapsed, self.revealing = math.huge, true
+  end
   self.stage:draw(self.screen, self.session, {
     width = room.width,
     height = room.height,
@@ -193,9 +209,7 @@ function Viewer:draw(elapsed)
   self.window:set_typing(self.ui.typing ~= nil)
   self.window:show(self.screen)
 
-  local selection = self.revealing and self.stage.selection
-  if selection then self.stage.camera:reveal(selection.x, selection.y, self.covered) end
-  self.revealing = false
+  if self.revealing then self:reveal_selection() end
 end
 
 function Viewer:frame()

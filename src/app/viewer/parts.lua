@@ -13,6 +13,7 @@
 ---@field title? string
 ---@field key? string opens and closes it, as the command "panel.NAME"; with none it starts open
 ---@field side? "right"|"beside"|"bottom"|"bar" with none, it floats over the stage
+---@field large? boolean whether it takes the most of its side
 ---@field height? number of a bar
 ---@field draw? fun(viewer: wits.Viewer, ui: wits.Ui, box: wits.Rect)
 ---@field paint? fun(viewer: wits.Viewer, screen: wits.Image, view: wits.View) under the agents

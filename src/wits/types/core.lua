@@ -54,7 +54,7 @@
 ---@field coroutine? thread
 ---@field where? string
 ---@field event? string
----@field sensing boolean
+---@field sense? string its kind
 ---@field left? integer
 
 ---@class wits.Status

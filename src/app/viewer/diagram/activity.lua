@@ -61,7 +61,7 @@ end
 function Activity:describe(item)
   local state, edge = self.machine.states[item.state], self.machine.edges[item.edge]
   if edge then return edge.where .. "  " .. outline.describe_edge(edge):gsub(" %-> ", " → ") end
-  return state and state.where .. "  " .. state.name or item.label
+  return state and state.where .. "  " .. state.name or item.detail
 end
 
 ---@private

@@ -7,7 +7,7 @@ local theme = require "wits.app.viewer.theme"
 
 local MOST_PARTS = 1000 -- boxes and arrows
 local PATIENCE = 30 -- seconds
-local BOX_WRAP, LABEL_WRAP, MOST_LINES = 170, 130, 4
+local BOX_WRAP, LABEL_WRAP, MOST_LINES = 190, 150, 4
 local STEPS_PER_CURVE = 10
 local POINTS_PER_INCH = 72
 
@@ -109,7 +109,8 @@ function Layout.new(frame, arrows, sideways, screen)
     self.problem = ("This has over %d boxes and arrows: too many to lay out."):format(MOST_PARTS)
     return self
   end
-  local lines = { PREAMBLE:format(sideways and "LR, ordering=out" or "TB", 0.14, 0.26) }
+  local lines =
+    { PREAMBLE:format(sideways and "LR, ordering=out" or "TB", 0.14, sideways and 0.45 or 0.22) }
   self:write_items(lines, frame, screen)
   self:write_arrows(lines, screen)
   self.source = table.concat(lines, "\n") .. "\n}\n"

@@ -58,7 +58,8 @@ function subjects.tree_of(machine, position)
   table.remove(nodes, 1) -- the state's own box, and the arrow from it
   table.remove(arrows, 1)
   for place, box in ipairs(nodes) do
-    box.node, places[box.id] = place, place
+    box.node, places[box.id], box.detail = place, place, box.label
+    box.label = box.label:gsub("^score by .*", "score")
   end
   for _, arrow in ipairs(arrows) do
     arrow.node = places[arrow.to]

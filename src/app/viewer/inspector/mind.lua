@@ -3,7 +3,7 @@ local Ui = require "wits.app.viewer.ui"
 local theme = require "wits.app.viewer.theme"
 
 local INDENT, MOST_INDENTED = 14, 8
-local MOST_EDGES, MOST_EVENTS, MOST_RECENT = 60, 40, 30
+local MOST_EDGES, MOST_EVENTS, LATEST = 60, 40, 3
 
 ---@class wits.MindSections
 ---@field viewer wits.Viewer
@@ -21,6 +21,16 @@ function Sections:seconds(ticks)
   return ("%.1f s"):format(math.max(ticks, 0) * self.viewer.session.status.tick)
 end
 
+---What a branch goes by: its first action.
+---@param node wits.NodeOutline
+---@return string?
+local function action_in(node)
+  for _, child in ipairs(node) do
+    local label = child.kind == "action" and child.label or action_in(child)
+    if label then return label end
+  end
+end
+
 ---The running branch of a tree, and the scores that chose it.
 ---@param node wits.NodeOutline
 ---@param visit wits.Visit
@@ -29,21 +39,22 @@ end
 function Sections:add_branch(node, visit, place, depth, shown)
   local progress = visit.nodes[place]
   local running = progress and progress.running
+  local is_tip = not node[1] or node.kind == "option" and node[1].kind == "action"
   if progress and shown then
     local score = progress.score and ("%.3g"):format(progress.score)
-    local label = score and node[1].label or node.label
-    local color = running and not node[1] and theme.good or running and theme.ink or theme.dim
+    local label = score and action_in(node) or node.label
+    local color = running and is_tip and theme.good or running and theme.ink or theme.dim
     self.pane:line(label, score, color, indented(depth))
   end
   place = place + 1
   for _, child in ipairs(node) do
-    place = self:add_branch(child, visit, place, depth + 1, running)
+    place = self:add_branch(child, visit, place, depth + 1, running and not is_tip)
   end
   return place
 end
 
 function Sections:add_pause(pause, depth)
-  local what = pause.event and "awaits " .. pause.event or pause.sensing and "awaits a sense"
+  local what = (pause.event or pause.sense) and "awaits " .. (pause.event or pause.sense)
   local left = pause.left and self:seconds(pause.left)
   local line = what and what .. (left and ", " .. left .. " left" or "") or "waits " .. (left or "")
   self.pane:line(line, pause.where, theme.warning, indented(depth))
@@ -77,7 +88,7 @@ function Sections:add_states()
   end
 end
 
----Positions of the edges that the active states have, innermost first, with any time left on them.
+---The edges that the active states have, innermost first, with any time left on them.
 ---@return { edge: wits.EdgeOutline, left: integer? }[]
 function Sections:open_edges()
   local open = {}
@@ -110,10 +121,12 @@ function Sections:add_pair(first, second, note, color)
   if row then self.pane.ui:label(second, rest, theme.small) end
 end
 
-function Sections:add_history()
+---@param first integer counting from the oldest
+---@param last integer
+function Sections:add_history(first, last)
   local history, now = self.dossier.history, self.viewer.session.status.ticks
   if not history[1] then self.pane:line("none yet", nil, theme.dim, INDENT) end
-  for i = #history, math.max(1, #history - MOST_RECENT + 1), -1 do
+  for i = last, math.max(1, first), -1 do
     local entry = history[i]
     local edge = self.machine and self.machine.edges[entry.edge]
     local when = self:seconds(now - entry.tick) .. " ago"
@@ -160,32 +173,24 @@ function Sections:add_events()
   }
 end
 
-local sections = {}
-
 ---@param viewer wits.Viewer
 ---@param pane wits.Pane
 ---@param dossier wits.Dossier
-local function new(viewer, pane, dossier)
+return function(viewer, pane, dossier)
   local machine, mind = viewer.survey:brain()
   local self = { viewer = viewer, pane = pane, dossier = dossier, machine = machine, mind = mind }
-  return setmetatable(self, Sections)
-end
-
----What it is doing now.
-function sections.present(viewer, pane, dossier)
-  local self = new(viewer, pane, dossier)
-  if not self.machine then return end
+  local count = #dossier.history
+  setmetatable(self, Sections)
+  if not machine then
+    if count > 0 and pane:section("Transitions") then self:add_history(1, count) end
+    return
+  end
   if pane:section("States") then self:add_states() end
   if pane:section("Ways out") then self:add_ways_out(self:open_edges()) end
+  if pane:section("Transitions") then self:add_history(count - LATEST + 1, count) end
+  if count > LATEST and pane:section("Earlier transitions", true) then
+    self:add_history(1, count - LATEST)
+  end
+  if pane:section("Ignored and refused") then self:add_unheeded() end
   if pane:section("Fire an event", true) then self:add_events() end
 end
-
----How it came to be there.
-function sections.past(viewer, pane, dossier)
-  local self = new(viewer, pane, dossier)
-  if not (self.machine or dossier.history[1]) then return end
-  if pane:section("Ignored and refused") then self:add_unheeded() end
-  if pane:section("Transitions") then self:add_history() end
-end
-
-return sections

@@ -75,7 +75,8 @@ function panel.draw(viewer, ui, box)
   state.history = state.history or {}
   local field = Ui.box(box.x + 8, box.y + box.height - 30, box.width - 16, 24)
   local hint = "A state, or Lua such as self.hp < 3"
-  local entry = ui:field("breakpoint", field, { hint = hint, history = state.history })
+  local entry =
+    ui:field("breakpoint", field, { hint = hint, history = state.history, sticky = true })
   if entry and entry:find("%S") then add(viewer, entry:match("^%s*(.*%S)")) end
 end
 

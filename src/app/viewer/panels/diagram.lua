@@ -7,7 +7,7 @@ local paint = require "wits.app.viewer.diagram.painter"
 local subjects = require "wits.app.viewer.diagram.subjects"
 local theme = require "wits.app.viewer.theme"
 
-local MARGIN, FOOTER, MOST_CHOICES = 14, 24, 24
+local MARGIN, FOOTER, MOST_CHOICES = 10, 24, 24
 local LARGEST_FIT, MOST_ZOOM, ZOOM_PER_NOTCH = 1.15, 4, 1.15
 local RIGHT_BUTTON = 3
 
@@ -124,7 +124,7 @@ local function draw_layout(viewer, state, layout, box)
 end
 
 ---@type wits.Panel
-local panel = { name = "diagram", title = "Diagram", key = "ctrl+d", side = "beside" }
+local panel = { name = "diagram", title = "Diagram", key = "ctrl+d", side = "bottom", large = true }
 
 function panel.draw(viewer, ui, box)
   local state, layout, top = ui:state("diagram"), nil, box.y ---@type wits.DiagramState
@@ -140,7 +140,8 @@ function panel.draw(viewer, ui, box)
   end)
   if not (layout and layout.width) then return end
   local bottom = box.y + box.height - FOOTER
-  local hint = draw_layout(viewer, state, layout, Ui.box(box.x, top, box.width, bottom - top))
+  local room = Ui.box(box.x, top, box.width, bottom - top + MARGIN)
+  local hint = draw_layout(viewer, state, layout, room)
   local usual = (state.chosen.state and "" or "Click sets a breakpoint. ")
     .. "Wheel zooms, right drag pans."
   local footer = Ui.box(box.x + 12, bottom, box.width - 24, FOOTER)

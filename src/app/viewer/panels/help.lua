@@ -48,8 +48,7 @@ function panel.draw(viewer, ui)
   ui:fill(Ui.box(x - 1, y - 1, width + 2, height + 2), theme.border, 11)
   ui:fill(Ui.box(x, y, width, height), theme.panel, 10)
   ui:label("Keys", Ui.box(x + 24, y + 12, width, 28), theme.heading)
-  local rest =
-    "Other keys go to the scene. A plain click selects too, unless a game is using it."
+  local rest = "Other keys go to the scene. A plain click selects too, unless a game is using it."
   ui:label(rest, Ui.box(x + 24, y + height - 34, width - 48, Ui.ROW), theme.small)
   local list = Ui.box(x, y + 40, width, height - FRAME)
   Pane.show(ui, panel, list, function(pane) add_rows(pane, rows, columns) end)

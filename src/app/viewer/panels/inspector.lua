@@ -2,7 +2,7 @@
 local Pane = require "wits.app.viewer.ui.pane"
 local Ui = require "wits.app.viewer.ui"
 local add_fields = require "wits.app.viewer.inspector.fields"
-local mind = require "wits.app.viewer.inspector.mind"
+local add_mind = require "wits.app.viewer.inspector.mind"
 local system = require "wits.platform.system"
 local theme = require "wits.app.viewer.theme"
 
@@ -65,7 +65,7 @@ end
 ---@param dossier wits.Dossier
 local function add_agent(viewer, pane, dossier, gone)
   add_heading(viewer, pane, dossier, gone)
-  mind.present(viewer, pane, dossier)
+  add_mind(viewer, pane, dossier)
   if pane:section("Order") then
     local order = dossier.order
     local row, rest = pane:line(order.kind, nil, nil, 14)
@@ -75,7 +75,6 @@ local function add_agent(viewer, pane, dossier, gone)
   end
   if pane:section("Body", true) then add_fields(viewer, pane, dossier.body, dossier.id) end
   if pane:section("Fields") then add_fields(viewer, pane, dossier.fields, dossier.id) end
-  mind.past(viewer, pane, dossier)
 end
 
 ---@type wits.Panel
