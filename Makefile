@@ -111,8 +111,8 @@ clean:
 
 APT_PACKAGES := build-essential pkg-config liblua5.4-dev libsdl2-dev libsdl2-ttf-dev \
 	libsdl2-image-dev libfontconfig-dev libexpat1-dev zlib1g-dev libzstd-dev \
-	lua5.4 lua-argparse lua-dkjson lua-filesystem fonts-dejavu-core fonts-wqy-microhei \
-	libcmocka-dev lua-busted luarocks xvfb xauth xdotool libgl1-mesa-dri graphviz parallel
+	lua5.4 lua-argparse lua-dkjson lua-filesystem fonts-dejavu-core fonts-wqy-microhei graphviz \
+	libcmocka-dev lua-busted luarocks xvfb xauth xdotool libgl1-mesa-dri parallel
 ifneq ($(filter lint% format,$(MAKECMDGOALS)),)
 APT_PACKAGES += clang-format clang-tidy lua-check libtcod-dev
 endif

@@ -55,6 +55,12 @@ describe("the inspector", function()
     desk:expect("awaits thrown, 8.0 s left", "dog.lua:11")
   end)
 
+  it("shows the source of a row that is clicked", function()
+    desk:select("rex")
+    desk:click("→ startled")
+    desk:expect("Source", 'local dog = wits.machine("dog", { on = { bang = "startled" } })')
+  end)
+
   it("shows suspended states with their stopped clocks", function()
     desk:select("rex")
     desk:step(30)
@@ -151,7 +157,8 @@ describe("the inspector", function()
       self.a_cycle = {} self.a_cycle.again = self.a_cycle
       self.a_list = {} for i = 1, 2e5 do self.a_list[i] = i end
       self.a_text, self["a\xFF\n"] = ("\xFF"):rep(1e6), 0 / 0
-      self.a_trap = setmetatable({}, { __index = trap, __len = trap, __pairs = trap, __tostring = trap })
+      self.a_trap = setmetatable({}, {
+        __index = trap, __len = trap, __pairs = trap, __tostring = trap })
       for _ = 1, 1e4 do self.deep = { self.deep } end
       self.name, self[{}] = {}, coroutine.create(trap)
     ]]

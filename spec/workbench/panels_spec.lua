@@ -28,7 +28,7 @@ describe("the workbench", function()
       desk:select("rex")
       desk:lua("spare = self.bones + 1")
       assert.equal(
-        "4, { x = 1, y = 2, size = {…} }, cat #1",
+        "4, { size = {…}, x = 1, y = 2 }, cat #1",
         desk:lua("spare, self.kennel, world:find 'cat'")
       )
     end)

@@ -18,7 +18,7 @@ return {
 local wits = require "wits"
 local sense, tree = wits.sense, wits.tree
 local dog = wits.machine("dog", { on = { bang = "startled" } })
-dog:state("awake", { when = { { sense.near("cat", function(self) return self.nose end), to = "chase" } } })
+dog:state("awake", { when = { { sense.near("cat", function(it) return it.nose end), to="chase" } }})
 dog:state("sit", { parent = "awake",
   on = { whistle = { to = "play", guard = function(self) return self.bones > 5 end } },
   when = { { sense.after(1), to = "play" } } })

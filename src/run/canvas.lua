@@ -47,7 +47,7 @@ local HUD_KEYS = { color = COLOR, fill = FILL, size = "number", at = "string" }
 ---@field shapes table[] each is `{ kind =, line =, fill =, width =, numbers... }`
 ---@field texts table[]
 ---@field hud table[]
----@field camera? { x: number, y: number, zoom: number }
+---@field camera? { x: number, y: number, zoom: number, exact: boolean? }
 
 ---Adds to the picture, in metres.
 ---@class wits.Canvas

@@ -75,7 +75,7 @@ return function(world, id, open)
   local core = worlds.inner(world).core
   local agent = core.agent_with_id(id)
   if not agent then return nil end
-  local history = agent:history()
+  local history = agent:history() --[[@as table[] ]]
   for i, edge in ipairs(core.history_edges(agent)) do
     history[i].edge = edge
   end

@@ -54,7 +54,7 @@ end
 ---@param inner wits.Inner
 ---@param record wits.Record
 ---@return wits.Installed?
----@return wits.MindView
+---@return wits.MindView?
 local function brain_of(inner, record)
   local agent = inner.core.agent_with_id(record.agent)
   local mind = agent and inner.core.view_mind(agent)

@@ -58,7 +58,7 @@ function Camera:goal(picture, width, height)
   )
   wanted = wanted or { x = (box[1] + box[3]) / 2, y = (box[2] + box[4]) / 2, zoom = 1 }
   scale = clamp(scale * wanted.zoom, LEAST_SCALE, MOST_SCALE)
-  if not picture.floor then return { x = wanted.x, y = wanted.y, scale = scale } end
+  if not picture.floor or wanted.exact then return { x = wanted.x, y = wanted.y, scale = scale } end
   return {
     x = held_to_floor(wanted.x, box[1], box[3], width / scale),
     y = held_to_floor(wanted.y, box[2], box[4], height / scale),

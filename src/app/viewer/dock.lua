@@ -36,7 +36,8 @@ function Dock:toggle(name) self.open[name] = not self.open[name] end
 function Dock:shown_on(side, panels)
   local shown = {}
   for _, panel in ipairs(panels) do
-    local is_open = self.open[panel.name] or not panel.key and self.open[panel.name] == nil
+    local is_open = self.open[panel.name]
+    if is_open == nil then is_open = not (panel.key or panel.shut) end
     if panel.draw and panel.side == side and is_open then
       table.insert(shown, panel.large and 1 or #shown + 1, panel)
     end

@@ -30,6 +30,7 @@ local MOST_FAULTS_LOGGED = 20
 ---@field fault? wits.Problem what the run is paused on
 ---@field broken_save? wits.Problem
 ---@field notice? { text: string, time: number, bad: boolean? }
+---@field place? string the "file:line" that the source panel shows
 ---@field closing? boolean
 ---@field covered number points at the bottom of the view that a panel hides
 ---@field private revealing? boolean whether the camera has yet to show the selected agent
@@ -68,6 +69,11 @@ end
 function Viewer:select(id, reveal)
   self.stage.selected, self.revealing = id, reveal
   if not id then self.stage.following = false end
+end
+
+---@param where string "file:line"
+function Viewer:show_source(where)
+  self.place, self.dock.open.source = where, true
 end
 
 ---@private
@@ -191,8 +197,8 @@ function Viewer:draw(elapsed)
     width, height = self.screen:size()
   end
   local room = self.dock:arrange(parts.panels, width, height)
-  local view = self.stage.camera.view
-  if room.width ~= view.width or room.height ~= view.height then
+  local before = self.stage.camera.view
+  if room.width ~= before.width or room.height ~= before.height then
     elapsed, self.revealing = math.huge, true
   end
   self.stage:draw(self.screen, self.session, {

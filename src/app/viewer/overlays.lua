@@ -6,10 +6,10 @@ local theme = require "wits.app.viewer.theme"
 local TRAIL_SECONDS, TRAIL_POINTS = 6, 60
 local ARROWHEAD = 8
 
----@alias wits.Reach "off"|"selected"|"all"
+---@alias wits.OverlayReach "off"|"selected"|"all"
 
 ---@class wits.Overlays
----@field reach { senses: wits.Reach, targets: wits.Reach, trails: wits.Reach }
+---@field reach { senses: wits.OverlayReach, targets: wits.OverlayReach, trails: wits.OverlayReach }
 ---@field private trails table<integer, { x: number, y: number, tick: integer }[]> by agent
 local Overlays = {}
 Overlays.__index = Overlays

@@ -12,6 +12,7 @@
 ---@field name? string in `viewer.dock.open`
 ---@field title? string
 ---@field key? string opens and closes it, as the command "panel.NAME"; with none it starts open
+---@field shut? boolean whether it starts closed even so
 ---@field side? "right"|"beside"|"bottom"|"bar" with none, it floats over the stage
 ---@field large? boolean whether it takes the most of its side
 ---@field height? number of a bar
@@ -27,6 +28,7 @@ local MODULES = {
   "panels.status",
   "panels.inspector",
   "panels.diagram",
+  "panels.source",
   "panels.console",
   "panels.breakpoints",
   "panels.cost",

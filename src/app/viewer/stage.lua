@@ -58,8 +58,12 @@ function Stage:draw(screen, session, frame)
   local camera, view = self.camera, self.camera.view
   local followed = self.following and self.selection
   if followed then
-    picture.camera =
-      { x = followed.x, y = followed.y, zoom = picture.camera and picture.camera.zoom or 1 }
+    picture.camera = {
+      exact = true,
+      x = followed.x,
+      y = followed.y,
+      zoom = picture.camera and picture.camera.zoom or 1,
+    }
   end
   camera:follow(picture, frame.width, frame.height, frame.elapsed)
   local x, y = camera:to_world(view.width / 2, view.height / 2)

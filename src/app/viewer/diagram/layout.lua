@@ -28,9 +28,9 @@ local WEIGHTS = { initial = 4, branch = 8 }
 ---@field width number
 ---@field height number
 
----@class wits.PlacedBox: wits.Box, wits.Caption
+---@class wits.PlacedBox: wits.FigureBox, wits.Caption
 
----@class wits.PlacedArrow: wits.Arrow
+---@class wits.PlacedArrow: wits.FigureArrow
 ---@field points number[] x, y, x, y, ...
 ---@field tip? number[]
 ---@field caption? wits.Caption
@@ -38,7 +38,7 @@ local WEIGHTS = { initial = 4, branch = 8 }
 ---@class wits.Layout
 ---@field boxes wits.PlacedBox[]
 ---@field arrows wits.PlacedArrow[]
----@field frames table[] each a wits.Frame and a wits.Caption, the outer ones first
+---@field frames table[] each a wits.FigureFrame and a wits.Caption, the outer ones first
 ---@field width? number once it is ready
 ---@field height? number
 ---@field problem? string
@@ -98,8 +98,8 @@ local function count_items(frame)
   return count
 end
 
----@param frame wits.Frame what is in it is laid out, and the layout takes it over
----@param arrows wits.Arrow[]
+---@param frame wits.FigureFrame what is in it is laid out, and the layout takes it over
+---@param arrows wits.FigureArrow[]
 ---@param sideways boolean for a tree
 ---@param screen wits.Image to measure text with
 ---@return wits.Layout

@@ -33,7 +33,7 @@ local function trace_back(frame)
 end
 
 ---@param machine wits.KnownMachine
----@return wits.Frame, wits.Arrow[]
+---@return wits.FigureFrame, wits.FigureArrow[]
 function subjects.states_of(machine)
   local states = {}
   for position, state in ipairs(machine.states) do
@@ -49,7 +49,7 @@ end
 
 ---@param machine wits.KnownMachine
 ---@param position integer the state's
----@return wits.Frame, wits.Arrow[]
+---@return wits.FigureFrame, wits.FigureArrow[]
 function subjects.tree_of(machine, position)
   local state = with(machine.states[position], { children = {}, initial = {} })
   local alone = { states = { state }, children = { state.name }, initial = {}, edges = {} }
@@ -62,7 +62,7 @@ function subjects.tree_of(machine, position)
     box.label = box.label:gsub("^score by .*", "score")
   end
   for _, arrow in ipairs(arrows) do
-    arrow.node = places[arrow.to]
+    arrow.node, arrow.label = places[arrow.to], nil -- the layout keeps them in order
   end
   return nodes, arrows
 end

@@ -16,6 +16,13 @@ Sections.__index = Sections
 
 local function indented(depth) return math.min(depth, MOST_INDENTED) * INDENT end
 
+---Makes a row lead to a place in the scripts.
+---@param row? wits.Rect
+---@param where? string
+function Sections:link(row, where)
+  if row and where and self.pane:choice(row) then self.viewer:show_source(where) end
+end
+
 ---@param ticks integer
 function Sections:seconds(ticks)
   return ("%.1f s"):format(math.max(ticks, 0) * self.viewer.session.status.tick)
@@ -57,7 +64,7 @@ function Sections:add_pause(pause, depth)
   local what = (pause.event or pause.sense) and "awaits " .. (pause.event or pause.sense)
   local left = pause.left and self:seconds(pause.left)
   local line = what and what .. (left and ", " .. left .. " left" or "") or "waits " .. (left or "")
-  self.pane:line(line, pause.where, theme.warning, indented(depth))
+  self:link(self.pane:line(line, pause.where, theme.warning, indented(depth)), pause.where)
 end
 
 ---@param visit wits.Visit
@@ -66,7 +73,7 @@ function Sections:add_visit(visit, depth)
   local name = state.name .. (visit.suspended and " (suspended)" or "")
   local color = visit.suspended and theme.dim or not state.children[1] and theme.accent or nil
   local note = self:seconds(visit.ticks) .. "   " .. state.where
-  pane:line(name, note, color, indented(depth))
+  self:link(pane:line(name, note, color, indented(depth)), state.where)
   if visit.payload and not state.children[1] then
     pane:line("with " .. visit.payload, nil, theme.dim, indented(depth + 1))
   end
@@ -111,7 +118,7 @@ function Sections:add_ways_out(open)
     local edge = way.edge
     local to = edge.back and "back" or edge.to[1] and table.concat(edge.to, " + ") or "stays"
     local note = way.left and "in " .. self:seconds(way.left) or edge.where
-    self:add_pair("→ " .. to, edge.label, note)
+    self:link(self:add_pair("→ " .. to, edge.label, note), edge.where)
   end
 end
 
@@ -119,6 +126,7 @@ end
 function Sections:add_pair(first, second, note, color)
   local row, rest = self.pane:line(first, note, color, INDENT)
   if row then self.pane.ui:label(second, rest, theme.small) end
+  return row
 end
 
 ---@param first integer counting from the oldest
@@ -136,6 +144,7 @@ function Sections:add_history(first, last)
       local cause = edge and edge.label or entry.event or "a switch, or an earlier version's rule"
       local box = Ui.box(row.x + INDENT, row.y - 3, row.width - INDENT, row.height)
       self.pane:noted(cause, edge and edge.where, box, theme.small)
+      self:link(Ui.box(row.x, row.y - Ui.ROW, row.width, 2 * Ui.ROW - 4), edge and edge.where)
     end
   end
 end

@@ -15,6 +15,7 @@ end
 
 ---@param pane wits.Pane
 ---@param share number of the tick
+---@return boolean? clicked
 local function add_bar(pane, label, note, seconds, share)
   local row, ui = pane:row(), pane.ui
   if not row then return end
@@ -23,6 +24,7 @@ local function add_bar(pane, label, note, seconds, share)
   pane:noted(label, note, Ui.box(row.x + 4, row.y, width - 8, row.height))
   local figure = Ui.box(row.x + row.width - FIGURE_WIDTH, row.y, FIGURE_WIDTH, row.height)
   ui:label(duration(seconds), figure, theme.label, nil, 1)
+  return note and pane:choice(row)
 end
 
 ---@param pane wits.Pane
@@ -35,12 +37,14 @@ local function add_phases(pane, costs, total, tick)
 end
 
 ---@param pane wits.Pane
-local function add_states(pane, costs, total)
+local function add_states(viewer, pane, costs, total)
   pane:line(costs.costs[1] and "In states' scripts" or "No state's script ran")
   for i = 1, math.min(#costs.costs, MOST_ROWS) do
     local cost = costs.costs[i] ---@type wits.Cost
     local label = ("%s %s"):format(cost.state or cost.machine, cost.callback)
-    add_bar(pane, label, cost.where, cost.seconds / costs.ticks, cost.seconds / total)
+    local clicked =
+      add_bar(pane, label, cost.where, cost.seconds / costs.ticks, cost.seconds / total)
+    if clicked then viewer:show_source(cost.where) end
   end
 end
 
@@ -66,11 +70,11 @@ function panel.draw(viewer, ui, box)
   local split = box.width >= 640 and box.width * 0.42 // 1
   Pane.show(ui, panel, Ui.box(box.x, box.y, split or box.width, box.height), function(pane)
     add_phases(pane, costs, total, viewer.session.status.tick)
-    if not split then add_states(pane, costs, total) end
+    if not split then add_states(viewer, pane, costs, total) end
   end)
   if not split then return end
   local right = Ui.box(box.x + split, box.y, box.width - split, box.height)
-  Pane.show(ui, add_states, right, function(pane) add_states(pane, costs, total) end)
+  Pane.show(ui, add_states, right, function(pane) add_states(viewer, pane, costs, total) end)
 end
 
 return panel

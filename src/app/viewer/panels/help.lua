@@ -27,7 +27,8 @@ local function add_rows(pane, rows, columns)
   local ui, count = pane.ui, math.ceil(#rows / columns)
   for i = 1, count do
     local line = pane:row(Ui.ROW + 2)
-    for column = 0, line and columns - 1 or -1 do
+    for column = 0, columns - 1 do
+      if not line then break end
       local row, x = rows[i + column * count] or { "", "" }, line.x + 12 + column * COLUMN
       ui:label(row[1], Ui.box(x, line.y, KEY_COLUMN, line.height), theme.row, theme.accent)
       ui:label(row[2], Ui.box(x + KEY_COLUMN, line.y, COLUMN - KEY_COLUMN, line.height))

@@ -8,8 +8,9 @@ local WIDTH, MARGIN, PADDING = 190, 14, 8
 local panel = { name = "legend" }
 
 function panel.update(viewer)
-  local colors, count = viewer.stage.shown.states and {} or nil, 0
-  for i, machine in ipairs(colors and viewer.survey:machines() or {}) do
+  local colors, count = {}, 0
+  viewer.stage.colors = viewer.stage.shown.states and colors or nil
+  for i, machine in ipairs(viewer.stage.colors and viewer.survey:machines() or {}) do
     colors[i] = {}
     for position, state in ipairs(machine.states) do
       if not (state.children[1] or state.history) then
@@ -17,7 +18,6 @@ function panel.update(viewer)
       end
     end
   end
-  viewer.stage.colors = colors
 end
 
 ---The states that somebody is in.

@@ -9,7 +9,7 @@ local MOST_WRAPPED = 12
 ---@class wits.Pane
 ---@field ui wits.Ui
 ---@field box wits.Rect
----@field private state { scroll: number?, room: number?, folded: table<string, boolean> }
+---@field private state { scroll: number, room: number?, folded: table<string, boolean> }
 ---@field private y number where the next row goes
 local Pane = {}
 Pane.__index = Pane
