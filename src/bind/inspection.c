@@ -48,6 +48,28 @@ static void append_sense(void *listener, wits_armed_sense armed) {
     append(L);
 }
 
+/* Like "any(arrived, blocked)". */
+static void add_sense_text(luaL_Buffer *text, const wits_sense *sense) {
+    const char *kind = WITS_SENSE_KINDS[sense->kind];
+    luaL_addstring(text, kind ? kind : "a function");
+    for (uint32_t i = 1; i < sense->size; i += sense[i].size) {
+        luaL_addstring(text, i == 1 ? "(" : ", ");
+        add_sense_text(text, &sense[i]);
+    }
+    if (sense->size > 1) luaL_addchar(text, ')');
+}
+
+static void push_sense_text(lua_State *L, const wits_sense *sense) {
+    if (!sense) {
+        lua_pushnil(L);
+        return;
+    }
+    luaL_Buffer text;
+    luaL_buffinit(L, &text);
+    add_sense_text(&text, sense);
+    luaL_pushresult(&text);
+}
+
 static void put_pauses(lua_State *L, const wits_mind *mind, const wits_visit *visit) {
     lua_newtable(L);
     wits_pause pause;
@@ -56,8 +78,7 @@ static void put_pauses(lua_State *L, const wits_mind *mind, const wits_visit *vi
         wits_push_value(L, pause.coroutine);
         put(L, "coroutine");
         put_name(L, "event", pause.event);
-        const char *kind = pause.sense ? WITS_SENSE_KINDS[pause.sense->kind] : NULL;
-        lua_pushstring(L, pause.sense && !kind ? "a function" : kind);
+        push_sense_text(L, pause.sense);
         put(L, "sense");
         if (pause.left != WITS_NEVER) put_integer(L, "left", pause.left);
     }

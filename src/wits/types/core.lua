@@ -54,7 +54,7 @@
 ---@field coroutine? thread
 ---@field where? string
 ---@field event? string
----@field sense? string its kind
+---@field sense? string like "any(arrived, blocked)"
 ---@field left? integer
 
 ---@class wits.Status

@@ -129,6 +129,24 @@ function Sections:add_pair(first, second, note, color)
   return row
 end
 
+---A reload makes the history forget its edges, but an event's can be found again.
+---@return wits.EdgeOutline? edge if just one is for that event, nearest the state that was left
+function Sections:edge_of(entry)
+  local machine = self.machine
+  if not machine or entry.edge > 0 or not entry.event then
+    return machine and machine.edges[entry.edge]
+  end
+  local position = machine.positions[entry.from]
+  while position do
+    local found = {}
+    for _, edge in ipairs(machine.edges_from[position]) do
+      if machine.edges[edge].event == entry.event then table.insert(found, machine.edges[edge]) end
+    end
+    if found[1] then return not found[2] and found[1] or nil end
+    position = position > 0 and (machine.positions[machine.states[position].parent] or 0) or nil
+  end
+end
+
 ---@param first integer counting from the oldest
 ---@param last integer
 function Sections:add_history(first, last)
@@ -136,12 +154,12 @@ function Sections:add_history(first, last)
   if not history[1] then self.pane:line("none yet", nil, theme.dim, INDENT) end
   for i = last, math.max(1, first), -1 do
     local entry = history[i]
-    local edge = self.machine and self.machine.edges[entry.edge]
     local when = self:seconds(now - entry.tick) .. " ago"
     self.pane:line(("%s → %s"):format(entry.from, entry.to), when, nil, INDENT)
     local row = self.pane:row(Ui.ROW - 2)
     if row then
-      local cause = edge and edge.label or entry.event or "a switch, or an earlier version's rule"
+      local edge = self:edge_of(entry)
+      local cause = edge and edge.label or entry.event or "a switch, or a rule since reloaded"
       local box = Ui.box(row.x + INDENT, row.y - 3, row.width - INDENT, row.height)
       self.pane:noted(cause, edge and edge.where, box, theme.small)
       self:link(Ui.box(row.x, row.y - Ui.ROW, row.width, 2 * Ui.ROW - 4), edge and edge.where)
