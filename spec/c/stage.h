@@ -200,7 +200,7 @@ static inline int run_until_all_arrive(stage *s, int most) {
 static inline double deepest_overlap(stage *s) {
     double deepest = 0;
     for (uint32_t slot = 0; slot < s->count; slot++) {
-        wits_query query = {at(s, slot), 2 * s->space.widest_radius, WITS_ANYONE, slot};
+        wits_query query = {at(s, slot), 2 * s->space.sizes.widest, WITS_ANYONE, slot};
         wits_neighbour nearest;
         if (!wits_space_nearest(&s->space, &query, &nearest)) continue;
         double touching = s->space.radius[slot] + s->space.radius[nearest.agent.slot];

@@ -27,25 +27,36 @@ static uint32_t insert(wits_encounter *found, uint32_t count, wits_encounter oth
     return count < WITS_MOST_ENCOUNTERS ? count + 1 : count;
 }
 
+/* The index finds the nearest centres. Giants are left out, since theirs may be far away. */
+static uint32_t list_usual(wits_space *space, uint32_t slot, float gap,
+                           wits_neighbour nearby[MOST_CANDIDATES]) {
+    float touching = space->radius[slot] + space->sizes.usual;
+    wits_query query = {wits_space_position(space, slot), touching + gap, WITS_ANYONE, slot};
+    uint32_t count = wits_space_within(space, &query, nearby, WITS_MOST_ENCOUNTERS);
+
+    /* A far larger body can touch this one although many small ones have nearer centres. */
+    if (count == WITS_MOST_ENCOUNTERS && space->sizes.usual > 3 * space->radius[slot] &&
+        nearby[count - 1].squared_distance < (double)touching * touching) {
+        query.range = touching + wits_least(gap, space->radius[slot]);
+        count = wits_space_within(space, &query, nearby, MOST_CANDIDATES);
+    }
+    if (space->sizes.giant_count == 0) return count;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (!wits_space_is_giant(space, nearby[i].agent.slot)) nearby[kept++] = nearby[i];
+    return kept;
+}
+
 uint32_t wits_encounters(const wits_motion *motion, uint32_t slot, float gap,
                          wits_encounter found[WITS_MOST_ENCOUNTERS]) {
     wits_space *space = motion->space;
-    float touching = space->radius[slot] + space->widest_radius;
-    wits_query query = {wits_space_position(space, slot), touching + gap, WITS_ANYONE, slot};
-    wits_neighbour nearby[MOST_CANDIDATES];
-    uint32_t candidates = wits_space_within(space, &query, nearby, WITS_MOST_ENCOUNTERS);
-
-    /* A far larger body can touch this one although many small ones have nearer centres. */
-    if (candidates == WITS_MOST_ENCOUNTERS && space->widest_radius > 3 * space->radius[slot] &&
-        nearby[candidates - 1].squared_distance < (double)touching * touching) {
-        query.range = touching + wits_least(gap, space->radius[slot]);
-        candidates = wits_space_within(space, &query, nearby, MOST_CANDIDATES);
-    }
-    uint32_t count = 0;
+    wits_neighbour nearby[MOST_CANDIDATES + WITS_MOST_GIANTS];
+    uint32_t candidates = list_usual(space, slot, gap, nearby), count = 0;
+    candidates += wits_space_giants_near(space, slot, gap, &nearby[candidates]);
     for (uint32_t i = 0; i < candidates; i++) {
         wits_encounter other = meet(space, slot, nearby[i]);
         if (wits_gap(&other) > gap) continue;
-        if (motion->walls && wits_walls_raycast(motion->walls, query.centre,
+        if (motion->walls && wits_walls_raycast(motion->walls, wits_space_position(space, slot),
                                                 wits_space_position(space, other.slot), NULL))
             continue;
         count = insert(found, count, other);

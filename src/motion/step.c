@@ -119,6 +119,7 @@ static void run(step *shared, wits_job *job, bool worth_threads, uint32_t grain)
 
 float wits_motion_step(wits_motion *motion) {
     step shared = {.motion = motion};
+    wits_space_find_giants(motion->space);
     track_everyone(motion);
     if (motion->walls) wits_navigate(motion);
 

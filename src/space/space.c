@@ -16,7 +16,7 @@ static void free_items(const wits_allocator *allocator, wits_memberships *list) 
 }
 
 bool wits_space_init(wits_space *space, const wits_allocator *allocator) {
-    *space = (wits_space){.allocator = allocator};
+    *space = (wits_space){.allocator = allocator, .sizes.narrowest = INFINITY};
     space->groups = wits_allocate(allocator, sizeof *space->groups);
     if (space->groups) space->groups->avx2 = wits_has_avx2();
     return space->groups != NULL;
@@ -156,11 +156,6 @@ void wits_space_place(wits_space *space, uint32_t slot, wits_vector position) {
     }
 }
 
-void wits_space_set_radius(wits_space *space, uint32_t slot, float radius) {
-    space->radius[slot] = radius;
-    if (radius > space->widest_radius) space->widest_radius = radius;
-}
-
 bool wits_space_add_tag(wits_space *space, uint32_t slot, wits_tag tag) {
     wits_memberships *list = memberships_of(space, slot);
     if (tag == WITS_ANYONE || lists(list, tag)) return true;
@@ -187,6 +182,7 @@ void wits_space_hide(wits_space *space, uint32_t slot) {
     wits_memberships *list = memberships_of(space, slot);
     for (uint32_t i = 0; i <= list->count; i++) leave(space, slot, nth_tag(list, i));
     space->id[slot] = 0;
+    space->sizes.stale = true;
 }
 
 void wits_space_clear(wits_space *space, uint32_t slot) {

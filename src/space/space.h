@@ -15,14 +15,24 @@ typedef uint32_t wits_tag;
 
 typedef struct wits_groups wits_groups;
 
+enum { WITS_MOST_GIANTS = 64 };
+
+/* Bounds on the radii. They widen at once, and narrow when giants are next looked for. */
+typedef struct wits_sizes {
+    float narrowest, widest;
+    float usual; /* only the listed giants are wider */
+    bool stale;
+    uint32_t giant_count, giants[WITS_MOST_GIANTS]; /* slots */
+} wits_sizes;
+
 /* The arrays are by slot. `capacity` is a multiple of 8, so vector loops need no tail. */
 typedef struct wits_space {
     const wits_allocator *allocator;
     uint32_t capacity;
     float *x, *y, *radius;
     uint32_t *id;        /* 0 while nobody is present in the slot */
-    float widest_radius; /* no radius is above it */
     wits_groups *groups; /* the members of each tag, and an index over them */
+    wits_sizes sizes;
 } wits_space;
 
 /* Centre to centre. An agent is in range when its distance, rounded to a float, is at most
@@ -76,6 +86,16 @@ uint32_t wits_space_count(wits_space *space, const wits_query *query);
 /* Writes the nearest `capacity` of those in range, nearest first, and returns how many it wrote. */
 uint32_t wits_space_within(wits_space *space, const wits_query *query, wits_neighbour *found,
                            uint32_t capacity);
+
+/* Sets apart the few bodies that are far wider than the rest. Once a tick is often enough. */
+void wits_space_find_giants(wits_space *space);
+/* Writes the giants whose rims are within `gap` of this body's, widest first, and counts them. */
+uint32_t wits_space_giants_near(const wits_space *space, uint32_t slot, float gap,
+                                wits_neighbour found[WITS_MOST_GIANTS]);
+
+static inline bool wits_space_is_giant(const wits_space *space, uint32_t slot) {
+    return space->id[slot] != 0 && space->radius[slot] > space->sizes.usual;
+}
 
 static inline wits_vector wits_space_position(const wits_space *space, uint32_t slot) {
     return (wits_vector){space->x[slot], space->y[slot]};

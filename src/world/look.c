@@ -86,17 +86,29 @@ static wits_sighting look_closely(wits_world *world, const wits_look *look,
     return (wits_sighting){.holds = found.agent.id != 0, .slot = found.agent.slot};
 }
 
+/* How far away the centre can be of anyone who touches the looker now. */
+static float touching_range(const wits_space *space, const wits_look *look) {
+    wits_neighbour giants[WITS_MOST_GIANTS];
+    uint32_t count = wits_space_giants_near(space, look->slot, 0, giants);
+    float widest = space->sizes.usual;
+    for (uint32_t i = 0; i < count; i++)
+        if (wits_space_has_tag(space, giants[i].agent.slot, look->tag))
+            widest = fmaxf(widest, space->radius[giants[i].agent.slot]);
+    return space->radius[look->slot] + widest;
+}
+
 static wits_sighting look_around(wits_world *world, const wits_look *look) {
     const wits_space *space = &world->space;
     wits_lookout lookout = {.tag = look->tag, .range = look->range};
     if (look->kind == WITS_SENSE_TOUCHING)
-        lookout.range = space->radius[look->slot] + space->widest_radius;
+        lookout.range = space->radius[look->slot] + space->sizes.widest;
     world->watched.items[look->tag] |= WITS_WATCHED_BY_SENSES;
 
     wits_sighting seen = wits_forecast(world, look->slot, lookout);
     if (seen.holds && (look->kind != WITS_SENSE_NEAR || look->filter.judge)) {
         wits_query query = {wits_space_position(space, look->slot), lookout.range, look->tag,
                             look->slot};
+        if (look->kind == WITS_SENSE_TOUCHING) query.range = touching_range(space, look);
         return look_closely(world, look, &query);
     }
     seen.delegated = look->delegable;
