@@ -1,6 +1,5 @@
 /* wits.platform.filter: passes text through another program, without waiting for it. Both ends are
  * nameless files, so neither side can block the other. */
-#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier) */
 #include <errno.h>
 #include <fcntl.h>
 #include <lauxlib.h>
@@ -13,6 +12,8 @@
 #include "platform/platform.h"
 
 #define FILTER "wits.filter"
+
+extern char **environ;
 
 typedef struct filter {
     FILE *input, *output;

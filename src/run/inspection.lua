@@ -40,14 +40,13 @@ end
 
 ---@param agent wits.Agent
 ---@param word string in lower case
+---@param id? number that the word stands for
 ---@return integer? rank lower is better
-local function rank_of(agent, word)
+local function rank_of(agent, word, id)
   local name, state = values.name_of(agent), agent:state()
   if word == "" then return state and 1 or name and 2 or 3 end
   name = name and name:lower() or ""
-  if name == word or rawget(agent, "id") == tonumber(word:match("^#?(%d+)$") or "") then
-    return 1
-  end
+  if name == word or rawget(agent, "id") == id then return 1 end
   if name:find(word, 1, true) then return 2 end
   return state and table.concat(agent:states(), " "):lower():find(word, 1, true) and 3 or nil
 end
@@ -56,8 +55,9 @@ end
 ---@return { total: integer, [integer]: { id: integer, title: string, state: string } }
 function questions.search(world, word)
   local ranks, found, id_of = { {}, {}, {} }, { total = 0 }, worlds.inner(world).core.id_of
+  local lower, id = word:lower(), tonumber(word:match("^#?(%d+)$") or "")
   for _, agent in ipairs(world:agents()) do
-    local list = ranks[rank_of(agent, word:lower())]
+    local list = ranks[rank_of(agent, lower, id)]
     if list and #list < MOST_FOUND then list[#list + 1] = agent end
     found.total = found.total + (list and 1 or 0)
   end

@@ -4,6 +4,7 @@ local sight = require "wits.run.sight"
 local worlds = require "wits.world"
 
 local MOST_AGENTS, MOST_SENSES = 100, 8
+local MOST_CONSIDERED, SMALLEST_RANGE = 3000, 0.5 -- agents, and metres
 local RAY_ANGLE = math.rad(3)
 local FARTHEST = 1e4 -- metres; a longer range has no edge worth showing
 local AIMED = { seek = true, pursue = true, go_to = true, flee = true, evade = true }
@@ -65,7 +66,11 @@ end
 ---@return wits.Agent[]
 local function agents_around(world, x, y, range)
   local thinkers, others = {}, {}
-  for _, agent in ipairs(world:within(sight.within_world(x), sight.within_world(y), nil, range)) do
+  x, y = sight.within_world(x), sight.within_world(y)
+  while range > SMALLEST_RANGE and world:count_within(x, y, nil, range) > MOST_CONSIDERED do
+    range = range / 2
+  end
+  for _, agent in ipairs(world:within(x, y, nil, range)) do
     table.insert(agent:state() and thinkers or others, agent)
     if #thinkers == MOST_AGENTS then return thinkers end
   end

@@ -109,7 +109,7 @@ end
 
 function Painter:paint_badge(rect, badge)
   local width = math.max(16, text.width(self.ui.screen, badge, theme.caption) + 8)
-  local pill = Ui.box(rect.x + rect.width - 9, rect.y - 9, width, 16)
+  local pill = Ui.box(rect.x + rect.width + 7 - math.max(16, width * 0.8), rect.y - 10, width, 16)
   self:plate(pill, theme.ink, theme.panel, 8)
   self.ui:label(badge, pill, theme.caption, theme.void, 0.5)
 end

@@ -136,7 +136,7 @@ function Sections:edge_of(entry)
   if not machine or entry.edge > 0 or not entry.event then
     return machine and machine.edges[entry.edge]
   end
-  local position = machine.positions[entry.from]
+  local position = machine.positions[entry.from] ---@type integer?
   while position do
     local found = {}
     for _, edge in ipairs(machine.edges_from[position]) do
