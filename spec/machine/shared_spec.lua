@@ -1,4 +1,4 @@
--- Edits of a machine that worlds, tools and faults all have a stake in.
+-- Machines and the worlds that use them.
 local solo = require "spec.support.solo"
 local wits = require "wits"
 local worlds = require "wits.world"
@@ -74,6 +74,63 @@ describe("an edit", function()
     bob, world, machine = solo({ { "a", { run = wait_and_leave } }, { "b" } }, options)
     world:step()
     assert.matches("^[^:]+:%d+: unknown event 'unheard of'", message)
+    assert.in_state(bob, "b")
+  end)
+end)
+
+describe("a world with a machine for each agent", function()
+  local function own(name) return wits.machine("m"):state(name, { on = { go = "z" } }):state("z") end
+
+  it("lets go of those that nobody has", function()
+    local world, made = wits.world(), setmetatable({}, { __mode = "k" })
+    for number = 1, 2000 do
+      local machine = own("s" .. number)
+      made[machine] = true
+      local agent = world:spawn { brain = machine }
+      assert.in_state(agent, "s" .. number)
+      agent:despawn()
+    end
+    collectgarbage()
+    local kept = 0
+    for _ in pairs(made) do
+      kept = kept + 1
+    end
+    assert.is_true(kept <= 256)
+    assert.is_true(#worlds.inner(world).brains.list <= 256)
+  end)
+
+  it("keeps those in use, and takes back the others, through reloads and edits", function()
+    local world, machines, keepers = wits.world(), {}, {}
+    for number = 1, 900 do
+      machines[number] = own("s" .. number)
+      local agent = world:spawn { brain = machines[number] }
+      if number % 3 == 0 then
+        keepers[number] = agent
+      else
+        agent:despawn()
+      end
+      if number % 100 == 0 then worlds.inner(world).brains:reload({}, rawequal) end
+    end
+    for number, machine in ipairs(machines) do
+      keepers[number] = keepers[number] or world:spawn { brain = machine }
+    end
+    for number, machine in ipairs(machines) do
+      assert.in_state(keepers[number], "s" .. number)
+      machine:remove_state("s" .. number)
+      assert.in_state(keepers[number], "z")
+    end
+  end)
+
+  it("keeps one whose agents are in the middle of an edit", function()
+    local world = wits.world()
+    local function exit()
+      for number = 1, 600 do
+        world:spawn { brain = own("s" .. number) }
+      end
+    end
+    local machine = wits.machine("m"):state("a", { exit = exit }):state("b")
+    local bob = world:spawn { brain = machine }
+    machine:remove_state("a")
     assert.in_state(bob, "b")
   end)
 end)

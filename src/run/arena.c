@@ -197,10 +197,6 @@ void wits_arena_destroy(wits_arena *arena) {
     if (arena) munmap(arena, arena->reserved);
 }
 
-size_t wits_arena_used(const wits_arena *arena) {
-    return arena->used;
-}
-
 void wits_arena_set_limit(wits_arena *arena, size_t limit) {
     arena->limit = limit;
 }

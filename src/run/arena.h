@@ -14,8 +14,7 @@ void wits_arena_destroy(wits_arena *arena);
 /* A lua_Alloc whose `user` is the arena. Shrinking never fails. */
 void *wits_arena_resize(void *user, void *block, size_t old_size, size_t new_size);
 
-/* The bytes in live blocks, and the most that there may be. */
-size_t wits_arena_used(const wits_arena *arena);
+/* The most bytes that there may be in live blocks. */
 void wits_arena_set_limit(wits_arena *arena, size_t limit);
 
 /* Writes a snapshot if it fits in `capacity`, and returns its size in any case. */

@@ -1,5 +1,6 @@
 -- The machines that one world uses: compiles them, and swaps them when they are edited or reloaded.
 local misuse = require "wits.misuse"
+local trace_lineage = require "wits.lineage"
 local users = require "wits.users"
 
 ---A machine as the core last got it. States and edges are known there by their positions.
@@ -9,13 +10,7 @@ local users = require "wits.users"
 ---@field states wits.State[]
 ---@field edges wits.Edge[] the machine's own, then each state's
 ---@field owners (wits.State|false)[] for each edge
-
----How a reload changes one machine. Names of states are those of the new machine.
----@class wits.Change
----@field machine wits.Machine
----@field renamed? table<string, string> from old names to new
----@field restart? table<string, true>
----@field restart_waiting? table<string, true> only agents with a suspended coroutine there
+---@field retired? true no agent has it, and the next new machine may take its index
 
 ---@class wits.Tally
 ---@field resumed integer
@@ -25,19 +20,27 @@ local users = require "wits.users"
 ---@field named table<string, wits.Machine> the scene's machines
 ---@field list wits.Installed[] by index + 1
 ---@field private indices table<wits.Machine, integer> of older versions too
+---@field private vacant integer[] indices of the retired
+---@field private crowded integer the length of the list at which unused machines retire
 ---@field private core wits.Core
 ---@field tracer wits.Tracer
 local Brains = {}
 Brains.__index = Brains
 
-local RESTART_IF_WAITING, RESTART = 1, 2
+local ROOMY = 256 -- machines that a world keeps, used or not
 local NOTHING = {}
 
 ---@param core wits.Core
 ---@return wits.Brains
 function Brains.new(core)
-  local indices = setmetatable({}, { __mode = "k" })
-  return setmetatable({ core = core, named = {}, list = {}, indices = indices }, Brains)
+  return setmetatable({
+    core = core,
+    named = {},
+    list = {},
+    indices = setmetatable({}, { __mode = "k" }),
+    vacant = {},
+    crowded = ROOMY,
+  }, Brains)
 end
 
 ---@param machine wits.Machine
@@ -96,9 +99,36 @@ function Brains:install(flat, index, resume)
   local former = self.list[index + 1]
   flat.index = index
   self.list[index + 1] = flat
-  if former and former.machine ~= flat.machine then users.remove(former.machine, self) end
+  if former and not former.retired and former.machine ~= flat.machine then
+    users.remove(former.machine, self)
+  end
   users.add(flat.machine, self)
   self.indices[flat.machine] = index
+end
+
+---Lets go of the machines that no agent has, or a script that makes one for each would fill memory.
+---@private
+function Brains:retire_unused()
+  local vacant = {}
+  for _, entry in ipairs(self.list) do
+    if self.core.users(entry.index) == 0 and self.named[entry.machine.name] ~= entry.machine then
+      vacant[#vacant + 1], entry.retired = entry.index, true
+    end
+  end
+  for machine, index in pairs(self.indices) do
+    if self.list[index + 1].retired then
+      users.remove(machine, self)
+      self.indices[machine] = nil
+    end
+  end
+  self.vacant, self.crowded = vacant, math.max(ROOMY, 2 * (#self.list - #vacant))
+end
+
+---@private
+---@return integer
+function Brains:take_index()
+  if not self.vacant[1] and #self.list >= self.crowded then self:retire_unused() end
+  return table.remove(self.vacant) or #self.list
 end
 
 ---The core's index for what `spawn` was given as a brain.
@@ -116,64 +146,27 @@ function Brains:resolve(brain)
   local flat = flatten(machine)
   local sound, problem = self:compile(flat)
   if not sound then error(problem, 0) end
-  self:install(flat, #self.list)
+  self:install(flat, self:take_index())
   return flat.index
+end
+
+---@private
+---@return wits.Installed[]
+function Brains:in_service()
+  local list = {}
+  for _, entry in ipairs(self.list) do
+    if not entry.retired then list[#list + 1] = entry end
+  end
+  return list
 end
 
 ---@return { machine: wits.Machine, agents: integer }[]
 function Brains:installed()
   local list = {}
-  for position, entry in ipairs(self.list) do
-    list[position] = { machine = entry.machine, agents = self.core.users(entry.index) }
+  for _, entry in ipairs(self:in_service()) do
+    list[#list + 1] = { machine = entry.machine, agents = self.core.users(entry.index) }
   end
   return list
-end
-
----@param old wits.Installed
----@param new_name fun(state: wits.State|false): any the name, or false for the machine itself
----@return table<string|false, integer[]> positions of the old rules with a sense, by state, last first
-local function old_rules(old, new_name)
-  local rules = {}
-  for position = #old.edges, 1, -1 do
-    local owner = new_name(old.owners[position])
-    local positions = rules[owner] or {}
-    if old.edges[position].sense then positions[#positions + 1] = position end
-    rules[owner] = positions
-  end
-  return rules
-end
-
----Which old state each new one continues, and which old rule's timers each new rule keeps.
----@param old wits.Installed
----@param new wits.Installed
----@param change wits.Change
----@param same fun(old: any, new: any): boolean
-local function trace_lineage(old, new, change, same)
-  local function new_name(state)
-    return state and ((change.renamed or NOTHING)[state.name] or state.name)
-  end
-  local lineage, positions = { states = {}, edges = {}, restarts = {} }, {}
-  for position, state in ipairs(old.states) do
-    positions[new_name(state)] = position
-  end
-  for position, state in ipairs(new.states) do
-    lineage.states[position] = positions[state.name]
-    lineage.restarts[position] = (change.restart or NOTHING)[state.name] and RESTART
-      or (change.restart_waiting or NOTHING)[state.name] and RESTART_IF_WAITING
-      or nil
-  end
-  local rules = old_rules(old, new_name)
-  for position, edge in ipairs(new.edges) do
-    local owner = new.owners[position]
-    local candidates = edge.sense and rules[owner and owner.name] or NOTHING
-    for rank = #candidates, 1, -1 do
-      if same(old.edges[candidates[rank]].sense, edge.sense) then
-        lineage.edges[position] = table.remove(candidates, rank)
-        break
-      end
-    end
-  end
-  return lineage
 end
 
 ---@param machine wits.Machine
@@ -211,7 +204,7 @@ end
 ---@param changes table<wits.Machine, wits.Change>
 ---@param same fun(old: any, new: any): boolean
 function Brains:swap_all(changes, same)
-  for _, old in ipairs(self.list) do
+  for _, old in ipairs(self:in_service()) do
     local change = changes[old.machine]
     local new = flatten(change and change.machine or old.machine)
     local lineage = trace_lineage(old, new, change or NOTHING, change and same or rawequal)
