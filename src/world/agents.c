@@ -59,6 +59,7 @@ wits_status wits_world_spawn(wits_world *world, const wits_spawn *spawn, wits_ha
     world->brains.journal_depth =
         wits_world_population(world) > CROWD ? JOURNAL_DEPTH_IN_CROWD : JOURNAL_DEPTH;
     wits_world_stir_agent(world, agent->slot);
+    wits_world_allow_step(world, spawn->body.speed * (float)world->brains.tick);
     if (!spawn->machine) return WITS_OK;
     return wits_world_post(
         world, (wits_event){.kind = WITS_EVENT_START, .agent = *agent, .name = spawn->state});

@@ -6,7 +6,7 @@
  * breaks the reckoning (a spawn, a jump, a new tag) stirs the sleepers. */
 #include "world/world.h"
 
-enum { LONGEST_CALM = 120, LOOKS_FOR_THREADS = 512, LOOKS_PER_JOB = 128 };
+enum { LONGEST_CALM = 120, LOOKS_FOR_THREADS = 512, LOOKS_PER_JOB = 128, FETCH_AHEAD = 8 };
 
 /* For how many ticks a distance cannot change by `slack`, with a margin for rounding. */
 static wits_ticks calm_within(const wits_world *world, float slack, float range) {
@@ -38,6 +38,8 @@ wits_sighting wits_forecast(wits_world *world, uint32_t slot, wits_lookout looko
 
 /* A script that asks in every tick mostly finds nobody, and a forecast answers that too. */
 bool wits_world_nearest(wits_world *world, const wits_query *query, wits_neighbour *nearest) {
+    if (!WITS_RESERVE(&world->settings.allocator, &world->lookouts.clearings, query->except + 1))
+        return wits_space_nearest(&world->space, query, nearest);
     wits_clearing *clearing = &world->lookouts.clearings.items[query->except];
     if (world->lookouts.clock < clearing->until && query->tag == clearing->tag &&
         query->range <= clearing->range)
@@ -54,7 +56,6 @@ bool wits_lookouts_reserve(wits_lookouts *lookouts, const wits_allocator *alloca
                            uint32_t slots) {
     return WITS_RESERVE(allocator, &lookouts->posts, slots) &&
            WITS_RESERVE(allocator, &lookouts->next_look, slots) &&
-           WITS_RESERVE(allocator, &lookouts->clearings, slots) &&
            WITS_RESERVE(allocator, &lookouts->due, slots);
 }
 
@@ -91,6 +92,10 @@ static void look_again(void *context, uint32_t begin, uint32_t end, uint32_t wor
     wits_world *world = context;
     for (uint32_t i = begin; i < end; i++) {
         uint32_t slot = world->lookouts.due.items[i];
+        uint32_t later = world->lookouts.due.items[i + FETCH_AHEAD < end ? i + FETCH_AHEAD : i];
+        __builtin_prefetch(&world->lookouts.posts.items[later]);
+        __builtin_prefetch(&world->space.x[later]);
+        __builtin_prefetch(&world->space.y[later]);
         wits_lookout lookout = world->lookouts.posts.items[slot];
         wits_sighting seen = wits_forecast(world, slot, lookout);
         if (seen.holds == lookout.occupied) {
@@ -125,13 +130,19 @@ void wits_world_stir(wits_world *world) {
     stir(world, WITS_WATCHED_BY_SENSES | WITS_WATCHED_BY_QUERIES);
 }
 
+void wits_world_allow_step(wits_world *world, float step) {
+    if (step <= world->longest_step) return;
+    world->longest_step = step * 1.1F; /* so that speeding up does not stir in every tick */
+    wits_world_stir(world);
+}
+
 void wits_world_stir_tag(wits_world *world, wits_tag tag) {
     stir(world, world->watched.items[tag]);
 }
 
 void wits_world_stir_agent(wits_world *world, uint32_t slot) {
     if (wits_world_mind(world, slot)) wits_mind_stir(wits_world_mind(world, slot));
-    world->lookouts.clearings.items[slot].until = 0;
+    if (slot < world->lookouts.clearings.capacity) world->lookouts.clearings.items[slot].until = 0;
     wits_world_stir_tag(world, WITS_ANYONE);
     for (uint32_t i = 0; i < wits_space_tag_count(&world->space, slot); i++)
         wits_world_stir_tag(world, wits_space_tag_at(&world->space, slot, i));

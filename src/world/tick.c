@@ -35,11 +35,8 @@ static void think(wits_world *world) {
 }
 
 static void move(wits_world *world) {
-    float longest = wits_motion_step(world->motion);
+    wits_world_allow_step(world, wits_motion_step(world->motion));
     world->lookouts.clock++;
-    if (longest <= world->longest_step) return;
-    world->longest_step = longest * 1.1F; /* so that speeding up does not stir in every tick */
-    wits_world_stir(world);
 }
 
 static void update(wits_world *world) {

@@ -201,6 +201,8 @@ void wits_lookouts_release(wits_lookouts *lookouts, const wits_allocator *alloca
 void wits_post_lookout(wits_world *world, uint32_t slot, wits_lookout lookout, wits_ticks calm);
 void wits_dismiss_lookout(wits_world *world, uint32_t slot);
 void wits_world_keep_watch(wits_world *world);
+/* Makes forecasts allow for someone who goes that far in a tick. */
+void wits_world_allow_step(wits_world *world, float step);
 /* Something that senses could not foresee has happened: to anyone, to a tag or to an agent. */
 void wits_world_stir(wits_world *world);
 void wits_world_stir_tag(wits_world *world, wits_tag tag);
