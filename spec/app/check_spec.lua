@@ -77,6 +77,59 @@ describe("wits check", function()
     assert_finds({ "4 error: state 'd'" }, findings)
   end)
 
+  it("takes a state's own switch for an edge of its machine alone", function()
+    local findings = check [[
+      m:state("a", { act = function(self) if self.hurt then self:switch("b") end end })
+      m:state("b", { act = function(self) if self.well then self:switch("aa") end end })
+      m:state("c", { act = function(self) if self.hurt then self:switch("d") end end })
+      m:state("d", { act = function(self) if self.well then self:switch("c") end end })
+      local n = wits.machine("n"):state("a", { on = { e = {} }, act = function(self)
+        local switch = self.world:find("switch")
+        if switch then switch:despawn() end
+      end })
+      n:state("b")]]
+    assert_finds({
+      "3 advice: .* unknown state 'aa'",
+      "4 error: state 'c'",
+      "5 error: state 'd'",
+      "10 error: state 'b' of machine 'n'",
+    }, findings)
+  end)
+
+  it("allows for a spawn whose options are put together elsewhere", function()
+    local findings = check [[
+      m:state("a", { on = { e = "b" } }):state("b", { on = { e = "a" } })
+      m:state("c", { on = { e = "a" } })
+      local function add(world, options) options.brain = m world:spawn(options) end
+      return { update = function(world) return world.late and add(world, { state = "c" }) end }]]
+    assert_finds({}, findings)
+  end)
+
+  it("takes no interrupt for a way out, or for somewhere else to stay", function()
+    local findings = check [[
+      for i = 1, 2 do
+        local n = wits.machine("n" .. i, { on = { hit = "stunned" } })
+        n:state("a", { on = { e = i == 1 and "b" or nil } })
+        if i == 1 then n:state("b") end
+        n:state("stunned", { interrupt = true, on = { ok = i == 1 and { to = wits.back } or nil } })
+      end
+      m:state("only")]]
+    assert_finds(
+      { "5 advice: state 'b' .* dead end", "6 advice: state 'stunned' of machine 'n2'" },
+      findings
+    )
+  end)
+
+  it("says a thing once, however many machines one function has made", function()
+    local findings = check [[
+      m:state("only")
+      local function new_brain() local n = wits.machine("n") n:state("a") n:state("b") return n end
+      return { setup = function(world)
+        for _ = 1, 3 do world:spawn { brain = new_brain() } end
+      end }]]
+    assert_finds({ "3 advice: state 'a'", "3 error: state 'b'" }, findings)
+  end)
+
   it("only advises where a switch works its state out", function()
     local findings = check [[
       local MOODS = { sad = "b" }
@@ -114,6 +167,20 @@ describe("wits check", function()
       check(source:format(always, always), 1)
     )
     assert_finds({}, check(source:format(soon, soon), 1))
+  end)
+
+  it("finds flapping round three states, but not in a long quick series", function()
+    local source = [[
+      for i = 1, %d do
+        m:state("s" .. i, { when = { { function() return true end, to = "s" .. i %% %d + 1 } } })
+      end]]
+    assert_finds({ "3 advice: .* between 's1', 's2' and 's3'" }, check(source:format(3, 3), 1))
+    assert_finds({}, check(source:format(12, 12), 1))
+  end)
+
+  it("finds a fault in draw", function()
+    local findings = check 'm:state("a") return { draw = function(_, g) g:circle("big") end }'
+    assert_finds({ "2 error: fault: .*circle" }, findings)
   end)
 
   it("finds agents that stay blocked", function()

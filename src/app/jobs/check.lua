@@ -28,8 +28,9 @@ end
 
 function check.digests() return session:consult "digests" end
 
----Adds the faults that the instrument cannot hear of, such as one in `report`.
+---Adds the faults that the instrument cannot hear of, such as one in `draw` or `report`.
 function check.verdict()
+  session:picture { blend = 1, routes = false }
   session:result()
   local verdict, heard = session:consult "verdict", {}
   for _, message in ipairs(verdict.faults) do

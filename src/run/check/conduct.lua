@@ -1,13 +1,14 @@
--- Agents that misbehave in a run: those that flap between two states, and those that stay blocked.
+-- Agents that misbehave in a run, by flapping between a few states or by staying blocked.
 local misuse = require "wits.misuse"
 
 local FLAPS = 10 -- changes in a row...
 local BRIEF = 0.25 -- ...each after this many seconds at most, or one think
+local FEW = 4 -- ...among this many states at most
 local STUCK = 3 -- seconds
 
 ---@class wits.Conduct
 ---@field private inner wits.Inner
----@field private bouts table<integer, table<string, table>> by agent, then by pair of states
+---@field private bouts table<integer, table<string, table>> by agent, then by the state it is in
 ---@field private blocked_since table<wits.Agent, number>
 ---@field private cases table[] one for each place and kind of trouble, also by a key
 local Conduct = {}
@@ -38,27 +39,48 @@ local function is_timed(edge)
   return misuse.is_a(sense, "sense") and sense --[[@as wits.BuiltSense]].kind == "after"
 end
 
+---@param records wits.Record[]
+---@return string[] names of the states that they enter, sorted
+local function states_in(records)
+  local entered = {}
+  for _, record in ipairs(records) do
+    entered[record.to] = true
+  end
+  return misuse.keys(entered)
+end
+
+---A bout is the latest of a series of quick changes. Each parallel region has its own.
 ---@param record wits.Record of a transition
 ---@param edge wits.Edge?
 ---@param agent wits.Agent
 ---@param machine wits.Machine
 function Conduct:note_transition(record, edge, agent, machine)
   local from, to, now = record.from, record.to, self.inner.world:time()
-  if from == to or is_timed(edge) then return end
-  local pair = from < to and from .. "\0" .. to or to .. "\0" .. from
+  if not (from and to) or from == to then return end
   local bouts = self.bouts[agent.id] or {}
-  local bout = bouts[pair]
+  local bout = bouts[from]
+  self.bouts[agent.id], bouts[from], bouts[to] = bouts, nil, nil
+  if is_timed(edge) then return end
   local patience = math.max(BRIEF, 1.5 * (machine.think or 0))
-  if not (bout and bout.at == from and now - bout.time <= patience) then
-    bout = { changes = 0, began = record.tick }
-  end
-  bout.changes, bout.at, bout.time = bout.changes + 1, to, now
-  self.bouts[agent.id], bouts[pair] = bouts, bout
-  if bout.changes ~= FLAPS then return end
-  local text = "flaps between '%s' and '%s': %d changes from tick %d to %d"
-  local where = record.where or (machine.by_name[from] or machine).where
-  text = text:format(to, from, FLAPS, bout.began, record.tick)
-  self:note(machine.name .. "\0" .. pair, agent, where, text)
+  if not bout or now - bout.time > patience then bout = {} end
+  bouts[to], bout.time, bout[#bout + 1] = bout, now, record
+  if #bout < FLAPS then return end
+  local states, began = states_in(bout), table.remove(bout, 1).tick
+  if #states > FEW then return end
+  local last = table.remove(states)
+  local names = ("'%s' and '%s'"):format(table.concat(states, "', '"), last)
+  local text = ("flaps between %s: %d changes from tick %d to %d"):format(
+    names,
+    FLAPS,
+    began,
+    record.tick
+  )
+  self:note(
+    machine.name .. names,
+    agent,
+    record.where or (machine.by_name[from] or machine).where,
+    text
+  )
 end
 
 ---@param id integer an agent that has gone

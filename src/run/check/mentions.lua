@@ -1,7 +1,11 @@
 -- What a scene's text says about ways into and out of states that need no edge.
+local misuse = require "wits.misuse"
+
+---@alias wits.Switch { to: string, where: string }
 
 ---@class wits.Mentions
----@field named table<string, true> states that a `switch`, `spawn` or `add_transition` spells out
+---@field switches table<string, wits.Switch[]> each `self:switch "name"`, by its state's place
+---@field named table<string, true> states that other switches, spawns or added edges spell out
 ---@field computed? string the "file:line" of one that works its state out
 ---@field quoted table<string, true> strings that such a computation might arrive at
 ---@field leaving table<string, true> the "file:line" of states that switch, despawn or finish
@@ -17,7 +21,7 @@ local function set_of(words)
 end
 
 local OPENERS, CLOSERS, ENDS = set_of "( {", set_of ") }", set_of ") } , ;"
-local LEAVERS, COMPARISONS = set_of "switch despawn finish", set_of "== ~="
+local LEAVERS, COMPARISONS = set_of "despawn finish", set_of "== ~="
 local STRUCTURE = set_of "on to initial parent in_state state( machine("
 local NO_TOKEN = { text = "" }
 
@@ -71,44 +75,76 @@ local function key_before(tokens, position)
     or earlier.text
 end
 
+local function place_of(file, token) return ("%s:%d"):format(file, token.line) end
+
+---@param tokens wits.Token[]
+---@return string? text of the expression at `position`, if it is a string and no more
+local function literal_at(tokens, position)
+  return ENDS[(tokens[position + 1] or NO_TOKEN).text] and tokens[position].value or nil
+end
+
+---Whether `switch` is the method, and not someone's variable or field of that name.
+---@param tokens wits.Token[]
+local function is_switch(tokens, position)
+  if tokens[position].text ~= "switch" then return false end
+  local previous, following = tokens[position - 1] or NO_TOKEN, tokens[position + 1] or NO_TOKEN
+  return previous.text == ":"
+    or previous.text == "." and (following.text == "(" or following.text == ",")
+end
+
 ---@param found wits.Mentions
 ---@param tokens wits.Token[]
----@param position integer where an expression for a state's name begins
-local function note_target(found, file, tokens, position)
-  local token, following = tokens[position], tokens[position + 1] or NO_TOKEN
-  if token.value and (ENDS[following.text] or tokens[position - 1].text == "switch") then
-    found.named[token.value] = true
+---@param state? string the "file:line" of the state in whose definition it is
+local function note_switch(found, file, tokens, position, state)
+  local where = place_of(file, tokens[position])
+  local target = tokens[position + 1].value or literal_at(tokens, position + 2)
+  if tokens[position - 1].text ~= ":" then target = nil end
+  if state then found.leaving[state] = true end
+  if not target then
+    found.computed = found.computed or where
+  elseif state and tokens[position - 2].text == "self" then
+    found.switches[state] = found.switches[state] or {}
+    table.insert(found.switches[state], { to = target, where = where })
   else
-    found.computed = found.computed or ("%s:%d"):format(file, token.line)
+    found.named[target] = true
   end
 end
 
 ---Brackets inherit what is known of those round them, but for what is set here.
-local function open_bracket(outer, file, tokens, position)
-  local key = key_before(tokens, position)
+---@param key string what the bracket follows
+---@param state? string the "file:line" of the state that it defines
+local function open_bracket(outer, key, state)
   return {
     outer = outer,
     spawns = key == "spawn",
-    structural = outer.structural or STRUCTURE[key] and key ~= "state",
+    structural = outer.structural or STRUCTURE[key],
     adds_edge = outer.adds_edge or key == "add_transition",
-    state = key == "state" and ("%s:%d"):format(file, tokens[position].line) or outer.state,
+    state = state or outer.state,
   }
 end
 
 ---@param found wits.Mentions
 ---@param tokens wits.Token[]
-local function read_file(found, file, tokens)
+---@param states table<string, true>
+local function read_file(found, file, tokens, states)
   local bracket = {}
   for position, token in ipairs(tokens) do
     local key, text = key_before(tokens, position), token.text
-    if key == "state" and tokens[position - 1].text == "=" then bracket.target = position end
-    if key == "switch" and text ~= "(" then note_target(found, file, tokens, position) end
+    if key == "state" and tokens[position - 1].text == "=" then
+      -- A spawn's options may be put together anywhere.
+      if token.value then found.named[token.value] = true end
+      bracket.computes = not literal_at(tokens, position) and place_of(file, token) or nil
+    end
+    if is_switch(tokens, position) then
+      note_switch(found, file, tokens, position, bracket.state)
+    end
     if key == "brain" then bracket.spawns = true end
     if LEAVERS[text] and bracket.state then found.leaving[bracket.state] = true end
     if OPENERS[text] then
-      bracket = open_bracket(bracket, file, tokens, position)
+      local where = key == "state" and place_of(file, token)
+      bracket = open_bracket(bracket, key, states[where] and where or nil)
     elseif CLOSERS[text] then
-      if bracket.spawns and bracket.target then note_target(found, file, tokens, bracket.target) end
+      found.computed = found.computed or bracket.spawns and bracket.computes or nil
       bracket = bracket.outer or bracket
     elseif token.value and bracket.adds_edge then
       found.named[token.value] = true
@@ -119,11 +155,17 @@ local function read_file(found, file, tokens)
 end
 
 ---@param chunks table<string, wits.scene.Chunk>
+---@param machines wits.Machine[]
 ---@return wits.Mentions
-return function(chunks)
-  local found = { named = {}, quoted = {}, leaving = {} }
-  for _, name in ipairs(require("wits.misuse").keys(chunks)) do
-    read_file(found, name:sub(2), tokens_of(chunks[name].text))
+return function(chunks, machines)
+  local found, states = { switches = {}, named = {}, quoted = {}, leaving = {} }, {}
+  for _, machine in ipairs(machines) do
+    for _, state in ipairs(machine.states) do
+      states[state.where] = true
+    end
+  end
+  for _, name in ipairs(misuse.keys(chunks)) do
+    read_file(found, name:sub(2), tokens_of(chunks[name].text), states)
   end
   return found
 end

@@ -118,11 +118,14 @@ end
 
 ---@return { findings: wits.Finding[], faults: string[], machines: integer, main: string }
 function Checker:verdict()
-  local findings, mentions = {}, read_mentions(self.inner.scene.scripts.chunks)
+  local machines, findings, told = outline.machines(self.inner), {}, {}
+  local mentions = read_mentions(self.inner.scene.scripts.chunks, machines)
   local function report(severity, where, format, ...)
-    table.insert(findings, { severity = severity, where = where, text = format:format(...) })
+    local text = format:format(...)
+    if told[where .. text] then return end -- one function may make many machines
+    told[where .. text] = true
+    table.insert(findings, { severity = severity, where = where, text = text })
   end
-  local machines = outline.machines(self.inner)
   for _, machine in ipairs(machines) do
     local shape, edges = outline.of(machine)
     check_reach(shape, mentions, self:seen_of(machine), report)

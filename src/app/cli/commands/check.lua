@@ -125,10 +125,8 @@ local function execute(options)
 
   local errors, count = print_findings(findings, places.folders(settings)), terminal.count
   local checked = ("%s and %s"):format(count(verdict.machines, "machine"), count(ticks, "tick"))
-  local outcome = count(errors, "error")
-    .. ", "
-    .. count(#findings - errors, "piece")
-    .. " of advice"
+  local advice = count(#findings - errors, "piece")
+  local outcome = ("%s, %s of advice"):format(count(errors, "error"), advice)
   print(("Checked %s: %s"):format(checked, findings[1] and outcome or "all is well"))
   return errors > 0 and status.FAULT or status.FINE
 end
