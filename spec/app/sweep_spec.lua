@@ -92,7 +92,9 @@ describe("wits sweep", function()
   end)
 
   it("keeps text from becoming a formula", function()
-    local out = sweep("--seeds=-1", "--set", "label==1+1,+1,-1,@a, =b", "--csv", "-").out
+    local ran = sweep("--seeds", -1, "--set", "label==1+1,+1,-1,@a, =b", "--csv", "-")
+    local out = ran.out
+    assert.not_matches("'", ran.err)
     assert.same({ "'=1+1", "'+1", "'-1", "'@a", "' =b" }, column_of(out, "report.label"))
     assert.equal("-1", rows_of(out)[1].seed)
   end)
@@ -152,6 +154,7 @@ describe("wits sweep", function()
       ["given twice"] = { "--set", "sides=1", "--set", "sides=2" },
       ["9..1 is reversed"] = { "--seeds", "9..1" },
       ["3..2 is reversed"] = { "--set", "sides=3..2" },
+      ["is not a range"] = { "--set", "sides=0...5" },
       ["has 2 twice"] = { "--seeds", "1..3,2" },
       ["whole numbers"] = { "--seeds", "1.5" },
       ["at most 1000000 runs"] = { "--seeds", "1..99999999999" },
@@ -163,6 +166,43 @@ describe("wits sweep", function()
       assert.matches(message, ran.err, 1, true)
     end
     assert.is_nil(file.read(folder:file "out.csv"))
+  end)
+
+  it("faults a run whose report has two keys for one column", function()
+    folder:edit("it's 骰子/main.lua", "roll = roll,", 'a = { b = 1 }, ["a.b"] = 2,')
+    assert.matches("two keys .* 'a.b'", rows_of(sweep("--seeds", 1, "--csv", "-").out)[1].fault)
+  end)
+
+  it("says when its summary cannot be written", function()
+    local ran = process.run { "sh", "-c", '"$WITS" sweep "$0" --seeds 1 >/dev/full', scene() }
+    assert.equal(1, ran.status)
+    assert.matches("cannot write the summary", ran.err)
+  end)
+
+  it("keeps the file that it replaces", function()
+    folder:write("out.csv", "notes")
+    assert.equal(0, sweep("--seeds", 1, "--csv", folder:file "out.csv").status)
+    assert.matches("^seed,", folder:read "out.csv")
+    assert.equal("notes", folder:read "out.csv~")
+  end)
+
+  it("resumes a file that a spreadsheet has saved again", function()
+    local path = folder:file "out.csv"
+    local words = { "--seeds", "1..6", "--set", "loaded=false", "--csv", path, "--resume" }
+    folder:edit("it's 骰子/main.lua", "roll = roll,", "roll = roll, third = roll + 1 / 3,")
+    sweep(table.unpack(words))
+    local whole = folder:read "out.csv"
+    local saved = whole:gsub("%.3333+%d", ".333333"):gsub("true", "TRUE"):gsub("false", "FALSE")
+    saved = saved:gsub("\n1,", "\n1.0,"):gsub("(\n2,[^\n]*,)%x+,,", "%11.23457E+15,,")
+    folder:write("out.csv", "\u{FEFF}" .. saved:gsub("\n", "\r\n") .. ",,,\r\n")
+    assert.equal(0, sweep(table.unpack(words)).status)
+    assert.equal(whole:gsub("%.3+%d", ""), (folder:read("out.csv"):gsub("%.3+%d", "")))
+
+    for cause, text in pairs { commas = whole:gsub(",", ";"), UTF = whole:gsub("plain", "\xE9") } do
+      folder:write("out.csv", text)
+      assert.matches("out.csv:%d: cannot resume: .*" .. cause, sweep(table.unpack(words)).err)
+      assert.equal(text, folder:read "out.csv")
+    end
   end)
 
   it("keeps what is done at Ctrl-C", function()
@@ -195,6 +235,13 @@ describe("wits sweep", function()
       assert.equal(0, resume("--seeds", "1..6", "--set", 'label=a"\nb').status)
       assert.matches("kept", marked)
       assert.equal(marked, folder:read "out.csv")
+    end)
+
+    it("prefers a finished run to a fault, in whichever order the files were joined", function()
+      local faulted = 'seed,label,hash,fault,reproduce\n1,"a""\nb",,killed,wits run\n'
+      folder:write("out.csv", faulted .. whole.csv .. "\u{FEFF}" .. faulted)
+      assert.equal(0, resume("--seeds", "1..6", "--set", 'label=a"\nb').status)
+      assert.equal(whole.csv, folder:read "out.csv")
     end)
 
     it("refuses the rows of another sweep, and leaves them alone", function()
@@ -238,6 +285,12 @@ describe("wits sweep", function()
     assert.matches("░ [01]/2", plain)
     assert.not_matches("\27", plain)
   end)
+end)
+
+it("a sweep's CSV reads the same with any line ending", function()
+  for _, ending in ipairs { "\n", "\r\n", "\r" } do
+    assert.same({ "1", "2" }, column_of(('a,b|1,"x"|2,y|3,cut'):gsub("|", ending), "a"))
+  end
 end)
 
 describe("a sweep's statistics", function()

@@ -23,6 +23,27 @@ function csv.cell(value)
   return (text:find "^%s*[=+@-]" or text:find "^[\t\r]") and "'" .. text or text
 end
 
+---A cell for people to read, without its guard against formulas.
+---@param cell string
+---@return string
+function csv.text(cell) return cell:match "^'(%s*[=+@-].*)" or cell end
+
+---@param cell string?
+---@return number? number none for text such as "007" or "0x10"
+function csv.number(cell)
+  local is_numeral = cell and cell:find "^%-?%d[%d.eE+-]*$" and not cell:find "^%-?0%d"
+  return is_numeral and tonumber(cell) or nil
+end
+
+---The cell that a spreadsheet may have saved as this one, with TRUE for true or 1.0 for 1.
+---@param cell string
+---@return string
+function csv.respell(cell)
+  local word = cell:lower()
+  local number = csv.number(word)
+  return number and numeral(number) or (word == "true" or word == "false") and word or cell
+end
+
 ---Semicolons and tabs are quoted too, as some spreadsheets split at them.
 ---@param cells string[]
 ---@return string
@@ -58,7 +79,8 @@ function csv.records(text)
       if not cell then return nil end
       cells[#cells + 1], position = cell, after + 1
     until text:sub(after, after) ~= ","
-    position = text:match("^[^\n]*\n()", position - 1)
+    position = text:match("^[^\r\n]*\r\n()", position - 1)
+      or text:match("^[^\r\n]*[\r\n]()", position - 1)
     if not position then return nil end
     line = line + select(2, text:sub(start, position - 1):gsub("\n", ""))
     return cells, first_line

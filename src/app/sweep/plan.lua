@@ -102,13 +102,17 @@ function Plan:places_of(index)
   return places
 end
 
+---Finds the run of a row that was read back, and spells its seed and params as the plan does.
 ---@param row wits.Row
 ---@return integer? index none for a row of some other sweep
-function Plan:index_of(row)
+---@return string? column the one that shows it
+function Plan:identify(row)
   local index, stride = 1, 1
   for _, axis in ipairs(self.axes) do
-    local place = axis.places[row[axis.column]]
-    if not place then return nil end
+    local cell = row[axis.column]
+    local place = cell and (axis.places[cell] or axis.places[csv.respell(cell)])
+    if not place then return nil, axis.column end
+    row[axis.column] = axis.cells[place]
     index, stride = index + (place - 1) * stride, stride * #axis.words
   end
   return index
@@ -156,14 +160,19 @@ function Plan:command_of(index)
 end
 
 ---A table inside a report gives columns like "score.red".
+---@private
 ---@param row wits.Row
+---@return string? clash a column that two keys both give
 function Plan:add_report(row, report, prefix)
   for _, key in ipairs(misuse.keys(report)) do
     local name, value = prefix .. tostring(key), report[key]
     if type(value) == "table" then
-      self:add_report(row, value, name .. ".")
+      local clash = self:add_report(row, value, name .. ".")
+      if clash then return clash end
     else
-      row[csv.cell(self.own[csv.cell(name)] and "report." .. name or name)] = csv.cell(value)
+      local column = csv.cell(self.own[csv.cell(name)] and "report." .. name or name)
+      if row[column] then return column end
+      row[column] = csv.cell(value)
     end
   end
 end
@@ -176,7 +185,13 @@ function Plan:row_of(index, outcome)
   for axis, place in pairs(self:places_of(index)) do
     row[axis.column] = axis.cells[place]
   end
-  self:add_report(row, outcome.report or {}, "")
+  local clash = self:add_report(row, outcome.report or {}, "")
+  if clash then
+    return self:row_of(
+      index,
+      { fault = ("two keys of the report give the column '%s'"):format(clash) }
+    )
+  end
   if outcome.fault then
     row.fault, row.reproduce = csv.cell(outcome.fault), csv.cell(self:command_of(index))
   end

@@ -4,10 +4,8 @@ local csv = require "wits.app.sweep.csv"
 local lfs = require "lfs"
 local misuse = require "wits.misuse"
 local status = require "wits.app.status"
-local system = require "wits.platform.system"
 
 local MOST_COLUMNS = 1000
-local FOREIGN = "this is not a sweep's CSV"
 
 ---@class wits.Sheet
 ---@field plan wits.Plan
@@ -16,8 +14,14 @@ local FOREIGN = "this is not a sweep's CSV"
 ---@field private columns string[]
 ---@field private path? string "-" is standard output
 ---@field private journal? file*
+---@field private former? string what the file held, until that has been put aside
 local Sheet = {}
 Sheet.__index = Sheet
+
+local function check(result, reason)
+  status.check_written("the CSV", result, reason)
+  return result
+end
 
 ---@param plan wits.Plan
 ---@param path? string
@@ -42,7 +46,8 @@ function Sheet:arrange()
   self.columns = table.move({ "hash", "fault", "reproduce" }, 1, 3, #columns + 1, columns)
 end
 
----@private
+---Takes a row without writing it.
+---@param index integer
 ---@param row wits.Row
 ---@return boolean widened
 function Sheet:keep(index, row)
@@ -68,13 +73,6 @@ function Sheet:line_of(row)
   return csv.line(cells)
 end
 
----@private
-function Sheet:check(result, reason)
-  local _, closed_pipe = system.signal()
-  if result or closed_pipe and self.path == "-" then return result end
-  status.fail(status.FAULT, "cannot write the CSV: %s", reason)
-end
-
 ---@return integer[] indexes of the runs that have a row, in order
 function Sheet:done()
   local indexes = {}
@@ -82,19 +80,6 @@ function Sheet:done()
     indexes[#indexes + 1] = self.rows[index] and index or nil
   end
   return indexes
-end
-
----@param index integer a run that has a row
----@param row wits.Row
----@return string? column one in which the two differ
-function Sheet:difference(index, row)
-  local kept = self.rows[index]
-  if row.hash ~= kept.hash then return "hash" end
-  for _, cells in ipairs { kept, row } do
-    for _, column in ipairs(misuse.keys(cells)) do
-      if (kept[column] or "") ~= (row[column] or "") then return ("'%s'"):format(column) end
-    end
-  end
 end
 
 ---Whether rows can be added to it and read back, as they cannot with a pipe or a device.
@@ -105,22 +90,43 @@ function Sheet:has_file()
     and (lfs.attributes(self.path, "mode") or "file") == "file"
 end
 
+---Refuses a file that cannot be written now, and not after the first run.
+---@param afresh boolean whether what it holds will be replaced
+function Sheet:claim(afresh)
+  if not self:has_file() then return end
+  local file <close> = check(io.open(self.path, "a+b"))
+  if afresh and file:seek "end" > 0 then
+    file:seek "set"
+    self.former = file:read "a"
+  end
+end
+
+---Forgetting --resume, or naming the wrong file, must not lose it.
+---@private
+function Sheet:back_up()
+  local file <close> = check(io.open(self.path .. "~", "wb"))
+  check(file:write(self.former))
+  check(file:flush())
+  self.former = nil
+end
+
 ---Writes all the rows in order. A plain file is replaced in one step.
 function Sheet:save()
   local path = self.path
   if not path then return end
   if self.journal then self.journal:close() end
+  if self.former then self:back_up() end
   local plain = self:has_file() and lfs.symlinkattributes(path, "mode") == "file"
   local draft = plain and path .. ".saving" or path
-  local file = path == "-" and io.stdout or self:check(io.open(draft, "wb"))
+  local file = path == "-" and io.stdout or check(io.open(draft, "wb"))
   self.journal = nil
-  self:check(file:write(csv.line(self.columns)))
+  check(file:write(csv.line(self.columns)))
   for _, index in ipairs(self:done()) do
-    self:check(file:write(self:line_of(self.rows[index])))
+    check(file:write(self:line_of(self.rows[index])))
   end
-  self:check(file:flush())
-  if file ~= io.stdout then self:check(file:close()) end
-  if plain then self:check(os.rename(draft, path)) end
+  check(file:flush())
+  if file ~= io.stdout then check(file:close()) end
+  if plain then check(os.rename(draft, path)) end
 end
 
 ---@param index integer
@@ -128,49 +134,12 @@ end
 function Sheet:add(index, row)
   local widened = self:keep(index, row)
   if self.journal then
-    self:check(self.journal:write(widened and csv.line(self.columns) or "", self:line_of(row)))
-    self:check(self.journal:flush())
+    check(self.journal:write(widened and csv.line(self.columns) or "", self:line_of(row)))
+    check(self.journal:flush())
   elseif self:has_file() then
     self:save()
-    self.journal = self:check(io.open(self.path, "ab"))
+    self.journal = check(io.open(self.path, "ab"))
   end
-end
-
----@private
----@param header string[]
----@param cells string[]
----@return string? problem
-function Sheet:restore(header, cells)
-  if #cells ~= #header then return ("this row has %d cells, not %d"):format(#cells, #header) end
-  local row = {}
-  for position, column in ipairs(header) do
-    row[column] = cells[position]
-  end
-  local index = self.plan:index_of(row)
-  if not index then return "this row is from a sweep with other seeds or params" end
-  local hash = self.rows[index] and self.rows[index].hash
-  if hash and hash ~= row.hash then return "an earlier row has another hash for the same run" end
-  self:keep(index, row)
-end
-
----Takes in the rows of the file, if there is one. It may be several files, one after another.
-function Sheet:load()
-  if not lfs.attributes(self.path) then return end
-  local file <close>, reason = io.open(self.path, "rb")
-  if not file then return status.fail(status.FAULT, "cannot resume: %s", reason) end
-  local text, header = file:read "a", nil
-  local function refuse(line, problem)
-    return status.fail(status.USAGE, "%s:%d: cannot resume: %s", self.path, line, problem)
-  end
-  for cells, line in csv.records(text) do
-    if cells[1] == "seed" and cells[#cells] == "reproduce" then
-      header = cells
-    elseif cells[2] or cells[1] ~= "" then
-      local problem = self:restore(header or refuse(line, FOREIGN), cells)
-      if problem then refuse(line, problem) end
-    end
-  end
-  if not header and text:find "%S" then refuse(1, FOREIGN) end
 end
 
 return Sheet

@@ -1,4 +1,5 @@
 -- What a sweep found: for each key of the report, a line for each combination of params.
+local csv = require "wits.app.sweep.csv"
 local misuse = require "wits.misuse"
 local statistics = require "wits.app.sweep.statistics"
 local terminal = require "wits.app.terminal"
@@ -19,7 +20,8 @@ local function groups_of(sheet)
     if not row.fault and not by_combination[combination] then
       local words = {}
       for _, axis in ipairs(sheet.plan.params) do
-        words[#words + 1] = axis.cells[2] and axis.name .. "=" .. (row[axis.column] or "")
+        local word = axis.name .. "=" .. csv.text(row[axis.column] or "")
+        if axis.cells[2] then table.insert(words, word) end
       end
       by_combination[combination] = { label = table.concat(words, " ") }
       table.insert(groups, by_combination[combination])
@@ -35,7 +37,7 @@ local function numbers_in(group, column)
   local numbers = {}
   for _, row in ipairs(group) do
     local cell = row[column]
-    local number = cell and cell:find "^%-?%d[%d.e+-]*$" and tonumber(cell) or nil
+    local number = csv.number(cell)
     if cell and not (number or NOT_FINITE[cell]) then return nil end
     numbers[#numbers + 1] = number
   end
@@ -80,7 +82,7 @@ local function add_means(lines, groups, column, scale)
     local least, most = statistics.extremes(numbers)
     lines[#lines + 1] = numbers[1]
       and {
-        column,
+        csv.text(column),
         group.label,
         tostring(#numbers),
         figure(mean),
@@ -133,8 +135,8 @@ local function add_shares(lines, groups, column)
       local hits = counts[group][values[position]] or 0
       local low, high = statistics.share(hits, #group)
       table.insert(lines, {
-        column,
-        shortened(values[position]),
+        csv.text(column),
+        shortened(csv.text(values[position])),
         group.label,
         ("%d/%d"):format(hits, #group),
         percent(hits / #group),
@@ -145,7 +147,7 @@ local function add_shares(lines, groups, column)
   end
   local others = #values - MOST_VALUES
   if others > 0 then
-    table.insert(lines, { column, ("(%d more)"):format(others), "", "", "", "", "" })
+    table.insert(lines, { csv.text(column), ("(%d more)"):format(others), "", "", "", "", "" })
   end
 end
 

@@ -36,7 +36,8 @@ end
 local function add_range(words, option, range)
   local first, last, step = range:match "^(.-)%.%.([^.:][^:]*):?(.*)$"
   first, last, step = tonumber(first), tonumber(last), step == "" and 1 or tonumber(step)
-  if not (first and last and step and step > 0 and (first + last + step) * 0 == 0) then
+  local finite = first and last and step and (first + last + step) * 0 == 0
+  if not (finite and step > 0) or range:find "%.%.%." then -- 0...5 might end at 5 or at .5
     refuse("%s: '%s' is not a range like 1..10, or 0..1:0.25 with a step above 0", option, range)
   elseif last < first then
     refuse("%s: the range %s is reversed (did you mean %s..%s?)", option, range, last, first)

@@ -4,8 +4,10 @@ local Sheet = require "wits.app.sweep.sheet"
 local Worker = require "wits.app.worker"
 local arguments = require "wits.app.cli.arguments"
 local crew = require "wits.app.sweep.crew"
+local csv = require "wits.app.sweep.csv"
 local log = require "wits.app.log"
 local process = require "wits.platform.process"
+local resume = require "wits.app.sweep.resume"
 local scene_options = require "wits.app.cli.scene_options"
 local status = require "wits.app.status"
 local summarise = require "wits.app.sweep.summary"
@@ -38,7 +40,7 @@ local function declare(parser)
     :argname("N")
     :convert(arguments.integer("--jobs", 1, MOST_JOBS))
   parser
-    :option("--csv", "Write a row for each run; - is standard output.")
+    :option("--csv", "Write a row for each run, keeping any old file as FILE~; - is stdout.")
     :argname("FILE")
     :convert(arguments.output("--csv"))
   parser:flag("--resume", "Do only the runs that the CSV file lacks, or that faulted.")
@@ -46,24 +48,6 @@ local function declare(parser)
     :option("--shard", "Do only the Ith of every N runs.", "1/1")
     :argname("I/N")
     :convert(shard_of)
-end
-
----The file does not say what scripts made it, so one of its runs is done again.
----@param sheet wits.Sheet
-local function check_unchanged(sheet, path)
-  for _, index in ipairs(sheet:done()) do
-    if not sheet.rows[index].fault then
-      for again, row in crew(sheet.plan, { index }, 1) do
-        local column = again and sheet:difference(index, row)
-        if column then
-          local text = "cannot resume: '%s' was made with other scripts or options, since %s gives"
-            .. " another %s"
-          status.fail(status.USAGE, text, path, sheet.plan:command_of(index), column)
-        end
-      end
-      return
-    end
-  end
 end
 
 ---@param sheet wits.Sheet
@@ -120,7 +104,8 @@ local function write_results(file, sheet)
   for position = 1, math.min(#examples, MOST_FAULTS) do
     local row = examples[position]
     local runs = terminal.paint(file, "red", terminal.count(counts[row], "run") .. " faulted")
-    local message, command = terminal.plain(row.fault), terminal.plain(row.reproduce or "")
+    local message, command =
+      terminal.plain(csv.text(row.fault)), terminal.plain(row.reproduce or "")
     file:write(("\n%s: %s\n  %s\n"):format(runs, message, command))
   end
   local others = #examples - MOST_FAULTS
@@ -137,9 +122,9 @@ local function execute(options)
   local sheet = Sheet.new(Plan.new(settings, options.seconds, seeds, options.set, defaults), path)
   if options.resume then
     if not sheet:has_file() then status.fail(status.USAGE, "--resume needs --csv and a file") end
-    sheet:load()
-    check_unchanged(sheet, path)
+    resume(sheet, path)
   end
+  sheet:claim(not options.resume)
 
   system.catch_signals()
   local jobs = options.jobs or math.min(process.cores(), MOST_JOBS)
@@ -147,6 +132,7 @@ local function execute(options)
   local left = #runs_left(sheet, options.shard, false)
   if left == 0 or next(sheet.rows) then sheet:save() end
   local faulted = write_results(path == "-" and io.stderr or io.stdout, sheet)
+  status.check_written("the summary", io.stdout:flush())
   if left == 0 then return faulted and status.FAULT or status.FINE end
   local hint = sheet:has_file() and "; add --resume to go on" or ""
   log.say(("stopped with %s left%s"):format(terminal.count(left, "run"), hint))

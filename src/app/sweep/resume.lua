@@ -1,0 +1,124 @@
+-- Takes in the rows of an earlier sweep, even after a spreadsheet has saved them again.
+local crew = require "wits.app.sweep.crew"
+local csv = require "wits.app.sweep.csv"
+local lfs = require "lfs"
+local misuse = require "wits.misuse"
+local status = require "wits.app.status"
+
+local ROUNDING = 1e-5 -- a spreadsheet may keep as few as six digits
+local FOREIGN =
+  "this is not a sweep's CSV, which starts with its header and has commas between cells"
+
+---Files may have been put end to end, so any record may be a header, and start with a BOM.
+---@param cells string[]
+---@return string[]? header
+local function header_in(cells)
+  local has = {}
+  for _, cell in ipairs(cells) do
+    has[cell == "\u{FEFF}seed" and "seed" or cell] = true
+  end
+  if not (has.seed and has.hash and has.fault and has.reproduce) then return nil end
+  cells[1] = cells[1]:gsub("^\u{FEFF}", "")
+  return cells
+end
+
+---@param sheet wits.Sheet
+---@param header string[]
+---@param cells string[]
+---@return string? problem
+local function restore(sheet, header, cells)
+  if #cells ~= #header then return ("this row has %d cells, not %d"):format(#cells, #header) end
+  if not utf8.len(table.concat(cells, ",")) then return "this row is not UTF-8" end
+  local row = {}
+  for position, column in ipairs(header) do
+    row[column] = cells[position]
+  end
+  local index, column = sheet.plan:identify(row)
+  if not index then
+    if not row[column] then return ("it has no column '%s', as this sweep would"):format(column) end
+    return ("this sweep has no run whose %s is '%s'"):format(column, row[column])
+  end
+  -- A hash that looks like a number may have been rounded. Such a run is done again.
+  if row.fault == "" and not (#row.hash == 16 and row.hash:find "^%x+$") then return end
+  local hash = sheet.rows[index] and sheet.rows[index].hash
+  if hash and row.fault ~= "" then return end
+  if hash and hash ~= row.hash then return "an earlier row has another hash for the same run" end
+  sheet:keep(index, row)
+end
+
+---@param sheet wits.Sheet
+local function read_rows(sheet, path)
+  local file <close>, reason = io.open(path, "rb")
+  if not file then return status.fail(status.FAULT, "cannot resume: %s", reason) end
+  local text, header = file:read "a", nil
+  local function refuse(line, problem)
+    return status.fail(status.USAGE, "%s:%d: cannot resume: %s", path, line, problem)
+  end
+  for cells, line in csv.records(text) do
+    local new_header = header_in(cells)
+    header = new_header or header
+    if not new_header and table.concat(cells):find "%S" then
+      local problem = restore(sheet, header or refuse(line, FOREIGN), cells)
+      if problem then refuse(line, problem) end
+    end
+  end
+  if not header and text:find "%S" then refuse(1, FOREIGN) end
+end
+
+---@param kept string
+---@param fresh string
+local function agrees(kept, fresh)
+  local old, new = csv.number(kept), csv.number(fresh)
+  if old and new then return math.abs(old + 0.0 - new) <= ROUNDING * math.abs(new + 0.0) end
+  return kept == fresh or csv.respell(kept) == fresh
+end
+
+---@param kept wits.Row
+---@param fresh wits.Row
+---@return string? column one in which the two differ
+local function difference(kept, fresh)
+  if fresh.fault then return "fault" end
+  if kept.hash ~= fresh.hash then return "hash" end
+  for _, row in ipairs { kept, fresh } do
+    for _, column in ipairs(misuse.keys(row)) do
+      if not agrees(kept[column] or "", fresh[column] or "") then return column end
+    end
+  end
+end
+
+---Where one cell was spelt otherwise than a run spells it, so were the rest of its column.
+---@param sheet wits.Sheet
+---@param kept wits.Row
+---@param fresh wits.Row
+local function respell_columns(sheet, kept, fresh)
+  for column, cell in pairs(fresh) do
+    for _, row in pairs((kept[column] or "") ~= cell and sheet.rows or {}) do
+      row[column] = row[column] and csv.respell(row[column])
+    end
+  end
+end
+
+---The file does not say what scripts made it, so one of its runs is done again.
+---@param sheet wits.Sheet
+---@param index integer
+local function check_unchanged(sheet, index, path)
+  local kept, fresh = sheet.rows[index], {}
+  for ended, row in crew(sheet.plan, { index }, 1) do
+    if ended then fresh = row end
+  end
+  local column = difference(kept, fresh)
+  if not column then return respell_columns(sheet, kept, fresh) end
+  local text = "cannot resume: '%s' was edited, or made with other scripts or options."
+    .. " It has %s '%s' where this gives '%s':\n  %s"
+  local command = sheet.plan:command_of(index)
+  status.fail(status.USAGE, text, path, column, kept[column] or "", fresh[column] or "", command)
+end
+
+---@param sheet wits.Sheet
+---@param path string of a file that need not exist
+return function(sheet, path)
+  if lfs.attributes(path) then read_rows(sheet, path) end
+  for _, index in ipairs(sheet:done()) do
+    if not sheet.rows[index].fault then return check_unchanged(sheet, index, path) end
+  end
+end
