@@ -104,6 +104,17 @@ Transitions: 4 of 5 states (80%), 2 of 4 edges (50%)
   end)
 end)
 
+it("wits test has colour on a terminal, unless NO_COLOR is set", function()
+  local function shown(no_color)
+    local command = 'cd "$HERE" && "$WITS" test --transitions </dev/null'
+    local words = { "script", "-qec", command, "/dev/null", TERM = "xterm", HERE = folder.path }
+    words.NO_COLOR = no_color
+    return process.run(words).out
+  end
+  assert.matches("\27%[32m2\27%[0m successes", shown "")
+  assert.matches("^[^\27]*2 successes[^\27]*$", shown "1")
+end)
+
 describe("wits test --watch", function()
   it("runs again when a script is saved or a spec is added", function()
     watching = start("test", "--watch")

@@ -21,12 +21,18 @@ local terminal = {}
 ---@return boolean
 function terminal.is_live(file) return process.is_terminal(file) and os.getenv "TERM" ~= "dumb" end
 
+---@param file file*
+---@return boolean
+function terminal.has_color(file)
+  return terminal.is_live(file) and (os.getenv "NO_COLOR" or "") == ""
+end
+
 ---@param file file* where the text will go
 ---@param style "bold"|"red"|"green"|"yellow"
 ---@param text string
 ---@return string
 function terminal.paint(file, style, text)
-  if not terminal.is_live(file) or (os.getenv "NO_COLOR" or "") ~= "" then return text end
+  if not terminal.has_color(file) then return text end
   return ("\27[%dm%s\27[0m"):format(CODES[style], text)
 end
 

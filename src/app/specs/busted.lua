@@ -2,10 +2,17 @@
 local installation = require "wits.app.installation"
 local status = require "wits.app.status"
 local system = require "wits.platform.system"
+local terminal = require "wits.app.terminal"
 
 local busted = {}
 
 local function with_own_lua(words) return { "--ignore-lua", table.unpack(words) } end
+
+---busted's own choice of output ignores NO_COLOR.
+local function defaults()
+  local output = terminal.has_color(io.stdout) and "utfTerminal" or "plainTerminal"
+  return { standalone = false, output = output }
+end
 
 ---busted would exit 1 both for wrong usage and after its help.
 ---@param words string[]
@@ -15,7 +22,7 @@ function busted.parse(words)
   if not package.searchpath("busted.runner", package.path) then
     status.fail(status.FAULT, "busted is not installed for Lua 5.4 (Debian: lua-busted)")
   end
-  local parser = require "busted.modules.cli" { standalone = false, output = "utfTerminal" }
+  local parser = require "busted.modules.cli"(defaults())
   parser:set_name("wits test")
   local parsed, message = parser:parse(with_own_lua(words))
   if parsed then return parsed end
@@ -32,7 +39,7 @@ function busted.run(words)
   _G.arg = with_own_lua(words)
   -- In place of the process, busted's `exit` ends only the call.
   require("busted.compatibility").exit = function(code) error({ exit = code }, 0) end
-  local ended, how = pcall(function() require "busted.runner" { standalone = false } end)
+  local ended, how = pcall(function() require "busted.runner"(defaults()) end)
   if not (ended or type(how) == "table" and how.exit) then error(how, 0) end
   io.stdout:flush()
   return ended or type(how) == "table" and how.exit == 0

@@ -58,9 +58,8 @@ local function execute(options)
   if options.machine then machines = only(machines, options.machine) end
   local missed, passed = missed_by_specs(machines, places.folders(settings), options.specs)
   local text = require("wits.app.diagram." .. options.format)(machines, missed)
-  local _, reason = io.stdout:write(text)
-  reason = reason or select(2, io.stdout:flush())
-  if reason then status.fail(status.FAULT, "cannot write the diagram: %s", reason) end
+  status.check_written("the diagram", io.stdout:write(text))
+  status.check_written("the diagram", io.stdout:flush())
   if not passed then status.fail(status.FAULT, "the specs did not pass; 'wits test' says why") end
   return status.FINE
 end
