@@ -87,7 +87,7 @@ function ADD.tilelayer(level, node, setting)
   for i, gid in ipairs(grid.palette) do
     local tile = level.find_tile(gid)
     tile_properties[gid] = tile and tile.properties or {}
-    solid[i + 1] = (setting.solid or properties.are_solid(tile_properties[gid])) and "\1" or "\0"
+    solid[i + 1] = (setting.solid or tile and tile.solid) and "\1" or "\0"
   end
   local stencil = grid --[[@as wits.map.Stencil]]
   stencil.solid = table.concat(solid)

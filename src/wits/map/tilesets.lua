@@ -5,6 +5,7 @@ local properties = require "wits.map.properties"
 ---@field tileset wits.map.Tileset
 ---@field class string
 ---@field properties table<string, any>
+---@field solid boolean
 ---@field width integer pixels
 ---@field height integer
 ---@field image string?
@@ -51,6 +52,7 @@ local function tile_of(tileset, id)
       tileset = tileset,
       class = "",
       properties = {},
+      solid = false,
       width = width,
       height = height,
       image = source and tileset.image,
@@ -61,10 +63,16 @@ local function tile_of(tileset, id)
 end
 
 ---@param tile wits.map.Tile
+---@param values table<string, any>
+local function set_properties(tile, values)
+  tile.properties, tile.solid = values, properties.are_solid(values)
+end
+
+---@param tile wits.map.Tile
 ---@param node wits.map.Node
 local function describe(tile, node)
   tile.class = node:string("class", false) or node:string("type", "")
-  tile.properties = properties.read(node)
+  set_properties(tile, properties.read(node))
   if node:string("image", "") == "" then return end
   tile.image, tile.source = node:path("image"), nil
   tile.width = node:size("width", node:size("imagewidth", tile.width))
@@ -85,7 +93,7 @@ local function describe_by_key(tileset, node)
   end
   for key in pairs(values.fields) do
     local id = id_of(key)
-    if id then tile_of(tileset, id).properties = properties.read(values, key) end
+    if id then set_properties(tile_of(tileset, id), properties.read(values, key)) end
   end
 end
 
