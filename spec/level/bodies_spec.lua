@@ -25,6 +25,24 @@ describe("a body among walls", function()
     assert.within(body, { 1.5, 0.5 }, 0.5)
   end)
 
+  for _, count in ipairs { 9, 200 } do
+    it(
+      ("is moved out at once with %d others, as a block is built cell by cell"):format(count),
+      function()
+        local world = levels.world(levels.rows(7, 7, function() return false end))
+        for _ = 0, count do
+          world:spawn { x = 3 + world:random(0, 4) / 4, y = 3 + world:random(0, 4) / 4 }
+        end
+        for cell = 8, 0, -1 do
+          world:set_wall(2 + cell % 3, 2 + cell // 3, true)
+          for _, body in ipairs(world:agents()) do
+            assert.is_false(world:is_wall(body:position()))
+          end
+        end
+      end
+    )
+  end
+
   for _, speed in ipairs { 1, 30, 1000, 1e6 } do
     it(("stays on its side of a thin diagonal one at %g m/s"):format(speed), function()
       local world = levels.world(levels.rows(12, 12, function(x, y) return x + y == 11 end))

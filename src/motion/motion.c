@@ -9,6 +9,7 @@
 #define SECONDS_UNTIL_BLOCKED 0.5
 
 enum { FLOAT_COLUMNS = 8 };
+enum { MOST_VACATED = 64 }; /* for a cell that holds more, every body is looked at */
 
 wits_motion *wits_motion_create(wits_space *space, const wits_motion_settings *settings) {
     wits_motion *motion = wits_allocate(space->allocator, sizeof *motion);
@@ -166,4 +167,15 @@ void wits_motion_set_walls(wits_motion *motion, wits_walls *walls) {
         if (wits_has_destination(&motion->movers[slot].task)) wits_aim(motion, slot);
         wits_wake(motion, slot);
     }
+}
+
+void wits_motion_vacate(wits_motion *motion, int32_t column, int32_t row) {
+    wits_query cell = {{(float)column + 0.5F, (float)row + 0.5F}, 0.75F, WITS_ANYONE, WITS_NO_SLOT};
+    wits_neighbour found[MOST_VACATED];
+    uint32_t count = wits_space_within(motion->space, &cell, found, MOST_VACATED);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t slot = found[i].agent.slot;
+        place(motion, slot, wits_space_position(motion->space, slot));
+    }
+    if (count == MOST_VACATED) wits_motion_set_walls(motion, motion->walls);
 }

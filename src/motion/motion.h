@@ -105,6 +105,9 @@ void wits_motion_freeze(wits_motion *motion, uint32_t slot, bool frozen);
 /* Call with the level's walls (borrowed; NULL for none) at first and after each change to them.
  * Bodies left inside a wall are moved out, and paths are planned again. */
 void wits_motion_set_walls(wits_motion *motion, wits_walls *walls);
+/* Moves bodies out of a cell that has just become wall, for when the call above is put off until
+ * several cells have changed. It has to come before the next step. */
+void wits_motion_vacate(wits_motion *motion, int32_t column, int32_t row);
 
 /* Moves everyone by one tick, and returns a distance that nobody's step exceeded. */
 float wits_motion_step(wits_motion *motion);

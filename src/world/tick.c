@@ -35,6 +35,7 @@ static void think(wits_world *world) {
 }
 
 static void move(wits_world *world) {
+    if (world->walls_changed) wits_world_set_walls(world, world->walls);
     wits_world_allow_step(world, wits_motion_step(world->motion));
     world->lookouts.clock++;
 }

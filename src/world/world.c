@@ -114,12 +114,16 @@ void wits_world_set_walls(wits_world *world, wits_walls *walls) {
     wits_motion_set_walls(world->motion, walls);
     if (world->walls && world->walls != walls) wits_walls_destroy(world->walls);
     world->walls = walls;
+    world->walls_changed = false;
     wits_world_stir(world);
 }
 
 bool wits_world_set_wall(wits_world *world, int32_t column, int32_t row, bool solid) {
     bool was_solid = wits_walls_solid(world->walls, column, row);
     if (!wits_walls_set(world->walls, column, row, solid)) return false;
-    if (solid != was_solid) wits_world_set_walls(world, world->walls);
+    if (solid == was_solid) return true;
+    if (solid) wits_motion_vacate(world->motion, column, row);
+    world->walls_changed = true;
+    wits_world_stir(world);
     return true;
 }

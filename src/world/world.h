@@ -90,7 +90,8 @@ struct wits_world {
     wits_world_settings settings;
     wits_space space;
     wits_motion *motion;
-    wits_walls *walls; /* NULL without a map */
+    wits_walls *walls;  /* NULL without a map */
+    bool walls_changed; /* since the bodies were last told */
     wits_brains brains;
     WITS_ARRAY(wits_machine *) machines;
     wits_names tags;
