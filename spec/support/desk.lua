@@ -45,7 +45,9 @@ function Desk:frame()
   self.words = {}
   function text.draw(screen, line, x, y, style, color)
     local right = draw(screen, line, x, y, style, color)
-    table.insert(self.words, { text = line, x = (x + right) / 2, y = y + text.height(style) / 2 })
+    local word = { text = line, color = color or style.color }
+    word.x, word.y = (x + right) / 2, y + text.height(style) / 2
+    table.insert(self.words, word)
     return right
   end
   local drawn, problem = xpcall(self.viewer.frame, debug.traceback, self.viewer)

@@ -165,6 +165,20 @@ describe("the workbench", function()
       desk:expect("1")
     end)
 
+    it("flashes the edge that anyone takes, and marks the selected agent's last", function()
+      desk:await("^chase$")
+      assert.equal(theme.dim, desk:find("when after(1)").color)
+      desk:step(60)
+      assert.equal(theme.warning, desk:find("when after(1)").color)
+      desk:select("rex")
+      desk:key("ctrl+i")
+      desk:lua("self:fire('bang')")
+      assert.same(
+        { theme.warning, theme.ink },
+        { desk:find("bang").color, desk:find("calm").color }
+      )
+    end)
+
     it("shows a tree with its running node and scores", function()
       desk:select("rex")
       desk:key("ctrl+i")

@@ -60,9 +60,7 @@ function Viewer:edit(edit) self.controls:edit(edit) end
 ---Asks one of the questions of wits.run.inspection, which change nothing.
 ---@param question string
 ---@return any answer nil if there is none
-function Viewer:ask(question, ...)
-  return (self.session:request("inspect", question, ...)) ---@diagnostic disable-line: invisible
-end
+function Viewer:ask(question, ...) return (self.session:request("inspect", question, ...)) end
 
 ---@param id? integer an agent's
 ---@param reveal? boolean whether to bring it into view

@@ -178,13 +178,26 @@ function Sections:add_unheeded()
   end
 end
 
-function Sections:add_events()
-  local pane, events, listed = self.pane, {}, {}
-  for _, edge in ipairs(self.machine.edges) do
-    if edge.event and not listed[edge.event] and #events < MOST_EVENTS then
-      listed[edge.event], events[#events + 1] = true, edge.event
+---Those that its coroutines await, and then those that its machine names.
+---@return string[]
+function Sections:events()
+  local events, listed = {}, {}
+  local function add(sources)
+    for _, source in ipairs(sources) do
+      if source.event and not listed[source.event] and #events < MOST_EVENTS then
+        listed[source.event], events[#events + 1] = true, source.event
+      end
     end
   end
+  for _, visit in ipairs(self.mind) do
+    add(visit.pauses)
+  end
+  add(self.machine.edges)
+  return events
+end
+
+function Sections:add_events()
+  local pane, events = self.pane, self:events()
   if not events[1] then return pane:line("its machine names none", nil, theme.dim, INDENT) end
   local state = pane.ui:state("payload")
   state.code = pane.ui:typed("payload") or state.code
