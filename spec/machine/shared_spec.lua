@@ -79,7 +79,7 @@ describe("an edit", function()
 end)
 
 describe("a world with a machine for each agent", function()
-  local function own(name) return wits.machine("m"):state(name, { on = { go = "z" } }):state("z") end
+  local function own(name) return wits.machine("m"):state(name):state("z") end
 
   it("lets go of those that nobody has", function()
     local world, made = wits.world(), setmetatable({}, { __mode = "k" })

@@ -12,7 +12,7 @@ local NOTHING = {}
 
 ---@param old wits.Installed
 ---@param new_name fun(state: wits.State|false): any the name, or false for the machine itself
----@return table<string|false, integer[]> positions of the old rules with a sense, by state, last first
+---@return table<string|false, integer[]> positions of its rules with a sense, by state, last first
 local function old_rules(old, new_name)
   local rules = {}
   for position = #old.edges, 1, -1 do
