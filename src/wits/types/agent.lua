@@ -172,7 +172,7 @@ function Agent:pursue(agent, options) end
 ---@param target wits.Target
 ---@param options { within: number? }?
 ---@return true? going, string? reason
----@overload fun(self: wits.Agent, x: number, y: number, options: { within: number? }?): true?, string?
+---@overload fun(self, x: number, y: number, options: { within: number? }?): true?, string?
 function Agent:go_to(target, options) end
 
 ---@param target wits.Target

@@ -1,5 +1,9 @@
 ---@meta wits.core
 
+---After the initial states come three lists from wits.lineage: states, edges and restarts.
+---@alias wits.Compile
+---| fun(machine: wits.Machine, first: string[]?, ...: integer[]): boolean, string, integer, integer
+
 ---One world's functions behind the scenes.
 ---@class wits.Core
 ---@field values table where the core anchors payloads, callbacks and coroutines
@@ -20,7 +24,7 @@
 ---@field set_profiled fun(on: boolean) also clears the figures
 ---@field costs fun(): number[], table[] seconds by stage, and rows for wits.profile
 ---@field set_walls fun(walls: table?)
----@field compile fun(machine: wits.Machine, initial: string[]?, states: integer[], edges: integer[], restarts: integer[]): boolean, string, integer, integer
+---@field compile wits.Compile
 ---@field discard fun()
 ---@field install fun(index: integer, resume: boolean?) the draft that `compile` left
 ---@field users fun(index: integer): integer
