@@ -1,3 +1,4 @@
+local folder = require "spec.support.folder"
 local image = require "wits.platform.image"
 local text = require "wits.app.viewer.text"
 
@@ -96,6 +97,13 @@ describe("images", function()
     assert(screen:save(path))
     assert.equal(RED, assert(image.load(path)):pixel(12, 12))
     assert.equal(0, assert(image.load(path, RED)):pixel(12, 12) & 0xFF)
+  end)
+
+  it("are refused before unpacking when a PNG file states too great a size", function()
+    local header = "\x89PNG\r\n\x1a\n" .. string.pack(">I4c4I4I4", 13, "IHDR", 20000, 20000)
+    local place <close> = folder { ["vast.png"] = header }
+    local why = "the picture has more than the limit of 67108864 pixels"
+    assert.same({ nil, why }, { image.load(place:file "vast.png") })
   end)
 end)
 

@@ -7,7 +7,7 @@
 
 #define IMAGE "wits.image"
 
-enum { LONGEST_SIDE = 16384 };
+enum { LONGEST_SIDE = 16384, MOST_LOADED_PIXELS = 8192 * 8192 };
 
 static void define_images(lua_State *L);
 
@@ -63,9 +63,33 @@ static int image_new(lua_State *L) {
     return 1;
 }
 
+static bool is_too_large(uint64_t width, uint64_t height) {
+    if (width * height <= MOST_LOADED_PIXELS) return false;
+    SDL_SetError("the picture has more than the limit of %d pixels", MOST_LOADED_PIXELS);
+    return true;
+}
+
+/* A small PNG can unpack to gigabytes, and SDL_image tells a size only after unpacking. */
+static bool is_too_large_png(const char *path) {
+    enum { SIZE_OFFSET = 16 };
+    SDL_RWops *file = SDL_RWFromFile(path, "rb");
+    if (!file) return false;
+    bool is_png = IMG_isPNG(file) && SDL_RWseek(file, SIZE_OFFSET, RW_SEEK_SET) == SIZE_OFFSET;
+    uint32_t width = SDL_ReadBE32(file), height = SDL_ReadBE32(file);
+    SDL_RWclose(file);
+    return is_png && is_too_large(width, height);
+}
+
+static SDL_Surface *load_surface(const char *path) {
+    SDL_Surface *surface = is_too_large_png(path) ? NULL : IMG_Load(path);
+    if (!surface || !is_too_large((uint64_t)surface->w, (uint64_t)surface->h)) return surface;
+    SDL_FreeSurface(surface);
+    return NULL;
+}
+
 static int image_load(lua_State *L) {
     lua_Integer clear = luaL_optinteger(L, 2, -1);
-    SDL_Surface *surface = IMG_Load(luaL_checkstring(L, 1));
+    SDL_Surface *surface = load_surface(luaL_checkstring(L, 1));
     if (surface && clear >= 0) {
         SDL_SetColorKey(surface, SDL_TRUE,
                         SDL_MapRGB(surface->format, (Uint8)(clear >> 24), (Uint8)(clear >> 16),
