@@ -17,10 +17,7 @@ typedef struct wits_task {
             wits_target target;
             float within;
         };
-        struct {
-            wits_tag tag;
-            float range, separation, alignment, cohesion;
-        } flock;
+        wits_flocking flock;
     };
     uint8_t kind; /* a wits_order_kind */
     bool loop, arrived;

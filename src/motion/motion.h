@@ -45,6 +45,11 @@ typedef struct wits_target {
     wits_vector point;
 } wits_target;
 
+typedef struct wits_flocking {
+    wits_tag tag;
+    float range, separation, alignment, cohesion;
+} wits_flocking;
+
 /* Fields that a kind does not use are zero. */
 typedef struct wits_order {
     wits_order_kind kind;
@@ -55,10 +60,7 @@ typedef struct wits_order {
         uint32_t count;
         bool loop;
     } route;
-    struct {
-        wits_tag tag;
-        float range, separation, alignment, cohesion;
-    } flock;
+    wits_flocking flock;
 } wits_order;
 
 typedef enum wits_gaze_kind { WITS_GAZE_FREE, WITS_GAZE_ANGLE, WITS_GAZE_TARGET } wits_gaze_kind;

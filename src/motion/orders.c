@@ -52,11 +52,7 @@ void wits_begin_task(wits_motion *motion, uint32_t slot, wits_task task) {
 static wits_task task_for(const wits_order *order) {
     wits_task task = {.kind = (uint8_t)order->kind, .loop = order->route.loop};
     if (order->kind == WITS_ORDER_FLOCK) {
-        task.flock.tag = order->flock.tag;
-        task.flock.range = order->flock.range;
-        task.flock.separation = order->flock.separation;
-        task.flock.alignment = order->flock.alignment;
-        task.flock.cohesion = order->flock.cohesion;
+        task.flock = order->flock;
         return task;
     }
     if (order->target.agent.id) task.target.agent = order->target.agent;
@@ -131,11 +127,7 @@ wits_order wits_motion_order(const wits_motion *motion, uint32_t slot) {
     const wits_task *task = has_lost_quarry(motion, &mover->task) ? &stop : &mover->task;
     wits_order order = {.kind = (wits_order_kind)task->kind};
     if (task->kind == WITS_ORDER_FLOCK) {
-        order.flock.tag = task->flock.tag;
-        order.flock.range = task->flock.range;
-        order.flock.separation = task->flock.separation;
-        order.flock.alignment = task->flock.alignment;
-        order.flock.cohesion = task->flock.cohesion;
+        order.flock = task->flock;
         return order;
     }
     order.target = task->target;
