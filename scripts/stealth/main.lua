@@ -70,7 +70,7 @@ return {
 
   update = function(world)
     local player = world:find("player") --[[@as wits.Agent]]
-    level.set_shutter(world, player.has_jewel)
+    level.set_shutter(world, player.has_jewel) -- every tick, since saving the map undoes set_wall
     local over = not player:in_state("at_large") and player:time_in_state() > 3
     if over or world:key_pressed("r") then start_round(world) end
   end,

@@ -1,6 +1,7 @@
 -- A village and its raider: utility, coroutines, a statechart and a behaviour tree in one scene.
 --   villager.lua  chooses among needs by utility      routines.lua  what each choice does
 --   raider.lua    moves and fights in parallel        warden.lua    patrols, chases and stuns
+local needs = require "needs"
 local picture = require "picture"
 local places = require "places"
 local raider = require "raider"
@@ -21,7 +22,7 @@ local function add_villager(world, number)
     y = home.y + math.random() - 0.5,
     radius = 0.4,
     avoid = "steer",
-    data = { home = home },
+    data = { home = home, met = needs.staggered(world) },
   }
 end
 

@@ -14,13 +14,15 @@ for _, need in ipairs(needs.ALL) do
   SECONDS[need.name] = need.seconds
 end
 
----Starts each need somewhere on its way, so that villagers do not move in step.
----@param self wits.Agent
-function needs.begin(self)
-  self.met = {}
+---When a newcomer last met each need: at random, so that villagers do not move in step.
+---@param world wits.World
+---@return table<string, number>
+function needs.staggered(world)
+  local met = {}
   for _, need in ipairs(needs.ALL) do
-    self.met[need.name] = self.world:time() - math.random() * 0.85 * need.seconds
+    met[need.name] = world:time() - math.random() * 0.85 * need.seconds
   end
+  return met
 end
 
 ---@param self wits.Agent

@@ -102,7 +102,7 @@ return function(world, g)
   local raider, warden = world:find("raider"), world:find("warden")
   if raider then draw_raider(g, raider) end
   if warden then caption(g, warden) end
-  g:hud("Space stuns the raider.")
+  g:hud("Space stuns the raider while it raids.")
   for _, need in ipairs(needs.ALL) do
     g:hud(need.name, { color = need.color, at = "top_right", size = 13 })
   end

@@ -24,10 +24,7 @@ local function duty(self) return 0.5 + 0.4 / (1 + self.world.data.grain / 4) end
 villager:state("calm", {
   when = { { sense.near("raider", 3), to = "fleeing" } },
 
-  enter = function(self)
-    if not self.met then needs.begin(self) end
-    self:set { speed = 2.2, color = "green" }
-  end,
+  enter = function(self) self:set { speed = 2.2, color = "green" } end,
 
   -- An option that fails gives way to the next best: with no food, the hungry go to work.
   tree = tree.utility {

@@ -20,7 +20,7 @@ end
 local function chase(self, raider)
   self.doing = "chasing"
   self:pursue(raider, { within = 1.4 })
-  self:wait(1)
+  self:wait(math.huge) -- until `during` or an earlier branch ends it
 end
 
 ---@async
