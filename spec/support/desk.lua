@@ -24,7 +24,8 @@ function Desk.open(scene, options)
   options = options or {}
   local self = setmetatable({ events = {}, words = {} }, Desk)
   self.say, log.say = log.say, function() end
-  self.session = Session.open { scene = scene, set = {}, limits = options.limits }
+  self.session =
+    Session.open({ scene = scene, path = {}, set = {}, limits = options.limits }, nil, true)
   local window =
     new_window(self.events, options.width or 1280, options.height or 800, options.density or 1)
   self.viewer = Viewer.new(self.session, window)

@@ -1,6 +1,5 @@
 -- What the user does to the world from the viewer. Each edit is input: plain data, applied between
--- two ticks, so that it can be recorded and played again.
-local sight = require "wits.run.sight"
+-- two ticks, so that it can be recorded and played again. Specs written from a moment call this.
 local snippets = require "wits.run.snippets"
 local transcript = require "wits.run.transcript"
 local values = require "wits.run.values"
@@ -35,7 +34,7 @@ local function present(agent) return agent or error("that agent has despawned", 
 local kinds = {}
 
 function kinds.move(_, edit, agent)
-  if agent then agent:set { x = sight.within_world(edit.x), y = sight.within_world(edit.y) } end
+  if agent then agent:set { x = values.within_world(edit.x), y = values.within_world(edit.y) } end
 end
 
 function kinds.fire(world, edit, agent)

@@ -1,5 +1,6 @@
 -- What a timeline asks of a run.
 local packing = require "wits.run.packing"
+local params = require "wits.run.params"
 local values = require "wits.run.values"
 local worlds = require "wits.world"
 
@@ -109,5 +110,10 @@ end
 
 ---This one spoils the run, which has to be restored after it.
 function past.requests.explain(world, id) return require "wits.run.explanation"(world, id) end
+
+---@param world wits.World
+---@param words table<string, string> as `--set` gave them
+---@return table<string, any>? values
+function past.requests.params(world, words) return (params.read(words, world.params)) end
 
 return past

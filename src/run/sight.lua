@@ -55,10 +55,7 @@ local MOST_CONSIDERED, MOST_LABELS = 3000, 400 -- agents in view, and those with
 
 local sight = {}
 
----A view can go farther than a world's coordinates may.
----@param coordinate number
----@return number
-function sight.within_world(coordinate) return math.max(-1e6, math.min(coordinate, 1e6)) end
+sight.within_world = values.within_world
 
 local last_level, last_number = nil, 0
 

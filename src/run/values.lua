@@ -19,6 +19,11 @@ local PLAIN = { number = 1, string = 2, boolean = 3 } -- in the order that keys 
 
 local values = {}
 
+---A view can go farther than a world's coordinates may.
+---@param coordinate number
+---@return number
+function values.within_world(coordinate) return math.max(-1e6, math.min(coordinate, 1e6)) end
+
 ---@param text string
 local function shortened(text)
   if #text <= LONGEST_TEXT then return text end

@@ -26,9 +26,11 @@
 local MODULES = {
   "commands",
   "panels.status",
+  "panels.timeline",
   "panels.inspector",
   "panels.diagram",
   "panels.source",
+  "panels.explain",
   "panels.console",
   "panels.breakpoints",
   "panels.cost",

@@ -1,0 +1,46 @@
+-- Plain data as Lua source. Whatever a string holds, it stays a string.
+
+local KEYWORDS = " and break do else elseif end false for function goto if in local nil not or "
+  .. "repeat return then true until while "
+
+local function escaped(byte) return ("\\x%02X"):format(byte:byte()) end
+
+local function of_string(text)
+  local quoted = ("%q"):format(text):gsub("\\\n", "\\n")
+  return utf8.len(quoted) and quoted or (quoted:gsub("[\128-\255]", escaped))
+end
+
+local function of_float(number)
+  for _, pattern in ipairs { "%.14g", "%.17g" } do
+    local text = pattern:format(number)
+    if tonumber(text) == number then return text:find("[.e]") and text or text .. ".0" end
+  end
+  return ("%q"):format(number)
+end
+
+---@param value any
+---@return string
+local function literal(value)
+  if type(value) == "string" then return of_string(value) end
+  if math.type(value) == "float" then return of_float(value) end
+  if type(value) ~= "table" then return ("%q"):format(value) end
+  local items, fields = {}, {}
+  for i, item in ipairs(value) do
+    items[i] = literal(item)
+  end
+  for key, item in pairs(value) do
+    local is_word = type(key) == "string" and key:find("^[%a_][%w_]*$")
+    local is_name = is_word and not KEYWORDS:find(" " .. key .. " ", 1, true)
+    if not items[key] then
+      table.insert(
+        fields,
+        ("%s = %s"):format(is_name and key or "[" .. literal(key) .. "]", literal(item))
+      )
+    end
+  end
+  table.sort(fields)
+  table.move(fields, 1, #fields, #items + 1, items)
+  return items[1] and ("{ %s }"):format(table.concat(items, ", ")) or "{}"
+end
+
+return literal
