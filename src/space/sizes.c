@@ -45,10 +45,12 @@ void wits_space_find_giants(wits_space *space) {
     sizes->widest = sizes->usual = 0;
     if (count == 0) return;
     float least = GIANT_RATIO * space->radius[widest[count - 1]];
-    for (; space->radius[widest[sizes->giant_count]] > least; sizes->giant_count++)
-        sizes->giants[sizes->giant_count] = widest[sizes->giant_count];
+    uint32_t giants = 0;
+    for (; giants + 1 < count && space->radius[widest[giants]] > least; giants++)
+        sizes->giants[giants] = widest[giants];
+    sizes->giant_count = giants;
     sizes->widest = space->radius[widest[0]];
-    sizes->usual = space->radius[widest[sizes->giant_count]];
+    sizes->usual = space->radius[widest[giants]];
 }
 
 uint32_t wits_space_giants_near(const wits_space *space, uint32_t slot, float gap,
