@@ -42,6 +42,31 @@ describe("the inspector", function()
     assert.equal(3, desk.viewer.stage.selected)
   end)
 
+  it("finds agents by tag, by machine, and by their title", function()
+    desk:lua("world:find('cat'):add_tag('Prey') world:find('rex'):remove_tag('dog')")
+    for word, id in pairs { prey = 1, dog = 2, [" 旺财 #3 "] = 3 } do
+      desk:select(word)
+      assert.equal(id, desk.viewer.stage.selected)
+    end
+    desk:select("wolf")
+    desk:expect("no agent matches 'wolf'")
+  end)
+
+  it("gives a long key room, and shows what is cut short when it is pointed at", function()
+    local motto = ("long "):rep(12)
+    desk:select("rex")
+    desk:lua(("self.a_rather_long_field_name = %q"):format(motto))
+    desk:expect("a_rather_long_field_name")
+    local value = desk:find('^"long.*…$')
+    desk:send { "motion", value.x, value.y }
+    desk:expect('"' .. motto .. '"')
+  end)
+
+  it(
+    "escapes only the bytes of a string that are no UTF-8",
+    function() assert.equal([["猫\xFE狗\x80\xE7"]], desk:lua([["猫\xFE狗\x80\xE7"]])) end
+  )
+
   it("shows the time in each state, and the time left on a rule", function()
     desk:select("rex")
     desk:step(18)

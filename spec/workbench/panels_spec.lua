@@ -41,6 +41,11 @@ describe("the workbench", function()
       assert.same({ "2", false }, { desk:lua("1 + 1"), desk.viewer.fault ~= nil })
     end)
 
+    it(
+      "does not round a number to look like another",
+      function() assert.equal("0.9999999, 1234567.5", desk:lua("1 - 1e-7, 1234567.5")) end
+    )
+
     it("stops an endless loop", function()
       desk:close()
       desk = Desk.open(folder.path, { limits = { seconds = 0.3 } })
@@ -119,6 +124,58 @@ describe("the workbench", function()
       desk:expect("cannot change the world")
     end)
 
+    it("stop at a transition that the user causes", function()
+      add("startled")
+      desk:lua("world:find('rex'):fire('bang')")
+      desk:expect("stopped at tick 0: rex #2: sit → startled on bang (dog.lua:3)")
+    end)
+
+    it("try a condition on each agent, when it is narrowed to none", function()
+      add("self.bones > 3")
+      desk:step(5)
+      for id = 2, 3 do
+        desk.viewer:edit { edit = "console", code = "self.bones = 4", agent = id }
+        desk:frame()
+        assert.same(
+          { id, id - 1 },
+          { desk.viewer.stage.selected, desk.viewer.breakpoints.list[1].hits }
+        )
+      end
+    end)
+
+    it("refuse an assignment as a condition, at once", function()
+      desk:select("rex")
+      add("self.bones = 0")
+      desk:key("ctrl+b")
+      desk:expect("^not an expression")
+      desk:step(2)
+      assert.equal("3", desk:lua("self.bones"))
+    end)
+
+    it("say so when a condition raises for everyone, or its agent is gone", function()
+      add("self.bonez > 3")
+      desk:select("rex")
+      add("self.bones > 3")
+      desk:lua("self:despawn()")
+      desk:key("ctrl+b")
+      desk:expect("attempt to compare", "that agent has despawned")
+    end)
+
+    for what, code in pairs {
+      ["a loop"] = "(function() while self do end end)()",
+      ["a library call"] = "('a'):rep(4e6):find(('a'):rep(2e6) .. 'b', 1, true)",
+    } do
+      it("switch off a condition that is stuck in " .. what, function()
+        desk:close()
+        desk = Desk.open(folder.path, { limits = { seconds = 0.3 } })
+        add(code)
+        assert.is_true(desk.viewer.breakpoints.list[1].off)
+        desk:expect("^switched off")
+        desk:step(100)
+        assert.equal(100, ticks())
+      end)
+    end
+
     it("can be narrowed to one agent, switched off and removed", function()
       add("play")
       desk:select("旺财")
@@ -177,6 +234,26 @@ describe("the workbench", function()
         { theme.warning, theme.ink },
         { desk:find("bang").color, desk:find("calm").color }
       )
+    end)
+
+    it("picks out the edges that leave the state under the pointer", function()
+      local chase = desk:await("^chase$")
+      desk:send { "motion", chase.x, chase.y }
+      assert.same({ theme.ink, theme.dim }, { desk:find("lost").color, desk:find("calm").color })
+    end)
+
+    it("ties each label to its own edge", function()
+      desk:await("^chase$")
+      local tied = 0
+      for _, arrow in ipairs(desk.viewer.ui:state("diagram").layout.arrows) do
+        if arrow.caption then
+          local x0, y0, x1, y1 = table.unpack(arrow.tie)
+          assert.near(arrow.caption.width / 2, math.abs(x0 - arrow.caption.x), 2)
+          assert.near(0, math.sqrt((x1 - x0) ^ 2 + (y1 - y0) ^ 2), 30)
+          tied = tied + 1
+        end
+      end
+      assert.equal(7, tied)
     end)
 
     it("shows a tree with its running node and scores", function()
@@ -271,6 +348,12 @@ describe("the workbench", function()
       end
       assert.equal(size[1] * size[2], area)
     end
+  end)
+
+  it("keeps the first switches in a narrow window", function()
+    local narrow <close> = Desk.open(folder.path, { width = 640, height = 420 })
+    narrow:expect("F1 keys", "inspector")
+    assert.is_nil(narrow:find("overlays"))
   end)
 
   it("resizes a side by its edge", function()

@@ -22,8 +22,7 @@ local edits = {}
 ---@param edit wits.Edit
 ---@param agent wits.Agent?
 local function evaluate(world, edit, agent)
-  local snippet = snippets.compile(world, edit.code or "", agent)
-  return snippet()
+  return snippets.expression(world, edit.code or "")(agent)
 end
 
 ---@param agent wits.Agent?
@@ -56,9 +55,11 @@ end
 
 function kinds.console(world, edit, agent)
   transcript.add("command", edit.code)
-  local results, words = table.pack(evaluate(world, edit, agent)), {}
+  local results, words = table.pack(snippets.line(world, edit.code)(agent)), {}
   for i = 1, math.min(results.n, MOST_ANSWERS) do
-    words[i] = values.describe(results[i], MOST_KEYS_SHOWN)
+    local result = results[i]
+    words[i] = math.type(result) == "float" and ("%.14g"):format(result)
+      or values.describe(result, MOST_KEYS_SHOWN)
   end
   if words[1] then transcript.add("answer", table.concat(words, ", ")) end
 end

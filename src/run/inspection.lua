@@ -17,7 +17,8 @@ local questions = {
   dossier = require "wits.run.dossier",
   overlays = require "wits.run.overlays",
   post_lookout = lookout.post,
-  breakpoints = lookout.report,
+  hit = lookout.take_hit,
+  condition = require "wits.run.condition",
 }
 
 function questions.transcript(_, known) return transcript.since(known) end
@@ -38,26 +39,38 @@ function questions.pick(world, x, y, slack)
   return { id = worlds.inner(world).core.id_of(best), x = x, y = y }
 end
 
+---@param inner wits.Inner
+---@param agent wits.Agent
+---@return string words its states, its tags and its machine
+local function traits_of(inner, agent)
+  local words = table.concat(agent:states(), "\n")
+    .. "\n"
+    .. table.concat(inner.core.tags_of(agent), "\n")
+  local mind = agent:state() and inner.core.view_mind(agent)
+  return mind and words .. "\n" .. inner.brains.list[mind.machine].machine.name or words
+end
+
 ---@param agent wits.Agent
 ---@param word string in lower case
 ---@param id? number that the word stands for
 ---@return integer? rank lower is better
-local function rank_of(agent, word, id)
-  local name, state = values.name_of(agent), agent:state()
-  if word == "" then return state and 1 or name and 2 or 3 end
+local function rank_of(inner, agent, word, id)
+  local name = values.name_of(agent)
+  if word == "" then return agent:state() and 1 or name and 2 or 3 end
   name = name and name:lower() or ""
-  if name == word or rawget(agent, "id") == id then return 1 end
+  if name == word or inner.core.id_of(agent) == id then return 1 end
   if name:find(word, 1, true) then return 2 end
-  return state and table.concat(agent:states(), " "):lower():find(word, 1, true) and 3 or nil
+  return traits_of(inner, agent):lower():find(word, 1, true) and 3 or nil
 end
 
----Agents by a part of their name or state, or by their id.
+---Agents by a part of their name, state, tag or machine, or by their id, as in "guard #7".
 ---@return { total: integer, [integer]: { id: integer, title: string, state: string } }
 function questions.search(world, word)
-  local ranks, found, id_of = { {}, {}, {} }, { total = 0 }, worlds.inner(world).core.id_of
-  local lower, id = word:lower(), tonumber(word:match("^#?(%d+)$") or "")
+  local ranks, found, inner = { {}, {}, {} }, { total = 0 }, worlds.inner(world)
+  local lower, id_of = word:lower():match("^%s*(.-)%s*$"), inner.core.id_of
+  local id = tonumber(lower:match("^%d+$") or lower:match("#(%d+)$") or "")
   for _, agent in ipairs(world:agents()) do
-    local list = ranks[rank_of(agent, lower, id)]
+    local list = ranks[rank_of(inner, agent, lower, id)]
     if list and #list < MOST_FOUND then list[#list + 1] = agent end
     found.total = found.total + (list and 1 or 0)
   end

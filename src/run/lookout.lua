@@ -1,7 +1,6 @@
 -- Listens to the brains on the viewer's behalf, for what they keep no record of themselves. It only
 -- takes notes: stopping is the viewer's affair, so a run plays the same with it or without.
 local outline = require "wits.outline"
-local snippets = require "wits.run.snippets"
 local worlds = require "wits.world"
 
 local MOST_UNHEEDED = 8 -- for each agent
@@ -10,7 +9,7 @@ local MOST_UNHEEDED = 8 -- for each agent
 ---@field machine? string
 ---@field state? string stops when an agent enters it
 ---@field edge? string stops when one takes the edge that `outline.describe_edge` calls so
----@field code? string stops when it comes to hold, with the agent as `self`
+---@field code? string a condition, which the viewer has tested after each tick
 ---@field agent? integer the only one that counts; alone, its next transition or its despawn does
 ---@field off? boolean
 
@@ -23,8 +22,7 @@ local MOST_UNHEEDED = 8 -- for each agent
 
 ---@class wits.Hit
 ---@field breakpoint integer its position
----@field agent? integer
----@field record? wits.Record
+---@field record wits.Record
 
 local lookout = {
   unheeded = {}, ---@type table<integer, wits.Unheeded[]> by agent, the latest first
@@ -51,29 +49,25 @@ local function note_unheeded(record)
   lookout.unheeded[record.agent], list[MOST_UNHEEDED + 1] = list, nil
 end
 
+---Whether the record's agent has just entered a state, which may be above or under its target.
 ---@param inner wits.Inner
 ---@param record wits.Record
----@return wits.Installed?
----@return wits.MindView?
-local function brain_of(inner, record)
-  local agent = inner.core.agent_with_id(record.agent)
-  local mind = agent and inner.core.view_mind(agent)
-  return mind and inner.brains.list[mind.machine], mind
-end
-
 local function has_entered(inner, record, name)
   if record.to == name then return true end
-  local installed, mind = brain_of(inner, record)
-  for _, visit in ipairs(mind or {}) do
-    local state = installed and installed.states[visit.state]
+  local agent = inner.core.agent_with_id(record.agent)
+  local mind = agent and inner.core.view_mind(agent)
+  if not mind then return false end
+  for _, visit in ipairs(mind) do
+    local state = inner.brains.list[mind.machine].states[visit.state]
     if state and state.name == name then return visit.ticks == 0 and not visit.suspended end
   end
 end
 
-local function describe(inner, record, edge)
-  local installed = not descriptions[edge] and brain_of(inner, record)
-  if installed then
-    local plain, originals = outline.of(installed.machine)
+---@param edge wits.Edge
+---@param machine wits.Machine
+local function describe(edge, machine)
+  if not descriptions[edge] then
+    local plain, originals = outline.of(machine)
     for position, original in ipairs(originals) do
       descriptions[original] = outline.describe_edge(plain.edges[position])
     end
@@ -84,11 +78,11 @@ end
 ---@param breakpoint wits.Breakpoint
 ---@param record wits.Record
 ---@param edge wits.Edge?
-local function matches(inner, breakpoint, record, edge)
+local function matches(inner, breakpoint, record, edge, machine)
   if breakpoint.off or breakpoint.code then return false end
   if (breakpoint.agent or record.agent) ~= record.agent then return false end
   if (breakpoint.machine or record.machine) ~= record.machine then return false end
-  if breakpoint.edge then return edge and describe(inner, record, edge) == breakpoint.edge end
+  if breakpoint.edge then return edge and describe(edge, machine) == breakpoint.edge end
   if record.kind == "despawn" then return not breakpoint.state end
   if record.kind ~= "transition" and record.kind ~= "start" then return false end
   return not breakpoint.state or has_entered(inner, record, breakpoint.state)
@@ -96,13 +90,13 @@ end
 
 ---@param inner wits.Inner
 local function listener_for(inner)
-  return function(record, edge)
+  return function(record, edge, _, machine)
     if record.kind == "ignored" or record.kind == "refused" then return note_unheeded(record) end
     if record.kind == "despawn" then lookout.unheeded[record.agent] = nil end
     if edge then lookout.taken[edge] = (lookout.taken[edge] or 0) + 1 end
     for position, breakpoint in ipairs(breakpoints) do
-      if not hit and matches(inner, breakpoint, record, edge) then
-        hit = { breakpoint = position, agent = record.agent, record = record }
+      if not hit and matches(inner, breakpoint, record, edge, machine) then
+        hit = { breakpoint = position, record = record }
       end
     end
   end
@@ -119,30 +113,11 @@ function lookout.post(world, listen, wanted)
   inner.tracer:set("lookout", listen and listener_for(inner) or nil)
 end
 
----@param world wits.World
----@param breakpoint wits.Breakpoint
----@return boolean|string holds or else an error's message
-local function test(world, breakpoint)
-  local core = worlds.inner(world).core
-  local ok, result = core.observe(function()
-    local agent = breakpoint.agent and core.agent_with_id(breakpoint.agent)
-    return snippets.compile(world, breakpoint.code, agent)() and true or false
-  end)
-  if ok then return result end
-  return snippets.complaint(result)
-end
-
----@param world wits.World
----@return { hit: wits.Hit?, conditions: table<integer, boolean|string> } since the last report
-function lookout.report(world)
-  local report = { hit = hit, conditions = {} }
-  for position, breakpoint in ipairs(breakpoints) do
-    if breakpoint.code and not breakpoint.off then
-      report.conditions[position] = test(world, breakpoint)
-    end
-  end
+---@return wits.Hit? hit the first since the last call
+function lookout.take_hit()
+  local taken = hit
   hit = nil
-  return report
+  return taken
 end
 
 return lookout

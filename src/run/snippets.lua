@@ -6,28 +6,51 @@ local snippets = {}
 
 local variables = {}
 
----Takes an expression, or else statements. Raises if it is neither.
+---@alias wits.Snippet fun(self: wits.Agent?): ...
+
 ---@param world wits.World
----@param code string
----@param agent? wits.Agent
----@return function
-function snippets.compile(world, code, agent)
+---@param source string
+---@return wits.Snippet?
+---@return string? reason
+local function compile(world, source)
   local scripts = worlds.inner(world).scene.scripts
-  local given = { self = agent, world = world, wits = scripts.loaded.wits }
+  local given = { world = world, wits = scripts.loaded.wits }
   local globals = setmetatable({}, {
     __metatable = false,
     __newindex = variables,
     __index = function(_, name)
+      if name == "self" then return given.self or error("there is no self: select an agent", 0) end
       if variables[name] ~= nil then return variables[name] end
-      if name == "self" and not agent then error("there is no self: select an agent", 0) end
       return given[name] or scripts.globals[name]
     end,
   })
-  local chunk, reason = load("return " .. code, "=console", "t", globals)
-  if not chunk then
-    chunk, reason = load(code, "=console", "t", globals)
+  local chunk, reason = load(source, "=console", "t", globals)
+  if not chunk then return nil, reason end
+  return function(agent)
+    given.self = agent
+    return chunk()
   end
-  return chunk or error(reason, 0)
+end
+
+---Raises for anything else, so that `self.hp = 3`, a slip for `==`, changes nothing.
+---@param world wits.World
+---@param code string
+---@return wits.Snippet
+function snippets.expression(world, code)
+  local snippet, reason = compile(world, "return " .. code)
+  return snippet or error("not an expression: " .. snippets.complaint(reason), 0)
+end
+
+---Takes an expression, or else statements. Raises if it is neither.
+---@param world wits.World
+---@param code string
+---@return wits.Snippet
+function snippets.line(world, code)
+  local snippet, reason = compile(world, "return " .. code)
+  if not snippet then
+    snippet, reason = compile(world, code)
+  end
+  return snippet or error(reason, 0)
 end
 
 ---An error's message, without the place: a snippet has only one line.

@@ -32,9 +32,17 @@ end
 
 local function escaped(byte) return ("\\x%02X"):format(byte:byte()) end
 
+---@param bytes string a character, perhaps, and any stray bytes after it
+local function mended(bytes)
+  local valid, at = utf8.len(bytes)
+  return valid and bytes or bytes:sub(1, at - 1) .. bytes:sub(at):gsub(".", escaped)
+end
+
+---A Lua literal. Only the bytes that are no UTF-8 are escaped.
 local function quoted(text)
   local literal = ("%q"):format(text):gsub("\\\n", "\\n")
-  return utf8.len(literal) and literal or (literal:gsub("[\128-\255]", escaped))
+  if utf8.len(literal) then return literal end
+  return (literal:gsub("[\128-\255][\128-\191]*", mended))
 end
 
 ---@param agent wits.Agent

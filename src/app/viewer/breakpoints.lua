@@ -1,10 +1,12 @@
 -- Where the user wants the run to stop.
 
 local MOST_LISTENED_TO = 2000 -- agents; a larger world is listened to only with a reason
+local BROKE_DOWN = { holders = {}, problem = "it ran too long, or out of memory", runaway = true }
 
 ---@class wits.UserBreakpoint: wits.Breakpoint
 ---@field hits? integer
----@field holds? boolean|string a condition's last value, or its error
+---@field holders? table<integer, true> those that a condition last held for
+---@field problem? string a condition's last error
 ---@field once? boolean whether it goes at the next pause
 
 ---@class wits.Breakpoints
@@ -49,8 +51,8 @@ end
 function Breakpoints:post()
   local viewer = self.viewer
   local wanted = self.list[1] or viewer.stage.selected or viewer.dock.open.diagram
-  local listen = wanted ~= nil and wanted ~= false
-  viewer:ask("post_lookout", listen or viewer.session.status.agents <= MOST_LISTENED_TO, self.list)
+  local listen = wanted and true or viewer.session.status.agents <= MOST_LISTENED_TO
+  viewer:ask("post_lookout", listen, self.list)
 end
 
 ---@param record wits.Record
@@ -66,21 +68,48 @@ local function describe(record)
   return ("%s: %s%s%s"):format(who, what, cause, record.where and " (" .. record.where .. ")" or "")
 end
 
----Call it after each tick. A condition stops the run when it comes to hold, not while it holds.
+---A condition that runs away is switched off, or it would stall every tick.
+---@param breakpoint wits.UserBreakpoint
+---@return integer[] holders
+function Breakpoints:test(breakpoint)
+  local verdict = self.viewer:ask("condition", breakpoint.code, breakpoint.agent) or BROKE_DOWN
+  breakpoint.problem = verdict.problem
+  if verdict.runaway then
+    breakpoint.off = true
+    self.viewer:notify(
+      ("switched off the breakpoint %s: %s"):format(breakpoint.code, verdict.problem),
+      true
+    )
+  end
+  return verdict.holders
+end
+
+---A condition stops the run when it comes to hold for someone, not while it holds.
+---@private
+---@param breakpoint wits.UserBreakpoint
+---@return integer? holder
+function Breakpoints:new_holder(breakpoint)
+  local before, first = breakpoint.holders or {}, nil
+  breakpoint.holders = {}
+  for _, id in ipairs(breakpoint.off and {} or self:test(breakpoint)) do
+    breakpoint.holders[id], first = true, first or not before[id] and id or nil
+  end
+  return first
+end
+
+---Call it after each tick, and after edits.
 ---@return string? reason to stop
 ---@return integer? agent
 function Breakpoints:check()
-  local report, stop, reason, agent = self.viewer:ask("breakpoints"), nil, nil, nil
-  for position, holds in pairs(report and report.conditions or {}) do
-    local breakpoint = self.list[position]
-    if holds == true and breakpoint.holds ~= true then
-      stop, reason, agent = breakpoint, breakpoint.code, breakpoint.agent
-    end
-    breakpoint.holds = holds
-  end
-  local hit = report and report.hit
+  local hit, stop, reason, agent = self.viewer:ask("hit"), nil, nil, nil
   if hit then
-    stop, reason, agent = self.list[hit.breakpoint], describe(hit.record), hit.agent
+    stop, reason, agent = self.list[hit.breakpoint], describe(hit.record), hit.record.agent
+  end
+  for _, breakpoint in ipairs(self.list) do
+    local holder = breakpoint.code and self:new_holder(breakpoint)
+    if holder and not stop then
+      stop, reason, agent = breakpoint, breakpoint.code, holder > 0 and holder or nil
+    end
   end
   if stop then stop.hits = (stop.hits or 0) + 1 end
   return reason, agent

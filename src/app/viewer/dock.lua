@@ -4,13 +4,15 @@ local Ui = require "wits.app.viewer.ui"
 local theme = require "wits.app.viewer.theme"
 
 local TITLE_HEIGHT, GRIP, SMALLEST = 26, 3, 120
+local LARGE_SIZE = 460
 local NEIGHBOURS_SHARE = 0.34 -- of a side that has a large panel
 
--- From the outside in. `most` is a share of the room that is left.
+-- From the outside in. A side takes its `size` or, if that is less, a `share` of the room that is
+-- left; it can be dragged to `most`.
 local SIDES = {
-  { name = "right", along = "x", extent = "width", size = 340, most = 0.6 },
-  { name = "bottom", along = "y", extent = "height", size = 200, large_size = 420, most = 0.8 },
-  { name = "beside", along = "x", extent = "width", size = 520, most = 0.85 },
+  { name = "right", along = "x", extent = "width", size = 340, share = 0.42, most = 0.6 },
+  { name = "bottom", along = "y", extent = "height", size = 200, share = 0.6, most = 0.85 },
+  { name = "beside", along = "x", extent = "width", size = 520, share = 0.56, most = 0.85 },
 }
 
 ---@class wits.Dock
@@ -71,9 +73,9 @@ function Dock:fill_side(side, panels, room)
   local large = panels[1].large and table.remove(panels, 1)
   local name, usual = side.name, side.size
   if large then
-    name, usual = large.name, side.large_size or usual
+    name, usual = large.name, LARGE_SIZE
   end
-  local size = self.sizes[name] or math.min(usual, room[side.extent] * 0.56)
+  local size = self.sizes[name] or math.min(usual, room[side.extent] * side.share)
   size = math.min(math.max(size, SMALLEST), room[side.extent] * side.most) // 1
   local strip = cut(room, side.along, side.extent, size)
   local grip = Ui.box(strip.x, strip.y, strip.width, strip.height)

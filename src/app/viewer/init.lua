@@ -81,9 +81,10 @@ function Viewer:record(kind, line)
 end
 
 ---@param news string
-function Viewer:notify(news)
-  self:record("news", news)
-  self.notice = { text = news, time = self.now }
+---@param bad? boolean
+function Viewer:notify(news, bad)
+  self:record(bad and "error" or "news", news)
+  self.notice = { text = news, time = self.now, bad = bad }
   log.say(news)
 end
 
@@ -96,19 +97,25 @@ function Viewer:pause(paused)
   if not self.dock.open.inspector then self:select(nil) end
 end
 
+---@private
+---@return boolean stopped by a breakpoint, or by a fault
+function Viewer:stop_if_due()
+  if self.session.faults[1] then return true end
+  local reason, agent = self.breakpoints:check()
+  if not reason then return false end
+  self:pause(true)
+  self:select(agent or self.stage.selected, true)
+  self:notify(("stopped at tick %d: %s"):format(self.session.status.ticks, reason))
+  return true
+end
+
 ---Goes a tick at a time, so as to stop right after the one that meets a breakpoint.
 ---@private
 ---@return integer ticks that it ran
 function Viewer:advance_watchfully(ticks, input)
   for tick = 1, ticks do
     self.session:advance(1, tick == 1 and input or nil)
-    local reason, agent = self.breakpoints:check()
-    if reason then
-      self:pause(true)
-      self:select(agent or self.stage.selected, true)
-      self:notify(("stopped at tick %d: %s"):format(self.session.status.ticks, reason))
-    end
-    if reason or self.session.faults[1] then return tick end
+    if self:stop_if_due() then return tick end
   end
   return ticks
 end
@@ -228,6 +235,7 @@ function Viewer:frame()
   if edits[1] then
     self.breakpoints:post()
     session:advance(0, edits)
+    self:stop_if_due()
   end
   local ticks = self.pace:due(self.now - before, session.status.tick)
   if ticks > 0 then self:advance(ticks) end

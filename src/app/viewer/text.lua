@@ -94,6 +94,18 @@ function text.width(screen, line, style)
   return pieces_of(line, style, density).width / density
 end
 
+---@param screen wits.Image
+---@param lines string[]
+---@param style wits.TypeStyle
+---@return number
+function text.widest(screen, lines, style)
+  local widest = 0
+  for _, line in ipairs(lines) do
+    widest = math.max(widest, text.width(screen, line, style))
+  end
+  return widest
+end
+
 ---Draws a line with its top left corner at a point.
 ---@param screen wits.Image
 ---@param line string

@@ -34,6 +34,7 @@ local WEIGHTS = { initial = 4, branch = 8 }
 ---@field points number[] x, y, x, y, ...
 ---@field tip? number[]
 ---@field caption? wits.Caption
+---@field tie? number[] x, y, x, y: from the caption's side to the curve
 
 ---@class wits.Layout
 ---@field boxes wits.PlacedBox[]
@@ -50,10 +51,8 @@ Layout.__index = Layout
 
 ---@param item table gets the lines of the label, and their size
 local function measure(screen, item, label, widest, style)
-  item.lines, item.width = text.wrap(screen, label, widest, style, MOST_LINES), 0
-  for _, line in ipairs(item.lines) do
-    item.width = math.max(item.width, math.ceil(text.width(screen, line, style)))
-  end
+  item.lines = text.wrap(screen, label, widest, style, MOST_LINES)
+  item.width = math.ceil(text.widest(screen, item.lines, style))
   item.height = #item.lines * text.height(style)
   return item
 end
@@ -146,6 +145,29 @@ local function flattened(control)
   return points
 end
 
+---Where curves run close together, a caption alone could belong to either.
+---@param caption wits.Caption
+---@param points number[]
+---@return number[]?
+local function tie_of(caption, points)
+  local tie, shortest = nil, math.huge
+  for i = 1, #points - 3, 2 do
+    local x0, y0, dx, dy = points[i], points[i + 1], points[i + 2], points[i + 3]
+    dx, dy = dx - x0, dy - y0
+    for side = -1, 1, 2 do
+      local x, y = caption.x + side * (caption.width / 2 + 1), caption.y
+      local along = ((x - x0) * dx + (y - y0) * dy) / math.max(dx * dx + dy * dy, 1e-9)
+      along = math.max(0, math.min(along, 1))
+      local near_x, near_y = x0 + along * dx, y0 + along * dy
+      local distance = (near_x - x) ^ 2 + (near_y - y) ^ 2
+      if distance < shortest then
+        tie, shortest = { x, y, near_x, near_y }, distance
+      end
+    end
+  end
+  return tie
+end
+
 ---@param arrow wits.PlacedArrow
 local function place_arrow(arrow, edge, height)
   local tip, curve = (edge.pos or ""):match("^e,(%S+)(.*)")
@@ -154,6 +176,7 @@ local function place_arrow(arrow, edge, height)
   local caption, x, y = arrow.caption, table.unpack(coordinates(edge.lp, height))
   if caption and x then
     caption.x, caption.y = x, y
+    arrow.tie = tie_of(caption, arrow.points)
   else
     arrow.caption = nil
   end

@@ -93,6 +93,21 @@ function Painter:paint_arrow(arrow, look, hovered)
   shapes.arrowhead(screen, x, y, tip_x, tip_y, 7 * scale + width, color)
 end
 
+---Pointing at a box picks out the arrows that leave it.
+---@param arrow wits.PlacedArrow
+function Painter:picks_out(arrow)
+  local hovered = self.hovered
+  return hovered ~= nil and (hovered == arrow or hovered.shape ~= nil and hovered.id == arrow.from)
+end
+
+---@param tie number[]
+function Painter:paint_tie(tie, color)
+  local screen, scale = self.ui.screen, self.scale
+  local x, y = self.x + tie[3] * scale, self.y + tie[4] * scale
+  screen:line(self.x + tie[1] * scale, self.y + tie[2] * scale, x, y, color, 1)
+  screen:circle(x, y, math.min(2.5, 3 * scale), color)
+end
+
 function Painter:mark_breakpoint(x, y)
   self.ui.screen:circle(x, y, 6.5, theme.panel)
   self.ui.screen:circle(x, y, 5, theme.bad)
@@ -101,9 +116,11 @@ end
 ---@param arrow wits.PlacedArrow
 function Painter:paint_caption(arrow, look)
   local rect, hovered = self:rect_of(arrow.caption), self.hovered == arrow
-  local color = ink_of(look, hovered)
+  local color = ink_of(look, self:picks_out(arrow))
+  if color == theme.faint then color = theme.dim end
   self.ui:fill(rect, hovered and theme.button or theme.faded(theme.panel, 0.75), 3)
-  self:write(arrow.caption, rect, theme.caption, color == theme.faint and theme.dim or color)
+  self:write(arrow.caption, rect, theme.caption, color)
+  if arrow.tie then self:paint_tie(arrow.tie, color) end
   if look.breakpoint then self:mark_breakpoint(rect.x - 6, rect.y + rect.height / 2) end
 end
 
@@ -162,7 +179,7 @@ return function(layout, self)
   end
   for _, plain in ipairs { true, false } do
     for i, arrow in ipairs(layout.arrows) do
-      local hovered = self.hovered == arrow
+      local hovered = self:picks_out(arrow)
       local is_plain = ink_of(looks[i], hovered) == theme.faint
       if is_plain == plain and arrow.points then self:paint_arrow(arrow, looks[i], hovered) end
     end

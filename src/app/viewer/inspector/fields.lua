@@ -1,8 +1,9 @@
 -- Rows of keys and values: a table unfolds, an agent leads to it, and anything else can be edited.
 local Ui = require "wits.app.viewer.ui"
+local text = require "wits.app.viewer.text"
 local theme = require "wits.app.viewer.theme"
 
-local INDENT, KEY_SHARE = 12, 0.42
+local INDENT, KEY_SHARE, MOST_KEY_SHARE = 12, 0.42, 0.72
 local COLORS = {
   number = theme.warning,
   boolean = theme.warning,
@@ -42,6 +43,8 @@ end
 local function draw_row(viewer, pane, field, row, agent)
   local ui, split = pane.ui, row.width * KEY_SHARE // 1
   local indent = math.min(field.depth * INDENT, split - 30) + 2
+  local wanted = indent + text.width(ui.screen, field.key, theme.row) + 10
+  split = math.max(split, math.min(wanted, row.width * MOST_KEY_SHARE) // 1)
   local value = Ui.box(row.x + split, row.y, row.width - split, row.height)
   if ui:typed(field.id) then
     edit_value(viewer, ui, field, value, agent)

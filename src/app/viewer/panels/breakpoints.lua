@@ -42,8 +42,7 @@ local function add_rows(viewer, pane)
   for position, breakpoint in ipairs(list) do
     local row = pane:row(Ui.ROW + 2)
     if row and draw_row(viewer, pane, breakpoint, row) then removed = position end
-    local problem = type(breakpoint.holds) == "string" and breakpoint.holds --[[@as string]]
-    if problem then pane:paragraph(problem, nil, theme.bad) end
+    if breakpoint.problem then pane:paragraph(breakpoint.problem, nil, theme.bad) end
   end
   if removed then table.remove(list, removed) end
 end
@@ -58,9 +57,10 @@ local function add(viewer, entry)
     if place and not breakpoints:find(place) then breakpoints:toggle(place) end
     named = named or place ~= nil
   end
-  if not named then
-    table.insert(breakpoints.list, { code = entry, agent = viewer.stage.selected })
-  end
+  if named then return end
+  local condition = { code = entry, agent = viewer.stage.selected }
+  table.insert(breakpoints.list, condition)
+  breakpoints:test(condition) -- so that a mistake shows at once, even while paused
 end
 
 ---@type wits.Panel

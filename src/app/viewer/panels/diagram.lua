@@ -73,6 +73,7 @@ end
 ---@param pane wits.Pane
 local function add_choices(viewer, state, pane)
   local list, titles, on = subjects.list(viewer.survey:machines()), {}, {}
+  if not list[2] then return end
   for i = 1, math.min(#list, MOST_CHOICES) do
     titles[i] = list[i].title
     on[i] = list[i].machine == state.chosen.machine and list[i].state == state.chosen.state

@@ -28,8 +28,10 @@ local function add_agents(viewer, pane, found, most)
     local row = pane:line(found[i].title, found[i].state, nil, 14)
     if row and pane:choice(row) then viewer:select(found[i].id, true) end
   end
-  local rest = found.total == 0 and "none" or ("and %d more"):format(found.total - count)
-  if found.total == 0 or found.total > count then pane:line(rest, nil, theme.dim, 14) end
+  if found.total == 0 then pane:line("none", nil, theme.dim, 14) end
+  if found.total == count then return end
+  local row = pane:line(("and %d more"):format(found.total - count), nil, theme.dim, 14)
+  if row and pane:choice(row) then viewer:perform("agent.find") end
 end
 
 ---@param viewer wits.Viewer
@@ -82,9 +84,13 @@ local panel = { name = "inspector", title = "Inspector", key = "ctrl+i", side = 
 
 function panel.draw(viewer, ui, box)
   local field = Ui.box(box.x + 10, box.y + 8, box.width - 20, 24)
-  local entered = ui:field("search", field, { hint = "Find by name, id or state" })
+  local entered = ui:field("search", field, { hint = "Find by name, id, tag or state" })
   local first = entered and search(viewer, entered)[1]
-  if first then viewer:select(first.id, true) end
+  if first then
+    viewer:select(first.id, true)
+  elseif entered then
+    viewer:notify(("no agent matches '%s'"):format(entered), true)
+  end
 
   local word = ui:typed("search") or ""
   local dossier, gone = viewer.survey:dossier()

@@ -12,10 +12,8 @@ function panel.draw(viewer, ui)
   local notice, view = viewer.notice, viewer.stage.camera.view
   if not notice or viewer.now - notice.time > SECONDS then return end
   local opacity = (notice.time + SECONDS - viewer.now) / FADING
-  local lines, width = text.wrap(screen, notice.text, view.width - 120, theme.body, 6), 0
-  for _, line in ipairs(lines) do
-    width = math.max(width, text.width(screen, line, theme.body))
-  end
+  local lines = text.wrap(screen, notice.text, view.width - 120, theme.body, 6)
+  local width = text.widest(screen, lines, theme.body)
 
   local line_height = text.height(theme.body)
   local height = #lines * line_height + 16

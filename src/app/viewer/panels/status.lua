@@ -4,6 +4,7 @@ local text = require "wits.app.viewer.text"
 local theme = require "wits.app.viewer.theme"
 
 local SCALE_BAR, CLOCK_WIDTH = 180, 400 -- the room that they need
+local HELP = "F1 keys"
 
 local function draw_scale_bar(screen, scale, right, y)
   local metres = 10 ^ math.floor(math.log(120 / scale, 10))
@@ -46,25 +47,30 @@ local function draw_transport(viewer, ui, box)
   return 60
 end
 
----From the right, as many as there is room for.
+---The help's, and as many of the others as there is room for, the first ones first.
 ---@param viewer wits.Viewer
 ---@param ui wits.Ui
 ---@return number left
 local function draw_switches(viewer, ui, box)
-  local x, panels = box.width - 6, viewer.parts.panels
-  for i = #panels, 1, -1 do
-    local name = panels[i].key and panels[i].name
-    local label = name == "help" and "F1 keys" or name
-    local width = label and ui:button_width(label)
-    if label and x - width >= CLOCK_WIDTH then
-      x = x - width - 2
-      local button = Ui.box(x, box.y + 3, width, box.height - 6)
-      if ui:button(label, button, viewer.dock.open[name], true) then
-        viewer:perform("panel." .. name)
-      end
+  local switches, left = {}, box.width - 6 - ui:button_width(HELP)
+  for _, panel in ipairs(viewer.parts.panels) do
+    local width = panel.key and panel.name ~= "help" and ui:button_width(panel.name) + 2
+    if width and left - width < CLOCK_WIDTH then break end
+    if width then
+      switches[#switches + 1], left = panel.name, left - width
     end
   end
-  return x
+  if left >= CLOCK_WIDTH then table.insert(switches, "help") end
+  local x = left
+  for _, name in ipairs(switches) do
+    local label = name == "help" and HELP or name
+    local button = Ui.box(x, box.y + 3, ui:button_width(label), box.height - 6)
+    if ui:button(label, button, viewer.dock.open[name], true) then
+      viewer:perform("panel." .. name)
+    end
+    x = x + button.width + 2
+  end
+  return left
 end
 
 ---@type wits.Panel

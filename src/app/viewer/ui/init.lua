@@ -4,6 +4,7 @@ local text = require "wits.app.viewer.text"
 local theme = require "wits.app.viewer.theme"
 
 local BUTTON_PADDING, FIELD_PADDING = 8, 6
+local TIP_WIDTH, TIP_LINES = 460, 8
 local LEFT_BUTTON = 1
 
 ---@alias wits.Rect { x: number, y: number, width: number, height: number }
@@ -27,6 +28,7 @@ local LEFT_BUTTON = 1
 ---@field private next_layers { owner: any, box: wits.Rect }[]
 ---@field private on_top boolean whether the pointer is on the layer that is being drawn
 ---@field private clipped? wits.Rect
+---@field private tip? { text: string, box: wits.Rect } what is cut short under the pointer
 ---@field private states table<any, table>
 local Ui = { ROW = 20 }
 Ui.__index = Ui
@@ -80,8 +82,26 @@ end
 ---The button has gone up. A drag still gets this frame's move.
 function Ui:release() self.released = true end
 
+---Above the row if there is room, so that it hides neither that nor the next.
+---@private
+function Ui:draw_tip()
+  local screen, style, row = self.screen, theme.label, self.tip.box
+  local across = screen:size()
+  local lines = text.wrap(screen, self.tip.text, math.min(TIP_WIDTH, across - 20), style, TIP_LINES)
+  local width, height = text.widest(screen, lines, style) + 16, #lines * text.height(style) + 8
+  local x = math.max(1, math.min(row.x - 8, across - width - 2))
+  local y = row.y > height + 2 and row.y - height - 2 or row.y + row.height + 2
+  self:fill(Ui.box(x - 1, y - 1, width + 2, height + 2), theme.border, 5)
+  self:fill(Ui.box(x, y, width, height), theme.void, 4)
+  for i, line in ipairs(lines) do
+    text.draw(screen, line, x + 8, y + 4 + (i - 1) * text.height(style), style)
+  end
+end
+
 ---Ends a frame.
 function Ui:finish()
+  if self.tip and not self.typing then self:draw_tip() end
+  self.tip = nil
   local clicked_away = self.pressed and not self.typing_seen
   if clicked_away or self.typing_seen == nil then self.typing = nil end
   if self.released then
@@ -127,7 +147,7 @@ function Ui:fill(box, color, corner)
   self.screen:box(box.x, box.y, box.width, box.height, color, corner)
 end
 
----One line, centred on the box's height and cut short at its width.
+---One line, centred on the box's height and cut short at its width. Pointing at it shows it whole.
 ---@param line string
 ---@param box wits.Rect
 ---@param style? wits.TypeStyle
@@ -137,6 +157,7 @@ end
 function Ui:label(line, box, style, color, alignment)
   style = style or theme.row
   local fitted, width = text.fit(self.screen, line, box.width, style)
+  if fitted ~= line and self:hovers(box) then self.tip = { text = line, box = box } end
   local x = box.x + (box.width - width) * (alignment or 0)
   text.draw(self.screen, fitted, x, box.y + (box.height - text.height(style)) / 2, style, color)
   x = x + width + style.size / 2
