@@ -39,6 +39,8 @@ local function slowest_redo(session, folder)
   local slowest = 0
   session.timeline:set_pin(PLAYED - REDONE)
   for version = 1, 3 do
+    repeat -- the window does this between saves, a little in each frame
+    until not session.timeline:prepare(1)
     folder:edit("main.lua", "controls.read(world)", "controls.read(world) world:random()")
     local start = clock()
     assert(session:reload():find("first difference"), "save " .. version .. " changed nothing")

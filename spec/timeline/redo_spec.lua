@@ -39,6 +39,7 @@ describe("redo", function()
     )
     assert.same({ 200, hash_of_straight_run() }, { session.status.steps, hash(session) })
 
+    timeline:prepare(0)
     summary = save("guard.lua", '"player", 5.05', '"player", 0.05')
     assert.matches("tick 111: guard #2 is in 'watch', not 'chase'", summary, 1, true)
     assert.equal(hash_of_straight_run(), hash(session))

@@ -5,6 +5,7 @@ local Recorder = require "wits.app.recording.recorder"
 local Redo = require "wits.app.timeline.redo"
 local Track = require "wits.app.timeline.track"
 local Take = require "wits.app.timeline.take"
+local system = require "wits.platform.system"
 
 ---@class wits.Timeline
 ---@field session wits.Session
@@ -148,9 +149,20 @@ end
 ---Makes each save a redo from this step, or with none stops that.
 ---@param step? integer
 function Timeline:set_pin(step)
-  local pin = step and Track.new(step)
-  self.pin, self.redo = pin, nil
-  if pin then self.player:aside(function() pin:complete(self.player, self.session) end) end
+  self.pin, self.redo = step and Track.new(step), nil
+end
+
+---Spends a little time on getting to know the run since the pin, which a redo would otherwise have
+---to do first.
+---@param seconds number
+---@return boolean busy whether there was anything to do
+function Timeline:prepare(seconds)
+  local pin, player = self.pin, self.player
+  if not (pin and pin.reached < player.take.length and player.snapshots.list[1]) then
+    return false
+  end
+  player:aside(function() pin:complete(player, self.session, system.clock() + seconds) end)
+  return true
 end
 
 ---Where a save takes effect: at the pin, before a fault that the run stands on, or else here.
@@ -180,7 +192,7 @@ function Timeline:redo_from(from)
   local redo, problem = Redo.run(self, pin and pin.from == from and pin or Track.new(from))
   self.player.snapshots:prune(self.player.take)
   if not redo then return nil, problem end
-  self.redo, self.pin = redo, pin and (pin.from == from and redo.after or Track.new(pin.from))
+  self.redo, self.pin = redo, pin and Track.new(pin.from)
   self:record()
   self:jump(redo.fault and redo.fault.step or step)
   for _, fault in ipairs(redo.fault and redo.fault.problems or {}) do

@@ -59,7 +59,7 @@ end
 function Redo:look()
   local session = self.timeline.session
   local step = session.status.steps
-  self.after:note(session)
+  self.after:note(session, self.census ~= nil) -- hashing costs half as much again as running
   if not self.census and self.after.hashes[step] ~= self.before.hashes[step] then
     self.census = session:ask("census")
   end

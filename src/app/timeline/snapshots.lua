@@ -2,7 +2,7 @@
 -- farther apart the older they are.
 local system = require "wits.platform.system"
 
-local SHARE = 0.035 -- of the time spent running goes on taking them
+local SHARE = 0.04 -- of the time spent running goes on taking them
 local LEAST_WORK, MOST_WORK = 0.012, 2 -- seconds of running between two
 local RECENT = 60 -- simulated seconds, within which none counts as older than another
 
@@ -16,6 +16,7 @@ local RECENT = 60 -- simulated seconds, within which none counts as older than a
 ---@field seconds number spent on taking them
 ---@field list wits.Kept[] by step
 ---@field private work number seconds that it would take to get here from a snapshot
+---@field private cost? number seconds that one takes, smoothed so that a hiccup leaves no long gap
 ---@field private patience number how much work calls for the next
 local Snapshots = { BUDGET = 256 * 1024 * 1024 }
 Snapshots.__index = Snapshots
@@ -79,7 +80,8 @@ function Snapshots:add(session, moment)
   end
   local cost = system.clock() - start
   self.seconds, self.work = self.seconds + cost, 0
-  self.patience = math.max(LEAST_WORK, math.min(cost / SHARE, MOST_WORK))
+  self.cost = self.cost and self.cost + (math.min(cost, 2 * self.cost) - self.cost) / 4 or cost
+  self.patience = math.max(LEAST_WORK, math.min(self.cost / SHARE, MOST_WORK))
 end
 
 ---@param seconds number spent on running

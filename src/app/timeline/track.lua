@@ -1,4 +1,5 @@
 -- What a redo needs to know of a run from some step on: each step's hash, and where agents went.
+local system = require "wits.platform.system"
 
 local MOST_SAMPLES, MOST_AGENTS = 160, 2000
 local PLACE = "I4ff" -- id, x, y
@@ -31,10 +32,12 @@ end
 
 ---Looks at the run, if it has just made the next step.
 ---@param session wits.Session
-function Track:note(session)
+---@param places_only? boolean
+function Track:note(session, places_only)
   local step = session.status.steps
   if step ~= self.reached + 1 then return end
-  self.reached, self.hashes[step] = step, tonumber(session:ask("hash"), 16)
+  self.reached = step
+  if not places_only then self.hashes[step] = tonumber(session:ask("hash"), 16) end
   if #self.samples == MOST_SAMPLES then self:thin_out() end
   if (step - self.from) % self.stride == 0 then
     table.insert(self.samples, (session:ask("places", MOST_AGENTS)))
@@ -44,11 +47,13 @@ end
 ---Runs whatever it has not seen of the player's take. That may leave the run at the take's end.
 ---@param player wits.Player
 ---@param session wits.Session
-function Track:complete(player, session)
+---@param deadline? number when to leave the rest for later
+function Track:complete(player, session, deadline)
   local take = player.take
   for step = self.reached + 1, take.length do
     player:seek(take, take:arrival(step))
     self:note(session)
+    if deadline and system.clock() > deadline then return player:keep() end
   end
 end
 

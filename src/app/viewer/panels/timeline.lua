@@ -8,6 +8,7 @@ local travel = require "wits.app.viewer.travel"
 
 local MARGIN, ROW, TRACK = 12, 26, 20
 local SHORTEST_SPAN = 10 -- seconds that the track stands for
+local SPARE_SECONDS = 0.006 -- of a frame
 local NARROWEST_NAMED = 30 -- points
 
 ---@class wits.TimelineView
@@ -172,6 +173,7 @@ end
 function panel.update(viewer)
   local timeline, view, id = viewer.session.timeline, viewer.ui:state(panel), viewer.stage.selected
   if not timeline then return end
+  timeline:prepare(SPARE_SECONDS)
   local take, is_past = timeline:take(), timeline:is_past()
   if not (is_past or viewer.pace.paused) and (view.playing == take or timeline.sealed) then
     viewer:pause(true)
