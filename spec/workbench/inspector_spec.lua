@@ -192,6 +192,13 @@ describe("the inspector", function()
     desk:expect("that agent has despawned")
   end)
 
+  it("says that an agent has despawned, however long its name", function()
+    desk:select("rex")
+    desk:lua("self.name = ('名'):rep(1e5)")
+    desk:lua("self:despawn()")
+    desk:expect("^despawned$")
+  end)
+
   it("shows huge, cyclic, deep and ill-formed values, and runs no metamethod", function()
     desk:select("rex")
     desk:lua [[

@@ -72,6 +72,12 @@ describe("the workbench", function()
       assert.equal("false, true", desk:lua("world:key_down('a'), world:key_down('b')"))
     end)
 
+    it("breaks long lines between words, and inside one only if it must", function()
+      local fold = require("wits.app.viewer.text").fold
+      assert.same({ "over the ", "limit" }, fold("over the limit", 8, 9))
+      assert.same({ "a ", "bcdefg", "hi 猫", "猫猫" }, fold("a bcdefghi 猫\n猫猫", 6, 9))
+    end)
+
     it("logs prints, reloads and faults", function()
       desk:key("ctrl+l")
       desk:lua("print()")
@@ -354,6 +360,14 @@ describe("the workbench", function()
     local narrow <close> = Desk.open(folder.path, { width = 640, height = 420 })
     narrow:expect("F1 keys", "inspector")
     assert.is_nil(narrow:find("overlays"))
+  end)
+
+  it("closes the keys at Escape, which the scene does not see", function()
+    desk:key("f1")
+    desk:send { "key", "Escape", true }
+    desk:step(1)
+    assert.is_nil(desk:find("Keys"))
+    assert.equal("false", desk:lua("world:key_down('escape')"))
   end)
 
   it("resizes a side by its edge", function()

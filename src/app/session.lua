@@ -1,5 +1,6 @@
 -- The host's side of a run: it sends the requests, lends the disk, and rescues a run that is stuck.
 local Watcher = require "wits.app.watcher"
+local excerpt = require "wits.app.excerpt"
 local installation = require "wits.app.installation"
 local log = require "wits.app.log"
 local runs = require "wits.run"
@@ -16,7 +17,7 @@ local ARENA_RESERVE = 256 * 1024 * 1024
 ---@field traceback? string
 ---@field agent? integer
 ---@field usage? boolean whether the command line is to blame
----@field source? { first: integer, line: integer, lines: string[] }
+---@field source? wits.Excerpt
 
 ---@class wits.Session
 ---@field settings wits.SceneSettings
@@ -42,23 +43,14 @@ local function next_serial()
   return serial
 end
 
-local function excerpt(content, line)
-  local source, number = { first = math.max(1, line - SOURCE_CONTEXT), line = line, lines = {} }, 0
-  for text in content:gsub("^\u{FEFF}", ""):gsub("[^\n]$", "%0\n"):gmatch("(.-)\r?\n") do
-    number = number + 1
-    if number > line + SOURCE_CONTEXT then break end
-    if number >= source.first then table.insert(source.lines, text:sub(1, 200)) end
-  end
-  return source
-end
-
 ---Adds the lines round the place that the message starts with.
 ---@param problem wits.Problem
 ---@param content_of fun(file: string): string?
 local function with_source(problem, content_of)
   local file, line = problem.message:match("^([^\n]-):(%d+):")
   local content = file and content_of(file)
-  problem.source = content and excerpt(content, tonumber(line)) or nil
+  problem.source = content and excerpt(content, tonumber(line) --[[@as integer]], SOURCE_CONTEXT)
+    or nil
   return problem
 end
 

@@ -9,7 +9,6 @@ local values = require "wits.run.values"
 local worlds = require "wits.world"
 
 local MOST_FOUND = 100
-local SOURCE_CONTEXT, LONGEST_LINE = 100, 300 -- lines on each side, and bytes
 local WIDEST_AGENT = 20 -- metres; the rim of a larger one cannot be clicked
 
 ---@type table<string, fun(world: wits.World, ...): any>
@@ -90,23 +89,6 @@ function questions.world(world, open)
     params = values.rows(rawget(world, "params"), "params", listing),
     data = values.rows(rawget(world, "data"), "data", listing),
   }
-end
-
----@alias wits.Excerpt { first: integer, line: integer, lines: string[] }
-
----@param where string "file:line"
----@return wits.Excerpt?
-function questions.source(world, where)
-  local file, digits = where:match("^(.*):(%d+)$")
-  local content, line = file and worlds.inner(world).scene:source(file), tonumber(digits or "")
-  if not content then return nil end
-  local excerpt, number = { first = math.max(1, line - SOURCE_CONTEXT), line = line, lines = {} }, 0
-  for text in (content .. "\n"):gmatch("([^\n]*)\n") do
-    number = number + 1
-    if number > line + SOURCE_CONTEXT then break end
-    if number >= excerpt.first then table.insert(excerpt.lines, text:sub(1, LONGEST_LINE)) end
-  end
-  return excerpt
 end
 
 -- By a machine's list of edges, which is made anew with each edit or reload.

@@ -34,8 +34,9 @@ local function escaped(byte) return ("\\x%02X"):format(byte:byte()) end
 
 ---@param bytes string a character, perhaps, and any stray bytes after it
 local function mended(bytes)
-  local valid, at = utf8.len(bytes)
-  return valid and bytes or bytes:sub(1, at - 1) .. bytes:sub(at):gsub(".", escaped)
+  local _, stray = utf8.len(bytes)
+  if not stray then return bytes end
+  return bytes:sub(1, stray - 1) .. bytes:sub(stray):gsub(".", escaped)
 end
 
 ---A Lua literal. Only the bytes that are no UTF-8 are escaped.

@@ -56,6 +56,9 @@ function Controls:on_key(name, down, ctrl, repeated)
   local chord = ctrl and "ctrl+" .. name or name
   if down and self:edit_line(chord) then return chord == "return" or chord == "keypad enter" end
   local command = down and self.viewer.parts.by_key[chord]
+  if down and chord == "escape" and self.viewer.dock.open.help then
+    command = self.viewer.parts.by_name["panel.help"]
+  end
   if command then
     if command.repeats or not repeated then command.perform(self.viewer) end
     return not repeated

@@ -5,7 +5,7 @@ local theme = require "wits.app.viewer.theme"
 
 local TITLE_HEIGHT, GRIP, SMALLEST = 26, 3, 120
 local LARGE_SIZE = 460
-local NEIGHBOURS_SHARE = 0.34 -- of a side that has a large panel
+local NEIGHBOURS_SHARE, NEIGHBOURS_LEAST = 0.34, 320 -- of a side that has a large panel
 
 -- From the outside in. A side takes its `size` or, if that is less, a `share` of the room that is
 -- left; it can be dragged to `most`.
@@ -66,6 +66,10 @@ function Dock:share(panels, strip, along)
   end
 end
 
+local function size_next_to_large(whole)
+  return math.max(whole * NEIGHBOURS_SHARE, math.min(NEIGHBOURS_LEAST, whole / 2)) // 1
+end
+
 ---Panels share a side evenly, but next to a large one the others pile up in a part of it.
 ---@private
 ---@param panels wits.Panel[]
@@ -88,7 +92,7 @@ function Dock:fill_side(side, panels, room)
   end
   if not large then return self:share(panels, strip, across) end
   if panels[1] then
-    local part = cut(strip, across, breadth, strip[breadth] * NEIGHBOURS_SHARE // 1)
+    local part = cut(strip, across, breadth, size_next_to_large(strip[breadth]))
     self:share(panels, part, side.along)
   end
   table.insert(self.places, { panel = large, box = strip })

@@ -5,6 +5,7 @@ local unicode = require "wits.app.unicode"
 local FACES = { sans = "sans-serif", bold = "sans-serif:bold", mono = "monospace" }
 local WIDEST_LINE = 6000 -- pixels, roughly
 local CACHED_PIXELS = 4e6
+local SPACE = 32
 local FIRST_WIDE = 0x2E80 -- the scripts of East Asia start here
 
 ---@class wits.TypeStyle
@@ -189,6 +190,26 @@ function text.wrap(screen, paragraph, width, style, most)
   return lines
 end
 
+---Adds the rows of one line, each ending after a word if it can.
+local function fold_line(lines, line, columns)
+  local start, used, word_start, word_used = 1, 0, 1, 0
+  for at, character in utf8.codes(#line > columns and line or "") do
+    local width = character >= FIRST_WIDE and 2 or 1
+    if used + width > columns and character ~= SPACE then
+      if word_start <= start or word_used + width > columns then
+        word_start, word_used = at, 0
+      end
+      table.insert(lines, line:sub(start, word_start - 1))
+      start, used = word_start, word_used
+    end
+    used, word_used = used + width, word_used + width
+    if character == SPACE then
+      word_start, word_used = at + 1, 0
+    end
+  end
+  table.insert(lines, line:sub(start))
+end
+
 ---Breaks text for a monospaced font into at most `most` lines, without measuring it.
 ---@param paragraph string
 ---@param columns integer
@@ -196,17 +217,7 @@ end
 function text.fold(paragraph, columns, most)
   local lines = {}
   for _, line in ipairs(text.lines(paragraph)) do
-    local start, used = 1, 0
-    line = printable(line)
-    for at, character in utf8.codes(#line > columns and line or "") do
-      local width = character >= FIRST_WIDE and 2 or 1
-      if used + width > columns then
-        table.insert(lines, line:sub(start, at - 1))
-        start, used = at, 0
-      end
-      used = used + width
-    end
-    table.insert(lines, line:sub(start))
+    fold_line(lines, printable(line), columns)
   end
   if #lines > most then lines[most] = "…" end
   return table.move(lines, 1, math.min(#lines, most), 1, {})

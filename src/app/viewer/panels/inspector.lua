@@ -49,9 +49,8 @@ end
 local function add_heading(viewer, pane, dossier, gone)
   local row, machine = pane:row(26), viewer.survey:brain()
   if row then
-    local rest = pane.ui:label(dossier.title, row, theme.heading)
     local kind = gone and "despawned" or machine and machine.name or "no brain"
-    pane.ui:label(kind, rest, theme.small, gone and theme.bad or nil, 1)
+    pane:noted(dossier.title, kind, row, theme.heading, gone and theme.bad or nil)
   end
   if dossier.tags[1] then
     pane:line("tags: " .. table.concat(dossier.tags, ", "), nil, theme.dim)

@@ -1,10 +1,21 @@
 -- The script round a "file:line" that was clicked in another panel.
 local Pane = require "wits.app.viewer.ui.pane"
 local Ui = require "wits.app.viewer.ui"
+local excerpt_of = require "wits.app.excerpt"
 local theme = require "wits.app.viewer.theme"
 
 local ROW, GUTTER, LINES_ABOVE = 17, 40, 2
+local CONTEXT = 100 -- lines on each side
 local PERIOD = 0.5 -- seconds between readings, as a reload may change it
+
+---@param viewer wits.Viewer
+---@param where? string
+---@return wits.Excerpt?
+local function excerpt_at(viewer, where)
+  local file, line = (where or ""):match("^(.*):(%d+)$")
+  local content = file and viewer.session:request("source", file)
+  return content and excerpt_of(content, tonumber(line) --[[@as integer]], CONTEXT)
+end
 
 ---@param pane wits.Pane
 ---@param excerpt wits.Excerpt
@@ -26,7 +37,7 @@ local panel = { name = "source", title = "Source", side = "bottom", shut = true 
 function panel.draw(viewer, ui, box)
   local state, where = ui:state(panel), viewer.place
   if where ~= state.where or viewer.now > state.due then
-    state.excerpt, state.due = viewer:ask("source", where), viewer.now + PERIOD
+    state.excerpt, state.due = excerpt_at(viewer, where), viewer.now + PERIOD
   end
   local excerpt = state.excerpt ---@type wits.Excerpt?
   if excerpt and where ~= state.where then
