@@ -183,9 +183,9 @@ describe("a file that is not as it was written", function()
     text = folder:read("run.wits")
   end)
 
-  it("plays with a byte order mark, CRLF and blank lines", function()
+  it("plays with a byte order mark, CRLF, trailing spaces and blank lines", function()
     local clean = replay()
-    folder:write("run.wits", "\u{FEFF}" .. text:gsub("\n", "\r\n") .. "\r\n")
+    folder:write("run.wits", "\u{FEFF}" .. text:gsub("\n", " \r\n") .. "\r\n")
     assert.same(clean, replay())
   end)
 

@@ -29,6 +29,7 @@ local WEIGHING = { guard = true, sense = true, filter = true } -- roles that lea
 ---@field depth integer
 ---@field where? string "file:line"
 ---@field holds? boolean
+---@field times? integer how often a line ran, if more than once
 
 ---@class wits.Explanation: { [integer]: wits.Reason }
 ---@field tick integer
@@ -38,7 +39,7 @@ local WEIGHING = { guard = true, sense = true, filter = true } -- roles that lea
 ---@field inner wits.Inner
 ---@field agent wits.Agent
 ---@field rows wits.Explanation
----@field call? { role: string, thread: thread } the one under way
+---@field call? { role: string, thread: thread, shown: table<string, wits.Reason> } the one under way
 ---@field weighed? integer the first row of what leads up to the next edge
 ---@field guarded? integer the row of the latest guard
 ---@field sources table<string, string[]|false> lines, by chunk name
@@ -74,13 +75,16 @@ function Explainer:lines_of(chunk)
   return self.sources[chunk]
 end
 
----A hook. A line that runs again at once, as a short loop does, is shown once.
+---A hook. A line that runs again within one call, as in a loop, is only counted.
 function Explainer:on_line(chunk, number)
-  local lines = self:lines_of(chunk)
-  local where, last = ("%s:%d"):format(chunk:sub(2), number), self.rows[#self.rows]
-  if not (lines and lines[number]) or last.kind == "line" and last.where == where then return end
-  local text = lines[number]:match("%S.*") or ""
-  if not text:find("^end[%s,)}]*$") then self:add("line", 1, text:sub(1, LONGEST_LINE), where) end
+  local lines, shown = self:lines_of(chunk), self.call.shown
+  if not (lines and lines[number]) then return end
+  local where, text = ("%s:%d"):format(chunk:sub(2), number), lines[number]:match("%S.*") or ""
+  if shown[where] then
+    shown[where].times = (shown[where].times or 1) + 1
+  elseif not text:find("^end[%s,)}]*$") then
+    shown[where] = self.rows[self:add("line", 1, text:sub(1, LONGEST_LINE), where)]
+  end
 end
 
 function Explainer:on_call(role, state, thread, script, other)
@@ -89,9 +93,9 @@ function Explainer:on_call(role, state, thread, script, other)
   local position = self:add("call", 0, ("%s: %s"):format(state or "machine", verb))
   self.weighed = WEIGHING[role] and (self.weighed or position) or nil
   self.guarded = role == "guard" and position or nil
-  self.call = { role = role, thread = thread }
+  self.call = { role = role, thread = thread, shown = {} }
   debug.sethook(thread, function(_, number)
-    if self.rows.cut then return debug.sethook() end
+    if self.rows.cut or not self.call then return debug.sethook() end
     self:on_line(debug.getinfo(2, "S").source, number)
   end, "l")
 end

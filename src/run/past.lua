@@ -5,6 +5,7 @@ local values = require "wits.run.values"
 local worlds = require "wits.world"
 
 ---@class wits.Overrun
+---@field kind? "overrun" once it is an entry of a take
 ---@field step integer
 ---@field agent? integer none for the scene's `update`
 ---@field message string

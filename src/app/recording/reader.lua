@@ -64,9 +64,9 @@ function Reader:read_lines(file)
   while true do
     local line, unreadable = file:read("L")
     if not line then return unreadable and "cannot be read: " .. unreadable end
-    local is_torn, text = line:byte(-1) ~= 10, line:gsub("\r?\n$", "")
+    local is_torn, text = line:byte(-1) ~= 10, line:match("^.*%S")
     number = number + 1
-    if text:find("%S") then
+    if text then
       local record, result = format.record(text, checksum)
       if is_torn and not record then return nil end
       local why = not record and result or self:add(record)
@@ -83,7 +83,7 @@ end
 ---@param file file*
 ---@return string? why it cannot be played
 local function check_signature(file)
-  local pattern = "^" .. format.SIGNATURE .. "(%d+)\r?\n()"
+  local pattern = "^" .. format.SIGNATURE .. "(%d+)[ \t\r]*\n()"
   local start = file:read(LONGEST_SIGNATURE) or ""
   local mark = start:match("^\u{FEFF}") or ""
   local version, after = start:sub(#mark + 1):match(pattern)

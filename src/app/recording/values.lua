@@ -30,7 +30,7 @@ local function encode_table(container)
   local keys, parts, is_object, is_list = {}, {}, true, true
   for key in pairs(container) do
     keys[#keys + 1] = key
-    is_object = is_object and type(key) == "string" and utf8.len(key) and not key:find("^%$")
+    if type(key) ~= "string" or not utf8.len(key) or key:find("^%$") then is_object = false end
     is_list = is_list and container[#keys] ~= nil
   end
   if is_list then

@@ -8,7 +8,10 @@
 ---@field [string] any
 
 ---A point in a take: after `step` steps and the first `count` entries, of which `last` is the last.
----@alias wits.Moment { step: integer, count: integer, last: wits.Entry }
+---@class wits.Moment
+---@field step integer
+---@field count integer
+---@field last wits.Entry
 
 ---@class wits.Take
 ---@field settings wits.SceneSettings

@@ -148,7 +148,7 @@ return function(timeline, id)
     table.insert(lines, ("assert.in_state(%s, %s)"):format(subject, literal(state)))
   end
   local claim = ("has %s in %s at tick %d"):format(
-    life.name or "agent " .. id,
+    life.name or ("agent " .. id),
     table.concat(life.states, " and "),
     session.status.ticks
   )

@@ -33,7 +33,8 @@ local function add_reason(pane, reason)
   local indent = reason.depth * INDENT + (reason.holds == nil and 0 or MARK)
   local taken = reason.where and text.width(screen, reason.where, theme.small) + 8 or 0
   local width = math.max(pane.box.width - 26 - indent - taken, 60)
-  local lines = reason.kind == "line" and { reason.text }
+  local times = reason.times and ("%d× "):format(reason.times) or ""
+  local lines = reason.kind == "line" and { times .. reason.text }
     or text.wrap(screen, reason.text, width, style, MOST_WRAPPED)
   if reason.depth == 0 then pane:row(4) end
   for i, line in ipairs(lines) do

@@ -27,7 +27,7 @@ local function color_of(viewer, view, state)
   local machine, mind = viewer.survey:brain()
   local own = machine and viewer.stage.colors and viewer.stage.colors[mind.machine]
   if own and machine and own[machine.positions[state]] then return own[machine.positions[state]] end
-  local colors, count = view.colors, 0
+  local colors, count = view.colors or {}, 0
   if not colors[state] then
     for _ in pairs(colors) do
       count = count + 1
