@@ -176,7 +176,7 @@ void wits_charge(wits_binding *binding, const wits_call *call, const wits_reply 
 /* probe.c: these tell the listener about the probed agent. A call runs on `thread`. */
 void wits_probe_call(wits_binding *binding, const wits_call *call, lua_State *thread);
 void wits_probe_reply(wits_binding *binding, const wits_reply *reply, bool fine);
-void wits_probe_reasoning(void *binding, const wits_reasoning *reasoning);
+void wits_probe_reasoning(void *host, const wits_reasoning *reasoning);
 
 /* faults.c */
 void wits_report_error(wits_binding *binding, uint32_t slot, wits_name state);

@@ -39,7 +39,7 @@ local WEIGHING = { guard = true, sense = true, filter = true } -- roles that lea
 ---@field inner wits.Inner
 ---@field agent wits.Agent
 ---@field rows wits.Explanation
----@field call? { role: string, thread: thread, shown: table<string, wits.Reason> } the one under way
+---@field call? { role: string, thread: thread, shown: table<string, wits.Reason> } under way
 ---@field weighed? integer the first row of what leads up to the next edge
 ---@field guarded? integer the row of the latest guard
 ---@field sources table<string, string[]|false> lines, by chunk name
