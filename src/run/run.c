@@ -6,6 +6,7 @@
 #include <setjmp.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "bind/sandbox/watch.h"
 #include "run/arena.h"
@@ -185,8 +186,11 @@ static int run_snapshot(lua_State *L) {
     luaL_setmetatable(L, SNAPSHOT);
     lua_pushvalue(L, 1);
     lua_setiuservalue(L, -2, 1);
-    copy->bytes = malloc(copy->size);
-    if (!copy->bytes) return 0;
+    /* Faulting the pages in one by one would cost more than the copy. */
+    void *bytes = mmap(NULL, copy->size, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+    if (bytes == MAP_FAILED) return 0;
+    copy->bytes = bytes;
     wits_arena_save(self->arena, copy->bytes, copy->size);
     lua_pushinteger(L, (lua_Integer)copy->size);
     return 2;
@@ -194,7 +198,7 @@ static int run_snapshot(lua_State *L) {
 
 static int snapshot_free(lua_State *L) {
     snapshot *copy = luaL_checkudata(L, 1, SNAPSHOT);
-    free(copy->bytes);
+    if (copy->bytes) munmap(copy->bytes, copy->size);
     copy->bytes = NULL;
     return 0;
 }
