@@ -97,6 +97,52 @@ describe("a spec written from a moment", function()
     assert.is_false((select(2, write_spec(session.timeline, 2))))
   end)
 
+  it("has the viewer's edits in the public API, and typed Lua only as a comment", function()
+    folder:edit("main.lua", "beats = 0 } }", "beats = 0, ['a b'] = {} } } world:spawn { y = 9 }")
+    folder:edit("guard.lua", "when =", 'on = { hum = {}, ["警报"] = "chase" }, when =')
+    session = support.open(folder.path)
+    session:advance(5, {
+      { edit = "move", agent = 3, x = 1e9, y = 2 },
+      { edit = "move", agent = 77, x = 0, y = 0 },
+      { edit = "set", agent = 2, root = "fields", path = { "a b", "end" }, code = " 'x' " },
+      { edit = "set", agent = 2, root = "body", path = { "speed" }, code = "2.5" },
+      { edit = "set", agent = 2, root = "body", path = { "speed" }, code = "'fast'" },
+      { edit = "set", root = "params", path = { "start" }, code = "false" },
+      { edit = "fire", agent = 2, event = "hum", code = "" },
+      { edit = "console", code = "x = 1\ros.exit(3)\nos.exit(3)" },
+      { edit = "set", root = "data", path = { "x" }, code = "'' .. os.exit(3) .. ''" },
+    })
+    session:advance(1, { { edit = "fire", agent = 2, event = "警报", code = "{ 1, 2 }" } })
+    local source, passes = write_spec(session.timeline, 2)
+    assert.matches(
+      [[
+    with_id(world, 3):set { x = 1000000.0, y = 2 }
+    world:find("guard")["a b"]["end"] = "x"
+    world:find("guard"):set { speed = 2.5 }
+    world.params.start = false
+    world:find("guard"):fire("hum")
+    -- Left out]],
+      source,
+      1,
+      true
+    )
+    assert.not_matches("wits%.run", source)
+    assert.is_false(passes)
+    assert.matches("0 successes / 1 failure / 0 errors", run(source).out)
+
+    session.timeline:jump(5)
+    source, passes = write_spec(session.timeline, 2)
+    assert.same({ true, 0 }, { passes, run(source).status })
+  end)
+
+  it("is refused, with the reason, while the saved scripts do not load", function()
+    session = support.open(folder.path)
+    folder:edit("guard.lua", "return guard", "return return")
+    local source, reason = write_spec(session.timeline, 2)
+    assert.is_nil(source)
+    assert.matches("saved scripts to run: .*guard.lua:%d+:", reason)
+  end)
+
   it("keeps the scene's names as data", function()
     local name = ("%q"):format('"))]]\nos.exit(3) --%s\xFF警卫')
     folder:edit("guard.lua", '"watch"', name)

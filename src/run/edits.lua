@@ -1,5 +1,5 @@
 -- What the user does to the world from the viewer. Each edit is input: plain data, applied between
--- two ticks, so that it can be recorded and played again. Specs written from a moment call this.
+-- two ticks, so that it can be recorded and played again.
 local snippets = require "wits.run.snippets"
 local transcript = require "wits.run.transcript"
 local values = require "wits.run.values"
@@ -67,6 +67,7 @@ end
 ---An edit that fails leaves its message in the transcript, and is no fault of the scene's.
 ---@param world wits.World
 ---@param edit wits.Edit
+---@return boolean applied
 function edits.apply(world, edit)
   local core = worlds.inner(world).core
   local applied, message = pcall(core.perform, function()
@@ -74,6 +75,7 @@ function edits.apply(world, edit)
     kind(world, edit, edit.agent and core.agent_with_id(edit.agent))
   end)
   if not applied then transcript.add("error", snippets.complaint(message)) end
+  return applied
 end
 
 return edits

@@ -1,4 +1,5 @@
 -- What a timeline asks of a run.
+local edits = require "wits.run.edits"
 local packing = require "wits.run.packing"
 local params = require "wits.run.params"
 local values = require "wits.run.values"
@@ -54,7 +55,7 @@ past.requests = {}
 ---@param world wits.World
 function past.requests.hash(world) return world:hash() end
 
-past.requests.places = packing.places
+past.requests.places, past.requests.edit = packing.places, edits.apply
 
 ---@param world wits.World
 ---@return wits.Census

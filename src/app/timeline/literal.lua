@@ -18,25 +18,31 @@ local function of_float(number)
   return ("%q"):format(number)
 end
 
+local literal = {}
+
+---@param key any
+---@return boolean
+function literal.is_name(key)
+  local is_word = type(key) == "string" and key:find("^[%a_][%w_]*$") ~= nil
+  return is_word and not KEYWORDS:find(" " .. key .. " ", 1, true)
+end
+
+---@param key any
+---@return string source as in a table's constructor
+function literal.key(key) return literal.is_name(key) and key or "[" .. literal.of(key) .. "]" end
+
 ---@param value any
 ---@return string
-local function literal(value)
+function literal.of(value)
   if type(value) == "string" then return of_string(value) end
   if math.type(value) == "float" then return of_float(value) end
   if type(value) ~= "table" then return ("%q"):format(value) end
   local items, fields = {}, {}
   for i, item in ipairs(value) do
-    items[i] = literal(item)
+    items[i] = literal.of(item)
   end
   for key, item in pairs(value) do
-    local is_word = type(key) == "string" and key:find("^[%a_][%w_]*$")
-    local is_name = is_word and not KEYWORDS:find(" " .. key .. " ", 1, true)
-    if not items[key] then
-      table.insert(
-        fields,
-        ("%s = %s"):format(is_name and key or "[" .. literal(key) .. "]", literal(item))
-      )
-    end
+    if not items[key] then table.insert(fields, literal.key(key) .. " = " .. literal.of(item)) end
   end
   table.sort(fields)
   table.move(fields, 1, #fields, #items + 1, items)

@@ -1,6 +1,8 @@
 -- Turns a moment into a busted spec: the input that led to it, and the state that an agent is in.
 local Take = require "wits.app.timeline.take"
-local literal = require "wits.app.timeline.literal"
+local literal = require("wits.app.timeline.literal").of
+local log = require "wits.app.log"
+local statement = require "wits.app.timeline.statement"
 local status = require "wits.app.status"
 
 local SPEC = [[
@@ -14,7 +16,6 @@ describe(%s, function()
   end)
 end)
 ]]
-local EDITS = 'local edits = require "wits.run.edits"\n'
 local FINDER = [[
 
 local function with_id(world, id)
@@ -50,52 +51,73 @@ local function sift(timeline, keeps)
   return input
 end
 
+---@param life wits.Biography
+---@return string expression
+local function subject_of(life, id)
+  if life.findable then return ("world:find(%s)"):format(literal(life.name)) end
+  return ("with_id(world, %d)"):format(id)
+end
+
+---Gives the run an entry, as the spec will.
+---@param run wits.Session
+---@param entry wits.Entry
+---@return string? statement none for an edit that fails, and so changes nothing
+local function enact(run, entry)
+  local edit = entry.edit
+  if not edit then run:advance(0, { entry }) end
+  if not (edit and statement.is_possible(entry)) then return statement.of(entry) end
+  local life = edit.agent and run:ask("biography", edit.agent)
+  if edit.agent and not life or not run:ask("edit", edit) then return nil end
+  return statement.of(entry, life and subject_of(life, edit.agent))
+end
+
+---@class wits.Rehearsal
+---@field statements string[] those after the scene is loaded
+---@field hash string
+---@field states? string nil after a fault
+
 ---Does what the spec will, in a run of its own.
 ---@param session wits.Session
 ---@param input wits.Entry[]
----@return { hash: string, states: string }? outcome nil if it does not load, or faults
+---@return wits.Rehearsal
 local function rehearse(session, input, id)
   local _ <close> = session:hush()
-  return (
-    status.try(function()
-      local run <close> = session.open(session.settings)
-      for i = 1, #input + 1 do
-        local step = input[i] and input[i].step or session.status.steps
-        while run.status.steps < step and not run.faults[1] do
-          run:advance(step - run.status.steps)
-        end
-        if run.faults[1] then return nil end
-        run:advance(0, { input[i] and Take.event_of(input[i]) })
-      end
-      local life = run:ask("biography", id)
-      return { hash = run:ask("hash"), states = life and table.concat(life.states, "\n") }
-    end)
-  )
+  local run <close> = session.open(session.settings)
+  -- A long step would stop at the scene's finish.
+  local stepping = session.status.finished and "for _ = 1, %d do world:step() end"
+    or "world:step(%d)"
+  local lines = {}
+  for i = 1, #input + 1 do
+    local step = input[i] and input[i].step or session.status.steps
+    if step > run.status.steps then
+      table.insert(lines, stepping:format(step - run.status.steps))
+    end
+    while step > run.status.steps do
+      local before = run.status.steps
+      run:advance(step - before)
+      if run.status.steps == before then log.fail(run.faults[#run.faults]) end
+    end
+    lines[#lines + 1] = input[i] and enact(run, input[i])
+  end
+  run:advance(0)
+  local life = not run.faults[1] and run:ask("biography", id) or nil
+  local states = life and table.concat(life.states, "\n")
+  return { statements = lines, hash = run:ask("hash"), states = states }
 end
 
----The least input that gives the same run.
+---With the least input that gives the same run.
 ---@param timeline wits.Timeline
----@return wits.Entry[] input
----@return { hash: string, states: string }? outcome
-local function needed_input(timeline, id)
+---@return wits.Rehearsal
+local function shortest_rehearsal(timeline, id)
   local all = sift(timeline, SIEVES[#SIEVES])
-  local outcome, tried = rehearse(timeline.session, all, id), { [#all] = true }
-  for _, sieve in ipairs(outcome and SIEVES or {}) do
+  local whole, tried = rehearse(timeline.session, all, id), { [#all] = true }
+  for _, sieve in ipairs(SIEVES) do
     local input = sift(timeline, sieve)
     local other = not tried[#input] and rehearse(timeline.session, input, id)
-    if other and outcome and other.hash == outcome.hash then return input, outcome end
+    if other and other.hash == whole.hash then return other end
     tried[#input] = true
   end
-  return all, outcome
-end
-
----@param entry wits.Entry
-local function statement_of(entry)
-  if entry.edit then return ("edits.apply(world, %s)"):format(literal(entry.edit)) end
-  if entry.key then
-    return ("world:%s(%s)"):format(entry.down and "press" or "release", literal(entry.key))
-  end
-  return ("world:point(%s, %s, %s)"):format(literal(entry.x), literal(entry.y), entry.down)
+  return whole
 end
 
 ---@param session wits.Session
@@ -112,48 +134,33 @@ local function loading(session)
   return ("local world = wits.load(%s%s)"):format(literal(settings.scene), rest)
 end
 
----@param session wits.Session
----@param input wits.Entry[]
----@return string[]
-local function statements_of(session, input)
-  -- A long step would stop at the scene's finish.
-  local stepping = session.status.finished and "for _ = 1, %d do world:step() end"
-    or "world:step(%d)"
-  local lines, now = { loading(session) }, 0
-  for i = 1, #input + 1 do
-    local step = input[i] and input[i].step or session.status.steps
-    if step > now then table.insert(lines, stepping:format(step - now)) end
-    lines[#lines + 1], now = input[i] and statement_of(input[i]), step
-  end
-  return lines
-end
-
 ---@param timeline wits.Timeline
 ---@param id integer an agent's
----@return string? source nil unless the agent has a state
----@return boolean? passes it may not, if the scripts have changed since the run began
+---@return string? source
+---@return boolean|string passes or with no source, why not
 return function(timeline, id)
   local session = timeline.session
   local life = session:ask("biography", id) ---@type wits.Biography?
-  if not (life and life.states[1]) then return nil end
-  local input, outcome = needed_input(timeline, id)
-  local lines, has_edits = statements_of(session, input), false
-  for _, entry in ipairs(input) do
-    has_edits = has_edits or entry.kind == "edit"
+  if not (life and life.states[1]) then
+    return nil, "select an agent with a brain to write a spec about"
+  end
+  local rehearsal, failure = status.try(shortest_rehearsal, timeline, id)
+  if failure then
+    return nil, "a spec needs the scene's saved scripts to run: " .. failure.message:match("[^\n]*")
   end
 
-  local agent = life.findable and ("world:find(%s)"):format(literal(life.name))
+  local lines = rehearsal.statements
+  table.insert(lines, 1, loading(session))
   for _, state in ipairs(life.states) do
-    local subject = agent or ("with_id(world, %d)"):format(id)
-    table.insert(lines, ("assert.in_state(%s, %s)"):format(subject, literal(state)))
+    table.insert(lines, ("assert.in_state(%s, %s)"):format(subject_of(life, id), literal(state)))
   end
   local claim = ("has %s in %s at tick %d"):format(
     life.name or ("agent " .. id),
     table.concat(life.states, " and "),
     session.status.ticks
   )
-  local helpers = (has_edits and EDITS or "") .. (agent and "" or FINDER)
   local body = table.concat(lines, "\n    ")
-  local source = SPEC:format(helpers, literal(session.settings.scene), literal(claim), body)
-  return source, outcome ~= nil and outcome.states == table.concat(life.states, "\n")
+  local helper = body:find("with_id(", 1, true) and FINDER or ""
+  local source = SPEC:format(helper, literal(session.settings.scene), literal(claim), body)
+  return source, rehearsal.states == table.concat(life.states, "\n")
 end

@@ -41,11 +41,6 @@ local function unused(pattern)
   return pattern:format(number)
 end
 
-local function complain(viewer, news)
-  viewer:notify(news)
-  viewer.notice.bad = true
-end
-
 ---@param viewer wits.Viewer
 ---@param timeline wits.Timeline
 local function resume(viewer, timeline)
@@ -56,7 +51,9 @@ end
 ---@param viewer wits.Viewer
 ---@param timeline wits.Timeline
 local function pin(viewer, timeline)
-  if timeline.sealed then return complain(viewer, "to redo a recording, replay it with --scene") end
+  if timeline.sealed then
+    return viewer:notify("to redo a recording, replay it with --scene", true)
+  end
   local status = viewer.session.status
   local is_here = timeline.pin and timeline.pin.from == status.steps
   timeline:set_pin(not is_here and status.steps or nil)
@@ -75,7 +72,9 @@ local function record(viewer, timeline)
   end
   local path = unused(RECORDING)
   local started, reason = timeline:start_recording(path)
-  if not started then return complain(viewer, reason) end
+  if not started then
+    return viewer:notify(reason --[[@as string]], true)
+  end
   viewer:notify(("recording to %s, from the start of the run"):format(path))
 end
 
@@ -93,14 +92,19 @@ end
 local function specify(viewer, timeline)
   local source, passes = write_spec(timeline, viewer.stage.selected or 0)
   if not source then
-    return complain(viewer, "select an agent with a brain to write a spec about")
+    return viewer:notify(passes --[[@as string]], true)
   end
   lfs.mkdir(SPEC_FOLDER)
   local path = unused(SPEC)
   local reason = save(path, source)
-  if reason then return complain(viewer, ("cannot write %s: %s"):format(path, reason)) end
+  if reason then return viewer:notify(("cannot write %s: %s"):format(path, reason), true) end
   if passes then return viewer:notify("wrote " .. path) end
-  complain(viewer, ("wrote %s; it fails with the scripts as they are now saved"):format(path))
+  viewer:notify(
+    ("wrote %s; it fails, as it plays the saved scripts from the start, with no typed Lua"):format(
+      path
+    ),
+    true
+  )
 end
 
 define("back", "ctrl+left", "A tick back", mover(-1)).repeats = true
