@@ -114,6 +114,8 @@ function Redo:find_difference()
     return session:ask("census")
   end)
   local agent, text = culprit(old, new)
+  local faulted, faults = self.old.faults[new.step], player.take.faults[new.step]
+  if faulted ~= faults then text = faults and "a script now faults" or "the fault is gone" end
   text = ("tick %d: %s"):format(new.tick, text)
   return { step = new.step, tick = new.tick, agent = agent, text = text }
 end
