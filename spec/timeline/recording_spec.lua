@@ -71,6 +71,23 @@ describe("a recording", function()
     assert.same(result, dkjson.decode(ran.out))
   end)
 
+  it("keeps every kind of edit", function()
+    local result = record_in_session(
+      function(session)
+        session:advance(5, {
+          { edit = "move", agent = 1, x = 20, y = 0.5 },
+          { edit = "fire", agent = 2, event = "\xFF" },
+          { edit = "set", agent = 2, root = "body", path = { "speed" }, code = "2" },
+          { edit = "console", code = "world.data[true] = { [0.5] = 1 }" },
+          { edit = "set", root = "data", path = { true, 0.5 }, code = "7" },
+          { edit = "set", root = "data", path = { "spaces" }, code = "world.data[true][0.5]" },
+        })
+      end
+    )
+    assert.equal(7, result.report.spaces)
+    assert.same(result, dkjson.decode(replay().out))
+  end)
+
   it("ends on the fault that its run ended on", function()
     folder:edit("guard.lua", "beats + 1", "beats + (beats < 3 and 1)")
     assert.equal(1, record("--ticks", 100).status)
@@ -88,6 +105,14 @@ describe("a recording", function()
     assert.equal(1, ran.status)
     assert.matches("first difference at tick 111: guard #2", ran.err)
     assert.same({ tick = 111, agent = 2 }, dkjson.decode(ran.out).difference)
+  end)
+
+  it("says so when other scripts lack one of its params", function()
+    record("--ticks", 5, "--set", "start=2")
+    folder:edit("main.lua", "start = 10", "begin = 10")
+    local ran = replay("--scene", folder.path)
+    assert.equal(1, ran.status)
+    assert.matches("the recording's params do not fit .*unknown param 'start'", ran.err)
   end)
 
   it("is verified by its hashes, unless another release made it", function()
@@ -116,6 +141,14 @@ describe("a recording", function()
     folder:write("secret.lua", "return {}")
     set_main("return require 'secret'")
     assert_refused("module 'secret' not found")
+  end)
+
+  it("is not overwritten by a screenshot or a trace", function()
+    assert.matches("would overwrite", record("--ticks", 5, "--screenshot", path).err)
+    assert.matches("would overwrite", record("--ticks", 5, "--trace", path).err)
+    record("--ticks", 5)
+    assert.matches("would overwrite", replay("--screenshot", folder.path .. "/./run.wits").err)
+    assert.equal(0, replay().status)
   end)
 
   it("of version 1 still plays", function()
@@ -168,6 +201,13 @@ describe("a recording that is being written", function()
     assert.is_nil(lfs.attributes(path .. ".1.part"))
   end)
 
+  it("leaves a read-only file alone", function()
+    folder:write("run.wits", "precious")
+    process.run { "chmod", "a-w", path }
+    assert.matches("it is read%-only", record("--ticks", 1).err)
+    assert.equal("precious", folder:read("run.wits"))
+  end)
+
   it("does not take the place of one of the scene's scripts", function()
     path = folder:file("guard.lua")
     assert.matches("would overwrite", record("--ticks", 1).err)
@@ -201,6 +241,16 @@ describe("a file that is not as it was written", function()
       ["its 'seed' is not valid"] = function(each) each.seed = "1" end,
       ["it is out of order"] = function(each) each.step = each.step == 120 and 3 or each.step end,
       ["its kind is unknown"] = function(each) each.kind = each.hash and "warp" or each.kind end,
+      ["it keeps a part of a start"] = function(each)
+        return each.hash and { step = 0, kind = "rewind", keep = 1 }
+      end,
+      ["its 'edit' is not valid"] = function(each)
+        return each.hash and { step = each.step, kind = "edit", edit = { edit = "warp" } }
+      end,
+      ["its 'x' is not valid"] = function(each)
+        local edit = { edit = "move", agent = 1, x = "1", y = 1 }
+        return each.hash and { step = each.step, kind = "edit", edit = edit }
+      end,
       ["it keeps more"] = function(each)
         return each.hash and { step = 0, kind = "rewind", keep = 99 }
       end,
@@ -216,6 +266,7 @@ describe("a file that is not as it was written", function()
       [""] = "is empty",
       ["\137PNG\r\n"] = "is not a wits recording",
       ["wits recording 2\nanything"] = "version 2, from a newer wits",
+      ["wits recording 12 \0\1"] = "version 12, from a newer wits",
       [text:sub(1, 300)] = "breaks off before its run starts",
     } do
       folder:write("run.wits", content)

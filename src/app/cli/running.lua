@@ -1,5 +1,6 @@
 -- What `run` and `replay` have in common: driving a session, and what is written at its end.
 local json = require "wits.app.json"
+local lfs = require "lfs"
 local status = require "wits.app.status"
 local system = require "wits.platform.system"
 local windows = require "wits.platform.window"
@@ -11,6 +12,24 @@ local running = {}
 function running.need_display()
   if windows.available() then return end
   status.fail(status.USAGE, "there is no display for a window; add --headless to run without one")
+end
+
+---The same for every way to write a path, whether or not its file exists yet.
+local function identity(path)
+  local file = lfs.attributes(path)
+  local node = file or lfs.attributes(path:match("^.*/") or ".") or {}
+  return ("%s %s %s"):format(node.dev, node.ino, file and "" or path:match("[^/]*$"))
+end
+
+---Ends the command if another of its outputs would take a recording's place.
+---@param recording string
+---@param outputs table<string, string> by the names of their options
+function running.keep_apart(recording, outputs)
+  for option, path in pairs(outputs) do
+    if identity(path) == identity(recording) then
+      status.fail(status.USAGE, "--%s would overwrite the recording '%s'", option, recording)
+    end
+  end
 end
 
 ---Runs to the end, a fault or a signal.

@@ -14,21 +14,36 @@ local function is_boolean(value) return type(value) == "boolean" end
 local function is_integer(value) return math.type(value) == "integer" end
 local function is_count(value) return is_integer(value) and value >= 0 and value <= LAST_STEP end
 local function is_number(value) return type(value) == "number" and value == value end
-local function is_edit(value) return type(value) == "table" and is_string(value.edit) end
 
 local function optional(check)
   return function(value) return value == nil or check(value) end
 end
 
-local function table_of(is_key, is_item)
+local function table_of(is_index, is_item)
   return function(container)
     if type(container) ~= "table" then return false end
     for key, item in pairs(container) do
-      if not (is_key(key) and is_item(item)) then return false end
+      if not (is_index(key) and is_item(item)) then return false end
     end
     return true
   end
 end
+
+local function is_key(value) return is_string(value) or is_number(value) or is_boolean(value) end
+local function is_path(value) return table_of(is_count, is_key)(value) and value[1] ~= nil end
+
+local ROOTS = { fields = true, body = true, params = true, data = true }
+local function is_root(value) return ROOTS[value] end
+
+---The fields of each kind of edit, beside `edit`.
+local EDITS = {
+  move = { agent = is_count, x = is_number, y = is_number },
+  fire = { agent = is_count, event = is_string, code = optional(is_string) },
+  set = { agent = optional(is_count), root = is_root, path = is_path, code = is_string },
+  console = { agent = optional(is_count), code = is_string },
+}
+
+local function is_edit(value) return type(value) == "table" and EDITS[value.edit] end
 
 local SETTINGS = {
   scene = is_string,
@@ -82,6 +97,16 @@ function format.line(record, checksum)
   return ("%08x %s\n"):format(checksum, text), checksum
 end
 
+---@return table? known the target, with those fields of `given`
+---@return string? fault
+local function copy_fields(checks, given, target)
+  for name, check in pairs(checks) do
+    if not check(given[name]) then return nil, ("its '%s' is not valid"):format(name) end
+    target[name] = given[name]
+  end
+  return target
+end
+
 ---@param line string without its end
 ---@param checksum integer the line before's
 ---@return table? record with only the fields that this version knows
@@ -94,12 +119,13 @@ function format.record(line, checksum)
   if type(given) ~= "table" or not (is_string(given.kind) and is_count(given.step)) then
     return nil, "it is not a record"
   end
-  local record = { step = given.step, kind = given.kind }
-  if not FIELDS[given.kind] then return nil, "its kind is unknown" end
-  for name, check in pairs(FIELDS[given.kind]) do
-    if not check(given[name]) then return nil, ("its '%s' is not valid"):format(name) end
-    record[name] = given[name]
+  local checks = FIELDS[given.kind]
+  if not checks then return nil, "its kind is unknown" end
+  local record, fault = copy_fields(checks, given, { step = given.step, kind = given.kind })
+  if record and record.edit then
+    record.edit, fault = copy_fields(EDITS[given.edit.edit], given.edit, { edit = given.edit.edit })
   end
+  if fault then return nil, fault end
   return record, checksum
 end
 

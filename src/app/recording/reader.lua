@@ -24,9 +24,12 @@ Reader.__index = Reader
 ---@return string? why the record cannot come here
 function Reader:rewind(record)
   if record.keep > #self.entries then return "it keeps more than there is" end
-  if self.start and self.start > record.keep then
+  if record.keep > 0 and record.keep < (self.start or math.huge) then
+    return "it keeps a part of a start"
+  end
+  if self.start and record.keep == 0 then
     self.earlier = { entries = self.entries, step = self.step }
-    self.entries, self.start = table.move(self.entries, 1, record.keep, 1, {}), nil
+    self.entries, self.start = {}, nil
   end
   for position = #self.entries, record.keep + 1, -1 do
     self.entries[position] = nil
@@ -57,10 +60,10 @@ function Reader:add(record)
   end
 end
 
----@param file file* after its first line
+---@param file file* after its version
 ---@return string? why it cannot be played
 function Reader:read_lines(file)
-  local number, checksum = 1, 0
+  local number, checksum = 0, 0
   while true do
     local line, unreadable = file:read("L")
     if not line then return unreadable and "cannot be read: " .. unreadable end
@@ -79,20 +82,20 @@ function Reader:read_lines(file)
   end
 end
 
----Leaves the file after its first line.
+---Leaves the file after its version, as a later one may change all that follows.
 ---@param file file*
 ---@return string? why it cannot be played
 local function check_signature(file)
-  local pattern = "^" .. format.SIGNATURE .. "(%d+)[ \t\r]*\n()"
+  local pattern = "^" .. format.SIGNATURE .. "(%d+)()"
   local start = file:read(LONGEST_SIGNATURE) or ""
   local mark = start:match("^\u{FEFF}") or ""
   local version, after = start:sub(#mark + 1):match(pattern)
   if start == "" then return "is empty" end
-  if not version or tonumber(version) < 1 then return "is not a wits recording" end
-  if tonumber(version) > format.VERSION then
+  if version and tonumber(version) > format.VERSION then
     local why = "is a recording of version %s, from a newer wits; this one reads up to version %d"
     return why:format(version, format.VERSION)
   end
+  if version ~= "1" then return "is not a wits recording" end
   file:seek("set", #mark + after - 1)
 end
 
@@ -115,7 +118,9 @@ end
 return function(path)
   local function refuse(why) return nil, ("'%s' %s"):format(path, why) end
   local attributes = lfs.attributes(path)
-  if attributes and attributes.mode ~= "file" then return refuse("is not a wits recording") end
+  if attributes and attributes.mode ~= "file" then
+    return refuse(("is a %s, not a file with a recording"):format(attributes.mode))
+  end
   local file <close>, reason = io.open(path, "rb")
   if not (file and attributes) then return nil, "cannot read " .. tostring(reason) end
   local self = setmetatable({ entries = {}, step = 0 }, Reader)

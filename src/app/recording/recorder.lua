@@ -109,6 +109,7 @@ end
 function Recorder.open(path, take)
   local function refuse(reason) return nil, ("cannot record to '%s': %s"):format(path, reason) end
   local existing, target = lfs.attributes(path), behind_links(path)
+  if existing and not existing.permissions:find("w") then return refuse("it is read-only") end
   local draft = not (existing and existing.mode ~= "file") and unused_name(target)
   local file, reason = io.open(draft or path, "wb")
   if not file then return refuse(tostring(reason):match(".*: (.*)")) end

@@ -45,6 +45,9 @@ local function compare(session, scene)
   session.settings = format.copy_settings(session.settings, {})
   session.settings.scene, timeline.sealed = scene, false
   local _, problem = timeline:redo_from(0)
+  if problem and problem.usage then
+    status.fail(status.FAULT, "the recording's params do not fit '%s': %s", scene, problem.message)
+  end
   if problem then log.fail(problem) end
   local difference = timeline.redo.difference
   log.say(difference and "first difference at " .. difference.text or "nothing differs")
@@ -55,6 +58,7 @@ end
 ---@param session wits.Session
 local function play_headless(session)
   local timeline = session.timeline --[[@as wits.Timeline]]
+  timeline.player.snapshots.budget = 0
   while timeline:is_past() and not system.signal() do
     local goes_on = session.status.steps < timeline:take().length
     if session.faults[1] and goes_on then log.faults(session:take_faults()) end
@@ -83,6 +87,7 @@ end
 local function execute(options)
   local scene = options.scene and scene_options.check_scene(options.scene)
   local recording = open(options.file)
+  running.keep_apart(options.file, { screenshot = options.screenshot })
   if not options.headless then running.need_display() end
   local session <close> = Session.open(recording.take.settings, nil, recording.take)
   local timeline = session.timeline --[[@as wits.Timeline]]

@@ -56,6 +56,9 @@ local function execute(options)
   settings.instrument = options.profile and "profile" or nil
   settings.interactive = not options.headless
   if not options.headless then running.need_display() end
+  if options.record then
+    running.keep_apart(options.record, { screenshot = options.screenshot, trace = options.trace })
+  end
   system.catch_signals()
   local trace = (options.trace or options.transitions)
     and Trace.new(options.trace, options.transitions)
