@@ -67,6 +67,8 @@ typedef struct wits_binding {
     wits_script_limits limits;
     wits_values values;
     wits_directory directory;
+    const void *last_tag_text;
+    wits_tag last_tag;
 
     lua_State *driver;  /* the thread below which the core is running scripts, if it is */
     int handler;        /* where its message handler is on that stack */

@@ -124,7 +124,14 @@ wits_tag wits_check_tag(lua_State *L, wits_binding *binding, int index) {
     return tag;
 }
 
+/* Queries mostly name the same tag as the last. The table of tags keeps that string alive. */
 wits_tag wits_optional_tag(lua_State *L, wits_binding *binding, int index) {
-    wits_tag tag = find_number(L, WITS_TAGS, index);
-    return tag || lua_isnoneornil(L, index) ? tag : wits_check_tag(L, binding, index);
+    const void *text = lua_topointer(L, index);
+    if (text && text == binding->last_tag_text) return binding->last_tag;
+    if (lua_isnoneornil(L, index)) return WITS_ANYONE;
+    binding->last_tag = wits_check_tag(L, binding, index);
+    lua_rawgeti(L, WITS_TAGS, binding->last_tag);
+    binding->last_tag_text = lua_topointer(L, -1);
+    lua_pop(L, 1);
+    return binding->last_tag;
 }

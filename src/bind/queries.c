@@ -12,29 +12,34 @@ typedef struct question {
 } question;
 
 /* Reads the tag, range and filter that start at `first`. */
-static inline question read_question(lua_State *L, wits_binding *binding, int first,
-                                     wits_vector centre, uint32_t asker) {
-    question ask = {.L = L, .world = binding->world, .asked_by_agent = asker != WITS_NO_SLOT};
+static inline question *read_question(question *ask, wits_binding *binding, int first) {
+    lua_State *L = ask->L;
     int top = lua_gettop(L);
-    ask.query = (wits_query){centre, INFINITY, wits_optional_tag(L, binding, first), asker};
+    ask->world = binding->world;
+    ask->query.tag = wits_optional_tag(L, binding, first);
+    ask->query.range = INFINITY;
     if (top > first && !lua_isnil(L, first + 1))
-        ask.query.range = (float)wits_check_number(L, first + 1, "range", &WITS_EXTENT);
+        ask->query.range = (float)wits_check_number(L, first + 1, "range", &WITS_EXTENT);
     if (top > first + 1 && !lua_isnil(L, first + 2)) {
-        ask.filter = first + 2;
-        wits_check_callable(L, ask.filter, "filter");
+        ask->filter = first + 2;
+        wits_check_callable(L, ask->filter, "filter");
     }
     return ask;
 }
 
-static inline question agents_question(lua_State *L) {
-    wits_binding *binding = wits_binding_of(L);
-    uint32_t slot = wits_check_self(L, binding);
-    return read_question(L, binding, 2, wits_space_position(&binding->world->space, slot), slot);
+static inline question *agents_question(question *ask) {
+    wits_binding *binding = wits_binding_of(ask->L);
+    ask->asked_by_agent = true;
+    ask->query.except = wits_check_self(ask->L, binding);
+    ask->query.centre = wits_space_position(&binding->world->space, ask->query.except);
+    return read_question(ask, binding, 2);
 }
 
-static question worlds_question(lua_State *L) {
-    wits_binding *binding = wits_check_world(L);
-    return read_question(L, binding, 4, wits_check_coordinates(L, 2), WITS_NO_SLOT);
+static question *worlds_question(question *ask) {
+    wits_binding *binding = wits_check_world(ask->L);
+    ask->query.except = WITS_NO_SLOT;
+    ask->query.centre = wits_check_coordinates(ask->L, 2);
+    return read_question(ask, binding, 4);
 }
 
 static void push_filter_call(const question *ask, uint32_t slot) {
@@ -69,14 +74,14 @@ static bool find_nearest(question *ask, wits_neighbour *found) {
     return found->agent.id != 0;
 }
 
-static inline int nearest(question ask) {
+static inline int nearest(question *ask) {
     wits_neighbour found;
-    if (!find_nearest(&ask, &found)) {
-        lua_pushnil(ask.L);
+    if (!find_nearest(ask, &found)) {
+        lua_pushnil(ask->L);
         return 1;
     }
-    wits_push_agent(ask.L, found.agent.slot);
-    lua_pushnumber(ask.L, sqrt(found.squared_distance));
+    wits_push_agent(ask->L, found.agent.slot);
+    lua_pushnumber(ask->L, sqrt(found.squared_distance));
     return 2;
 }
 
@@ -105,53 +110,53 @@ static uint32_t apply_filter(const question *ask, wits_neighbour *found, uint32_
     return kept;
 }
 
-static int within(question ask) {
+static int within(question *ask) {
     wits_neighbour few[FEW_NEIGHBOURS];
     uint32_t count;
-    wits_neighbour *found = gather(&ask, few, &count);
-    if (ask.filter) count = apply_filter(&ask, found, count);
-    lua_createtable(ask.L, (int)count, 0);
+    wits_neighbour *found = gather(ask, few, &count);
+    if (ask->filter) count = apply_filter(ask, found, count);
+    lua_createtable(ask->L, (int)count, 0);
     for (uint32_t i = 0; i < count; i++) {
-        wits_push_agent(ask.L, found[i].agent.slot);
-        lua_rawseti(ask.L, -2, (lua_Integer)i + 1);
+        wits_push_agent(ask->L, found[i].agent.slot);
+        lua_rawseti(ask->L, -2, (lua_Integer)i + 1);
     }
     return 1;
 }
 
-static int count_within(question ask) {
+static int count_within(question *ask) {
     uint32_t count;
-    if (ask.filter) {
-        wits_neighbour few[FEW_NEIGHBOURS], *found = gather(&ask, few, &count);
-        count = apply_filter(&ask, found, count);
+    if (ask->filter) {
+        wits_neighbour few[FEW_NEIGHBOURS], *found = gather(ask, few, &count);
+        count = apply_filter(ask, found, count);
     } else {
-        count = wits_space_count(&ask.world->space, &ask.query);
+        count = wits_space_count(&ask->world->space, &ask->query);
     }
-    lua_pushinteger(ask.L, count);
+    lua_pushinteger(ask->L, count);
     return 1;
 }
 
 static int agent_nearest(lua_State *L) {
-    return nearest(agents_question(L));
+    return nearest(agents_question(&(question){.L = L}));
 }
 
 static int agent_within(lua_State *L) {
-    return within(agents_question(L));
+    return within(agents_question(&(question){.L = L}));
 }
 
 static int agent_count_within(lua_State *L) {
-    return count_within(agents_question(L));
+    return count_within(agents_question(&(question){.L = L}));
 }
 
 static int world_nearest(lua_State *L) {
-    return nearest(worlds_question(L));
+    return nearest(worlds_question(&(question){.L = L}));
 }
 
 static int world_within(lua_State *L) {
-    return within(worlds_question(L));
+    return within(worlds_question(&(question){.L = L}));
 }
 
 static int world_count_within(lua_State *L) {
-    return count_within(worlds_question(L));
+    return count_within(worlds_question(&(question){.L = L}));
 }
 
 /* From the agent to its target. */
