@@ -29,6 +29,14 @@ describe("the timeline in the viewer", function()
     assert.is_false(session.timeline:is_past())
   end)
 
+  it("says that a recording cannot be edited", function()
+    local hash = session:result().hash
+    session.timeline.sealed = true
+    desk.viewer:edit { edit = "console", code = "world.data.meddled = true" }
+    desk:await("a recording cannot be changed")
+    assert.equal(hash, session:result().hash)
+  end)
+
   it("pauses when the past has caught up with now", function()
     desk:key("ctrl+left")
     desk:key("f5")

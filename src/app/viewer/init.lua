@@ -55,7 +55,12 @@ function Viewer:perform(name) parts.by_name[name].perform(self) end
 
 ---Changes the world, as input, before the next tick.
 ---@param edit wits.Edit
-function Viewer:edit(edit) self.controls:edit(edit) end
+function Viewer:edit(edit)
+  local timeline, refusal = self.session.timeline, "a recording cannot be changed"
+  if not (timeline and timeline.sealed) then return self.controls:edit(edit) end
+  local just_said = self.notice and self.notice.text == refusal and self.now - self.notice.time < 1
+  if not just_said then self:notify(refusal, true) end -- a drag edits in every frame
+end
 
 ---Asks one of the questions of wits.run.inspection, which change nothing.
 ---@param question string
