@@ -49,6 +49,8 @@ static inline wits_frame *inner_first(const wits_mind *mind, const wits_state *l
 
 static inline wits_mind *phase(wits_mind *mind, uint8_t need, order *next, visit *step) {
     if (!mind || !(mind->needs & need)) return mind;
+    /* A flat machine has one state to visit, and so nothing to keep track of. */
+    if (mind->machine->frame_count == 2) return step(mind, &wits_frames(mind)[1]);
     mark(mind, need);
     const wits_state *last = wits_state_at(mind->machine, WITS_ROOT);
     for (wits_frame *frame; (frame = next(mind, last));) {

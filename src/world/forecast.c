@@ -132,7 +132,7 @@ void wits_world_stir(wits_world *world) {
 
 void wits_world_allow_step(wits_world *world, float step) {
     if (step <= world->longest_step) return;
-    world->longest_step = step * 1.1F; /* so that speeding up does not stir in every tick */
+    world->longest_step = step * 1.03F; /* so that speeding up does not stir in every tick */
     wits_world_stir(world);
 }
 
