@@ -1,6 +1,6 @@
+local in_arena = require "spec.support.in_arena"
 local installation = require "wits.app.installation"
 local runs = require "wits.run"
-local system = require "wits.platform.system"
 
 local MEGABYTE = 1024 * 1024
 local run
@@ -63,12 +63,7 @@ describe("the door", function()
 end)
 
 describe("the arena", function()
-  before_each(function()
-    local on_heap = os.getenv("WITS_MALLOC") or ""
-    system.setenv("WITS_MALLOC", "")
-    run = open()
-    system.setenv("WITS_MALLOC", on_heap)
-  end)
+  before_each(function() run = in_arena(open) end)
 
   local function snapshot_size() return select(2, run:snapshot()) end
 

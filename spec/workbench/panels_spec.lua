@@ -1,4 +1,5 @@
 local Desk = require "spec.support.desk"
+local in_arena = require "spec.support.in_arena"
 local new_folder = require "spec.support.folder"
 local system = require "wits.platform.system"
 local theme = require "wits.app.viewer.theme"
@@ -173,7 +174,7 @@ describe("the workbench", function()
     } do
       it("switch off a condition that is stuck in " .. what, function()
         desk:close()
-        desk = Desk.open(folder.path, { limits = { seconds = 0.3 } })
+        desk = in_arena(Desk.open, folder.path, { limits = { seconds = 0.3 } })
         add(code)
         assert.is_true(desk.viewer.breakpoints.list[1].off)
         desk:expect("^switched off")
