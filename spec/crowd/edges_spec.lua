@@ -85,7 +85,7 @@ describe("a crowd leader's brain", function()
   it("traces an event that its state has no edge for, and stays put", function()
     local stage, kinds = Stage.in_state("Attack"), {}
     local inner = require("wits.world").inner(stage.world)
-    inner.core.set_tracer(function(record) table.insert(kinds, record.kind) end)
+    inner.tracer:set("trace", function(record) table.insert(kinds, record.kind) end)
     stage.me:fire("InRunAwayArea", stage.third)
     assert.same({ "ignored" }, kinds)
     assert.in_state(stage.me, "Attack")

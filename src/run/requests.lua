@@ -63,7 +63,7 @@ function requests.load(settings, traced)
     overruns[#overruns + 1] = past.overrun_in(fault, inner.core.steps())
     return on_fault(fault)
   end
-  if traced then inner.core.set_tracer(function(record) host("trace", record) end) end
+  if traced then inner.tracer:set("trace", function(record) host("trace", record) end) end
   if settings.instrument then
     instrument = require("wits.run.instruments." .. settings.instrument).attach(world)
   end

@@ -201,7 +201,6 @@ local function create_core(inner, options)
   inner.tracer = Tracer.new(inner.world, private, inner.brains)
   inner.brains.tracer = inner.tracer
   private.set_on_transition(options.on_transition)
-  function private.set_tracer(listener) inner.tracer:set("trace", listener) end
 end
 
 ---@param options wits.WorldOptions?

@@ -20,7 +20,6 @@
 ---@field set_update fun(update: function?) also lifts a suspension
 ---@field set_on_transition fun(listener: function?)
 ---@field set_listener fun(listener: function?) for wits.Tracer alone
----@field set_tracer fun(listener: fun(record: wits.Record)?)
 ---@field set_profiled fun(on: boolean) also clears the figures
 ---@field costs fun(): number[], table[] seconds by stage, and rows for wits.profile
 ---@field set_walls fun(walls: table?)
