@@ -14,7 +14,7 @@ SCENE ?= scripts/crowd
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
-.PHONY: all module specs setup run test sanitize bench clean always
+.PHONY: all module libraries specs setup run test sanitize bench clean always
 .PHONY: format lint lint-format lint-c lint-lua lint-types
 MAKEFLAGS += --no-print-directory
 ifndef V
@@ -43,20 +43,24 @@ WITS_CFLAGS := -std=c11 -D_DEFAULT_SOURCE -Wall -Wextra -ffp-contract=off -fno-m
 	-fPIC -fno-plt -fvisibility=hidden -pthread -Iinclude -Isrc
 WITS_LIBRARIES := -lm -pthread
 
-CORE := $(call objects,src/base src/space src/motion src/brain src/world)
+CORE := $(call objects,src/base src/space src/motion src/brain src/world src/api)
 BINDING := $(call objects,src/bind)
+EMBED := $(call objects,src/embed) $(BUILD)/objects/embedded_lua.o
+EMBEDDED_LUA := $(filter-out src/wits/types/%,$(call under,src/wits,*.lua))
+LIBRARIES := $(foreach name,libwits libwits-lua,$(BUILD)/$(name).a $(BUILD)/$(name).so.1)
 APP := $(call objects,src/run src/platform src/app)
 LUA := $(patsubst src/wits/%,$(BUILD)/lua/wits/%,$(call under,src/wits,*.lua)) \
 	$(patsubst src/%,$(BUILD)/lua/wits/%,$(call under,src/run src/app,*.lua))
 C_SPECS := $(patsubst %.c,$(BUILD)/%,$(call under,spec/c,*_spec.c))
 
-all: module $(BUILD)/wits
+all: module libraries $(BUILD)/wits
+libraries: $(LIBRARIES)
 specs: $(C_SPECS)
 
 module: $(BUILD)/libwits.a $(BUILD)/lua/wits.so $(LUA)
 	$(RM) $(filter-out $(LUA),$(call under,$(BUILD)/lua,*.lua))
 
-$(BINDING): PACKAGE_FLAGS = $(call flags_of,lua5.4 $(MODULE_PACKAGES))
+$(BINDING) $(EMBED): PACKAGE_FLAGS = $(call flags_of,lua5.4 $(MODULE_PACKAGES))
 $(APP): PACKAGE_FLAGS = $(call flags_of,$(APP_PACKAGES))
 
 $(BUILD)/objects/%.o: %.c | $(SETUP)
@@ -67,12 +71,32 @@ $(BUILD)/objects/%.o: %.c | $(SETUP)
 # Changes when a source file comes or goes, so that everything is linked again.
 $(BUILD)/objects/list: always
 	mkdir -p $(@D)
-	list='$(CORE) $(BINDING) $(APP)'; echo "$$list" | cmp -s - $@ || echo "$$list" > $@
+	list='$(CORE) $(BINDING) $(EMBED) $(EMBEDDED_LUA) $(APP)'; \
+		echo "$$list" | cmp -s - $@ || echo "$$list" > $@
 
-$(BUILD)/libwits.a: $(CORE) $(BUILD)/objects/list
+$(BUILD)/objects/embedded_lua.c: src/embed/pack.sh $(EMBEDDED_LUA) $(BUILD)/objects/list
+	$(call say,pack,$@)
+	sh $< $(EMBEDDED_LUA) > $@
+
+$(BUILD)/objects/embedded_lua.o: $(BUILD)/objects/embedded_lua.c src/embed/modules.h
+	$(call say,compile,$<)
+	$(CC) $(WITS_CFLAGS) $(CPPFLAGS) $(CFLAGS) -c $< -o $@
+
+$(BUILD)/libwits.a $(BUILD)/libwits.so.1: $(CORE)
+$(BUILD)/libwits-lua.a $(BUILD)/libwits-lua.so.1: $(CORE) $(BINDING) $(EMBED)
+
+$(filter %.a,$(LIBRARIES)): $(BUILD)/objects/list
 	$(call say,archive,$@)
 	$(RM) $@
-	$(AR) rcs $@ $(CORE)
+	$(AR) rcs $@ $(filter %.o,$^)
+
+# libwits-lua leaves Lua itself to the engine, and has threads that outlive it, as the module does.
+$(BUILD)/libwits-lua.so.1: LINKED = -Wl,-z,nodelete $(call libraries_of,$(MODULE_PACKAGES))
+
+$(filter %.so.1,$(LIBRARIES)): src/api/exports.map $(BUILD)/objects/list
+	$(call say,link,$@)
+	$(CC) -shared -Wl,-soname,$(@F) -Wl,--version-script=src/api/exports.map $(CFLAGS) $(LDFLAGS) \
+		$(filter %.o,$^) -o $@ $(LINKED) $(WITS_LIBRARIES)
 
 # The module's threads outlive the Lua state, so its code must stay loaded.
 $(BUILD)/lua/wits.so: $(BINDING) $(BUILD)/libwits.a
@@ -92,10 +116,17 @@ $(BUILD)/lua/wits/%.lua: src/wits/%.lua
 $(BUILD)/lua/wits/%.lua: src/%.lua
 	install -D -m 644 $< $@
 
-$(C_SPECS): $(BUILD)/%: $(BUILD)/objects/%.o $(BUILD)/libwits.a
+$(C_SPECS): $(BUILD)/%: $(BUILD)/objects/%.o
 	$(call say,link,$@)
 	mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ -o $@ $(call libraries_of,cmocka $(SPEC_PACKAGES)) $(WITS_LIBRARIES)
+
+# The specs in spec/c/embed are engines with a Lua of their own.
+ENGINE_SPECS := $(filter $(BUILD)/spec/c/embed/%,$(C_SPECS))
+$(filter-out $(ENGINE_SPECS),$(C_SPECS)): $(BUILD)/libwits.a
+$(ENGINE_SPECS): $(BUILD)/libwits-lua.a
+$(ENGINE_SPECS): private SPEC_PACKAGES := lua5.4 $(MODULE_PACKAGES)
+$(BUILD)/objects/spec/c/embed/%.o: PACKAGE_FLAGS = $(call flags_of,lua5.4)
 
 # This one gives the module an allocator of its own, so it is a host as the executable is.
 $(BUILD)/spec/c/refusals_spec: SPEC_PACKAGES := lua5.4

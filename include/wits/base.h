@@ -1,4 +1,4 @@
-/* What every part of libwits shares: the version, status codes and the allocator. */
+/* The plain types of the API. wits/wits.h includes this. */
 #ifndef WITS_BASE_H
 #define WITS_BASE_H
 
@@ -10,12 +10,17 @@ extern "C" {
 
 #define WITS_VERSION "1.0.0"
 
+/* Later releases may add values to any enum, after the last. */
 typedef enum wits_status {
     WITS_OK,
-    WITS_NO_MEMORY,
-    WITS_INVALID,    /* an argument or a definition is wrong */
-    WITS_OVER_LIMIT, /* a stated limit would be passed */
-    WITS_UNREACHABLE /* no path leads there */
+    WITS_NO_MEMORY,   /* the allocator refused */
+    WITS_INVALID,     /* an argument or a definition is wrong */
+    WITS_OVER_LIMIT,  /* a stated limit would be passed */
+    WITS_UNREACHABLE, /* no path leads there */
+    WITS_NO_AGENT,    /* nobody has that id, or has it any longer */
+    WITS_IN_CALLBACK, /* the call cannot be made from a callback */
+    WITS_FAULT,       /* the call was carried out, and a brain failed on the way */
+    WITS_LUA_ERROR    /* Lua refused: a scene did not load, or an argument did not suit it */
 } wits_status;
 
 /* The same contract as lua_Alloc: a new size of zero frees, and NULL is a refusal. */
@@ -24,8 +29,49 @@ typedef struct wits_allocator {
     void *user;
 } wits_allocator;
 
-/* An allocator on realloc and free. */
-wits_allocator wits_system_allocator(void);
+/* A point or a direction, in metres; x runs right and y down. */
+typedef struct wits_vector {
+    float x, y;
+} wits_vector;
+
+typedef struct wits_box {
+    wits_vector low, high;
+} wits_box;
+
+typedef enum wits_avoidance { WITS_AVOID_NONE, WITS_AVOID_PUSH, WITS_AVOID_STEER } wits_avoidance;
+
+typedef enum wits_order_kind {
+    WITS_ORDER_STOP,
+    WITS_ORDER_MOVE,
+    WITS_ORDER_SEEK,
+    WITS_ORDER_PURSUE,
+    WITS_ORDER_GO_TO,
+    WITS_ORDER_FLEE,
+    WITS_ORDER_EVADE,
+    WITS_ORDER_FOLLOW,
+    WITS_ORDER_WANDER,
+    WITS_ORDER_FLOCK
+} wits_order_kind;
+
+typedef enum wits_sense_kind {
+    WITS_SENSE_NEAR,
+    WITS_SENSE_SEES,
+    WITS_SENSE_TOUCHING,
+    WITS_SENSE_ARRIVED,
+    WITS_SENSE_BLOCKED,
+    WITS_SENSE_AFTER,
+    WITS_SENSE_HELD,
+    WITS_SENSE_NO,
+    WITS_SENSE_ANY,
+    WITS_SENSE_ALL,
+    WITS_SENSE_CUSTOM
+} wits_sense_kind;
+
+typedef enum wits_history {
+    WITS_HISTORY_NONE,
+    WITS_HISTORY_SHALLOW,
+    WITS_HISTORY_DEEP
+} wits_history;
 
 #ifdef __cplusplus
 }

@@ -80,7 +80,7 @@ static wits_machine *define_restless(wits_world *world) {
 }
 
 static void populate(stage *s, wits_world *world) {
-    wits_spawn spawn = {.machine = define_restless(world)};
+    wits_newcomer spawn = {.machine = define_restless(world)};
     for (uint32_t i = 0; i < AGENTS; i++) {
         spawn.body = walker(between(s, 0, SIDE), between(s, 0, SIDE), 3);
         spawn.body.avoid = (wits_avoidance)(i % 3);

@@ -7,6 +7,9 @@
 
 #include "wits/base.h"
 
+/* An allocator on realloc and free. */
+wits_allocator wits_system_allocator(void);
+
 /* A zeroed block, or NULL. */
 void *wits_allocate(const wits_allocator *allocator, size_t size);
 void wits_free(const wits_allocator *allocator, void *block, size_t size);

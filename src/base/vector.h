@@ -4,15 +4,9 @@
 
 #include <math.h>
 
+#include "wits/base.h"
+
 #define WITS_PI 3.14159265358979323846
-
-typedef struct wits_vector {
-    float x, y;
-} wits_vector;
-
-typedef struct wits_box {
-    wits_vector low, high;
-} wits_box;
 
 static inline wits_vector wits_add(wits_vector a, wits_vector b) {
     return (wits_vector){a.x + b.x, a.y + b.y};

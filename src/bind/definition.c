@@ -84,7 +84,7 @@ static void read_sense(lua_State *L, wits_binding *binding, wits_senses *senses,
     sense->size = 1;
     if (!wits_is_a(L, -1, "wits.sense")) {
         wits_check_callable(L, -1, "a sense");
-        sense->kind = WITS_SENSE_SCRIPT;
+        sense->kind = WITS_SENSE_CUSTOM;
         sense->script = wits_keep(L, binding, -1);
         return;
     }

@@ -25,7 +25,7 @@ static void read_options(lua_State *L, wits_settings *settings) {
     }
 }
 
-static void read_brain(lua_State *L, wits_binding *binding, wits_spawn *spawn) {
+static void read_brain(lua_State *L, wits_binding *binding, wits_newcomer *spawn) {
     if (!lua_isnil(L, argument(BRAIN))) {
         wits_push_hook(L, "brain");
         lua_pushvalue(L, argument(BRAIN));
@@ -39,7 +39,7 @@ static void read_brain(lua_State *L, wits_binding *binding, wits_spawn *spawn) {
 }
 
 /* Any but a few tags go into a userdata on the stack. */
-static void read_tags(lua_State *L, wits_binding *binding, wits_tag *tags, wits_spawn *spawn) {
+static void read_tags(lua_State *L, wits_binding *binding, wits_tag *tags, wits_newcomer *spawn) {
     if (lua_isnil(L, argument(TAGS))) return;
     spawn->tag_count = (uint32_t)wits_check_list(L, argument(TAGS), "tags");
     if (spawn->tag_count > FEW_TAGS)
@@ -86,7 +86,7 @@ static void check_room(lua_State *L, const wits_world *world, wits_status status
     wits_check_status(L, status, NULL);
 }
 
-static uint32_t add_agent(lua_State *L, wits_binding *binding, const wits_spawn *spawn) {
+static uint32_t add_agent(lua_State *L, wits_binding *binding, const wits_newcomer *spawn) {
     wits_world *world = binding->world;
     wits_handle agent;
     if (spawn->machine) wits_check_chain(L, world);
@@ -107,7 +107,7 @@ static int spawn(lua_State *L) {
     wits_settings settings = {.body = wits_default_body(), .looks.visible = true};
     read_options(L, &settings);
     wits_tag tags[FEW_TAGS];
-    wits_spawn spawn = {.body = settings.body};
+    wits_newcomer spawn = {.body = settings.body};
     read_brain(L, binding, &spawn);
     read_tags(L, binding, tags, &spawn);
     push_table(L, binding->world);

@@ -7,7 +7,8 @@ static void remember(wits_mind *mind, wits_state_index parent, const wits_state 
     for (uint32_t i = frames.begin + 1; i < frames.end; i++) {
         const wits_frame *frame = &wits_frames(mind)[i];
         if (!(frame->flags & WITS_FRAME_PRESENT)) continue;
-        if (history->history == WITS_SHALLOW && wits_state_of(mind, frame)->parent != parent)
+        if (history->history == WITS_HISTORY_SHALLOW &&
+            wits_state_of(mind, frame)->parent != parent)
             continue;
         mind->cells[history->memory.begin + (i - frames.begin - 1)].remembered =
             (wits_placing){frame->state, wits_retain(&mind->brains->scripts, frame->payload)};

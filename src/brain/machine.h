@@ -29,20 +29,6 @@ typedef struct wits_amount {
     wits_value script;
 } wits_amount;
 
-typedef enum wits_sense_kind {
-    WITS_SENSE_NEAR,
-    WITS_SENSE_SEES,
-    WITS_SENSE_TOUCHING,
-    WITS_SENSE_ARRIVED,
-    WITS_SENSE_BLOCKED,
-    WITS_SENSE_AFTER,
-    WITS_SENSE_HELD,
-    WITS_SENSE_NO,
-    WITS_SENSE_ANY,
-    WITS_SENSE_ALL,
-    WITS_SENSE_SCRIPT
-} wits_sense_kind;
-
 /* A sense is followed by its operands, and a tree node by its children: `size` counts them all. */
 typedef struct wits_sense {
     wits_sense_kind kind;
@@ -97,8 +83,6 @@ typedef struct wits_edge {
     wits_value guard, action;
     uint32_t former; /* the same rule in the machine that this one replaces, from 1; or 0 */
 } wits_edge;
-
-typedef enum wits_history { WITS_NO_HISTORY, WITS_SHALLOW, WITS_DEEP } wits_history;
 
 typedef enum wits_restart { WITS_KEEP, WITS_RESTART_IF_WAITING, WITS_RESTART } wits_restart;
 

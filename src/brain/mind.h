@@ -184,7 +184,7 @@ void wits_layer_resume(wits_mind *mind);
 void wits_layer_discard(wits_mind *mind, uint32_t index);
 
 /* transition.c: takes the moves in brains->moves, and says whether any state changed. */
-bool wits_transition(wits_mind *mind);
+bool wits_take_moves(wits_mind *mind);
 void wits_mind_record(wits_mind *mind, wits_entry entry);
 
 /* select.c */

@@ -164,12 +164,12 @@ static void select_moves(selection *select) {
 void wits_follow_instant_rules(wits_mind *mind) {
     while (mind->needs & WITS_NEEDS_INSTANT_RULES && wits_is_able(mind)) {
         select_moves(&(selection){.sensing = {.mind = mind}, .instant = true});
-        if (!wits_transition(mind)) return;
+        if (!wits_take_moves(mind)) return;
     }
 }
 
 static void take_moves(wits_mind *mind) {
-    if (mind->brains->moves.count && wits_transition(mind)) wits_follow_instant_rules(mind);
+    if (mind->brains->moves.count && wits_take_moves(mind)) wits_follow_instant_rules(mind);
 }
 
 void wits_follow_rules(wits_mind *mind) {

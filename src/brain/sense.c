@@ -133,7 +133,7 @@ static bool evaluate(wits_sensing *sensing, const wits_sense *sense, wits_cell *
     case WITS_SENSE_NO: return !wits_sense_holds(sensing, sense + 1, cell + 1, NULL);
     case WITS_SENSE_ANY:
     case WITS_SENSE_ALL: return combine(sensing, sense, cell, finding);
-    case WITS_SENSE_SCRIPT: return script_senses(sensing, sense, finding);
+    case WITS_SENSE_CUSTOM: return script_senses(sensing, sense, finding);
     default: return body_senses(sensing, sense, cell, finding);
     }
 }

@@ -48,8 +48,8 @@ static void carry_memory(const swap *change, const wits_state *before) {
         wits_placing *was = &change->old->cells[i].remembered;
         const wits_state *remembered = wits_state_at(change->old->machine, was->state);
         const wits_state *state = successor_of(change, remembered);
-        bool too_deep = before->history == WITS_DEEP && after->history == WITS_SHALLOW &&
-                        state->parent != after->parent;
+        bool too_deep = before->history == WITS_HISTORY_DEEP &&
+                        after->history == WITS_HISTORY_SHALLOW && state->parent != after->parent;
         if (too_deep || !wits_state_contains(parent, state)) continue;
         uint32_t cell = after->memory.begin + (state->frames.begin - parent->frames.begin - 1);
         if (change->new->cells[cell].remembered.state) continue;

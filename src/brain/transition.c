@@ -127,7 +127,7 @@ static void carry_out(wits_mind *mind, uint32_t count, bool changes) {
     for (uint32_t i = 0; i < count; i++) conclude(mind, move_at(mind, i));
 }
 
-bool wits_transition(wits_mind *mind) {
+bool wits_take_moves(wits_mind *mind) {
     wits_brains *brains = mind->brains;
     uint32_t count = brains->moves.count;
     bool changes = false;

@@ -15,8 +15,6 @@ typedef struct wits_motion_settings {
     wits_workers workers;
 } wits_motion_settings;
 
-typedef enum wits_avoidance { WITS_AVOID_NONE, WITS_AVOID_PUSH, WITS_AVOID_STEER } wits_avoidance;
-
 typedef struct wits_body {
     wits_vector position, velocity;
     float heading; /* radians */
@@ -25,19 +23,6 @@ typedef struct wits_body {
     wits_avoidance avoid;
     bool driven; /* an outside engine owns the position */
 } wits_body;
-
-typedef enum wits_order_kind {
-    WITS_ORDER_STOP,
-    WITS_ORDER_MOVE,
-    WITS_ORDER_SEEK,
-    WITS_ORDER_PURSUE,
-    WITS_ORDER_GO_TO,
-    WITS_ORDER_FLEE,
-    WITS_ORDER_EVADE,
-    WITS_ORDER_FOLLOW,
-    WITS_ORDER_WANDER,
-    WITS_ORDER_FLOCK
-} wits_order_kind;
 
 /* An agent, which is tracked; or, where its id is 0, a point. */
 typedef struct wits_target {

@@ -25,7 +25,7 @@ wits_status wits_world_reserve(wits_world *world, uint32_t *slot) {
     return roomy ? WITS_OK : WITS_NO_MEMORY;
 }
 
-static bool embody(wits_world *world, const wits_spawn *spawn, wits_handle agent) {
+static bool embody(wits_world *world, const wits_newcomer *spawn, wits_handle agent) {
     if (!wits_space_add(&world->space, agent, spawn->body.position, spawn->body.radius))
         return false;
     bool whole = true;
@@ -40,7 +40,7 @@ static bool embody(wits_world *world, const wits_spawn *spawn, wits_handle agent
     return false;
 }
 
-wits_status wits_world_spawn(wits_world *world, const wits_spawn *spawn, wits_handle *agent) {
+wits_status wits_world_spawn(wits_world *world, const wits_newcomer *spawn, wits_handle *agent) {
     if (spawn->machine && wits_world_chain_is_full(world)) return WITS_OVER_LIMIT;
     /* The tick and a swap of machines both walk the roster. */
     if (!world->ticking && !world->draining) wits_world_tidy_roster(world);

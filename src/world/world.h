@@ -128,19 +128,19 @@ void wits_world_set_walls(wits_world *world, wits_walls *walls);
 bool wits_world_set_wall(wits_world *world, int32_t column, int32_t row, bool solid);
 
 /* agents.c */
-typedef struct wits_spawn {
+typedef struct wits_newcomer {
     wits_body body;
     wits_machine *machine; /* may be NULL */
     wits_name state;       /* 0 for the initial one */
     const wits_tag *tags;
     uint32_t tag_count;
-} wits_spawn;
+} wits_newcomer;
 
 wits_body wits_default_body(void);
 /* Makes room for one more agent, and gives the slot that it will have. */
 wits_status wits_world_reserve(wits_world *world, uint32_t *slot);
 /* Past the limit of agents, or with a brain at the end of the longest chain, it is refused. */
-wits_status wits_world_spawn(wits_world *world, const wits_spawn *spawn, wits_handle *agent);
+wits_status wits_world_spawn(wits_world *world, const wits_newcomer *spawn, wits_handle *agent);
 wits_status wits_world_despawn(wits_world *world, uint32_t slot);
 void wits_world_remove(wits_world *world, uint32_t slot);
 void wits_world_set_body(wits_world *world, uint32_t slot, const wits_body *body);
