@@ -6,4 +6,4 @@ files["spec"] = { std = "+busted" }
 files["src/app/template/spec"] = { std = "+busted" }
 files["spec/bench/guards.lua"] = { max_line_length = false }
 files["spec/bench/guards_scene.lua"] = { max_line_length = false }
-files["src/wits/types"] = { unused_args = false, ignore = { "241" } } -- classes go unused
+files["src/**/types"] = { unused_args = false, ignore = { "241" } } -- classes go unused

@@ -143,7 +143,8 @@ function World:release(key) writable_input(self):release(key) end
 ---@param x number?
 ---@param y number?
 ---@param down boolean?
-function World:point(x, y, down) writable_input(self):point(x, y, down) end
+function World:set_pointer(x, y, down) writable_input(self):point(x, y, down) end
+World.point = World.set_pointer
 
 ---@param world wits.World
 ---@param method string

@@ -1,4 +1,4 @@
--- The layers of a level's picture. src/wits/types/map.lua describes them.
+-- The layers of a level's picture. src/types/level.lua describes them.
 local picture = {}
 
 local FLIP_X, FLIP_Y, FLIP_DIAGONAL = 1 << 31, 1 << 30, 1 << 29
