@@ -10,6 +10,12 @@ extern "C" {
 
 #define WITS_VERSION "1.0.0"
 
+#ifdef __GNUC__
+#define WITS_API __attribute__((visibility("default")))
+#else
+#define WITS_API
+#endif
+
 /* Later releases may add values to any enum, after the last. */
 typedef enum wits_status {
     WITS_OK,
@@ -20,7 +26,7 @@ typedef enum wits_status {
     WITS_NO_AGENT,    /* nobody has that id, or has it any longer */
     WITS_IN_CALLBACK, /* the call cannot be made from a callback */
     WITS_FAULT,       /* the call was carried out, and a brain failed on the way */
-    WITS_LUA_ERROR    /* Lua refused: a scene did not load, or an argument did not suit it */
+    WITS_LUA_ERROR    /* a scene did not load, or did not reload */
 } wits_status;
 
 /* The same contract as lua_Alloc: a new size of zero frees, and NULL is a refusal. */

@@ -1,0 +1,331 @@
+/* wits for C and C++: worlds, agents and machines. wits/lua.h adds scenes written in Lua.
+ *
+ * A call that is refused changes nothing, and leaves its reason in wits_last_error. Whatever is
+ * passed in is copied. One thread at a time may use a world; worlds share nothing. */
+#ifndef WITS_WITS_H
+#define WITS_WITS_H
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base.h"
+
+/* Descriptors grow in later releases, so each starts with its own size, and fields left at zero
+ * mean the default. Start one with this, or in C as {sizeof(type), .field = value}. */
+#ifdef __cplusplus
+#define WITS_INIT(type)                                                                            \
+    ([] {                                                                                          \
+        auto desc = type();                                                                        \
+        desc.size = sizeof desc;                                                                   \
+        return desc;                                                                               \
+    }())
+extern "C" {
+#else
+#define WITS_INIT(type)                                                                            \
+    { .size = sizeof(type) }
+#endif
+
+typedef struct wits_world wits_world;
+
+/* An agent. Ids count up from 1 and are never used again; 0 is nobody. */
+typedef uint32_t wits_id;
+
+typedef enum wits_type {
+    WITS_TYPE_NIL,
+    WITS_TYPE_BOOLEAN,
+    WITS_TYPE_INTEGER,
+    WITS_TYPE_NUMBER,
+    WITS_TYPE_STRING,
+    WITS_TYPE_AGENT,
+    WITS_TYPE_POINT,  /* { x =, y = } to a script */
+    WITS_TYPE_POINTER /* a light userdata to a script; wits never follows it */
+} wits_type;
+
+/* A payload, or a value for a script. */
+typedef struct wits_variant {
+    wits_type type;
+    union {
+        bool boolean;
+        int64_t integer;
+        double number;
+        const char *string;
+        wits_id agent;
+        wits_vector point;
+        void *pointer;
+    } as;
+} wits_variant;
+
+typedef struct wits_field {
+    const char *name;
+    wits_variant value;
+} wits_field;
+
+/* The release of the library, as WITS_VERSION is that of the headers. */
+WITS_API const char *wits_version(void);
+/* A few words for a status. Never NULL. */
+WITS_API const char *wits_status_text(wits_status status);
+/* The message of the world's latest failure, until its next. Never NULL. */
+WITS_API const char *wits_last_error(const wits_world *world);
+
+/* Worlds --------------------------------------------------------------------------------------- */
+
+/* Callbacks may call anything but wits_step, wits_destroy_world and wits_lua_reload. Events that
+ * they fire wait until they return. They must return: no longjmp or exception may leave one. */
+typedef struct wits_transition {
+    wits_world *world;
+    void *user; /* the world's */
+    wits_id agent;
+    const char *from, *to;
+    const char *event; /* NULL for a rule or a switch */
+} wits_transition;
+
+/* A brain has failed. Its agent stands still until it is despawned, or its scene is reloaded. */
+typedef struct wits_fault {
+    wits_world *world;
+    void *user;    /* the world's */
+    wits_id agent; /* 0 for a scene's `update` */
+    const char *message;
+} wits_fault;
+
+typedef struct wits_world_desc {
+    size_t size;
+    uint64_t seed;
+    double tick;              /* seconds; 1/60 by default */
+    wits_box bounds;          /* none by default */
+    uint32_t max_agents;      /* 2,000,000 by default */
+    uint32_t max_events;      /* waiting at once; 4,000,000 by default */
+    uint32_t threads;         /* 1 by default; callbacks always run on the caller's */
+    wits_allocator allocator; /* realloc and free by default */
+    void (*on_transition)(const wits_transition *transition);
+    void (*on_fault)(const wits_fault *fault); /* without it, the call gives WITS_FAULT */
+    void *user;
+} wits_world_desc;
+
+/* Makes a world for machines written in C. `desc` may be NULL. A failure leaves NULL in `world`,
+ * and its reason in `message` unless that is NULL. */
+WITS_API wits_status wits_create_world(const wits_world_desc *desc, wits_world **world,
+                                       char *message, size_t capacity);
+/* Ends a world of either kind, without running any `exit`. NULL is fine. */
+WITS_API wits_status wits_destroy_world(wits_world *world);
+/* Runs one tick: every brain decides, and then every body moves. */
+WITS_API wits_status wits_step(wits_world *world);
+/* How many ticks have run. */
+WITS_API int64_t wits_get_ticks(const wits_world *world);
+/* How long one tick is. */
+WITS_API double wits_get_tick_seconds(const wits_world *world);
+/* One number for the world's state. In 16 hexadecimal digits, it is a script's world:hash(). */
+WITS_API wits_status wits_get_hash(wits_world *world, uint64_t *hash);
+
+/* Machines ------------------------------------------------------------------------------------- */
+
+/* What a machine's callback is told. Fields that do not apply to it are zero. */
+typedef struct wits_context {
+    wits_world *world;
+    void *user; /* the machine's */
+    void *data; /* the agent's */
+    wits_id agent;
+    wits_id other;        /* filter: the one to judge */
+    const char *state;    /* the one that the callback belongs to */
+    const char *from;     /* enter */
+    const char *to;       /* exit */
+    const char *event;    /* enter, exit */
+    wits_variant payload; /* enter, guard, action */
+    double dt;            /* stay, reason, act */
+} wits_context;
+
+typedef void (*wits_callback)(const wits_context *context);
+typedef bool (*wits_predicate)(const wits_context *context);
+
+/* An agent that a sense finds becomes the payload. */
+typedef struct wits_sense_desc {
+    size_t size;
+    wits_sense_kind kind;
+    const char *tag;       /* NEAR, SEES, TOUCHING; anyone by default */
+    float range;           /* NEAR, SEES; unlimited by default */
+    float fov;             /* SEES: the full angle; all round by default */
+    double seconds;        /* AFTER, HELD */
+    double max_seconds;    /* AFTER: if given, the time is drawn up to this on each entry */
+    wits_predicate filter; /* NEAR, SEES, TOUCHING; for CUSTOM, the sense itself */
+    const struct wits_sense_desc *operands; /* one for HELD and NO; one or more for ANY and ALL */
+    size_t operand_count;
+} wits_sense_desc;
+
+/* Taken `on` an event, or in a tick `when` a sense holds; with neither, whenever its guard lets it.
+ * Of several that could be taken, the first is. */
+typedef struct wits_edge_desc {
+    size_t size;
+    const char *on;
+    const wits_sense_desc *when;
+    const char *to; /* without it, the state is not left */
+    bool back;      /* instead of `to`: resumes what an interrupt suspended */
+    wits_predicate guard;
+    wits_callback action;
+} wits_edge_desc;
+
+typedef struct wits_state_desc {
+    size_t size;
+    const char *name;
+    wits_callback enter, exit;
+    wits_callback stay;        /* every tick */
+    wits_callback reason, act; /* every think; what `reason` fires is delivered before `act` */
+    const wits_edge_desc *edges;
+    size_t edge_count;
+    const char *parent;
+    const char *initial; /* its first child by default */
+    bool parallel;       /* all its children are active at once */
+    bool interrupt;      /* entering it suspends the active states */
+    wits_history history;
+} wits_state_desc;
+
+typedef struct wits_machine_desc {
+    size_t size;
+    const char *name;
+    const wits_state_desc *states;
+    size_t state_count;
+    const wits_edge_desc *edges; /* these apply in every state */
+    size_t edge_count;
+    const char *initial; /* the first state by default */
+    double think;        /* seconds between thinks; every tick by default */
+    void *user;
+} wits_machine_desc;
+
+/* Adds a machine to a world from wits_create_world, for agents to have as their brain. */
+WITS_API wits_status wits_define_machine(wits_world *world, const wits_machine_desc *desc);
+
+/* Agents --------------------------------------------------------------------------------------- */
+
+/* Here zero means zero, so start from WITS_BODY_INIT or wits_get_body. */
+typedef struct wits_body_desc {
+    size_t size;
+    wits_vector position, velocity;
+    float heading, speed, radius, turn_rate, acceleration;
+    wits_avoidance avoid;
+    bool driven; /* the engine owns the position: a tick works out the velocity and moves nothing */
+    bool visible;
+    uint32_t color; /* 0xRRGGBBAA, or 0 for none */
+} wits_body_desc;
+
+#define WITS_BODY_INIT                                                                             \
+    {                                                                                              \
+        sizeof(wits_body_desc), {0, 0}, {0, 0}, 0, 1, 0.5F, INFINITY, INFINITY, WITS_AVOID_NONE,   \
+            false, true, 0                                                                         \
+    }
+
+typedef struct wits_agent_desc {
+    size_t size;
+    const char *brain; /* a machine's name; none by default */
+    const char *state; /* to start in; the initial one by default */
+    const char *name;
+    const char *const *tags;
+    size_t tag_count;
+    const wits_body_desc *body; /* WITS_BODY_INIT by default */
+    const wits_field *fields;   /* in a scene: what scripts find on `self` */
+    size_t field_count;
+    void *data; /* the engine's own */
+} wits_agent_desc;
+
+/* Adds an agent, and enters its first state. `desc` and `agent` may be NULL. */
+WITS_API wits_status wits_spawn(wits_world *world, const wits_agent_desc *desc, wits_id *agent);
+/* Runs the agent's exits, and removes it. */
+WITS_API wits_status wits_despawn(wits_world *world, wits_id agent);
+/* Whether it has been spawned, and not despawned. */
+WITS_API bool wits_exists(const wits_world *world, wits_id agent);
+/* The oldest agent with that name, or 0. */
+WITS_API wits_id wits_find(wits_world *world, const char *name);
+/* Lists those with the tag, or everyone for NULL, by id. `count` may come out above `capacity`. */
+WITS_API wits_status wits_list_agents(wits_world *world, const char *tag, wits_id *agents,
+                                      size_t capacity, size_t *count);
+/* Its name, until the world next changes; or NULL. */
+WITS_API const char *wits_get_name(wits_world *world, wits_id agent);
+/* The engine's own pointer for it, or NULL. */
+WITS_API void *wits_get_data(wits_world *world, wits_id agent);
+/* Sets that pointer, as for an agent that a script has spawned. */
+WITS_API wits_status wits_set_data(wits_world *world, wits_id agent, void *data);
+/* False also for an agent that is gone. */
+WITS_API bool wits_has_tag(wits_world *world, wits_id agent, const char *tag);
+/* Adds or removes a tag. */
+WITS_API wits_status wits_set_tag(wits_world *world, wits_id agent, const char *tag, bool present);
+
+/* Bodies --------------------------------------------------------------------------------------- */
+
+/* Fills in `body`, whose size must be set. */
+WITS_API wits_status wits_get_body(wits_world *world, wits_id agent, wits_body_desc *body);
+/* Sets every field. Setting what was got changes nothing. */
+WITS_API wits_status wits_set_body(wits_world *world, wits_id agent, const wits_body_desc *body);
+/* Where it is. */
+WITS_API wits_status wits_get_position(wits_world *world, wits_id agent, wits_vector *position);
+/* Puts it there. Bounds and walls hold back any body that is not driven. */
+WITS_API wits_status wits_set_position(wits_world *world, wits_id agent, wits_vector position);
+/* How it moved in the last tick, in metres a second; or, if it is driven, how it wants to. */
+WITS_API wits_status wits_get_velocity(wits_world *world, wits_id agent, wits_vector *velocity);
+
+/* The same three for many agents. They skip an entry that is refused, such as an agent that is
+ * gone, do all the rest, and give the status of the last refusal. */
+WITS_API wits_status wits_get_positions(wits_world *world, const wits_id *agents,
+                                        wits_vector *positions, size_t count);
+WITS_API wits_status wits_set_positions(wits_world *world, const wits_id *agents,
+                                        const wits_vector *positions, size_t count);
+WITS_API wits_status wits_get_velocities(wits_world *world, const wits_id *agents,
+                                         wits_vector *velocities, size_t count);
+
+typedef struct wits_order_desc {
+    size_t size;
+    wits_order_kind kind;
+    wits_id target;           /* PURSUE, EVADE; SEEK, GO_TO and FLEE track it in place of `point` */
+    wits_vector point;        /* SEEK, GO_TO, FLEE; for MOVE, the direction */
+    float within;             /* SEEK, PURSUE, GO_TO; FOLLOW, where it is 1 by default */
+    bool loop;                /* FOLLOW */
+    const wits_vector *route; /* FOLLOW */
+    size_t route_count;
+    const char *tag;                       /* FLOCK; anyone by default */
+    float range;                           /* FLOCK */
+    float separation, alignment, cohesion; /* FLOCK; 1.5, 1 and 1 if all three are zero */
+} wits_order_desc;
+
+/* Gives an order, which stands until the next. The agent stops instead if there is no way there
+ * (WITS_UNREACHABLE), or if the target is gone (WITS_NO_AGENT). */
+WITS_API wits_status wits_give_order(wits_world *world, wits_id agent, const wits_order_desc *desc);
+
+/* Events --------------------------------------------------------------------------------------- */
+
+/* Each is delivered at once, or when the callback under way returns. `payload` may be NULL. */
+
+/* Sends an event, which the agent's machine must name in some `on` or be awaiting. */
+WITS_API wits_status wits_fire(wits_world *world, wits_id agent, const char *event,
+                               const wits_variant *payload);
+/* Goes to a state, with no need of an edge. */
+WITS_API wits_status wits_switch(wits_world *world, wits_id agent, const char *state,
+                                 const wits_variant *payload);
+/* Sends an event to all who have the tag, or to everyone for NULL, and know the event. */
+WITS_API wits_status wits_broadcast(wits_world *world, const char *tag, const char *event,
+                                    const wits_variant *payload);
+/* The first active leaf, or NULL. Names of states and events last as long as the world. */
+WITS_API const char *wits_get_state(wits_world *world, wits_id agent);
+/* Whether the state is active, as a leaf or as a parent. */
+WITS_API bool wits_in_state(wits_world *world, wits_id agent, const char *state);
+
+/* Space ---------------------------------------------------------------------------------------- */
+
+/* Ranges run from centre to centre, and may be INFINITY. A NULL tag is anyone. `except` is an agent
+ * to leave out, such as the one who asks, or 0. */
+
+/* Finds the nearest in range, or 0. */
+WITS_API wits_status wits_nearest(wits_world *world, wits_vector centre, const char *tag,
+                                  float range, wits_id except, wits_id *nearest);
+/* Lists those in range, nearest first. `count` may come out above `capacity`. */
+WITS_API wits_status wits_within(wits_world *world, wits_vector centre, const char *tag,
+                                 float range, wits_id except, wits_id *agents, size_t capacity,
+                                 size_t *count);
+/* Replaces the walls with a grid of one-metre cells, row by row, whose first is at `left`, `top`.
+ * Any byte but zero is wall, and so is all outside the grid. NULL leaves open ground. */
+WITS_API wits_status wits_set_walls(wits_world *world, int32_t left, int32_t top, int32_t width,
+                                    int32_t height, const uint8_t *cells);
+/* Changes one cell of the walls, as for a door. */
+WITS_API wits_status wits_set_wall(wits_world *world, int32_t column, int32_t row, bool solid);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
