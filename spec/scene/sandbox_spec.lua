@@ -150,10 +150,10 @@ describe("pairs", function()
   end
 
   it("visits numbers, strings, booleans, agents and then the rest", function()
-    local function agent(id) return setmetatable({ id = id }, { __name = "wits.agent" }) end
+    local world = require("wits").world()
     local order =
       { -1, 0.5, 1, 2, math.maxinteger - 1, math.maxinteger, 2 ^ 63, "", "B", "a", "a\0" }
-    table.move({ false, true, agent(2), agent(10), print }, 1, 5, #order + 1, order)
+    table.move({ false, true, world:spawn {}, world:spawn {}, print }, 1, 5, #order + 1, order)
     local subject = {}
     for _, key in ipairs(order) do
       subject[key] = 0

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "bind/binding.h"
+#include "bind/identity.h"
 
 enum {
     X,
@@ -148,7 +149,10 @@ static int has_tag(lua_State *L) {
 static int despawn(lua_State *L) {
     wits_binding *binding = wits_check_writable(L, wits_binding_of(L));
     if (wits_has_despawned(L, binding, 1)) return 0;
-    wits_check_status(L, wits_world_despawn(binding->world, wits_check_self(L, binding)), NULL);
+    uint32_t slot = wits_check_self(L, binding);
+    lua_pushinteger(L, binding->world->agents.items[slot].id);
+    wits_note_identity(L, WITS_DEPARTED_IDS, 1);
+    wits_check_status(L, wits_world_despawn(binding->world, slot), NULL);
     wits_drive(L, binding);
     return 0;
 }

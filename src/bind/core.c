@@ -3,6 +3,7 @@
 
 #include "base/suggestion.h"
 #include "bind/binding.h"
+#include "bind/identity.h"
 #include "bind/modules.h"
 
 /* The stack of `create`: its arguments, and then the upvalues. */
@@ -31,7 +32,7 @@ static int collect(lua_State *L) {
 }
 
 static wits_binding *push_binding(lua_State *L) {
-    wits_binding *binding = lua_newuserdatauv(L, sizeof *binding, 0);
+    wits_binding *binding = lua_newuserdatauv(L, sizeof *binding, WITS_IDENTITY_TABLES);
     *binding = (wits_binding){.world_table = lua_topointer(L, WORLD)};
     binding->allocator.resize = lua_getallocf(L, &binding->allocator.user);
     if (luaL_newmetatable(L, "wits.binding")) {
@@ -112,21 +113,13 @@ static void push_closures(lua_State *L, const luaL_Reg *const *lists) {
     }
 }
 
-static int describe_agent(lua_State *L) {
-    luaL_checktype(L, 1, LUA_TTABLE);
-    lua_getfield(L, 1, "id");
-    lua_pushfstring(L, "agent %I", lua_tointeger(L, -1));
-    if (lua_getfield(L, 1, "name") != LUA_TSTRING) lua_pop(L, 1);
-    else lua_pushfstring(L, "%s '%s'", lua_tostring(L, -2), lua_tostring(L, -1));
-    return 1;
-}
-
 static void shelve_agent_metatable(lua_State *L) {
     static const luaL_Reg METAMETHODS[] = {
-        {"__newindex", wits_assign_field}, {"__tostring", describe_agent}, {NULL, NULL}};
+        {"__newindex", wits_assign_field}, {"__tostring", wits_describe_agent}, {NULL, NULL}};
     push_closures(L, (const luaL_Reg *const[]){METAMETHODS, NULL});
     lua_pushliteral(L, "wits.agent");
     lua_setfield(L, -2, "__name");
+    wits_keep_identities(L, FIRST_UPVALUE);
     push_closures(L, (const luaL_Reg *const[]){WITS_BODY_METHODS, WITS_BRAIN_METHODS,
                                                WITS_ORDER_METHODS, WITS_AGENT_EVENTS,
                                                WITS_AGENT_QUERIES, NULL});
@@ -157,8 +150,8 @@ static int create(lua_State *L) {
                                                WITS_LEVEL_METHODS, WITS_HASH_METHODS, NULL});
     push_closures(L, (const luaL_Reg *const[]){WITS_SCENE_FUNCTIONS, WITS_DEFINITION_FUNCTIONS,
                                                WITS_LEVEL_FUNCTIONS, WITS_PROFILE_FUNCTIONS,
-                                               WITS_EXAMINE_FUNCTIONS, WITS_INSPECTION_FUNCTIONS,
-                                               WITS_HASH_FUNCTIONS, WITS_PROBE_FUNCTIONS, NULL});
+                                               WITS_INSPECTION_FUNCTIONS, WITS_HASH_FUNCTIONS,
+                                               WITS_PROBE_FUNCTIONS, NULL});
     lua_pushvalue(L, FIRST_UPVALUE + 1);
     lua_setfield(L, -2, "values");
     return 2;
@@ -196,11 +189,9 @@ static int unknown(lua_State *L) {
 }
 
 int luaopen_wits_core(lua_State *L) {
-    static const luaL_Reg FUNCTIONS[] = {{"create", create},
-                                         {"locate", locate},
-                                         {"describe", describe},
-                                         {"unknown", unknown},
-                                         {NULL, NULL}};
+    static const luaL_Reg FUNCTIONS[] = {{"create", create},          {"locate", locate},
+                                         {"describe", describe},      {"unknown", unknown},
+                                         {"identify", wits_identify}, {NULL, NULL}};
     luaL_newlib(L, FUNCTIONS);
     lua_pushliteral(L, WITS_VERSION);
     lua_setfield(L, -2, "version");

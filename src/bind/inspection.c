@@ -196,12 +196,16 @@ static int tags_of(lua_State *L) {
     return 1;
 }
 
+static int is_blocked(lua_State *L) {
+    const wits_binding *binding = wits_binding_of(L);
+    uint32_t slot = wits_check_agent(L, binding, 1);
+    lua_pushboolean(L, wits_motion_blocked(binding->world->motion, slot));
+    return 1;
+}
+
 const luaL_Reg WITS_INSPECTION_FUNCTIONS[] = {
-    {"view_mind", view_mind},
-    {"history_edges", history_edges},
-    {"census", census},
-    {"agent_with_id", agent_with_id},
-    {"id_of", id_of},
-    {"tags_of", tags_of},
-    {NULL, NULL},
+    {"view_mind", view_mind},   {"history_edges", history_edges},
+    {"census", census},         {"agent_with_id", agent_with_id},
+    {"id_of", id_of},           {"tags_of", tags_of},
+    {"is_blocked", is_blocked}, {NULL, NULL},
 };

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "bind/binding.h"
+#include "bind/identity.h"
 
 enum { OPTIONS = 2, FEW_TAGS = 8 };
 enum { BRAIN, STATE, NAME, TAGS, DATA, FIRST_SETTING };
@@ -73,6 +74,8 @@ static void push_table(lua_State *L, const wits_world *world) {
             wits_raise_wrong(L, argument(NAME), "name", "a string");
         lua_pushvalue(L, argument(NAME));
         lua_setfield(L, -2, "name");
+        lua_pushvalue(L, argument(NAME));
+        wits_note_identity(L, WITS_GIVEN_NAMES, lua_absindex(L, -2));
     }
     copy_data(L);
     lua_rawgeti(L, WITS_SHELF, WITS_SHELF_AGENT_METATABLE);

@@ -27,7 +27,6 @@
 ---@field install fun(index: integer, resume: boolean?) the draft that `compile` left
 ---@field users fun(index: integer): integer
 ---@field is_blocked fun(agent: wits.Agent): boolean
----@field hash_of fun(agent: wits.Agent): integer all of it but its fields
 ---@field machine_of fun(agent: wits.Agent): integer
 ---@field agent_with_id fun(id: integer): wits.Agent?
 ---@field id_of fun(value: any): integer? nil for anything but an agent that exists
@@ -74,6 +73,7 @@
 ---@field most_states integer
 ---@field create fun(world: table, options: table, hooks: table): table, wits.Core
 ---@field locate fun(text: string): string puts the author's "file:line: " before it
+---@field identify fun(agent: wits.Agent): integer, string? its id and name, whatever its fields say
 ---@field describe fun(value: any): string
 ---@field unknown fun(what: string, name: string, known: string[]): string
 local core = {}

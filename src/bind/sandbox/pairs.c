@@ -1,4 +1,5 @@
 /* `pairs` in an order that is the same in every process. */
+#include "bind/identity.h"
 #include "bind/sandbox/sandbox.h"
 
 #include <lauxlib.h>
@@ -22,19 +23,6 @@ typedef struct key {
 /* The iterator's upvalues. A sequence needs no list of keys. */
 enum { TABLE = 1, POSITION, COUNT, KEYS };
 
-static bool read_agent_id(lua_State *L, lua_Integer *id) {
-    int top = lua_gettop(L);
-    bool is_agent = luaL_getmetafield(L, top, "__name") == LUA_TSTRING &&
-                    strcmp(lua_tostring(L, -1), "wits.agent") == 0;
-    if (is_agent) {
-        lua_pushliteral(L, "id");
-        lua_rawget(L, top);
-        *id = lua_tointeger(L, -1);
-    }
-    lua_settop(L, top);
-    return is_agent;
-}
-
 static key read_key(lua_State *L, int slot) {
     key self = {.rank = OTHER, .slot = slot};
     switch (lua_type(L, -1)) {
@@ -52,7 +40,8 @@ static key read_key(lua_State *L, int slot) {
         self.integer = lua_toboolean(L, -1);
         break;
     case LUA_TTABLE:
-        if (read_agent_id(L, &self.integer)) self.rank = AGENT;
+        self.integer = wits_agent_id(L, -1);
+        if (self.integer) self.rank = AGENT;
         break;
     default: break;
     }
