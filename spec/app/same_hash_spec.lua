@@ -3,7 +3,7 @@ local process = require "spec.support.process"
 
 local function result_of(scene, setting, portable, threads)
   local words = { "run", scene, "--headless", "--json", "--ticks", 20, "--set", setting }
-  table.move({ "--threads", threads }, 1, 2, #words + 1, words)
+  table.move({ "--threads", threads, "--limit=seconds=60" }, 1, 3, #words + 1, words)
   words.WITS_PORTABLE = portable
   local run = process.wits(words)
   assert.equal(0, run.status, run.err)

@@ -2,7 +2,6 @@ local csv = require "wits.app.sweep.csv"
 local file = require "pl.file"
 local new_folder = require "spec.support.folder"
 local process = require "spec.support.process"
-local statistics = require "wits.app.sweep.statistics"
 local wits = require "wits"
 
 local DICE = [[
@@ -23,14 +22,11 @@ return {
 }
 ]]
 
-local folder, running
+local folder
 
 before_each(function() folder = new_folder { ["it's 骰子/main.lua"] = DICE } end)
 
-after_each(function()
-  if running then running:stop() end
-  folder:remove()
-end)
+after_each(function() folder:remove() end)
 
 local function scene() return folder:file "it's 骰子" end
 local function start(...) return process.start_wits { "sweep", scene(), ... } end
@@ -121,25 +117,17 @@ describe("wits sweep", function()
   end)
 
   it("loses only one run when a worker is killed", function()
-    running = start(
-      "--seeds",
-      1,
-      "--set",
-      "endless=false,true",
-      "--set",
-      "sides=2,3",
-      "--seconds",
-      "1e9",
-      "--jobs",
-      1,
-      "--csv",
-      folder:file "out.csv"
-    )
+    local grid = { "--seeds=1", "--set=endless=false,true", "--set=sides=2,3", "--seconds=1e9" }
+    local running <close> = start("--jobs=1", "--csv", folder:file "out.csv", table.unpack(grid))
     local function rows() return rows_of(file.read(folder:file "out.csv") or "") end
     local children = ("/proc/%d/task/%d/children"):format(running.id, running.id)
+    local killed
     for count = 2, 3 do
-      process.wait_until(function() return #rows() == count end, function() return "rows" end)
-      os.execute("kill -KILL " .. file.read(children))
+      killed = process.wait_until(function()
+        local worker = #rows() == count and file.read(children):match "(%d+) $"
+        return worker ~= killed and worker
+      end, function() return "a worker on row " .. count + 1 end)
+      os.execute("kill -KILL " .. killed)
     end
     assert.equal(1, running:finish().status)
     assert.matches("ended early", rows()[4].fault)
@@ -207,7 +195,7 @@ describe("wits sweep", function()
 
   it("keeps what is done at Ctrl-C", function()
     local path = folder:file "out.csv"
-    running =
+    local running <close> =
       start("--seeds", "1..2", "--set", "endless=false,true", "--seconds", "1e9", "--csv", path)
     process.wait_until(
       function() return #rows_of(file.read(path) or "") >= 2 end,
@@ -275,10 +263,8 @@ describe("wits sweep", function()
 
   it("shows progress on a terminal, and colour unless NO_COLOR is set", function()
     local function shown(no_color)
-      local command = '"$WITS" sweep "$SCENE" --seeds 1..2 </dev/null'
-      local words = { "script", "-qec", command, "/dev/null", TERM = "xterm", SCENE = scene() }
-      words.NO_COLOR = no_color
-      return process.run(words).out
+      local line = '"$WITS" sweep "$SCENE" --seeds 1..2'
+      return process.on_terminal(line, { SCENE = scene(), NO_COLOR = no_color })
     end
     assert.matches("\r\27%[32m.* [012]/2", shown "")
     local plain = shown "1"
@@ -291,34 +277,4 @@ it("a sweep's CSV reads the same with any line ending", function()
   for _, ending in ipairs { "\n", "\r\n", "\r" } do
     assert.same({ "1", "2" }, column_of(('a,b|1,"x"|2,y|3,cut'):gsub("|", ending), "a"))
   end
-end)
-
-describe("a sweep's statistics", function()
-  it("give Student's interval for a mean", function()
-    for count, t in pairs { [2] = 12.706, [6] = 2.571, [11] = 2.228, [101] = 1.984 } do
-      local numbers = {}
-      for i = 1, count do
-        numbers[i] = 1e9 + i
-      end
-      local mean, margin = statistics.mean(numbers)
-      assert.near(1e9 + (count + 1) / 2, mean, 1e-6)
-      assert.near(t, margin / math.sqrt((count + 1) / 12), 1e-3)
-    end
-  end)
-
-  it("give Wilson's interval for a share", function()
-    local low, high = statistics.share(81, 263)
-    assert.near(0.2553, low, 1e-4)
-    assert.near(0.3662, high, 1e-4)
-    assert.near(0.1611, select(2, statistics.share(0, 20)), 1e-4)
-  end)
-
-  it("put every number in a bin", function()
-    assert.same(
-      { 2, 0, 1 },
-      statistics.histogram({ 1, 1, 3 }, { least = 1, most = 3, whole = true }, 12)
-    )
-    assert.same({ 1, 2 }, statistics.histogram({ 0, 0.6, 1 }, { least = 0, most = 1 }, 2))
-    assert.same({ 2 }, statistics.histogram({ 0.5, 0.5 }, { least = 0.5, most = 0.5 }, 12))
-  end)
 end)

@@ -1,118 +1,6 @@
 /* Queries against brute force, over many layouts and with changes in between. */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-#include <stdlib.h>
-
-#include <cmocka.h>
-
 #include "base/pool.h"
-#include "base/random.h"
-#include "space/groups.h"
-
-enum { SLOTS = 3000, TAGS = 4 };
-
-typedef enum layout {
-    EVEN,
-    CLUSTERS,
-    LATTICE,
-    PILES,
-    LINE,
-    DIAGONAL,
-    HOLLOW,
-    OUTLIERS,
-    SCALES,
-    REMOTE,
-    LAYOUTS
-} layout;
-
-/* A space, and a plain model of what it should hold. */
-typedef struct fixture {
-    wits_allocator allocator;
-    size_t bytes, allocations;
-    unsigned refusals; /* in every hundred requests */
-    wits_random random;
-    layout layout;
-    wits_space space;
-    uint32_t last_id, id[SLOTS];
-    wits_vector position[SLOTS];
-    bool tagged[SLOTS][TAGS];
-} fixture;
-
-static uint32_t below(fixture *f, uint32_t limit) {
-    return (uint32_t)wits_random_up_to(&f->random, limit - 1);
-}
-
-static float between(fixture *f, double low, double high) {
-    return (float)(low + (high - low) * wits_random_unit(&f->random));
-}
-
-static void *resize(void *user, void *block, size_t old_size, size_t new_size) {
-    fixture *f = user;
-    if (new_size > 0 && f->refusals > 0 && below(f, 100) < f->refusals) return NULL;
-    f->bytes += new_size - old_size;
-    f->allocations += new_size > 0;
-    return wits_system_allocator().resize(NULL, block, old_size, new_size);
-}
-
-static fixture *open_fixture(layout layout, uint64_t seed) {
-    fixture *f = calloc(1, sizeof *f);
-    f->allocator = (wits_allocator){resize, f};
-    f->random = wits_random_seeded(seed);
-    f->layout = layout;
-    assert_true(wits_space_init(&f->space, &f->allocator));
-    return f;
-}
-
-static void close_fixture(fixture *f) {
-    wits_space_release(&f->space);
-    assert_int_equal(f->bytes, 0);
-    free(f);
-}
-
-static wits_vector somewhere(fixture *f) {
-    wits_vector unit = {between(f, -1, 1), between(f, -1, 1)};
-    float spot = (float)below(f, 5);
-    switch (f->layout) {
-    case CLUSTERS: return wits_add((wits_vector){spot * 90, spot * spot * 20}, unit);
-    case LATTICE: return (wits_vector){(float)below(f, 40), (float)below(f, 40)};
-    case PILES: return spot < 4 ? (wits_vector){floorf(spot / 2) * 3, 0} : wits_scale(unit, 9);
-    case LINE: return (wits_vector){7, unit.y * 300};
-    case DIAGONAL: return (wits_vector){unit.x * 300, unit.x * 300};
-    case HOLLOW: return wits_length(unit) > 0.7F ? wits_scale(unit, 50) : somewhere(f);
-    case OUTLIERS: return wits_scale(unit, below(f, 100) ? 20 : WITS_FARTHEST);
-    case SCALES: return wits_scale(unit, ldexpf(1, 19 - (int)below(f, 160)));
-    case REMOTE: return wits_add((wits_vector){9e5F, -9e5F}, wits_scale(unit, 4));
-    default: return wits_scale(unit, 50);
-    }
-}
-
-static void add_tag(fixture *f, uint32_t slot, wits_tag tag) {
-    if (wits_space_add_tag(&f->space, slot, tag)) f->tagged[slot][tag] = true;
-    else assert_true(f->refusals > 0);
-}
-
-/* Tag 1 is common, 2 rare and 3 tiny. Ids are scrambled, to cover all 32 bits. */
-static void spawn(fixture *f, uint32_t slot) {
-    wits_handle agent = {slot, ++f->last_id * 2654435761U};
-    f->position[slot] = somewhere(f);
-    if (!wits_space_add(&f->space, agent, f->position[slot], 0.5F)) {
-        assert_true(f->refusals > 0);
-        return;
-    }
-    f->id[slot] = agent.id;
-    for (wits_tag tag = 0; tag < TAGS; tag++) {
-        f->tagged[slot][tag] = false;
-        if (below(f, (uint32_t[]){1, 2, 40, 600}[tag]) == 0) add_tag(f, slot, tag);
-    }
-}
-
-static fixture *open_crowd(layout layout, uint64_t seed, uint32_t count) {
-    fixture *f = open_fixture(layout, seed);
-    for (uint32_t slot = 0; slot < count; slot++) spawn(f, slot);
-    return f;
-}
+#include "layouts.h"
 
 static void change_something(fixture *f) {
     uint32_t slot = below(f, SLOTS), kind = below(f, 4);
@@ -327,60 +215,6 @@ static void finds_the_nearest_in_a_settled_crowd(void **state) {
     }
 }
 
-/* How many entries a search for the nearest looks at. */
-static uint64_t effort_from(fixture *f, wits_vector centre) {
-    const wits_group *everyone = &f->space.groups->by_tag.items[WITS_ANYONE];
-    wits_neighbour nearest;
-    wits_search search = {.goal = WITS_FIND_NEAREST,
-                          .centre = centre,
-                          .except = WITS_NO_SLOT,
-                          .limit = INFINITY,
-                          .found = &nearest,
-                          .capacity = 1};
-    assert_true(everyone->indexed);
-    wits_index_search(&everyone->index, &search);
-    return search.effort;
-}
-
-static void looks_at_few_entries_while_a_crowd_grows(void **state) {
-    (void)state;
-    enum { CROWD = 20000 };
-    for (layout layout = 0; layout < LAYOUTS; layout++) {
-        if (layout == SCALES) continue;
-        fixture *f = open_crowd(layout, 1, 100);
-        wits_space_prepare(&f->space, WITS_ANYONE);
-        uint64_t effort = 0;
-        for (uint32_t slot = 100; slot < CROWD; slot++) {
-            wits_query query = {somewhere(f), INFINITY, WITS_ANYONE, slot};
-            assert_true(wits_space_add(&f->space, (wits_handle){slot, slot}, query.centre, 0));
-            assert_true(wits_space_nearest(&f->space, &query, &(wits_neighbour){0}));
-            effort += effort_from(f, somewhere(f));
-        }
-        assert_in_range(effort / CROWD, 1, 200);
-        close_fixture(f);
-    }
-}
-
-static void looks_at_few_entries_from_empty_space(void **state) {
-    (void)state;
-    enum { CROWD = 50000, QUERIES = 100 };
-    for (layout layout = CLUSTERS; layout <= HOLLOW; layout++) {
-        fixture *f = open_fixture(layout, 1);
-        for (uint32_t slot = 0; slot < CROWD; slot++) {
-            assert_true(wits_space_add(&f->space, (wits_handle){slot, slot + 1}, somewhere(f), 0));
-        }
-        wits_space_prepare(&f->space, WITS_ANYONE);
-        uint64_t near = 0, far = 0;
-        for (int i = 0; i < QUERIES; i++) {
-            near += effort_from(f, (wits_vector){between(f, -9, 9), between(f, -9, 9)});
-            far += effort_from(f, (wits_vector){between(f, -900, 900), between(f, -900, 900)});
-        }
-        assert_in_range(near / QUERIES, 1, CROWD / 20);
-        assert_in_range(far / QUERIES, 1, CROWD / 20);
-        close_fixture(f);
-    }
-}
-
 typedef struct survey {
     fixture *fixture;
     uint32_t counts[SLOTS];
@@ -414,11 +248,6 @@ static void only_reads_once_prepared(void **state) {
     close_fixture(f);
 }
 
-static int force_portable(void **state) {
-    (void)state;
-    return setenv("WITS_PORTABLE", "1", 1);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(matches_brute_force_on_every_layout),
@@ -429,8 +258,6 @@ int main(void) {
         cmocka_unit_test(builds_no_index_for_a_few_queries),
         cmocka_unit_test(allocates_nothing_in_a_steady_tick),
         cmocka_unit_test(finds_the_nearest_in_a_settled_crowd),
-        cmocka_unit_test(looks_at_few_entries_while_a_crowd_grows),
-        cmocka_unit_test(looks_at_few_entries_from_empty_space),
         cmocka_unit_test(only_reads_once_prepared),
     };
     int failed = cmocka_run_group_tests_name("space", tests, NULL, NULL);

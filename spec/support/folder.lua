@@ -18,12 +18,14 @@ end
 
 function Folder:file(name) return self.path .. "/" .. name end
 
+-- Gives the path.
 function Folder:write(name, text)
   for slash in name:gmatch "()/" do
     lfs.mkdir(self:file(name:sub(1, slash - 1)))
   end
   local file <close> = assert(io.open(self:file(name), "wb"))
   assert(file:write(text))
+  return self:file(name)
 end
 
 function Folder:read(name)

@@ -4,6 +4,7 @@ local system = require "wits.platform.system"
 local quote = require("pl.utils").quote_arg
 
 local PATIENCE = 60 -- seconds; only a failure takes this long
+local LIFETIME = 120 -- seconds of processor time, so that a runaway ends even if the specs are killed
 
 -- stylua: ignore
 local OFF_THE_DESKTOP = {
@@ -18,7 +19,7 @@ Process.__index = Process
 
 --- `words` is the program and its arguments; its named fields are added to the environment.
 function process.start(words)
-  local self = setmetatable({ out = os.tmpname(), err = os.tmpname(), seen = {} }, Process)
+  local self = { out = os.tmpname(), err = os.tmpname(), seen = {} }
   local command = { table.unpack(OFF_THE_DESKTOP) }
   for name, value in pairs(words) do
     if type(name) == "string" then table.insert(command, name .. "=" .. value) end
@@ -26,15 +27,19 @@ function process.start(words)
   for _, word in ipairs(words) do
     table.insert(command, tostring(word))
   end
-  self.pipe =
-    assert(io.popen(("echo $$; exec %s >%s 2>%s"):format(quote(command), self.out, self.err)))
+  local script = "echo $$; ulimit -S -t %d; exec %s >%s 2>%s"
+  self.pipe = assert(io.popen(script:format(LIFETIME, quote(command), self.out, self.err)))
   self.id = self.pipe:read("n")
-  return self
+  return setmetatable(self, Process) -- after the pipe, whose finalizer waits, so as to go before it
 end
 
---- Starts the `wits` that is running the specs.
-function process.start_wits(words)
+--- Starts the `wits` that is running the specs, in `folder` if one is given.
+function process.start_wits(words, folder)
   table.insert(words, 1, os.getenv("WITS"))
+  if folder then
+    table.move(words, 1, #words, 4)
+    words[1], words[2], words[3] = "env", "-C", folder
+  end
   return process.start(words)
 end
 
@@ -87,8 +92,21 @@ function Process:stop(signal)
   return self:finish()
 end
 
+-- A spec that fails halfway leaves neither its process nor its files behind.
+function Process:__close() self:stop() end
+Process.__gc = Process.__close
+
 function process.run(words) return process.start(words):finish() end
 
-function process.wits(words) return process.start_wits(words):finish() end
+function process.wits(words, folder) return process.start_wits(words, folder):finish() end
+
+--- What a line of shell shows on a colour terminal, with `environment` added.
+function process.on_terminal(line, environment)
+  local words = { "script", "-qec", line .. " </dev/null", "/dev/null", TERM = "xterm" }
+  for name, value in pairs(environment) do
+    words[name] = value
+  end
+  return process.run(words).out
+end
 
 return process

@@ -1,20 +1,13 @@
-local Desk = require "spec.support.desk"
-local new_folder = require "spec.support.folder"
-local yard = require "spec.workbench.yard"
+local open_yard = require "spec.workbench.yard"
+
+local folder, desk
+
+before_each(function()
+  folder, desk = open_yard()
+end)
+after_each(function() desk:close() end)
 
 describe("the inspector", function()
-  local folder, desk
-
-  before_each(function()
-    folder = new_folder(yard)
-    desk = Desk.open(folder.path)
-  end)
-
-  after_each(function()
-    desk:close()
-    folder:remove()
-  end)
-
   it("stays shut until an agent is clicked", function()
     assert.is_nil(desk:find("Inspector"))
     desk:click_at(desk:on_screen(4.2, 4))

@@ -1,5 +1,8 @@
 -- A small scene with one of everything that the workbench shows.
-return {
+local Desk = require "spec.support.desk"
+local new_folder = require "spec.support.folder"
+
+local FILES = {
   ["main.lua"] = [[
 local dog = require "dog"
 return {
@@ -33,3 +36,9 @@ dog:state("startled", { interrupt = true, on = { calm = { to = wits.back } } })
 return dog
 ]],
 }
+
+-- Gives its folder, and a desk on it.
+return function()
+  local folder = new_folder(FILES)
+  return folder, Desk.open(folder.path)
+end

@@ -19,7 +19,7 @@ local function spec_firing(...)
     end)]]):format(table.concat({ ... }, '", "'))
 end
 
-local folder, watching
+local folder
 
 before_each(
   function()
@@ -31,16 +31,25 @@ before_each(
   end
 )
 
-after_each(function()
-  if watching then watching:stop() end
-  folder:remove()
+after_each(function() folder:remove() end)
+
+local function wits(...) return process.wits({ ... }, folder.path) end
+
+it("wits test runs busted under Lua 5.4 from any folder, with its arguments intact", function()
+  folder:write(
+    "spec/a_spec.lua",
+    [[
+    it([=[it's "quoted" $HOME]=], function()
+      assert(_VERSION == "Lua 5.4" and require("wits").world())
+    end)
+    it("fails", function() error "no" end)
+  ]]
+  )
+  local ran = wits("test", "--filter", [[it's "quoted" %$HOME]])
+  assert.equal(0, ran.status)
+  assert.matches("1 success / 0 failures / 0 errors", ran.out)
+  assert.equal(1, wits("test").status)
 end)
-
-local WITS = os.getenv "WITS"
-
-local function start(...) return process.start { "env", "-C", folder.path, WITS, ... } end
-
-local function wits(...) return start(...):finish() end
 
 describe("wits test --transitions", function()
   it("lists what no spec took, over all the spec files", function()
@@ -106,10 +115,8 @@ end)
 
 it("wits test has colour on a terminal, unless NO_COLOR is set", function()
   local function shown(no_color)
-    local command = 'cd "$HERE" && "$WITS" test --transitions </dev/null'
-    local words = { "script", "-qec", command, "/dev/null", TERM = "xterm", HERE = folder.path }
-    words.NO_COLOR = no_color
-    return process.run(words).out
+    local line = 'cd "$HERE" && "$WITS" test --transitions'
+    return process.on_terminal(line, { HERE = folder.path, NO_COLOR = no_color })
   end
   assert.matches("\27%[32m2\27%[0m successes", shown "")
   assert.matches("^[^\27]*2 successes[^\27]*$", shown "1")
@@ -117,7 +124,7 @@ end)
 
 describe("wits test --watch", function()
   it("runs again when a script is saved or a spec is added", function()
-    watching = start("test", "--watch")
+    local watching <close> = process.start_wits({ "test", "--watch" }, folder.path)
     watching:await("out", "2 successes")
     watching:await("err", "waiting")
     folder:edit("door/main.lua", 'push = "shut"', 'push = "shot"')

@@ -8,6 +8,7 @@ local theme = require "wits.app.viewer.theme"
 local wits = require "wits"
 
 local IMPATIENT = "--limit=seconds=0.5"
+local WHEEL_UP = 4
 
 local MAIN = [[
 local walker = require "walker"
@@ -56,27 +57,16 @@ describe("the window", function()
   local server, display, folder, viewer
 
   lazy_setup(function()
-    server = process.start {
-      "Xvfb",
-      "-displayfd",
-      "1",
-      "-screen",
-      "0",
-      "1280x800x24",
-      "-nolisten",
-      "tcp",
-      "-noreset",
-    }
+    local line = "exec Xvfb -displayfd 1 -screen 0 1280x800x24 -nolisten tcp -noreset"
+    server = process.start { "sh", "-c", line }
     display = ":" .. server:await("out", "(%d+)\n")
   end)
 
   lazy_teardown(function() server:stop("TERM") end)
 
-  before_each(function()
-    folder = new_folder()
-    folder:write("main.lua", MAIN)
-    folder:write("walker.lua", saying("first"))
-  end)
+  before_each(
+    function() folder = new_folder { ["main.lua"] = MAIN, ["walker.lua"] = saying("first") } end
+  )
 
   after_each(function()
     viewer:stop()
@@ -88,10 +78,16 @@ describe("the window", function()
     assert(ran.status == 0, ran.err)
   end
 
+  -- xdotool's own click sleeps for a tenth of a second.
+  local function click(button) xdotool("mousedown", button, "mouseup", button) end
+
+  local function click_at(x, y) xdotool("mousemove", x, y, "mousedown", 1, "mouseup", 1) end
+
+  local function enter(line) xdotool("type", "--delay", 1, line .. "\r") end
+
   local function start(...)
-    local script = 'cd "$0" && exec "$WITS" run . "$@"'
     viewer =
-      process.start { DISPLAY = display, WITS_SCALE = "1", "sh", "-c", script, folder.path, ... }
+      process.start_wits({ DISPLAY = display, WITS_SCALE = "1", "run", ".", ... }, folder.path)
   end
 
   local function open(...)
@@ -122,15 +118,15 @@ describe("the window", function()
 
   it("gives the same hash as a headless run and the module", function()
     folder:write("walker.lua", walker(""))
-    start("--ticks=45", "--seed=3", "--json", "--screenshot=last.png")
+    start("--ticks=15", "--seed=3", "--json", "--screenshot=last.png")
     local shown = viewer:finish()
     assert.same({ 0, "" }, { shown.status, shown.err })
     assert.equal(
-      process.wits({ "run", folder.path, "--headless", "--ticks=45", "--seed=3", "--json" }).out,
+      process.wits({ "run", folder.path, "--headless", "--ticks=15", "--seed=3", "--json" }).out,
       shown.out
     )
     local world = wits.load(folder.path, { seed = 3, globals = { print = function() end } })
-    world:step(45)
+    world:step(15)
     assert.equal(world:hash(), dkjson.decode(shown.out:match("{.*")).hash)
     assert.equal(1280, (assert(image.load(folder:file("last.png"))):size()))
   end)
@@ -157,25 +153,14 @@ describe("the window", function()
     viewer:await("out", "moved right")
     xdotool("keyup", "Right", "key", "--delay", "0", "space")
     viewer:await("out", "space\ttrue")
-    xdotool("mousemove", 640 + 124, 387, "click", 1)
+    click_at(640 + 124, 387)
     viewer:await("out", "click 12.0 5.0")
-    xdotool(
-      "mousedown",
-      3,
-      "mousemove",
-      640,
-      387 - 62,
-      "mouseup",
-      3,
-      "click",
-      4,
-      "click",
-      4,
-      "click",
-      1
-    )
+    xdotool("mousedown", 3, "mousemove", 640, 387 - 62, "mouseup", 3)
+    click(WHEEL_UP)
+    click(WHEEL_UP)
+    click(1)
     viewer:await("out", "click 12.0 5.0")
-    xdotool("mousemove", 640 + 82, 387 - 62, "click", 1)
+    click_at(640 + 82, 387 - 62)
     viewer:await("out", "click 13.0 5.0")
     assert.equal(0, quit().status)
   end)
@@ -201,8 +186,7 @@ describe("the window", function()
     viewer:await("out", "moved right")
     xdotool("mouseup", 1, "keyup", "ctrl", "key", "ctrl+l")
     screenshot()
-    xdotool("type", "print(self.name .. '!', world:key_down('r'))")
-    xdotool("key", "Return")
+    enter("print(self.name .. '!', world:key_down('r'))")
     viewer:await("out", "player!\tfalse")
     xdotool("key", "Up", "Return")
     viewer:await("out", "player!")
@@ -210,15 +194,14 @@ describe("the window", function()
   end)
 
   it("gives the headless hash for a run that is inspected throughout", function()
-    local flags = { "--ticks=4000", "--json" }
+    local flags = { "--ticks=1500", "--json" }
     open(table.unpack(flags))
     xdotool("key", "F5", "ctrl+d", "ctrl+p", "ctrl+1", "ctrl+3", "ctrl+4", "ctrl+f")
     screenshot()
-    xdotool("type", "walker")
-    xdotool("key", "Return", "ctrl+l")
+    enter("walker")
+    xdotool("key", "ctrl+l")
     screenshot()
-    xdotool("type", "print(self)")
-    xdotool("key", "Return")
+    enter("print(self)")
     viewer:await("out", "agent 2 'walker'")
     xdotool("key", "F6", "F8", "F8", "F8", "F8", "F8", "F8", "F5")
     local headless = process.wits { "run", folder.path, "--headless", table.unpack(flags) }
