@@ -138,6 +138,7 @@ describe("a mistake in draw", function()
   } do
     it("is named at its line: " .. call, function()
       local desk <close> = Desk.open(folder:write("main.lua", drawing(call)))
+      desk:frame()
       local message = desk.viewer.fault.message:match("[^\n]*")
       assert.matches("^main.lua:2: ", message)
       assert.matches(cause, message, 1, true)

@@ -25,7 +25,8 @@ describe("the crowd game's values", function()
     local world = Stage.waiting("Senior").world
     local params = require "scripts.crowd.params"
     assert.is_true(params.safe_distance > params.threat_range)
-    assert.is_true(params.revival_delay > world:require("brain").think)
+    local brain = require("wits.handles").inside(world:require("brain"))
+    assert.is_true(params.revival_delay > brain.think)
     assert.is_true(math.min(params.arrival, params.reach) > params.speed / params.turn_rate)
   end)
 end)

@@ -37,10 +37,10 @@ describe("an edit", function()
 
   it("moves all the agents of its machine, among those of others", function()
     local world, one, two = wits.world(), wits.machine("one"), wits.machine("two")
+    one:state("a"):state("b")
+    two:state("a"):state("b")
     for id = 1, 9 do
-      local machine = id % 3 == 0 and one or two
-      if not machine.by_name.a then machine:state("a"):state("b") end
-      world:spawn { brain = machine }
+      world:spawn { brain = id % 3 == 0 and one or two }
     end
     world:agents()[3]:despawn()
     one:remove_state("a")

@@ -1,6 +1,7 @@
 -- Random statecharts, against the W3C's algorithm and against what must hold of any reload.
 -- WITS_CHARTS=5000 tries more of them.
 local chart = require "spec.support.chart"
+local handles = require "wits.handles"
 local random_chart = require "spec.statechart.random_chart"
 local w3c = require "spec.statechart.w3c"
 local wits = require "wits"
@@ -69,8 +70,8 @@ describe("a random statechart", function()
   end
 
   local function check_configuration(agent, machine)
-    local children, active = {}, {}
-    for _, state in ipairs(machine.states) do
+    local states, children, active = handles.inside(machine).states, {}, {}
+    for _, state in ipairs(states) do
       local parent = state.parent or machine
       if not state.history then children[parent] = (children[parent] or 0) + 1 end
       if agent:in_state(state.name) then
@@ -80,7 +81,7 @@ describe("a random statechart", function()
       end
     end
     assert(active[machine] == 1, "not one top-level state")
-    for _, state in ipairs(machine.states) do
+    for _, state in ipairs(states) do
       local count = agent:in_state(state.name) and children[state.name]
       assert(not count or active[state.name] == (state.parallel and count or 1), state.name)
     end

@@ -44,7 +44,7 @@ end
 local function random_event(world)
   if math.random(4) == 1 then
     local x, y, down = math.random() * 20, math.random() * 20, math.random(2) == 1
-    world:point(x, y, down)
+    world:set_pointer(x, y, down)
     return { x = x, y = y, down = down }
   end
   local key = KEYS[math.random(#KEYS)]

@@ -88,7 +88,7 @@ describe("a spec written from a moment", function()
     support.approach(session)
     local source, passes = write_spec(session.timeline, 2)
     assert.matches('world:step(60)\n    world:press("left")', source, 1, true)
-    assert.not_matches("world:point", source)
+    assert.not_matches("world:[%w_]*point", source)
     assert.same({ true, 0 }, { passes, run(source).status })
 
     folder:edit("guard.lua", '"player", 3', '"player", 0.1')
