@@ -1,6 +1,8 @@
 # make            builds the executable, libwits and the Lua module under build/
 # make setup      installs the packages that are missing; as in `make setup run`
 # make run        opens SCENE in a window
+# make install    installs under PREFIX, and `make uninstall` takes it away again
+# make dist       packs the source into an archive
 # make test       runs the specs
 # make sanitize   runs them again under AddressSanitizer and UBSan
 # make bench      measures wits against its peers; ONLY=... narrows it
@@ -11,11 +13,15 @@
 BUILD ?= build
 CFLAGS ?= -O2 -g
 SCENE ?= scripts/crowd
+PREFIX ?= /usr/local
+LIBDIR := lib
+LUA_PACKAGE := lua5.4
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
 .PHONY: all module libraries specs setup run test sanitize bench clean always
-.PHONY: format lint lint-format lint-c lint-lua lint-types
+.PHONY: install uninstall install-module dist
+.PHONY: format lint lint-format lint-c lint-lua lint-types lint-shell
 MAKEFLAGS += --no-print-directory
 ifndef V
 .SILENT:
@@ -36,7 +42,7 @@ libraries_of = $(call pkg_config,--libs,$(1))
 # Building ----------------------------------------------------------------------------------------
 
 MODULE_PACKAGES := expat zlib libzstd
-APP_PACKAGES := lua5.4 sdl2 SDL2_ttf SDL2_image fontconfig
+APP_PACKAGES := $(LUA_PACKAGE) sdl2 SDL2_ttf SDL2_image fontconfig
 
 # Fused multiply-add would make a run's hash depend on the compiler's choices.
 WITS_CFLAGS := -std=c11 -D_DEFAULT_SOURCE -Wall -Wextra -ffp-contract=off -fno-math-errno \
@@ -60,7 +66,7 @@ specs: $(C_SPECS)
 module: $(BUILD)/libwits.a $(BUILD)/lua/wits.so $(LUA)
 	$(RM) $(filter-out $(LUA),$(call under,$(BUILD)/lua,*.lua))
 
-$(BINDING) $(EMBED): PACKAGE_FLAGS = $(call flags_of,lua5.4 $(MODULE_PACKAGES))
+$(BINDING) $(EMBED): PACKAGE_FLAGS = $(call flags_of,$(LUA_PACKAGE) $(MODULE_PACKAGES))
 $(APP): PACKAGE_FLAGS = $(call flags_of,$(APP_PACKAGES))
 
 $(BUILD)/objects/%.o: %.c | $(SETUP)
@@ -125,13 +131,13 @@ $(C_SPECS): $(BUILD)/%: $(BUILD)/objects/%.o
 ENGINE_SPECS := $(filter $(BUILD)/spec/c/embed/%,$(C_SPECS))
 $(filter-out $(ENGINE_SPECS),$(C_SPECS)): $(BUILD)/libwits.a
 $(ENGINE_SPECS): $(BUILD)/libwits-lua.a
-$(ENGINE_SPECS): private SPEC_PACKAGES := lua5.4 $(MODULE_PACKAGES)
-$(BUILD)/objects/spec/c/embed/%.o: PACKAGE_FLAGS = $(call flags_of,lua5.4)
+$(ENGINE_SPECS): private SPEC_PACKAGES := $(LUA_PACKAGE) $(MODULE_PACKAGES)
+$(BUILD)/objects/spec/c/embed/%.o: PACKAGE_FLAGS = $(call flags_of,$(LUA_PACKAGE))
 
 # This one gives the module an allocator of its own, so it is a host as the executable is.
-$(BUILD)/spec/c/refusals_spec: SPEC_PACKAGES := lua5.4
+$(BUILD)/spec/c/refusals_spec: SPEC_PACKAGES := $(LUA_PACKAGE)
 $(BUILD)/spec/c/refusals_spec: | module
-$(BUILD)/objects/spec/c/refusals_spec.o: PACKAGE_FLAGS = $(call flags_of,lua5.4)
+$(BUILD)/objects/spec/c/refusals_spec.o: PACKAGE_FLAGS = $(call flags_of,$(LUA_PACKAGE))
 
 clean:
 	$(RM) -r $(BUILD)
@@ -145,7 +151,7 @@ APT_PACKAGES := build-essential pkg-config liblua5.4-dev libsdl2-dev libsdl2-ttf
 	lua5.4 lua-argparse lua-dkjson lua-filesystem fonts-dejavu-core fonts-wqy-microhei graphviz \
 	libcmocka-dev lua-busted luarocks xvfb xauth xdotool libgl1-mesa-dri parallel
 ifneq ($(filter lint% format,$(MAKECMDGOALS)),)
-APT_PACKAGES += clang-format clang-tidy lua-check libtcod-dev
+APT_PACKAGES += clang-format clang-tidy lua-check shellcheck libtcod-dev
 endif
 ifneq ($(filter bench,$(MAKECMDGOALS)),)
 APT_PACKAGES += luajit libnanoflann-dev libtcod-dev
@@ -167,6 +173,31 @@ else
 		$(APT) update; \
 		$(APT) install -y --no-install-recommends $$missing; }
 endif
+
+# Installing --------------------------------------------------------------------------------------
+
+VERSION = $(shell sed -n 's/^.define WITS_VERSION "\(.*\)"/\1/p' include/wits/base.h)
+SOURCES := Makefile README.md $(wildcard *.rockspec) assets docs include scripts spec src \
+	.ci .clang-format .clang-tidy .gitignore .luacheckrc .luarc.json .stylua.toml .styluaignore
+
+# Paths go by the environment, where spaces and quotes are just text.
+install uninstall: export PREFIX := $(PREFIX)
+install uninstall: export LIBDIR := $(LIBDIR)
+
+install: all
+install uninstall:
+	BUILD=$(BUILD) VERSION=$(VERSION) sh src/package/install.sh $@
+
+# For the rockspec, which gives both folders. LuaRocks keeps its own list of what goes in them.
+install-module: module
+	cp -R src/wits "$${LUADIR:?}/"
+	cp $(BUILD)/lua/wits.so "$$LIBDIR/"
+
+dist:
+	$(call say,archive,$(BUILD)/wits-$(VERSION).tar.gz)
+	mkdir -p $(BUILD)
+	tar -czf $(BUILD)/wits-$(VERSION).tar.gz --transform='s,^,wits-$(VERSION)/,S' --sort=name \
+		--owner=0 --group=0 --numeric-owner --mode=go=rX --exclude-backups $(SOURCES)
 
 # Running -----------------------------------------------------------------------------------------
 
@@ -197,7 +228,7 @@ BENCH := $(BUILD)/spec/bench
 C_PEERS := $(patsubst %.c,$(BUILD)/%,$(wildcard spec/bench/programs/*.c))
 CXX_PEERS := $(patsubst %.cpp,$(BUILD)/%,$(wildcard spec/bench/programs/*.cpp))
 
-$(BUILD)/objects/spec/bench/meter.o: PACKAGE_FLAGS = $(call flags_of,lua5.4)
+$(BUILD)/objects/spec/bench/meter.o: PACKAGE_FLAGS = $(call flags_of,$(LUA_PACKAGE))
 
 $(BENCH)/meter.so: $(BUILD)/objects/spec/bench/meter.o
 	$(call say,link,$@)
@@ -220,13 +251,14 @@ bench: all $(BENCH)/meter.so $(C_PEERS) $(CXX_PEERS)
 
 # Linting -----------------------------------------------------------------------------------------
 
-FILES := include src scripts spec
+FILES := include src scripts spec docs/examples .ci
 C_FILES := $(strip $(call under,$(FILES),*.[ch]) $(call under,$(FILES),*.cpp))
 LUA_FILES := $(call under,$(FILES),*.lua)
+SHELL_FILES := $(strip $(call under,$(FILES),*.sh) $(filter .ci/%,$(call under,$(FILES),run)))
 TIDIED := $(patsubst %.c,$(BUILD)/tidied/%,$(filter %.c,$(C_FILES)))
 
-lint: lint-format lint-lua lint-types lint-c
-	$(if $(C_FILES)$(LUA_FILES),,$(error There is no C or Lua file in $(FILES)))
+lint: lint-format lint-lua lint-shell lint-types lint-c
+	$(if $(C_FILES)$(LUA_FILES)$(SHELL_FILES),,$(error There is no code in $(FILES)))
 
 format: | $(SETUP)
 	$(if $(C_FILES),clang-format -i $(C_FILES))
@@ -239,6 +271,9 @@ lint-format: | $(SETUP)
 lint-lua: | $(SETUP)
 	$(if $(LUA_FILES),luacheck --quiet --formatter plain --codes $(LUA_FILES))
 
+lint-shell: | $(SETUP)
+	$(if $(SHELL_FILES),shellcheck $(SHELL_FILES))
+
 # Types cross files, so they are checked all together or not at all.
 lint-types: | $(SETUP)
 ifneq ($(filter src/% scripts/%,$(LUA_FILES)),)
@@ -247,6 +282,8 @@ ifneq ($(filter src/% scripts/%,$(LUA_FILES)),)
 endif
 
 lint-c: $(TIDIED)
+
+$(BUILD)/objects/docs/%.o: PACKAGE_FLAGS = $(call flags_of,$(LUA_PACKAGE))
 
 # A file's object is rebuilt whenever a header of it changes, and so is this record.
 $(TIDIED): $(BUILD)/tidied/%: %.c $(BUILD)/objects/%.o .clang-tidy

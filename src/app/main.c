@@ -19,9 +19,12 @@ static const char *push_library_folder(lua_State *L, const char *executable) {
     const char *home = lua_tostring(L, -1);
     for (size_t i = 0; i < sizeof LIBRARY_FOLDERS / sizeof *LIBRARY_FOLDERS; i++) {
         const char *folder = lua_pushfstring(L, "%s/%s", home, LIBRARY_FOLDERS[i]);
-        if (access(lua_pushfstring(L, "%s/wits/app", folder), R_OK) == 0) return folder;
+        char tidy[PATH_MAX];
+        if (access(lua_pushfstring(L, "%s/wits/app", folder), R_OK) == 0 && realpath(folder, tidy))
+            return lua_pushstring(L, tidy);
     }
-    luaL_error(L, "cannot find its Lua files in %s/%s", home, LIBRARY_FOLDERS[0]);
+    luaL_error(L, "cannot find its Lua files in %s/%s or %s/%s", home, LIBRARY_FOLDERS[0], home,
+               LIBRARY_FOLDERS[1]);
     return NULL;
 }
 
