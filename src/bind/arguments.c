@@ -1,7 +1,6 @@
 /* Checks of arguments, with messages that name the cause and the author's line. */
 #include <float.h>
 
-#include "base/suggestion.h"
 #include "bind/binding.h"
 #include "bind/sandbox/trace.h"
 
@@ -89,15 +88,6 @@ double wits_check_number(lua_State *L, int index, const char *what, const wits_r
     return number;
 }
 
-double wits_number_option(lua_State *L, int options, const char *key, const wits_range *range,
-                          double otherwise) {
-    if (lua_isnoneornil(L, options)) return otherwise;
-    bool given = lua_getfield(L, options, key) != LUA_TNIL;
-    double number = given ? wits_check_number(L, -1, key, range) : otherwise;
-    lua_pop(L, 1);
-    return number;
-}
-
 bool wits_check_boolean(lua_State *L, int index, const char *what) {
     if (!lua_isboolean(L, index)) wits_raise_wrong(L, index, what, "true or false");
     return lua_toboolean(L, index);
@@ -153,35 +143,4 @@ void wits_push_point(lua_State *L, wits_vector point) {
     lua_setfield(L, -2, "x");
     lua_pushnumber(L, point.y);
     lua_setfield(L, -2, "y");
-}
-
-static const char *push_choices(lua_State *L, const char *const *names) {
-    luaL_Buffer buffer;
-    luaL_buffinit(L, &buffer);
-    for (int i = 0; names[i]; i++) {
-        if (i > 0) luaL_addstring(&buffer, names[i + 1] ? ", " : " or ");
-        luaL_addstring(&buffer, names[i]);
-    }
-    luaL_pushresult(&buffer);
-    return lua_tostring(L, -1);
-}
-
-int wits_check_choice(lua_State *L, int index, const char *what, const char *const *names) {
-    if (lua_type(L, index) != LUA_TSTRING) {
-        index = lua_absindex(L, index);
-        wits_raise_wrong(L, index, what, push_choices(L, names));
-    }
-    wits_suggestion suggestion = {.given = lua_tostring(L, index)};
-    for (int i = 0; names[i]; i++)
-        if (*names[i] == *suggestion.given && strcmp(names[i], suggestion.given) == 0) return i;
-    for (int i = 0; names[i]; i++) wits_suggestion_offer(&suggestion, names[i]);
-    const char *unknown = wits_push_unknown(L, what, suggestion.given, suggestion.best);
-    if (suggestion.best) wits_raise(L, "%s", unknown);
-    wits_raise(L, "%s (try %s)", unknown, push_choices(L, names));
-}
-
-void wits_check_options(lua_State *L, int index, const char *const *names) {
-    if (lua_isnoneornil(L, index)) return;
-    wits_check_table(L, index, "options");
-    for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) wits_check_choice(L, -2, "key", names);
 }

@@ -107,8 +107,6 @@ typedef struct wits_range {
 extern const wits_range WITS_COORDINATE, WITS_FINITE, WITS_SIZE, WITS_EXTENT, WITS_DURATION;
 
 double wits_check_number(lua_State *L, int index, const char *what, const wits_range *range);
-double wits_number_option(lua_State *L, int options, const char *key, const wits_range *range,
-                          double otherwise);
 bool wits_check_boolean(lua_State *L, int index, const char *what);
 void wits_check_table(lua_State *L, int index, const char *what);
 lua_Integer wits_check_list(lua_State *L, int index, const char *what);
@@ -116,10 +114,20 @@ void wits_check_callable(lua_State *L, int index, const char *what);
 wits_vector wits_check_coordinates(lua_State *L, int index);
 wits_vector wits_check_point(lua_State *L, int index, const char *what);
 void wits_push_point(lua_State *L, wits_vector point);
-/* The position of the string among the NULL-terminated `names`. */
+
+/* options.c. `names` ends with NULL. */
+/* The position of the string among the names. */
 int wits_check_choice(lua_State *L, int index, const char *what, const char *const *names);
-/* An absent table is fine. */
+/* An absent table is fine for both. */
 void wits_check_options(lua_State *L, int index, const char *const *names);
+double wits_number_option(lua_State *L, int options, const char *key, const wits_range *range,
+                          double otherwise);
+/* Pushes the table's values. Gives a bit for each name that has one, and notes where that lies. */
+uint32_t wits_unpack_options(lua_State *L, int index, const char *what, const char *const *names,
+                             int *places);
+/* Of the keys that pass the test, pushes the same one in every process. */
+typedef bool wits_key_test(lua_State *L, int key, const void *context);
+void wits_push_first_key(lua_State *L, int table, wits_key_test *test, const void *context);
 
 /* handles.c: from Lua values to the core's numbers, and back. */
 wits_binding *wits_binding_of(lua_State *L);
@@ -210,12 +218,14 @@ typedef struct wits_settings {
     "x", "y", "vx", "vy", "heading", "speed", "turn_rate", "acceleration", "radius", "color",      \
         "visible", "avoid", "driven"
 
-/* `setting` is a position among WITS_SETTING_NAMES. */
-void wits_read_setting(lua_State *L, int index, int setting, wits_settings *settings);
+/* `given` and `places` are as wits_unpack_options has them for WITS_SETTING_NAMES. */
+void wits_read_settings(lua_State *L, uint32_t given, const int *places, wits_settings *settings);
 
-/* fields.c: an agent's __newindex, and the check that it makes. */
+/* fields.c */
+/* An agent's __newindex. */
 int wits_assign_field(lua_State *L);
-void wits_check_field(lua_State *L, int key);
+/* Copies the fields of the table at `source` to the agent on top of the stack. */
+void wits_copy_fields(lua_State *L, int source);
 void wits_reserve_fields(lua_State *L, int methods);
 
 /* level.c: pushes nil and the reason, and returns 2. */

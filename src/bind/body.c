@@ -53,7 +53,7 @@ static wits_avoidance check_avoidance(lua_State *L, int index) {
     return (wits_avoidance)(1 + wits_check_choice(L, index, "way to avoid", AVOIDANCES + 1));
 }
 
-void wits_read_setting(lua_State *L, int index, int setting, wits_settings *settings) {
+static void read_setting(lua_State *L, int index, int setting, wits_settings *settings) {
     const char *name = SETTINGS[setting];
     switch (setting) {
     case COLOR:
@@ -66,6 +66,13 @@ void wits_read_setting(lua_State *L, int index, int setting, wits_settings *sett
     default:
         *number_of(&settings->body, setting) =
             (float)wits_check_number(L, index, name, range_of(setting));
+    }
+}
+
+void wits_read_settings(lua_State *L, uint32_t given, const int *places, wits_settings *settings) {
+    for (; given; given &= given - 1) {
+        int setting = __builtin_ctz(given);
+        read_setting(L, places[setting], setting, settings);
     }
 }
 
@@ -98,8 +105,9 @@ static int set(lua_State *L) {
     uint32_t slot = wits_check_self(L, binding);
     wits_check_table(L, 2, "settings");
     wits_settings settings = {wits_motion_body(world->motion, slot), world->agents.items[slot]};
-    for (lua_pushnil(L); lua_next(L, 2); lua_pop(L, 1))
-        wits_read_setting(L, -1, wits_check_choice(L, -2, "setting", SETTINGS), &settings);
+    int places[WITS_COUNT(SETTINGS)];
+    wits_read_settings(L, wits_unpack_options(L, 2, "setting", SETTINGS, places), places,
+                       &settings);
     world->agents.items[slot] = settings.looks;
     wits_world_set_body(world, slot, &settings.body);
     return 0;

@@ -23,18 +23,42 @@ void wits_reserve_fields(lua_State *L, int methods) {
     reserve(L, "world", "an agent's '%s' cannot change: give the field another name");
 }
 
-void wits_check_field(lua_State *L, int key) {
-    key = lua_absindex(L, key);
+/* Pushes the table of reserved names, and its advice for the key or nil. */
+static bool push_advice(lua_State *L, int key) {
     lua_rawgeti(L, WITS_SHELF, WITS_SHELF_RESERVED);
     lua_pushvalue(L, key);
-    if (lua_rawget(L, -2) != LUA_TNIL) wits_raise(L, "%s", lua_tostring(L, -1));
+    return lua_rawget(L, -2) != LUA_TNIL;
+}
+
+static bool is_reserved(lua_State *L, int key, const void *unused) {
+    (void)unused;
+    bool reserved = push_advice(L, key);
     lua_pop(L, 2);
+    return reserved;
+}
+
+static _Noreturn void raise_reserved(lua_State *L, int key) {
+    push_advice(L, key);
+    wits_raise(L, "%s", lua_tostring(L, -1));
 }
 
 int wits_assign_field(lua_State *L) {
     luaL_checktype(L, 1, LUA_TTABLE);
     lua_settop(L, 3);
-    wits_check_field(L, 2);
+    if (is_reserved(L, 2, NULL)) raise_reserved(L, 2);
     lua_rawset(L, 1);
     return 0;
+}
+
+void wits_copy_fields(lua_State *L, int source) {
+    int agent = lua_gettop(L), key = agent + 1;
+    for (lua_pushnil(L); lua_next(L, source);) {
+        if (is_reserved(L, key, NULL)) {
+            wits_push_first_key(L, source, is_reserved, NULL);
+            raise_reserved(L, lua_gettop(L));
+        }
+        lua_pushvalue(L, key);
+        lua_insert(L, -2);
+        lua_rawset(L, agent);
+    }
 }

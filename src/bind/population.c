@@ -19,11 +19,12 @@ static void read_options(lua_State *L, wits_settings *settings) {
     lua_settop(L, argument(DATA));
     if (lua_isnil(L, OPTIONS)) return;
     wits_check_table(L, OPTIONS, "options");
-    for (lua_pushnil(L); lua_next(L, OPTIONS); lua_pop(L, 1)) {
-        int key = wits_check_choice(L, -2, "key", KEYS);
-        if (key < FIRST_SETTING) lua_copy(L, -1, argument(key));
-        else wits_read_setting(L, -1, key - FIRST_SETTING, settings);
-    }
+    int places[WITS_COUNT(KEYS)];
+    uint32_t given = wits_unpack_options(L, OPTIONS, "key", KEYS, places);
+    for (int key = 0; key < FIRST_SETTING; key++)
+        if (given & 1U << key) lua_copy(L, places[key], argument(key));
+    wits_read_settings(L, given >> FIRST_SETTING, &places[FIRST_SETTING], settings);
+    lua_settop(L, argument(DATA));
 }
 
 static void read_brain(lua_State *L, wits_binding *binding, wits_newcomer *spawn) {
@@ -56,12 +57,7 @@ static void read_tags(lua_State *L, wits_binding *binding, wits_tag *tags, wits_
 static void copy_data(lua_State *L) {
     if (lua_isnil(L, argument(DATA))) return;
     wits_check_table(L, argument(DATA), "data");
-    for (lua_pushnil(L); lua_next(L, argument(DATA));) {
-        wits_check_field(L, -2);
-        lua_pushvalue(L, -2);
-        lua_insert(L, -2);
-        lua_rawset(L, -4);
-    }
+    wits_copy_fields(L, argument(DATA));
 }
 
 /* Everything that can fail in Lua comes before the agent exists in the core. */
