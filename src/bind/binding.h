@@ -20,6 +20,8 @@
 #define WITS_SHELF lua_upvalueindex(6)  /* the things below; storing one never allocates */
 enum { WITS_UPVALUES = 6 };
 
+enum { WITS_FAULTS_SHOWN = 4 };
+
 enum {
     WITS_SHELF_WORLD = 1,
     WITS_SHELF_AGENT_METATABLE,
@@ -29,9 +31,9 @@ enum {
     WITS_SHELF_TRACER,
     WITS_SHELF_ON_TRANSITION,
     WITS_SHELF_PROBE,
-    WITS_SHELF_FAULT, /* the message that the call under way will raise */
     WITS_SHELF_SPARE_COROUTINE,
-    WITS_SHELF_SIZE = WITS_SHELF_SPARE_COROUTINE
+    WITS_SHELF_FAULTS, /* the first few that the call under way will raise */
+    WITS_SHELF_SIZE = WITS_SHELF_FAULTS + WITS_FAULTS_SHOWN - 1
 };
 
 typedef struct wits_anchor {
@@ -75,6 +77,7 @@ typedef struct wits_binding {
     uint32_t self;      /* the slot of the latest callback's agent: most calls are about it */
     lua_State *routine; /* the coroutine that the core has resumed, if any */
     wits_wait wait;     /* what it is yielding for */
+    lua_Integer faults; /* that no on_fault has taken, in the call under way */
     int observers;      /* calls under way that may not change the world */
     wits_random observers_random;
     bool finished, finishing;
@@ -194,7 +197,9 @@ void wits_report_problem(wits_binding *binding, const wits_call *call, const cha
 void wits_describe_unknown_event(const wits_binding *binding, uint32_t slot, const char *event,
                                  char *message, size_t size);
 void wits_push_hook(lua_State *L, const char *name);
-bool wits_fault_is_pending(lua_State *L);
+/* Pops an error, for wits_raise_faults to raise with any others. */
+void wits_hold_fault(lua_State *L, wits_binding *binding);
+void wits_raise_faults(lua_State *L, wits_binding *binding);
 
 /* driving.c */
 /* Lets the core run scripts on this thread, until wits_stop_driving raises any fault of theirs. */

@@ -15,11 +15,7 @@ void wits_stop_driving(lua_State *L, wits_binding *binding) {
     binding->driver = NULL;
     lua_remove(L, binding->handler);
     wits_values_sweep(L, binding);
-    if (!wits_fault_is_pending(L)) return;
-    lua_rawgeti(L, WITS_SHELF, WITS_SHELF_FAULT);
-    lua_pushnil(L);
-    lua_rawseti(L, WITS_SHELF, WITS_SHELF_FAULT);
-    lua_error(L);
+    if (binding->faults) wits_raise_faults(L, binding);
 }
 
 void wits_drive(lua_State *L, wits_binding *binding) {

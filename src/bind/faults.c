@@ -9,10 +9,40 @@ void wits_push_hook(lua_State *L, const char *name) {
     lua_remove(L, -2);
 }
 
-bool wits_fault_is_pending(lua_State *L) {
-    bool pending = lua_rawgeti(L, WITS_SHELF, WITS_SHELF_FAULT) != LUA_TNIL;
-    lua_pop(L, 1);
-    return pending;
+void wits_hold_fault(lua_State *L, wits_binding *binding) {
+    if (binding->faults < WITS_FAULTS_SHOWN)
+        lua_rawseti(L, WITS_SHELF, WITS_SHELF_FAULTS + binding->faults);
+    else lua_pop(L, 1);
+    binding->faults++;
+}
+
+/* Pushes the message at `first`, followed by those above it. */
+static void push_joined(lua_State *L, int first, lua_Integer count) {
+    int last = lua_gettop(L);
+    lua_pushvalue(L, first);
+    lua_pushfstring(L, "\nand %I more %s:", count - 1, count == 2 ? "fault" : "faults");
+    for (int fault = first + 1; fault <= last; fault++) {
+        lua_pushliteral(L, "\n\t");
+        if (lua_isstring(L, fault)) lua_pushvalue(L, fault);
+        else wits_push_description(L, fault);
+    }
+    lua_pushstring(L, count > WITS_FAULTS_SHOWN ? "\n\t..." : "");
+    lua_concat(L, lua_gettop(L) - last);
+}
+
+/* An error that is no string is on_fault's own, and goes to the caller as it is. */
+void wits_raise_faults(lua_State *L, wits_binding *binding) {
+    lua_Integer count = binding->faults;
+    int first = lua_gettop(L) + 1;
+    binding->faults = 0;
+    for (int i = 0; i < count && i < WITS_FAULTS_SHOWN; i++) {
+        lua_rawgeti(L, WITS_SHELF, WITS_SHELF_FAULTS + i);
+        lua_pushnil(L);
+        lua_rawseti(L, WITS_SHELF, WITS_SHELF_FAULTS + i);
+    }
+    if (count > 1 && lua_isstring(L, first)) push_joined(L, first, count);
+    else lua_settop(L, first);
+    lua_error(L);
 }
 
 /* Takes the hooks and their `fault`'s arguments. The message may come as a C string. */
@@ -43,7 +73,7 @@ static void report(wits_binding *binding, const wits_call *call) {
         lua_pop(L, 1);
         if (lua_isstring(L, message)) lua_pushvalue(L, message);
     }
-    if (!wits_fault_is_pending(L)) lua_rawseti(L, WITS_SHELF, WITS_SHELF_FAULT);
+    if (!lua_isnil(L, -1)) wits_hold_fault(L, binding);
     lua_settop(L, message - 1);
 }
 

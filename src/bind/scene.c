@@ -15,7 +15,7 @@ static int perform(lua_State *L) {
     if (wits_script_call(L, arguments, 0, &binding->limits) != LUA_OK) {
         lua_pop(L, 1);
         if (!outermost) return lua_error(L);
-        lua_rawseti(L, WITS_SHELF, WITS_SHELF_FAULT);
+        wits_hold_fault(L, binding);
     }
     if (outermost) wits_stop_driving(L, binding);
     return 0;

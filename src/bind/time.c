@@ -18,7 +18,7 @@ static lua_Integer take_steps(lua_State *L, wits_binding *binding, lua_Integer t
     while (ticks > 0 && status == WITS_OK && !binding->finishing) {
         status = wits_world_step(binding->world);
         ticks--;
-        if (wits_fault_is_pending(L) || wits_watch_alarmed(watch)) break;
+        if (binding->faults || wits_watch_alarmed(watch)) break;
     }
     wits_stop_driving(L, binding);
     wits_check_status(L, status, "2147483645 ticks");
