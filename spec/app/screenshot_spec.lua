@@ -112,10 +112,10 @@ describe("a screenshot with no display", function()
 end)
 
 describe("a mistake in draw", function()
-  local function drawing(call) return ("return { draw = function(world, g)\n%s\nend }"):format(call) end
+  local SCENE = "return { draw = function(world, g)\n%s\nend }"
 
   it("fails a screenshot", function()
-    local ran = shoot(drawing "g:circle(1, 2)")
+    local ran = shoot(SCENE:format "g:circle(1, 2)")
     assert.equal(1, ran.status)
     assert.matches("^wits: main.lua:2: g:circle", ran.err)
   end)
@@ -137,7 +137,7 @@ describe("a mistake in draw", function()
     ["world:spawn {}"] = "cannot change the world",
   } do
     it("is named at its line: " .. call, function()
-      local desk <close> = Desk.open(folder:write("main.lua", drawing(call)))
+      local desk <close> = Desk.open(folder:write("main.lua", SCENE:format(call)))
       desk:frame()
       local message = desk.viewer.fault.message:match("[^\n]*")
       assert.matches("^main.lua:2: ", message)

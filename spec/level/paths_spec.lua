@@ -1,6 +1,7 @@
 local folder = require "spec.support.folder"
 local levels = require "spec.support.levels"
 local maps = require "spec.support.maps"
+local refuses = require "spec.support.refuses"
 local wits = require "wits"
 require "wits.assert"
 
@@ -193,19 +194,14 @@ describe("an infinite map", function()
 end)
 
 describe("misuse of a level", function()
-  local function fails(message, fn, ...)
-    local _, problem = pcall(fn, ...)
-    assert.matches(message, problem, 1, true)
-  end
-
   it("says what is wrong", function()
     local world = levels.world(ROOMS)
-    fails("cell 9, 0 is outside the map", world.set_wall, world, 9, 0, true)
-    fails("solid", world.set_wall, world, 1, 1)
-    fails("not NaN", world.raycast, world, 0, 0, 0 / 0, 1)
-    fails("table", world.path, world, { 0, 0 }, { 1, 1 })
+    refuses("cell 9, 0 is outside the map", function() world:set_wall(9, 0, true) end)
+    refuses("solid", function() world:set_wall(1, 1) end)
+    refuses("not NaN", function() world:raycast(0, 0, 0 / 0, 1) end)
+    refuses("table", function() world:path({ 0, 0 }, { 1, 1 }) end)
     local bare = wits.world()
-    fails("needs a world with a map", bare.set_wall, bare, 1, 1, true)
-    fails("nowhere.tmx", wits.world, { map = "nowhere.tmx" })
+    refuses("needs a world with a map", function() bare:set_wall(1, 1, true) end)
+    refuses("nowhere.tmx", function() wits.world { map = "nowhere.tmx" } end)
   end)
 end)

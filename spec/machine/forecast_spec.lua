@@ -7,6 +7,12 @@ local SEEDS, TICKS, STATES = 24, 300, 3
 
 local function single(number) return (string.unpack("f", string.pack("f", number))) end
 
+-- Compares as floats do. Rounding is slow, and matters only in a close call.
+local function at_most(distance, reach)
+  if distance < reach * 0.999 or distance > reach * 1.001 then return distance < reach end
+  return single(distance) <= single(reach)
+end
+
 local plain = {}
 
 -- Queries are forecast too, so this takes none.
@@ -14,7 +20,7 @@ local function scan(self, tag, accepts)
   local nearest, least = nil, math.huge
   for _, other in ipairs(self.world:agents(tag)) do
     local distance = self:distance(other)
-    if other ~= self and distance < least and accepts(single(distance), other) then
+    if other ~= self and distance < least and accepts(distance, other) then
       nearest, least = other, distance
     end
   end
@@ -22,14 +28,14 @@ local function scan(self, tag, accepts)
 end
 
 function plain.near(tag, range)
-  local function in_range(distance) return distance <= range end
+  local function in_range(distance) return at_most(distance, range) end
   return function(self) return scan(self, tag, in_range) end
 end
 
 function plain.touching(tag)
   return function(self)
     local own = self:get("radius")
-    local function touches(distance, other) return distance <= single(own + other:get("radius")) end
+    local function touches(distance, other) return at_most(distance, own + other:get("radius")) end
     return scan(self, tag, touches)
   end
 end

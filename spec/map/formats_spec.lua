@@ -1,3 +1,4 @@
+local folder = require "spec.support.folder"
 local map = require "wits.map"
 local maps = require "spec.support.maps"
 
@@ -49,10 +50,8 @@ describe("a map", function()
   end
 
   it("reads from the disk unless told otherwise", function()
-    local stem = os.tmpname()
-    local path = stem .. " 地图.map"
-    finally(function() return os.remove(path), os.remove(stem) end)
-    assert(assert(io.open(path, "wb")):write(maps.SAMPLE["a/m.map"])):close()
+    local place <close> = folder()
+    local path = place:write("我的 地图.map", maps.SAMPLE["a/m.map"])
     assert.equal(".#.. .##. ..#.", maps.drawn(assert(map.read(path))))
     assert.same({ nil, "spec: cannot read the map: Is a directory" }, { map.read("spec") })
     assert.same(

@@ -1,8 +1,10 @@
+local failure = require "spec.support.failure"
 local folder = require "spec.support.folder"
+local process = require "spec.support.process"
 local support = require "spec.scene.support"
 local wits = require "wits"
 
-local failure, in_callback, with_brain = support.failure, support.in_callback, support.with_brain
+local in_callback, with_brain = support.in_callback, support.with_brain
 
 describe("a scene's globals", function()
   it("are free while loading, and its own", function()
@@ -68,10 +70,10 @@ describe("a script", function()
     "require('wits').load '.'",
     "world:reload()",
   } do
-    it(
-      "cannot do " .. body,
-      function() assert.matches("^main.lua:1: ", failure(in_callback, body)) end
-    )
+    it("cannot do " .. body, function()
+      assert(load(body)) -- a slip in the case would fail at that line too
+      assert.matches("^main.lua:1: ", failure(in_callback, body))
+    end)
   end
 
   it("changes only its own copies of the libraries", function()
@@ -155,10 +157,8 @@ describe("a run", function()
       end }]],
     }
     scene:write("run.lua", ("require('wits').load(%q)"):format(scene.path))
-    local interpreter = os.getenv "WITS" and '"$WITS" test ' or "lua5.4 "
     local function hash()
-      local process <close> = io.popen(interpreter .. scene:file "run.lua")
-      return process:read("a"):match "hash (%S+)"
+      return process.wits({ "test", scene:file "run.lua" }).out:match "hash (%S+)"
     end
     local first = hash()
     assert.is_string(first)

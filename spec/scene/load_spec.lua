@@ -1,8 +1,7 @@
+local failure = require "spec.support.failure"
 local folder = require "spec.support.folder"
 local support = require "spec.scene.support"
 local wits = require "wits"
-
-local failure = support.failure
 
 local function load(main, options)
   local scene = folder { ["main.lua"] = main }

@@ -37,7 +37,6 @@ describe("a runaway script", function()
       .. "setmetatable({}, { __close = SPIN }) coroutine.yield() end) "
       .. "coroutine.resume(c) coroutine.close(c)",
     ["a comparison"] = "table.sort({ 1, 2 }, SPIN)",
-    ["an error's __tostring"] = "error(setmetatable({}, { __tostring = SPIN }))",
     ["find"] = "string.find(('a'):rep(3000), '.-.-.-b')",
     ["match"] = "string.match(('a'):rep(50), ('a?'):rep(50) .. ('a'):rep(50) .. 'b')",
     ["gmatch"] = "for _ in string.gmatch('b' .. ('a'):rep(3000), '(%w*)[a-z]*a*b') do end",
@@ -46,10 +45,15 @@ describe("a runaway script", function()
     it("is stopped in " .. name, function()
       local ok, message = run(text:gsub("SPIN", SPIN), LIMITS)
       assert.is_false(ok)
-      assert.matches("^a.lua:1: ", message)
+      assert.matches("^a.lua:1: script ran too long", message)
       assert.same({ true, 2 }, { run "return 1 + 1" })
     end)
   end
+
+  it("is stopped in an error's __tostring, and the error stands", function()
+    local _, message = run(("error(setmetatable({}, { __tostring = %s }))"):format(SPIN), LIMITS)
+    assert.equal("a.lua:1: error raised with a table value", message)
+  end)
 
   it("is told the limit and the line", function()
     local _, message = run("local n = 0\nwhile true do n = n + 1 end", LIMITS)

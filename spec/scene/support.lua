@@ -30,11 +30,4 @@ function support.in_callback(body, options)
   return table.unpack(results, 1, results.n)
 end
 
--- The message with which a call fails.
-function support.failure(fn, ...)
-  local ok, message = pcall(fn, ...)
-  assert(not ok, "it did not fail")
-  return message
-end
-
 return support

@@ -1,4 +1,5 @@
 -- A bad definition is refused with the author's file and line.
+local failure = require "spec.support.failure"
 local support = require "spec.scene.support"
 
 -- The line at fault is the second.
@@ -56,7 +57,7 @@ local CASES = {
 describe("a definition is refused at its line:", function()
   for _, case in ipairs(CASES) do
     it(case[1], function()
-      local message = support.failure(support.with_brain, "m:state('home')\n" .. case[1])
+      local message = failure(support.with_brain, "m:state('home')\n" .. case[1])
       assert.matches("^brain.lua:2: .*" .. case[2], message)
     end)
   end
@@ -71,7 +72,7 @@ describe("waiting is refused at its line", function()
       .. " coroutine.wrap(function()\nself:wait(1) end)() end })",
   } do
     it(place, function()
-      local message = support.failure(function() support.with_brain(body):step() end)
+      local message = failure(function() support.with_brain(body):step() end)
       assert.matches("brain.lua:2: a?wait needs a coroutine", message)
     end)
   end

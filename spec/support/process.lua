@@ -4,7 +4,7 @@ local system = require "wits.platform.system"
 local quote = require("pl.utils").quote_arg
 
 local PATIENCE = 60 -- seconds; only a failure takes this long
-local LIFETIME = 120 -- seconds of processor time, so that a runaway ends even if the specs are killed
+local LIFETIME = 120 -- seconds of processor time: a runaway ends even if the specs are killed
 
 -- stylua: ignore
 local OFF_THE_DESKTOP = {

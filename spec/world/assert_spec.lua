@@ -1,15 +1,10 @@
+local failure = require "spec.support.failure"
 local folder = require "spec.support.folder"
 local process = require "spec.support.process"
 local refuses = require "spec.support.refuses"
 local solo = require "spec.support.solo"
 local wits = require "wits"
 require "wits.assert"
-
-local function failure(fn)
-  local ok, problem = pcall(fn)
-  assert(not ok, "it passed")
-  return tostring(problem)
-end
 
 describe("wits.assert", function()
   local bob, world

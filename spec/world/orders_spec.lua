@@ -1,4 +1,4 @@
-local folder = require "spec.support.folder"
+local levels = require "spec.support.levels"
 local solo = require "spec.support.solo"
 local wits = require "wits"
 require "wits.assert"
@@ -180,9 +180,7 @@ describe("an order", function()
 
   describe("on a map", function()
     before_each(function()
-      local rows = "..@..\n..@..\n.....\n"
-      local level = folder { ["a.map"] = "type octile\nheight 3\nwidth 5\nmap\n" .. rows }
-      world = wits.world { map = level:file("a.map") }
+      world = levels.world { "..#..", "..#..", "....." }
       agent = world:spawn { x = 0.5, y = 0.5, speed = 2 }
     end)
 
