@@ -10,6 +10,7 @@
 #include <lauxlib.h>
 
 #include "bind/sandbox/script.h"
+#include "bind/tables.h"
 #include "world/world.h"
 
 #define WITS_BINDING lua_upvalueindex(1)
@@ -178,8 +179,21 @@ void wits_value_retain(void *binding, wits_value value);
 void wits_value_release(void *binding, wits_value value);
 void wits_values_sweep(lua_State *L, wits_binding *binding);
 
-/* callbacks.c: the core's calls to Lua. */
+/* host.c */
 wits_world_settings wits_host_settings(wits_binding *binding);
+
+/* callbacks.c. Those that give false have reported a fault. */
+bool wits_call_script(void *host, const wits_call *call, wits_reply *reply);
+int wits_push_arguments(lua_State *L, const wits_call *call);
+/* Pops the two results of a call into the reply, or else the two strings of its failure. */
+bool wits_conclude(wits_binding *binding, const wits_call *call, wits_reply *reply, int status);
+bool wits_keep_result(wits_binding *binding, const wits_call *call, int index, wits_value *value);
+
+/* routines.c: the calls from WITS_ROLE_RUN on. */
+bool wits_call_routine(wits_binding *binding, const wits_call *call, wits_reply *reply);
+/* The thread that such a call is going to run on, which a probe has to hook. NULL without memory.
+ */
+lua_State *wits_routine_thread(lua_State *L, const wits_call *call);
 
 extern const char *const WITS_ROLE_NAMES[];
 /* profile.c: charges the time since `start` to a call that has returned. */
@@ -193,7 +207,8 @@ void wits_probe_reasoning(void *host, const wits_reasoning *reasoning);
 
 /* faults.c */
 void wits_report_error(wits_binding *binding, uint32_t slot, wits_name state);
-void wits_report_problem(wits_binding *binding, const wits_call *call, const char *message);
+/* Reports the call as failed, and gives false. */
+bool wits_refuse_call(wits_binding *binding, const wits_call *call, const char *message);
 void wits_describe_unknown_event(const wits_binding *binding, uint32_t slot, const char *event,
                                  char *message, size_t size);
 void wits_push_hook(lua_State *L, const char *name);

@@ -5,6 +5,7 @@
 #include "bind/binding.h"
 #include "bind/identity.h"
 #include "bind/modules.h"
+#include "bind/sandbox/sandbox.h"
 
 /* The stack of `create`: its arguments, and then the upvalues. */
 enum { WORLD = 1, OPTIONS, HOOKS, FIRST_UPVALUE, SHELF = FIRST_UPVALUE + WITS_UPVALUES - 1 };
@@ -192,6 +193,7 @@ int luaopen_wits_core(lua_State *L) {
     static const luaL_Reg FUNCTIONS[] = {{"create", create},          {"locate", locate},
                                          {"describe", describe},      {"unknown", unknown},
                                          {"identify", wits_identify}, {NULL, NULL}};
+    wits_note_known_coroutines(L);
     luaL_newlib(L, FUNCTIONS);
     lua_pushliteral(L, WITS_VERSION);
     lua_setfield(L, -2, "version");

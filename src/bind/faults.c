@@ -83,10 +83,11 @@ void wits_report_error(wits_binding *binding, uint32_t slot, wits_name state) {
 }
 
 /* For a message with no line, which the hook takes from the call's script or state. */
-void wits_report_problem(wits_binding *binding, const wits_call *call, const char *message) {
+bool wits_refuse_call(wits_binding *binding, const wits_call *call, const char *message) {
     lua_pushlightuserdata(binding->driver, (void *)message);
     lua_pushnil(binding->driver);
     report(binding, call);
+    return false;
 }
 
 void wits_describe_unknown_event(const wits_binding *binding, uint32_t slot, const char *event,

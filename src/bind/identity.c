@@ -7,11 +7,7 @@ static const char BINDING_KEY;
 
 void wits_keep_identities(lua_State *L, int binding) {
     for (int table = 1; table <= WITS_IDENTITY_TABLES; table++) {
-        lua_newtable(L);
-        lua_createtable(L, 0, 1);
-        lua_pushliteral(L, "k");
-        lua_setfield(L, -2, "__mode");
-        lua_setmetatable(L, -2);
+        wits_push_weak_table(L);
         lua_setiuservalue(L, binding, table);
     }
     lua_pushvalue(L, binding);

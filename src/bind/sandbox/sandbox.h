@@ -4,6 +4,7 @@
 #define WITS_BIND_SANDBOX_SANDBOX_H
 
 #include <lua.h>
+#include <stdbool.h>
 
 /* `pairs` in a fixed order, and a stable `table.sort`. */
 int wits_sandbox_pairs(lua_State *L);
@@ -13,6 +14,12 @@ int wits_sandbox_sort(lua_State *L);
 int wits_sandbox_resume(lua_State *L);
 int wits_sandbox_wrap(lua_State *L);
 int wits_sandbox_close(lua_State *L);
+
+/* Has `coroutine.running` note each coroutine that it hands out. Unlike the stand-ins, this goes
+ * into the state's own library, since a world's callbacks need not come from a scene. */
+void wits_note_known_coroutines(lua_State *L);
+/* Whether a script may have a handle to the coroutine at `index`. Never raises. */
+bool wits_coroutine_is_known(lua_State *L, int index);
 
 /* These have the standard function as their upvalue, and refuse work that it could not finish. */
 int wits_sandbox_rep(lua_State *L);
