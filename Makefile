@@ -210,9 +210,7 @@ run: all
 		$(BUILD)/wits run "$(SCENE)" --headless --seconds 30 --transitions; }
 
 test: all specs
-	status=0; \
-	for spec in $(C_SPECS); do $$spec || status=1; done; \
-	$(BUILD)/wits test && exit $$status
+	bash spec/all.sh $(BUILD)/wits $(C_SPECS)
 
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 

@@ -32,6 +32,7 @@ run_suite() {
 export -f run_suite
 
 # Some suites mostly wait, hence one more than there are processors.
+# shellcheck disable=SC2016 # the inner shell expands it
 list_suites "$@" | xargs -r -d '\n' -n 1 -P $(($(nproc) + 1)) bash -c 'run_suite "$0"'
 status=$?
 
