@@ -70,10 +70,15 @@ local function recover(world, machine)
   inner.on_fault = function(fault) error(fault.message, 0) end
   local _, fault = inner.brains:reload({}, rawequal)
   assert(not fault, fault)
-  local newcomer = world:spawn { brain = machine }
+  for _, agent in ipairs(world:agents()) do
+    assert(not inner.core.view_mind(agent).faulted, "a reload did not resume an agent")
+  end
+  world:spawn { brain = machine }
   machine:state("late")
-  newcomer:switch("late")
-  assert(newcomer:state() == "late", "an edit did not reach the world")
+  for _, agent in ipairs(world:agents()) do
+    agent:switch("late")
+    assert(agent:state() == "late", "an edit did not reach an agent")
+  end
   world:step(3)
   for _, agent in ipairs(world:agents()) do
     agent:despawn()

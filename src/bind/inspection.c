@@ -126,6 +126,7 @@ static int view_mind(lua_State *L) {
     lua_newtable(L);
     put_integer(L, "machine", wits_mind_machine(mind)->index + 1);
     put_flag(L, "faulted", wits_mind_faulted(mind));
+    if (wits_mind_machine(mind)->superseded) return 1; /* Lua no longer knows its positions */
     wits_visit visit;
     for (uint32_t cursor = 0; wits_mind_next_visit(mind, &cursor, &visit); append(L))
         push_visit(L, mind, &visit);

@@ -58,10 +58,11 @@ void wits_mind_start(wits_mind *mind, wits_name state);
 void wits_mind_deliver(wits_mind *mind, wits_name event, wits_value payload);
 void wits_mind_switch(wits_mind *mind, wits_name state, wits_value payload);
 void wits_mind_stop(wits_mind *mind);
-/* Moves the mind to its machine's replacement, after wits_machine_prepare_swap. The mind's address
- * changes. `resume` also ends a fault. */
+/* Makes the machine's replacement current. The machine keeps it alive for as long as it lasts. */
 void wits_machine_prepare_swap(wits_machine *machine);
-void wits_mind_swap(wits_mind *mind, bool resume);
+/* Moves the mind to the current version of its machine, which changes its address. `resume` also
+ * ends a fault. Without memory it faults, and stays behind until the next swap. */
+void wits_mind_swap(wits_mind *mind, const wits_machine *current, bool resume);
 
 /* The agent's share of a tick. */
 void wits_mind_tick(wits_mind *mind);

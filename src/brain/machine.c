@@ -39,8 +39,7 @@ static void release_values(const wits_machine *machine) {
     wits_senses_release_values(scripts, machine->senses.items, machine->senses.count);
 }
 
-void wits_machine_drop(wits_machine *machine) {
-    if (!machine || --machine->users > 0) return;
+static void destroy(wits_machine *machine) {
     const wits_allocator *allocator = machine->allocator;
     release_values(machine);
     WITS_RELEASE(allocator, &machine->states);
@@ -51,6 +50,14 @@ void wits_machine_drop(wits_machine *machine) {
     WITS_RELEASE(allocator, &machine->directory);
     WITS_RELEASE(allocator, &machine->events);
     wits_free(allocator, machine, sizeof *machine);
+}
+
+void wits_machine_drop(wits_machine *machine) {
+    while (machine && --machine->users == 0) {
+        wits_machine *held = machine->superseded ? machine->replacement : NULL;
+        destroy(machine);
+        machine = held;
+    }
 }
 
 static const uint32_t *find_entry(const uint32_t *entries, uint32_t count, wits_name name) {

@@ -141,8 +141,9 @@ struct wits_machine {
     wits_span memory;          /* the cells of all its history states */
     uint32_t lowest_id;        /* none of its minds has a lower one */
     uint32_t index;            /* among the world's machines; a replacement takes it over */
-    uint32_t users;            /* minds, and the world while it is current or about to be */
-    wits_machine *replacement; /* waits for its turn in the queue */
+    uint32_t users;            /* minds, the world until it is superseded, and its predecessor */
+    wits_machine *replacement; /* waits for its turn in the queue, unless `superseded` */
+    bool superseded;
 };
 
 typedef struct wits_problem {

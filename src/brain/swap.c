@@ -30,6 +30,9 @@ static bool have_same_shape(const wits_machine *old, const wits_state *before,
 
 void wits_machine_prepare_swap(wits_machine *machine) {
     wits_machine *new = machine->replacement;
+    machine->superseded = true;
+    new->users++;
+    new->lowest_id = machine->lowest_id;
     for (uint32_t i = 1; i < new->states.count; i++) {
         wits_state *after = &new->states.items[i];
         if (after->former >= machine->states.count) after->former = 0;
@@ -314,13 +317,14 @@ static void move_states(swap *change) {
     wits_follow_instant_rules(change->new);
 }
 
-void wits_mind_swap(wits_mind *mind, bool resume) {
+/* Gives the mind at its new address; NULL, with a fault, when there is no memory for it. */
+static wits_mind *take_up_replacement(wits_mind *mind, bool resume) {
     wits_brains *brains = mind->brains;
     swap change = {.old = mind, .resumes = resume};
     change.new = wits_mind_allocate(brains, mind->agent, mind->machine->replacement);
     if (!change.new) {
         wits_mind_fault(mind, mind->last_leaf, "not enough memory to take up the new code");
-        return;
+        return NULL;
     }
     if (resume && mind->faulted) {
         mind->faulted = false;
@@ -330,4 +334,11 @@ void wits_mind_swap(wits_mind *mind, bool resume) {
     if (mind->top) move_states(&change);
     else hand_over(&change);
     wits_mind_free(mind);
+    return change.new;
+}
+
+/* A mind that was left behind goes through each version in turn, as only neighbours are matched. */
+void wits_mind_swap(wits_mind *mind, const wits_machine *current, bool resume) {
+    while (mind && mind->machine != current)
+        mind = take_up_replacement(mind, resume && mind->machine->replacement == current);
 }

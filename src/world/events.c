@@ -108,20 +108,16 @@ static void swap_machine(wits_world *world, uint32_t index, bool resume) {
     wits_machine *old = world->machines.items[index], *new = old->replacement;
     wits_machine_prepare_swap(old);
     world->machines.items[index] = new;
-    new->users++; /* so that no script finds it unused while the minds are on their way */
-    new->lowest_id = old->lowest_id;
     uint32_t chain = world->brains.chain, first = find_in_roster(world, old->lowest_id);
     for (uint32_t i = first; i < world->roster.count && old->users > 1; i++) {
         wits_handle agent = world->roster.items[i];
         wits_mind *mind = wits_world_mind(world, agent.slot);
         world->brains.chain = chain;
         if (mind && world->agents.items[agent.slot].id == agent.id &&
-            wits_mind_machine(mind) == old)
-            wits_mind_swap(mind, resume);
+            wits_mind_machine(mind)->index == index)
+            wits_mind_swap(mind, new, resume);
     }
-    old->replacement = NULL; /* a mind that had no memory to move stays behind */
     wits_machine_drop(old);
-    new->users--;
 }
 
 static void park(wits_world *world, wits_event event) {
