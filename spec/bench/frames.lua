@@ -17,7 +17,7 @@ local EVERYTHING = {
 local function seconds_a_frame(window, commands)
   local set = { guards = "10000", style = "senses" }
   local settings = { scene = "spec/bench/guards_scene.lua", set = set, interactive = true }
-  local session <close> = Session.open(settings)
+  local session <close> = Session.open(settings, nil, true)
   local viewer, start = Viewer.new(session, window), nil
   function viewer.pace.due() return 1 end
   for _, command in ipairs(commands) do

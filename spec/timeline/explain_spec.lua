@@ -1,7 +1,11 @@
 local explain = require "wits.app.timeline.explain"
 local process = require "spec.support.process"
 local support = require "spec.timeline.support"
-local write_spec = require "wits.app.timeline.write_spec"
+
+local function write_spec(timeline, id)
+  local spec = require "wits.app.timeline.write_spec"(timeline, id)(math.huge)
+  return spec.source, spec.refusal or spec.passes
+end
 
 local THINKER = [[
 local wits = require "wits"

@@ -1,5 +1,6 @@
 -- JSON that is the same on every run, whatever order `pairs` takes, and always valid UTF-8.
 local dkjson = require "dkjson"
+local numeral = require "wits.app.numeral"
 local unicode = require "wits.app.unicode"
 
 local json = {}
@@ -21,8 +22,8 @@ end
 
 ---dkjson writes 14 digits, which do not give every number back.
 local function exact(number)
-  if number - number ~= 0 or tonumber(tostring(number)) == number then return number end
-  return setmetatable({}, { __tojson = function() return ("%.17g"):format(number) end })
+  if number - number ~= 0 then return number end
+  return setmetatable({}, { __tojson = function() return numeral.float(number) end })
 end
 
 local function sorted_within(value)

@@ -4,6 +4,7 @@ local excerpt = require "wits.app.excerpt"
 local installation = require "wits.app.installation"
 local log = require "wits.app.log"
 local runs = require "wits.run"
+local system = require "wits.platform.system"
 require "wits.misuse" -- by which tracebacks tell the library's frames from a script's
 
 local disk = require("wits.scene.sources").disk
@@ -32,6 +33,7 @@ local ARENA_RESERVE = 256 * 1024 * 1024
 ---@field private watcher wits.Watcher
 ---@field private drawing boolean false from a fault in `draw` until the next reload
 ---@field private camera? table what `draw` last asked for
+---@field private stride? integer ticks that `advance_for` takes at a time
 local Session = {}
 Session.__index = Session
 
@@ -125,32 +127,30 @@ function Session:load(settings)
   self.run, self.drawing, self.status = run, true, NOT_STARTED
 end
 
----Starts the scene again. If that fails, the old run goes on.
+---Starts the scene again; it needs a timeline. If that fails, the old run goes on.
 ---@return boolean? started
 ---@return wits.Problem?
 function Session:restart()
-  local problem
-  if self.timeline then
-    problem = self.timeline:restart()
-  else
-    problem = self:load(self.settings)
-    if not problem then self:advance(0) end
-  end
+  local problem = self.timeline:restart()
   return not problem or nil, problem
 end
 
 ---Ends the command if the scene does not load.
 ---@param settings wits.SceneSettings
 ---@param trace? wits.Trace
----@param past? true|wits.Take whether to keep a timeline, as in the window; or a recording to play
+---@param past? boolean|wits.Take whether to keep a timeline; or a recording to play
 ---@return wits.Session
 function Session.open(settings, trace, past)
   local self = { settings = settings, trace = trace, watcher = Watcher.new(disk.read), faults = {} }
   setmetatable(self, Session)
-  if past or settings.interactive then
+  local problem
+  if past then
     self.timeline = require("wits.app.timeline").new(self, past ~= true and past or nil)
+    problem = self.timeline:restart()
+  else
+    problem = self:load(settings)
+    if not problem then self:advance(0) end
   end
-  local _, problem = self:restart()
   if problem then log.fail(problem) end
   return self
 end
@@ -214,6 +214,17 @@ function Session:advance(ticks, input)
   if self.trace then self.trace:flush() end
 end
 
+---Advances by as many ticks as lately took about so long by the clock.
+---@param seconds number
+---@param most? integer ticks
+function Session:advance_for(seconds, most)
+  local stride, start = self.stride or 1, system.clock()
+  local ticks = math.min(stride, most or stride)
+  self:advance(ticks)
+  local was_quick = system.clock() - start < seconds
+  self.stride = was_quick and math.max(stride, ticks * 2) or math.max(1, ticks // 2)
+end
+
 ---@return wits.Problem[]
 function Session:take_faults()
   local faults = self.faults
@@ -225,15 +236,11 @@ end
 ---@return boolean
 function Session:was_edited(now) return self.watcher:poll(now) end
 
+---It needs a timeline.
 ---@return string? summary
 ---@return wits.Problem?
 function Session:reload()
-  local summary, problem
-  if self.timeline then
-    summary, problem = self.timeline:reload()
-  else
-    summary, problem = self:request("reload")
-  end
+  local summary, problem = self.timeline:reload()
   if not summary then return nil, self:with_saved_source(problem) end
   self.drawing = true
   self:advance(0)

@@ -1,7 +1,7 @@
 -- What brains do, written as it happens: JSON Lines for programs, plain lines for people.
 local json = require "wits.app.json"
 local status = require "wits.app.status"
-local unicode = require "wits.app.unicode"
+local terminal = require "wits.app.terminal"
 
 local KEYS =
   { "tick", "kind", "agent", "name", "machine", "from", "to", "event", "state", "action", "where" }
@@ -36,7 +36,7 @@ local function readable(record)
   local who = ("%s #%d"):format(record.name or record.machine, record.agent)
   local line = ("tick %-6d %s: %s -> %s"):format(record.tick, who, record.from, record.to)
   if record.event then line = line .. " (" .. record.event .. ")" end
-  return (unicode.mend(line):gsub("%c", " "))
+  return terminal.plain(line)
 end
 
 ---@param record table

@@ -12,7 +12,7 @@ local system = require "wits.platform.system"
 
 ---@class wits.Worker
 ---@field link wits.Link
-local Worker = {}
+local Worker = { ARGUMENT = "--internal-worker" }
 Worker.__index = Worker
 
 ---Plain data as Lua source, which unlike JSON keeps every number and byte.
@@ -38,7 +38,7 @@ end
 ---@param loud? boolean whether it shares this process's standard output
 ---@return wits.Worker
 function Worker.start(loud)
-  local link, reason = process.spawn(not loud, installation.executable, "work")
+  local link, reason = process.spawn(not loud, installation.executable, Worker.ARGUMENT)
   if not link then status.fail(status.FAULT, "cannot start a process: %s", reason) end
   return setmetatable({ link = link }, Worker)
 end
@@ -66,13 +66,20 @@ function Worker:value()
   return reply.value
 end
 
+---Asks, and waits for the value.
+---@param job string
+---@return any
+function Worker:call(job, ...)
+  self:ask(job, ...)
+  return self:value()
+end
+
 ---Has a new worker do one job.
 ---@param job string
 ---@return any
 function Worker.once(job, ...)
   local worker <close> = Worker.start()
-  worker:ask(job, ...)
-  return worker:value()
+  return worker:call(job, ...)
 end
 
 local function perform(request)
@@ -82,6 +89,7 @@ local function perform(request)
 end
 
 ---The worker's side. When to stop is for the parent to say, so signals are ignored.
+---@return integer status
 function Worker.serve()
   local link = process.parent()
   if not link then return status.fail(status.USAGE, "only wits itself starts workers") end
@@ -91,6 +99,7 @@ function Worker.serve()
     io.stdout:flush()
     send(link, { value = value, failure = failure })
   end
+  return status.FINE
 end
 
 return Worker

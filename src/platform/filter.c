@@ -76,10 +76,7 @@ int wits_open_filter(lua_State *L) {
     static const luaL_Reg methods[] = {
         {"poll", filter_poll}, {"close", filter_close}, {"__gc", filter_close}, {NULL, NULL}};
     static const luaL_Reg functions[] = {{"start", filter_start}, {NULL, NULL}};
-    luaL_newmetatable(L, FILTER);
-    luaL_setfuncs(L, methods, 0);
-    lua_pushvalue(L, -1);
-    lua_setfield(L, -2, "__index");
+    wits_define_type(L, FILTER, methods);
     luaL_newlib(L, functions);
     return 1;
 }

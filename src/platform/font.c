@@ -84,13 +84,10 @@ static int font_render(lua_State *L) {
 }
 
 int wits_open_font(lua_State *L) {
-    static const luaL_Reg methods[] = {{"has", font_has}, {"render", font_render}, {NULL, NULL}};
+    static const luaL_Reg methods[] = {
+        {"has", font_has}, {"render", font_render}, {"__gc", font_close}, {NULL, NULL}};
     static const luaL_Reg functions[] = {{"find", font_find}, {"open", font_open}, {NULL, NULL}};
-    luaL_newmetatable(L, FONT);
-    luaL_newlib(L, methods);
-    lua_setfield(L, -2, "__index");
-    lua_pushcfunction(L, font_close);
-    lua_setfield(L, -2, "__gc");
+    wits_define_type(L, FONT, methods);
     luaL_newlib(L, functions);
     return 1;
 }

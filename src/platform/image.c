@@ -32,7 +32,7 @@ static wits_image *push_image(lua_State *L, int width, int height, double densit
     *image = header;
     unclip(image);
     define_images(L);
-    lua_setmetatable(L, -2);
+    luaL_setmetatable(L, IMAGE);
     return image;
 }
 
@@ -258,7 +258,7 @@ static int image_cells(lua_State *L) {
     return 0;
 }
 
-/* Pushes the metatable of images. */
+/* Fonts make images too, perhaps before this module is opened. */
 static void define_images(lua_State *L) {
     static const luaL_Reg methods[] = {{"size", image_size},
                                        {"pixel", image_pixel},
@@ -273,9 +273,7 @@ static void define_images(lua_State *L) {
                                        {"image", image_image},
                                        {"cells", image_cells},
                                        {NULL, NULL}};
-    if (!luaL_newmetatable(L, IMAGE)) return;
-    luaL_newlib(L, methods);
-    lua_setfield(L, -2, "__index");
+    wits_define_type(L, IMAGE, methods);
 }
 
 int wits_open_image(lua_State *L) {

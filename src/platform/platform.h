@@ -5,6 +5,7 @@
 #include <lauxlib.h>
 
 #include "platform/raster.h"
+#include "run/userdata.h"
 
 struct SDL_Surface;
 

@@ -140,10 +140,7 @@ int wits_open_process(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"spawn", process_spawn}, {"parent", process_parent},           {"ready", process_ready},
         {"cores", process_cores}, {"is_terminal", process_is_terminal}, {NULL, NULL}};
-    luaL_newmetatable(L, LINK);
-    luaL_setfuncs(L, methods, 0);
-    lua_pushvalue(L, -1);
-    lua_setfield(L, -2, "__index");
+    wits_define_type(L, LINK, methods);
     luaL_newlib(L, functions);
     return 1;
 }

@@ -1,10 +1,13 @@
-/* wits.platform.system: the clock, the environment and signals. */
+/* wits.platform.system: the clock, the environment, signals and files' permissions. */
 #include <lauxlib.h>
 #include <math.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <sys/utsname.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "platform/platform.h"
 
@@ -28,11 +31,29 @@ static int system_setenv(lua_State *L) {
     return luaL_fileresult(L, setenv(luaL_checkstring(L, 1), luaL_checkstring(L, 2), 1) == 0, NULL);
 }
 
+/* The C library counts, as its sine and its like may round differently in another version. */
 static int system_platform(lua_State *L) {
     struct utsname names = {0};
     uname(&names);
-    lua_pushfstring(L, "%s %s", names.sysname, names.machine);
+    char library[64] = "";
+#ifdef _CS_GNU_LIBC_VERSION
+    (void)confstr(_CS_GNU_LIBC_VERSION, library, sizeof library);
+#endif
+    lua_pushfstring(L, "%s %s%s%s", names.sysname, names.machine, *library ? " " : "", library);
     return 1;
+}
+
+static int system_copy_access(lua_State *L) {
+    const luaL_Stream *stream = luaL_checkudata(L, 2, LUA_FILEHANDLE);
+    luaL_argcheck(L, stream->closef, 2, "the file is closed");
+    struct stat model;
+    if (stat(luaL_checkstring(L, 1), &model) != 0) return 0;
+    int file = fileno(stream->f);
+    /* Only root may give a file away. What one group was allowed must not pass to another. */
+    bool same_group =
+        fchown(file, model.st_uid, model.st_gid) == 0 || fchown(file, (uid_t)-1, model.st_gid) == 0;
+    fchmod(file, model.st_mode & (S_IRWXU | S_IRWXO | (same_group ? S_IRWXG : 0)));
+    return 0;
 }
 
 static void note_signal(int number) {
@@ -64,6 +85,7 @@ int wits_open_system(lua_State *L) {
                                          {"catch_signals", system_catch_signals},
                                          {"signal", system_signal},
                                          {"platform", system_platform},
+                                         {"copy_access", system_copy_access},
                                          {NULL, NULL}};
     luaL_newlib(L, functions);
     return 1;

@@ -28,7 +28,7 @@ static bool start_video(void) {
 /* Window units to a point. X11 counts in pixels; the other systems count in points already. */
 static double desktop_scale(void) {
     const char *wanted = SDL_getenv("WITS_SCALE");
-    if (wanted) return wits_between(SDL_atof(wanted), 1, 4);
+    if (wanted && SDL_atof(wanted) > 0) return wits_between(SDL_atof(wanted), 1, 4);
     float dots = 0;
     if (!driver_is("x11") || SDL_GetDisplayDPI(0, NULL, &dots, NULL) != 0) return 1;
     return wits_between(floor(dots / 48 + 0.25) / 2, 1, 4);
@@ -192,10 +192,7 @@ int wits_open_window(lua_State *L) {
                                        {NULL, NULL}};
     static const luaL_Reg functions[] = {
         {"available", window_available}, {"open", window_open}, {NULL, NULL}};
-    luaL_newmetatable(L, WINDOW);
-    luaL_setfuncs(L, methods, 0);
-    lua_pushvalue(L, -1);
-    lua_setfield(L, -2, "__index");
+    wits_define_type(L, WINDOW, methods);
     luaL_newlib(L, functions);
     return 1;
 }

@@ -3,7 +3,6 @@ local host = require "wits.run.host"
 local lookout = require "wits.run.lookout"
 local outline = require "wits.outline"
 local profile = require "wits.profile"
-local sight = require "wits.run.sight"
 local transcript = require "wits.run.transcript"
 local values = require "wits.run.values"
 local worlds = require "wits.world"
@@ -28,7 +27,7 @@ function questions.reads_pointer(world) return worlds.inner(world).input.pointer
 ---@return { id: integer, x: number, y: number }?
 function questions.pick(world, x, y, slack)
   local best
-  x, y = sight.within_world(x), sight.within_world(y)
+  x, y = values.within_world(x), values.within_world(y)
   for _, agent in ipairs(world:within(x, y, nil, slack + WIDEST_AGENT)) do
     local touched = agent:distance(x, y) <= agent:get("radius") + slack and agent:get("visible")
     if touched and (not best or agent:state() and not best:state()) then best = agent end

@@ -1,6 +1,6 @@
 -- What agents sense and aim at, as shapes in metres.
 local packing = require "wits.run.packing"
-local sight = require "wits.run.sight"
+local values = require "wits.run.values"
 local worlds = require "wits.world"
 
 local MOST_AGENTS, MOST_SENSES = 100, 8
@@ -28,8 +28,8 @@ local function cone_of(world, agent, sense)
   local points, rays = angle < 2 * math.pi and { x, y } or {}, math.ceil(angle / RAY_ANGLE) + 1
   for ray = 0, rays do
     local direction = heading + angle * (ray / rays - 0.5)
-    local far_x = sight.within_world(x + math.cos(direction) * sense.range)
-    local far_y = sight.within_world(y + math.sin(direction) * sense.range)
+    local far_x = values.within_world(x + math.cos(direction) * sense.range)
+    local far_y = values.within_world(y + math.sin(direction) * sense.range)
     local wall_x, wall_y = world:raycast(x, y, far_x, far_y)
     table.move({ wall_x or far_x, wall_y or far_y }, 1, 2, #points + 1, points)
   end
@@ -66,7 +66,7 @@ end
 ---@return wits.Agent[]
 local function agents_around(world, x, y, range)
   local thinkers, others = {}, {}
-  x, y = sight.within_world(x), sight.within_world(y)
+  x, y = values.within_world(x), values.within_world(y)
   while range > SMALLEST_RANGE and world:count_within(x, y, nil, range) > MOST_CONSIDERED do
     range = range / 2
   end

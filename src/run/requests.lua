@@ -10,6 +10,7 @@ local report_of = require "wits.run.report"
 local scenes = require "wits.scene"
 local sight = require "wits.run.sight"
 local transcript = require "wits.run.transcript"
+local values = require "wits.run.values"
 local worlds = require "wits.world"
 
 ---An edit, an overrun to repeat, a key, or else the pointer in metres.
@@ -36,6 +37,8 @@ local function note_fault(fault)
 end
 
 local function problem(message) return nil, { message = tostring(message) } end
+
+local function add_fault(message) table.insert(faults, { message = tostring(message) }) end
 
 local disk = { read = function(path) return host("read", path) end }
 
@@ -78,12 +81,12 @@ end
 local function apply(event)
   if event.overrun then
     local halted, message = pcall(past.halt, world, event.overrun)
-    if not halted then table.insert(faults, (select(2, problem(message)))) end
+    if not halted then add_fault(message) end
     return
   end
   if event.edit then return edits.apply(world, event) end
   if not event.key then
-    return world:point(sight.within_world(event.x), sight.within_world(event.y), event.down)
+    return world:set_pointer(values.within_world(event.x), values.within_world(event.y), event.down)
   end
   if not Input.known(event.key) then return end
   if event.down then return world:press(event.key) end
@@ -112,7 +115,7 @@ function requests.advance(ticks, input, smooth)
     stepping = true
     local stepped, message = pcall(step, ticks, smooth)
     stepping = false
-    if not (stepped or faults[1]) then faults[1] = select(2, problem(message)) end
+    if not (stepped or faults[1]) then add_fault(message) end
   end
   local status = inner.core.status() --[[@as wits.RunStatus]]
   status.ticks, status.faults, faults = world:ticks(), faults, {}
@@ -126,7 +129,7 @@ function requests.reload()
   local returned, reloaded, summary = pcall(world.reload, world)
   if returned and not reloaded then return problem(summary) end
   if returned then return summary end
-  table.insert(faults, (select(2, problem(reloaded))))
+  add_fault(reloaded)
   return "reloaded"
 end
 

@@ -12,6 +12,7 @@
 #include "run/arena.h"
 #include "run/door.h"
 #include "run/library.h"
+#include "run/userdata.h"
 
 #define RUN "wits.run"
 #define SNAPSHOT "wits.snapshot"
@@ -165,11 +166,6 @@ static int run_request(lua_State *L) {
     return lua_gettop(L) - 1;
 }
 
-static int run_wrecked(lua_State *L) {
-    lua_pushboolean(L, check_idle_run(L)->wrecked);
-    return 1;
-}
-
 static int run_limit(lua_State *L) {
     const run *self = check_sound_run(L);
     lua_Number bytes = luaL_checknumber(L, 2);
@@ -231,24 +227,15 @@ static int run_mute(lua_State *L) {
 
 int wits_open_run(lua_State *L) {
     static const luaL_Reg methods[] = {{"request", run_request},
-                                       {"wrecked", run_wrecked},
-                                       {"limit", run_limit},
-                                       {"snapshot", run_snapshot},
-                                       {"restore", run_restore},
-                                       {"close", run_close},
-                                       {NULL, NULL}};
+
+                                       {"limit", run_limit},     {"snapshot", run_snapshot},
+                                       {"restore", run_restore}, {"close", run_close},
+                                       {"__gc", run_close},      {NULL, NULL}};
     static const luaL_Reg functions[] = {{"open", run_open}, {"mute", run_mute}, {NULL, NULL}};
     static const luaL_Reg snapshot_methods[] = {
         {"free", snapshot_free}, {"__gc", snapshot_free}, {NULL, NULL}};
-    luaL_newmetatable(L, SNAPSHOT);
-    luaL_setfuncs(L, snapshot_methods, 0);
-    lua_pushvalue(L, -1);
-    lua_setfield(L, -2, "__index");
-    luaL_newmetatable(L, RUN);
-    lua_pushcfunction(L, run_close);
-    lua_setfield(L, -2, "__gc");
-    luaL_newlib(L, methods);
-    lua_setfield(L, -2, "__index");
+    wits_define_type(L, SNAPSHOT, snapshot_methods);
+    wits_define_type(L, RUN, methods);
     luaL_newlib(L, functions);
     return 1;
 }

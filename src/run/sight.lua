@@ -55,8 +55,6 @@ local MOST_CONSIDERED, MOST_LABELS = 3000, 400 -- agents in view, and those with
 
 local sight = {}
 
-sight.within_world = values.within_world
-
 local last_level, last_number = nil, 0
 
 ---@param known? wits.LevelVersion
@@ -150,7 +148,7 @@ end
 
 local function labels_in(world, x, y, half_width, half_height)
   local labels, range = {}, math.sqrt(half_width ^ 2 + half_height ^ 2)
-  local near_x, near_y = sight.within_world(x), sight.within_world(y)
+  local near_x, near_y = values.within_world(x), values.within_world(y)
   if world:count_within(near_x, near_y, nil, range) > MOST_CONSIDERED then return labels end
   for _, agent in ipairs(world:within(near_x, near_y, nil, range)) do
     local agent_x, agent_y = agent:position()

@@ -40,7 +40,9 @@ local function mended(bytes)
 end
 
 ---A Lua literal. Only the bytes that are no UTF-8 are escaped.
-local function quoted(text)
+---@param text string
+---@return string
+function values.quoted(text)
   local literal = ("%q"):format(text):gsub("\\\n", "\\n")
   if utf8.len(literal) then return literal end
   return (literal:gsub("[\128-\255][\128-\191]*", mended))
@@ -87,7 +89,7 @@ end
 ---@return string
 local function brief(value)
   local kind = type(value)
-  if kind == "string" then return quoted(shortened(value)) end
+  if kind == "string" then return values.quoted(shortened(value)) end
   if math.type(value) == "float" then return ("%.6g"):format(value) end
   if kind == "function" then return "function " .. (misuse.where_defined(value) or "") end
   if misuse.is_a(value, "agent") then return values.title_of(value) end
@@ -118,7 +120,7 @@ function values.describe(value, most)
 end
 
 local function source_of(value)
-  if type(value) == "string" then return #value <= LONGEST_TEXT and quoted(value) or nil end
+  if type(value) == "string" then return #value <= LONGEST_TEXT and values.quoted(value) or nil end
   return PLAIN[type(value)] and tostring(value) or nil
 end
 

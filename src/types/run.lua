@@ -16,10 +16,6 @@ local Run = {}
 ---@return any ... its results; or a message, and a traceback if a script got stuck
 function Run:request(name, ...) end
 
----True from when a script got stuck until a snapshot is restored.
----@return boolean
-function Run:wrecked() end
-
 ---Refuses allocations beyond this total.
 ---@param bytes number
 function Run:limit(bytes) end

@@ -50,9 +50,11 @@ end
 
 ---A file to be written later, refused now if that is bound to fail or to destroy a script or map.
 ---@param option string
-function arguments.output(option)
+---@param streams? boolean whether "-" may stand for standard output
+function arguments.output(option, streams)
   return function(word)
-    if word == "" or lfs.attributes(word, "mode") == "directory" then
+    if word == "-" and streams then return word end
+    if word == "" or word == "-" or lfs.attributes(word, "mode") == "directory" then
       return nil, ("%s takes the name of a file, not '%s'"):format(option, word)
     end
     if SOURCES[word:lower():match("%.(%a+)$")] and lfs.attributes(word) then

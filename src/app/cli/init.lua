@@ -1,11 +1,12 @@
 -- The command line. Each file in commands/ is one command.
+local Worker = require "wits.app.worker"
 local argparse = require "argparse"
 local installation = require "wits.app.installation"
 local lfs = require "lfs"
 local status = require "wits.app.status"
 
 ---@class wits.Command
----@field summary? string one line for `wits --help`; none for a command that only wits runs
+---@field summary string one line for `wits --help`
 ---@field declare? fun(parser: table) adds its arguments to an argparse parser
 ---@field execute fun(options: table): integer gets what was parsed or, with no `declare`, the words
 
@@ -37,11 +38,9 @@ local function new_parser(names)
   end)
   for _, name in ipairs(names) do
     local command = command_named(name)
-    if command.summary then
-      local subparser = parser:command(name):summary(command.summary):description(command.summary)
-      subparser.error = refuse
-      if command.declare then command.declare(subparser) end
-    end
+    local subparser = parser:command(name):summary(command.summary):description(command.summary)
+    subparser.error = refuse
+    if command.declare then command.declare(subparser) end
   end
   return parser
 end
@@ -61,6 +60,7 @@ end
 
 ---Only the command that is named gets loaded, so that specs start with no module of the library.
 local function dispatch(words)
+  if words[1] == Worker.ARGUMENT then return Worker.serve() end
   local names = command_names()
   for _, name in ipairs(names) do
     if name == words[1] then

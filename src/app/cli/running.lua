@@ -1,4 +1,5 @@
 -- What `run` and `replay` have in common: driving a session, and what is written at its end.
+local arguments = require "wits.app.cli.arguments"
 local json = require "wits.app.json"
 local lfs = require "lfs"
 local status = require "wits.app.status"
@@ -8,6 +9,14 @@ local windows = require "wits.platform.window"
 local STRETCH = 0.02 -- seconds of headless running between looks at Ctrl-C
 
 local running = {}
+
+function running.declare_results(parser)
+  parser
+    :option("--screenshot", "Write the last tick as a PNG file.")
+    :argname("FILE")
+    :convert(arguments.output("--screenshot"))
+  parser:flag("--json", "End with one line of JSON: ticks, hash, transitions and report.")
+end
 
 function running.need_display()
   if windows.available() then return end
@@ -35,11 +44,8 @@ end
 ---Runs to the end, a fault or a signal.
 ---@param session wits.Session
 function running.headless(session)
-  local ticks = 1
   while not (session:is_over() or session.faults[1] or system.signal()) do
-    local start = system.clock()
-    session:advance(ticks)
-    ticks = system.clock() - start < STRETCH and ticks * 2 or math.max(1, ticks // 2)
+    session:advance_for(STRETCH)
   end
 end
 

@@ -21,10 +21,6 @@ local scene_options = {}
 function scene_options.declare_loading(parser)
   parser:argument("scene", "A folder with a main.lua, or one .lua file.")
   parser
-    :option("--threads", "Threads for sensing and moving; the result is the same with any number.")
-    :argname("N")
-    :convert(arguments.integer("--threads", 1, MOST_THREADS))
-  parser
     :option("--path", "Also look in this folder for modules.")
     :argname("FOLDER")
     :count("*")
@@ -47,6 +43,14 @@ function scene_options.declare(parser)
     :argname("KEY=VALUE")
     :count("*")
     :convert(arguments.assignment("--set"))
+end
+
+---For a command that runs the scene.
+function scene_options.declare_threads(parser)
+  parser
+    :option("--threads", "Threads for sensing and moving; the result is the same with any number.")
+    :argname("N")
+    :convert(arguments.integer("--threads", 1, MOST_THREADS))
 end
 
 ---@param path string

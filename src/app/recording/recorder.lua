@@ -1,12 +1,12 @@
 -- Writes a take to a file as it grows. It only ever appends, so whatever ends the process, the file
 -- is a recording that plays.
+local files = require "wits.app.files"
 local format = require "wits.app.recording.format"
-local lfs = require "lfs"
 local log = require "wits.app.log"
 local system = require "wits.platform.system"
 
 local PROGRESS_INTERVAL = 0.25 -- seconds between notes of how far a run with no input has got
-local MOST_LINKS = 40
+local STINT = 0.006 -- seconds of writing at a time, as a long past would hold up the window
 
 ---@class wits.Recorder
 ---@field path string
@@ -34,23 +34,33 @@ end
 ---Where the take has branched from what is written, the file says so and goes on.
 ---@private
 ---@param take wits.Take
-function Recorder:write_news(take)
+function Recorder:write_rewind(take)
   local written, entries = self.written, take.entries
   local before = #written
   while #written > 0 and written[#written] ~= entries[#written] do
     written[#written] = nil
   end
   local following = entries[#written + 1]
-  if #written < before or (following and following.step or take.length) < self.step then
-    local step = #written > 0 and written[#written].step or 0
-    self:write { step = step, kind = "rewind", keep = #written }
-    self.progress_due = 0
+  if #written == before and (following and following.step or take.length) >= self.step then
+    return
   end
+  local step = #written > 0 and written[#written].step or 0
+  self:write { step = step, kind = "rewind", keep = #written }
+  self.progress_due = 0
+end
+
+---@private
+---@param take wits.Take
+---@param seconds number after which the rest may wait, once the file has the run's start
+function Recorder:write_news(take, seconds)
+  local written, entries, deadline = self.written, take.entries, system.clock() + seconds
+  self:write_rewind(take)
   for position = #written + 1, #entries do
     written[position] = entries[position]
     self:write(entries[position])
+    if position >= take.start and system.clock() > deadline then break end
   end
-  if take.length > self.step and system.clock() >= self.progress_due then
+  if #written == #entries and take.length > self.step and system.clock() >= self.progress_due then
     self:write { step = take.length, kind = "progress" }
     self.progress_due = system.clock() + PROGRESS_INTERVAL
   end
@@ -65,40 +75,23 @@ end
 
 ---The run goes on if the file cannot.
 ---@param take wits.Take
-function Recorder:follow(take)
+---@param seconds? number that it may take; what is left waits for the next call
+function Recorder:follow(take, seconds)
   if self.failure then return end
-  self:write_news(take)
+  self:write_news(take, seconds or STINT)
   if self.failure then self:complain() end
 end
 
 ---@param take wits.Take
 ---@return boolean whole
 function Recorder:finish(take)
-  self:follow(take)
+  self:follow(take, math.huge)
   local had_failed = self.failure
   self:write { step = take.length, kind = "end" }
   local _, reason = self.file:close()
   self.failure = self.failure or reason
   if self.failure and not had_failed then self:complain() end
   return not self.failure
-end
-
----Renaming over a link would replace the link itself.
-local function behind_links(path)
-  for _ = 1, MOST_LINKS do
-    local target = lfs.symlinkattributes(path, "target")
-    if not target then break end
-    path = target:find("^/") and target or (path:match("^.*/") or "") .. target
-  end
-  return path
-end
-
-local function unused_name(path)
-  local number = 0
-  repeat
-    number = number + 1
-  until not lfs.symlinkattributes(("%s.%d.part"):format(path, number))
-  return ("%s.%d.part"):format(path, number)
 end
 
 ---An existing file gives way only once the new one holds a recording that plays.
@@ -108,24 +101,20 @@ end
 ---@return string? reason
 function Recorder.open(path, take)
   local function refuse(reason) return nil, ("cannot record to '%s': %s"):format(path, reason) end
-  local existing, target = lfs.attributes(path), behind_links(path)
-  if existing and not existing.permissions:find("w") then return refuse("it is read-only") end
-  local draft = not (existing and existing.mode ~= "file") and unused_name(target)
-  local file, reason = io.open(draft or path, "wb")
-  if not file then return refuse(tostring(reason):match(".*: (.*)")) end
+  local draft <close>, reason = files.draft(path)
+  if not draft then return refuse(reason) end
 
-  local self = { path = path, file = file, written = {}, checksum = 0, size = 0, progress_due = 0 }
+  local file, signature = draft.file, format.SIGNATURE .. format.VERSION .. "\n"
+  local self = { path = path, file = file, written = {}, checksum = 0, progress_due = 0 }
+  self.size, self.failure = #signature, select(2, file:write(signature))
   setmetatable(self, Recorder)
-  self.failure = select(2, file:write(format.SIGNATURE, format.VERSION, "\n"))
   local header = format.copy_settings(take.settings, format.origin())
   header.step, header.kind = 0, "header"
   self:write(header)
-  self:write_news(take)
-  self.failure = self.failure or draft and select(2, os.rename(draft, target)) or nil
-  if not self.failure then return self end
-  file:close()
-  if draft then os.remove(draft) end
-  return refuse(self.failure)
+  self:write_news(take, STINT)
+  reason = self.failure or select(2, draft:publish())
+  if reason then return refuse(reason) end
+  return self
 end
 
 return Recorder

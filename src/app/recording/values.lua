@@ -1,6 +1,7 @@
 -- Lua's plain data as JSON that gives back exactly the same: integers apart from floats, any bytes
 -- in strings, and any keys in tables.
 local dkjson = require "dkjson"
+local numeral = require "wits.app.numeral"
 
 local DEEPEST = 50
 local SPECIAL_NUMBERS = { inf = math.huge, ["-inf"] = -math.huge, nan = 0 / 0 }
@@ -11,9 +12,7 @@ local values = {}
 local function encode_float(number)
   if number ~= number then return '{"$number":"nan"}' end
   if number - number ~= 0 then return ('{"$number":"%sinf"}'):format(number < 0 and "-" or "") end
-  local text = ("%.14g"):format(number)
-  if tonumber(text) ~= number then text = ("%.17g"):format(number) end
-  return text:find("[.e]") and text or text .. ".0"
+  return numeral.float(number)
 end
 
 local function hex(byte) return ("%02x"):format(byte:byte()) end

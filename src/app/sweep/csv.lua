@@ -1,24 +1,21 @@
 -- CSV as in RFC 4180, with cells that no spreadsheet takes for formulas.
+local numeral = require "wits.app.numeral"
 local unicode = require "wits.app.unicode"
 
 local csv = {}
 
----As few digits as read back to the same number.
 ---@param number number
-local function numeral(number)
+local function cell_of_number(number)
   local whole = math.tointeger(number)
   if whole then return tostring(whole) end
-  for digits = 15, 17 do
-    local text = ("%%.%dg"):format(digits):format(number)
-    if tonumber(text) == number then return text end
-  end
+  if number - number == 0 then return numeral.exact(number) end
   return number ~= number and "nan" or number > 0 and "inf" or "'-inf"
 end
 
 ---@param value string|number|boolean
 ---@return string cell
 function csv.cell(value)
-  if type(value) == "number" then return numeral(value) end
+  if type(value) == "number" then return cell_of_number(value) end
   local text = unicode.mend(tostring(value)):gsub("\0", "\u{FFFD}")
   return (text:find "^%s*[=+@-]" or text:find "^[\t\r]") and "'" .. text or text
 end
@@ -41,7 +38,7 @@ end
 function csv.respell(cell)
   local word = cell:lower()
   local number = csv.number(word)
-  return number and numeral(number) or (word == "true" or word == "false") and word or cell
+  return number and cell_of_number(number) or (word == "true" or word == "false") and word or cell
 end
 
 ---Semicolons and tabs are quoted too, as some spreadsheets split at them.

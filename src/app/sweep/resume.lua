@@ -1,5 +1,4 @@
 -- Takes in the rows of an earlier sweep, even after a spreadsheet has saved them again.
-local crew = require "wits.app.sweep.crew"
 local csv = require "wits.app.sweep.csv"
 local lfs = require "lfs"
 local misuse = require "wits.misuse"
@@ -101,9 +100,10 @@ end
 ---The file does not say what scripts made it, so one of its runs is done again.
 ---@param sheet wits.Sheet
 ---@param index integer
-local function check_unchanged(sheet, index, path)
+---@param crew wits.Crew
+local function check_unchanged(sheet, index, path, crew)
   local kept, fresh = sheet.rows[index], {}
-  for ended, row in crew(sheet.plan, { index }, 1) do
+  for ended, row in crew:perform(sheet.plan, { index }) do
     if ended then fresh = row end
   end
   local column = difference(kept, fresh)
@@ -116,9 +116,10 @@ end
 
 ---@param sheet wits.Sheet
 ---@param path string of a file that need not exist
-return function(sheet, path)
+---@param crew wits.Crew
+return function(sheet, path, crew)
   if lfs.attributes(path) then read_rows(sheet, path) end
   for _, index in ipairs(sheet:done()) do
-    if not sheet.rows[index].fault then return check_unchanged(sheet, index, path) end
+    if not sheet.rows[index].fault then return check_unchanged(sheet, index, path, crew) end
   end
 end

@@ -1,6 +1,7 @@
 -- A sweep's rows, and their file. Each row is appended as it comes, under a fresh header if it
 -- brings a new column, so nothing is lost however the process ends. `save` puts the file in order.
 local csv = require "wits.app.sweep.csv"
+local files = require "wits.app.files"
 local lfs = require "lfs"
 local misuse = require "wits.misuse"
 local status = require "wits.app.status"
@@ -13,15 +14,11 @@ local MOST_COLUMNS = 1000
 ---@field reported table<string, true> the report's columns
 ---@field private columns string[]
 ---@field private path? string "-" is standard output
+---@field private target? string the file itself, if `path` is a link to it
 ---@field private journal? file*
 ---@field private former? string what the file held, until that has been put aside
 local Sheet = {}
 Sheet.__index = Sheet
-
-local function check(result, reason)
-  status.check_written("the CSV", result, reason)
-  return result
-end
 
 ---@param plan wits.Plan
 ---@param path? string
@@ -44,6 +41,16 @@ function Sheet:arrange()
   end
   table.move(reported, 1, #reported, #columns + 1, columns)
   self.columns = table.move({ "hash", "fault", "reproduce" }, 1, 3, #columns + 1, columns)
+end
+
+---@private
+function Sheet:check(result, reason)
+  status.check_written(
+    self.path == "-" and "the CSV" or ("the CSV '%s'"):format(self.path),
+    result,
+    reason
+  )
+  return result
 end
 
 ---Takes a row without writing it.
@@ -94,39 +101,42 @@ end
 ---@param afresh boolean whether what it holds will be replaced
 function Sheet:claim(afresh)
   if not self:has_file() then return end
-  local file <close> = check(io.open(self.path, "a+b"))
-  if afresh and file:seek "end" > 0 then
-    file:seek "set"
-    self.former = file:read "a"
+  self.target = files.behind_links(self.path)
+  local _ <close> = self:check(files.draft(self.target))
+  if afresh and (lfs.attributes(self.target, "size") or 0) > 0 then
+    local file <close> = self:check(io.open(self.target, "rb"))
+    self.former = self:check(file:read "a")
   end
 end
 
 ---Forgetting --resume, or naming the wrong file, must not lose it.
 ---@private
 function Sheet:back_up()
-  local file <close> = check(io.open(self.path .. "~", "wb"))
-  check(file:write(self.former))
-  check(file:flush())
+  local backup = self.path .. "~"
+  status.check_written(("'%s'"):format(backup), files.write(backup, self.former, self.target))
   self.former = nil
+end
+
+---@private
+---@param file file*
+function Sheet:write_all(file)
+  self:check(file:write(csv.line(self.columns)))
+  for _, index in ipairs(self:done()) do
+    self:check(file:write(self:line_of(self.rows[index])))
+  end
+  self:check(file:flush())
 end
 
 ---Writes all the rows in order. A plain file is replaced in one step.
 function Sheet:save()
-  local path = self.path
-  if not path then return end
-  if self.journal then self.journal:close() end
+  if not self.path then return end
+  if self.path == "-" then return self:write_all(io.stdout) end
   if self.former then self:back_up() end
-  local plain = self:has_file() and lfs.symlinkattributes(path, "mode") == "file"
-  local draft = plain and path .. ".saving" or path
-  local file = path == "-" and io.stdout or check(io.open(draft, "wb"))
-  self.journal = nil
-  check(file:write(csv.line(self.columns)))
-  for _, index in ipairs(self:done()) do
-    check(file:write(self:line_of(self.rows[index])))
-  end
-  check(file:flush())
-  if file ~= io.stdout then check(file:close()) end
-  if plain then check(os.rename(draft, path)) end
+  local draft <close> = self:check(files.draft(self.target or self.path))
+  self:write_all(draft.file)
+  self:check(draft:publish())
+  if self.journal then self.journal:close() end
+  self.journal = draft.file
 end
 
 ---@param index integer
@@ -134,11 +144,10 @@ end
 function Sheet:add(index, row)
   local widened = self:keep(index, row)
   if self.journal then
-    check(self.journal:write(widened and csv.line(self.columns) or "", self:line_of(row)))
-    check(self.journal:flush())
+    self:check(self.journal:write(widened and csv.line(self.columns) or "", self:line_of(row)))
+    self:check(self.journal:flush())
   elseif self:has_file() then
     self:save()
-    self.journal = check(io.open(self.path, "ab"))
   end
 end
 

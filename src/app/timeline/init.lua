@@ -3,9 +3,10 @@ local Live = require "wits.app.timeline.live"
 local Player = require "wits.app.timeline.player"
 local Recorder = require "wits.app.recording.recorder"
 local Redo = require "wits.app.timeline.redo"
-local Track = require "wits.app.timeline.track"
 local Take = require "wits.app.timeline.take"
+local Track = require "wits.app.timeline.track"
 local system = require "wits.platform.system"
+local terminal = require "wits.app.terminal"
 
 ---@class wits.Timeline
 ---@field session wits.Session
@@ -97,7 +98,7 @@ end
 function Timeline:news(input)
   local news, take = {}, self.player.take
   if self.heard ~= take then
-    local held = take:held_keys()
+    local held = take.held
     for key in pairs(held) do
       if not self.keys[key] then table.insert(news, { key = key, down = false }) end
     end
@@ -132,6 +133,7 @@ function Timeline:advance(steps, input)
   end
   if self.sealed or self:is_past() then
     self:play(steps)
+    self:record()
   else
     local pin = self.pin
     local track = pin and pin.reached >= self.session.status.steps - 1 and pin or nil
@@ -177,7 +179,7 @@ end
 ---@param redo wits.Redo
 ---@return string
 local function describe(redo, steps)
-  local ticks = ("%d tick%s"):format(steps, steps == 1 and "" or "s")
+  local ticks = terminal.count(steps, "tick")
   local outcome = redo.difference and "first difference at " .. redo.difference.text
   return ("%s; redid %s: %s"):format(redo.summary, ticks, outcome or "nothing differs")
 end

@@ -1,22 +1,9 @@
 -- Plain data as Lua source. Whatever a string holds, it stays a string.
+local numeral = require "wits.app.numeral"
+local values = require "wits.run.values"
 
 local KEYWORDS = " and break do else elseif end false for function goto if in local nil not or "
   .. "repeat return then true until while "
-
-local function escaped(byte) return ("\\x%02X"):format(byte:byte()) end
-
-local function of_string(text)
-  local quoted = ("%q"):format(text):gsub("\\\n", "\\n")
-  return utf8.len(quoted) and quoted or (quoted:gsub("[\128-\255]", escaped))
-end
-
-local function of_float(number)
-  for _, pattern in ipairs { "%.14g", "%.17g" } do
-    local text = pattern:format(number)
-    if tonumber(text) == number then return text:find("[.e]") and text or text .. ".0" end
-  end
-  return ("%q"):format(number)
-end
 
 local literal = {}
 
@@ -34,8 +21,8 @@ function literal.key(key) return literal.is_name(key) and key or "[" .. literal.
 ---@param value any
 ---@return string
 function literal.of(value)
-  if type(value) == "string" then return of_string(value) end
-  if math.type(value) == "float" then return of_float(value) end
+  if type(value) == "string" then return values.quoted(value) end
+  if math.type(value) == "float" and value - value == 0 then return numeral.float(value) end
   if type(value) ~= "table" then return ("%q"):format(value) end
   local items, fields = {}, {}
   for i, item in ipairs(value) do

@@ -42,6 +42,14 @@ function EDITS.set(edit, agent)
   return ("%s = %s"):format(table.concat(target), value)
 end
 
+---@param life wits.Biography
+---@param id integer
+---@return string expression
+function statement.agent(life, id)
+  if life.findable then return ("world:find(%s)"):format(literal.of(life.name)) end
+  return ("with_id(world, %d)"):format(id)
+end
+
 ---@param entry wits.Entry
 ---@return boolean
 function statement.is_possible(entry)
@@ -62,7 +70,7 @@ function statement.of(entry, agent)
     return ("world:%s(%s)"):format(entry.down and "press" or "release", literal.of(entry.key))
   end
   local x, y = values.within_world(entry.x), values.within_world(entry.y)
-  return ("world:point(%s, %s, %s)"):format(literal.of(x), literal.of(y), entry.down)
+  return ("world:set_pointer(%s, %s, %s)"):format(literal.of(x), literal.of(y), entry.down)
 end
 
 return statement

@@ -19,6 +19,7 @@
 ---@field length integer steps
 ---@field start integer the position of the "start" entry
 ---@field reloads integer[] their steps
+---@field held table<string, true> keys that are down at its end
 ---@field faults table<integer, true> by step, as far as it has been run
 ---@field private versions table<string, integer[]> the positions of each path's "file" entries
 ---@field private pauses { tick: integer, lag: integer }[] after `tick`, steps lead ticks by `lag`
@@ -30,7 +31,7 @@ local PLAYED = { key = true, pointer = true, edit = true }
 ---@param settings wits.SceneSettings
 ---@return wits.Take
 function Take.new(settings)
-  local self = { settings = settings, entries = {}, length = 0, versions = {} }
+  local self = { settings = settings, entries = {}, length = 0, held = {}, versions = {} }
   self.reloads, self.faults, self.pauses = {}, {}, { { tick = -1, lag = 0 } }
   return setmetatable(self, Take)
 end
@@ -64,6 +65,8 @@ function Take:add(entry)
   if entry.kind == "file" then
     self.versions[entry.path] = self.versions[entry.path] or {}
     table.insert(self.versions[entry.path], position)
+  elseif entry.kind == "key" then
+    self.held[entry.key] = entry.down or nil
   elseif entry.kind == "reload" then
     table.insert(self.reloads, entry.step)
   elseif entry.kind == "start" then
@@ -136,15 +139,6 @@ function Take:branch(moment)
     end
   end
   return branch
-end
-
----@return table<string, true> keys that are down at its end
-function Take:held_keys()
-  local held = {}
-  for _, entry in ipairs(self.entries) do
-    if entry.kind == "key" then held[entry.key] = entry.down or nil end
-  end
-  return held
 end
 
 ---Learns of faults and pauses from a stretch of running.

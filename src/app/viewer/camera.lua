@@ -29,6 +29,13 @@ function Camera.new()
   return setmetatable({ view = view, offset = { x = 0, y = 0, zoom = 1 } }, Camera)
 end
 
+---@param view wits.View
+---@param point { x: number, y: number } in metres
+---@return number x, number y in points
+function Camera.on_screen(view, point)
+  return view.x + point.x * view.scale, view.y + point.y * view.scale
+end
+
 local function clamp(value, low, high) return math.max(low, math.min(value, high)) end
 
 local function union(a, b)

@@ -1,9 +1,7 @@
 -- The commands that belong to no panel: the run's pace, the camera and the window.
-local lfs = require "lfs"
 
 local SLOWEST, FASTEST = 1 / 16, 64
 local ZOOM_STEP = 1.25
-local SCREENSHOT = "wits-%d.png"
 
 ---@type wits.ViewerCommand[]
 local commands = {}
@@ -40,16 +38,6 @@ local function clear(viewer)
   viewer:select(nil)
 end
 
-local function screenshot(viewer)
-  local number = 1
-  while lfs.symlinkattributes(SCREENSHOT:format(number)) do
-    number = number + 1
-  end
-  local path = SCREENSHOT:format(number)
-  local saved, reason = viewer.screen:save(path)
-  viewer:notify(saved and "saved " .. path or ("cannot write %s: %s"):format(path, reason))
-end
-
 define(
   "run.pause",
   "f5",
@@ -72,7 +60,6 @@ define(
   function(viewer) viewer.window:toggle_fullscreen() end
 )
 define("window.clear", "ctrl+w", "Close the panels", clear)
-define("window.screenshot", "f12", "Save a screenshot", screenshot)
 define("window.quit", "ctrl+q", "Quit", function(viewer) viewer.closing = true end)
 
 ---@type wits.Panel

@@ -1,15 +1,13 @@
 -- After a redo: where agents went in the run before it, dotted, beside where they go now.
 local theme = require "wits.app.viewer.theme"
 
+local on_screen = require("wits.app.viewer.camera").on_screen
+
 local DOT_SPACING = 7 -- points
 local LONGEST_LEG = 4000 -- points; a longer one is far out of view, or a leap
 local SMALLEST_GHOST = 7
 
 local ghosts = {}
-
-local function on_screen(view, place)
-  return view.x + place.x * view.scale, view.y + place.y * view.scale
-end
 
 ---The part of a trail up to a step, which ends exactly there if the trail goes on.
 ---@param trail wits.Trail
@@ -70,7 +68,7 @@ end
 ---@param view wits.View
 function ghosts.paint(viewer, screen, view)
   local session, selected = viewer.session, viewer.stage.selected
-  local redo, step = session.timeline and session.timeline.redo, session.status.steps
+  local redo, step = viewer.timeline.redo, session.status.steps
   if not (redo and redo.difference) or step > redo.before.reached + session:ticks_in(1) then
     return
   end

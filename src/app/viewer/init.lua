@@ -16,6 +16,7 @@ local MOST_FAULTS_LOGGED = 20
 
 ---@class wits.Viewer
 ---@field session wits.Session
+---@field timeline wits.Timeline the session's
 ---@field window wits.Window
 ---@field screen wits.Image the last frame
 ---@field stage wits.Stage
@@ -42,7 +43,7 @@ Viewer.__index = Viewer
 ---@return wits.Viewer
 function Viewer.new(session, window)
   local self = setmetatable({ session = session, window = window, covered = 0 }, Viewer)
-  session.smooth = true
+  self.timeline, session.smooth = assert(session.timeline), true
   self.screen, self.now = image.new(1, 1), system.clock()
   self.stage, self.pace, self.controls = Stage.new(), Pace.new(), Controls.new(self)
   self.ui, self.dock, self.logbook = Ui.new(), Dock.new(), Logbook.new()
@@ -56,8 +57,8 @@ function Viewer:perform(name) parts.by_name[name].perform(self) end
 ---Changes the world, as input, before the next tick.
 ---@param edit wits.Edit
 function Viewer:edit(edit)
-  local timeline, refusal = self.session.timeline, "a recording cannot be changed"
-  if not (timeline and timeline.sealed) then return self.controls:edit(edit) end
+  if not self.timeline.sealed then return self.controls:edit(edit) end
+  local refusal = "a recording cannot be changed"
   local just_said = self.notice and self.notice.text == refusal and self.now - self.notice.time < 1
   if not just_said then self:notify(refusal, true) end -- a drag edits in every frame
 end
@@ -195,17 +196,17 @@ function Viewer:reveal_selection()
 end
 
 ---@private
-function Viewer:draw(elapsed)
-  local pixels_across, pixels_down, density = self.window:size()
+function Viewer:fit_screen_to_window()
+  local across, down, density = self.window:size()
   local width, height, old_density = self.screen:size()
-  if
-    width ~= pixels_across / density
-    or height ~= pixels_down / density
-    or density ~= old_density
-  then
-    self.screen = image.new(pixels_across, pixels_down, density)
-    width, height = self.screen:size()
-  end
+  local fits = width == across / density and height == down / density and density == old_density
+  if not fits then self.screen = image.new(across, down, density) end
+end
+
+---@private
+function Viewer:draw(elapsed)
+  self:fit_screen_to_window()
+  local width, height = self.screen:size()
   local room = self.dock:arrange(parts.panels, width, height)
   local before = self.stage.camera.view
   if room.width ~= before.width or room.height ~= before.height then

@@ -3,6 +3,8 @@ local shapes = require "wits.app.viewer.shapes"
 local text = require "wits.app.viewer.text"
 local theme = require "wits.app.viewer.theme"
 
+local on_screen = require("wits.app.viewer.camera").on_screen
+
 local TRAIL_SECONDS, TRAIL_POINTS = 6, 60
 local ARROWHEAD = 8
 
@@ -18,10 +20,6 @@ Overlays.__index = Overlays
 function Overlays.new()
   local reach = { senses = "selected", targets = "selected", trails = "selected" }
   return setmetatable({ reach = reach, trails = {} }, Overlays)
-end
-
-local function on_screen(view, point)
-  return view.x + point.x * view.scale, view.y + point.y * view.scale
 end
 
 ---@param agent wits.Overlay

@@ -27,6 +27,7 @@ local MODULES = {
   "commands",
   "panels.status",
   "panels.timeline",
+  "keeping",
   "panels.inspector",
   "panels.diagram",
   "panels.source",

@@ -35,7 +35,7 @@ function Stage.new()
 end
 
 local function draw_selection(screen, view, agent)
-  local x, y = view.x + agent.x * view.scale, view.y + agent.y * view.scale
+  local x, y = Camera.on_screen(view, agent)
   local radius = math.max(agent.radius * view.scale, 3) + 3.5
   screen:circle(x, y, radius + 4, theme.faded(theme.ink, 0.15), 6)
   screen:circle(x, y, radius, theme.ink, 2)

@@ -1,8 +1,4 @@
--- The commands that move along the timeline, and those that save a part of it.
-local lfs = require "lfs"
-local write_spec = require "wits.app.timeline.write_spec"
-
-local RECORDING, SPEC_FOLDER, SPEC = "wits-%d.wits", "spec", "spec/moment_%d_spec.lua"
+-- The commands that move along the timeline.
 
 local travel = { commands = {} }
 
@@ -14,12 +10,12 @@ function travel.go_to(viewer, step)
   viewer.dock.open.timeline = true
   if step == viewer.session.status.steps then return end
   viewer.fault = nil
-  viewer.session.timeline:jump(step)
+  viewer.timeline:jump(step)
 end
 
 local function define(name, key, help, perform)
   local command = { name = "timeline." .. name, key = key, help = help }
-  function command.perform(viewer) perform(viewer, viewer.session.timeline) end
+  function command.perform(viewer) perform(viewer, viewer.timeline) end
   table.insert(travel.commands, command)
   return command
 end
@@ -31,14 +27,6 @@ local function mover(direction, seconds)
     local steps = seconds and session:ticks_in(seconds) or 1
     travel.go_to(viewer, session.status.steps + direction * steps)
   end
-end
-
-local function unused(pattern)
-  local number = 1
-  while lfs.symlinkattributes(pattern:format(number)) do
-    number = number + 1
-  end
-  return pattern:format(number)
 end
 
 ---@param viewer wits.Viewer
@@ -62,51 +50,6 @@ local function pin(viewer, timeline)
   viewer:notify(is_here and "unpinned" or news)
 end
 
----@param viewer wits.Viewer
----@param timeline wits.Timeline
-local function record(viewer, timeline)
-  local recorder = timeline.recorder
-  if timeline.sealed then return viewer:notify("this is a recording already") end
-  if recorder and not recorder.failure then
-    return viewer:notify("recording to " .. recorder.path)
-  end
-  local path = unused(RECORDING)
-  local started, reason = timeline:start_recording(path)
-  if not started then
-    return viewer:notify(reason --[[@as string]], true)
-  end
-  viewer:notify(("recording to %s, from the start of the run"):format(path))
-end
-
-local function save(path, source)
-  local file, reason = io.open(path, "wb")
-  if not file then return reason end
-  local _, unwritten = file:write(source)
-  local _, unclosed = file:close()
-  if unwritten or unclosed then os.remove(path) end
-  return unwritten or unclosed
-end
-
----@param viewer wits.Viewer
----@param timeline wits.Timeline
-local function specify(viewer, timeline)
-  local source, passes = write_spec(timeline, viewer.stage.selected or 0)
-  if not source then
-    return viewer:notify(passes --[[@as string]], true)
-  end
-  lfs.mkdir(SPEC_FOLDER)
-  local path = unused(SPEC)
-  local reason = save(path, source)
-  if reason then return viewer:notify(("cannot write %s: %s"):format(path, reason), true) end
-  if passes then return viewer:notify("wrote " .. path) end
-  viewer:notify(
-    ("wrote %s; it fails, as it plays the saved scripts from the start, with no typed Lua"):format(
-      path
-    ),
-    true
-  )
-end
-
 define("back", "ctrl+left", "A tick back", mover(-1)).repeats = true
 define("on", "ctrl+right", "A tick on", mover(1)).repeats = true
 define("second_back", "ctrl+up", "A second back", mover(-1, 1)).repeats = true
@@ -115,7 +58,5 @@ define("start", "ctrl+home", "To the start", function(viewer) travel.go_to(viewe
 define("end", "ctrl+end", "To now", function(viewer) travel.go_to(viewer, math.maxinteger) end)
 define("resume", "ctrl+return", "Go on live from here", resume)
 define("pin", "f9", "Pin this tick for redo", pin)
-define("record", "ctrl+s", "Save a recording", record)
-define("spec", "ctrl+k", "Keep this moment as a spec", specify)
 
 return travel

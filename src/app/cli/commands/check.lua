@@ -10,6 +10,7 @@ local COLORS = { error = "red", advice = "yellow" }
 
 local function declare(parser)
   scene_options.declare(parser)
+  scene_options.declare_threads(parser)
   parser
     :option("--seconds", "Run the scene for this much simulated time.", "30")
     :argname("S")
@@ -71,8 +72,7 @@ local function run_twice(workers, settings, seconds)
   end
   local finding = ours.hash ~= theirs.hash and divergence(workers, ours.ticks) or nil
   while not ours.over do
-    workers[1]:ask "check.step"
-    ours = workers[1]:value()
+    ours = workers[1]:call "check.step"
   end
   return ours.ticks, finding
 end
@@ -117,8 +117,7 @@ local function execute(options)
   local first <close> = Worker.start()
   local second <close> = Worker.start()
   local ticks, unrepeatable = run_twice({ first, second }, settings, options.seconds)
-  first:ask "check.verdict"
-  local verdict = first:value()
+  local verdict = first:call "check.verdict"
   local findings = verdict.findings
   findings[#findings + 1] = unrepeatable
   add_faults(findings, verdict.faults, verdict.main)

@@ -1,5 +1,4 @@
 local Session = require "wits.app.session"
-local arguments = require "wits.app.cli.arguments"
 local format = require "wits.app.recording.format"
 local json = require "wits.app.json"
 local lfs = require "lfs"
@@ -16,11 +15,7 @@ local function declare(parser)
   parser
     :option("--scene", "Play its input against these scripts, and name the first difference.")
     :argname("SCENE")
-  parser
-    :option("--screenshot", "Write the last tick as a PNG file.")
-    :argname("FILE")
-    :convert(arguments.output("--screenshot"))
-  parser:flag("--json", "End with one line of JSON: ticks, hash, transitions and report.")
+  running.declare_results(parser)
 end
 
 ---@return wits.Recording

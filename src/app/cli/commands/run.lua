@@ -9,6 +9,7 @@ local system = require "wits.platform.system"
 
 local function declare(parser)
   scene_options.declare(parser)
+  scene_options.declare_threads(parser)
   parser:flag("--headless", "Open no window, and run as fast as possible.")
   parser:mutex(
     parser
@@ -20,15 +21,11 @@ local function declare(parser)
       :argname("S")
       :convert(arguments.seconds("--seconds"))
   )
-  parser
-    :option("--screenshot", "Write the last tick as a PNG file.")
-    :argname("FILE")
-    :convert(arguments.output("--screenshot"))
-  parser:flag("--json", "End with one line of JSON: ticks, hash, transitions and report.")
+  running.declare_results(parser)
   parser
     :option("--trace", "Write what the brains do as JSON Lines; - is standard output.")
     :argname("FILE")
-    :convert(arguments.output("--trace"))
+    :convert(arguments.output("--trace", true))
   parser
     :option("--record", "Write a recording as the run goes, for 'wits replay'.")
     :argname("FILE")
@@ -62,7 +59,8 @@ local function execute(options)
   system.catch_signals()
   local trace = (options.trace or options.transitions)
     and Trace.new(options.trace, options.transitions)
-  local session <close> = Session.open(settings, trace or nil, options.record and true)
+  local keeps_past = settings.interactive or options.record ~= nil
+  local session <close> = Session.open(settings, trace or nil, keeps_past)
   if options.record then start_recording(session, options.record) end
   session.length = options.ticks or options.seconds and session:ticks_in(options.seconds)
 

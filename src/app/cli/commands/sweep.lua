@@ -1,20 +1,18 @@
+local Crew = require "wits.app.sweep.crew"
 local Plan = require "wits.app.sweep.plan"
 local Progress = require "wits.app.sweep.progress"
 local Sheet = require "wits.app.sweep.sheet"
-local Worker = require "wits.app.worker"
 local arguments = require "wits.app.cli.arguments"
-local crew = require "wits.app.sweep.crew"
-local csv = require "wits.app.sweep.csv"
 local log = require "wits.app.log"
 local process = require "wits.platform.process"
 local resume = require "wits.app.sweep.resume"
 local scene_options = require "wits.app.cli.scene_options"
 local status = require "wits.app.status"
-local summarise = require "wits.app.sweep.summary"
 local system = require "wits.platform.system"
 local terminal = require "wits.app.terminal"
+local write_results = require "wits.app.sweep.results"
 
-local MOST_JOBS, MOST_FAULTS = 256, 5
+local MOST_JOBS = 256
 
 local function shard_of(word)
   local part, parts = word:match "^(%d+)/(%d+)$"
@@ -25,6 +23,7 @@ end
 
 local function declare(parser)
   scene_options.declare_loading(parser)
+  scene_options.declare_threads(parser)
   parser:option("--seeds", "Seeds and ranges of them, such as 1..50,99.", "1..100"):argname("LIST")
   parser
     :option("--set", "Try these values of a param: a,b,c, or a range such as 1..5 or 0..1:0.25.")
@@ -42,7 +41,7 @@ local function declare(parser)
   parser
     :option("--csv", "Write a row for each run, keeping any old file as FILE~; - is stdout.")
     :argname("FILE")
-    :convert(arguments.output("--csv"))
+    :convert(arguments.output("--csv", true))
   parser:flag("--resume", "Do only the runs that the CSV file lacks, or that faulted.")
   parser
     :option("--shard", "Do only the Ith of every N runs.", "1/1")
@@ -64,9 +63,10 @@ end
 
 ---@param sheet wits.Sheet
 ---@param indexes integer[]
-local function fill(sheet, indexes, jobs)
+---@param crew wits.Crew
+local function fill(sheet, indexes, crew)
   local progress <close> = Progress.new(#indexes)
-  for index, row in crew(sheet.plan, indexes, jobs) do
+  for index, row in crew:perform(sheet.plan, indexes) do
     if index then
       sheet:add(index, row)
       progress:count(row)
@@ -75,60 +75,21 @@ local function fill(sheet, indexes, jobs)
   end
 end
 
----@param sheet wits.Sheet
----@return wits.Row[] examples the first run to fault at each place
----@return table<wits.Row, integer> counts
----@return integer total
-local function faults_of(sheet)
-  local examples, by_place, counts, total = {}, {}, {}, 0
-  for _, index in ipairs(sheet:done()) do
-    local row = sheet.rows[index]
-    local place = row.fault and (row.fault:match "^[^\n]-:%d+:" or row.fault)
-    if place then
-      if not by_place[place] then table.insert(examples, row) end
-      by_place[place] = by_place[place] or row
-      counts[by_place[place]], total = (counts[by_place[place]] or 0) + 1, total + 1
-    end
-  end
-  return examples, counts, total
-end
-
----@param file file*
----@param sheet wits.Sheet
----@return boolean faulted
-local function write_results(file, sheet)
-  local examples, counts, total = faults_of(sheet)
-  local faulted = total > 0 and (", of which %d faulted"):format(total) or ""
-  file:write(terminal.count(#sheet:done(), "run"), faulted, "\n")
-  summarise(file, sheet)
-  for position = 1, math.min(#examples, MOST_FAULTS) do
-    local row = examples[position]
-    local runs = terminal.paint(file, "red", terminal.count(counts[row], "run") .. " faulted")
-    local message, command =
-      terminal.plain(csv.text(row.fault)), terminal.plain(row.reproduce or "")
-    file:write(("\n%s: %s\n  %s\n"):format(runs, message, command))
-  end
-  local others = #examples - MOST_FAULTS
-  if others > 0 then
-    file:write(("\nand faults at %s\n"):format(terminal.count(others, "other place")))
-  end
-  return total > 0
-end
-
 local function execute(options)
   local settings, seeds = scene_options.settings(options), Plan.seed_axis(options.seeds)
-  local defaults = Worker.once("sweep.params", settings)
+  local jobs = options.jobs or math.min(process.cores(), MOST_JOBS)
+  local crew <close> = Crew.new(jobs, #seeds.words)
+  local defaults = crew:call("sweep.params", settings)
   local path = options.csv == "/dev/stdout" and "-" or options.csv
   local sheet = Sheet.new(Plan.new(settings, options.seconds, seeds, options.set, defaults), path)
   if options.resume then
     if not sheet:has_file() then status.fail(status.USAGE, "--resume needs --csv and a file") end
-    resume(sheet, path)
+    resume(sheet, path, crew)
   end
   sheet:claim(not options.resume)
 
   system.catch_signals()
-  local jobs = options.jobs or math.min(process.cores(), MOST_JOBS)
-  fill(sheet, runs_left(sheet, options.shard, true), jobs)
+  fill(sheet, runs_left(sheet, options.shard, true), crew)
   local left = #runs_left(sheet, options.shard, false)
   if left == 0 or next(sheet.rows) then sheet:save() end
   local faulted = write_results(path == "-" and io.stderr or io.stdout, sheet)

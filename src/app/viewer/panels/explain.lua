@@ -52,8 +52,7 @@ end
 ---@param viewer wits.Viewer
 ---@return wits.Explanation[]
 local function explanations_of(viewer)
-  local timeline, known = viewer.session.timeline, viewer.ui:state("explanations")
-  ---@cast timeline -nil
+  local timeline, known = viewer.timeline, viewer.ui:state("explanations")
   local id, take, step = viewer.stage.selected, timeline:take(), viewer.session.status.steps
   if known.id ~= id or known.take ~= take or known.step ~= step then
     known.id, known.take, known.step, known.list =

@@ -1,5 +1,6 @@
 -- The strip along the bottom: the clock, the speed, a scale bar and a switch for each panel.
 local Ui = require "wits.app.viewer.ui"
+local terminal = require "wits.app.terminal"
 local text = require "wits.app.viewer.text"
 local theme = require "wits.app.viewer.theme"
 
@@ -80,12 +81,8 @@ function panel.draw(viewer, ui, box)
   local screen, status = ui.screen, viewer.session.status
   local y = box.y + (box.height - text.height(theme.small)) / 2
   ui:fill(box, theme.strip)
-  local summary = ("%.1f s    tick %d    %d agent%s"):format(
-    status.ticks * status.tick,
-    status.ticks,
-    status.agents,
-    status.agents == 1 and "" or "s"
-  )
+  local seconds, agents = status.ticks * status.tick, terminal.count(status.agents, "agent")
+  local summary = ("%.1f s    tick %d    %s"):format(seconds, status.ticks, agents)
   local x = text.draw(screen, summary, draw_transport(viewer, ui, box), y, theme.small)
   text.draw(screen, mode_of(viewer), x + 16, y, theme.small, theme.accent)
   x = draw_switches(viewer, ui, box)

@@ -150,7 +150,7 @@ local function draw_buttons(viewer, ui, timeline, row)
 end
 
 function panel.draw(viewer, ui, box)
-  local timeline = viewer.session.timeline --[[@as wits.Timeline]]
+  local timeline = viewer.timeline
   local row = Ui.box(box.x + MARGIN, box.y, box.width - 2 * MARGIN, ROW)
   ui:fill(box, theme.strip)
   local hint = draw_track(viewer, ui, timeline, Ui.box(row.x, box.y + ROW + 12, row.width, TRACK))
@@ -171,8 +171,7 @@ end
 
 ---Playing the past pauses at its end, where the player has to be ready to take over.
 function panel.update(viewer)
-  local timeline, view, id = viewer.session.timeline, viewer.ui:state(panel), viewer.stage.selected
-  if not timeline then return end
+  local timeline, view, id = viewer.timeline, viewer.ui:state(panel), viewer.stage.selected
   timeline:prepare(SPARE_SECONDS)
   local take, is_past = timeline:take(), timeline:is_past()
   if not (is_past or viewer.pace.paused) and (view.playing == take or timeline.sealed) then
