@@ -113,9 +113,28 @@ local function random_machine(senses, roll, log)
   return machine
 end
 
-local function transitions(senses, seed)
+-- Two regions that each await senses in turn, and may then jump behind the other's back.
+local function awaiting_machine(senses, roll, log)
+  local machine = wits.machine("m"):state("both", { parallel = true })
+  for _, region in ipairs { "left", "right" } do
+    local awaited = { random_sense(senses, roll, 0), random_sense(senses, roll, 0) }
+    local function run(self)
+      for turn = 1, math.huge do
+        local finding = self:await(awaited[turn % 2 + 1], roll { 0.5, 2, math.huge })
+        local found = type(finding) == "table" and finding.id or tostring(finding)
+        log[#log + 1] = ("%d: %d %s %s"):format(self.world:ticks(), self.id, region, found)
+        if roll(0, 1) < 0.1 then self:set { y = roll(-15, 15) } end
+        if roll { true, false } then self:wait(1) end
+      end
+    end
+    machine:state(region, { parent = "both", run = run })
+  end
+  return machine
+end
+
+local function transitions(senses, seed, make_machine)
   local roll, log = dice(seed), {}
-  local machine = random_machine(senses, roll, log)
+  local machine = (make_machine or random_machine)(senses, roll, log)
   -- Far from the origin, floats are coarse. Where upsets are rare, sleep is long.
   local origin, unrest = roll { 0, 0, 9e5 }, roll { 0.01, 0.05, 0.3 }
   local world = wits.world { bounds = { origin - 15, -15, origin + 15, 15 } }
@@ -149,6 +168,18 @@ local function assert_same_log(expected, actual, note)
     end
   end
 end
+
+describe("coroutines that sleep", function()
+  it("go on in the same ticks, with the same findings, as with plain functions", function()
+    local total = 0
+    for seed = 1, SEEDS do
+      local expected = transitions(plain, seed, awaiting_machine)
+      assert_same_log(expected, transitions(wits.sense, seed, awaiting_machine), "seed " .. seed)
+      total = total + #expected
+    end
+    assert.is_true(total > 100 * SEEDS)
+  end)
+end)
 
 describe("rules that sleep", function()
   it("fire on the same ticks, with the same findings, as plain functions", function()

@@ -91,7 +91,7 @@ void wits_mind_destroy(wits_mind *mind) {
 }
 
 void wits_mind_stir(wits_mind *mind) {
-    mind->calm_until = 0;
+    mind->calm_until = mind->vigils_calm_until = 0;
     mind->brains->wake.items[mind->agent.slot] = 0;
 }
 

@@ -75,7 +75,8 @@ struct wits_mind {
     wits_name last_leaf;
     uint8_t needs; /* of all its active states */
     bool faulted, doomed;
-    wits_ticks calm_until; /* no rule can be taken before this tick */
+    wits_ticks calm_until;        /* no rule can be taken before this tick */
+    wits_ticks vigils_calm_until; /* nor can a sense that a `run` awaits come to hold */
     wits_journal journal;
     WITS_ARRAY(wits_layer) layers;
     wits_cell cells[]; /* and after them, the frames */

@@ -29,8 +29,9 @@ static void begin_waiting(wits_mind *mind, wits_frame *frame, wits_routine *rout
     routine->event = wait.event;
     routine->vigil = wait.vigil;
     mind->brains->wake.items[mind->agent.slot] = 0;
-    if (wait.vigil &&
-        !wits_senses_arm(mind, frame, wait.vigil->senses, wait.vigil->cells, wait.vigil->size))
+    if (!wait.vigil) return;
+    mind->vigils_calm_until = 0;
+    if (!wits_senses_arm(mind, frame, wait.vigil->senses, wait.vigil->cells, wait.vigil->size))
         frame->flags |= WITS_FRAME_BROKEN;
 }
 
@@ -64,13 +65,21 @@ static void resume(wits_mind *mind, wits_frame *frame, wits_routine *routine, wi
     advance(mind, frame, routine, call);
 }
 
+static bool vigil_ends(wits_mind *mind, const wits_frame *frame, const wits_routine *routine,
+                       wits_value *finding) {
+    wits_ticks gap = routine->role == WITS_ROLE_LEAF ? mind->machine->think : 1;
+    wits_sensing sensing = {.mind = mind, .frame = frame, .gap = gap, .calm = WITS_NEVER};
+    if (wits_sense_holds(&sensing, routine->vigil->senses, routine->vigil->cells, finding))
+        return true;
+    mind->vigils_calm_until =
+        wits_sooner(mind->vigils_calm_until, wits_later(mind->brains->now + 1, sensing.calm));
+    return false;
+}
+
 void wits_routine_poll(wits_mind *mind, wits_frame *frame, wits_routine *routine) {
     if (routine->phase != WITS_WAITING) return;
-    wits_ticks gap = routine->role == WITS_ROLE_LEAF ? mind->machine->think : 1;
-    wits_sensing sensing = {.mind = mind, .frame = frame, .gap = gap};
-    wits_vigil *vigil = routine->vigil;
     wits_value finding = 0;
-    if (vigil && wits_sense_holds(&sensing, vigil->senses, vigil->cells, &finding))
+    if (routine->vigil && vigil_ends(mind, frame, routine, &finding))
         resume(mind, frame, routine, finding, false);
     else if (wits_is_able(mind) && wits_clock(mind, frame) >= routine->deadline)
         resume(mind, frame, routine, 0, true);

@@ -97,6 +97,12 @@ static wits_mind *run(wits_mind *mind, wits_frame *frame) {
     return wits_settle(mind);
 }
 
+static wits_mind *poll_runs(wits_mind *mind) {
+    if (!mind || !(mind->needs & WITS_NEEDS_RUN)) return mind;
+    mind->vigils_calm_until = WITS_NEVER; /* each poll brings it forward */
+    return phase(mind, WITS_NEEDS_RUN, outer_first, run);
+}
+
 /* Thinks are spread over the ticks by id. */
 static wits_ticks ticks_until_think(const wits_mind *mind, wits_ticks from) {
     uint32_t think = (uint32_t)mind->machine->think;
@@ -111,8 +117,8 @@ static wits_ticks next_run(wits_mind *mind) {
         if (!(frame->flags & WITS_FRAME_ACTIVE) || !wits_state_of(mind, frame)->run) continue;
         const wits_routine *routine = run_of(mind, frame);
         if (routine->phase != WITS_WAITING) continue;
-        next =
-            wits_sooner(next, routine->vigil ? 0 : wits_later(frame->entered, routine->deadline));
+        next = wits_sooner(next, wits_later(frame->entered, routine->deadline));
+        if (routine->vigil) next = wits_sooner(next, mind->vigils_calm_until);
     }
     return next;
 }
@@ -140,7 +146,7 @@ void wits_mind_tick(wits_mind *mind) {
         mind = phase(mind, WITS_NEEDS_ACT, outer_first, act);
         mind = phase(mind, WITS_NEEDS_TREE, outer_first, wits_tree_tick);
     }
-    mind = phase(mind, WITS_NEEDS_RUN, outer_first, run);
+    mind = poll_runs(mind);
     mind = phase(mind, WITS_NEEDS_STAY, outer_first, stay);
     if (mind) brains->wake.items[mind->agent.slot] = next_wake(mind);
 }
