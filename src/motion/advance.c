@@ -26,8 +26,8 @@ static bool move(wits_motion *motion, uint32_t slot) {
     if (mover->avoid == WITS_AVOID_PUSH && !mover->driven && !isinf(mover->acceleration))
         velocity = wits_shorten(velocity, wits_length(mover->wish));
     wits_put_velocity(motion, slot, velocity);
-    return !mover->driven && motion->speed[slot] > 0 &&
-           wits_dot(velocity, mover->wish) >= 0.9F * wits_dot(mover->wish, mover->wish);
+    return !mover->driven & (motion->speed[slot] > 0) &
+           (wits_dot(velocity, mover->wish) >= 0.9F * wits_dot(mover->wish, mover->wish));
 }
 
 static void pass_waypoint(wits_motion *motion, uint32_t slot) {
@@ -61,13 +61,13 @@ static bool means_to_stand(const wits_mover *mover) {
 static void note_progress(wits_motion *motion, uint32_t slot, bool unhindered) {
     wits_mover *mover = &motion->movers[slot];
     wits_vector position = wits_space_position(motion->space, slot);
-    if ((unhindered && mover->leg != WITS_LEG_NONE) || means_to_stand(mover) ||
-        wits_distance(position, mover->anchor) > wits_length(mover->wish) * PROGRESS_SECONDS) {
-        mover->anchor = position;
-        mover->stalled = 0;
-    } else if (mover->stalled < UINT16_MAX) {
-        mover->stalled++;
-    }
+    wits_vector enough = wits_scale(mover->wish, PROGRESS_SECONDS);
+    wits_vector anchors[] = {mover->anchor, position}, gone = wits_subtract(position, anchors[0]);
+    bool stands = means_to_stand(mover), got_on = wits_dot(gone, gone) > wits_dot(enough, enough);
+    /* In a crowd no pattern tells who makes progress, so there is no branch on it. */
+    bool progress = (unhindered & (mover->leg != WITS_LEG_NONE)) | stands | got_on;
+    mover->anchor = anchors[progress];
+    mover->stalled = (uint16_t)(!progress * (mover->stalled + (mover->stalled < UINT16_MAX)));
 }
 
 static void note_frustration(wits_motion *motion, uint32_t slot) {
@@ -85,6 +85,7 @@ float wits_advance(wits_motion *motion, uint32_t slot) {
     if (wits_has_destination(&motion->movers[slot].task)) note_arrival(motion, slot);
     note_progress(motion, slot, unhindered);
     if (motion->movers[slot].avoid == WITS_AVOID_STEER) note_frustration(motion, slot);
-    wits_enrol(motion, slot);
+    /* One that avoids others is busy whatever its progress. */
+    if (motion->movers[slot].avoid == WITS_AVOID_NONE) wits_enrol(motion, slot);
     return (float)wits_squared_distance(from, wits_space_position(motion->space, slot));
 }

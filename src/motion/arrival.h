@@ -39,7 +39,9 @@ static inline wits_vector wits_landing(const wits_motion *motion, uint32_t slot)
 static inline bool wits_is_within(const wits_motion *motion, uint32_t slot, float distance) {
     wits_vector goal = wits_goal(motion, slot);
     if (motion->movers[slot].driven) distance += 4 * wits_rounding(goal, distance);
-    return wits_distance(wits_space_position(motion->space, slot), goal) <= distance;
+    double squared = wits_squared_distance(wits_space_position(motion->space, slot), goal);
+    /* Most are far off, which takes no root to see. */
+    return squared <= 1.001 * distance * distance && (float)sqrt(squared) <= distance;
 }
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "motion/geometry.h"
 #include "motion/motion.h"
+#include "space/contacts.h"
 
 enum { WITS_BLOCK = 64 }; /* slots to a word of a set; no two threads share a block */
 
@@ -53,6 +54,7 @@ typedef struct wits_mover {
     uint8_t leg : 2;    /* a wits_leg */
     bool present : 1, driven : 1, frozen : 1;
     bool lands : 1;     /* the wish ends exactly at the goal's reach */
+    bool avoided;       /* `chosen` is settled for this tick */
     wits_route *routes; /* the latest first */
     wits_extras *extras;
 } wits_mover;
@@ -77,6 +79,10 @@ struct wits_motion {
     uint16_t patience; /* ticks without progress that make a body blocked */
     bool avx2;
     uint32_t next_searcher; /* the slot whose turn it is to search for a path */
+
+    /* Working space for pushing. */
+    wits_contacts contacts;
+    WITS_ARRAY(struct wits_figure) figures; /* by slot */
 
     /* The arrays below are by slot, and lie in one allocation that starts with `movers`. */
     uint32_t capacity, blocks; /* slots allocated, and blocks of them ever used */
@@ -119,6 +125,13 @@ static inline bool wits_has_destination(const wits_task *task) {
 
 static inline bool wits_is_gazing(const wits_mover *mover) {
     return mover->extras && mover->extras->gaze.kind != WITS_GAZE_FREE;
+}
+
+/* Whether nothing but other bodies keeps it from a straight line to its goal, at full speed. */
+static inline bool wits_goes_straight(const wits_motion *motion, const wits_mover *mover) {
+    return wits_has_destination(&mover->task) && mover->task.kind != WITS_ORDER_PURSUE &&
+           !motion->walls && !mover->driven && isinf(mover->turn_rate) &&
+           isinf(mover->acceleration) && !wits_is_gazing(mover);
 }
 
 static inline wits_vector wits_goal(const wits_motion *motion, uint32_t slot) {

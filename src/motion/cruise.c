@@ -27,7 +27,7 @@ INLINE void aim(const wits_motion *motion, uint32_t block, strides *next) {
         floats inverse = 1 / distance;
         next->heading_x[group] = dx * inverse, next->heading_y[group] = dy * inverse;
         /* The margin leaves every close call to the scalar code. */
-        floats near = AT(motion->reach) + AT(motion->speed) * (motion->tick * 1.02F);
+        floats near = AT(motion->reach) + AT(motion->speed) * (motion->tick * WITS_CLOSE_CALL);
         next->taken[group] = (masks)(near - distance);
     }
 }

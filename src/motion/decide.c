@@ -2,6 +2,7 @@
 #include "motion/arrival.h"
 #include "motion/courses.h"
 #include "motion/passes.h"
+#include "motion/vectors.h"
 
 #define SHUFFLE 0.05F  /* a share of full speed */
 #define SIDESTEP 0.25F /* and what being held up adds to it */
@@ -175,20 +176,38 @@ static void land(wits_motion *motion, uint32_t slot, const intent *plan, bool fr
                                    wits_distance(position, wits_goal(motion, slot)) / motion->tick);
 }
 
-void wits_decide(wits_motion *motion, uint32_t slot) {
+/* Kept out of line, so that a plain stride does not pay for its frame. */
+__attribute__((noinline)) static void deliberate(wits_motion *motion, uint32_t slot) {
     wits_mover *mover = &motion->movers[slot];
     intent plan = intend(motion, slot);
-    wits_vector heading = wits_heading(motion, slot);
     bool looking = look(motion, slot);
-    mover->lands = false;
     if (plan.remaining <= 0) {
         mover->wish = (wits_vector){0};
     } else {
-
         mover->wish = looking ? accelerate(motion, slot, wits_scale(plan.direction, plan.speed))
                               : travel(motion, slot, &plan);
         land(motion, slot, &plan, looking || isinf(mover->turn_rate));
     }
+}
+
+/* The commonest wish in a crowd: a full stride straight at the goal. False for a close call. */
+static bool stride(wits_motion *motion, uint32_t slot) {
+    wits_vector offset =
+        wits_subtract(wits_goal(motion, slot), wits_space_position(motion->space, slot));
+    float speed = motion->speed[slot], squared_distance = wits_dot(offset, offset);
+    float near = wits_stopping_distance(motion, slot) + speed * motion->tick * WITS_CLOSE_CALL;
+    if (squared_distance <= near * near + WITS_SHORTEST) return false;
+    wits_vector heading = wits_scale(offset, 1 / sqrtf(squared_distance));
+    wits_put_heading(motion, slot, heading);
+    motion->movers[slot].wish = wits_scale(heading, speed);
+    return true;
+}
+
+void wits_decide(wits_motion *motion, uint32_t slot) {
+    wits_mover *mover = &motion->movers[slot];
+    wits_vector heading = wits_heading(motion, slot);
+    mover->lands = mover->avoided = false;
+    if (!wits_goes_straight(motion, mover) || !stride(motion, slot)) deliberate(motion, slot);
     if (mover->avoid == WITS_AVOID_STEER) mover->former_heading = heading;
     else mover->chosen = mover->wish;
 }

@@ -2,8 +2,6 @@
  * lies on that limit's edge, which leaves a problem in one dimension (Seidel's method). */
 #include "motion/limits.h"
 
-#define PARALLEL 1e-5F
-
 /* To get near `wish`; or, if `farthest`, to get as far as possible along that unit vector. */
 typedef struct objective {
     wits_vector wish;
@@ -25,11 +23,11 @@ static bool best_on_edge(const wits_limits *limits, uint32_t index, objective ai
     for (uint32_t i = 0; i < index; i++) {
         float slope = wits_dot(limits->items[i].normal, along);
         float needed = breach(limits->items[i], middle);
-        if (slope > PARALLEL) low = wits_most(low, needed / slope);
-        else if (slope < -PARALLEL) high = wits_least(high, needed / slope);
-        else if (needed > PARALLEL * limits->speed) return false;
+        if (slope > WITS_PARALLEL) low = wits_most(low, needed / slope);
+        else if (slope < -WITS_PARALLEL) high = wits_least(high, needed / slope);
+        else if (needed > WITS_PARALLEL * limits->speed) return false;
     }
-    if (low > high + PARALLEL * limits->speed) return false;
+    if (low > high + WITS_PARALLEL * limits->speed) return false;
     float wanted = wits_dot(aim.wish, along);
     if (aim.farthest) wanted = wanted > 0 ? high : low;
     *best = wits_add_scaled(middle, along, wits_clamp(wanted, low, high));
@@ -55,7 +53,7 @@ static wits_vector share_breach(const wits_limits *limits, uint32_t index, wits_
     for (uint32_t i = limits->firm; i < index; i++) {
         wits_vector normal = wits_subtract(limits->items[i].normal, worst.normal);
         float length = wits_length(normal);
-        if (length > PARALLEL)
+        if (length > WITS_PARALLEL)
             wits_limits_add(&fair, wits_scale(normal, 1 / length),
                             (limits->items[i].least - worst.least) / length);
     }

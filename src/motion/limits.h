@@ -8,6 +8,8 @@
 
 enum { WITS_MOST_LIMITS = 48 };
 
+#define WITS_PARALLEL 1e-5F /* limits at a smaller angle than this never cross */
+
 /* Allows the velocities whose component along the unit vector `normal` is at least `least`. */
 typedef struct wits_limit {
     wits_vector normal;

@@ -1,6 +1,7 @@
 /* The store of bodies and their settings. */
 #include "base/cpu.h"
 #include "base/hash.h"
+#include "motion/figure.h"
 #include "motion/orders.h"
 #include "motion/routes.h"
 #include "motion/slide.h"
@@ -34,6 +35,8 @@ void wits_motion_destroy(wits_motion *motion) {
     if (!motion) return;
     for (uint32_t slot = 0; slot < motion->blocks * WITS_BLOCK; slot++)
         if (motion->movers[slot].present) wits_motion_remove(motion, slot);
+    wits_contacts_release(&motion->contacts, motion->space->allocator);
+    WITS_RELEASE(motion->space->allocator, &motion->figures);
     wits_free(motion->space->allocator, motion->movers, storage_size(motion->capacity));
     wits_free(motion->space->allocator, motion, sizeof *motion);
 }

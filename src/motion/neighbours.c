@@ -55,10 +55,7 @@ uint32_t wits_encounters(const wits_motion *motion, uint32_t slot, float gap,
     candidates += wits_space_giants_near(space, slot, gap, &nearby[candidates]);
     for (uint32_t i = 0; i < candidates; i++) {
         wits_encounter other = meet(space, slot, nearby[i]);
-        if (wits_gap(&other) > gap) continue;
-        if (motion->walls && wits_walls_raycast(motion->walls, wits_space_position(space, slot),
-                                                wits_space_position(space, other.slot), NULL))
-            continue;
+        if (wits_gap(&other) > gap || wits_is_walled_off(motion, slot, other.slot)) continue;
         count = insert(found, count, other);
     }
     return count;

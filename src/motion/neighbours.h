@@ -17,6 +17,12 @@ enum { WITS_MOST_ENCOUNTERS = 12 };
 uint32_t wits_encounters(const wits_motion *motion, uint32_t slot, float gap,
                          wits_encounter found[WITS_MOST_ENCOUNTERS]);
 
+static inline bool wits_is_walled_off(const wits_motion *motion, uint32_t slot, uint32_t other) {
+    return motion->walls &&
+           wits_walls_raycast(motion->walls, wits_space_position(motion->space, slot),
+                              wits_space_position(motion->space, other), NULL);
+}
+
 static inline float wits_gap(const wits_encounter *other) {
     return other->distance - other->touching;
 }

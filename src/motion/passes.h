@@ -9,6 +9,12 @@
 /* Turns the body and works out its wish, within its limits. */
 void wits_decide(wits_motion *motion, uint32_t slot);
 
+/* Gets ready for wits_push_together. False if nobody pushes, or there is no memory for it. */
+bool wits_muster_pushers(wits_motion *motion);
+/* Chooses the velocities of the pushers in some blocks, and counts them. It leaves out those in a
+ * heap or near a giant, who are not marked `avoided`. */
+uint32_t wits_push_together(wits_motion *motion, uint32_t begin, uint32_t end);
+
 /* The velocity to take in place of the wish. */
 wits_vector wits_push(const wits_motion *motion, uint32_t slot);
 wits_vector wits_steer(const wits_motion *motion, uint32_t slot);
@@ -24,5 +30,7 @@ uint64_t wits_cruise(wits_motion *motion, uint32_t block, float *farthest);
 
 /* Rounding must not cost a tick: a goal this many strides away is reached in one. */
 #define WITS_LAST_STRIDE 1.001F
+/* From farther than so many, a stride needs no thought for the landing. */
+#define WITS_CLOSE_CALL 1.02F
 
 #endif

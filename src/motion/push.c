@@ -1,89 +1,140 @@
-/* avoid = "push". Moving out of overlaps is not enough: a crowd that all wants one spot would press
- * its middle flat, and shake. So a body also does not walk into those that it queues behind. */
-#include "motion/limits.h"
-#include "motion/neighbours.h"
+/* Finds each pusher's neighbours, and gathers pushers into huddles. */
+#include "motion/huddle.h"
 #include "motion/passes.h"
 
-#define SLOP 1e-3F     /* the overlap that walking may cause, so that bodies do come to touch */
-#define DEFERENCE 0.8F /* how much more than half of an overlap falls to the one behind */
-
-/* Where another body stands in this one's queue. One that is in none is shoved aside. */
-typedef enum standing { BEHIND = -1, NO_QUEUE, AHEAD } standing;
-
-static uint32_t leader_of(const wits_motion *motion, uint32_t slot) {
-    const wits_task *task = &motion->movers[slot].task;
-    return wits_has_destination(task) ? task->target.agent.id : 0;
+/* Two bodies that walk at each other close a gap twice as fast as one. */
+static float gap_of(const wits_motion *motion, float squared_speed) {
+    return 2 * sqrtf(squared_speed) * motion->tick;
 }
 
-static standing standing_of(const wits_motion *motion, uint32_t slot, const wits_encounter *other) {
+static float squared_speed_of(const wits_mover *mover) {
+    return wits_dot(mover->wish, mover->wish);
+}
+
+/* The greatest squared speed that a pusher wishes for, or less than 0 if nobody pushes. */
+static float fastest_pusher(const wits_motion *motion) {
+    float fastest = -1;
+    for (uint32_t block = 0; block < motion->blocks; block++)
+        for (uint64_t left = motion->sets[WITS_AVOIDING][block]; left;) {
+            const wits_mover *mover = &motion->movers[wits_take_slot(&left, block)];
+            if (mover->avoid == WITS_AVOID_PUSH)
+                fastest = wits_most(fastest, squared_speed_of(mover));
+        }
+    return fastest;
+}
+
+bool wits_muster_pushers(wits_motion *motion) {
     const wits_space *space = motion->space;
-    const wits_mover *self = &motion->movers[slot], *them = &motion->movers[other->slot];
-    if (!wits_is_in(motion, WITS_AVOIDING, other->slot)) return AHEAD;
-    if (leader_of(motion, slot) == space->id[other->slot]) return AHEAD;
-    if (leader_of(motion, other->slot) == space->id[slot]) return BEHIND;
-    wits_vector goal = wits_goal(motion, slot);
-    if (wits_has_destination(&self->task) && wits_has_destination(&them->task) &&
-        wits_same(goal, wits_goal(motion, other->slot))) {
-        double mine = wits_squared_distance(wits_space_position(space, slot), goal);
-        double theirs = wits_squared_distance(wits_space_position(space, other->slot), goal);
-        if (mine == theirs) return space->id[other->slot] < space->id[slot] ? AHEAD : BEHIND;
-        return theirs < mine ? AHEAD : BEHIND;
+    float fastest = fastest_pusher(motion);
+    if (fastest < 0 || !WITS_RESERVE(space->allocator, &motion->figures, space->capacity) ||
+        !wits_contacts_build(&motion->contacts, space, gap_of(motion, fastest)))
+        return false;
+    uint32_t count;
+    const uint32_t *everyone = wits_space_members(space, WITS_ANYONE, &count);
+    for (uint32_t i = 0; i < count; i++)
+        wits_draw_figure(motion, everyone[i], &motion->figures.items[everyone[i]]);
+    return true;
+}
+
+static bool concerns_a_giant(const wits_space *space, uint32_t slot, float gap) {
+    wits_neighbour giants[WITS_MOST_GIANTS];
+    return space->sizes.giant_count > 0 &&
+           (wits_space_is_giant(space, slot) || wits_space_giants_near(space, slot, gap, giants));
+}
+
+static uint32_t drop_walled_off(const wits_motion *motion, uint32_t slot, uint32_t *others,
+                                uint32_t count) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (!wits_is_walled_off(motion, slot, others[i])) others[kept++] = others[i];
+    return kept;
+}
+
+/* Keeps the WITS_MOST_ENCOUNTERS whose rims are nearest. */
+static void drop_farthest(const wits_space *space, uint32_t slot, uint32_t *others,
+                          uint32_t count) {
+    float gaps[WITS_MOST_CONTACTS];
+    wits_vector centre = wits_space_position(space, slot);
+    for (uint32_t i = 0; i < count; i++)
+        gaps[i] = wits_length(wits_subtract(wits_space_position(space, others[i]), centre)) -
+                  space->radius[others[i]];
+    for (uint32_t next = WITS_MOST_ENCOUNTERS; next < count; next++) {
+        uint32_t farthest = next;
+        for (uint32_t i = 0; i < WITS_MOST_ENCOUNTERS; i++)
+            farthest = gaps[i] > gaps[farthest] ? i : farthest;
+        others[farthest] = others[next], gaps[farthest] = gaps[next];
     }
-    if (wits_dot(self->wish, them->wish) <= 0) return NO_QUEUE;
-    return wits_dot(other->away, wits_add(self->wish, them->wish)) < 0 ? AHEAD : BEHIND;
 }
 
-/* The velocity that a leader's whole train can count on each other to share. Without it they would
- * have to set off one after another. */
-static wits_vector train_velocity(const wits_motion *motion, uint32_t slot) {
-    const wits_mover *mover = &motion->movers[slot];
-    if (!leader_of(motion, slot) || mover->leg != WITS_LEG_LAST) return (wits_vector){0};
-    return wits_shorten(wits_velocity(motion, mover->task.target.agent.slot), motion->speed[slot]);
+/* Lists the slots of a pusher's neighbours and counts them, or gives WITS_TOO_CROWDED. */
+static uint32_t list_others(const wits_motion *motion, uint32_t slot, uint32_t *others) {
+    float gap = gap_of(motion, squared_speed_of(&motion->movers[slot]));
+    if (concerns_a_giant(motion->space, slot, gap)) return WITS_TOO_CROWDED;
+    uint32_t count = wits_contacts_find(&motion->contacts, motion->space, slot, gap, others);
+    if (count == WITS_TOO_CROWDED) return count;
+    if (motion->walls) count = drop_walled_off(motion, slot, others, count);
+    if (count <= WITS_MOST_ENCOUNTERS) return count;
+    drop_farthest(motion->space, slot, others, count);
+    return WITS_MOST_ENCOUNTERS;
 }
 
-static wits_vector walk(const wits_motion *motion, uint32_t slot, const wits_encounter *others,
-                        const standing *standings, uint32_t count) {
-    wits_vector wish = motion->movers[slot].wish, train = train_velocity(motion, slot);
-    uint32_t leader = leader_of(motion, slot);
-    wits_limits limits;
-    limits.count = limits.firm = 0;
-    limits.speed = wits_most(wits_length(wish), wits_length(train));
-    for (uint32_t i = 0; i < count; i++) {
-        bool companion = leader && leader_of(motion, others[i].slot) == leader;
-        /* The order itself stops the body at its leader. */
-        if (motion->space->id[others[i].slot] == leader) continue;
-        if (standings[i] != AHEAD && !companion) continue;
-        float least = -wits_room(&others[i], SLOP) / motion->tick;
-        wits_limits_add(&limits, others[i].away,
-                        companion ? least + wits_dot(train, others[i].away) : least);
-    }
-    /* Meeting someone dead ahead, it would have no side to slide off to. */
-    if (count == 1 && motion->space->id[others[0].slot] != leader && standings[0] != BEHIND &&
-        wits_dot(others[0].away, wish) < -0.9999F * wits_length(wish))
-        wish = wits_rotate(wish, (wits_vector){0.995F, 0.0998F});
-    return wits_limits_solve(&limits, wish);
+/* The first `count` of the lane's others are filled in already. */
+static void seat(wits_huddle *huddle, uint32_t lane, uint32_t slot, uint32_t self, uint32_t count) {
+    huddle->slots[lane] = slot, huddle->selves[lane] = self;
+    uint32_t *rest = huddle->others[lane] + count;
+    for (size_t i = 0; i < WITS_MOST_ENCOUNTERS; i++) rest[i] = self;
+    huddle->most_others = count > huddle->most_others ? count : huddle->most_others;
 }
 
-/* Everyone moves at once, so each takes less of its overlaps the more it has; else they overshoot.
- */
-static wits_vector way_out(const wits_encounter *others, const standing *standings,
-                           uint32_t count) {
-    wits_vector sum = {0};
-    uint32_t i = 0;
-    for (; i < count && wits_gap(&others[i]) < 0; i++)
-        sum = wits_add_scaled(sum, others[i].away,
-                              -wits_gap(&others[i]) * (1 + DEFERENCE * (float)standings[i]));
-    return wits_scale(sum, 1 / wits_clamp((float)i, 2, 4));
+/* Lanes to spare hold the first pusher again, with nobody near. */
+static void choose(const wits_motion *motion, wits_huddle *huddle) {
+    for (uint32_t lane = huddle->size; lane < WITS_HUDDLE; lane++)
+        seat(huddle, lane, huddle->slots[0], huddle->selves[0], 0);
+    wits_huddle_push(motion, huddle);
+}
+
+static void break_up(wits_motion *motion, wits_huddle *huddle) {
+    choose(motion, huddle);
+    for (uint32_t lane = 0; lane < huddle->size; lane++)
+        motion->movers[huddle->slots[lane]].chosen = huddle->chosen[lane];
+    huddle->size = huddle->most_others = 0;
+}
+
+uint32_t wits_push_together(wits_motion *motion, uint32_t begin, uint32_t end) {
+    wits_huddle huddle;
+    huddle.figures = motion->figures.items;
+    huddle.size = huddle.most_others = 0;
+    uint32_t done = 0;
+    for (uint32_t block = begin; block < end; block++)
+        for (uint64_t left = motion->sets[WITS_AVOIDING][block]; left;) {
+            uint32_t slot = wits_take_slot(&left, block);
+            if (motion->movers[slot].avoid != WITS_AVOID_PUSH) continue;
+            uint32_t count = list_others(motion, slot, huddle.others[huddle.size]);
+            if (count == WITS_TOO_CROWDED) continue;
+            motion->movers[slot].avoided = true;
+            done++;
+            if (count > 0) seat(&huddle, huddle.size++, slot, slot, count);
+            if (huddle.size == WITS_HUDDLE) break_up(motion, &huddle);
+        }
+    if (huddle.size > 0) break_up(motion, &huddle);
+    return done;
 }
 
 wits_vector wits_push(const wits_motion *motion, uint32_t slot) {
-    wits_vector wish = motion->movers[slot].wish;
     wits_encounter others[WITS_MOST_ENCOUNTERS];
-    uint32_t count = wits_encounters(motion, slot, 2 * wits_length(wish) * motion->tick, others);
-    if (count == 0) return wish;
-    standing standings[WITS_MOST_ENCOUNTERS];
-    for (uint32_t i = 0; i < count; i++) standings[i] = standing_of(motion, slot, &others[i]);
-    wits_vector velocity = wits_is_zero(wish) ? wish : walk(motion, slot, others, standings, count);
-    return wits_tame(
-        wits_add_scaled(velocity, way_out(others, standings, count), 1 / motion->tick));
+    float gap = gap_of(motion, squared_speed_of(&motion->movers[slot]));
+    uint32_t count = wits_encounters(motion, slot, gap, others);
+    if (count == 0) return motion->movers[slot].wish;
+    wits_figure figures[WITS_MOST_ENCOUNTERS + 1];
+    wits_huddle huddle;
+    huddle.figures = figures;
+    huddle.size = 1, huddle.most_others = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        wits_draw_figure(motion, others[i].slot, &figures[i]);
+        huddle.others[0][i] = i;
+    }
+    wits_draw_figure(motion, slot, &figures[count]);
+    seat(&huddle, 0, slot, count, count);
+    choose(motion, &huddle);
+    return huddle.chosen[0];
 }

@@ -6,23 +6,18 @@ static void include(wits_motion *motion, wits_set set, uint32_t slot, bool membe
     *word = (*word & ~((uint64_t)1 << slot % WITS_BLOCK)) | (uint64_t)member << slot % WITS_BLOCK;
 }
 
-static bool needs_scalar_care(const wits_mover *mover) {
-    return mover->avoid != WITS_AVOID_NONE || wits_is_gazing(mover);
-}
-
 static bool can_cruise(const wits_motion *motion, uint32_t slot) {
     const wits_mover *mover = &motion->movers[slot];
-    return wits_has_destination(&mover->task) && mover->task.kind != WITS_ORDER_PURSUE &&
-           !mover->task.arrived && mover->stalled == 0 && !motion->walls && !mover->driven &&
-           isinf(mover->turn_rate) && isinf(mover->acceleration) && motion->speed[slot] > 0 &&
-           !needs_scalar_care(mover);
+    return wits_goes_straight(motion, mover) && !mover->task.arrived && mover->stalled == 0 &&
+           motion->speed[slot] > 0 && mover->avoid == WITS_AVOID_NONE;
 }
 
 static bool can_rest(const wits_motion *motion, uint32_t slot) {
     const wits_mover *mover = &motion->movers[slot];
     bool done = mover->task.kind == WITS_ORDER_STOP ||
                 (mover->task.arrived && !mover->driven && motion->speed[slot] > 0);
-    return done && wits_is_zero(wits_velocity(motion, slot)) && !needs_scalar_care(mover);
+    return done && wits_is_zero(wits_velocity(motion, slot)) && mover->avoid == WITS_AVOID_NONE &&
+           !wits_is_gazing(mover);
 }
 
 static void enrol(wits_motion *motion, uint32_t slot, bool may_rest) {

@@ -127,9 +127,7 @@ static wits_vector keep_pace(const wits_walls *walls, wits_vector from, wits_vec
     return overlapped ? eased : wits_settle(walls, eased, radius);
 }
 
-wits_vector wits_slide(const wits_motion *motion, uint32_t slot, wits_vector to) {
-    to = wits_confine(to, motion->settings.bounds);
-    if (!motion->walls) return to;
+wits_vector wits_slide_on_map(const wits_motion *motion, uint32_t slot, wits_vector to) {
     wits_vector from = wits_space_position(motion->space, slot);
     if (wits_is_walled(motion->walls, from)) return from;
 

@@ -4,8 +4,13 @@
 
 #include "motion/bodies.h"
 
+wits_vector wits_slide_on_map(const wits_motion *motion, uint32_t slot, wits_vector to);
+
 /* Where the body ends up if it heads straight for the point and slides along what it meets. */
-wits_vector wits_slide(const wits_motion *motion, uint32_t slot, wits_vector to);
+static inline wits_vector wits_slide(const wits_motion *motion, uint32_t slot, wits_vector to) {
+    to = wits_confine(to, motion->settings.bounds);
+    return motion->walls ? wits_slide_on_map(motion, slot, to) : to;
+}
 
 /* The point itself, unless it is out of bounds or in a wall. */
 wits_vector wits_nearest_room(const wits_motion *motion, wits_vector point);

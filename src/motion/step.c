@@ -6,11 +6,12 @@
 /* Below so many bodies, a pass is over before another thread has woken. */
 enum { CRUISERS_FOR_THREADS = 32768, BUSY_FOR_THREADS = 2048, NEIGHBOURLY_FOR_THREADS = 256 };
 
-enum { BATCH_BLOCKS = 16 };
+enum { BATCH_BLOCKS = 16, PUSHING_BLOCKS = 4 };
 
 typedef struct step {
     wits_motion *motion;
     float farthest[WITS_MOST_THREADS]; /* the longest squared step that each worker saw */
+    uint32_t pushed[WITS_MOST_THREADS];
 } step;
 
 static uint32_t count_members(const wits_motion *motion, wits_set set) {
@@ -71,6 +72,11 @@ static void decide_job(void *context, uint32_t begin, uint32_t end, uint32_t wor
             wits_decide(motion, wits_take_slot(&left, block));
 }
 
+static void push_job(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    step *shared = context;
+    shared->pushed[worker] += wits_push_together(shared->motion, begin, end);
+}
+
 static void avoid_job(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     wits_motion *motion = ((step *)context)->motion;
@@ -78,9 +84,9 @@ static void avoid_job(void *context, uint32_t begin, uint32_t end, uint32_t work
         for (uint64_t left = motion->sets[WITS_AVOIDING][block]; left;) {
             uint32_t slot = wits_take_slot(&left, block);
             wits_mover *mover = &motion->movers[slot];
-            mover->chosen = mover->avoid == WITS_AVOID_PUSH
-                                ? wits_push(motion, slot)
-                                : wits_reconsider(motion, slot, wits_steer(motion, slot));
+            if (mover->avoid == WITS_AVOID_STEER)
+                mover->chosen = wits_reconsider(motion, slot, wits_steer(motion, slot));
+            else if (!mover->avoided) mover->chosen = wits_push(motion, slot);
         }
 }
 
@@ -117,21 +123,29 @@ static void run(step *shared, wits_job *job, bool worth_threads, uint32_t grain)
     else job(shared, 0, motion->blocks, 0);
 }
 
+static void avoid(step *shared) {
+    wits_motion *motion = shared->motion;
+    uint32_t left = count_members(motion, WITS_AVOIDING);
+    if (left > 0 && wits_muster_pushers(motion)) {
+        run(shared, push_job, left >= BUSY_FOR_THREADS, PUSHING_BLOCKS);
+        for (int i = 0; i < WITS_MOST_THREADS; i++) left -= shared->pushed[i];
+    }
+    bool many = left >= NEIGHBOURLY_FOR_THREADS;
+    if (many) wits_space_prepare(motion->space, WITS_ANYONE);
+    if (left > 0) run(shared, avoid_job, many, 1);
+}
+
 float wits_motion_step(wits_motion *motion) {
     step shared = {.motion = motion};
     wits_space_find_giants(motion->space);
     track_everyone(motion);
     if (motion->walls) wits_navigate(motion);
 
-    uint32_t avoiding = count_members(motion, WITS_AVOIDING);
     bool many_busy = count_members(motion, WITS_BUSY) >= BUSY_FOR_THREADS;
     bool many_flock = count_members(motion, WITS_FLOCKING) >= NEIGHBOURLY_FOR_THREADS;
     prepare_flocks(motion);
     run(&shared, decide_job, many_busy || many_flock, 1);
-    if (avoiding > 0) {
-        wits_space_prepare(motion->space, WITS_ANYONE);
-        run(&shared, avoid_job, avoiding >= NEIGHBOURLY_FOR_THREADS, 1);
-    }
+    avoid(&shared);
     run(&shared, move_job, many_busy || motion->blocks >= CRUISERS_FOR_THREADS / WITS_BLOCK,
         BATCH_BLOCKS);
     motion->ticks++;

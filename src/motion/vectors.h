@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "base/cpu.h"
+#include "motion/geometry.h"
 
 enum { LANES = 8 };
 
@@ -19,7 +20,12 @@ typedef uint32_t masks __attribute__((vector_size(4 * LANES)));
 #define AT(column) (*(floats *)&(column)[first])
 #define SIGN(a) (-((masks)(a) >> 31))
 #define CHOOSE(mask, a, b) ((floats)(((mask) & (masks)(a)) | (~(mask) & (masks)(b))))
+#define WHERE(mask, a) ((floats)((mask) & (masks)(a)))
 #define ALL(value) ((floats){0} + (value))
+#define BELOW(a, b) SIGN((a) - (b))
+#define DIFFERENT(a, b) SIGN(((a) ^ (b)) | -((a) ^ (b)))
+#define RAISE(a, to) raise_lanes(&(a), (floats[]){to})
+#define LOWER(a, to) lower_lanes(&(a), (floats[]){to})
 
 /* Shorter vectors than this have no direction, as their squares are lost to underflow. */
 #define WITS_SHORTEST 1e-15F
@@ -28,6 +34,51 @@ INLINE void take_roots(floats *squares) {
     floats roots;
     for (int lane = 0; lane < LANES; lane++) roots[lane] = sqrtf((*squares)[lane]);
     *squares = roots;
+}
+
+INLINE void raise_lanes(floats *a, const floats *to) {
+    floats most;
+    for (int lane = 0; lane < LANES; lane++) most[lane] = wits_most((*a)[lane], (*to)[lane]);
+    *a = most;
+}
+
+INLINE void lower_lanes(floats *a, const floats *to) {
+    floats least;
+    for (int lane = 0; lane < LANES; lane++) least[lane] = wits_least((*a)[lane], (*to)[lane]);
+    *a = least;
+}
+
+INLINE bool any_lane(const masks *mask) {
+    typedef uint64_t pairs __attribute__((vector_size(4 * LANES)));
+    pairs each = (pairs)*mask;
+    return (each[0] | each[1] | each[2] | each[3]) != 0;
+}
+
+#ifdef __clang__
+#define PICK __builtin_shufflevector
+#else
+#define PICK(a, b, ...) __builtin_shuffle(a, b, (masks){__VA_ARGS__})
+#endif
+
+/* Swaps rows with lanes: of neighbours, then of pairs, then of halves. */
+INLINE void transpose(floats rows[LANES]) {
+    floats ones[LANES], twos[LANES];
+#pragma GCC unroll 4
+    for (int i = 0; i < LANES; i += 2) {
+        ones[i] = PICK(rows[i], rows[i + 1], 0, 8, 1, 9, 4, 12, 5, 13);
+        ones[i + 1] = PICK(rows[i], rows[i + 1], 2, 10, 3, 11, 6, 14, 7, 15);
+    }
+#pragma GCC unroll 4
+    for (int i = 0; i < LANES; i += 2) {
+        int from = (i & 4) + (i & 2) / 2;
+        twos[i] = PICK(ones[from], ones[from + 2], 0, 1, 8, 9, 4, 5, 12, 13);
+        twos[i + 1] = PICK(ones[from], ones[from + 2], 2, 3, 10, 11, 6, 7, 14, 15);
+    }
+#pragma GCC unroll 4
+    for (int i = 0; i < LANES / 2; i++) {
+        rows[i] = PICK(twos[i], twos[i + 4], 0, 1, 2, 3, 8, 9, 10, 11);
+        rows[i + 4] = PICK(twos[i], twos[i + 4], 4, 5, 6, 7, 12, 13, 14, 15);
+    }
 }
 
 #endif

@@ -1,0 +1,160 @@
+/* Pushing is done many at a time. Each shortcut is compared with the plain way. */
+#include "motion/lane_limits.h"
+#include "motion/passes.h"
+#include "stage.h"
+
+typedef struct scatter {
+    int count;
+    float centre, side, narrowest, widest;
+} scatter;
+
+static const scatter SCATTERS[] = {
+    {1, 0, 1, 0.5F, 0.5F},        {5, 0, 1, 0.5F, 0.5F},   {300, 0, 12, 0.35F, 0.35F},
+    {300, -40, 60, 0.1F, 1.5F},   {400, 7, 5, 0.3F, 0.5F}, {200, 9.99e5F, 20, 0.5F, 0.5F},
+    {200, -9.99e5F, 20, 0, 0.7F}, {50, 0, 1e-3F, 0, 0},    {100, 0, 1e5F, 0.5F, 0.5F},
+};
+
+/* Four in five push. They follow the first two, make for one point, go their own way or stand. */
+static stage *open_crowd(scatter shape, uint64_t seed) {
+    stage *s = open_stage((wits_motion_settings){.seed = seed});
+    for (int i = 0; i < shape.count; i++) {
+        wits_body body = walker(shape.centre + between(s, -shape.side / 2, shape.side / 2),
+                                shape.centre + between(s, -shape.side / 2, shape.side / 2), 6);
+        body.radius = between(s, shape.narrowest, shape.widest);
+        body.avoid = i % 5 ? WITS_AVOID_PUSH : WITS_AVOID_NONE;
+        uint32_t slot = spawn(s, body);
+        wits_target own_way = point(between(s, -1, 1), between(s, -1, 1));
+        if (i < 2 || i % 7 == 0) order(s, slot, WITS_ORDER_MOVE, own_way);
+        else if (i % 7 < 4) order(s, slot, WITS_ORDER_SEEK, agent(slot % 2));
+        else if (i % 7 < 6) order(s, slot, WITS_ORDER_SEEK, point(shape.centre, shape.centre));
+    }
+    return s;
+}
+
+static bool is_listed(const uint32_t *found, uint32_t count, uint32_t slot) {
+    uint32_t times = 0;
+    for (uint32_t i = 0; i < count; i++) times += found[i] == slot;
+    assert_at_most(times, 1);
+    return times;
+}
+
+/* Returns whether the search gave an answer. */
+static bool check_contacts(const stage *s, const wits_contacts *contacts, uint32_t slot,
+                           float gap) {
+    uint32_t found[WITS_CONTACT_ROOM];
+    uint32_t count = wits_contacts_find(contacts, &s->space, slot, gap, found);
+    if (count == WITS_TOO_CROWDED) return false;
+    assert_false(is_listed(found, count, slot));
+    for (uint32_t other = 0; other < s->count; other++) {
+        double beyond = sqrt(wits_squared_distance(at(s, slot), at(s, other))) -
+                        s->space.radius[slot] - s->space.radius[other] - gap;
+        if (other != slot && fabs(beyond) > 1e-5)
+            assert_int_equal(is_listed(found, count, other), beyond < 0);
+    }
+    return true;
+}
+
+SPEC(contacts_are_those_that_a_scan_finds) {
+    uint32_t answered = 0, asked = 0;
+    for (size_t i = 0; i < WITS_COUNT(SCATTERS); i++) {
+        stage *s = open_crowd(SCATTERS[i], i);
+        wits_contacts contacts = {0};
+        assert_true(wits_contacts_build(&contacts, &s->space, 0.4F));
+        for (int portable = 0; portable < 2; portable++, contacts.avx2 = false)
+            for (uint32_t slot = 0; slot < s->count; slot++, asked++)
+                answered += check_contacts(s, &contacts, slot, between(s, 0, 0.4));
+        wits_contacts_release(&contacts, &s->allocator);
+        close_stage(s);
+    }
+    assert_in_range(answered, asked / 2, asked - 1); /* some heaps are too crowded */
+}
+
+SPEC(a_pusher_chooses_the_same_in_a_huddle_as_alone) {
+    uint32_t compared = 0, different = 0;
+    for (size_t i = 0; i < WITS_COUNT(SCATTERS); i++) {
+        if (fabsf(SCATTERS[i].centre) > 100) continue; /* coarse places make ties for the twelfth */
+        stage *s = open_crowd(SCATTERS[i], i);
+        run(s, 10);
+        for (uint32_t slot = 0; slot < s->count; slot++) wits_decide(s->motion, slot);
+        if (wits_muster_pushers(s->motion)) wits_push_together(s->motion, 0, s->motion->blocks);
+        for (uint32_t slot = 0; slot < s->count; slot++) {
+            const wits_mover *mover = &s->motion->movers[slot];
+            if (!mover->avoided || SCATTERS[i].narrowest != SCATTERS[i].widest) continue;
+            compared++;
+            different += wits_distance(mover->chosen, wits_push(s->motion, slot)) > 1e-2;
+        }
+        close_stage(s);
+    }
+    assert_at_most(300, compared);
+    assert_at_most(different, compared / 100.0); /* where no velocity fits, ties go by order */
+}
+
+SPEC(pushing_is_the_same_with_and_without_vector_instructions) {
+    for (size_t i = 0; i < WITS_COUNT(SCATTERS); i++) {
+        uint64_t hashes[2];
+        for (int portable = 0; portable < 2; portable++) {
+            setenv("WITS_PORTABLE", portable ? "1" : "0", 1);
+            stage *s = open_crowd(SCATTERS[i], i);
+            run(s, 20);
+            hashes[portable] = hash_of(s);
+            close_stage(s);
+        }
+        assert_int_equal(hashes[0], hashes[1]);
+    }
+    unsetenv("WITS_PORTABLE");
+}
+
+SPEC(pushers_come_apart_without_memory_for_huddles) {
+    stage *s = open_plain();
+    wits_body body = walker(0, 0, 1);
+    body.avoid = WITS_AVOID_PUSH;
+    for (int i = 0; i < 10; i++) spawn(s, body);
+    s->allowance = 0;
+    run(s, 60);
+    assert_at_most(deepest_overlap(s), 0.01);
+    close_stage(s);
+}
+
+/* Every third limit is parallel to the one before, on the same side or the other. */
+static wits_lane_limits random_limits(stage *s) {
+    wits_lane_limits limits = {.count = (uint32_t)between(s, 1, WITS_MOST_ENCOUNTERS + 1)};
+    for (int lane = 0; lane < LANES; lane++) {
+        wits_vector normal = {0};
+        limits.speed[lane] = 5;
+        for (uint32_t i = 0; i < limits.count; i++) {
+            normal = i % 3 == 2 ? wits_scale(normal, lane % 2 ? 1 : -1)
+                                : wits_at_angle(between(s, -WITS_PI, WITS_PI));
+            limits.items[i].x[lane] = normal.x, limits.items[i].y[lane] = normal.y;
+            float least = between(s, -6, 1);
+            limits.items[i].least[lane] = least < -5.5F ? WITS_NO_LIMIT : least;
+        }
+    }
+    return limits;
+}
+
+SPEC(eight_linear_programs_at_once_have_the_answers_of_each) {
+    stage *s = open_plain();
+    for (int round = 0; round < 2000; round++) {
+        wits_lane_limits limits = random_limits(s);
+        wits_vector wish = wits_scale(wits_at_angle(between(s, -3, 3)), between(s, 0, 5));
+        floats x = ALL(wish.x), y = ALL(wish.y);
+        masks wanted = ~(masks){0};
+        wits_lane_limits_solve(&limits, &wanted, &x, &y);
+        for (int lane = 0; lane < LANES; lane++)
+            assert_at_most(
+                wits_distance((wits_vector){x[lane], y[lane]}, solve_lane(&limits, lane, wish)),
+                1e-3);
+    }
+    close_stage(s);
+}
+
+int main(void) {
+    const struct CMUnitTest specs[] = {
+        cmocka_unit_test(contacts_are_those_that_a_scan_finds),
+        cmocka_unit_test(a_pusher_chooses_the_same_in_a_huddle_as_alone),
+        cmocka_unit_test(pushing_is_the_same_with_and_without_vector_instructions),
+        cmocka_unit_test(pushers_come_apart_without_memory_for_huddles),
+        cmocka_unit_test(eight_linear_programs_at_once_have_the_answers_of_each),
+    };
+    return cmocka_run_group_tests_name("pushing", specs, NULL, NULL);
+}
