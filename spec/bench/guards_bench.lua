@@ -7,8 +7,8 @@ local GUARDS, TICKS = 100000, 300
 local TRANSITIONS_DIFFER_BY = 0.01
 
 local STYLES = {
-  { name = "senses", peer = "LuaJIT", command = "luajit", rounds = 2, least = 8 },
-  { name = "callbacks", peer = "Lua 5.4", command = "lua5.4", rounds = 1, least = 2 },
+  { name = "senses", peer = "LuaJIT", command = "luajit", least = 8 },
+  { name = "callbacks", peer = "Lua 5.4", command = "lua5.4", least = 2 },
 }
 
 local function run_peer(command)
@@ -22,8 +22,11 @@ local function per_guard_tick(result) return harness.time(result.seconds / GUARD
 return function(report)
   for _, style in ipairs(STYLES) do
     local options = { ticks = TICKS, params = { guards = GUARDS, style = style.name } }
-    local ours = harness.best_of(style.rounds, harness.run_scene, "guards", options)
-    local theirs = harness.best_of(style.rounds, run_peer, style.command)
+    local ours, theirs = harness.best_of(
+      3,
+      function() return harness.run_scene("guards", options) end,
+      function() return run_peer(style.command) end
+    )
     harness.check_same("transitions", ours.transitions, theirs.transitions, TRANSITIONS_DIFFER_BY)
     report {
       work = ("guards with %s, a guard-tick"):format(style.name),

@@ -34,14 +34,17 @@ function harness.run_scene(name, options)
   return harness.result_of("lua5.4", folder .. "/ticks.lua", scene, json.encode(options))
 end
 
--- Of several results, the one with the fewest `seconds`: the least disturbed.
-function harness.best_of(rounds, measure, ...)
-  local best = measure(...)
-  for _ = 2, rounds do
-    local result = measure(...)
-    if result.seconds < best.seconds then best = result end
+-- Measures each side in turn, so that a busy spell of the machine falls on all of them. Gives the
+-- result of each with the fewest `seconds`: the least disturbed.
+function harness.best_of(rounds, ...)
+  local best = {}
+  for _ = 1, rounds do
+    for side, measure in ipairs { ... } do
+      local result = measure()
+      if not best[side] or result.seconds < best[side].seconds then best[side] = result end
+    end
   end
-  return best
+  return table.unpack(best)
 end
 
 -- Raises unless two measures of work agree, to within a share of the peer's.

@@ -45,7 +45,9 @@ local function read(kind, folder)
   return map, problems, kind.original
 end
 
-local function run_wits(world, problems)
+-- wits learns a map as it searches, so each round has a new world.
+local function run_wits(map, problems)
+  local world = wits.world { map = map }
   local lengths, start = {}, meter.thread_clock()
   for i, ends in ipairs(problems) do
     lengths[i] = select(2, assert(find_path(world, ends)))
@@ -65,10 +67,11 @@ return function(report)
   local folder = os.getenv "MAPS" or ""
   for _, kind in ipairs(KINDS) do
     local map, problems, title = (folder == "" and generate or read)(kind, folder)
-    local world = wits.world { map = map }
-    local first = run_wits(world, problems)
-    local ours = harness.best_of(5, run_wits, world, problems)
-    local theirs = run_peer(map, problems)
+    local ours, theirs = harness.best_of(
+      3,
+      function() return run_wits(map, problems) end,
+      function() return run_peer(map, problems) end
+    )
     for i = 1, PROBLEMS do
       harness.check_same("the length of a path", ours.lengths[i], theirs.lengths[i], 1e-3)
     end
@@ -78,11 +81,6 @@ return function(report)
       peer = harness.time(theirs.seconds / PROBLEMS) .. ", libtcod",
       ratio = theirs.seconds / ours.seconds,
       least = kind.least,
-    }
-    report {
-      work = ("  the first %d on a fresh map"):format(PROBLEMS),
-      wits = harness.time(first.seconds / PROBLEMS),
-      ratio = theirs.seconds / first.seconds,
     }
   end
 end

@@ -1,15 +1,17 @@
 -- A million guards against 100,000, and the bytes that an agent takes.
 local harness = require "harness"
 
-local function run(guards)
+local function with(guards)
   local params = { guards = guards, style = "senses" }
-  return harness.run_scene("guards", { ticks = 300, params = params, weigh = true })
+  return function()
+    return harness.run_scene("guards", { ticks = 300, params = params, weigh = true })
+  end
 end
 
 local function megabytes(result) return ("%.0f MB"):format(result.bytes / 1e6) end
 
 return function(report)
-  local few, many = run(100000), run(1000000)
+  local few, many = harness.best_of(2, with(100000), with(1000000))
   harness.check_same("a tenth of the transitions", many.transitions / 10, few.transitions, 0.1)
   report {
     work = "a million guards, 300 ticks",

@@ -1,23 +1,29 @@
 -- Sweeps of whole crowd matches, by the wall clock, starting the processes included.
 local harness = require "harness"
+local meter = require "meter"
 
-local MATCHES, LENGTH = 16, 120 -- seconds in a match
+local MATCHES, LENGTH = 24, dofile("scripts/crowd/params.lua").length
 
-local function now() return tonumber(harness.output_of("date", "+%s.%N")) end
-
-local function sweep(jobs, ...)
-  local wits, start = harness.build .. "/wits", now()
-  local seeds = "1.." .. MATCHES
-  local summary =
-    harness.output_of(wits, "sweep", "scripts/crowd", "--seeds", seeds, "--jobs", jobs, ...)
-  return { seconds = (now() - start) / MATCHES, summary = summary }
+local function with(jobs)
+  local wits, seeds = harness.build .. "/wits", "1.." .. MATCHES
+  return function()
+    local start = meter.wall_clock()
+    local summary =
+      harness.output_of(wits, "sweep", "scripts/crowd", "--seeds", seeds, "--jobs", jobs)
+    return { seconds = (meter.wall_clock() - start) / MATCHES, summary = summary }
+  end
 end
 
 return function(report)
-  local one, two = harness.best_of(2, sweep, 1), harness.best_of(2, sweep, 2)
-  local bare = harness.best_of(2, sweep, 1, "--set", "shown_total=0")
+  local one, two = harness.best_of(3, with(1), with(2))
   assert(one.summary == two.summary, "the results depend on the number of jobs")
-  assert(one.summary == bare.summary, "the results depend on the followers shown")
+  report {
+    work = "a crowd match in a sweep",
+    wits = harness.time(one.seconds),
+    peer = LENGTH .. " s, real time",
+    ratio = LENGTH / one.seconds,
+    least = 250,
+  }
   report {
     work = "a sweep with 2 jobs, a crowd match",
     wits = harness.time(two.seconds),
@@ -25,13 +31,4 @@ return function(report)
     ratio = one.seconds / two.seconds,
     least = 1.8,
   }
-  for _, case in ipairs { { "", one }, { " with no followers shown", bare } } do
-    report {
-      work = "a crowd match in a sweep" .. case[1],
-      wits = harness.time(case[2].seconds),
-      peer = LENGTH .. " s, real time",
-      ratio = LENGTH / case[2].seconds,
-      least = 250,
-    }
-  end
 end

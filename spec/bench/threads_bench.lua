@@ -3,13 +3,13 @@ local harness = require "harness"
 
 local TICKS = 60
 
-local function run(threads)
+local function on(threads)
   local options = { ticks = TICKS, warm_up = 30, threads = threads }
-  return harness.best_of(3, harness.run_scene, "steering", options)
+  return function() return harness.run_scene("steering", options) end
 end
 
 return function(report)
-  local one, two = run(1), run(2)
+  local one, two = harness.best_of(5, on(1), on(2))
   assert(one.hash == two.hash, "the hash depends on the number of threads")
   report {
     work = "10,000 steering on 2 threads, a tick",

@@ -4,7 +4,8 @@
  *   rebuild   index all the points again
  *   nearest   each point's nearest other point, at any distance
  *   within    all the other points within 5 m of a point, nearest first
- * Each job also gives a sum over its results, as proof of equal work. */
+ * Each job also gives a sum over its results, as proof of equal work. For `within` that is the
+ * count and the last distance, which shows that the order was worked out. */
 #include <algorithm>
 #include <cstdio>
 #include <ctime>
@@ -62,7 +63,8 @@ struct wits_side {
 
     double within(uint32_t i) {
         wits_query query = {all[i], RANGE, WITS_ANYONE, i};
-        return wits_space_within(&space, &query, found.data(), POINTS);
+        uint32_t count = wits_space_within(&space, &query, found.data(), POINTS);
+        return count + (count ? found[count - 1].squared_distance : 0);
     }
 };
 
@@ -104,7 +106,8 @@ struct nanoflann_side {
     }
 
     double within(uint32_t i) {
-        return tree.radiusSearch(&source.all[i].x, RANGE * RANGE, found, {}) - 1;
+        size_t count = tree.radiusSearch(&source.all[i].x, RANGE * RANGE, found, {}) - 1;
+        return count + found[count].second;
     }
 };
 
