@@ -1,11 +1,11 @@
 #include "base/pool.h"
 
-#include <pthread.h>
 #include <sched.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
+
+#include "base/thread.h"
 
 enum {
     SHARES_PER_THREAD = 8,   /* several, so that a slow thread holds nobody up for long */
@@ -82,19 +82,12 @@ static void *serve(void *argument) {
     return NULL;
 }
 
-/* Helpers block every signal, so that the host's handlers run on the host's threads. */
 static bool start_helper(wits_pool *pool) {
     helper *helper = &pool->helpers[pool->started];
     helper->pool = pool;
     helper->worker = pool->started + 1;
     if (pthread_cond_init(&helper->called, NULL) != 0) return false;
-
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    bool started = pthread_create(&helper->thread, NULL, serve, helper) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-
+    bool started = wits_thread_start(&helper->thread, serve, helper);
     if (started) pool->started++;
     else pthread_cond_destroy(&helper->called);
     return started;

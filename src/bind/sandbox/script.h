@@ -9,7 +9,7 @@
 #include <stddef.h>
 
 typedef struct wits_script_limits {
-    double seconds; /* for one call; INFINITY for no limit */
+    double seconds; /* of processor time, for one call; INFINITY for no limit */
     size_t memory;  /* bytes in the whole Lua state */
 } wits_script_limits;
 

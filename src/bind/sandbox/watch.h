@@ -29,7 +29,7 @@ typedef struct wits_watch_frame {
 typedef struct wits_watch {
     wits_watch_frame *volatile frame;
     atomic_uint call;    /* odd while a call is under way */
-    atomic_uint write;   /* odd while the script's output is being written */
+    atomic_uint write;   /* odd while the host writes or reads for the script */
     atomic_uint overdue; /* the call that the watchdog last found late */
     atomic_bool stuck;
     _Atomic double seconds;

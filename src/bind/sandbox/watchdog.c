@@ -1,15 +1,15 @@
-/* The thread that notices overruns, and the signal by which it tells the script's thread. */
+/* The thread that notices overruns, and the signal by which it tells the script's thread. It goes
+ * by that thread's processor time, so that no script is blamed for a busy or suspended machine. */
 #include "bind/sandbox/watch.h"
 
 #include <math.h>
-#include <pthread.h>
-#include <time.h>
+
+#include "base/clock.h"
+#include "base/thread.h"
 
 #define OVERRUN_SIGNAL SIGVTALRM
 
 static const struct timespec SAMPLE_INTERVAL = {.tv_nsec = 10L * 1000 * 1000};
-/* A longer gap means that the whole process was stopped, which is not the script's doing. */
-static const double LONGEST_SAMPLE = 0.1;
 /* Time for the hook to be reached, which a garbage collection can hold up. */
 static const double LEAST_GRACE = 0.5;
 
@@ -17,8 +17,10 @@ static const double LEAST_GRACE = 0.5;
 typedef struct ward {
     wits_watch *watch;
     pthread_t thread;
+    clockid_t clock;
     unsigned call, write; /* as last seen */
-    double elapsed;
+    double sampled;       /* the clock, likewise */
+    double elapsed;       /* in that call */
     struct ward *next;
 } ward;
 
@@ -38,22 +40,18 @@ static void on_signal(int number) {
         watch->on_stuck(watch->stuck_context);
 }
 
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
-
-static void sample(ward *self, double interval) {
+static void sample(ward *self) {
     wits_watch *watch = self->watch;
     unsigned call = watch->call;
     unsigned write = watch->write;
+    double now = wits_seconds_on(self->clock), interval = now - self->sampled;
     bool is_same_call = (call & 1U) && call == self->call;
-    bool waits_for_reader = (write & 1U) && write == self->write;
+    bool is_in_host = (write & 1U) && write == self->write;
     self->call = call;
     self->write = write;
+    self->sampled = now;
     if (!is_same_call) self->elapsed = 0;
-    if (!is_same_call || waits_for_reader) return;
+    if (!is_same_call || is_in_host) return;
 
     double limit = watch->seconds;
     self->elapsed += interval;
@@ -64,14 +62,11 @@ static void sample(ward *self, double interval) {
 }
 
 static void *patrol(void *unused) {
-    for (double before = now();;) {
+    for (;;) {
         nanosleep(&SAMPLE_INTERVAL, NULL);
-        double after = now();
         pthread_mutex_lock(&lock);
-        for (ward *each = wards; each; each = each->next)
-            sample(each, fmin(after - before, LONGEST_SAMPLE));
+        for (ward *each = wards; each; each = each->next) sample(each);
         pthread_mutex_unlock(&lock);
-        before = after;
     }
     return unused;
 }
@@ -101,16 +96,10 @@ static void prepare_process(void) {
     pthread_atfork(NULL, NULL, after_fork);
 }
 
-/* The watchdog starts with all signals blocked, so that the host's go to the host's threads. */
 static bool start_watchdog(void) {
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
     pthread_t thread;
-    bool has_started = pthread_create(&thread, NULL, patrol, NULL) == 0;
+    bool has_started = wits_thread_start(&thread, patrol, NULL);
     if (has_started) pthread_detach(thread);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
     return has_started;
 }
 
@@ -124,6 +113,7 @@ void wits_watchdog_enroll(wits_watch *watch) {
 
     pthread_mutex_lock(&lock);
     this_ward = (ward){.watch = watch, .thread = pthread_self(), .next = wards};
+    pthread_getcpuclockid(this_ward.thread, &this_ward.clock);
     wards = &this_ward;
     if (!is_running) is_running = start_watchdog();
     pthread_mutex_unlock(&lock);
