@@ -51,6 +51,10 @@ wits_status wits_names_add(wits_names *names, const char *text, size_t length, u
     return WITS_OK;
 }
 
+uint32_t wits_names_find(const wits_names *names, const char *text, size_t length) {
+    return names->buckets ? *bucket_for(names, text, length, wits_hash_bytes(0, text, length)) : 0;
+}
+
 void wits_names_release(wits_names *names) {
     for (uint32_t i = 0; i < names->spellings.count; i++) {
         const wits_spelling *held = &names->spellings.items[i];

@@ -18,6 +18,8 @@ typedef struct wits_names {
 } wits_names;
 
 wits_status wits_names_add(wits_names *names, const char *text, size_t length, uint32_t *name);
+/* 0 for one that has not been added. */
+uint32_t wits_names_find(const wits_names *names, const char *text, size_t length);
 void wits_names_release(wits_names *names);
 
 static inline const char *wits_names_text(const wits_names *names, uint32_t name) {

@@ -1,15 +1,6 @@
 /* Checks of arguments, with messages that name the cause and the author's line. */
-#include <float.h>
-
 #include "bind/binding.h"
 #include "bind/sandbox/trace.h"
-
-const wits_range WITS_COORDINATE = {-WITS_FARTHEST, WITS_FARTHEST,
-                                    "a number within 1000000 of zero"};
-const wits_range WITS_FINITE = {-FLT_MAX, FLT_MAX, "a finite number"};
-const wits_range WITS_SIZE = {0, WITS_FARTHEST, "a number from 0 to 1000000"};
-const wits_range WITS_EXTENT = {0, INFINITY, "a number that is not negative"};
-const wits_range WITS_DURATION = {0, DBL_MAX, "a finite number that is not negative"};
 
 void wits_locate(lua_State *L) {
     wits_trace trace;
@@ -83,8 +74,7 @@ const char *wits_push_unknown(lua_State *L, const char *what, const char *given,
 
 double wits_check_number(lua_State *L, int index, const char *what, const wits_range *range) {
     double number = lua_type(L, index) == LUA_TNUMBER ? lua_tonumber(L, index) : NAN;
-    if (!(number >= range->least && number <= range->most))
-        wits_raise_wrong(L, index, what, range->description);
+    if (!wits_in_range(number, range)) wits_raise_wrong(L, index, what, range->description);
     return number;
 }
 

@@ -103,13 +103,6 @@ const char *wits_push_description(lua_State *L, int index);
 const char *wits_push_unknown(lua_State *L, const char *what, const char *given, const char *meant);
 bool wits_is_a(lua_State *L, int index, const char *type);
 
-typedef struct wits_range {
-    double least, most;
-    const char *description;
-} wits_range;
-
-extern const wits_range WITS_COORDINATE, WITS_FINITE, WITS_SIZE, WITS_EXTENT, WITS_DURATION;
-
 double wits_check_number(lua_State *L, int index, const char *what, const wits_range *range);
 bool wits_check_boolean(lua_State *L, int index, const char *what);
 void wits_check_table(lua_State *L, int index, const char *what);
@@ -209,8 +202,6 @@ void wits_probe_reasoning(void *host, const wits_reasoning *reasoning);
 void wits_report_error(wits_binding *binding, uint32_t slot, wits_name state);
 /* Reports the call as failed, and gives false. */
 bool wits_refuse_call(wits_binding *binding, const wits_call *call, const char *message);
-void wits_describe_unknown_event(const wits_binding *binding, uint32_t slot, const char *event,
-                                 char *message, size_t size);
 void wits_push_hook(lua_State *L, const char *name);
 /* Pops an error, for wits_raise_faults to raise with any others. */
 void wits_hold_fault(lua_State *L, wits_binding *binding);

@@ -47,8 +47,8 @@ static bool read_event(wits_binding *binding, const wits_call *call, wits_reply 
         return true;
     }
     if (lua_type(L, -2) == LUA_TSTRING)
-        wits_describe_unknown_event(binding, call->slot, lua_tostring(L, -2), message,
-                                    sizeof message);
+        wits_word_unknown_event(binding->world, call->slot, lua_tostring(L, -2), message,
+                                sizeof message);
     else
         (void)snprintf(message, sizeof message,
                        "%s must return an event's name or nothing, not a %s",

@@ -75,13 +75,11 @@ static lua_Integer whole_option(lua_State *L, const char *key, const wits_range 
 }
 
 static wits_motion_settings read_motion_settings(lua_State *L) {
-    static const wits_range TICK = {1e-6, 3600, "a number of seconds from 0.000001 to 3600"};
     static const wits_range SEED = {-INFINITY, INFINITY, "a whole number"};
-    static const wits_range THREADS = {1, WITS_MOST_THREADS, "a whole number from 1 to 64"};
     wits_motion_settings settings = {.bounds = read_bounds(L)};
-    settings.tick = wits_number_option(L, OPTIONS, "tick", &TICK, 1.0 / 60);
+    settings.tick = wits_number_option(L, OPTIONS, "tick", &WITS_TICK, WITS_DEFAULT_TICK);
     settings.seed = (uint64_t)whole_option(L, "seed", &SEED);
-    settings.workers.threads = (uint32_t)whole_option(L, "threads", &THREADS);
+    settings.workers.threads = (uint32_t)whole_option(L, "threads", &WITS_THREADS);
     if (settings.workers.threads > 1) settings.workers.pool = shared_pool();
     return settings;
 }
@@ -96,8 +94,8 @@ static double read_limit(lua_State *L, const char *key, double most) {
 static void create_world(lua_State *L, wits_binding *binding) {
     wits_world_settings settings = wits_host_settings(binding);
     settings.motion = read_motion_settings(L);
-    settings.limits.agents = (uint32_t)read_limit(L, "agents", 1 << 28);
-    settings.limits.events = (uint32_t)read_limit(L, "events", 1 << 28);
+    settings.limits.agents = (uint32_t)read_limit(L, "agents", WITS_HIGHEST_LIMIT);
+    settings.limits.events = (uint32_t)read_limit(L, "events", WITS_HIGHEST_LIMIT);
     binding->limits.seconds = read_limit(L, "seconds", INFINITY);
     binding->limits.memory = (size_t)read_limit(L, "memory", (double)(SIZE_MAX / 2));
     binding->observers_random = wits_random_seeded(~settings.motion.seed);

@@ -21,15 +21,14 @@ wits_mind *wits_check_mind(lua_State *L, const wits_binding *binding, uint32_t s
 }
 
 wits_name wits_check_state(lua_State *L, wits_binding *binding, int index, wits_machine *machine) {
-    const wits_names *names = &binding->world->brains.names;
     machine = wits_machine_latest(machine);
     wits_name name = wits_find_name(L, index);
     if (name && wits_machine_find(machine, name)) return name;
     if (lua_type(L, index) != LUA_TSTRING) wits_raise_wrong(L, index, "state", "a string");
-    const char *given = lua_tostring(L, index);
-    const char *meant = wits_machine_suggest_state(machine, names, given);
-    wits_raise(L, "machine '%s': %s", wits_names_text(names, machine->name),
-               wits_push_unknown(L, "state", given, meant));
+    char message[512];
+    wits_word_unknown_state(binding->world, machine, lua_tostring(L, index), message,
+                            sizeof message);
+    wits_raise(L, "%s", message);
 }
 
 static wits_event check_event(lua_State *L, wits_binding *binding, uint32_t slot, int index) {
@@ -41,7 +40,7 @@ static wits_event check_event(lua_State *L, wits_binding *binding, uint32_t slot
                             .payload = wits_keep(L, binding, index + 1)};
     if (lua_type(L, index) != LUA_TSTRING) wits_raise_wrong(L, index, "event", "a string");
     char message[256];
-    wits_describe_unknown_event(binding, slot, lua_tostring(L, index), message, sizeof message);
+    wits_word_unknown_event(binding->world, slot, lua_tostring(L, index), message, sizeof message);
     wits_raise(L, "%s", message);
 }
 
@@ -119,32 +118,17 @@ static const wits_handle *push_listed(lua_State *L, const wits_binding *binding,
     return handles;
 }
 
-static bool can_hear(const wits_world *world, wits_handle agent) {
-    return wits_world_has(world, agent) && wits_world_mind(world, agent.slot);
-}
-
-/* Reaches all of its audience or, past the limit, none. */
 static int broadcast(lua_State *L) {
     wits_binding *binding = wits_check_writable(L, wits_check_world(L));
     wits_world *world = binding->world;
     lua_settop(L, 4);
-    wits_event event = {.kind = WITS_EVENT_BROADCAST,
-                        .name = wits_check_name(L, binding, 2, "event")};
-    uint32_t count, hearers = 0;
+    wits_name event = wits_check_name(L, binding, 2, "event");
+    uint32_t count;
     const wits_handle *audience =
         lua_istable(L, 4) ? push_listed(L, binding, 4, &count)
                           : wits_push_tagged(L, world, wits_optional_tag(L, binding, 4), &count);
-    for (uint32_t i = 0; i < count; i++) hearers += can_hear(world, audience[i]);
-    check_room(L, world, wits_world_expect(world, hearers));
-
     wits_value payload = wits_keep(L, binding, 3);
-    for (uint32_t i = 0; i < count; i++) {
-        if (!can_hear(world, audience[i])) continue;
-        event.agent = audience[i];
-        event.payload = wits_retain(&world->brains.scripts, payload);
-        wits_world_post(world, event);
-    }
-    wits_release(&world->brains.scripts, payload);
+    check_room(L, world, wits_world_broadcast(world, event, payload, audience, count));
     wits_drive(L, binding);
     return 0;
 }

@@ -1,6 +1,4 @@
 /* Carries faults from the middle of the core to the call that caused them, or to on_fault. */
-#include <stdio.h>
-
 #include "bind/binding.h"
 
 void wits_push_hook(lua_State *L, const char *name) {
@@ -88,25 +86,4 @@ bool wits_refuse_call(wits_binding *binding, const wits_call *call, const char *
     lua_pushnil(binding->driver);
     report(binding, call);
     return false;
-}
-
-void wits_describe_unknown_event(const wits_binding *binding, uint32_t slot, const char *event,
-                                 char *message, size_t size) {
-    const wits_names *names = &binding->world->brains.names;
-    const wits_machine *machine =
-        wits_machine_latest(wits_mind_machine(wits_world_mind(binding->world, slot)));
-    const char *name = wits_names_text(names, machine->name);
-    const char *meant = wits_machine_suggest_event(machine, names, event);
-    const char *state = wits_machine_suggest_state(machine, names, event);
-    if (state && strcmp(state, event) == 0)
-        (void)snprintf(message, size,
-                       "unknown event '%s' in machine '%s': '%s' is a state, so use switch or add "
-                       "an edge to it",
-                       event, name, state);
-    else if (meant)
-        (void)snprintf(message, size, "unknown event '%s' in machine '%s' (did you mean '%s'?)",
-                       event, name, meant);
-    else
-        (void)snprintf(message, size, "unknown event '%s': machine '%s' names it in no 'on'", event,
-                       name);
 }

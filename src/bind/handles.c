@@ -107,8 +107,7 @@ wits_name wits_check_name(lua_State *L, wits_binding *binding, int index, const 
     if (name) return name;
     size_t length;
     const char *text = check_text(L, index, what, &length);
-    wits_check_status(L, wits_world_name(binding->world, text, length, &name),
-                      "65535 different names of states and events");
+    wits_check_status(L, wits_world_name(binding->world, text, length, &name), WITS_LIMIT_OF_NAMES);
     note_number(L, WITS_NAMES, index, name);
     return name;
 }
@@ -118,8 +117,7 @@ wits_tag wits_check_tag(lua_State *L, wits_binding *binding, int index) {
     if (tag) return tag;
     size_t length;
     const char *text = check_text(L, index, "tag", &length);
-    wits_check_status(L, wits_world_tag(binding->world, text, length, &tag),
-                      "1048576 different tags");
+    wits_check_status(L, wits_world_tag(binding->world, text, length, &tag), WITS_LIMIT_OF_TAGS);
     note_number(L, WITS_TAGS, index, tag);
     return tag;
 }

@@ -1,7 +1,7 @@
 /* An agent's orders. */
 #include "bind/binding.h"
 
-enum { FEW_POINTS = 32, MOST_POINTS = 1000000 };
+enum { FEW_POINTS = 32 };
 
 static const char *const KINDS[] = {"stop", "move",  "seek",   "pursue", "go_to",
                                     "flee", "evade", "follow", "wander", "flock"};
@@ -37,9 +37,7 @@ static int move(lua_State *L) {
     const wits_binding *binding = check_mover(L);
     double dx = wits_check_number(L, 2, "dx", &WITS_FINITE);
     double dy = wits_check_number(L, 3, "dy", &WITS_FINITE);
-    double length = fmax(sqrt(dx * dx + dy * dy), 1);
-    wits_order order = {.kind = WITS_ORDER_MOVE};
-    order.target.point = (wits_vector){(float)(dx / length), (float)(dy / length)};
+    wits_order order = wits_move_order(dx, dy);
     give(L, binding, &order);
     return 0;
 }
@@ -92,7 +90,7 @@ static int go_to(lua_State *L) {
 static void read_route(lua_State *L, wits_vector *points, wits_order *order) {
     lua_Integer count = wits_check_list(L, 2, "route");
     if (count == 0) wits_raise(L, "the route is empty: it needs at least one point");
-    if (count > MOST_POINTS) wits_check_status(L, WITS_OVER_LIMIT, "1000000 points in a route");
+    if (count > WITS_MOST_POINTS) wits_check_status(L, WITS_OVER_LIMIT, WITS_LIMIT_OF_POINTS);
     if (count > FEW_POINTS) points = lua_newuserdatauv(L, (size_t)count * sizeof *points, 0);
     for (lua_Integer i = 0; i < count; i++) {
         lua_rawgeti(L, 2, i + 1);
@@ -109,7 +107,8 @@ static int follow(lua_State *L) {
     lua_settop(L, 3);
     wits_check_options(L, 3, OPTIONS);
     wits_order order = {.kind = WITS_ORDER_FOLLOW};
-    order.within = (float)wits_number_option(L, 3, "within", &WITS_SIZE, 1);
+    order.within =
+        (float)wits_number_option(L, 3, "within", &WITS_SIZE, WITS_DEFAULT_WAYPOINT_REACH);
     if (!lua_isnil(L, 3) && lua_getfield(L, 3, "loop") != LUA_TNIL)
         order.route.loop = wits_check_boolean(L, -1, "loop");
     wits_vector points[FEW_POINTS];
@@ -125,9 +124,12 @@ static int flock(lua_State *L) {
     order.flock.tag = wits_optional_tag(L, binding, 2);
     order.flock.range = (float)wits_check_number(L, 3, "range", &WITS_SIZE);
     wits_check_options(L, 4, OPTIONS);
-    order.flock.separation = (float)wits_number_option(L, 4, "separation", &WITS_SIZE, 1.5);
-    order.flock.alignment = (float)wits_number_option(L, 4, "alignment", &WITS_SIZE, 1);
-    order.flock.cohesion = (float)wits_number_option(L, 4, "cohesion", &WITS_SIZE, 1);
+    order.flock.separation =
+        (float)wits_number_option(L, 4, "separation", &WITS_SIZE, WITS_DEFAULT_SEPARATION);
+    order.flock.alignment =
+        (float)wits_number_option(L, 4, "alignment", &WITS_SIZE, WITS_DEFAULT_ALIGNMENT);
+    order.flock.cohesion =
+        (float)wits_number_option(L, 4, "cohesion", &WITS_SIZE, WITS_DEFAULT_COHESION);
     give(L, binding, &order);
     return 0;
 }

@@ -1,6 +1,4 @@
 /* world:spawn and world:agents. */
-#include <stdlib.h>
-
 #include "bind/binding.h"
 #include "bind/identity.h"
 
@@ -124,18 +122,11 @@ static int spawn(lua_State *L) {
     return 1;
 }
 
-static int compare_ids(const void *a, const void *b) {
-    uint32_t left = ((const wits_handle *)a)->id, right = ((const wits_handle *)b)->id;
-    return (left > right) - (left < right);
-}
-
 static const wits_handle *push_members(lua_State *L, const wits_world *world, wits_tag tag,
                                        uint32_t *count) {
     wits_space_members(&world->space, tag, count);
     wits_handle *handles = lua_newuserdatauv(L, *count * sizeof *handles, 0);
-    const uint32_t *slots = wits_space_members(&world->space, tag, count);
-    for (uint32_t i = 0; i < *count; i++) handles[i] = wits_world_handle(world, slots[i]);
-    qsort(handles, *count, sizeof *handles, compare_ids);
+    wits_world_list(world, tag, handles);
     return handles;
 }
 

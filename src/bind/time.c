@@ -21,7 +21,7 @@ static lua_Integer take_steps(lua_State *L, wits_binding *binding, lua_Integer t
         if (binding->faults || wits_watch_alarmed(watch)) break;
     }
     wits_stop_driving(L, binding);
-    wits_check_status(L, status, "2147483645 ticks");
+    wits_check_status(L, status, WITS_LIMIT_OF_TICKS);
     wits_watch_check(L);
     return ticks;
 }

@@ -8,6 +8,12 @@ wits_body wits_default_body(void) {
     return (wits_body){.speed = 1, .radius = 0.5F, .turn_rate = INFINITY, .acceleration = INFINITY};
 }
 
+wits_order wits_move_order(double dx, double dy) {
+    double length = fmax(sqrt(dx * dx + dy * dy), 1);
+    return (wits_order){.kind = WITS_ORDER_MOVE,
+                        .target.point = {(float)(dx / length), (float)(dy / length)}};
+}
+
 wits_status wits_world_reserve(wits_world *world, uint32_t *slot) {
     const wits_allocator *allocator = &world->settings.allocator;
     if (wits_world_population(world) >= world->settings.limits.agents ||
@@ -109,15 +115,4 @@ wits_status wits_world_set_tag(wits_world *world, uint32_t slot, wits_tag tag, b
     if (present) return wits_space_add_tag(&world->space, slot, tag) ? WITS_OK : WITS_NO_MEMORY;
     wits_space_remove_tag(&world->space, slot, tag);
     return WITS_OK;
-}
-
-/* Waits until a fifth of the roster is gone, so that each despawn pays a constant share. */
-void wits_world_tidy_roster(wits_world *world) {
-    uint32_t population = wits_world_population(world), kept = 0;
-    if (world->roster.count <= population + population / 4) return;
-    for (uint32_t i = 0; i < world->roster.count; i++) {
-        wits_handle agent = world->roster.items[i];
-        if (world->agents.items[agent.slot].id == agent.id) world->roster.items[kept++] = agent;
-    }
-    world->roster.count = kept;
 }

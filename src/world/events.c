@@ -43,6 +43,26 @@ wits_status wits_world_post(wits_world *world, wits_event event) {
     return WITS_OK;
 }
 
+static bool can_hear(const wits_world *world, wits_handle agent) {
+    return wits_world_has(world, agent) && wits_world_mind(world, agent.slot);
+}
+
+wits_status wits_world_broadcast(wits_world *world, wits_name name, wits_value payload,
+                                 const wits_handle *audience, uint32_t count) {
+    uint32_t hearers = 0;
+    for (uint32_t i = 0; i < count; i++) hearers += can_hear(world, audience[i]);
+    wits_status status = wits_world_expect(world, hearers);
+    for (uint32_t i = 0; i < count && status == WITS_OK; i++)
+        if (can_hear(world, audience[i]))
+            wits_world_post(world,
+                            (wits_event){.kind = WITS_EVENT_BROADCAST,
+                                         .agent = audience[i],
+                                         .name = name,
+                                         .payload = wits_retain(&world->brains.scripts, payload)});
+    drop(world, payload);
+    return status;
+}
+
 wits_status wits_world_post_later(wits_world *world, wits_event event, wits_ticks delay,
                                   wits_ticket *ticket) {
     wits_timer timer = {.due = wits_later(world->brains.now, wits_at_least_one(delay)),
@@ -93,22 +113,11 @@ wits_status wits_world_replace_machine(wits_world *world, uint32_t index, wits_m
     return resume ? wits_world_post(world, (wits_event){.kind = WITS_EVENT_UNPARK}) : WITS_OK;
 }
 
-/* The place in the roster of the first agent whose id is at least this one. */
-static uint32_t find_in_roster(const wits_world *world, uint32_t id) {
-    uint32_t low = 0, high = world->roster.count;
-    while (low < high) {
-        uint32_t middle = (low + high) / 2;
-        if (world->roster.items[middle].id < id) low = middle + 1;
-        else high = middle;
-    }
-    return low;
-}
-
 static void swap_machine(wits_world *world, uint32_t index, bool resume) {
     wits_machine *old = world->machines.items[index], *new = old->replacement;
     wits_machine_prepare_swap(old);
     world->machines.items[index] = new;
-    uint32_t chain = world->brains.chain, first = find_in_roster(world, old->lowest_id);
+    uint32_t chain = world->brains.chain, first = wits_world_roster_place(world, old->lowest_id);
     for (uint32_t i = first; i < world->roster.count && old->users > 1; i++) {
         wits_handle agent = world->roster.items[i];
         wits_mind *mind = wits_world_mind(world, agent.slot);

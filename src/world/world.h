@@ -7,6 +7,7 @@
 
 #include "brain/brain.h"
 #include "motion/motion.h"
+#include "world/ranges.h"
 #include "world/timers.h"
 
 typedef struct wits_world wits_world;
@@ -88,6 +89,7 @@ typedef enum wits_stage {
 
 struct wits_world {
     wits_world_settings settings;
+    struct wits_api *api; /* NULL unless an engine has the world, through the C API */
     wits_space space;
     wits_motion *motion;
     wits_walls *walls;  /* NULL without a map */
@@ -137,6 +139,8 @@ typedef struct wits_newcomer {
 } wits_newcomer;
 
 wits_body wits_default_body(void);
+/* A `move` that is no longer than 1. */
+wits_order wits_move_order(double dx, double dy);
 /* Makes room for one more agent, and gives the slot that it will have. */
 wits_status wits_world_reserve(wits_world *world, uint32_t *slot);
 /* Past the limit of agents, or with a brain at the end of the longest chain, it is refused. */
@@ -145,6 +149,14 @@ wits_status wits_world_despawn(wits_world *world, uint32_t slot);
 void wits_world_remove(wits_world *world, uint32_t slot);
 void wits_world_set_body(wits_world *world, uint32_t slot, const wits_body *body);
 wits_status wits_world_set_tag(wits_world *world, uint32_t slot, wits_tag tag, bool present);
+
+/* roster.c */
+/* That of the first agent whose id is at least this one. */
+uint32_t wits_world_roster_place(const wits_world *world, uint32_t id);
+/* A despawned agent keeps its slot until its exits have run. */
+uint32_t wits_world_slot_of(const wits_world *world, uint32_t id);
+/* Writes all the tag's members, by id. */
+void wits_world_list(const wits_world *world, wits_tag tag, wits_handle *agents);
 void wits_world_tidy_roster(wits_world *world);
 
 static inline wits_handle wits_world_handle(const wits_world *world, uint32_t slot) {
@@ -170,6 +182,9 @@ static inline bool wits_world_chain_is_full(const wits_world *world) {
 
 /* events.c. Each of these takes over the payload, whatever it returns. */
 wits_status wits_world_post(wits_world *world, wits_event event);
+/* Reaches all of its audience, which may list some that are gone; or, when refused, none. */
+wits_status wits_world_broadcast(wits_world *world, wits_name name, wits_value payload,
+                                 const wits_handle *audience, uint32_t count);
 wits_status wits_world_post_later(wits_world *world, wits_event event, wits_ticks delay,
                                   wits_ticket *ticket);
 bool wits_world_cancel(wits_world *world, wits_ticket ticket);
@@ -211,6 +226,12 @@ void wits_world_stir_agent(wits_world *world, uint32_t slot);
 
 /* tick.c. WITS_OVER_LIMIT when the clock has run out. */
 wits_status wits_world_step(wits_world *world);
+
+/* wording.c */
+void wits_word_unknown_event(const wits_world *world, uint32_t slot, const char *event,
+                             char *message, size_t size);
+void wits_word_unknown_state(const wits_world *world, const wits_machine *machine,
+                             const char *state, char *message, size_t size);
 
 /* hash.c */
 uint64_t wits_world_hash(const wits_world *world);

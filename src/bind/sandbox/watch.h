@@ -9,6 +9,7 @@
 #include "bind/sandbox/script.h"
 #include "bind/sandbox/trace.h"
 
+#include <math.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -93,7 +94,7 @@ static inline void wits_watch_enter(wits_watch *watch, wits_watch_frame *frame, 
     atomic_signal_fence(memory_order_seq_cst);
     watch->frame = frame;
     if (frame->starts_clock) {
-        if (!watch->enrolled) wits_watchdog_enroll(watch);
+        if (!watch->enrolled && isfinite(limits->seconds)) wits_watchdog_enroll(watch);
         atomic_store_explicit(&watch->seconds, limits->seconds, memory_order_relaxed);
         watch->memory = limits->memory;
         wits_watch_count(&watch->call, 1);
