@@ -157,6 +157,16 @@ static inline void wits_push_value(lua_State *L, wits_value value) {
     else lua_pushnil(L);
 }
 
+static inline void wits_put_name(lua_State *L, const char *key, wits_name name) {
+    wits_push_name(L, name);
+    lua_setfield(L, -2, key);
+}
+
+static inline void wits_put_value(lua_State *L, const char *key, wits_value value) {
+    wits_push_value(L, value);
+    lua_setfield(L, -2, key);
+}
+
 /* directory.c */
 bool wits_directory_reserve(wits_directory *directory, const wits_allocator *allocator,
                             uint32_t slot);

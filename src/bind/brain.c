@@ -41,22 +41,16 @@ static int time_in_state(lua_State *L) {
     return 1;
 }
 
-static void set_name(lua_State *L, const char *key, wits_name name) {
-    wits_push_name(L, name);
-    lua_setfield(L, -2, key);
-}
-
 static int history(lua_State *L) {
     const wits_mind *mind = mind_of_self(L);
     lua_newtable(L);
     for (uint32_t i = 0; mind && i < wits_mind_journal(mind)->count; i++) {
         const wits_entry *entry = wits_journal_at(wits_mind_journal(mind), i);
         lua_createtable(L, 0, 4);
-        lua_pushinteger(L, entry->tick);
-        lua_setfield(L, -2, "tick");
-        set_name(L, "from", entry->from);
-        set_name(L, "to", entry->to);
-        set_name(L, "event", entry->event);
+        wits_put_integer(L, "tick", entry->tick);
+        wits_put_name(L, "from", entry->from);
+        wits_put_name(L, "to", entry->to);
+        wits_put_name(L, "event", entry->event);
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
     return 1;

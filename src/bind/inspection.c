@@ -2,50 +2,21 @@
 #include "bind/binding.h"
 #include "brain/view.h"
 
-/* These take the value on top of the stack into the table below it. */
-static void put(lua_State *L, const char *key) {
-    lua_setfield(L, -2, key);
-}
-
-static void append(lua_State *L) {
-    lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
-}
-
-static void put_integer(lua_State *L, const char *key, lua_Integer integer) {
-    lua_pushinteger(L, integer);
-    put(L, key);
-}
-
-static void put_number(lua_State *L, const char *key, lua_Number number) {
-    lua_pushnumber(L, number);
-    put(L, key);
-}
-
-static void put_flag(lua_State *L, const char *key, bool flag) {
-    lua_pushboolean(L, flag);
-    put(L, key);
-}
-
-static void put_name(lua_State *L, const char *key, wits_name name) {
-    wits_push_name(L, name);
-    put(L, key);
-}
-
 static void append_sense(void *listener, wits_armed_sense armed) {
     lua_State *L = listener;
     wits_sense_kind kind = armed.sense->kind;
     if (kind != WITS_SENSE_NEAR && kind != WITS_SENSE_SEES && kind != WITS_SENSE_AFTER) return;
     lua_newtable(L);
-    if (armed.edge) put_integer(L, "edge", armed.edge);
+    if (armed.edge) wits_put_integer(L, "edge", armed.edge);
     if (kind == WITS_SENSE_AFTER) {
-        if (armed.left != WITS_NEVER) put_integer(L, "left", armed.left);
+        if (armed.left != WITS_NEVER) wits_put_integer(L, "left", armed.left);
     } else {
         lua_rawgeti(L, WITS_TAGS, armed.sense->tag);
-        put(L, "tag");
-        put_number(L, "range", armed.range);
-        if (kind == WITS_SENSE_SEES) put_number(L, "fov", armed.field_of_view);
+        lua_setfield(L, -2, "tag");
+        wits_put_number(L, "range", armed.range);
+        if (kind == WITS_SENSE_SEES) wits_put_number(L, "fov", armed.field_of_view);
     }
-    append(L);
+    wits_append(L);
 }
 
 /* Like "any(arrived, blocked)". */
@@ -73,16 +44,15 @@ static void push_sense_text(lua_State *L, const wits_sense *sense) {
 static void put_pauses(lua_State *L, const wits_mind *mind, const wits_visit *visit) {
     lua_newtable(L);
     wits_pause pause;
-    for (uint32_t cursor = 0; wits_mind_next_pause(mind, visit, &cursor, &pause); append(L)) {
+    for (uint32_t cursor = 0; wits_mind_next_pause(mind, visit, &cursor, &pause); wits_append(L)) {
         lua_newtable(L);
-        wits_push_value(L, pause.coroutine);
-        put(L, "coroutine");
-        put_name(L, "event", pause.event);
+        wits_put_value(L, "coroutine", pause.coroutine);
+        wits_put_name(L, "event", pause.event);
         push_sense_text(L, pause.sense);
-        put(L, "sense");
-        if (pause.left != WITS_NEVER) put_integer(L, "left", pause.left);
+        lua_setfield(L, -2, "sense");
+        if (pause.left != WITS_NEVER) wits_put_integer(L, "left", pause.left);
     }
-    put(L, "pauses");
+    lua_setfield(L, -2, "pauses");
 }
 
 static void put_nodes(lua_State *L, const wits_mind *mind, const wits_visit *visit) {
@@ -94,25 +64,24 @@ static void put_nodes(lua_State *L, const wits_mind *mind, const wits_visit *vis
         bool runs = wits_mind_node_runs(mind, visit, node);
         if (!runs && !scored) continue;
         lua_newtable(L);
-        put_flag(L, "running", runs);
-        if (scored) put_number(L, "score", wits_mind_node_score(mind, visit, node));
+        wits_put_boolean(L, "running", runs);
+        if (scored) wits_put_number(L, "score", wits_mind_node_score(mind, visit, node));
         lua_rawseti(L, -2, (lua_Integer)node + 1);
     }
-    put(L, "nodes");
+    lua_setfield(L, -2, "nodes");
 }
 
 static void push_visit(lua_State *L, const wits_mind *mind, const wits_visit *visit) {
     lua_newtable(L);
-    put_integer(L, "state", visit->state);
-    put_flag(L, "suspended", visit->suspended);
-    put_integer(L, "ticks", visit->ticks);
-    wits_push_value(L, visit->payload);
-    put(L, "payload");
+    wits_put_integer(L, "state", visit->state);
+    wits_put_boolean(L, "suspended", visit->suspended);
+    wits_put_integer(L, "ticks", visit->ticks);
+    wits_put_value(L, "payload", visit->payload);
     put_pauses(L, mind, visit);
     put_nodes(L, mind, visit);
     lua_newtable(L);
     wits_mind_each_sense(mind, visit, append_sense, L);
-    put(L, "senses");
+    lua_setfield(L, -2, "senses");
 }
 
 static const wits_mind *optional_mind(lua_State *L) {
@@ -124,11 +93,11 @@ static int view_mind(lua_State *L) {
     const wits_mind *mind = optional_mind(L);
     if (!mind) return 0;
     lua_newtable(L);
-    put_integer(L, "machine", wits_mind_machine(mind)->index + 1);
-    put_flag(L, "faulted", wits_mind_faulted(mind));
+    wits_put_integer(L, "machine", wits_mind_machine(mind)->index + 1);
+    wits_put_boolean(L, "faulted", wits_mind_faulted(mind));
     if (wits_mind_machine(mind)->superseded) return 1; /* Lua no longer knows its positions */
     wits_visit visit;
-    for (uint32_t cursor = 0; wits_mind_next_visit(mind, &cursor, &visit); append(L))
+    for (uint32_t cursor = 0; wits_mind_next_visit(mind, &cursor, &visit); wits_append(L))
         push_visit(L, mind, &visit);
     return 1;
 }
@@ -136,7 +105,7 @@ static int view_mind(lua_State *L) {
 static int history_edges(lua_State *L) {
     const wits_mind *mind = optional_mind(L);
     lua_newtable(L);
-    for (uint32_t i = 0; mind && i < wits_mind_journal(mind)->count; i++, append(L))
+    for (uint32_t i = 0; mind && i < wits_mind_journal(mind)->count; i++, wits_append(L))
         lua_pushinteger(L, wits_journal_at(wits_mind_journal(mind), i)->edge);
     return 1;
 }
@@ -156,7 +125,7 @@ static int census(lua_State *L) {
             counts[visit.state] += !visit.suspended;
     }
     lua_newtable(L);
-    for (uint32_t state = 1; state < machine->states.count; state++, append(L))
+    for (uint32_t state = 1; state < machine->states.count; state++, wits_append(L))
         lua_pushinteger(L, counts[state]);
     return 1;
 }
@@ -190,7 +159,7 @@ static int tags_of(lua_State *L) {
     uint32_t slot = wits_check_agent(L, binding, 1);
     lua_newtable(L);
     for (wits_tag tag = 1; lua_rawgeti(L, WITS_TAGS, tag) != LUA_TNIL; tag++) {
-        if (wits_space_has_tag(&binding->world->space, slot, tag)) append(L);
+        if (wits_space_has_tag(&binding->world->space, slot, tag)) wits_append(L);
         else lua_pop(L, 1);
     }
     lua_pop(L, 1);

@@ -7,8 +7,6 @@
 
 enum { MOST_VALUES = 10 };
 
-static const char *const SENSES[] = {"near", "sees", "touching", "arrived", "blocked", "after",
-                                     "held", "no",   "any",      "all",     "function"};
 static const char *const OUTCOMES[] = {"fails", "holds", "refused", "already there"};
 
 /* Takes a C string for each light userdata, since making Lua strings may raise. */
@@ -70,7 +68,8 @@ void wits_probe_reply(wits_binding *binding, const wits_reply *reply, bool fine)
 }
 
 static void push_sense(lua_State *L, const wits_reasoning *reasoning) {
-    push_word(L, SENSES[reasoning->sense->kind]);
+    const char *kind = WITS_SENSE_KINDS[reasoning->sense->kind];
+    push_word(L, kind ? kind : "function");
     lua_pushboolean(L, reasoning->outcome == WITS_OUTCOME_HOLDS);
     lua_rawgeti(L, WITS_TAGS, reasoning->sense->tag);
     lua_pushnumber(L, reasoning->amount);

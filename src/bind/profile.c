@@ -43,18 +43,12 @@ static int set_profiled(lua_State *L) {
 
 static void push_row(lua_State *L, const wits_cost *cost) {
     lua_createtable(L, 0, 6);
-    wits_push_value(L, cost->script);
-    lua_setfield(L, -2, "script");
-    lua_pushstring(L, WITS_ROLE_NAMES[cost->role]);
-    lua_setfield(L, -2, "callback");
-    wits_push_name(L, cost->machine);
-    lua_setfield(L, -2, "machine");
-    wits_push_name(L, cost->state);
-    lua_setfield(L, -2, "state");
-    lua_pushinteger(L, (lua_Integer)cost->calls);
-    lua_setfield(L, -2, "calls");
-    lua_pushnumber(L, cost->seconds);
-    lua_setfield(L, -2, "seconds");
+    wits_put_value(L, "script", cost->script);
+    wits_put_string(L, "callback", WITS_ROLE_NAMES[cost->role]);
+    wits_put_name(L, "machine", cost->machine);
+    wits_put_name(L, "state", cost->state);
+    wits_put_integer(L, "calls", (lua_Integer)cost->calls);
+    wits_put_number(L, "seconds", cost->seconds);
 }
 
 static int costs(lua_State *L) {

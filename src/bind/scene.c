@@ -92,17 +92,7 @@ static int steps(lua_State *L) {
     return 1;
 }
 
-static void set_integer(lua_State *L, const char *key, uint64_t integer) {
-    lua_pushinteger(L, (lua_Integer)integer);
-    lua_setfield(L, -2, key);
-}
-
-static void set_boolean(lua_State *L, const char *key, bool boolean) {
-    lua_pushboolean(L, boolean);
-    lua_setfield(L, -2, key);
-}
-
-static void set_bounds(lua_State *L, wits_box bounds) {
+static void put_bounds(lua_State *L, wits_box bounds) {
     float sides[] = {bounds.low.x, bounds.low.y, bounds.high.x, bounds.high.y};
     if (bounds.high.x - bounds.low.x == 2 * WITS_FARTHEST) return;
     lua_createtable(L, 4, 0);
@@ -117,14 +107,13 @@ static int status(lua_State *L) {
     const wits_binding *binding = wits_binding_of(L);
     const wits_world *world = binding->world;
     lua_createtable(L, 0, 7);
-    lua_pushnumber(L, world->brains.tick);
-    lua_setfield(L, -2, "tick");
-    set_integer(L, "steps", world->steps);
-    set_integer(L, "transitions", world->brains.transitions);
-    set_integer(L, "agents", wits_world_population(world));
-    set_boolean(L, "paused", world->paused);
-    set_boolean(L, "finished", binding->finished);
-    set_bounds(L, world->settings.motion.bounds);
+    wits_put_number(L, "tick", world->brains.tick);
+    wits_put_integer(L, "steps", (lua_Integer)world->steps);
+    wits_put_integer(L, "transitions", (lua_Integer)world->brains.transitions);
+    wits_put_integer(L, "agents", wits_world_population(world));
+    wits_put_boolean(L, "paused", world->paused);
+    wits_put_boolean(L, "finished", binding->finished);
+    put_bounds(L, world->settings.motion.bounds);
     return 1;
 }
 

@@ -19,7 +19,7 @@ static void set_suspended(wits_mind *mind, wits_state_index top, bool suspended)
 }
 
 /* There is room for the layer already. */
-void wits_layer_suspend(wits_mind *mind, wits_state_index top) {
+static void suspend(wits_mind *mind, wits_state_index top) {
     const wits_surroundings *surroundings = &mind->brains->surroundings;
     void *order = surroundings->shelve(surroundings->world, mind->agent.slot);
     mind->layers.items[mind->layers.count++] = (wits_layer){.top = top, .order = order};
@@ -74,5 +74,5 @@ void wits_layers_leave(wits_mind *mind, const wits_move *move, wits_state_index 
                          move->event);
         wits_layer_discard(mind, i);
     }
-    if (suspends) wits_layer_suspend(mind, mind->top);
+    if (suspends) suspend(mind, mind->top);
 }

@@ -180,7 +180,6 @@ wits_name wits_frames_first_leaf(const wits_mind *mind, wits_span frames);
 /* interrupt.c */
 void wits_layers_leave(wits_mind *mind, const wits_move *move, wits_state_index next_top);
 void wits_layers_remember(wits_mind *mind, const wits_move *move, wits_state_index next_top);
-void wits_layer_suspend(wits_mind *mind, wits_state_index top);
 void wits_layer_resume(wits_mind *mind);
 void wits_layer_discard(wits_mind *mind, uint32_t index);
 

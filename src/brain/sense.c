@@ -181,21 +181,3 @@ void wits_rules_keep_time(wits_sensing *sensing) {
         }
     }
 }
-
-static size_t size_of_vigil(uint32_t size) {
-    return sizeof(wits_vigil) + size * (sizeof(wits_cell) + sizeof(wits_sense));
-}
-
-wits_vigil *wits_vigil_create(const wits_brains *brains, const wits_sense *senses) {
-    wits_vigil *vigil = wits_allocate(brains->allocator, size_of_vigil(senses->size));
-    if (!vigil) return NULL;
-    vigil->size = senses->size;
-    vigil->senses = memcpy(&vigil->cells[vigil->size], senses, vigil->size * sizeof *senses);
-    return vigil;
-}
-
-void wits_vigil_destroy(const wits_brains *brains, wits_vigil *vigil) {
-    if (!vigil) return;
-    wits_senses_release_values(&brains->scripts, vigil->senses, vigil->size);
-    wits_free(brains->allocator, vigil, size_of_vigil(vigil->size));
-}

@@ -14,18 +14,19 @@ typedef struct wits_bit_rows {
     int32_t width, height;
 } wits_bit_rows;
 
-typedef struct wits_span {
+/* Cells along one axis, both ends included. */
+typedef struct wits_stretch {
     int32_t first, last;
-} wits_span;
+} wits_stretch;
 
 /* These three are false without memory. `cells` has a byte for each cell. */
 bool wits_bit_rows_pack(wits_bit_rows *rows, const wits_allocator *allocator, int32_t width,
                         int32_t height, const uint8_t *cells);
 bool wits_bit_rows_transpose(wits_bit_rows *columns, const wits_allocator *allocator,
                              const wits_bit_rows *rows);
-/* A copy of the same size, in which every cell outside the two spans is wall. */
+/* A copy of the same size, in which every cell outside the two stretches is wall. */
 bool wits_bit_rows_crop(wits_bit_rows *copy, const wits_allocator *allocator,
-                        const wits_bit_rows *rows, wits_span across, wits_span down);
+                        const wits_bit_rows *rows, wits_stretch across, wits_stretch down);
 void wits_bit_rows_release(wits_bit_rows *rows, const wits_allocator *allocator);
 
 /* From here on, a cell may be one step outside the grid. */

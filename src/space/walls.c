@@ -79,7 +79,7 @@ uint64_t wits_walls_hash(const wits_walls *walls) {
 }
 
 typedef struct nearest {
-    wits_span columns, rows; /* where to look */
+    wits_stretch columns, rows; /* where to look */
     wits_vector point, centre;
     double squared_distance;
 } nearest;
@@ -105,15 +105,15 @@ static bool consider_row(const wits_walls *walls, nearest *best, int32_t x, int3
 }
 
 /* Which of `count` cells from `start` the range reaches into. Touching one's edge is not enough. */
-static wits_span cells_reached(double low, double high, int32_t start, int32_t count) {
+static wits_stretch cells_reached(double low, double high, int32_t start, int32_t count) {
     double first = floor(low) - start, last = fmax(ceil(high) - 1 - start, first);
-    return (wits_span){(int32_t)fmin(fmax(first, 0), count),
-                       (int32_t)fmax(fmin(last, count - 1), -1)};
+    return (wits_stretch){(int32_t)fmin(fmax(first, 0), count),
+                          (int32_t)fmax(fmin(last, count - 1), -1)};
 }
 
 /* Those whose centres it holds, since no body is sure to fit through less of a cell. A range that
  * lies between two centres has to make do. */
-static wits_span cells_held(double low, double high, int32_t start, int32_t count) {
+static wits_stretch cells_held(double low, double high, int32_t start, int32_t count) {
     double first = ceil(low - 0.5), end = floor(high + 0.5);
     return first < end ? cells_reached(first, end, start, count)
                        : cells_reached(low, high, start, count);

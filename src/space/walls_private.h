@@ -13,7 +13,7 @@ struct wits_walls {
     wits_bit_rows rows;
     uint64_t hash;
     struct {
-        wits_span columns, rows;
+        wits_stretch columns, rows;
     } fence; /* the cells that paths may use */
 
     /* The rest is made when a path is first asked for. */
@@ -27,7 +27,7 @@ struct wits_walls {
 /* The rows that paths are searched on. NULL without memory. */
 const wits_bit_rows *wits_walls_ground(wits_walls *walls);
 
-static inline int32_t wits_nearest_cell(double position, wits_span cells) {
+static inline int32_t wits_nearest_cell(double position, wits_stretch cells) {
     return (int32_t)fmin(fmax(position, cells.first), cells.last);
 }
 

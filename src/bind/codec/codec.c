@@ -1,8 +1,9 @@
 #include "bind/codec/codec.h"
 
+#include "bind/modules.h"
 #include "space/walls.h"
 
-__attribute__((visibility("default"))) int luaopen_wits_codec(lua_State *L) {
+int luaopen_wits_codec(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"xml", wits_codec_xml},       {"csv", wits_codec_csv},
         {"base64", wits_codec_base64}, {"decompress", wits_codec_decompress},

@@ -1,5 +1,5 @@
 /* The parts of reading a map that need a C library or touch every cell. Each function finishes in
- * one call and holds nothing afterwards. src/wits/types/codec.lua describes them. */
+ * one call and holds nothing afterwards. src/types/codec.lua describes them. */
 #ifndef WITS_BIND_CODEC_CODEC_H
 #define WITS_BIND_CODEC_CODEC_H
 

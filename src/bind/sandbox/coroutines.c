@@ -21,8 +21,7 @@ static int reset(lua_State *coroutine) {
     return status;
 }
 
-/* Resumes with the top `arguments` values. Gives the number of results, or -1 and an error value.
- */
+/* Takes the top `arguments` values. Gives the number of results, or -1 and an error value. */
 static int resume(lua_State *L, lua_State *coroutine, int arguments) {
     if (!lua_checkstack(coroutine, arguments)) luaL_error(L, "too many arguments to resume");
     lua_xmove(L, coroutine, arguments);

@@ -78,7 +78,7 @@ static cursor pass_repeat_of(const rehearsal *self, cursor at, int capture) {
     return fits && memcmp(self->captures[capture].start, at, length) == 0 ? at + length : NULL;
 }
 
-// NOLINTBEGIN(misc-no-recursion): DEEPEST_CHOICE bounds it
+/* DEEPEST_CHOICE bounds the recursion. */
 static cursor attempt(rehearsal *self, cursor at, cursor pattern);
 
 static cursor attempt_capture(rehearsal *self, cursor at, cursor pattern) {
@@ -120,8 +120,7 @@ static cursor attempt_repeats(rehearsal *self, cursor at, cursor item, cursor ma
     return NULL;
 }
 
-/* Takes one item that leaves no choice. Gives the rest of the pattern, or NULL if it is malformed.
- */
+/* Takes one item that leaves no choice. Gives the rest of the pattern; NULL if it is malformed. */
 static cursor pass_escape(const rehearsal *self, cursor *at, cursor pattern) {
     if (pattern[1] == 'b') {
         if (self->pattern_end - pattern < 4) return NULL;
@@ -167,7 +166,6 @@ static cursor attempt(rehearsal *self, cursor at, cursor pattern) {
     self->depth--;
     return end;
 }
-// NOLINTEND(misc-no-recursion)
 
 static double most_steps(size_t text_length, cursor pattern, size_t pattern_length) {
     double choices = (double)text_length + 1;

@@ -1,6 +1,7 @@
-/* The module "wits.sandbox". src/wits/types/sandbox.lua describes it. */
+/* The module "wits.sandbox". src/types/sandbox.lua describes it. */
 #include "bind/sandbox/sandbox.h"
 
+#include "bind/modules.h"
 #include "bind/sandbox/watch.h"
 
 #include <lauxlib.h>
@@ -149,7 +150,7 @@ static void add_library(lua_State *L, const char *name, const luaL_Reg *function
     lua_pop(L, 1);
 }
 
-__attribute__((visibility("default"))) int luaopen_wits_sandbox(lua_State *L) {
+int luaopen_wits_sandbox(lua_State *L) {
     if (luaL_getsubtable(L, LUA_REGISTRYINDEX, "wits.sandbox")) return 1;
     luaL_setfuncs(L, FUNCTIONS, 0);
     add_library(L, "_G", BASE);

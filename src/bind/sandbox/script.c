@@ -79,8 +79,7 @@ int wits_script_call(lua_State *L, int arguments, int results, const wits_script
     if (!lua_checkstack(L, arguments + SPARE_SLOTS)) return refuse(L, arguments + 1);
     int base = lua_gettop(L) - arguments;
     int handler = base + arguments + 1;
-    /* Calling a copy keeps the function, which is all there is to blame for a refused allocation.
-     */
+    /* Calling a copy keeps the function: all there is to blame for a refused allocation. */
     wits_script_prepare(L);
     for (int slot = base; slot < handler; slot++) lua_pushvalue(L, slot);
     int status = call(L, handler, base, arguments, results, limits);

@@ -37,8 +37,7 @@ static void merge(lua_State *L, int from, int to, int first, int middle, int end
 }
 
 /* Sorts [first, end) into `to`, given that both tables hold the same there. */
-static void sort_into(lua_State *L, int from, int to, int first,
-                      int end) { // NOLINT(misc-no-recursion)
+static void sort_into(lua_State *L, int from, int to, int first, int end) {
     if (end - first < 2) return;
     int middle = first + (end - first) / 2;
     sort_into(L, to, from, first, middle);

@@ -55,8 +55,7 @@ void wits_watchdog_enroll(wits_watch *watch);
 /* Raises an alarm, to be looked into at the script's next instruction. Safe in a signal handler. */
 void wits_watch_alarm(wits_watch *watch, int alarm);
 
-/* Raises an error if the script is to be stopped. Long loops in C call it, as no hook reaches them.
- */
+/* Raises if the script is to be stopped. Long loops in C call it, as no hook reaches them. */
 void wits_watch_check(lua_State *L);
 
 /* Wraps the state's allocator, unless it is wrapped already, to raise the memory alarms. */
