@@ -12,13 +12,15 @@ trap 'rm -r "$logs"' EXIT
 
 # The longest start first, so that no processor is left with one of them at the end.
 list_suites() {
-    printf '%s\n' spec/window spec/app
-    find spec -name '*_spec.lua' | cut -d / -f 1,2 | sort -u | grep -vx 'spec/window\|spec/app'
-    printf '%s\n' "$@"
+    {
+        printf '%s\n' spec/{window,app,workbench,sweep}
+        find spec -name '*_spec.lua' | cut -d / -f 1,2 | sort
+        printf '%s\n' "$@"
+    } | awk 'NF && !seen[$0]++'
 }
 
 run_suite() {
-    local log=$logs/${1//\//-} command=("$1")
+    local log=$logs/log-${1//\//-} command=("$1")
     [[ $1 == spec/* ]] && command=("$wits" test "$1")
     if "${command[@]}" >"$log" 2>&1; then
         awk -v suite="$1" '/^\[  PASSED  \]|^[0-9]+ success/ { printf "%-72s %s\n", $0, suite }' "$log"

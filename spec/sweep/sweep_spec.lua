@@ -30,7 +30,9 @@ after_each(function() folder:remove() end)
 
 local function scene() return folder:file "it's 骰子" end
 local function start(...) return process.start_wits { "sweep", scene(), ... } end
-local function sweep(...) return start(...):finish() end
+
+-- One worker is quicker to start. A later --jobs overrides it.
+local function sweep(...) return start("--jobs=1", ...):finish() end
 
 local function rows_of(text)
   local rows, header = {}, nil
