@@ -99,6 +99,17 @@ describe("wits graph", function()
     end
   end)
 
+  it("gives Mermaid no name that it would obey, and one loop to a state", function()
+    local source = [[
+      local m = require("wits").machine("m")
+      m:state("direction LR", { on = { again = "direction LR", ping = {}, pong = {} } })
+      return {}]]
+    local out = graph(source, "--format", "mermaid").out
+    assert.matches('m1s1("#100;irection LR")', out, 1, true)
+    local loop = '  m1s1 -->|"again<br>ping (stays)<br>pong (stays)"| m1s1\n'
+    assert.equal(loop, out:match "  m1s1 %-.*")
+  end)
+
   it("copes with names that are very long or not text", function()
     local source = [[
       local m = require("wits").machine("m")

@@ -21,6 +21,7 @@ local function quoted(text)
     local inside_word = position > 1 and text:find("^%w[_.]%w", position - 1)
     return inside_word and character or ("#%d;"):format(character:byte())
   end)
+  coded = coded:gsub("d(irection%W+[TBLR])", "#100;%1") -- "direction LR" is obeyed even in quotes
   return ('"%s"'):format(coded == "" and " " or coded)
 end
 
@@ -29,6 +30,8 @@ end
 ---@param indent string
 local function write_frame(lines, frame, indent)
   table.insert(lines, ("%ssubgraph %s [%s]"):format(indent, frame.id, quoted(frame.label)))
+  -- No arrow leaves a machine's frame, so Mermaid 11 would lay it on its side.
+  if indent == "  " then table.insert(lines, "    direction TB") end
   for _, item in ipairs(frame) do
     if item.shape then ---@cast item wits.FigureBox
       table.insert(
@@ -45,6 +48,42 @@ local function write_frame(lines, frame, indent)
   table.insert(lines, indent .. "end")
 end
 
+---@param loops wits.FigureArrow[] of one box
+---@return wits.FigureArrow arrow with a line for each, which says what its look does not
+local function joined(loops)
+  local arrow, lines = { from = loops[1].from, to = loops[1].to, kind = "handler" }, {}
+  for _, loop in ipairs(loops) do
+    arrow.kind, arrow.missed =
+      loop.kind == "edge" and "edge" or arrow.kind, arrow.missed or loop.missed
+  end
+  for position, loop in ipairs(loops) do
+    local stays = loop.kind ~= arrow.kind and " (stays)" or ""
+    lines[position] = loop.label .. stays .. (arrow.missed and not loop.missed and " (taken)" or "")
+  end
+  arrow.label = table.concat(lines, "\n")
+  return arrow
+end
+
+---Mermaid 11 draws only the last of the arrows from a box to itself.
+---@param arrows wits.FigureArrow[]
+---@return wits.FigureArrow[]
+local function with_loops_joined(arrows)
+  local result, loops_of = {}, {}
+  for _, arrow in ipairs(arrows) do
+    if arrow.from == arrow.to then
+      loops_of[arrow.from] = loops_of[arrow.from] or {}
+      table.insert(loops_of[arrow.from], arrow)
+    end
+  end
+  for _, arrow in ipairs(arrows) do
+    local loops = arrow.from == arrow.to and loops_of[arrow.from]
+    if not loops or loops[1] == arrow then
+      table.insert(result, loops and joined(loops) or arrow)
+    end
+  end
+  return result
+end
+
 ---@param machines wits.Outline[]
 ---@param missed? table<table, boolean> the states and edges to colour
 ---@return string
@@ -53,7 +92,7 @@ return function(machines, missed)
   for _, frame in ipairs(figure.frames) do
     write_frame(lines, frame, "  ")
   end
-  for position, arrow in ipairs(figure.arrows) do
+  for position, arrow in ipairs(with_loops_joined(figure.arrows)) do
     local label = arrow.label and ("|%s|"):format(quoted(arrow.label)) or ""
     table.insert(lines, ("  %s %s%s %s"):format(arrow.from, KINDS[arrow.kind], label, arrow.to))
     if arrow.missed then table.insert(lines, ("  linkStyle %d %s"):format(position - 1, MISSED)) end
