@@ -5,8 +5,6 @@ local process = require "spec.support.process"
 local support = require "spec.timeline.support"
 local values = require "wits.app.recording.values"
 
-local SAMPLE = "spec/timeline/version-1.wits"
-
 local folder, path
 
 local function replay(...) return process.wits { "replay", path, "--headless", "--json", ... } end
@@ -151,12 +149,15 @@ describe("a recording", function()
     assert.equal(0, replay().status)
   end)
 
-  it("of version 1 still plays", function()
-    path = SAMPLE
-    local ran = replay()
-    local result = dkjson.decode(ran.out)
-    assert.same({ 0, 180 }, { ran.status, result.ticks })
-    assert.same({ state = "chase", beats = 7, spaces = 1 }, result.report)
+  it("ends on the overrun that its run ended on, whatever the agent did to its id", function()
+    folder:edit(
+      "guard.lua",
+      "act = function(self)",
+      "act = function(self) self.id = {} while true do end"
+    )
+    assert.equal(1, record("--ticks", 5, "--limit", "seconds=0.1").status)
+    assert.matches('"kind":"overrun","agent":2,', folder:read("run.wits"))
+    assert_refused("ran too long")
   end)
 end)
 

@@ -205,7 +205,7 @@ describe("the inspector", function()
       self.name, self[{}] = {}, coroutine.create(trap)
     ]]
     desk:click("Ways out")
-    desk:expect("agent #2", "%(200000%).*", '"\\xFF\\xFF.*')
+    desk:expect("rex #2", "%(200000%).*", '"\\xFF\\xFF.*')
     desk:click("a_trap")
     desk:click("a_cycle")
     for _ = 1, 3 do

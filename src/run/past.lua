@@ -5,6 +5,8 @@ local params = require "wits.run.params"
 local values = require "wits.run.values"
 local worlds = require "wits.world"
 
+local identify = require("wits.core").identify
+
 ---@class wits.Overrun
 ---@field kind? "overrun" once it is an entry of a take
 ---@field step integer
@@ -22,7 +24,7 @@ local past = {}
 ---@return wits.Overrun? overrun if that is what the fault was
 function past.overrun_in(fault, step)
   if not fault.message:find("script ran too long: ", 1, true) then return nil end
-  local agent = fault.agent and fault.agent.id
+  local agent = fault.agent and identify(fault.agent)
   return { step = step, agent = agent, message = fault.message, traceback = fault.traceback }
 end
 

@@ -13,6 +13,8 @@ local transcript = require "wits.run.transcript"
 local values = require "wits.run.values"
 local worlds = require "wits.world"
 
+local identify = require("wits.core").identify
+
 ---An edit, an overrun to repeat, a key, or else the pointer in metres.
 ---@alias wits.InputEvent wits.Edit|{ overrun: table }|wits.Control
 ---@alias wits.Control { key: string?, x: number?, y: number?, down: boolean }
@@ -31,7 +33,7 @@ local faults, overruns, stepping = {}, {}, false
 
 ---@param fault wits.Fault
 local function note_fault(fault)
-  local agent = fault.agent and fault.agent.id
+  local agent = fault.agent and identify(fault.agent)
   table.insert(faults, { message = fault.message, traceback = fault.traceback, agent = agent })
   if stepping then error(fault.message, 0) end -- makes this tick the step's last
 end

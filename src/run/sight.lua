@@ -5,6 +5,8 @@ local packing = require "wits.run.packing"
 local values = require "wits.run.values"
 local worlds = require "wits.world"
 
+local identify = require("wits.core").identify
+
 local MOST_ROUTES = 200 -- agents whose routes and paths are shown
 local MOST_CONSIDERED, MOST_LABELS = 3000, 400 -- agents in view, and those with a label to show
 
@@ -137,7 +139,7 @@ local function label_of(agent)
   local states = table.concat(agent:states(), " + ")
   local text = states ~= "" and states or values.name_of(agent)
   return {
-    id = agent.id,
+    id = identify(agent),
     x = x,
     y = y,
     radius = agent:get("radius"),
@@ -158,10 +160,10 @@ local function labels_in(world, x, y, half_width, half_height)
       table.insert(labels, agent)
     end
   end
-  table.sort(labels, function(a, b) return a.id < b.id end)
   for i, agent in ipairs(labels) do
     labels[i] = label_of(agent)
   end
+  table.sort(labels, function(a, b) return a.id < b.id end)
   return labels
 end
 

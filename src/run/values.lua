@@ -2,6 +2,8 @@
 -- bounded whatever the value: huge, cyclic or deep.
 local misuse = require "wits.misuse"
 
+local identify = require("wits.core").identify
+
 local LONGEST_TEXT = 200 -- bytes
 local MOST_SCANNED, MOST_LISTED, MOST_PREVIEWED = 1000, 100, 6 -- keys of one table
 local MOST_ROWS, DEEPEST = 600, 40
@@ -51,7 +53,7 @@ end
 ---@param agent wits.Agent
 ---@return string?
 function values.name_of(agent)
-  local name = rawget(agent, "name")
+  local name = select(2, identify(agent)) or rawget(agent, "name")
   return type(name) == "string" and shortened(name) or nil
 end
 
@@ -59,8 +61,7 @@ end
 ---@param agent wits.Agent
 ---@return string
 function values.title_of(agent)
-  local id = math.tointeger(rawget(agent, "id")) or "?"
-  return ("%s #%s"):format(values.name_of(agent) or "agent", id)
+  return ("%s #%d"):format(values.name_of(agent) or "agent", (identify(agent)))
 end
 
 local function in_order(a, b)

@@ -79,6 +79,20 @@ function Player:apply(entry)
   end
 end
 
+---The overruns that come next go in with the step that they belong to, so that their faults show
+---after it, as they first did.
+---@private
+---@param goal wits.Moment
+function Player:step_with_overruns(goal)
+  local halts, step = {}, self.session.status.steps
+  while self.count < goal.count do
+    local entry = self.take.entries[self.count + 1]
+    if entry.kind ~= "overrun" or entry.step ~= step then break end
+    self.count, halts[#halts + 1] = self.count + 1, Take.event_of(entry)
+  end
+  self:step(math.min(goal.step - step, 1), halts)
+end
+
 ---Runs on towards a later moment. Unless the session is quiet, it stops where the run did: at a
 ---fault, or a breakpoint.
 ---@param goal wits.Moment
@@ -88,7 +102,9 @@ function Player:run_to(goal)
   repeat
     local start, now, due = system.clock(), session.status.steps, session.status.steps
     local entry = self.count < goal.count and self.take.entries[self.count + 1]
-    if entry and entry.step <= now then
+    if entry and entry.step == now and entry.kind == "overrun" then
+      self:step_with_overruns(goal)
+    elseif entry and entry.step <= now then
       self.count = self.count + 1
       self:apply(entry)
     elseif now < goal.step then

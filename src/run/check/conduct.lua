@@ -1,6 +1,8 @@
 -- Agents that misbehave in a run, by flapping between a few states or by staying blocked.
 local misuse = require "wits.misuse"
 
+local identify = require("wits.core").identify
+
 local FLAPS = 10 -- changes in a row...
 local BRIEF = 0.25 -- ...each after this many seconds at most, or one think
 local FEW = 4 -- ...among this many states at most
@@ -28,8 +30,9 @@ function Conduct:note(key, agent, where, text)
     case = { where = where, text = ("%s %s"):format(agent, text), agents = {}, others = -1 }
     self.cases[key], self.cases[#self.cases + 1] = case, case
   end
-  if not case.agents[agent.id] then case.others = case.others + 1 end
-  case.agents[agent.id] = true
+  local id = identify(agent)
+  if not case.agents[id] then case.others = case.others + 1 end
+  case.agents[id] = true
 end
 
 ---A quick change by the clock, as of a blinking lamp, is meant.
@@ -57,9 +60,9 @@ end
 function Conduct:note_transition(record, edge, agent, machine)
   local from, to, now = record.from, record.to, self.inner.world:time()
   if not (from and to) or from == to then return end
-  local bouts = self.bouts[agent.id] or {}
+  local bouts = self.bouts[record.agent] or {}
   local bout = bouts[from]
-  self.bouts[agent.id], bouts[from], bouts[to] = bouts, nil, nil
+  self.bouts[record.agent], bouts[from], bouts[to] = bouts, nil, nil
   if is_timed(edge) then return end
   local patience = math.max(BRIEF, 1.5 * (machine.think or 0))
   if not bout or now - bout.time > patience then bout = {} end
