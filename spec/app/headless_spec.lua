@@ -166,7 +166,7 @@ describe("a headless run exits 1, naming the line, for", function()
     ["memory"] = scene("update = function() local t = {} for i = 1, 1e9 do t[i] = { i } end end"),
   } do
     it(cause, function()
-      local limit = cause:find("too long") and "seconds=0.25" or "memory=1e7"
+      local limit = cause:find("too long") and "seconds=0.1" or "memory=1e7"
       local ran = run(source, "--ticks=3", "--json", "--limit", limit)
       assert.same({ 1, "" }, { ran.status, ran.out })
       assert.matches("^wits: main.lua:2: [^\n]*" .. cause, ran.err)

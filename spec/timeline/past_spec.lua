@@ -111,7 +111,7 @@ end)
 
 describe("an overrun", function()
   local ENDLESS = "if %s:ticks() == 20 then while true do %s.n = (%s.n or 0) + 1 end end"
-  local IMPATIENT = { limits = { seconds = 0.25 } }
+  local IMPATIENT = { limits = { seconds = 0.1 } }
 
   local function check_repeats()
     session:advance(100)

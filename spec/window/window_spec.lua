@@ -7,7 +7,7 @@ local process = require "spec.support.process"
 local theme = require "wits.app.viewer.theme"
 local wits = require "wits"
 
-local IMPATIENT = "--limit=seconds=0.5"
+local IMPATIENT = "--limit=seconds=0.1"
 local WHEEL_UP = 4
 
 local MAIN = [[

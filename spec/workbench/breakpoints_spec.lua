@@ -94,7 +94,7 @@ describe("breakpoints", function()
   } do
     it("switch off a condition that is stuck in " .. what, function()
       desk:close()
-      desk = in_arena(Desk.open, folder.path, { limits = { seconds = 0.3 } })
+      desk = in_arena(Desk.open, folder.path, { limits = { seconds = 0.1 } })
       add(code)
       assert.is_true(desk.viewer.breakpoints.list[1].off)
       desk:expect("^switched off")

@@ -34,7 +34,7 @@ describe("the console", function()
 
   it("stops an endless loop", function()
     desk:close()
-    desk = Desk.open(folder.path, { limits = { seconds = 0.3 } })
+    desk = Desk.open(folder.path, { limits = { seconds = 0.1 } })
     assert.matches("ran too long", desk:lua("while true do end"))
   end)
 
