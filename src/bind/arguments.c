@@ -72,12 +72,6 @@ const char *wits_push_unknown(lua_State *L, const char *what, const char *given,
     return lua_pushfstring(L, "unknown %s '%s' (did you mean '%s'?)", what, given, meant);
 }
 
-double wits_check_number(lua_State *L, int index, const char *what, const wits_range *range) {
-    double number = lua_type(L, index) == LUA_TNUMBER ? lua_tonumber(L, index) : NAN;
-    if (!wits_in_range(number, range)) wits_raise_wrong(L, index, what, range->description);
-    return number;
-}
-
 bool wits_check_boolean(lua_State *L, int index, const char *what) {
     if (!lua_isboolean(L, index)) wits_raise_wrong(L, index, what, "true or false");
     return lua_toboolean(L, index);

@@ -9,7 +9,7 @@
 
 #include <lauxlib.h>
 
-#include "bind/sandbox/script.h"
+#include "bind/sandbox/call.h"
 #include "bind/tables.h"
 #include "world/world.h"
 
@@ -74,7 +74,7 @@ typedef struct wits_binding {
     wits_tag last_tag;
 
     lua_State *driver;  /* the thread below which the core is running scripts, if it is */
-    int handler;        /* where its message handler is on that stack */
+    wits_caller caller; /* prepared on that stack */
     uint32_t self;      /* the slot of the latest callback's agent: most calls are about it */
     lua_State *routine; /* the coroutine that the core has resumed, if any */
     wits_wait wait;     /* what it is yielding for */
@@ -103,7 +103,13 @@ const char *wits_push_description(lua_State *L, int index);
 const char *wits_push_unknown(lua_State *L, const char *what, const char *given, const char *meant);
 bool wits_is_a(lua_State *L, int index, const char *type);
 
-double wits_check_number(lua_State *L, int index, const char *what, const wits_range *range);
+static inline double wits_check_number(lua_State *L, int index, const char *what,
+                                       const wits_range *range) {
+    double number = lua_type(L, index) == LUA_TNUMBER ? lua_tonumber(L, index) : NAN;
+    if (!wits_in_range(number, range)) wits_raise_wrong(L, index, what, range->description);
+    return number;
+}
+
 bool wits_check_boolean(lua_State *L, int index, const char *what);
 void wits_check_table(lua_State *L, int index, const char *what);
 lua_Integer wits_check_list(lua_State *L, int index, const char *what);
@@ -126,21 +132,54 @@ uint32_t wits_unpack_options(lua_State *L, int index, const char *what, const ch
 typedef bool wits_key_test(lua_State *L, int key, const void *context);
 void wits_push_first_key(lua_State *L, int table, wits_key_test *test, const void *context);
 
+/* directory.c */
+bool wits_directory_reserve(wits_directory *directory, const wits_allocator *allocator,
+                            uint32_t slot);
+void wits_directory_add(wits_directory *directory, const void *table, uint32_t slot);
+void wits_directory_remove(wits_directory *directory, uint32_t slot);
+uint32_t wits_directory_find(const wits_directory *directory, const void *table);
+void wits_directory_release(wits_directory *directory, const wits_allocator *allocator);
+
 /* handles.c: from Lua values to the core's numbers, and back. */
-wits_binding *wits_binding_of(lua_State *L);
 wits_binding *wits_check_world(lua_State *L);
 wits_binding *wits_check_writable(lua_State *L, wits_binding *binding);
-uint32_t wits_find_agent(lua_State *L, const wits_binding *binding, int index);
 /* Whether it is one of this world's agents, and gone or going. */
 bool wits_has_despawned(lua_State *L, const wits_binding *binding, int index);
 uint32_t wits_check_agent(lua_State *L, const wits_binding *binding, int index);
-uint32_t wits_check_self(lua_State *L, const wits_binding *binding);
+_Noreturn void wits_raise_not_self(lua_State *L);
 /* Moves `index` past the agent, point or pair of coordinates. */
 wits_target wits_check_target(lua_State *L, const wits_binding *binding, int *index);
 wits_name wits_find_name(lua_State *L, int index);
 wits_name wits_check_name(lua_State *L, wits_binding *binding, int index, const char *what);
 wits_tag wits_check_tag(lua_State *L, wits_binding *binding, int index);
-wits_tag wits_optional_tag(lua_State *L, wits_binding *binding, int index);
+wits_tag wits_look_up_tag(lua_State *L, wits_binding *binding, int index);
+
+static inline wits_binding *wits_binding_of(lua_State *L) {
+    wits_binding *binding = lua_touserdata(L, WITS_BINDING);
+    if (!binding->world) wits_raise(L, "this world has been collected");
+    return binding;
+}
+
+static inline uint32_t wits_find_agent(lua_State *L, const wits_binding *binding, int index) {
+    const wits_directory *directory = &binding->directory;
+    const void *table = lua_topointer(L, index);
+    if (!table || !directory->buckets) return WITS_NO_SLOT;
+    if (directory->tables.items[binding->self] == table) return binding->self;
+    return wits_directory_find(directory, table);
+}
+
+static inline uint32_t wits_check_self(lua_State *L, const wits_binding *binding) {
+    uint32_t slot = wits_find_agent(L, binding, 1);
+    if (slot == WITS_NO_SLOT) wits_raise_not_self(L);
+    return slot;
+}
+
+/* Nil is anyone. Queries mostly name the same tag as the last. */
+static inline wits_tag wits_optional_tag(lua_State *L, wits_binding *binding, int index) {
+    const void *text = lua_topointer(L, index);
+    return text && text == binding->last_tag_text ? binding->last_tag
+                                                  : wits_look_up_tag(L, binding, index);
+}
 
 static inline void wits_push_agent(lua_State *L, uint32_t slot) {
     lua_rawgeti(L, WITS_AGENTS, (lua_Integer)slot + 1);
@@ -166,14 +205,6 @@ static inline void wits_put_value(lua_State *L, const char *key, wits_value valu
     wits_push_value(L, value);
     lua_setfield(L, -2, key);
 }
-
-/* directory.c */
-bool wits_directory_reserve(wits_directory *directory, const wits_allocator *allocator,
-                            uint32_t slot);
-void wits_directory_add(wits_directory *directory, const void *table, uint32_t slot);
-void wits_directory_remove(wits_directory *directory, uint32_t slot);
-uint32_t wits_directory_find(const wits_directory *directory, const void *table);
-void wits_directory_release(wits_directory *directory, const wits_allocator *allocator);
 
 /* values.c. Keeping nil gives 0. */
 bool wits_try_keep(lua_State *L, wits_binding *binding, int index, wits_value *value);

@@ -11,9 +11,6 @@ int wits_push_arguments(lua_State *L, const wits_call *call) {
     if (call->role == WITS_ROLE_FILTER) wits_push_agent(L, call->other);
     wits_push_agent(L, call->slot);
     switch (call->role) {
-    case WITS_ROLE_STAY:
-    case WITS_ROLE_ACT:
-    case WITS_ROLE_REASON: lua_pushnumber(L, call->dt); return 2;
     case WITS_ROLE_ENTER:
         wits_push_value(L, call->payload);
         wits_push_name(L, call->leaf);
@@ -103,36 +100,58 @@ static void fetch_later_agent(const wits_binding *binding, uint32_t slot) {
     if (table) wits_fetch(table);
 }
 
-static inline bool dispatch(wits_binding *binding, const wits_call *call, wits_reply *reply) {
+WITS_NEVER_INLINE bool call_function(wits_binding *binding, const wits_call *call,
+                                     wits_reply *reply) {
     lua_State *L = binding->driver;
+    lua_rawgeti(L, WITS_VALUES, call->script);
+    int arguments = wits_push_arguments(L, call);
+    int status = wits_script_call_prepared(L, &binding->caller, arguments, 2, &binding->limits);
+    return wits_conclude(binding, call, reply, status);
+}
+
+/* `stay`, `act` and `reason` are most of all calls, and mostly have nothing to say. */
+WITS_ALWAYS_INLINE bool call_with_dt(wits_binding *binding, const wits_call *call,
+                                     wits_reply *reply) {
+    lua_State *L = binding->driver;
+    int results = call->role == WITS_ROLE_REASON ? 2 : 0;
+    lua_rawgeti(L, WITS_VALUES, call->script);
+    wits_push_agent(L, call->slot);
+    lua_pushnumber(L, call->dt);
+    int status = wits_script_call_prepared(L, &binding->caller, 2, results, &binding->limits);
+    if (status != LUA_OK || (results && lua_toboolean(L, -2)))
+        return wits_conclude(binding, call, reply, status);
+    if (results) lua_pop(L, 2);
+    return true;
+}
+
+WITS_ALWAYS_INLINE bool dispatch(wits_binding *binding, const wits_call *call, wits_reply *reply) {
     binding->self = call->slot;
     if (call->role >= WITS_ROLE_RUN) return wits_call_routine(binding, call, reply);
     fetch_later_agent(binding, call->slot);
-    lua_rawgeti(L, WITS_VALUES, call->script);
-    int arguments = wits_push_arguments(L, call);
-    return wits_conclude(
-        binding, call, reply,
-        wits_script_call_prepared(L, binding->handler, arguments, 2, &binding->limits));
+    bool takes_dt = call->role >= WITS_ROLE_STAY && call->role <= WITS_ROLE_REASON;
+    return takes_dt ? call_with_dt(binding, call, reply) : call_function(binding, call, reply);
 }
 
-__attribute__((cold)) static bool call_probed(wits_binding *binding, const wits_call *call,
-                                              wits_reply *reply) {
-    wits_probe_call(binding, call,
-                    call->role >= WITS_ROLE_RUN ? wits_routine_thread(binding->driver, call)
-                                                : binding->driver);
+/* While an agent is probed, or the world profiled. */
+WITS_NEVER_INLINE bool call_observed(wits_binding *binding, const wits_call *call,
+                                     wits_reply *reply) {
+    lua_State *L = binding->driver;
+    const wits_world *world = binding->world;
+    bool probed = world->brains.probed && world->brains.probed == world->space.id[call->slot];
+    bool profiled = world->profiled && !probed;
+    if (probed)
+        wits_probe_call(binding, call,
+                        call->role >= WITS_ROLE_RUN ? wits_routine_thread(L, call) : L);
+    double start = profiled ? wits_seconds() : 0;
     bool fine = dispatch(binding, call, reply);
-    wits_probe_reply(binding, reply, fine);
+    if (profiled) wits_charge(binding, call, reply, start);
+    if (probed) wits_probe_reply(binding, reply, fine);
     return fine;
 }
 
 bool wits_call_script(void *host, const wits_call *call, wits_reply *reply) {
     wits_binding *binding = host;
-    uint32_t probed = binding->world->brains.probed;
-    if (probed && probed == binding->world->space.id[call->slot])
-        return call_probed(binding, call, reply);
-    if (!binding->world->profiled) return dispatch(binding, call, reply);
-    double start = wits_seconds();
-    bool fine = dispatch(binding, call, reply);
-    wits_charge(binding, call, reply, start);
-    return fine;
+    if (binding->world->brains.probed || binding->world->profiled)
+        return call_observed(binding, call, reply);
+    return dispatch(binding, call, reply);
 }

@@ -5,15 +5,14 @@ enum { STACK_FOR_CALLBACKS = 24 };
 
 void wits_start_driving(lua_State *L, wits_binding *binding) {
     luaL_checkstack(L, STACK_FOR_CALLBACKS, "for callbacks");
-    wits_script_prepare(L);
-    binding->handler = lua_gettop(L);
+    binding->caller = wits_script_prepare(L);
     binding->driver = L;
 }
 
 void wits_stop_driving(lua_State *L, wits_binding *binding) {
     wits_world_settle(binding->world);
     binding->driver = NULL;
-    lua_remove(L, binding->handler);
+    lua_remove(L, binding->caller.handler);
     wits_values_sweep(L, binding);
     if (binding->faults) wits_raise_faults(L, binding);
 }

@@ -1,12 +1,6 @@
 /* From worlds, agents, names and tags in Lua to their numbers in the core. */
 #include "bind/binding.h"
 
-wits_binding *wits_binding_of(lua_State *L) {
-    wits_binding *binding = lua_touserdata(L, WITS_BINDING);
-    if (!binding->world) wits_raise(L, "this world has been collected");
-    return binding;
-}
-
 wits_binding *wits_check_world(lua_State *L) {
     wits_binding *binding = wits_binding_of(L);
     if (lua_topointer(L, 1) != binding->world_table)
@@ -17,14 +11,6 @@ wits_binding *wits_check_world(lua_State *L) {
 wits_binding *wits_check_writable(lua_State *L, wits_binding *binding) {
     if (binding->observers) wits_raise(L, "draw and report cannot change the world");
     return binding;
-}
-
-uint32_t wits_find_agent(lua_State *L, const wits_binding *binding, int index) {
-    const wits_directory *directory = &binding->directory;
-    const void *table = lua_topointer(L, index);
-    if (!table || !directory->buckets) return WITS_NO_SLOT;
-    if (directory->tables.items[binding->self] == table) return binding->self;
-    return wits_directory_find(directory, table);
 }
 
 static bool is_our_agent(lua_State *L, int index) {
@@ -55,9 +41,7 @@ uint32_t wits_check_agent(lua_State *L, const wits_binding *binding, int index) 
     wits_raise_wrong(L, index, "target", "an agent");
 }
 
-uint32_t wits_check_self(lua_State *L, const wits_binding *binding) {
-    uint32_t slot = wits_find_agent(L, binding, 1);
-    if (slot != WITS_NO_SLOT) return slot;
+void wits_raise_not_self(lua_State *L) {
     if (wits_is_a(L, 1, "wits.agent")) raise_absent(L, 1);
     wits_raise(L, "call an agent's methods with a colon, as in self:stop()");
 }
@@ -122,10 +106,8 @@ wits_tag wits_check_tag(lua_State *L, wits_binding *binding, int index) {
     return tag;
 }
 
-/* Queries mostly name the same tag as the last. The table of tags keeps that string alive. */
-wits_tag wits_optional_tag(lua_State *L, wits_binding *binding, int index) {
-    const void *text = lua_topointer(L, index);
-    if (text && text == binding->last_tag_text) return binding->last_tag;
+/* The table of tags keeps the string at `last_tag_text` alive. */
+wits_tag wits_look_up_tag(lua_State *L, wits_binding *binding, int index) {
     if (lua_isnoneornil(L, index)) return WITS_ANYONE;
     binding->last_tag = wits_check_tag(L, binding, index);
     lua_rawgeti(L, WITS_TAGS, binding->last_tag);

@@ -11,23 +11,29 @@ typedef struct question {
     bool asked_by_agent, failed;
 } question;
 
+/* As wits_check_number does, but asks for the type only once. Nil is unlimited. */
+static inline float read_range(lua_State *L, int index) {
+    int type = lua_type(L, index);
+    if (type == LUA_TNONE || type == LUA_TNIL) return INFINITY;
+    double range = type == LUA_TNUMBER ? lua_tonumber(L, index) : NAN;
+    if (!(range >= 0)) wits_raise_wrong(L, index, "range", WITS_EXTENT.description);
+    return (float)range;
+}
+
 /* Reads the tag, range and filter that start at `first`. */
-static inline question *read_question(question *ask, wits_binding *binding, int first) {
+WITS_ALWAYS_INLINE question *read_question(question *ask, wits_binding *binding, int first) {
     lua_State *L = ask->L;
-    int top = lua_gettop(L);
     ask->world = binding->world;
     ask->query.tag = wits_optional_tag(L, binding, first);
-    ask->query.range = INFINITY;
-    if (top > first && !lua_isnil(L, first + 1))
-        ask->query.range = (float)wits_check_number(L, first + 1, "range", &WITS_EXTENT);
-    if (top > first + 1 && !lua_isnil(L, first + 2)) {
+    ask->query.range = read_range(L, first + 1);
+    if (lua_gettop(L) > first + 1 && !lua_isnil(L, first + 2)) {
         ask->filter = first + 2;
         wits_check_callable(L, ask->filter, "filter");
     }
     return ask;
 }
 
-static inline question *agents_question(question *ask) {
+WITS_ALWAYS_INLINE question *agents_question(question *ask) {
     wits_binding *binding = wits_binding_of(ask->L);
     ask->asked_by_agent = true;
     ask->query.except = wits_check_self(ask->L, binding);

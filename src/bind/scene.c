@@ -10,7 +10,7 @@ static int perform(lua_State *L) {
     bool outermost = !binding->driver;
     if (outermost) {
         wits_start_driving(L, binding);
-        lua_insert(L, binding->handler = 1);
+        lua_insert(L, binding->caller.handler = 1);
     }
     if (wits_script_call(L, arguments, 0, &binding->limits) != LUA_OK) {
         lua_pop(L, 1);

@@ -1,6 +1,5 @@
 /* A world's clock and its random stream. */
 #include "bind/binding.h"
-#include "bind/sandbox/watch.h"
 
 static lua_Integer check_whole(lua_State *L, int index, const char *what) {
     int exact = 0;
@@ -12,13 +11,12 @@ static lua_Integer check_whole(lua_State *L, int index, const char *what) {
 /* Gives the ticks that are left. No hook reaches this loop, and no error may leave it, so it breaks
  * off when the script of another world that is running it may have to be stopped. */
 static lua_Integer take_steps(lua_State *L, wits_binding *binding, lua_Integer ticks) {
-    const wits_watch *watch = wits_watch_here();
     wits_status status = WITS_OK;
     wits_start_driving(L, binding);
     while (ticks > 0 && status == WITS_OK && !binding->finishing) {
         status = wits_world_step(binding->world);
         ticks--;
-        if (binding->faults || wits_watch_alarmed(watch)) break;
+        if (binding->faults || wits_watch_alarmed(binding->caller.watch)) break;
     }
     wits_stop_driving(L, binding);
     wits_check_status(L, status, WITS_LIMIT_OF_TICKS);

@@ -99,7 +99,7 @@ void wits_mind_doom(wits_mind *mind) {
     mind->doomed = true;
 }
 
-static void halt(wits_mind *mind) {
+void wits_mind_halt(wits_mind *mind) {
     const wits_surroundings *surroundings = &mind->brains->surroundings;
     mind->faulted = true;
     surroundings->freeze(surroundings->world, mind->agent.slot, true);
@@ -107,24 +107,12 @@ static void halt(wits_mind *mind) {
 
 void wits_mind_fault(wits_mind *mind, wits_name state, const char *message) {
     const wits_scripts *scripts = &mind->brains->scripts;
-    halt(mind);
+    wits_mind_halt(mind);
     scripts->fault(scripts->host, mind->agent.slot, state, message);
 }
 
 void wits_mind_run_out(wits_mind *mind) {
     wits_mind_fault(mind, mind->last_leaf, "not enough memory");
-}
-
-bool wits_mind_call(wits_mind *mind, const wits_frame *frame, wits_call *call, wits_reply *reply) {
-    const wits_scripts *scripts = &mind->brains->scripts;
-    call->slot = mind->agent.slot;
-    call->state = frame->state ? wits_state_of(mind, frame)->name : mind->last_leaf;
-    wits_reply unread;
-    if (!reply) reply = &unread;
-    *reply = (wits_reply){0};
-    if (scripts->call(scripts->host, call, reply)) return true;
-    halt(mind);
-    return false;
 }
 
 bool wits_mind_amount(wits_mind *mind, const wits_frame *frame, wits_role role, wits_amount amount,
@@ -141,7 +129,7 @@ void wits_mind_announce(wits_mind *mind, wits_news news) {
     const wits_brains *brains = mind->brains;
     if (!(brains->news & 1U << news.kind)) return;
     news.slot = mind->agent.slot;
-    if (!brains->scripts.announce(brains->scripts.host, &news)) halt(mind);
+    if (!brains->scripts.announce(brains->scripts.host, &news)) wits_mind_halt(mind);
 }
 
 void wits_mind_post(wits_mind *mind, wits_name event, wits_value payload) {

@@ -145,15 +145,30 @@ static inline wits_mind *wits_settle(const wits_mind *mind) {
     return after && after->agent.id == agent.id && wits_is_able(after) ? after : NULL;
 }
 
-/* mind.c. A call that fails faults the mind. */
+/* mind.c */
 wits_mind *wits_mind_allocate(wits_brains *brains, wits_handle agent, wits_machine *machine);
 void wits_mind_free(wits_mind *mind);
-bool wits_mind_call(wits_mind *mind, const wits_frame *frame, wits_call *call, wits_reply *reply);
+/* Stands the agent still, for a fault that has been reported. */
+void wits_mind_halt(wits_mind *mind);
 bool wits_mind_amount(wits_mind *mind, const wits_frame *frame, wits_role role, wits_amount amount,
                       double *number);
 void wits_mind_announce(wits_mind *mind, wits_news news);
 void wits_mind_post(wits_mind *mind, wits_name event, wits_value payload);
 void wits_mind_forget(wits_mind *mind, wits_span memory);
+
+/* A call that fails faults the mind. `reply` may be NULL. */
+static inline bool wits_mind_call(wits_mind *mind, const wits_frame *frame, wits_call *call,
+                                  wits_reply *reply) {
+    const wits_scripts *scripts = &mind->brains->scripts;
+    call->slot = mind->agent.slot;
+    call->state = frame->state ? wits_state_of(mind, frame)->name : mind->last_leaf;
+    wits_reply unread;
+    if (!reply) reply = &unread;
+    *reply = (wits_reply){0};
+    if (scripts->call(scripts->host, call, reply)) return true;
+    wits_mind_halt(mind);
+    return false;
+}
 
 /* chain.c. False, with a fault, when this step is one too many. */
 bool wits_chain_extend(wits_mind *mind, wits_name event);

@@ -3,6 +3,7 @@
  * The queue is drained after each callback, and that may change the states, replace the mind or
  * free it. So each phase marks the states that are active when it begins, and visits those that
  * still bear the mark; and each step returns the mind as it now is, or NULL if it cannot go on. */
+#include "base/inline.h"
 #include "brain/mind.h"
 
 typedef wits_mind *visit(wits_mind *mind, wits_frame *frame);
@@ -65,8 +66,8 @@ static inline wits_mind *phase(wits_mind *mind, uint8_t need, order *next, visit
     return mind;
 }
 
-static wits_mind *call_back(wits_mind *mind, const wits_frame *frame, wits_role role,
-                            wits_value script, wits_ticks interval) {
+WITS_ALWAYS_INLINE wits_mind *call_back(wits_mind *mind, const wits_frame *frame, wits_role role,
+                                        wits_value script, wits_ticks interval) {
     wits_call call = {.role = role, .script = script, .dt = interval * mind->brains->tick};
     wits_reply reply;
     wits_mind_call(mind, frame, &call, &reply);

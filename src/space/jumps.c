@@ -1,5 +1,7 @@
 #include "space/jumps.h"
 
+#include "base/inline.h"
+
 enum {
     WIDEST_TABLE = 1024,      /* a larger map wraps round it */
     MOST_KEPT_PLACES = 32768, /* more would gain little, and weigh on every snapshot */
@@ -9,9 +11,6 @@ enum {
 };
 
 enum { RIGHT, LEFT, DOWN, UP, DOWN_RIGHT, DOWN_LEFT, UP_RIGHT, UP_LEFT };
-
-/* Inlined so that each direction gets code of its own. */
-#define SPECIALISED static inline __attribute__((always_inline))
 
 typedef struct cell {
     int32_t x, y;
@@ -111,8 +110,11 @@ static bool is_free(const survey *s, int32_t x, int32_t y) {
     return !wits_bit_rows_get(&s->rows, x, y);
 }
 
+/* From here on, inlining gives each direction code of its own. */
+
 /* The distance along a row to the first cell that is wall, or where a wall alongside has ended. */
-SPECIALISED int32_t scan(survey *s, const wits_bit_rows *rows, int32_t x, int32_t y, int step) {
+WITS_ALWAYS_INLINE int32_t scan(survey *s, const wits_bit_rows *rows, int32_t x, int32_t y,
+                                int step) {
     const uint8_t *byte = wits_bit_rows_byte(rows, x, y) - (step > 0 ? 0 : 7);
     int32_t behind = (step > 0 ? x & 7 : ~x & 7) + 1;
     for (int32_t distance = 1;; distance += 64 - behind, behind = 8, byte += (ptrdiff_t)7 * step) {
@@ -130,21 +132,21 @@ SPECIALISED int32_t scan(survey *s, const wits_bit_rows *rows, int32_t x, int32_
     }
 }
 
-SPECIALISED void add_jump(survey *s, cell to, int dx, int dy, int32_t cost) {
+WITS_ALWAYS_INLINE void add_jump(survey *s, cell to, int dx, int dy, int32_t cost) {
     unsigned way = dx && dy ? DOWN_RIGHT + (dx < 0) + 2 * (dy < 0)
                    : dx     ? RIGHT + (dx < 0)
                             : DOWN + (dy < 0);
     *s->next++ = (wits_jump){.to = place_at(s->jumps, to), .cost = (unsigned)cost, .way = way};
 }
 
-SPECIALISED void jump_straight(survey *s, cell from, int dx, int dy, int32_t cost) {
+WITS_ALWAYS_INLINE void jump_straight(survey *s, cell from, int dx, int dy, int32_t cost) {
     int32_t distance =
         dx ? scan(s, &s->rows, from.x, from.y, dx) : scan(s, &s->columns, from.y, from.x, dy);
     cell to = {from.x + dx * distance, from.y + dy * distance};
     if (is_free(s, to.x, to.y)) add_jump(s, to, dx, dy, cost + distance * WITS_STRAIGHT_COST);
 }
 
-SPECIALISED void jump_diagonally(survey *s, cell at, int dx, int dy) {
+WITS_ALWAYS_INLINE void jump_diagonally(survey *s, cell at, int dx, int dy) {
     for (int32_t steps = 0; is_free(s, at.x + dx, at.y) && is_free(s, at.x, at.y + dy) &&
                             is_free(s, at.x + dx, at.y + dy);) {
         at = (cell){at.x + dx, at.y + dy};
@@ -159,7 +161,7 @@ SPECIALISED void jump_diagonally(survey *s, cell at, int dx, int dy) {
 }
 
 /* Turns to one side, if the wall on that side has just ended. */
-SPECIALISED void round_corner(survey *s, cell at, int dx, int dy, int side) {
+WITS_ALWAYS_INLINE void round_corner(survey *s, cell at, int dx, int dy, int side) {
     int side_x = dx ? 0 : side, side_y = dx ? side : 0;
     cell beside = {at.x + side_x, at.y + side_y};
     if (!is_free(s, beside.x, beside.y) || is_free(s, beside.x - dx, beside.y - dy)) return;
@@ -167,7 +169,7 @@ SPECIALISED void round_corner(survey *s, cell at, int dx, int dy, int side) {
     jump_diagonally(s, at, dx + side_x, dy + side_y);
 }
 
-SPECIALISED void go_on(survey *s, cell at, int dx, int dy) {
+WITS_ALWAYS_INLINE void go_on(survey *s, cell at, int dx, int dy) {
     jump_straight(s, at, dx, dy, 0);
     round_corner(s, at, dx, dy, -1);
     round_corner(s, at, dx, dy, 1);

@@ -1,6 +1,6 @@
 #include "bind/sandbox/script.h"
 
-#include "bind/sandbox/watch.h"
+#include "bind/sandbox/call.h"
 
 /* Stack slots for the handler, a copy of the function, and describing a failure. */
 enum { SPARE_SLOTS = 5 };
@@ -29,42 +29,26 @@ static void explain(lua_State *L, wits_trace *trace) {
     if (lua_pcall(L, 2, 2, 0) != LUA_OK) lua_pushvalue(L, -1); /* "not enough memory" */
 }
 
-/* `function` is the index of a copy of what was called, or 0. */
-static void explain_call(lua_State *L, int function, int status) {
-    const wits_watch *watch = &wits_this_watch;
-    wits_trace trace = watch->trace;
-    bool has_skipped_handler = status != LUA_ERRRUN && !wits_watch_stopping(watch);
-    if (has_skipped_handler) trace.count = 0;
-    if (trace.thread == L) wits_trace_trim(&trace, wits_trace_levels(L));
-    if (trace.count == 0 && function) wits_trace_function(&trace, L, function);
-    explain(L, &trace);
-}
-
-static inline int call(lua_State *L, int handler, int function, int arguments, int results,
-                       const wits_script_limits *limits) {
-    wits_watch *watch = wits_watch_here();
-    wits_watch_frame frame;
-    wits_watch_enter(watch, &frame, L, limits);
-    int status = lua_pcall(L, arguments, results, handler);
-    if (status == LUA_OK && wits_watch_stopping(watch)) {
+int wits_script_explain(lua_State *L, const wits_caller *caller, int results, int status) {
+    if (status == LUA_OK) {
         /* A pcall in tail position has caught the error, with no instruction left to raise it. */
-        lua_settop(L, results == LUA_MULTRET ? handler : lua_gettop(L) - results);
+        lua_settop(L, results == LUA_MULTRET ? caller->handler : lua_gettop(L) - results);
         lua_pushnil(L);
         status = LUA_ERRRUN;
     }
-    if (status != LUA_OK) explain_call(L, function, status);
-    wits_watch_leave(watch, &frame);
+    wits_trace trace = caller->watch->trace;
+    bool has_skipped_handler = status != LUA_ERRRUN && !wits_watch_stopping(caller->watch);
+    if (has_skipped_handler) trace.count = 0;
+    if (trace.thread == L) wits_trace_trim(&trace, wits_trace_levels(L));
+    if (trace.count == 0 && caller->function) wits_trace_function(&trace, L, caller->function);
+    explain(L, &trace);
     return status;
 }
 
-void wits_script_prepare(lua_State *L) {
+wits_caller wits_script_prepare(lua_State *L) {
     wits_watch_meter(L);
     lua_pushcfunction(L, note_position);
-}
-
-int wits_script_call_prepared(lua_State *L, int handler, int arguments, int results,
-                              const wits_script_limits *limits) {
-    return call(L, handler, 0, arguments, results, limits);
+    return (wits_caller){.watch = wits_watch_here(), .handler = lua_gettop(L)};
 }
 
 /* With no room on the stack, the slots of the call itself and Lua's own margin have to do. */
@@ -78,11 +62,12 @@ static int refuse(lua_State *L, int slots) {
 int wits_script_call(lua_State *L, int arguments, int results, const wits_script_limits *limits) {
     if (!lua_checkstack(L, arguments + SPARE_SLOTS)) return refuse(L, arguments + 1);
     int base = lua_gettop(L) - arguments;
-    int handler = base + arguments + 1;
+    wits_caller caller = wits_script_prepare(L);
+    int handler = caller.handler;
     /* Calling a copy keeps the function: all there is to blame for a refused allocation. */
-    wits_script_prepare(L);
+    caller.function = base;
     for (int slot = base; slot < handler; slot++) lua_pushvalue(L, slot);
-    int status = call(L, handler, base, arguments, results, limits);
+    int status = wits_script_call_prepared(L, &caller, arguments, results, limits);
     int count = lua_gettop(L) - handler;
     for (int i = 0; i < count; i++) lua_copy(L, handler + 1 + i, base + i);
     lua_settop(L, base + count - 1);

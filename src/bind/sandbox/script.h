@@ -17,14 +17,6 @@ typedef struct wits_script_limits {
  * that starts with the script's "file:line: ", and a traceback of the script's frames. */
 int wits_script_call(lua_State *L, int arguments, int results, const wits_script_limits *limits);
 
-/* The same in two steps, for a caller that makes many calls from one stack. Preparing pushes a
- * message handler, to be left at the index `handler`; each call then adds next to nothing to
- * lua_pcall. It needs five free slots and a fixed number of results, and a refused allocation is
- * reported without a line. */
-void wits_script_prepare(lua_State *L);
-int wits_script_call_prepared(lua_State *L, int handler, int arguments, int results,
-                              const wits_script_limits *limits);
-
 /* Like lua_resume. A failure closes the coroutine and pushes those two strings on `L`. */
 int wits_script_resume(lua_State *L, lua_State *coroutine, int arguments, int *results,
                        const wits_script_limits *limits);
