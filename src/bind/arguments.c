@@ -1,6 +1,9 @@
-/* Checks of arguments, with messages that name the cause and the author's line. */
-#include "bind/binding.h"
+#include "bind/arguments.h"
+
+#include <string.h>
+
 #include "bind/sandbox/trace.h"
+#include "bind/tables.h"
 
 void wits_locate(lua_State *L) {
     wits_trace trace;
@@ -123,8 +126,6 @@ wits_vector wits_check_point(lua_State *L, int index, const char *what) {
 
 void wits_push_point(lua_State *L, wits_vector point) {
     lua_createtable(L, 0, 2);
-    lua_pushnumber(L, point.x);
-    lua_setfield(L, -2, "x");
-    lua_pushnumber(L, point.y);
-    lua_setfield(L, -2, "y");
+    wits_put_number(L, "x", point.x);
+    wits_put_number(L, "y", point.y);
 }

@@ -7,8 +7,7 @@
 #ifndef WITS_BIND_BINDING_H
 #define WITS_BIND_BINDING_H
 
-#include <lauxlib.h>
-
+#include "bind/arguments.h"
 #include "bind/sandbox/call.h"
 #include "bind/tables.h"
 #include "world/world.h"
@@ -91,46 +90,6 @@ typedef struct wits_binding {
 
 /* The core of the world whose table is at `index`. Raises if that is no world. */
 wits_world *wits_to_world(lua_State *L, int index);
-
-/* arguments.c: these raise at the author's line. `what` names the argument in the message. */
-/* Puts the author's "file:line: " before the string at the top of the stack. */
-void wits_locate(lua_State *L);
-_Noreturn void wits_raise(lua_State *L, const char *format, ...);
-_Noreturn void wits_raise_wrong(lua_State *L, int index, const char *what, const char *expected);
-_Noreturn void wits_raise_no_memory(lua_State *L);
-void wits_check_status(lua_State *L, wits_status status, const char *limit);
-const char *wits_push_description(lua_State *L, int index);
-const char *wits_push_unknown(lua_State *L, const char *what, const char *given, const char *meant);
-bool wits_is_a(lua_State *L, int index, const char *type);
-
-static inline double wits_check_number(lua_State *L, int index, const char *what,
-                                       const wits_range *range) {
-    double number = lua_type(L, index) == LUA_TNUMBER ? lua_tonumber(L, index) : NAN;
-    if (!wits_in_range(number, range)) wits_raise_wrong(L, index, what, range->description);
-    return number;
-}
-
-bool wits_check_boolean(lua_State *L, int index, const char *what);
-void wits_check_table(lua_State *L, int index, const char *what);
-lua_Integer wits_check_list(lua_State *L, int index, const char *what);
-void wits_check_callable(lua_State *L, int index, const char *what);
-wits_vector wits_check_coordinates(lua_State *L, int index);
-wits_vector wits_check_point(lua_State *L, int index, const char *what);
-void wits_push_point(lua_State *L, wits_vector point);
-
-/* options.c. `names` ends with NULL. */
-/* The position of the string among the names. */
-int wits_check_choice(lua_State *L, int index, const char *what, const char *const *names);
-/* An absent table is fine for both. */
-void wits_check_options(lua_State *L, int index, const char *const *names);
-double wits_number_option(lua_State *L, int options, const char *key, const wits_range *range,
-                          double otherwise);
-/* Pushes the table's values. Gives a bit for each name that has one, and notes where that lies. */
-uint32_t wits_unpack_options(lua_State *L, int index, const char *what, const char *const *names,
-                             int *places);
-/* Of the keys that pass the test, pushes the same one in every process. */
-typedef bool wits_key_test(lua_State *L, int key, const void *context);
-void wits_push_first_key(lua_State *L, int table, wits_key_test *test, const void *context);
 
 /* directory.c */
 bool wits_directory_reserve(wits_directory *directory, const wits_allocator *allocator,
@@ -255,7 +214,12 @@ void wits_stop_driving(lua_State *L, wits_binding *binding);
 /* Drains the queue, unless a callback is under way. */
 void wits_drive(lua_State *L, wits_binding *binding);
 
-/* definition.c: appends the sense at `index`, and its operands, to `senses`. */
+/* world_options.c */
+void wits_create_core_world(lua_State *L, wits_binding *binding, int options);
+
+/* definition.c: reads the arguments of `compile` into the draft. */
+void wits_read_machine(lua_State *L, wits_binding *binding);
+/* Appends the sense at `index`, and its operands, to `senses`. */
 void wits_read_sense(lua_State *L, wits_binding *binding, int index, wits_senses *senses);
 
 extern const char *const WITS_SENSE_KINDS[]; /* NULL for a script */
@@ -296,7 +260,7 @@ extern const luaL_Reg WITS_BODY_METHODS[], WITS_BRAIN_METHODS[], WITS_ORDER_METH
     WITS_AGENT_EVENTS[], WITS_AGENT_QUERIES[];
 extern const luaL_Reg WITS_TIME_METHODS[], WITS_POPULATION_METHODS[], WITS_WORLD_EVENTS[],
     WITS_WORLD_QUERIES[], WITS_LEVEL_METHODS[], WITS_HASH_METHODS[];
-extern const luaL_Reg WITS_SCENE_FUNCTIONS[], WITS_DEFINITION_FUNCTIONS[], WITS_LEVEL_FUNCTIONS[],
+extern const luaL_Reg WITS_SCENE_FUNCTIONS[], WITS_MACHINE_FUNCTIONS[], WITS_LEVEL_FUNCTIONS[],
     WITS_PROFILE_FUNCTIONS[], WITS_INSPECTION_FUNCTIONS[], WITS_HASH_FUNCTIONS[],
     WITS_PROBE_FUNCTIONS[];
 

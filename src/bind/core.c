@@ -1,6 +1,4 @@
 /* The module wits.core: makes a world, with its methods and its agents'. */
-#include <stdatomic.h>
-
 #include "base/suggestion.h"
 #include "bind/binding.h"
 #include "bind/identity.h"
@@ -9,14 +7,6 @@
 
 /* The stack of `create`: its arguments, and then the upvalues. */
 enum { WORLD = 1, OPTIONS, HOOKS, FIRST_UPVALUE, SHELF = FIRST_UPVALUE + WITS_UPVALUES - 1 };
-
-/* Every world's functions share one pool, which lasts as long as the process. */
-static wits_pool *shared_pool(void) {
-    static _Atomic(wits_pool *) pool;
-    wits_pool *none = NULL, *fresh = pool ? NULL : wits_pool_create();
-    if (fresh && !atomic_compare_exchange_strong(&pool, &none, fresh)) wits_pool_destroy(fresh);
-    return pool;
-}
 
 static int collect(lua_State *L) {
     wits_binding *binding = luaL_checkudata(L, 1, "wits.binding");
@@ -42,65 +32,6 @@ static wits_binding *push_binding(lua_State *L) {
     }
     lua_setmetatable(L, -2);
     return binding;
-}
-
-static wits_box read_bounds(lua_State *L) {
-    wits_box bounds = {{-WITS_FARTHEST, -WITS_FARTHEST}, {WITS_FARTHEST, WITS_FARTHEST}};
-    if (lua_getfield(L, OPTIONS, "bounds") != LUA_TNIL) {
-        float *sides[] = {&bounds.low.x, &bounds.low.y, &bounds.high.x, &bounds.high.y};
-        if (wits_check_list(L, -1, "bounds") != 4)
-            wits_raise(L, "bounds must be { x0, y0, x1, y1 }");
-        for (int i = 0; i < 4; i++) {
-            lua_rawgeti(L, -1, i + 1);
-            *sides[i] = (float)wits_check_number(L, -1, "each of the bounds", &WITS_COORDINATE);
-            lua_pop(L, 1);
-        }
-        if (bounds.low.x > bounds.high.x || bounds.low.y > bounds.high.y)
-            wits_raise(L, "bounds must be { x0, y0, x1, y1 }, with x0 <= x1 and y0 <= y1");
-    }
-    lua_pop(L, 1);
-    return bounds;
-}
-
-static lua_Integer whole_option(lua_State *L, const char *key, const wits_range *range) {
-    lua_Integer whole = 1;
-    if (lua_getfield(L, OPTIONS, key) != LUA_TNIL) {
-        int exact;
-        wits_check_number(L, -1, key, range);
-        whole = lua_tointegerx(L, -1, &exact);
-        if (!exact) wits_raise_wrong(L, -1, key, range->description);
-    }
-    lua_pop(L, 1);
-    return whole;
-}
-
-static wits_motion_settings read_motion_settings(lua_State *L) {
-    static const wits_range SEED = {-INFINITY, INFINITY, "a whole number"};
-    wits_motion_settings settings = {.bounds = read_bounds(L)};
-    settings.tick = wits_number_option(L, OPTIONS, "tick", &WITS_TICK, WITS_DEFAULT_TICK);
-    settings.seed = (uint64_t)whole_option(L, "seed", &SEED);
-    settings.workers.threads = (uint32_t)whole_option(L, "threads", &WITS_THREADS);
-    if (settings.workers.threads > 1) settings.workers.pool = shared_pool();
-    return settings;
-}
-
-static double read_limit(lua_State *L, const char *key, double most) {
-    lua_getfield(L, OPTIONS, "limits");
-    double limit = wits_number_option(L, -1, key, &WITS_EXTENT, most);
-    lua_pop(L, 1);
-    return fmin(limit, most);
-}
-
-static void create_world(lua_State *L, wits_binding *binding) {
-    wits_world_settings settings = wits_host_settings(binding);
-    settings.motion = read_motion_settings(L);
-    settings.limits.agents = (uint32_t)read_limit(L, "agents", WITS_HIGHEST_LIMIT);
-    settings.limits.events = (uint32_t)read_limit(L, "events", WITS_HIGHEST_LIMIT);
-    binding->limits.seconds = read_limit(L, "seconds", INFINITY);
-    binding->limits.memory = (size_t)read_limit(L, "memory", (double)(SIZE_MAX / 2));
-    binding->observers_random = wits_random_seeded(~settings.motion.seed);
-    binding->world = wits_world_create(&settings);
-    if (!binding->world) wits_raise_no_memory(L);
 }
 
 /* Pushes a table of closures over the upvalues. */
@@ -135,7 +66,7 @@ static int create(lua_State *L) {
     for (int i = WORLD; i <= HOOKS; i++) luaL_checktype(L, i, LUA_TTABLE);
     lua_settop(L, HOOKS);
     luaL_checkstack(L, 4 * WITS_UPVALUES, NULL);
-    create_world(L, push_binding(L));
+    wits_create_core_world(L, push_binding(L), OPTIONS);
     while (lua_gettop(L) < SHELF - 1) lua_newtable(L);
     lua_createtable(L, WITS_SHELF_SIZE, 0);
     lua_pushvalue(L, WORLD);
@@ -147,7 +78,7 @@ static int create(lua_State *L) {
     push_closures(L, (const luaL_Reg *const[]){WITS_TIME_METHODS, WITS_POPULATION_METHODS,
                                                WITS_WORLD_EVENTS, WITS_WORLD_QUERIES,
                                                WITS_LEVEL_METHODS, WITS_HASH_METHODS, NULL});
-    push_closures(L, (const luaL_Reg *const[]){WITS_SCENE_FUNCTIONS, WITS_DEFINITION_FUNCTIONS,
+    push_closures(L, (const luaL_Reg *const[]){WITS_SCENE_FUNCTIONS, WITS_MACHINE_FUNCTIONS,
                                                WITS_LEVEL_FUNCTIONS, WITS_PROFILE_FUNCTIONS,
                                                WITS_INSPECTION_FUNCTIONS, WITS_HASH_FUNCTIONS,
                                                WITS_PROBE_FUNCTIONS, NULL});
@@ -193,11 +124,8 @@ int luaopen_wits_core(lua_State *L) {
                                          {"identify", wits_identify}, {NULL, NULL}};
     wits_note_known_coroutines(L);
     luaL_newlib(L, FUNCTIONS);
-    lua_pushliteral(L, WITS_VERSION);
-    lua_setfield(L, -2, "version");
-    lua_pushinteger(L, WITS_DEEPEST);
-    lua_setfield(L, -2, "deepest");
-    lua_pushinteger(L, WITS_MOST_STATES);
-    lua_setfield(L, -2, "most_states");
+    wits_put_string(L, "version", WITS_VERSION);
+    wits_put_integer(L, "deepest", WITS_DEEPEST);
+    wits_put_integer(L, "most_states", WITS_MOST_STATES);
     return 1;
 }

@@ -1,8 +1,9 @@
-/* Copies a machine, as wits.machine has shaped it, into the core. The Lua half has checked it, but
- * it is plain data that a script could have changed since, so nothing here trusts it. */
+/* Copies a machine, as wits.machine has shaped it, into the binding's draft. The Lua half has
+ * checked it, but a script can forge a sense to await, so nothing here trusts what it reads. */
 #include "bind/binding.h"
 
-/* The arguments of `compile`. The last three come from wits.brains, and may be empty. */
+/* The arguments of `compile`, in machines.c. The last three come from wits.brains, and may be
+ * empty. */
 enum { MACHINE = 1, INITIAL, FORMER_STATES, FORMER_EDGES, RESTARTS };
 
 const char *const WITS_SENSE_KINDS[] = {"near", "sees", "touching", "arrived", "blocked", "after",
@@ -14,13 +15,16 @@ static const char *const HISTORIES[] = {"shallow", "deep", NULL};
 
 /* Each item is appended while still blank, so that the draft owns a value as soon as it is kept. */
 #define APPEND(L, binding, array)                                                                  \
-    (wits_check_status(L,                                                                          \
-                       (array)->count >= WITS_MOST_PARTS ? WITS_OVER_LIMIT                         \
-                       : WITS_RESERVE(&(binding)->allocator, array, (array)->count + 1)            \
-                           ? WITS_OK                                                               \
-                           : WITS_NO_MEMORY,                                                       \
-                       "100000 edges, senses or tree nodes in one machine"),                       \
+    (check_room(L, (array)->count,                                                                 \
+                WITS_RESERVE(&(binding)->allocator, array, (array)->count + 1)),                   \
      memset(&(array)->items[(array)->count], 0, WITS_ITEM_SIZE(array)), (array)->count++)
+
+static void check_room(lua_State *L, uint32_t count, bool reserved) {
+    if (!reserved) wits_raise_no_memory(L);
+    if (count >= WITS_MOST_PARTS)
+        wits_raise(L, "past the limit of %d edges, senses or tree nodes in one machine",
+                   WITS_MOST_PARTS);
+}
 
 /* All of these read a field of the table at the top of the stack. */
 static int push_field(lua_State *L, const char *key) {
@@ -74,8 +78,7 @@ static uint32_t lineage(lua_State *L, int table, uint32_t index) {
 }
 
 static void check_shape(lua_State *L, int depth, bool sound) {
-    if (depth > WITS_DEEPEST || !sound)
-        wits_raise(L, "a sense or tree was changed after it was made");
+    if (depth > WITS_DEEPEST || !sound) wits_raise(L, "this sense or tree was not made by wits");
 }
 
 static void read_sense(lua_State *L, wits_binding *binding, wits_senses *senses, int depth) {
@@ -221,7 +224,8 @@ static void read_state(lua_State *L, wits_binding *binding) {
     state->initial = read_destinations(L, binding);
 }
 
-static void read_machine(lua_State *L, wits_binding *binding) {
+void wits_read_machine(lua_State *L, wits_binding *binding) {
+    for (int i = FORMER_STATES; i <= RESTARTS; i++) luaL_checktype(L, i, LUA_TTABLE);
     wits_machine *machine = binding->draft;
     lua_pushvalue(L, MACHINE);
     machine->name = name_field(L, binding, "name");
@@ -235,71 +239,3 @@ static void read_machine(lua_State *L, wits_binding *binding) {
     root->initial = read_destinations(L, binding);
     read_list(L, binding, "states", read_state);
 }
-
-static wits_machine *take_draft(wits_binding *binding) {
-    wits_machine *draft = binding->draft;
-    binding->draft = NULL;
-    return draft;
-}
-
-/* Makes the draft that `install` takes. Gives true, or nil, a message, and the
- * positions of the state and the edge at fault. */
-static int compile(lua_State *L) {
-    wits_binding *binding = wits_check_writable(L, wits_binding_of(L));
-    wits_brains *brains = &binding->world->brains;
-    for (int i = FORMER_STATES; i <= RESTARTS; i++) luaL_checktype(L, i, LUA_TTABLE);
-    wits_check_chain(L, binding->world);
-    wits_machine_drop(take_draft(binding));
-    binding->draft = wits_machine_create(brains->allocator, &brains->scripts);
-    if (!binding->draft) wits_raise_no_memory(L);
-    read_machine(L, binding);
-
-    wits_problem problem;
-    lua_pushboolean(L, wits_machine_finish(binding->draft, &brains->names, &problem) == WITS_OK);
-    if (lua_toboolean(L, -1)) return 1;
-    wits_machine_drop(take_draft(binding));
-    lua_pushstring(L, problem.message);
-    lua_pushinteger(L, problem.state);
-    lua_pushinteger(L, problem.edge);
-    return 4;
-}
-
-static int discard(lua_State *L) {
-    wits_binding *binding = wits_binding_of(L);
-    wits_machine_drop(take_draft(binding));
-    wits_values_sweep(L, binding);
-    return 0;
-}
-
-/* install(index, resume) adds the draft to the world's machines, or queues it to replace one. */
-static int install(lua_State *L) {
-    wits_binding *binding = wits_binding_of(L);
-    wits_world *world = binding->world;
-    uint32_t index = (uint32_t)luaL_checkinteger(L, 1);
-    wits_machine *draft = take_draft(binding);
-    wits_status status = index < world->machines.count
-                             ? wits_world_replace_machine(world, index, draft, lua_toboolean(L, 2))
-                             : wits_world_add_machine(world, draft);
-    wits_check_status(L, status, NULL);
-    return 0;
-}
-
-/* users(index) gives the number of agents with that machine. */
-static int users(lua_State *L) {
-    const wits_world *world = wits_binding_of(L)->world;
-    lua_pushinteger(L, world->machines.items[luaL_checkinteger(L, 1)]->users - 1);
-    return 1;
-}
-
-/* machine_of(agent) gives the index of its machine. */
-static int machine_of(lua_State *L) {
-    const wits_binding *binding = wits_binding_of(L);
-    const wits_mind *mind = wits_world_mind(binding->world, wits_check_agent(L, binding, 1));
-    if (mind) lua_pushinteger(L, wits_mind_machine(mind)->index);
-    return mind ? 1 : 0;
-}
-
-const luaL_Reg WITS_DEFINITION_FUNCTIONS[] = {
-    {"compile", compile}, {"discard", discard},       {"install", install},
-    {"users", users},     {"machine_of", machine_of}, {NULL, NULL},
-};

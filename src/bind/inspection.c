@@ -133,16 +133,9 @@ static int census(lua_State *L) {
 static int agent_with_id(lua_State *L) {
     const wits_world *world = wits_binding_of(L)->world;
     lua_Integer id = luaL_checkinteger(L, 1);
-    uint32_t low = 0;
-    for (uint32_t high = world->roster.count; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        if (world->roster.items[middle].id < id) low = middle + 1;
-        else high = middle;
-    }
-    if (low == world->roster.count) return 0;
-    wits_handle agent = world->roster.items[low];
-    if (agent.id != id || !wits_world_has(world, agent)) return 0;
-    wits_push_agent(L, agent.slot);
+    uint32_t slot = id == (uint32_t)id ? wits_world_slot_of(world, (uint32_t)id) : WITS_NO_SLOT;
+    if (slot == WITS_NO_SLOT || world->agents.items[slot].despawned) return 0;
+    wits_push_agent(L, slot);
     return 1;
 }
 

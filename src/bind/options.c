@@ -1,7 +1,9 @@
 /* Choices among names, and tables of options. The order of lua_next differs between processes, so
  * it never decides which of several mistakes is reported. */
+#include <string.h>
+
 #include "base/suggestion.h"
-#include "bind/binding.h"
+#include "bind/arguments.h"
 
 /* The position of the string among the names, or -1. */
 static int find_choice(lua_State *L, int index, const char *const *names) {
