@@ -16,7 +16,7 @@ local STYLES = {
 return function(report)
   for _, style in ipairs(STYLES) do
     local options = { warm_up = 15, ticks = TICKS, params = { agents = AGENTS, style = style[1] } }
-    local result = harness.best_of(2, harness.run_scene, "styles", options)
+    local result = harness.best_of(2, function() return harness.run_scene("styles", options) end)
     assert(result.transitions > 0, "no sentry saw a player")
     report {
       work = "a sentry-tick: " .. style[2],
