@@ -3,7 +3,10 @@ local Session = require "wits.app.session"
 local Viewer = require "wits.app.viewer"
 local log = require "wits.app.log"
 local process = require "spec.support.process"
+local system = require "wits.platform.system"
 local text = require "wits.app.viewer.text"
+
+local LONGEST_FRAME = 0.05 -- seconds
 
 local Desk = {}
 Desk.__index = Desk
@@ -22,7 +25,7 @@ end
 --- It starts paused. `options` may hold `width`, `height`, `density` and `limits`.
 function Desk.open(scene, options)
   options = options or {}
-  local self = setmetatable({ events = {}, words = {} }, Desk)
+  local self = setmetatable({ events = {}, words = {}, lost = 0 }, Desk)
   self.say, log.say = log.say, function() end
   self.session =
     Session.open({ scene = scene, path = {}, set = {}, limits = options.limits }, nil, true)
@@ -40,10 +43,16 @@ function Desk:close()
 end
 Desk.__close = Desk.close
 
+--- Leaves out the time that a slow machine loses, in which a notice would fade unread.
+function Desk:steady_clock(clock)
+  self.lost = math.max(self.lost, clock() - self.viewer.now - LONGEST_FRAME)
+  return function() return clock() - self.lost end
+end
+
 --- Draws one frame, and notes each line of text in it with the point at its middle.
 function Desk:frame()
-  local draw = text.draw
-  self.words = {}
+  local draw, clock = text.draw, system.clock
+  self.words, system.clock = {}, self:steady_clock(clock)
   function text.draw(screen, line, x, y, style, color)
     local right = draw(screen, line, x, y, style, color)
     local word = { text = line, color = color or style.color }
@@ -52,7 +61,7 @@ function Desk:frame()
     return right
   end
   local drawn, problem = xpcall(self.viewer.frame, debug.traceback, self.viewer)
-  text.draw = draw
+  text.draw, system.clock = draw, clock
   assert(drawn, problem)
 end
 

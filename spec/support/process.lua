@@ -1,5 +1,4 @@
 -- Starts programs as a user would, and waits on what they print.
-local file = require "pl.file"
 local system = require "wits.platform.system"
 local quote = require("pl.utils").quote_arg
 
@@ -19,7 +18,6 @@ Process.__index = Process
 
 --- `words` is the program and its arguments; its named fields are added to the environment.
 function process.start(words)
-  local self = { out = os.tmpname(), err = os.tmpname(), seen = {} }
   local command = { table.unpack(OFF_THE_DESKTOP) }
   for name, value in pairs(words) do
     if type(name) == "string" then table.insert(command, name .. "=" .. value) end
@@ -27,9 +25,13 @@ function process.start(words)
   for _, word in ipairs(words) do
     table.insert(command, tostring(word))
   end
-  local script = "echo $$; ulimit -S -t %d; exec %s >%s 2>%s"
-  self.pipe = assert(io.popen(script:format(LIFETIME, quote(command), self.out, self.err)))
+  -- Once both sides have them open the files lose their names, so that a killed run leaves none.
+  local out, err = os.tmpname(), os.tmpname()
+  local self = { files = { out = assert(io.open(out)), err = assert(io.open(err)) }, seen = {} }
+  local script = "ulimit -S -t %d; exec 3>%s 2>%s; echo $$; exec %s >&3 3>&-"
+  self.pipe = assert(io.popen(script:format(LIFETIME, out, err, quote(command))))
   self.id = self.pipe:read("n")
+  assert(os.remove(out) and os.remove(err))
   return setmetatable(self, Process) -- after the pipe, whose finalizer waits, so as to go before it
 end
 
@@ -54,18 +56,20 @@ function process.wait_until(probe, describe)
   error("gave up waiting for " .. describe(), 3)
 end
 
+--- All that it has written to "out" or "err" so far.
+function Process:read(stream)
+  self.files[stream]:seek("set")
+  return self.files[stream]:read("a")
+end
+
 --- Waits for a pattern on "out" or "err", after whatever was last waited for there.
 function Process:await(stream, pattern)
-  local function search() return file.read(self[stream]):find(pattern, self.seen[stream]) end
+  local function search() return self:read(stream):find(pattern, self.seen[stream]) end
   local found = {
     process.wait_until(
       search,
       function()
-        return ("'%s' in:\n%s\n%s"):format(
-          pattern,
-          file.read(self.out):sub(-2000),
-          file.read(self.err)
-        )
+        return ("'%s' in:\n%s\n%s"):format(pattern, self:read("out"):sub(-2000), self:read("err"))
       end
     ),
   }
@@ -79,9 +83,9 @@ function Process:signal(name) os.execute(("kill -%s %d"):format(name, self.id)) 
 function Process:finish()
   local _, how, code = self.pipe:close()
   local result =
-    { status = how == "exit" and code or how, out = file.read(self.out), err = file.read(self.err) }
-  os.remove(self.out)
-  os.remove(self.err)
+    { status = how == "exit" and code or how, out = self:read("out"), err = self:read("err") }
+  self.files.out:close()
+  self.files.err:close()
   self.pipe = nil
   return result
 end
@@ -92,7 +96,7 @@ function Process:stop(signal)
   return self:finish()
 end
 
--- A spec that fails halfway leaves neither its process nor its files behind.
+-- A spec that fails halfway leaves no process behind.
 function Process:__close() self:stop() end
 Process.__gc = Process.__close
 

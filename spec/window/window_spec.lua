@@ -1,6 +1,5 @@
 -- The real window, under Xvfb. The scene prints what it sees, and the specs wait for that.
 local dkjson = require "dkjson"
-local file = require "pl.file"
 local new_folder = require "spec.support.folder"
 local image = require "wits.platform.image"
 local process = require "spec.support.process"
@@ -217,7 +216,7 @@ describe("the window", function()
     folder:write("walker.lua", walker("oops("))
     viewer:await("err", "wits: walker.lua:5: .*the old code still runs")
     await_panel(186, 700, true)
-    viewer.seen.out = #file.read(viewer.out)
+    viewer.seen.out = #viewer:read("out")
     local before = thoughts_at("second")
 
     folder:write("walker.new", saying("third"))
@@ -234,7 +233,7 @@ describe("the window", function()
     await_panel(186, 700, true)
     xdotool("key", "space")
     screenshot()
-    assert.not_matches("space", file.read(viewer.out))
+    assert.not_matches("space", viewer:read("out"))
     folder:write("walker.lua", saying("mended"))
     assert.is_true(thoughts_at("mended") > 1)
     assert.equal(0, quit().status)
