@@ -18,7 +18,7 @@ struct luaL_Reg;
 typedef struct wits_scene_desc {
     size_t size;
     const char *path;         /* a folder with a main.lua, or one Lua file */
-    uint64_t seed;            /* the scene's own by default */
+    uint64_t seed;            /* 0 leaves the scene's own */
     const wits_field *params; /* overrides of the scene's */
     size_t param_count;
     const struct luaL_Reg *globals; /* functions for scripts; the upvalue of each is `user` */
@@ -40,6 +40,8 @@ WITS_API wits_status wits_lua_load(struct lua_State *L, const wits_scene_desc *d
 /* Runs the scripts again and swaps them in; after WITS_LUA_ERROR the old ones go on. `summary` may
  * be NULL, and what it is given lasts until the next reload. */
 WITS_API wits_status wits_lua_reload(wits_world *world, const char **summary);
+/* Whether a script or map differs from what the last load or reload saw. It reads them all. */
+WITS_API bool wits_lua_needs_reload(wits_world *world);
 
 /* Pushes the world as scripts have it. A failure pushes nothing. */
 WITS_API wits_status wits_lua_push_world(struct lua_State *L, wits_world *world);

@@ -12,7 +12,8 @@
 #include "base.h"
 
 /* Descriptors grow in later releases, so each starts with its own size, and fields left at zero
- * mean the default. Start one with this, or in C as {sizeof(type), .field = value}. */
+ * mean the default. Start one with this, or in C as {sizeof(type), .field = value}.
+ * The structs that callbacks are given may grow too. No other struct ever changes. */
 #ifdef __cplusplus
 #define WITS_INIT(type)                                                                            \
     ([] {                                                                                          \
@@ -90,7 +91,7 @@ typedef struct wits_fault {
 
 typedef struct wits_world_desc {
     size_t size;
-    uint64_t seed;
+    uint64_t seed;            /* 0 is a seed like any other */
     double tick;              /* seconds; 1/60 by default */
     wits_box bounds;          /* none by default */
     uint32_t max_agents;      /* 2,000,000 by default */
@@ -286,14 +287,20 @@ typedef struct wits_order_desc {
 /* Gives an order, which stands until the next. The agent stops instead if there is no way there
  * (WITS_UNREACHABLE), or if the target is gone (WITS_NO_AGENT). */
 WITS_API wits_status wits_give_order(wits_world *world, wits_id agent, const wits_order_desc *desc);
+/* Turns it to look, whatever its order: along a NUMBER of radians, or at a POINT or an AGENT. NULL
+ * or NIL lets go. */
+WITS_API wits_status wits_face(wits_world *world, wits_id agent, const wits_variant *target);
 
 /* Events --------------------------------------------------------------------------------------- */
 
-/* Each is delivered at once, or when the callback under way returns. `payload` may be NULL. */
+/* An event is delivered at once, or when the callback under way returns. `payload` may be NULL. */
 
 /* Sends an event, which the agent's machine must name in some `on` or be awaiting. */
 WITS_API wits_status wits_fire(wits_world *world, wits_id agent, const char *event,
                                const wits_variant *payload);
+/* The same, at the start of a later tick. It outlives the state, but not the agent. */
+WITS_API wits_status wits_fire_after(wits_world *world, wits_id agent, double seconds,
+                                     const char *event, const wits_variant *payload);
 /* Goes to a state, with no need of an edge. */
 WITS_API wits_status wits_switch(wits_world *world, wits_id agent, const char *state,
                                  const wits_variant *payload);

@@ -225,6 +225,9 @@ void wits_read_sense(lua_State *L, wits_binding *binding, int index, wits_senses
 extern const char *const WITS_SENSE_KINDS[]; /* NULL for a script */
 
 /* body.c */
+/* Despawns the agent at `index`, and leaves its exits in the queue. */
+void wits_dismiss(lua_State *L, const wits_binding *binding, int index);
+
 typedef struct wits_settings {
     wits_body body;
     wits_agent looks;

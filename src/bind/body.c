@@ -154,13 +154,18 @@ static int has_tag(lua_State *L) {
     return 1;
 }
 
+void wits_dismiss(lua_State *L, const wits_binding *binding, int index) {
+    uint32_t slot = wits_check_agent(L, binding, index);
+    lua_pushinteger(L, binding->world->agents.items[slot].id);
+    wits_note_identity(L, WITS_DEPARTED_IDS, index);
+    wits_check_status(L, wits_world_despawn(binding->world, slot), NULL);
+}
+
 static int despawn(lua_State *L) {
     wits_binding *binding = wits_check_writable(L, wits_binding_of(L));
     if (wits_has_despawned(L, binding, 1)) return 0;
-    uint32_t slot = wits_check_self(L, binding);
-    lua_pushinteger(L, binding->world->agents.items[slot].id);
-    wits_note_identity(L, WITS_DEPARTED_IDS, 1);
-    wits_check_status(L, wits_world_despawn(binding->world, slot), NULL);
+    wits_check_self(L, binding);
+    wits_dismiss(L, binding, 1);
     wits_drive(L, binding);
     return 0;
 }

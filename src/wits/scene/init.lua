@@ -243,7 +243,7 @@ function Scene:source(name)
   return chunk and chunk.text
 end
 
-local scenes = {}
+local scenes = { keys = LOAD_KEYS }
 
 ---@class wits.LoadOptions: wits.WorldOptions
 ---@field params? table<string, any> overrides of the scene's

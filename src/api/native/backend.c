@@ -1,0 +1,107 @@
+/* What the API leaves to a world's kind, for machines written in C. */
+#include "api/native/native.h"
+
+static bool is_busy(const wits_api *api) {
+    return ((const wits_native *)api)->busy;
+}
+
+static bool drive(wits_native *native, bool steps) {
+    wits_api *api = &native->api;
+    native->fault[0] = '\0';
+    native->busy = true;
+    wits_status status = steps ? wits_world_step(api->world) : WITS_OK;
+    wits_world_settle(api->world);
+    native->busy = false;
+    if (native->fault[0]) return WITS_REFUSE(api, WITS_FAULT, "%s", native->fault);
+    return wits_accept(api, status, WITS_LIMIT_OF_TICKS);
+}
+
+static bool step(wits_api *api) {
+    return drive((wits_native *)api, true);
+}
+
+static bool settle(wits_api *api) {
+    return drive((wits_native *)api, false);
+}
+
+static bool keep(wits_api *api, const wits_variant *variant, wits_value *value) {
+    *value = wits_hold((wits_native *)api, (wits_holding){.variant = *variant});
+    return wits_need_memory(api, *value != 0);
+}
+
+static bool add_name(wits_api *api, const char *text, wits_name *name) {
+    return wits_accept(api, wits_world_name(api->world, text, strlen(text), name),
+                       WITS_LIMIT_OF_NAMES);
+}
+
+static bool add_tag(wits_api *api, const char *text, wits_tag *tag) {
+    return wits_accept(api, wits_world_tag(api->world, text, strlen(text), tag),
+                       WITS_LIMIT_OF_TAGS);
+}
+
+static bool read_brain(wits_api *api, const wits_agent_desc *desc, wits_newcomer *newcomer) {
+    if (desc->field_count > 0)
+        return WITS_REFUSE(api, WITS_INVALID, "wits_agent_desc.fields is for a scene: use `data`");
+    if (!desc->brain) return true;
+    newcomer->machine = wits_native_machine(api->world, desc->brain);
+    if (!newcomer->machine)
+        return WITS_REFUSE(api, WITS_INVALID, "unknown machine '%s'", desc->brain);
+    return !desc->state || wits_need_state(api, newcomer->machine, desc->state, &newcomer->state);
+}
+
+static bool admit(wits_native *native, const wits_newcomer *newcomer, const char *name,
+                  wits_handle *agent) {
+    wits_world *world = native->api.world;
+    if (wits_world_reserve(world, &agent->slot) != WITS_OK) return false;
+    if (name && !wits_roll_add(&native->roll, world, agent->slot, name)) return false;
+    if (wits_world_spawn(world, newcomer, agent) == WITS_OK) return true;
+    wits_roll_remove(&native->roll, &native->api.allocator, agent->slot);
+    return false;
+}
+
+static bool spawn(wits_api *api, const wits_agent_desc *desc) {
+    wits_newcomer newcomer = {.body = wits_core_body(desc->body)};
+    WITS_ARRAY(wits_tag) tags = {0};
+    bool fine = read_brain(api, desc, &newcomer) &&
+                wits_need_memory(api, WITS_RESERVE(&api->allocator, &tags, desc->tag_count));
+    for (size_t i = 0; fine && i < desc->tag_count; i++)
+        fine = wits_need_tag(api, desc->tags[i], &tags.items[i]);
+    newcomer.tags = tags.items;
+    newcomer.tag_count = (uint32_t)desc->tag_count;
+    wits_handle agent;
+    fine = fine && wits_need_memory(api, admit((wits_native *)api, &newcomer, desc->name, &agent));
+    WITS_RELEASE(&api->allocator, &tags);
+    if (fine) wits_set_looks(api->world, agent.slot, desc->body);
+    return fine && wits_deliver(api);
+}
+
+static bool despawn(wits_api *api, uint32_t slot) {
+    return wits_need_memory(api, wits_world_despawn(api->world, slot) == WITS_OK);
+}
+
+static wits_id find(wits_api *api, const char *name) {
+    return wits_roll_find(&((wits_native *)api)->roll, api->world, name);
+}
+
+static const char *name_of(wits_api *api, uint32_t slot) {
+    return wits_roll_name(&((wits_native *)api)->roll, slot);
+}
+
+static bool hash(wits_api *api, uint64_t *result) {
+    *result = wits_world_hash(api->world);
+    return true;
+}
+
+static void destroy(wits_api *api) {
+    wits_native *native = (wits_native *)api;
+    wits_allocator allocator = api->allocator;
+    wits_world_destroy(api->world);
+    if (native->pool) wits_pool_destroy(native->pool);
+    wits_roll_release(&native->roll, &allocator);
+    wits_holdings_release(native);
+    WITS_RELEASE(&allocator, &api->links);
+    wits_free(&allocator, native, sizeof *native);
+}
+
+const wits_backend WITS_NATIVE_BACKEND = {is_busy, step,    settle, keep,    add_name, add_tag,
+                                          spawn,   despawn, find,   name_of, hash,     destroy};

@@ -1,0 +1,85 @@
+/* The core's calls to C. */
+#include <stdio.h>
+
+#include "api/native/native.h"
+
+static wits_id id_at(const wits_native *native, uint32_t slot) {
+    return native->api.world->agents.items[slot].id;
+}
+
+static bool call_back(void *host, const wits_call *call, wits_reply *reply) {
+    const wits_native *native = host;
+    wits_world *world = native->api.world;
+    const wits_holding *script = &native->holdings.items[call->script];
+    const char *leaf = wits_name_text(world, call->leaf);
+    wits_context context = {
+        .world = world,
+        .user = script->user,
+        .data = wits_data_at(&native->api, call->slot),
+        .agent = id_at(native, call->slot),
+        .other = call->role == WITS_ROLE_FILTER ? id_at(native, call->other) : 0,
+        .state = wits_name_text(world, call->state),
+        .from = call->role == WITS_ROLE_ENTER ? leaf : NULL,
+        .to = call->role == WITS_ROLE_EXIT ? leaf : NULL,
+        .event = wits_name_text(world, call->event),
+        .payload = native->holdings.items[call->payload].variant,
+        .dt = call->dt,
+    };
+    if (script->predicate) reply->yes = script->predicate(&context);
+    else script->callback(&context);
+    return true;
+}
+
+static bool announce(void *host, const wits_news *news) {
+    const wits_api *api = host;
+    api->on_transition(&(wits_transition){
+        .world = api->world,
+        .user = api->user,
+        .agent = id_at(host, news->slot),
+        .from = wits_name_text(api->world, news->from),
+        .to = wits_name_text(api->world, news->to),
+        .event = wits_name_text(api->world, news->event),
+    });
+    return true;
+}
+
+static void fault(void *host, uint32_t slot, wits_name state, const char *problem) {
+    wits_native *native = host;
+    const wits_api *api = &native->api;
+    wits_id agent = id_at(native, slot);
+    char message[sizeof native->fault];
+    (void)snprintf(message, sizeof message, "%s (agent %u, state '%s', tick %d)", problem,
+                   (unsigned)agent, wits_names_text(&api->world->brains.names, state),
+                   (int)api->world->brains.now);
+    if (api->on_fault) api->on_fault(&(wits_fault){api->world, api->user, agent, message});
+    else if (!native->fault[0]) memcpy(native->fault, message, strlen(message) + 1);
+}
+
+static wits_value agent_value(void *host, uint32_t slot) {
+    wits_variant agent = {WITS_TYPE_AGENT, .as.agent = id_at(host, slot)};
+    return wits_hold(host, (wits_holding){.variant = agent});
+}
+
+static void update(void *host, double dt) {
+    (void)host, (void)dt;
+}
+
+static void removed(void *host, uint32_t slot) {
+    wits_native *native = host;
+    wits_roll_remove(&native->roll, &native->api.allocator, slot);
+}
+
+wits_world_settings wits_native_settings(wits_native *native) {
+    return (wits_world_settings){
+        .allocator = native->api.allocator,
+        .scripts = {.host = native,
+                    .call = call_back,
+                    .announce = announce,
+                    .fault = fault,
+                    .agent_value = agent_value,
+                    .retain = wits_holding_retain,
+                    .release = wits_holding_release},
+        .update = update,
+        .removed = removed,
+    };
+}

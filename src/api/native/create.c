@@ -1,0 +1,69 @@
+/* wits_create_world. */
+#include "api/native/native.h"
+
+enum { DEFAULT_AGENTS = 2000000, DEFAULT_EVENTS = 4000000 };
+
+static void fill_in_defaults(wits_world_desc *desc) {
+    wits_box *bounds = &desc->bounds;
+    if (bounds->low.x == 0 && bounds->low.y == 0 && bounds->high.x == 0 && bounds->high.y == 0)
+        *bounds = (wits_box){{-WITS_FARTHEST, -WITS_FARTHEST}, {WITS_FARTHEST, WITS_FARTHEST}};
+    if (desc->tick == 0) desc->tick = WITS_DEFAULT_TICK;
+    if (!desc->threads) desc->threads = 1;
+    if (!desc->max_agents) desc->max_agents = DEFAULT_AGENTS;
+    if (!desc->max_events) desc->max_events = DEFAULT_EVENTS;
+    if (desc->max_agents > WITS_HIGHEST_LIMIT) desc->max_agents = WITS_HIGHEST_LIMIT;
+    if (desc->max_events > WITS_HIGHEST_LIMIT) desc->max_events = WITS_HIGHEST_LIMIT;
+    if (!desc->allocator.resize) desc->allocator = wits_system_allocator();
+}
+
+static bool read_world(wits_api *api, wits_world_desc *whole, const wits_world_desc *given) {
+    if (given && !WITS_READ(api, wits_world_desc, whole, given, 0)) return false;
+    fill_in_defaults(whole);
+    wits_box bounds = whole->bounds;
+    if (bounds.low.x > bounds.high.x || bounds.low.y > bounds.high.y)
+        return WITS_REFUSE(api, WITS_INVALID, "wits_world_desc.bounds has `low` above `high`");
+    return wits_need_point(api, bounds.low, "wits_world_desc.bounds.low") &&
+           wits_need_point(api, bounds.high, "wits_world_desc.bounds.high") &&
+           wits_need_number(api, whole->tick, &WITS_TICK, "wits_world_desc.tick") &&
+           wits_need_number(api, whole->threads, &WITS_THREADS, "wits_world_desc.threads");
+}
+
+static wits_world *create_core(wits_native *native, const wits_world_desc *desc) {
+    if (!WITS_PUSH(&desc->allocator, &native->holdings, (wits_holding){0})) return NULL;
+    if (desc->threads > 1) native->pool = wits_pool_create();
+    wits_world_settings settings = wits_native_settings(native);
+    settings.limits = (wits_world_limits){desc->max_agents, desc->max_events};
+    settings.motion = (wits_motion_settings){.tick = desc->tick,
+                                             .seed = desc->seed,
+                                             .bounds = desc->bounds,
+                                             .workers = {native->pool, desc->threads}};
+    return wits_world_create(&settings);
+}
+
+static wits_world *create(const wits_world_desc *desc) {
+    wits_native *native = wits_allocate(&desc->allocator, sizeof *native);
+    if (!native) return NULL;
+    native->api = (wits_api){.backend = &WITS_NATIVE_BACKEND,
+                             .allocator = desc->allocator,
+                             .on_transition = desc->on_transition,
+                             .on_fault = desc->on_fault,
+                             .user = desc->user};
+    wits_world *world = native->api.world = create_core(native, desc);
+    if (!world) {
+        WITS_NATIVE_BACKEND.destroy(&native->api);
+        return NULL;
+    }
+    world->api = &native->api;
+    if (desc->on_transition) world->brains.news = 1U << WITS_NEWS_TRANSITION;
+    return world;
+}
+
+wits_status wits_create_world(const wits_world_desc *desc, wits_world **world, char *message,
+                              size_t capacity) {
+    wits_api api = {0};
+    wits_world_desc whole = {0};
+    bool fine = wits_need(&api, world, "world") && read_world(&api, &whole, desc);
+    if (world) *world = fine ? create(&whole) : NULL;
+    return wits_answer_into(&api, fine && wits_need_memory(&api, *world != NULL), message,
+                            capacity);
+}

@@ -1,0 +1,55 @@
+-- A scene as an engine has it, through the C API: the Lua half of src/embed.
+local merged = require("wits.scene.environment").merged
+local misuse = require "wits.misuse"
+local scenes = require "wits.scene"
+local worlds = require "wits.world"
+
+local engine = {}
+
+---@param first function?
+---@param second function?
+---@return function?
+local function both(first, second)
+  if not (first and second) then return first or second end
+  return function(...)
+    first(...)
+    second(...)
+  end
+end
+
+---The engine hears of everything too, and the scene's own listeners go on as in the window.
+---@param inner wits.Inner
+---@param on_transition function?
+---@param on_fault fun(agent: wits.Agent?, message: string)?
+local function listen(inner, on_transition, on_fault)
+  inner.core.set_on_transition(both(inner.scene:world_options().on_transition, on_transition))
+  local function tell(fault) on_fault(fault.agent, fault.message) end
+  inner.on_fault = both(on_fault and tell, inner.on_fault)
+end
+
+---@param path string
+---@param further table the engine's table of options
+---@param own table those from its descriptor, which win
+---@param attach fun(world: wits.World): function?, function? gives the engine's listeners
+function engine.load(path, further, own, attach)
+  misuse.check_keys(further, scenes.keys, "the options of wits.load")
+  local options = merged(further, own)
+  for _, key in ipairs { "params", "globals", "limits" } do
+    options[key] = merged(further[key] or {}, own[key])
+  end
+  local inner = worlds.inner(scenes.load(path, merged(options, { setup = false })))
+  listen(inner, attach(inner.world))
+  if options.setup ~= false then inner.scene:set_up(options.params) end
+end
+
+---@param world wits.World
+---@return boolean
+function engine.needs_reload(world)
+  local scene = worlds.inner(world).scene
+  for _, file in ipairs(scene:files()) do
+    if scene.disk.read(file.path) ~= file.content then return true end
+  end
+  return false
+end
+
+return engine
