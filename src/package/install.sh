@@ -5,14 +5,15 @@
 set -eu
 umask 022
 
-# absolute PATH BASE. Only some shells expand the tilde in `PREFIX=~/.local`.
+# absolute PATH BASE, with no slash at the end. Only some shells expand the tilde in `PREFIX=~/.local`.
 absolute() {
     case $1 in
-    '' | /*) path=$1 ;;
+    '') return ;;
+    /*) path=$1 ;;
     \~ | \~/*) path=$HOME${1#\~} ;;
     *) path=$2/$1 ;;
     esac
-    printf '%s' "${path%/}"
+    realpath --canonicalize-missing --no-symlinks "$path" | sed 's,/$,,'
 }
 
 prefix=$(absolute "${PREFIX?}" "$PWD")
