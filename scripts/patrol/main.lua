@@ -24,7 +24,7 @@ return {
   update = function(world) world:find("player"):move(world:arrows()) end,
 
   draw = function(world, g)
-    local watchman = world:find("guard") --[[@as wits.Agent]]
+    local watchman = assert(world:find("guard"))
     local x, y = watchman:position()
     local range = watchman:in_state("chase") and world.params.give_up or world.params.range
     g:circle(x, y, range, { color = watchman:get("color") })

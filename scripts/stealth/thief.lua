@@ -1,5 +1,6 @@
 -- The thief plays itself, with a behaviour tree, until someone touches the keys.
 local level = require "level"
+local round = require "round"
 local signals = require "signals"
 local wits = require "wits"
 
@@ -46,7 +47,10 @@ local function take_jewel(self)
   signals.noise(self.world, jewel.x, jewel.y, 2 * self.world.params.hearing)
 end
 
-local thief = wits.machine("thief", { think = 0.1 })
+local thief = wits.machine("thief", {
+  think = 0.1,
+  on = { restart = { to = "as_before", action = round.start } },
+})
 
 thief:state("at_large", {
   on = { caught = "caught", escaped = "escaped" },
@@ -135,7 +139,6 @@ thief:state("demo", {
 
 thief:state("played", {
   parent = "at_large",
-  enter = function(self) self.world.data.played = true end,
   stay = function(self)
     local world = self.world
     set_pace(self, world:key_down("left shift") or world:key_down("right shift"))
@@ -145,9 +148,13 @@ thief:state("played", {
   end,
 })
 
+-- Whoever had the last round has the next: the tree or the player.
+thief:state("as_before", { parent = "at_large", history = "shallow" })
+
 -- Without its tag, the thief is no longer seen or touched.
 for _, outcome in ipairs { "caught", "escaped" } do
   thief:state(outcome, {
+    when = { { sense.after(3), to = "as_before", action = round.start } },
     enter = function(self)
       self:remove_tag("thief")
       self.world.data.score[outcome] = self.world.data.score[outcome] + 1

@@ -99,7 +99,7 @@ end
 ---@param world wits.World
 ---@param g wits.Canvas
 return function(world, g)
-  local thief = world:find("player") --[[@as wits.Agent]]
+  local thief = assert(world:find("player"))
   for _, guard in ipairs(world:agents("guard")) do
     draw_guard(g, guard)
   end
