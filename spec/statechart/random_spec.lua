@@ -101,11 +101,11 @@ describe("a random statechart", function()
         end
         local states = random_chart.make(seed + round // 2 * CHARTS)
         math.randomseed(seed, round)
-        local change = { machine = random_chart.machine(states, instrument) }
+        local change = { machine = handles.inside(random_chart.machine(states, instrument)) }
         change.restart = { ["s" .. math.random(5)] = true }
         local brains = require("wits.world").inner(world).brains
-        assert.is_nil((select(2, brains:reload({ [machine] = change }, rawequal))))
-        machine = change.machine
+        assert.is_nil((select(2, brains:reload({ [handles.inside(machine)] = change }, rawequal))))
+        machine = change.machine.handle
         check_configuration(agent, machine)
       end
       agent:despawn()

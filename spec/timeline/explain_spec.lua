@@ -52,7 +52,7 @@ describe("explaining", function()
       '\n  local player = self:nearest("player", 20) @guard.lua:7\n',
       '\n    nearest("player", 20) → player #1, 10\n',
       '\n  gives "seen", player #1\n',
-      "not taken: its guard said no @guard.lua:3\n  watch: guard\n",
+      "not taken: its guard said no @guard.lua:4\n  watch: guard\n",
       "\n    gives no\n'seen' is refused by its guards",
     } do
       assert.matches(expected, text, 1, true)

@@ -22,7 +22,7 @@ describe("breakpoints", function()
     add("play")
     desk:step(500)
     assert.same({ 60, 2 }, { ticks(), desk.viewer.stage.selected })
-    desk:expect("stopped at tick 60: rex #2: sit → play (dog.lua:5)")
+    desk:expect("stopped at tick 60: rex #2: sit → play (dog.lua:7)")
   end)
 
   it("stop at a parent only when it is entered", function()

@@ -69,7 +69,7 @@ describe("the inspector", function()
   it("shows a transition's cause, a tree's scores, and where a coroutine waits", function()
     desk:select("rex")
     desk:step(120)
-    desk:expect("sit → play", "when after(1)", "dog.lua:5", "dig", "0.25", "fetch", "0.75")
+    desk:expect("sit → play", "when after(1)", "dog.lua:7", "dig", "0.25", "fetch", "0.75")
     desk:expect("awaits thrown, 8.0 s left", "dog.lua:11")
   end)
 

@@ -28,29 +28,13 @@ local SHAPE_KEYS = { color = COLOR, fill = FILL, width = "number" }
 local TEXT_KEYS = { color = COLOR, fill = FILL, size = "number" }
 local HUD_KEYS = { color = COLOR, fill = FILL, size = "number", at = "string" }
 
----@class wits.ShapeStyle
----@field color? wits.Color
----@field fill? boolean|wits.Color true fills with `color`; a colour fills inside the outline
----@field width? number of the line, in screen points (1.5)
-
----@class wits.TextStyle
----@field color? wits.Color
----@field fill? boolean|wits.Color a plate behind the text
----@field size? number in screen points (14)
-
----@alias wits.HudCorner "top_left"|"top_right"|"bottom_left"|"bottom_right"
-
----@class wits.HudStyle: wits.TextStyle
----@field at? wits.HudCorner|"top"|"bottom"|"left"|"right"|"center"
-
 ---@class wits.Drawing
 ---@field shapes table[] each is `{ kind =, line =, fill =, width =, numbers... }`
 ---@field texts table[]
 ---@field hud table[]
 ---@field camera? { x: number, y: number, zoom: number, exact: boolean? }
 
----Adds to the picture, in metres.
----@class wits.Canvas
+-- src/wits/types/canvas.lua describes these methods.
 local Canvas = {}
 
 local METATABLE = { __name = "wits.canvas", __index = Canvas, __metatable = false }
@@ -142,10 +126,6 @@ local function styled_text(text, style, method)
   }
 end
 
----@param x number
----@param y number
----@param radius number
----@param style? wits.ShapeStyle
 function Canvas:circle(x, y, radius, style)
   add_shape(drawing_of(self, "circle"), "circle", {
     number(x, "circle", "x"),
@@ -154,11 +134,6 @@ function Canvas:circle(x, y, radius, style)
   }, style)
 end
 
----@param x0 number
----@param y0 number
----@param x1 number
----@param y1 number
----@param style? wits.ShapeStyle
 function Canvas:line(x0, y0, x1, y1, style)
   add_shape(drawing_of(self, "line"), "line", {
     number(x0, "line", "x0"),
@@ -168,11 +143,6 @@ function Canvas:line(x0, y0, x1, y1, style)
   }, style)
 end
 
----@param x number its left side
----@param y number its top
----@param width number
----@param height number
----@param style? wits.ShapeStyle
 function Canvas:rect(x, y, width, height, style)
   local drawing = drawing_of(self, "rect")
   local x0, y0 = number(x, "rect", "x"), number(y, "rect", "y")
@@ -180,8 +150,6 @@ function Canvas:rect(x, y, width, height, style)
   add_shape(drawing, "rect", { x0, y0, x1, y0, x1, y1, x0, y1 }, style)
 end
 
----@param points wits.Target[]
----@param style? wits.ShapeStyle
 function Canvas:polygon(points, style)
   local drawing, shape = drawing_of(self, "polygon"), {}
   if type(points) ~= "table" then
@@ -193,11 +161,6 @@ function Canvas:polygon(points, style)
   add_shape(drawing, "polygon", shape, style)
 end
 
----Centres the text on a point.
----@param x number
----@param y number
----@param text string|number
----@param style? wits.TextStyle
 function Canvas:text(x, y, text, style)
   local drawing = drawing_of(self, "text")
   x, y = number(x, "text", "x"), number(y, "text", "y")
@@ -206,9 +169,6 @@ function Canvas:text(x, y, text, style)
   append(drawing.texts, item)
 end
 
----Adds a line on the screen, below the earlier ones in the same place.
----@param text string|number
----@param style? wits.HudStyle
 function Canvas:hud(text, style)
   local drawing = drawing_of(self, "hud")
   style = checked_style(style, HUD_KEYS, "hud")
@@ -220,10 +180,6 @@ function Canvas:hud(text, style)
   append(drawing.hud, item)
 end
 
----Centres the view on a target for this frame.
----@param target wits.Target
----@param zoom? number a factor on the view that fits the scene (1)
----@overload fun(self, x: number, y: number, zoom?: number)
 function Canvas:camera(target, zoom, ...)
   local drawing = drawing_of(self, "camera")
   if type(target) == "number" then

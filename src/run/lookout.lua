@@ -64,7 +64,7 @@ local function has_entered(inner, record, name)
 end
 
 ---@param edge wits.Edge
----@param machine wits.Machine
+---@param machine wits.Blueprint
 local function describe(edge, machine)
   if not descriptions[edge] then
     local plain, originals = outline.of(machine)

@@ -2,7 +2,7 @@
 
 ---After the initial states come three lists from wits.lineage: states, edges and restarts.
 ---@alias wits.Compile
----| fun(machine: wits.Machine, first: string[]?, ...: integer[]): boolean, string, integer, integer
+---| fun(machine: wits.Blueprint, first: string[]?, ...: table): boolean, string, integer, integer
 
 ---One world's functions behind the scenes.
 ---@class wits.Core
@@ -27,6 +27,7 @@
 ---@field install fun(index: integer, resume: boolean?) the draft that `compile` left
 ---@field users fun(index: integer): integer
 ---@field is_blocked fun(agent: wits.Agent): boolean
+---@field hash_of fun(agent: wits.Agent): integer its share of the world's hash
 ---@field machine_of fun(agent: wits.Agent): integer
 ---@field agent_with_id fun(id: integer): wits.Agent?
 ---@field id_of fun(value: any): integer? nil for anything but an agent that exists

@@ -1,12 +1,14 @@
 -- The machines that one world uses: compiles them, and swaps them when they are edited or reloaded.
+local handles = require "wits.handles"
 local misuse = require "wits.misuse"
+local tables = require "wits.tables"
 local trace_lineage = require "wits.lineage"
 local users = require "wits.users"
 
 ---A machine as the core last got it. States and edges are known there by their positions.
 ---@class wits.Installed
 ---@field index integer
----@field machine wits.Machine
+---@field machine wits.Blueprint
 ---@field states wits.State[]
 ---@field edges wits.Edge[] the machine's own, then each state's
 ---@field owners (wits.State|false)[] for each edge
@@ -17,9 +19,9 @@ local users = require "wits.users"
 ---@field [integer] { machine: string, state: string, restarted: integer, moved: integer }
 
 ---@class wits.Brains: wits.Editable
----@field named table<string, wits.Machine> the scene's machines
+---@field named table<string, wits.Blueprint> the scene's machines
 ---@field list wits.Installed[] by index + 1
----@field private indices table<wits.Machine, integer> of older versions too
+---@field private indices table<wits.Blueprint, integer> of older versions too
 ---@field private vacant integer[] indices of the retired
 ---@field private crowded integer the length of the list at which unused machines retire
 ---@field private core wits.Core
@@ -43,10 +45,10 @@ function Brains.new(core)
   }, Brains)
 end
 
----@param machine wits.Machine
+---@param machine wits.Blueprint
 ---@return wits.Installed
 local function flatten(machine)
-  local states = table.move(machine.states, 1, #machine.states, 1, {})
+  local states = tables.copy(machine.states)
   local flat = { machine = machine, states = states, edges = {}, owners = {} }
   for position = 0, #states do
     for _, edge in ipairs((states[position] or machine).edges) do
@@ -57,7 +59,7 @@ local function flatten(machine)
   return flat
 end
 
----@param machine wits.Machine
+---@param machine wits.Blueprint
 ---@return string[]?
 local function initial_of(machine)
   if machine.initial then return machine.initial end
@@ -81,7 +83,7 @@ function Brains:compile(flat, lineage)
 end
 
 ---Says whether a machine could run, and changes nothing.
----@param machine wits.Machine
+---@param machine wits.Blueprint
 ---@return true?, string?
 function Brains:check(machine)
   local sound, problem = self:compile(flatten(machine))
@@ -138,7 +140,7 @@ function Brains:resolve(brain)
   if type(brain) == "string" and not self.named[brain] then
     misuse.raise("%s", misuse.unknown("machine", brain, misuse.keys(self.named)))
   end
-  local machine = self.named[brain] or brain
+  local machine = self.named[brain] or handles.inside(brain)
   if self.indices[machine] then return self.indices[machine] end
   if not misuse.is_a(machine, "machine") then
     misuse.wrong("brain", "a machine or its name", machine)
@@ -153,14 +155,10 @@ end
 ---@private
 ---@return wits.Installed[]
 function Brains:in_service()
-  local list = {}
-  for _, entry in ipairs(self.list) do
-    if not entry.retired then list[#list + 1] = entry end
-  end
-  return list
+  return tables.filter(self.list, function(entry) return not entry.retired end)
 end
 
----@return { machine: wits.Machine, agents: integer }[]
+---@return { machine: wits.Blueprint, agents: integer }[]
 function Brains:installed()
   local list = {}
   for _, entry in ipairs(self:in_service()) do
@@ -169,8 +167,8 @@ function Brains:installed()
   return list
 end
 
----@param machine wits.Machine
----@param draft wits.Machine
+---@param machine wits.Blueprint
+---@param draft wits.Blueprint
 ---@return fun()? commit
 ---@return string? problem
 function Brains:prepare_edit(machine, draft)
@@ -201,7 +199,7 @@ local function counter(tally)
 end
 
 ---@private
----@param changes table<wits.Machine, wits.Change>
+---@param changes table<wits.Blueprint, wits.Change>
 ---@param same fun(old: any, new: any): boolean
 function Brains:swap_all(changes, same)
   for _, old in ipairs(self:in_service()) do
@@ -215,7 +213,7 @@ function Brains:swap_all(changes, same)
 end
 
 ---Swaps in checked machines, all at once, and resumes the faulted agents.
----@param changes table<wits.Machine, wits.Change>
+---@param changes table<wits.Blueprint, wits.Change>
 ---@param same fun(old: any, new: any): boolean whether two senses are the same
 ---@return wits.Tally
 ---@return string? fault the message of one that no `on_fault` took

@@ -1,9 +1,6 @@
 -- Colours as scripts write them.
 local misuse = require "wits.misuse"
 
----"#rrggbb", "#rrggbbaa", a common name, or `{ r, g, b [, a] }` from 0 to 1.
----@alias wits.Color string|number[]
-
 local color = {}
 
 -- Chosen to read well on the viewer's dark ground.

@@ -2,21 +2,9 @@
 local misuse = require "wits.misuse"
 local parts = require "wits.parts"
 
----@class wits.Back
-
----@class wits.EdgeSpec
----@field to? string|string[]|wits.Back without it, the state is not left
----@field guard? fun(self: wits.Agent, payload: any): any
----@field action? fun(self: wits.Agent, payload: any)
-
----@class wits.RuleSpec: wits.EdgeSpec
----@field [1]? wits.Sense without it, the rule is also checked after every change of state
-
----@alias wits.On table<string, string|wits.Back|wits.EdgeSpec|wits.EdgeSpec[]>
-
 ---@class wits.Edge
 ---@field event? string
----@field sense? wits.Sense
+---@field sense? wits.SensePart|function
 ---@field to? string[]
 ---@field back? true
 ---@field guard? function
@@ -28,14 +16,15 @@ local edges = {}
 ---@type wits.Back
 edges.back = setmetatable({}, { __name = "wits.back" })
 
-local EDGE_KEYS = { to = "string|table", guard = "function", action = "function" }
-local RULE_KEYS = { "any", to = "string|table", guard = "function", action = "function" }
+local EDGE_KEYS = { to = "any", guard = "function", action = "function" }
+local RULE_KEYS = { "any", to = "any", guard = "function", action = "function" }
 
 ---@param value any a name or a list of them
 ---@param what string
 ---@return string[]?
 function edges.names(value, what)
   if value == nil then return nil end
+  misuse.check_type(value, "string|table", what)
   local names = type(value) == "table" and misuse.check_list(value, what) or { value }
   for _, name in ipairs(names) do
     misuse.check_name(name, what)

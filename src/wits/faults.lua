@@ -1,13 +1,6 @@
 -- Makes a fault from a script's error, and hands it to `on_fault`.
 local misuse = require "wits.misuse"
 
----@class wits.Fault
----@field message string with the file, line, agent, state and tick
----@field traceback string
----@field agent? wits.Agent nil for a fault in the scene's `update`
----@field state? string
----@field tick integer
-
 local faults = {}
 
 ---Where to point when the core found the fault: at the script that it called, or else its state.
@@ -25,18 +18,19 @@ end
 
 ---Agents are plain tables, so Lua itself reports a misspelt method or a setting read as a field.
 ---@param message string
----@param subjects table[] a world, and one of its agents
+---@param world wits.World
+---@param agent wits.Agent?
 ---@return string
-local function with_advice(message, subjects)
-  local field, agent = message:match("a nil value %(field '([%w_]+)'%)$"), subjects[2]
+local function with_advice(message, world, agent)
+  local field = message:match("a nil value %(field '([%w_]+)'%)$")
   if field and agent and pcall(agent.get, agent, field) then
     return ('%s; to read an agent\'s %s, write agent:get("%s")'):format(message, field, field)
   end
   local method = message:match("a nil value %(method '([%w_]+)'%)$")
   if not method then return message end
   local known = {}
-  for _, subject in ipairs(subjects) do
-    for name in pairs(debug.getmetatable(subject).__index) do
+  for _, subject in ipairs { world, agent } do
+    for _, name in ipairs(misuse.keys(debug.getmetatable(subject).__index)) do
       known[#known + 1] = name
     end
   end
@@ -62,7 +56,7 @@ function faults.report(inner, message, traceback, agent, state, script)
   if agent and not traceback then
     message = ("%s: %s"):format(origin(inner, agent, state, script), message)
   end
-  message = with_advice(message, { inner.world, agent })
+  message = with_advice(message, inner.world, agent)
   local fault =
     { traceback = traceback or "", agent = agent, state = state, tick = inner.world:ticks() }
   fault.message = ("%s %s"):format(message, circumstances(fault))

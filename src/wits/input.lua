@@ -1,5 +1,6 @@
 -- The keys and the pointer, as a scene sees them.
 local misuse = require "wits.misuse"
+local tables = require "wits.tables"
 
 ---@class wits.Input
 ---@field pointer_was_read? boolean whether the scene has a use for clicks
@@ -36,10 +37,16 @@ local MEANT = {
   [" "] = "space",
 }
 
+-- Scenes ask about keys every tick, so the usual ones take one look-up.
+local USUAL = tables.merged(KEYS)
+for byte = ("!"):byte(), ("~"):byte() do
+  USUAL[string.char(byte):lower()] = true
+end
+
 ---@param key any
 ---@return boolean
 function Input.known(key)
-  return KEYS[key] or type(key) == "string" and utf8.len(key) == 1 and not key:find("[A-Z%s]")
+  return USUAL[key] or type(key) == "string" and utf8.len(key) == 1 and key:byte() > 127
 end
 
 ---@param key any
@@ -99,11 +106,11 @@ end
 ---@param x number?
 ---@param y number?
 ---@param down boolean?
-function Input:point(x, y, down)
+function Input:set_pointer(x, y, down)
   if x ~= nil or y ~= nil then
     for _, value in ipairs { x or false, y or false } do
       if type(value) ~= "number" or value - value ~= 0 then
-        misuse.wrong("point: each of x and y", "a finite number", value or nil)
+        misuse.wrong("set_pointer: each of x and y", "a finite number", value or nil)
       end
     end
   end

@@ -2,7 +2,7 @@
 
 ---How a reload changes one machine. Names of states are those of the new machine.
 ---@class wits.Change
----@field machine wits.Machine
+---@field machine wits.Blueprint
 ---@field renamed? table<string, string> from old names to new
 ---@field restart? table<string, true>
 ---@field restart_waiting? table<string, true> only agents with a suspended coroutine there

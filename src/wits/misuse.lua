@@ -1,10 +1,14 @@
 -- Errors for mistakes in a script, raised at the author's line.
 local core = require "wits.core"
+local handles = require "wits.handles"
 
 local misuse = {}
 
----@type fun(value: any): string
-misuse.describe = core.describe
+---@param value any
+---@return string
+function misuse.describe(value)
+  return handles.kind(value) == "wits.back" and "wits.back" or core.describe(value)
+end
 
 ---"unknown key 'sped' (did you mean 'speed'?)"
 ---@type fun(what: string, name: string, known: string[]): string
@@ -25,16 +29,18 @@ end
 
 ---@param format string
 ---@param ... any
+---@return any never
 function misuse.raise(format, ...) error(core.locate(format:format(...)), 0) end
 
 ---@param what string
 ---@param expected string
 ---@param value any
+---@return any never
 function misuse.wrong(what, expected, value)
-  misuse.raise("%s must be %s, not %s", what, expected, core.describe(value))
+  misuse.raise("%s must be %s, not %s", what, expected, misuse.describe(value))
 end
 
----Whether a value is one of the library's own: "agent", "world", "machine", "sense" or "tree".
+---Whether a value is the library's "agent", "world", "machine", "sense", "tree" or "back".
 ---@param value any
 ---@param kind string
 ---@return boolean
@@ -51,12 +57,18 @@ function misuse.is_callable(value)
   return type(value) == "function" or metatable ~= nil and rawget(metatable, "__call") ~= nil
 end
 
+---The library's own objects are tables too, and some would pass for empty ones.
+---@param value any
+---@return boolean
+local function is_plain_table(value) return type(value) == "table" and not handles.kind(value) end
+
 ---@param value any
 ---@param types string like "string|table"
 ---@param what string
 function misuse.check_type(value, types, what)
   for name in types:gmatch("%a+") do
-    if name == "any" or type(value) == name then return end
+    if name == "any" or name == "table" and is_plain_table(value) then return end
+    if name ~= "table" and type(value) == name then return end
     if name == "function" and misuse.is_callable(value) then return end
   end
   misuse.wrong(what, "a " .. types:gsub("|", " or a "), value)
@@ -88,10 +100,10 @@ end
 ---@param types table<string|integer, string>
 ---@param what string
 function misuse.check_keys(options, types, what)
-  if type(options) ~= "table" then misuse.wrong(what, "a table", options) end
+  if not is_plain_table(options) then misuse.wrong(what, "a table", options) end
   for _, key in ipairs(misuse.keys(options)) do
     if type(key) ~= "string" and not types[key] then
-      misuse.raise("%s: %s has no key", what, core.describe(options[key]))
+      misuse.raise("%s: %s has no key", what, misuse.describe(options[key]))
     elseif not types[key] then
       misuse.raise("%s: %s", what, core.unknown("key", key, misuse.keys(types)))
     end
@@ -101,10 +113,10 @@ end
 
 ---@param value any
 ---@param what string
----@return any[] list with no holes, and no keys but those in `others`
 ---@param others table<string, string>?
+---@return any[] list with no holes, and no keys but those in `others`
 function misuse.check_list(value, what, others)
-  if type(value) ~= "table" then misuse.wrong(what, "a list", value) end
+  if not is_plain_table(value) then misuse.wrong(what, "a list", value) end
   local list, named, count = {}, {}, 0
   for key, item in next, value do
     if math.type(key) == "integer" and key > 0 then

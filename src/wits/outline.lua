@@ -1,5 +1,6 @@
 -- A machine as plain data, for whatever draws it, checks it or counts what it did.
 local misuse = require "wits.misuse"
+local tables = require "wits.tables"
 
 ---@class wits.Outline
 ---@field name string
@@ -35,6 +36,8 @@ local misuse = require "wits.misuse"
 
 local outline = {}
 
+local copy = tables.copy
+
 ---A function has no name, so it goes by its line.
 local function describe_function(script)
   local where = misuse.where_defined(script)
@@ -62,7 +65,7 @@ local function describe_sense(sense)
   return ("%s(%s)"):format(sense.kind, table.concat(words, ", "))
 end
 
----@param node any
+---@param node wits.NodePart
 ---@return string
 local function describe_node(node)
   if node.kind == "action" then return node.name or describe_function(node.script) end
@@ -72,7 +75,7 @@ local function describe_node(node)
   return detail and node.kind .. " " .. detail or node.kind
 end
 
----@param node wits.Node
+---@param node wits.NodePart
 ---@return wits.NodeOutline
 local function outline_tree(node)
   local result = { kind = node.kind, label = describe_node(node) }
@@ -81,8 +84,6 @@ local function outline_tree(node)
   end
   return result
 end
-
-local function copy(list) return table.move(list, 1, #list, 1, {}) end
 
 ---@param edge wits.Edge
 ---@param from string?
@@ -146,7 +147,7 @@ local function link(machine)
   end
 end
 
----@param machine wits.Machine
+---@param machine wits.Blueprint
 ---@return wits.Outline
 ---@return wits.Edge[] originals of its edges, in the same order
 function outline.of(machine)
@@ -167,7 +168,7 @@ end
 
 ---The machines that a world's scene defines, and then any others that the world has used.
 ---@param inner wits.Inner
----@return wits.Machine[]
+---@return wits.Blueprint[]
 function outline.machines(inner)
   local machines, listed = copy(inner.scene and inner.scene.machines or {}), {}
   for _, machine in ipairs(machines) do

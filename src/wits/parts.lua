@@ -1,9 +1,23 @@
--- What senses and tree nodes have in common: both are plain data, nested to a limit.
+-- What senses and tree nodes have in common: inside, both are plain data nested to a limit.
 local core = require "wits.core"
+local handles = require "wits.handles"
 local misuse = require "wits.misuse"
 
----A number, or a function that gives one for each agent.
----@alias wits.Amount number|fun(self: wits.Agent): number
+---@class wits.SensePart
+---@field kind string
+---@field tag? string
+---@field first? wits.Amount a range, or seconds
+---@field second? wits.Amount an angle, or the most seconds
+---@field filter? wits.Filter
+---@field [integer] wits.SensePart|function
+
+---@class wits.NodePart
+---@field kind string
+---@field amount? wits.Amount
+---@field sense? wits.SensePart|function
+---@field name? string
+---@field script? function
+---@field [integer] wits.NodePart
 
 local parts = {}
 
@@ -11,10 +25,9 @@ local parts = {}
 ---@type table<function, string>
 parts.sense_makers = {}
 
----@generic T: table
----@param part T with its children as items
+---@param part table with its children as items
 ---@param metatable table
----@return T
+---@return any handle
 function parts.nest(part, metatable)
   local depth = 0
   for _, child in ipairs(part) do
@@ -22,7 +35,7 @@ function parts.nest(part, metatable)
   end
   if depth >= core.deepest then misuse.raise("past the limit of %d levels of nesting", depth) end
   rawset(part, "depth", depth + 1)
-  return setmetatable(part, metatable)
+  return handles.wrap(setmetatable(part, metatable))
 end
 
 ---@param value any
@@ -37,14 +50,14 @@ end
 
 ---@param value any
 ---@param what string
----@return wits.Sense
+---@return wits.SensePart|function
 function parts.sense(value, what)
   local maker = parts.sense_makers[value]
   if maker then misuse.raise("%s has not been called: write sense.%s()", what, maker) end
   if not (misuse.is_a(value, "sense") or misuse.is_callable(value)) then
     misuse.wrong(what, "a sense or a function", value)
   end
-  return value
+  return handles.inside(value)
 end
 
 return parts

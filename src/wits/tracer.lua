@@ -1,4 +1,5 @@
 -- Tells listeners what the brains of a world do. With none, tracing costs nothing.
+local identify = require("wits.core").identify
 local misuse = require "wits.misuse"
 
 ---@class wits.Record
@@ -15,7 +16,7 @@ local misuse = require "wits.misuse"
 ---@field where? string the "file:line" of the edge
 
 ---@alias wits.Listener
----| fun(record: wits.Record, edge: wits.Edge?, agent: wits.Agent, machine: wits.Machine)
+---| fun(record: wits.Record, edge: wits.Edge?, agent: wits.Agent, machine: wits.Blueprint)
 
 ---@class wits.Tracer
 ---@field private listeners table<string, wits.Listener>
@@ -62,12 +63,12 @@ function Tracer:set(name, listener)
   end
   self.core.set_listener(function(agent, from, to, event, kind, state, action, index, position)
     local installed = self.brains.list[index + 1]
-    local edge = installed.edges[position]
+    local edge, id, given_name = installed.edges[position], identify(agent)
     local record = {
       kind = KINDS[kind],
       tick = self.world:ticks(),
-      agent = agent.id,
-      name = agent.name,
+      agent = id,
+      name = given_name,
       machine = installed.machine.name,
       from = from,
       to = to,

@@ -4,17 +4,17 @@ local misuse = require "wits.misuse"
 ---A world that uses a machine. An edit is first prepared, which changes nothing, then committed,
 ---which runs no script, and then drained, which moves the agents.
 ---@class wits.Editable
----@field prepare_edit fun(self: any, machine: wits.Machine, draft: wits.Machine): fun()?, string?
+---@field prepare_edit fun(self, machine: wits.Blueprint, draft: wits.Blueprint): fun()?, string?
 ---@field drain fun(self: any)
 
 local users = {}
 
 ---For each live machine, its users and the order in which they came.
----@type table<wits.Machine, table<wits.Editable, integer>>
+---@type table<wits.Blueprint, table<wits.Editable, integer>>
 local arrivals = setmetatable({}, { __mode = "k" })
 local arrivals_so_far = 0
 
----@param machine wits.Machine
+---@param machine wits.Blueprint
 ---@param user wits.Editable
 function users.add(machine, user)
   arrivals_so_far = arrivals_so_far + 1
@@ -22,17 +22,17 @@ function users.add(machine, user)
   arrivals[machine][user] = arrivals[machine][user] or arrivals_so_far
 end
 
----@param machine wits.Machine
+---@param machine wits.Blueprint
 ---@param user wits.Editable
 function users.remove(machine, user)
   if arrivals[machine] then arrivals[machine][user] = nil end
 end
 
----@param machine wits.Machine
+---@param machine wits.Blueprint
 ---@return boolean
 function users.any(machine) return arrivals[machine] ~= nil and next(arrivals[machine]) ~= nil end
 
----@param machine wits.Machine
+---@param machine wits.Blueprint
 ---@return wits.Editable[]
 local function users_of(machine)
   local order, list = arrivals[machine], {}
@@ -44,8 +44,8 @@ local function users_of(machine)
 end
 
 ---Every world gets the edit or none does, even if an agent in one of them faults on it.
----@param machine wits.Machine
----@param draft wits.Machine
+---@param machine wits.Blueprint
+---@param draft wits.Blueprint
 ---@param accept fun() makes the machine what the draft is, once every world has agreed
 function users.publish(machine, draft, accept)
   local live, commits, fault = users_of(machine), {}, nil

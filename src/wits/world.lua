@@ -8,24 +8,6 @@ local core = require "wits.core"
 local faults = require "wits.faults"
 local misuse = require "wits.misuse"
 
----@class wits.Limits
----@field seconds? number for one callback
----@field agents? integer
----@field events? integer waiting in the queue; and as many again on timers
----@field memory? integer bytes
----@field script? integer bytes in one file
-
----@class wits.WorldOptions
----@field seed? integer 1 by default
----@field tick? number seconds; 1/60 by default
----@field bounds? number[] `{ x0, y0, x1, y1 }`
----@field map? string the path of a Tiled or Moving AI map
----@field threads? integer 1 by default
----@field limits? wits.Limits
----@field interactive? boolean whether someone is there to play; the window sets it
----@field on_fault? fun(fault: wits.Fault)
----@field on_transition? fun(agent: wits.Agent, from: string, to: string, event: string?)
-
 ---The side of a world that scripts do not see.
 ---@class wits.Inner
 ---@field world wits.World
@@ -36,8 +18,8 @@ local misuse = require "wits.misuse"
 ---@field roll wits.Roll
 ---@field limits wits.Limits
 ---@field on_fault? fun(fault: wits.Fault)
----@field level? table
----@field scene? any
+---@field level? wits.map.Level
+---@field scene? any a wits.LoadedScene
 local Inner = {}
 Inner.__index = Inner
 
@@ -77,51 +59,35 @@ function worlds.limits(given)
     types[key] = "number"
   end
   misuse.check_keys(given or {}, types, "limits")
-  for key, default in pairs(LIMITS) do
-    local limit = given and given[key] or default
+  for _, key in ipairs(misuse.keys(LIMITS)) do
+    local limit = given and given[key] or LIMITS[key]
     if limit ~= limit or limit <= 0 then misuse.wrong("limits: " .. key, "above zero", limit) end
     limits[key] = limit
   end
   return limits
 end
 
----@param level table? as the map reader gives it
+---@param level wits.map.Level?
 function Inner:set_level(level)
   self.core.set_walls(level and level.walls)
   self.level, self.world.map = level, level and level.map
 end
 
----@class wits.World
----@field params table<string, any> the scene's, with any overrides
----@field data table<any, any> the scene's lasting values
----@field map? wits.Map
----@field interactive boolean whether someone is there to play, as in the window; read-only
+-- The methods that the binding does not have. types/world.lua describes them.
 local World = {}
 
----The agent with that name; the oldest, if several have it.
----@param name string
----@return wits.Agent?
 function World:find(name)
   local roll = worlds.inner(self).roll
   if type(name) ~= "string" then misuse.wrong("find: name", "a string", name) end
   return roll:find(name)
 end
 
----@param key string SDL's name for it, in lower case
----@return boolean
 function World:key_down(key) return worlds.inner(self).input:is_down(key) end
 
----True for the one tick after the key went down.
----@param key string
----@return boolean
 function World:key_pressed(key) return worlds.inner(self).input:was_pressed(key) end
 
----The direction held on the arrow keys or WASD: each of dx and dy is -1, 0 or 1.
----@return integer dx, integer dy
 function World:arrows() return worlds.inner(self).input:arrows() end
 
----Where the pointer is, in metres, and whether its button is down; nil without one.
----@return number? x, number? y, boolean? down
 function World:pointer() return worlds.inner(self).input:pointer() end
 
 ---@param world wits.World
@@ -132,41 +98,24 @@ local function writable_input(world)
   return inner.input
 end
 
----Holds a key down, as a player would.
----@param key string
 function World:press(key) writable_input(self):press(key) end
 
----@param key string
 function World:release(key) writable_input(self):release(key) end
 
----Moves the pointer, as a player would; with no arguments, takes it away.
----@param x number?
----@param y number?
----@param down boolean?
-function World:set_pointer(x, y, down) writable_input(self):point(x, y, down) end
-World.point = World.set_pointer
+function World:set_pointer(x, y, down) writable_input(self):set_pointer(x, y, down) end
 
 ---@param world wits.World
 ---@param method string
----@return any
+---@return wits.LoadedScene
 local function scene_of(world, method)
   local scene = worlds.inner(world).scene
-  if not scene then misuse.raise("%s needs a world from wits.load", method) end
-  return scene
+  return scene or misuse.raise("%s needs a world from wits.load", method)
 end
 
----Runs the scene's scripts again and swaps them in, or changes nothing and says why.
----@return true? reloaded
----@return string summary or the reason
 function World:reload() return scene_of(self, "reload"):reload() end
 
----A module as the scene's scripts have it.
----@param module string
----@return any
 function World:require(module) return scene_of(self, "require"):require(module) end
 
----What the scene's `report` returns; empty if it has none.
----@return table<string, number|string|boolean>
 function World:report()
   local scene = worlds.inner(self).scene
   return scene and scene:report() or {}

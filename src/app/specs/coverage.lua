@@ -47,7 +47,7 @@ function coverage.marks(tally, machine, folders)
 end
 
 ---@param tally wits.Coverage
----@param machine wits.Machine
+---@param machine wits.Blueprint
 ---@param inner wits.Inner
 ---@return table<string|wits.Edge, wits.Mark> by a state's name, or by an edge
 local function index(tally, machine, inner)

@@ -39,7 +39,7 @@ end
 ---@param edge wits.Edge?
 local function is_timed(edge)
   local sense = edge and edge.sense
-  return misuse.is_a(sense, "sense") and sense --[[@as wits.BuiltSense]].kind == "after"
+  return misuse.is_a(sense, "sense") and sense --[[@as wits.SensePart]].kind == "after"
 end
 
 ---@param records wits.Record[]
@@ -56,7 +56,7 @@ end
 ---@param record wits.Record of a transition
 ---@param edge wits.Edge?
 ---@param agent wits.Agent
----@param machine wits.Machine
+---@param machine wits.Blueprint
 function Conduct:note_transition(record, edge, agent, machine)
   local from, to, now = record.from, record.to, self.inner.world:time()
   if not (from and to) or from == to then return end

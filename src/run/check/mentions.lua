@@ -1,5 +1,6 @@
 -- What a scene's text says about ways into and out of states that need no edge.
 local misuse = require "wits.misuse"
+local tokens_of = require("wits.scene.tokens").of
 
 ---@alias wits.Switch { to: string, where: string }
 
@@ -9,8 +10,6 @@ local misuse = require "wits.misuse"
 ---@field computed? string the "file:line" of one that works its state out
 ---@field quoted table<string, true> strings that such a computation might arrive at
 ---@field leaving table<string, true> the "file:line" of states that switch, despawn or finish
-
----@alias wits.Token { text: string, line: integer, value: string? }
 
 local function set_of(words)
   local set = {}
@@ -24,46 +23,6 @@ local OPENERS, CLOSERS, ENDS = set_of "( {", set_of ") }", set_of ") } , ;"
 local LEAVERS, COMPARISONS = set_of "despawn finish", set_of "== ~="
 local STRUCTURE = set_of "on to initial parent in_state state( machine("
 local NO_TOKEN = { text = "" }
-
-local function end_of_string(text, start)
-  local stops = "[\\" .. text:sub(start, start) .. "]"
-  local position = text:find(stops, start + 1)
-  while position and text:sub(position, position) == "\\" do
-    position = text:find(stops, position + 2)
-  end
-  return position or #text
-end
-
----@return integer last the end of the token or comment at `start`
----@return boolean? is_string
-local function scan(text, start)
-  local dashes, level = text:match("^(%-?%-?)%[(=*)%[", start)
-  if level then
-    return select(2, text:find("]" .. level .. "]", start, true)) or #text, dashes == ""
-  end
-  if text:find("^['\"]", start) then return end_of_string(text, start), true end
-  local after = text:match("^%-%-[^\r\n]*()", start)
-    or text:match("^[%w_]+()", start)
-    or text:match("^[=~<>]=()", start)
-  return after and after - 1 or start
-end
-
----@param text string Lua that compiles
----@return wits.Token[]
-local function tokens_of(text)
-  text = text:gsub("\r\n?", "\n")
-  local tokens, line, position = {}, 1, 1
-  while position <= #text do
-    local last, is_string = scan(text, position)
-    local word = text:sub(position, last)
-    if not (word:find "^%s" or word:find "^%-%-") then
-      local literal = is_string and load("return " .. word)
-      tokens[#tokens + 1] = { text = word, line = line, value = literal and literal() or nil }
-    end
-    line, position = line + select(2, word:gsub("\n", "")), last + 1
-  end
-  return tokens
-end
 
 ---@param tokens wits.Token[]
 ---@return string key the name that the value at `position` is assigned or passed to
@@ -155,7 +114,7 @@ local function read_file(found, file, tokens, states)
 end
 
 ---@param chunks table<string, wits.scene.Chunk>
----@param machines wits.Machine[]
+---@param machines wits.Blueprint[]
 ---@return wits.Mentions
 return function(chunks, machines)
   local found, states = { switches = {}, named = {}, quoted = {}, leaving = {} }, {}

@@ -27,14 +27,14 @@ local HASHED = { number = true, string = true, boolean = true }
 ---@class wits.Checker
 ---@field private inner wits.Inner
 ---@field private conduct wits.Conduct
----@field private seen table<wits.Machine, wits.Seen>
+---@field private seen table<wits.Blueprint, wits.Seen>
 ---@field private faults string[]
 ---@field private look_due number
 local Checker = {}
 Checker.__index = Checker
 
 ---@private
----@param machine wits.Machine
+---@param machine wits.Blueprint
 ---@return wits.Seen
 function Checker:seen_of(machine)
   self.seen[machine] = self.seen[machine] or { entered = {}, left = {}, taken = {} }
@@ -45,7 +45,7 @@ end
 ---@param record wits.Record
 ---@param edge wits.Edge?
 ---@param agent wits.Agent
----@param machine wits.Machine
+---@param machine wits.Blueprint
 function Checker:listen(record, edge, agent, machine)
   local seen = self:seen_of(machine)
   if edge then seen.taken[edge] = true end

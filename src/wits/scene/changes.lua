@@ -47,8 +47,8 @@ local function find_renames(edits, old, new)
   return renamed
 end
 
----@param old wits.Machine
----@param new wits.Machine
+---@param old wits.Blueprint
+---@param new wits.Blueprint
 ---@param edits wits.scene.Likeness between the old load and the new
 ---@param drift wits.scene.Likeness between the old load and what has become of it
 ---@return wits.Change

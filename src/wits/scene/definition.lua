@@ -1,15 +1,7 @@
 -- Checks what a scene's main script returns, and the caller's overrides of its params.
 local misuse = require "wits.misuse"
+local tables = require "wits.tables"
 local worlds = require "wits.world"
-
----What a scene's main script returns.
----@class wits.Scene
----@field params? table<string, any> defaults for `world.params`
----@field world? wits.WorldOptions `map` is relative to the scene
----@field setup? fun(world: wits.World) runs once
----@field update? fun(world: wits.World, dt: number) runs every tick, before the agents
----@field draw? fun(world: wits.World, g: wits.Canvas) adds to the picture
----@field report? fun(world: wits.World): table<string, number|string|boolean>
 
 local definition = {}
 
@@ -22,17 +14,11 @@ local KEYS = {
   report = "function",
 }
 
-local ordered_pairs = require("wits.sandbox")._G.pairs
+-- Only the host knows whether someone is there to play.
+local WORLD_KEYS = tables.merged(worlds.keys)
+WORLD_KEYS.interactive = nil
 
----@param set table
----@return string[]
-local function names_in(set)
-  local names = {}
-  for name in ordered_pairs(set) do
-    names[#names + 1] = tostring(name)
-  end
-  return names
-end
+local ordered_pairs = require("wits.sandbox")._G.pairs
 
 ---A table has no line, so this takes the last one that assigns `key`, or else the last `return`.
 ---@param scripts wits.scene.Scripts
@@ -55,7 +41,7 @@ end
 local function find_fault(given, types, what)
   if getmetatable(given) then return what, ("the %ss must be in a plain table"):format(what) end
   for key, value in ordered_pairs(given) do
-    if not types[key] then return key, misuse.unknown(what, tostring(key), names_in(types)) end
+    if not types[key] then return key, misuse.unknown(what, tostring(key), misuse.keys(types)) end
     if not types[key]:find(type(value), 1, true) then
       return key, ("%s '%s' must be a %s, not a %s"):format(what, key, types[key], type(value))
     end
@@ -72,7 +58,7 @@ function definition.check(scripts)
   end
   local key, why = find_fault(given, KEYS, "scene key")
   if not why then
-    key, why = find_fault(given.world or {}, worlds.keys, "world key")
+    key, why = find_fault(given.world or {}, WORLD_KEYS, "world key")
   end
   return why and definition.blame(scripts, key, why)
 end
@@ -83,7 +69,7 @@ function definition.check_overrides(declared, overrides)
   for name, value in ordered_pairs(overrides) do
     local default = rawget(declared, name)
     if default == nil then
-      misuse.raise("%s", misuse.unknown("param", tostring(name), names_in(declared)))
+      misuse.raise("%s", misuse.unknown("param", tostring(name), misuse.keys(declared)))
     elseif type(value) ~= type(default) then
       misuse.raise("param '%s' must be a %s, not a %s", name, type(default), type(value))
     end

@@ -2,6 +2,8 @@
 local misuse = require "wits.misuse"
 local random = require "wits.scene.random"
 local sandbox = require "wits.sandbox"
+local simulated_os = require "wits.scene.clock"
+local tables = require "wits.tables"
 
 local environment = {}
 
@@ -13,18 +15,7 @@ local PROBES = "bit bit32 getfenv jit loadstring love setfenv unpack"
 
 local WITHHELD = { io = true, dofile = true, loadfile = true }
 
----@param ... table later ones win
----@return table
-local function merged(...)
-  local result = {}
-  for _, source in ipairs { ... } do
-    for key, value in next, source do
-      result[key] = value
-    end
-  end
-  return result
-end
-environment.merged = merged
+local merged = tables.merged
 
 ---@param scripts wits.scene.Scripts
 ---@return table
@@ -42,22 +33,6 @@ local function math_library(scripts)
       if scripts:is_loading() and math.type(seed) then while_loading:seed(seed) end
     end,
   })
-end
-
----@param scripts wits.scene.Scripts
----@return table
-local function os_library(scripts)
-  local function clock() return scripts:is_loading() and 0.0 or scripts.host:time() end
-  local function time(date) return date and os.time(date) or math.floor(clock()) end
-  return {
-    clock = clock,
-    time = time,
-    difftime = os.difftime,
-    date = function(format, at)
-      local in_utc = (format or "%c"):gsub("^!?", "!")
-      return os.date(in_utc, at or time())
-    end,
-  }
 end
 
 ---Like `debug.getinfo`, but it tells only of places and never hands over a function.
@@ -143,7 +118,7 @@ function environment.new(scripts)
     coroutine = merged(coroutine, sandbox.coroutine),
     debug = { traceback = debug.traceback, getinfo = describe_function },
     math = math_library(scripts),
-    os = os_library(scripts),
+    os = simulated_os(function() return scripts:is_loading() and 0.0 or scripts.host:time() end),
     package = { path = "?.lua;?/init.lua", cpath = "", config = package.config, preload = {} },
     string = merged(string, sandbox.string),
     table = merged(table, sandbox.table),

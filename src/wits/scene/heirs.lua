@@ -1,6 +1,7 @@
 -- Pairs the tables, functions and variables of one load with those that replace them in the next,
 -- by following the same names from the same roots in both.
 local changes = require "wits.scene.changes"
+local handles = require "wits.handles"
 local snapshots = require "wits.scene.snapshot"
 
 ---@class wits.scene.Heirs
@@ -125,7 +126,7 @@ function Pairing:follow_tables()
         self:add(field, new_fields[moves[key] or self.values[key] or key])
       end
     end
-    if not snapshots.kind(old) then
+    if not handles.kind(old) then
       self:add(self.before.metatables[old], self.after.metatables[new], true)
     end
     at = at + 2
@@ -149,10 +150,10 @@ function Pairing:follow_functions()
   end
 end
 
----@param old wits.Machine
+---@param old wits.Blueprint
 ---@param change wits.Change
 function Pairing:add_machine(old, change)
-  self.values[old] = change.machine
+  self.values[old.handle] = change.machine.handle
   for _, state in ipairs(old.states) do
     local heir = change.machine.by_name[change.renamed[state.name] or state.name]
     for _, key in ipairs(heir and changes.CALLBACKS or {}) do
@@ -163,7 +164,7 @@ end
 
 ---@param old wits.scene.Scripts
 ---@param new wits.scene.Scripts
----@param machine_changes table<wits.Machine, wits.Change>
+---@param machine_changes table<wits.Blueprint, wits.Change>
 ---@param code wits.scene.Code
 ---@return wits.scene.Heirs
 function heirs.find(old, new, machine_changes, code)

@@ -2,10 +2,10 @@
 local Reload = require "wits.scene.reload"
 local Scripts = require "wits.scene.scripts"
 local definition = require "wits.scene.definition"
-local environment = require "wits.scene.environment"
 local misuse = require "wits.misuse"
 local random = require "wits.scene.random"
 local sources = require "wits.scene.sources"
+local tables = require "wits.tables"
 local worlds = require "wits.world"
 
 ---@class wits.LoadedScene
@@ -18,7 +18,7 @@ local worlds = require "wits.world"
 ---@field limits table
 ---@field disk wits.scene.Files
 ---@field scripts wits.scene.Scripts the load in force
----@field machines wits.Machine[] its machines, in order of definition
+---@field machines wits.Blueprint[] its machines, in order of definition
 ---@field map string? the map's path
 ---@field map_sources wits.scene.Sources
 ---@field failed wits.scene.Reload? the last reload, if it failed
@@ -29,7 +29,7 @@ local worlds = require "wits.world"
 local Scene = {}
 Scene.__index = Scene
 
-local merged = environment.merged
+local merged = tables.merged
 
 local OWN_KEYS = { params = "table", globals = "table", setup = "boolean", path = "table" }
 local LOAD_KEYS = merged(worlds.keys, OWN_KEYS)
@@ -108,12 +108,9 @@ function Scene:make_world()
   local ok, result = pcall(worlds.new, self:world_options(), self.map_sources:reader())
   if ok then return result end
   local why = tostring(result):gsub("^" .. misuse.where():gsub("%p", "%%%0") .. ": ", "")
+  local own = self.scripts.definition.world or {}
   for word in why:gmatch "[%w_]+" do
-    if
-      worlds.keys[word]
-      and (self.scripts.definition.world or {})[word]
-      and not self.options[word]
-    then
+    if own[word] and not self.options[word] then
       error(definition.blame(self.scripts, word, why), 0)
     end
   end
@@ -136,9 +133,8 @@ end
 
 function Scene:start()
   local scripts = Scripts.new(self)
-  if not scripts.sources:read(self.main) then
-    misuse.raise("cannot read the scene: %s", (select(2, scripts.sources:read(self.main))))
-  end
+  local content, unreadable = scripts.sources:read(self.main)
+  if not content then misuse.raise("cannot read the scene: %s", unreadable) end
   local _, reason = scripts:start {}
   reason = reason or definition.check(scripts)
   if reason then error(reason, 0) end
@@ -244,12 +240,6 @@ function Scene:source(name)
 end
 
 local scenes = { keys = LOAD_KEYS }
-
----@class wits.LoadOptions: wits.WorldOptions
----@field params? table<string, any> overrides of the scene's
----@field globals? table<string, any> the host's own, for scripts to use
----@field setup? boolean false to run neither `setup` nor `update`
----@field path? string[] further folders for `require`
 
 ---Loads a scene and sets it up, or raises.
 ---@param path string a folder with main.lua, or one .lua file

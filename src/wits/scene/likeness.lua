@@ -1,6 +1,7 @@
 -- Whether a value in one snapshot means the same as a value in another. Functions do if their code
 -- is the same and so is all that they name; tables, if their contents are. Cycles are fine, and
 -- nothing here recurses or runs a metamethod.
+local handles = require "wits.handles"
 local snapshots = require "wits.scene.snapshot"
 
 ---@class wits.scene.Likeness
@@ -51,7 +52,7 @@ end
 ---@return any value
 local function index(snapshot, value, key)
   for _ = 1, LONGEST_INHERITANCE do
-    if type(value) ~= "table" or snapshot.foreign[value] or snapshots.kind(value) then break end
+    if type(value) ~= "table" or snapshot.foreign[value] or handles.kind(value) then break end
     local field, metatable = rawget(snapshot:fields_of(value), key), snapshot:metatable_of(value)
     local parent = metatable and rawget(snapshot:fields_of(metatable), "__index")
     local is_globals = rawequal(rawget(value, "_G"), value)
@@ -166,8 +167,8 @@ local function stray_keys(fields, others)
 end
 
 function Likeness:compare_tables(a, b)
-  local kind = snapshots.kind(a)
-  if kind ~= snapshots.kind(b) or kind == "wits.agent" or kind == "wits.world" then return false end
+  local kind = handles.kind(a)
+  if kind ~= handles.kind(b) or kind == "wits.agent" or kind == "wits.world" then return false end
   if kind == "wits.machine" then return a.name == b.name end
   local metatable = self.before:metatable_of(a)
   if not kind and not self:expect(metatable, self.after:metatable_of(b)) then return false end

@@ -1,5 +1,5 @@
 -- Points what a world holds of the old scripts at the new ones.
-local snapshots = require "wits.scene.snapshot"
+local handles = require "wits.handles"
 
 ---@class wits.scene.Migration
 ---@field heirs wits.scene.Heirs
@@ -80,7 +80,7 @@ function Migration:update_table(holder)
   if heir then
     setmetatable(holder, heir)
   elseif metatable then
-    if snapshots.kind(holder) then return end
+    if handles.kind(holder) then return end
     self:meet(metatable)
   end
   if not self.new_tables[holder] then self:update_fields(holder) end
@@ -173,7 +173,7 @@ function Migration:update(holder)
 end
 
 ---Updates the functions in a machine that a callback made, and leaves its shape alone.
----@param machine wits.Machine
+---@param machine wits.Blueprint
 ---@return function? stale
 function Migration:update_machine(machine)
   local parts, is_listed = { machine.states, machine.edges }, {}

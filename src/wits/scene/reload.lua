@@ -14,7 +14,7 @@ local summary = require "wits.scene.summary"
 ---@field old wits.scene.Scripts
 ---@field new wits.scene.Scripts
 ---@field map_sources wits.scene.Sources
----@field level? table|false the new level or false for none, if the map has changed
+---@field level? wits.map.Level|false the new level or false for none, if the map has changed
 ---@field code wits.scene.Code
 ---@field edits wits.scene.Likeness
 ---@field notes string[]
@@ -119,7 +119,7 @@ function Reload:apply_settings()
   scene.map, scene.map_sources = scene:map_path(self.new), self.map_sources
 end
 
----@return table<wits.Machine, wits.Change>
+---@return table<wits.Blueprint, wits.Change>
 function Reload:find_changes()
   local drift, found = Likeness.new(self.code, self.old.snapshot), {}
   for _, old in ipairs(self.old.machines) do

@@ -1,7 +1,9 @@
 -- One load of a scene's scripts: their globals, their modules and the machines that they define.
 -- A reload makes another on the side, and drops it if anything is wrong.
 local environment = require "wits.scene.environment"
+local handles = require "wits.handles"
 local misuse = require "wits.misuse"
+local place_edges = require "wits.scene.lines"
 local sandbox = require "wits.sandbox"
 local snapshots = require "wits.scene.snapshot"
 local sources = require "wits.scene.sources"
@@ -23,8 +25,8 @@ local strings = require "wits.scene.strings"
 ---@field chunks table<string, wits.scene.Chunk> by chunk name, such as "@guard.lua"
 ---@field stack string[] the files now running their main chunks, outermost first
 ---@field late string[] modules first required after the main script had returned
----@field machines wits.Machine[] in order of definition
----@field named table<string, wits.Machine>
+---@field machines wits.Blueprint[] in order of definition
+---@field named table<string, wits.Blueprint>
 ---@field snapshot wits.scene.Snapshot
 ---@field definition wits.Scene
 local Scripts = {}
@@ -57,17 +59,18 @@ end
 function Scripts:is_loading() return self.stack[1] ~= nil end
 
 ---Takes note of a machine made by loading. One made later is the script's own affair.
----@param machine wits.Machine
+---@param handle wits.Machine
 ---@return wits.Machine
-function Scripts:record(machine)
-  if not self:is_loading() then return machine end
+function Scripts:record(handle)
+  if not self:is_loading() then return handle end
+  local machine = handles.inside(handle)
   local namesake = self.named[machine.name]
   if namesake then
     misuse.raise("there is already a machine named '%s', at %s", machine.name, namesake.where)
   end
   self.named[machine.name] = machine
   self.machines[#self.machines + 1] = machine
-  return machine
+  return handle
 end
 
 ---The scripts' `load`.
@@ -189,6 +192,7 @@ function Scripts:settle()
   -- A module that a callback required has added to tables that were in the snapshot already.
   self.snapshot:add(self.loaded)
   self.snapshot:add(self.snapshot:fields_of(self.globals))
+  place_edges(self.machines, self.chunks)
   for _, machine in ipairs(self.machines) do
     self.snapshot:add { machine.states, machine.edges }
   end

@@ -1,5 +1,6 @@
 -- The values that loading left behind: a shallow copy of each table that the scripts can reach, and
 -- of each function's upvalues. Callbacks go on to change the originals.
+local handles = require "wits.handles"
 
 ---@class wits.scene.Snapshot
 ---@field chunks table<string, any> the scripts' chunk names
@@ -13,21 +14,13 @@ Snapshot.__index = Snapshot
 local snapshots = {}
 
 local getmetatable, next, type = debug.getmetatable, next, type
+local inside, kind = handles.inside, handles.kind
 
 local IS_OBJECT = { table = true, ["function"] = true, thread = true, userdata = true }
 snapshots.IS_OBJECT = IS_OBJECT
 
 -- A reload never looks inside these.
 local SEALED = { ["wits.agent"] = true, ["wits.world"] = true, ["wits.machine"] = true }
-
----@param value table
----@return string? name such as "wits.agent", if it is one of the library's objects
-function snapshots.kind(value)
-  local metatable = getmetatable(value)
-  local name = metatable and rawget(metatable, "__name")
-  return type(name) == "string" and name:sub(1, 5) == "wits." and name or nil
-end
-local kind = snapshots.kind
 
 ---@param chunks table<string, any>
 ---@param host_globals table
@@ -53,7 +46,7 @@ end
 
 ---@param value table
 ---@return table
-function Snapshot:fields_of(value) return self.fields[value] or value end
+function Snapshot:fields_of(value) return self.fields[value] or inside(value) end
 
 ---@param value table
 ---@return table?
@@ -95,6 +88,7 @@ function Snapshot:was_written_to(value)
   local copy, metatable = self.fields[value], getmetatable(value)
   if not rawequal(metatable, self.metatables[value]) then return true end
   if metatable and rawget(metatable, "__mode") then return false end
+  value = inside(value)
   for key, field in next, value do
     if not rawequal(copy[key], field) then return true end
   end
@@ -134,7 +128,7 @@ function Snapshot:copy_table(value, visit)
   self.fields[value], self.metatables[value] = copy, metatable
   if not name then visit(metatable) end
   if metatable and rawget(metatable, "__mode") then return end -- its content comes and goes
-  for key, field in next, value do
+  for key, field in next, inside(value) do
     copy[key] = field
     visit(key)
     visit(field)

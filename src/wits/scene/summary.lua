@@ -1,4 +1,5 @@
 -- Says in a line or a few what a reload did.
+local misuse = require "wits.misuse"
 
 local summary = {}
 
@@ -26,10 +27,13 @@ end
 ---@param notes string[]
 ---@param change wits.Change
 function summary.add_renames(notes, change)
+  local former = {}
+  for old, new in pairs(change.renamed) do
+    former[new] = old
+  end
   for _, state in ipairs(change.machine.states) do
-    for old, new in pairs(change.renamed) do
-      if new == state.name then notes[#notes + 1] = ("%s renamed to %s"):format(old, new) end
-    end
+    local old = former[state.name]
+    if old then notes[#notes + 1] = ("%s renamed to %s"):format(old, state.name) end
   end
 end
 
@@ -54,11 +58,11 @@ end
 ---@param example function?
 function summary.add_stale(notes, count, holder, example)
   if not example then return end
-  local info = debug.getinfo(example, "S")
   local subject = count and summary.count(count, holder) or holder
   local verb = (count or 1) == 1 and "holds" or "hold"
-  local format = "warning: %s still %s old code (a function made at %s:%d)"
-  notes[#notes + 1] = format:format(subject, verb, info.short_src, info.linedefined)
+  local format = "warning: %s still %s old code (a function made at %s)"
+  notes[#notes + 1] =
+    format:format(subject, verb, misuse.where_defined(example) or "the top of a script")
 end
 
 return summary

@@ -1,4 +1,4 @@
----@meta
+---@meta _
 
 ---@alias wits.Point { x: number, y: number }|number[]
 ---@alias wits.Target wits.Agent|wits.Point

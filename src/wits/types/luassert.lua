@@ -1,4 +1,4 @@
----@meta
+---@meta _
 
 ---What `require "wits.assert"` adds to busted's `assert`.
 ---@class luassert.internal

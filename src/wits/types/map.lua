@@ -1,4 +1,4 @@
----@meta
+---@meta _
 
 ---A level, as scripts see it. One tile is one metre.
 ---@class wits.Map

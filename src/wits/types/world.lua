@@ -1,4 +1,31 @@
----@meta
+---@meta _
+
+---@class wits.Limits
+---@field seconds? number for one callback
+---@field agents? integer
+---@field events? integer waiting in the queue; and as many again on timers
+---@field memory? integer bytes
+---@field script? integer bytes in one file
+
+---@class wits.Fault
+---@field message string with the file, line, agent, state and tick
+---@field traceback string
+---@field agent? wits.Agent nil for a fault in the scene's `update`
+---@field state? string
+---@field tick integer
+
+---@class wits.WorldSettings
+---@field seed? integer 1 by default
+---@field tick? number seconds; 1/60 by default
+---@field bounds? number[] `{ x0, y0, x1, y1 }`
+---@field map? string the path of a Tiled or Moving AI map
+---@field threads? integer 1 by default
+---@field limits? wits.Limits
+---@field on_fault? fun(fault: wits.Fault)
+---@field on_transition? fun(agent: wits.Agent, from: string, to: string, event: string?)
+
+---@class wits.WorldOptions: wits.WorldSettings
+---@field interactive? boolean whether someone is there to play; the window sets it
 
 ---@class wits.SpawnOptions: wits.Body
 ---@field brain? wits.Machine|string a machine, or its name in the scene
@@ -8,6 +35,10 @@
 ---@field data? table copied, shallowly, onto the agent
 
 ---@class wits.World
+---@field params table<string, any> the scene's, with any overrides
+---@field data table<any, any> the scene's lasting values
+---@field map? wits.Map
+---@field interactive boolean whether someone is there to play, as in the window; read-only
 local World = {}
 
 ---Stops early after a tick in which the scene calls `finish`.
@@ -112,3 +143,52 @@ function World:is_wall(x, y) end
 ---@param y number
 ---@param solid boolean
 function World:set_wall(x, y, solid) end
+
+---The agent with that name; the oldest, if several have it.
+---@param name string
+---@return wits.Agent?
+function World:find(name) end
+
+---@param key string SDL's name for it, in lower case
+---@return boolean
+function World:key_down(key) end
+
+---True for the one tick after the key went down.
+---@param key string
+---@return boolean
+function World:key_pressed(key) end
+
+---The direction held on the arrow keys or WASD: each of dx and dy is -1, 0 or 1.
+---@return integer dx, integer dy
+function World:arrows() end
+
+---Where the pointer is, in metres, and whether its button is down; nil without one.
+---@return number? x, number? y, boolean? down
+function World:pointer() end
+
+---Holds a key down, as a player would.
+---@param key string
+function World:press(key) end
+
+---@param key string
+function World:release(key) end
+
+---Moves the pointer, as a player would; with no arguments, takes it away.
+---@param x number?
+---@param y number?
+---@param down boolean?
+function World:set_pointer(x, y, down) end
+
+---Runs the scene's scripts again and swaps them in, or changes nothing and says why.
+---@return true? reloaded
+---@return string summary or the reason
+function World:reload() end
+
+---A module as the scene's scripts have it.
+---@param module string
+---@return any
+function World:require(module) end
+
+---What the scene's `report` returns; empty if it has none.
+---@return table<string, number|string|boolean>
+function World:report() end

@@ -1,0 +1,28 @@
+---@meta wits
+-- This folder describes the whole public API, for editors. Nothing in it is ever run.
+
+---@class wits
+---@field version string such as "1.0.0"
+---@field sense wits.sense
+---@field tree wits.tree
+---@field back wits.Back as an edge's `to`, resumes the states that an interrupt suspended
+local wits = {}
+
+---Starts a machine, which `machine:state` then gives its states.
+---@param name string
+---@param options wits.MachineOptions?
+---@return wits.Machine
+function wits.machine(name, options) end
+
+---Makes an empty world.
+---@param options wits.WorldOptions?
+---@return wits.World
+function wits.world(options) end
+
+---Loads a scene and sets it up, or raises.
+---@param path string a folder with a main.lua, or one Lua file
+---@param options wits.LoadOptions?
+---@return wits.World
+function wits.load(path, options) end
+
+return wits
