@@ -7,31 +7,33 @@ static int new_coroutine(lua_State *L) {
     return 1;
 }
 
-/* Most actions never wait, so the coroutine of one that has returned serves the next. But a script
- * that has a handle to it could then resume or close another agent's. */
-static void recycle(lua_State *L, int coroutine) {
-    if (wits_coroutine_is_known(L, coroutine)) return;
-    lua_pushvalue(L, coroutine);
-    lua_rawseti(L, WITS_SHELF, WITS_SHELF_SPARE_COROUTINE);
+/* Most actions never wait, so one spare coroutine serves them all: the core's calls do not nest.
+ * Without memory, this pushes an error and gives NULL. */
+static lua_State *push_spare(lua_State *L) {
+    if (lua_rawgeti(L, WITS_SHELF, WITS_SHELF_SPARE_COROUTINE) == LUA_TNIL) {
+        lua_pop(L, 1);
+        lua_pushcfunction(L, new_coroutine);
+        if (lua_pcall(L, 0, 1, 0) != LUA_OK) return NULL;
+        lua_pushvalue(L, -1);
+        lua_rawseti(L, WITS_SHELF, WITS_SHELF_SPARE_COROUTINE);
+    }
+    return lua_tothread(L, -1);
 }
 
-/* Without memory, pushes an error and gives NULL. */
-static lua_State *push_fresh_coroutine(lua_State *L) {
-    lua_rawgeti(L, WITS_SHELF, WITS_SHELF_SPARE_COROUTINE);
-    lua_State *spare = lua_tothread(L, -1);
-    lua_pushnil(L);
+/* Only a coroutine that has returned can be the spare, and only if no script has a handle to it,
+ * which would then resume or close another agent's. */
+static void settle_spare(lua_State *L, int coroutine, bool was_spare, bool returned) {
+    bool is_spare = returned && !wits_coroutine_is_known(L, coroutine);
+    if (is_spare == was_spare) return;
+    if (is_spare) lua_pushvalue(L, coroutine);
+    else lua_pushnil(L);
     lua_rawseti(L, WITS_SHELF, WITS_SHELF_SPARE_COROUTINE);
-    if (spare && lua_status(spare) == LUA_OK && lua_gettop(spare) == 0) return spare;
-    lua_pop(L, 1);
-    lua_pushcfunction(L, new_coroutine);
-    lua_pcall(L, 0, 1, 0);
-    return lua_tothread(L, -1);
 }
 
 /* Pushes the coroutine, and then what it is to be given. */
 static lua_State *push_coroutine(lua_State *L, const wits_call *call, int *arguments) {
     if (!call->resumes) {
-        lua_State *coroutine = push_fresh_coroutine(L);
+        lua_State *coroutine = push_spare(L);
         wits_push_value(L, call->script);
         *arguments = wits_push_arguments(L, call);
         return coroutine;
@@ -72,6 +74,7 @@ static bool resume(wits_binding *binding, const wits_call *call, wits_reply *rep
     binding->routine = coroutine;
     int status = wits_script_resume(L, coroutine, arguments, &results, &binding->limits);
     binding->routine = NULL;
+    settle_spare(L, top + 1, !call->resumes, status == LUA_OK);
     if (status == LUA_YIELD) {
         lua_pop(coroutine, results);
         return suspend(binding, call, reply);
@@ -79,7 +82,6 @@ static bool resume(wits_binding *binding, const wits_call *call, wits_reply *rep
     if (status == LUA_OK) {
         lua_settop(coroutine, 2);
         lua_xmove(coroutine, L, 2);
-        recycle(L, top + 1);
     }
     return wits_conclude(binding, call, reply, status);
 }
@@ -107,10 +109,9 @@ bool wits_call_routine(wits_binding *binding, const wits_call *call, wits_reply 
 
 lua_State *wits_routine_thread(lua_State *L, const wits_call *call) {
     bool starts = !call->resumes && call->role != WITS_ROLE_CLOSE;
-    if (starts) push_fresh_coroutine(L);
+    if (starts) push_spare(L);
     else wits_push_value(L, call->script);
     lua_State *thread = lua_tothread(L, -1);
-    if (starts) lua_rawseti(L, WITS_SHELF, WITS_SHELF_SPARE_COROUTINE);
-    else lua_pop(L, 1);
+    lua_pop(L, 1);
     return thread;
 }
