@@ -63,7 +63,10 @@ function sense.held(inner, seconds)
   return parts.nest(held, SENSE)
 end
 
-function sense.no(inner) return combining("no", table.pack(inner)) end
+function sense.no(inner, another)
+  if another ~= nil then misuse.raise("no takes one sense: put them in sense.any") end
+  return combining("no", table.pack(inner))
+end
 
 function sense.any(...) return combining("any", table.pack(...)) end
 
