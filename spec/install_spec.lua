@@ -34,7 +34,7 @@ describe("an installation, staged and moved,", function()
   it("finds its own Lua files, through a link too", function()
     assert(lfs.link(prefix .. "/bin/wits", stage:file "link", true))
     output_of { stage:file "link", "new", stage:file "yard" }
-    local library = ('"%s/share/lua/5.4"'):format(prefix)
+    local library = ('"%s/share/lua/5.4/wits/types"'):format(prefix)
     assert.matches(library, stage:read "yard/.luarc.json", 1, true)
   end)
 

@@ -37,7 +37,7 @@ describe("wits new", function()
   it("points the editor at the annotations", function()
     succeeds(wits_in(home.path, "new", "."))
     local library = dkjson.decode(home:read ".luarc.json")["workspace.library"][1]
-    assert.equal("file", lfs.attributes(library .. "/wits/types/agent.lua", "mode"))
+    assert.equal("file", lfs.attributes(library .. "/agent.lua", "mode"))
   end)
 
   for _, name in ipairs { [[守卫's "yard" $(touch x) %s;?]], "-yard", "~", "a\nb/" } do

@@ -11,16 +11,14 @@ local function declare(parser)
   parser:argument("dir", "The folder, which is made if it is not there."):argname("DIR")
 end
 
----For lua-language-server. The module's own source has the annotations.
+---For lua-language-server, which comes with annotations for busted.
 ---@return string
 local function editor_settings()
   local settings = json.sorted {
     ["runtime.version"] = "Lua 5.4",
-    ["runtime.pathStrict"] = true, -- or `require "world"` would find wits/world.lua
     ["workspace.checkThirdParty"] = false,
-    ["workspace.ignoreDir"] = { "/wits/app" },
     ["workspace.library"] = {
-      installation.library,
+      installation.library .. "/wits/types",
       "${3rd}/busted/library",
       "${3rd}/luassert/library",
     },
