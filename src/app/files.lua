@@ -69,7 +69,7 @@ function files.draft(path, model)
   local file, reason = io.open(draft or path, "wb")
   if not file then return nil, tostring(reason):match(".*: (.*)") end
   if draft then system.copy_access(model or target, file) end
-  return setmetatable({ file = file, path = draft, target = target }, Draft)
+  return (setmetatable({ file = file, path = draft, target = target }, Draft))
 end
 
 ---@param path string

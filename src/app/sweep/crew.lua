@@ -66,7 +66,7 @@ end
 ---while none does. It stops at Ctrl-C.
 ---@param plan wits.Plan
 ---@param indexes integer[]
----@return fun(): integer|false|nil, wits.Row
+---@return fun(): integer|false|nil, wits.Row?
 function Crew:perform(plan, indexes)
   local started = 0
   local function hand_out()

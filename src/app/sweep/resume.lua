@@ -103,8 +103,8 @@ end
 ---@param crew wits.Crew
 local function check_unchanged(sheet, index, path, crew)
   local kept, fresh = sheet.rows[index], {}
-  for ended, row in crew:perform(sheet.plan, { index }) do
-    if ended then fresh = row end
+  for _, row in crew:perform(sheet.plan, { index }) do
+    fresh = row or fresh
   end
   local column = difference(kept, fresh)
   if not column then return respell_columns(sheet, kept, fresh) end

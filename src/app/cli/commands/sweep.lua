@@ -67,7 +67,7 @@ end
 local function fill(sheet, indexes, crew)
   local progress <close> = Progress.new(#indexes)
   for index, row in crew:perform(sheet.plan, indexes) do
-    if index then
+    if index and row then
       sheet:add(index, row)
       progress:count(row)
     end
