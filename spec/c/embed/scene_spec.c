@@ -1,0 +1,296 @@
+/* A scene in the Lua state of an engine, which has no Lua file of wits on any path. */
+#include "../api/stage.h"
+
+#include <lauxlib.h>
+#include <lualib.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "wits/lua.h"
+
+#define SCENE(...) (&DESC(wits_scene_desc, .path = path, .globals = FUNCTIONS, __VA_ARGS__))
+#define FIELD(name, kind, ...)                                                                     \
+    {                                                                                              \
+        name, {                                                                                    \
+            WITS_TYPE_##kind, .as = { __VA_ARGS__ }                                                \
+        }                                                                                          \
+    }
+
+static char folder[] = "/tmp/wits-scene-XXXXXX", path[64], message[1024];
+static wits_world *world;
+static heap memory;
+
+static const char GUARD[] =
+    "local m = require('wits').machine('guard', { on = { go = 'b' } })\n"
+    "m:state('a', { exit = function(self, to) if not to then say('bye') end end })\n"
+    "m:state('b', { enter = function(self, payload) %s end })\n"
+    "return { params = { n = 1, word = 'hi' }, %s }\n";
+
+static void write_scene(const char *enter, const char *keys) {
+    FILE *file = fopen(path, "w");
+    fprintf(file, GUARD, enter, keys);
+    fclose(file);
+}
+
+static int say(lua_State *L) {
+    for (int i = 1; i <= lua_gettop(L); i++, lua_pop(L, 1)) note("%s ", luaL_tolstring(L, i, NULL));
+    return 0;
+}
+
+static int meddle(lua_State *L) {
+    assert_ptr_equal(wits_lua_to_world(L, 1), world);
+    REFUSED(wits_step(world), WITS_IN_CALLBACK, "wits_step");
+    REFUSED(wits_lua_reload(world, NULL), WITS_IN_CALLBACK, "wits_lua_reload");
+    REFUSED(wits_destroy_world(world), WITS_IN_CALLBACK, "wits_destroy_world");
+    note("%s %u ", (char *)lua_touserdata(L, lua_upvalueindex(1)), wits_lua_to_agent(L, world, 1));
+    OK(wits_lua_push_agent(L, world, spawn(world, AGENT(.brain = "guard", .name = "child"))));
+    return 1;
+}
+
+static const luaL_Reg FUNCTIONS[] = {{"say", say}, {"meddle", meddle}, {NULL, NULL}};
+
+static void evaluate(lua_State *L, const char *code) {
+    if (luaL_dostring(L, code)) fail_msg("%s", lua_tostring(L, -1));
+}
+
+static int open_state(void **state) {
+    diary[0] = '\0';
+    memory = (heap){0};
+    lua_State *L = *state = lua_newstate(resize, &memory);
+    luaL_openlibs(L);
+    evaluate(L, "package.path, package.cpath = '', ''");
+    return 0;
+}
+
+/* Every test leaves the stack empty, and its worlds to lua_close. */
+static int close_state(void **state) {
+    int left = lua_gettop(*state);
+    lua_close(*state);
+    return left || memory.bytes;
+}
+
+static void load(lua_State *L, const wits_scene_desc *desc) {
+    if (wits_lua_load(L, desc, &world, message, sizeof message)) fail_msg("%s", message);
+}
+
+static bool signal_is_taken(void) {
+    struct sigaction action;
+    sigaction(SIGVTALRM, NULL, &action);
+    return action.sa_handler != SIG_DFL;
+}
+
+static void takes_the_signal_only_for_a_time_limit(void **state) {
+    write_scene("while payload do end", "");
+    load(*state, SCENE(.time_limit = INFINITY));
+    OK(wits_fire(world, spawn(world, AGENT(.brain = "guard")), "go", NULL));
+    OK(wits_lua_reload(world, NULL));
+    assert_false(signal_is_taken());
+    load(*state, SCENE(.time_limit = 0.25));
+    REFUSED(wits_fire(world, spawn(world, AGENT(.brain = "guard")), "go", VARIANT(BOOLEAN, true)),
+            WITS_FAULT, "main.lua:3: script ran too long");
+    assert_true(signal_is_taken());
+}
+
+static void loads_with_the_engines_options(void **state) {
+    lua_State *L = *state;
+    write_scene("",
+                "setup = function(w) say(w.params.n, w.params.word, extra, w:random(1000)) end");
+    load(L, SCENE(.skip_setup = true));
+    ASSERT_DIARY("");
+    evaluate(L,
+             "return { tick = 0.5, params = { n = 5, word = 'ho' }, globals = { extra = 'x' } }");
+    load(L, SCENE(.options = -1, .seed = 7,
+                  LIST(wits_field, params, param_count, FIELD("n", INTEGER, .integer = 9))));
+    assert_true(wits_get_tick_seconds(world) == 0.5);
+    evaluate(L, "return '9 ho x ' .. require('wits').world { seed = 7 }:random(1000) .. ' '");
+    ASSERT_DIARY(lua_tostring(L, -1));
+    lua_pop(L, 2);
+}
+
+static void assert_no_scene(lua_State *L, const wits_scene_desc *desc, wits_status status,
+                            const char *part) {
+    assert_int_equal(wits_lua_load(L, desc, &world, message, sizeof message), status);
+    assert_null(world);
+    ASSERT_HAS(message, part);
+}
+
+static void says_why_a_scene_does_not_load(void **state) {
+    lua_State *L = *state, *bare = luaL_newstate();
+    write_scene("?", "");
+    assert_no_scene(L, SCENE(), WITS_LUA_ERROR, "main.lua:3: unexpected symbol");
+    write_scene("", "setup = function() error('no') end");
+    assert_no_scene(L, SCENE(), WITS_LUA_ERROR, "main.lua:4: no");
+    assert_no_scene(L, SCENE(.params = &(wits_field)FIELD("wrod", STRING, .string = "x"), 1),
+                    WITS_LUA_ERROR, "did you mean 'word'");
+    assert_no_scene(L, SCENE(.params = &(wits_field)FIELD("n", AGENT, .agent = 1), 1), WITS_INVALID,
+                    "cannot be an agent");
+    assert_no_scene(L, &DESC(wits_scene_desc, .path = "nowhere"), WITS_LUA_ERROR, "cannot read");
+    assert_no_scene(L, SCENE(.options = 3), WITS_INVALID, "options");
+    assert_no_scene(L, SCENE(.time_limit = NAN), WITS_INVALID, "time_limit");
+    assert_no_scene(L, NULL, WITS_INVALID, "wits_scene_desc is NULL");
+    assert_no_scene(NULL, SCENE(), WITS_INVALID, "L is NULL");
+    assert_no_scene(bare, SCENE(), WITS_INVALID, "standard libraries");
+    luaL_openlibs(bare);
+    evaluate(bare, "package.loaded['wits.core'] = {}");
+    assert_no_scene(bare, SCENE(), WITS_INVALID, "another copy");
+    lua_close(bare);
+}
+
+static void spawns_with_a_scenes_brain_and_passes_payloads(void **state) {
+    write_scene("say(self.hp, self:get('color'), self:has_tag('t'), type(payload) == 'table' and "
+                "(payload.x or payload.name) or type(payload) == 'userdata' or payload)",
+                "");
+    load(*state, SCENE());
+    wits_body_desc body = WITS_BODY_INIT;
+    body.color = 0xff0000ff;
+    wits_id agent =
+        spawn(world, AGENT(.brain = "guard", .state = "b", .name = "Åsa", TAGS("t"), .body = &body,
+                           .data = &body, .fields = &(wits_field)FIELD("hp", INTEGER, .integer = 3),
+                           .field_count = 1));
+    ASSERT_DIARY("3 #ff0000 true nil ");
+    assert_int_equal(wits_find(world, "Åsa"), agent);
+    assert_string_equal(wits_get_name(world, agent), "Åsa");
+    assert_ptr_equal(wits_get_data(world, agent), &body);
+    OK(wits_set_tag(world, agent, "t", false));
+    OK(wits_fire(world, agent, "go", VARIANT(AGENT, .agent = agent)));
+    OK(wits_switch(world, agent, "b", VARIANT(POINT, .point = {2, 3})));
+    OK(wits_broadcast(world, NULL, "go", VARIANT(NUMBER, .number = 0.5)));
+    OK(wits_fire_after(world, agent, 0, "go", VARIANT(POINTER, .pointer = &body)));
+    run(world, 1);
+    ASSERT_DIARY(
+        "3 #ff0000 false Åsa 3 #ff0000 false 2.0 3 #ff0000 false 0.5 3 #ff0000 false true ");
+    OK(wits_despawn(world, spawn(world, AGENT(.brain = "guard"))));
+    ASSERT_DIARY("bye ");
+    REFUSED(wits_spawn(world, AGENT(.brain = "gaurd"), NULL), WITS_INVALID, "did you mean 'guard'");
+    REFUSED(wits_fire(world, agent, "og", NULL), WITS_INVALID, "unknown event 'og'");
+    REFUSED(DEFINE(.name = "m"), WITS_INVALID, "defined by its scripts");
+}
+
+static void tells_the_engine_and_the_scene_alike(void **state) {
+    write_scene("assert(not payload, 'ouch')",
+                "world = { on_transition = function(_, from) say(from) end,"
+                " on_fault = function(fault) say('', fault.state) end }");
+    load(*state, SCENE(.on_transition = note_transition, .on_fault = note_fault));
+    wits_id agent = spawn(world, AGENT(.brain = "guard"));
+    OK(wits_fire(world, agent, "go", NULL));
+    ASSERT_DIARY("a 1:a>b(go) ");
+    OK(wits_fire(world, agent, "go", VARIANT(BOOLEAN, true)));
+    ASSERT_DIARY("fault of 1: main.lua:3: ouch (agent 1, state 'b', tick 0) b b 1:b>b(go) ");
+}
+
+static void reloads_and_resumes(void **state) {
+    write_scene("error('old')", "");
+    load(*state, SCENE());
+    wits_id agent;
+    const char *summary;
+    REFUSED(wits_spawn(world, AGENT(.brain = "guard", .state = "b"), &agent), WITS_FAULT, "3: old");
+    assert_false(wits_lua_needs_reload(world));
+    write_scene("?", "");
+    assert_true(wits_lua_needs_reload(world));
+    REFUSED(wits_lua_reload(world, &summary), WITS_LUA_ERROR, "main.lua:3:");
+    assert_false(wits_lua_needs_reload(world));
+    write_scene("error('still')", "");
+    REFUSED(wits_lua_reload(world, &summary), WITS_FAULT, "3: still");
+    write_scene("say('new', self.id)", "update = function() error('late') end");
+    OK(wits_lua_reload(world, &summary));
+    lua_gc(*state, LUA_GCCOLLECT);
+    ASSERT_HAS(summary, "main.lua");
+    ASSERT_DIARY("new 1 ");
+    REFUSED(wits_step(world), WITS_FAULT, "late (in update, tick 1)");
+}
+
+static void lets_the_engines_functions_use_the_world(void **state) {
+    write_scene("say(coroutine.wrap(meddle)(self).name)", "setup = function(w) meddle(w) end");
+    load(*state, SCENE(.user = "mine"));
+    OK(wits_fire(world, 1, "go", NULL));
+    ASSERT_DIARY("mine 0 mine 1 child ");
+    assert_string_equal(wits_get_state(world, 2), "a");
+}
+
+static void crosses_over(void **state) {
+    lua_State *L = *state, *other = luaL_newstate();
+    write_scene("", "");
+    load(lua_newthread(L), SCENE());
+    lua_pop(L, 1);
+    lua_gc(L, LUA_GCCOLLECT);
+    OK(wits_lua_push_world(L, world));
+    lua_setglobal(L, "world");
+    evaluate(L, "return world:spawn { x = 4 }, require('wits').world():spawn {}, 'text'");
+    assert_true(position_of(world, wits_lua_to_agent(L, world, 1)).x == 4);
+    assert_false(wits_lua_to_world(L, 2) || wits_lua_to_world(L, 3) || wits_lua_to_world(L, 4) ||
+                 wits_lua_to_agent(L, world, 2) || wits_lua_to_agent(L, NULL, 1));
+    OK(wits_lua_push_agent(L, world, 1));
+    assert_true(lua_rawequal(L, 1, -1));
+    REFUSED(wits_lua_push_agent(L, world, 2), WITS_NO_AGENT, "no agent 2");
+    REFUSED(wits_lua_push_world(other, world), WITS_INVALID, "another Lua state");
+    assert_int_equal(lua_gettop(other), 0);
+    lua_close(other);
+
+    OK(wits_destroy_world(world));
+    assert_null(wits_lua_to_world(L, 1));
+    lua_settop(L, 0);
+    evaluate(L,
+             "world:step(); local weak = setmetatable({ world }, { __mode = 'v' }); world = nil\n"
+             "for _ = 1, 4 do collectgarbage() end; assert(not weak[1])");
+    wits_create_world(NULL, &world, NULL, 0);
+    REFUSED(wits_lua_reload(world, NULL), WITS_INVALID, "not from wits_lua_load");
+    REFUSED(wits_lua_push_world(L, world), WITS_INVALID, "not from wits_lua_load");
+    wits_destroy_world(world);
+}
+
+static void opens_the_module_alone(void **state) {
+    for (int i = 0; i < 2; i++) assert_int_equal(wits_lua_open(*state, NULL, 0), WITS_OK);
+    evaluate(*state, "assert(require('wits').version == '" WITS_VERSION "')\n"
+                     "assert(not pcall(require('wits').world, { map = 'nowhere.tmx' }))");
+}
+
+static bool keep_busy(lua_State *L) {
+    if (wits_lua_load(L, SCENE(.on_transition = note_transition), &world, NULL, 0)) return true;
+    unsigned failed = wits_spawn(world, AGENT(.brain = "guard", .name = "n", TAGS("t")), NULL);
+    failed |= wits_set_tag(world, wits_find(world, "n"), "u", true);
+    failed |= wits_broadcast(world, "u", "go", VARIANT(POINT, .point = {1, 1}));
+    failed |= wits_step(world);
+    failed |= wits_get_hash(world, &(uint64_t){0});
+    failed |= wits_despawn(world, 1);
+    OK(wits_destroy_world(world));
+    return failed != 0;
+}
+
+/* Lua collects and asks again after a refusal, so each comes twice. */
+static void survives_each_refusal_of_memory(void **state) {
+    lua_State *L = *state;
+    write_scene("self:seek(payload)", "");
+    assert_false(keep_busy(L));
+    long failures = 0;
+    for (long grants = 0; memory.refusals < 2; grants++) {
+        diary[0] = '\0';
+        memory.grants = grants;
+        memory.refusals = 2;
+        failures += keep_busy(L);
+        assert_int_equal(lua_gettop(L), 0);
+    }
+    memory.refusals = 0;
+    assert_true(failures > 200);
+    assert_false(keep_busy(L));
+}
+
+#define LUA_TEST(test) cmocka_unit_test_setup_teardown(test, open_state, close_state)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        LUA_TEST(takes_the_signal_only_for_a_time_limit), /* first, as the signal stays taken */
+        LUA_TEST(loads_with_the_engines_options),
+        LUA_TEST(says_why_a_scene_does_not_load),
+        LUA_TEST(spawns_with_a_scenes_brain_and_passes_payloads),
+        LUA_TEST(tells_the_engine_and_the_scene_alike),
+        LUA_TEST(reloads_and_resumes),
+        LUA_TEST(lets_the_engines_functions_use_the_world),
+        LUA_TEST(crosses_over),
+        LUA_TEST(opens_the_module_alone),
+        LUA_TEST(survives_each_refusal_of_memory),
+    };
+    if (!mkdtemp(folder)) return EXIT_FAILURE;
+    snprintf(path, sizeof path, "%s/main.lua", folder);
+    int failures = cmocka_run_group_tests_name("api: scenes", tests, NULL, NULL);
+    return failures + (unlink(path) != 0) + (rmdir(folder) != 0);
+}
