@@ -17,9 +17,9 @@
 #ifdef __cplusplus
 #define WITS_INIT(type)                                                                            \
     ([] {                                                                                          \
-        auto desc = type();                                                                        \
-        desc.size = sizeof desc;                                                                   \
-        return desc;                                                                               \
+        auto blank_ = type();                                                                      \
+        blank_.size = sizeof blank_;                                                               \
+        return blank_;                                                                             \
     }())
 extern "C" {
 #else

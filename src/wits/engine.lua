@@ -22,7 +22,7 @@ end
 ---@param on_transition function?
 ---@param on_fault fun(agent: wits.Agent?, message: string)?
 local function listen(inner, on_transition, on_fault)
-  inner.core.set_on_transition(both(inner.scene:world_options().on_transition, on_transition))
+  inner.core.set_on_transition(both(on_transition, inner.scene:world_options().on_transition))
   local function tell(fault) on_fault(fault.agent, fault.message) end
   inner.on_fault = both(on_fault and tell, inner.on_fault)
 end

@@ -173,9 +173,9 @@ static void tells_the_engine_and_the_scene_alike(void **state) {
     load(*state, SCENE(.on_transition = note_transition, .on_fault = note_fault));
     wits_id agent = spawn(world, AGENT(.brain = "guard"));
     OK(wits_fire(world, agent, "go", NULL));
-    ASSERT_DIARY("a 1:a>b(go) ");
+    ASSERT_DIARY("1:a>b(go) a ");
     OK(wits_fire(world, agent, "go", VARIANT(BOOLEAN, true)));
-    ASSERT_DIARY("fault of 1: main.lua:3: ouch (agent 1, state 'b', tick 0) b b 1:b>b(go) ");
+    ASSERT_DIARY("fault of 1: main.lua:3: ouch (agent 1, state 'b', tick 0) b 1:b>b(go) b ");
 }
 
 static void reloads_and_resumes(void **state) {
