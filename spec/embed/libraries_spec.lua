@@ -141,7 +141,7 @@ describe("a program that links the shared library", function()
   end)
 
   it("plays each scene as wits run does", function()
-    local hash = build("cc", "spec/embed/hash.c", "libwits-lua.so.1")
+    local hash = build("cc", "spec/c/embed/hash.c", "libwits-lua.so.1")
     for name in lfs.dir "scripts" do
       local scene = "scripts/" .. name
       if lfs.attributes(scene .. "/main.lua") then

@@ -12,7 +12,7 @@ static wits_pool *shared_pool(void) {
 }
 
 static wits_box read_bounds(lua_State *L, int options) {
-    wits_box bounds = {{-WITS_FARTHEST, -WITS_FARTHEST}, {WITS_FARTHEST, WITS_FARTHEST}};
+    wits_box bounds = WITS_DEFAULT_BOUNDS;
     if (lua_getfield(L, options, "bounds") != LUA_TNIL) {
         float *sides[] = {&bounds.low.x, &bounds.low.y, &bounds.high.x, &bounds.high.y};
         if (wits_check_list(L, -1, "bounds") != 4)

@@ -15,7 +15,8 @@ static wits_status make_room(wits_world *world, size_t count) {
                : WITS_NO_MEMORY;
 }
 
-wits_status wits_world_expect(wits_world *world, size_t count) {
+/* Makes sure that the next `count` messages will not be refused. */
+static wits_status expect(wits_world *world, size_t count) {
     if (world->queue.count - world->delivered + count > world->settings.limits.events)
         return WITS_OVER_LIMIT;
     return make_room(world, count);
@@ -33,7 +34,7 @@ static bool adds_link(const wits_world *world, wits_event event) {
 }
 
 wits_status wits_world_post(wits_world *world, wits_event event) {
-    wits_status status = is_message(event) ? wits_world_expect(world, 1) : make_room(world, 1);
+    wits_status status = is_message(event) ? expect(world, 1) : make_room(world, 1);
     if (status != WITS_OK) {
         drop(world, event.payload);
         return status;
@@ -51,7 +52,7 @@ wits_status wits_world_broadcast(wits_world *world, wits_name name, wits_value p
                                  const wits_handle *audience, uint32_t count) {
     uint32_t hearers = 0;
     for (uint32_t i = 0; i < count; i++) hearers += can_hear(world, audience[i]);
-    wits_status status = wits_world_expect(world, hearers);
+    wits_status status = expect(world, hearers);
     for (uint32_t i = 0; i < count && status == WITS_OK; i++)
         if (can_hear(world, audience[i]))
             wits_world_post(world,
@@ -91,7 +92,7 @@ void wits_world_cancel_all(wits_world *world, uint32_t slot) {
 /* One at a time, so that an earlier timer's effects can still cancel a later one. */
 void wits_world_deliver_timers(wits_world *world) {
     for (uint32_t place; (place = wits_timers_due(&world->timers, world->brains.now));) {
-        if (wits_world_expect(world, 1) != WITS_OK) return;
+        if (expect(world, 1) != WITS_OK) return;
         wits_timer timer = wits_timers_remove(&world->timers, place);
         wits_world_post(
             world,

@@ -3,7 +3,6 @@
 #include <float.h>
 
 #include "base/pool.h"
-#include "space/space.h"
 
 const wits_range WITS_COORDINATE = {-WITS_FARTHEST, WITS_FARTHEST,
                                     "a number within 1000000 of zero"};

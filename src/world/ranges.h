@@ -2,8 +2,10 @@
 #ifndef WITS_WORLD_RANGES_H
 #define WITS_WORLD_RANGES_H
 
-#include <stdbool.h>
+#include "space/space.h"
 
+#define WITS_DEFAULT_BOUNDS                                                                        \
+    ((wits_box){{-WITS_FARTHEST, -WITS_FARTHEST}, {WITS_FARTHEST, WITS_FARTHEST}})
 #define WITS_DEFAULT_TICK (1.0 / 60)
 #define WITS_DEFAULT_WAYPOINT_REACH 1.0F
 #define WITS_DEFAULT_SEPARATION 1.5F

@@ -42,13 +42,18 @@ static void move(wits_world *world) {
 
 static void update(wits_world *world) {
     double dt = world->idling ? 0 : world->brains.tick;
-    world->settings.update(world->settings.scripts.host, dt);
+    if (world->settings.update) world->settings.update(world->settings.scripts.host, dt);
     wits_world_settle(world);
 }
 
 static void run_stage(wits_world *world, wits_stage stage) {
-    static void (*const STAGES[])(wits_world *) = {wits_world_deliver_timers, update,
-                                                   wits_world_keep_watch, think, move};
+    static void (*const STAGES[])(wits_world *) = {
+        [WITS_STAGE_TIMERS] = wits_world_deliver_timers,
+        [WITS_STAGE_UPDATE] = update,
+        [WITS_STAGE_SENSES] = wits_world_keep_watch,
+        [WITS_STAGE_BRAINS] = think,
+        [WITS_STAGE_MOTION] = move,
+    };
     bool profiled = world->profiled;
     double start = profiled ? wits_seconds() : 0;
     STAGES[stage](world);

@@ -22,7 +22,7 @@ typedef struct wits_world_settings {
     wits_motion_settings motion;
     wits_world_limits limits;
     wits_scripts scripts;
-    /* Both get the scripts' host. */
+    /* Both get the scripts' host. `update` may be NULL. */
     void (*update)(void *host, double dt);
     void (*removed)(void *host, uint32_t slot);
 } wits_world_settings;
@@ -189,8 +189,6 @@ wits_status wits_world_post_later(wits_world *world, wits_event event, wits_tick
                                   wits_ticket *ticket);
 bool wits_world_cancel(wits_world *world, wits_ticket ticket);
 void wits_world_cancel_all(wits_world *world, uint32_t slot);
-/* Makes sure that the next `count` events will not be refused. */
-wits_status wits_world_expect(wits_world *world, size_t count);
 /* Takes over a finished machine, to follow the latest one of that index. */
 wits_status wits_world_replace_machine(wits_world *world, uint32_t index, wits_machine *machine,
                                        bool resume);

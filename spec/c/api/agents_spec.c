@@ -126,12 +126,12 @@ static void stops_one_whose_target_is_gone(void **state) {
 static void faces_what_it_is_told_to(void **state) {
     wits_world *world = *state;
     wits_id agent = spawn(world, NULL), other = spawn_at(world, 0, 3, NULL);
-    const wits_variant *targets[] = {VARIANT(NUMBER, .number = 1), VARIANT(AGENT, .agent = other),
-                                     VARIANT(POINT, .point = {1, -1}), NULL};
+    wits_variant targets[] = {*VARIANT(NUMBER, .number = 1), *VARIANT(AGENT, .agent = other),
+                              *VARIANT(POINT, .point = {1, -1}), *VARIANT(NIL, 0)};
     float headings[] = {1, 1.5708F, -0.7854F, -0.7854F};
     for (size_t i = 0; i < COUNT(targets); i++) {
         wits_body_desc body = WITS_BODY_INIT;
-        OK(wits_face(world, agent, targets[i]));
+        OK(wits_face(world, agent, &targets[i]));
         run(world, 1);
         OK(wits_get_body(world, agent, &body));
         assert_float_equal(body.heading, headings[i], 1e-3);

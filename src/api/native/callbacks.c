@@ -60,10 +60,6 @@ static wits_value agent_value(void *host, uint32_t slot) {
     return wits_hold(host, (wits_holding){.variant = agent});
 }
 
-static void update(void *host, double dt) {
-    (void)host, (void)dt;
-}
-
 static void removed(void *host, uint32_t slot) {
     wits_native *native = host;
     wits_roll_remove(&native->roll, &native->api.allocator, slot);
@@ -79,7 +75,6 @@ wits_world_settings wits_native_settings(wits_native *native) {
                     .agent_value = agent_value,
                     .retain = wits_holding_retain,
                     .release = wits_holding_release},
-        .update = update,
         .removed = removed,
     };
 }

@@ -6,7 +6,7 @@ enum { DEFAULT_AGENTS = 2000000, DEFAULT_EVENTS = 4000000 };
 static void fill_in_defaults(wits_world_desc *desc) {
     wits_box *bounds = &desc->bounds;
     if (bounds->low.x == 0 && bounds->low.y == 0 && bounds->high.x == 0 && bounds->high.y == 0)
-        *bounds = (wits_box){{-WITS_FARTHEST, -WITS_FARTHEST}, {WITS_FARTHEST, WITS_FARTHEST}};
+        *bounds = WITS_DEFAULT_BOUNDS;
     if (desc->tick == 0) desc->tick = WITS_DEFAULT_TICK;
     if (!desc->threads) desc->threads = 1;
     if (!desc->max_agents) desc->max_agents = DEFAULT_AGENTS;

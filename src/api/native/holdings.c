@@ -23,8 +23,8 @@ wits_value wits_hold(wits_native *native, wits_holding holding) {
     return value;
 }
 
-void wits_holding_retain(void *native, wits_value value) {
-    ((wits_native *)native)->holdings.items[value].references++;
+void wits_holding_retain(void *host, wits_value value) {
+    ((wits_native *)host)->holdings.items[value].references++;
 }
 
 void wits_holding_release(void *host, wits_value value) {

@@ -29,8 +29,8 @@ extern const wits_backend WITS_NATIVE_BACKEND;
 
 /* holdings.c. Holding copies a string, and gives 0 when there is no memory. */
 wits_value wits_hold(wits_native *native, wits_holding holding);
-void wits_holding_retain(void *native, wits_value value);
-void wits_holding_release(void *native, wits_value value);
+void wits_holding_retain(void *host, wits_value value);
+void wits_holding_release(void *host, wits_value value);
 void wits_holdings_release(wits_native *native);
 
 /* callbacks.c: the core's calls to C. */
