@@ -1,8 +1,10 @@
 -- A scene as an engine has it, through the C API: the Lua half of src/embed.
-local merged = require("wits.scene.environment").merged
 local misuse = require "wits.misuse"
 local scenes = require "wits.scene"
+local tables = require "wits.tables"
 local worlds = require "wits.world"
+
+local merged = tables.merged
 
 local engine = {}
 
@@ -23,8 +25,8 @@ end
 ---@param on_fault fun(agent: wits.Agent?, message: string)?
 local function listen(inner, on_transition, on_fault)
   inner.core.set_on_transition(both(on_transition, inner.scene:world_options().on_transition))
-  local function tell(fault) on_fault(fault.agent, fault.message) end
-  inner.on_fault = both(on_fault and tell, inner.on_fault)
+  if not on_fault then return end
+  inner.on_fault = both(function(fault) on_fault(fault.agent, fault.message) end, inner.on_fault)
 end
 
 ---@param path string
