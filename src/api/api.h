@@ -45,6 +45,7 @@ struct wits_api {
     void (*on_fault)(const wits_fault *fault);
     void *user;
     WITS_ARRAY(wits_link) links; /* by slot */
+    uint32_t hint;               /* for wits_world_slot_from */
     wits_status status;
     char message[WITS_LONGEST_MESSAGE];
 };

@@ -83,7 +83,7 @@ bool wits_need_fields(wits_api *api, const wits_field *fields, size_t count, con
 
 bool wits_need_agent(wits_api *api, wits_id agent, uint32_t *slot) {
     if (!api) return false;
-    *slot = wits_world_slot_of(api->world, agent);
+    *slot = wits_world_slot_from(api->world, agent, &api->hint);
     if (*slot != WITS_NO_SLOT) return true;
     if (agent == 0 || agent > api->world->last_id)
         return WITS_REFUSE(api, WITS_NO_AGENT, "there is no agent %u", (unsigned)agent);

@@ -3,6 +3,8 @@
 
 #include "world/world.h"
 
+enum { FEW_PLACES = 8 };
+
 uint32_t wits_world_roster_place(const wits_world *world, uint32_t id) {
     const wits_handle *roster = world->roster.items;
     uint32_t low = 0, high = world->roster.count;
@@ -17,10 +19,16 @@ uint32_t wits_world_roster_place(const wits_world *world, uint32_t id) {
     return low;
 }
 
-uint32_t wits_world_slot_of(const wits_world *world, uint32_t id) {
-    uint32_t place = wits_world_roster_place(world, id);
-    if (id == 0 || place == world->roster.count) return WITS_NO_SLOT;
-    uint32_t slot = world->roster.items[place].slot;
+static uint32_t place_from(const wits_world *world, uint32_t id, uint32_t hint) {
+    for (uint32_t place = hint; place < world->roster.count && place < hint + FEW_PLACES; place++)
+        if (world->roster.items[place].id == id) return place;
+    return wits_world_roster_place(world, id);
+}
+
+uint32_t wits_world_slot_from(const wits_world *world, uint32_t id, uint32_t *hint) {
+    *hint = place_from(world, id, *hint);
+    if (id == 0 || *hint == world->roster.count) return WITS_NO_SLOT;
+    uint32_t slot = world->roster.items[*hint].slot;
     return world->agents.items[slot].id == id ? slot : WITS_NO_SLOT;
 }
 

@@ -153,11 +153,17 @@ wits_status wits_world_set_tag(wits_world *world, uint32_t slot, wits_tag tag, b
 /* roster.c */
 /* That of the first agent whose id is at least this one. */
 uint32_t wits_world_roster_place(const wits_world *world, uint32_t id);
-/* A despawned agent keeps its slot until its exits have run. */
-uint32_t wits_world_slot_of(const wits_world *world, uint32_t id);
+/* A despawned agent keeps its slot until its exits have run. `hint` is a place in the roster,
+ * which makes the search quick for a caller who asks in order of id. */
+uint32_t wits_world_slot_from(const wits_world *world, uint32_t id, uint32_t *hint);
 /* Writes all the tag's members, by id. */
 void wits_world_list(const wits_world *world, wits_tag tag, wits_handle *agents);
 void wits_world_tidy_roster(wits_world *world);
+
+static inline uint32_t wits_world_slot_of(const wits_world *world, uint32_t id) {
+    uint32_t hint = 0;
+    return wits_world_slot_from(world, id, &hint);
+}
 
 static inline wits_handle wits_world_handle(const wits_world *world, uint32_t slot) {
     return (wits_handle){slot, world->agents.items[slot].id};

@@ -274,6 +274,25 @@ static void survives_each_refusal_of_memory(void **state) {
     assert_false(keep_busy(L));
 }
 
+static void finishes_opening_after_a_refusal(void **state) {
+    static const char CODE[] = "return require('wits.sandbox').coroutine.wrap";
+    for (long grants = 0;; grants++) {
+        assert_int_equal(close_state(state), 0);
+        open_state(state);
+        lua_State *L = *state;
+        memory.grants = grants;
+        memory.refusals = 2;
+        if (wits_lua_open(L, NULL, 0) == WITS_OK) (void)luaL_dostring(L, CODE);
+        if (memory.refusals == 2) break;
+        memory.refusals = 0;
+        assert_int_equal(wits_lua_open(L, NULL, 0), WITS_OK);
+        evaluate(L, CODE);
+        lua_settop(L, 0);
+    }
+    memory.refusals = 0;
+    lua_settop(*state, 0);
+}
+
 #define LUA_TEST(test) cmocka_unit_test_setup_teardown(test, open_state, close_state)
 
 int main(void) {
@@ -288,6 +307,7 @@ int main(void) {
         LUA_TEST(crosses_over),
         LUA_TEST(opens_the_module_alone),
         LUA_TEST(survives_each_refusal_of_memory),
+        LUA_TEST(finishes_opening_after_a_refusal),
     };
     if (!mkdtemp(folder)) return EXIT_FAILURE;
     snprintf(path, sizeof path, "%s/main.lua", folder);

@@ -151,11 +151,14 @@ static void add_library(lua_State *L, const char *name, const luaL_Reg *function
 }
 
 int luaopen_wits_sandbox(lua_State *L) {
-    if (luaL_getsubtable(L, LUA_REGISTRYINDEX, "wits.sandbox")) return 1;
+    if (lua_getfield(L, LUA_REGISTRYINDEX, "wits.sandbox") == LUA_TTABLE) return 1;
+    lua_newtable(L);
     luaL_setfuncs(L, FUNCTIONS, 0);
     add_library(L, "_G", BASE);
     add_library(L, "table", TABLE);
     add_library(L, "string", STRING);
     add_library(L, "coroutine", COROUTINE);
+    lua_pushvalue(L, -1);
+    lua_setfield(L, LUA_REGISTRYINDEX, "wits.sandbox"); /* only once it is whole */
     return 1;
 }
