@@ -108,9 +108,10 @@ end
 local function compare_function(name, member, entry, value)
   assert.equal(as_annotated(member), as_documented(entry.parameters), name .. "'s parameters")
   if entry.returns ~= nil then assert.equal(member.returns, entry.returns, name .. "'s result") end
-  local info = type(value) == "function" and debug.getinfo(value, "u")
-  if info and not info.isvararg then -- as functions in C are
-    local count = #names_of(member, true) + (entry.colon and 1 or 0)
+  local info = type(value) == "function" and debug.getinfo(value, "Su")
+  if info and info.what == "Lua" then
+    local names = names_of(member, true)
+    local count = #names + (entry.colon and 1 or 0) - (names[#names] == "..." and 1 or 0)
     assert.equal(count, info.nparams, name .. "'s number of parameters")
   end
 end

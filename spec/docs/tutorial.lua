@@ -28,7 +28,10 @@ return function(page)
   end
   desk:step(60)
 
-  assert(Reader.quotes(page:take 'guard:state("patrol"', folder:file "yard/guard.lua"))
+  assert(
+    Reader.quotes(page:take 'guard:state("patrol"', folder:file "yard/guard.lua"),
+    "the tutorial misquotes guard.lua"
+  )
   replace_line('"green"', page:take "color")
   await_reload()
   Reader.compare(page:take "wits: reloaded", said)
