@@ -63,8 +63,8 @@ function sense.held(inner, seconds)
   return parts.nest(held, SENSE)
 end
 
-function sense.no(inner, another)
-  if another ~= nil then misuse.raise("no takes one sense: put them in sense.any") end
+function sense.no(inner, ...)
+  if ... ~= nil then misuse.raise("no takes one sense: put them in sense.any") end
   return combining("no", table.pack(inner))
 end
 

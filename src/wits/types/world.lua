@@ -54,7 +54,7 @@ function World:run(seconds) end
 function World:run_until(condition, seconds) end
 
 ---While paused, only input and the scene's `update` go on.
----@param on boolean
+---@param on boolean? true by default
 function World:pause(on) end
 
 ---Ends a headless run.
