@@ -66,14 +66,15 @@ describe("held", function()
 end)
 
 describe("a combined sense", function()
+  local function not_first(first) return sense.no(first) end
   for name, case in pairs {
     ["any finds what the first that holds does"] = { sense.any, { wet = "y" }, "-a +b(y)" },
     ["any prefers the earlier"] = { sense.any, { hot = "x", wet = "y" }, "-a +b(x)" },
     ["any needs one"] = { sense.any, {}, "" },
     ["all finds what its first does"] = { sense.all, { hot = "x", wet = "y" }, "-a +b(x)" },
     ["all needs all"] = { sense.all, { hot = "x" }, "" },
-    ["no finds nothing"] = { sense.no, { wet = "y" }, "-a +b" },
-    ["no is the opposite"] = { sense.no, { hot = "x" }, "" },
+    ["no finds nothing"] = { not_first, { wet = "y" }, "-a +b" },
+    ["no is the opposite"] = { not_first, { hot = "x" }, "" },
   } do
     it(name, function()
       local bob = watching(case[1](flag "hot", flag "wet"))
