@@ -103,7 +103,7 @@ wits_status wits_get_velocities(wits_world *world, const wits_id *agents, wits_v
     for (size_t i = 0; i < count; i++) {
         uint32_t slot;
         if (!wits_need_agent(api, agents[i], &slot)) fine = false;
-        else velocities[i] = wits_motion_body(world->motion, slot).velocity;
+        else velocities[i] = wits_motion_velocity(world->motion, slot);
     }
     return wits_answer(api, fine);
 }
@@ -113,9 +113,7 @@ static bool place(wits_api *api, wits_id agent, wits_vector position) {
     if (!wits_need_agent(api, agent, &slot)) return false;
     if (!wits_need_point(api, position, "position"))
         return WITS_REFUSE(api, WITS_INVALID, "agent %u: %s", (unsigned)agent, api->message);
-    wits_body body = wits_motion_body(api->world->motion, slot);
-    body.position = position;
-    wits_world_set_body(api->world, slot, &body);
+    wits_world_place(api->world, slot, position);
     return true;
 }
 

@@ -154,6 +154,15 @@ void wits_motion_set_body(wits_motion *motion, uint32_t slot, const wits_body *b
     apply_settings(motion, slot, body);
 }
 
+void wits_motion_place(wits_motion *motion, uint32_t slot, wits_vector position) {
+    place(motion, slot, position);
+    wits_wake(motion, slot);
+}
+
+wits_vector wits_motion_velocity(const wits_motion *motion, uint32_t slot) {
+    return wits_velocity(motion, slot);
+}
+
 void wits_motion_freeze(wits_motion *motion, uint32_t slot, bool frozen) {
     motion->movers[slot].frozen = frozen;
     if (frozen) wits_put_velocity(motion, slot, (wits_vector){0});

@@ -69,6 +69,9 @@ void wits_motion_remove(wits_motion *motion, uint32_t slot);
 /* Setting what was got changes nothing. The position and radius go on to the space. */
 wits_body wits_motion_body(const wits_motion *motion, uint32_t slot);
 void wits_motion_set_body(wits_motion *motion, uint32_t slot, const wits_body *body);
+/* The two parts that an engine exchanges for every agent in every tick. */
+void wits_motion_place(wits_motion *motion, uint32_t slot, wits_vector position);
+wits_vector wits_motion_velocity(const wits_motion *motion, uint32_t slot);
 
 /* WITS_UNREACHABLE stops the body. Repeating the standing order changes nothing. */
 wits_status wits_motion_give(wits_motion *motion, uint32_t slot, const wits_order *order);

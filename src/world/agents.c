@@ -109,6 +109,12 @@ void wits_world_set_body(wits_world *world, uint32_t slot, const wits_body *body
     wits_motion_set_body(world->motion, slot, body);
 }
 
+void wits_world_place(wits_world *world, uint32_t slot, wits_vector position) {
+    if (world->space.x[slot] != position.x || world->space.y[slot] != position.y)
+        wits_world_stir_agent(world, slot);
+    wits_motion_place(world->motion, slot, position);
+}
+
 wits_status wits_world_set_tag(wits_world *world, uint32_t slot, wits_tag tag, bool present) {
     if (wits_space_has_tag(&world->space, slot, tag) == present) return WITS_OK;
     wits_world_stir_tag(world, tag);

@@ -148,6 +148,7 @@ wits_status wits_world_spawn(wits_world *world, const wits_newcomer *spawn, wits
 wits_status wits_world_despawn(wits_world *world, uint32_t slot);
 void wits_world_remove(wits_world *world, uint32_t slot);
 void wits_world_set_body(wits_world *world, uint32_t slot, const wits_body *body);
+void wits_world_place(wits_world *world, uint32_t slot, wits_vector position);
 wits_status wits_world_set_tag(wits_world *world, uint32_t slot, wits_tag tag, bool present);
 
 /* roster.c */
