@@ -7,6 +7,7 @@
 #include "world/world.h"
 
 enum { LONGEST_CALM = 120, LOOKS_FOR_THREADS = 512, LOOKS_PER_JOB = 128, FETCH_AHEAD = 8 };
+enum { WORD = 32 };
 
 /* For how many ticks a distance cannot change by `slack`, with a margin for rounding. */
 static wits_ticks calm_within(const wits_world *world, float slack, float range) {
@@ -75,15 +76,25 @@ void wits_dismiss_lookout(wits_world *world, uint32_t slot) {
     world->lookouts.next_look.items[slot] = WITS_NEVER;
 }
 
-/* Without a branch, as few are due and no pattern tells which. */
+/* A bit for each of a word's worth of slots that is due, in a form that compilers vectorise. */
+static uint32_t due_among(const wits_ticks *next_look, wits_ticks now) {
+    static const uint32_t BITS[] = {1, 2, 4, 8};
+    uint32_t lanes[4] = {0};
+#pragma GCC unroll 8
+    for (int first = 0; first < WORD; first += 4)
+        for (int i = 0; i < 4; i++)
+            lanes[i] |= -(uint32_t)(next_look[first + i] <= now) & BITS[i] << first;
+    return lanes[0] | lanes[1] | lanes[2] | lanes[3];
+}
+
 static uint32_t list_due(wits_world *world) {
     const wits_ticks *next_look = world->lookouts.next_look.items, now = world->brains.now;
-    uint32_t *due = world->lookouts.due.items, count = 0;
-#pragma GCC unroll 8
-    for (uint32_t slot = 0, slots = world->agents.count; slot < slots; slot++) {
-        due[count] = slot;
-        count += next_look[slot] <= now;
-    }
+    uint32_t *due = world->lookouts.due.items, count = 0, slot = 0, slots = world->agents.count;
+    for (; slot + WORD <= slots; slot += WORD)
+        for (uint32_t left = due_among(next_look + slot, now); left; left &= left - 1)
+            due[count++] = slot + (uint32_t)__builtin_ctz(left);
+    for (; slot < slots; slot++)
+        if (next_look[slot] <= now) due[count++] = slot;
     return count;
 }
 
