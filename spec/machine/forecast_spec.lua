@@ -193,6 +193,18 @@ describe("rules that sleep", function()
     assert.is_true(total > 100 * SEEDS)
   end)
 
+  it("wake when a body that is no longer driven is put back within bounds", function()
+    local machine = wits.machine("m")
+    machine:state("far", { when = { { wits.sense.near(nil, 3), to = "near" } } }):state("near")
+    local world = wits.world { bounds = { 0, 0, 10, 10 } }
+    local guard = world:spawn { brain = machine, x = 10 }
+    local stray = world:spawn { x = 500, driven = true }
+    world:step(5)
+    stray:set { driven = false }
+    world:step()
+    assert.equal("near", guard:state())
+  end)
+
   it("wake on the very tick when two agents meet head on at the top speed", function()
     for _, speed in ipairs { 0.7, 3, 50 } do
       local ticks = {}

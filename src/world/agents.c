@@ -101,18 +101,22 @@ void wits_world_remove(wits_world *world, uint32_t slot) {
     world->settings.removed(world->settings.scripts.host, slot);
 }
 
+/* Bounds and walls have a say, so only the outcome tells whether a body has moved. */
+static bool has_left(const wits_world *world, uint32_t slot, wits_vector position) {
+    return world->space.x[slot] != position.x || world->space.y[slot] != position.y;
+}
+
 void wits_world_set_body(wits_world *world, uint32_t slot, const wits_body *body) {
-    const wits_space *space = &world->space;
-    if (space->x[slot] != body->position.x || space->y[slot] != body->position.y ||
-        space->radius[slot] != body->radius)
-        wits_world_stir_agent(world, slot);
+    wits_vector before = wits_space_position(&world->space, slot);
+    bool resized = world->space.radius[slot] != body->radius;
     wits_motion_set_body(world->motion, slot, body);
+    if (resized || has_left(world, slot, before)) wits_world_stir_agent(world, slot);
 }
 
 void wits_world_place(wits_world *world, uint32_t slot, wits_vector position) {
-    if (world->space.x[slot] != position.x || world->space.y[slot] != position.y)
-        wits_world_stir_agent(world, slot);
+    wits_vector before = wits_space_position(&world->space, slot);
     wits_motion_place(world->motion, slot, position);
+    if (has_left(world, slot, before)) wits_world_stir_agent(world, slot);
 }
 
 wits_status wits_world_set_tag(wits_world *world, uint32_t slot, wits_tag tag, bool present) {
