@@ -28,10 +28,11 @@ static size_t size_of(const void *desc) {
     return size;
 }
 
+/* No descriptor is its size alone: that is what `sizeof` gives for a pointer to one. */
 bool wits_need_size(wits_api *api, const void *desc, const char *type) {
     if (!wits_need(api, desc, type)) return false;
     size_t size = size_of(desc);
-    return (size > 0 && size <= LARGEST_SIZE && size % sizeof size == 0) ||
+    return (size > sizeof size && size <= LARGEST_SIZE && size % sizeof size == 0) ||
            WITS_REFUSE(api, WITS_INVALID, "%s.size is %zu, but must be sizeof(%s)", type, size,
                        type);
 }

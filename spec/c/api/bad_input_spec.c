@@ -56,6 +56,7 @@ static void assert_no_world(wits_world_desc desc, const char *part) {
 static void refuses_wrong_worlds(void **state) {
     (void)state;
     assert_no_world((wits_world_desc){0}, "size is 0, but must be sizeof(wits_world_desc)");
+    assert_no_world((wits_world_desc){sizeof(wits_world_desc *), .seed = 7}, "but must be sizeof");
     assert_no_world(DESC(wits_world_desc, .tick = NAN), "tick must be");
     assert_no_world(DESC(wits_world_desc, .threads = 65), "threads must be");
     assert_no_world(DESC(wits_world_desc, .bounds = {{1, 1}, {0, 0}}), "`low` above `high`");
