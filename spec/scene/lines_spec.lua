@@ -54,6 +54,14 @@ return {}
     end)
   end
 
+  it("is found where its line starts in the middle of an expression", function()
+    local world = support.with_brain [[
+      for _, names in ipairs
+      { { "a" } } do m:state(names[1], { on = { go = "a" } }) end]]
+    local edges = outline.of(worlds.inner(world).scene.machines[1]).edges
+    assert.equal("brain.lua:2", edges[1].where)
+  end)
+
   it("is the one that a misspelt target is blamed on", function()
     local body = 'm:state("a", {\n  on = {\n    go = "b",\n  },\n})'
     assert.matches("^brain.lua:3: .*'b'", select(2, pcall(support.with_brain, body)))

@@ -36,7 +36,7 @@ local function read_specs(next_token)
       local bracket = text == "{" and field or { line = token.line, fields = {} }
       if open and text == "{" and STARTS_ITEM[previous.text] then
         open[#open + 1] = bracket
-        if not open.outer then specs[read[#read - 2].value or true] = bracket end
+        if not open.outer then specs[(read[#read - 2] or NO_TOKEN).value or true] = bracket end
       end
       bracket.outer, open = open, bracket
     elseif text == "}" or text == ")" then
