@@ -26,17 +26,20 @@ static void check_room(lua_State *L, uint32_t count, bool reserved) {
                    WITS_MOST_PARTS);
 }
 
-/* All of these read a field of the table at the top of the stack. */
-static int push_field(lua_State *L, const char *key) {
+/* Comes before the first field of each machine, state, edge, sense and node. */
+static void check_part(lua_State *L) {
     luaL_checkstack(L, LUA_MINSTACK, "for a machine");
     if (!lua_istable(L, -1)) wits_raise_wrong(L, -1, "a part of a machine", "a table");
+}
+
+/* All of these read a field of the table at the top of the stack. */
+static int push_field(lua_State *L, const char *key) {
     lua_pushstring(L, key);
     return lua_rawget(L, -2);
 }
 
 static wits_value value_field(lua_State *L, wits_binding *binding, const char *key) {
-    push_field(L, key);
-    wits_value value = wits_keep(L, binding, -1);
+    wits_value value = push_field(L, key) == LUA_TNIL ? 0 : wits_keep(L, binding, -1);
     lua_pop(L, 1);
     return value;
 }
@@ -91,6 +94,7 @@ static void read_sense(lua_State *L, wits_binding *binding, wits_senses *senses,
         sense->script = wits_keep(L, binding, -1);
         return;
     }
+    check_part(L);
     sense->kind = (wits_sense_kind)choice_field(L, "kind", WITS_SENSE_KINDS);
     sense->script = value_field(L, binding, "filter");
     sense->first = amount_field(L, binding, "first");
@@ -124,6 +128,7 @@ static bool sense_field(lua_State *L, wits_binding *binding, uint32_t *sense) {
 }
 
 static void read_node(lua_State *L, wits_binding *binding, int depth) {
+    check_part(L);
     wits_machine *machine = binding->draft;
     uint32_t index = APPEND(L, binding, &machine->nodes);
     wits_node *node = &machine->nodes.items[index];
@@ -180,6 +185,7 @@ static void read_list(lua_State *L, wits_binding *binding, const char *key,
     lua_Integer count = wits_check_list(L, -1, key);
     for (lua_Integer i = 1; i <= count; i++, lua_pop(L, 1)) {
         lua_rawgeti(L, -1, i);
+        check_part(L);
         read(L, binding);
     }
     lua_pop(L, 1);
@@ -228,6 +234,7 @@ void wits_read_machine(lua_State *L, wits_binding *binding) {
     for (int i = FORMER_STATES; i <= RESTARTS; i++) luaL_checktype(L, i, LUA_TTABLE);
     wits_machine *machine = binding->draft;
     lua_pushvalue(L, MACHINE);
+    check_part(L);
     machine->name = name_field(L, binding, "name");
     push_field(L, "think");
     machine->think =

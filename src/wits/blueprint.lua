@@ -36,23 +36,26 @@ end
 ---A live machine is edited on the side, so that an edit which would break it changes nothing.
 ---Changes replace states and lists of edges, and never alter them.
 ---@param machine wits.Blueprint
----@param change fun(draft: wits.Blueprint)
-local function edit(machine, change)
-  if not users.any(machine) then return change(machine) end
-  local draft = merged(machine)
-  draft.states, draft.by_name = tables.copy(machine.states), merged(machine.by_name)
+---@param change fun(draft: wits.Blueprint) of all but `by_name`
+---@param changed wits.State? the only state that it adds or replaces, if there is just one
+local function edit(machine, change, changed)
+  local is_live = users.any(machine)
+  local draft = is_live and merged(machine, { states = tables.copy(machine.states) }) or machine
   change(draft)
-  users.publish(machine, draft, function()
-    machine.initial, machine.edges = draft.initial, draft.edges
-    machine.states, machine.by_name = draft.states, draft.by_name
-  end)
+  local function accept()
+    machine.initial, machine.edges, machine.states = draft.initial, draft.edges, draft.states
+    if not changed then machine.by_name = {} end
+    for _, state in ipairs(changed and { changed } or draft.states) do
+      machine.by_name[state.name] = state
+    end
+  end
+  if is_live then return users.publish(machine, draft, accept) end
+  accept()
 end
 
 ---@param state wits.State
 function Blueprint:add(state)
-  edit(self, function(draft)
-    draft.states[#draft.states + 1], draft.by_name[state.name] = state, state
-  end)
+  edit(self, function(draft) table.insert(draft.states, state) end, state)
 end
 
 ---@param machine wits.Blueprint
@@ -87,11 +90,10 @@ function Blueprint:remove(name)
   local gone = family_of(self, name)
   local kept = filter(self.states, function(state) return not gone[state.name] end)
   edit(self, function(draft)
-    draft.states, draft.by_name = {}, {}
+    draft.states = {}
     for position, state in ipairs(kept) do
-      state = merged(state)
-      cut_links(state, gone)
-      draft.states[position], draft.by_name[state.name] = state, state
+      draft.states[position] = merged(state)
+      cut_links(draft.states[position], gone)
     end
     cut_links(draft, gone)
   end)
@@ -101,12 +103,11 @@ end
 ---@param edges wits.Edge[]
 function Blueprint:set_edges(state, edges)
   local changed = merged(state, { edges = edges })
-  edit(self, function(draft)
-    draft.by_name[state.name] = changed
-    for position, other in ipairs(draft.states) do
-      if other == state then draft.states[position] = changed end
+  for position = #self.states, 1, -1 do -- edges mostly go to the newest states
+    if self.states[position] == state then
+      return edit(self, function(draft) draft.states[position] = changed end, changed)
     end
-  end)
+  end
 end
 
 return Blueprint

@@ -48,15 +48,16 @@ end
 ---@param machine wits.Blueprint
 ---@return wits.Installed
 local function flatten(machine)
-  local states = tables.copy(machine.states)
-  local flat = { machine = machine, states = states, edges = {}, owners = {} }
+  local states, edges, owners, count = tables.copy(machine.states), {}, {}, 0
   for position = 0, #states do
-    for _, edge in ipairs((states[position] or machine).edges) do
-      flat.edges[#flat.edges + 1] = edge
-      flat.owners[#flat.edges] = states[position] or false
+    local owner = states[position] or false
+    local own = (owner or machine).edges
+    for rank = 1, #own do
+      count = count + 1
+      edges[count], owners[count] = own[rank], owner
     end
   end
-  return flat
+  return { machine = machine, states = states, edges = edges, owners = owners }
 end
 
 ---@param machine wits.Blueprint
