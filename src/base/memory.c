@@ -23,6 +23,16 @@ void wits_free(const wits_allocator *allocator, void *block, size_t size) {
     if (block) allocator->resize(allocator->user, block, size, 0);
 }
 
+char *wits_copy_text(const wits_allocator *allocator, const char *text) {
+    size_t size = strlen(text) + 1;
+    char *copy = wits_allocate(allocator, size);
+    return copy ? memcpy(copy, text, size) : NULL;
+}
+
+void wits_free_text(const wits_allocator *allocator, const char *text) {
+    if (text) wits_free(allocator, (void *)text, strlen(text) + 1);
+}
+
 bool wits_grow(const wits_allocator *allocator, void *items, uint32_t *capacity, size_t needed,
                size_t item_size) {
     if (needed <= *capacity) return true;

@@ -14,6 +14,10 @@ wits_allocator wits_system_allocator(void);
 void *wits_allocate(const wits_allocator *allocator, size_t size);
 void wits_free(const wits_allocator *allocator, void *block, size_t size);
 
+/* NULL when there is no memory. */
+char *wits_copy_text(const wits_allocator *allocator, const char *text);
+void wits_free_text(const wits_allocator *allocator, const char *text);
+
 /* The next capacity of an array. Long ones have an item for each agent, so their slack is dear. */
 static inline size_t wits_roomier(size_t capacity) {
     return capacity + capacity / (capacity < 4096 ? 2 : 8);

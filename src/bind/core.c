@@ -127,5 +127,7 @@ int luaopen_wits_core(lua_State *L) {
     wits_put_string(L, "version", WITS_VERSION);
     wits_put_integer(L, "deepest", WITS_DEEPEST);
     wits_put_integer(L, "most_states", WITS_MOST_STATES);
+    wits_put_integer(L, "default_agents", WITS_DEFAULT_AGENTS);
+    wits_put_integer(L, "default_events", WITS_DEFAULT_EVENTS);
     return 1;
 }

@@ -72,6 +72,8 @@
 ---@field version string
 ---@field deepest integer
 ---@field most_states integer
+---@field default_agents integer
+---@field default_events integer
 ---@field create fun(world: table, options: table, hooks: table): table, wits.Core
 ---@field locate fun(text: string): string puts the author's "file:line: " before it
 ---@field identify fun(agent: wits.Agent): integer, string? its id and name, whatever its fields say

@@ -37,8 +37,13 @@ worlds.keys = {
   on_transition = "function",
 }
 
-local LIMITS =
-  { seconds = 1, agents = 2000000, events = 4000000, memory = 2 << 30, script = 16 << 20 }
+local LIMITS = {
+  seconds = 1,
+  agents = core.default_agents,
+  events = core.default_events,
+  memory = 2 << 30,
+  script = 16 << 20,
+}
 
 ---@type table<wits.World, wits.Inner>
 local inners = setmetatable({}, { __mode = "k" })

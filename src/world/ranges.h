@@ -12,6 +12,7 @@
 #define WITS_DEFAULT_ALIGNMENT 1.0F
 #define WITS_DEFAULT_COHESION 1.0F
 
+enum { WITS_DEFAULT_AGENTS = 2000000, WITS_DEFAULT_EVENTS = 4000000 };
 enum { WITS_MOST_POINTS = 1000000, WITS_HIGHEST_LIMIT = 1 << 28 };
 
 /* Each of these follows "past the limit of". */

@@ -1,16 +1,14 @@
 /* wits_create_world. */
 #include "api/native/native.h"
 
-enum { DEFAULT_AGENTS = 2000000, DEFAULT_EVENTS = 4000000 };
-
 static void fill_in_defaults(wits_world_desc *desc) {
     wits_box *bounds = &desc->bounds;
     if (bounds->low.x == 0 && bounds->low.y == 0 && bounds->high.x == 0 && bounds->high.y == 0)
         *bounds = WITS_DEFAULT_BOUNDS;
     if (desc->tick == 0) desc->tick = WITS_DEFAULT_TICK;
     if (!desc->threads) desc->threads = 1;
-    if (!desc->max_agents) desc->max_agents = DEFAULT_AGENTS;
-    if (!desc->max_events) desc->max_events = DEFAULT_EVENTS;
+    if (!desc->max_agents) desc->max_agents = WITS_DEFAULT_AGENTS;
+    if (!desc->max_events) desc->max_events = WITS_DEFAULT_EVENTS;
     if (desc->max_agents > WITS_HIGHEST_LIMIT) desc->max_agents = WITS_HIGHEST_LIMIT;
     if (desc->max_events > WITS_HIGHEST_LIMIT) desc->max_events = WITS_HIGHEST_LIMIT;
     if (!desc->allocator.resize) desc->allocator = wits_system_allocator();

@@ -1,15 +1,5 @@
 #include "api/native/roll.h"
 
-char *wits_copy_text(const wits_allocator *allocator, const char *text) {
-    size_t size = strlen(text) + 1;
-    char *copy = wits_allocate(allocator, size);
-    return copy ? memcpy(copy, text, size) : NULL;
-}
-
-void wits_free_text(const wits_allocator *allocator, const char *text) {
-    if (text) wits_free(allocator, (void *)text, strlen(text) + 1);
-}
-
 static uint32_t *bucket_of(const wits_roll *roll, const char *name) {
     return &roll->buckets[wits_hash_bytes(0, name, strlen(name)) & (roll->bucket_count - 1)];
 }

@@ -26,8 +26,4 @@ static inline char *wits_roll_name(const wits_roll *roll, uint32_t slot) {
     return slot < roll->entries.capacity ? roll->entries.items[slot].name : NULL;
 }
 
-/* NULL when there is no memory. */
-char *wits_copy_text(const wits_allocator *allocator, const char *text);
-void wits_free_text(const wits_allocator *allocator, const char *text);
-
 #endif
