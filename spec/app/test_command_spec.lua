@@ -35,6 +35,16 @@ after_each(function() folder:remove() end)
 
 local function wits(...) return process.wits({ ... }, folder.path) end
 
+it("wits test gives JSON, even of what JSON cannot hold", function()
+  local spec = [[pending "later" it("throws", function() error { f = print, "\xFF" } end)]]
+  folder:write("spec/a_spec.lua", spec)
+  local out = wits("test", "-o", "json").out
+  local results = require("dkjson").decode(out)
+  assert.same({ 2, 1, 1 }, { #results.successes, #results.errors, #results.pendings })
+  assert.truthy(utf8.len(out))
+  assert.equal(0, wits("test", "-o", "json", "--filter-out", "throws").status)
+end)
+
 it("wits test runs busted under Lua 5.4 from any folder, with its arguments intact", function()
   folder:write(
     "spec/a_spec.lua",

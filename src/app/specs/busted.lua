@@ -37,6 +37,9 @@ end
 function busted.run(words)
   system.setenv("WITS", installation.executable)
   _G.arg = with_own_lua(words)
+  package.preload["busted.outputHandlers.json"] = function()
+    return (require "wits.app.specs.json_output")
+  end
   -- In place of the process, busted's `exit` ends only the call.
   require("busted.compatibility").exit = function(code) error({ exit = code }, 0) end
   local ended, how = pcall(function() require "busted.runner"(defaults()) end)
