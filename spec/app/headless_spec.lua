@@ -139,6 +139,20 @@ describe("wits run --headless", function()
     end
   end)
 
+  it("ends cleanly when its terminal closes, unless it is under nohup", function()
+    local words = command("print 'loaded'; return {}", "--json", "--seconds=1e9")
+    for status, how in pairs { [129] = "default", [143] = "ignore" } do
+      local wrapper = ("--%s-signal=HUP"):format(how)
+      local running <close> =
+        process.start { "env", wrapper, os.getenv "WITS", table.unpack(words) }
+      running:await("out", "loaded")
+      running:signal "HUP"
+      local ran = running:stop(status == 143 and "TERM" or "CONT")
+      assert.equal(status, ran.status)
+      assert.matches('"hash":', ran.out)
+    end
+  end)
+
   it("ends quietly when its reader goes", function()
     local pipeline = 'set -o pipefail; "$WITS" run "$0" --headless "$@" | head -n 1'
     folder:write("chatty.lua", "return { update = function() print 'tick' end }")

@@ -66,6 +66,7 @@ static int system_catch_signals(lua_State *L) {
     (void)signal(SIGXFSZ, SIG_IGN); /* a write past a quota then fails, as on a full disk */
     sigaction(SIGPIPE, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+    if (signal(SIGHUP, SIG_IGN) != SIG_IGN) sigaction(SIGHUP, &action, NULL); /* but for nohup */
     action.sa_flags |= SA_RESETHAND; /* a second Ctrl-C ends the process at once */
     sigaction(SIGINT, &action, NULL);
     return 0;
