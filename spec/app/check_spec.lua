@@ -35,6 +35,12 @@ describe("wits check", function()
     end
   end)
 
+  it("fails if it cannot write its findings", function()
+    local ran = process.run { "sh", "-c", '"$WITS" check scripts/patrol --seconds 0 >/dev/full' }
+    assert.equal(1, ran.status)
+    assert.matches("cannot write the findings", ran.err)
+  end)
+
   it("finds states that nothing leads to, and dead ends", function()
     local findings = check [[
       m:state("a", { on = { go = "end" } }) -- self:switch("island")

@@ -184,7 +184,7 @@ describe("wits sweep", function()
     local whole = folder:read "out.csv"
     local saved = whole:gsub("%.3333+%d", ".333333"):gsub("true", "TRUE"):gsub("false", "FALSE")
     saved = saved:gsub("\n1,", "\n1.0,"):gsub("(\n2,[^\n]*,)%x+,,", "%11.23457E+15,,")
-    folder:write("out.csv", "\u{FEFF}" .. saved:gsub("\n", "\r\n") .. ",,,\r\n")
+    folder:write("out.csv", "\u{FEFF}" .. saved:gsub("\n", ",,\r\n") .. ",,,\r\n")
     assert.equal(0, sweep(table.unpack(words)).status)
     assert.equal(whole:gsub("%.3+%d", ""), (folder:read("out.csv"):gsub("%.3+%d", "")))
 

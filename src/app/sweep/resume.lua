@@ -30,7 +30,8 @@ local function restore(sheet, header, cells)
   if not utf8.len(table.concat(cells, ",")) then return "this row is not UTF-8" end
   local row = {}
   for position, column in ipairs(header) do
-    row[column] = cells[position]
+    -- A spreadsheet may add empty columns at the end.
+    if column ~= "" or cells[position] ~= "" then row[column] = cells[position] end
   end
   local index, column = sheet.plan:identify(row)
   if not index then

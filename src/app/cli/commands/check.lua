@@ -98,6 +98,11 @@ local function add_faults(findings, faults, fallback)
   end
 end
 
+local function print_line(format, ...)
+  status.check_written("the findings", io.stdout:write(format:format(...), "\n"))
+  status.check_written("the findings", io.stdout:flush())
+end
+
 ---@param findings wits.Finding[]
 ---@return integer errors
 local function print_findings(findings, folders)
@@ -106,7 +111,7 @@ local function print_findings(findings, folders)
   for _, finding in ipairs(findings) do
     local where = terminal.plain(places.resolve(finding.where, folders))
     local severity = terminal.paint(io.stdout, COLORS[finding.severity], finding.severity)
-    print(("%s: %s: %s"):format(where, severity, terminal.plain(finding.text)))
+    print_line("%s: %s: %s", where, severity, terminal.plain(finding.text))
     if finding.severity == "error" then errors = errors + 1 end
   end
   return errors
@@ -126,7 +131,7 @@ local function execute(options)
   local checked = ("%s and %s"):format(count(verdict.machines, "machine"), count(ticks, "tick"))
   local advice = count(#findings - errors, "piece")
   local outcome = ("%s, %s of advice"):format(count(errors, "error"), advice)
-  print(("Checked %s: %s"):format(checked, findings[1] and outcome or "all is well"))
+  print_line("Checked %s: %s", checked, findings[1] and outcome or "all is well")
   return errors > 0 and status.FAULT or status.FINE
 end
 
