@@ -4,7 +4,7 @@ local theme = require "wits.app.viewer.theme"
 
 local UNCROWDED = 24 -- about this many labels stay when there are more
 local SAID_WITHIN, MOST_COMPARED = 80, 200 -- points, and texts
-local HUD_MARGIN, HUD_PADDING = 14, 10
+local HUD_MARGIN, HUD_PADDING, HUD_GAP = 14, 10, 6
 local PLACES = {
   { "top_left", 0, 0 },
   { "top", 0.5, 0 },
@@ -117,12 +117,27 @@ function captions.draw_texts(screen, view, texts)
   end
 end
 
+---In a narrow view, a block gives way to those before it by moving towards the middle.
+---@param box wits.Rect
+---@param placed wits.Rect[]
+---@param upward boolean
+local function make_room(box, placed, upward)
+  for _, other in ipairs(placed) do
+    local across = box.x < other.x + other.width and other.x < box.x + box.width
+    if across and box.y < other.y + other.height and other.y < box.y + box.height then
+      box.y = upward and other.y - box.height - HUD_GAP or other.y + other.height + HUD_GAP
+    end
+  end
+  table.insert(placed, box)
+  return box.y
+end
+
 ---@param screen wits.Image
 ---@param view wits.View
 ---@param hud table[] as in wits.Drawing
 ---@return number footer the points at the bottom of the view that it takes
 function captions.draw_hud(screen, view, hud)
-  local by_place, footer = {}, 0
+  local by_place, placed, footer = {}, {}, 0
   for _, item in ipairs(hud) do
     by_place[item.at] = by_place[item.at] or {}
     table.insert(by_place[item.at], item)
@@ -135,6 +150,7 @@ function captions.draw_hud(screen, view, hud)
       local width, height = block.width + 3 * padding, block.height + 1.6 * padding
       local x = HUD_MARGIN + (view.width - 2 * HUD_MARGIN - width) * across
       local y = HUD_MARGIN + (view.height - 2 * HUD_MARGIN - height) * down
+      y = make_room({ x = x, y = y, width = width, height = height }, placed, down == 1)
       screen:box(x, y, width, height, theme.hud, 8)
       draw_block(screen, block, x + 1.5 * padding, y + 0.8 * padding, across)
       if down == 1 then footer = math.max(footer, view.height - y) end
