@@ -4,7 +4,7 @@ local support = require "spec.timeline.support"
 
 local function write_spec(timeline, id)
   local spec = require "wits.app.timeline.write_spec"(timeline, id)(math.huge)
-  return spec.source, spec.refusal or spec.passes
+  return spec.source, spec.refusal or not spec.failure
 end
 
 local THINKER = [[

@@ -70,6 +70,47 @@ describe("a long run", function()
     assert.equal(407, desk.session.status.ticks)
   end)
 
+  describe("with specs that are still being tried", function()
+    local desk, here
+
+    before_each(function()
+      desk, here = Desk.open(folder.path), lfs.currentdir()
+      lfs.chdir(folder.path)
+      support.approach(desk.session)
+      desk.viewer:select(2)
+      local _ <close> = slow_clock(0.01)
+      for _ = 1, 2 do
+        point_about(desk.session, 200)
+        desk:key "ctrl+k"
+      end
+      assert.is_nil(lfs.attributes "spec")
+    end)
+
+    after_each(function()
+      lfs.chdir(here)
+      desk:close()
+    end)
+
+    it("writes each of them when the window closes", function()
+      desk.viewer:close()
+      assert.matches("at tick 400", folder:read "spec/moment_1_spec.lua")
+      assert.matches("at tick 600", folder:read "spec/moment_2_spec.lua")
+      assert.is_nil(desk.viewer.lost_file)
+    end)
+
+    it("says so if Ctrl-C then drops them", function()
+      local signal, looks = system.signal, 0
+      finally(function() system.signal = signal end)
+      function system.signal()
+        looks = looks + 1
+        return looks > 1 and 2 or nil
+      end
+      desk.viewer:close()
+      assert.equal("dropped the spec for tick 600", desk:last_line().text)
+      assert.is_true(desk.viewer.lost_file)
+    end)
+  end)
+
   it("is recorded after the fact a little at a time, and plays meanwhile", function()
     local session <close> = support.open(folder.path)
     local timeline, path = session.timeline, folder:file "run.wits"

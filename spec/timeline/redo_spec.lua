@@ -28,6 +28,13 @@ describe("redo", function()
     folder:remove()
   end)
 
+  it("says that a save which undoes an edit goes back to the pin's scripts", function()
+    timeline:set_pin(40)
+    assert.matches("^reloaded guard.lua", (save("guard.lua", '"player", 3', '"player", 5')))
+    local summary = save("guard.lua", '"player", 5', '"player", 3')
+    assert.matches("^back to the scripts of tick 40; redid 160 ticks: first difference", summary)
+  end)
+
   it("replays the same input from the pin at each save, and names the first difference", function()
     timeline:set_pin(40)
     local summary = save("guard.lua", '"player", 3', '"player", 5.05')

@@ -52,7 +52,7 @@ end
 ---@param session wits.Session
 ---@param prepare? fun(viewer: wits.Viewer)
 ---@return wits.Viewer
-function running.in_window(session, prepare)
+local function show(session, prepare)
   local Viewer, Stage = require "wits.app.viewer", require "wits.app.viewer.stage"
   local title = require("wits.app.unicode").mend(session.settings.scene) .. " - wits"
   local window <close>, reason = windows.open(title, Stage.WIDTH, Stage.HEIGHT)
@@ -60,6 +60,15 @@ function running.in_window(session, prepare)
   local viewer = Viewer.new(session, window --[[@as wits.Window]])
   if prepare then prepare(viewer) end
   viewer:run()
+  return viewer
+end
+
+---@param session wits.Session
+---@param prepare? fun(viewer: wits.Viewer)
+---@return wits.Viewer viewer whose window has closed, and whose files are finished
+function running.in_window(session, prepare)
+  local viewer = show(session, prepare)
+  viewer:close()
   return viewer
 end
 

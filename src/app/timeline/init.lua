@@ -16,6 +16,8 @@ local terminal = require "wits.app.terminal"
 ---@field recorder? wits.Recorder
 ---@field pin? wits.Track from the pinned step on
 ---@field redo? wits.Redo the latest
+---@field private saved? wits.Take the only one that the recorder is to follow
+---@field private lost? boolean whether a recording that has ended is not whole
 ---@field private keys table<string, true> those that the user holds
 ---@field private pointer? wits.InputEvent as the run last heard of it
 ---@field private heard? wits.Take the take whose end has heard of the keys and the pointer
@@ -41,9 +43,14 @@ function Timeline:is_past()
   return self.session.status.steps < take.length or self.player.count < #take.entries
 end
 
+---Call it whenever another take has become the run's, before that goes on.
 ---@private
 function Timeline:record()
-  if self.recorder then self.recorder:follow(self.player.take) end
+  local recorder, saved = self.recorder, self.saved
+  if not recorder then return end
+  if not saved or saved == self.player.take then return recorder:follow(self.player.take) end
+  self.recorder, self.saved = nil, nil
+  if not recorder:finish(saved) then self.lost = true end
 end
 
 ---@return wits.Problem?
@@ -224,21 +231,22 @@ end
 
 ---Writes the take so far, and from now on all that happens to it.
 ---@param path string
+---@param keep? boolean whether to end it there when the run takes another course, and not rewind it
 ---@return true?, string? reason
-function Timeline:start_recording(path)
+function Timeline:start_recording(path, keep)
   local recorder, reason = Recorder.open(path, self.player.take)
-  self.recorder = recorder
+  self.recorder, self.saved = recorder, keep and self.player.take or nil
   return recorder and true, reason
 end
 
 ---Ends any recording.
----@return boolean whole whether all of it was written
+---@return boolean whole whether it, and any that ended by itself, was all written
 function Timeline:stop_recording()
   local recorder = self.recorder
-  if not recorder then return true end
+  if not recorder then return not self.lost end
   if not self:is_past() then self.live:add_hash() end
-  self.recorder = nil
-  return recorder:finish(self.player.take)
+  self.recorder, self.saved = nil, nil
+  return recorder:finish(self.player.take) and not self.lost
 end
 
 return Timeline

@@ -86,6 +86,16 @@ function Redo:run_old_input()
   until step >= self.old.length
 end
 
+---Whether a new version of some file entered a take after a moment.
+---@param take wits.Take
+---@param moment wits.Moment
+local function has_file(take, moment)
+  for position = moment.count + 1, #take.entries do
+    if take.entries[position].kind == "file" then return true end
+  end
+  return false
+end
+
 ---From the very start it is a fresh load, so that an edit to `setup` counts too.
 ---@private
 ---@return wits.Problem?
@@ -99,8 +109,11 @@ function Redo:swap_scripts()
   timeline.player:seek(self.old, moment)
   timeline.player.take = self.old:branch(moment)
   self.after:note(session)
-  local summary, problem = timeline.live:reload()
-  self.summary = summary or ""
+  local tick, summary, problem = session.status.ticks, timeline.live:reload()
+  -- The reload compares with the scripts of its time, so it would call an undone edit no change.
+  local take = timeline.player.take
+  local is_undone = not has_file(take, moment) and has_file(self.old, moment)
+  self.summary = is_undone and ("back to the scripts of tick %d"):format(tick) or summary or ""
   return problem
 end
 

@@ -21,7 +21,8 @@ local ENTRIES_PER_YIELD = 1000
 ---@class wits.Rehearsal
 ---@field statements string[] those after the scene is loaded
 ---@field hash string
----@field states? string[] the agent's; none after a fault
+---@field states? string[] the agent's, if it exists
+---@field fault? wits.Problem the first
 
 local function is_chord(entry) return entry.key == "left ctrl" or entry.key == "right ctrl" end
 
@@ -90,8 +91,8 @@ local function rehearse(lead, input, id)
     coroutine.yield()
   end
   run:advance(0)
-  local life = not run.faults[1] and run:ask("biography", id) or nil
-  return { statements = lines, hash = run:ask("hash"), states = life and life.states }
+  local life, hash = run:ask("biography", id), run:ask("hash")
+  return { statements = lines, hash = hash, states = life and life.states, fault = run.faults[1] }
 end
 
 ---@param lead wits.Lead

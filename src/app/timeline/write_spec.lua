@@ -27,7 +27,7 @@ end
 
 ---@class wits.WrittenSpec
 ---@field source? string
----@field passes? boolean
+---@field failure? string why it does not pass
 ---@field refusal? string why there is no source
 
 ---@param session wits.Session
@@ -42,6 +42,16 @@ local function loading(session)
   }
   local rest = next(options) and ", " .. literal(options) or ""
   return ("local world = wits.load(%s%s)"):format(literal(settings.scene), rest)
+end
+
+---@param rehearsal wits.Rehearsal
+---@param states string those that the spec asserts
+---@return string?
+local function failure_of(rehearsal, states)
+  local fault = rehearsal.fault
+  if fault then return "it fails until this is mended: " .. fault.message:match("[^\n]*") end
+  if table.concat(rehearsal.states or {}, " and ") == states then return nil end
+  return "it fails, as it plays the saved scripts from the start, with no typed Lua"
 end
 
 ---Takes all that it needs from the timeline before it first yields, as the run goes on meanwhile.
@@ -72,7 +82,7 @@ local function write(timeline, id)
   local helper = body:find("with_id(", 1, true) and FINDER or ""
   return {
     source = SPEC:format(helper, literal(settings.scene), literal(claim), body),
-    passes = table.concat(rehearsal.states or {}, " and ") == states,
+    failure = failure_of(rehearsal, states),
   }
 end
 

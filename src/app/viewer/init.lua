@@ -33,6 +33,7 @@ local MOST_FAULTS_LOGGED = 20
 ---@field notice? { text: string, time: number, bad: boolean? }
 ---@field place? string the "file:line" that the source panel shows
 ---@field closing? boolean
+---@field lost_file? boolean whether closing left a recording or a spec unwritten
 ---@field covered number points at the bottom of the view that a panel hides
 ---@field private revealing? boolean whether the camera has yet to show the selected agent
 local Viewer = { parts = parts }
@@ -80,7 +81,7 @@ function Viewer:show_source(where)
   self.place, self.dock.open.source = where, true
 end
 
----@private
+---Adds a line to the log panel.
 function Viewer:record(kind, line)
   self.logbook:catch_up(self)
   self.logbook:add { kind = kind, text = line:sub(1, 2000), tick = self.session.status.ticks }
@@ -176,7 +177,7 @@ function Viewer:pause_on_faults()
 end
 
 ---@private
----@param hook "update"|"paint"
+---@param hook "update"|"paint"|"close"
 function Viewer:tell_panels(hook, ...)
   for _, panel in ipairs(parts.panels) do
     if panel[hook] then panel[hook](self, ...) end
@@ -262,5 +263,8 @@ function Viewer:run()
     local over = self.session.length and self.session:is_over()
   until self.closing or over or system.signal()
 end
+
+---Once the window has gone.
+function Viewer:close() self:tell_panels("close") end
 
 return Viewer

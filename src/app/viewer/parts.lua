@@ -20,6 +20,7 @@
 ---@field paint? fun(viewer: wits.Viewer, screen: wits.Image, view: wits.View) under the agents
 ---@field open? fun(viewer: wits.Viewer) when its key has opened it
 ---@field update? fun(viewer: wits.Viewer) before each frame is drawn, open or not
+---@field close? fun(viewer: wits.Viewer) once the window has gone
 ---@field commands? wits.ViewerCommand[]
 
 -- In the order of the help. Bars stack from the bottom, and later floating panels lie on top.
@@ -37,8 +38,8 @@ local MODULES = {
   "panels.cost",
   "panels.overlays",
   "panels.legend",
-  "panels.notice",
   "panels.problem",
+  "panels.notice",
   "panels.help",
 }
 

@@ -111,7 +111,8 @@ local function execute(options)
     running.print_result(result)
   end
   if session.faults[1] then log.faults(session.faults) end
-  local is_fine = sound and not (faulted or session.faults[1] or difference)
+  local lost_file = viewer and viewer.lost_file
+  local is_fine = sound and not (faulted or session.faults[1] or difference or lost_file)
   return is_fine and status.FINE or status.FAULT
 end
 

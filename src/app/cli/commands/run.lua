@@ -64,13 +64,14 @@ local function execute(options)
   if options.record then start_recording(session, options.record) end
   session.length = options.ticks or options.seconds and session:ticks_in(options.seconds)
 
-  local viewer
+  local viewer, lost_file
   if options.headless then
     running.headless(session)
+    lost_file = options.record and not session.timeline:stop_recording()
   else
     viewer = running.in_window(session)
+    lost_file = viewer.lost_file
   end
-  local recorded = not session.timeline or session.timeline:stop_recording()
   if options.profile then print_profile(session) end
   if options.screenshot then running.take_screenshot(options.screenshot, session, viewer) end
   local faulted = session.faults[1] or viewer and viewer.fault
@@ -78,7 +79,7 @@ local function execute(options)
   if result then running.print_result(result) end
 
   if session.faults[1] then log.faults(session.faults) end
-  if faulted or session.faults[1] or not recorded then return status.FAULT end
+  if faulted or session.faults[1] or lost_file then return status.FAULT end
   return running.status_of_ending(session)
 end
 

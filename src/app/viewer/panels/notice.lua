@@ -18,7 +18,8 @@ function panel.draw(viewer, ui)
   local line_height = text.height(theme.body)
   local height = #lines * line_height + 16
   local x = (view.width - width - 48) / 2
-  local y = math.max(0, view.height - (viewer.stage.footer or 0) - height - 16)
+  local taken = math.max(viewer.stage.footer or 0, viewer.covered)
+  local y = math.max(0, view.height - taken - height - 16)
   screen:box(x, y, width + 48, height, theme.faded(theme.panel, opacity), 8)
   screen:circle(
     x + 18,
