@@ -45,6 +45,26 @@ it("coroutine.running still answers as Lua's own does", function()
   assert.same({ true, thread, false }, { coroutine.resume(thread) })
 end)
 
+it("coroutine.running keeps no note of the host's own coroutines", function()
+  local function ask()
+    coroutine.yield()
+    coroutine.running()
+  end
+  collectgarbage "stop"
+  finally(function() collectgarbage "restart" end)
+  local threads = {}
+  for position = 1, 1000 do
+    threads[position] = coroutine.create(ask)
+    coroutine.resume(threads[position])
+  end
+  local before = collectgarbage "count"
+  for _, thread in ipairs(threads) do
+    coroutine.resume(thread)
+  end
+  local after = collectgarbage "count"
+  assert.is_true(after - before < 1)
+end)
+
 it("actions that keep no handle make no garbage", function()
   local tree = wits.tree.action(function() end)
   local world = wits.world()

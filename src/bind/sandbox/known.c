@@ -1,6 +1,9 @@
-/* The coroutines that scripts have asked for with `coroutine.running`. */
+/* The coroutines that scripts have asked for with `coroutine.running`, which so cannot be reused.
+ * Nothing short of wrapping that function can tell, and a new coroutine for every action would
+ * double what a simple one costs. */
 #include "bind/sandbox/sandbox.h"
 
+#include "bind/sandbox/watch.h"
 #include "bind/tables.h"
 
 #include <lauxlib.h>
@@ -8,7 +11,7 @@
 /* Its address is the registry's key for a weak set of them. */
 static const char KNOWN_KEY;
 
-static int running(lua_State *L) {
+static void note(lua_State *L) {
     if (lua_rawgetp(L, LUA_REGISTRYINDEX, &KNOWN_KEY) == LUA_TNIL) {
         wits_push_weak_table(L);
         lua_pushvalue(L, -1);
@@ -17,9 +20,14 @@ static int running(lua_State *L) {
     lua_pushthread(L);
     lua_pushboolean(L, true);
     lua_rawset(L, -3);
-    lua_pushvalue(L, lua_upvalueindex(1));
-    lua_call(L, 0, 2);
-    return 2;
+    lua_pop(L, 1);
+}
+
+/* The host's own coroutines run under no watch, and pass straight through. */
+static int running(lua_State *L) {
+    const wits_watch_frame *frame = wits_watch_here()->frame;
+    if (frame && frame->L == L) note(L);
+    return wits_sandbox_standard(L);
 }
 
 void wits_note_known_coroutines(lua_State *L) {
