@@ -195,7 +195,7 @@ function Reload:apply()
 
   summary.add_outcome(self.notes, outcome)
   table.move(warnings, 1, #warnings, #self.notes + 1, self.notes)
-  local text = summary.files(self.old, self.new)
+  local text = summary.files(self.old, self.new, self.level and self.scene.map or nil)
   return self.notes[1] and text .. ": " .. table.concat(self.notes, "; ") or text, fault
 end
 

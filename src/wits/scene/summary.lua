@@ -12,9 +12,10 @@ local function agents(count) return summary.count(count, "agent") end
 
 ---@param old wits.scene.Scripts
 ---@param new wits.scene.Scripts
+---@param map string? the map's path, if that was read anew
 ---@return string
-function summary.files(old, new)
-  local names = {}
+function summary.files(old, new, map)
+  local names = { map and map:match "[^/]*$" }
   for source, chunk in pairs(new.chunks) do
     local earlier = old.chunks[source]
     local is_edited = not earlier or earlier.text ~= chunk.text
