@@ -64,6 +64,7 @@ void wits_create_core_world(lua_State *L, wits_binding *binding, int options) {
     settings.motion = read_motion_settings(L, options);
     settings.limits.agents = (uint32_t)read_limit(L, options, "agents", WITS_HIGHEST_LIMIT);
     settings.limits.events = (uint32_t)read_limit(L, options, "events", WITS_HIGHEST_LIMIT);
+    settings.limits.parked = settings.limits.events;
     binding->limits.seconds = read_limit(L, options, "seconds", INFINITY);
     binding->limits.memory = (size_t)read_limit(L, options, "memory", (double)(SIZE_MAX / 2));
     binding->observers_random = wits_random_seeded(~settings.motion.seed);

@@ -131,7 +131,7 @@ static void swap_machine(wits_world *world, uint32_t index, bool resume) {
 }
 
 static void park(wits_world *world, wits_event event) {
-    if (world->parked.count < world->settings.limits.events &&
+    if (world->parked.count < world->settings.limits.parked &&
         WITS_PUSH(&world->settings.allocator, &world->parked, event))
         wits_retain(&world->brains.scripts, event.payload);
 }

@@ -15,6 +15,7 @@ typedef struct wits_world wits_world;
 typedef struct wits_world_limits {
     uint32_t agents;
     uint32_t events; /* in the queue; and as many again on timers */
+    uint32_t parked; /* events that wait for a reload to resume faulted agents */
 } wits_world_limits;
 
 typedef struct wits_world_settings {

@@ -192,6 +192,20 @@ static void reports_an_endless_chain_as_a_fault(void **state) {
     wits_destroy_world(world);
 }
 
+static void keeps_no_events_for_an_agent_that_has_faulted(void **state) {
+    (void)state;
+    heap memory = {0};
+    wits_world *world;
+    wits_create_world(&DESC(wits_world_desc, .allocator = {resize, &memory}), &world, NULL, 0);
+    OK(DEFINE(.name = "m", STATES(STATE(.name = "a", EDGES(EDGE(.to = "a"), EDGE(.on = "e"))))));
+    REFUSED(wits_spawn(world, AGENT(.brain = "m"), NULL), WITS_FAULT, "a cycle");
+    OK(wits_fire(world, 1, "e", VARIANT(STRING, .string = "first")));
+    size_t bytes = memory.bytes;
+    for (int i = 0; i < 100; i++) OK(wits_fire(world, 1, "e", VARIANT(STRING, .string = "more")));
+    assert_int_equal(memory.bytes, bytes);
+    wits_destroy_world(world);
+}
+
 static void meddle(const wits_context *self) {
     wits_world *world = self->world;
     REFUSED(wits_step(world), WITS_IN_CALLBACK, "wits_step");
@@ -227,6 +241,7 @@ int main(void) {
         WORLD_TEST(runs_statecharts),
         WORLD_TEST(broadcasts_by_tag_in_order_of_id),
         WORLD_TEST(reports_an_endless_chain_as_a_fault),
+        WORLD_TEST(keeps_no_events_for_an_agent_that_has_faulted),
         WORLD_TEST(lets_callbacks_do_all_but_step_and_destroy),
     };
     return cmocka_run_group_tests_name("api: machines", tests, NULL, NULL);

@@ -30,7 +30,7 @@ static wits_world *create_core(wits_native *native, const wits_world_desc *desc)
     if (!WITS_PUSH(&desc->allocator, &native->holdings, (wits_holding){0})) return NULL;
     if (desc->threads > 1) native->pool = wits_pool_create();
     wits_world_settings settings = wits_native_settings(native);
-    settings.limits = (wits_world_limits){desc->max_agents, desc->max_events};
+    settings.limits = (wits_world_limits){.agents = desc->max_agents, .events = desc->max_events};
     settings.motion = (wits_motion_settings){.tick = desc->tick,
                                              .seed = desc->seed,
                                              .bounds = desc->bounds,
