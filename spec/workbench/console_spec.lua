@@ -32,6 +32,12 @@ describe("the console", function()
     function() assert.equal("0.9999999, 1234567.5", desk:lua("1 - 1e-7, 1234567.5")) end
   )
 
+  it("runs a line before a key that follows it at once", function()
+    desk:key("ctrl+l")
+    desk:send({ "text", "world:ticks()" }, { "key", "Return", true }, { "key", "F6", true })
+    assert.same({ "0", 1 }, { desk:last_line().text, desk.session.status.ticks })
+  end)
+
   it("stops an endless loop", function()
     desk:close()
     desk = Desk.open(folder.path, { limits = { seconds = 0.1 } })

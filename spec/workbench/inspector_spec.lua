@@ -185,6 +185,13 @@ describe("the inspector", function()
     desk:expect("that agent has despawned")
   end)
 
+  it("keeps the causes of the transitions of an agent that despawns", function()
+    desk:select("rex")
+    desk:step(61)
+    desk:lua("self:despawn()")
+    desk:expect("despawned", "sit → play", "when after(1)", "dog.lua:7")
+  end)
+
   it("says that an agent has despawned, however long its name", function()
     desk:select("rex")
     desk:lua("self.name = ('名'):rep(1e5)")

@@ -26,6 +26,7 @@ local SETTINGS = {
 ---@field body wits.FieldRow[]
 ---@field fields wits.FieldRow[]
 ---@field mind? wits.MindView with each payload as text, and each coroutine as its "file:line"
+---@field last_machine? wits.KnownMachine noted by the viewer once the agent has despawned
 ---@field history { tick: integer, from: string, to: string, event: string?, edge: integer }[]
 ---@field unheeded wits.Unheeded[]
 

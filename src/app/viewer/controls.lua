@@ -60,6 +60,7 @@ function Controls:on_key(name, down, ctrl, repeated)
     command = self.viewer.parts.by_name["panel.help"]
   end
   if command then
+    self.viewer:apply_edits() -- after a slow frame, some may have come before the key
     if command.repeats or not repeated then command.perform(self.viewer) end
     return not repeated
   elseif down ~= (self.held[name] or false) then

@@ -140,6 +140,14 @@ function Viewer:advance(ticks)
   self.pace:spent(ticks, system.clock() - start)
 end
 
+function Viewer:apply_edits()
+  local edits = self.controls:take_edits()
+  if not edits[1] then return end
+  self.breakpoints:post()
+  self.session:advance(0, edits)
+  self:stop_if_due()
+end
+
 ---@private
 ---@param news? string
 ---@param problem? wits.Problem
@@ -238,12 +246,7 @@ function Viewer:frame()
   if session:was_edited(self.now) then self:loaded(session:reload()) end
   self:pause_on_faults()
 
-  local edits = self.controls:take_edits()
-  if edits[1] then
-    self.breakpoints:post()
-    session:advance(0, edits)
-    self:stop_if_due()
-  end
+  self:apply_edits()
   local ticks = self.pace:due(self.now - before, session.status.tick)
   if ticks > 0 then self:advance(ticks) end
   if self.pace.paused then session:advance(0, self.controls:take()) end

@@ -56,7 +56,7 @@ local function save_spec(viewer, spec)
     reason = reason and ("cannot write %s: %s"):format(path, reason)
   end
   local remark = spec.failure and "; " .. spec.failure or ""
-  viewer:notify(reason or "wrote " .. path .. remark, (reason or spec.failure) ~= nil)
+  viewer:notify(reason or ("wrote " .. path .. remark), (reason or spec.failure) ~= nil)
   return not reason
 end
 

@@ -63,7 +63,10 @@ function Survey:dossier()
     local dossier = self.viewer:ask("dossier", id, self.unfolded)
     self.last = dossier or self.last and self.last.id == id and self.last or nil
     self.asked.dossier, self.gone = id, not dossier
-    if self.last and self.gone then self.last.mind = nil end
+    local mind = self.gone and self.last and self.last.mind
+    if mind then
+      self.last.last_machine, self.last.mind = self.known[mind.machine], nil
+    end
   end
   return self.last, self.gone
 end

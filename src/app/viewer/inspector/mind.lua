@@ -222,6 +222,7 @@ return function(viewer, pane, dossier)
   local count = #dossier.history
   setmetatable(self, Sections)
   if not machine then
+    self.machine = dossier.last_machine
     if count > 0 and pane:section("Transitions") then self:add_history(1, count) end
     return
   end
