@@ -34,7 +34,7 @@ local function old_rules(old, renamed)
   for position = #old.edges, 1, -1 do
     if old.edges[position].sense then
       local owner = old.owners[position]
-      local name = owner and (renamed[owner.name] or owner.name)
+      local name = owner and (renamed[owner.name] or owner.name) or false
       rules[name] = rules[name] or {}
       table.insert(rules[name], position)
     end
