@@ -86,6 +86,10 @@ typedef struct wits_binding {
     /* Owned here while they are read in, since an error may come at any point. */
     wits_machine *draft;
     wits_senses senses;
+
+    /* Where `world` points. A closing state frees it only after the last finalizer, so one of an
+     * engine's that still has the handle finds a world of zeros. */
+    wits_world home;
 } wits_binding;
 
 /* The core of the world whose table is at `index`. Raises if that is no world. */

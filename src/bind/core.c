@@ -12,7 +12,7 @@ static int collect(lua_State *L) {
     wits_binding *binding = luaL_checkudata(L, 1, "wits.binding");
     if (binding->world) {
         wits_machine_drop(binding->draft);
-        wits_world_destroy(binding->world);
+        wits_world_release(binding->world);
     }
     WITS_RELEASE(&binding->allocator, &binding->senses);
     WITS_RELEASE(&binding->allocator, &binding->costs);

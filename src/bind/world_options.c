@@ -68,6 +68,6 @@ void wits_create_core_world(lua_State *L, wits_binding *binding, int options) {
     binding->limits.seconds = read_limit(L, options, "seconds", INFINITY);
     binding->limits.memory = (size_t)read_limit(L, options, "memory", (double)(SIZE_MAX / 2));
     binding->observers_random = wits_random_seeded(~settings.motion.seed);
-    binding->world = wits_world_create(&settings);
-    if (!binding->world) wits_raise_no_memory(L);
+    if (!wits_world_init(&binding->home, &settings)) wits_raise_no_memory(L);
+    binding->world = &binding->home;
 }

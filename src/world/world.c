@@ -44,12 +44,17 @@ static bool create_parts(wits_world *world) {
     return world->motion && WITS_RESERVE(allocator, &world->watched, 1);
 }
 
+bool wits_world_init(wits_world *world, const wits_world_settings *settings) {
+    *world = (wits_world){.settings = *settings};
+    if (create_parts(world)) return true;
+    wits_world_release(world);
+    return false;
+}
+
 wits_world *wits_world_create(const wits_world_settings *settings) {
     wits_world *world = wits_allocate(&settings->allocator, sizeof *world);
-    if (!world) return NULL;
-    world->settings = *settings;
-    if (create_parts(world)) return world;
-    wits_world_destroy(world);
+    if (!world || wits_world_init(world, settings)) return world;
+    wits_free(&settings->allocator, world, sizeof *world);
     return NULL;
 }
 
@@ -67,8 +72,7 @@ static void drop_machines(wits_world *world) {
     WITS_RELEASE(&world->settings.allocator, &world->machines);
 }
 
-void wits_world_destroy(wits_world *world) {
-    if (!world) return;
+void wits_world_release(wits_world *world) {
     wits_allocator allocator = world->settings.allocator;
     world->brains.scripts.release = keep_value;
     wits_brains_release(&world->brains);
@@ -85,6 +89,13 @@ void wits_world_destroy(wits_world *world) {
     WITS_RELEASE(&allocator, &world->free_slots);
     WITS_RELEASE(&allocator, &world->queue);
     WITS_RELEASE(&allocator, &world->parked);
+    *world = (wits_world){0};
+}
+
+void wits_world_destroy(wits_world *world) {
+    if (!world) return;
+    wits_allocator allocator = world->settings.allocator;
+    wits_world_release(world);
     wits_free(&allocator, world, sizeof *world);
 }
 

@@ -122,6 +122,9 @@ struct wits_world {
 wits_world *wits_world_create(const wits_world_settings *settings);
 /* Calls no script, and releases no values: they are the host's to drop with the world. */
 void wits_world_destroy(wits_world *world);
+/* The same two in the caller's memory, which releasing leaves all zero. */
+bool wits_world_init(wits_world *world, const wits_world_settings *settings);
+void wits_world_release(wits_world *world);
 wits_status wits_world_name(wits_world *world, const char *text, size_t length, wits_name *name);
 wits_status wits_world_tag(wits_world *world, const char *text, size_t length, wits_tag *tag);
 /* Takes over a finished machine, and sets its index. */
