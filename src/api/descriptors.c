@@ -1,7 +1,8 @@
 /* Reads descriptors from programs that were built against an older or a newer release.
  *
  * A descriptor grows only at its end, and zero must be the default of each new field. None ends in
- * padding, where a new field would leave the size as it was and find an old program's garbage. */
+ * padding, where a new field would leave the size as it was and find an old program's garbage.
+ * spec/embed/layout_spec.lua has each released layout. */
 #include "api/api.h"
 #include "wits/lua.h"
 
