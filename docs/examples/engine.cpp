@@ -64,11 +64,23 @@ static void frame(wits_world *world, Crowd &crowd) {
     check(world, wits_set_positions(world, crowd.agents.data(), crowd.positions.data(), count));
     check(world, wits_step(world));
     check(world, wits_get_velocities(world, crowd.agents.data(), crowd.velocities.data(), count));
+    check(world, wits_get_positions(world, crowd.agents.data(), crowd.positions.data(), count));
     float dt = static_cast<float>(wits_get_tick_seconds(world));
     for (size_t i = 0; i < count; i++) {
         crowd.positions[i].x += crowd.velocities[i].x * dt;
         crowd.positions[i].y += crowd.velocities[i].y * dt;
     }
+}
+
+// What the C API lacks is a method of the world: here `press` or `release`.
+static void send_key(lua_State *L, wits_world *world, const char *method, const char *key) {
+    check(world, wits_lua_push_world(L, world));
+    lua_getfield(L, -1, method);
+    lua_insert(L, -2);
+    lua_pushstring(L, key);
+    if (lua_pcall(L, 2, 0, 0) == LUA_OK) return;
+    std::fprintf(stderr, "%s\n", lua_tostring(L, -1));
+    lua_pop(L, 1);
 }
 
 static void reload_if_saved(wits_world *world) {
@@ -91,6 +103,8 @@ int main(int argc, char **argv) {
     check(world, wits_fire(world, sentry, "noise", &place));
     for (int tick = 0; tick < 600; tick++) {
         if (tick % 30 == 0) reload_if_saved(world);
+        if (tick == 500) send_key(L, world, "press", "space");
+        if (tick == 510) send_key(L, world, "release", "space");
         frame(world, crowd);
     }
     std::printf("%s at %.0f, %.0f\n", wits_get_state(world, sentry), crowd.positions[0].x,

@@ -27,5 +27,6 @@ return {
   update = function(world)
     local x, y, down = world:pointer()
     if down then world:broadcast("noise", { x = x, y = y }) end
+    if world:key_pressed("space") then say(world:find("sentry"), "All is well.") end
   end,
 }

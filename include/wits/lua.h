@@ -8,6 +8,10 @@
 
 #include "wits.h"
 
+#if defined(LUA_VERSION_NUM) && LUA_VERSION_NUM != 504
+#error "wits needs Lua 5.4"
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -30,8 +34,8 @@ typedef struct wits_scene_desc {
     void *user;
 } wits_scene_desc;
 
-/* Makes `require "wits"` work in the state, as loading a scene also does. A failure leaves its
- * reason in `message` unless that is NULL. */
+/* Makes `require "wits"` work in the state, as loading a scene also does. From then on the engine
+ * may remove or replace standard functions. A failure leaves its reason in `message`, if given. */
 WITS_API wits_status wits_lua_open(struct lua_State *L, char *message, size_t capacity);
 /* Loads a scene and sets it up; `world` is set in between. A failure leaves NULL there, and its
  * reason in `message` unless that is NULL. Closing the state destroys its worlds. */

@@ -12,8 +12,9 @@
 #include "base.h"
 
 /* Descriptors grow in later releases, so each starts with its own size, and fields left at zero
- * mean the default. Start one with this, or in C as {sizeof(type), .field = value}.
- * The structs that callbacks are given may grow too. No other struct ever changes. */
+ * mean the default. Start one with this, or in C as {sizeof(type), .field = value}; but a body
+ * with WITS_BODY_INIT. The structs that callbacks are given may grow too. No other struct ever
+ * changes. */
 #ifdef __cplusplus
 #define WITS_INIT(type)                                                                            \
     ([] {                                                                                          \
@@ -87,6 +88,7 @@ typedef struct wits_fault {
     void *user;    /* the world's */
     wits_id agent; /* 0 for a scene's `update` */
     const char *message;
+    const char *traceback; /* a script's calls that led to it, or "" */
 } wits_fault;
 
 typedef struct wits_world_desc {

@@ -77,6 +77,28 @@ describe("each header", function()
   end
 end)
 
+describe("wits/lua.h", function()
+  it("does not compile with another Lua", function()
+    local result =
+      process.run { "cc", "-fsyntax-only", "-DLUA_VERSION_NUM=501", "include/wits/lua.h" }
+    assert.matches("wits needs Lua 5.4", result.err, 1, true)
+  end)
+end)
+
+describe("a plug-in that links the static library", function()
+  local scratch = folder()
+
+  it("stays loaded, for the watchdog's thread", function()
+    local plugin = scratch:file "plugin.so"
+    local words = { "cc", "-shared", "-o", plugin, "-uwits_lua_load", BUILD .. "/libwits-lua.a" }
+    for flag in file.read("src/package/wits-lua.pc.in"):match("Libs.private:(.*)"):gmatch "%S+" do
+      words[#words + 1] = flag
+    end
+    output(words)
+    assert.matches("NODELETE", output { "readelf", "--dynamic", plugin })
+  end)
+end)
+
 describe("docs/c-api.md", function()
   local reference, code = file.read "docs/c-api.md", code_of(table.unpack(HEADERS))
 

@@ -33,6 +33,8 @@ static int run(lua_State *L) {
 bool wits_run_errand(wits_api *api, wits_errand *errand) {
     lua_State *L = ((wits_scene *)api)->main;
     if (!wits_need_stack(api, L)) return false;
+    if (lua_status(L) != LUA_OK)
+        return WITS_REFUSE(api, WITS_INVALID, "the state's main thread has yielded or failed");
     lua_rawgetp(L, LUA_REGISTRYINDEX, api);
     lua_pushlightuserdata(L, errand);
     return wits_attempt(api, L, 1, &errand->blame);

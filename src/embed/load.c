@@ -24,8 +24,8 @@ static int tell_fault(lua_State *L) {
     const wits_scene *scene = lua_touserdata(L, lua_upvalueindex(1));
     const wits_api *api = &scene->api;
     if (!api->world) return lua_error(L);
-    api->on_fault(
-        &(wits_fault){api->world, api->user, wits_scene_agent(L, scene, 1), lua_tostring(L, 2)});
+    api->on_fault(&(wits_fault){api->world, api->user, wits_scene_agent(L, scene, 1),
+                                lua_tostring(L, 2), lua_tostring(L, 3)});
     return 0;
 }
 

@@ -22,11 +22,12 @@ end
 ---The engine hears of everything too, and the scene's own listeners go on as in the window.
 ---@param inner wits.Inner
 ---@param on_transition function?
----@param on_fault fun(agent: wits.Agent?, message: string)?
+---@param on_fault fun(agent: wits.Agent?, message: string, traceback: string)?
 local function listen(inner, on_transition, on_fault)
   inner.core.set_on_transition(both(on_transition, inner.scene:world_options().on_transition))
   if not on_fault then return end
-  inner.on_fault = both(function(fault) on_fault(fault.agent, fault.message) end, inner.on_fault)
+  local function tell(fault) on_fault(fault.agent, fault.message, fault.traceback) end
+  inner.on_fault = both(tell, inner.on_fault)
 end
 
 ---@param path string

@@ -128,6 +128,7 @@ static void says_why_a_scene_does_not_load(void **state) {
     assert_no_scene(L, SCENE(.options = 3), WITS_INVALID, "options");
     assert_no_scene(L, SCENE(.time_limit = NAN), WITS_INVALID, "time_limit");
     assert_no_scene(L, NULL, WITS_INVALID, "wits_scene_desc is NULL");
+    assert_no_scene(L, &(wits_scene_desc){sizeof(void *), .path = path}, WITS_INVALID, "sizeof(");
     assert_no_scene(NULL, SCENE(), WITS_INVALID, "L is NULL");
     assert_no_scene(bare, SCENE(), WITS_INVALID, "standard libraries");
     luaL_openlibs(bare);
@@ -238,6 +239,69 @@ static void crosses_over(void **state) {
     wits_destroy_world(world);
 }
 
+static void note_traceback(const wits_fault *fault) {
+    note("%s", fault->traceback);
+}
+
+static void gives_the_calls_that_led_to_a_fault(void **state) {
+    write_scene("local function inner() error('no') end inner()", "");
+    load(*state, SCENE(.on_fault = note_traceback));
+    spawn(world, AGENT(.brain = "guard", .state = "b"));
+    ASSERT_HAS(diary, "inner");
+}
+
+static void outlasts_what_the_engine_does_to_the_standard_libraries(void **state) {
+    lua_State *L = *state;
+    assert_int_equal(wits_lua_open(L, NULL, 0), WITS_OK);
+    evaluate(L, "function string.shout(text) return text .. '!' end\n"
+                "getmetatable('').__metatable, string.dump = false, nil\n"
+                "local next, G, loaded = next, _G, package.loaded\n"
+                "local all = { io, os, debug, math, table, coroutine, utf8, package, G, loaded }\n"
+                "for _, each in next, all do for key in next, each do each[key] = nil end end");
+    write_scene("say(math.max(1, 2), table.concat { 'a', ('b'):upper() }, self.typo.x)", "");
+    load(L, SCENE());
+    REFUSED(wits_spawn(world, AGENT(.brain = "guard", .state = "b"), NULL), WITS_FAULT, "lua:3:");
+    write_scene("say(math.max(1, 2), table.concat { 'a', ('b'):upper() })", "");
+    assert_true(wits_lua_needs_reload(world));
+    OK(wits_lua_reload(world, NULL));
+    ASSERT_DIARY("2 aB ");
+    load(L, &DESC(wits_scene_desc, .path = "scripts/stealth"));
+    run(world, 60);
+    evaluate(L, "return ('hey'):shout()");
+    assert_string_equal(lua_tostring(L, -1), "hey!");
+    lua_pop(L, 1);
+}
+
+static int finalize(lua_State *L) {
+    (void)L;
+    note("%s", wits_status_text(wits_step(world)));
+    note(", %s", wits_status_text(wits_destroy_world(world)));
+    return 0;
+}
+
+/* The engine's box is older than the world, so a closing state comes to it last. */
+static void lets_a_finalizer_destroy_a_world_that_closing_has_ended(void **state) {
+    lua_register(*state, "finalize", finalize);
+    evaluate(*state, "box = setmetatable({}, { __gc = finalize })");
+    write_scene("", "");
+    load(*state, SCENE());
+    assert_int_equal(close_state(state), 0);
+    ASSERT_DIARY("an argument is wrong, no failure");
+    open_state(state);
+}
+
+static void waits_for_a_main_thread_that_has_yielded(void **state) {
+    lua_State *L = *state;
+    int results;
+    write_scene("", "");
+    load(L, SCENE());
+    luaL_loadstring(L, "coroutine.yield()");
+    assert_int_equal(lua_resume(L, NULL, 0, &results), LUA_YIELD);
+    REFUSED(wits_step(world), WITS_INVALID, "main thread has yielded");
+    assert_int_equal(lua_resume(L, NULL, 0, &results), LUA_OK);
+    OK(wits_step(world));
+}
+
 static void opens_the_module_alone(void **state) {
     for (int i = 0; i < 2; i++) assert_int_equal(wits_lua_open(*state, NULL, 0), WITS_OK);
     evaluate(*state, "assert(require('wits').version == '" WITS_VERSION "')\n"
@@ -275,14 +339,14 @@ static void survives_each_refusal_of_memory(void **state) {
 }
 
 static void finishes_opening_after_a_refusal(void **state) {
-    static const char CODE[] = "return require('wits.sandbox').coroutine.wrap";
+    static const char CODE[] = "return require('wits').world()";
     for (long grants = 0;; grants++) {
         assert_int_equal(close_state(state), 0);
         open_state(state);
         lua_State *L = *state;
         memory.grants = grants;
         memory.refusals = 2;
-        if (wits_lua_open(L, NULL, 0) == WITS_OK) (void)luaL_dostring(L, CODE);
+        (void)wits_lua_open(L, NULL, 0);
         if (memory.refusals == 2) break;
         memory.refusals = 0;
         assert_int_equal(wits_lua_open(L, NULL, 0), WITS_OK);
@@ -305,6 +369,10 @@ int main(void) {
         LUA_TEST(reloads_and_resumes),
         LUA_TEST(lets_the_engines_functions_use_the_world),
         LUA_TEST(crosses_over),
+        LUA_TEST(gives_the_calls_that_led_to_a_fault),
+        LUA_TEST(outlasts_what_the_engine_does_to_the_standard_libraries),
+        LUA_TEST(lets_a_finalizer_destroy_a_world_that_closing_has_ended),
+        LUA_TEST(waits_for_a_main_thread_that_has_yielded),
         LUA_TEST(opens_the_module_alone),
         LUA_TEST(survives_each_refusal_of_memory),
         LUA_TEST(finishes_opening_after_a_refusal),

@@ -51,7 +51,7 @@ static void fault(void *host, uint32_t slot, wits_name state, const char *proble
     (void)snprintf(message, sizeof message, "%s (agent %u, state '%s', tick %d)", problem,
                    (unsigned)agent, wits_names_text(&api->world->brains.names, state),
                    (int)api->world->brains.now);
-    if (api->on_fault) api->on_fault(&(wits_fault){api->world, api->user, agent, message});
+    if (api->on_fault) api->on_fault(&(wits_fault){api->world, api->user, agent, message, ""});
     else if (!native->fault[0]) memcpy(native->fault, message, strlen(message) + 1);
 }
 

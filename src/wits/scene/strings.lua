@@ -5,11 +5,12 @@ local sandbox = require "wits.sandbox"
 
 local strings = {}
 
-local metatable = getmetatable ""
+local hosts_string = require "string" -- in an engine, the global is a copy
+local metatable = debug.getmetatable ""
 local methods = metatable.__index
 
 -- Test frameworks load this file many times, and the first copy's table stays in use.
-if methods == string then
+if methods == hosts_string then
   ---@type table<table, table> a scene's globals -> its `string`
   local by_globals = setmetatable({}, { __mode = "k" })
   ---@type table<string, table> a chunk's name -> the `string` of the last scene to load it
@@ -31,11 +32,11 @@ if methods == string then
     by_globals = by_globals,
     by_source = by_source,
     __index = function(_, name)
-      local library = callers_library() or string
+      local library = callers_library() or hosts_string
       return rawget(library, name)
     end,
   })
-  for name, fn in pairs(string) do
+  for name, fn in pairs(hosts_string) do
     methods[name] = sandbox.string[name] or fn
   end
   metatable.__index = methods
