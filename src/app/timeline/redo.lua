@@ -109,12 +109,18 @@ function Redo:swap_scripts()
   timeline.player:seek(self.old, moment)
   timeline.player.take = self.old:branch(moment)
   self.after:note(session)
-  local tick, summary, problem = session.status.ticks, timeline.live:reload()
-  -- The reload compares with the scripts of its time, so it would call an undone edit no change.
-  local take = timeline.player.take
-  local is_undone = not has_file(take, moment) and has_file(self.old, moment)
-  self.summary = is_undone and ("back to the scripts of tick %d"):format(tick) or summary or ""
+  local summary, problem = timeline.live:reload()
+  self.summary = summary or ""
   return problem
+end
+
+---A reload compares with the scripts of its own time, so it calls an undone edit no change.
+---@private
+function Redo:undoes_edits()
+  local moment = self.old:arrival(self.from)
+  return self.from > 0
+    and has_file(self.old, moment)
+    and not has_file(self.timeline.player.take, moment)
 end
 
 ---@private
@@ -166,6 +172,7 @@ function Redo.run(timeline, track)
   session:take_faults()
 
   local problem = self:swap_scripts()
+  local tick = session.status.ticks
   if not problem then
     self:look()
     problem = self:run_old_input()
@@ -174,6 +181,7 @@ function Redo.run(timeline, track)
     player:seek(old, moment)
     return nil, problem
   end
+  if self:undoes_edits() then self.summary = ("back to the scripts of tick %d"):format(tick) end
   if self.census then
     self.difference = self:find_difference()
     self.ghosts = self:choose_ghosts()
