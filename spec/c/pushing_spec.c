@@ -76,7 +76,9 @@ SPEC(a_pusher_chooses_the_same_in_a_huddle_as_alone) {
         stage *s = open_crowd(SCATTERS[i], i);
         run(s, 10);
         for (uint32_t slot = 0; slot < s->count; slot++) wits_decide(s->motion, slot);
-        if (wits_muster_pushers(s->motion)) wits_push_together(s->motion, 0, s->motion->blocks);
+        if (!wits_muster_pushers(s->motion)) assert_int_equal(s->count, 1);
+        wits_push_by_grid(s->motion, 0, s->motion->blocks);
+        wits_push_by_index(s->motion, 0, s->motion->blocks);
         for (uint32_t slot = 0; slot < s->count; slot++) {
             const wits_mover *mover = &s->motion->movers[slot];
             if (!mover->avoided || SCATTERS[i].narrowest != SCATTERS[i].widest) continue;
@@ -104,15 +106,54 @@ SPEC(pushing_is_the_same_with_and_without_vector_instructions) {
     unsetenv("WITS_PORTABLE");
 }
 
+static uint32_t spawn_pusher(stage *s, float x, float y) {
+    wits_body body = walker(x, y, 3);
+    body.avoid = WITS_AVOID_PUSH;
+    return spawn(s, body);
+}
+
 SPEC(pushers_come_apart_without_memory_for_huddles) {
     stage *s = open_plain();
-    wits_body body = walker(0, 0, 1);
-    body.avoid = WITS_AVOID_PUSH;
-    for (int i = 0; i < 10; i++) spawn(s, body);
+    for (int i = 0; i < 10; i++) spawn_pusher(s, 0, 0);
     s->allowance = 0;
     run(s, 60);
     assert_at_most(deepest_overlap(s), 0.01);
     close_stage(s);
+}
+
+SPEC(two_pushers_as_far_from_one_goal_agree_who_is_ahead) {
+    for (int corner = 0; corner < 4; corner++) {
+        float x = corner & 1 ? 5 : -5, y = corner & 2 ? 5 : -5;
+        stage *s = open_plain();
+        order(s, spawn_pusher(s, x, y), WITS_ORDER_SEEK, point(0, 0));
+        order(s, spawn_pusher(s, -x, -y), WITS_ORDER_SEEK, point(0, 0));
+        run(s, 300);
+        assert_at_most(deepest_overlap(s), 0.01);
+        close_stage(s);
+    }
+}
+
+SPEC(a_goal_at_minus_zero_has_the_queue_of_one_at_zero) {
+    stage *s = open_plain();
+    for (int i = 0; i < 100; i++) {
+        uint32_t slot = spawn_pusher(s, between(s, -15, 15), between(s, -15, 15));
+        order(s, slot, WITS_ORDER_SEEK, point(i % 2 ? 0.0F : -0.0F, 0));
+    }
+    run(s, 600);
+    assert_at_most(deepest_overlap(s), 0.02);
+    close_stage(s);
+}
+
+SPEC(a_long_line_does_not_wrap_round_onto_a_few_cells) {
+    static const wits_vector STEPS[] = {{1, 0}, {0, 1}, {0.7F, 0.7F}, {0.7F, -0.7F}};
+    for (size_t i = 0; i < WITS_COUNT(STEPS); i++) {
+        stage *s = open_plain();
+        for (int n = 0; n < 16000; n++)
+            spawn_pusher(s, STEPS[i].x * (float)n, STEPS[i].y * (float)n);
+        assert_true(wits_muster_pushers(s->motion));
+        assert_int_equal(wits_push_by_grid(s->motion, 0, s->motion->blocks), s->count);
+        close_stage(s);
+    }
 }
 
 /* Every third limit is parallel to the one before, on the same side or the other. */
@@ -154,6 +195,9 @@ int main(void) {
         cmocka_unit_test(a_pusher_chooses_the_same_in_a_huddle_as_alone),
         cmocka_unit_test(pushing_is_the_same_with_and_without_vector_instructions),
         cmocka_unit_test(pushers_come_apart_without_memory_for_huddles),
+        cmocka_unit_test(two_pushers_as_far_from_one_goal_agree_who_is_ahead),
+        cmocka_unit_test(a_goal_at_minus_zero_has_the_queue_of_one_at_zero),
+        cmocka_unit_test(a_long_line_does_not_wrap_round_onto_a_few_cells),
         cmocka_unit_test(eight_linear_programs_at_once_have_the_answers_of_each),
     };
     return cmocka_run_group_tests_name("pushing", specs, NULL, NULL);

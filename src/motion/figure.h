@@ -18,6 +18,7 @@ typedef struct wits_figure {
 } wits_figure;
 
 static inline uint32_t wits_queue_for(wits_vector goal) {
+    goal = wits_add(goal, (wits_vector){0}); /* so that -0 has the bits of 0 */
     uint64_t bits;
     memcpy(&bits, &goal, sizeof bits);
     return (uint32_t)(bits * 0x9e3779b97f4a7c15U >> 32) | WITS_FIRST_QUEUE;

@@ -107,7 +107,8 @@ INLINE void rank(const pushers *all, meeting *met) {
     floats theirs_x = other->x - all->goal_x, theirs_y = other->y - all->goal_y;
     floats lead = met->away_x * ((self->x - all->goal_x) + theirs_x) +
                   met->away_y * ((self->y - all->goal_y) + theirs_y);
-    masks nearer = BELOW(ALL(0), lead) | (~BELOW(lead, ALL(0)) & SIGN(other->id - self->id));
+    masks level = ~BELOW(lead + 0, ALL(0)); /* adding 0 makes -0 a tie too */
+    masks nearer = BELOW(ALL(0), lead) | (level & SIGN(other->id - self->id));
     ahead = (rivals & nearer) | (~rivals & ahead);
     /* A leader is ahead of its train, and so is anyone who does not give way. */
     masks follows = ~DIFFERENT(other->leader, self->id);

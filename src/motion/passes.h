@@ -4,19 +4,23 @@
 #ifndef WITS_MOTION_PASSES_H
 #define WITS_MOTION_PASSES_H
 
-#include "motion/bodies.h"
+#include "motion/neighbours.h"
 
 /* Turns the body and works out its wish, within its limits. */
 void wits_decide(wits_motion *motion, uint32_t slot);
 
-/* Gets ready for wits_push_together. False if nobody pushes, or there is no memory for it. */
+/* Gets ready for the next two. False if nobody pushes, or there is no memory for it. */
 bool wits_muster_pushers(wits_motion *motion);
 /* Chooses the velocities of the pushers in some blocks, and counts them. It leaves out those in a
  * heap or near a giant, who are not marked `avoided`. */
-uint32_t wits_push_together(wits_motion *motion, uint32_t begin, uint32_t end);
+uint32_t wits_push_by_grid(wits_motion *motion, uint32_t begin, uint32_t end);
+/* Chooses for those left out, with a query for each. */
+void wits_push_by_index(wits_motion *motion, uint32_t begin, uint32_t end);
 
-/* The velocity to take in place of the wish. */
+/* The velocity that one body takes in place of its wish. These need no muster. */
 wits_vector wits_push(const wits_motion *motion, uint32_t slot);
+wits_vector wits_push_among(const wits_motion *motion, uint32_t slot, const wits_encounter *others,
+                            uint32_t count);
 wits_vector wits_steer(const wits_motion *motion, uint32_t slot);
 /* Turns a body that steers towards that velocity instead, and gives what its limits allow of it. */
 wits_vector wits_reconsider(wits_motion *motion, uint32_t slot, wits_vector velocity);

@@ -1,4 +1,5 @@
 /* Finds each pusher's neighbours, and gathers pushers into huddles. */
+#include "base/inline.h"
 #include "motion/huddle.h"
 #include "motion/passes.h"
 
@@ -9,6 +10,10 @@ static float gap_of(const wits_motion *motion, float squared_speed) {
 
 static float squared_speed_of(const wits_mover *mover) {
     return wits_dot(mover->wish, mover->wish);
+}
+
+static float own_gap(const wits_motion *motion, uint32_t slot) {
+    return gap_of(motion, squared_speed_of(&motion->movers[slot]));
 }
 
 /* The greatest squared speed that a pusher wishes for, or less than 0 if nobody pushes. */
@@ -51,8 +56,8 @@ static uint32_t drop_walled_off(const wits_motion *motion, uint32_t slot, uint32
 }
 
 /* Keeps the WITS_MOST_ENCOUNTERS whose rims are nearest. */
-static void drop_farthest(const wits_space *space, uint32_t slot, uint32_t *others,
-                          uint32_t count) {
+static uint32_t drop_farthest(const wits_space *space, uint32_t slot, uint32_t *others,
+                              uint32_t count) {
     float gaps[WITS_MOST_CONTACTS];
     wits_vector centre = wits_space_position(space, slot);
     for (uint32_t i = 0; i < count; i++)
@@ -64,18 +69,26 @@ static void drop_farthest(const wits_space *space, uint32_t slot, uint32_t *othe
             farthest = gaps[i] > gaps[farthest] ? i : farthest;
         others[farthest] = others[next], gaps[farthest] = gaps[next];
     }
+    return WITS_MOST_ENCOUNTERS;
 }
 
 /* Lists the slots of a pusher's neighbours and counts them, or gives WITS_TOO_CROWDED. */
-static uint32_t list_others(const wits_motion *motion, uint32_t slot, uint32_t *others) {
-    float gap = gap_of(motion, squared_speed_of(&motion->movers[slot]));
+typedef uint32_t lister(const wits_motion *motion, uint32_t slot, uint32_t *others);
+
+static uint32_t list_from_grid(const wits_motion *motion, uint32_t slot, uint32_t *others) {
+    float gap = own_gap(motion, slot);
     if (concerns_a_giant(motion->space, slot, gap)) return WITS_TOO_CROWDED;
     uint32_t count = wits_contacts_find(&motion->contacts, motion->space, slot, gap, others);
     if (count == WITS_TOO_CROWDED) return count;
-    if (motion->walls) count = drop_walled_off(motion, slot, others, count);
-    if (count <= WITS_MOST_ENCOUNTERS) return count;
-    drop_farthest(motion->space, slot, others, count);
-    return WITS_MOST_ENCOUNTERS;
+    if (count > WITS_MOST_ENCOUNTERS) count = drop_farthest(motion->space, slot, others, count);
+    return motion->walls ? drop_walled_off(motion, slot, others, count) : count;
+}
+
+static uint32_t list_from_index(const wits_motion *motion, uint32_t slot, uint32_t *others) {
+    wits_encounter found[WITS_MOST_ENCOUNTERS];
+    uint32_t count = wits_encounters(motion, slot, own_gap(motion, slot), found);
+    for (uint32_t i = 0; i < count; i++) others[i] = found[i].slot;
+    return count;
 }
 
 /* The first `count` of the lane's others are filled in already. */
@@ -100,7 +113,8 @@ static void break_up(wits_motion *motion, wits_huddle *huddle) {
     huddle->size = huddle->most_others = 0;
 }
 
-uint32_t wits_push_together(wits_motion *motion, uint32_t begin, uint32_t end) {
+WITS_ALWAYS_INLINE uint32_t push_blocks(wits_motion *motion, uint32_t begin, uint32_t end,
+                                        lister *list_others) {
     wits_huddle huddle;
     huddle.figures = motion->figures.items;
     huddle.size = huddle.most_others = 0;
@@ -108,10 +122,11 @@ uint32_t wits_push_together(wits_motion *motion, uint32_t begin, uint32_t end) {
     for (uint32_t block = begin; block < end; block++)
         for (uint64_t left = motion->sets[WITS_AVOIDING][block]; left;) {
             uint32_t slot = wits_take_slot(&left, block);
-            if (motion->movers[slot].avoid != WITS_AVOID_PUSH) continue;
+            wits_mover *mover = &motion->movers[slot];
+            if (mover->avoid != WITS_AVOID_PUSH || mover->avoided) continue;
             uint32_t count = list_others(motion, slot, huddle.others[huddle.size]);
             if (count == WITS_TOO_CROWDED) continue;
-            motion->movers[slot].avoided = true;
+            mover->avoided = true;
             done++;
             if (count > 0) seat(&huddle, huddle.size++, slot, slot, count);
             if (huddle.size == WITS_HUDDLE) break_up(motion, &huddle);
@@ -120,10 +135,18 @@ uint32_t wits_push_together(wits_motion *motion, uint32_t begin, uint32_t end) {
     return done;
 }
 
-wits_vector wits_push(const wits_motion *motion, uint32_t slot) {
-    wits_encounter others[WITS_MOST_ENCOUNTERS];
-    float gap = gap_of(motion, squared_speed_of(&motion->movers[slot]));
-    uint32_t count = wits_encounters(motion, slot, gap, others);
+uint32_t wits_push_by_grid(wits_motion *motion, uint32_t begin, uint32_t end) {
+    return push_blocks(motion, begin, end, list_from_grid);
+}
+
+void wits_push_by_index(wits_motion *motion, uint32_t begin, uint32_t end) {
+    push_blocks(motion, begin, end, list_from_index);
+}
+
+wits_vector wits_push_among(const wits_motion *motion, uint32_t slot, const wits_encounter *others,
+                            uint32_t count) {
+    float gap = own_gap(motion, slot);
+    while (count > 0 && wits_gap(&others[count - 1]) > gap) count--;
     if (count == 0) return motion->movers[slot].wish;
     wits_figure figures[WITS_MOST_ENCOUNTERS + 1];
     wits_huddle huddle;
@@ -137,4 +160,10 @@ wits_vector wits_push(const wits_motion *motion, uint32_t slot) {
     seat(&huddle, 0, slot, count, count);
     choose(motion, &huddle);
     return huddle.chosen[0];
+}
+
+wits_vector wits_push(const wits_motion *motion, uint32_t slot) {
+    wits_encounter others[WITS_MOST_ENCOUNTERS];
+    uint32_t count = wits_encounters(motion, slot, own_gap(motion, slot), others);
+    return wits_push_among(motion, slot, others, count);
 }

@@ -147,7 +147,8 @@ wits_vector wits_steer(const wits_motion *motion, uint32_t slot) {
     uint32_t count =
         wits_encounters(motion, slot, 2 * speed * wits_most(HORIZON, motion->tick), others);
     if (count == 0) return mover->wish;
-    if (is_in_heap(others, count)) return wits_shorten(wits_push(motion, slot), speed);
+    if (is_in_heap(others, count))
+        return wits_shorten(wits_push_among(motion, slot, others, count), speed);
     for (uint32_t i = 0; i < count; i++)
         __builtin_prefetch(&motion->movers[others[i].slot].frustration);
 

@@ -12,6 +12,7 @@ typedef struct step {
     wits_motion *motion;
     float farthest[WITS_MOST_THREADS]; /* the longest squared step that each worker saw */
     uint32_t pushed[WITS_MOST_THREADS];
+    bool mustered;
 } step;
 
 static uint32_t count_members(const wits_motion *motion, wits_set set) {
@@ -74,19 +75,21 @@ static void decide_job(void *context, uint32_t begin, uint32_t end, uint32_t wor
 
 static void push_job(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     step *shared = context;
-    shared->pushed[worker] += wits_push_together(shared->motion, begin, end);
+    shared->pushed[worker] += wits_push_by_grid(shared->motion, begin, end);
 }
 
 static void avoid_job(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
-    wits_motion *motion = ((step *)context)->motion;
+    const step *shared = context;
+    wits_motion *motion = shared->motion;
+    if (shared->mustered) wits_push_by_index(motion, begin, end);
     for (uint32_t block = begin; block < end; block++)
         for (uint64_t left = motion->sets[WITS_AVOIDING][block]; left;) {
             uint32_t slot = wits_take_slot(&left, block);
             wits_mover *mover = &motion->movers[slot];
             if (mover->avoid == WITS_AVOID_STEER)
                 mover->chosen = wits_reconsider(motion, slot, wits_steer(motion, slot));
-            else if (!mover->avoided) mover->chosen = wits_push(motion, slot);
+            else if (!shared->mustered) mover->chosen = wits_push(motion, slot);
         }
 }
 
@@ -126,7 +129,8 @@ static void run(step *shared, wits_job *job, bool worth_threads, uint32_t grain)
 static void avoid(step *shared) {
     wits_motion *motion = shared->motion;
     uint32_t left = count_members(motion, WITS_AVOIDING);
-    if (left > 0 && wits_muster_pushers(motion)) {
+    shared->mustered = left > 0 && wits_muster_pushers(motion);
+    if (shared->mustered) {
         run(shared, push_job, left >= BUSY_FOR_THREADS, PUSHING_BLOCKS);
         for (int i = 0; i < WITS_MOST_THREADS; i++) left -= shared->pushed[i];
     }

@@ -9,7 +9,7 @@
 
 #define NARROWEST_CELL 1e-2 /* metres, so that a column's number fits in 32 bits */
 
-enum { FEWEST_CELL_BITS = 6, CELLS_PER_BODY = 1 };
+enum { FEWEST_CELL_BITS = 6 };
 enum { STRETCH = 16, MOST_SPANS = 4, MOST_STRETCHES = WITS_MOST_CONTACTS / STRETCH + MOST_SPANS };
 
 typedef struct searcher {
@@ -24,12 +24,13 @@ static uint32_t cell_of(const wits_contacts *contacts, wits_vector point) {
     return (row * contacts->row_stride + column) & contacts->last_cell;
 }
 
-/* Rows begin an odd number of cells apart, so that one which wraps round does not land in step. */
+/* Rows begin 3 more than a multiple of 8 cells apart. A column then wraps round through every cell,
+ * and a diagonal, whose step is one more or less, through at least a quarter of them. */
 static void choose_cells(wits_contacts *contacts, uint32_t count, double reach) {
     int bits = FEWEST_CELL_BITS;
-    while ((size_t)1 << bits < (size_t)count * CELLS_PER_BODY) bits++;
+    while ((size_t)1 << bits < count) bits++;
     contacts->last_cell = (1U << bits) - 1;
-    contacts->row_stride = (uint32_t)sqrt(contacts->last_cell) | 1;
+    contacts->row_stride = (uint32_t)sqrt(contacts->last_cell + 1) / 8 * 8 + 3;
     contacts->cells_per_metre = 1 / fmax(reach * 1.001, NARROWEST_CELL);
 }
 
