@@ -123,6 +123,11 @@ static inline bool wits_has_destination(const wits_task *task) {
            task->kind == WITS_ORDER_GO_TO || task->kind == WITS_ORDER_FOLLOW;
 }
 
+/* Whether the order calls for a path. */
+static inline bool wits_goes_round_walls(const wits_motion *motion, const wits_task *task) {
+    return motion->walls && (task->kind == WITS_ORDER_GO_TO || task->kind == WITS_ORDER_FOLLOW);
+}
+
 static inline bool wits_is_gazing(const wits_mover *mover) {
     return mover->extras && mover->extras->gaze.kind != WITS_GAZE_FREE;
 }

@@ -10,13 +10,11 @@ enum { WITS_CONES = (WITS_MOST_ENCOUNTERS + 7) / 8 * 8 };
 typedef struct wits_cones {
     float away_x[WITS_CONES], away_y[WITS_CONES]; /* these four as in an encounter */
     float distance[WITS_CONES], touching[WITS_CONES];
-    float relative_x[WITS_CONES],
-        relative_y[WITS_CONES]; /* this body's velocity less the other's */
-    float horizon[WITS_CONES];  /* seconds for which not to touch */
+    float relative_x[WITS_CONES], relative_y[WITS_CONES]; /* own velocity less the other's */
+    float horizon[WITS_CONES];                            /* seconds for which not to touch */
 } wits_cones;
 
-/* For each cone, the least change of relative velocity that leaves it, as a limit on that change.
- */
+/* The least change of relative velocity that leaves each cone, as a limit on that change. */
 typedef struct wits_escapes {
     float normal_x[WITS_CONES], normal_y[WITS_CONES], least[WITS_CONES];
 } wits_escapes;

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "motion/mates.h"
+#include "motion/neighbours.h"
 #include "motion/slide.h"
 
 #define MOST_LEAD 0.9F      /* the share of its speed that a pursuer may spend on heading off */
@@ -12,13 +13,6 @@
 #define FLOCK_RESPONSE 4.0F /* radians a second, for an urge of 1 across the course */
 
 enum { VEER_ANGLES = 6 };
-
-wits_vector wits_parting(uint32_t id, uint32_t other_id) {
-    uint64_t pair = id < other_id ? wits_hash(id, (uint64_t)other_id << 32)
-                                  : wits_hash(other_id, (uint64_t)id << 32);
-    return wits_scale(wits_at_angle(wits_signed_unit(pair) * (float)WITS_PI),
-                      id < other_id ? 1 : -1);
-}
 
 /* Matching the quarry's sideways speed keeps its bearing constant, which is a collision course. */
 wits_vector wits_intercept(const wits_motion *motion, uint32_t slot, wits_vector direct) {

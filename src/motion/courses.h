@@ -13,7 +13,4 @@ wits_vector wits_escape(const wits_motion *motion, uint32_t slot);
 wits_vector wits_wander(wits_motion *motion, uint32_t slot);
 wits_vector wits_flock(wits_motion *motion, uint32_t slot);
 
-/* The direction in which a body leaves another whose centre it shares; the other's is opposite. */
-wits_vector wits_parting(uint32_t id, uint32_t other_id);
-
 #endif

@@ -12,12 +12,12 @@ typedef struct strides {
 } strides;
 
 /* The number of the block's groups that the space has room for. */
-INLINE uint32_t groups_in(const wits_motion *motion, uint32_t block) {
+WITS_ALWAYS_INLINE uint32_t groups_in(const wits_motion *motion, uint32_t block) {
     uint32_t groups = motion->space->capacity / LANES - block * GROUPS;
     return groups < GROUPS ? groups : GROUPS;
 }
 
-INLINE void aim(const wits_motion *motion, uint32_t block, strides *next) {
+WITS_ALWAYS_INLINE void aim(const wits_motion *motion, uint32_t block, strides *next) {
     for (uint32_t group = 0, groups = groups_in(motion, block); group < groups; group++) {
         uint32_t first = block * WITS_BLOCK + group * LANES;
         floats dx = AT(motion->goal_x) - AT(motion->space->x);
@@ -33,7 +33,7 @@ INLINE void aim(const wits_motion *motion, uint32_t block, strides *next) {
 }
 
 /* Settles which strides are taken, and returns the cruising bodies whose strides are not. */
-INLINE uint64_t check(const wits_motion *motion, uint32_t block, strides *next) {
+WITS_ALWAYS_INLINE uint64_t check(const wits_motion *motion, uint32_t block, strides *next) {
     const wits_box bounds = motion->settings.bounds;
     const masks lane_bits = {1, 2, 4, 8, 16, 32, 64, 128};
     uint64_t members = motion->sets[WITS_CRUISING][block], halted = 0;
@@ -58,7 +58,7 @@ INLINE uint64_t check(const wits_motion *motion, uint32_t block, strides *next) 
 }
 
 /* Returns the longest squared step. */
-INLINE float commit(const wits_motion *motion, uint32_t block, const strides *next) {
+WITS_ALWAYS_INLINE float commit(const wits_motion *motion, uint32_t block, const strides *next) {
     const wits_motion bodies = *motion; /* copies, which the stores below cannot alias */
     const wits_space space = *motion->space;
     floats longest = {0};
@@ -74,14 +74,14 @@ INLINE float commit(const wits_motion *motion, uint32_t block, const strides *ne
         AT(bodies.heading_y) = CHOOSE(taken, along_y, AT(bodies.heading_y));
         AT(bodies.velocity_x) = CHOOSE(taken, along_x * speed, AT(bodies.velocity_x));
         AT(bodies.velocity_y) = CHOOSE(taken, along_y * speed, AT(bodies.velocity_y));
-        longest = CHOOSE(SIGN(longest - step), step, longest);
+        RAISE(longest, step);
     }
     float most = 0;
     for (int lane = 0; lane < LANES; lane++) most = wits_most(most, longest[lane]);
     return most;
 }
 
-INLINE uint64_t cruise(const wits_motion *motion, uint32_t block, float *farthest) {
+WITS_ALWAYS_INLINE uint64_t cruise(const wits_motion *motion, uint32_t block, float *farthest) {
     strides next;
     aim(motion, block, &next);
     uint64_t halted = check(motion, block, &next);

@@ -1,8 +1,8 @@
 /* From an order to a heading and a velocity that the body's limits allow. */
+#include "base/inline.h"
 #include "motion/arrival.h"
 #include "motion/courses.h"
 #include "motion/passes.h"
-#include "motion/vectors.h"
 
 #define SHUFFLE 0.05F  /* a share of full speed */
 #define SIDESTEP 0.25F /* and what being held up adds to it */
@@ -177,7 +177,7 @@ static void land(wits_motion *motion, uint32_t slot, const intent *plan, bool fr
 }
 
 /* Kept out of line, so that a plain stride does not pay for its frame. */
-__attribute__((noinline)) static void deliberate(wits_motion *motion, uint32_t slot) {
+WITS_NEVER_INLINE void deliberate(wits_motion *motion, uint32_t slot) {
     wits_mover *mover = &motion->movers[slot];
     intent plan = intend(motion, slot);
     bool looking = look(motion, slot);

@@ -9,6 +9,10 @@
 
 /* Speeds, weights and targets are held below this, so that their products stay finite. */
 #define WITS_HUGE 1e9F
+/* Shorter vectors than this have no direction, as their squares are lost to underflow. */
+#define WITS_SHORTEST 1e-15F
+/* Bodies within so many metres of each other share a centre. */
+#define WITS_SAME_SPOT 1e-9F
 
 static inline float wits_least(float a, float b) {
     return a < b ? a : b;

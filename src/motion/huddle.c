@@ -4,12 +4,10 @@
  * Each lane of a vector is one pusher, and all meet their first neighbour, then their second. */
 #include "motion/huddle.h"
 
-#include "motion/courses.h"
 #include "motion/lane_limits.h"
 
 #define SLOP 1e-3F     /* the overlap that walking may cause, so that bodies do come to touch */
 #define DEFERENCE 0.8F /* how much more than half of an overlap falls to the one behind */
-#define SAME_SPOT 1e-9F
 
 /* The fields of wits_figure, in their order. */
 typedef union figures {
@@ -38,7 +36,8 @@ typedef struct meeting {
     masks ahead, behind; /* in this one's queue. One that is neither is shoved aside. */
 } meeting;
 
-INLINE void load(const wits_huddle *huddle, const uint32_t *places, size_t stride, figures *into) {
+WITS_ALWAYS_INLINE void load(const wits_huddle *huddle, const uint32_t *places, size_t stride,
+                             figures *into) {
 #pragma GCC unroll 8
     for (size_t lane = 0; lane < LANES; lane++)
         into->words[lane] = *(const floats *)&huddle->figures[places[lane * stride]];
@@ -53,7 +52,7 @@ static inline wits_vector train_velocity(const wits_motion *motion, uint32_t slo
     return wits_shorten(wits_velocity(motion, mover->task.target.agent.slot), motion->speed[slot]);
 }
 
-INLINE void begin(const wits_motion *motion, const wits_huddle *huddle, pushers *all) {
+WITS_ALWAYS_INLINE void begin(const wits_motion *motion, const wits_huddle *huddle, pushers *all) {
     load(huddle, huddle->selves, 1, &all->self);
     floats goal_x = {0}, goal_y = {0}, train_x = {0}, train_y = {0};
 #pragma GCC unroll 8
@@ -74,10 +73,10 @@ INLINE void begin(const wits_motion *motion, const wits_huddle *huddle, pushers 
     take_roots(&all->limits.speed);
 }
 
-INLINE void measure(const figures *self, meeting *met) {
+WITS_ALWAYS_INLINE void measure(const figures *self, meeting *met) {
     floats dx = self->x - met->other.x, dy = self->y - met->other.y, distance = dx * dx + dy * dy;
     take_roots(&distance);
-    masks apart = BELOW(ALL(SAME_SPOT), distance);
+    masks apart = BELOW(ALL(WITS_SAME_SPOT), distance);
     floats inverse = WHERE(apart, 1 / distance);
     met->real = DIFFERENT(self->id, met->other.id);
     met->away_x = dx * inverse, met->away_y = dy * inverse;
@@ -95,7 +94,7 @@ INLINE void measure(const figures *self, meeting *met) {
 }
 
 /* Each rule overrides those before it. Both bodies come to the same verdict. */
-INLINE void rank(const pushers *all, meeting *met) {
+WITS_ALWAYS_INLINE void rank(const pushers *all, meeting *met) {
     const figures *self = &all->self, *other = &met->other;
     /* Going the same way, the one in front is ahead. */
     masks queued = BELOW(ALL(0), self->wish_x * other->wish_x + self->wish_y * other->wish_y);
@@ -118,7 +117,7 @@ INLINE void rank(const pushers *all, meeting *met) {
 }
 
 /* The body may go half of the way to the other, since the other may take the rest. */
-INLINE void keep_behind(pushers *all, const meeting *met, float ticks_per_second) {
+WITS_ALWAYS_INLINE void keep_behind(pushers *all, const meeting *met, float ticks_per_second) {
     const figures *self = &all->self;
     /* The order itself stops the body at its leader. */
     masks obstacle = met->real & DIFFERENT(self->leader, met->other.id);
@@ -137,7 +136,7 @@ INLINE void keep_behind(pushers *all, const meeting *met, float ticks_per_second
                     BELOW(0.9998F * squared_speed, closing * closing);
 }
 
-INLINE void note_overlap(pushers *all, const meeting *met) {
+WITS_ALWAYS_INLINE void note_overlap(pushers *all, const meeting *met) {
     masks overlapping = met->real & BELOW(met->gap, ALL(0));
     floats share = 1 + WHERE(met->ahead, ALL(DEFERENCE)) - WHERE(met->behind, ALL(DEFERENCE));
     floats depth = WHERE(overlapping, -met->gap * share);
@@ -146,7 +145,7 @@ INLINE void note_overlap(pushers *all, const meeting *met) {
     all->company += WHERE(met->real, ALL(1));
 }
 
-INLINE void walk(const pushers *all, floats *x, floats *y) {
+WITS_ALWAYS_INLINE void walk(const pushers *all, floats *x, floats *y) {
     floats wish_x = all->self.wish_x, wish_y = all->self.wish_y;
     /* Meeting a lone body dead ahead, it would have no side to slide off to. */
     masks veers = all->head_on & BELOW(all->company, ALL(2));
@@ -156,7 +155,7 @@ INLINE void walk(const pushers *all, floats *x, floats *y) {
     wits_lane_limits_solve(&all->limits, &walks, x, y);
 }
 
-INLINE void push(const wits_motion *motion, wits_huddle *huddle) {
+WITS_ALWAYS_INLINE void push(const wits_motion *motion, wits_huddle *huddle) {
     float ticks_per_second = 1 / motion->tick;
     pushers all;
     begin(motion, huddle, &all);

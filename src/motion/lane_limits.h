@@ -20,7 +20,8 @@ typedef struct wits_lane_limits {
 } wits_lane_limits;
 
 /* How far along the edge of limit `index`, from its middle, the earlier ones allow. */
-INLINE void bound_edge(const wits_lane_limits *limits, uint32_t index, floats *low, floats *high) {
+WITS_ALWAYS_INLINE void bound_edge(const wits_lane_limits *limits, uint32_t index, floats *low,
+                                   floats *high) {
     const wits_lane_limit edge = limits->items[index];
     floats middle_x = edge.x * edge.least, middle_y = edge.y * edge.least;
     for (const wits_lane_limit *other = limits->items; other < limits->items + index; other++) {
@@ -47,8 +48,8 @@ static inline wits_vector solve_lane(const wits_lane_limits *limits, int lane, w
 }
 
 /* Replaces the wish, which is within the speed, in the lanes that are `wanted`. */
-INLINE void wits_lane_limits_solve(const wits_lane_limits *limits, const masks *wanted, floats *x,
-                                   floats *y) {
+WITS_ALWAYS_INLINE void wits_lane_limits_solve(const wits_lane_limits *limits, const masks *wanted,
+                                               floats *x, floats *y) {
     const floats wish_x = *x, wish_y = *y;
     masks stuck = {0};
     for (uint32_t i = 0; i < limits->count; i++) {

@@ -8,24 +8,24 @@ typedef struct columns {
     float velocity_x[WITS_MOST_MATES], velocity_y[WITS_MOST_MATES];
 } columns;
 
-INLINE float total(const floats *lanes) {
+WITS_ALWAYS_INLINE float total(const floats *lanes) {
     floats each = *lanes;
     return ((each[0] + each[4]) + (each[2] + each[6])) +
            ((each[1] + each[5]) + (each[3] + each[7]));
 }
 
-INLINE wits_mates sum(const columns *mates, uint32_t count, float room) {
+WITS_ALWAYS_INLINE wits_mates sum(const columns *mates, uint32_t count, float room) {
     floats apart_x = {0}, apart_y = {0}, along_x = {0}, along_y = {0}, x = {0}, y = {0};
     for (uint32_t first = 0; first < count; first += LANES) {
         floats dx = AT(mates->x), dy = AT(mates->y), distance = dx * dx + dy * dy;
         floats vx = AT(mates->velocity_x), vy = AT(mates->velocity_y), speed = vx * vx + vy * vy;
         take_roots(&distance);
         take_roots(&speed);
-        floats closeness = CHOOSE(SIGN(WITS_SAME_SPOT - distance), 1 / distance, ALL(0));
-        floats slowness = CHOOSE(SIGN(WITS_SHORTEST - speed), 1 / speed, ALL(0));
+        floats closeness = WHERE(BELOW(WITS_SAME_SPOT, distance), 1 / distance);
+        floats slowness = WHERE(BELOW(WITS_SHORTEST, speed), 1 / speed);
         floats push = room * closeness - 1;
-        push = CHOOSE(SIGN(push), ALL(0), push);
-        push = CHOOSE(SIGN(push - WITS_MOST_REPULSION), push, ALL(WITS_MOST_REPULSION));
+        RAISE(push, ALL(0));
+        LOWER(push, ALL(WITS_MOST_REPULSION));
         apart_x -= dx * closeness * push, apart_y -= dy * closeness * push;
         along_x += vx * slowness, along_y += vy * slowness;
         x += dx, y += dy;

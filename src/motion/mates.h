@@ -6,7 +6,6 @@
 
 enum { WITS_MOST_MATES = 16 };
 
-#define WITS_SAME_SPOT 1e-9F     /* metres */
 #define WITS_MOST_REPULSION 8.0F /* of one mate */
 
 typedef struct wits_mates {

@@ -1,6 +1,5 @@
 /* The store of bodies and their settings. */
 #include "base/cpu.h"
-#include "base/hash.h"
 #include "motion/figure.h"
 #include "motion/orders.h"
 #include "motion/routes.h"

@@ -1,8 +1,15 @@
 #include "motion/neighbours.h"
 
-#include "motion/courses.h"
+#include "base/hash.h"
 
 enum { MOST_CANDIDATES = 192 };
+
+wits_vector wits_parting(uint32_t id, uint32_t other_id) {
+    uint64_t pair = id < other_id ? wits_hash(id, (uint64_t)other_id << 32)
+                                  : wits_hash(other_id, (uint64_t)id << 32);
+    return wits_scale(wits_at_angle(wits_signed_unit(pair) * (float)WITS_PI),
+                      id < other_id ? 1 : -1);
+}
 
 static wits_encounter meet(const wits_space *space, uint32_t slot, wits_neighbour neighbour) {
     uint32_t other = neighbour.agent.slot;
@@ -11,8 +18,8 @@ static wits_encounter meet(const wits_space *space, uint32_t slot, wits_neighbou
         wits_subtract(wits_space_position(space, slot), wits_space_position(space, other));
     return (wits_encounter){
         .slot = other,
-        .away = distance > 1e-9F ? wits_scale(offset, 1 / distance)
-                                 : wits_parting(space->id[slot], neighbour.agent.id),
+        .away = distance > WITS_SAME_SPOT ? wits_scale(offset, 1 / distance)
+                                          : wits_parting(space->id[slot], neighbour.agent.id),
         .distance = distance,
         .touching = wits_least(space->radius[slot] + space->radius[other], WITS_FARTHEST),
     };

@@ -17,6 +17,9 @@ enum { WITS_MOST_ENCOUNTERS = 12 };
 uint32_t wits_encounters(const wits_motion *motion, uint32_t slot, float gap,
                          wits_encounter found[WITS_MOST_ENCOUNTERS]);
 
+/* The direction in which a body leaves another whose centre it shares; the other's is opposite. */
+wits_vector wits_parting(uint32_t id, uint32_t other_id);
+
 static inline bool wits_is_walled_off(const wits_motion *motion, uint32_t slot, uint32_t other) {
     return motion->walls &&
            wits_walls_raycast(motion->walls, wits_space_position(motion->space, slot),
@@ -25,12 +28,6 @@ static inline bool wits_is_walled_off(const wits_motion *motion, uint32_t slot, 
 
 static inline float wits_gap(const wits_encounter *other) {
     return other->distance - other->touching;
-}
-
-/* How far the body may go towards the other, if they may overlap by a share of touching. It is half
- * of what there is, since the other may take the rest. */
-static inline float wits_room(const wits_encounter *other, float overlap) {
-    return wits_most(wits_gap(other) + overlap * other->touching, 0) / 2;
 }
 
 #endif

@@ -1,6 +1,5 @@
 /* The passes of a tick, in their order. Each writes only to the bodies that it is given, and only
- * the last two change positions and velocities, so everyone decides on those of the tick's start.
- */
+ * the last two change positions and velocities, so all decide on those of the tick's start. */
 #ifndef WITS_MOTION_PASSES_H
 #define WITS_MOTION_PASSES_H
 

@@ -22,17 +22,15 @@ static bool can_rest(const wits_motion *motion, uint32_t slot) {
 
 static void enrol(wits_motion *motion, uint32_t slot, bool may_rest) {
     const wits_mover *mover = &motion->movers[slot];
-    wits_order_kind kind = mover->task.kind;
     bool active = mover->present && !mover->frozen;
     bool cruising = active && can_cruise(motion, slot);
     bool busy = active && !cruising && !(may_rest && can_rest(motion, slot));
     include(motion, WITS_CRUISING, slot, cruising);
     include(motion, WITS_BUSY, slot, busy);
     include(motion, WITS_TRACKING, slot, active && wits_quarry(&mover->task).id != 0);
-    include(motion, WITS_WAYFARING, slot,
-            busy && motion->walls && (kind == WITS_ORDER_GO_TO || kind == WITS_ORDER_FOLLOW));
+    include(motion, WITS_WAYFARING, slot, busy && wits_goes_round_walls(motion, &mover->task));
     include(motion, WITS_AVOIDING, slot, busy && mover->avoid != WITS_AVOID_NONE);
-    include(motion, WITS_FLOCKING, slot, busy && kind == WITS_ORDER_FLOCK);
+    include(motion, WITS_FLOCKING, slot, busy && mover->task.kind == WITS_ORDER_FLOCK);
 }
 
 void wits_enrol(wits_motion *motion, uint32_t slot) {

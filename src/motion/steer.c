@@ -80,8 +80,7 @@ static precedence precedence_over(const wits_motion *motion, uint32_t slot,
     return rank > 0 || (rank == 0 && elder) ? GOES_FIRST : GIVES_WAY;
 }
 
-/* Describes the other's cone, and gives this body's share of leaving it: 0 if it has right of way.
- */
+/* Describes the other's cone, and gives this body's share of leaving it, or 0 for no need. */
 static float size_up(const wits_motion *motion, uint32_t slot, const wits_encounter *other,
                      wits_cones *cones, uint32_t place) {
     const wits_mover *them = &motion->movers[other->slot];
@@ -134,6 +133,12 @@ static wits_vector bend_wish(const wits_motion *motion, uint32_t slot) {
     return angle == 0 ? mover->wish : wits_rotate(mover->wish, wits_at_angle(angle));
 }
 
+/* How far the body may go towards the other: half of what there is, as the other may take the rest.
+ */
+static float room_before(const wits_encounter *other) {
+    return wits_most(wits_gap(other) + SQUEEZE * other->touching, 0) / 2;
+}
+
 /* Bodies that were put down on one spot hem each other in: ORCA would leave them no velocity. */
 static bool is_in_heap(const wits_encounter *others, uint32_t count) {
     return count > 1 && wits_gap(&others[1]) < -HEAPED * others[1].touching;
@@ -157,7 +162,7 @@ wits_vector wits_steer(const wits_motion *motion, uint32_t slot) {
     keep_in_bounds(motion, slot, &limits);
     if (motion->walls) keep_off_walls(motion, slot, &limits);
     for (uint32_t i = 0; i < count; i++)
-        wits_limits_add(&limits, others[i].away, -wits_room(&others[i], SQUEEZE) / motion->tick);
+        wits_limits_add(&limits, others[i].away, -room_before(&others[i]) / motion->tick);
     limits.firm = limits.count;
     avoid(motion, slot, others, count, &limits);
     return wits_limits_solve(&limits, bend_wish(motion, slot));

@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "base/cpu.h"
+#include "base/inline.h"
 #include "motion/geometry.h"
 
 enum { LANES = 8 };
@@ -15,8 +16,8 @@ typedef float floats __attribute__((vector_size(4 * LANES), aligned(4), may_alia
 typedef uint32_t masks __attribute__((vector_size(4 * LANES)));
 
 /* Macros, because a function that takes such vectors would have one ABI for each target. A mask is
- * made from a sign bit, since compilers split that well for narrower units, unlike a comparison. */
-#define INLINE static inline __attribute__((always_inline))
+ * made from a sign bit, since compilers split that well for narrower units, unlike a comparison.
+ * So -0 is BELOW 0: where that matters, add 0 first. */
 #define AT(column) (*(floats *)&(column)[first])
 #define SIGN(a) (-((masks)(a) >> 31))
 #define CHOOSE(mask, a, b) ((floats)(((mask) & (masks)(a)) | (~(mask) & (masks)(b))))
@@ -27,28 +28,25 @@ typedef uint32_t masks __attribute__((vector_size(4 * LANES)));
 #define RAISE(a, to) raise_lanes(&(a), (floats[]){to})
 #define LOWER(a, to) lower_lanes(&(a), (floats[]){to})
 
-/* Shorter vectors than this have no direction, as their squares are lost to underflow. */
-#define WITS_SHORTEST 1e-15F
-
-INLINE void take_roots(floats *squares) {
+WITS_ALWAYS_INLINE void take_roots(floats *squares) {
     floats roots;
     for (int lane = 0; lane < LANES; lane++) roots[lane] = sqrtf((*squares)[lane]);
     *squares = roots;
 }
 
-INLINE void raise_lanes(floats *a, const floats *to) {
+WITS_ALWAYS_INLINE void raise_lanes(floats *a, const floats *to) {
     floats most;
     for (int lane = 0; lane < LANES; lane++) most[lane] = wits_most((*a)[lane], (*to)[lane]);
     *a = most;
 }
 
-INLINE void lower_lanes(floats *a, const floats *to) {
+WITS_ALWAYS_INLINE void lower_lanes(floats *a, const floats *to) {
     floats least;
     for (int lane = 0; lane < LANES; lane++) least[lane] = wits_least((*a)[lane], (*to)[lane]);
     *a = least;
 }
 
-INLINE bool any_lane(const masks *mask) {
+WITS_ALWAYS_INLINE bool any_lane(const masks *mask) {
     typedef uint64_t pairs __attribute__((vector_size(4 * LANES)));
     pairs each = (pairs)*mask;
     return (each[0] | each[1] | each[2] | each[3]) != 0;
@@ -61,7 +59,7 @@ INLINE bool any_lane(const masks *mask) {
 #endif
 
 /* Swaps rows with lanes: of neighbours, then of pairs, then of halves. */
-INLINE void transpose(floats rows[LANES]) {
+WITS_ALWAYS_INLINE void transpose(floats rows[LANES]) {
     floats ones[LANES], twos[LANES];
 #pragma GCC unroll 4
     for (int i = 0; i < LANES; i += 2) {

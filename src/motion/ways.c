@@ -34,8 +34,7 @@ static wits_way *way_of(const wits_motion *motion, uint32_t slot) {
 
 void wits_way_forget(wits_motion *motion, uint32_t slot) {
     wits_mover *mover = &motion->movers[slot];
-    bool wayfaring = mover->task.kind == WITS_ORDER_GO_TO || mover->task.kind == WITS_ORDER_FOLLOW;
-    mover->leg = motion->walls && wayfaring ? WITS_LEG_UNPLANNED : WITS_LEG_LAST;
+    mover->leg = wits_goes_round_walls(motion, &mover->task) ? WITS_LEG_UNPLANNED : WITS_LEG_LAST;
 }
 
 void wits_way_doubt(wits_motion *motion, uint32_t slot) {

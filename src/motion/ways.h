@@ -1,5 +1,4 @@
-/* The way round walls for go_to and follow: searching for it, and picking the corner to head for.
- */
+/* The way round walls for go_to and follow: finding it, and picking the corner to head for. */
 #ifndef WITS_MOTION_WAYS_H
 #define WITS_MOTION_WAYS_H
 

@@ -2,8 +2,8 @@
  *
  * That settles nearly every query. It is brief, and its branches are easy to predict, so the
  * processor starts on the next query while this one waits for memory. */
+#include "space/contest.h"
 #include "space/index.h"
-#include "space/lanes.h"
 
 #if WITS_X86
 static inline uint32_t most(uint32_t a, uint32_t b) {

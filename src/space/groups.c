@@ -2,6 +2,7 @@
 #include "space/groups.h"
 
 #include "base/cpu.h"
+#include "base/inline.h"
 
 /* Rough prices, in terms of building the index. */
 enum {
@@ -75,7 +76,7 @@ static void run(wits_space *space, wits_tag tag, wits_search *search) {
 
 /* Field by field: an initialiser's wide, overlapping stores would stall the loads that follow. */
 static void begin(wits_search *search, const wits_space *space, const wits_query *query,
-                  wits_goal goal, wits_neighbour *found, uint32_t capacity) {
+                  wits_search_goal goal, wits_neighbour *found, uint32_t capacity) {
     search->goal = goal;
     search->avx2 = space->groups->avx2;
     search->centre = query->centre;
@@ -116,8 +117,8 @@ static wits_glimpse glance(const wits_groups *groups, const wits_query *query,
 }
 
 /* Kept out of line, so that a glance does not pay for its frame. */
-__attribute__((noinline)) static bool search_nearest(wits_space *space, const wits_query *query,
-                                                     wits_neighbour *nearest) {
+WITS_NEVER_INLINE bool search_nearest(wits_space *space, const wits_query *query,
+                                      wits_neighbour *nearest) {
     wits_search search;
     begin(&search, space, query, WITS_FIND_NEAREST, nearest, 1);
     run(space, query->tag, &search);

@@ -1,5 +1,4 @@
-/* The private side of a space: who carries each tag, and an index over them for as long as it pays.
- */
+/* The private side of a space: who carries each tag, and an index over them while it pays. */
 #ifndef WITS_SPACE_GROUPS_H
 #define WITS_SPACE_GROUPS_H
 

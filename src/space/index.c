@@ -150,8 +150,7 @@ static void end_at(wits_index *index, uint32_t count) {
     for (uint32_t i = 0; i < WITS_PADDING; i++) index->entries.items[count + i] = WITS_GAP;
 }
 
-/* The patch's entries are in `loose`, and become the last of the index. A short list stays a tail.
- */
+/* The patch's entries are in `loose`, and become the last of the index. A few stay a tail. */
 static void add_layer(wits_index *index, wits_index_entry *loose, wits_patch whole) {
     uint32_t root = whole.begin / WITS_ENTRIES_PER_PATCH;
     builder builder = {index, loose, root + 1, whole.end / WITS_ENTRIES_PER_PATCH};

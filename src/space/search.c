@@ -1,6 +1,7 @@
 #include "space/search.h"
 
-#include "space/lanes.h"
+#include "base/inline.h"
+#include "space/contest.h"
 
 /* A search for so few keeps them in the batch, where ranking is quicker than a heap. */
 enum { FEW = 64 };
@@ -192,8 +193,7 @@ WITS_AVX2 static void find_count(wits_search *search, const wits_index_entry *en
 
 /* Rows lie far apart in memory: asking for all at once lets the waits overlap. As a
  * function of its own it would seem to do nothing, and be dropped. */
-__attribute__((always_inline)) static inline void prefetch(const wits_index_entry *entries,
-                                                           const wits_cells *cells) {
+WITS_ALWAYS_INLINE void prefetch(const wits_index_entry *entries, const wits_cells *cells) {
     const uint32_t *starts = cells->starts;
     for (uint32_t row = 0; row < cells->rows; row++, starts += cells->stride) {
         __builtin_prefetch(entries + starts[0]);

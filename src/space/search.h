@@ -26,10 +26,14 @@ typedef struct wits_cells {
     uint32_t columns, rows, stride;
 } wits_cells;
 
-typedef enum wits_goal { WITS_FIND_NEAREST, WITS_FIND_MANY, WITS_FIND_COUNT } wits_goal;
+typedef enum wits_search_goal {
+    WITS_FIND_NEAREST,
+    WITS_FIND_MANY,
+    WITS_FIND_COUNT
+} wits_search_goal;
 
 typedef struct wits_search {
-    wits_goal goal;
+    wits_search_goal goal;
     bool avx2;
     wits_vector centre;
     uint32_t except;

@@ -1,6 +1,6 @@
 /* Finds the nearest of some entries with AVX2, by estimating their distances eight at a time. */
-#ifndef WITS_SPACE_LANES_H
-#define WITS_SPACE_LANES_H
+#ifndef WITS_SPACE_CONTEST_H
+#define WITS_SPACE_CONTEST_H
 
 #include "base/cpu.h"
 #include "space/search.h"
