@@ -106,6 +106,34 @@ SPEC(pushing_is_the_same_with_and_without_vector_instructions) {
     unsetenv("WITS_PORTABLE");
 }
 
+/* So many that each pass is shared out. The middle is a heap, and some of the rest steer. */
+static uint64_t hash_of_throng(wits_workers workers, bool queried) {
+    stage *s = open_stage((wits_motion_settings){.workers = workers});
+    for (int i = 0; i < 2500; i++) {
+        float side = i % 4 ? 30 : 1;
+        wits_body body = walker(between(s, -side, side), between(s, -side, side), 3);
+        body.avoid = i % 20 ? WITS_AVOID_PUSH : WITS_AVOID_STEER;
+        body.radius = i == 1 ? 5 : 0.5F;
+        order(s, spawn(s, body), WITS_ORDER_SEEK, point(0, 0));
+    }
+    for (int tick = 0; tick < 6; tick++) {
+        if (queried) deepest_overlap(s);
+        put(s, (uint32_t)tick + 2, (wits_vector){0});
+        step(s);
+    }
+    uint64_t hash = hash_of(s);
+    close_stage(s);
+    return hash;
+}
+
+SPEC(pushing_is_the_same_whatever_the_threads_and_queries) {
+    wits_pool *pool = wits_pool_create();
+    uint64_t alone = hash_of_throng((wits_workers){0}, false);
+    assert_int_equal(hash_of_throng((wits_workers){pool, 3}, false), alone);
+    assert_int_equal(hash_of_throng((wits_workers){0}, true), alone);
+    wits_pool_destroy(pool);
+}
+
 static uint32_t spawn_pusher(stage *s, float x, float y) {
     wits_body body = walker(x, y, 3);
     body.avoid = WITS_AVOID_PUSH;
@@ -194,6 +222,7 @@ int main(void) {
         cmocka_unit_test(contacts_are_those_that_a_scan_finds),
         cmocka_unit_test(a_pusher_chooses_the_same_in_a_huddle_as_alone),
         cmocka_unit_test(pushing_is_the_same_with_and_without_vector_instructions),
+        cmocka_unit_test(pushing_is_the_same_whatever_the_threads_and_queries),
         cmocka_unit_test(pushers_come_apart_without_memory_for_huddles),
         cmocka_unit_test(two_pushers_as_far_from_one_goal_agree_who_is_ahead),
         cmocka_unit_test(a_goal_at_minus_zero_has_the_queue_of_one_at_zero),
