@@ -10,7 +10,8 @@
 # make format     formats the code; FILES=... narrows it
 # V=1 shows each command. docs/building.md has the rest.
 
-BUILD ?= build
+# Not from the environment, where BUILD may name a folder that `make clean` must not remove.
+BUILD := build
 CFLAGS ?= -O2 -g
 SCENE ?= scripts/crowd
 PREFIX ?= /usr/local
@@ -148,8 +149,8 @@ clean:
 
 APT_PACKAGES := build-essential pkg-config liblua5.4-dev libsdl2-dev libsdl2-ttf-dev \
 	libsdl2-image-dev libfontconfig-dev libexpat1-dev zlib1g-dev libzstd-dev \
-	lua5.4 lua-argparse lua-dkjson lua-filesystem fonts-dejavu-core fonts-wqy-microhei graphviz \
-	libcmocka-dev lua-busted luarocks xvfb xauth xdotool libgl1-mesa-dri parallel
+	lua5.4 lua-argparse lua-dkjson lua-filesystem lua-busted fonts-dejavu-core fonts-wqy-microhei \
+	graphviz libcmocka-dev luarocks xvfb xauth xdotool libgl1-mesa-dri parallel
 ifneq ($(filter lint% format,$(MAKECMDGOALS)),)
 APT_PACKAGES += clang-format clang-tidy lua-check shellcheck libtcod-dev
 endif
@@ -171,7 +172,10 @@ else
 	missing='$(MISSING)'; [ -z "$$missing" ] || { \
 		echo "Installing $$missing"; \
 		$(APT) update; \
-		$(APT) install -y --no-install-recommends $$missing; }
+		$(APT) install -y --no-install-recommends $$missing; } || { \
+		printf '\nThey could not be installed. Have an administrator run:\n  %s\n' \
+			"apt-get install --no-install-recommends $$missing" >&2; \
+		exit 1; }
 endif
 
 # Installing --------------------------------------------------------------------------------------
@@ -191,7 +195,7 @@ install uninstall:
 # For the rockspec, which gives both folders. LuaRocks keeps its own list of what goes in them.
 install-module: module
 	cp -R src/wits "$${LUADIR:?}/"
-	cp $(BUILD)/lua/wits.so "$$LIBDIR/"
+	cp $(BUILD)/lua/wits.so "$${LIBDIR:?}/"
 
 dist:
 	$(call say,archive,$(BUILD)/wits-$(VERSION).tar.gz)
