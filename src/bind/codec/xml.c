@@ -33,12 +33,21 @@ static void build(reader *r, lua_CFunction step, int results) {
     if (r->raised) refuse(r, "not enough memory");
 }
 
+/* expat 2.9 deprecates the older function, and earlier releases lack the newer. */
+static lua_Integer current_line(const reader *r) {
+#if XML_MAJOR_VERSION * 100 + XML_MINOR_VERSION >= 209
+    return (lua_Integer)XML_GetCurrentLineNumber64(r->parser);
+#else
+    return (lua_Integer)XML_GetCurrentLineNumber(r->parser);
+#endif
+}
+
 static int add_element(lua_State *L) {
     const reader *r = lua_touserdata(L, 1);
     lua_createtable(L, 0, 4);
     lua_pushstring(L, r->tag);
     lua_setfield(L, -2, "tag");
-    lua_pushinteger(L, (lua_Integer)XML_GetCurrentLineNumber(r->parser));
+    lua_pushinteger(L, current_line(r));
     lua_setfield(L, -2, "line");
     lua_createtable(L, 0, XML_GetSpecifiedAttributeCount(r->parser) / 2);
     for (const char **pair = r->attributes; *pair; pair += 2) {
@@ -135,7 +144,7 @@ int wits_codec_xml(lua_State *L) {
     XML_SetStartDoctypeDeclHandler(r.parser, on_doctype);
     if (XML_Parse(r.parser, text, (int)length, XML_TRUE) != XML_STATUS_OK && !r.refusal)
         r.refusal = XML_ErrorString(XML_GetErrorCode(r.parser));
-    lua_Integer line = (lua_Integer)XML_GetCurrentLineNumber(r.parser);
+    lua_Integer line = current_line(&r);
     XML_ParserFree(r.parser);
     WITS_RELEASE(&r.heap, &r.text);
 
