@@ -139,7 +139,8 @@ typedef struct flock_shape {
 static flock_shape shape_after_flocking(wits_order urges) {
     stage *s = open_stage((wits_motion_settings){.seed = 4});
     for (int i = 0; i < 30; i++) {
-        wits_body body = walker(between(s, 0, 8), between(s, 0, 8), 2);
+        float y = between(s, 0, 8), x = between(s, 0, 8); /* arguments have no fixed order */
+        wits_body body = walker(x, y, 2);
         body.heading = between(s, -3, 3);
         give(s, spawn(s, body), urges);
     }
