@@ -23,6 +23,14 @@ local function result_of(source, ...)
 end
 
 describe("wits run --headless", function()
+  it("warns someone at a terminal that a run with no length may not end", function()
+    local scene = folder:write("main.lua", "return { update = function(world) world:finish() end }")
+    local line = '"$WITS" run "$SCENE" --headless'
+    assert.matches("until the scene finishes", process.on_terminal(line, { SCENE = scene }))
+    assert.equal("", process.on_terminal(line .. " --ticks 1", { SCENE = scene }))
+    assert.equal("", process.wits({ "run", scene, "--headless" }).err)
+  end)
+
   it("gives the module's hash", function()
     local result =
       result_of(BLINKER, "--seconds", "2", "--seed", "7", "--set", "count=5", "--threads", "2")

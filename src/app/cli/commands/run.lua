@@ -6,6 +6,7 @@ local running = require "wits.app.cli.running"
 local scene_options = require "wits.app.cli.scene_options"
 local status = require "wits.app.status"
 local system = require "wits.platform.system"
+local terminal = require "wits.app.terminal"
 
 local function declare(parser)
   scene_options.declare(parser)
@@ -66,6 +67,9 @@ local function execute(options)
 
   local viewer, lost_file
   if options.headless then
+    if not session.length and terminal.is_live(io.stderr) then
+      log.say "with no --ticks or --seconds, this runs until the scene finishes or you press Ctrl-C"
+    end
     running.headless(session)
     lost_file = options.record and not session.timeline:stop_recording()
   else
