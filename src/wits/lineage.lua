@@ -33,8 +33,8 @@ local function old_rules(old, renamed)
   local rules = {}
   for position = #old.edges, 1, -1 do
     if old.edges[position].sense then
-      local owner = old.owners[position]
-      local name = owner and (renamed[owner.name] or owner.name) or false
+      local owner = old.owners[position] or NOTHING
+      local name = renamed[owner.name] or owner.name or false
       rules[name] = rules[name] or {}
       table.insert(rules[name], position)
     end
