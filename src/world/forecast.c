@@ -4,6 +4,7 @@
  * only whether anyone is in range, but for how many ticks that must stay so. When those are up, a
  * lookout looks again in the mind's stead, and wakes it only if the answer has changed. Whatever
  * breaks the reckoning (a spawn, a jump, a new tag) stirs the sleepers. */
+#include "base/inline.h"
 #include "world/world.h"
 
 enum { LONGEST_CALM = 120, LOOKS_FOR_THREADS = 512, LOOKS_PER_JOB = 128, FETCH_AHEAD = 8 };
@@ -16,9 +17,10 @@ static wits_ticks calm_within(const wits_world *world, float slack, float range)
     return ticks >= LONGEST_CALM ? LONGEST_CALM : ticks > 0 ? (wits_ticks)ticks : 0;
 }
 
-/* Looks somewhat beyond the range, to learn for how long the answer will hold. */
-static bool look_ahead(wits_world *world, wits_query query, wits_neighbour *nearest,
-                       wits_ticks *calm) {
+/* Looks somewhat beyond the range, to learn for how long the answer will hold. Inlined, since
+ * copying the structs would make each look wait for the one before. */
+WITS_ALWAYS_INLINE bool look_ahead(wits_world *world, wits_query query, wits_neighbour *nearest,
+                                   wits_ticks *calm) {
     float range = query.range, margin = 2 * world->longest_step * LONGEST_CALM;
     if (margin > 2 * range + 8) margin = 2 * range + 8;
     query.range += margin;
@@ -28,13 +30,16 @@ static bool look_ahead(wits_world *world, wits_query query, wits_neighbour *near
     return found && distance <= range;
 }
 
-wits_sighting wits_forecast(wits_world *world, uint32_t slot, wits_lookout lookout) {
+WITS_ALWAYS_INLINE wits_sighting forecast(wits_world *world, uint32_t slot, wits_lookout lookout) {
     wits_query query = {wits_space_position(&world->space, slot), lookout.range, lookout.tag, slot};
     wits_neighbour nearest;
-    wits_sighting seen = {0};
-    seen.holds = look_ahead(world, query, &nearest, &seen.calm);
-    if (seen.holds) seen.slot = nearest.agent.slot;
-    return seen;
+    wits_ticks calm;
+    bool holds = look_ahead(world, query, &nearest, &calm);
+    return (wits_sighting){.holds = holds, .slot = holds ? nearest.agent.slot : 0, .calm = calm};
+}
+
+wits_sighting wits_forecast(wits_world *world, uint32_t slot, wits_lookout lookout) {
+    return forecast(world, slot, lookout);
 }
 
 /* A script that asks in every tick mostly finds nobody, and a forecast answers that too. */
@@ -108,7 +113,7 @@ static void look_again(void *context, uint32_t begin, uint32_t end, uint32_t wor
         __builtin_prefetch(&world->space.x[later]);
         __builtin_prefetch(&world->space.y[later]);
         wits_lookout lookout = world->lookouts.posts.items[slot];
-        wits_sighting seen = wits_forecast(world, slot, lookout);
+        wits_sighting seen = forecast(world, slot, lookout);
         if (seen.holds == lookout.occupied) {
             wits_post_lookout(world, slot, lookout, seen.calm);
         } else {

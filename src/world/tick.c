@@ -2,13 +2,23 @@
 #include "base/clock.h"
 #include "world/world.h"
 
-enum { FETCH_AHEAD = 6 };
+enum { FETCH_AHEAD = 6, STRETCH = 8 };
+
+/* Most sleep, so a stretch of them is passed with one branch. */
+static bool all_asleep(const wits_handle *agents, const wits_ticks *wake, wits_ticks now) {
+    wits_ticks signs = -1;
+#pragma GCC unroll 8
+    for (int i = 0; i < STRETCH; i++) signs &= now - wake[agents[i].slot];
+    return signs < 0;
+}
 
 /* The first agent from `index` on who may have something to do. */
 static uint32_t next_awake(const wits_world *world, uint32_t index, uint32_t count) {
     const wits_handle *roster = world->roster.items;
     const wits_ticks *wake = world->brains.wake.items, now = world->brains.now;
     if (now <= world->brains.stirred) return index;
+    if (index < count && wake[roster[index].slot] <= now) return index;
+    while (index + STRETCH <= count && all_asleep(roster + index, wake, now)) index += STRETCH;
     while (index < count && wake[roster[index].slot] > now) index++;
     return index;
 }
