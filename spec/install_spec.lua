@@ -13,7 +13,14 @@ local function output_of(words)
 end
 
 local function make(...)
-  return output_of { "make", "--assume-old=all", "BUILD=" .. BUILD, MAKEFLAGS = "", ... }
+  return output_of {
+    "make",
+    "--assume-old=all",
+    "BUILD=" .. BUILD,
+    MAKEFLAGS = "",
+    MAKELEVEL = "0",
+    ...,
+  }
 end
 
 local function contents(path)

@@ -5,7 +5,8 @@ local process = require "spec.support.process"
 
 describe("make clean", function()
   it("removes build/, whatever the environment calls BUILD", function()
-    local result = process.run { "make", "--dry-run", "clean", BUILD = "mine", MAKEFLAGS = "" }
+    local result =
+      process.run { "make", "--dry-run", "clean", BUILD = "mine", MAKEFLAGS = "", MAKELEVEL = "0" }
     assert.equal("rm -f -r build\n", result.out)
   end)
 end)
@@ -19,7 +20,7 @@ describe("make setup", function()
     }
     assert.equal(0, process.run({ "chmod", "-R", "+x", commands.path }).status)
     local path = commands.path .. ":" .. os.getenv "PATH"
-    return process.run { "make", "setup", PATH = path, MAKEFLAGS = "", ... }
+    return process.run { "make", "setup", PATH = path, MAKEFLAGS = "", MAKELEVEL = "0", ... }
   end
 
   it("says what an administrator has to install, if it cannot", function()
