@@ -5,6 +5,17 @@ local m = wits.machine("m", {
   on = { a = { guard = function(self) self:move("no", 0) end } },
   when = { { function(self) self:move("no", 0) end, to = "a" } },
 })
+---@class wits.Agent
+---@field shout fun(self: wits.Agent, words: string)
+m:state("own", {
+  enter = function(self)
+    self:seeek("no")
+    self.world:spwan("no")
+    self:shout("declared")
+    self.on_hit(3)
+    self.inventory:add(self.quarry.loot[1])
+  end,
+})
 m:state("a", {
   enter = function(self) self:move("no", 0) end,
   exit = function(self) self:move("no", 0) end,

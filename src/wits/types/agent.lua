@@ -42,12 +42,16 @@
 ---@class wits.Timer
 ---@field cancel fun(self: wits.Timer): boolean whether it was still to come
 
+---An agent may hold any field, so a misspelt method is not undefined. Instead an unknown field, if
+---called, takes this rather than an agent, and the editor reports the mismatch.
+---@class wits.NoSuchMethod
+
 ---An agent is its own blackboard: `self.hp = 3`.
 ---@class wits.Agent
 ---@field id integer
 ---@field name? string
 ---@field world wits.World
----@field [string] any
+---@field [string] any|fun(self?: wits.NoSuchMethod|boolean|number|string|function, ...): any
 local Agent = {}
 
 ---@return number x, number y
