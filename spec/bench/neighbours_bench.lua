@@ -11,11 +11,23 @@ local JOBS = {
   { name = "within", title = "all within 5 m" },
 }
 
+-- Each job's best of three rounds, in which the sides take turns.
+local function measure(layout)
+  local best = { wits = {}, nanoflann = {} }
+  for _ = 1, 3 do
+    for _, side in ipairs { "wits", "nanoflann" } do
+      for job, result in pairs(harness.result_of(harness.program "neighbours", side, layout)) do
+        local before = best[side][job]
+        if not before or result.seconds < before.seconds then best[side][job] = result end
+      end
+    end
+  end
+  return best.wits, best.nanoflann
+end
+
 return function(report)
-  local program = harness.program "neighbours"
   for _, layout in ipairs(LAYOUTS) do
-    local wits = harness.result_of(program, "wits", layout.name)
-    local peer = harness.result_of(program, "nanoflann", layout.name)
+    local wits, peer = measure(layout.name)
     for _, job in ipairs(JOBS) do
       local ours, theirs = wits[job.name], peer[job.name]
       harness.check_same(job.title, ours.proof, theirs.proof, 1e-4)

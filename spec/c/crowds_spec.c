@@ -168,7 +168,9 @@ SPEC(a_flock_aligns_and_keeps_its_distance) {
 
 SPEC(each_urge_of_a_flock_works_alone_and_only_on_its_tag) {
     assert_at_most(2.4, shape_after_flocking(flock(1, 0, 0)).spread);
-    assert_at_most(0.9, shape_after_flocking(flock(0, 1, 0)).alignment);
+    wits_order aligning = flock(0, 1, 0);
+    aligning.flock.range = INFINITY; /* with no cohesion, some layouts part before they agree */
+    assert_at_most(0.9, shape_after_flocking(aligning).alignment);
     assert_at_most(shape_after_flocking(flock(0, 0, 1)).spread, 0.9);
     wits_order strangers = flock(1.5F, 1, 1);
     strangers.flock.tag = 1;
