@@ -85,7 +85,7 @@ $(BUILD)/objects/embedded_lua.c: src/embed/pack.sh $(EMBEDDED_LUA) $(BUILD)/obje
 	$(call say,pack,$@)
 	sh $< $(EMBEDDED_LUA) > $@
 
-$(BUILD)/objects/embedded_lua.o: $(BUILD)/objects/embedded_lua.c src/embed/modules.h
+$(BUILD)/objects/embedded_lua.o: $(BUILD)/objects/embedded_lua.c src/embed/modules.h | $(SETUP)
 	$(call say,compile,$<)
 	$(CC) $(WITS_CFLAGS) $(CPPFLAGS) $(CFLAGS) -c $< -o $@
 

@@ -29,6 +29,20 @@ describe("make setup", function()
     assert.matches("\n  apt-get install --no-install-recommends pkg-config ", result.err, 1, true)
   end)
 
+  it("comes before all that needs a compiler", function()
+    local build <close> = folder {}
+    local goals = { "all", "specs", "bench", "lint", "sanitize" }
+    local result = set_up_without_rights(
+      "--keep-going",
+      "BUILD=" .. build.path,
+      "CC=echo too early",
+      "CXX=echo too early",
+      table.unpack(goals)
+    )
+    assert.equal(2, result.status)
+    assert.not_matches("too early", result.out)
+  end)
+
   it("installs the packages that the manual lists, and no others", function()
     local listed, wanted = {}, { ["build-essential"] = true }
     local section = file.read("docs/building.md"):match "## Packages(.-)\n## "
