@@ -175,6 +175,7 @@ describe("wits run --headless", function()
 end)
 
 describe("a headless run exits 1, naming the line, for", function()
+  local STUCK = "('a'):rep(2e3):rep(2e3):find(('a'):rep(2e3):rep(1e3) .. 'b', 1, true)"
   local function scene(body) return ("return {\n%s\n}"):format(body) end
   for cause, source in pairs {
     ["unexpected symbol"] = scene("update = ,"),
@@ -182,9 +183,7 @@ describe("a headless run exits 1, naming the line, for", function()
     ["in update"] = scene("update = function() error 'in update' end"),
     ["in report"] = scene("report = function() error 'in report' end"),
     ["too long: over"] = scene("update = function() while true do end end"),
-    ["too long, inside"] = scene(
-      "update = function() ('a'):rep(4e6):find(('a'):rep(2e6) .. 'b', 1, true) end"
-    ),
+    ["too long, inside"] = scene("update = function() " .. STUCK .. " end"),
     ["memory"] = scene("update = function() local t = {} for i = 1, 1e9 do t[i] = { i } end end"),
   } do
     it(cause, function()
