@@ -1,11 +1,16 @@
 /* Spawning, changing and despawning agents. */
+#include "wits/wits.h"
 #include "world/world.h"
 
 /* Specs and debuggers want a long history, and great crowds a small agent. */
 enum { CROWD = 4096, JOURNAL_DEPTH = 64, JOURNAL_DEPTH_IN_CROWD = 16 };
 
 wits_body wits_default_body(void) {
-    return (wits_body){.speed = 1, .radius = 0.5F, .turn_rate = INFINITY, .acceleration = INFINITY};
+    const wits_body_desc usual = WITS_BODY_INIT;
+    return (wits_body){.speed = usual.speed,
+                       .radius = usual.radius,
+                       .turn_rate = usual.turn_rate,
+                       .acceleration = usual.acceleration};
 }
 
 wits_order wits_move_order(double dx, double dy) {
