@@ -187,14 +187,12 @@ WITS_AVX2 static void push_wide(const wits_motion *motion, wits_huddle *huddle) 
 }
 #endif
 
-static void push_narrow(const wits_motion *motion, wits_huddle *huddle) {
-    push(motion, huddle);
-}
-
 void wits_huddle_push(const wits_motion *motion, wits_huddle *huddle) {
 #if WITS_X86
-    (motion->avx2 ? push_wide : push_narrow)(motion, huddle);
-#else
-    push_narrow(motion, huddle);
+    if (motion->avx2) {
+        push_wide(motion, huddle);
+        return;
+    }
 #endif
+    push(motion, huddle);
 }
