@@ -8,7 +8,7 @@
 extern "C" {
 #endif
 
-#define WITS_VERSION "1.0.0"
+#define WITS_VERSION "1.1.0"
 
 #ifdef __GNUC__
 #define WITS_API __attribute__((visibility("default")))

@@ -2,7 +2,7 @@
 -- This folder describes the whole public API, for editors. Nothing in it is ever run.
 
 ---@class wits
----@field version string such as "1.0.0"
+---@field version string such as "1.1.0"
 ---@field sense wits.sense
 ---@field tree wits.tree
 ---@field back wits.Back as an edge's `to`, resumes the states that an interrupt suspended
