@@ -1,5 +1,7 @@
 -- Lua that the user types into the viewer. It is contained as the scene's scripts are, and sees
 -- their globals, `wits`, `world`, `self`, and any variable that an earlier snippet has set.
+local strings = require "wits.scene.strings"
+local syntax = require "wits.scene.syntax"
 local worlds = require "wits.world"
 
 local snippets = {}
@@ -24,8 +26,10 @@ local function compile(world, source)
       return given[name] or scripts.globals[name]
     end,
   })
-  local chunk, reason = load(source, "=console", "t", globals)
+  local chunk, reason = syntax.compile(source, "=console", globals)
   if not chunk then return nil, reason end
+  strings.prepare_for(source)
+  strings.adopt("=console", scripts.string_metatable)
   return function(agent)
     given.self = agent
     return chunk()

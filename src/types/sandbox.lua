@@ -6,6 +6,7 @@
 ---@field table table<string, function> and likewise for these libraries
 ---@field string table<string, function>
 ---@field coroutine table<string, function>
+---@field debug table<string, function>
 local sandbox = {}
 
 ---Calls an author's function within limits.
@@ -14,6 +15,11 @@ local sandbox = {}
 ---@return boolean ok
 ---@return any ... its results, or a message that starts with "file:line: " and a traceback
 function sandbox.call(limits, fn, ...) end
+
+---The nearest function written in Lua at or beyond a level of the stack, as `debug.getinfo` counts.
+---@param level integer
+---@return function?
+function sandbox.caller(level) end
 
 ---Removes a list's last element. As a `__close` it works even while a script is being stopped,
 ---when no Lua function gets to run.

@@ -32,6 +32,17 @@ end
 ---@return any never
 function misuse.raise(format, ...) error(core.locate(format:format(...)), 0) end
 
+local function results_or_raise(name, ok, ...)
+  if ok then return ... end
+  misuse.raise("%s", (tostring((...)):gsub("^(bad argument #%d+ to )'.-'", "%1'" .. name .. "'")))
+end
+
+---Calls one of Lua's own functions for a script, so that a bad argument is blamed on the script.
+---@param name string the function's, for messages
+---@param fn function
+---@return any ...
+function misuse.on_behalf(name, fn, ...) return results_or_raise(name, pcall(fn, ...)) end
+
 ---@param what string
 ---@param expected string
 ---@param value any

@@ -63,6 +63,11 @@ static int resume_wrapped(lua_State *L) {
         reset(coroutine);
         lua_xmove(coroutine, L, 1);
     }
+    if (lua_type(L, -1) == LUA_TSTRING) {
+        luaL_where(L, 1);
+        lua_insert(L, -2);
+        lua_concat(L, 2);
+    }
     return lua_error(L);
 }
 

@@ -36,6 +36,16 @@ static int pop(lua_State *L) {
     return 0;
 }
 
+static int caller(lua_State *L) {
+    lua_Debug frame;
+    for (int level = (int)luaL_checkinteger(L, 1); lua_getstack(L, level, &frame); level++) {
+        lua_getinfo(L, "f", &frame);
+        if (!lua_iscfunction(L, -1)) return 1;
+        lua_pop(L, 1);
+    }
+    return 0;
+}
+
 /* Hooks are off while Lua handles an error that a hook raised, so nothing could stop a handler. */
 static int handle_unless_stopping(lua_State *L) {
     lua_settop(L, 1);
@@ -89,6 +99,16 @@ static int guarded_setmetatable(lua_State *L) {
     return wits_sandbox_standard(L);
 }
 
+/* Tells only of places, and never hands over a function. */
+static int guarded_getinfo(lua_State *L) {
+    int results = wits_sandbox_standard(L);
+    if (lua_istable(L, -1)) {
+        lua_pushnil(L);
+        lua_setfield(L, -2, "func");
+    }
+    return results;
+}
+
 static int print(lua_State *L) {
     int count = lua_gettop(L);
     luaL_Buffer line;
@@ -108,7 +128,8 @@ static int print(lua_State *L) {
     return 0;
 }
 
-static const luaL_Reg FUNCTIONS[] = {{"call", call}, {"pop", pop}, {NULL, NULL}};
+static const luaL_Reg FUNCTIONS[] = {
+    {"call", call}, {"caller", caller}, {"pop", pop}, {NULL, NULL}};
 
 static const luaL_Reg BASE[] = {
     {"pairs", wits_sandbox_pairs},
@@ -137,6 +158,8 @@ static const luaL_Reg COROUTINE[] = {
     {NULL, NULL},
 };
 
+static const luaL_Reg DEBUG_LIBRARY[] = {{"getinfo", guarded_getinfo}, {NULL, NULL}};
+
 /* Adds a table of stand-ins for a standard library, each over the function that it replaces. */
 static void add_library(lua_State *L, const char *name, const luaL_Reg *functions) {
     lua_getglobal(L, name);
@@ -158,6 +181,7 @@ int luaopen_wits_sandbox(lua_State *L) {
     add_library(L, "table", TABLE);
     add_library(L, "string", STRING);
     add_library(L, "coroutine", COROUTINE);
+    add_library(L, "debug", DEBUG_LIBRARY);
     lua_pushvalue(L, -1);
     lua_setfield(L, LUA_REGISTRYINDEX, "wits.sandbox"); /* only once it is whole */
     return 1;

@@ -46,6 +46,18 @@ static void sort_into(lua_State *L, int from, int to, int first, int end) {
     merge(L, from, to, first, middle, end);
 }
 
+/* Any valid order finds the sorted list in order. Lua's own sort notices only some that are not. */
+static void check_order(lua_State *L, int count) {
+    for (int i = 1; i < count; i++) {
+        lua_rawgeti(L, COPY, i);
+        lua_rawgeti(L, COPY, i + 1);
+        if (right_goes_first(L))
+            luaL_error(L, "invalid order function for sorting: it puts two items each before the "
+                          "other, as <= does with equal ones");
+        lua_pop(L, 2);
+    }
+}
+
 int wits_sandbox_sort(lua_State *L) {
     luaL_checktype(L, LIST, LUA_TTABLE);
     if (!lua_isnoneornil(L, ORDER)) luaL_checktype(L, ORDER, LUA_TFUNCTION);
@@ -63,6 +75,7 @@ int wits_sandbox_sort(lua_State *L) {
         lua_rawseti(L, SPARE, i);
     }
     sort_into(L, SPARE, COPY, 1, count + 1);
+    if (!lua_isnil(L, ORDER)) check_order(L, count);
     for (int i = 1; i <= count; i++) {
         lua_rawgeti(L, COPY, i);
         lua_seti(L, LIST, i);

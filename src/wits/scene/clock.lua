@@ -38,8 +38,9 @@ end
 return function(clock)
   local function time(date) return date and seconds_of(date) or math.floor(clock()) end
   local function date(format, at)
-    local in_utc = (format or "%c"):gsub("^!?", "!")
-    return os.date(in_utc, at or time())
+    misuse.check_type(format or "", "string|number", "os.date: the format")
+    local in_utc = string.gsub(format or "%c", "^!?", "!")
+    return (misuse.on_behalf("date", os.date, in_utc, at or time()))
   end
   return { clock = clock, time = time, date = date, difftime = os.difftime }
 end

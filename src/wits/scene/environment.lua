@@ -3,6 +3,7 @@ local misuse = require "wits.misuse"
 local random = require "wits.scene.random"
 local sandbox = require "wits.sandbox"
 local simulated_os = require "wits.scene.clock"
+local strings = require "wits.scene.strings"
 local tables = require "wits.tables"
 
 local environment = {}
@@ -27,23 +28,34 @@ local function math_library(scripts)
     return host:random_source()
   end
   return merged(math, {
-    random = function(m, n) return (random.draw(source(), m, n)) end,
+    random = function(...) return (random.draw(source(), ...)) end,
     -- The world's seed alone decides the world's stream.
-    randomseed = function(seed)
-      if scripts:is_loading() and math.type(seed) then while_loading:seed(seed) end
+    randomseed = function(...)
+      local first, second = random.seeds(host.seed, ...)
+      if scripts:is_loading() then while_loading:seed(first, second) end
+      return first, second
     end,
   })
 end
 
----Like `debug.getinfo`, but it tells only of places and never hands over a function.
-local function describe_function(target, what)
-  local info = debug.getinfo(math.type(target) and target + 1 or target, what)
-  if info then info.func = nil end
-  return info
-end
+local COLLECTOR_ANSWERS = {
+  collect = 0,
+  stop = 0,
+  restart = 0,
+  step = true,
+  isrunning = true,
+  incremental = "incremental",
+  generational = "incremental",
+  setpause = 200,
+  setstepmul = 100,
+}
 
----The collector belongs to the host.
-local function collect_garbage(option) return option == "count" and collectgarbage "count" or 0 end
+---The collector belongs to the host, so this answers as Lua would and changes nothing.
+local function collect_garbage(option)
+  if option == "count" then return collectgarbage "count" end
+  return COLLECTOR_ANSWERS[option or "collect"]
+    or misuse.raise("collectgarbage: invalid option %s", misuse.describe(option))
+end
 
 ---@param scripts wits.scene.Scripts
 ---@return table
@@ -63,14 +75,14 @@ end
 ---@param scripts wits.scene.Scripts
 ---@param globals table
 local function add_functions(scripts, globals)
-  local string_metatable = { __index = globals.string }
   local metatable_of = globals.getmetatable
   function globals.getmetatable(value)
-    return type(value) == "string" and string_metatable or metatable_of(value)
+    if type(value) == "string" then return strings.expose(scripts.string_metatable) end
+    return metatable_of(value)
   end
-  function globals.load(chunk, name, _, ...)
-    if select("#", ...) == 0 then return scripts:compile_text(chunk, name, globals) end
-    return scripts:compile_text(chunk, name, ...)
+  function globals.load(chunk, name, mode, ...)
+    if select("#", ...) == 0 then return scripts:compile_text(chunk, name, mode, globals) end
+    return scripts:compile_text(chunk, name, mode, ...)
   end
   function globals.require(name) return (scripts:require(name)) end
   function globals.warn() end
@@ -116,7 +128,7 @@ end
 function environment.new(scripts)
   local loaded = {
     coroutine = merged(coroutine, sandbox.coroutine),
-    debug = { traceback = debug.traceback, getinfo = describe_function },
+    debug = { traceback = debug.traceback, getinfo = sandbox.debug.getinfo },
     math = math_library(scripts),
     os = simulated_os(function() return scripts:is_loading() and 0.0 or scripts.host:time() end),
     package = { path = "?.lua;?/init.lua", cpath = "", config = package.config, preload = {} },

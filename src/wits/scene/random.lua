@@ -17,7 +17,10 @@ function random.stream(seed)
 end
 
 ---@param seed number
-function Stream:seed(seed) self.state = string.unpack("i8", string.pack("d", seed)) end
+---@param second? integer
+function Stream:seed(seed, second)
+  self.state = string.unpack("i8", string.pack("d", seed)) ~ (second or 0) * 0xd1342543de82ef95
+end
 
 ---@return integer
 function Stream:bits()
@@ -44,22 +47,41 @@ function Stream:random(low, high)
 end
 
 ---@param value any
+---@param name string of the function that takes it
 ---@return integer
-local function whole(value)
-  local number = math.tointeger(tonumber(value))
-  if not number then misuse.raise("math.random needs whole numbers, not %s", tostring(value)) end
+local function whole(value, name)
+  local number = math.tointeger(tonumber(value or ""))
+  if not number then misuse.raise("%s needs whole numbers, not %s", name, tostring(value)) end
   return number --[[@as integer]]
 end
 
 ---Draws with the arguments of `math.random`.
 ---@param source { random: fun(self: any, low?: integer, high?: integer): number }
 ---@return number
-function random.draw(source, m, n)
-  if m == nil then return source:random() end
-  if m == 0 and n == nil then return source:random(math.mininteger, math.maxinteger) end
-  local low, high = n == nil and 1 or whole(m), whole(n == nil and m or n)
+function random.draw(source, ...)
+  local count, m, n = select("#", ...), ...
+  if count > 2 then misuse.raise "math.random: wrong number of arguments" end
+  if m == nil and n == nil then return source:random() end
+  local low, high = 1, whole(m, "math.random")
+  if n ~= nil then
+    low, high = high, whole(n, "math.random")
+  elseif high == 0 then
+    low, high = math.mininteger, math.maxinteger
+  end
   if low > high then misuse.raise("math.random: the interval from %d to %d is empty", low, high) end
   return source:random(low, high)
+end
+
+---The two seeds that `math.randomseed` takes from its arguments. Where Lua would make them up
+---from the clock, these are always the same.
+---@param fallback number
+---@return number first
+---@return integer second
+function random.seeds(fallback, first, second)
+  local number = first == nil and fallback or tonumber(first)
+  if not number then misuse.wrong("math.randomseed: the seed", "a number", first) end
+  ---@cast number number
+  return math.tointeger(number) or number, whole(second or 0, "math.randomseed")
 end
 
 return random

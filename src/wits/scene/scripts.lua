@@ -8,6 +8,7 @@ local sandbox = require "wits.sandbox"
 local snapshots = require "wits.scene.snapshot"
 local sources = require "wits.scene.sources"
 local strings = require "wits.scene.strings"
+local syntax = require "wits.scene.syntax"
 
 ---@class wits.scene.Chunk
 ---@field text string
@@ -20,8 +21,9 @@ local strings = require "wits.scene.strings"
 ---@field declared table<any, true> the globals that loading defined, if only as nil
 ---@field loaded table<string, any> the scripts' `package.loaded`
 ---@field search { path: any, preload: any } the scripts' `package`
----@field string table the scripts' own string library
+---@field string_metatable table the scripts' own
 ---@field exports table<string, any> by path
+---@field imported table<string, true> the names that have been required
 ---@field chunks table<string, wits.scene.Chunk> by chunk name, such as "@guard.lua"
 ---@field stack string[] the files now running their main chunks, outermost first
 ---@field late string[] modules first required after the main script had returned
@@ -43,6 +45,7 @@ function Scripts.new(host)
     sources = sources.new(host.disk),
     declared = {},
     exports = {},
+    imported = {},
     chunks = {},
     stack = setmetatable({}, STACK),
     late = {},
@@ -50,7 +53,7 @@ function Scripts.new(host)
     named = {},
   }, Scripts)
   self.globals, self.loaded = environment.new(self)
-  self.search, self.string = self.loaded.package, self.loaded.string
+  self.search, self.string_metatable = self.loaded.package, strings.new_metatable(self.globals)
   self.snapshot = snapshots.new(self.chunks, host.globals)
   return self
 end
@@ -73,16 +76,22 @@ function Scripts:record(handle)
   return handle
 end
 
----The scripts' `load`.
+---The scripts' `load`, which never takes bytecode.
 ---@return function? main
 ---@return string? reason
-function Scripts:compile_text(text, name, globals)
-  local main, reason = load(text, name, "t", globals)
-  if main and self:is_loading() then
+function Scripts:compile_text(text, name, mode, globals)
+  if type(mode) == "string" and not mode:find "t" then
+    return nil, ("attempt to load a text chunk (mode is '%s')"):format(mode)
+  end
+  local main, reason = misuse.on_behalf("load", load, text, name, "t", globals)
+  if not main then return nil, reason end
+  strings.prepare_for(type(text) == "string" and text or "string")
+  if self:is_loading() then
     local source = debug.getinfo(main, "S").source
     self.chunks[source] = self.chunks[source] or { text = source, main = main }
+    strings.adopt(source, self.string_metatable)
   end
-  return main, reason
+  return main
 end
 
 ---@param name string the file's name in messages
@@ -97,20 +106,21 @@ function Scripts:compile(name, content)
   local text = content:gsub("^\239\187\191", ""):gsub("^#[^\r\n]*", "")
   if text:find "^\27" then error(name .. ":1: scripts must be text, not bytecode", 0) end
   if text:find "^[\254\255]" then error(name .. ":1: scripts must be saved as UTF-8", 0) end
-  local main, reason = load(text, "@" .. name, "t", environment.for_script(text, self.globals))
+  local main, reason = syntax.compile(text, "@" .. name, environment.for_script(text, self.globals))
   self.chunks["@" .. name] = { text = text, main = main or function() end }
   if not main then
     local line, why = tostring(reason):match "^.-:(%d+): (.*)"
     error(("%s:%s: %s"):format(name, line or 1, why or reason), 0)
   end
-  strings.extend("@" .. name, self.globals, self.string)
+  strings.prepare_for(text)
+  strings.adopt("@" .. name, self.string_metatable)
   return main
 end
 
 ---Takes back the string methods that a discarded load of the same files has claimed.
 function Scripts:reclaim_strings()
   for source in pairs(self.chunks) do
-    strings.extend(source, self.globals, self.string)
+    strings.adopt(source, self.string_metatable)
   end
 end
 
@@ -156,11 +166,15 @@ end
 ---@return any export
 function Scripts:import(module)
   local preload = self.search.preload[module]
-  if preload then return preload(module) end
+  if preload then return preload(module, ":preload:") end
   local path, name = self:find(module)
   if not path then misuse.raise("module '%s' not found: no file %s", module, name) end
   ---@cast path string
-  if self.exports[path] == nil then self.exports[path] = self:run(path, name, module) end
+  -- Two spellings of one file share its export, but a name that was unloaded runs it again.
+  if self.exports[path] == nil or self.imported[module] then
+    self.exports[path] = self:run(path, name, module)
+  end
+  self.imported[module] = true
   return self.exports[path]
 end
 

@@ -1,55 +1,162 @@
--- Methods of strings. A Lua state has one metatable for all its strings, so the host shares it
--- with every scene: scripts never get hold of it, yet `text:rep()` must be the guarded function,
--- and `text:trim()` must find what a scene has added to its own `string`.
+-- A Lua state has one metatable for all its strings, which the host shares with every scene. So
+-- each scene gets a metatable of its own to change, and the real one forwards to that of whichever
+-- script is running. Finding the script takes time, so this starts only once a scene needs it.
+local misuse = require "wits.misuse"
 local sandbox = require "wits.sandbox"
+local tables = require "wits.tables"
 
 local strings = {}
 
-local hosts_string = require "string" -- in an engine, the global is a copy
-local metatable = debug.getmetatable ""
-local methods = metatable.__index
+local real = debug.getmetatable ""
 
--- Test frameworks load this file many times, and the first copy's table stays in use.
-if methods == hosts_string then
-  ---@type table<table, table> a scene's globals -> its `string`
-  local by_globals = setmetatable({}, { __mode = "k" })
-  ---@type table<string, table> a chunk's name -> the `string` of the last scene to load it
-  local by_source = setmetatable({}, { __mode = "v" })
+---@class wits.scene.StringOwners whose metatable applies where
+---@field host table the metatable for code that belongs to no scene
+---@field forwarded table<string, true> the metamethods that are being forwarded
+---@field by_globals table<table, table> a scene's globals -> its metatable
+---@field by_source table<string, table> a chunk's name -> that of the last scene to load it
+---@field by_function table<function, table|string> a metatable if it is certain, or a chunk's name
 
-  ---@return table? library the `string` of the script that is looking up a method
-  local function callers_library()
-    local newest = by_source[debug.getinfo(3, "S").source]
-    if not newest then return nil end
-    local caller = debug.getinfo(3, "f").func
-    for index = 1, debug.getinfo(caller, "u").nups do
-      local _, value = debug.getupvalue(caller, index)
-      if by_globals[value] then return by_globals[value] end
+---@return wits.scene.StringOwners
+local function take_over()
+  local library = require "string" -- in an engine, the global is a copy
+  if real.__index == library then
+    real.__index = setmetatable(tables.merged(library, sandbox.string), { __index = library })
+  end
+  return {
+    host = tables.merged(real),
+    forwarded = {},
+    by_globals = setmetatable({}, { __mode = "k" }),
+    by_source = setmetatable({}, { __mode = "v" }),
+    by_function = setmetatable({}, { __mode = "k" }),
+  }
+end
+
+-- Test frameworks load this file many times, and all the copies must agree.
+local registry = debug.getregistry()
+registry["wits.strings"] = registry["wits.strings"] or take_over()
+---@type wits.scene.StringOwners
+local owners = registry["wits.strings"]
+
+---@param fn function
+---@return table|string
+local function owner_of(fn)
+  local info = debug.getinfo(fn, "Su")
+  for index = 1, info.nups do
+    local name, value = debug.getupvalue(fn, index)
+    if name == "_ENV" and owners.by_globals[value] then return owners.by_globals[value] end
+  end
+  return info.source
+end
+
+---The metatable of the code that set off a metamethod. Only a metamethod may call this.
+---@return table
+local function callers_metatable()
+  local caller = sandbox.caller(3)
+  if not caller then return owners.host end
+  local owner = owners.by_function[caller]
+  if not owner then
+    owner = owner_of(caller)
+    owners.by_function[caller] = owner
+  end
+  return type(owner) == "table" and owner or owners.by_source[owner] or owners.host
+end
+
+local function forward_index(text, key)
+  local index = callers_metatable().__index
+  if type(index) == "function" then return index(text, key) end
+  if index == nil then error("attempt to index a string value", 2) end
+  return index[key]
+end
+
+local VERBS = {
+  __call = "call",
+  __concat = "concatenate",
+  __lt = "compare",
+  __le = "compare",
+  __newindex = "index",
+}
+
+---Where the caller has no such metamethod, this does what Lua does without one.
+---@param event string
+---@return function
+local function forwarder(event)
+  return function(...)
+    local handler = callers_metatable()[event]
+    if handler and handler == owners.host[event] then
+      return misuse.on_behalf(event, handler, ...)
     end
-    return newest
+    if handler then return handler(...) end
+    local text, other = ...
+    if event == "__tostring" then return text end
+    local is_operator = event ~= "__call" and event ~= "__newindex"
+    handler = is_operator and type(other) ~= "string" and (debug.getmetatable(other) or {})[event]
+    if handler then return handler(...) end
+    error(("attempt to %s a string value"):format(VERBS[event] or "operate on"), 2)
   end
-
-  methods = setmetatable({}, {
-    by_globals = by_globals,
-    by_source = by_source,
-    __index = function(_, name)
-      local library = callers_library() or hosts_string
-      return rawget(library, name)
-    end,
-  })
-  for name, fn in pairs(hosts_string) do
-    methods[name] = sandbox.string[name] or fn
-  end
-  metatable.__index = methods
 end
 
----Lets the chunk called `source` use the functions of its scene's `string` as methods.
----@param source string
+local EVENTS = {}
+local NAMES = "add band bnot bor bxor call concat div idiv index le lt mod mul newindex pairs pow "
+  .. "shl shr sub tostring unm"
+for name in NAMES:gmatch "%S+" do
+  EVENTS["__" .. name] = true
+end
+
+---@param event any
+local function forward(event)
+  if owners.forwarded[event] or not EVENTS[event] then return end
+  owners.forwarded[event], owners.host[event] = true, real[event]
+  real[event] = event == "__index" and forward_index or forwarder(event)
+end
+
+-- Notices each metamethod that a scene sets. The name hides this from scripts.
+local WATCH_NEW_EVENTS = {
+  __name = "wits.strings",
+  __index = owners.host,
+  __newindex = function(metatable, event, handler)
+    forward(event)
+    rawset(metatable, event, handler)
+  end,
+}
+
+---A scene's own metatable for strings.
 ---@param globals table
----@param library table
-function strings.extend(source, globals, library)
-  local registry = getmetatable(methods)
-  if not (registry and registry.by_source) then return end -- the host has methods of its own
-  registry.by_globals[globals], registry.by_source[source] = library, library
+---@return table
+function strings.new_metatable(globals)
+  local metatable = { __index = globals.string }
+  owners.by_globals[globals] = metatable
+  return setmetatable(metatable, WATCH_NEW_EVENTS)
 end
+
+---Readies a scene's metatable for a script that is about to get hold of it.
+---@param metatable table
+---@return table metatable
+function strings.expose(metatable)
+  forward "__index"
+  return metatable
+end
+
+---Lua cannot report a write to a field that exists, so the text has to tell: true if it uses the
+---word `string` other than to call one of its functions or to test a type. A false alarm, as from a
+---comment, costs only a little time.
+---@param text string
+---@return boolean
+local function may_change_library(text)
+  if not text:find("string", 1, true) then return false end
+  if text:find "function%s+string%f[^%w_]" then return true end
+  local rest = text:gsub("string%.[%w_]+%s*[(\"']", " "):gsub("[=~]=%s*[\"']string", " ")
+  return rest:find "%f[%w_]string%f[^%w_]" ~= nil
+end
+
+---Call this before a script with this text runs.
+---@param text string
+function strings.prepare_for(text)
+  if not owners.forwarded.__index and may_change_library(text) then forward "__index" end
+end
+
+---Has the functions of a chunk follow a scene's metatable, even those that name no global.
+---@param source string the chunk's name
+---@param metatable table
+function strings.adopt(source, metatable) owners.by_source[source] = metatable end
 
 return strings
