@@ -50,7 +50,7 @@ struct Crowd {
 
 // From here on, the engine owns the agent's position.
 static void take_over(wits_world *world, Crowd &crowd, wits_id agent) {
-    wits_body_desc body = WITS_BODY_INIT;
+    wits_body_desc body = WITS_INIT(wits_body_desc);
     check(world, wits_get_body(world, agent, &body));
     body.driven = true;
     check(world, wits_set_body(world, agent, &body));

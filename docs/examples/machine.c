@@ -42,7 +42,7 @@ static wits_status define_guard(wits_world *world) {
 }
 
 static wits_status release_thief(wits_world *world) {
-    wits_body_desc body = WITS_BODY_INIT;
+    wits_body_desc body = WITS_INIT(wits_body_desc);
     body.position = (wits_vector){20, 3};
     body.speed = 6;
     const char *tags[] = {"thief"};

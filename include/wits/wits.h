@@ -11,21 +11,26 @@
 
 #include "base.h"
 
-/* Descriptors grow in later releases, so each starts with its own size, and fields left at zero
- * mean the default. Start one with this, or in C as {sizeof(type), .field = value}; but a body
- * with WITS_BODY_INIT. The structs that callbacks are given may grow too. No other struct ever
- * changes. */
+/* Descriptors grow in later releases, so each starts with its own size. WITS_INIT(type) gives one
+ * with every default. In all but a body a default is zero, so C may also write
+ * {sizeof(type), .field = value}. The structs that callbacks are given may grow too. No other
+ * struct ever changes. */
 #ifdef __cplusplus
 #define WITS_INIT(type)                                                                            \
     ([] {                                                                                          \
-        auto blank_ = type();                                                                      \
-        blank_.size = sizeof blank_;                                                               \
-        return blank_;                                                                             \
+        auto desc_ = wits_defaults_(type());                                                       \
+        desc_.size = sizeof desc_;                                                                 \
+        return desc_;                                                                              \
     }())
 extern "C" {
 #else
-#define WITS_INIT(type)                                                                            \
-    { .size = sizeof(type) }
+/* A type with defaults of its own has a macro, TYPE_defaults_, whose comma moves them into second
+ * place. The result is a plain list in braces, which also suits a static variable. */
+#define WITS_INIT(type) WITS_INIT_(type)
+#define WITS_INIT_(type) WITS_SECOND_(type##_defaults_, ({.size = sizeof(type)}), ~)
+#define WITS_SECOND_(...) WITS_SECOND_OF_(__VA_ARGS__)
+#define WITS_SECOND_OF_(first, second, ...) WITS_UNWRAP_ second
+#define WITS_UNWRAP_(...) __VA_ARGS__
 #endif
 
 typedef struct wits_world wits_world;
@@ -198,7 +203,7 @@ WITS_API wits_status wits_define_machine(wits_world *world, const wits_machine_d
 
 /* Agents --------------------------------------------------------------------------------------- */
 
-/* Here zero means zero, so start from WITS_BODY_INIT or wits_get_body. */
+/* Here zero means zero, so start from WITS_INIT(wits_body_desc) or wits_get_body. */
 typedef struct wits_body_desc {
     size_t size;
     wits_vector position, velocity;
@@ -214,6 +219,19 @@ typedef struct wits_body_desc {
         sizeof(wits_body_desc), {0, 0}, {0, 0}, 0, 1, 0.5F, INFINITY, INFINITY, WITS_AVOID_NONE,   \
             false, true, 0                                                                         \
     }
+
+#ifdef __cplusplus
+extern "C++" {
+template <typename desc> constexpr desc wits_defaults_(desc zeroed) {
+    return zeroed;
+}
+constexpr wits_body_desc wits_defaults_(wits_body_desc) {
+    return WITS_BODY_INIT;
+}
+}
+#else
+#define wits_body_desc_defaults_ ~, (WITS_BODY_INIT)
+#endif
 
 typedef struct wits_agent_desc {
     size_t size;
@@ -282,7 +300,7 @@ typedef struct wits_order_desc {
     const wits_vector *route; /* FOLLOW */
     size_t route_count;
     const char *tag;                       /* FLOCK; anyone by default */
-    float range;                           /* FLOCK */
+    float range;                           /* FLOCK; unlimited by default */
     float separation, alignment, cohesion; /* FLOCK; 1.5, 1 and 1 if all three are zero */
 } wits_order_desc;
 

@@ -104,6 +104,9 @@ describe("docs/c-api.md", function()
 
   it("has the names of the headers, and no others", function()
     local names = set_of(code:gsub("#%a+ WITS_%u+_H\n", ""), "%f[%w_][wW][iI][tT][sS]_[%w_]+")
+    for name in pairs(names) do
+      if name:find "_$" then names[name] = nil end -- the workings of WITS_INIT
+    end
     assert.same(names, set_of(reference, "%f[%w_][wW][iI][tT][sS]_[%w_]+"))
   end)
 
@@ -148,6 +151,13 @@ describe("a program that links the shared library", function()
     output(words)
     return program
   end
+
+  it("gets the default body from WITS_INIT, in C and in C++", function()
+    for _, compiler in ipairs { "cc", "c++" } do
+      local program = build(compiler, "spec/c/embed/defaults.c", "libwits.so.1")
+      assert.equal("1 0.5 inf inf 1\n0 0.5 inf inf 1\n", output { program })
+    end
+  end)
 
   it("runs the example in C", function()
     local machine = build("cc", "docs/examples/machine.c", "libwits.so.1")

@@ -46,7 +46,7 @@ static bool read_route(wits_api *api, const wits_order_desc *desc, wits_order *o
 
 static bool read_flock(wits_api *api, const wits_order_desc *desc, wits_flocking *flock) {
     bool weighted = desc->separation != 0 || desc->alignment != 0 || desc->cohesion != 0;
-    flock->range = desc->range;
+    flock->range = desc->range == 0 ? INFINITY : desc->range;
     flock->separation = weighted ? desc->separation : WITS_DEFAULT_SEPARATION;
     flock->alignment = weighted ? desc->alignment : WITS_DEFAULT_ALIGNMENT;
     flock->cohesion = weighted ? desc->cohesion : WITS_DEFAULT_COHESION;

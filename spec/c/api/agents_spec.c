@@ -112,6 +112,7 @@ static void carries_out_each_order(void **state) {
     ASSERT_ENDS(ORDER(WITS_ORDER_FOLLOW, .route = &AT(-9, 0), .route_count = 1), -1, 0);
     assert_true(after_a_second(world, ORDER(WITS_ORDER_WANDER)).x != 0);
     assert_true(after_a_second(world, ORDER(WITS_ORDER_FLOCK, .tag = "mark", .range = 9)).y > 0);
+    assert_true(after_a_second(world, ORDER(WITS_ORDER_FLOCK, .tag = "mark")).y > 0.1F);
 }
 
 static void stops_one_whose_target_is_gone(void **state) {
