@@ -33,10 +33,22 @@ describe("a tree", function()
 end)
 
 describe("a leaf:", function()
-  it("action fails only by returning false", function()
+  it("action fails by returning false, or nil and a reason", function()
     assert.equal("no", first_think(tree.action(function() return false end)))
     assert.equal("yes", first_think(tree.action(function() end)))
     assert.equal("yes", first_think(tree.action(function() return 0 end)))
+    assert.equal("no", first_think(tree.action(function() return nil, "stuck" end)))
+    assert.equal("yes", first_think(tree.action(function() return nil, nil end)))
+  end)
+
+  it("action fails with an await that times out, but not with a wait that ends", function()
+    local function ending(action) return step(ticking(tree.action(action)), 2) end
+    assert.equal("no", ending(function(self) return self:await("bell", 0.1) end))
+    assert.equal("yes", ending(function(self) return self:wait(0.1) end))
+    assert.equal(
+      "timeout yes",
+      ending(function(self) chart.note(self, select(2, self:await(flag "never", 0.1))) end)
+    )
   end)
 
   it("action gets the latest finding of a condition or during", function()

@@ -93,6 +93,14 @@ static wits_vigil *check_vigil(lua_State *L, wits_binding *binding, int index) {
     return vigil;
 }
 
+/* The core resumes a coroutine with nil only when its time is up. */
+static int finish_await(lua_State *L, int status, lua_KContext context) {
+    (void)status, (void)context;
+    if (!lua_isnil(L, -1)) return 1;
+    lua_pushliteral(L, "timeout");
+    return 2;
+}
+
 static int await(lua_State *L) {
     wits_binding *binding = check_can_wait(L, "await");
     wits_wait wait = {.ticks = WITS_NEVER};
@@ -100,7 +108,7 @@ static int await(lua_State *L) {
     if (lua_type(L, 2) == LUA_TSTRING) wait.event = wits_check_name(L, binding, 2, "event");
     else wait.vigil = check_vigil(L, binding, 2);
     binding->wait = wait;
-    return lua_yield(L, 0);
+    return lua_yieldk(L, 0, 0, finish_await);
 }
 
 const luaL_Reg WITS_BRAIN_METHODS[] = {

@@ -75,7 +75,7 @@ static bool read_results(wits_binding *binding, const wits_call *call, wits_repl
     case WITS_ROLE_RUN: return !truthy || read_event(binding, call, reply);
     case WITS_ROLE_AMOUNT:
     case WITS_ROLE_SCORE: return read_number(binding, call, reply);
-    case WITS_ROLE_LEAF: reply->yes = truthy || lua_isnil(L, -2); return true;
+    case WITS_ROLE_LEAF: reply->yes = truthy || (lua_isnil(L, -2) && lua_isnil(L, -1)); return true;
     case WITS_ROLE_SENSE:
         reply->yes = truthy;
         return lua_isboolean(L, -2) || wits_keep_result(binding, call, -2, &reply->value);

@@ -36,7 +36,6 @@ void wits_frame_exit(wits_mind *mind, wits_frame *frame, wits_name to, wits_name
         wits_mind_call(mind, frame, &call, NULL);
     }
     wits_release(&mind->brains->scripts, frame->payload);
-    wits_release(&mind->brains->scripts, frame->finding);
     *frame = (wits_frame){0};
 }
 

@@ -71,11 +71,12 @@ void wits_mind_free(wits_mind *mind) {
 }
 
 static void release_frame(wits_mind *mind, const wits_frame *frame) {
-    wits_span routines = wits_state_of(mind, frame)->routines;
-    for (uint32_t i = routines.begin; i < routines.end; i++)
+    const wits_state *state = wits_state_of(mind, frame);
+    for (uint32_t i = state->routines.begin; i < state->routines.end; i++)
         wits_routine_release(mind, &mind->cells[i].routine);
+    for (uint32_t i = state->node_cells; i < state->sense_cells; i++)
+        wits_release(&mind->brains->scripts, mind->cells[i].node.finding);
     wits_release(&mind->brains->scripts, frame->payload);
-    wits_release(&mind->brains->scripts, frame->finding);
 }
 
 void wits_mind_destroy(wits_mind *mind) {

@@ -20,8 +20,7 @@ typedef struct wits_frame {
     uint16_t flags;
     wits_ticks entered; /* while suspended, the time spent instead */
     wits_value payload;
-    wits_value finding; /* its tree's latest */
-    uint32_t stamp;     /* changes when it is left, suspended or swapped */
+    uint32_t stamp; /* changes when it is left, suspended or swapped */
 } wits_frame;
 
 typedef enum wits_phase { WITS_IDLE, WITS_WAITING, WITS_SUCCEEDED, WITS_FAILED } wits_phase;
@@ -48,6 +47,7 @@ typedef union wits_cell {
         bool running, finished, tried;
         uint32_t child;
         wits_ticks ticks;
+        wits_value finding; /* only while it is running */
         double number;
     } node;
     wits_ticks cooled; /* on the world's clock */

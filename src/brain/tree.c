@@ -2,7 +2,10 @@
  *
  * The queue is drained after each action's turn, in the middle of the walk. If that leaves or
  * suspends the state, the walk is cut short and touches nothing more. So a node notes its progress
- * before it visits a child, and an action keeps its result until a walk collects it. */
+ * before it visits a child, and an action keeps its result until a walk collects it.
+ *
+ * What a sense finds is kept by a running node. The node hands it to its parent when it succeeds,
+ * and drops it when it fails or is aborted, so no other branch ever sees it. */
 #include "brain/mind.h"
 
 typedef enum outcome { FAILURE, SUCCESS, RUNNING, CUT } outcome;
@@ -13,12 +16,19 @@ typedef struct contest {
     const struct contest *outer;
 } contest;
 
+/* The node being visited, and through `parent` all those above it. */
+typedef struct path {
+    uint32_t node;
+    const struct path *parent;
+} path;
+
 typedef struct walk {
     wits_mind *mind; /* NULL once it cannot go on */
     const wits_scripts *scripts;
     wits_frame *frame;
     const wits_state *state;
     const wits_node *nodes;
+    const path *path;
     const contest *contests;
     uint32_t leaves_started;
 } walk;
@@ -46,6 +56,23 @@ static void start_cooldown(const walk *at, uint32_t node) {
     own_cell(at, node)->cooled = wits_later(at->mind->brains->now, cell_of(at, node)->node.ticks);
 }
 
+/* Takes over the finding, which may be 0. */
+static void set_finding(const walk *at, uint32_t node, wits_value finding) {
+    wits_release(at->scripts, cell_of(at, node)->node.finding);
+    cell_of(at, node)->node.finding = finding;
+}
+
+/* The innermost one that leads to the node being visited. A parallel or a loop only holds a finding
+ * for what comes after it: each of its branches or rounds starts afresh. */
+static wits_value finding_in_scope(const walk *at) {
+    for (const path *above = at->path; above; above = above->parent) {
+        wits_node_kind kind = at->nodes[above->node].kind;
+        wits_value finding = cell_of(at, above->node)->node.finding;
+        if (finding && (kind == WITS_NODE_SEQUENCE || kind == WITS_NODE_DURING)) return finding;
+    }
+    return 0;
+}
+
 static void abort_node(const walk *at, uint32_t node);
 
 static void abort_children(const walk *at, uint32_t parent, uint32_t spared) {
@@ -53,10 +80,15 @@ static void abort_children(const walk *at, uint32_t parent, uint32_t spared) {
         if (child != spared) abort_node(at, child);
 }
 
+static void stop(const walk *at, uint32_t node) {
+    cell_of(at, node)->node.running = false;
+    set_finding(at, node, 0);
+    abort_children(at, node, 0);
+}
+
 static void abort_node(const walk *at, uint32_t node) {
     if (!cell_of(at, node)->node.running) return;
-    cell_of(at, node)->node.running = false;
-    abort_children(at, node, 0);
+    stop(at, node);
     if (at->nodes[node].kind == WITS_NODE_ACTION)
         wits_routine_close(at->mind, at->frame, &own_cell(at, node)->routine);
     if (at->nodes[node].kind == WITS_NODE_COOLDOWN) start_cooldown(at, node);
@@ -80,26 +112,13 @@ static void win_contests(walk *at) {
     at->leaves_started++;
 }
 
-static bool runs_besides(const walk *at, uint32_t parent, uint32_t excepted) {
-    for (uint32_t child = parent + 1; child < after(at, parent); child = after(at, child))
-        if (child != excepted && cell_of(at, child)->node.running) return true;
-    return false;
-}
-
-/* A challenger that fails leaves the running branch as it was, with its finding. */
+/* A challenger that fails leaves the running branch as it was. */
 static outcome challenge(walk *at, uint32_t parent, uint32_t child) {
-    wits_value finding = wits_retain(at->scripts, at->frame->finding);
     contest open = {parent, child, at->contests};
     at->contests = &open;
     outcome result = visit(at, child);
     at->contests = open.outer;
     if (result == SUCCESS || result == RUNNING) abort_children(at, parent, child);
-    if (result == FAILURE && at->frame->finding != finding && runs_besides(at, parent, child)) {
-        wits_value later = at->frame->finding;
-        at->frame->finding = finding;
-        finding = later;
-    }
-    wits_release(at->scripts, finding);
     return result;
 }
 
@@ -218,10 +237,7 @@ static outcome check(const walk *at, uint32_t node) {
     wits_value finding = 0;
     bool holds = wits_sense_holds(&sensing, &machine->senses.items[sense],
                                   wits_sense_cell(at->mind, at->state, sense), &finding);
-    if (finding) {
-        wits_release(at->scripts, at->frame->finding);
-        at->frame->finding = finding;
-    }
+    set_finding(at, node, finding);
     return unless_faulted(at, holds ? SUCCESS : FAILURE);
 }
 
@@ -235,7 +251,7 @@ static outcome perform(walk *at, uint32_t node) {
     if (routine->phase == WITS_IDLE) {
         *routine = (wits_routine){.role = WITS_ROLE_LEAF, .name = at->nodes[node].name};
         wits_routine_start(at->mind, at->frame, routine, at->nodes[node].script,
-                           at->frame->finding);
+                           finding_in_scope(at));
     } else {
         wits_routine_poll(at->mind, at->frame, routine);
     }
@@ -301,11 +317,16 @@ static bool start(walk *at, uint32_t node) {
 static outcome visit(walk *at, uint32_t node) {
     if (!wits_is_able(at->mind) || (!cell_of(at, node)->node.running && !start(at, node)))
         return CUT;
+    path here = {node, at->path};
+    at->path = &here;
     outcome result = advance(at, node);
-    if (result == SUCCESS || result == FAILURE) {
-        cell_of(at, node)->node.running = false;
-        abort_children(at, node, 0);
-    }
+    at->path = here.parent;
+    if (result == RUNNING || result == CUT) return result;
+
+    wits_value finding = cell_of(at, node)->node.finding;
+    if (result == SUCCESS && finding && here.parent)
+        set_finding(at, here.parent->node, wits_retain(at->scripts, finding));
+    stop(at, node);
     return result;
 }
 

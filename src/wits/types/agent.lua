@@ -129,6 +129,7 @@ function Agent:wait(seconds) end
 ---@param what wits.Sense|string a sense, or an event
 ---@param timeout number?
 ---@return any found the finding or payload, `true` if there is none, nil on timeout
+---@return "timeout"? reason
 function Agent:await(what, timeout) end
 
 ---@param target wits.Target

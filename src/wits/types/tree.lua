@@ -11,8 +11,8 @@
 ---@field [integer] wits.Option
 ---@field inertia? wits.Amount 0 by default
 
----It gets the latest finding of a `condition` or `during`.
----@alias wits.Action async fun(self: wits.Agent, finding: any): any
+---It gets the finding of the nearest `condition` or `during` that led to it.
+---@alias wits.Action async fun(self: wits.Agent, finding: any): any, any
 
 ---@class wits.tree
 local tree = {}
@@ -88,7 +88,8 @@ function tree.condition(sense) end
 ---@return wits.Node
 function tree.wait(seconds) end
 
----Runs a function as a coroutine, which may wait and await. It fails only by returning `false`.
+---Runs a function as a coroutine, which may wait and await. It fails by returning `false`, or
+---`nil` and a reason.
 ---@param name string shown in traces
 ---@param fn wits.Action
 ---@return wits.Node
