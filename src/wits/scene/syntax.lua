@@ -28,7 +28,7 @@ end
 ---@return string? character
 local function stray_character(text)
   local pieces, last = text:gmatch "([^\194-\244]*([\194-\244]?[\128-\191]*))", nil
-  load(function()
+  local _ = load(function()
     local piece, character = pieces()
     last = character
     return piece
