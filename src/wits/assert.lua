@@ -1,5 +1,6 @@
 -- Assertions about agents for busted, and what luassert needs in order to handle them.
-local assert = require "luassert"
+local assert, advice = require("wits.dependency").load "luassert"
+if not assert then error("wits.assert " .. advice, 0) end
 local misuse = require "wits.misuse"
 local say = require "say"
 local util = require "luassert.util"

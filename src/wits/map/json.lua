@@ -1,5 +1,5 @@
 -- Tiled's JSON files.
-local dkjson = require "dkjson"
+local dependency = require "wits.dependency"
 local limits = require "wits.map.limits"
 local refusal = require "wits.map.refusal"
 
@@ -15,6 +15,8 @@ end
 ---@param document wits.map.Document
 ---@return table
 return function(text, document)
+  local dkjson, advice = dependency.load("dkjson")
+  if not dkjson then refusal.raise(document.path, nil, "reading JSON %s", advice) end
   local function refuse(line, why) refusal.raise(document.path, line, "not valid JSON: %s", why) end
 
   -- A layer's numbers stay CSV text, which is far quicker and smaller than a table of them.
