@@ -71,6 +71,17 @@ local CASES = {
   { "m.lua:1: not a Lua export from Tiled: a string is cut short", 'return { "a }' },
   { "m.lua:1: not a Lua export from Tiled: it ends too soon", "return { a = 1," },
   { "m.lua:1: not a Lua export from Tiled: the nesting is too deep", "return " .. ("{"):rep(500) },
+  {
+    "m.lua:2: object 4: the export has lost the tile that its template gives it. "
+      .. 'Turn on "Detach templates"',
+    [[return { width = 1, height = 1, tilewidth = 8, tileheight = 8, layers = {
+      { type = "objectgroup", objects = { { id = 4, shape = "rectangle", gid = 0 } } } } }]],
+  },
+  {
+    "m.tmx:4: tile 0: collision shapes must be on an orthogonal grid",
+    maps.tmx([[<tileset><grid orientation="isometric"/><tile id="0"><objectgroup>
+      <object/></objectgroup></tile></tileset>]] .. maps.layer("", maps.CSV)),
+  },
   { "m.map:1: not a Moving AI map", "{\n" },
   { "m.map:6: the map ends after 1 of 2 rows", GRID .. "..\n" },
   { "m.map:6: this row has 3 cells, but the width is 2", GRID .. "..\n...\n" },
@@ -104,7 +115,9 @@ describe("a bad map", function()
       finally(function() limits.totals[total] = most end)
       limits.totals[total] = 3
       local wall = '<objectgroup name="walls"><object width="20" height="20"/></objectgroup>'
-      local why = refusal("m.tmx", maps.tmx(maps.layer("", maps.CSV) .. wall))
+      local tileset = [[<tileset tilewidth="10" tileheight="10"><tile id="0">
+        <objectgroup><object width="20" height="10"/></objectgroup></tile></tileset>]]
+      local why = refusal("m.tmx", maps.tmx(tileset .. maps.layer("", maps.CSV) .. wall))
       assert.matches("^m.tmx:%d: .*the map has more than the limit of 3 " .. total .. "$", why)
     end)
   end

@@ -12,7 +12,11 @@
 ---@field size integer bytes in each number
 
 ---@class wits.map.Stencil: wits.map.Grid
----@field solid string for each number from 0, a byte that is 1 if it stands for wall
+---@field solid string for each number from 0, a byte that is 1 if its own cell is wall
+---@field footprints table<integer, string>? by number: runs of wall from its cell, as "i4i4i4"
+
+---Three numbers for each run of cells: its row, its first column and its last.
+---@alias wits.map.Runs integer[]
 
 ---@class wits.codec.Element
 ---@field tag string
@@ -70,9 +74,14 @@ function codec.crc32(bytes, before) end
 ---@return integer count cells that hold a tile
 function codec.index(chunks, extent, most) end
 
+---@param grid wits.map.Grid
+---@param highest integer
+---@return integer[] uses how many cells hold each number from 1 to `highest`
+function codec.tally(grid, highest) end
+
 ---@param extent wits.map.Extent
 ---@param stencils wits.map.Stencil[]
----@param runs integer[] the first and last cell of each run of wall, counted row by row from 0
+---@param runs wits.map.Runs
 ---@return string cells a byte for each, 1 for wall
 function codec.paint(extent, stencils, runs) end
 

@@ -45,20 +45,27 @@ typedef struct grid {
     size_t size;
 } grid;
 
-/* The cells last as long as the list holds them. */
-static grid check_grid(lua_State *L, int list, lua_Integer position) {
-    lua_rawgeti(L, list, position);
-    grid g = {.extent = check_extent(L, -1)};
-    g.size = (size_t)check_field(L, -1, "size", 1, WITS_GID_SIZE);
-    if (lua_getfield(L, -1, "cells") != LUA_TSTRING ||
+/* The cells last as long as the table holds them. */
+static grid check_grid(lua_State *L, int table) {
+    grid g = {.extent = check_extent(L, table)};
+    g.size = (size_t)check_field(L, table, "size", 1, WITS_GID_SIZE);
+    if (lua_getfield(L, table, "cells") != LUA_TSTRING ||
         lua_rawlen(L, -1) != area_of(g.extent) * g.size)
         luaL_error(L, "'cells' does not fill its grid");
     g.cells = (const uint8_t *)lua_tostring(L, -1);
-    lua_pop(L, 2);
+    lua_pop(L, 1);
+    return g;
+}
+
+static grid check_listed_grid(lua_State *L, int list, lua_Integer position) {
+    lua_rawgeti(L, list, position);
+    grid g = check_grid(L, -1);
+    lua_pop(L, 1);
     return g;
 }
 
 static uint32_t number_at(const grid *g, size_t place) {
+    if (g->size == 1) return g->cells[place];
     const uint8_t *bytes = g->cells + place * g->size;
     uint32_t number = 0;
     if (g->size == WITS_GID_SIZE) memcpy(&number, bytes, WITS_GID_SIZE);
@@ -124,7 +131,7 @@ int wits_codec_index(lua_State *L) {
     lua_newtable(L);
     palette p = {0};
     for (lua_Integer i = 1; i <= chunks; i++) {
-        grid chunk = check_grid(L, CHUNKS, i);
+        grid chunk = check_listed_grid(L, CHUNKS, i);
         for (size_t place = 0; place < area_of(chunk.extent) && p.count <= most; place++)
             index_of(L, &p, number_at(&chunk, place));
     }
@@ -136,7 +143,7 @@ int wits_codec_index(lua_State *L) {
     uint8_t *cells = memset(luaL_buffinitsize(L, &buffer, length), 0, length);
     layer.cells = cells;
     for (lua_Integer i = 1; i <= chunks; i++)
-        count += copy_chunk(L, &p, check_grid(L, CHUNKS, i), layer, cells);
+        count += copy_chunk(L, &p, check_listed_grid(L, CHUNKS, i), layer, cells);
     luaL_pushresultsize(&buffer, length);
     lua_pushinteger(L, (lua_Integer)layer.size);
     lua_pushvalue(L, GIDS);
@@ -144,44 +151,126 @@ int wits_codec_index(lua_State *L) {
     return 4;
 }
 
-static void paint_layer(lua_State *L, int list, lua_Integer position, wits_extent map,
-                        uint8_t *walls) {
-    grid layer = check_grid(L, list, position);
-    lua_rawgeti(L, list, position);
-    lua_getfield(L, -1, "solid");
-    size_t known;
-    const uint8_t *solid = (const uint8_t *)luaL_checklstring(L, -1, &known);
-    wits_extent shared = overlap_of(layer.extent, map);
+int wits_codec_tally(lua_State *L) {
+    grid layer = check_grid(L, 1);
+    lua_Integer highest = luaL_checkinteger(L, 2);
+    luaL_argcheck(L, highest >= 0 && highest <= TILE_BITS, 2, "out of range");
+    size_t size = ((size_t)highest + 1) * sizeof(uint32_t);
+    uint32_t *uses = memset(lua_newuserdatauv(L, size, 0), 0, size);
+    for (size_t place = 0; place < area_of(layer.extent); place++) {
+        uint32_t number = number_at(&layer, place);
+        if (number <= highest) uses[number]++;
+    }
+    lua_createtable(L, (int)highest, 0);
+    for (lua_Integer number = 1; number <= highest; number++) {
+        lua_pushinteger(L, uses[number]);
+        lua_rawseti(L, -2, number);
+    }
+    return 1;
+}
+
+/* The map's walls, a byte for each cell. */
+typedef struct canvas {
+    wits_extent extent;
+    uint8_t *cells;
+} canvas;
+
+/* Leaves out what is off the map. */
+static inline void paint_run(canvas map, int64_t row, int64_t first, int64_t last) {
+    int32_t left = map.extent.left, right = left + map.extent.width - 1;
+    if (first < left) first = left;
+    if (last > right) last = right;
+    if (first > last || row < map.extent.top || row >= map.extent.top + map.extent.height) return;
+    uint8_t *start = map.cells + place_of(map.extent, (int32_t)first, (int32_t)row);
+    memset(start, 1, (size_t)(last - first + 1));
+}
+
+/* The usual case, and the quickest: tiles that take just the cell that they are in. */
+static void paint_own_cells(canvas map, grid layer, const uint8_t *solid, size_t known) {
+    wits_extent shared = overlap_of(layer.extent, map.extent);
     for (int32_t y = shared.top; y < shared.top + shared.height; y++) {
-        size_t from = place_of(layer.extent, shared.left, y), to = place_of(map, shared.left, y);
+        size_t from = place_of(layer.extent, shared.left, y);
+        size_t to = place_of(map.extent, shared.left, y);
         for (size_t end = to + (size_t)shared.width; to < end; to++, from++) {
-            uint32_t index = number_at(&layer, from);
-            if (index < known) walls[to] |= solid[index];
+            uint32_t number = number_at(&layer, from);
+            if (number < known) map.cells[to] |= solid[number];
         }
     }
+}
+
+/* The cells that a tile takes, as runs that count from its own cell. */
+typedef struct footprint {
+    const char *runs;
+    size_t size;
+} footprint;
+
+/* Replaces the table on top with a block that points into its strings, which the stencil keeps. */
+static const footprint *check_footprints(lua_State *L, size_t known) {
+    footprint *footprints = lua_newuserdatauv(L, known * sizeof *footprints, 0);
+    for (size_t number = 0; number < known; number++, lua_pop(L, 1)) {
+        footprints[number] = (footprint){0};
+        if (lua_rawgeti(L, -2, (lua_Integer)number) == LUA_TSTRING)
+            footprints[number].runs = lua_tolstring(L, -1, &footprints[number].size);
+    }
+    lua_replace(L, -2);
+    return footprints;
+}
+
+/* Paints it for each cell of row `y` from `first` to `last`, all at once. */
+static void paint_footprint(canvas map, footprint f, int64_t y, int64_t first, int64_t last) {
+    struct {
+        int32_t row, first, last;
+    } run;
+    for (size_t at = 0; at + sizeof run <= f.size; at += sizeof run) {
+        memcpy(&run, f.runs + at, sizeof run);
+        paint_run(map, y + run.row, first + run.first, last + run.last);
+    }
+}
+
+static void paint_footprints(canvas map, grid layer, const footprint *footprints, size_t known) {
+    int32_t left = layer.extent.left, right = left + layer.extent.width - 1;
+    for (int32_t y = layer.extent.top; y < layer.extent.top + layer.extent.height; y++) {
+        size_t place = place_of(layer.extent, left, y);
+        for (int32_t x = left; x <= right; x++, place++) {
+            uint32_t number = number_at(&layer, place);
+            int32_t first = x;
+            for (; x < right && number_at(&layer, place + 1) == number; x++) place++;
+            if (number < known) paint_footprint(map, footprints[number], y, first, x);
+        }
+    }
+}
+
+static void paint_stencil(lua_State *L, int stencil, canvas map) {
+    grid layer = check_grid(L, stencil);
+    lua_getfield(L, stencil, "solid");
+    size_t known;
+    const uint8_t *solid = (const uint8_t *)luaL_checklstring(L, -1, &known);
+    paint_own_cells(map, layer, solid, known);
+    if (lua_getfield(L, stencil, "footprints") == LUA_TTABLE)
+        paint_footprints(map, layer, check_footprints(L, known), known);
     lua_pop(L, 2);
 }
 
-static void paint_runs(lua_State *L, int list, wits_extent map, uint8_t *walls) {
-    lua_Integer count = luaL_len(L, list), area = (lua_Integer)area_of(map);
-    for (lua_Integer i = 1; i < count; i += 2) {
-        lua_rawgeti(L, list, i);
-        lua_rawgeti(L, list, i + 1);
-        lua_Integer first = luaL_checkinteger(L, -2), last = luaL_checkinteger(L, -1);
-        luaL_argcheck(L, first >= 0 && first <= last && last < area, list, "a run is off the map");
-        memset(walls + first, 1, (size_t)(last - first + 1));
-        lua_pop(L, 2);
+static void paint_runs(lua_State *L, int list, canvas map) {
+    for (lua_Integer i = 1, count = luaL_len(L, list); i + 2 <= count; i += 3, lua_pop(L, 3)) {
+        for (int j = 0; j < 3; j++) lua_rawgeti(L, list, i + j);
+        paint_run(map, luaL_checkinteger(L, -3), luaL_checkinteger(L, -2),
+                  luaL_checkinteger(L, -1));
     }
 }
 
 int wits_codec_paint(lua_State *L) {
-    wits_extent map = check_extent(L, 1);
+    canvas map = {.extent = check_extent(L, 1)};
     luaL_checktype(L, 2, LUA_TTABLE);
     luaL_checktype(L, 3, LUA_TTABLE);
     luaL_Buffer buffer;
-    uint8_t *walls = memset(luaL_buffinitsize(L, &buffer, area_of(map)), 0, area_of(map));
-    for (lua_Integer i = 1; i <= luaL_len(L, 2); i++) paint_layer(L, 2, i, map, walls);
-    paint_runs(L, 3, map, walls);
-    luaL_pushresultsize(&buffer, area_of(map));
+    size_t size = area_of(map.extent);
+    map.cells = memset(luaL_buffinitsize(L, &buffer, size), 0, size);
+    for (lua_Integer i = 1; i <= luaL_len(L, 2); i++, lua_pop(L, 1)) {
+        lua_rawgeti(L, 2, i);
+        paint_stencil(L, lua_gettop(L), map);
+    }
+    paint_runs(L, 3, map);
+    luaL_pushresultsize(&buffer, size);
     return 1;
 }

@@ -15,6 +15,7 @@ int wits_codec_base64(lua_State *L);
 int wits_codec_decompress(lua_State *L);
 int wits_codec_crc32(lua_State *L);
 int wits_codec_index(lua_State *L);
+int wits_codec_tally(lua_State *L);
 int wits_codec_paint(lua_State *L);
 
 static inline int wits_codec_refuse(lua_State *L, const char *why) {

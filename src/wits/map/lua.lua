@@ -90,6 +90,7 @@ function Reader:field(fields, depth)
   elseif not self.text:find("^%[=*%[", self.at) and self:take("^(%[)") then
     local key = self:scalar() --[[@as string]]
     if not self:take("^(%])%s*=") then self:refuse("expected '] ='") end
+    if key == "id" then self.document.has_id_member[fields] = true end
     fields[key] = self:value(depth)
   else
     fields[#fields + 1] = self:value(depth)

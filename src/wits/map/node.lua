@@ -6,6 +6,7 @@ local refusal = require "wits.map.refusal"
 ---@field path string
 ---@field format "xml"|"json"|"lua"
 ---@field lines table<table, integer> where tables start, in the formats that tell
+---@field has_id_member table<table, true> a Lua export's tables with `["id"] =`, as against `id =`
 
 ---@class wits.map.Node
 ---@field fields table

@@ -1,5 +1,6 @@
 -- Objects: templates filled in, and every shape turned into points on the map, in metres.
 local limits = require "wits.map.limits"
+local placement = require "wits.map.placement"
 local properties = require "wits.map.properties"
 local tilesets = require "wits.map.tilesets"
 
@@ -8,6 +9,9 @@ local objects = {}
 local SHAPES = { "polygon", "polyline", "ellipse", "capsule", "point", "text" }
 local QUARTER_SEGMENTS = 8
 local PARTS = "points and properties in its objects"
+local NOT_DETACHED = "the export has lost the tile that its template gives it. Turn on "
+  .. '"Detach templates" in Tiled\'s preferences and export again, which also keeps the classes '
+  .. "that templates give"
 
 ---@param root wits.map.Node
 ---@param reading wits.map.Reading
@@ -26,8 +30,8 @@ end
 ---@param node wits.map.Node
 ---@return string?
 local function shape_of(node)
-  -- The Lua export gives 0 for a tile from a tileset that only a template names.
-  if node:integer("gid", 0) ~= 0 or node:has("gid") and node:has("shape") then return "tile" end
+  if node:integer("gid", 0) ~= 0 then return "tile" end
+  if node:has("gid") and node.document.format == "lua" then node:refuse(NOT_DETACHED) end
   for _, shape in ipairs(SHAPES) do
     if node.fields[shape] or node.fields.shape == shape then return shape end
   end
@@ -50,17 +54,27 @@ local function rounded(width, height, radius_x, radius_y)
 end
 
 ---A tile object hangs from its bottom left corner, unless its tileset says otherwise.
----@param tile wits.map.Tile?
-local function corner_of_tile(tile, width, height)
-  local alignment = tile and tile.tileset.alignment or "unspecified"
+---@param tile wits.map.Tile
+---@return wits.map.Placement placed from the object's position, before it is turned
+local function hang(tile, gid, width, height)
+  local alignment = tile.tileset.alignment
   if alignment == "unspecified" then alignment = "bottomleft" end
   local across = alignment:find("left") and 0 or alignment:find("right") and 1 or 0.5
   local down = alignment:find("top") and 0 or alignment:find("bottom") and 1 or 0.5
-  return -across * width, -down * height
+  return placement.in_box(tile, gid, -across * width, (1 - down) * height, width, height)
+end
+
+local function box(left, top, right, bottom)
+  return {
+    { x = left, y = top },
+    { x = right, y = top },
+    { x = right, y = bottom },
+    { x = left, y = bottom },
+  }
 end
 
 ---In pixels from the object's position, before it is turned.
-local function outline_of(node, shape, tile, width, height)
+local function outline_of(node, shape, width, height)
   if shape == "point" then return { { x = 0, y = 0 } } end
   if shape == "ellipse" then return rounded(width, height, width / 2, height / 2) end
   if shape == "capsule" then
@@ -74,16 +88,8 @@ local function outline_of(node, shape, tile, width, height)
     end
     return points
   end
-  local x, y = 0, 0
-  if shape == "tile" then
-    x, y = corner_of_tile(tile, width, height)
-  end
-  return {
-    { x = x, y = y },
-    { x = x + width, y = y },
-    { x = x + width, y = y + height },
-    { x = x, y = y + height },
-  }
+  if shape == "tile" then return box(0, -height, width, 0) end -- of no known tileset
+  return box(0, 0, width, height)
 end
 
 -- Exact at right angles, so that a turned wall still lies on the grid.
@@ -93,11 +99,31 @@ local function cosine_and_sine(degrees)
   return cosine, sine
 end
 
-local function place(points, x, y, degrees, node, reading)
-  local cosine, sine = cosine_and_sine(degrees)
+---An object's position in pixels, and its turn about that.
+---@alias wits.map.Pose { x: number, y: number, degrees: number }
+
+---@param node wits.map.Node
+---@param origin { x: number, y: number }
+---@return wits.map.Pose
+local function pose_of(node, origin)
+  local x, y = origin.x + node:number("x", 0), origin.y + node:number("y", 0)
+  return { x = x, y = y, degrees = node:number("rotation", 0) }
+end
+
+---@param pose wits.map.Pose
+local function move(points, pose)
+  local cosine, sine = cosine_and_sine(pose.degrees)
   for _, point in ipairs(points) do
     local dx, dy = point.x * cosine - point.y * sine, point.x * sine + point.y * cosine
-    point.x, point.y = (x + dx) / reading.tile_width, (y + dy) / reading.tile_height
+    point.x, point.y = pose.x + dx, pose.y + dy
+  end
+  return points
+end
+
+local function to_metres(points, node, reading)
+  reading:spend(node, PARTS, #points)
+  for _, point in ipairs(points) do
+    point.x, point.y = point.x / reading.tile_width, point.y / reading.tile_height
     if math.abs(point.x) > limits.reach or math.abs(point.y) > limits.reach then
       node:refuse("it lies more than the limit of %d cells from the origin", limits.reach)
     end
@@ -120,10 +146,64 @@ local function text_of(node)
   return node:string("text", "")
 end
 
+---Makes the node fall back on its template, if it has one.
+---@param node wits.map.Node
+---@param reading wits.map.Reading
+---@return table<string, any> properties
+---@return string? shape
+---@return string? class
+---@return function? find_tile the template's, if the tile comes from there
+local function fill_in(node, reading)
+  local values, shape, class = properties.read(node), shape_of(node), class_of(node)
+  if not node:has("template") then return values, shape, class end
+  local template = reading:load("template", node, "template", build_template)
+  local find_tile = not node:has("gid") and template.find_tile or nil
+  reading:spend(node, PARTS, properties.inherit(values, template.properties))
+  if node.fields.name == "" then node.fields.name = nil end -- no override, to Tiled
+  setmetatable(node.fields, { __index = template.node.fields })
+  return values, shape or shape_of(template.node), class or class_of(template.node), find_tile
+end
+
+---@param tile wits.map.Tile
+---@param reading wits.map.Reading
+---@return wits.map.Shape[] shapes in pixels of the tile's image
+local function read_collision(tile, reading)
+  local shapes = {}
+  for _, node in ipairs(tile.collision:children("objects", "object")) do
+    if tile.tileset.node:child("grid"):string("orientation", "") == "isometric" then
+      node:refuse("collision shapes must be on an orthogonal grid, or the tile's 'solid' false")
+    end
+    local values, shape = fill_in(node, reading)
+    local points = outline_of(node, shape, node:number("width", 0), node:number("height", 0))
+    reading:spend(node, PARTS, #points)
+    if #points > 0 and properties.are_solid(values) ~= false then
+      move(points, pose_of(node, { x = 0, y = 0 }))
+      shapes[#shapes + 1] = { shape = shape or "rectangle", points = points }
+    end
+  end
+  return shapes
+end
+
+---The shapes from Tiled's collision editor, where their tile is drawn.
+---@param placed wits.map.Placement
+---@param pose wits.map.Pose
+---@param node wits.map.Node takes the blame
+---@param reading wits.map.Reading
+---@return wits.map.Shape[] shapes in metres
+function objects.collision_shapes(placed, pose, node, reading)
+  local tile, shapes = placed.tile, {}
+  if not tile.collision then return shapes end
+  tile.shapes = tile.shapes or read_collision(tile, reading)
+  for i, shape in ipairs(tile.shapes) do
+    local points = move(placement.apply(placed, shape.points), pose)
+    shapes[i] = { shape = shape.shape, points = to_metres(points, node, reading) }
+  end
+  return shapes
+end
+
 ---How a tile object looks.
 ---@class wits.map.Look
----@field tile wits.map.Tile
----@field gid integer
+---@field placed wits.map.Placement
 ---@field opacity number
 
 ---@param node wits.map.Node
@@ -131,48 +211,43 @@ end
 ---@param find_tile fun(gid: integer): wits.map.Tile?
 ---@param reading wits.map.Reading
 ---@return wits.MapObject
+---@return (wits.map.Shape|wits.MapObject)[] walls its outline if it is solid, and its tile's shapes
 ---@return wits.map.Look? look for a visible tile object
 function objects.read(node, setting, find_tile, reading)
-  local template = node:has("template")
-    and reading:load("template", node, "template", build_template)
-  local values, class, shape, parts = properties.read(node), class_of(node), shape_of(node), 0
-  if template then
-    if not node:has("gid") then find_tile = template.find_tile end
-    class, shape = class or class_of(template.node), shape or shape_of(template.node)
-    parts = properties.inherit(values, template.properties)
-    if node.fields.name == "" then node.fields.name = nil end -- no override, to Tiled
-    setmetatable(node.fields, { __index = template.node.fields })
-  end
-
-  local gid = node:integer("gid", 0)
-  local tile = shape == "tile" and find_tile(gid) or nil
+  local values, shape, class, find_in_template = fill_in(node, reading)
+  local gid, solid = node:integer("gid", 0), properties.are_solid(values)
+  local tile = shape == "tile" and (find_in_template or find_tile)(gid) or nil
   local width, height = node:number("width", 0), node:number("height", 0)
+  local placed
   if tile then
     width, height = width == 0 and tile.width or width, height == 0 and tile.height or height
-    parts = parts + properties.inherit(values, tile.properties)
+    placed = hang(tile, gid, width, height)
+    reading:spend(node, PARTS, properties.inherit(values, tile.properties))
+    if solid == nil then solid = tile.solid end
   end
-  local points = outline_of(node, shape, tile, width, height)
-  reading:spend(node, PARTS, parts + #points)
+  local points = placed and box(placement.edges(placed)) or outline_of(node, shape, width, height)
 
-  local x, y = setting.x + node:number("x", 0), setting.y + node:number("y", 0)
-  local degrees = node:number("rotation", 0)
+  local pose = pose_of(node, setting)
   local object = {
     id = node:integer("id", 0),
     name = node:string("name", ""),
     class = class or tile and tile.class or "",
     layer = setting.name,
     shape = shape or "rectangle",
-    x = x / reading.tile_width,
-    y = y / reading.tile_height,
+    x = pose.x / reading.tile_width,
+    y = pose.y / reading.tile_height,
     width = width / reading.tile_width,
     height = height / reading.tile_height,
-    rotation = math.rad(degrees),
-    points = place(points, x, y, degrees, node, reading),
+    rotation = math.rad(pose.degrees),
+    points = to_metres(move(points, pose), node, reading),
     text = shape == "text" and text_of(node) or nil,
     properties = values,
   }
-  if not (tile and node:boolean("visible", true)) then return object end
-  return object, { tile = tile, gid = gid, opacity = node:number("opacity", 1) }
+  local walls = placed and solid ~= false and objects.collision_shapes(placed, pose, node, reading)
+    or {}
+  if solid or setting.solid then walls[#walls + 1] = object end
+  if not (placed and node:boolean("visible", true)) then return object, walls end
+  return object, walls, { placed = placed, opacity = node:number("opacity", 1) }
 end
 
 return objects

@@ -1,25 +1,18 @@
 -- The layers of a level's picture. src/types/level.lua describes them.
+local placement = require "wits.map.placement"
+
 local picture = {}
 
-local FLIP_X, FLIP_Y, FLIP_DIAGONAL = 1 << 31, 1 << 30, 1 << 29
-
----A tile in a box of pixels, about the box's centre in metres.
----@param tile wits.map.Tile
+---@param placed wits.map.Placement
+---@param x number the centre, in metres
+---@param y number
 ---@param reading wits.map.Reading
 ---@return wits.map.Sprite|false
-local function sprite_of(tile, gid, x, y, width, height, reading)
+local function sprite_of(placed, x, y, reading)
+  local tile = placed.tile
   if not tile.image or tile.width == 0 or tile.height == 0 then return false end
-  if tile.tileset.keeps_aspect then
-    local scale = math.min(width / tile.width, height / tile.height)
-    width, height = tile.width * scale, tile.height * scale
-  end
-  local flip_x, flip_y, angle = gid & FLIP_X ~= 0, gid & FLIP_Y ~= 0, 0
-  if gid & FLIP_DIAGONAL ~= 0 then
-    flip_x, flip_y, angle = flip_y, not flip_x, math.pi / 2
-    width, height = width / reading.tile_height, height / reading.tile_width
-  else
-    width, height = width / reading.tile_width, height / reading.tile_height
-  end
+  local width = placed.width / (placed.turned and reading.tile_height or reading.tile_width)
+  local height = placed.height / (placed.turned and reading.tile_width or reading.tile_height)
   return {
     image = tile.image,
     transparent = tile.tileset.transparent,
@@ -28,25 +21,19 @@ local function sprite_of(tile, gid, x, y, width, height, reading)
     y = y - height / 2,
     width = width,
     height = height,
-    angle = angle,
-    flip_x = flip_x,
-    flip_y = flip_y,
+    angle = placed.turned and math.pi / 2 or 0,
+    flip_x = placed.flip_x,
+    flip_y = placed.flip_y,
     opacity = 1,
   }
 end
 
----A tile stands on the bottom left corner of its cell, whatever its size.
 ---@param tile wits.map.Tile
 ---@param reading wits.map.Reading
 local function sprite_in_cell(tile, gid, left, top, reading)
-  local tileset, width, height = tile.tileset, tile.width, tile.height
-  if tileset.fills_cell then
-    width, height = reading.tile_width, reading.tile_height
-  end
-  local diagonal = gid & FLIP_DIAGONAL ~= 0
-  local x = left + (tileset.offset_x + (diagonal and height or width) / 2) / reading.tile_width
-  local y = top + 1 + (tileset.offset_y - (diagonal and width or height) / 2) / reading.tile_height
-  return sprite_of(tile, gid, x, y, width, height, reading)
+  local placed = placement.in_cell(tile, gid, 0, 0, reading)
+  local x, y = left + placed.x / reading.tile_width, top + placed.y / reading.tile_height
+  return sprite_of(placed, x, y, reading)
 end
 
 ---@param grid wits.map.Tiles before the setting's offset
@@ -71,14 +58,9 @@ end
 ---@param reading wits.map.Reading
 ---@return wits.map.Sprite|false
 function picture.of_object(object, look, reading)
-  local tile, corners = look.tile, object.points
-  local dx = tile.tileset.offset_x * object.width / math.max(tile.width, 1)
-  local dy = tile.tileset.offset_y * object.height / math.max(tile.height, 1)
-  local cosine, sine = math.cos(object.rotation), math.sin(object.rotation)
-  local x = (corners[1].x + corners[3].x) / 2 + dx * cosine - dy * sine
-  local y = (corners[1].y + corners[3].y) / 2 + dx * sine + dy * cosine
-  local width, height = object.width * reading.tile_width, object.height * reading.tile_height
-  local sprite = sprite_of(tile, look.gid, x, y, width, height, reading)
+  local corners = object.points
+  local x, y = (corners[1].x + corners[3].x) / 2, (corners[1].y + corners[3].y) / 2
+  local sprite = sprite_of(look.placed, x, y, reading)
   if sprite then
     sprite.angle, sprite.opacity = sprite.angle + object.rotation, look.opacity
   end

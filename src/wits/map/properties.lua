@@ -13,13 +13,20 @@ local CONVERT = {
   bool = function(property) return property:boolean("value") end,
 }
 
+---In a Lua export, a reference is `{ id = 7 }`, and a class with that member `{ ["id"] = 7 }`.
+---@param value table
+---@param document wits.map.Document
+local function is_reference(value, document)
+  if document.format ~= "lua" or document.has_id_member[value] then return false end
+  return next(value) == "id" and not next(value, "id") and type(value.id) == "number"
+end
+
 ---@param node wits.map.Node
 ---@param key string|integer
 local function value_of(node, key)
   local value = node.fields[key]
   if type(value) ~= "table" then return value end
-  local only_id = next(value) == "id" and not next(value, "id") and tonumber(value.id)
-  if only_id and node.document.format == "lua" then return value.id end
+  if is_reference(value, node.document) then return value.id end
   return properties.read(node, key)
 end
 
@@ -32,8 +39,14 @@ function properties.read(node, key)
   local values = {}
   if node.fields[key or "properties"] == nil then return values end
   local source = node:child(key or "properties")
+  local has_types = node.document.format ~= "lua"
   for place, fields in pairs(source.fields) do
-    if type(place) == "number" and type(fields) == "table" and fields.value ~= nil then
+    if
+      has_types
+      and type(place) == "number"
+      and type(fields) == "table"
+      and fields.value ~= nil
+    then
       local property = source:child(place)
       local name = property:string("name", false) or place
       local convert = CONVERT[fields.type]
@@ -50,18 +63,19 @@ function properties.read(node, key)
   return values
 end
 
----Copies what `values` lacks from `defaults`, and gives the number of values copied.
+---Copies what `values` lacks from `defaults`, and gives the number of values copied. As in Tiled, a
+---class or list that `values` has replaces the default whole.
 ---@param values table
 ---@param defaults table
 ---@return integer
 function properties.inherit(values, defaults)
   local count = 0
   for name, default in pairs(defaults) do
-    local own = values[name]
-    if own == nil then values[name] = type(default) == "table" and {} or default end
-    -- A class keeps the members that it does not set; a list is replaced whole.
-    if type(default) == "table" and (own == nil or type(own) == "table" and #default == 0) then
+    if values[name] == nil and type(default) == "table" then
+      values[name] = {}
       count = count + properties.inherit(values[name], default)
+    elseif values[name] == nil then
+      values[name] = default
     end
     count = count + 1
   end
@@ -70,14 +84,15 @@ end
 
 ---The name may be in any case. Before Tiled 0.16 every property was text.
 ---@param values table<string, any>
----@return boolean
+---@return boolean? solid nil if they do not say
 function properties.are_solid(values)
   local function is_true(value) return tostring(value):lower() == "true" end
   if values.solid ~= nil then return is_true(values.solid) end
+  local solid
   for name, value in pairs(values) do
-    if tostring(name):lower() == "solid" and is_true(value) then return true end
+    if tostring(name):lower() == "solid" then solid = solid or is_true(value) end
   end
-  return false
+  return solid
 end
 
 return properties

@@ -73,7 +73,7 @@ function Reading.parse(path, text, kind)
     local known = kind == "map" and ".tmx, .tmj, .json, .lua or .map" or "that Tiled gives it"
     refusal.raise(path, nil, "expected a %s with the extension %s", kind, known)
   end
-  local document = { path = path, format = format, lines = {} }
+  local document = { path = path, format = format, lines = {}, has_id_member = {} }
   local root = Node.new(require("wits.map." .. format)(text, document), document)
   local found = root:string("type", kind)
   if found ~= kind then root:refuse("expected a Tiled %s, found '%s'", kind, found) end

@@ -1,6 +1,7 @@
 -- A level from a Tiled map, whichever format it came in.
 local codec = require "wits.codec"
 local extent = require "wits.map.extent"
+local footprints = require "wits.map.footprints"
 local objects = require "wits.map.objects"
 local picture = require "wits.map.picture"
 local properties = require "wits.map.properties"
@@ -28,8 +29,8 @@ local WHITE = 0xffffffff
 ---@field layers wits.MapLayer[]
 ---@field objects wits.MapObject[]
 ---@field pictures wits.map.PictureLayer[]
----@field stencils wits.map.Stencil[]
----@field wall_objects { object: wits.MapObject, node: wits.map.Node }[]
+---@field tile_layers wits.map.TileLayer[]
+---@field wall_shapes { shape: wits.map.Shape|wits.MapObject, node: wits.map.Node }[]
 ---@field infinite boolean
 ---@field tiled_area wits.map.Extent?
 
@@ -45,7 +46,7 @@ local function setting_of(node, group)
     y = group.y + node:number("offsety", 0),
     color = picture.shade(group.color, node:color("tintcolor", WHITE), node:number("opacity", 1)),
     visible = group.visible and node:boolean("visible", true),
-    solid = group.solid or WALL_NAMES[name:lower()] or properties.are_solid(values),
+    solid = group.solid or WALL_NAMES[name:lower()] or properties.are_solid(values) or false,
   }
 end
 
@@ -77,31 +78,36 @@ function ADD.tilelayer(level, node, setting)
   end
 
   -- Each cell of the map takes the tile that is drawn over its centre.
-  grid.left = grid.left + math.ceil(setting.x / reading.tile_width - 0.5)
-  grid.top = grid.top + math.ceil(setting.y / reading.tile_height - 0.5)
+  local columns = math.ceil(setting.x / reading.tile_width - 0.5)
+  local rows = math.ceil(setting.y / reading.tile_height - 0.5)
+  grid.left, grid.top = grid.left + columns, grid.top + rows
   extent.check(grid, node)
   level.infinite = level.infinite or node:has("chunks")
   if #grid.cells > 0 then level.tiled_area = extent.union(level.tiled_area, grid) end
 
-  local solid, tile_properties = { "\0" }, {}
-  for i, gid in ipairs(grid.palette) do
+  table.insert(level.tile_layers, {
+    node = node,
+    grid = grid,
+    x = setting.x - columns * reading.tile_width,
+    y = setting.y - rows * reading.tile_height,
+    solid = setting.solid,
+  })
+
+  local tile_properties = {}
+  for _, gid in ipairs(grid.palette) do
     local tile = level.find_tile(gid)
     tile_properties[gid] = tile and tile.properties or {}
-    solid[i + 1] = (setting.solid or tile and tile.solid) and "\1" or "\0"
   end
-  local stencil = grid --[[@as wits.map.Stencil]]
-  stencil.solid = table.concat(solid)
-  if stencil.solid:find("\1") then table.insert(level.stencils, stencil) end
   table.insert(level.layers, public_layer(grid, setting, tile_properties))
 end
 
 function ADD.objectgroup(level, node, setting)
   local sprites, depth, order = {}, {}, {}
   for i, child in ipairs(node:children("objects", "object")) do
-    local object, look = objects.read(child, setting, level.find_tile, level.reading)
+    local object, walls, look = objects.read(child, setting, level.find_tile, level.reading)
     table.insert(level.objects, object)
-    if setting.solid or properties.are_solid(object.properties) then
-      table.insert(level.wall_objects, { object = object, node = child })
+    for _, shape in ipairs(walls) do
+      table.insert(level.wall_shapes, { shape = shape, node = child })
     end
     local sprite = setting.visible and look and picture.of_object(object, look, level.reading)
     if sprite then
@@ -156,16 +162,18 @@ end
 ---@param level wits.map.Builder
 ---@return wits.map.Walls
 local function walls_of(level)
-  local area, runs = area_of(level), {}
-  for _, wall in ipairs(level.wall_objects) do
-    local cost = raster.cost(wall.object, area)
-    level.reading:spend(wall.node, "metres of outline in its wall objects", cost)
+  local area, stencils, runs = area_of(level), {}, {}
+  for _, wall in ipairs(level.wall_shapes) do
+    raster.spend(wall.shape, area, wall.node, level.reading)
   end
-  for _, wall in ipairs(level.wall_objects) do
-    raster.add(wall.object, area, runs)
+  for _, layer in ipairs(level.tile_layers) do
+    stencils[#stencils + 1] = footprints.stencil(layer, area, level.find_tile, level.reading)
+  end
+  for _, wall in ipairs(level.wall_shapes) do
+    raster.add(wall.shape, area, runs)
   end
   local walls = area --[[@as wits.map.Walls]]
-  walls.cells = codec.paint(area, level.stencils, runs)
+  walls.cells = codec.paint(area, stencils, runs)
   return walls
 end
 
@@ -199,8 +207,8 @@ return function(root, reading)
     layers = {},
     objects = {},
     pictures = {},
-    stencils = {},
-    wall_objects = {},
+    tile_layers = {},
+    wall_shapes = {},
   }
   local whole =
     { name = "", properties = {}, x = 0, y = 0, color = WHITE, visible = true, solid = false }

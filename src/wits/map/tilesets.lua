@@ -5,7 +5,9 @@ local properties = require "wits.map.properties"
 ---@field tileset wits.map.Tileset
 ---@field class string
 ---@field properties table<string, any>
----@field solid boolean
+---@field solid boolean? nil if its properties do not say
+---@field collision wits.map.Node? the layer of objects from Tiled's collision editor
+---@field shapes wits.map.Shape[]? those objects in pixels, read when the tile is first used
 ---@field width integer pixels
 ---@field height integer
 ---@field image string?
@@ -52,7 +54,6 @@ local function tile_of(tileset, id)
       tileset = tileset,
       class = "",
       properties = {},
-      solid = false,
       width = width,
       height = height,
       image = source and tileset.image,
@@ -73,6 +74,8 @@ end
 local function describe(tile, node)
   tile.class = node:string("class", false) or node:string("type", "")
   set_properties(tile, properties.read(node))
+  local key = node:has("objectGroup") and "objectGroup" or "objectgroup" -- the first is Lua's
+  tile.collision = node:has(key) and node:child(key) or nil
   if node:string("image", "") == "" then return end
   tile.image, tile.source = node:path("image"), nil
   tile.width = node:size("width", node:size("imagewidth", tile.width))

@@ -52,9 +52,9 @@ local JOIN = {
   imagelayer = layer_of("imagelayer"),
   group = layer_of("group"),
   tileset = listed_in("tilesets"),
-  tile = listed_in("tiles"),
   object = listed_in("objects"),
   tileoffset = kept,
+  grid = kept,
   ellipse = flag,
   capsule = flag,
   point = flag,
@@ -65,6 +65,11 @@ local JOIN = {
 }
 
 function JOIN.properties(parent, fields) parent.properties = fields.properties end
+
+function JOIN.tile(parent, fields)
+  fields.objectgroup = type(fields.layers) == "table" and fields.layers[1] or nil
+  append(parent, "tiles", fields)
+end
 
 function JOIN.text(parent, _, element) parent.text = element.text or "" end
 
