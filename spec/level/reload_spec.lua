@@ -72,6 +72,41 @@ describe("saving a scene's map", function()
     assert.is_true(world:is_wall(2, 2))
   end)
 
+  it("keeps walls built and removed in play, until an edit touches their cells", function()
+    assert(save(yard "0,0,1,0, 0,0,0,0, 0,0,0,0"))
+    world:set_wall(2, 0, false)
+    world:set_wall(2, 2, true)
+    for _, first in ipairs { "1", "0", "1" } do
+      assert(save(yard(first .. ",0,1,0, 0,0,0,0, 0,0,0,0")))
+      local walls = { world:is_wall(0, 0), world:is_wall(2, 0), world:is_wall(2, 2) }
+      assert.same({ first == "1", false, true }, walls)
+    end
+    assert(save(yard "0,0,0,0, 0,0,0,0, 0,0,1,0"))
+    assert(save(yard "0,0,1,0, 0,0,0,0, 0,0,0,0"))
+    assert.same({ true, false }, { world:is_wall(2, 0), world:is_wall(2, 2) })
+  end)
+
+  it("keeps them in place when the map's corner moves, and counts those cut off", function()
+    local function chunk_at(x, y)
+      local chunk = ('<chunk x="%d" y="%d" width="4" height="3">%s</chunk>'):format(x, y, OPEN)
+      local layer = '<layer name="walls"><data encoding="csv">' .. chunk .. "</data></layer>"
+      return maps.tmx(layer, 'orientation="orthogonal" width="4" height="3" infinite="1"')
+    end
+    world:set_wall(1, 0, true)
+    world:set_wall(3, 2, true)
+    local _, text = save(chunk_at(-1, -1))
+    assert.equal("reloaded yard.tmx: the map changed; dropped run-time changes to 1 cell", text)
+    assert.same({ true, false }, { world:is_wall(1, 0), world:is_wall(0, -1) })
+  end)
+
+  it("takes none of them to another map, and says so", function()
+    world:set_wall(2, 2, true)
+    scene:write("maps/cellar.tmx", yard(OPEN))
+    scene:edit("main.lua", "yard", "cellar")
+    assert.matches("dropped run-time changes to 1 cell", select(2, world:reload()), 1, true)
+    assert.is_false(world:is_wall(2, 2))
+  end)
+
   local WALLED = yard "1,1,1,1, 0,0,0,0, 0,0,0,0"
   for _, case in ipairs {
     { "isometric", (WALLED:gsub("orthogonal", "isometric")) },

@@ -65,26 +65,61 @@ static int set_wall(lua_State *L) {
     return 0;
 }
 
-static int32_t extent_field(lua_State *L, const char *key) {
-    return (int32_t)wits_number_option(L, 1, key, &WITS_COORDINATE, 0);
+/* Walls as the map reader gives them: a byte for each cell, row by row. */
+typedef struct grid {
+    wits_extent extent;
+    const uint8_t *cells;
+} grid;
+
+static int32_t extent_field(lua_State *L, int index, const char *key) {
+    return (int32_t)wits_number_option(L, index, key, &WITS_COORDINATE, 0);
 }
 
-/* set_walls([walls]) takes them as the map reader gives them. */
+/* The cells are NULL if the argument is nil. Otherwise their string stays on the stack. */
+static grid optional_grid(lua_State *L, int index) {
+    if (lua_isnil(L, index)) return (grid){0};
+    wits_extent extent = {extent_field(L, index, "left"), extent_field(L, index, "top"),
+                          extent_field(L, index, "width"), extent_field(L, index, "height")};
+    size_t size;
+    lua_getfield(L, index, "cells");
+    const char *cells = luaL_checklstring(L, -1, &size);
+    luaL_argcheck(L, size == (size_t)extent.width * (size_t)extent.height, index, "cells missing");
+    return (grid){extent, (const uint8_t *)cells};
+}
+
+/* Copies each cell that differs between `loaded` and `played` into `walls`, which may be NULL, and
+ * counts those that it has no place for. A cell has two values, so an edit to the same cell can
+ * only agree. */
+static lua_Integer carry_changes(grid loaded, const wits_walls *played, wits_walls *walls) {
+    wits_extent extent = loaded.extent;
+    const uint8_t *cell = loaded.cells;
+    lua_Integer dropped = 0;
+    for (int32_t row = extent.top; row < extent.top + extent.height; row++)
+        for (int32_t column = extent.left; column < extent.left + extent.width; column++) {
+            bool solid = wits_walls_solid(played, column, row);
+            if (solid == (*cell++ != 0)) continue;
+            if (!walls || !wits_walls_set(walls, column, row, solid)) dropped++;
+        }
+    return dropped;
+}
+
+/* set_walls(new, loaded, is_edit) replaces the walls, which began as `loaded`. An edit keeps the
+ * cells that have been changed since. It returns how many such cells were dropped. */
 static int set_walls(lua_State *L) {
     wits_world *world = wits_binding_of(L)->world;
+    lua_settop(L, 3);
+    grid fresh = optional_grid(L, 1), loaded = optional_grid(L, 2);
     wits_walls *walls = NULL;
-    if (!lua_isnoneornil(L, 1)) {
-        wits_extent extent = {extent_field(L, "left"), extent_field(L, "top"),
-                              extent_field(L, "width"), extent_field(L, "height")};
-        size_t size;
-        lua_getfield(L, 1, "cells");
-        const char *cells = luaL_checklstring(L, -1, &size);
-        luaL_argcheck(L, size == (size_t)extent.width * (size_t)extent.height, 1, "cells missing");
-        walls = wits_walls_create(&world->settings.allocator, extent, (const uint8_t *)cells);
+    if (fresh.cells) {
+        walls = wits_walls_create(&world->settings.allocator, fresh.extent, fresh.cells);
         if (!walls) wits_raise_no_memory(L);
     }
+    wits_walls *target = lua_toboolean(L, 3) ? walls : NULL;
+    lua_Integer dropped =
+        loaded.cells && world->walls ? carry_changes(loaded, world->walls, target) : 0;
     wits_world_set_walls(world, walls);
-    return 0;
+    lua_pushinteger(L, dropped);
+    return 1;
 }
 
 const luaL_Reg WITS_LEVEL_METHODS[] = {{"raycast", raycast},

@@ -21,7 +21,7 @@
 ---@field set_listener fun(listener: function?) for wits.Tracer alone
 ---@field set_profiled fun(on: boolean) also clears the figures
 ---@field costs fun(): number[], table[] seconds by stage, and rows for wits.profile
----@field set_walls fun(walls: table?)
+---@field set_walls fun(new: table?, loaded: table?, is_edit: boolean?): integer
 ---@field compile wits.Compile
 ---@field discard fun()
 ---@field install fun(index: integer, resume: boolean?) the draft that `compile` left

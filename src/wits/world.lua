@@ -73,9 +73,13 @@ function worlds.limits(given)
 end
 
 ---@param level wits.map.Level?
-function Inner:set_level(level)
-  self.core.set_walls(level and level.walls)
+---@param is_edit boolean? whether it is a new version of the present level, whose changes it keeps
+---@return integer dropped how many cells lost a change made at run time
+function Inner:set_level(level, is_edit)
+  local dropped =
+    self.core.set_walls(level and level.walls, self.level and self.level.walls, is_edit)
   self.level, self.world.map = level, level and level.map
+  return dropped
 end
 
 -- The methods that the binding does not have. types/world.lua describes them.

@@ -45,7 +45,7 @@ function Reload:check_machines_in_use()
   end
 end
 
----An unchanged map is left alone, with the walls that scripts have set.
+---An unchanged map is left alone.
 ---@return string? reason
 function Reload:read_map()
   local scene = self.scene
@@ -112,11 +112,15 @@ function Reload:apply_settings()
   if self:is_setup_edited() then
     notes[#notes + 1] = "the new setup takes effect at the next start"
   end
+end
+
+function Reload:apply_map()
+  local scene = self.scene
+  local path = scene:map_path(self.new)
   if self.level ~= nil then
-    scene.inner:set_level(self.level or nil)
-    notes[#notes + 1] = "the map changed"
+    summary.add_map(self.notes, scene.inner:set_level(self.level or nil, path == scene.map))
   end
-  scene.map, scene.map_sources = scene:map_path(self.new), self.map_sources
+  scene.map, scene.map_sources = path, self.map_sources
 end
 
 ---@return table<wits.Blueprint, wits.Change>
@@ -174,6 +178,7 @@ end
 function Reload:apply()
   local inner = self.scene.inner
   self:apply_settings()
+  self:apply_map()
   local machine_changes = self:find_changes()
   local found = heirs.find(self.old, self.new, machine_changes, self.code)
   local migration = Migration.begin(found, self.old, self.new, self.code)

@@ -26,6 +26,14 @@ function summary.files(old, new, map)
 end
 
 ---@param notes string[]
+---@param dropped integer the cells that lost a change made at run time
+function summary.add_map(notes, dropped)
+  notes[#notes + 1] = "the map changed"
+  if dropped == 0 then return end
+  notes[#notes + 1] = "dropped run-time changes to " .. summary.count(dropped, "cell")
+end
+
+---@param notes string[]
 ---@param change wits.Change
 function summary.add_renames(notes, change)
   local former = {}
