@@ -43,7 +43,7 @@ libraries_of = $(call pkg_config,--libs,$(1))
 # Building ----------------------------------------------------------------------------------------
 
 MODULE_PACKAGES := expat zlib libzstd
-APP_PACKAGES := $(LUA_PACKAGE) sdl2 SDL2_ttf SDL2_image fontconfig
+APP_PACKAGES := $(LUA_PACKAGE) sdl2 SDL2_ttf SDL2_image fontconfig fribidi harfbuzz x11
 
 # Fused multiply-add would make a run's hash depend on the compiler's choices.
 WITS_CFLAGS := -std=c11 -D_DEFAULT_SOURCE -Wall -Wextra -ffp-contract=off -fno-math-errno \
@@ -148,9 +148,11 @@ clean:
 # Setting up --------------------------------------------------------------------------------------
 
 APT_PACKAGES := build-essential pkg-config liblua5.4-dev libsdl2-dev libsdl2-ttf-dev \
-	libsdl2-image-dev libfontconfig-dev libexpat1-dev zlib1g-dev libzstd-dev \
+	libsdl2-image-dev libfontconfig-dev libfribidi-dev libharfbuzz-dev libx11-dev \
+	libexpat1-dev zlib1g-dev libzstd-dev \
 	lua5.4 lua-argparse lua-dkjson lua-filesystem lua-busted fonts-dejavu-core fonts-wqy-microhei \
-	graphviz libcmocka-dev luarocks xvfb xauth xdotool libgl1-mesa-dri parallel
+	graphviz libcmocka-dev luarocks xvfb xauth xdotool x11-xkb-utils x11-xserver-utils \
+	libgl1-mesa-dri parallel
 ifneq ($(filter lint% format,$(MAKECMDGOALS)),)
 APT_PACKAGES += clang-format clang-tidy lua-check shellcheck libtcod-dev
 endif

@@ -1,4 +1,5 @@
 -- The real window, under Xvfb. The scene prints what it sees, and the specs wait for that.
+local Screen = require "spec.support.screen"
 local dkjson = require "dkjson"
 local new_folder = require "spec.support.folder"
 local image = require "wits.platform.image"
@@ -53,15 +54,10 @@ end
 local function saying(word) return walker(("print('%s', self.thoughts)"):format(word)) end
 
 describe("the window", function()
-  local server, display, folder, viewer
+  local screen, folder, viewer
 
-  lazy_setup(function()
-    local line = "exec Xvfb -displayfd 1 -screen 0 1280x800x24 -nolisten tcp -noreset"
-    server = process.start { "sh", "-c", line }
-    display = ":" .. server:await("out", "(%d+)\n")
-  end)
-
-  lazy_teardown(function() server:stop("TERM") end)
+  lazy_setup(function() screen = Screen.start() end)
+  lazy_teardown(function() screen:stop() end)
 
   before_each(
     function() folder = new_folder { ["main.lua"] = MAIN, ["walker.lua"] = saying("first") } end
@@ -72,10 +68,7 @@ describe("the window", function()
     folder:remove()
   end)
 
-  local function xdotool(...)
-    local ran = process.run { DISPLAY = display, "xdotool", ... }
-    assert(ran.status == 0, ran.err)
-  end
+  local function xdotool(...) screen:run("xdotool", ...) end
 
   -- xdotool's own click sleeps for a tenth of a second.
   local function click(button) xdotool("mousedown", button, "mouseup", button) end
@@ -85,14 +78,16 @@ describe("the window", function()
   local function enter(line) xdotool("type", "--delay", 1, line .. "\r") end
 
   local function start(...)
-    viewer =
-      process.start_wits({ DISPLAY = display, WITS_SCALE = "1", "run", ".", ... }, folder.path)
+    viewer = process.start_wits(
+      { DISPLAY = screen.display, WITS_SCALE = "1", "run", ".", ... },
+      folder.path
+    )
   end
 
   local function open(...)
     start(...)
     viewer:await("out", "first")
-    xdotool("search", "--sync", "--onlyvisible", "--name", "wits", "windowfocus", "--sync")
+    screen:focus()
   end
 
   local function thoughts_at(word) return tonumber(viewer:await("out", word .. "\t(%d+)\n")) end
@@ -187,7 +182,7 @@ describe("the window", function()
     screenshot()
     enter("print(self.name .. '!', world:key_down('r'))")
     viewer:await("out", "player!\tfalse")
-    xdotool("key", "Up", "Return")
+    xdotool("key", "Up", "ctrl+equal", "Return")
     viewer:await("out", "player!")
     assert.not_matches("click", quit().out)
   end)

@@ -51,6 +51,7 @@ static int start(lua_State *L) {
     wits_preload(L, "wits.platform.process", wits_open_process);
     wits_preload(L, "wits.platform.filter", wits_open_filter);
     wits_preload(L, "wits.platform.image", wits_open_image);
+    wits_preload(L, "wits.platform.bidi", wits_open_bidi);
     wits_preload(L, "wits.platform.font", wits_open_font);
     wits_preload(L, "wits.platform.window", wits_open_window);
     wits_preload(L, "wits.run", wits_open_run);

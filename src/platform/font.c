@@ -76,6 +76,8 @@ static TTF_Font *check_sized_face(lua_State *L) {
 
 static int font_render(lua_State *L) {
     TTF_Font *face = check_sized_face(L);
+    TTF_SetFontScriptName(face, luaL_checkstring(L, 4));
+    TTF_SetFontDirection(face, lua_toboolean(L, 5) ? TTF_DIRECTION_RTL : TTF_DIRECTION_LTR);
     SDL_Color white = {255, 255, 255, 255};
     if (wits_push_surface(L, TTF_RenderUTF8_Blended(face, luaL_checkstring(L, 2), white)) > 1)
         return 2;

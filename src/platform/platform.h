@@ -13,6 +13,7 @@ int wits_open_system(lua_State *L);
 int wits_open_process(lua_State *L);
 int wits_open_filter(lua_State *L);
 int wits_open_image(lua_State *L);
+int wits_open_bidi(lua_State *L);
 int wits_open_font(lua_State *L);
 int wits_open_window(lua_State *L);
 

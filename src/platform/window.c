@@ -1,7 +1,9 @@
 /* wits.platform.window: shows an image, and reports keys and the pointer. */
 #include <SDL.h>
+#include <X11/Xlib.h>
 #include <math.h>
 
+#include "platform/keys.h"
 #include "platform/platform.h"
 
 #define WINDOW "wits.window"
@@ -18,6 +20,8 @@ static bool start_video(void) {
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+    /* sdl2-compat would hide a Wayland desktop's scale, and so shrink the window. */
+    SDL_SetHintWithPriority("SDL_VIDEO_WAYLAND_SCALE_TO_DISPLAY", "0", SDL_HINT_OVERRIDE);
     if (SDL_Init(SDL_INIT_VIDEO) != 0) return false;
     /* X11 takes pixels through shared memory, far sooner than OpenGL does without a GPU. */
     if (driver_is("x11")) SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
@@ -25,19 +29,39 @@ static bool start_video(void) {
     return chosen || !(driver_is("offscreen") || driver_is("dummy"));
 }
 
-/* Window units to a point. X11 counts in pixels; the other systems count in points already. */
-static double desktop_scale(void) {
+/* An X11 desktop states its scale as Xft.dpi. SDL_GetDisplayDPI gives the hardware's figure. */
+static double x11_scale(void) {
+    Display *display = XOpenDisplay(NULL);
+    if (!display) return 1;
+    const char *dots = XGetDefault(display, "Xft", "dpi");
+    double scale = dots ? SDL_atof(dots) / 96 : 1;
+    XCloseDisplay(display);
+    return wits_between(scale, 1, 4);
+}
+
+/* Pixels to a point, or 0 where SDL's window units are points already, as on Wayland. */
+static double fixed_density(void) {
     const char *wanted = SDL_getenv("WITS_SCALE");
     if (wanted && SDL_atof(wanted) > 0) return wits_between(SDL_atof(wanted), 1, 4);
-    float dots = 0;
-    if (!driver_is("x11") || SDL_GetDisplayDPI(0, NULL, &dots, NULL) != 0) return 1;
-    return wits_between(floor(dots / 48 + 0.25) / 2, 1, 4);
+    return driver_is("x11") ? x11_scale() : 0;
 }
 
 typedef struct window {
     SDL_Window *handle;
-    double scale;
+    double fixed_density;
 } window;
+
+/* It changes when the window moves to another screen. */
+static double pixels_per_unit(const window *self) {
+    const SDL_Surface *surface = SDL_GetWindowSurface(self->handle);
+    int width;
+    SDL_GetWindowSize(self->handle, &width, NULL);
+    return surface ? (double)surface->w / width : 1;
+}
+
+static double units_per_point(const window *self) {
+    return self->fixed_density > 0 ? self->fixed_density / pixels_per_unit(self) : 1;
+}
 
 static window *check_window(lua_State *L) {
     window *self = luaL_checkudata(L, 1, WINDOW);
@@ -60,11 +84,11 @@ static int window_open(lua_State *L) {
     SDL_Rect room;
     if (!start_video() || SDL_GetDisplayUsableBounds(0, &room) != 0)
         return wits_push_sdl_failure(L);
-    self->scale = desktop_scale();
-    self->handle = SDL_CreateWindow(title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
-                                    (int)fmin(width * self->scale, room.w),
-                                    (int)fmin(height * self->scale, room.h),
-                                    SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+    self->fixed_density = fixed_density();
+    double scale = fmax(self->fixed_density, 1);
+    self->handle = SDL_CreateWindow(
+        title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, (int)fmin(width * scale, room.w),
+        (int)fmin(height * scale, room.h), SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
     if (!self->handle) return wits_push_sdl_failure(L);
     SDL_SetWindowMinimumSize(self->handle, 320, 240);
     return 1;
@@ -83,11 +107,9 @@ static int window_size(lua_State *L) {
     const window *self = check_window(L);
     const SDL_Surface *surface = SDL_GetWindowSurface(self->handle);
     if (!surface) return luaL_error(L, "%s", SDL_GetError());
-    int width;
-    SDL_GetWindowSize(self->handle, &width, NULL);
     lua_pushinteger(L, surface->w);
     lua_pushinteger(L, surface->h);
-    lua_pushnumber(L, self->scale * surface->w / width);
+    lua_pushnumber(L, self->fixed_density > 0 ? self->fixed_density : pixels_per_unit(self));
     return 3;
 }
 
@@ -134,6 +156,24 @@ static int window_clipboard(lua_State *L) {
     return 1;
 }
 
+static int push_motion(lua_State *L, int x, int y, double scale) {
+    lua_pushliteral(L, "motion");
+    lua_pushnumber(L, x / scale);
+    lua_pushnumber(L, y / scale);
+    return 3;
+}
+
+/* X11 reports no motion when it is the window that moves, as it does to fill the screen. */
+static int push_window_event(lua_State *L, const SDL_WindowEvent *event, double scale) {
+    bool moved =
+        event->event == SDL_WINDOWEVENT_MOVED || event->event == SDL_WINDOWEVENT_SIZE_CHANGED;
+    if (!moved || !driver_is("x11") || !SDL_GetMouseFocus()) return 0;
+    int x, y, left, top;
+    SDL_GetGlobalMouseState(&x, &y);
+    SDL_GetWindowPosition(SDL_GetMouseFocus(), &left, &top);
+    return push_motion(L, x - left, y - top, scale);
+}
+
 /* Pushes the event's kind and details, and returns how many values that made. */
 static int push_event(lua_State *L, const SDL_Event *event, double scale) {
     switch (event->type) {
@@ -141,20 +181,18 @@ static int push_event(lua_State *L, const SDL_Event *event, double scale) {
     case SDL_KEYDOWN:
     case SDL_KEYUP:
         lua_pushliteral(L, "key");
-        lua_pushstring(L, SDL_GetKeyName(event->key.keysym.sym));
+        lua_pushstring(L, wits_key_name(event->key.keysym));
         lua_pushboolean(L, event->type == SDL_KEYDOWN);
-        lua_pushboolean(L, event->key.keysym.mod & KMOD_CTRL);
+        lua_pushboolean(L, wits_is_chord(event->key.keysym));
         lua_pushboolean(L, event->key.repeat);
-        return 5;
+        lua_pushstring(L, wits_chord_name(event->key.keysym));
+        return 6;
     case SDL_TEXTINPUT:
         lua_pushliteral(L, "text");
         lua_pushstring(L, event->text.text);
         return 2;
-    case SDL_MOUSEMOTION:
-        lua_pushliteral(L, "motion");
-        lua_pushnumber(L, event->motion.x / scale);
-        lua_pushnumber(L, event->motion.y / scale);
-        return 3;
+    case SDL_WINDOWEVENT: return push_window_event(L, &event->window, scale);
+    case SDL_MOUSEMOTION: return push_motion(L, event->motion.x, event->motion.y, scale);
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:
         lua_pushliteral(L, "button");
@@ -175,7 +213,7 @@ static int window_poll(lua_State *L) {
     const window *self = check_window(L);
     int count = 0;
     for (SDL_Event event; count == 0 && SDL_PollEvent(&event);)
-        count = push_event(L, &event, self->scale);
+        count = push_event(L, &event, units_per_point(self));
     return count;
 }
 

@@ -7,12 +7,14 @@ local Font = {}
 ---@return boolean
 function Font:has(character) end
 
----Draws one line of valid UTF-8, white on nothing.
+---Draws one run of valid UTF-8, white on nothing.
 ---@param text string
 ---@param size integer in pixels
+---@param script string as in wits.TextRun
+---@param right_to_left boolean
 ---@return wits.Image? image
 ---@return integer ascent the baseline's distance from the top
-function Font:render(text, size) end
+function Font:render(text, size, script, right_to_left) end
 
 local font = {}
 

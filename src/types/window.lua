@@ -16,8 +16,8 @@ function Window:refresh_rate() end
 function Window:show(image) end
 
 ---The next event, with positions in points, or nothing:
----`"quit"`; `"key", name, down, ctrl, repeated`; `"motion", x, y`; `"button", x, y, button, down`;
----`"wheel", notches`; `"text", typed`.
+---`"quit"`; `"key", name, down, ctrl, repeated, name_in_chord`; `"motion", x, y`;
+---`"button", x, y, button, down`; `"wheel", notches`; `"text", typed`.
 ---@return string? kind
 ---@return any ...
 function Window:poll() end

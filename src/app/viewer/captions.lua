@@ -71,7 +71,7 @@ end
 local function lay_out(screen, items, tallest)
   local block = { width = 0, height = 0 }
   for _, item in ipairs(items) do
-    local style = { size = item.size or theme.body.size, color = item.color }
+    local style = { size = item.size or theme.body.size, color = item.color, prose = true }
     for _, line in ipairs(text.lines(item.text)) do
       if block.height > tallest then return block end
       local width = text.width(screen, line, style)

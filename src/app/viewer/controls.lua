@@ -32,7 +32,7 @@ function Controls:on_quit() self.viewer:perform("window.quit") end
 
 function Controls:on_text(typed)
   local line = self.viewer.ui.typing
-  if line then line:insert(typed) end
+  if line and not self.ctrl then line:insert(typed) end -- X11 types the sign in Ctrl+= too
 end
 
 ---@private
@@ -51,9 +51,9 @@ function Controls:edit_line(chord)
   return true
 end
 
-function Controls:on_key(name, down, ctrl, repeated)
+function Controls:on_key(name, down, ctrl, repeated, name_in_chord)
   name, self.ctrl = name:lower(), ctrl
-  local chord = ctrl and "ctrl+" .. name or name
+  local chord = ctrl and "ctrl+" .. (name_in_chord or name):lower() or name
   if down and self:edit_line(chord) then return chord == "return" or chord == "keypad enter" end
   local command = down and self.viewer.parts.by_key[chord]
   if down and chord == "escape" and self.viewer.dock.open.help then

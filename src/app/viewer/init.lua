@@ -256,8 +256,17 @@ function Viewer:frame()
   self:draw(self.now - before)
 end
 
+---The first tick runs before the first frame is drawn, and needs the pointer in metres too.
+---@private
+function Viewer:aim_camera()
+  self:fit_screen_to_window()
+  local room = self.dock:arrange(parts.panels, self.screen:size())
+  self.stage:aim(self.session, room.width, room.height)
+end
+
 ---Shows frames until the user closes the window or the run reaches its length.
 function Viewer:run()
+  self:aim_camera()
   local due = system.clock()
   repeat
     self:frame()

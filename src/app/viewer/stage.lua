@@ -41,6 +41,15 @@ local function draw_selection(screen, view, agent)
   screen:circle(x, y, radius, theme.ink, 2)
 end
 
+---Points the camera without drawing. A scene's `draw` may count on a tick having run, so its
+---failure here is no fault.
+---@param session wits.Session
+function Stage:aim(session, width, height)
+  local picture = session:request("picture", { blend = 1, routes = true, draw = true })
+    or session:request("picture", { blend = 1, routes = true })
+  if picture then self.camera:follow(picture, width, height, math.huge) end
+end
+
 ---@param screen wits.Image
 ---@param session wits.Session
 ---@param frame wits.StageFrame

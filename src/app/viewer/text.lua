@@ -1,17 +1,19 @@
--- Lines of text from any bytes, with each character in a font that has it.
+-- Lines of text from any bytes, with each character in a font that has it, in reading order.
+local bidi = require "wits.platform.bidi"
 local font = require "wits.platform.font"
 local unicode = require "wits.app.unicode"
 
 local FACES = { sans = "sans-serif", bold = "sans-serif:bold", mono = "monospace" }
 local WIDEST_LINE = 6000 -- pixels, roughly
 local CACHED_PIXELS = 4e6
-local SPACE = 32
+local SPACE, LAST_ASCII = 32, 127
 local FIRST_WIDE = 0x2E80 -- the scripts of East Asia start here
 
 ---@class wits.TypeStyle
 ---@field size number in points
 ---@field color integer
 ---@field face? "sans"|"bold"|"mono"
+---@field prose? boolean whether it is a scene's own text, and not the workbench's
 
 local opened, chosen = {}, { sans = {}, bold = {}, mono = {} }
 
@@ -39,28 +41,57 @@ local function printable(line)
   return (unicode.mend(line):gsub("\t", "    "):gsub("\r", ""):gsub("%c", "\u{FFFD}"))
 end
 
----Gives a piece for each stretch in one font, measured in pixels.
+---A line goes in the direction of its first letter. Code goes from the left, and so does the
+---workbench's "from → to", whose arrow would otherwise point at the wrong name.
+---@param style wits.TypeStyle
+---@return wits.TextRun[]
+local function runs_of(line, style)
+  if style.prose then return bidi.runs(line) end
+  local with_letters_for_arrows, arrows = line:gsub("→", "x")
+  return bidi.runs(with_letters_for_arrows, arrows > 0 or style.face == "mono")
+end
+
+---Splits a run wherever the font changes.
+---@param characters integer[] the whole line's
+---@param run wits.TextRun
+---@return { font: wits.Font|false, first: integer, last: integer }[] from the left of the screen
+local function split_by_font(characters, run, face)
+  local spans, span = {}, nil
+  for i = run.first, run.last do
+    local character = characters[i]
+    -- A letter joins only those, and carries only the accents, that are in its own font.
+    local stays = span and span.font and character > LAST_ASCII and span.font:has(character)
+    local wanted = stays and span.font or font_for(face, character)
+    if not span or wanted ~= span.font then
+      span = { font = wanted, first = i }
+      table.insert(spans, run.right_to_left and 1 or #spans + 1, span)
+    end
+    span.last = i
+  end
+  return spans
+end
+
+---Gives a piece for each stretch in one font, script and direction, measured in pixels.
 ---@return table
-local function render(line, face, pixels)
+local function render(line, style, pixels)
   line = printable(line:sub(1, WIDEST_LINE))
   line = line:sub(1, (utf8.offset(line, 2 * WIDEST_LINE // pixels) or 0) - 1)
-  local pieces, start, present = { width = 0, area = 100 }, 1, nil
-  local function finish(before)
-    if not present then return end
-    local image, ascent = present:render(line:sub(start, before - 1), pixels)
+  local pieces, characters = { width = 0, area = 100 }, { utf8.codepoint(line, 1, -1) }
+  local function add(span, run)
+    local part = utf8.char(table.unpack(characters, span.first, span.last))
+    local image, ascent = span.font:render(part, pixels, run.script, run.right_to_left)
     if not image then return end
     local width, height = image:size()
-    table.insert(pieces, { image = image, x = pieces.width, ascent = ascent })
+    span.image, span.x, span.ascent = image, pieces.width, ascent
+    span.text, span.right_to_left = part, run.right_to_left
+    table.insert(pieces, span)
     pieces.width, pieces.area = pieces.width + width, pieces.area + width * height
   end
-  for at, character in utf8.codes(line) do
-    local wanted = font_for(face, character)
-    if wanted ~= present then
-      finish(at)
-      start, present = at, wanted
+  for _, run in ipairs(runs_of(line, style)) do
+    for _, span in ipairs(split_by_font(characters, run, style.face or "sans")) do
+      if span.font then add(span, run) end
     end
   end
-  finish(#line + 1)
   return pieces
 end
 
@@ -69,10 +100,10 @@ local newer, older, cached = {}, {}, 0
 
 local function pieces_of(line, style, density)
   local face, pixels = style.face or "sans", math.max(1, math.floor(style.size * density + 0.5))
-  local key = ("%s %d "):format(face, pixels) .. line
+  local key = ("%s %d %s "):format(face, pixels, style.prose) .. line
   local pieces = newer[key]
   if pieces then return pieces end
-  pieces = older[key] or render(line, face, pixels)
+  pieces = older[key] or render(line, style, pixels)
   if cached > CACHED_PIXELS then
     newer, older, cached = {}, newer, 0
   end
@@ -105,6 +136,26 @@ function text.widest(screen, lines, style)
     widest = math.max(widest, text.width(screen, line, style))
   end
   return widest
+end
+
+---How far from the left of a line its caret stands: just past the character before it, on the side
+---where the next one in that direction would go.
+---@param screen wits.Image
+---@param line string
+---@param before string the start of the line, up to the caret
+---@param style wits.TypeStyle
+---@return number
+function text.caret(screen, line, before, style)
+  local density, count = select(3, screen:size()), utf8.len(printable(before))
+  local neighbour = math.max(count, 1)
+  for _, piece in ipairs(pieces_of(line, style, density)) do
+    if piece.first <= neighbour and neighbour <= piece.last then
+      local passed = piece.text:sub(1, utf8.offset(piece.text, count - piece.first + 2) - 1)
+      local along = pieces_of(passed, style, density).width
+      return (piece.x + (piece.right_to_left and piece.image:size() - along or along)) / density
+    end
+  end
+  return text.width(screen, before, style)
 end
 
 ---Draws a line with its top left corner at a point.

@@ -149,7 +149,7 @@ function World:set_wall(x, y, solid) end
 ---@return wits.Agent?
 function World:find(name) end
 
----@param key string SDL's name for it, in lower case
+---@param key string SDL's name for it on a US keyboard, in lower case
 ---@return boolean
 function World:key_down(key) end
 

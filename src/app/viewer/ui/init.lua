@@ -200,8 +200,9 @@ function Ui:typed(id) return self.typing and self.typing.id == id and self.typin
 function Ui:draw_line(line, box)
   local screen, style = self.screen, theme.entry
   local shown, before = line:window(screen, box.width, style)
+  shown = text.fit(screen, shown, box.width, style)
   local rest = self:label(shown, box, style)
-  local caret = box.x + text.width(screen, before, style)
+  local caret = box.x + text.caret(screen, shown, before, style)
   if line.selected then
     screen:box(box.x, box.y + 2, rest.x - box.x - 6, box.height - 4, theme.selection)
   end
