@@ -8,8 +8,8 @@
 
 #include "wits.h"
 
-#if defined(LUA_VERSION_NUM) && LUA_VERSION_NUM != 504
-#error "wits needs Lua 5.4"
+#if defined(LUA_VERSION_NUM) && (LUA_VERSION_NUM != 504 || LUA_VERSION_RELEASE_NUM < 50404)
+#error "wits needs Lua 5.4.4 or a later 5.4"
 #endif
 
 #ifdef __cplusplus

@@ -1,4 +1,10 @@
 -- wits: state machines, senses and movement for game AI. The folder types/ describes it.
+
+-- Under another version, the C module would fail to load with only the name of a missing symbol.
+if _VERSION ~= "Lua 5.4" then
+  error("wits needs Lua 5.4.4 or a later 5.4, and this is " .. _VERSION, 0)
+end
+
 local worlds = require "wits.world"
 
 return {

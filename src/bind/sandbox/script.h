@@ -5,6 +5,8 @@
 #ifndef WITS_BIND_SANDBOX_SCRIPT_H
 #define WITS_BIND_SANDBOX_SCRIPT_H
 
+#include "bind/lua_version.h"
+
 #include <lua.h>
 #include <stddef.h>
 
