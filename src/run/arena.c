@@ -180,17 +180,31 @@ void *wits_arena_resize(void *user, void *block, size_t old_size, size_t new_siz
     return chunk_at(fresh, HEADER);
 }
 
-wits_arena *wits_arena_create(size_t size) {
-    /* A limit on address space may allow less than was asked for. */
-    for (; size >= WIDE_GAP; size /= 2) {
-        wits_arena *arena = mmap(NULL, size, PROT_READ | PROT_WRITE,
-                                 MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-        if (arena == MAP_FAILED) continue;
-        arena->reserved = arena->limit = size;
-        arena->top = (char *)arena + with_header(sizeof *arena) + ALIGNMENT - HEADER;
-        return arena;
+static void *reserve(size_t size) {
+    void *start = mmap(NULL, size, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return start == MAP_FAILED ? NULL : start;
+}
+
+/* A limit on address space may allow less than `wanted`. The arena then takes half of what is
+ * left, as the host needs the rest for threads, snapshots, pictures and other runs. */
+static size_t affordable(size_t wanted) {
+    for (size_t size = wanted; size >= 2 * (size_t)WIDE_GAP; size -= size / 8) {
+        void *probe = reserve(size);
+        if (!probe) continue;
+        munmap(probe, size);
+        return size == wanted ? size : size / 2;
     }
-    return NULL;
+    return 0;
+}
+
+wits_arena *wits_arena_create(size_t size) {
+    size = affordable(size);
+    wits_arena *arena = size > 0 ? reserve(size) : NULL;
+    if (!arena) return NULL;
+    arena->reserved = arena->limit = size;
+    arena->top = (char *)arena + with_header(sizeof *arena) + ALIGNMENT - HEADER;
+    return arena;
 }
 
 void wits_arena_destroy(wits_arena *arena) {
