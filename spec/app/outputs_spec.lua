@@ -92,6 +92,130 @@ it("the backup of a private CSV is private", function()
   assert.same({ "precious", "rw-------" }, { folder:read "old~", permissions "old~" })
 end)
 
+describe("an output", function()
+  local MAP = [[<map orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8">
+    <tileset firstgid="1" source="set.xml"/>
+    <imagelayer name="sky" visible="0"><image source="sky.png"/></imagelayer></map>]]
+  local FILES = {
+    ["main.lua"] = [[return { world = { map = "art/level.tmx" },
+      setup = function(world)
+        local idle = require("wits").machine "idle"
+        idle:state("a", {})
+        world:spawn { brain = idle }
+      end }]],
+    ["late.lua"] = "return { boss = true }",
+    ["later.json"] = '{ "height": 1, "layers": [] }',
+    ["art/level.tmx"] = MAP,
+    ["art/set.xml"] = [[<tileset name="s" tilewidth="8" tileheight="8" tilecount="1" columns="1">
+      <image source="tiles.png" width="8" height="8"/></tileset>]],
+    ["art/tiles.png"] = "tiles",
+    ["art/sky.png"] = "the sky",
+  }
+
+  local function run(...)
+    return process.wits({ "run", ".", "--headless", "--ticks=1", ... }, folder.path)
+  end
+
+  local function assert_refused(ran)
+    assert.equal(2, ran.status, ran.err)
+    assert.matches("would overwrite", ran.err)
+    for name, content in pairs(FILES) do
+      assert.equal(content, folder:read(name))
+    end
+  end
+
+  before_each(function()
+    for name, content in pairs(FILES) do
+      folder:write(name, content)
+    end
+  end)
+
+  it("replaces no script, map or image, by any name", function()
+    for name in pairs(FILES) do
+      lfs.link(folder:file(name), folder:file "hard")
+      assert_refused(run("--trace", "hard"))
+      os.remove(folder:file "hard")
+    end
+    lfs.link("art/tiles.png", folder:file "soft", true)
+    assert_refused(run("--screenshot", "soft"))
+    assert_refused(run("--record", "art/../art/sky.png"))
+    assert_refused(process.wits({ "sweep", ".", "--csv", "soft" }, folder.path))
+  end)
+
+  it("replaces no image of the recording that is played", function()
+    assert.equal(0, run("--record", "run.wits").status)
+    local words = { "replay", "run.wits", "--headless", "--screenshot", "art/tiles.png" }
+    assert_refused(process.wits(words, folder.path))
+  end)
+
+  it("shares no file with another, and then none is written", function()
+    lfs.link("new", folder:file "soft", true)
+    assert_refused(run("--record", "first", "--screenshot", "./new", "--trace", "soft"))
+    assert.is_nil(lfs.attributes(folder:file "first") or lfs.attributes(folder:file "new"))
+    local line = '"$WITS" run "$0" --headless --ticks 1 --json --trace "$0/new" > "$0/new"'
+    assert_refused(process.run { "sh", "-c", line, folder.path })
+  end)
+
+  it("replaces an earlier output", function()
+    for _ = 1, 2 do
+      assert.equal(0, run("--trace", "trace.json", "--record", "run.wits").status)
+    end
+    assert.matches('^{"tick":0,"kind":"start"[^\n]*\n$', folder:read "trace.json")
+  end)
+end)
+
+describe("standard output", function()
+  it("fails any command when it is full", function()
+    folder:write("main.lua", "return { update = function() print 'on and on' end }")
+    for _, words in ipairs { "--help", "run -h", "--version", "test --help", "run . --headless" } do
+      local ran = process.run { "sh", "-c", 'cd "$0"; "$WITS" $1 >/dev/full', folder.path, words }
+      assert.same(
+        { 1, "wits: cannot write to standard output: No space left on device\n" },
+        { ran.status, ran.err }
+      )
+    end
+  end)
+
+  it("and standard error get no control character from a scene", function()
+    folder:write(
+      "main.lua",
+      [[
+      local name = "a\27[2J\u{9B}\u{202E}\x9B\r"
+      local machine = require("wits").machine(name)
+      machine:state(name, { on = { [name] = "b" } })
+      machine:state("b", { act = function() error(name) end })
+      return { setup = function(world)
+        world:spawn({ brain = machine, name = name }):fire(name)
+      end }
+    ]]
+    )
+    folder:write("spec/a_spec.lua", 'it("fails", function() require("wits").load("."):step() end)')
+    for _, words in ipairs {
+      { "run", ".", "--headless", "--transitions", "--profile", "--trace=-" },
+      { "check", ".", "--seconds=0.1" },
+      { "graph", "." },
+      { "sweep", ".", "--seeds=1" },
+      { "test", "--transitions" },
+    } do
+      local ran = process.wits(words, folder.path)
+      local text = ran.out .. ran.err
+      assert.matches("[2J", text, 1, true)
+      for _, control in ipairs { "\27", "\x9B", "\u{202E}", "\r" } do
+        assert.not_matches(control, text, 1, true)
+      end
+    end
+  end)
+end)
+
+it("a run leaves room for its host under a limit on address space", function()
+  if os.getenv "WITS_MALLOC" then return pending "the sanitizers need all of the address space" end
+  local line = 'ulimit -v $1; "$WITS" run "$0" --headless --ticks 1 --threads 8 --record "$0/out"'
+  for limit = 156000, 176000, 4000 do
+    local ran = process.run { "sh", "-c", line, folder.path, limit }
+    assert.same({ 0, "" }, { ran.status, ran.err })
+  end
+end)
+
 it("'-' is no name for a file", function()
   for _, option in ipairs { "--record", "--screenshot" } do
     local ran = process.wits { "run", folder.path, "--headless", "--ticks", 1, option, "-" }

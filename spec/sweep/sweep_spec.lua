@@ -58,7 +58,10 @@ describe("wits sweep", function()
   it("gives a row for every seed and combination, as wits.load would", function()
     folder:edit("it's 骰子/main.lua", 'print("noise")', "")
     local ran = sweep("--seeds", "4..5", "--set", "sides=2,20", "--set", "label=a,b", "--csv", "-")
-    assert.matches("^seed,sides,label,even,report.label,roll,hash,fault,reproduce\n4,2,a,", ran.out)
+    assert.matches(
+      "^seed,sides,label,even,report.label,roll,hash,fault,reproduce,fingerprint,extra\n4,2,a,",
+      ran.out
+    )
     assert.same({ "a", "a", "b", "b", "a", "a", "b", "b" }, column_of(ran.out, "label"))
     for _, row in ipairs(rows_of(ran.out)) do
       local params = { sides = tonumber(row.sides), label = row.label }
@@ -114,8 +117,10 @@ describe("wits sweep", function()
   it("tries the runs that faulted again at --resume", function()
     local words = { "--seeds", "1..6", "--set", "loaded=true", "--csv", folder:file "out.csv" }
     assert.equal(1, sweep(table.unpack(words)).status)
-    folder:edit("it's 骰子/main.lua", 'error("caught cheating")', "")
-    assert.matches("^6 runs\n", sweep("--resume", table.unpack(words)).out)
+    local whole = folder:read "out.csv"
+    folder:write("out.csv", (whole:gsub("caught cheating", "killed")))
+    assert.equal(1, sweep("--resume", table.unpack(words)).status)
+    assert.equal(whole, folder:read "out.csv")
   end)
 
   it("loses only one run when a worker is killed", function()
@@ -228,7 +233,9 @@ describe("wits sweep", function()
     end)
 
     it("prefers a finished run to a fault, in whichever order the files were joined", function()
-      local faulted = 'seed,label,hash,fault,reproduce\n1,"a""\nb",,killed,wits run\n'
+      local faulted = 'seed,label,hash,fault,reproduce,fingerprint\n1,"a""\nb",,killed,wits run,'
+        .. rows_of(whole.csv)[1].fingerprint
+        .. "\n"
       folder:write("out.csv", faulted .. whole.csv .. "\u{FEFF}" .. faulted)
       assert.equal(0, resume("--seeds", "1..6", "--set", 'label=a"\nb').status)
       assert.equal(whole.csv, folder:read "out.csv")

@@ -6,16 +6,36 @@ local MOST_LINKS = 40
 
 local files = {}
 
+---The identities of files that the command will write later.
+---@type table<string, true>
+local reserved = {}
+
+---The same for every path to one plain file, whether or not it exists yet.
+---@param path string
+---@return string? identity none for a pipe, a device or a folder
+function files.identity(path)
+  local file = lfs.attributes(path)
+  if file then return file.mode == "file" and file.dev .. " " .. file.ino or nil end
+  local folder, name = files.behind_links(path):match "^(.-)([^/]*)$"
+  local parent = lfs.attributes(folder .. ".")
+  return parent and ("%d %d %s"):format(parent.dev, parent.ino, name)
+end
+
+---Keeps `files.unused` from choosing a file.
+---@param identity string
+function files.reserve(identity) reserved[identity] = true end
+
 ---The first of "wits-1.png", "wits-2.png", ... that is not taken.
 ---@param before string what comes before the number
 ---@param after string
 ---@return string path
 function files.unused(before, after)
   local number = 1
-  while lfs.symlinkattributes(before .. number .. after) do
+  while true do
+    local path = before .. number .. after
+    if not (lfs.symlinkattributes(path) or reserved[files.identity(path)]) then return path end
     number = number + 1
   end
-  return before .. number .. after
 end
 
 ---@param path string
@@ -32,7 +52,7 @@ end
 ---A new file that takes an old one's place in one step. Unless it does, closing it removes it.
 ---@class wits.Draft
 ---@field file file*
----@field private path? string none for a pipe or a device, which is written as it is
+---@field path? string none for a pipe or a device, which is written as it is
 ---@field private target string
 ---@field private published? boolean
 local Draft = {}

@@ -1,5 +1,6 @@
 -- What wits itself has to say goes to standard error; standard output is the scene's.
 local status = require "wits.app.status"
+local terminal = require "wits.app.terminal"
 
 local MOST_FAULTS = 5
 
@@ -8,7 +9,7 @@ local log = {}
 ---@param message string
 function log.say(message)
   io.stdout:flush()
-  io.stderr:write("wits: " .. message .. "\n")
+  terminal.write(io.stderr, "wits: ", message, "\n")
 end
 
 ---@param problem wits.Problem

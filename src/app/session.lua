@@ -29,6 +29,8 @@ local ARENA_RESERVE = 256 * 1024 * 1024
 ---@field timeline? wits.Timeline its past, if it keeps one
 ---@field quiet? boolean whether the run's prints, trace and faults are being dropped
 ---@field run wits.Run
+---@field inputs wits.Inputs every file that its runs have read
+---@field private read_file wits.map.Read
 ---@field private trace? wits.Trace
 ---@field private watcher wits.Watcher
 ---@field private drawing boolean false from a fault in `draw` until the next reload
@@ -99,7 +101,7 @@ function Session:read(path)
   if timeline and (timeline.sealed or timeline.player.playing) then
     return timeline.player:read(path)
   end
-  local content, reason = disk.read(path)
+  local content, reason = self.read_file(path)
   self.watcher:note(path, content)
   if timeline then timeline.live:note_read(path, content, reason) end
   return content, reason
@@ -110,7 +112,11 @@ end
 ---@return wits.Problem?
 function Session:load(settings)
   local run = runs.open(installation.library, "wits.run.requests", {
-    read = function(path) return self:read(path) end,
+    read = function(path)
+      local content, reason = self:read(path)
+      self.inputs[path] = content or false
+      return content, reason
+    end,
     serial = next_serial,
     trace = function(record)
       if not self.quiet then self.trace:write(record) end
@@ -139,9 +145,11 @@ end
 ---@param settings wits.SceneSettings
 ---@param trace? wits.Trace
 ---@param past? boolean|wits.Take whether to keep a timeline; or a recording to play
+---@param read_file? wits.map.Read in place of the disk
 ---@return wits.Session
-function Session.open(settings, trace, past)
+function Session.open(settings, trace, past, read_file)
   local self = { settings = settings, trace = trace, watcher = Watcher.new(disk.read), faults = {} }
+  self.inputs, self.read_file = {}, read_file or disk.read
   setmetatable(self, Session)
   local problem
   if past then

@@ -1,5 +1,8 @@
 -- Exit statuses, and the way to end a command with one.
-local system = require "wits.platform.system"
+local process = require "wits.platform.process"
+local terminal = require "wits.app.terminal"
+
+local SHORT_OF_MEMORY = "not enough memory; is there a limit on it, as from 'ulimit -v'?"
 
 local status = { FINE = 0, FAULT = 1, USAGE = 2 }
 
@@ -18,10 +21,20 @@ end
 ---@param result any
 ---@param reason string?
 function status.check_written(what, result, reason)
-  local _, closed_pipe = system.signal()
-  if not (result or closed_pipe) then
-    status.fail(status.FAULT, "cannot write %s: %s", what, reason)
-  end
+  if result or tostring(reason):find "Broken pipe$" then return end
+  status.fail(status.FAULT, "cannot write %s: %s", what, reason)
+end
+
+---Ends the command if anything written to standard output or error was lost, whoever wrote it.
+function status.check_streams()
+  status.check_written("to standard output", process.flush(io.stdout))
+  status.check_written("to standard error", process.flush(io.stderr))
+end
+
+---Ends the command unless there is that much memory to spare.
+---@param bytes integer
+function status.need_memory(bytes)
+  if not process.has_room(bytes) then status.fail(status.FAULT, SHORT_OF_MEMORY) end
 end
 
 ---Calls `body`, and gives its result, or nil and how it failed.
@@ -32,7 +45,9 @@ function status.try(body, ...)
   local ok, result = xpcall(body, debug.traceback, ...)
   if ok then return result end
   if getmetatable(result) == Failure then return nil, result end
-  return nil, { code = status.FAULT, message = "internal error: " .. tostring(result) }
+  local is_short = tostring(result):find "not enough memory"
+  local message = is_short and SHORT_OF_MEMORY or "internal error: " .. tostring(result)
+  return nil, { code = status.FAULT, message = message }
 end
 
 ---Calls `body`, and gives the status that it returned or failed with.
@@ -40,9 +55,10 @@ end
 ---@return integer
 function status.of(body, ...)
   local result, failure = status.try(body, ...)
+  failure = failure or select(2, status.try(status.check_streams))
   if not failure then return result end
   io.stdout:flush()
-  io.stderr:write("wits: ", failure.message, "\n")
+  terminal.write(io.stderr, "wits: ", failure.message, "\n")
   return failure.code
 end
 

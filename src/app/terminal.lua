@@ -1,4 +1,5 @@
--- Text for people: colour where it is welcome, and tables.
+-- Text for people. All of it goes through `terminal.write`, so that no name or message from a scene
+-- can command the terminal.
 local process = require "wits.platform.process"
 local unicode = require "wits.app.unicode"
 
@@ -27,19 +28,36 @@ function terminal.has_color(file)
   return terminal.is_live(file) and (os.getenv "NO_COLOR" or "") == ""
 end
 
+---Text with colour codes of wits's own, which `terminal.write` lets through.
+---@alias wits.Painted { text: string }
+local Painted = { __tostring = function(self) return self.text end }
+
 ---@param file file* where the text will go
 ---@param style "bold"|"red"|"green"|"yellow"
 ---@param text string
----@return string
+---@return wits.Painted|string
 function terminal.paint(file, style, text)
   if not terminal.has_color(file) then return text end
-  return ("\27[%dm%s\27[0m"):format(CODES[style], text)
+  local painted = ("\27[%dm%s\27[0m"):format(CODES[style], unicode.printable(text))
+  return setmetatable({ text = painted }, Painted)
+end
+
+---Writes text with its control characters spelt out.
+---@param file file*
+---@param ... string|wits.Painted
+---@return file*?, string? reason
+function terminal.write(file, ...)
+  local pieces = {}
+  for position, piece in ipairs { ... } do
+    pieces[position] = type(piece) == "string" and unicode.printable(piece) or tostring(piece)
+  end
+  return file:write(table.concat(pieces))
 end
 
 ---An author's text, fit for one line.
 ---@param text string
 ---@return string
-function terminal.plain(text) return (unicode.mend(text):gsub("%c", " ")) end
+function terminal.plain(text) return unicode.printable((text:gsub("[\t\r\n]", " "))) end
 
 ---"1 run", "2 runs"
 ---@param count integer
@@ -80,7 +98,7 @@ function terminal.table(file, sides, rows)
       cells[#cells + 1] = used[column] and text or nil
     end
     local line = table.concat(cells, "  "):match "^.*%S" or ""
-    file:write(number == 1 and terminal.paint(file, "bold", line) or line, "\n")
+    terminal.write(file, number == 1 and terminal.paint(file, "bold", line) or line, "\n")
   end
 end
 

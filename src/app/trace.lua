@@ -1,5 +1,6 @@
 -- What brains do, written as it happens: JSON Lines for programs, plain lines for people.
 local json = require "wits.app.json"
+local outputs = require "wits.app.outputs"
 local status = require "wits.app.status"
 local terminal = require "wits.app.terminal"
 
@@ -9,6 +10,7 @@ local KEYS =
 ---@class wits.Trace
 ---@field private path? string
 ---@field private file? file*
+---@field private early string[] lines that wait for the file to be opened
 ---@field private failure? string held back, as `write` is called from inside the run
 ---@field private transitions? boolean
 local Trace = {}
@@ -18,18 +20,18 @@ Trace.__index = Trace
 ---@param transitions? boolean whether to print each transition
 ---@return wits.Trace
 function Trace.new(path, transitions)
-  return setmetatable({ path = path, transitions = transitions }, Trace)
+  local self = { path = path, transitions = transitions, early = {} }
+  self.file = outputs.is_stdout(path) and io.stdout or nil
+  return setmetatable(self, Trace)
 end
 
----Opened late, so that a scene that does not load costs nobody an earlier trace.
----@private
----@return file*?
-function Trace:output()
-  if self.path == "-" then return io.stdout end
-  if self.path and not (self.file or self.failure) then
-    self.file, self.failure = io.open(self.path, "w")
-  end
-  return self.file
+---Replaces the file. This waits until the scene has loaded, and is known not to read that file.
+function Trace:open()
+  if self.file or not self.path then return end
+  self.file, self.failure = io.open(self.path, "w")
+  if self.file then self.failure = select(2, self.file:write(table.concat(self.early))) end
+  self.early = {}
+  self:flush()
 end
 
 local function readable(record)
@@ -42,17 +44,17 @@ end
 ---@param record table
 function Trace:write(record)
   if self.transitions and record.kind == "transition" then
-    io.stdout:write(readable(record), "\n")
+    terminal.write(io.stdout, readable(record), "\n")
   end
-  local output = self:output()
-  if not output or self.failure then return end
-  self.failure = select(2, output:write(json.encode(json.object(record, KEYS)), "\n"))
+  if not self.path or self.failure then return end
+  local line = json.encode(json.object(record, KEYS)) .. "\n"
+  if not self.file then return table.insert(self.early, line) end
+  self.failure = select(2, self.file:write(line))
 end
 
 function Trace:flush()
   if self.transitions then io.stdout:flush() end
-  local output = self:output()
-  self.failure = self.failure or output and select(2, output:flush())
+  self.failure = self.failure or self.file and select(2, self.file:flush())
   status.check_written("the trace", not self.failure, self.failure)
 end
 

@@ -8,6 +8,7 @@ local system = require "wits.platform.system"
 ---@class wits.Reply
 ---@field value? any what the job returned
 ---@field failure? wits.Failure or how it failed
+---@field question? any what the job asks before it can go on
 ---@field died? boolean whether the worker has gone
 
 ---@class wits.Worker
@@ -66,6 +67,9 @@ function Worker:value()
   return reply.value
 end
 
+---@param answer any plain data, for the `question` of the last reply
+function Worker:answer(answer) send(self.link, answer) end
+
 ---Asks, and waits for the value.
 ---@param job string
 ---@return any
@@ -82,6 +86,17 @@ function Worker.once(job, ...)
   return worker:call(job, ...)
 end
 
+---@type wits.Link?
+local parent
+
+---For a job: puts a question to the process that asked for it, and waits for the answer.
+---@param question any
+---@return any
+function Worker.consult(question)
+  send(assert(parent), { question = question })
+  return receive(parent)
+end
+
 local function perform(request)
   local module, name = request.job:match "^(.*)%.(.*)$"
   local arguments = request.arguments
@@ -93,6 +108,7 @@ end
 function Worker.serve()
   local link = process.parent()
   if not link then return status.fail(status.USAGE, "only wits itself starts workers") end
+  parent = link
   system.catch_signals()
   for request in receive, link do
     local value, failure = status.try(perform, request)

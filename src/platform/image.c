@@ -1,5 +1,6 @@
 /* wits.platform.image: pictures in memory, and drawing on them in points. */
 #include <SDL_image.h>
+#include <errno.h>
 #include <math.h>
 #include <string.h>
 
@@ -46,7 +47,9 @@ int wits_push_surface(lua_State *L, SDL_Surface *surface) {
     SDL_Surface *plain = NULL;
     if (surface && (surface->w < 1 || surface->h < 1)) SDL_SetError("the picture is empty");
     else if (surface) plain = SDL_ConvertSurfaceFormat(surface, SDL_PIXELFORMAT_ARGB8888, 0);
+    bool is_short = surface && !plain && errno == ENOMEM;
     SDL_FreeSurface(surface);
+    if (is_short) return luaL_error(L, "not enough memory");
     if (!plain) return wits_push_sdl_failure(L);
     wits_image *image = push_image(L, plain->w, plain->h, 1);
     SDL_ConvertPixels(plain->w, plain->h, SDL_PIXELFORMAT_ARGB8888, plain->pixels, plain->pitch,
@@ -89,7 +92,9 @@ static SDL_Surface *load_surface(const char *path) {
 
 static int image_load(lua_State *L) {
     lua_Integer clear = luaL_optinteger(L, 2, -1);
+    errno = 0;
     SDL_Surface *surface = load_surface(luaL_checkstring(L, 1));
+    if (!surface && errno == ENOMEM) return luaL_error(L, "not enough memory");
     if (surface && clear >= 0) {
         SDL_SetColorKey(surface, SDL_TRUE,
                         SDL_MapRGB(surface->format, (Uint8)(clear >> 24), (Uint8)(clear >> 16),
@@ -104,8 +109,12 @@ static int image_save(lua_State *L) {
     SDL_Surface *surface = SDL_CreateRGBSurfaceWithFormatFrom(
         image->pixels, image->width, image->height, 32, image->width * 4, SDL_PIXELFORMAT_ARGB8888);
     SDL_RWops *file = surface ? SDL_RWFromFile(path, "wb") : NULL;
+    errno = 0;
     bool saved = file && IMG_SavePNG_RW(surface, file, false) == 0;
+    /* SDL_image reports success, having written nothing, when its encoder runs out of memory. */
+    if (errno == ENOMEM) saved = false;
     if (file && SDL_RWclose(file) != 0) saved = false;
+    if (!saved && errno) SDL_SetError("%s", strerror(errno));
     SDL_FreeSurface(surface);
     if (!saved) return wits_push_sdl_failure(L);
     lua_pushboolean(L, true);

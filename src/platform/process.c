@@ -10,6 +10,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -88,10 +89,28 @@ static int process_cores(lua_State *L) {
     return 1;
 }
 
+static int process_has_room(lua_State *L) {
+    size_t size = (size_t)luaL_checkinteger(L, 1);
+    void *probe = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (probe != MAP_FAILED) munmap(probe, size);
+    lua_pushboolean(L, probe != MAP_FAILED);
+    return 1;
+}
+
 static int process_is_terminal(lua_State *L) {
     const luaL_Stream *stream = luaL_checkudata(L, 1, LUA_FILEHANDLE);
     lua_pushboolean(L, stream->closef && isatty(fileno(stream->f)));
     return 1;
+}
+
+/* A stream remembers that a write failed, but not why. Writing once more finds that out. */
+static int process_flush(lua_State *L) {
+    const luaL_Stream *stream = luaL_checkudata(L, 1, LUA_FILEHANDLE);
+    luaL_argcheck(L, stream->closef, 1, "the file is closed");
+    if (fflush(stream->f) != 0) return luaL_fileresult(L, false, NULL);
+    bool has_failed = ferror(stream->f);
+    if (has_failed && fputc('\n', stream->f) != EOF && fflush(stream->f) == 0) errno = EIO;
+    return luaL_fileresult(L, !has_failed, NULL);
 }
 
 /* A link that has broken says so at the next `receive`. */
@@ -137,9 +156,14 @@ int wits_open_process(lua_State *L) {
                                        {"close", link_close},
                                        {"__gc", link_close},
                                        {NULL, NULL}};
-    static const luaL_Reg functions[] = {
-        {"spawn", process_spawn}, {"parent", process_parent},           {"ready", process_ready},
-        {"cores", process_cores}, {"is_terminal", process_is_terminal}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"spawn", process_spawn},
+                                         {"parent", process_parent},
+                                         {"ready", process_ready},
+                                         {"cores", process_cores},
+                                         {"is_terminal", process_is_terminal},
+                                         {"flush", process_flush},
+                                         {"has_room", process_has_room},
+                                         {NULL, NULL}};
     wits_define_type(L, LINK, methods);
     luaL_newlib(L, functions);
     return 1;

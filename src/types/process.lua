@@ -43,4 +43,14 @@ function process.cores() end
 ---@return boolean
 function process.is_terminal(file) end
 
+---Whether this process could have that much more memory.
+---@param bytes integer
+---@return boolean
+function process.has_room(bytes) end
+
+---Like `file:flush`, but it also fails if any earlier write to the file did.
+---@param file file*
+---@return true?, string? reason
+function process.flush(file) end
+
 return process

@@ -1,11 +1,6 @@
 -- Checks for the values of options. Each is an argparse converter: a value, or nil and why not.
 local lfs = require "lfs"
 
--- stylua: ignore
-local SOURCES = {
-  lua = true, map = true, tmx = true, tmj = true, tsx = true, tsj = true, tx = true, tj = true,
-}
-
 local arguments = {}
 
 ---@param option string
@@ -48,7 +43,7 @@ function arguments.folder(option)
   end
 end
 
----A file to be written later, refused now if that is bound to fail or to destroy a script or map.
+---A file to be written later, refused now if that is bound to fail.
 ---@param option string
 ---@param streams? boolean whether "-" may stand for standard output
 function arguments.output(option, streams)
@@ -56,9 +51,6 @@ function arguments.output(option, streams)
     if word == "-" and streams then return word end
     if word == "" or word == "-" or lfs.attributes(word, "mode") == "directory" then
       return nil, ("%s takes the name of a file, not '%s'"):format(option, word)
-    end
-    if SOURCES[word:lower():match("%.(%a+)$")] and lfs.attributes(word) then
-      return nil, ("%s would overwrite '%s', which is a script or a map"):format(option, word)
     end
     local found, reason = arguments.folder(option)(word:match("^(.*/)") or ".")
     return found and word, reason

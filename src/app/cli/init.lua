@@ -27,19 +27,35 @@ local function refuse(parser, message)
   status.fail(status.USAGE, "%s\nTry '%s --help'.", message, parser:_get_fullname())
 end
 
+---Ends the process, as argparse would, but not with success if the text cannot be written.
+---@param text string
+local function answer(text)
+  os.exit(
+    status.of(function()
+      print(text)
+      return status.FINE
+    end),
+    true
+  )
+end
+
+local function take_over_endings(parser)
+  parser.error = refuse
+  parser:add_help { action = function() answer(parser:get_help()) end }
+end
+
 local function new_parser(names)
   local parser = argparse("wits", "Write game AI in Lua, watch it run, and test it.")
   parser:help_max_width(100):usage_max_width(100)
   parser:epilog("'wits COMMAND --help' lists a command's options.")
-  parser.error = refuse
-  parser:flag("--version", "Show the version and exit."):action(function()
-    print("wits " .. installation.version)
-    os.exit(status.FINE, true)
-  end)
+  take_over_endings(parser)
+  parser
+    :flag("--version", "Show the version and exit.")
+    :action(function() answer("wits " .. installation.version) end)
   for _, name in ipairs(names) do
     local command = command_named(name)
     local subparser = parser:command(name):summary(command.summary):description(command.summary)
-    subparser.error = refuse
+    take_over_endings(subparser)
     if command.declare then command.declare(subparser) end
   end
   return parser

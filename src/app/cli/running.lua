@@ -1,12 +1,16 @@
 -- What `run` and `replay` have in common: driving a session, and what is written at its end.
 local arguments = require "wits.app.cli.arguments"
+local files = require "wits.app.files"
 local json = require "wits.app.json"
-local lfs = require "lfs"
+local outputs = require "wits.app.outputs"
+local process = require "wits.platform.process"
 local status = require "wits.app.status"
 local system = require "wits.platform.system"
 local windows = require "wits.platform.window"
 
 local STRETCH = 0.02 -- seconds of headless running between looks at Ctrl-C
+-- Bytes. The libraries that find and draw fonts crash, rather than fail, if memory runs out.
+local ROOM_TO_DRAW = 24 << 20
 
 local running = {}
 
@@ -23,29 +27,12 @@ function running.need_display()
   status.fail(status.USAGE, "there is no display for a window; add --headless to run without one")
 end
 
----The same for every way to write a path, whether or not its file exists yet.
-local function identity(path)
-  local file = lfs.attributes(path)
-  local node = file or lfs.attributes(path:match("^.*/") or ".") or {}
-  return ("%s %s %s"):format(node.dev, node.ino, file and "" or path:match("[^/]*$"))
-end
-
----Ends the command if another of its outputs would take a recording's place.
----@param recording string
----@param outputs table<string, string> by the names of their options
-function running.keep_apart(recording, outputs)
-  for option, path in pairs(outputs) do
-    if identity(path) == identity(recording) then
-      status.fail(status.USAGE, "--%s would overwrite the recording '%s'", option, recording)
-    end
-  end
-end
-
----Runs to the end, a fault or a signal.
+---Runs to the end, a fault, a signal or a failed write to standard output.
 ---@param session wits.Session
 function running.headless(session)
   while not (session:is_over() or session.faults[1] or system.signal()) do
     session:advance_for(STRETCH)
+    if not process.flush(io.stdout) then return end
   end
 end
 
@@ -53,6 +40,7 @@ end
 ---@param prepare? fun(viewer: wits.Viewer)
 ---@return wits.Viewer
 local function show(session, prepare)
+  status.need_memory(ROOM_TO_DRAW)
   local Viewer, Stage = require "wits.app.viewer", require "wits.app.viewer.stage"
   local title = require("wits.app.unicode").mend(session.settings.scene) .. " - wits"
   local window <close>, reason = windows.open(title, Stage.WIDTH, Stage.HEIGHT)
@@ -76,10 +64,17 @@ end
 ---@param session wits.Session
 ---@param viewer? wits.Viewer
 function running.take_screenshot(path, session, viewer)
+  status.need_memory(ROOM_TO_DRAW)
   local stage = viewer and viewer.stage or require("wits.app.viewer.stage").new()
   stage.selected = session.faults[1] and session.faults[1].agent or stage.selected
-  local saved, reason = stage:photograph(session, path, viewer and select(3, viewer.screen:size()))
-  if not saved then status.fail(status.FAULT, "cannot write the screenshot: %s", reason) end
+  outputs.check({ ["--screenshot"] = path }, session.inputs) -- the scene may have read more by now
+  local draft <close>, reason = files.draft(path)
+  if draft then
+    local density = viewer and select(3, viewer.screen:size())
+    reason = select(2, stage:photograph(session, draft.path or path, density))
+      or select(2, draft:publish())
+  end
+  if reason then status.fail(status.FAULT, "cannot write the screenshot: %s", reason) end
 end
 
 ---@param result table

@@ -46,7 +46,7 @@ Builder.__index = Builder
 ---@param text string
 ---@return string label valid UTF-8, with no control character but the line feed
 local function legible(text)
-  text = unicode.mend(text):gsub("[\0-\9\11-\31\127]", "\u{FFFD}")
+  text = unicode.printable(text, "\u{FFFD}"):gsub("\t", "\u{FFFD}")
   if utf8.len(text) <= LONGEST_LABEL then return text end
   return text:sub(1, utf8.offset(text, LONGEST_LABEL) - 1) .. "…"
 end

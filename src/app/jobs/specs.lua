@@ -45,6 +45,8 @@ function specs.round(options)
   return files
 end
 
+specs.check_output = require("wits.app.status").check_streams
+
 ---@param paths string[]
 ---@return { tally: wits.Coverage, passed: boolean }
 function specs.coverage(paths)

@@ -1,10 +1,18 @@
 -- A worker's part in a sweep.
 local Session = require "wits.app.session"
+local Worker = require "wits.app.worker"
+local misuse = require "wits.misuse"
+local sources = require "wits.scene.sources"
 local status = require "wits.app.status"
 
----@alias wits.Outcome { hash: string?, report: table?, fault: string? }
+---@alias wits.Outcome { hash: string?, report: table?, fault: string?, read: string[]? }
 
 local STAND_INS = { number = 0, string = "", boolean = false, table = {} }
+
+-- Files come from the parent, so that all workers have one version of each, whatever is saved.
+local files =
+  sources.new { read = function(path) return table.unpack(Worker.consult(path), 1, 2) end }
+local read = files:reader()
 
 local sweep = {}
 
@@ -14,7 +22,7 @@ local sweep = {}
 ---@return table<string, any>
 function sweep.params(settings)
   local options = { path = settings.path, limits = settings.limits, setup = false }
-  local loaded, world = pcall(require("wits.scene").load, settings.scene, options)
+  local loaded, world = pcall(require("wits.scene").load, settings.scene, options, { read = read })
   if not loaded then status.fail(status.FAULT, "%s", world) end
   local params = {}
   for name, default in pairs(world.params) do
@@ -23,17 +31,30 @@ function sweep.params(settings)
   return params
 end
 
----@param settings wits.SceneSettings
----@param seconds number
+---@param reader wits.map.Read
 ---@return wits.Outcome
-function sweep.run(settings, seconds)
-  local session <close> = Session.open(settings)
+local function play(settings, seconds, reader)
+  local session <close> = Session.open(settings, nil, nil, reader)
   session.length = session:ticks_in(seconds)
   while not (session:is_over() or session.faults[1]) do
     session:advance(1 << 20)
   end
   local result = not session.faults[1] and session:result()
   return result or { fault = session.faults[1].message }
+end
+
+---@param settings wits.SceneSettings
+---@param seconds number
+---@return wits.Outcome
+function sweep.run(settings, seconds)
+  local paths = {}
+  local outcome, failure = status.try(play, settings, seconds, function(path)
+    paths[path] = true
+    return read(path)
+  end)
+  outcome = outcome or { fault = assert(failure).message:match "[^\n]*" }
+  outcome.read = misuse.keys(paths)
+  return outcome
 end
 
 return sweep

@@ -3,6 +3,7 @@ local installation = require "wits.app.installation"
 local status = require "wits.app.status"
 local system = require "wits.platform.system"
 local terminal = require "wits.app.terminal"
+local unicode = require "wits.app.unicode"
 
 local busted = {}
 
@@ -31,6 +32,31 @@ function busted.parse(words)
   status.fail(status.USAGE, "%s\nTry 'wits test --help'.", message)
 end
 
+---@param fields table
+---@param ... string keys
+local function make_printable(fields, ...)
+  for _, key in ipairs { ... } do
+    if type(fields[key]) == "string" then fields[key] = unicode.printable(fields[key]) end
+  end
+end
+
+---busted prints failures itself, and they quote the scene's names and messages. Each of its output
+---formats gets them from the `format` of one base handler.
+local function escape_failures()
+  local new_handler = require "busted.outputHandlers.base"
+  package.loaded["busted.outputHandlers.base"] = function()
+    local handler = new_handler()
+    local format = handler.format
+    function handler.format(...)
+      local result = format(...)
+      make_printable(result, "name", "message")
+      make_printable(result.trace or {}, "message", "traceback", "short_src")
+      return result
+    end
+    return handler
+  end
+end
+
 ---Runs the specs, which busted does only once in a process.
 ---@param words string[]
 ---@return boolean passed
@@ -40,6 +66,7 @@ function busted.run(words)
   package.preload["busted.outputHandlers.json"] = function()
     return (require "wits.app.specs.json_output")
   end
+  escape_failures()
   -- In place of the process, busted's `exit` ends only the call.
   require("busted.compatibility").exit = function(code) error({ exit = code }, 0) end
   local ended, how = pcall(function() require "busted.runner"(defaults()) end)

@@ -42,7 +42,8 @@ local function write_machine(file, machine, total)
     if not mark.hit then table.insert(lines, terminal.plain(line) .. "\n") end
   end
   local title = terminal.plain(("%s (%s): %s"):format(machine.name, machine.where, describe(score)))
-  file:write(
+  terminal.write(
+    file,
     terminal.paint(file, lines[1] and "yellow" or "green", title),
     "\n",
     table.concat(lines)

@@ -43,6 +43,7 @@ local function run_round(options)
   end
   local reply = worker:reply()
   if reply.failure and not system.signal() then log.say(reply.failure.message) end
+  if reply.value then worker:call "specs.check_output" end
   return reply.value
 end
 

@@ -5,7 +5,8 @@ local params = require "wits.run.params"
 local status = require "wits.app.status"
 local values = require "wits.app.sweep.values"
 
-local RESERVED = { seed = true, hash = true, fault = true, reproduce = true }
+local RESERVED =
+  { seed = true, hash = true, fault = true, reproduce = true, fingerprint = true, extra = true }
 
 ---The seeds, or the values of one param.
 ---@class wits.Axis

@@ -46,8 +46,10 @@ function Progress:show()
   local text = ("%d/%d"):format(self.done, self.total)
     .. (self.finish and (", %s left"):format(duration(math.max(self.finish - now, 0))) or "")
     .. (self.faults > 0 and (", %d faulted"):format(self.faults) or "")
-  local bar = terminal.paint(io.stderr, "green", ("█"):rep(filled)) .. ("░"):rep(BAR - filled)
-  io.stderr:write("\r" .. bar .. " " .. text .. (" "):rep(LINE - BAR - 1 - #text))
+  local bar = terminal.paint(io.stderr, "green", ("█"):rep(filled))
+  local padding = (" "):rep(LINE - BAR - 1 - #text)
+  io.stderr:write "\r"
+  terminal.write(io.stderr, bar, ("░"):rep(BAR - filled), " ", text, padding)
 end
 
 function Progress:__close()

@@ -36,7 +36,7 @@ return function(file, sheet)
     local runs = terminal.paint(file, "red", terminal.count(counts[row], "run") .. " faulted")
     local message, command =
       terminal.plain(csv.text(row.fault)), terminal.plain(row.reproduce or "")
-    file:write(("\n%s: %s\n  %s\n"):format(runs, message, command))
+    terminal.write(file, "\n", runs, (": %s\n  %s\n"):format(message, command))
   end
   local others = #examples - MOST_FAULTS
   if others > 0 then

@@ -1,5 +1,6 @@
 -- Takes in the rows of an earlier sweep, even after a spreadsheet has saved them again.
 local csv = require "wits.app.sweep.csv"
+local dkjson = require "dkjson"
 local lfs = require "lfs"
 local misuse = require "wits.misuse"
 local status = require "wits.app.status"
@@ -7,6 +8,7 @@ local status = require "wits.app.status"
 local ROUNDING = 1e-5 -- a spreadsheet may keep as few as six digits
 local FOREIGN =
   "this is not a sweep's CSV, which starts with its header and has commas between cells"
+local AFRESH = ".\nThe file is untouched. To start afresh, leave out --resume or name another file."
 
 ---Files may have been put end to end, so any record may be a header, and start with a BOM.
 ---@param cells string[]
@@ -21,11 +23,27 @@ local function header_in(cells)
   return cells
 end
 
+---Gives their own columns to the keys that a stream had none for.
+---@param row wits.Row
+---@return boolean sound
+local function unpack_extra(row)
+  if (row.extra or "") == "" then return true end
+  local decoded, extra = pcall(dkjson.decode, row.extra)
+  if not decoded or type(extra) ~= "table" then return false end
+  for column, cell in pairs(extra) do
+    if type(column) ~= "string" or type(cell) ~= "string" or row[column] then return false end
+    row[column] = cell
+  end
+  row.extra = nil
+  return true
+end
+
 ---@param sheet wits.Sheet
+---@param fingerprint wits.Fingerprint
 ---@param header string[]
 ---@param cells string[]
 ---@return string? problem
-local function restore(sheet, header, cells)
+local function restore(sheet, fingerprint, header, cells)
   if #cells ~= #header then return ("this row has %d cells, not %d"):format(#cells, #header) end
   if not utf8.len(table.concat(cells, ",")) then return "this row is not UTF-8" end
   local row = {}
@@ -38,6 +56,11 @@ local function restore(sheet, header, cells)
     if not row[column] then return ("it has no column '%s', as this sweep would"):format(column) end
     return ("this sweep has no run whose %s is '%s'"):format(column, row[column])
   end
+  local mismatch = fingerprint:mismatch(row.fingerprint)
+  -- A run that faulted is done again in any case.
+  if mismatch and row.fingerprint and row.fault ~= "" then return end
+  if mismatch then return mismatch .. AFRESH end
+  if not unpack_extra(row) then return "its cell 'extra' is not as a sweep writes it" end
   -- A hash that looks like a number may have been rounded. Such a run is done again.
   if row.fault == "" and not (#row.hash == 16 and row.hash:find "^%x+$") then return end
   local hash = sheet.rows[index] and sheet.rows[index].hash
@@ -47,7 +70,8 @@ local function restore(sheet, header, cells)
 end
 
 ---@param sheet wits.Sheet
-local function read_rows(sheet, path)
+---@param fingerprint wits.Fingerprint
+local function read_rows(sheet, fingerprint, path)
   local file <close>, reason = io.open(path, "rb")
   if not file then return status.fail(status.FAULT, "cannot resume: %s", reason) end
   local text, header = file:read "a", nil
@@ -58,7 +82,7 @@ local function read_rows(sheet, path)
     local new_header = header_in(cells)
     header = new_header or header
     if not new_header and table.concat(cells):find "%S" then
-      local problem = restore(sheet, header or refuse(line, FOREIGN), cells)
+      local problem = restore(sheet, fingerprint, header or refuse(line, FOREIGN), cells)
       if problem then refuse(line, problem) end
     end
   end
@@ -98,7 +122,7 @@ local function respell_columns(sheet, kept, fresh)
   end
 end
 
----The file does not say what scripts made it, so one of its runs is done again.
+---One run is done again, to find a column that was added or respelt, or another platform.
 ---@param sheet wits.Sheet
 ---@param index integer
 ---@param crew wits.Crew
@@ -107,9 +131,10 @@ local function check_unchanged(sheet, index, path, crew)
   for _, row in crew:perform(sheet.plan, { index }) do
     fresh = row or fresh
   end
+  fresh.fingerprint = kept.fingerprint
   local column = difference(kept, fresh)
   if not column then return respell_columns(sheet, kept, fresh) end
-  local text = "cannot resume: '%s' was edited, or made with other scripts or options."
+  local text = "cannot resume: '%s' was edited, or made on another platform."
     .. " It has %s '%s' where this gives '%s':\n  %s"
   local command = sheet.plan:command_of(index)
   status.fail(status.USAGE, text, path, column, kept[column] or "", fresh[column] or "", command)
@@ -118,8 +143,9 @@ end
 ---@param sheet wits.Sheet
 ---@param path string of a file that need not exist
 ---@param crew wits.Crew
-return function(sheet, path, crew)
-  if lfs.attributes(path) then read_rows(sheet, path) end
+---@param fingerprint wits.Fingerprint
+return function(sheet, path, crew, fingerprint)
+  if lfs.attributes(path) then read_rows(sheet, fingerprint, path) end
   for _, index in ipairs(sheet:done()) do
     if not sheet.rows[index].fault then return check_unchanged(sheet, index, path, crew) end
   end

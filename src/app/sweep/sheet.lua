@@ -1,21 +1,25 @@
 -- A sweep's rows, and their file. Each row is appended as it comes, under a fresh header if it
 -- brings a new column, so nothing is lost however the process ends. `save` puts the file in order.
+local Stream = require "wits.app.sweep.stream"
 local csv = require "wits.app.sweep.csv"
 local files = require "wits.app.files"
 local lfs = require "lfs"
 local misuse = require "wits.misuse"
 local status = require "wits.app.status"
+local tables = require "wits.tables"
 
 local MOST_COLUMNS = 1000
+local LAST_COLUMNS = { "hash", "fault", "reproduce", "fingerprint", "extra" }
 
 ---@class wits.Sheet
 ---@field plan wits.Plan
 ---@field rows table<integer, wits.Row> by run
 ---@field reported table<string, true> the report's columns
----@field private columns string[]
+---@field columns string[]
 ---@field private path? string "-" is standard output
 ---@field private target? string the file itself, if `path` is a link to it
 ---@field private journal? file*
+---@field private stream? wits.RowStream in place of a file
 ---@field private former? string what the file held, until that has been put aside
 local Sheet = {}
 Sheet.__index = Sheet
@@ -40,16 +44,12 @@ function Sheet:arrange()
     status.fail(status.FAULT, "the reports have more than %d different keys", MOST_COLUMNS)
   end
   table.move(reported, 1, #reported, #columns + 1, columns)
-  self.columns = table.move({ "hash", "fault", "reproduce" }, 1, 3, #columns + 1, columns)
+  self.columns = table.move(LAST_COLUMNS, 1, #LAST_COLUMNS, #columns + 1, columns)
 end
 
 ---@private
 function Sheet:check(result, reason)
-  status.check_written(
-    self.path == "-" and "the CSV" or ("the CSV '%s'"):format(self.path),
-    result,
-    reason
-  )
+  status.check_written(("the CSV '%s'"):format(self.path), result, reason)
   return result
 end
 
@@ -99,8 +99,14 @@ end
 
 ---Refuses a file that cannot be written now, and not after the first run.
 ---@param afresh boolean whether what it holds will be replaced
-function Sheet:claim(afresh)
-  if not self:has_file() then return end
+---@param indexes integer[] of the runs to come
+function Sheet:claim(afresh, indexes)
+  if not self.path then return end
+  if not self:has_file() then
+    local file = self.path == "-" and io.stdout or self:check(io.open(self.path, "wb"))
+    self.stream = Stream.new(self, file, indexes)
+    return
+  end
   self.target = files.behind_links(self.path)
   local _ <close> = self:check(files.draft(self.target))
   if afresh and (lfs.attributes(self.target, "size") or 0) > 0 then
@@ -130,9 +136,9 @@ end
 ---Writes all the rows in order. A plain file is replaced in one step.
 function Sheet:save()
   if not self.path then return end
-  if self.path == "-" then return self:write_all(io.stdout) end
+  if self.stream then return self.stream:finish() end
   if self.former then self:back_up() end
-  local draft <close> = self:check(files.draft(self.target or self.path))
+  local draft <close> = self:check(files.draft(self.target))
   self:write_all(draft.file)
   self:check(draft:publish())
   if self.journal then self.journal:close() end
@@ -142,8 +148,10 @@ end
 ---@param index integer
 ---@param row wits.Row
 function Sheet:add(index, row)
-  local widened = self:keep(index, row)
-  if self.journal then
+  local widened = self:keep(index, tables.merged(row))
+  if self.stream then
+    self.stream:add(index, row)
+  elseif self.journal then
     self:check(self.journal:write(widened and csv.line(self.columns) or "", self:line_of(row)))
     self:check(self.journal:flush())
   elseif self:has_file() then

@@ -5,6 +5,7 @@ local misuse = require "wits.misuse"
 local places = require "wits.app.places"
 local scene_options = require "wits.app.cli.scene_options"
 local status = require "wits.app.status"
+local terminal = require "wits.app.terminal"
 
 local function declare(parser)
   scene_options.declare(parser)
@@ -58,7 +59,7 @@ local function execute(options)
   if options.machine then machines = only(machines, options.machine) end
   local missed, passed = missed_by_specs(machines, places.folders(settings), options.specs)
   local text = require("wits.app.diagram." .. options.format)(machines, missed)
-  status.check_written("the diagram", io.stdout:write(text))
+  status.check_written("the diagram", terminal.write(io.stdout, text))
   status.check_written("the diagram", io.stdout:flush())
   if not passed then status.fail(status.FAULT, "the specs did not pass; 'wits test' says why") end
   return status.FINE

@@ -4,6 +4,7 @@ local json = require "wits.app.json"
 local lfs = require "lfs"
 local scaffold = require "wits.app.scaffold"
 local status = require "wits.app.status"
+local terminal = require "wits.app.terminal"
 
 local TEMPLATE = installation.library .. "/wits/app/template/"
 
@@ -65,8 +66,10 @@ local function execute(options)
   })
   local wits = own_name()
   print "Made main.lua, guard.lua, spec/guard_spec.lua and .luarc.json. Next:\n"
-  if not same_file(options.dir, ".") then print("  cd " .. shell_word(options.dir)) end
-  print(("  %s test\n  %s run .\n"):format(wits, wits))
+  if not same_file(options.dir, ".") then
+    terminal.write(io.stdout, "  cd ", shell_word(options.dir), "\n")
+  end
+  terminal.write(io.stdout, ("  %s test\n  %s run .\n\n"):format(wits, wits))
   print "While the window is open, change guard.lua and save."
   return status.FINE
 end

@@ -3,6 +3,7 @@ local format = require "wits.app.recording.format"
 local json = require "wits.app.json"
 local lfs = require "lfs"
 local log = require "wits.app.log"
+local outputs = require "wits.app.outputs"
 local read_recording = require "wits.app.recording.reader"
 local running = require "wits.app.cli.running"
 local scene_options = require "wits.app.cli.scene_options"
@@ -82,10 +83,11 @@ end
 local function execute(options)
   local scene = options.scene and scene_options.check_scene(options.scene)
   local recording = open(options.file)
-  running.keep_apart(options.file, { screenshot = options.screenshot })
   if not options.headless then running.need_display() end
   local session <close> = Session.open(recording.take.settings, nil, recording.take)
   local timeline = session.timeline --[[@as wits.Timeline]]
+  session.inputs[options.file] = false
+  outputs.check({ ["--screenshot"] = options.screenshot }, session.inputs)
   local difference = scene and compare(session, scene)
   system.catch_signals()
 

@@ -2,6 +2,7 @@ local Session = require "wits.app.session"
 local Trace = require "wits.app.trace"
 local arguments = require "wits.app.cli.arguments"
 local log = require "wits.app.log"
+local outputs = require "wits.app.outputs"
 local running = require "wits.app.cli.running"
 local scene_options = require "wits.app.cli.scene_options"
 local status = require "wits.app.status"
@@ -54,15 +55,18 @@ local function execute(options)
   settings.instrument = options.profile and "profile" or nil
   settings.interactive = not options.headless
   if not options.headless then running.need_display() end
-  if options.record then
-    running.keep_apart(options.record, { screenshot = options.screenshot, trace = options.trace })
-  end
   system.catch_signals()
   local trace = (options.trace or options.transitions)
     and Trace.new(options.trace, options.transitions)
   local keeps_past = settings.interactive or options.record ~= nil
   local session <close> = Session.open(settings, trace or nil, keeps_past)
+  outputs.check({
+    ["--record"] = options.record,
+    ["--screenshot"] = options.screenshot,
+    ["--trace"] = options.trace,
+  }, session.inputs)
   if options.record then start_recording(session, options.record) end
+  if trace then trace:open() end
   session.length = options.ticks or options.seconds and session:ticks_in(options.seconds)
 
   local viewer, lost_file

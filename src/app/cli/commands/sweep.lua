@@ -1,9 +1,11 @@
 local Crew = require "wits.app.sweep.crew"
+local Fingerprint = require "wits.app.sweep.fingerprint"
 local Plan = require "wits.app.sweep.plan"
 local Progress = require "wits.app.sweep.progress"
 local Sheet = require "wits.app.sweep.sheet"
 local arguments = require "wits.app.cli.arguments"
 local log = require "wits.app.log"
+local outputs = require "wits.app.outputs"
 local process = require "wits.platform.process"
 local resume = require "wits.app.sweep.resume"
 local scene_options = require "wits.app.cli.scene_options"
@@ -64,10 +66,12 @@ end
 ---@param sheet wits.Sheet
 ---@param indexes integer[]
 ---@param crew wits.Crew
-local function fill(sheet, indexes, crew)
+---@param fingerprint wits.Fingerprint
+local function fill(sheet, indexes, crew, fingerprint)
   local progress <close> = Progress.new(#indexes)
-  for index, row in crew:perform(sheet.plan, indexes) do
+  for index, row, read in crew:perform(sheet.plan, indexes) do
     if index and row then
+      row.fingerprint = fingerprint:of(read or {})
       sheet:add(index, row)
       progress:count(row)
     end
@@ -75,25 +79,43 @@ local function fill(sheet, indexes, crew)
   end
 end
 
+---@param path string
+---@param crew wits.Crew that has loaded the scene
+local function check_csv(path, crew)
+  local inputs = {}
+  for _, file in ipairs(crew.sources.list) do
+    inputs[file.path] = file.content or false
+  end
+  outputs.check({ ["--csv"] = path, ["the backup of --csv"] = path .. "~" }, inputs)
+end
+
 local function execute(options)
   local settings, seeds = scene_options.settings(options), Plan.seed_axis(options.seeds)
   local jobs = options.jobs or math.min(process.cores(), MOST_JOBS)
   local crew <close> = Crew.new(jobs, #seeds.words)
   local defaults = crew:call("sweep.params", settings)
-  local path = options.csv == "/dev/stdout" and "-" or options.csv
+  local path = outputs.is_stdout(options.csv) and "-" or options.csv
   local sheet = Sheet.new(Plan.new(settings, options.seconds, seeds, options.set, defaults), path)
+  local fingerprint = Fingerprint.new(sheet.plan, crew.sources)
+  if sheet:has_file() then check_csv(path, crew) end
   if options.resume then
     if not sheet:has_file() then status.fail(status.USAGE, "--resume needs --csv and a file") end
-    resume(sheet, path, crew)
+    resume(sheet, path, crew, fingerprint)
   end
-  sheet:claim(not options.resume)
+  local indexes = runs_left(sheet, options.shard, true)
+  sheet:claim(not options.resume, indexes)
 
   system.catch_signals()
-  fill(sheet, runs_left(sheet, options.shard, true), crew)
+  fill(sheet, indexes, crew, fingerprint)
   local left = #runs_left(sheet, options.shard, false)
   if left == 0 or next(sheet.rows) then sheet:save() end
+  if select(2, system.signal()) then return status.FINE end -- the reader of the rows has gone
   local faulted = write_results(path == "-" and io.stderr or io.stdout, sheet)
   status.check_written("the summary", io.stdout:flush())
+  local changed = crew:changed_file()
+  if changed then
+    log.say(("'%s' was saved meanwhile; every run had the old one"):format(changed))
+  end
   if left == 0 then return faulted and status.FAULT or status.FINE end
   local hint = sheet:has_file() and "; add --resume to go on" or ""
   log.say(("stopped with %s left%s"):format(terminal.count(left, "run"), hint))
