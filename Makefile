@@ -64,8 +64,12 @@ all: module libraries $(BUILD)/wits
 libraries: $(LIBRARIES)
 specs: $(C_SPECS)
 
-module: $(BUILD)/libwits.a $(BUILD)/lua/wits.so $(LUA)
+module: $(BUILD)/lua/wits.so $(BUILD)/libwits.a $(LUA)
 	$(RM) $(filter-out $(LUA),$(call under,$(BUILD)/lua,*.lua))
+
+# This one refuses a Lua that wits cannot serve, so it is compiled before all that needs Lua.
+LUA_CHECK := $(BUILD)/objects/src/bind/lua_version.o
+$(filter-out $(LUA_CHECK),$(BINDING) $(EMBED) $(APP)): | $(LUA_CHECK)
 
 $(BINDING) $(EMBED): PACKAGE_FLAGS = $(call flags_of,$(LUA_PACKAGE) $(MODULE_PACKAGES))
 $(APP): PACKAGE_FLAGS = $(call flags_of,$(APP_PACKAGES))
