@@ -176,6 +176,13 @@ describe("standard output", function()
     end
   end)
 
+  it("fails when it is closed, and no other file takes its place", function()
+    folder:write("main.lua", "return { update = function() print(6 * 7 .. ' apples') end }")
+    local line = 'cd "$0"; "$WITS" run . --headless --ticks 1 --trace trace >&-'
+    assert.equal(1, process.run({ "sh", "-c", line, folder.path }).status)
+    assert.equal("", folder:read "trace")
+  end)
+
   it("and standard error get no control character from a scene", function()
     folder:write(
       "main.lua",
@@ -214,6 +221,13 @@ it("a run leaves room for its host under a limit on address space", function()
     local ran = process.run { "sh", "-c", line, folder.path, limit }
     assert.same({ 0, "" }, { ran.status, ran.err })
   end
+end)
+
+it("--json drops neither of two keys that read alike", function()
+  folder:write("main.lua", 'return { report = function() return { "a", ["1"] = "b" } end }')
+  local ran = process.wits { "run", folder.path, "--headless", "--ticks=1", "--json" }
+  assert.same({ 1, "" }, { ran.status, ran.out })
+  assert.matches("main.lua:1: report has two keys that read '1'", ran.err)
 end)
 
 it("'-' is no name for a file", function()

@@ -1,4 +1,5 @@
 /* Finds the Lua half of wits and hands the command line to it. */
+#include <fcntl.h>
 #include <lauxlib.h>
 #include <limits.h>
 #include <stdio.h>
@@ -74,7 +75,15 @@ static int add_traceback(lua_State *L) {
     return 1;
 }
 
+/* If a standard stream is closed, the next file opened would get its number, and all that is
+ * printed. A read-only stand-in makes those writes fail instead. */
+static void reserve_standard_streams(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0) (void)open("/dev/null", O_RDONLY);
+}
+
 int main(int count, char **arguments) {
+    reserve_standard_streams();
     lua_State *L = count > 0 ? luaL_newstate() : NULL;
     if (!L) return EXIT_FAILURE;
     lua_pushcfunction(L, add_traceback);

@@ -86,14 +86,14 @@ function Worker.once(job, ...)
   return worker:call(job, ...)
 end
 
----@type wits.Link?
+---@type wits.Link
 local parent
 
 ---For a job: puts a question to the process that asked for it, and waits for the answer.
 ---@param question any
 ---@return any
 function Worker.consult(question)
-  send(assert(parent), { question = question })
+  send(parent, { question = question })
   return receive(parent)
 end
 

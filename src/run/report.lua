@@ -15,8 +15,11 @@ end
 local function plain(value, depth)
   if type(value) ~= "table" or misuse.is_a(value, "agent") then return simple(value) end
   if depth > DEEPEST then error("report holds itself, or tables nested too deeply", 0) end
-  local copy = {}
+  local copy, names = {}, {}
   for key, item in next, value do
+    local name = tostring(simple(key))
+    if names[name] then error(("report has two keys that read '%s'"):format(name), 0) end
+    names[name] = true
     copy[simple(key)] = plain(item, depth + 1)
   end
   return copy

@@ -9,10 +9,14 @@ local status = require "wits.app.status"
 
 local STAND_INS = { number = 0, string = "", boolean = false, table = {} }
 
--- Files come from the parent, so that all workers have one version of each, whatever is saved.
-local files =
-  sources.new { read = function(path) return table.unpack(Worker.consult(path), 1, 2) end }
-local read = files:reader()
+---Files come from the parent, so that all workers have one version of each, whatever is saved.
+---@type wits.map.Read
+local function read_from_parent(path)
+  local answer = Worker.consult(path)
+  return answer[1], answer[2]
+end
+
+local read = sources.new({ read = read_from_parent }):reader()
 
 local sweep = {}
 

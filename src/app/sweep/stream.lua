@@ -38,7 +38,7 @@ function Stream:write_line(cells)
 end
 
 ---@private
----@param model wits.Row
+---@param model table<string, any> has the report's columns as keys
 function Stream:write_header(model)
   self.columns = {}
   for _, column in ipairs(self.sheet.columns) do
