@@ -28,3 +28,23 @@ describe("the module with no other library", function()
     end
   )
 end)
+
+describe("the executable", function()
+  it("says what to install, with no traceback", function()
+    local ran = process.wits { "--help", LUA_CPATH = "nowhere/?.so" }
+    assert.equal(1, ran.status)
+    assert.matches("^wits: [^\n]* install luafilesystem`[^\n]* lua%-filesystem\n$", ran.err)
+  end)
+
+  it("shows the help of a busted that gives it among its options, as 2.3 does", function()
+    local busted <close> = folder {
+      ["busted/modules/cli.lua"] = [[return function()
+        local function parse() return { help = true, helpText = "Usage: wits test" } end
+        return { set_name = function() end, parse = parse }
+      end]],
+    }
+    local ran = process.wits { "test", "--help", LUA_PATH = busted.path .. "/?.lua;;" }
+    assert.equal(0, ran.status)
+    assert.matches("^Usage: wits test\nAdded by wits:", ran.out)
+  end)
+end)

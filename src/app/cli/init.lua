@@ -1,9 +1,20 @@
 -- The command line. Each file in commands/ is one command.
+local dependency = require "wits.dependency"
+local status = require "wits.app.status"
+
+-- Before the modules that use them, which would fail with a list of paths and a traceback.
+for _, name in ipairs { "argparse", "dkjson", "lfs" } do
+  local found, advice = dependency.load(name)
+  if not found then
+    io.stderr:write("wits: the command ", advice, "\n")
+    return function() return status.FAULT end
+  end
+end
+
 local Worker = require "wits.app.worker"
 local argparse = require "argparse"
 local installation = require "wits.app.installation"
 local lfs = require "lfs"
-local status = require "wits.app.status"
 
 ---@class wits.Command
 ---@field summary string one line for `wits --help`

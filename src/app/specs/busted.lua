@@ -26,6 +26,8 @@ function busted.parse(words)
   local parser = require "busted.modules.cli"(defaults())
   parser:set_name("wits test")
   local parsed, message = parser:parse(with_own_lua(words))
+  -- busted 2.3 gives its help among the options, and earlier versions as an error.
+  if parsed and parsed.helpText then return nil, parsed.helpText end
   if parsed then return parsed end
   message = message:gsub("^wits test: error: ", ""):gsub("; re%-run with %-%-help.*", "")
   if message:find("^Usage:") then return nil, message end
