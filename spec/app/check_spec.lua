@@ -214,17 +214,11 @@ describe("wits check", function()
   it("finds the first tick and agent at which two processes differ", function()
     local findings = check [[
       m:state("a", { act = function(self)
-        if self.id ~= 2 or self.world:time() < 0.05 or self.order_of_keys then return end
-        local set, keys = {}, ""
-        for i = 1, 60 do set["key" .. i] = true end
-        for key in next, set do keys = keys .. key end
-        self.order_of_keys = keys
+        if self.id ~= 2 or self.world:time() < 0.05 then return end
+        self.notes = { address = ("%p %p"):format(print, {}) }
       end })
       return { setup = function(world) for _ = 1, 3 do world:spawn { brain = m } end end }]]
-    assert_finds(
-      { "2 error: .* differ at tick %d, first in field 'order_of_keys' of agent 2" },
-      findings
-    )
+    assert_finds({ "2 error: .* differ at tick %d, where agent #2: notes.address is" }, findings)
   end)
 
   it("says why a scene does not load", function()

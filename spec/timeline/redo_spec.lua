@@ -73,7 +73,7 @@ describe("redo", function()
     timeline:set_pin(40)
     local blip = "act = function(self) self.blip = self.world:ticks() == 77 or nil"
     assert.matches(
-      "tick 77: guard #2 has other fields",
+      "tick 77: guard #2: blip is true, not nil",
       save("guard.lua", "act = function(self)", blip)
     )
   end)
@@ -82,7 +82,7 @@ describe("redo", function()
     timeline:set_pin(200)
     session:advance(30, support.key("space", true))
     assert.matches(
-      "redid 30 ticks.*tick 201: the world's data",
+      "redid 30 ticks.*tick 201: world.data.spaces is 5, not 1",
       save("main.lua", "0) + 1", "0) + 5")
     )
     assert.equal(5, session:result().report.spaces)

@@ -53,6 +53,13 @@ describe("a world's hash", function()
       despawn = function(agent) agent:despawn() end,
       spawn = function(_, world) world:spawn {} end,
       data = function(_, world) world.data.hp = 1 end,
+      next_id = function(_, world) world:spawn({}):despawn() end,
+      world_field = function(_, world) world.score = 1 end,
+      param = function(_, world) world.params.pace = 1 end,
+      payload = function(agent) agent:switch("c", { 1 }) end,
+      other_payload = function(agent) agent:switch("c", { 2 }) end,
+      timer_payload = function(agent) agent:fire_after(1, "go", { 1 }) end,
+      other_timer_payload = function(agent) agent:fire_after(1, "go", { 2 }) end,
       random = function(_, world) world:random() end,
       tick = function(_, world) world:step() end,
     } do
@@ -62,9 +69,8 @@ describe("a world's hash", function()
     end
   end)
 
-  it("is not changed by looking, or by tables and functions in fields", function()
+  it("is not changed by looking", function()
     local function look(agent, world)
-      agent.memory, agent.habit, world.data.log = {}, print, {}
       agent:nearest("unheard of")
       agent:history()
       agent:fire_after(1, "go"):cancel()

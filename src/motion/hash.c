@@ -26,6 +26,10 @@ static uint64_t hash_routes(uint64_t hash, const wits_route *route) {
     return hash;
 }
 
+static uint64_t hash_gaze(uint64_t hash, const wits_gaze *gaze) {
+    return hash_target(wits_hash_number(wits_hash(hash, gaze->kind), gaze->angle), gaze->target);
+}
+
 static uint64_t hash_body(const wits_motion *motion, uint32_t slot, uint64_t hash) {
     const wits_mover *mover = &motion->movers[slot];
     hash = hash_vector(hash, wits_space_position(motion->space, slot));
@@ -40,7 +44,5 @@ uint64_t wits_motion_hash(const wits_motion *motion, uint32_t slot, uint64_t has
     wits_order order = wits_motion_order(motion, slot);
     hash = hash_routes(hash_order(hash_body(motion, slot, hash), &order), mover->routes);
     hash = wits_hash(wits_hash(hash, mover->task.arrived), mover->stalled);
-    if (!wits_is_gazing(mover)) return hash;
-    const wits_gaze *gaze = &mover->extras->gaze;
-    return hash_target(wits_hash_number(wits_hash(hash, gaze->kind), gaze->angle), gaze->target);
+    return wits_is_gazing(mover) ? hash_gaze(hash, &mover->extras->gaze) : hash;
 }

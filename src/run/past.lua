@@ -14,9 +14,6 @@ local identify = require("wits.core").identify
 ---@field message string
 ---@field traceback string
 
----@alias wits.Headcount { name: string?, states: string, x: number, y: number, hash: integer }
----@alias wits.Census { step: integer, tick: integer, agents: table<integer, wits.Headcount> }
-
 local past = {}
 
 ---@param fault wits.Fault
@@ -61,20 +58,7 @@ past.requests.places, past.requests.edit = packing.places, edits.apply
 
 ---@param world wits.World
 ---@return wits.Census
-function past.requests.census(world)
-  local core, agents = worlds.inner(world).core, {}
-  for _, agent in ipairs(world:agents()) do
-    local x, y = agent:position()
-    agents[core.id_of(agent)] = {
-      name = values.name_of(agent),
-      states = table.concat(agent:states(), " + "),
-      x = x,
-      y = y,
-      hash = core.hash_of(agent),
-    }
-  end
-  return { step = core.steps(), tick = world:ticks(), agents = agents }
-end
+function past.requests.census(world) return require("wits.run.census").take(world) end
 
 ---@class wits.Biography
 ---@field name? string

@@ -161,10 +161,11 @@ end
 function requests.instrument(name, ...) return instrument[name](instrument, ...) end
 
 function requests.result()
+  local hash = world:hash() -- first, in case `report` changes a field
   local reported, report = pcall(report_of, world)
   if not reported then return problem(report) end
   local transitions = inner.core.status().transitions
-  return { ticks = world:ticks(), hash = world:hash(), transitions = transitions, report = report }
+  return { ticks = world:ticks(), hash = hash, transitions = transitions, report = report }
 end
 
 return requests

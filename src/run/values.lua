@@ -27,7 +27,8 @@ local values = {}
 function values.within_world(coordinate) return math.max(-1e6, math.min(coordinate, 1e6)) end
 
 ---@param text string
-local function shortened(text)
+---@return string
+function values.shortened(text)
   if #text <= LONGEST_TEXT then return text end
   return text:sub(1, LONGEST_TEXT):gsub("[\194-\244][\128-\191]*$", "") .. "…"
 end
@@ -54,7 +55,7 @@ end
 ---@return string?
 function values.name_of(agent)
   local name = select(2, identify(agent)) or rawget(agent, "name")
-  return type(name) == "string" and shortened(name) or nil
+  return type(name) == "string" and values.shortened(name) or nil
 end
 
 ---"guard #7"
@@ -90,7 +91,7 @@ end
 ---@return string
 local function brief(value)
   local kind = type(value)
-  if kind == "string" then return values.quoted(shortened(value)) end
+  if kind == "string" then return values.quoted(values.shortened(value)) end
   if math.type(value) == "float" then return ("%.6g"):format(value) end
   if kind == "function" then return "function " .. (misuse.where_defined(value) or "") end
   if misuse.is_a(value, "agent") then return values.title_of(value) end

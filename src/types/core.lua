@@ -27,7 +27,8 @@
 ---@field install fun(index: integer, resume: boolean?) the draft that `compile` left
 ---@field users fun(index: integer): integer
 ---@field is_blocked fun(agent: wits.Agent): boolean
----@field hash_of fun(agent: wits.Agent): integer its share of the world's hash
+---@field hash fun(root: table, code: wits.CodeNames, listing: wits.Listing?): integer
+---@field hash_of fun(agent: wits.Agent): integer of all but its fields and payloads
 ---@field machine_of fun(agent: wits.Agent): integer
 ---@field agent_with_id fun(id: integer): wits.Agent?
 ---@field id_of fun(value: any): integer? nil for anything but an agent that exists

@@ -1,11 +1,13 @@
 -- wits.world: joins the core's world to the parts of one that are written in Lua.
 local Brains = require "wits.brains"
+local CodeNames = require "wits.scene.code_names"
 local Input = require "wits.input"
 local Roll = require "wits.roll"
 local Tracer = require "wits.tracer"
 local color = require "wits.color"
 local core = require "wits.core"
 local faults = require "wits.faults"
+local hash = require "wits.hash"
 local misuse = require "wits.misuse"
 
 ---The side of a world that scripts do not see.
@@ -16,6 +18,7 @@ local misuse = require "wits.misuse"
 ---@field tracer wits.Tracer
 ---@field input wits.Input
 ---@field roll wits.Roll
+---@field code_names wits.CodeNames
 ---@field limits wits.Limits
 ---@field on_fault? fun(fault: wits.Fault)
 ---@field level? wits.map.Level
@@ -90,6 +93,8 @@ function World:find(name)
   if type(name) ~= "string" then misuse.wrong("find: name", "a string", name) end
   return roll:find(name)
 end
+
+function World:hash() return hash.of(worlds.inner(self)) end
 
 function World:key_down(key) return worlds.inner(self).input:is_down(key) end
 
@@ -173,6 +178,7 @@ function worlds.new(options, read)
     limits = worlds.limits(options.limits),
     on_fault = options.on_fault,
     roll = Roll.new(),
+    code_names = CodeNames.new(),
   }, Inner)
   create_core(inner, options)
   inners[inner.world] = inner

@@ -26,7 +26,10 @@ function check.step()
   return progress()
 end
 
-function check.digests() return session:consult "digests" end
+function check.census() return session:ask "census" end
+
+---@param agent? integer
+function check.where(agent) return session:consult("where", agent) end
 
 ---Adds the faults that the instrument cannot hear of, such as one in `draw` or `report`.
 function check.verdict()

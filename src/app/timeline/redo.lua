@@ -1,6 +1,7 @@
 -- Runs the end of a take again with the scripts on disk and the same input, and compares the two.
 local Track = require "wits.app.timeline.track"
 local Take = require "wits.app.timeline.take"
+local census = require "wits.run.census"
 
 local MOST_GHOSTS = 12
 
@@ -23,37 +24,6 @@ local MOST_GHOSTS = 12
 ---@field private census? wits.Census of the new take, at the first difference
 local Redo = {}
 Redo.__index = Redo
-
----@param old? wits.Headcount
----@param new? wits.Headcount
----@return string? how an agent differs
----@return integer weight a change of state says more than whatever else differs
-local function contrast(old, new)
-  if not old then return "is new", 1 end
-  if not new then return "is missing", 1 end
-  if old.states ~= new.states then
-    return ("is in '%s', not '%s'"):format(new.states, old.states), 2
-  end
-  if old.x ~= new.x or old.y ~= new.y then return "moves differently", 0 end
-  return old.hash ~= new.hash and "has other fields, orders or timers" or nil, 0
-end
-
----@param old wits.Census
----@param new wits.Census
----@return integer? agent
----@return string text
-local function culprit(old, new)
-  local best, heaviest, text = nil, -1, "the world's data, walls or random numbers differ"
-  for _, census in ipairs { old, new } do
-    for id, agent in pairs(census.agents) do
-      local how, weight = contrast(old.agents[id], new.agents[id])
-      if how and (weight > heaviest or weight == heaviest and id < best) then
-        best, heaviest, text = id, weight, ("%s #%d %s"):format(agent.name or "agent", id, how)
-      end
-    end
-  end
-  return best, text
-end
 
 ---@private
 function Redo:look()
@@ -132,7 +102,7 @@ function Redo:find_difference()
     player:seek(self.old, self.old:arrival(new.step))
     return session:ask("census")
   end)
-  local agent, text = culprit(old, new)
+  local text, agent = census.difference(old, new)
   local faulted, faults = self.old.faults[new.step], player.take.faults[new.step]
   if faulted ~= faults then text = faults and "a script now faults" or "the fault is gone" end
   text = ("tick %d: %s"):format(new.tick, text)

@@ -7,7 +7,6 @@ local read_mentions = require "wits.run.check.mentions"
 local worlds = require "wits.world"
 
 local LOOK_INTERVAL = 0.25 -- seconds
-local HASHED = { number = true, string = true, boolean = true }
 
 ---@alias wits.Severity "error"|"advice"
 ---@alias wits.Finding { severity: wits.Severity, where: string, text: string }
@@ -17,12 +16,6 @@ local HASHED = { number = true, string = true, boolean = true }
 ---@field entered table<string, true>
 ---@field left table<string, true>
 ---@field taken table<wits.Edge, true>
-
----@class wits.Digest what the hash covers of an agent, or of `world.data`
----@field name string
----@field where string
----@field hash? integer of all but its fields
----@field fields table<string, string>
 
 ---@class wits.Checker
 ---@field private inner wits.Inner
@@ -93,28 +86,9 @@ function Checker:look()
   return world:hash()
 end
 
-local function hashed_fields(owner)
-  local fields = {}
-  for key, value in next, type(owner) == "table" and owner or {} do
-    if HASHED[type(key)] and HASHED[type(value)] then
-      fields[tostring(key)] = ("%q"):format(value)
-    end
-  end
-  return fields
-end
-
----@return wits.Digest[] digests of the agents in order, and then of `world.data`
-function Checker:digests()
-  local world, digests = self.inner.world, {}
-  for position, agent in ipairs(world:agents()) do
-    local digest = { name = tostring(agent), where = self:place_of(agent) }
-    digest.hash, digest.fields = self.inner.core.hash_of(agent), hashed_fields(agent)
-    digests[position] = digest
-  end
-  local data = { name = "world.data", where = self:place_of(), fields = hashed_fields(world.data) }
-  table.insert(digests, data)
-  return digests
-end
+---@param id? integer an agent's
+---@return string where its state is defined, or else the scene
+function Checker:where(id) return (self:place_of(id and self.inner.core.agent_with_id(id))) end
 
 ---@return { findings: wits.Finding[], faults: string[], machines: integer, main: string }
 function Checker:verdict()

@@ -1,6 +1,6 @@
 local Worker = require "wits.app.worker"
 local arguments = require "wits.app.cli.arguments"
-local misuse = require "wits.misuse"
+local census = require "wits.run.census"
 local places = require "wits.app.places"
 local scene_options = require "wits.app.cli.scene_options"
 local status = require "wits.app.status"
@@ -25,39 +25,14 @@ local function ask_both(workers, ...)
   return workers[1]:value(), workers[2]:value()
 end
 
-local function first_different_field(ours, theirs)
-  for _, fields in ipairs { ours, theirs } do
-    for _, key in ipairs(misuse.keys(fields)) do
-      if ours[key] ~= theirs[key] then return key end
-    end
-  end
-end
-
----@param ours wits.Digest[]
----@param theirs wits.Digest[]
----@return string what differs first
----@return string where
-local function first_difference(ours, theirs)
-  for position, digest in ipairs(ours) do
-    local other = theirs[position]
-    if digest.name ~= other.name then
-      local extra = digest.hash and digest or other
-      return "whether there is an " .. extra.name, extra.where
-    end
-    local field = first_different_field(digest.fields, other.fields)
-    if field then return ("field '%s' of %s"):format(field, digest.name), digest.where end
-    if digest.hash ~= other.hash then return digest.name, digest.where end
-  end
-  return "the random numbers drawn, the pause or the walls", ours[#ours].where
-end
-
 ---@param workers wits.Worker[]
 ---@param tick integer
 ---@return wits.Finding
 local function divergence(workers, tick)
-  local what, where = first_difference(ask_both(workers, "check.digests"))
-  local text = "the run is not repeatable: two processes differ at tick %d, first in %s"
-    .. " (look for `next`, tables as keys, weak tables or addresses)"
+  local what, agent = census.difference(ask_both(workers, "check.census"))
+  local where = workers[1]:call("check.where", agent)
+  local text = "the run is not repeatable: two processes differ at tick %d, where %s"
+    .. " (look for weak tables or addresses)"
   return { severity = "error", where = where, text = text:format(tick, what) }
 end
 
