@@ -44,6 +44,15 @@ describe("the console", function()
     assert.matches("ran too long", desk:lua("while true do end"))
   end)
 
+  it("runs the pasted lines that follow a comment", function()
+    desk:key("ctrl+l")
+    desk:send { "text", "a = 1 -- one\r\nb = a + 41\n" }
+    desk:expect("a = 1 -- one↵b = a + 41 ")
+    desk:key("return")
+    desk:enter("b")
+    assert.equal("42", desk:last_line().text)
+  end)
+
   it("edits its line, pastes, and recalls earlier ones", function()
     desk:key("ctrl+l")
     desk:send { "text", "'猫狗x'" }

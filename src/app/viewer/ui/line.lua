@@ -50,7 +50,9 @@ end
 ---@param typed string
 function Line:insert(typed)
   if #self.text + #typed > LONGEST then return end
-  self:replace(self.caret, (unicode.mend(typed):gsub("%c+", " ")))
+  -- Line breaks stay, or a comment in pasted code would swallow the lines after it.
+  typed = unicode.mend(typed):gsub("\r\n?", "\n"):gsub("[\0-\t\v-\31\127]+", " ")
+  self:replace(self.caret, (typed:gsub("\n$", " ")))
 end
 
 ---@private
@@ -105,6 +107,8 @@ function Line:take()
   return entered
 end
 
+local function shown(content) return (content:gsub("\n", "↵")) end
+
 ---The end of the text that keeps the caret within a width, and the part of that before the caret.
 ---@param screen wits.Image
 ---@param style wits.TypeStyle
@@ -117,7 +121,7 @@ function Line:window(screen, width, style)
     width = width - text.width(screen, self.text:sub(earlier, start - 1), style)
     start = earlier
   end
-  return self.text:sub(start), self.text:sub(start, self.caret)
+  return shown(self.text:sub(start)), shown(self.text:sub(start, self.caret))
 end
 
 return Line
