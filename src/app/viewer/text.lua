@@ -56,14 +56,14 @@ end
 ---@param run wits.TextRun
 ---@return { font: wits.Font|false, first: integer, last: integer }[] from the left of the screen
 local function split_by_font(characters, run, face)
-  local spans, span = {}, nil
+  local spans, span, present = {}, {}, nil
   for i = run.first, run.last do
     local character = characters[i]
     -- A letter joins only those, and carries only the accents, that are in its own font.
-    local stays = span and span.font and character > LAST_ASCII and span.font:has(character)
-    local wanted = stays and span.font or font_for(face, character)
-    if not span or wanted ~= span.font then
-      span = { font = wanted, first = i }
+    local stays = present and character > LAST_ASCII and present:has(character)
+    local wanted = stays and present or font_for(face, character)
+    if wanted ~= present then
+      span, present = { font = wanted, first = i }, wanted
       table.insert(spans, run.right_to_left and 1 or #spans + 1, span)
     end
     span.last = i
@@ -146,7 +146,7 @@ end
 ---@param style wits.TypeStyle
 ---@return number
 function text.caret(screen, line, before, style)
-  local density, count = select(3, screen:size()), utf8.len(printable(before))
+  local density, count = select(3, screen:size()), assert(utf8.len(printable(before)))
   local neighbour = math.max(count, 1)
   for _, piece in ipairs(pieces_of(line, style, density)) do
     if piece.first <= neighbour and neighbour <= piece.last then
