@@ -2,6 +2,7 @@
 #include "base/suggestion.h"
 #include "bind/binding.h"
 #include "bind/identity.h"
+#include "bind/lua_version.h"
 #include "bind/modules.h"
 #include "bind/sandbox/sandbox.h"
 
@@ -122,6 +123,7 @@ int luaopen_wits_core(lua_State *L) {
     static const luaL_Reg FUNCTIONS[] = {{"create", create},          {"locate", locate},
                                          {"describe", describe},      {"unknown", unknown},
                                          {"identify", wits_identify}, {NULL, NULL}};
+    wits_check_lua_version(L);
     wits_note_known_coroutines(L);
     luaL_newlib(L, FUNCTIONS);
     wits_put_string(L, "version", WITS_VERSION);
