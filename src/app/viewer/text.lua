@@ -56,17 +56,17 @@ end
 ---@param run wits.TextRun
 ---@return { font: wits.Font|false, first: integer, last: integer }[] from the left of the screen
 local function split_by_font(characters, run, face)
-  local spans, span, present = {}, {}, nil
+  local spans, present = {}, nil
   for i = run.first, run.last do
     local character = characters[i]
     -- A letter joins only those, and carries only the accents, that are in its own font.
     local stays = present and character > LAST_ASCII and present:has(character)
     local wanted = stays and present or font_for(face, character)
     if wanted ~= present then
-      span, present = { font = wanted, first = i }, wanted
-      table.insert(spans, run.right_to_left and 1 or #spans + 1, span)
+      table.insert(spans, run.right_to_left and 1 or #spans + 1, { font = wanted, first = i })
+      present = wanted
     end
-    span.last = i
+    spans[run.right_to_left and 1 or #spans].last = i
   end
   return spans
 end
