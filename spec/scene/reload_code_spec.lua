@@ -23,6 +23,7 @@ describe("after a reload, stay sees", function()
       "local cache = {} local function get() cache.n = cache.n or 1 return cache.n end",
       "get()",
       "brain.lua",
+      ": reset what play had changed in cache.n",
     },
   } do
     it(name, function()
@@ -31,7 +32,7 @@ describe("after a reload, stay sees", function()
       world:step()
       assert.equal(1, bob.seen)
       scene:edit(case[3], "1", "2")
-      assert.same({ true, "reloaded " .. case[3] }, { world:reload() })
+      assert.same({ true, "reloaded " .. case[3] .. (case[4] or "") }, { world:reload() })
       world:step()
       assert.equal(2, bob.seen)
     end)

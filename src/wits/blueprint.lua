@@ -21,6 +21,8 @@ local filter, merged = tables.filter, tables.merged
 ---@field states wits.State[]
 ---@field by_name table<string, wits.State>
 ---@field handle wits.Machine what its author holds
+---@field is_loaded? true once the load of a scene that made it is over
+---@field is_edited? true if it has been edited since
 local Blueprint = { __name = "wits.machine" }
 Blueprint.__index = Blueprint
 
@@ -44,6 +46,7 @@ local function edit(machine, change, changed)
   change(draft)
   local function accept()
     machine.initial, machine.edges, machine.states = draft.initial, draft.edges, draft.states
+    machine.is_edited = machine.is_loaded
     if not changed then machine.by_name = {} end
     for _, state in ipairs(changed and { changed } or draft.states) do
       machine.by_name[state.name] = state

@@ -65,4 +65,17 @@ function changes.between(old, new, edits, drift)
   return { machine = new, renamed = renamed, restart = restart, restart_waiting = restart_waiting }
 end
 
+---Withdraws the restarts of waiting coroutines that a later `drift` finds no reason for.
+---@param old wits.Blueprint
+---@param change wits.Change
+---@param drift wits.scene.Likeness
+function changes.spare_waiting(old, change, drift)
+  for _, state in ipairs(old.states) do
+    local name = change.renamed[state.name] or state.name
+    if change.restart_waiting[name] and agree(drift, COROUTINES, state, state) then
+      change.restart_waiting[name] = nil
+    end
+  end
+end
+
 return changes

@@ -5,13 +5,16 @@ local handles = require "wits.handles"
 local snapshots = require "wits.scene.snapshot"
 
 ---@class wits.scene.Heirs
----@field values table<any, any> whoever holds an export, class, constant or function gets its heir
+---@field values table<any, any> whoever holds a table or function gets its heir
+---@field is_data table<table, boolean> true of the tables that are no part of an export or class
+---@field is_shared table<any, true> the old values that more than one name leads to
 ---@field variables table<lightuserdata, { fn: function, index: integer }> by `debug.upvalueid`
 
 local heirs = {}
 
 local next, rawget, type = next, rawget, type
 local IS_OBJECT, NO_MOVES = snapshots.IS_OBJECT, {}
+local EDGE_CALLBACKS = { "guard", "action", "sense" }
 local ordered_pairs = require("wits.sandbox")._G.pairs
 
 ---@param fn function
@@ -28,38 +31,30 @@ end
 ---@field before wits.scene.Snapshot
 ---@field after wits.scene.Snapshot
 ---@field code wits.scene.Code
----@field altered table<table, true>
+---@field globals table the old ones
 ---@field seen table<any, true>
 ---@field queue any[] pairs of tables to go through, flat
 ---@field functions function[] likewise
----@field is_exported boolean whether the pairs now found can be reached from an export
 local Pairing = {}
 Pairing.__index = Pairing
 
----A class serves as a metatable, or can be called otherwise than as an object of another class.
----@param snapshot wits.scene.Snapshot
----@return boolean
-local function is_class(snapshot, value)
-  if snapshot.fields[value].__index ~= nil then return true end
-  local metatable = snapshot.metatables[value]
-  local fields = snapshot.fields[metatable]
-  return fields ~= nil and fields.__call ~= nil and not rawequal(fields.__index, metatable)
-end
-
 ---The first path to an old value decides, and the shortest come first.
-function Pairing:add(old, new, is_metatable)
+---@param is_data boolean? whether the path leads through no export or class
+function Pairing:add(old, new, is_data)
+  if rawequal(old, new) then return end -- the host's, or the library's
+  if handles.kind(old) == "wits.machine" then new = self.values[old] end -- its name decides
   local queue
   if self.before.fields[old] and self.after.fields[new] then
-    -- Any other table that callbacks have written to is the data of whoever holds it.
-    local is_constant = not self.altered[old]
-    if self.is_exported or is_constant or is_metatable or is_class(self.before, old) then
-      self.values[old] = self.values[old] or new
-    end
+    self.values[old] = self.values[old] or new
+    self.is_data[old] = is_data and self.is_data[old] ~= false and not self.before:is_class(old)
+      or false
     queue = self.queue
   elseif self.before.upvalues[old] and self.after.upvalues[new] then
     self.values[old], queue = self.values[old] or new, self.functions
   end
-  if not queue or self.seen[old] then return end
+  if not queue then return end
+  self.is_shared[old] = self.seen[old]
+  if self.seen[old] then return end
   self.seen[old], queue[#queue + 1], queue[#queue + 2] = true, old, new
 end
 
@@ -121,13 +116,14 @@ function Pairing:follow_tables()
     local old, new = queue[at], queue[at + 1]
     local old_fields, new_fields = self.before.fields[old], self.after.fields[new]
     local moves = self:align(old_fields, new_fields)
+    local is_data = self.is_data[old] or rawequal(old, self.globals)
     for key, field in ordered_pairs(old_fields) do
       if IS_OBJECT[type(field)] and moves[key] ~= false then
-        self:add(field, new_fields[moves[key] or self.values[key] or key])
+        self:add(field, new_fields[moves[key] or self.values[key] or key], is_data)
       end
     end
     if not handles.kind(old) then
-      self:add(self.before.metatables[old], self.after.metatables[new], true)
+      self:add(self.before.metatables[old], self.after.metatables[new])
     end
     at = at + 2
   end
@@ -144,8 +140,35 @@ function Pairing:follow_functions()
       local other, id = indexes[debug.getupvalue(old, index)], debug.upvalueid(old, index)
       if other and not self.variables[id] then
         self.variables[id] = { fn = new, index = other }
-        self:add(self.before:upvalue(old, index), self.after:upvalue(new, other))
+        self:add(self.before:upvalue(old, index), self.after:upvalue(new, other), true)
       end
+    end
+  end
+end
+
+---@param owner wits.Blueprint|wits.State
+---@return table<string, function|false> # by their edges' events or targets; false if not unique
+local function edge_functions(owner)
+  local functions = {}
+  for _, edge in ipairs(owner.edges) do
+    for _, key in ipairs(EDGE_CALLBACKS) do
+      if type(edge[key]) == "function" then
+        local label = key .. " " .. (edge.event or "to " .. table.concat(edge.to or {}, " "))
+        functions[label] = functions[label] == nil and edge[key]
+      end
+    end
+  end
+  return functions
+end
+
+---Finds the variables that only guards, actions and senses use.
+---@param old wits.Blueprint|wits.State
+---@param new wits.Blueprint|wits.State
+function Pairing:add_edges(old, new)
+  local functions, others = self.functions, edge_functions(new)
+  for label, fn in ordered_pairs(edge_functions(old)) do
+    if self.before.upvalues[fn] and self.after.upvalues[others[label]] then
+      functions[#functions + 1], functions[#functions + 2] = fn, others[label]
     end
   end
 end
@@ -153,13 +176,15 @@ end
 ---@param old wits.Blueprint
 ---@param change wits.Change
 function Pairing:add_machine(old, change)
-  self.values[old.handle] = change.machine.handle
+  self:add(old.handle, change.machine.handle)
   for _, state in ipairs(old.states) do
     local heir = change.machine.by_name[change.renamed[state.name] or state.name]
     for _, key in ipairs(heir and changes.CALLBACKS or {}) do
       self:add(state[key], heir[key])
     end
+    if heir then self:add_edges(state, heir) end
   end
+  self:add_edges(old, change.machine)
 end
 
 ---@param old wits.scene.Scripts
@@ -169,16 +194,17 @@ end
 ---@return wits.scene.Heirs
 function heirs.find(old, new, machine_changes, code)
   local self = setmetatable({ before = old.snapshot, after = new.snapshot, code = code }, Pairing)
-  self.altered = old.snapshot:altered()
+  self.globals, self.is_data, self.is_shared = old.globals, {}, {}
   self.values, self.variables, self.seen, self.queue, self.functions = {}, {}, {}, {}, {}
-  self.is_exported = true
+  for machine, change in next, machine_changes do
+    self.values[machine.handle] = change.machine.handle
+  end
   for name, export in ordered_pairs(old.loaded) do
     if name ~= "_G" and name ~= "package" then self:add(export, rawget(new.loaded, name)) end
   end
   self:add(old.definition, new.definition)
   self:follow_tables()
 
-  self.is_exported = false
   self.values[old.globals] = new.globals
   self:add(old.globals, new.globals)
   for _, machine in ipairs(old.machines) do

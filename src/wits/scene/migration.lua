@@ -3,13 +3,14 @@ local handles = require "wits.handles"
 
 ---@class wits.scene.Migration
 ---@field heirs wits.scene.Heirs
+---@field merge wits.scene.Merge
+---@field carry wits.scene.Carry
 ---@field old wits.scene.Scripts
 ---@field new wits.scene.Scripts
 ---@field code wits.scene.Code
 ---@field written table<string, table<string, true>> the fingerprints in each new chunk
 ---@field seen table<any, true>
 ---@field plain_keys table<any, true> keys met before that can hold nothing
----@field new_tables table<table, any> those that the new load made
 ---@field pending any[] values met and not yet looked into
 ---@field count integer of those
 ---@field stale function? a closure met lately whose code is no longer in the scripts
@@ -23,14 +24,15 @@ local next, rawset, type = next, rawset, type
 
 local CAN_HOLD = { table = true, ["function"] = true, thread = true }
 
----@param heirs wits.scene.Heirs
+---@param merge wits.scene.Merge
 ---@param old wits.scene.Scripts
 ---@param new wits.scene.Scripts
 ---@param code wits.scene.Code
 ---@return wits.scene.Migration
-function Migration.begin(heirs, old, new, code)
-  local self = { heirs = heirs, old = old, new = new, code = code, count = 0 }
-  self.new_tables, self.plain_keys, self.is_stale = new.snapshot.fields, {}, {}
+function Migration.begin(merge, old, new, code)
+  local self = { merge = merge, heirs = merge.heirs, old = old, new = new, code = code, count = 0 }
+  self.plain_keys, self.is_stale = {}, {}
+  function self.carry(value) return Migration.meet(self, value) or value end
   self.written, self.seen, self.pending, self.running = {}, {}, {}, {}
   for host_table in next, new.snapshot.foreign do
     self.seen[host_table] = true
@@ -43,9 +45,10 @@ function Migration:meet(value)
   if not CAN_HOLD[type(value)] then return nil end
   local seen, heir = self.seen, self.heirs.values[value]
   if not heir and self.is_stale[value] then self.stale = value end
-  if heir or seen[value] then return heir end
+  if seen[value] or heir and not self.merge:is_due(value) then return heir end
   local count = self.count + 1
   seen[value], self.pending[count], self.count = true, value, count
+  return heir
 end
 
 ---@param holder table
@@ -75,15 +78,12 @@ end
 
 ---@param holder table
 function Migration:update_table(holder)
+  if self.heirs.values[holder] then return self.merge:apply(holder, self.carry) end
   local metatable = getmetatable(holder)
-  local heir = self.heirs.values[metatable]
-  if heir then
-    setmetatable(holder, heir)
-  elseif metatable then
-    if handles.kind(holder) then return end
-    self:meet(metatable)
-  end
-  if not self.new_tables[holder] then self:update_fields(holder) end
+  if metatable and handles.kind(holder) then return end
+  local heir = metatable and self:meet(metatable)
+  if heir then setmetatable(holder, heir) end
+  self:update_fields(holder)
 end
 
 ---@param fn function one of the scripts'
@@ -109,9 +109,12 @@ function Migration:update_closure(fn)
     self.stale, self.is_stale[fn] = fn, true
     return
   end
+  -- The upvalues of a function that loading made are module-level: the world does not hold them.
+  local unmerged = self.old.snapshot.upvalues[fn] and self.heirs.values or {}
   for index = 1, debug.getinfo(fn, "u").nups do
     local variable = self.heirs.variables[debug.upvalueid(fn, index)]
-    local heir = not variable and self:meet(select(2, debug.getupvalue(fn, index)))
+    local _, value = debug.getupvalue(fn, index)
+    local heir = not variable and (unmerged[value] or self:meet(value))
     if variable then debug.upvaluejoin(fn, index, variable.fn, variable.index) end
     if heir then debug.setupvalue(fn, index, heir) end
   end
@@ -119,8 +122,9 @@ end
 
 ---@param thread thread
 ---@param level integer
-function Migration:update_locals(thread, level)
-  for index = 1, math.maxinteger do
+---@param step integer 1 for the variables, or -1 for the values of `...`
+function Migration:update_locals(thread, level, step)
+  for index = step, step * math.maxinteger, step do
     local name, value = debug.getlocal(thread, level, index)
     if not name then return end
     local heir = name ~= "(temporary)" and self:meet(value)
@@ -141,7 +145,10 @@ function Migration:update_coroutine(thread)
       self.is_stale[fn] = running[fn] and not self:is_still_written(fn) or nil
     end
     if self.is_stale[fn] then self.stale = fn end
-    if running[fn] then self:update_locals(thread, level) end
+    if running[fn] then
+      self:update_locals(thread, level, 1)
+      self:update_locals(thread, level, -1)
+    end
   end
 end
 

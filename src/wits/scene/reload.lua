@@ -1,9 +1,12 @@
 -- Replaces a running world's scripts. All that can fail comes first, and changes nothing.
 local Code = require "wits.scene.code"
 local Likeness = require "wits.scene.likeness"
+local Merge = require "wits.scene.merge"
 local Migration = require "wits.scene.migration"
+local Resets = require "wits.scene.resets"
 local changes = require "wits.scene.changes"
 local definition = require "wits.scene.definition"
+local forwarding = require "wits.scene.forwarding"
 local heirs = require "wits.scene.heirs"
 local maps = require "wits.map"
 local sources = require "wits.scene.sources"
@@ -131,6 +134,9 @@ function Reload:find_changes()
     if new then
       found[old] = changes.between(old, new, self.edits, drift)
       summary.add_renames(self.notes, found[old])
+      if old.is_edited then
+        table.insert(self.notes, ("dropped run-time edits to machine '%s'"):format(old.name))
+      end
     end
   end
   return found
@@ -159,10 +165,16 @@ function Reload:migrate(migration)
     end
   end
   summary.add_stale(warnings, count, "agent", example)
-  summary.add_stale(warnings, nil, "world.data", migration:update(world.data))
-  summary.add_stale(warnings, nil, "world.params", migration:update(world.params))
+  for key, value in ordered_pairs(world) do
+    if key ~= "map" and type(key) == "string" then
+      local field = { value }
+      summary.add_stale(warnings, nil, "world." .. key, migration:update(field))
+      rawset(world, key, field[1])
+    end
+  end
   for _, entry in ipairs(self.scene.inner.brains:installed()) do
     local machine, name = entry.machine, entry.machine.name
+    if entry.agents > 0 then migration:update { machine.handle } end
     -- The new load has nothing to put in the place of a machine that a callback made.
     if self.old.named[name] ~= machine and self.new.named[name] ~= machine then
       local stale = migration:update_machine(machine)
@@ -173,25 +185,48 @@ function Reload:migrate(migration)
   return warnings
 end
 
+---A waiting coroutine need not restart for a change to a table that was merged, as that is kept.
+---@param machine_changes table<wits.Blueprint, wits.Change>
+---@param merge wits.scene.Merge
+function Reload:spare_waiting(machine_changes, merge)
+  local snapshot = self.old.snapshot
+  local drift = Likeness.new(self.code, snapshot)
+  for old, keys in next, merge.overridden do
+    if keys[1] == nil then
+      drift.after.fields[old], drift.after.metatables[old] =
+        snapshot.fields[old], snapshot.metatables[old]
+    end
+  end
+  for old, change in next, machine_changes do
+    changes.spare_waiting(old, change, drift)
+  end
+end
+
 ---@return string summary
 ---@return string? fault in a new `enter`, if nobody has been told of it
 function Reload:apply()
-  local inner = self.scene.inner
+  local inner, exits = self.scene.inner, self:exits()
   self:apply_settings()
   self:apply_map()
   local machine_changes = self:find_changes()
   local found = heirs.find(self.old, self.new, machine_changes, self.code)
-  local migration = Migration.begin(found, self.old, self.new, self.code)
+  local merge = Merge.new(found, self.old, self.edits)
+  local resets = Resets.find(self.old, merge.altered)
+  local migration = Migration.begin(merge, self.old, self.new, self.code)
   local warnings = self:migrate(migration)
-  migration:update_anchors(inner.core.values, self:exits())
+  migration:update_anchors(inner.core.values, exits)
+  self:spare_waiting(machine_changes, merge)
+  local lost = resets:list(merge, migration.seen)
+  forwarding.install(merge)
 
   self.scene:adopt(self.new)
   local function same(old, new) return self.edits:same(old, new) end
   local outcome, fault = inner.brains:reload(machine_changes, same)
   migration:update_running()
-  -- A state that restarted may have replaced the closures that it made.
-  if warnings[1] then
-    warnings = self:migrate(Migration.begin(found, self.old, self.new, self.code))
+  -- A state that restarted may have replaced the closures that it made, and its old `exit` may have
+  -- stored old values.
+  if warnings[1] or outcome[1] and next(exits) then
+    warnings = self:migrate(Migration.begin(merge, self.old, self.new, self.code))
   end
   if next(migration.is_stale) then
     local count, example = migration:count_stale_coroutines(inner.core.values)
@@ -199,6 +234,7 @@ function Reload:apply()
   end
 
   summary.add_outcome(self.notes, outcome)
+  summary.add_resets(self.notes, lost)
   table.move(warnings, 1, #warnings, #self.notes + 1, self.notes)
   local text = summary.files(self.old, self.new, self.level and self.scene.map or nil)
   return self.notes[1] and text .. ": " .. table.concat(self.notes, "; ") or text, fault

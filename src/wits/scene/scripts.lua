@@ -208,7 +208,8 @@ function Scripts:settle()
   self.snapshot:add(self.snapshot:fields_of(self.globals))
   place_edges(self.machines, self.chunks)
   for _, machine in ipairs(self.machines) do
-    self.snapshot:add { machine.states, machine.edges }
+    machine.is_loaded = true
+    self.snapshot:add { machine.states, machine.edges, machine.handle }
   end
 end
 

@@ -6,6 +6,7 @@ local handles = require "wits.handles"
 ---@field chunks table<string, any> the scripts' chunk names
 ---@field foreign table<any, true> the host's tables
 ---@field fields table<table, table>
+---@field weak_fields table<table, table> the copies of weak tables, which are weak too
 ---@field metatables table<table, table>
 ---@field upvalues table<function, any[]>
 local Snapshot = {}
@@ -13,14 +14,31 @@ Snapshot.__index = Snapshot
 
 local snapshots = {}
 
-local getmetatable, next, type = debug.getmetatable, next, type
+local getmetatable, next, rawequal, type = debug.getmetatable, next, rawequal, type
 local inside, kind = handles.inside, handles.kind
 
 local IS_OBJECT = { table = true, ["function"] = true, thread = true, userdata = true }
 snapshots.IS_OBJECT = IS_OBJECT
 
+-- Stands for a table's metatable among its keys.
+local METATABLE = {}
+snapshots.METATABLE = METATABLE
+
+---Like `rawequal`, but NaN is itself.
+---@return boolean
+local function is_identical(a, b)
+  if type(a) == "number" and a ~= a then return type(b) == "number" and b ~= b end
+  return rawequal(a, b)
+end
+snapshots.is_identical = is_identical
+
 -- A reload never looks inside these.
-local SEALED = { ["wits.agent"] = true, ["wits.world"] = true, ["wits.machine"] = true }
+local SEALED = { ["wits.agent"] = true, ["wits.world"] = true }
+
+---What a snapshot copies: the fields that scripts put on a machine, or another handle's inside.
+---@param value table
+---@return table
+local function content(value) return kind(value) == "wits.machine" and value or inside(value) end
 
 ---@param chunks table<string, any>
 ---@param host_globals table
@@ -31,6 +49,7 @@ function snapshots.new(chunks, host_globals)
     if type(value) == "table" then foreign[value] = true end
   end
   local self = { chunks = chunks, foreign = foreign, fields = {}, metatables = {}, upvalues = {} }
+  self.weak_fields = {}
   return setmetatable(self, Snapshot)
 end
 
@@ -82,33 +101,64 @@ function Snapshot:outline(value)
   return table.concat(parts, ",")
 end
 
----@param value table one of the snapshot's
+---A class has methods, serves as a metatable, or can be called.
+---@param value any
 ---@return boolean
-function Snapshot:was_written_to(value)
-  local copy, metatable = self.fields[value], getmetatable(value)
-  if not rawequal(metatable, self.metatables[value]) then return true end
-  if metatable and rawget(metatable, "__mode") then return false end
-  value = inside(value)
+function Snapshot:is_class(value)
+  local fields = self.fields[value]
+  if not fields then return false end
+  for key, field in next, fields do
+    if key == "__index" or type(field) == "function" then return true end
+  end
+  local metatable = self.metatables[value]
+  local events = self.fields[metatable]
+  return events ~= nil and events.__call ~= nil and not rawequal(events.__index, metatable)
+end
+
+---@param value table one of the snapshot's
+---@return table
+function Snapshot:loaded_fields(value) return self.weak_fields[value] or self.fields[value] end
+
+---@param value table one of the snapshot's
+---@param key any or `METATABLE`
+---@return any
+function Snapshot:loaded_value(value, key)
+  if rawequal(key, METATABLE) then return self.metatables[value] end
+  return self:loaded_fields(value)[key]
+end
+
+---@param value table one of the snapshot's
+---@return any[] keys added, changed or removed since loading, in no order; `METATABLE` may be one
+function Snapshot:changed_keys(value)
+  local copy, keys = self:loaded_fields(value), {}
+  if not rawequal(getmetatable(value), self.metatables[value]) then keys[1] = METATABLE end
+  value = content(value)
   for key, field in next, value do
-    if not rawequal(copy[key], field) then return true end
+    local loaded = copy[key]
+    if not (rawequal(loaded, field) or is_identical(loaded, field)) then keys[#keys + 1] = key end
   end
   for key in next, copy do
-    if rawget(value, key) == nil then return true end
+    if rawget(value, key) == nil then keys[#keys + 1] = key end
   end
-  return false
+  return keys
 end
 
 ---@return table<table, true> # the tables written to since loading, and all that lead to one
 function Snapshot:altered()
-  local altered, pending, holders = {}, {}, {}
-  for value, copy in next, self.fields do
-    if self:was_written_to(value) then pending[#pending + 1] = value end
-    for _, field in next, copy do
-      if self.fields[field] then
-        holders[field] = holders[field] or {}
-        table.insert(holders[field], value)
-      end
+  local altered, pending, holders, fields = {}, {}, {}, self.fields
+  local function link(holder, value)
+    holders[value] = holders[value] or {}
+    table.insert(holders[value], holder)
+  end
+  for value in next, fields do
+    if self:changed_keys(value)[1] ~= nil then pending[#pending + 1] = value end
+  end
+  for value in next, pending[1] and fields or {} do
+    for key, field in next, self:loaded_fields(value) do
+      if fields[key] then link(value, key) end
+      if fields[field] then link(value, field) end
     end
+    if fields[self.metatables[value]] then link(value, self.metatables[value]) end
   end
   while pending[1] do
     local value = table.remove(pending)
@@ -127,11 +177,17 @@ function Snapshot:copy_table(value, visit)
   local copy = {}
   self.fields[value], self.metatables[value] = copy, metatable
   if not name then visit(metatable) end
-  if metatable and rawget(metatable, "__mode") then return end -- its content comes and goes
-  for key, field in next, inside(value) do
+  local mode = metatable and rawget(metatable, "__mode")
+  if mode then -- its content comes and goes, and the snapshot must not keep it alive
+    copy = setmetatable({}, { __mode = mode })
+    self.weak_fields[value] = copy
+  end
+  for key, field in next, content(value) do
     copy[key] = field
-    visit(key)
-    visit(field)
+    if not mode then
+      visit(key)
+      visit(field)
+    end
   end
 end
 

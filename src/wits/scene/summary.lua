@@ -3,6 +3,8 @@ local misuse = require "wits.misuse"
 
 local summary = {}
 
+local MOST_NAMES = 6
+
 ---@param count integer
 ---@param noun string
 ---@return string
@@ -31,6 +33,17 @@ function summary.add_map(notes, dropped)
   notes[#notes + 1] = "the map changed"
   if dropped == 0 then return end
   notes[#notes + 1] = "dropped run-time changes to " .. summary.count(dropped, "cell")
+end
+
+---@param notes string[]
+---@param names string[] of the module-level variables and fields that lost what play put there
+function summary.add_resets(notes, names)
+  if not names[1] then return end
+  local shown = math.min(#names, MOST_NAMES)
+  local rest = #names > shown and (" and %d more"):format(#names - shown) or ""
+  notes[#notes + 1] = "reset what play had changed in "
+    .. table.concat(names, ", ", 1, shown)
+    .. rest
 end
 
 ---@param notes string[]
