@@ -193,6 +193,22 @@ describe("a class hierarchy", function()
     end
     return { Dog = Dog }]]
 
+  it("keeps what play wrote into a parent that only an __index function knows", function()
+    local data, edit = play(
+      [[local Named, Armed = { names = 0 }, { reach = 1 }
+      function Named.christen() Named.names = Named.names + 1 end
+      local function inherit(parents)
+        return setmetatable({}, { __index = function(_, key)
+          for _, parent in ipairs(parents) do if parent[key] then return parent[key] end end
+        end })
+      end
+      return inherit { Named, Armed }]],
+      "data.knight = setmetatable({}, { __index = M }); data.knight.christen()"
+    )
+    assert.equal("reloaded m.lua", edit("reach = 1", "reach = 2"))
+    assert.same({ 1, 2 }, { data.knight.names, data.knight.reach })
+  end)
+
   for style, root in pairs(STYLES) do
     it("keeps its counters, registries and late subclasses, with " .. style, function()
       local data, edit, world = play(
@@ -210,6 +226,9 @@ describe("a class hierarchy", function()
         assert.is_true(Dog.all[1] == data.rex and Dog.seen[data.pup])
         Dog:breed()
       end
+      local hash = world:hash()
+      edit()
+      assert.equal(hash, world:hash())
     end)
   end
 end)
@@ -250,6 +269,27 @@ describe("a reload", function()
         { bob.power, bob.post.manned, #bob.on_duty, bob.was_listed }
       )
     end
+  end)
+
+  it("lets a closure with old code share a class's count, however many reloads follow", function()
+    local data, edit = play(
+      [[local M = { count = 0 }
+      function M.ticker() return function() M.count = M.count + 1 end end
+      return M]],
+      "data.m, data.tick = M, M.ticker(); data.tick()"
+    )
+    edit("+ 1", "+ 2")
+    for _ = 1, 220 do
+      edit()
+    end
+    data.tick()
+    assert.equal(2, data.m.count)
+  end)
+
+  it("runs no __eq of a key", function()
+    local data, edit = play("return {}", "data.m = M; M[setmetatable({}, { __eq = error })] = 1")
+    edit()
+    assert.equal(1, select(2, next(data.m)))
   end)
 
   it("lets a coroutine wait on if the table that it changed is kept", function()

@@ -5,7 +5,12 @@ local snapshots = require "wits.scene.snapshot"
 
 local forwarding = {}
 
+local merged = require("wits.tables").merged
 local ordered_pairs = require("wits.sandbox")._G.pairs
+
+---The table behind each proxy. It moves on at every reload, so that proxies never form a chain.
+---@type table<table, table>
+local behind = setmetatable({}, { __mode = "k" })
 
 ---What old code must still find in a table: its functions, and the constants that were edited.
 ---@param merge wits.scene.Merge
@@ -30,19 +35,17 @@ end
 ---@param new table
 ---@param fields table
 local function make_proxy(old, new, fields)
-  local metatable = {}
-  local inherited = setmetatable({}, debug.getmetatable(old))
-  for event, handler in next, debug.getmetatable(old) or {} do
-    metatable[event] = handler
-  end
+  local metatable = merged(debug.getmetatable(old) or {})
+  local inherited = setmetatable({}, { __index = metatable.__index })
   function metatable.__index(_, key)
-    local value = new[key]
+    local value = behind[old][key]
     if value == nil then return inherited[key] end
     return value
   end
-  function metatable.__len() return #new end
-  function metatable.__pairs() return ordered_pairs(new) end
-  metatable.__newindex = new
+  function metatable.__newindex(_, key, value) behind[old][key] = value end
+  function metatable.__len() return #behind[old] end
+  function metatable.__pairs() return ordered_pairs(behind[old]) end
+  behind[old] = new
   for key in next, old do
     rawset(old, key, fields[key])
   end
@@ -68,6 +71,9 @@ end
 
 ---@param merge wits.scene.Merge after all its tables are merged
 function forwarding.install(merge)
+  for proxy, target in next, behind do
+    behind[proxy] = merge:heir_of(target)
+  end
   local targets = {}
   for old in next, merge.overridden do
     if merge.before:changed_keys(old)[1] ~= nil then

@@ -153,7 +153,7 @@ local function edge_functions(owner)
   for _, edge in ipairs(owner.edges) do
     for _, key in ipairs(EDGE_CALLBACKS) do
       if type(edge[key]) == "function" then
-        local label = key .. " " .. (edge.event or "to " .. table.concat(edge.to or {}, " "))
+        local label = key .. " " .. (edge.event or table.concat(edge.to or {}, " "))
         functions[label] = functions[label] == nil and edge[key]
       end
     end

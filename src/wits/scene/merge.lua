@@ -86,7 +86,7 @@ end
 ---@param holder table
 ---@param key any or `METATABLE`
 local function store(holder, key, value)
-  if key == METATABLE then return setmetatable(holder, value) end
+  if rawequal(key, METATABLE) then return setmetatable(holder, value) end
   rawset(holder, key, value)
 end
 
@@ -96,7 +96,7 @@ end
 function Merge:merge_key(old, key, carry)
   local new, new_key = self.heirs.values[old], carry(key)
   local played = rawget(old, key)
-  if key == METATABLE then played = getmetatable(old) end
+  if rawequal(key, METATABLE) then played = getmetatable(old) end
   local loaded, edited = self.before:loaded_value(old, key), self.after:loaded_value(new, new_key)
   if self.heirs.is_data[old] or not self:is_edited(loaded, edited) then
     store(new, new_key, carry(played))
@@ -147,13 +147,10 @@ local function is_position(key) return math.type(key) == "integer" and key > 0 e
 ---@param old table
 ---@param carry wits.scene.Carry
 function Merge:merge_nested(old, carry)
-  local function descend(value)
+  self.before:each_nested(old, function(value)
     if self.altered[value] and self.heirs.values[value] then carry(value) end
-  end
-  descend(self.before.metatables[old])
+  end)
   for key, value in next, self.before:loaded_fields(old) do
-    descend(key)
-    descend(value)
     local is_orphan = self.altered[value] and not self.heirs.values[value]
     if is_orphan and not is_position(key) and rawequal(rawget(old, key), value) then
       self:merge_key(old, key, carry)

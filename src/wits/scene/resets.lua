@@ -28,6 +28,13 @@ local function field_name(name, key)
   return is_identifier(key) and #name + #key < LONGEST_NAME and name .. "." .. key or name
 end
 
+---@param name string a table's
+---@return string name of a table inside it
+local function inner_name(name, key)
+  if is_identifier(key) or #name > LONGEST_NAME then return field_name(name, key) end
+  return name .. "[...]"
+end
+
 ---@alias wits.scene.Root { name: string, value: any }
 
 ---Notes the locals that were assigned to.
@@ -64,7 +71,7 @@ function Resets:name_tables(queue, altered)
       local is_reported = not snapshot.weak_fields[value]
       self.names[value], self.keys[value] = name, is_reported and snapshot:changed_keys(value) or {}
       for key, field in ordered_pairs(snapshot.fields[value]) do
-        if altered[field] then add(field_name(name, key), field) end
+        if altered[field] then add(inner_name(name, key), field) end
         add(name, key)
       end
       add(name, snapshot.metatables[value])

@@ -20,6 +20,8 @@ local inside, kind = handles.inside, handles.kind
 local IS_OBJECT = { table = true, ["function"] = true, thread = true, userdata = true }
 snapshots.IS_OBJECT = IS_OBJECT
 
+local NONE = {}
+
 -- Stands for a table's metatable among its keys.
 local METATABLE = {}
 snapshots.METATABLE = METATABLE
@@ -143,22 +145,36 @@ function Snapshot:changed_keys(value)
   return keys
 end
 
+---Visits the tables that one led to when it was loaded: its keys, values and metatable, and those
+---that an `__index` function inherits from.
+---@param value table one of the snapshot's
+---@param visit fun(inner: table, holder: table)
+function Snapshot:each_nested(value, visit)
+  local fields, copy = self.fields, self:loaded_fields(value)
+  for key, field in next, copy do
+    if fields[key] then visit(key, value) end
+    if fields[field] then visit(field, value) end
+  end
+  for _, upvalue in next, self.upvalues[copy.__index] or NONE do
+    if fields[upvalue] and not rawequal(rawget(upvalue, "_G"), upvalue) then
+      visit(upvalue, value)
+    end
+  end
+  if fields[self.metatables[value]] then visit(self.metatables[value], value) end
+end
+
 ---@return table<table, true> # the tables written to since loading, and all that lead to one
 function Snapshot:altered()
   local altered, pending, holders, fields = {}, {}, {}, self.fields
-  local function link(holder, value)
+  local function link(value, holder)
     holders[value] = holders[value] or {}
     table.insert(holders[value], holder)
   end
   for value in next, fields do
     if self:changed_keys(value)[1] ~= nil then pending[#pending + 1] = value end
   end
-  for value in next, pending[1] and fields or {} do
-    for key, field in next, self:loaded_fields(value) do
-      if fields[key] then link(value, key) end
-      if fields[field] then link(value, field) end
-    end
-    if fields[self.metatables[value]] then link(value, self.metatables[value]) end
+  for value in next, pending[1] and fields or NONE do
+    self:each_nested(value, link)
   end
   while pending[1] do
     local value = table.remove(pending)
