@@ -165,7 +165,7 @@ pages["finding-a-bug"] = function(page)
   local fix = page:take("self.pursuer then").text
   page.folder:edit("buggy/brain.lua", fix:gsub(", self.pursuer end", " end"), fix)
   assert.equal(file.read "scripts/crowd/brain.lua", page.folder:read "buggy/brain.lua")
-  page:console(page:take "--resume", true)
+  page:console(page:take "wits sweep", true)
   link(page, "spec/crowd")
   link(page, "spec/support")
 end

@@ -29,8 +29,7 @@ function terminal.has_color(file)
 end
 
 ---Text with colour codes of wits's own, which `terminal.write` lets through.
----@alias wits.Painted { text: string }
-local Painted = { __tostring = function(self) return self.text end }
+---@alias wits.Painted { painted: string }
 
 ---@param file file* where the text will go
 ---@param style "bold"|"red"|"green"|"yellow"
@@ -38,8 +37,7 @@ local Painted = { __tostring = function(self) return self.text end }
 ---@return wits.Painted|string
 function terminal.paint(file, style, text)
   if not terminal.has_color(file) then return text end
-  local painted = ("\27[%dm%s\27[0m"):format(CODES[style], unicode.printable(text))
-  return setmetatable({ text = painted }, Painted)
+  return { painted = ("\27[%dm%s\27[0m"):format(CODES[style], unicode.printable(text)) }
 end
 
 ---Writes text with its control characters spelt out.
@@ -49,7 +47,7 @@ end
 function terminal.write(file, ...)
   local pieces = {}
   for position, piece in ipairs { ... } do
-    pieces[position] = type(piece) == "string" and unicode.printable(piece) or tostring(piece)
+    pieces[position] = type(piece) == "string" and unicode.printable(piece) or piece.painted
   end
   return file:write(table.concat(pieces))
 end

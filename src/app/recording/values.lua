@@ -82,6 +82,7 @@ end
 function values.decode(text)
   local decoded, value = pcall(decode, text)
   if decoded then return value end
+  if value == "not enough memory" then error(value, 0) end -- which is no sign of damage
 end
 
 return values

@@ -73,8 +73,9 @@ local function add_faults(findings, faults, fallback)
   end
 end
 
-local function print_line(format, ...)
-  status.check_written("the findings", io.stdout:write(format:format(...), "\n"))
+local function print_line(...)
+  status.check_written("the findings", terminal.write(io.stdout, ...))
+  status.check_written("the findings", io.stdout:write "\n")
   status.check_written("the findings", io.stdout:flush())
 end
 
@@ -86,7 +87,7 @@ local function print_findings(findings, folders)
   for _, finding in ipairs(findings) do
     local where = terminal.plain(places.resolve(finding.where, folders))
     local severity = terminal.paint(io.stdout, COLORS[finding.severity], finding.severity)
-    print_line("%s: %s: %s", where, severity, terminal.plain(finding.text))
+    print_line(where, ": ", severity, ": ", terminal.plain(finding.text))
     if finding.severity == "error" then errors = errors + 1 end
   end
   return errors
@@ -106,7 +107,7 @@ local function execute(options)
   local checked = ("%s and %s"):format(count(verdict.machines, "machine"), count(ticks, "tick"))
   local advice = count(#findings - errors, "piece")
   local outcome = ("%s, %s of advice"):format(count(errors, "error"), advice)
-  print_line("Checked %s: %s", checked, findings[1] and outcome or "all is well")
+  print_line("Checked ", checked, ": ", findings[1] and outcome or "all is well")
   return errors > 0 and status.FAULT or status.FINE
 end
 
