@@ -26,4 +26,15 @@ function sandbox.caller(level) end
 ---@param list any[]
 function sandbox.pop(list) end
 
+---Has an object sort by a name among the keys of tables, unless it has a name already.
+---@param object any
+---@param name string
+---@param always boolean or else only if it is not known when the object was made
+function sandbox.name_key(object, name, always) end
+
+---Has each of two objects take the other's place in the order of keys.
+---@param first any
+---@param second any
+function sandbox.swap_keys(first, second) end
+
 return sandbox

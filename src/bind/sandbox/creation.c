@@ -197,9 +197,23 @@ static uintptr_t slot_of(lua_State *L, int index) {
     }
 }
 
-uint32_t wits_creation_rank(lua_State *L, int index) {
+/* NULL for a value that has none. */
+static uint32_t *find_rank(lua_State *L, int index) {
     const tracker *self = find_tracker(L);
     uintptr_t slot = slot_of(L, index);
-    const page *home = self ? *link_to(self, slot) : NULL;
-    return home ? home->ranks[slot % SLOTS] : 0;
+    page *home = self ? *link_to(self, slot) : NULL;
+    return home && home->ranks[slot % SLOTS] ? &home->ranks[slot % SLOTS] : NULL;
+}
+
+uint32_t wits_creation_rank(lua_State *L, int index) {
+    const uint32_t *rank = find_rank(L, index);
+    return rank ? *rank : 0;
+}
+
+void wits_swap_creation_ranks(lua_State *L, int first, int second) {
+    uint32_t *a = find_rank(L, first), *b = find_rank(L, second);
+    if (!a || !b) return;
+    uint32_t rank = *a;
+    *a = *b;
+    *b = rank;
 }

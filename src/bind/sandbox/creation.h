@@ -13,4 +13,7 @@ void wits_track_creation(lua_State *L);
  * they hold only until Lua next allocates. Needs one free stack slot. */
 uint32_t wits_creation_rank(lua_State *L, int index);
 
+/* Has each of two objects count as made when the other was, if both have ranks. */
+void wits_swap_creation_ranks(lua_State *L, int first, int second);
+
 #endif

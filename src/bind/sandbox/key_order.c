@@ -19,6 +19,7 @@ static const char NAMES_KEY;
 
 int wits_name_key(lua_State *L) {
     luaL_checktype(L, 2, LUA_TSTRING);
+    if (!lua_toboolean(L, 3) && wits_creation_rank(L, 1) > 0) return 0;
     lua_settop(L, 2);
     if (lua_rawgetp(L, LUA_REGISTRYINDEX, &NAMES_KEY) == LUA_TNIL) {
         wits_push_weak_table(L);
@@ -26,12 +27,11 @@ int wits_name_key(lua_State *L) {
         lua_rawsetp(L, LUA_REGISTRYINDEX, &NAMES_KEY);
     }
     lua_pushvalue(L, 1);
-    bool is_new = lua_rawget(L, 3) == LUA_TNIL;
+    if (lua_rawget(L, 3) != LUA_TNIL) return 0;
     lua_pushvalue(L, 1);
     lua_pushvalue(L, 2);
-    if (is_new) lua_rawset(L, 3);
-    lua_pushboolean(L, is_new);
-    return 1;
+    lua_rawset(L, 3);
+    return 0;
 }
 
 static wits_key read_object(lua_State *L, int index) {

@@ -26,7 +26,7 @@ int wits_compare_keys(const void *first, const void *second);
 /* Pushes a list of the keys of the table at `index`, in order, and returns how many there are. */
 int wits_push_sorted_keys(lua_State *L, int index);
 
-/* name_key(value, name) has an object go by that name, unless it has one. Tells whether it did. */
+/* `sandbox.name_key`, which src/types/sandbox.lua describes. */
 int wits_name_key(lua_State *L);
 
 #endif

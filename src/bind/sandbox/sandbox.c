@@ -2,6 +2,8 @@
 #include "bind/sandbox/sandbox.h"
 
 #include "bind/modules.h"
+#include "bind/sandbox/creation.h"
+#include "bind/sandbox/key_order.h"
 #include "bind/sandbox/watch.h"
 
 #include <lauxlib.h>
@@ -128,11 +130,17 @@ static int print(lua_State *L) {
     return 0;
 }
 
-static const luaL_Reg FUNCTIONS[] = {
-    {"call", call}, {"caller", caller}, {"pop", pop}, {NULL, NULL}};
+static const luaL_Reg FUNCTIONS[] = {{"call", call},
+                                     {"caller", caller},
+                                     {"pop", pop},
+                                     {"name_key", wits_name_key},
+                                     {"swap_keys", wits_sandbox_swap_keys},
+                                     {NULL, NULL}};
 
 static const luaL_Reg BASE[] = {
     {"pairs", wits_sandbox_pairs},
+    {"next", wits_sandbox_next},
+    {"rawset", wits_sandbox_rawset},
     {"print", print},
     {"xpcall", guarded_xpcall},
     {"getmetatable", guarded_getmetatable},
@@ -175,6 +183,7 @@ static void add_library(lua_State *L, const char *name, const luaL_Reg *function
 
 int luaopen_wits_sandbox(lua_State *L) {
     if (lua_getfield(L, LUA_REGISTRYINDEX, "wits.sandbox") == LUA_TTABLE) return 1;
+    wits_track_creation(L);
     lua_newtable(L);
     luaL_setfuncs(L, FUNCTIONS, 0);
     add_library(L, "_G", BASE);

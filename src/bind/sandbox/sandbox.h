@@ -6,9 +6,14 @@
 #include <lua.h>
 #include <stdbool.h>
 
-/* `pairs` in a fixed order, and a stable `table.sort`. */
+/* `pairs` and `next` in a fixed order, and a stable `table.sort`. */
 int wits_sandbox_pairs(lua_State *L);
+int wits_sandbox_next(lua_State *L);
 int wits_sandbox_sort(lua_State *L);
+
+/* `rawset` and `sandbox.swap_keys`, which keep what `next` remembers of a table true. */
+int wits_sandbox_rawset(lua_State *L);
+int wits_sandbox_swap_keys(lua_State *L);
 
 /* `coroutine.resume`, `wrap` and `close`, which tell the watch what is running. */
 int wits_sandbox_resume(lua_State *L);

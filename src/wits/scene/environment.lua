@@ -1,4 +1,5 @@
 -- The globals that a scene's scripts see. Each load gets its own copy of every library table.
+local key_names = require "wits.scene.key_names"
 local misuse = require "wits.misuse"
 local random = require "wits.scene.random"
 local sandbox = require "wits.sandbox"
@@ -8,8 +9,8 @@ local tables = require "wits.tables"
 
 local environment = {}
 
-local BASE = "_VERSION assert error ipairs next pcall rawequal rawget rawlen rawset select "
-  .. "tonumber tostring type"
+local BASE =
+  "_VERSION assert error ipairs pcall rawequal rawget rawlen select tonumber tostring type"
 
 -- Portable libraries ask for these even inside their functions, to learn which Lua they are on.
 local PROBES = "bit bit32 getfenv jit loadstring love setfenv unpack"
@@ -61,7 +62,7 @@ end
 ---@return table
 local function wits_library(scripts)
   local library = {}
-  for name, value in pairs(require "wits") do
+  for name, value in sandbox._G.pairs(require "wits") do
     library[name] = type(value) == "table" and setmetatable(merged(value), getmetatable(value))
       or value
   end
@@ -142,11 +143,12 @@ function environment.new(scripts)
     globals[name] = _G[name]
   end
   add_functions(scripts, globals)
+  loaded._G, loaded.package.loaded, loaded.wits = globals, loaded, wits_library(scripts)
+  key_names.assign(loaded, scripts.host.globals)
   for name, value in pairs(scripts.host.globals) do
     globals[name] = value
   end
-  globals._G, loaded._G, loaded.package.loaded = globals, globals, loaded
-  loaded.wits = wits_library(scripts)
+  globals._G = globals
   make_strict(scripts, globals)
   return globals, loaded
 end

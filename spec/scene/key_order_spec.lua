@@ -1,0 +1,133 @@
+-- The order of `pairs` and `next`, and what else might differ from one process to the next.
+local folder = require "spec.support.folder"
+local sandbox = require "wits.sandbox"
+local wits = require "wits"
+
+local ordered_next, ordered_pairs = sandbox._G.next, sandbox._G.pairs
+
+local function keys_of(...)
+  local keys = {}
+  for key in ... do
+    keys[#keys + 1] = key
+  end
+  return keys
+end
+
+local function set_of(list)
+  local set = {}
+  for position, key in ipairs(list) do
+    set[key] = position
+  end
+  return set
+end
+
+local function objects(count)
+  local makers = {
+    function() return {} end,
+    function()
+      return function() return count end
+    end,
+    function() return coroutine.create(print) end,
+    function() return ("x"):gmatch "." end,
+    function() return io.tmpfile() end,
+  }
+  local list = {}
+  for position = 1, count do
+    list[position] = makers[position == 5 and 5 or position % 4 + 1]()
+    if position % 100 == 1 then collectgarbage "step" end -- so that addresses are reused
+  end
+  return list
+end
+
+local function report(body)
+  return wits
+    .load(folder({ ["main.lua"] = "return { report = function() " .. body .. " end }" }).path)
+    :report()
+end
+
+describe("objects as keys", function()
+  it("are visited in order of creation", function()
+    for _, count in ipairs { 3, 8, 9, 2000 } do
+      local set = set_of(objects(count))
+      for _, keys in ipairs { keys_of(ordered_pairs(set)), keys_of(ordered_next, set) } do
+        assert.equal(count, #keys)
+        for position, key in ipairs(keys) do
+          assert(set[key] == position)
+        end
+      end
+    end
+  end)
+
+  it("go by name if they are the libraries' own", function()
+    local result = report [[
+      local set = { [{}] = "d", [math.sin] = "c", [math.abs] = "b", [assert] = "a" }
+      local text = ""
+      for _, letter in next, set do text = text .. letter end
+      return { text = text }
+    ]]
+    assert.equal("abcd", result.text)
+  end)
+end)
+
+describe("next", function()
+  it("agrees with a fresh pairs, whatever has been added and cleared", function()
+    local pool, set = objects(20), {}
+    for number = 1, 20 do
+      table.move({ number, "k" .. number }, 1, 2, #pool + 1, pool)
+    end
+    math.randomseed(15)
+    for _ = 1, 3000 do
+      local assign = math.random(2) == 1 and sandbox._G.rawset or function(t, k, v) t[k] = v end
+      assign(set, pool[math.random(#pool)], math.random(2) == 1 or nil)
+      local keys = keys_of(ordered_pairs(set))
+      assert(ordered_next(set) == keys[1])
+      local position = math.random(0, #keys)
+      assert(ordered_next(set, keys[position]) == keys[position + 1])
+    end
+  end)
+
+  it("allows nested loops that clear fields", function()
+    local set, visited = set_of(objects(40)), {}
+    for key, position in ordered_next, set do
+      visited[#visited + 1], set[key] = position, nil
+      for other, later in ordered_next, set do
+        if later == position + 1 then set[other] = nil end
+      end
+      collectgarbage "step"
+    end
+    assert.same({ 20, 39 }, { #visited, visited[20] })
+  end)
+
+  it("drains a large set, and tests it for emptiness, without searching it each time", function()
+    local set = set_of(objects(30000))
+    assert.is_true(sandbox.call({ seconds = 5, memory = math.huge }, function()
+      for position = 1, 30000 do
+        local key, value = ordered_next(set)
+        assert(value == position and ordered_next(set) ~= nil)
+        set[key] = nil
+      end
+    end))
+    assert.is_nil(ordered_next(set))
+  end)
+
+  it("keeps no key of a weak table alive", function()
+    local held = objects(50)
+    local set = setmetatable(set_of(held), { __mode = "k" })
+    assert.equal(#held, #keys_of(ordered_next, set))
+    table.move({}, 1, 49, 2, held)
+    collectgarbage()
+    collectgarbage()
+    assert.same(held, keys_of(ordered_next, set))
+  end)
+end)
+
+it("the iterator of pairs is next for any table and key", function()
+  for _, subject in ipairs { { 5, 6, 7 }, { 5, 6, z = 7 } } do
+    local iterate = ordered_pairs(subject)
+    assert.same({ 1, 5 }, { iterate(subject) })
+    assert.same({ "q", true }, { iterate { q = true } })
+    assert.same({ 2, 6 }, { iterate(subject, 1) })
+    assert.same({ 2, 6 }, { iterate(subject, 1) })
+    assert.same({ 1, 5 }, { iterate(subject) })
+  end
+end)
