@@ -107,6 +107,33 @@ describe("saving a scene's map", function()
     assert.is_false(world:is_wall(2, 2))
   end)
 
+  it("keeps what scripts wrote into its objects, which it tells apart by id", function()
+    local function chests(...)
+      local objects = {}
+      for _, chest in ipairs { ... } do
+        objects[#objects + 1] = ('<object id="%d" x="%d" y="0"/>'):format(chest[1], chest[2])
+      end
+      local group = '<objectgroup name="loot">' .. table.concat(objects) .. "</objectgroup>"
+      return select(2, save(maps.tmx(group)))
+    end
+    local function seen()
+      local list = {}
+      for position, chest in ipairs(world.map.objects) do
+        list[position] = { chest.id, chest.x, chest.properties.opened }
+      end
+      return list
+    end
+    chests({ 1, 0 }, { 2, 0 }, { 3, 0 })
+    world.map.objects[2].properties.opened, world.map.properties.night = true, true
+    table.remove(world.map.objects)
+    assert.equal("reloaded yard.tmx: the map changed", chests({ 2, 10 }, { 3, 0 }, { 4, 0 }))
+    assert.same({ { 2, 1, true }, { 4, 0 } }, seen())
+    chests({ 4, 0 }, { 3, 0 }, { 2, 20 })
+    assert.same({ { 4, 0 }, { 2, 2, true } }, seen())
+    assert.matches("dropped run-time changes to 1 field of world.map", chests { 4, 0 }, 1, true)
+    assert.same({ { { 4, 0 } }, true }, { seen(), world.map.properties.night })
+  end)
+
   local WALLED = yard "1,1,1,1, 0,0,0,0, 0,0,0,0"
   for _, case in ipairs {
     { "isometric", (WALLED:gsub("orthogonal", "isometric")) },

@@ -8,6 +8,7 @@ local color = require "wits.color"
 local core = require "wits.core"
 local faults = require "wits.faults"
 local hash = require "wits.hash"
+local map_merge = require "wits.map_merge"
 local misuse = require "wits.misuse"
 
 ---The side of a world that scripts do not see.
@@ -21,6 +22,7 @@ local misuse = require "wits.misuse"
 ---@field code_names wits.CodeNames
 ---@field limits wits.Limits
 ---@field on_fault? fun(fault: wits.Fault)
+---@field map_copies? wits.MapCopies
 ---@field level? wits.map.Level
 ---@field scene? any a wits.LoadedScene
 local Inner = {}
@@ -77,12 +79,14 @@ end
 
 ---@param level wits.map.Level?
 ---@param is_edit boolean? whether it is a new version of the present level, whose changes it keeps
----@return integer dropped how many cells lost a change made at run time
+---@return integer cells how many lost a change made at run time
+---@return integer fields how many in `world.map` did
 function Inner:set_level(level, is_edit)
-  local dropped =
-    self.core.set_walls(level and level.walls, self.level and self.level.walls, is_edit)
-  self.level, self.world.map = level, level and level.map
-  return dropped
+  local old, copies, map = self.level, self.map_copies, level and level.map
+  local cells = self.core.set_walls(level and level.walls, old and old.walls, is_edit)
+  self.level, self.world.map, self.map_copies = level, map, map and map_merge.copy(map)
+  if not (old and copies) then return cells, 0 end
+  return cells, map_merge.merge(copies, old.map, is_edit and map or nil)
 end
 
 -- The methods that the binding does not have. types/world.lua describes them.

@@ -2,7 +2,7 @@
 -- three-way merge of the table as loaded, as played and as newly loaded, key by key. The new load's
 -- snapshot stays as it is, so the next reload finds the same changes and carries them again.
 local handles = require "wits.handles"
-local list_merge = require "wits.scene.list_merge"
+local list_merge = require "wits.list_merge"
 local snapshots = require "wits.scene.snapshot"
 
 ---@class wits.scene.Merge

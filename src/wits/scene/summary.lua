@@ -28,11 +28,15 @@ function summary.files(old, new, map)
 end
 
 ---@param notes string[]
----@param dropped integer the cells that lost a change made at run time
-function summary.add_map(notes, dropped)
+---@param cells integer how many lost a change made at run time
+---@param fields integer how many in `world.map` did
+function summary.add_map(notes, cells, fields)
+  local dropped = "dropped run-time changes to "
   notes[#notes + 1] = "the map changed"
-  if dropped == 0 then return end
-  notes[#notes + 1] = "dropped run-time changes to " .. summary.count(dropped, "cell")
+  if cells > 0 then notes[#notes + 1] = dropped .. summary.count(cells, "cell") end
+  if fields > 0 then
+    notes[#notes + 1] = dropped .. summary.count(fields, "field") .. " of world.map"
+  end
 end
 
 ---@param notes string[]
