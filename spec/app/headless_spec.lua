@@ -175,7 +175,7 @@ describe("wits run --headless", function()
 end)
 
 describe("a headless run exits 1, naming the line, for", function()
-  local STUCK = "('a'):rep(2e3):rep(2e3):find(('a'):rep(2e3):rep(1e3) .. 'b', 1, true)"
+  local STUCK = require "spec.support.stuck"
   local function scene(body) return ("return {\n%s\n}"):format(body) end
   for cause, source in pairs {
     ["unexpected symbol"] = scene("update = ,"),

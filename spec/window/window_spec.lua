@@ -251,7 +251,7 @@ describe("the window", function()
 
   describe("in its arena", function()
     if os.getenv("WITS_MALLOC") == "1" then return end
-    local STUCK = ";('a'):rep(2e3):rep(2e3):find(('a'):rep(2e3):rep(1e3) .. 'b', 1, true)"
+    local STUCK = ";" .. require "spec.support.stuck"
 
     it(
       "recovers from a script that no hook can stop",

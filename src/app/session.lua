@@ -164,7 +164,7 @@ function Session.open(settings, trace, past, read_file)
 end
 
 function Session:__close()
-  if self.timeline then self.timeline.player.snapshots:prune() end
+  if self.timeline then self.timeline:close() end
   self.run:close()
 end
 

@@ -1,5 +1,6 @@
 -- Exit statuses, and the way to end a command with one.
 local process = require "wits.platform.process"
+local system = require "wits.platform.system"
 local terminal = require "wits.app.terminal"
 
 local SHORT_OF_MEMORY = "not enough memory; is there a limit on it, as from 'ulimit -v'?"
@@ -45,6 +46,10 @@ function status.try(body, ...)
   local ok, result = xpcall(body, debug.traceback, ...)
   if ok then return result end
   if getmetatable(result) == Failure then return nil, result end
+  if system.interrupted() then
+    local message = "interrupted in the middle of a tick, load or redo, so there are no results"
+    return nil, { code = 128 + system.signal(), message = message }
+  end
   local is_short = tostring(result):find "not enough memory"
   local message = is_short and SHORT_OF_MEMORY or "internal error: " .. tostring(result)
   return nil, { code = status.FAULT, message = message }

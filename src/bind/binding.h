@@ -20,7 +20,7 @@
 #define WITS_SHELF lua_upvalueindex(6)  /* the things below; storing one never allocates */
 enum { WITS_UPVALUES = 6 };
 
-enum { WITS_FAULTS_SHOWN = 4 };
+enum { WITS_FAULTS_SHOWN = 4, WITS_MOST_RUNAWAYS = 32 };
 
 enum {
     WITS_SHELF_WORLD = 1,
@@ -32,7 +32,9 @@ enum {
     WITS_SHELF_ON_TRANSITION,
     WITS_SHELF_PROBE,
     WITS_SHELF_SPARE_COROUTINE,
-    WITS_SHELF_FAULTS, /* the first few that the call under way will raise */
+    WITS_SHELF_RUNAWAYS, /* the message of each wits_runaway */
+    WITS_SHELF_FAULTS = WITS_SHELF_RUNAWAYS +
+                        WITS_MOST_RUNAWAYS, /* the first few that the call under way will raise */
     WITS_SHELF_SIZE = WITS_SHELF_FAULTS + WITS_FAULTS_SHOWN - 1
 };
 
@@ -62,11 +64,34 @@ typedef struct wits_cost {
     double seconds;
 } wits_cost;
 
+/* A state of a machine, which stands for all the scripts that are called there. */
+typedef struct wits_site {
+    uint32_t machine;
+    wits_name state;
+} wits_site;
+
+/* A state in which a script has been stopped for its time or memory. */
+typedef struct wits_runaway {
+    wits_site site;
+    uint32_t overruns;
+    bool is_recent; /* one of them was in this step */
+} wits_runaway;
+
+typedef struct wits_runaways {
+    wits_runaway items[WITS_MOST_RUNAWAYS];
+    uint32_t count, latest;
+    uint32_t recent_overruns, recent_sites; /* in this step */
+    uint64_t step;                          /* these two are the world's, as last seen */
+    uint32_t resumptions;
+    double seconds; /* the limit on a call, before any cut */
+} wits_runaways;
+
 typedef struct wits_binding {
     wits_world *world;
     wits_allocator allocator;
     const void *world_table;
     wits_script_limits limits;
+    wits_runaways runaways;
     wits_values values;
     wits_directory directory;
     const void *last_tag_text;
@@ -206,10 +231,21 @@ void wits_probe_reasoning(void *host, const wits_reasoning *reasoning);
 void wits_report_error(wits_binding *binding, uint32_t slot, wits_name state);
 /* Reports the call as failed, and gives false. */
 bool wits_refuse_call(wits_binding *binding, const wits_call *call, const char *message);
+bool wits_report_text(wits_binding *binding, uint32_t slot, wits_name state, const char *message);
 void wits_push_hook(lua_State *L, const char *name);
 /* Pops an error, for wits_raise_faults to raise with any others. */
 void wits_hold_fault(lua_State *L, wits_binding *binding);
 void wits_raise_faults(lua_State *L, wits_binding *binding);
+
+/* runaways.c */
+#define WITS_SITE_OF_ON_FAULT ((wits_site){.machine = UINT32_MAX})
+wits_site wits_site_of(const wits_binding *binding, uint32_t slot, wits_name state);
+/* Takes note of the failure whose message is at `index`, if it was an overrun. */
+void wits_note_failure(wits_binding *binding, wits_site site, int index);
+/* Sets the seconds that a call there may take. False if it is not to be made at all. */
+bool wits_allow_call(wits_binding *binding, wits_site site, double *seconds);
+/* Reports the fault of a call that was not allowed, and gives false. */
+bool wits_report_skipped(wits_binding *binding, uint32_t slot, wits_name state);
 
 /* driving.c */
 /* Lets the core run scripts on this thread, until wits_stop_driving raises any fault of theirs. */

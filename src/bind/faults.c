@@ -67,8 +67,13 @@ static void report(wits_binding *binding, const wits_call *call) {
     else wits_push_agent(L, call->slot);
     wits_push_name(L, call->state);
     wits_push_value(L, call->script);
-    if (wits_script_call(L, 6, 1, &binding->limits) != LUA_OK) {
+    wits_script_limits limits = binding->limits;
+    /* The fault may be that a script holds all the memory that it is allowed. */
+    if (limits.memory < SIZE_MAX / 2) limits.memory *= 2;
+    lua_pushboolean(L, wits_allow_call(binding, WITS_SITE_OF_ON_FAULT, &limits.seconds));
+    if (wits_script_call(L, 7, 1, &limits) != LUA_OK) {
         lua_pop(L, 1);
+        wits_note_failure(binding, WITS_SITE_OF_ON_FAULT, -1);
         if (lua_isstring(L, message)) lua_pushvalue(L, message);
     }
     if (!lua_isnil(L, -1)) wits_hold_fault(L, binding);
@@ -77,7 +82,16 @@ static void report(wits_binding *binding, const wits_call *call) {
 
 /* For what a failed wits_script_call left on the stack. */
 void wits_report_error(wits_binding *binding, uint32_t slot, wits_name state) {
+    if (slot != WITS_NO_SLOT) wits_note_failure(binding, wits_site_of(binding, slot, state), -2);
     report(binding, &(wits_call){.slot = slot, .state = state});
+}
+
+/* For a message that has its line already. */
+bool wits_report_text(wits_binding *binding, uint32_t slot, wits_name state, const char *message) {
+    lua_pushlightuserdata(binding->driver, (void *)message);
+    lua_pushboolean(binding->driver, false);
+    report(binding, &(wits_call){.slot = slot, .state = state});
+    return false;
 }
 
 /* For a message with no line, which the hook takes from the call's script or state. */

@@ -13,6 +13,12 @@ static bool tell(wits_binding *binding, int listener, const wits_news *news) {
     lua_State *L = binding->driver;
     if (!push_listener(L, listener)) return true;
     int first = lua_gettop(L);
+    wits_script_limits limits = binding->limits;
+    if (listener == WITS_SHELF_ON_TRANSITION && binding->runaways.count &&
+        !wits_allow_call(binding, wits_site_of(binding, news->slot, news->to), &limits.seconds)) {
+        lua_pop(L, 1);
+        return wits_report_skipped(binding, news->slot, news->to);
+    }
     wits_push_agent(L, news->slot);
     wits_push_name(L, news->from);
     wits_push_name(L, news->to);
@@ -27,7 +33,7 @@ static bool tell(wits_binding *binding, int listener, const wits_news *news) {
         /* Once a replacement waits, Lua knows the edges by their places in that. */
         lua_pushinteger(L, machine->replacement ? 0 : news->edge);
     }
-    if (wits_script_call(L, lua_gettop(L) - first, 0, &binding->limits) == LUA_OK) return true;
+    if (wits_script_call(L, lua_gettop(L) - first, 0, &limits) == LUA_OK) return true;
     wits_report_error(binding, news->slot, news->to);
     return false;
 }

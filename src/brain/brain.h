@@ -6,7 +6,7 @@
 #include "brain/journal.h"
 #include "brain/surroundings.h"
 
-enum { WITS_LONGEST_CHAIN = 1000 };
+enum { WITS_LONGEST_CHAIN = 1000, WITS_MANY_CYCLES = 100, WITS_SHORT_CHAIN = 16 };
 
 typedef struct wits_mind wits_mind;
 
@@ -35,7 +35,8 @@ typedef struct wits_brains {
     uint32_t news;   /* a bit for each kind that the host wants */
     uint32_t probed; /* the id of the agent whose every reasoning it wants, or 0 */
     uint16_t journal_depth;
-    uint32_t chain; /* how many steps, each caused by the one before, led to the present one */
+    uint32_t chain;  /* how many steps, each caused by the one before, led to the present one */
+    uint32_t cycles; /* chains that have grown too long in this step */
     uint32_t stamp;
     uint64_t transitions;
     WITS_ARRAY(wits_move) moves;
@@ -48,6 +49,11 @@ void wits_brains_release(wits_brains *brains);
 bool wits_brains_reserve(wits_brains *brains, uint32_t slots);
 /* Makes room for the transitions of a finished machine. */
 bool wits_brains_admit(wits_brains *brains, const wits_machine *machine);
+
+/* A cycle in a machine that a crowd shares would be run to its full length for each of them. */
+static inline uint32_t wits_longest_chain(const wits_brains *brains) {
+    return brains->cycles < WITS_MANY_CYCLES ? WITS_LONGEST_CHAIN : WITS_SHORT_CHAIN;
+}
 
 /* A new mind is in no state until it starts. Destroying one calls no script. */
 wits_mind *wits_mind_create(wits_brains *brains, wits_handle agent, wits_machine *machine);
@@ -73,6 +79,8 @@ void wits_mind_stir(wits_mind *mind);
 void wits_mind_doom(wits_mind *mind);
 /* Reports a fault, and stands the agent still until a swap resumes it. */
 void wits_mind_fault(wits_mind *mind, wits_name state, const char *message);
+/* Stands the agent still, for a fault that has been reported. */
+void wits_mind_halt(wits_mind *mind);
 /* The fault of a refused allocation. */
 void wits_mind_run_out(wits_mind *mind);
 

@@ -44,11 +44,13 @@ static void describe_cycle(const wits_mind *mind, wits_name event, message *out)
 }
 
 bool wits_chain_extend(wits_mind *mind, wits_name event) {
-    if (++mind->brains->chain <= WITS_LONGEST_CHAIN) return true;
+    uint32_t longest = wits_longest_chain(mind->brains);
+    if (++mind->brains->chain <= longest) return true;
+    mind->brains->cycles++;
     message out;
     out.length = (size_t)snprintf(
         out.text, sizeof out.text,
-        "a cycle of more than %d transitions, each caused by the one before", WITS_LONGEST_CHAIN);
+        "a cycle of more than %u transitions, each caused by the one before", (unsigned)longest);
     describe_cycle(mind, event, &out);
     mind->brains->chain = 0; /* what the fault's listener fires is a new matter */
     wits_mind_fault(mind, mind->last_leaf, out.text);

@@ -148,8 +148,6 @@ static inline wits_mind *wits_settle(const wits_mind *mind) {
 /* mind.c */
 wits_mind *wits_mind_allocate(wits_brains *brains, wits_handle agent, wits_machine *machine);
 void wits_mind_free(wits_mind *mind);
-/* Stands the agent still, for a fault that has been reported. */
-void wits_mind_halt(wits_mind *mind);
 bool wits_mind_amount(wits_mind *mind, const wits_frame *frame, wits_role role, wits_amount amount,
                       double *number);
 void wits_mind_announce(wits_mind *mind, wits_news news);

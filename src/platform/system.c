@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "platform/platform.h"
+#include "run/interrupt.h"
 
 static volatile sig_atomic_t stop_signal;
 
@@ -58,10 +59,11 @@ static int system_copy_access(lua_State *L) {
 
 static void note_signal(int number) {
     if (!stop_signal) stop_signal = number;
+    if (number != SIGPIPE) wits_interrupt_soon();
 }
 
 static int system_catch_signals(lua_State *L) {
-    (void)L;
+    if (lua_toboolean(L, 1)) wits_allow_interrupts();
     struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
     (void)signal(SIGXFSZ, SIG_IGN); /* a write past a quota then fails, as on a full disk */
     sigaction(SIGPIPE, &action, NULL);
@@ -70,6 +72,17 @@ static int system_catch_signals(lua_State *L) {
     action.sa_flags |= SA_RESETHAND; /* a second Ctrl-C ends the process at once */
     sigaction(SIGINT, &action, NULL);
     return 0;
+}
+
+static int system_cancel_interrupt(lua_State *L) {
+    (void)L;
+    wits_cancel_interrupt();
+    return 0;
+}
+
+static int system_interrupted(lua_State *L) {
+    lua_pushboolean(L, wits_is_interrupted());
+    return 1;
 }
 
 static int system_signal(lua_State *L) {
@@ -85,6 +98,8 @@ int wits_open_system(lua_State *L) {
                                          {"setenv", system_setenv},
                                          {"catch_signals", system_catch_signals},
                                          {"signal", system_signal},
+                                         {"interrupted", system_interrupted},
+                                         {"cancel_interrupt", system_cancel_interrupt},
                                          {"platform", system_platform},
                                          {"copy_access", system_copy_access},
                                          {NULL, NULL}};

@@ -11,6 +11,7 @@
 #include "bind/sandbox/watch.h"
 #include "run/arena.h"
 #include "run/door.h"
+#include "run/interrupt.h"
 #include "run/library.h"
 #include "run/userdata.h"
 
@@ -128,19 +129,32 @@ static int run_open(lua_State *L) {
 static void jump_out(void *context) {
     run *self = context;
     const wits_watch *watch = wits_watch_here();
-    if (!watch->frame || watch->write % 2 == 1) return;
-    wits_trace_capture(&self->stuck_at, watch->frame->L);
+    if (watch->write % 2 == 1) return;
+    if (!wits_is_interrupted()) {
+        if (!watch->frame) return;
+        wits_trace_capture(&self->stuck_at, watch->frame->L);
+    }
     longjmp(self->escape, 1);
 }
 
-/* False if the request got stuck. */
+/* False if the request got stuck, or was interrupted. */
 static bool attempt(run *self, int *status) {
+    if (wits_is_interrupted()) return false;
     if (setjmp(self->escape) != 0) return false;
     wits_script_on_stuck(jump_out, self);
     lua_settop(self->guest, 0);
     lua_rawgetp(self->guest, LUA_REGISTRYINDEX, self);
     *status = ask(self->guest, self->host, self->host_top - 1);
     return true;
+}
+
+/* The process is about to end, and the run's worker threads may still be using its arena. */
+static int abandon(lua_State *L, run *self) {
+    wits_script_reset();
+    self->guest = NULL;
+    self->arena = NULL;
+    lua_pushliteral(L, "interrupted");
+    return lua_error(L);
 }
 
 static int run_request(lua_State *L) {
@@ -152,6 +166,7 @@ static int run_request(lua_State *L) {
     wits_script_on_stuck(NULL, NULL);
     self->host = NULL;
 
+    if (self->wrecked && wits_is_interrupted()) return abandon(L, self);
     lua_settop(L, 1);
     lua_pushboolean(L, !self->wrecked && status == LUA_OK);
     if (self->wrecked) {

@@ -23,7 +23,15 @@ function system.platform() end
 function system.copy_access(model, file) end
 
 ---From now on Ctrl-C, SIGTERM and a closed pipe only make `system.signal` answer.
-function system.catch_signals() end
+---@param interrupts? boolean whether, half a second after one, requests to a run start to raise
+function system.catch_signals(interrupts) end
+
+---Whether that half second is over.
+---@return boolean
+function system.interrupted() end
+
+---The run has stopped by itself, so the signal that came need not interrupt what is left to do.
+function system.cancel_interrupt() end
 
 ---The signal that asked the process to stop, if any.
 ---@return integer? number

@@ -47,20 +47,21 @@ end
 
 ---@param inner wits.Inner
 ---@param message string
----@param traceback string? nil when the core found the fault
+---@param traceback string|false|nil nil when the core found the fault, and so has no line for it
 ---@param agent wits.Agent?
 ---@param state string?
 ---@param script any
+---@param may_tell boolean false once `on_fault` has itself kept overrunning
 ---@return any error for the call that caused the fault to raise
-function faults.report(inner, message, traceback, agent, state, script)
-  if agent and not traceback then
+function faults.report(inner, message, traceback, agent, state, script, may_tell)
+  if agent and traceback == nil then
     message = ("%s: %s"):format(origin(inner, agent, state, script), message)
   end
   message = with_advice(message, inner.world, agent)
   local fault =
     { traceback = traceback or "", agent = agent, state = state, tick = inner.world:ticks() }
   fault.message = ("%s %s"):format(message, circumstances(fault))
-  if not inner.on_fault then return fault.message end
+  if not (inner.on_fault and may_tell) then return fault.message end
   local handled, problem = pcall(inner.on_fault, fault)
   if not handled then return problem end
 end

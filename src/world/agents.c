@@ -22,8 +22,10 @@ wits_order wits_move_order(double dx, double dy) {
 wits_status wits_world_reserve(wits_world *world, uint32_t *slot) {
     const wits_allocator *allocator = &world->settings.allocator;
     if (wits_world_population(world) >= world->settings.limits.agents ||
-        world->last_id == UINT32_MAX)
+        world->last_id == UINT32_MAX) {
+        world->storm.refusals += world->storm.generation > 0;
         return WITS_OVER_LIMIT;
+    }
     uint32_t spare = world->free_slots.count;
     *slot = spare ? world->free_slots.items[spare - 1] : world->agents.count;
     bool roomy = WITS_RESERVE(allocator, &world->agents, *slot + 1) &&

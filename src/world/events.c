@@ -17,8 +17,10 @@ static wits_status make_room(wits_world *world, size_t count) {
 
 /* Makes sure that the next `count` messages will not be refused. */
 static wits_status expect(wits_world *world, size_t count) {
-    if (world->queue.count - world->delivered + count > world->settings.limits.events)
+    if (world->queue.count - world->delivered + count > world->settings.limits.events) {
+        world->storm.refusals++;
         return WITS_OVER_LIMIT;
+    }
     return make_room(world, count);
 }
 
@@ -108,6 +110,10 @@ wits_status wits_world_replace_machine(wits_world *world, uint32_t index, wits_m
         return WITS_NO_MEMORY;
     }
     machine->index = index;
+    if (resume) {
+        world->resumptions++;
+        world->storm.count = world->brains.cycles = 0;
+    }
     wits_machine_latest(world->machines.items[index])->replacement = machine;
     wits_event_kind kind = resume ? WITS_EVENT_RELOAD : WITS_EVENT_EDIT;
     wits_world_post(world, (wits_event){.kind = kind, .agent.slot = index});
@@ -145,8 +151,10 @@ static void unpark(wits_world *world) {
 static void break_chain(wits_world *world, wits_mind *mind, wits_event event) {
     char message[256];
     (void)snprintf(message, sizeof message,
-                   "a cycle of more than %d events, each caused by the one before, ending in '%s'",
-                   WITS_LONGEST_CHAIN, wits_names_text(&world->brains.names, event.name));
+                   "a cycle of more than %u events, each caused by the one before, ending in '%s'",
+                   (unsigned)wits_longest_chain(&world->brains),
+                   wits_names_text(&world->brains.names, event.name));
+    world->brains.cycles++;
     world->brains.chain = 0; /* what the fault's listener fires is a new matter */
     wits_mind_fault(mind, wits_mind_state(mind), message);
 }
@@ -154,7 +162,7 @@ static void break_chain(wits_world *world, wits_mind *mind, wits_event event) {
 static void deliver_to_mind(wits_world *world, wits_mind *mind, wits_event event) {
     if (event.kind == WITS_EVENT_BROADCAST && !wits_mind_expects(mind, event.name)) return;
     if (wits_mind_faulted(mind)) park(world, event);
-    else if (event.chain > WITS_LONGEST_CHAIN) break_chain(world, mind, event);
+    else if (event.chain > wits_longest_chain(&world->brains)) break_chain(world, mind, event);
     else if (event.kind == WITS_EVENT_START) wits_mind_start(mind, event.name);
     else if (event.kind == WITS_EVENT_SWITCH) wits_mind_switch(mind, event.name, event.payload);
     else wits_mind_deliver(mind, event.name, event.payload);
@@ -173,6 +181,16 @@ static void deliver(wits_world *world, wits_event event) {
     }
 }
 
+/* What is left of a storm is dropped. But despawns and edits have to be completed, though they may
+ * cause no more, and a newcomer waits for a reload to start it. */
+static void deliver_after_storm(wits_world *world, wits_event event) {
+    if (is_message(event)) return;
+    if (event.kind == WITS_EVENT_START && can_hear(world, event.agent))
+        wits_mind_halt(wits_world_mind(world, event.agent.slot));
+    world->brains.chain = WITS_LONGEST_CHAIN;
+    deliver(world, event);
+}
+
 static void forget_delivered(wits_world *world) {
     world->queue.count -= world->delivered;
     memmove(world->queue.items, world->queue.items + world->delivered,
@@ -182,16 +200,18 @@ static void forget_delivered(wits_world *world) {
 
 void wits_world_drain(wits_world *world) {
     world->draining = true;
+    wits_storm_begin_drain(world);
     while (world->queue.count) {
         wits_event event = world->queue.items[world->delivered++];
         if (world->delivered >= world->queue.count - world->delivered) forget_delivered(world);
         world->brains.chain = event.chain;
         world->answering = is_message(event) ? event.chain + 1 : 0;
-        deliver(world, event);
+        if (world->storm.stopped) deliver_after_storm(world, event);
+        else wits_storm_deliver(world, event, deliver);
         drop(world, event.payload);
     }
     world->brains.chain = world->answering = 0;
-    world->draining = false;
+    world->draining = world->storm.stopped = false;
     /* Setting up a great crowd needs far more room than any tick will. */
     if (world->brains.now == 0 && world->queue.capacity > ROOMY_QUEUE)
         WITS_RELEASE(&world->settings.allocator, &world->queue);

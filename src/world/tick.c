@@ -79,6 +79,7 @@ wits_status wits_world_step(wits_world *world) {
     if (world->brains.now >= WITS_NEVER - 2) return WITS_OVER_LIMIT;
     wits_world_tidy_roster(world);
     world->steps++;
+    world->storm.count = world->brains.cycles = 0;
     world->ticking = true;
     world->idling = world->paused; /* pausing takes effect between ticks */
     if (world->idling) run_stage(world, WITS_STAGE_UPDATE);

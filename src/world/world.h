@@ -8,6 +8,7 @@
 #include "brain/brain.h"
 #include "motion/motion.h"
 #include "world/ranges.h"
+#include "world/storm.h"
 #include "world/timers.h"
 
 typedef struct wits_world wits_world;
@@ -110,6 +111,8 @@ struct wits_world {
     WITS_ARRAY(wits_event) queue, parked; /* the latter wait for faulted agents */
     uint32_t delivered;                   /* how far into the queue draining has come */
     uint32_t answering;                   /* 1 + the chain of the event being delivered, or 0 */
+    wits_storm storm;
+    uint32_t resumptions; /* counts the reloads of machines, which resume faulted agents */
     wits_timers timers;
     uint64_t steps; /* paused ones too */
     bool paused, idling, draining, ticking;
@@ -209,6 +212,12 @@ void wits_world_drain(wits_world *world);
 static inline void wits_world_settle(wits_world *world) {
     if (world->queue.count) wits_world_drain(world);
 }
+
+/* storm.c */
+void wits_storm_begin_drain(wits_world *world);
+/* Has `deliver` deal with the event that has just left the queue, and charges for what it posts. */
+void wits_storm_deliver(wits_world *world, wits_event event,
+                        void (*deliver)(wits_world *, wits_event));
 
 /* look.c */
 wits_status wits_world_search(wits_world *world, const wits_query *query, wits_filter filter,

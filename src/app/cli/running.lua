@@ -34,6 +34,7 @@ function running.headless(session)
     session:advance_for(STRETCH)
     if not process.flush(io.stdout) then return end
   end
+  system.cancel_interrupt()
 end
 
 ---@param session wits.Session
@@ -48,6 +49,7 @@ local function show(session, prepare)
   local viewer = Viewer.new(session, window --[[@as wits.Window]])
   if prepare then prepare(viewer) end
   viewer:run()
+  system.cancel_interrupt()
   return viewer
 end
 

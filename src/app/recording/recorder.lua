@@ -10,6 +10,7 @@ local STINT = 0.006 -- seconds of writing at a time, as a long past would hold u
 
 ---@class wits.Recorder
 ---@field path string
+---@field take wits.Take the one that it last followed
 ---@field failure? string why it has stopped
 ---@field private file file*
 ---@field private written wits.Entry[] as a reader would have them
@@ -54,6 +55,7 @@ end
 ---@param seconds number after which the rest may wait, once the file has the run's start
 function Recorder:write_news(take, seconds)
   local written, entries, deadline = self.written, take.entries, system.clock() + seconds
+  self.take = take
   self:write_rewind(take)
   for position = #written + 1, #entries do
     written[position] = entries[position]

@@ -59,6 +59,21 @@ local function escape_failures()
   end
 end
 
+---A machine written in a spec calls the spec's own library, and the time limit can only stop
+---it inside the sandbox's versions of these functions.
+local function guard_library()
+  local sandbox = require "wits.sandbox"
+  _G.xpcall = sandbox._G.xpcall
+  for library, names in pairs {
+    coroutine = { "resume", "wrap", "close" },
+    string = { "find", "match", "gmatch", "gsub" },
+  } do
+    for _, name in ipairs(names) do
+      _G[library][name] = sandbox[library][name]
+    end
+  end
+end
+
 ---Runs the specs, which busted does only once in a process.
 ---@param words string[]
 ---@return boolean passed
@@ -69,6 +84,7 @@ function busted.run(words)
     return (require "wits.app.specs.json_output")
   end
   escape_failures()
+  guard_library()
   -- In place of the process, busted's `exit` ends only the call.
   require("busted.compatibility").exit = function(code) error({ exit = code }, 0) end
   local ended, how = pcall(function() require "busted.runner"(defaults()) end)

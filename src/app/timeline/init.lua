@@ -249,4 +249,11 @@ function Timeline:stop_recording()
   return recorder:finish(self.player.take) and not self.lost
 end
 
+---A recording that is still open belongs to a run that broke off, and ends where it last got to.
+function Timeline:close()
+  if self.recorder then self.recorder:finish(self.recorder.take) end
+  self.recorder = nil
+  self.player.snapshots:prune()
+end
+
 return Timeline

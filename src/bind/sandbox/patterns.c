@@ -203,8 +203,27 @@ static int rehearse(lua_State *L, lua_Integer start, lua_Integer wanted, bool ca
     return wits_sandbox_standard(L);
 }
 
+/* A plain search can take the product of the two lengths. */
+static int rehearse_plain(lua_State *L) {
+    size_t length = 0;
+    size_t wanted_length = 0;
+    const char *text = luaL_checklstring(L, 1, &length);
+    const char *wanted = luaL_checklstring(L, 2, &wanted_length);
+    lua_Integer start = luaL_optinteger(L, 3, 1);
+    if ((double)length * (double)wanted_length < HARMLESS_STEPS) return wits_sandbox_standard(L);
+    const wits_watch *watch = wits_watch_here();
+    if (start < 0) start += (lua_Integer)length + 1;
+    for (size_t at = start > 0 ? (size_t)start - 1 : 0; at + wanted_length <= length; at++) {
+        const char *next = memchr(text + at, *wanted, length - wanted_length - at + 1);
+        if (!next || memcmp(next, wanted, wanted_length) == 0) break;
+        if (wits_watch_alarmed(watch)) wits_watch_check(L);
+        at = (size_t)(next - text);
+    }
+    return wits_sandbox_standard(L);
+}
+
 int wits_sandbox_find(lua_State *L) {
-    return lua_toboolean(L, 4) ? wits_sandbox_standard(L) : wits_sandbox_match(L);
+    return lua_toboolean(L, 4) ? rehearse_plain(L) : wits_sandbox_match(L);
 }
 
 int wits_sandbox_match(lua_State *L) {

@@ -26,8 +26,9 @@ static bool holds_too_much(wits_watch *watch, lua_State *L) {
 
 /* Looks into the alarms, and tells whether the script is to be stopped. */
 static bool judge(wits_watch *watch, lua_State *L) {
-    if (wits_watch_stopping(watch)) return true;
     int alarms = atomic_load(&watch->alarms);
+    if ((alarms & WITS_ALARM_LEAVE) && watch->on_stuck) watch->on_stuck(watch->stuck_context);
+    if (wits_watch_stopping(watch)) return true;
     if (alarms & WITS_ALARM_TIME) {
         (void)snprintf(watch->verdict, sizeof watch->verdict,
                        "script ran too long: over the limit of %g s (an endless loop?)",

@@ -14,7 +14,12 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
-enum { WITS_ALARM_TIME = 1, WITS_ALARM_MEMORY = 2, WITS_ALARM_HUGE_BLOCK = 4 };
+enum {
+    WITS_ALARM_TIME = 1,
+    WITS_ALARM_MEMORY = 2,
+    WITS_ALARM_HUGE_BLOCK = 4,
+    WITS_ALARM_LEAVE = 8 /* the host wants its `on_stuck` called, between two instructions */
+};
 
 /* One stretch of Lua running on one coroutine. Frames live on the C stack. */
 typedef struct wits_watch_frame {

@@ -89,7 +89,7 @@ local function execute(options)
   session.inputs[options.file] = false
   outputs.check({ ["--screenshot"] = options.screenshot }, session.inputs)
   local difference = scene and compare(session, scene)
-  system.catch_signals()
+  system.catch_signals(true)
 
   local viewer
   if not options.headless then

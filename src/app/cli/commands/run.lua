@@ -55,7 +55,7 @@ local function execute(options)
   settings.instrument = options.profile and "profile" or nil
   settings.interactive = not options.headless
   if not options.headless then running.need_display() end
-  system.catch_signals()
+  system.catch_signals(true)
   local trace = (options.trace or options.transitions)
     and Trace.new(options.trace, options.transitions)
   local keeps_past = settings.interactive or options.record ~= nil
