@@ -78,6 +78,15 @@ describe("redo", function()
     )
   end)
 
+  it("finds a finish that is all that differs", function()
+    timeline:set_pin(190)
+    local finish = "if world:ticks() == 195 then world:finish() end world.data.pointer ="
+    assert.matches(
+      "tick 195: the scene now finishes",
+      save("main.lua", "world.data.pointer =", finish)
+    )
+  end)
+
   it("covers what was played after the pin was set", function()
     timeline:set_pin(200)
     session:advance(30, support.key("space", true))

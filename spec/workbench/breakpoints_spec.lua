@@ -103,6 +103,14 @@ describe("breakpoints", function()
     end)
   end
 
+  it("switch off a condition that changes a field, and undo that", function()
+    local hash = desk.session:ask("hash")
+    add("rawset(world.data, 'peeked', true) == nil")
+    desk:expect("^switched off")
+    assert.matches("world.data.peeked is true", desk.viewer.breakpoints.list[1].problem)
+    assert.equal(hash, desk.session:ask("hash"))
+  end)
+
   it("can be narrowed to one agent, switched off and removed", function()
     add("play")
     desk:select("旺财")

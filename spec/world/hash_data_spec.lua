@@ -200,6 +200,7 @@ describe("the hash of a scene's code", function()
       { "main.lua", "return", "return" },
       { "main.lua", "return", "-- a comment\nreturn" },
       { "main.lua", "pace = 1", "pace = 2" },
+      { "main.lua", "calls + 1", "calls + 2" },
       { "tools.lua", "return 1", "return 2" },
       { "tools.lua", "return tools", "function tools.Axe:hone() end return tools" },
     } do

@@ -1,4 +1,5 @@
 -- The host's side of a run: it sends the requests, lends the disk, and rescues a run that is stuck.
+local SideEffects = require "wits.app.side_effects"
 local Watcher = require "wits.app.watcher"
 local excerpt = require "wits.app.excerpt"
 local installation = require "wits.app.installation"
@@ -18,6 +19,7 @@ local ARENA_RESERVE = 256 * 1024 * 1024
 ---@field traceback? string
 ---@field agent? integer
 ---@field usage? boolean whether the command line is to blame
+---@field half_done? boolean whether it stopped a reload that had begun to change the run
 ---@field source? wits.Excerpt
 
 ---@class wits.Session
@@ -29,6 +31,7 @@ local ARENA_RESERVE = 256 * 1024 * 1024
 ---@field timeline? wits.Timeline its past, if it keeps one
 ---@field quiet? boolean whether the run's prints, trace and faults are being dropped
 ---@field run wits.Run
+---@field side_effects wits.SideEffects
 ---@field inputs wits.Inputs every file that its runs have read
 ---@field private read_file wits.map.Read
 ---@field private trace? wits.Trace
@@ -151,6 +154,7 @@ function Session.open(settings, trace, past, read_file)
   local self = { settings = settings, trace = trace, watcher = Watcher.new(disk.read), faults = {} }
   self.inputs, self.read_file = {}, read_file or disk.read
   setmetatable(self, Session)
+  self.side_effects = SideEffects.new(self)
   local problem
   if past then
     self.timeline = require("wits.app.timeline").new(self, past ~= true and past or nil)
@@ -255,11 +259,29 @@ function Session:reload()
   return summary
 end
 
+---A request that calls one of the scene's callbacks, and fails if that changes a field.
+---@param callback "draw"|"report"
+---@param name string the request's
+---@return any, wits.Problem?
+function Session:observe(callback, name, ...)
+  if not self:ask("has_callback", callback) then return self:request(name, ...) end
+  local arguments, answer, problem = table.pack(...), nil, nil
+  local change = self.side_effects:watch(callback, function()
+    answer, problem = self:request(name, table.unpack(arguments, 1, arguments.n))
+  end)
+  if problem or not change then return answer, problem end
+  local why = ("%s must not change the world, but after it %s"):format(callback, change)
+  return nil, { message = self:ask("blame", callback, why) }
+end
+
 ---@param options wits.PictureOptions
 ---@return wits.Picture
 function Session:picture(options)
   options.draw = self.drawing
-  local picture, problem = self:request("picture", options)
+  local picture, problem
+  if self.drawing then
+    picture, problem = self:observe("draw", "picture", options)
+  end
   if problem then
     self:add_fault(problem)
     self.drawing, options.draw = false, false
@@ -293,7 +315,16 @@ end
 
 ---@return { ticks: integer, hash: string, transitions: integer, report: table }?
 function Session:result()
-  local result, problem = self:request("result")
+  local result, problem
+  local function ask()
+    result, problem = self:request("result")
+  end
+  -- A report ends the run, so a change does no harm, unless a recording then takes its last hash.
+  if self.timeline then
+    self.side_effects:watch({}, ask)
+  else
+    ask()
+  end
   if problem then self:add_fault(problem) end
   return result
 end

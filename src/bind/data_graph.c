@@ -1,5 +1,6 @@
 #include "bind/data_graph.h"
 
+#include "base/inline.h"
 #include "bind/identity.h"
 #include "world/hash.h"
 
@@ -177,12 +178,14 @@ static void add_part(reader *self, uint64_t key, const char *format, const char 
     lua_pop(L, 1);
 }
 
-static uint64_t hash_text(const char *text) {
+/* Inlined, so that the compiler works out the hash of a literal. */
+WITS_ALWAYS_INLINE uint64_t hash_text(const char *text) {
     return wits_hash_bytes(0, text, strlen(text));
 }
 
 /* Says what the node is. The detail is a name, which may be NULL, and a number. */
-static void set_kind(reader *self, const char *kind, const char *name, uint64_t number) {
+WITS_ALWAYS_INLINE void set_kind(reader *self, const char *kind, const char *name,
+                                 uint64_t number) {
     self->content += wits_hash(wits_hash(hash_text(kind), name ? hash_text(name) : 0), number);
     if (!self->lists) return;
     lua_pushvalue(self->L, ENTRY);

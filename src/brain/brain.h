@@ -94,7 +94,6 @@ wits_name wits_mind_state(const wits_mind *mind);
 wits_ticks wits_mind_time_in_state(const wits_mind *mind);
 /* Each active leaf in turn, then 0. `cursor` starts at 0. */
 wits_name wits_mind_next_leaf(const wits_mind *mind, uint32_t *cursor);
-uint64_t wits_mind_hash(const wits_mind *mind, uint64_t hash);
 
 /* A sense for a coroutine to await. It takes over the senses' values, unless it returns NULL. */
 wits_vigil *wits_vigil_create(const wits_brains *brains, const wits_sense *senses);

@@ -3,7 +3,10 @@
 #include "motion/routes.h"
 
 static uint64_t hash_vector(uint64_t hash, wits_vector vector) {
-    return wits_hash_number(wits_hash_number(hash, vector.x), vector.y);
+    float both[] = {vector.x + 0.0F, vector.y + 0.0F}; /* adding makes both zeroes one value */
+    uint64_t word;
+    memcpy(&word, both, sizeof word);
+    return wits_hash(hash, word);
 }
 
 static uint64_t hash_target(uint64_t hash, wits_target target) {

@@ -15,8 +15,9 @@ local worlds = require "wits.world"
 ---@field step integer
 ---@field tick integer
 ---@field hash string
+---@field finished boolean
 ---@field agents table<integer, wits.Headcount> by id
----@field listing wits.Listing
+---@field listing wits.DataListing
 
 local census = {}
 
@@ -36,7 +37,7 @@ function census.take(world)
     }
   end
   local taken = { step = core.steps(), tick = world:ticks(), agents = agents, listing = listing }
-  taken.hash = hash.of(inner, listing)
+  taken.hash, taken.finished = hash.of(inner, listing), core.status().finished
   return taken
 end
 
@@ -78,10 +79,13 @@ end
 
 ---Names one difference: a state says the most, then an agent's presence, a field, and a body.
 ---@param old wits.Census
----@param new wits.Census with another hash
+---@param new wits.Census
 ---@return string text
 ---@return integer? agent none if it is the world's
 function census.difference(old, new)
+  if old.hash == new.hash and old.finished ~= new.finished then
+    return new.finished and "the scene now finishes" or "the scene no longer finishes"
+  end
   local ids = ids_in_either(old, new)
   ---@param contrast wits.Contrast
   local function among_agents(contrast)

@@ -15,8 +15,8 @@ local MOST_STEPS = 12 -- of a path that are shown
 ---@alias wits.ListedField { key: wits.Listed, value: wits.Listed }
 
 ---@class wits.DataComparison
----@field old wits.Listing
----@field new wits.Listing
+---@field old wits.DataListing
+---@field new wits.DataListing
 ---@field queue wits.NodePair[]
 ---@field old_pairs table<integer, wits.NodePair> by the old node
 ---@field new_pairs table<integer, wits.NodePair> by the new one
@@ -24,7 +24,7 @@ local MOST_STEPS = 12 -- of a path that are shown
 local Comparison = {}
 Comparison.__index = Comparison
 
----@param listing wits.Listing
+---@param listing wits.DataListing
 ---@param listed wits.Listed?
 ---@return wits.ListedNode?
 local function node_of(listing, listed)
@@ -35,12 +35,12 @@ end
 local function title_of(agent)
   local name = "agent"
   for i = 1, #agent, 2 do
-    if agent[i] == "name" and type(agent[i + 1]) == "string" then name = agent[i + 1] end
+    if agent[i] == "name" and type(agent[i + 1]) == "string" then name = tostring(agent[i + 1]) end
   end
   return ("%s #%d"):format(values.shortened(name), agent.number)
 end
 
----@param listing wits.Listing
+---@param listing wits.DataListing
 ---@param listed wits.Listed?
 ---@return string
 local function describe(listing, listed)
@@ -55,7 +55,7 @@ local function describe(listing, listed)
   return node.name and ("%s '%s'"):format(node.kind, node.name) or "a " .. (node.kind or "table")
 end
 
----@param listing wits.Listing
+---@param listing wits.DataListing
 ---@param key wits.Listed
 local function step_to(listing, key)
   if type(key) == "table" and key.key then return (".<%s>"):format(key.text) end
@@ -68,7 +68,7 @@ end
 local function path_of(pair, last)
   local backwards, steps = { last }, {}
   while pair.parent do
-    backwards[#backwards + 1], pair = pair.step, pair.parent
+    backwards[#backwards + 1], pair = pair.step, assert(pair.parent)
   end
   for i = #backwards, 1, -1 do
     local is_shown = i <= MOST_STEPS // 2 or i > #backwards - MOST_STEPS // 2
@@ -81,7 +81,7 @@ local function path_of(pair, last)
 end
 
 ---A key that is an object has no name that two runs share, so it goes by its content.
----@param listing wits.Listing
+---@param listing wits.DataListing
 ---@param key table
 ---@return string
 local function identity_of(listing, key)
@@ -90,7 +90,7 @@ local function identity_of(listing, key)
   return node.kind == "agent" and ("agent %010d"):format(node.number) or "object " .. node.digest
 end
 
----@param listing wits.Listing
+---@param listing wits.DataListing
 ---@param node wits.ListedNode
 ---@return table<any, wits.Listed> plain the values of plain keys
 ---@return table<string, wits.ListedField> others by the key's identity
@@ -236,8 +236,8 @@ function Comparison:roots(ids)
   return roots
 end
 
----@param old wits.Listing
----@param new wits.Listing
+---@param old wits.DataListing
+---@param new wits.DataListing
 ---@param ids integer[] of the agents that both have, in order
 ---@return string? text such as "guard #2: stock.wood is 2, not 1"
 ---@return integer? agent

@@ -68,14 +68,16 @@ end
 ---@param world wits.World
 ---@param edit wits.Edit
 ---@return boolean applied
+---@return string? complaint
 function edits.apply(world, edit)
   local core = worlds.inner(world).core
   local applied, message = pcall(core.perform, function()
     local kind = kinds[edit.edit] or error("unknown edit", 0)
     kind(world, edit, edit.agent and core.agent_with_id(edit.agent))
   end)
-  if not applied then transcript.add("error", snippets.complaint(message)) end
-  return applied
+  if applied then return true end
+  transcript.add("error", snippets.complaint(message))
+  return false, snippets.complaint(message)
 end
 
 return edits

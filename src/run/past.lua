@@ -1,7 +1,9 @@
 -- What a timeline asks of a run.
+local definition = require "wits.scene.definition"
 local edits = require "wits.run.edits"
 local packing = require "wits.run.packing"
 local params = require "wits.run.params"
+local transcript = require "wits.run.transcript"
 local values = require "wits.run.values"
 local worlds = require "wits.world"
 
@@ -16,11 +18,15 @@ local identify = require("wits.core").identify
 
 local past = {}
 
+---@param message string
+---@return boolean
+function past.is_overrun(message) return message:find("script ran too long: ", 1, true) ~= nil end
+
 ---@param fault wits.Fault
 ---@param step integer
 ---@return wits.Overrun? overrun if that is what the fault was
 function past.overrun_in(fault, step)
-  if not fault.message:find("script ran too long: ", 1, true) then return nil end
+  if not past.is_overrun(fault.message) then return nil end
   local agent = fault.agent and identify(fault.agent)
   return { step = step, agent = agent, message = fault.message, traceback = fault.traceback }
 end
@@ -59,6 +65,28 @@ past.requests.places, past.requests.edit = packing.places, edits.apply
 ---@param world wits.World
 ---@return wits.Census
 function past.requests.census(world) return require("wits.run.census").take(world) end
+
+---@param world wits.World
+---@param key string
+function past.requests.has_callback(world, key)
+  return worlds.inner(world).scene.scripts.definition[key] ~= nil
+end
+
+---@param world wits.World
+---@param key string one of the scene's callbacks
+---@param why string
+---@return string message with that callback's place
+function past.requests.blame(world, key, why)
+  return definition.blame(worlds.inner(world).scene.scripts, key, why)
+end
+
+---Tells the console of an edit that has been undone.
+---@param edit wits.Edit
+---@param message string
+function past.requests.refuse(_, edit, message)
+  if edit.edit == "console" then transcript.add("command", edit.code) end
+  transcript.add("error", message .. "; nothing was changed")
+end
 
 ---@class wits.Biography
 ---@field name? string

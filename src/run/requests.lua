@@ -23,6 +23,7 @@ local identify = require("wits.core").identify
 ---@field ticks integer
 ---@field faults wits.Problem[] since the last status
 ---@field overruns wits.Overrun[] likewise, also those that the scene's `on_fault` took
+---@field runaway? { position: integer, message: string } an edit of the input that overran
 
 local requests = {}
 
@@ -86,13 +87,21 @@ local function apply(event)
     if not halted then add_fault(message) end
     return
   end
-  if event.edit then return edits.apply(world, event) end
   if not event.key then
     return world:set_pointer(values.within_world(event.x), values.within_world(event.y), event.down)
   end
   if not Input.known(event.key) then return end
   if event.down then return world:press(event.key) end
   world:release(event.key)
+end
+
+---@param edit wits.Edit
+---@return string? message if it overran, or a callback that it caused did
+local function apply_edit(edit)
+  local earlier = #overruns
+  local _, complaint = edits.apply(world, edit)
+  if complaint and past.is_overrun(complaint) then return complaint end
+  return overruns[earlier + 1] and overruns[earlier + 1].message
 end
 
 local function step(ticks, smooth)
@@ -110,8 +119,10 @@ end
 ---@param smooth? boolean whether to prepare for pictures between the last two ticks
 ---@return wits.RunStatus
 function requests.advance(ticks, input, smooth)
-  for _, event in ipairs(input or {}) do
-    apply(event)
+  local runaway
+  for position, event in ipairs(input or {}) do
+    local message = (event.edit and apply_edit or apply)(event)
+    runaway = runaway or message and { position = position, message = message }
   end
   if ticks > 0 then
     stepping = true
@@ -121,14 +132,19 @@ function requests.advance(ticks, input, smooth)
   end
   local status = inner.core.status() --[[@as wits.RunStatus]]
   status.ticks, status.faults, faults = world:ticks(), faults, {}
-  status.overruns, overruns = overruns, {}
+  status.overruns, overruns, status.runaway = overruns, {}, runaway
   return status
 end
 
 ---@return string? summary
 ---@return wits.Problem?
 function requests.reload()
+  local earlier = #overruns
   local returned, reloaded, summary = pcall(world.reload, world)
+  local overrun = overruns[earlier + 1]
+  if overrun then
+    return nil, { message = overrun.message, traceback = overrun.traceback, half_done = true }
+  end
   if returned and not reloaded then return problem(summary) end
   if returned then return summary end
   add_fault(reloaded)

@@ -11,7 +11,7 @@
 ---@field digest integer of the node and what lies below it
 
 ---All that the hash reads of scripts' data. The first node is the world, and then come the agents.
----@alias wits.Listing wits.ListedNode[]
+---@alias wits.DataListing wits.ListedNode[]
 
 local hash = {}
 
@@ -37,7 +37,7 @@ local function changed_params(params, scene)
 end
 
 ---@param inner wits.Inner
----@param listing? wits.Listing an empty table to fill
+---@param listing? wits.DataListing an empty table to fill
 ---@return string
 function hash.of(inner, listing)
   local scene, root = inner.scene, {}

@@ -34,7 +34,8 @@ function check.where(agent) return session:consult("where", agent) end
 ---Adds the faults that the instrument cannot hear of, such as one in `draw` or `report`.
 function check.verdict()
   session:picture { blend = 1, routes = false }
-  session:result()
+  local _, problem = session:observe("report", "result")
+  if problem then session:add_fault(problem) end
   local verdict, heard = session:consult "verdict", {}
   for _, message in ipairs(verdict.faults) do
     heard[message] = true

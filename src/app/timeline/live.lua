@@ -88,6 +88,7 @@ function Live:reload()
   local summary, problem = self.session:request("reload")
   if not summary then
     self.reads = {}
+    if problem.half_done then self:recover() end -- by an overrun, which could not be repeated
     return nil, problem
   end
   self:add_reads(step)
@@ -128,6 +129,18 @@ function Live:run_again(halts)
   return self:stride(1, halts)
 end
 
+---Nor can an edit that the clock stopped be repeated. So the run goes on as if it had not come.
+---@private
+---@param input wits.InputEvent[]
+---@param runaway { position: integer, message: string }
+---@return wits.Problem?
+function Live:run_without(steps, input, runaway)
+  local rest = table.move(input, 1, #input, 1, {})
+  self:recover()
+  self.session:ask("refuse", table.remove(rest, runaway.position), runaway.message)
+  return self:stride(steps, rest)
+end
+
 ---@private
 ---@param input wits.InputEvent[]
 ---@return wits.Problem? breakdown
@@ -138,6 +151,10 @@ function Live:stride(steps, input)
   if not after then
     self:recover()
     return problem
+  end
+  if after.runaway then
+    session.faults = table.move(session.faults, 1, faults, 1, {})
+    return self:run_without(steps, input, after.runaway)
   end
   self:add_reads(before.steps)
   for _, event in ipairs(input) do

@@ -37,7 +37,10 @@ function Track:note(session, places_only)
   local step = session.status.steps
   if step ~= self.reached + 1 then return end
   self.reached = step
-  if not places_only then self.hashes[step] = tonumber(session:ask("hash"), 16) end
+  if not places_only then
+    -- The hash leaves out the finish, which a scene may call for only when nobody is watching.
+    self.hashes[step] = tonumber(session:ask("hash"), 16) ~ (session.status.finished and 1 or 0)
+  end
   if #self.samples == MOST_SAMPLES then self:thin_out() end
   if (step - self.from) % self.stride == 0 then
     table.insert(self.samples, (session:ask("places", MOST_AGENTS)))

@@ -68,13 +68,23 @@ local function describe(record)
   return ("%s: %s%s%s"):format(who, what, cause, record.where and " (" .. record.where .. ")" or "")
 end
 
----A condition that runs away is switched off, or it would stall every tick.
+---A condition that runs away is switched off, or it would stall every tick. So is one that changes
+---a field, or the run would differ from its replay.
 ---@param breakpoint wits.UserBreakpoint
 ---@return integer[] holders
 function Breakpoints:test(breakpoint)
-  local verdict = self.viewer:ask("condition", breakpoint.code, breakpoint.agent) or BROKE_DOWN
+  local verdict = BROKE_DOWN
+  local change = self.viewer.session.side_effects:watch(
+    breakpoint,
+    function()
+      verdict = self.viewer:ask("condition", breakpoint.code, breakpoint.agent) or BROKE_DOWN
+    end
+  )
+  if change then
+    verdict = { holders = {}, problem = "it must not change the world, but after it " .. change }
+  end
   breakpoint.problem = verdict.problem
-  if verdict.runaway then
+  if verdict.runaway or change then
     breakpoint.off = true
     self.viewer:notify(
       ("switched off the breakpoint %s: %s"):format(breakpoint.code, verdict.problem),

@@ -138,13 +138,12 @@ function CodeNames:update(scripts)
   self.scripts, self.late = scripts, #scripts.late
 end
 
----Call it at each reload, since the world may go on holding objects of the old load.
----@param old wits.scene.Scripts
----@param stale table<function, true> the closures that keep its code and its variables
-function CodeNames:retire(old, stale)
-  self:update(old)
+---Call it after a reload, so that an old load's variables are not taken for a closure's own.
+---@param stale table<function, true> the closures that keep their old code
+---@param variables table<lightuserdata, true> those of the old load
+function CodeNames:retire(stale, variables)
   for closure in next, stale do
-    self.old_variables[closure] = self.old_variables[closure] or self.variables
+    self.old_variables[closure] = self.old_variables[closure] or variables
   end
   self.scripts, self.modules = nil, {}
 end

@@ -209,6 +209,8 @@ function Reload:apply()
   self:apply_settings()
   self:apply_map()
   local machine_changes = self:find_changes()
+  inner.code_names:update(self.old) -- the world may go on holding some of its objects
+  local old_variables = inner.code_names.variables
   local found = heirs.find(self.old, self.new, machine_changes, self.code)
   local merge = Merge.new(found, self.old, self.edits)
   local resets = Resets.find(self.old, merge.altered)
@@ -228,6 +230,7 @@ function Reload:apply()
   if warnings[1] or outcome[1] and next(exits) then
     warnings = self:migrate(Migration.begin(merge, self.old, self.new, self.code))
   end
+  inner.code_names:retire(migration.is_stale, old_variables)
   if next(migration.is_stale) then
     local count, example = migration:count_stale_coroutines(inner.core.values)
     summary.add_stale(warnings, count, "waiting coroutine", example)
