@@ -131,3 +131,51 @@ it("the iterator of pairs is next for any table and key", function()
     assert.same({ 1, 5 }, { iterate(subject) })
   end
 end)
+
+describe("the text of an object", function()
+  it("is the same in every run, however it is asked for", function()
+    local body = [[
+      local a, b = {}, setmetatable({}, { __name = "Job" })
+      assert(tostring(a) == ("%s"):format(a) and tostring(a) == string.format("table: %p", a))
+      assert(tostring(a) ~= tostring {} and select(2, pcall(tostring, a)) == tostring(a))
+      return { text = ("%d%% %s %20p %s %p %p"):format(1, b, a, print, "text", 1) }
+    ]]
+    assert.matches("^1%% Job: 0x%x+ +0x%x+ function: 0x%x+ 0x%x+ %(null%)$", report(body).text)
+    assert.equal(report(body).text, report(body).text)
+  end)
+
+  it("does not depend on what report has shown", function()
+    local scene = folder {
+      ["main.lua"] = [[return {
+        setup = function(world) world.data.job = {} end,
+        update = function(world) world.data.text = tostring {} .. tostring(world.data.job) end,
+        report = function(world) return { text = tostring(world.data.job) } end,
+      }]],
+    }
+    local watched, unwatched = wits.load(scene.path), wits.load(scene.path)
+    watched:report()
+    watched:step()
+    unwatched:step()
+    assert.equal(unwatched.data.text, watched.data.text)
+  end)
+end)
+
+it("a reload leaves keys in their order", function()
+  local scene = folder {
+    ["main.lua"] = [[
+      local Class = {}
+      function Class.greet() return "hello" end
+      return {
+        setup = function(world) world.data.set = { [Class] = 1, [Class.greet] = 2, [{}] = 3 } end,
+        report = function(world)
+          local text = Class.greet()
+          for _, number in next, world.data.set do text = text .. number end
+          return { text = text }
+        end,
+      }]],
+  }
+  local world = wits.load(scene.path)
+  scene:edit("main.lua", "hello", "hi")
+  assert(world:reload())
+  assert.equal("hi123", world:report().text)
+end)

@@ -30,7 +30,7 @@ end
 function transcript.print(...)
   local words = table.pack(...)
   for i = 1, words.n do
-    words[i] = tostring(words[i])
+    words[i] = sandbox._G.tostring(words[i])
   end
   local line = table.concat(words, "\t")
   transcript.add("print", line)

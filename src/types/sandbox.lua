@@ -37,4 +37,8 @@ function sandbox.name_key(object, name, always) end
 ---@param second any
 function sandbox.swap_keys(first, second) end
 
+---Sets what the stand-ins for `tostring`, `print` and `string.format` show as a value's address.
+---@param address_of fun(value: any): integer? nil for the real one
+function sandbox.set_addresses(address_of) end
+
 return sandbox

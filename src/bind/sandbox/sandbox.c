@@ -117,6 +117,7 @@ static int print(lua_State *L) {
     luaL_buffinit(L, &line);
     for (int i = 1; i <= count; i++) {
         if (i > 1) luaL_addchar(&line, '\t');
+        wits_hide_address(L, i);
         luaL_tolstring(L, i, NULL);
         luaL_addvalue(&line);
     }
@@ -133,6 +134,7 @@ static int print(lua_State *L) {
 static const luaL_Reg FUNCTIONS[] = {{"call", call},
                                      {"caller", caller},
                                      {"pop", pop},
+                                     {"set_addresses", wits_sandbox_set_addresses},
                                      {"name_key", wits_name_key},
                                      {"swap_keys", wits_sandbox_swap_keys},
                                      {NULL, NULL}};
@@ -141,6 +143,7 @@ static const luaL_Reg BASE[] = {
     {"pairs", wits_sandbox_pairs},
     {"next", wits_sandbox_next},
     {"rawset", wits_sandbox_rawset},
+    {"tostring", wits_sandbox_tostring},
     {"print", print},
     {"xpcall", guarded_xpcall},
     {"getmetatable", guarded_getmetatable},
@@ -155,8 +158,13 @@ static const luaL_Reg TABLE[] = {
 };
 
 static const luaL_Reg STRING[] = {
-    {"rep", wits_sandbox_rep},       {"find", wits_sandbox_find}, {"match", wits_sandbox_match},
-    {"gmatch", wits_sandbox_gmatch}, {"gsub", wits_sandbox_gsub}, {NULL, NULL},
+    {"rep", wits_sandbox_rep},
+    {"find", wits_sandbox_find},
+    {"match", wits_sandbox_match},
+    {"gmatch", wits_sandbox_gmatch},
+    {"gsub", wits_sandbox_gsub},
+    {"format", wits_sandbox_format},
+    {NULL, NULL},
 };
 
 static const luaL_Reg COROUTINE[] = {

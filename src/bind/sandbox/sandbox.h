@@ -15,6 +15,13 @@ int wits_sandbox_sort(lua_State *L);
 int wits_sandbox_rawset(lua_State *L);
 int wits_sandbox_swap_keys(lua_State *L);
 
+/* `tostring`, `string.format` and `sandbox.set_addresses`, by which scripts see no real address. */
+int wits_sandbox_tostring(lua_State *L);
+int wits_sandbox_format(lua_State *L);
+int wits_sandbox_set_addresses(lua_State *L);
+/* If the value at a positive index would be shown by its address, replaces it with its text. */
+void wits_hide_address(lua_State *L, int index);
+
 /* `coroutine.resume`, `wrap` and `close`, which tell the watch what is running. */
 int wits_sandbox_resume(lua_State *L);
 int wits_sandbox_wrap(lua_State *L);

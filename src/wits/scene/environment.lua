@@ -1,5 +1,5 @@
 -- The globals that a scene's scripts see. Each load gets its own copy of every library table.
-local key_names = require "wits.scene.key_names"
+local key_order = require "wits.scene.key_order"
 local misuse = require "wits.misuse"
 local random = require "wits.scene.random"
 local sandbox = require "wits.sandbox"
@@ -9,8 +9,7 @@ local tables = require "wits.tables"
 
 local environment = {}
 
-local BASE =
-  "_VERSION assert error ipairs pcall rawequal rawget rawlen select tonumber tostring type"
+local BASE = "_VERSION assert error ipairs pcall rawequal rawget rawlen select tonumber type"
 
 -- Portable libraries ask for these even inside their functions, to learn which Lua they are on.
 local PROBES = "bit bit32 getfenv jit loadstring love setfenv unpack"
@@ -144,7 +143,7 @@ function environment.new(scripts)
   end
   add_functions(scripts, globals)
   loaded._G, loaded.package.loaded, loaded.wits = globals, loaded, wits_library(scripts)
-  key_names.assign(loaded, scripts.host.globals)
+  key_order.name_libraries(loaded, scripts.host.globals)
   for name, value in pairs(scripts.host.globals) do
     globals[name] = value
   end

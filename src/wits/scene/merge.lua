@@ -2,6 +2,7 @@
 -- three-way merge of the table as loaded, as played and as newly loaded, key by key. The new load's
 -- snapshot stays as it is, so the next reload finds the same changes and carries them again.
 local handles = require "wits.handles"
+local key_order = require "wits.scene.key_order"
 local list_merge = require "wits.list_merge"
 local snapshots = require "wits.scene.snapshot"
 
@@ -29,6 +30,7 @@ function Merge.new(heirs, old, edits)
   self.altered, self.overridden = old.snapshot:altered(), {}
   -- Globals and modules start afresh, even if the world holds the table of them.
   self.altered[old.globals], self.altered[old.loaded] = nil, nil
+  key_order.inherit(heirs.values)
   return setmetatable(self, Merge)
 end
 

@@ -1,5 +1,6 @@
 -- One load of a scene's scripts: their globals, their modules and the machines that they define.
 -- A reload makes another on the side, and drops it if anything is wrong.
+local addresses = require "wits.scene.addresses"
 local environment = require "wits.scene.environment"
 local handles = require "wits.handles"
 local misuse = require "wits.misuse"
@@ -22,6 +23,7 @@ local syntax = require "wits.scene.syntax"
 ---@field loaded table<string, any> the scripts' `package.loaded`
 ---@field search { path: any, preload: any } the scripts' `package`
 ---@field string_metatable table the scripts' own
+---@field addresses wits.scene.Addresses
 ---@field exports table<string, any> by path
 ---@field imported table<string, true> the names that have been required
 ---@field chunks table<string, wits.scene.Chunk> by chunk name, such as "@guard.lua"
@@ -54,6 +56,11 @@ function Scripts.new(host)
   }, Scripts)
   self.globals, self.loaded = environment.new(self)
   self.search, self.string_metatable = self.loaded.package, strings.new_metatable(self.globals)
+  self.addresses = addresses.new(
+    host.scripts and host.scripts.addresses,
+    function() return host.inner ~= nil and host.inner.core.observing() end
+  )
+  strings.set_addresses(self.string_metatable, self.addresses.of)
   self.snapshot = snapshots.new(self.chunks, host.globals)
   return self
 end

@@ -7,6 +7,8 @@ local tables = require "wits.tables"
 
 local strings = {}
 
+local DEEPEST_CALLER = 8 -- far enough to see a script through the library's own functions
+
 local real = debug.getmetatable ""
 
 ---@class wits.scene.StringOwners whose metatable applies where
@@ -15,6 +17,7 @@ local real = debug.getmetatable ""
 ---@field by_globals table<table, table> a scene's globals -> its metatable
 ---@field by_source table<string, table> a chunk's name -> that of the last scene to load it
 ---@field by_function table<function, table|string> a metatable if it is certain, or a chunk's name
+---@field addresses table<table, fun(value: any): integer> by a scene's metatable
 
 ---@return wits.scene.StringOwners
 local function take_over()
@@ -25,6 +28,7 @@ local function take_over()
   return {
     host = tables.merged(real),
     forwarded = {},
+    addresses = setmetatable({}, { __mode = "k" }),
     by_globals = setmetatable({}, { __mode = "k" }),
     by_source = setmetatable({}, { __mode = "v" }),
     by_function = setmetatable({}, { __mode = "k" }),
@@ -48,10 +52,9 @@ local function owner_of(fn)
   return info.source
 end
 
----The metatable of the code that set off a metamethod. Only a metamethod may call this.
+---@param caller function?
 ---@return table
-local function callers_metatable()
-  local caller = sandbox.caller(3)
+local function metatable_for(caller)
   if not caller then return owners.host end
   local owner = owners.by_function[caller]
   if not owner then
@@ -60,6 +63,25 @@ local function callers_metatable()
   end
   return type(owner) == "table" and owner or owners.by_source[owner] or owners.host
 end
+
+---The metatable of the code that set off a metamethod. Only a metamethod may call this.
+---@return table
+local function callers_metatable() return metatable_for(sandbox.caller(3)) end
+
+-- `format` is a method of all strings, so it too has to find the scene that it is working for.
+sandbox.set_addresses(function(value)
+  for level = 3, DEEPEST_CALLER do
+    local caller = sandbox.caller(level)
+    if not caller then return nil end
+    local address_of = owners.addresses[metatable_for(caller)]
+    if address_of then return address_of(value) end
+  end
+end)
+
+---Says what the scripts of a scene are to see as addresses.
+---@param metatable table the scene's
+---@param address_of fun(value: any): integer
+function strings.set_addresses(metatable, address_of) owners.addresses[metatable] = address_of end
 
 local function forward_index(text, key)
   local index = callers_metatable().__index

@@ -2,7 +2,7 @@
 -- function, or of what a host made before it loaded wits, so those go by name, as in "math.sin".
 local sandbox = require "wits.sandbox"
 
-local key_names = {}
+local key_order = {}
 
 local DEEPEST = 4
 local IS_OBJECT = { table = true, ["function"] = true, thread = true, userdata = true }
@@ -30,7 +30,7 @@ end
 
 ---@param libraries table the scripts' `package.loaded`
 ---@param host_globals table
-function key_names.assign(libraries, host_globals)
+function key_order.name_libraries(libraries, host_globals)
   -- These are made at different times by the executable, the module and an engine.
   local shared = { wits = require "wits", sandbox = sandbox, iterators = ITERATORS }
   name_fields(shared, "", true, { [shared] = 0 })
@@ -39,4 +39,15 @@ function key_names.assign(libraries, host_globals)
   name_fields(host_globals, "", false, { [host_globals] = 0 })
 end
 
-return key_names
+---Puts the tables and functions of a new load in the places of those that they replace, so that a
+---reload leaves the keys of a table in their order.
+---@param heirs table<any, any> old -> new
+function key_order.inherit(heirs)
+  local is_placed = {}
+  for old, new in sandbox._G.pairs(heirs) do
+    if not is_placed[new] then sandbox.swap_keys(old, new) end
+    is_placed[new] = true
+  end
+end
+
+return key_order
