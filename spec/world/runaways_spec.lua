@@ -47,6 +47,21 @@ describe("a storm", function()
     assert.is_true(#faults <= 4)
   end)
 
+  it("of edits ends long before the machine is full", function()
+    local grower, count = wits.machine("grower"), 0
+    local function grow(self)
+      for _ = 1, 2 do
+        count = count + 1
+        grower:state("twig " .. count, {})
+        self:fire("news")
+      end
+    end
+    grower:state("listen", { on = { news = { action = grow } } })
+    crowd(grower, 1):agents()[1]:fire("news")
+    assert.matches("a storm.*event 'news' in 'listen'", faults[1].message)
+    assert.is_true(count < 500)
+  end)
+
   it("is not an alarm that everyone passes on to everyone once", function()
     local heard = 0
     local world = crowd(
@@ -56,10 +71,11 @@ describe("a storm", function()
         self.told = true
         self.world:broadcast("news")
       end),
-      200
+      1100,
+      { limits = { events = 50000 } }
     )
     world:agents()[1]:fire("news")
-    assert.same({ {}, 1 + 200 * 200 }, { faults, heard })
+    assert.same({ {}, 1 + 1100 * 1100 }, { faults, heard })
   end)
 end)
 

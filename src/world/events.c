@@ -3,7 +3,7 @@
 
 #include "world/world.h"
 
-enum { ROOMY_QUEUE = 1 << 16 };
+enum { ROOMY_QUEUE = 1 << 16, LARGE_AUDIENCE = 1024, SHARED_PER_EVENT = 32 };
 
 static void drop(wits_world *world, wits_value payload) {
     wits_release(&world->brains.scripts, payload);
@@ -50,8 +50,33 @@ static bool can_hear(const wits_world *world, wits_handle agent) {
     return wits_world_has(world, agent) && wits_world_mind(world, agent.slot);
 }
 
+/* When a crowd passes an alarm on, each of them to all the rest, an entry for each hearer would
+ * soon fill the queue. So once it is half full, such broadcasts share one copy of their audience.
+ * They are limited too, as each still has to be delivered. */
+static bool can_share(wits_world *world, const wits_handle *audience, uint32_t count) {
+    uint64_t limit = world->settings.limits.events;
+    uint64_t waiting = world->queue.count - world->delivered;
+    uint64_t shared = (uint64_t)(world->shared_broadcasts + 1) * count;
+    if (!world->draining || count < LARGE_AUDIENCE || count > limit ||
+        waiting + count <= limit / 2 || shared > SHARED_PER_EVENT * limit)
+        return false;
+    size_t size = count * sizeof *audience;
+    if (world->shared_broadcasts > 0)
+        return count == world->audience.count && memcmp(world->audience.items, audience, size) == 0;
+    if (!WITS_RESERVE(&world->settings.allocator, &world->audience, count)) return false;
+    memcpy(world->audience.items, audience, size);
+    world->audience.count = count;
+    return true;
+}
+
 wits_status wits_world_broadcast(wits_world *world, wits_name name, wits_value payload,
                                  const wits_handle *audience, uint32_t count) {
+    if (can_share(world, audience, count)) {
+        wits_event event = {.kind = WITS_EVENT_BROADCAST, .name = name, .payload = payload};
+        wits_status status = wits_world_post(world, event);
+        world->shared_broadcasts += status == WITS_OK;
+        return status;
+    }
     uint32_t hearers = 0;
     for (uint32_t i = 0; i < count; i++) hearers += can_hear(world, audience[i]);
     wits_status status = expect(world, hearers);
@@ -191,6 +216,21 @@ static void deliver_after_storm(wits_world *world, wits_event event) {
     deliver(world, event);
 }
 
+static void dispatch(wits_world *world, wits_event event) {
+    world->brains.chain = event.chain;
+    world->answering = is_message(event) ? event.chain + 1 : 0;
+    if (world->storm.stopped) deliver_after_storm(world, event);
+    else wits_storm_deliver(world, event, deliver);
+}
+
+static void dispatch_shared(wits_world *world, wits_event event) {
+    for (uint32_t i = 0; i < world->audience.count && !world->storm.stopped; i++) {
+        event.agent = world->audience.items[i];
+        if (can_hear(world, event.agent)) dispatch(world, event);
+    }
+    if (--world->shared_broadcasts == 0) WITS_RELEASE(&world->settings.allocator, &world->audience);
+}
+
 static void forget_delivered(wits_world *world) {
     world->queue.count -= world->delivered;
     memmove(world->queue.items, world->queue.items + world->delivered,
@@ -204,10 +244,9 @@ void wits_world_drain(wits_world *world) {
     while (world->queue.count) {
         wits_event event = world->queue.items[world->delivered++];
         if (world->delivered >= world->queue.count - world->delivered) forget_delivered(world);
-        world->brains.chain = event.chain;
-        world->answering = is_message(event) ? event.chain + 1 : 0;
-        if (world->storm.stopped) deliver_after_storm(world, event);
-        else wits_storm_deliver(world, event, deliver);
+        wits_storm_advance(world);
+        if (wits_is_shared_broadcast(event)) dispatch_shared(world, event);
+        else dispatch(world, event);
         drop(world, event.payload);
     }
     world->brains.chain = world->answering = 0;

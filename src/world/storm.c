@@ -3,7 +3,7 @@
 #include "world/world.h"
 
 /* Costs are in posted events, and roughly follow the time and memory that each thing takes. */
-enum { COST_OF_RELAY = 16, COST_OF_SPAWN = 64, COST_OF_EDIT = 4096 };
+enum { COST_OF_RELAY = 16, COST_OF_SPAWN = 64, COST_OF_EDIT = 2048, COST_OF_STATE = 256 };
 enum { BASE_BUDGET = 1 << 24, BUDGET_PER_AGENT = 8 * COST_OF_RELAY, MOST_HALVINGS = 12 };
 enum { FREE_GENERATIONS = 2, MOST_REFUSALS = 3 };
 
@@ -21,6 +21,13 @@ void wits_storm_begin_drain(wits_world *world) {
     storm->left_in_generation = events;
     storm->generation = storm->refusals = storm->relay_count = 0;
     storm->spent = 0;
+}
+
+void wits_storm_advance(wits_world *world) {
+    wits_storm *storm = &world->storm;
+    if (storm->left_in_generation-- > 0) return;
+    storm->generation++;
+    storm->left_in_generation = waiting(world);
 }
 
 static bool is_edit(wits_event event) {
@@ -111,14 +118,19 @@ static void stop(wits_world *world) {
     report(world, culprit, has_state ? first.state : wits_mind_state(culprit), halted);
 }
 
+/* An edit compiles the whole machine, and moves each of its agents across. */
+static uint64_t cost_of_edit(wits_machine *machine) {
+    uint64_t states = wits_machine_latest(machine)->states.count;
+    return COST_OF_EDIT + COST_OF_STATE * states + 4 * (uint64_t)machine->users;
+}
+
 static uint64_t cost_of_posts(const wits_world *world, uint32_t count) {
     uint64_t cost = count ? COST_OF_RELAY + count : 0;
     for (uint32_t i = world->queue.count - count; i < world->queue.count; i++) {
         wits_event event = world->queue.items[i];
         if (event.kind == WITS_EVENT_START) cost += COST_OF_SPAWN;
-        if (is_edit(event))
-            cost += COST_OF_EDIT +
-                    (uint64_t)COST_OF_RELAY * world->machines.items[event.agent.slot]->users;
+        if (wits_is_shared_broadcast(event)) cost += world->audience.count;
+        if (is_edit(event)) cost += cost_of_edit(world->machines.items[event.agent.slot]);
     }
     return cost;
 }
@@ -127,10 +139,6 @@ void wits_storm_deliver(wits_world *world, wits_event event,
                         void (*deliver)(wits_world *, wits_event)) {
     wits_storm *storm = &world->storm;
     uint32_t before = waiting(world), refusals = storm->refusals;
-    if (storm->left_in_generation-- == 0) {
-        storm->generation++;
-        storm->left_in_generation = before;
-    }
     /* Whoever is still passing things on this late is part of the cycle. */
     bool is_late = refusals > 0 || storm->spent > storm->budget / 4 * 3;
     wits_relay relay = {0};

@@ -56,6 +56,11 @@ typedef struct wits_event {
     wits_event_kind kind;
 } wits_event;
 
+/* One entry that stands for a broadcast to each of world->audience. */
+static inline bool wits_is_shared_broadcast(wits_event event) {
+    return event.kind == WITS_EVENT_BROADCAST && event.agent.id == 0;
+}
+
 /* Watches, for a sleeping mind, whether anyone with the tag is in range. */
 typedef struct wits_lookout {
     wits_tag tag;
@@ -111,6 +116,8 @@ struct wits_world {
     WITS_ARRAY(wits_event) queue, parked; /* the latter wait for faulted agents */
     uint32_t delivered;                   /* how far into the queue draining has come */
     uint32_t answering;                   /* 1 + the chain of the event being delivered, or 0 */
+    WITS_ARRAY(wits_handle) audience;     /* of the queue's shared broadcasts */
+    uint32_t shared_broadcasts;
     wits_storm storm;
     uint32_t resumptions; /* counts the reloads of machines, which resume faulted agents */
     wits_timers timers;
@@ -215,7 +222,9 @@ static inline void wits_world_settle(wits_world *world) {
 
 /* storm.c */
 void wits_storm_begin_drain(wits_world *world);
-/* Has `deliver` deal with the event that has just left the queue, and charges for what it posts. */
+/* An entry has just left the queue. */
+void wits_storm_advance(wits_world *world);
+/* Has `deliver` deal with an event, and charges for what it posts. */
 void wits_storm_deliver(wits_world *world, wits_event event,
                         void (*deliver)(wits_world *, wits_event));
 
