@@ -32,7 +32,7 @@ local function divergence(workers, tick)
   local what, agent = census.difference(ask_both(workers, "check.census"))
   local where = workers[1]:call("check.where", agent)
   local text = "the run is not repeatable: two processes differ at tick %d, where %s"
-    .. " (look for weak tables or addresses)"
+    .. " (look for weak tables or memory counts)"
   return { severity = "error", where = where, text = text:format(tick, what) }
 end
 
