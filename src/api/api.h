@@ -17,6 +17,7 @@ typedef struct wits_backend {
     bool (*step)(wits_api *api);
     bool (*settle)(wits_api *api); /* drains the queue; not called while busy */
     bool (*keep)(wits_api *api, const wits_variant *variant, wits_value *value);
+    bool (*sweep_names)(wits_api *api);
     bool (*add_name)(wits_api *api, const char *text, wits_name *name);
     bool (*add_tag)(wits_api *api, const char *text, wits_tag *tag);
     /* The descriptor and its body are whole and checked, and the core has room. */
@@ -90,11 +91,13 @@ bool wits_need_variant(wits_api *api, const wits_variant *variant, const char *w
 bool wits_need_fields(wits_api *api, const wits_field *fields, size_t count, const char *what);
 bool wits_need_agent(wits_api *api, wits_id agent, uint32_t *slot);
 bool wits_need_state(wits_api *api, wits_machine *machine, const char *state, wits_name *name);
-/* NULL is anyone. */
+/* NULL is anyone. The second may first sweep, so its caller must not yet hold the number of any
+ * name or tag. */
+bool wits_number_tag(wits_api *api, const char *text, wits_tag *tag);
 bool wits_need_tag(wits_api *api, const char *text, wits_tag *tag);
 /* 0 for a name that the world has not met. */
 wits_name wits_known_name(const wits_world *world, const char *text);
-/* NULL for 0. */
+/* NULL for 0. The text lasts as long as the world, as engines are promised. */
 const char *wits_name_text(const wits_world *world, wits_name name);
 
 /* descriptors.c: copies one of an array of descriptors, of any release, over `whole`. Fields that

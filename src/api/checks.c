@@ -100,11 +100,16 @@ bool wits_need_state(wits_api *api, wits_machine *machine, const char *state, wi
     return WITS_REFUSE(api, WITS_INVALID, "%s", message);
 }
 
-bool wits_need_tag(wits_api *api, const char *text, wits_tag *tag) {
+bool wits_number_tag(wits_api *api, const char *text, wits_tag *tag) {
     *tag = WITS_ANYONE;
     if (!api || !text) return api != NULL;
     *tag = wits_names_find(&api->world->tags, text, strlen(text));
     return *tag || (wits_need_text(api, text, "tag") && api->backend->add_tag(api, text, tag));
+}
+
+bool wits_need_tag(wits_api *api, const char *text, wits_tag *tag) {
+    return api && (!wits_world_sweep_is_due(api->world) || api->backend->sweep_names(api)) &&
+           wits_number_tag(api, text, tag);
 }
 
 wits_name wits_known_name(const wits_world *world, const char *text) {
@@ -112,5 +117,5 @@ wits_name wits_known_name(const wits_world *world, const char *text) {
 }
 
 const char *wits_name_text(const wits_world *world, wits_name name) {
-    return name ? wits_names_text(&world->brains.names, name) : NULL;
+    return name ? wits_names_lend(&world->brains.names, name) : NULL;
 }

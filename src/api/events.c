@@ -70,7 +70,7 @@ wits_status wits_broadcast(wits_world *world, const char *tag, const char *event
     wits_handles audience = {0};
     wits_value value = 0;
     wits_name name;
-    bool fine = api->backend->add_name(api, event, &name) && wits_gather(api, tag, &audience) &&
+    bool fine = wits_gather(api, tag, &audience) && api->backend->add_name(api, event, &name) &&
                 keep(api, payload, &value) &&
                 sent(api, wits_world_broadcast(world, name, value, audience.items, audience.count));
     WITS_RELEASE(&api->allocator, &audience);

@@ -3,6 +3,7 @@
 
 #include "bind/binding.h"
 #include "bind/identity.h"
+#include "bind/sweep.h"
 
 enum {
     X,
@@ -132,6 +133,7 @@ static int velocity(lua_State *L) {
 
 static int change_tag(lua_State *L, bool present) {
     wits_binding *binding = wits_check_writable(L, wits_binding_of(L));
+    wits_sweep_if_due(L, binding);
     uint32_t slot = wits_check_self(L, binding);
     wits_tag tag = wits_check_tag(L, binding, 2);
     wits_check_status(L, wits_world_set_tag(binding->world, slot, tag, present), NULL);
@@ -148,6 +150,7 @@ static int remove_tag(lua_State *L) {
 
 static int has_tag(lua_State *L) {
     wits_binding *binding = wits_binding_of(L);
+    wits_sweep_if_due(L, binding);
     uint32_t slot = wits_check_self(L, binding);
     lua_pushboolean(
         L, wits_space_has_tag(&binding->world->space, slot, wits_check_tag(L, binding, 2)));

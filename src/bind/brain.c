@@ -1,5 +1,6 @@
 /* What an agent can ask about its brain, and how its coroutines wait. */
 #include "bind/binding.h"
+#include "bind/sweep.h"
 
 /* NULL for an agent with no brain, which is in no state. */
 static const wits_mind *mind_of_self(lua_State *L) {
@@ -103,6 +104,7 @@ static int finish_await(lua_State *L, int status, lua_KContext context) {
 
 static int await(lua_State *L) {
     wits_binding *binding = check_can_wait(L, "await");
+    wits_sweep_if_due(L, binding);
     wits_wait wait = {.ticks = WITS_NEVER};
     if (!lua_isnoneornil(L, 3)) wait.ticks = check_ticks(L, binding, 3, "timeout");
     if (lua_type(L, 2) == LUA_TSTRING) wait.event = wits_check_name(L, binding, 2, "event");

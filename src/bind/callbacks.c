@@ -145,7 +145,9 @@ WITS_NEVER_INLINE bool call_observed(wits_binding *binding, const wits_call *cal
     double start = profiled ? wits_seconds() : 0;
     bool fine = dispatch(binding, call, reply);
     if (profiled) wits_charge(binding, call, reply, start);
+    binding->world->sweep.blockers++; /* the core has not yet stored the names in the reply */
     if (probed) wits_probe_reply(binding, reply, fine);
+    binding->world->sweep.blockers--;
     return fine;
 }
 

@@ -99,8 +99,7 @@ static void read_sense(lua_State *L, wits_binding *binding, wits_senses *senses,
     sense->script = value_field(L, binding, "filter");
     sense->first = amount_field(L, binding, "first");
     sense->second = amount_field(L, binding, "second");
-    push_field(L, "tag");
-    sense->tag = wits_optional_tag(L, binding, -1);
+    if (push_field(L, "tag") != LUA_TNIL) sense->tag = wits_check_tag(L, binding, -1);
     lua_pop(L, 1);
 
     lua_Integer operands = (lua_Integer)lua_rawlen(L, -1);

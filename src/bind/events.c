@@ -1,5 +1,6 @@
 /* fire, switch, fire_after and broadcast. */
 #include "bind/binding.h"
+#include "bind/sweep.h"
 
 static void check_room(lua_State *L, const wits_world *world, wits_status status) {
     if (status == WITS_OVER_LIMIT)
@@ -122,11 +123,12 @@ static int broadcast(lua_State *L) {
     wits_binding *binding = wits_check_writable(L, wits_check_world(L));
     wits_world *world = binding->world;
     lua_settop(L, 4);
-    wits_name event = wits_check_name(L, binding, 2, "event");
+    wits_sweep_if_due(L, binding);
     uint32_t count;
     const wits_handle *audience =
         lua_istable(L, 4) ? push_listed(L, binding, 4, &count)
                           : wits_push_tagged(L, world, wits_optional_tag(L, binding, 4), &count);
+    wits_name event = wits_check_name(L, binding, 2, "event");
     wits_value payload = wits_keep(L, binding, 3);
     check_room(L, world, wits_world_broadcast(world, event, payload, audience, count));
     wits_drive(L, binding);

@@ -1,5 +1,6 @@
 /* From worlds, agents, names and tags in Lua to their numbers in the core. */
 #include "bind/binding.h"
+#include "bind/sweep.h"
 
 wits_binding *wits_check_world(lua_State *L) {
     wits_binding *binding = wits_binding_of(L);
@@ -109,6 +110,7 @@ wits_tag wits_check_tag(lua_State *L, wits_binding *binding, int index) {
 /* The table of tags keeps the string at `last_tag_text` alive. */
 wits_tag wits_look_up_tag(lua_State *L, wits_binding *binding, int index) {
     if (lua_isnoneornil(L, index)) return WITS_ANYONE;
+    wits_sweep_if_due(L, binding);
     binding->last_tag = wits_check_tag(L, binding, index);
     lua_rawgeti(L, WITS_TAGS, binding->last_tag);
     binding->last_tag_text = lua_topointer(L, -1);

@@ -151,11 +151,9 @@ static int tags_of(lua_State *L) {
     const wits_binding *binding = wits_binding_of(L);
     uint32_t slot = wits_check_agent(L, binding, 1);
     lua_newtable(L);
-    for (wits_tag tag = 1; lua_rawgeti(L, WITS_TAGS, tag) != LUA_TNIL; tag++) {
-        if (wits_space_has_tag(&binding->world->space, slot, tag)) wits_append(L);
-        else lua_pop(L, 1);
-    }
-    lua_pop(L, 1);
+    const wits_space *space = &binding->world->space;
+    for (uint32_t i = 0; i < wits_space_tag_count(space, slot); i++, wits_append(L))
+        lua_rawgeti(L, WITS_TAGS, wits_space_tag_at(space, slot, i));
     return 1;
 }
 

@@ -1,5 +1,6 @@
 /* A world's machines, as wits.brains sees them: each is compiled to a draft, and then installed. */
 #include "bind/binding.h"
+#include "bind/sweep.h"
 
 static wits_machine *take_draft(wits_binding *binding) {
     wits_machine *draft = binding->draft;
@@ -14,6 +15,7 @@ static int compile(lua_State *L) {
     wits_brains *brains = &binding->world->brains;
     wits_check_chain(L, binding->world);
     wits_machine_drop(take_draft(binding));
+    wits_sweep_if_due(L, binding);
     binding->draft = wits_machine_create(brains->allocator, &brains->scripts);
     if (!binding->draft) wits_raise_no_memory(L);
     wits_read_machine(L, binding);
@@ -55,6 +57,13 @@ static int users(lua_State *L) {
     return 1;
 }
 
+/* retire(index) says that nobody will have that machine again, which frees its names. */
+static int retire(lua_State *L) {
+    const wits_world *world = wits_binding_of(L)->world;
+    wits_machine_latest(world->machines.items[luaL_checkinteger(L, 1)])->retired = true;
+    return 0;
+}
+
 /* machine_of(agent) gives the index of its machine. */
 static int machine_of(lua_State *L) {
     const wits_binding *binding = wits_binding_of(L);
@@ -64,6 +73,6 @@ static int machine_of(lua_State *L) {
 }
 
 const luaL_Reg WITS_MACHINE_FUNCTIONS[] = {
-    {"compile", compile}, {"discard", discard},       {"install", install},
-    {"users", users},     {"machine_of", machine_of}, {NULL, NULL},
+    {"compile", compile}, {"discard", discard},       {"install", install}, {"users", users},
+    {"retire", retire},   {"machine_of", machine_of}, {NULL, NULL},
 };

@@ -121,7 +121,6 @@ static int flock(lua_State *L) {
     static const char *const OPTIONS[] = {"separation", "alignment", "cohesion", NULL};
     wits_binding *binding = check_mover(L);
     wits_order order = {.kind = WITS_ORDER_FLOCK};
-    order.flock.tag = wits_optional_tag(L, binding, 2);
     order.flock.range = (float)wits_check_number(L, 3, "range", &WITS_SIZE);
     wits_check_options(L, 4, OPTIONS);
     order.flock.separation =
@@ -130,6 +129,7 @@ static int flock(lua_State *L) {
         (float)wits_number_option(L, 4, "alignment", &WITS_SIZE, WITS_DEFAULT_ALIGNMENT);
     order.flock.cohesion =
         (float)wits_number_option(L, 4, "cohesion", &WITS_SIZE, WITS_DEFAULT_COHESION);
+    order.flock.tag = wits_optional_tag(L, binding, 2);
     give(L, binding, &order);
     return 0;
 }

@@ -1,6 +1,7 @@
 /* world:spawn and world:agents. */
 #include "bind/binding.h"
 #include "bind/identity.h"
+#include "bind/sweep.h"
 
 enum { OPTIONS = 2, FEW_TAGS = 8 };
 enum { BRAIN, STATE, NAME, TAGS, DATA, FIRST_SETTING };
@@ -103,6 +104,7 @@ static int spawn(lua_State *L) {
     wits_binding *binding = wits_check_writable(L, wits_check_world(L));
     wits_settings settings = {.body = wits_default_body(), .looks.visible = true};
     read_options(L, &settings);
+    wits_sweep_if_due(L, binding);
     wits_tag tags[FEW_TAGS];
     wits_newcomer spawn = {.body = settings.body};
     read_brain(L, binding, &spawn);

@@ -144,6 +144,7 @@ struct wits_machine {
     uint32_t users;            /* minds, the world until it is superseded, and its predecessor */
     wits_machine *replacement; /* waits for its turn in the queue, unless `superseded` */
     bool superseded;
+    bool retired; /* it only waits to be replaced, so the names in it need not stay valid */
 };
 
 typedef struct wits_problem {

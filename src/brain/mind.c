@@ -9,7 +9,7 @@ static bool name_event(wits_brains *brains, const char *text, wits_name *event) 
 }
 
 bool wits_brains_init(wits_brains *brains) {
-    brains->names = (wits_names){.allocator = brains->allocator, .limit = UINT16_MAX};
+    brains->names = wits_names_empty(brains->allocator, UINT16_MAX);
     return name_event(brains, "success", &brains->success) &&
            name_event(brains, "failure", &brains->failure);
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "bind/identity.h"
+#include "bind/sweep.h"
 #include "embed/embed.h"
 
 static bool send(wits_api *api, void (*run)(lua_State *, wits_errand *), const void *input,
@@ -43,6 +44,15 @@ static void keep_in_lua(lua_State *L, wits_errand *errand) {
 
 static bool keep(wits_api *api, const wits_variant *variant, wits_value *value) {
     return send(api, keep_in_lua, variant, value, WITS_OVER_LIMIT);
+}
+
+static void sweep_names_in_lua(lua_State *L, wits_errand *errand) {
+    (void)errand;
+    wits_sweep_names(L, wits_binding_of(L));
+}
+
+static bool sweep_names(wits_api *api) {
+    return send(api, sweep_names_in_lua, NULL, NULL, WITS_NO_MEMORY);
 }
 
 static void add_name_in_lua(lua_State *L, wits_errand *errand) {
@@ -158,5 +168,6 @@ static void destroy(wits_api *api) {
     wits_detach_scene((wits_scene *)api);
 }
 
-const wits_backend WITS_LUA_BACKEND = {is_busy, step,    settle, keep,    add_name, add_tag,
-                                       spawn,   despawn, find,   name_of, hash,     destroy};
+const wits_backend WITS_LUA_BACKEND = {is_busy,  step,    settle, keep,    sweep_names,
+                                       add_name, add_tag, spawn,  despawn, find,
+                                       name_of,  hash,    destroy};

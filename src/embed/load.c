@@ -10,13 +10,20 @@ typedef struct loading {
 /* The stack of `load`. */
 enum { LOADING = 1, OPTIONS, SCENE };
 
+/* The engine may keep it, so it cannot be Lua's own string. */
+static const char *lasting_name(lua_State *L, const wits_world *world, int index) {
+    const char *text = lua_tostring(L, index);
+    wits_name name = text ? wits_known_name(world, text) : 0;
+    return name ? wits_name_text(world, name) : text;
+}
+
 static int tell_transition(lua_State *L) {
     const wits_scene *scene = lua_touserdata(L, lua_upvalueindex(1));
     const wits_api *api = &scene->api;
     if (api->world)
-        api->on_transition(&(wits_transition){api->world, api->user, wits_scene_agent(L, scene, 1),
-                                              lua_tostring(L, 2), lua_tostring(L, 3),
-                                              lua_tostring(L, 4)});
+        api->on_transition(&(wits_transition){
+            api->world, api->user, wits_scene_agent(L, scene, 1), lasting_name(L, api->world, 2),
+            lasting_name(L, api->world, 3), lasting_name(L, api->world, 4)});
     return 0;
 }
 

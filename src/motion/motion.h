@@ -88,6 +88,8 @@ bool wits_motion_blocked(const wits_motion *motion, uint32_t slot);
 wits_shelved_order *wits_motion_shelve(wits_motion *motion, uint32_t slot);
 void wits_motion_unshelve(wits_motion *motion, uint32_t slot, wits_shelved_order *shelved);
 void wits_motion_discard(wits_motion *motion, wits_shelved_order *shelved);
+/* The tag that it flocks with, or WITS_ANYONE. It may be NULL. */
+wits_tag wits_shelved_tag(const wits_shelved_order *shelved);
 
 /* A frozen body keeps its order, and neither moves nor is pushed. */
 void wits_motion_freeze(wits_motion *motion, uint32_t slot, bool frozen);

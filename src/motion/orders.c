@@ -203,3 +203,8 @@ void wits_motion_discard(wits_motion *motion, wits_shelved_order *shelved) {
     wits_routes_free(motion->space->allocator, shelved->route);
     wits_free(motion->space->allocator, shelved, sizeof *shelved);
 }
+
+wits_tag wits_shelved_tag(const wits_shelved_order *shelved) {
+    bool flocks = shelved && shelved->task.kind == WITS_ORDER_FLOCK;
+    return flocks ? shelved->task.flock.tag : WITS_ANYONE;
+}

@@ -81,10 +81,12 @@ return function(world, id, open)
     history[i].edge = edge
   end
   local listing = { open = open, id_of = core.id_of, hidden = OWN_KEYS }
+  local tags = core.tags_of(agent)
+  table.sort(tags)
   return {
     id = id,
     title = values.title_of(agent),
-    tags = core.tags_of(agent),
+    tags = tags,
     order = order_of(core, agent),
     body = body_of(agent, listing),
     fields = values.rows(agent, "fields", listing),

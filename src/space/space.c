@@ -7,6 +7,9 @@
 /* x, y, radius and id share one block, so that they grow together or not at all. */
 enum { BYTES_PER_SLOT = 3 * sizeof(float) + sizeof(uint32_t), LANES = 8 };
 
+/* A tag with no more members than this keeps its memory when the last one leaves. */
+enum { SMALL_GROUP = 64 };
+
 static wits_membership *items_of(wits_memberships *list) {
     return list->doublings ? list->many : &list->only;
 }
@@ -26,10 +29,7 @@ void wits_space_release(wits_space *space) {
     const wits_allocator *allocator = space->allocator;
     wits_groups *groups = space->groups;
     if (!groups) return;
-    for (wits_tag tag = 0; tag < groups->by_tag.capacity; tag++) {
-        WITS_RELEASE(allocator, &groups->by_tag.items[tag].members);
-        wits_index_release(&groups->by_tag.items[tag].index, allocator);
-    }
+    for (wits_tag tag = 0; tag < groups->by_tag.capacity; tag++) wits_space_forget_tag(space, tag);
     for (uint32_t slot = 0; slot < groups->by_slot.capacity; slot++) {
         free_items(allocator, &groups->by_slot.items[slot]);
     }
@@ -129,6 +129,8 @@ static void leave(wits_space *space, uint32_t slot, wits_tag tag) {
     uint32_t last = group->members.items[--group->members.count];
     group->members.items[place] = last;
     *place_among(space, tag, last) = place;
+    bool was_large = tag != WITS_ANYONE && group->members.capacity > SMALL_GROUP;
+    if (was_large && group->members.count == 0) wits_space_forget_tag(space, tag);
 }
 
 bool wits_space_add(wits_space *space, wits_handle agent, wits_vector position, float radius) {
@@ -175,6 +177,14 @@ void wits_space_remove_tag(wits_space *space, uint32_t slot, wits_tag tag) {
     uint32_t at = locate(list, tag);
     wits_membership *items = items_of(list);
     memmove(&items[at], &items[at + 1], (--list->count - at) * sizeof *items);
+}
+
+void wits_space_forget_tag(wits_space *space, wits_tag tag) {
+    if (tag >= space->groups->by_tag.capacity) return;
+    wits_group *group = group_of(space, tag);
+    WITS_RELEASE(space->allocator, &group->members);
+    wits_index_release(&group->index, space->allocator);
+    *group = (wits_group){0};
 }
 
 void wits_space_hide(wits_space *space, uint32_t slot) {

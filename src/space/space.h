@@ -60,6 +60,9 @@ void wits_space_set_radius(wits_space *space, uint32_t slot, float radius);
 bool wits_space_add_tag(wits_space *space, uint32_t slot, wits_tag tag);
 void wits_space_remove_tag(wits_space *space, uint32_t slot, wits_tag tag);
 
+/* Frees the index and the member list of a tag that nobody carries. */
+void wits_space_forget_tag(wits_space *space, wits_tag tag);
+
 /* Takes the agent out of every query and member list. Its position and tags can still be read and
  * changed, until wits_space_clear frees the slot for another. */
 void wits_space_hide(wits_space *space, uint32_t slot);

@@ -25,6 +25,7 @@
 ---@field compile wits.Compile
 ---@field discard fun()
 ---@field install fun(index: integer, resume: boolean?) the draft that `compile` left
+---@field retire fun(index: integer)
 ---@field users fun(index: integer): integer
 ---@field is_blocked fun(agent: wits.Agent): boolean
 ---@field hash fun(root: table, code: wits.CodeNames, listing: wits.Listing?): integer

@@ -24,12 +24,14 @@ local users = require "wits.users"
 ---@field private indices table<wits.Blueprint, integer> of older versions too
 ---@field private vacant integer[] indices of the retired
 ---@field private crowded integer the length of the list at which unused machines retire
+---@field private allowance integer states and edges that may be added before they retire anyway
 ---@field private core wits.Core
 ---@field tracer wits.Tracer
 local Brains = {}
 Brains.__index = Brains
 
 local ROOMY = 256 -- machines that a world keeps, used or not
+local ALLOWANCE = 4096 -- states and edges likewise, whose names count towards a limit
 local NOTHING = {}
 
 ---@param core wits.Core
@@ -42,6 +44,7 @@ function Brains.new(core)
     indices = setmetatable({}, { __mode = "k" }),
     vacant = {},
     crowded = ROOMY,
+    allowance = ALLOWANCE,
   }, Brains)
 end
 
@@ -116,6 +119,7 @@ function Brains:retire_unused()
   for _, entry in ipairs(self.list) do
     if self.core.users(entry.index) == 0 and self.named[entry.machine.name] ~= entry.machine then
       vacant[#vacant + 1], entry.retired = entry.index, true
+      self.core.retire(entry.index)
     end
   end
   for machine, index in pairs(self.indices) do
@@ -125,12 +129,14 @@ function Brains:retire_unused()
     end
   end
   self.vacant, self.crowded = vacant, math.max(ROOMY, 2 * (#self.list - #vacant))
+  self.allowance = math.max(ALLOWANCE, #self.list)
 end
 
 ---@private
 ---@return integer
 function Brains:take_index()
-  if not self.vacant[1] and #self.list >= self.crowded then self:retire_unused() end
+  local is_full = not self.vacant[1] and #self.list >= self.crowded
+  if is_full or self.allowance < 0 then self:retire_unused() end
   return table.remove(self.vacant) or #self.list
 end
 
@@ -150,6 +156,7 @@ function Brains:resolve(brain)
   local sound, problem = self:compile(flat)
   if not sound then error(problem, 0) end
   self:install(flat, self:take_index())
+  self.allowance = self.allowance - #flat.states - #flat.edges
   return flat.index
 end
 

@@ -149,6 +149,7 @@ static void swap_machine(wits_world *world, uint32_t index, bool resume) {
     wits_machine *old = world->machines.items[index], *new = old->replacement;
     wits_machine_prepare_swap(old);
     world->machines.items[index] = new;
+    world->sweep.blockers++; /* the old machine's names are still in use */
     uint32_t chain = world->brains.chain, first = wits_world_roster_place(world, old->lowest_id);
     for (uint32_t i = first; i < world->roster.count && old->users > 1; i++) {
         wits_handle agent = world->roster.items[i];
@@ -158,10 +159,24 @@ static void swap_machine(wits_world *world, uint32_t index, bool resume) {
             wits_mind_machine(mind)->index == index)
             wits_mind_swap(mind, new, resume);
     }
+    world->sweep.blockers--;
     wits_machine_drop(old);
 }
 
+/* Drops the events of agents that have despawned. The spare room puts off the next pass. */
+static void tidy_parked(wits_world *world) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < world->parked.count; i++) {
+        wits_event event = world->parked.items[i];
+        if (wits_world_has(world, event.agent)) world->parked.items[kept++] = event;
+        else drop(world, event.payload);
+    }
+    world->parked.count = kept;
+    (void)WITS_RESERVE(&world->settings.allocator, &world->parked, 2 * (size_t)kept);
+}
+
 static void park(wits_world *world, wits_event event) {
+    if (world->parked.count == world->parked.capacity) tidy_parked(world);
     if (world->parked.count < world->settings.limits.parked &&
         WITS_PUSH(&world->settings.allocator, &world->parked, event))
         wits_retain(&world->brains.scripts, event.payload);
@@ -243,6 +258,7 @@ void wits_world_drain(wits_world *world) {
     wits_storm_begin_drain(world);
     while (world->queue.count) {
         wits_event event = world->queue.items[world->delivered++];
+        world->sweep.event = event.name;
         if (world->delivered >= world->queue.count - world->delivered) forget_delivered(world);
         wits_storm_advance(world);
         if (wits_is_shared_broadcast(event)) dispatch_shared(world, event);

@@ -35,7 +35,9 @@ wits_status wits_world_search(wits_world *world, const wits_query *query, wits_f
         wits_neighbour *batch = size <= sizeof few ? few : wits_allocate(allocator, size);
         if (!batch) return WITS_NO_MEMORY;
         uint32_t count = wits_space_within(&world->space, query, batch, size / sizeof *few);
+        world->sweep.blockers++; /* the next batch needs the query's tag */
         wits_verdict verdict = judge_batch(world, batch, count, filter, &last);
+        world->sweep.blockers--;
         if (batch != few) wits_free(allocator, batch, size);
         if (verdict == WITS_ACCEPT) *found = last;
         if (verdict != WITS_REJECT || count < wanted) return WITS_OK;

@@ -30,7 +30,7 @@ static void settle(void *world) {
 static bool create_parts(wits_world *world) {
     const wits_world_settings *settings = &world->settings;
     const wits_allocator *allocator = &settings->allocator;
-    world->tags = (wits_names){.allocator = allocator, .limit = MOST_TAGS};
+    world->tags = wits_names_empty(allocator, MOST_TAGS);
     world->brains = (wits_brains){
         .allocator = allocator,
         .scripts = settings->scripts,
@@ -97,19 +97,6 @@ void wits_world_destroy(wits_world *world) {
     wits_allocator allocator = world->settings.allocator;
     wits_world_release(world);
     wits_free(&allocator, world, sizeof *world);
-}
-
-wits_status wits_world_name(wits_world *world, const char *text, size_t length, wits_name *name) {
-    uint32_t number = 0;
-    wits_status status = wits_names_add(&world->brains.names, text, length, &number);
-    *name = (wits_name)number;
-    return status;
-}
-
-wits_status wits_world_tag(wits_world *world, const char *text, size_t length, wits_tag *tag) {
-    if (!WITS_RESERVE(&world->settings.allocator, &world->watched, world->tags.spellings.count + 2))
-        return WITS_NO_MEMORY;
-    return wits_names_add(&world->tags, text, length, tag);
 }
 
 wits_status wits_world_add_machine(wits_world *world, wits_machine *machine) {

@@ -85,6 +85,14 @@ typedef struct wits_lookouts {
     uint64_t clock;                      /* counts moves, and leaps at a stir */
 } wits_lookouts;
 
+/* When to free the names and tags that nothing uses. */
+typedef struct wits_sweep {
+    bool due;
+    uint32_t population; /* falling below this makes it due too: agents take names with them */
+    uint32_t blockers;   /* calls under way that hold numbers where marking cannot find them */
+    wits_name event;     /* the latest to be delivered, which has left the queue */
+} wits_sweep;
+
 typedef enum wits_stage {
     WITS_STAGE_TIMERS,
     WITS_STAGE_UPDATE,
@@ -104,6 +112,7 @@ struct wits_world {
     wits_brains brains;
     WITS_ARRAY(wits_machine *) machines;
     wits_names tags;
+    wits_sweep sweep;
     WITS_ARRAY(uint8_t) watched; /* by tag: whose forecasts depend on it */
     wits_lookouts lookouts;
     float longest_step; /* what forecasts take nobody to exceed in a tick */
@@ -135,13 +144,19 @@ void wits_world_destroy(wits_world *world);
 /* The same two in the caller's memory, which releasing leaves all zero. */
 bool wits_world_init(wits_world *world, const wits_world_settings *settings);
 void wits_world_release(wits_world *world);
-wits_status wits_world_name(wits_world *world, const char *text, size_t length, wits_name *name);
-wits_status wits_world_tag(wits_world *world, const char *text, size_t length, wits_tag *tag);
 /* Takes over a finished machine, and sets its index. */
 wits_status wits_world_add_machine(wits_world *world, wits_machine *machine);
 /* Takes over the walls, which may be NULL. */
 void wits_world_set_walls(wits_world *world, wits_walls *walls);
 bool wits_world_set_wall(wits_world *world, int32_t column, int32_t row, bool solid);
+
+/* names.c */
+wits_status wits_world_name(wits_world *world, const char *text, size_t length, wits_name *name);
+wits_status wits_world_tag(wits_world *world, const char *text, size_t length, wits_tag *tag);
+/* When a sweep is due, a host calls these two before it numbers any name or tag, from a callback or
+ * not. In between, it marks those that it stores itself, and forgets the unused. */
+void wits_world_mark_names(wits_world *world);
+void wits_world_sweep_names(wits_world *world);
 
 /* agents.c */
 typedef struct wits_newcomer {
@@ -195,6 +210,11 @@ static inline wits_mind *wits_world_mind(const wits_world *world, uint32_t slot)
 
 static inline uint32_t wits_world_population(const wits_world *world) {
     return world->agents.count - world->free_slots.count;
+}
+
+static inline bool wits_world_sweep_is_due(const wits_world *world) {
+    const wits_sweep *sweep = &world->sweep;
+    return (sweep->due || wits_world_population(world) < sweep->population) && !sweep->blockers;
 }
 
 static inline bool wits_world_chain_is_full(const wits_world *world) {

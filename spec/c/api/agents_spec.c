@@ -157,6 +157,33 @@ static void goes_round_the_engines_walls(void **state) {
     assert_float_equal(position_of(world, agent).y, 0.5F, 1e-3);
 }
 
+static void use_passing_names(wits_world *world, wits_id agent, int first, int last) {
+    for (int n = first; n < last; n++) {
+        char text[32];
+        snprintf(text, sizeof text, "passing %d", n);
+        OK(wits_set_tag(world, agent, text, true));
+        OK(wits_set_tag(world, agent, text, false));
+        text[0] = 'P';
+        assert_false(wits_has_tag(world, agent, text));
+        OK(wits_broadcast(world, text, text, NULL));
+    }
+}
+
+static void frees_names_and_tags_that_nothing_uses(void **state) {
+    (void)state;
+    heap memory = {0};
+    wits_world *world;
+    wits_create_world(&DESC(wits_world_desc, .allocator = {resize, &memory}), &world, NULL, 0);
+    wits_id agent = spawn(world, AGENT(TAGS("kept")));
+    use_passing_names(world, agent, 0, 10000);
+    size_t early = memory.bytes;
+    use_passing_names(world, agent, 10000, 70000);
+    assert_true(memory.bytes < 2 * early);
+    assert_true(wits_has_tag(world, agent, "kept"));
+    OK(wits_destroy_world(world));
+    assert_int_equal(memory.bytes, 0);
+}
+
 static uint64_t hash_of_crowd(uint64_t seed, uint32_t threads) {
     wits_world *world;
     wits_box bounds = {{0, 0}, {99, 99}};
@@ -188,6 +215,7 @@ int main(void) {
         WORLD_TEST(stops_one_whose_target_is_gone),
         WORLD_TEST(faces_what_it_is_told_to),
         WORLD_TEST(goes_round_the_engines_walls),
+        WORLD_TEST(frees_names_and_tags_that_nothing_uses),
         WORLD_TEST(repeats_a_run_on_any_number_of_threads),
     };
     return cmocka_run_group_tests_name("api: agents", tests, NULL, NULL);

@@ -200,6 +200,24 @@ static void reloads_and_resumes(void **state) {
     REFUSED(wits_step(world), WITS_FAULT, "late (in update, tick 1)");
 }
 
+static void keeps_a_name_for_the_engine_after_its_state_has_gone(void **state) {
+    write_scene("", "");
+    load(*state, SCENE(.seed = 1));
+    wits_id agent = spawn(world, AGENT(.brain = "guard"));
+    const char *name = wits_get_state(world, agent);
+    OK(wits_despawn(world, agent));
+    FILE *file = fopen(path, "w");
+    fputs("require('wits').machine('guard'):state('other') return {}", file);
+    fclose(file);
+    OK(wits_lua_reload(world, NULL));
+    for (int n = 0; n < 3000; n++) {
+        char event[16];
+        snprintf(event, sizeof event, "%x", n * 16);
+        OK(wits_broadcast(world, NULL, event, NULL));
+    }
+    assert_string_equal(name, "a");
+}
+
 static void lets_the_engines_functions_use_the_world(void **state) {
     write_scene("say(coroutine.wrap(meddle)(self).name)", "setup = function(w) meddle(w) end");
     load(*state, SCENE(.user = "mine"));
@@ -367,6 +385,7 @@ int main(void) {
         LUA_TEST(spawns_with_a_scenes_brain_and_passes_payloads),
         LUA_TEST(tells_the_engine_and_the_scene_alike),
         LUA_TEST(reloads_and_resumes),
+        LUA_TEST(keeps_a_name_for_the_engine_after_its_state_has_gone),
         LUA_TEST(lets_the_engines_functions_use_the_world),
         LUA_TEST(crosses_over),
         LUA_TEST(gives_the_calls_that_led_to_a_fault),

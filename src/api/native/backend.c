@@ -29,6 +29,12 @@ static bool keep(wits_api *api, const wits_variant *variant, wits_value *value) 
     return wits_need_memory(api, *value != 0);
 }
 
+static bool sweep_names(wits_api *api) {
+    wits_world_mark_names(api->world);
+    wits_world_sweep_names(api->world);
+    return true;
+}
+
 static bool add_name(wits_api *api, const char *text, wits_name *name) {
     return wits_accept(api, wits_world_name(api->world, text, strlen(text), name),
                        WITS_LIMIT_OF_NAMES);
@@ -62,10 +68,11 @@ static bool admit(wits_native *native, const wits_newcomer *newcomer, const char
 static bool spawn(wits_api *api, const wits_agent_desc *desc) {
     wits_newcomer newcomer = {.body = wits_core_body(desc->body)};
     WITS_ARRAY(wits_tag) tags = {0};
+    if (wits_world_sweep_is_due(api->world)) sweep_names(api);
     bool fine = read_brain(api, desc, &newcomer) &&
                 wits_need_memory(api, WITS_RESERVE(&api->allocator, &tags, desc->tag_count));
     for (size_t i = 0; fine && i < desc->tag_count; i++)
-        fine = wits_need_tag(api, desc->tags[i], &tags.items[i]);
+        fine = wits_number_tag(api, desc->tags[i], &tags.items[i]);
     newcomer.tags = tags.items;
     newcomer.tag_count = (uint32_t)desc->tag_count;
     wits_handle agent;
@@ -103,5 +110,6 @@ static void destroy(wits_api *api) {
     wits_free(&allocator, native, sizeof *native);
 }
 
-const wits_backend WITS_NATIVE_BACKEND = {is_busy, step,    settle, keep,    add_name, add_tag,
-                                          spawn,   despawn, find,   name_of, hash,     destroy};
+const wits_backend WITS_NATIVE_BACKEND = {is_busy,  step,    settle, keep,    sweep_names,
+                                          add_name, add_tag, spawn,  despawn, find,
+                                          name_of,  hash,    destroy};

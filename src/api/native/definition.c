@@ -46,7 +46,7 @@ static bool read_look(const reader *self, const wits_sense_desc *desc, wits_sens
     if (desc->kind == WITS_SENSE_SEES) sense->second.number = desc->fov == 0 ? INFINITY : desc->fov;
     return wits_need_number(self->api, desc->range, &WITS_EXTENT, "wits_sense_desc.range") &&
            wits_need_number(self->api, desc->fov, &WITS_EXTENT, "wits_sense_desc.fov") &&
-           wits_need_tag(self->api, desc->tag, &sense->tag) &&
+           wits_number_tag(self->api, desc->tag, &sense->tag) &&
            hold(self, NULL, desc->filter, &sense->script);
 }
 
