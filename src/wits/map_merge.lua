@@ -63,12 +63,12 @@ end
 local function merge_items(copies, old, new, identity)
   local candidates, heirs, base, played, dropped = {}, {}, {}, {}, 0
   for position = #new, 1, -1 do
-    local id = new[position][identity] or false
+    local id = new[position][identity] or ""
     candidates[id] = candidates[id] or {}
     table.insert(candidates[id], new[position])
   end
   for position, item in ipairs(copies[old]) do
-    heirs[item] = table.remove(candidates[copies[item][identity] or false] or {})
+    heirs[item] = table.remove(candidates[copies[item][identity] or ""] or {})
     base[position] = heirs[item] or item
     dropped = dropped + merge_fields(copies, item, heirs[item])
   end

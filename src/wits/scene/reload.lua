@@ -166,7 +166,7 @@ function Reload:migrate(migration)
   end
   summary.add_stale(warnings, count, "agent", example)
   for key, value in ordered_pairs(world) do
-    if key ~= "map" and type(key) == "string" then
+    if type(key) == "string" then
       local field = { value }
       summary.add_stale(warnings, nil, "world." .. key, migration:update(field))
       rawset(world, key, field[1])
