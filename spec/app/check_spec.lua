@@ -215,10 +215,19 @@ describe("wits check", function()
     local findings = check [[
       m:state("a", { act = function(self)
         if self.id ~= 2 or self.world:time() < 0.05 then return end
-        self.notes = { address = ("%p %p"):format(print, {}) }
+        -- The length of a list with holes changes at a rehash, and each process hashes its own way.
+        local lengths = ""
+        for trial = 1, 200 do
+          local a, b = {}, {}
+          local list = { 1, nil, nil, 4, [a] = 1, [b] = 1, [{}] = 1, [{}] = 1 }
+          list[a], list[b] = nil, nil
+          list[{}] = trial
+          lengths = lengths .. #list
+        end
+        self.notes = { lengths = lengths }
       end })
       return { setup = function(world) for _ = 1, 3 do world:spawn { brain = m } end end }]]
-    assert_finds({ "2 error: .* differ at tick %d, where agent #2: notes.address is" }, findings)
+    assert_finds({ "2 error: .* differ at tick %d, where agent #2: notes.lengths is" }, findings)
   end)
 
   it("says why a scene does not load", function()
