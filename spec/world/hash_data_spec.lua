@@ -112,6 +112,19 @@ describe("the hash of data", function()
     assert.not_equal(hash_of(list, 1), hash_of(list, 2))
   end)
 
+  it("covers an order that an interrupt has set aside", function()
+    local function interrupted(x)
+      local brain = wits.machine("brain"):state("walk"):state("stunned", { interrupt = true })
+      local world = wits.world()
+      local agent = world:spawn { brain = brain }
+      agent:seek(x, 0)
+      agent:switch("stunned")
+      return world:hash()
+    end
+    assert.equal(interrupted(1), interrupted(1))
+    assert.not_equal(interrupted(1), interrupted(2))
+  end)
+
   it("runs no metamethod", function()
     local hostile = { __index = error, __pairs = error, __len = error, __eq = error }
     local heir = setmetatable({}, hostile)

@@ -1,5 +1,6 @@
 /* A body's share of the world's hash. */
 #include "base/hash.h"
+#include "motion/orders.h"
 #include "motion/routes.h"
 
 static uint64_t hash_vector(uint64_t hash, wits_vector vector) {
@@ -48,4 +49,15 @@ uint64_t wits_motion_hash(const wits_motion *motion, uint32_t slot, uint64_t has
     hash = hash_routes(hash_order(hash_body(motion, slot, hash), &order), mover->routes);
     hash = wits_hash(wits_hash(hash, mover->task.arrived), mover->stalled);
     return wits_is_gazing(mover) ? hash_gaze(hash, &mover->extras->gaze) : hash;
+}
+
+uint64_t wits_shelved_order_hash(const wits_shelved_order *shelved, uint64_t hash,
+                                 wits_tag *flocked) {
+    const wits_task *task = &shelved->task;
+    wits_order order = {.kind = task->kind, .route.loop = task->loop};
+    if (task->kind == WITS_ORDER_FLOCK) order.flock = task->flock;
+    else order.target = task->target, order.within = task->within;
+    *flocked = order.flock.tag;
+    hash = hash_routes(wits_hash(hash_order(hash, &order), task->arrived), shelved->route);
+    return shelved->gaze.kind ? hash_gaze(hash, &shelved->gaze) : hash;
 }

@@ -106,5 +106,8 @@ float wits_motion_step(wits_motion *motion);
 
 /* Covers the body and its order, but for a flock's tag: the number of a tag is not repeatable. */
 uint64_t wits_motion_hash(const wits_motion *motion, uint32_t slot, uint64_t hash);
+/* Both leave out a flock's tag, which only the caller can spell. This one gives it. */
+uint64_t wits_shelved_order_hash(const wits_shelved_order *shelved, uint64_t hash,
+                                 wits_tag *flocked);
 
 #endif

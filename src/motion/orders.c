@@ -4,12 +4,6 @@
 #include "motion/ways.h"
 #include "space/paths.h"
 
-struct wits_shelved_order {
-    wits_task task;
-    wits_gaze gaze;
-    wits_route *route;
-};
-
 static const wits_task stop = {.kind = WITS_ORDER_STOP};
 
 static wits_vector whereabouts(const wits_motion *motion, wits_target target) {

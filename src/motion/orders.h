@@ -4,6 +4,12 @@
 
 #include "motion/bodies.h"
 
+struct wits_shelved_order {
+    wits_task task;
+    wits_gaze gaze;
+    wits_route *route;
+};
+
 /* Replaces the standing order. For WITS_ORDER_FOLLOW, the route is already the body's latest. */
 void wits_begin_task(wits_motion *motion, uint32_t slot, wits_task task);
 /* Where the target or the next waypoint is. The order is not wander or flock. */

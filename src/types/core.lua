@@ -28,7 +28,7 @@
 ---@field retire fun(index: integer)
 ---@field users fun(index: integer): integer
 ---@field is_blocked fun(agent: wits.Agent): boolean
----@field hash fun(root: table, code: wits.CodeNames, listing: wits.Listing?): integer
+---@field hash fun(root: table, code: wits.CodeNames, listing: wits.DataListing?): integer
 ---@field hash_of fun(agent: wits.Agent): integer of all but its fields and payloads
 ---@field machine_of fun(agent: wits.Agent): integer
 ---@field agent_with_id fun(id: integer): wits.Agent?

@@ -25,6 +25,16 @@ static uint64_t hash_timers(const wits_world *world, uint32_t slot, uint64_t has
     return hash;
 }
 
+static uint64_t hash_shelved_orders(const wits_world *world, const wits_mind *mind, uint64_t hash) {
+    const void *order;
+    for (uint32_t layer = 0; wits_mind_shelved_order(mind, layer, &order); layer++) {
+        wits_tag flocked = 0;
+        if (order) hash = wits_shelved_order_hash(order, hash, &flocked);
+        hash = wits_hash(hash, wits_names_hash(&world->tags, flocked));
+    }
+    return hash;
+}
+
 uint64_t wits_world_hash_agent(const wits_world *world, uint32_t slot, uint64_t hash) {
     const wits_agent *agent = &world->agents.items[slot];
     const wits_mind *mind = wits_world_mind(world, slot);
@@ -34,7 +44,7 @@ uint64_t wits_world_hash_agent(const wits_world *world, uint32_t slot, uint64_t 
     hash = wits_motion_hash(world->motion, slot, hash);
     hash = wits_hash(hash, wits_names_hash(&world->tags, flocked));
     hash = hash_timers(world, slot, wits_hash(hash, hash_tags(world, slot)));
-    return mind ? wits_mind_hash(mind, hash) : hash;
+    return mind ? hash_shelved_orders(world, mind, wits_mind_hash(mind, hash)) : hash;
 }
 
 static uint32_t count_waiting_events(const wits_world *world) {

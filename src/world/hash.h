@@ -7,6 +7,8 @@
 #include "world/world.h"
 
 /* These leave payloads to the host, which visits them with the functions below. */
+uint64_t wits_world_hash(const wits_world *world);
+uint64_t wits_world_hash_agent(const wits_world *world, uint32_t slot, uint64_t hash);
 uint64_t wits_world_hash_timer(const wits_world *world, uint32_t place, uint64_t hash);
 
 /* Those of an agent's states, trees and timers. */

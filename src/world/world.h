@@ -280,8 +280,4 @@ void wits_word_unknown_event(const wits_world *world, uint32_t slot, const char 
 void wits_word_unknown_state(const wits_world *world, const wits_machine *machine,
                              const char *state, char *message, size_t size);
 
-/* hash.c */
-uint64_t wits_world_hash(const wits_world *world);
-uint64_t wits_world_hash_agent(const wits_world *world, uint32_t slot, uint64_t hash);
-
 #endif

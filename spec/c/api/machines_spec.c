@@ -231,6 +231,23 @@ static void lets_callbacks_do_all_but_step_and_destroy(void **state) {
     ASSERT_DIARY("meddled; enter born from - on -; meddler leaves");
 }
 
+static uint64_t hash_with_payload(const char *text) {
+    void *state;
+    assert_int_equal(open_world(&state), WITS_OK);
+    wits_world *world = state;
+    OK(DEFINE(.name = "m", STATES(STATE(.name = "a"))));
+    OK(wits_switch(world, spawn(world, AGENT(.brain = "m")), "a", VARIANT(STRING, .string = text)));
+    uint64_t hash = hash_of(world);
+    close_world(&state);
+    return hash;
+}
+
+static void hashes_payloads(void **state) {
+    (void)state;
+    assert_true(hash_with_payload("one") == hash_with_payload("one"));
+    assert_true(hash_with_payload("one") != hash_with_payload("two"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(tells_callbacks_what_happened),
@@ -239,6 +256,7 @@ int main(void) {
         WORLD_TEST(senses_find_agents),
         WORLD_TEST(senses_keep_time_and_combine),
         WORLD_TEST(runs_statecharts),
+        cmocka_unit_test(hashes_payloads),
         WORLD_TEST(broadcasts_by_tag_in_order_of_id),
         WORLD_TEST(reports_an_endless_chain_as_a_fault),
         WORLD_TEST(keeps_no_events_for_an_agent_that_has_faulted),

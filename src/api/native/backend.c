@@ -1,5 +1,6 @@
 /* What the API leaves to a world's kind, for machines written in C. */
 #include "api/native/native.h"
+#include "world/hash.h"
 
 static bool is_busy(const wits_api *api) {
     return ((const wits_native *)api)->busy;
@@ -94,8 +95,46 @@ static const char *name_of(wits_api *api, uint32_t slot) {
     return wits_roll_name(&((wits_native *)api)->roll, slot);
 }
 
+/* An address would differ from run to run, so a pointer counts by its type alone. */
+static uint64_t hash_variant(uint64_t hash, const wits_variant *variant) {
+    hash = wits_hash(hash, variant->type);
+    switch (variant->type) {
+    case WITS_TYPE_BOOLEAN: return wits_hash(hash, variant->as.boolean);
+    case WITS_TYPE_INTEGER: return wits_hash(hash, (uint64_t)variant->as.integer);
+    case WITS_TYPE_NUMBER: return wits_hash_number(hash, variant->as.number);
+    case WITS_TYPE_STRING:
+        return wits_hash_bytes(hash, variant->as.string, strlen(variant->as.string));
+    case WITS_TYPE_AGENT: return wits_hash(hash, variant->as.agent);
+    case WITS_TYPE_POINT:
+        return wits_hash_number(wits_hash_number(hash, variant->as.point.x), variant->as.point.y);
+    default: return hash;
+    }
+}
+
+typedef struct hashing {
+    const wits_native *native;
+    uint64_t hash;
+} hashing;
+
+static void hash_payload(void *context, const wits_payload *payload) {
+    hashing *self = context;
+    self->hash = wits_hash(self->hash, wits_payload_key(self->native->api.world, payload));
+    self->hash = hash_variant(self->hash, &self->native->holdings.items[payload->value].variant);
+}
+
 static bool hash(wits_api *api, uint64_t *result) {
-    *result = wits_world_hash(api->world);
+    const wits_world *world = api->world;
+    hashing self = {(const wits_native *)api, wits_world_hash(world)};
+    wits_payload_visitor visitor = {hash_payload, &self};
+    wits_world_each_queued_payload(world, &visitor);
+    for (uint32_t i = 0; i < world->roster.count; i++) {
+        wits_handle agent = world->roster.items[i];
+        if (!wits_world_has(world, agent)) continue;
+        const char *name = name_of(api, agent.slot);
+        self.hash = wits_hash_bytes(self.hash, name, name ? strlen(name) : 0);
+        wits_world_each_payload(world, agent.slot, &visitor);
+    }
+    *result = self.hash;
     return true;
 }
 
