@@ -25,8 +25,8 @@ static void note(lua_State *L) {
 
 /* The host's own coroutines run under no watch, and pass straight through. */
 static int running(lua_State *L) {
-    const wits_watch_frame *frame = wits_watch_here()->frame;
-    if (frame && frame->L == L) note(L);
+    const wits_watch *watch = wits_watch_here();
+    if (wits_watch_timing(watch) && watch->frame && watch->frame->L == L) note(L);
     return wits_sandbox_standard(L);
 }
 
