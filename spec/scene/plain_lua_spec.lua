@@ -80,6 +80,12 @@ describe("a scene's Lua", function()
     assert.has_error(function() return "a" * 2 end)
   end)
 
+  it("does not pass a string off as a callback by making strings callable", function()
+    local main = [[getmetatable("").__call = string.rep
+      require("wits").machine("m"):state("a", { enter = "greet" })]]
+    assert.matches("must be a function", failure(wits.load, folder { ["main.lua"] = main }.path))
+  end)
+
   it("draws again from the seeds that math.randomseed gave", function()
     local main = [[
       local a, b = math.randomseed(7, 9)

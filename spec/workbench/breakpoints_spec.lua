@@ -90,7 +90,7 @@ describe("breakpoints", function()
 
   for what, code in pairs {
     ["a loop"] = "(function() while self do end end)()",
-    ["a library call"] = "('a'):rep(2e3):rep(2e3):find(('a'):rep(2e3):rep(1e3) .. 'b', 1, true)",
+    ["a library call"] = require "spec.support.stuck",
   } do
     it("switch off a condition that is stuck in " .. what, function()
       desk:close()

@@ -98,7 +98,7 @@ lua_Integer wits_check_list(lua_State *L, int index, const char *what) {
 
 void wits_check_callable(lua_State *L, int index, const char *what) {
     if (lua_isfunction(L, index)) return;
-    if (luaL_getmetafield(L, index, "__call") == LUA_TNIL)
+    if (lua_isstring(L, index) || luaL_getmetafield(L, index, "__call") == LUA_TNIL)
         wits_raise_wrong(L, index, what, "a function");
     lua_pop(L, 1);
 }

@@ -64,6 +64,7 @@ end
 ---@param value any
 ---@return boolean
 function misuse.is_callable(value)
+  if type(value) == "string" then return false end -- a scene may have given strings a __call
   local metatable = debug.getmetatable(value)
   return type(value) == "function" or metatable ~= nil and rawget(metatable, "__call") ~= nil
 end
