@@ -50,8 +50,11 @@ local function run_all()
   return table.concat(lines, "\n")
 end
 if arg then print(run_all()) end
-return { setup = function(world) world.data.lines = run_all() end }
+return { setup = function() print(run_all()) end }
 ]==]
+
+-- In a process of its own, since luassert takes any value with a __call for a function.
+local function run(scene) return process.wits { "run", scene.path, "--headless", "--ticks", 1 } end
 
 describe("a scene's Lua", function()
   it("gives what stock Lua gives", function()
@@ -61,7 +64,8 @@ describe("a scene's Lua", function()
       ["idioms.lua"] = "return { [==[" .. table.concat(IDIOMS, "]==], [==[") .. "]==] }",
     }
     local stock = process.run { "env", "-C", scene.path, "LUA_PATH=?.lua", "lua5.4", "main.lua" }
-    assert.equal(stock.out, wits.load(scene.path).data.lines .. "\n")
+    assert.matches("3!", stock.out)
+    assert.equal(stock.out, run(scene).out:sub(1, #stock.out))
   end)
 
   it("changes the strings of no other scene, nor the host's", function()
@@ -83,7 +87,7 @@ describe("a scene's Lua", function()
   it("does not pass a string off as a callback by making strings callable", function()
     local main = [[getmetatable("").__call = string.rep
       require("wits").machine("m"):state("a", { enter = "greet" })]]
-    assert.matches("must be a function", failure(wits.load, folder { ["main.lua"] = main }.path))
+    assert.matches("must be a function", run(folder { ["main.lua"] = main }).err)
   end)
 
   it("draws again from the seeds that math.randomseed gave", function()
