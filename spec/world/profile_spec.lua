@@ -49,6 +49,21 @@ describe("a profile", function()
     assert.same({ 1, "run", 11 }, { #costs, costs[1].callback, costs[1].calls })
   end)
 
+  it("keeps to 4,096 rows, and counts every call, when machines are made without end", function()
+    local world, calls = wits.world(), 0
+    profile.set(world, true)
+    for _ = 1, 4200 do
+      local brain = wits.machine("brief"):state("a", { enter = function() return world end })
+      world:spawn({ brain = brain }):despawn()
+      world:step()
+    end
+    local costs = profile.read(world).costs
+    for _, cost in ipairs(costs) do
+      calls = calls + cost.calls
+    end
+    assert.same({ 4096, 4200 }, { #costs, calls })
+  end)
+
   it("starts afresh, and measures nothing when off", function()
     local _, world = profiled { stay = idle }
     profile.set(world, false)

@@ -6,8 +6,13 @@ const char *const WITS_ROLE_NAMES[] = {"enter", "exit",   "stay",        "act", 
                                        "guard", "action", "sense",       "filter", "number",
                                        "score", "run",    "tree action", "close"};
 
+/* A scene may make machines without end, so the last row takes all the callbacks that come later.
+ */
+enum { MOST_ROWS = 4096 };
+
 /* The row keeps its script, so that the script's value is not given to another. */
 static uint32_t add_row(wits_binding *binding, const wits_call *call) {
+    if (binding->costs.count == MOST_ROWS) return MOST_ROWS;
     wits_cost cost = {.script = call->script, .role = call->role, .state = call->state};
     cost.machine = wits_mind_machine(wits_world_mind(binding->world, call->slot))->name;
     if (!WITS_PUSH(&binding->allocator, &binding->costs, cost)) return 0;
@@ -61,6 +66,8 @@ static int costs(lua_State *L) {
     lua_createtable(L, (int)binding->costs.count, 0);
     for (uint32_t i = 0; i < binding->costs.count; i++) {
         push_row(L, &binding->costs.items[i]);
+        lua_pushboolean(L, i + 1 == MOST_ROWS);
+        lua_setfield(L, -2, "is_rest");
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
     return 2;

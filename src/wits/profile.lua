@@ -32,7 +32,12 @@ function profile.read(world)
     phases[position] = { name = name, seconds = seconds[position] }
   end
   for _, cost in ipairs(costs) do
-    cost.where, cost.script = misuse.where_defined(cost.script), nil
+    if cost.is_rest then
+      cost.machine, cost.state, cost.callback = "(others)", nil, "(any)"
+    else
+      cost.where = misuse.where_defined(cost.script)
+    end
+    cost.script, cost.is_rest = nil, nil
   end
   table.sort(costs, function(a, b) return a.seconds > b.seconds end)
   return { phases = phases, costs = costs }
