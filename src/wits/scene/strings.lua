@@ -158,13 +158,18 @@ function strings.expose(metatable)
   return metatable
 end
 
+---@param line string one that starts with "--"
+---@return string? # nothing, which keeps it, if code may follow the end of a long comment
+local function drop_comment(line) return not line:find "%]=*%]" and "\n" or nil end
+
 ---Lua cannot report a write to a field that exists, so the text has to tell: true if it uses the
 ---word `string` other than to call one of its functions or to test a type. A false alarm, as from a
----comment, costs only a little time.
+---message, costs only a little time.
 ---@param text string
 ---@return boolean
 local function may_change_library(text)
   if not text:find("string", 1, true) then return false end
+  text = ("\n" .. text):gsub("\n[ \t]*%-%-[^\r\n]*", drop_comment)
   if text:find "function%s+string%f[^%w_]" then return true end
   local rest = text:gsub("string%.[%w_]+%s*[(\"']", " "):gsub("[=~]=%s*[\"']string", " ")
   return rest:find "%f[%w_]string%f[^%w_]" ~= nil
