@@ -286,6 +286,39 @@ describe("a reload", function()
     assert.equal(2, data.m.count)
   end)
 
+  it("keeps an old exit's first write to a held table, and shows it the old constants", function()
+    local world, bob, scene = support.with_brain [[
+      local Inn = { tally = { left = 0 }, perks = { luck = 1 }, fees = { 5 } }
+      m:state("a", {
+        enter = function(self) self.inn = Inn end,
+        exit = function(self)
+          Inn.tally.left, Inn.last, self.fees = Inn.tally.left + 1, self.name, #Inn.fees
+          for _, perk in pairs(Inn.perks) do self.perk = perk end
+        end,
+      })]]
+    scene:edit("brain.lua", "luck = 1 }, fees = { 5", "luck = 2 }, fees = { 5, 6")
+    assert.equal("reloaded brain.lua: 1 agent restarted in a", select(2, world:reload()))
+    local inn = { tally = { left = 1 }, perks = { luck = 2 }, fees = { 5, 6 }, last = "bob" }
+    assert.same({ inn, 1, 1 }, { bob.inn, bob.perk, bob.fees })
+  end)
+
+  it("lets a closure with old code share plain data, however many reloads follow", function()
+    local data, edit = play(
+      [[local M, seen = { stats = { hits = 0 } }, {}
+      function M.ticker()
+        return function() M.stats.hits, seen[#seen + 1] = M.stats.hits + 1, true end, seen
+      end
+      return M]],
+      "data.m, data.tick, data.seen = M, M.ticker()"
+    )
+    edit("hits + 1", "hits + 2")
+    for count = 1, 4 do
+      data.tick()
+      edit()
+      assert.same({ count, count }, { data.m.stats.hits, #data.seen })
+    end
+  end)
+
   it("runs no __eq of a key", function()
     local data, edit = play("return {}", "data.m = M; M[setmetatable({}, { __eq = error })] = 1")
     edit()

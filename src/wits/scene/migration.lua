@@ -10,6 +10,7 @@ local handles = require "wits.handles"
 ---@field code wits.scene.Code
 ---@field written table<string, table<string, true>> the fingerprints in each new chunk
 ---@field seen table<any, true>
+---@field replaced table<any, true> the values met that have an heir
 ---@field plain_keys table<any, true> keys met before that can hold nothing
 ---@field pending any[] values met and not yet looked into
 ---@field count integer of those
@@ -31,7 +32,7 @@ local CAN_HOLD = { table = true, ["function"] = true, thread = true }
 ---@return wits.scene.Migration
 function Migration.begin(merge, old, new, code)
   local self = { merge = merge, heirs = merge.heirs, old = old, new = new, code = code, count = 0 }
-  self.plain_keys, self.is_stale = {}, {}
+  self.plain_keys, self.is_stale, self.replaced = {}, {}, {}
   function self.carry(value) return Migration.meet(self, value) or value end
   self.written, self.seen, self.pending, self.running = {}, {}, {}, {}
   for host_table in next, new.snapshot.foreign do
@@ -44,6 +45,7 @@ end
 function Migration:meet(value)
   if not CAN_HOLD[type(value)] then return nil end
   local seen, heir = self.seen, self.heirs.values[value]
+  if heir then self.replaced[value] = true end
   if not heir and self.is_stale[value] then self.stale = value end
   if seen[value] or heir and not self.merge:is_due(value) then return heir end
   local count = self.count + 1

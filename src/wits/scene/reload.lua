@@ -219,7 +219,8 @@ function Reload:apply()
   migration:update_anchors(inner.core.values, exits)
   self:spare_waiting(machine_changes, merge)
   local lost = resets:list(merge, migration.seen)
-  forwarding.install(merge)
+  local has_old_code = next(exits) or next(migration.is_stale)
+  forwarding.install(merge, has_old_code and migration.replaced or {}, migration.is_stale)
 
   self.scene:adopt(self.new)
   local function same(old, new) return self.edits:same(old, new) end
