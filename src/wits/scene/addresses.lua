@@ -1,10 +1,11 @@
 -- What a scene's scripts see in place of addresses: objects are numbered as they are first shown.
 local addresses = {}
 
--- Each load of the scripts counts in a range of its own, so a reload that fails changes nothing.
--- So do `draw` and `report`, which may or may not run.
+-- The run has one count, which a reload leaves alone, or a redo would differ after any save. Each
+-- load of the scripts counts in a range of its own, and so do `draw` and `report`, which may or may
+-- not run.
 local RANGE = 1 << 40
-local OBSERVED = RANGE // 2
+local RUN, OBSERVERS = RANGE, 2 * RANGE
 
 ---Lua never takes a string out of a weak table, so one goes by its bytes (FNV-1a).
 ---@param text string
@@ -18,29 +19,34 @@ local function address_of_string(text)
 end
 
 ---@class wits.scene.Addresses
----@field base integer where its range starts
+---@field base integer where the range of its load starts
+---@field last table<integer, integer> the latest address, by the start of its range
 ---@field shown table<any, integer> by object
 ---@field observed table<any, integer> likewise, for those that the run itself has not shown
 ---@field of fun(value: any): integer
 
 ---@param earlier wits.scene.Addresses? those of the load that this one is to replace
+---@param is_loading fun(): boolean
 ---@param is_observing fun(): boolean
 ---@return wits.scene.Addresses
-function addresses.new(earlier, is_observing)
-  local base = (earlier and earlier.base or 0) + RANGE
+function addresses.new(earlier, is_loading, is_observing)
+  local base = (earlier and earlier.base or OBSERVERS) + RANGE
+  local last = earlier and earlier.last or { [RUN] = RUN, [OBSERVERS] = OBSERVERS }
   local shown = earlier and earlier.shown or setmetatable({}, { __mode = "k" })
   local observed = earlier and earlier.observed or setmetatable({}, { __mode = "k" })
-  local last = { [shown] = base, [observed] = base + OBSERVED }
+  last[base] = base
   local function of(value)
     if type(value) == "string" then return address_of_string(value) end
-    local known = not shown[value] and is_observing() and observed or shown
+    if shown[value] then return shown[value] end
+    local range = is_observing() and OBSERVERS or is_loading() and base or RUN
+    local known = range == OBSERVERS and observed or shown
     if not known[value] then
-      last[known] = last[known] + 1
-      known[value] = last[known]
+      last[range] = last[range] + 1
+      known[value] = last[range]
     end
     return known[value]
   end
-  return { base = base, shown = shown, observed = observed, of = of }
+  return { base = base, last = last, shown = shown, observed = observed, of = of }
 end
 
 return addresses

@@ -58,6 +58,7 @@ function Scripts.new(host)
   self.search, self.string_metatable = self.loaded.package, strings.new_metatable(self.globals)
   self.addresses = addresses.new(
     host.scripts and host.scripts.addresses,
+    function() return self:is_loading() end,
     function() return host.inner ~= nil and host.inner.core.observing() end
   )
   strings.set_addresses(self.string_metatable, self.addresses.of)
