@@ -40,7 +40,7 @@ local LONGEST_PATH = 200
 function Naming:add(value, path)
   local is_function = type(value) == "function"
   if self.paths[value] or not (is_function or self.snapshot.fields[value]) then return end
-  self.paths[value] = path:sub(-LONGEST_PATH)
+  self.paths[value] = #path > LONGEST_PATH and path:sub(-LONGEST_PATH) or path
   table.insert(is_function and self.functions or self.tables, value)
 end
 
@@ -48,15 +48,18 @@ end
 ---@param prefix string
 ---@return boolean has_functions
 function Naming:add_fields(fields, prefix)
-  local steps, children, has_functions = {}, {}, false
+  local steps, children, has_functions = nil, nil, false -- most tables have no children
   for key, value in next, fields do
-    local is_function = type(value) == "function"
-    if IS_PLAIN[type(key)] and (is_function or type(value) == "table") then
-      local step = type(key) == "string" and key or ("[%s]"):format(key)
+    local what = type(value)
+    local is_function = what == "function"
+    if (is_function or what == "table") and IS_PLAIN[type(key)] then
+      local step = type(key) == "string" and key or "[" .. tostring(key) .. "]"
+      steps, children = steps or {}, children or {}
       steps[#steps + 1], children[step] = step, value
     end
     has_functions = has_functions or is_function
   end
+  if not (steps and children) then return has_functions end
   table.sort(steps)
   for _, step in ipairs(steps) do
     self:add(children[step], prefix .. step)
@@ -71,7 +74,8 @@ function Naming:follow_tables(are_exported)
     local has_functions, is_class = self:add_fields(fields, path .. "."), fields.__index ~= nil
     if has_functions or is_class then self.code.names[value] = path end
     if is_class or has_functions and are_exported then self.code.modules[value] = fields end
-    self:add(self.snapshot.metatables[value], path .. ".<metatable>")
+    local metatable = self.snapshot.metatables[value]
+    if metatable then self:add(metatable, path .. ".<metatable>") end
   end
   self.tables = {}
 end

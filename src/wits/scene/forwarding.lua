@@ -20,10 +20,10 @@ local redirected = setmetatable({}, { __mode = "k" })
 ---What old code must still find in a table: its functions, and the constants that were edited.
 ---@param merge wits.scene.Merge
 ---@param old table
+---@param is_untouched boolean whether play has left its own keys alone
 ---@return table? fields nil if the new version would serve it as well
-local function own_fields(merge, old)
+local function own_fields(merge, old, is_untouched)
   local new, fields, is_needed = merge.heirs.values[old], {}, false
-  local is_untouched = merge.before:changed_keys(old)[1] == nil
   for key, value in next, old do
     local is_as_loaded = rawequal(value, merge.before:loaded_value(old, key))
     local is_same = snapshots.is_identical(merge:heir_of(value), rawget(new, merge:heir_of(key)))
@@ -109,11 +109,11 @@ end
 
 ---@param merge wits.scene.Merge
 ---@param held table<any, true> old values that the world held, and that old code may yet write to
----@return table<table, true> # the old tables to be shared
+---@return table<table, "written"|"untouched"> # the old tables to be shared
 local function shared_tables(merge, held)
   local shared, seen, queue, before = {}, {}, {}, merge.before
   for old in next, merge.overridden do
-    shared[old] = before:changed_keys(old)[1] ~= nil or nil
+    shared[old] = before:changed_keys(old)[1] ~= nil and "written" or nil
   end
   local function visit(old)
     if seen[old] or not (before.fields[old] and merge.heirs.values[old]) then return end
@@ -124,7 +124,7 @@ local function shared_tables(merge, held)
     visit(old)
   end
   for _, old in ipairs(queue) do
-    shared[old] = shared[old] or keeps_keys(merge, old) or nil
+    shared[old] = shared[old] or keeps_keys(merge, old) and "untouched" or nil
     before:each_nested(old, visit)
   end
   return shared
@@ -138,8 +138,8 @@ function forwarding.install(merge, held, stale)
     behind[proxy] = merge:heir_of(target)
   end
   local targets = {}
-  for old in next, shared_tables(merge, held) do
-    local fields, new = own_fields(merge, old), merge.heirs.values[old]
+  for old, use in next, shared_tables(merge, held) do
+    local fields, new = own_fields(merge, old, use == "untouched"), merge.heirs.values[old]
     if fields then make_proxy(old, new, fields) end
     targets[old] = not fields and new or nil
   end

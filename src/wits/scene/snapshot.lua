@@ -167,8 +167,8 @@ end
 function Snapshot:altered()
   local altered, pending, holders, fields = {}, {}, {}, self.fields
   local function link(value, holder)
-    holders[value] = holders[value] or {}
-    table.insert(holders[value], holder)
+    if holders[value] then return table.insert(holders[value], holder) end
+    holders[value] = { holder }
   end
   for value in next, fields do
     if self:changed_keys(value)[1] ~= nil then pending[#pending + 1] = value end
@@ -178,7 +178,7 @@ function Snapshot:altered()
   end
   while pending[1] do
     local value = table.remove(pending)
-    local above = not altered[value] and holders[value] or {}
+    local above = not altered[value] and holders[value] or NONE
     altered[value] = true
     table.move(above, 1, #above, #pending + 1, pending)
   end
