@@ -45,6 +45,14 @@ local function report(body)
     :report()
 end
 
+describe("numbers as keys", function()
+  it("are all visited, though the largest integers round to the next float", function()
+    local numbers = { -math.huge, math.mininteger, 0.5, math.maxinteger, 2 ^ 63, math.huge }
+    assert.same(numbers, keys_of(ordered_next, set_of(numbers)))
+    assert.equal("integer", math.type(keys_of(ordered_pairs(set_of(numbers)))[4]))
+  end)
+end)
+
 describe("objects as keys", function()
   it("are visited in order of creation", function()
     for _, count in ipairs { 3, 8, 9, 2000 } do

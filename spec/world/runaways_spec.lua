@@ -47,6 +47,18 @@ describe("a storm", function()
     assert.is_true(#faults <= 4)
   end)
 
+  it("is not a crowd that tries to spawn into a full world", function()
+    local refused = 0
+    local gunner = hearing(function(self)
+      if not pcall(self.world.spawn, self.world, {}) then refused = refused + 1 end
+    end)
+    local world = crowd(gunner, 20, { limits = { agents = 25 } })
+    local captain = wits.machine("captain")
+    captain:state("wait", { on = { go = { action = function() world:broadcast("news") end } } })
+    world:spawn({ brain = captain }):fire("go")
+    assert.same({ {}, 16 }, { faults, refused })
+  end)
+
   it("of edits ends long before the machine is full", function()
     local grower, count = wits.machine("grower"), 0
     local function grow(self)

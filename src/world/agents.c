@@ -23,7 +23,8 @@ wits_status wits_world_reserve(wits_world *world, uint32_t *slot) {
     const wits_allocator *allocator = &world->settings.allocator;
     if (wits_world_population(world) >= world->settings.limits.agents ||
         world->last_id == UINT32_MAX) {
-        world->storm.refusals += world->storm.generation > 0;
+        /* A full world is no sign of a storm, unless those just spawned are spawning in turn. */
+        world->storm.refusals += world->storm.at_newcomer;
         return WITS_OVER_LIMIT;
     }
     uint32_t spare = world->free_slots.count;

@@ -21,6 +21,7 @@ void wits_storm_begin_drain(wits_world *world) {
     storm->left_in_generation = events;
     storm->generation = storm->refusals = storm->relay_count = 0;
     storm->spent = 0;
+    storm->last_id = world->last_id;
 }
 
 void wits_storm_advance(wits_world *world) {
@@ -143,6 +144,7 @@ void wits_storm_deliver(wits_world *world, wits_event event,
     bool is_late = refusals > 0 || storm->spent > storm->budget / 4 * 3;
     wits_relay relay = {0};
     bool is_known = is_late && describe_relay(world, event, &relay);
+    storm->at_newcomer = event.agent.id > storm->last_id;
     deliver(world, event);
 
     uint32_t posts = waiting(world) - before;

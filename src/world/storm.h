@@ -24,7 +24,9 @@ typedef struct wits_storm {
     /* The rest is about the drain under way. */
     uint32_t generation, left_in_generation;
     uint64_t budget, spent;
-    uint32_t refusals; /* of posts and spawns that were past a limit */
+    uint32_t refusals; /* of posts, and of newcomers' spawns, that were past a limit */
+    uint32_t last_id;  /* when it began: agents with later ids are its newcomers */
+    bool at_newcomer;  /* the event being delivered is for one of them */
     bool stopped;
     wits_relay relays[WITS_STORM_RELAYS]; /* the suspects, all different */
     uint32_t relay_count;

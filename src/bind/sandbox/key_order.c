@@ -10,7 +10,7 @@
 #include <string.h>
 
 enum { FEW_KEYS = 24 };
-enum { NUMBER, STRING, BOOLEAN, AGENT, NAMED, OBJECT };
+enum { NUMBER, HUGE_NUMBER, STRING, BOOLEAN, AGENT, NAMED, OBJECT };
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
@@ -53,13 +53,20 @@ static wits_key read_object(lua_State *L, int index) {
     return key;
 }
 
+/* The largest integers round up to a float that is greater than them all, and so must follow them.
+ */
+static wits_key read_number(lua_State *L, int index) {
+    lua_Number number = lua_tonumber(L, index);
+    if (lua_isinteger(L, index))
+        return (wits_key){.kind = NUMBER, .number = number, .integer = lua_tointeger(L, index)};
+    bool is_huge = number >= -(lua_Number)LUA_MININTEGER;
+    return (wits_key){
+        .kind = is_huge ? HUGE_NUMBER : NUMBER, .number = number, .integer = LUA_MAXINTEGER};
+}
+
 wits_key wits_read_key(lua_State *L, int index) {
     switch (lua_type(L, index)) {
-    case LUA_TNUMBER:
-        return (wits_key){.kind = NUMBER,
-                          .number = lua_tonumber(L, index),
-                          .integer =
-                              lua_isinteger(L, index) ? lua_tointeger(L, index) : LUA_MAXINTEGER};
+    case LUA_TNUMBER: return read_number(L, index);
     case LUA_TSTRING: {
         wits_key key = {.kind = STRING};
         key.text = lua_tolstring(L, index, &key.length);
