@@ -1,3 +1,4 @@
+local in_arena = require "spec.support.in_arena"
 local new_folder = require "spec.support.folder"
 local process = require "spec.support.process"
 
@@ -212,7 +213,7 @@ describe("wits check", function()
   end)
 
   it("finds the first tick and agent at which two processes differ", function()
-    local findings = check [[
+    local source = [[
       m:state("a", { act = function(self)
         if self.id ~= 2 or self.world:time() < 0.05 then return end
         -- The length of a list with holes changes at a rehash, and each process hashes its own way.
@@ -227,6 +228,7 @@ describe("wits check", function()
         self.notes = { lengths = lengths }
       end })
       return { setup = function(world) for _ = 1, 3 do world:spawn { brain = m } end end }]]
+    local findings = in_arena(check, source) -- a sanitizer's heap is alike in every process
     assert_finds({ "2 error: .* differ at tick %d, where agent #2: notes.lengths is" }, findings)
   end)
 

@@ -1,10 +1,12 @@
+local in_arena = require "spec.support.in_arena"
 local new_folder = require "spec.support.folder"
 local process = require "spec.support.process"
 
 describe("a first signal, with no limit on time,", function()
   local function start(folder, scene, ...)
     local path = folder:write("main.lua", scene)
-    local running = process.start_wits { "run", path, "--headless", "--limit=seconds=inf", ... }
+    local running =
+      in_arena(process.start_wits, { "run", path, "--headless", "--limit=seconds=inf", ... })
     running:await("out", "spinning")
     return running
   end
