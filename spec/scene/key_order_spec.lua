@@ -55,7 +55,7 @@ end)
 
 describe("objects as keys", function()
   it("are visited in order of creation", function()
-    for _, count in ipairs { 3, 8, 9, 2000 } do
+    for _, count in ipairs { 3, 32, 33, 2000 } do
       local set = set_of(objects(count))
       for _, keys in ipairs { keys_of(ordered_pairs(set)), keys_of(ordered_next, set) } do
         assert.equal(count, #keys)
@@ -78,20 +78,78 @@ describe("objects as keys", function()
 end)
 
 describe("next", function()
-  it("agrees with a fresh pairs, whatever has been added and cleared", function()
-    local pool, set = objects(20), {}
-    for number = 1, 20 do
+  local function pool_of(count)
+    local pool = objects(count)
+    for number = 1, count do
       table.move({ number, "k" .. number }, 1, 2, #pool + 1, pool)
     end
+    return pool
+  end
+
+  it("agrees with pairs on a small table, whatever has been added and cleared", function()
+    local pool, set = pool_of(10), {}
     math.randomseed(15)
-    for _ = 1, 3000 do
-      local assign = math.random(2) == 1 and sandbox._G.rawset or function(t, k, v) t[k] = v end
-      assign(set, pool[math.random(#pool)], math.random(2) == 1 or nil)
-      local keys = keys_of(ordered_pairs(set))
-      assert(ordered_next(set) == keys[1])
-      local position = math.random(0, #keys)
-      assert(ordered_next(set, keys[position]) == keys[position + 1])
+    for _ = 1, 1000 do
+      set[pool[math.random(#pool)]] = math.random(2) == 1 or nil
+      assert.same(keys_of(ordered_pairs(set)), keys_of(ordered_next, set))
     end
+  end)
+
+  it("visits each key of a changing table once, while nested calls look and clear", function()
+    local pool, set = pool_of(40), {}
+    math.randomseed(16)
+    for _ = 1, 400 do
+      for _ = 1, math.random(0, 90) do
+        set[pool[math.random(#pool)]] = math.random(4) > 1 or nil
+        if math.random(9) == 1 then ordered_next(set) end
+      end
+      local due, share = set_of(keys_of(next, set)), math.random()
+      for key in ordered_next, set do
+        assert(due[key] and set[key])
+        local victim = pool[math.random(#pool)]
+        due[key], due[victim], set[victim] = nil, nil, nil
+        if math.random() < share then set[key] = nil end
+        assert((ordered_next(set) == nil) == (next(set) == nil))
+        if math.random(20) == 1 then assert(#keys_of(ordered_next, set) == #keys_of(next, set)) end
+      end
+      assert.is_nil(next(due))
+    end
+  end)
+
+  it("serves a large queue that fills as it drains, without searching it each time", function()
+    local queue, taken = {}, 0
+    assert.is_true(sandbox.call({ seconds = 5, memory = math.huge }, function()
+      for job = 1, 60000 do
+        queue["job " .. job] = true
+        local oldest = ordered_next(queue)
+        if job % 3 == 0 then
+          queue[oldest], taken = nil, taken + 1
+        end
+      end
+    end))
+    assert.same({ 20000, 40000 }, { taken, #keys_of(ordered_next, queue) })
+  end)
+
+  it("keeps its order whether or not report has looked", function()
+    local scene = folder {
+      ["main.lua"] = [[return {
+        setup = function(world) world.data.set = {} end,
+        update = function(world)
+          local set, tick = world.data.set, world:ticks()
+          for i = 1, 40 do set[-40 * tick - i] = true end
+          if tick == 2 then world.data.first = next(set) end
+        end,
+        report = function(world) return { first = next(world.data.set) } end,
+      }]],
+    }
+    local watched, unwatched = wits.load(scene.path), wits.load(scene.path)
+    for _ = 1, 4 do
+      watched:step()
+      watched:report()
+      unwatched:step()
+    end
+    assert.is_number(watched.data.first)
+    assert.equal(unwatched.data.first, watched.data.first)
   end)
 
   it("allows nested loops that clear fields", function()

@@ -30,9 +30,13 @@ static int drain(lua_State *L) {
 static int observe(lua_State *L) {
     wits_binding *binding = wits_binding_of(L);
     luaL_checkany(L, 1);
+    wits_watch *watch = wits_watch_here();
+    bool was_observing = watch->observing;
+    watch->observing = true;
     binding->observers++;
     int status = wits_script_call(L, lua_gettop(L) - 1, LUA_MULTRET, &binding->limits);
     binding->observers--;
+    watch->observing = was_observing;
     luaL_checkstack(L, 1, NULL);
     lua_pushboolean(L, status == LUA_OK);
     lua_insert(L, 1);

@@ -9,7 +9,8 @@
 enum { TABLE = 1, POSITION, KEYS };
 
 /* Pushes nil for a position before the first key or after the last. */
-static int push_key(lua_State *L, lua_Integer position, lua_Integer sequence) {
+static int push_key(lua_State *L, lua_Integer position) {
+    lua_Integer sequence = lua_tointeger(L, lua_upvalueindex(KEYS));
     if (sequence == 0) return lua_rawgeti(L, lua_upvalueindex(KEYS), position);
     bool exists = position >= 1 && position <= sequence;
     if (exists) lua_pushinteger(L, position);
@@ -17,24 +18,35 @@ static int push_key(lua_State *L, lua_Integer position, lua_Integer sequence) {
     return exists ? LUA_TNUMBER : LUA_TNIL;
 }
 
-/* Once it is called other than as a loop would call it, the iterator is simply `next`. */
+/* For a call that does not follow on from the last: lists the keys afresh, and counts those that do
+ * not come after the one given. */
+static lua_Integer find_position(lua_State *L) {
+    int count = wits_push_sorted_keys(L, 1), position = 0;
+    lua_replace(L, lua_upvalueindex(KEYS));
+    if (lua_isnil(L, 2)) return 0;
+    for (wits_key given = wits_read_key(L, 2); position < count; position++) {
+        push_key(L, position + 1);
+        wits_key key = wits_read_key(L, -1);
+        lua_pop(L, 1);
+        if (wits_compare_keys(&key, &given) > 0) break;
+    }
+    return position;
+}
+
 static int iterate(lua_State *L) {
+    if (!lua_rawequal(L, 1, lua_upvalueindex(TABLE))) return wits_sandbox_next(L);
     lua_Integer position = lua_tointeger(L, lua_upvalueindex(POSITION));
-    lua_Integer sequence = lua_tointeger(L, lua_upvalueindex(KEYS));
-    if (position < 0 || !lua_rawequal(L, 1, lua_upvalueindex(TABLE))) return wits_sandbox_next(L);
     lua_settop(L, 2);
-    push_key(L, position, sequence);
-    bool follows_on = lua_rawequal(L, 2, 3);
-    while (follows_on && push_key(L, ++position, sequence) != LUA_TNIL) {
+    push_key(L, position);
+    if (!lua_rawequal(L, 2, 3)) position = find_position(L);
+    while (push_key(L, ++position) != LUA_TNIL) {
         lua_pushinteger(L, position);
         lua_replace(L, lua_upvalueindex(POSITION));
         lua_pushvalue(L, -1);
         if (lua_rawget(L, 1) != LUA_TNIL) return 2;
         lua_pop(L, 2); /* as with `next`, a field cleared during the loop is passed over */
     }
-    lua_pushinteger(L, -1);
-    lua_replace(L, lua_upvalueindex(POSITION));
-    return follows_on ? 1 : wits_sandbox_next(L);
+    return 1;
 }
 
 /* The length of the table at index 1 if it is a sequence and nothing more, or else 0. */

@@ -38,6 +38,11 @@ static int pop(lua_State *L) {
     return 0;
 }
 
+static int swap_keys(lua_State *L) {
+    wits_swap_creation_ranks(L, 1, 2);
+    return 0;
+}
+
 static int caller(lua_State *L) {
     lua_Debug frame;
     for (int level = (int)luaL_checkinteger(L, 1); lua_getstack(L, level, &frame); level++) {
@@ -136,13 +141,12 @@ static const luaL_Reg FUNCTIONS[] = {{"call", call},
                                      {"pop", pop},
                                      {"set_addresses", wits_sandbox_set_addresses},
                                      {"name_key", wits_name_key},
-                                     {"swap_keys", wits_sandbox_swap_keys},
+                                     {"swap_keys", swap_keys},
                                      {NULL, NULL}};
 
 static const luaL_Reg BASE[] = {
     {"pairs", wits_sandbox_pairs},
     {"next", wits_sandbox_next},
-    {"rawset", wits_sandbox_rawset},
     {"tostring", wits_sandbox_tostring},
     {"print", print},
     {"xpcall", guarded_xpcall},

@@ -11,10 +11,6 @@ int wits_sandbox_pairs(lua_State *L);
 int wits_sandbox_next(lua_State *L);
 int wits_sandbox_sort(lua_State *L);
 
-/* `rawset` and `sandbox.swap_keys`, which keep what `next` remembers of a table true. */
-int wits_sandbox_rawset(lua_State *L);
-int wits_sandbox_swap_keys(lua_State *L);
-
 /* `tostring`, `string.format` and `sandbox.set_addresses`, by which scripts see no real address. */
 int wits_sandbox_tostring(lua_State *L);
 int wits_sandbox_format(lua_State *L);

@@ -135,6 +135,7 @@ void wits_script_reset(void) {
     if (wits_watch_timing(watch)) wits_watch_count(&watch->call, 1);
     if (watch->write & 1U) wits_watch_count(&watch->write, 1);
     watch->frame = NULL;
+    watch->observing = false;
     watch->alarms = 0;
     watch->verdict[0] = '\0';
 }

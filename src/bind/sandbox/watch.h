@@ -42,6 +42,7 @@ typedef struct wits_watch {
     size_t memory;
     atomic_int alarms;
     bool enrolled;
+    bool observing;   /* the script only looks at its world, as `draw` does */
     bool muted;       /* scripts print nothing: the host is running their past again */
     char verdict[96]; /* why the script is being stopped; empty until it is */
     wits_trace trace;

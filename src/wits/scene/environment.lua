@@ -9,7 +9,7 @@ local tables = require "wits.tables"
 
 local environment = {}
 
-local BASE = "_VERSION assert error ipairs pcall rawequal rawget rawlen select tonumber type"
+local BASE = "_VERSION assert error ipairs pcall rawequal rawget rawlen rawset select tonumber type"
 
 -- Portable libraries ask for these even inside their functions, to learn which Lua they are on.
 local PROBES = "bit bit32 getfenv jit loadstring love setfenv unpack"
