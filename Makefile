@@ -50,14 +50,14 @@ WITS_CFLAGS := -std=c11 -D_DEFAULT_SOURCE -Wall -Wextra -ffp-contract=off -fno-m
 	-fPIC -fno-plt -fvisibility=hidden -pthread -Iinclude -Isrc
 WITS_LIBRARIES := -lm -pthread
 
-CORE := $(call objects,src/base src/space src/motion src/brain src/world src/api)
-BINDING := $(call objects,src/bind)
-EMBED := $(call objects,src/embed) $(BUILD)/objects/embedded_lua.o
+CORE := $(call objects,src/core src/api)
+BINDING := $(call objects,src/lua/bind src/lua/sandbox src/lua/codec)
+EMBED := $(call objects,src/lua/embed) $(BUILD)/objects/embedded_lua.o
 EMBEDDED_LUA := $(filter-out src/wits/types/%,$(call under,src/wits,*.lua))
 LIBRARIES := $(foreach name,libwits libwits-lua,$(BUILD)/$(name).a $(BUILD)/$(name).so.1)
-APP := $(call objects,src/run src/platform src/app)
+APP := $(call objects,src/host src/os src/gfx src/app)
 LUA := $(patsubst src/wits/%,$(BUILD)/lua/wits/%,$(call under,src/wits,*.lua)) \
-	$(patsubst src/%,$(BUILD)/lua/wits/%,$(call under,src/run src/app,*.lua))
+	$(patsubst src/%,$(BUILD)/lua/wits/%,$(call under,src/host src/os src/app,*.lua))
 C_SPECS := $(patsubst %.c,$(BUILD)/%,$(call under,spec/c,*_spec.c))
 
 all: module libraries $(BUILD)/wits
@@ -68,7 +68,7 @@ module: $(BUILD)/lua/wits.so $(BUILD)/libwits.a $(LUA)
 	$(RM) $(filter-out $(LUA),$(call under,$(BUILD)/lua,*.lua))
 
 # This one refuses a Lua that wits cannot serve, so it is compiled before all that needs Lua.
-LUA_CHECK := $(BUILD)/objects/src/bind/lua_version.o
+LUA_CHECK := $(BUILD)/objects/src/lua/bind/lua_version.o
 $(filter-out $(LUA_CHECK),$(BINDING) $(EMBED) $(APP)): | $(LUA_CHECK)
 
 $(BINDING) $(EMBED): PACKAGE_FLAGS = $(call flags_of,$(LUA_PACKAGE) $(MODULE_PACKAGES))
@@ -85,11 +85,11 @@ $(BUILD)/objects/list: always
 	list='$(CORE) $(BINDING) $(EMBED) $(EMBEDDED_LUA) $(APP)'; \
 		echo "$$list" | cmp -s - $@ || echo "$$list" > $@
 
-$(BUILD)/objects/embedded_lua.c: src/embed/pack.sh $(EMBEDDED_LUA) $(BUILD)/objects/list
+$(BUILD)/objects/embedded_lua.c: src/lua/embed/pack.sh $(EMBEDDED_LUA) $(BUILD)/objects/list
 	$(call say,pack,$@)
 	sh $< $(EMBEDDED_LUA) > $@
 
-$(BUILD)/objects/embedded_lua.o: $(BUILD)/objects/embedded_lua.c src/embed/modules.h | $(SETUP)
+$(BUILD)/objects/embedded_lua.o: $(BUILD)/objects/embedded_lua.c src/lua/embed/modules.h | $(SETUP)
 	$(call say,compile,$<)
 	$(CC) $(WITS_CFLAGS) $(CPPFLAGS) $(CFLAGS) -c $< -o $@
 

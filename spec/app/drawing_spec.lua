@@ -1,6 +1,6 @@
 local folder = require "spec.support.folder"
-local image = require "wits.platform.image"
-local text = require "wits.app.viewer.text"
+local image = require "wits.gfx.image"
+local text = require "wits.app.workbench.text"
 
 local BLACK, WHITE, RED, BLUE = 0x000000FF, 0xFFFFFFFF, 0xFF0000FF, 0x0000FFFF
 
@@ -109,7 +109,7 @@ end)
 
 describe("the backdrop", function()
   it("is the same after scrolling as when painted afresh", function()
-    local Backdrop = require "wits.app.viewer.backdrop"
+    local Backdrop = require "wits.app.workbench.backdrop"
     local function backdrop()
       local result = Backdrop.new()
       result:set_level {

@@ -1,5 +1,5 @@
 local Desk = require "spec.support.desk"
-local image = require "wits.platform.image"
+local image = require "wits.gfx.image"
 local new_folder = require "spec.support.folder"
 local process = require "spec.support.process"
 
@@ -85,7 +85,7 @@ describe("a screenshot with no display", function()
   end)
 
   it("shows tiles if their picture exists, plain walls if not, and set_wall in both", function()
-    local theme = require "wits.app.viewer.theme"
+    local theme = require "wits.app.workbench.theme"
     folder:write(
       "level.tmx",
       ([[<map orientation="orthogonal" width="20" height="10" tilewidth="8" tileheight="8">

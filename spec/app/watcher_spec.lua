@@ -1,4 +1,4 @@
-local Watcher = require "wits.app.watcher"
+local Watcher = require "wits.os.watcher"
 
 describe("the watcher", function()
   local disk, watcher

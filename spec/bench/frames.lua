@@ -1,10 +1,10 @@
 -- Times whole frames of a real window, each with one tick of 10,000 guards, and prints JSON.
 -- It needs the executable's own modules, so `wits test` runs it.
-local Session = require "wits.app.session"
-local Viewer = require "wits.app.viewer"
+local Session = require "wits.app.run.session"
+local Viewer = require "wits.app.workbench"
 local json = require "dkjson"
-local system = require "wits.platform.system"
-local windows = require "wits.platform.window"
+local system = require "wits.os.system"
+local windows = require "wits.gfx.window"
 
 local FRAMES, WARM_UP = 300, 30
 

@@ -10,8 +10,8 @@
 
 #include <cmocka.h>
 
-#include "base/random.h"
-#include "space/groups.h"
+#include "core/base/random.h"
+#include "core/space/tag_groups.h"
 
 enum { SLOTS = 3000, TAGS = 4 };
 

@@ -1,5 +1,5 @@
+#include "core/nav/paths.h"
 #include "random_walls.h"
-#include "space/paths.h"
 
 static bool can_step(const level *l, int32_t x, int32_t y, int32_t dx, int32_t dy) {
     return !is_solid(l, x + dx, y + dy) && !is_solid(l, x + dx, y) && !is_solid(l, x, y + dy);

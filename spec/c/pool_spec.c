@@ -12,7 +12,7 @@
 
 #include <cmocka.h>
 
-#include "base/pool.h"
+#include "core/base/pool.h"
 
 enum { MOST = 1000 };
 

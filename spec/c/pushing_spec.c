@@ -1,6 +1,6 @@
 /* Pushing is done many at a time. Each shortcut is compared with the plain way. */
-#include "motion/lane_limits.h"
-#include "motion/passes.h"
+#include "core/motion/linear_program_simd.h"
+#include "core/motion/passes.h"
 #include "stage.h"
 
 typedef struct scatter {

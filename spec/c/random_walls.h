@@ -9,8 +9,8 @@
 
 #include <cmocka.h>
 
-#include "base/random.h"
-#include "space/walls.h"
+#include "core/base/random.h"
+#include "core/nav/walls.h"
 
 typedef struct level {
     wits_extent extent;

@@ -1,5 +1,5 @@
 /* Queries against brute force, over many layouts and with changes in between. */
-#include "base/pool.h"
+#include "core/base/pool.h"
 #include "layouts.h"
 
 static void change_something(fixture *f) {

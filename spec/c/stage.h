@@ -9,8 +9,8 @@
 
 #include <cmocka.h>
 
-#include "base/random.h"
-#include "motion/bodies.h"
+#include "core/base/random.h"
+#include "core/motion/bodies.h"
 
 #define SPEC(name) static void name(void **state __attribute__((unused)))
 

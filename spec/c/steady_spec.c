@@ -1,6 +1,6 @@
 /* Once its arrays have grown, a world ticks without allocating. */
+#include "core/world/world.h"
 #include "stage.h"
-#include "world/world.h"
 
 enum { AGENTS = 300, ROAM = 1, CHASE = 2, SIDE = 40 };
 

@@ -4,8 +4,8 @@
 
 #include <cmocka.h>
 
-#include "base/memory.h"
-#include "base/suggestion.h"
+#include "core/base/memory.h"
+#include "core/base/suggestion.h"
 
 static const char *meant_by(const char *given) {
     static const char *const KNOWN[] = {"acceleration", "chase", "color", "rawget",

@@ -1,5 +1,5 @@
 /* Bodies among walls: sliding along them, and going round them. */
-#include "space/paths.h"
+#include "core/nav/paths.h"
 #include "stage.h"
 
 static stage *open_rooms(void) {

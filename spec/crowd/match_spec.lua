@@ -152,7 +152,7 @@ describe("a crowd match with a player", function()
     local stage = Stage.waiting("Senior", { length = 1 })
     local scene = worlds.inner(stage.world).scene
     local function assert_shows(words)
-      local drawing, _, fault = require("wits.run.canvas").record(
+      local drawing, _, fault = require("wits.debug.canvas").record(
         function(g) return scene:draw(g) end
       )
       assert.is_nil(fault)

@@ -74,7 +74,7 @@ describe("the manual lists", function()
         if tonumber(row[1]) then named[tonumber(row[1])] = true end
       end
     end
-    local statuses = tablex.filter(tablex.values(require "wits.app.status"), math.type)
+    local statuses = tablex.filter(tablex.values(require "wits.app.cli.status"), math.type)
     agree("status.lua", tablex.makeset(statuses), "the manual", named)
   end)
 
@@ -98,6 +98,6 @@ describe("the manual lists", function()
         end
       end
     end
-    agree("the viewer", require("wits.app.viewer.parts").by_key, "the manual", named)
+    agree("the viewer", require("wits.app.workbench.registry").by_key, "the manual", named)
   end)
 end)

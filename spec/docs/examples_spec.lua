@@ -1,6 +1,6 @@
 -- Every example in the manual runs. A page is named here if some of its blocks need a setting.
 local Reader = require "spec.docs.reader"
-local canvas = require "wits.run.canvas"
+local canvas = require "wits.debug.canvas"
 local file = require "pl.file"
 local fixtures = require "spec.docs.fixtures"
 local lfs = require "lfs"

@@ -1,5 +1,5 @@
 -- What the running API offers, found by looking at it. Each list is a table keyed by name.
-local canvas = require "wits.run.canvas"
+local canvas = require "wits.debug.canvas"
 local core = require "wits.core"
 local fixtures = require "spec.docs.fixtures"
 local misuse = require "wits.misuse"

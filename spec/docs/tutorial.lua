@@ -1,7 +1,7 @@
 -- Does what the tutorial says, with a viewer that has no window.
 local Desk = require "spec.support.desk"
 local Reader = require "spec.docs.reader"
-local log = require "wits.app.log"
+local log = require "wits.app.cli.log"
 local process = require "spec.support.process"
 
 return function(page)

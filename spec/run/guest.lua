@@ -1,5 +1,5 @@
 -- What the specs of the arena and the door ask of a run.
-local host = require "wits.run.host"
+local host = require "wits.host.callback"
 
 local guest, kept = {}, {}
 

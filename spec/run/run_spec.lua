@@ -1,6 +1,6 @@
 local in_arena = require "spec.support.in_arena"
 local installation = require "wits.app.installation"
-local runs = require "wits.run"
+local runs = require "wits.host.run"
 
 local MEGABYTE = 1024 * 1024
 local run

@@ -1,5 +1,5 @@
 local folder = require "spec.support.folder"
-local outline = require "wits.outline"
+local outline = require "wits.machine.outline"
 local support = require "spec.scene.support"
 local wits = require "wits"
 local worlds = require "wits.world"

@@ -1,6 +1,6 @@
 -- What a reload does to the things that play wrote into module-level tables and variables.
 local folder = require "spec.support.folder"
-local list_merge = require "wits.list_merge"
+local list_merge = require "wits.reload.list_merge"
 local support = require "spec.scene.support"
 local wits = require "wits"
 

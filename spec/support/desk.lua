@@ -1,10 +1,10 @@
 -- A viewer with no window: specs give it events and read the words that it draws.
-local Session = require "wits.app.session"
-local Viewer = require "wits.app.viewer"
-local log = require "wits.app.log"
+local Session = require "wits.app.run.session"
+local Viewer = require "wits.app.workbench"
+local log = require "wits.app.cli.log"
 local process = require "spec.support.process"
-local system = require "wits.platform.system"
-local text = require "wits.app.viewer.text"
+local system = require "wits.os.system"
+local text = require "wits.app.workbench.text"
 
 local LONGEST_FRAME = 0.05 -- seconds
 

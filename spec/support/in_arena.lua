@@ -1,6 +1,6 @@
 -- Calls `open` so that the runs it opens get an arena, even under WITS_MALLOC=1. Without one, a run
 -- has no snapshots, and one that gets stuck can only be abandoned.
-local system = require "wits.platform.system"
+local system = require "wits.os.system"
 
 return function(open, ...)
   local on_heap = os.getenv("WITS_MALLOC") or ""

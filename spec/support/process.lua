@@ -1,5 +1,5 @@
 -- Starts programs as a user would, and waits on what they print.
-local system = require "wits.platform.system"
+local system = require "wits.os.system"
 local quote = require("pl.utils").quote_arg
 
 local PATIENCE = 60 -- seconds; only a failure takes this long

@@ -1,6 +1,6 @@
-local Crew = require "wits.app.sweep.crew"
+local Crew = require "wits.app.sweep.worker_pool"
 local Plan = require "wits.app.sweep.plan"
-local Worker = require "wits.app.worker"
+local Worker = require "wits.app.cli.worker"
 local new_folder = require "spec.support.folder"
 
 describe("a sweep's workers", function()

@@ -84,7 +84,7 @@ it("a sweep streams its rows before it ends", function()
 end)
 
 it("a sweep keeps to the scripts that it began with", function()
-  local Crew, Plan = require "wits.app.sweep.crew", require "wits.app.sweep.plan"
+  local Crew, Plan = require "wits.app.sweep.worker_pool", require "wits.app.sweep.plan"
   local settings = { scene = folder:file "game", path = {}, set = {} }
   local crew <close> = Crew.new(2, 1)
   local defaults = crew:call("sweep.params", settings)

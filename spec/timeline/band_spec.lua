@@ -1,5 +1,5 @@
 local new_folder = require "spec.support.folder"
-local Band = require "wits.app.timeline.band"
+local Band = require "wits.app.timeline.state_history"
 local support = require "spec.timeline.support"
 
 it("the band has every transition, though the agent's history is too short for them", function()

@@ -1,4 +1,4 @@
-local census = require "wits.run.census"
+local census = require "wits.debug.state_diff"
 local wits = require "wits"
 
 local brain = wits.machine("brain"):state("idle", { on = { go = "idle" } })

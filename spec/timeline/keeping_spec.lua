@@ -1,7 +1,7 @@
 -- What Ctrl+S and Ctrl+K keep, whatever happens to the run next.
 local Desk = require "spec.support.desk"
 local lfs = require "lfs"
-local read_recording = require "wits.app.recording.reader"
+local read_recording = require "wits.app.timeline.recording.reader"
 local support = require "spec.timeline.support"
 
 local folder, desk, here

@@ -1,10 +1,10 @@
 local Desk = require "spec.support.desk"
-local format = require "wits.app.recording.format"
+local format = require "wits.app.timeline.recording.format"
 local lfs = require "lfs"
-local log = require "wits.app.log"
-local read_recording = require "wits.app.recording.reader"
+local log = require "wits.app.cli.log"
+local read_recording = require "wits.app.timeline.recording.reader"
 local support = require "spec.timeline.support"
-local system = require "wits.platform.system"
+local system = require "wits.os.system"
 
 local folder
 

@@ -1,9 +1,9 @@
 local dkjson = require "dkjson"
-local format = require "wits.app.recording.format"
+local format = require "wits.app.timeline.recording.format"
 local lfs = require "lfs"
 local process = require "spec.support.process"
 local support = require "spec.timeline.support"
-local values = require "wits.app.recording.values"
+local values = require "wits.app.timeline.recording.json_values"
 
 local folder, path
 

@@ -5,12 +5,12 @@ local process = require "spec.support.process"
 
 -- Prints the window's size, then each key by its name for a scene or in a chord, a line up to Tab.
 local PROBE = [[
-local window <close> = assert(require("wits.platform.window").open("wits", 400, 300))
+local window <close> = assert(require("wits.gfx.window").open("wits", 400, 300))
 print("size", window:size())
 repeat
   io.flush()
   local kind, name, down, ctrl, _, in_chord = window:poll()
-  if not kind then require("wits.platform.system").sleep(0.001) end
+  if not kind then require("wits.os.system").sleep(0.001) end
   local pressed = kind == "key" and down
   if pressed and not (name:find "^Left " or name:find "Alt" or name == "ModeSwitch") then
     io.write(name == "Tab" and "\n" or (ctrl and "^" .. in_chord or name):lower() .. " ")

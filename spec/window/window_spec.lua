@@ -2,9 +2,9 @@
 local Screen = require "spec.support.screen"
 local dkjson = require "dkjson"
 local new_folder = require "spec.support.folder"
-local image = require "wits.platform.image"
+local image = require "wits.gfx.image"
 local process = require "spec.support.process"
-local theme = require "wits.app.viewer.theme"
+local theme = require "wits.app.workbench.theme"
 local wits = require "wits"
 
 local IMPATIENT = "--limit=seconds=0.1"

@@ -74,7 +74,7 @@ describe("the console", function()
   end)
 
   it("breaks long lines between words, and inside one only if it must", function()
-    local fold = require("wits.app.viewer.text").fold
+    local fold = require("wits.app.workbench.text").fold
     assert.same({ "over the ", "limit" }, fold("over the limit", 8, 9))
     assert.same({ "a ", "bcdefg", "hi 猫", "猫猫" }, fold("a bcdefghi 猫\n猫猫", 6, 9))
   end)

@@ -1,6 +1,6 @@
 local open_yard = require "spec.workbench.yard"
-local system = require "wits.platform.system"
-local theme = require "wits.app.viewer.theme"
+local system = require "wits.os.system"
+local theme = require "wits.app.workbench.theme"
 
 local folder, desk
 

@@ -1,6 +1,6 @@
 local Desk = require "spec.support.desk"
 local open_yard = require "spec.workbench.yard"
-local theme = require "wits.app.viewer.theme"
+local theme = require "wits.app.workbench.theme"
 local wits = require "wits"
 
 local PANEL_KEYS = { "ctrl+i", "ctrl+d", "ctrl+l", "ctrl+b", "ctrl+p", "ctrl+o" }

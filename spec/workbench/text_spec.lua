@@ -1,6 +1,6 @@
-local bidi = require "wits.platform.bidi"
-local image = require "wits.platform.image"
-local text = require "wits.app.viewer.text"
+local bidi = require "wits.gfx.bidi"
+local image = require "wits.gfx.image"
+local text = require "wits.app.workbench.text"
 
 local PLAIN = { size = 20, color = 0xFFFFFFFF }
 local PROSE = { size = 20, color = 0xFFFFFFFF, prose = true }

@@ -1,14 +1,14 @@
 /* What the files behind wits/wits.h share.
  *
  * They check every argument and then work on the core, the same for both kinds of world. What
- * depends on the language of the brains goes through a backend: native/, or src/embed for Lua. A
- * function here that gives false has left a status and a message in the `wits_api`, which may be
+ * depends on the language of the brains goes through a backend: native/, or src/lua/embed for Lua.
+ * A function here that gives false has left a status and a message in the `wits_api`, which may be
  * NULL, and so a public function is one chain of them inside wits_answer. */
 #ifndef WITS_API_API_H
 #define WITS_API_API_H
 
+#include "core/world/world.h"
 #include "wits/wits.h"
-#include "world/world.h"
 
 typedef struct wits_api wits_api;
 

@@ -7,9 +7,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "platform/platform.h"
-#include "run/library.h"
-#include "run/run.h"
+#include "gfx/gfx.h"
+#include "host/library.h"
+#include "host/run.h"
 #include "wits/base.h"
 
 /* Beside the executable in a build tree, and under the same prefix once installed. */
@@ -48,14 +48,14 @@ static int start(lua_State *L) {
     const char *folder = push_library_folder(L, executable);
 
     wits_open_library(L, folder);
-    wits_preload(L, "wits.platform.system", wits_open_system);
-    wits_preload(L, "wits.platform.process", wits_open_process);
-    wits_preload(L, "wits.platform.filter", wits_open_filter);
-    wits_preload(L, "wits.platform.image", wits_open_image);
-    wits_preload(L, "wits.platform.bidi", wits_open_bidi);
-    wits_preload(L, "wits.platform.font", wits_open_font);
-    wits_preload(L, "wits.platform.window", wits_open_window);
-    wits_preload(L, "wits.run", wits_open_run);
+    wits_preload(L, "wits.os.system", wits_open_system);
+    wits_preload(L, "wits.os.process", wits_open_process);
+    wits_preload(L, "wits.os.filter", wits_open_filter);
+    wits_preload(L, "wits.gfx.image", wits_open_image);
+    wits_preload(L, "wits.gfx.bidi", wits_open_bidi);
+    wits_preload(L, "wits.gfx.font", wits_open_font);
+    wits_preload(L, "wits.gfx.window", wits_open_window);
+    wits_preload(L, "wits.host.run", wits_open_run);
     describe_installation(L, executable, folder);
 
     lua_getglobal(L, "require");

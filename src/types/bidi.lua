@@ -1,4 +1,4 @@
----@meta wits.platform.bidi
+---@meta wits.gfx.bidi
 
 ---@class wits.TextRun
 ---@field first integer counted in characters

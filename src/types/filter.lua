@@ -1,4 +1,4 @@
----@meta wits.platform.filter
+---@meta wits.os.filter
 
 ---Another program, at work on some text.
 ---@class wits.TextFilter

@@ -1,4 +1,4 @@
----@meta wits.platform.font
+---@meta wits.gfx.font
 
 ---@class wits.Font
 local Font = {}

@@ -1,4 +1,4 @@
----@meta wits.run.host
+---@meta wits.host.callback
 
 ---From inside a run, calls one of its host's services. Only plain data passes.
 ---@param name string

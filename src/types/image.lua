@@ -1,4 +1,4 @@
----@meta wits.platform.image
+---@meta wits.gfx.image
 
 ---Pixels in memory. Positions and lengths are in points, and colours are 0xRRGGBBAA.
 ---@class wits.Image

@@ -1,4 +1,4 @@
----@meta wits.run.packing
+---@meta wits.host.packing
 
 local packing = {}
 

@@ -1,4 +1,4 @@
----@meta wits.platform.process
+---@meta wits.os.process
 
 ---One end of the socket between a parent and its child.
 ---@class wits.Link

@@ -1,4 +1,4 @@
----@meta wits.run
+---@meta wits.host.run
 
 ---@class wits.Snapshot
 local Snapshot = {}
@@ -34,7 +34,7 @@ local run = {}
 
 ---@param library string the folder of the Lua files
 ---@param module string the module whose functions answer requests
----@param services table<string, function> what `require "wits.run.host"(name, ...)` reaches
+---@param services table<string, function> what `require "wits.host.callback"(name, ...)` reaches
 ---@return wits.Run
 function run.open(library, module, services) end
 

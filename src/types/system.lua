@@ -1,4 +1,4 @@
----@meta wits.platform.system
+---@meta wits.os.system
 
 local system = {}
 

@@ -1,4 +1,4 @@
----@meta wits.platform.window
+---@meta wits.gfx.window
 
 ---Closes with the variable that holds it.
 ---@class wits.Window

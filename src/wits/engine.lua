@@ -1,4 +1,4 @@
--- A scene as an engine has it, through the C API: the Lua half of src/embed.
+-- A scene as an engine has it, through the C API: the Lua half of src/lua/embed.
 local misuse = require "wits.misuse"
 local scenes = require "wits.scene"
 local tables = require "wits.tables"

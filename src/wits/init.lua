@@ -10,9 +10,9 @@ local worlds = require "wits.world"
 return {
   version = require("wits.core").version,
   machine = require "wits.machine",
-  sense = require "wits.sense",
-  tree = require "wits.tree",
-  back = require("wits.edges").back,
+  sense = require "wits.machine.sense",
+  tree = require "wits.machine.tree",
+  back = require("wits.machine.edges").back,
   world = function(options) return worlds.new(options) end,
   load = function(path, options) return require("wits.scene").load(path, options) end,
 }

@@ -1,5 +1,5 @@
 -- wits.world: joins the core's world to the parts of one that are written in Lua.
-local Brains = require "wits.brains"
+local Brains = require "wits.machine.registry"
 local CodeNames = require "wits.scene.code_names"
 local Input = require "wits.input"
 local Roll = require "wits.roll"
@@ -8,7 +8,7 @@ local color = require "wits.color"
 local core = require "wits.core"
 local faults = require "wits.faults"
 local hash = require "wits.hash"
-local map_merge = require "wits.map_merge"
+local map_merge = require "wits.reload.map_merge"
 local misuse = require "wits.misuse"
 
 ---The side of a world that scripts do not see.

@@ -15,7 +15,7 @@
 #include <vector>
 
 extern "C" {
-#include "space/space.h"
+#include "core/space/space.h"
 }
 
 namespace {

@@ -1,6 +1,6 @@
 /* What the API leaves to a world's kind, for machines written in C. */
 #include "api/native/native.h"
-#include "world/hash.h"
+#include "core/world/hash.h"
 
 static bool is_busy(const wits_api *api) {
     return ((const wits_native *)api)->busy;

@@ -3,7 +3,7 @@
 #ifndef WITS_API_NATIVE_ROLL_H
 #define WITS_API_NATIVE_ROLL_H
 
-#include "world/world.h"
+#include "core/world/world.h"
 
 /* Each bucket is a ring of these, oldest first. */
 typedef struct wits_enrolment {

@@ -1,6 +1,6 @@
--- The command line. Each file in commands/ is one command.
+-- The command line. Each command has a folder beside this one.
 local dependency = require "wits.dependency"
-local status = require "wits.app.status"
+local status = require "wits.app.cli.status"
 
 -- Before the modules that use them, which would fail with a list of paths and a traceback.
 for _, name in ipairs { "argparse", "dkjson", "lfs" } do
@@ -11,28 +11,19 @@ for _, name in ipairs { "argparse", "dkjson", "lfs" } do
   end
 end
 
-local Worker = require "wits.app.worker"
+local Worker = require "wits.app.cli.worker"
 local argparse = require "argparse"
 local installation = require "wits.app.installation"
-local lfs = require "lfs"
 
 ---@class wits.Command
 ---@field summary string one line for `wits --help`
 ---@field declare? fun(parser: table) adds its arguments to an argparse parser
 ---@field execute fun(options: table): integer gets what was parsed or, with no `declare`, the words
 
----@return string[]
-local function command_names()
-  local names = {}
-  for file in lfs.dir(installation.library .. "/wits/app/cli/commands") do
-    names[#names + 1] = file:match("^(%l+)%.lua$")
-  end
-  table.sort(names)
-  return names
-end
+local COMMANDS = { "check", "graph", "new", "replay", "run", "sweep", "test" }
 
 ---@return wits.Command
-local function command_named(name) return (require("wits.app.cli.commands." .. name)) end
+local function command_named(name) return (require("wits.app." .. name .. ".command")) end
 
 local function refuse(parser, message)
   status.fail(status.USAGE, "%s\nTry '%s --help'.", message, parser:_get_fullname())
@@ -88,7 +79,7 @@ end
 ---Only the command that is named gets loaded, so that specs start with no module of the library.
 local function dispatch(words)
   if words[1] == Worker.ARGUMENT then return Worker.serve() end
-  local names = command_names()
+  local names = COMMANDS
   for _, name in ipairs(names) do
     if name == words[1] then
       local command = command_named(name)

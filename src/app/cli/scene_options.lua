@@ -1,7 +1,7 @@
 -- The arguments of every command that loads a scene.
 local arguments = require "wits.app.cli.arguments"
 local lfs = require "lfs"
-local status = require "wits.app.status"
+local status = require "wits.app.cli.status"
 
 local MOST_THREADS = 64
 

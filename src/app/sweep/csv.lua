@@ -1,6 +1,6 @@
 -- CSV as in RFC 4180, with cells that no spreadsheet takes for formulas.
-local numeral = require "wits.app.numeral"
-local unicode = require "wits.app.unicode"
+local numeral = require "wits.app.cli.float_text"
+local unicode = require "wits.app.cli.unicode"
 
 local csv = {}
 

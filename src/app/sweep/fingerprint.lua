@@ -5,7 +5,7 @@ local codec = require "wits.codec"
 local csv = require "wits.app.sweep.csv"
 local installation = require "wits.app.installation"
 local misuse = require "wits.misuse"
-local places = require "wits.app.places"
+local places = require "wits.app.cli.locations"
 local sources = require "wits.scene.sources"
 
 ---@class wits.Fingerprint

@@ -1,9 +1,9 @@
 -- The runs of a sweep, in their order: the seeds count fastest, and the first param slowest.
 local csv = require "wits.app.sweep.csv"
 local misuse = require "wits.misuse"
-local params = require "wits.run.params"
-local status = require "wits.app.status"
-local values = require "wits.app.sweep.values"
+local params = require "wits.debug.params"
+local status = require "wits.app.cli.status"
+local values = require "wits.app.sweep.ranges"
 
 local RESERVED =
   { seed = true, hash = true, fault = true, reproduce = true, fingerprint = true, extra = true }

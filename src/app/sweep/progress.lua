@@ -1,6 +1,6 @@
 -- A bar on standard error, if that is a terminal. It needs no control code but the carriage return.
-local system = require "wits.platform.system"
-local terminal = require "wits.app.terminal"
+local system = require "wits.os.system"
+local terminal = require "wits.app.cli.terminal"
 
 local BAR, LINE = 24, 72 -- columns
 local INTERVAL = 0.1 -- seconds

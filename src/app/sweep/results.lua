@@ -1,7 +1,7 @@
 -- What a sweep says at its end: how many runs it made, their summary, and their faults.
 local csv = require "wits.app.sweep.csv"
 local summarise = require "wits.app.sweep.summary"
-local terminal = require "wits.app.terminal"
+local terminal = require "wits.app.cli.terminal"
 
 local MOST_FAULTS = 5
 

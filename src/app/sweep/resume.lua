@@ -3,7 +3,7 @@ local csv = require "wits.app.sweep.csv"
 local dkjson = require "dkjson"
 local lfs = require "lfs"
 local misuse = require "wits.misuse"
-local status = require "wits.app.status"
+local status = require "wits.app.cli.status"
 
 local ROUNDING = 1e-5 -- a spreadsheet may keep as few as six digits
 local FOREIGN =

@@ -2,11 +2,11 @@
 -- The header cannot be changed later, so it has the keys of the first report. Any other key goes
 -- into the cell `extra`, as JSON.
 local csv = require "wits.app.sweep.csv"
-local json = require "wits.app.json"
-local status = require "wits.app.status"
-local terminal = require "wits.app.terminal"
+local json = require "wits.app.cli.json"
+local status = require "wits.app.cli.status"
+local terminal = require "wits.app.cli.terminal"
 
-local is_terminal = require("wits.platform.process").is_terminal
+local is_terminal = require("wits.os.process").is_terminal
 
 ---@class wits.RowStream
 ---@field private sheet wits.Sheet

@@ -2,7 +2,7 @@
 local csv = require "wits.app.sweep.csv"
 local misuse = require "wits.misuse"
 local statistics = require "wits.app.sweep.statistics"
-local terminal = require "wits.app.terminal"
+local terminal = require "wits.app.cli.terminal"
 
 local BINS, MOST_VALUES, MOST_COMBINATIONS, LONGEST_VALUE = 12, 10, 100, 30
 local BARS = { [0] = " ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█" }

@@ -1,12 +1,12 @@
 -- A run with a past: it can go back, play what happened, and carry on or redo from there.
 local Live = require "wits.app.timeline.live"
 local Player = require "wits.app.timeline.player"
-local Recorder = require "wits.app.recording.recorder"
+local Recorder = require "wits.app.timeline.recording.recorder"
 local Redo = require "wits.app.timeline.redo"
-local Take = require "wits.app.timeline.take"
-local Track = require "wits.app.timeline.track"
-local system = require "wits.platform.system"
-local terminal = require "wits.app.terminal"
+local Take = require "wits.app.timeline.input_log"
+local Track = require "wits.app.timeline.baseline"
+local system = require "wits.os.system"
+local terminal = require "wits.app.cli.terminal"
 
 ---@class wits.Timeline
 ---@field session wits.Session

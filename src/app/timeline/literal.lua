@@ -1,6 +1,6 @@
 -- Plain data as Lua source. Whatever a string holds, it stays a string.
-local numeral = require "wits.app.numeral"
-local values = require "wits.run.values"
+local numeral = require "wits.app.cli.float_text"
+local values = require "wits.debug.value_text"
 
 local KEYWORDS = " and break do else elseif end false for function goto if in local nil not or "
   .. "repeat return then true until while "

@@ -1,6 +1,6 @@
 -- Runs on from the end of a take, and adds to it all that enters the run.
-local Take = require "wits.app.timeline.take"
-local system = require "wits.platform.system"
+local Take = require "wits.app.timeline.input_log"
+local system = require "wits.os.system"
 
 local STEPS_PER_HASH = 60
 

@@ -1,9 +1,9 @@
 -- Brings a run to any moment of a take: from the nearest snapshot, or else from the start, it feeds
 -- the run what entered it the first time.
 local Snapshots = require "wits.app.timeline.snapshots"
-local Take = require "wits.app.timeline.take"
-local log = require "wits.app.log"
-local system = require "wits.platform.system"
+local Take = require "wits.app.timeline.input_log"
+local log = require "wits.app.cli.log"
+local system = require "wits.os.system"
 
 local LONGEST_STRIDE = 30 -- steps between chances for a snapshot
 

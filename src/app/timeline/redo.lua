@@ -1,7 +1,7 @@
 -- Runs the end of a take again with the scripts on disk and the same input, and compares the two.
-local Track = require "wits.app.timeline.track"
-local Take = require "wits.app.timeline.take"
-local census = require "wits.run.census"
+local Track = require "wits.app.timeline.baseline"
+local Take = require "wits.app.timeline.input_log"
+local census = require "wits.debug.state_diff"
 
 local MOST_GHOSTS = 12
 

@@ -1,6 +1,6 @@
 -- Copies of a run at some of its moments, within a budget: close together near the present, and
 -- farther apart the older they are.
-local system = require "wits.platform.system"
+local system = require "wits.os.system"
 
 local SHARE = 0.04 -- of the time spent running goes on taking them
 local LEAST_WORK, MOST_WORK = 0.012, 2 -- seconds of running between two

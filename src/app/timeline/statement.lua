@@ -1,7 +1,7 @@
 -- Input as statements of a spec, in the public API alone. A spec is not contained, so no Lua that
 -- was typed into the viewer, or came with a recording, goes into one as code.
 local literal = require "wits.app.timeline.literal"
-local values = require "wits.run.values"
+local values = require "wits.debug.value_text"
 
 local WORDS = { [""] = "nil", ["nil"] = "nil", ["true"] = "true", ["false"] = "false" }
 local ROOTS = { params = "world.params", data = "world.data" }

@@ -1,9 +1,9 @@
 -- Turns a moment into a busted spec: the input that led to it, and the state that an agent is in.
 local literal = require("wits.app.timeline.literal").of
-local rehearse = require "wits.app.timeline.rehearsal"
+local rehearse = require "wits.app.timeline.minimize"
 local statement = require "wits.app.timeline.statement"
-local status = require "wits.app.status"
-local system = require "wits.platform.system"
+local status = require "wits.app.cli.status"
+local system = require "wits.os.system"
 
 local SPEC = [[
 -- A moment from the window: the input that led to it, played against the scene's present scripts.

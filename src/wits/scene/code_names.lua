@@ -1,6 +1,6 @@
 -- Names the functions and classes that loading made, by the paths that lead to them. A reload
 -- replaces these objects but keeps their names, so the hash knows them by name.
-local changes = require "wits.scene.changes"
+local changes = require "wits.reload.changes"
 
 ---@class wits.CodeNames
 ---@field names table<table|function, string> of functions, and of tables that have some

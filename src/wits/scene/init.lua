@@ -1,5 +1,5 @@
 -- A scene: the scripts and map of a folder, and the world that runs them.
-local Reload = require "wits.scene.reload"
+local Reload = require "wits.reload"
 local Scripts = require "wits.scene.scripts"
 local definition = require "wits.scene.definition"
 local misuse = require "wits.misuse"

@@ -1,0 +1,112 @@
+-- Watches a run for `wits check`, and then judges its machines.
+local Conduct = require "wits.app.check.misbehaviour"
+local check_reach = require "wits.app.check.reachability"
+local check_shadows = require "wits.app.check.shadows"
+local outline = require "wits.machine.outline"
+local read_mentions = require "wits.app.check.mentions"
+local worlds = require "wits.world"
+
+local LOOK_INTERVAL = 0.25 -- seconds
+
+---@alias wits.Severity "error"|"advice"
+---@alias wits.Finding { severity: wits.Severity, where: string, text: string }
+---@alias wits.Reporter fun(severity: wits.Severity, where: string, format: string, ...)
+
+---@class wits.Seen what the agents of one machine have done
+---@field entered table<string, true>
+---@field left table<string, true>
+---@field taken table<wits.Edge, true>
+
+---@class wits.Checker
+---@field private inner wits.Inner
+---@field private conduct wits.Conduct
+---@field private seen table<wits.Blueprint, wits.Seen>
+---@field private faults string[]
+---@field private look_due number
+local Checker = {}
+Checker.__index = Checker
+
+---@private
+---@param machine wits.Blueprint
+---@return wits.Seen
+function Checker:seen_of(machine)
+  self.seen[machine] = self.seen[machine] or { entered = {}, left = {}, taken = {} }
+  return self.seen[machine]
+end
+
+---@private
+---@param record wits.Record
+---@param edge wits.Edge?
+---@param agent wits.Agent
+---@param machine wits.Blueprint
+function Checker:listen(record, edge, agent, machine)
+  local seen = self:seen_of(machine)
+  if edge then seen.taken[edge] = true end
+  if record.to then seen.entered[record.to] = true end
+  if record.from and record.from ~= record.to then seen.left[record.from] = true end
+  if record.kind == "transition" then self.conduct:note_transition(record, edge, agent, machine) end
+  if record.kind == "despawn" then self.conduct:forget(record.agent) end
+end
+
+---@param world wits.World
+---@return wits.Checker
+function Checker.attach(world)
+  local inner = worlds.inner(world)
+  local self = { inner = inner, conduct = Conduct.new(inner), seen = {}, faults = {}, look_due = 0 }
+  inner.tracer:set("check", function(...) self:listen(...) end)
+  local on_fault = inner.on_fault --[[@as function]]
+  function inner.on_fault(fault) -- a scene's own would keep them quiet
+    table.insert(self.faults, fault.message)
+    on_fault(fault)
+  end
+  return setmetatable(self, Checker)
+end
+
+function Checker:ready() end
+
+---@private
+---@param agent? wits.Agent
+---@return string where its state is defined, or else the scene
+---@return string? state
+function Checker:place_of(agent)
+  local index = agent and self.inner.core.machine_of(agent)
+  local state = agent and index and self.inner.brains.list[index + 1].machine.by_name[agent:state()]
+  if not state then return self.inner.scene.name .. ":1" end
+  return state.where, state.name
+end
+
+---Call after each tick.
+---@return string hash
+function Checker:look()
+  local world = self.inner.world
+  if world:time() >= self.look_due then
+    self.look_due = world:time() + LOOK_INTERVAL
+    self.conduct:look_for_blocked(function(agent) return self:place_of(agent) end)
+  end
+  return world:hash()
+end
+
+---@param id? integer an agent's
+---@return string where its state is defined, or else the scene
+function Checker:where(id) return (self:place_of(id and self.inner.core.agent_with_id(id))) end
+
+---@return { findings: wits.Finding[], faults: string[], machines: integer, main: string }
+function Checker:verdict()
+  local machines, findings, told = outline.machines(self.inner), {}, {}
+  local mentions = read_mentions(self.inner.scene.scripts.chunks, machines)
+  local function report(severity, where, format, ...)
+    local text = format:format(...)
+    if told[where .. text] then return end -- one function may make many machines
+    told[where .. text] = true
+    table.insert(findings, { severity = severity, where = where, text = text })
+  end
+  for _, machine in ipairs(machines) do
+    local shape, edges = outline.of(machine)
+    check_reach(shape, mentions, self:seen_of(machine), report)
+    check_shadows(shape, edges, self:seen_of(machine), report)
+  end
+  self.conduct:report(report)
+  return { findings = findings, faults = self.faults, machines = #machines, main = self:place_of() }
+end
+
+return Checker

@@ -1,0 +1,49 @@
+-- One of the two runs of `wits check`, which go tick by tick in step.
+local Session = require "wits.app.run.session"
+
+local check = {}
+
+local session ---@type wits.Session
+
+---@alias wits.Progress { hash: string, ticks: integer, over: boolean }
+
+---@return wits.Progress
+local function progress()
+  return { hash = session:consult "look", ticks = session.status.steps, over = session:is_over() }
+end
+
+---@param settings wits.SceneSettings
+---@param seconds number
+function check.open(settings, seconds)
+  settings.instrument = "check"
+  session = Session.open(settings)
+  session.length = session:ticks_in(seconds)
+  return progress()
+end
+
+function check.step()
+  session:advance(1)
+  return progress()
+end
+
+function check.census() return session:ask "census" end
+
+---@param agent? integer
+function check.where(agent) return session:consult("where", agent) end
+
+---Adds the faults that the instrument cannot hear of, such as one in `draw` or `report`.
+function check.verdict()
+  session:picture { blend = 1, routes = false }
+  local _, problem = session:observe("report", "result")
+  if problem then session:add_fault(problem) end
+  local verdict, heard = session:consult "verdict", {}
+  for _, message in ipairs(verdict.faults) do
+    heard[message] = true
+  end
+  for _, fault in ipairs(session.faults) do
+    if not heard[fault.message] then table.insert(verdict.faults, fault.message) end
+  end
+  return verdict
+end
+
+return check

@@ -1,0 +1,126 @@
+local Session = require "wits.app.run.session"
+local format = require "wits.app.timeline.recording.format"
+local json = require "wits.app.cli.json"
+local lfs = require "lfs"
+local log = require "wits.app.cli.log"
+local outputs = require "wits.app.cli.outputs"
+local read_recording = require "wits.app.timeline.recording.reader"
+local running = require "wits.app.run.runner"
+local scene_options = require "wits.app.cli.scene_options"
+local status = require "wits.app.cli.status"
+local system = require "wits.os.system"
+
+local function declare(parser)
+  parser:argument("file", "A recording, as 'wits run --record' writes it.")
+  parser:flag("--headless", "Open no window, and play as fast as possible.")
+  parser
+    :option("--scene", "Play its input against these scripts, and name the first difference.")
+    :argname("SCENE")
+  running.declare_results(parser)
+end
+
+---@return wits.Recording
+local function open(path)
+  if not lfs.attributes(path) then status.fail(status.USAGE, "there is no file '%s'", path) end
+  local recording, reason = read_recording(path)
+  if not recording then status.fail(status.FAULT, "%s", reason) end
+  ---@cast recording -nil
+  if not recording.whole then
+    local warning = "warning: '%s' is cut short, as by a crash or a full disk; %d ticks of it play"
+    log.say(warning:format(path, recording.take.length))
+  end
+  return recording
+end
+
+---@param session wits.Session
+---@param scene string
+---@return wits.Difference?
+local function compare(session, scene)
+  local timeline = session.timeline --[[@as wits.Timeline]]
+  timeline:set_pin(0)
+  session.settings = format.copy_settings(session.settings, {})
+  session.settings.scene, timeline.sealed = scene, false
+  local _, problem = timeline:redo_from(0)
+  if problem and problem.usage then
+    status.fail(status.FAULT, "the recording's params do not fit '%s': %s", scene, problem.message)
+  end
+  if problem then log.fail(problem) end
+  local difference = timeline.redo.difference
+  log.say(difference and "first difference at " .. difference.text or "nothing differs")
+  return difference
+end
+
+---Like the run that was recorded, it goes on after a fault, and past the scene's finish.
+---@param session wits.Session
+local function play_headless(session)
+  local timeline = session.timeline --[[@as wits.Timeline]]
+  timeline.player.snapshots.budget = 0
+  while timeline:is_past() and not system.signal() do
+    local goes_on = session.status.steps < timeline:take().length
+    if session.faults[1] and goes_on then log.faults(session:take_faults()) end
+    session:advance(60)
+  end
+end
+
+---@param recording wits.Recording
+---@param mismatch? integer
+---@return boolean sound
+local function judge_hashes(recording, mismatch)
+  if not mismatch then return true end
+  local here = format.origin()
+  if here.release == recording.release and here.platform == recording.platform then
+    local message = "the replay does not match the recording: their hashes differ by tick %d. "
+      .. "'wits check' looks for what makes a scene unrepeatable."
+    log.say(message:format(mismatch))
+    return false
+  end
+  local message = "the hashes cannot be compared: this was recorded by wits %s on %s, and wits %s "
+    .. "on %s runs it differently. Its scripts and input were played all the same."
+  log.say(message:format(recording.release, recording.platform, here.release, here.platform))
+  return true
+end
+
+local function execute(options)
+  local scene = options.scene and scene_options.check_scene(options.scene)
+  local recording = open(options.file)
+  if not options.headless then running.need_display() end
+  local session <close> = Session.open(recording.take.settings, nil, recording.take)
+  local timeline = session.timeline --[[@as wits.Timeline]]
+  session.inputs[options.file] = false
+  outputs.check({ ["--screenshot"] = options.screenshot }, session.inputs)
+  local difference = scene and compare(session, scene)
+  system.catch_signals(true)
+
+  local viewer
+  if not options.headless then
+    session.length = (options.json or options.screenshot) and recording.take.length or nil
+    viewer = running.in_window(session, function(each) each.dock.open.timeline = true end)
+  elseif not scene then
+    play_headless(session)
+  elseif not session.faults[1] then
+    timeline:jump(recording.take.length)
+  end
+  local signal, closed_pipe = system.signal()
+  if signal and not closed_pipe and options.headless then return 128 + signal end
+  if options.screenshot then running.take_screenshot(options.screenshot, session, viewer) end
+
+  local sound = judge_hashes(recording, timeline.player.mismatch)
+  local faulted = session.faults[1] or viewer and viewer.fault
+  local result = options.json and not faulted and session:result() --[[@as table?]]
+  if result then
+    local place = difference and { tick = difference.tick, agent = difference.agent }
+    result.difference = place and json.object(place, { "tick", "agent" }) or nil
+    running.print_result(result)
+  end
+  if session.faults[1] then log.faults(session.faults) end
+  local lost_file = viewer and viewer.lost_file
+  local is_fine = sound and not (faulted or session.faults[1] or difference or lost_file)
+  return is_fine and status.FINE or status.FAULT
+end
+
+---@type wits.Command
+return {
+  summary = "Play a recording and verify it, or try its input on other scripts.",
+  declare = declare,
+  execute = execute,
+}

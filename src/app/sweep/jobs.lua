@@ -1,0 +1,64 @@
+-- A worker's part in a sweep.
+local Session = require "wits.app.run.session"
+local Worker = require "wits.app.cli.worker"
+local misuse = require "wits.misuse"
+local sources = require "wits.scene.sources"
+local status = require "wits.app.cli.status"
+
+---@alias wits.Outcome { hash: string?, report: table?, fault: string?, read: string[]? }
+
+local STAND_INS = { number = 0, string = "", boolean = false, table = {} }
+
+---Files come from the parent, so that all workers have one version of each, whatever is saved.
+---@type wits.map.Read
+local function read_from_parent(path)
+  local answer = Worker.consult(path)
+  return answer[1], answer[2]
+end
+
+local read = sources.new({ read = read_from_parent }):reader()
+
+local sweep = {}
+
+---A value of the right type for each param that can be set. `setup` does not run, as it might fault
+---with the defaults alone.
+---@param settings wits.SceneSettings
+---@return table<string, any>
+function sweep.params(settings)
+  local options = { path = settings.path, limits = settings.limits, setup = false }
+  local loaded, world = pcall(require("wits.scene").load, settings.scene, options, { read = read })
+  if not loaded then status.fail(status.FAULT, "%s", world) end
+  local params = {}
+  for name, default in pairs(world.params) do
+    if type(name) == "string" then params[name] = STAND_INS[type(default)] end
+  end
+  return params
+end
+
+---@param reader wits.map.Read
+---@return wits.Outcome
+local function play(settings, seconds, reader)
+  local session <close> = Session.open(settings, nil, nil, reader)
+  session.length = session:ticks_in(seconds)
+  while not (session:is_over() or session.faults[1]) do
+    session:advance(1 << 20)
+  end
+  local result = not session.faults[1] and session:result()
+  return result or { fault = session.faults[1].message }
+end
+
+---@param settings wits.SceneSettings
+---@param seconds number
+---@return wits.Outcome
+function sweep.run(settings, seconds)
+  local paths = {}
+  local outcome, failure = status.try(play, settings, seconds, function(path)
+    paths[path] = true
+    return read(path)
+  end)
+  outcome = outcome or { fault = assert(failure).message:match "[^\n]*" }
+  outcome.read = misuse.keys(paths)
+  return outcome
+end
+
+return sweep

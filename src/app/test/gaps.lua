@@ -1,0 +1,72 @@
+-- The report of `wits test --transitions`.
+local misuse = require "wits.misuse"
+local places = require "wits.app.cli.locations"
+local terminal = require "wits.app.cli.terminal"
+
+local MISSES = { state = "no spec entered state '%s'", edge = "no spec took %s" }
+
+---@alias wits.Score table<"state"|"edge", { hit: integer, all: integer }>
+
+---@return wits.Score
+local function new_score() return { state = { hit = 0, all = 0 }, edge = { hit = 0, all = 0 } } end
+
+local function percent(count) return count.all == 0 and 100 or 100 * count.hit / count.all end
+
+---Rounds down, so that 100% means all.
+---@param score wits.Score
+local function describe(score)
+  local words = {}
+  for position, kind in ipairs { "state", "edge" } do
+    local count = score[kind]
+    local all = terminal.count(count.all, kind)
+    words[position] = ("%d of %s (%g%%)"):format(
+      count.hit,
+      all,
+      math.floor(percent(count) * 10) / 10
+    )
+  end
+  return table.concat(words, ", ")
+end
+
+---@param file file*
+---@param machine wits.Covered
+---@param total wits.Score
+local function write_machine(file, machine, total)
+  local score, lines = new_score(), {}
+  places.sort(machine.marks)
+  for _, mark in ipairs(machine.marks) do
+    for _, count in ipairs { score[mark.kind], total[mark.kind] } do
+      count.hit, count.all = count.hit + (mark.hit and 1 or 0), count.all + 1
+    end
+    local line = ("  %s: %s"):format(mark.where, MISSES[mark.kind]:format(mark.text))
+    if not mark.hit then table.insert(lines, terminal.plain(line) .. "\n") end
+  end
+  local title = terminal.plain(("%s (%s): %s"):format(machine.name, machine.where, describe(score)))
+  terminal.write(
+    file,
+    terminal.paint(file, lines[1] and "yellow" or "green", title),
+    "\n",
+    table.concat(lines)
+  )
+end
+
+---Specs of reloading copy a scene, edit it and remove it.
+---@param machine wits.Covered
+local function has_gone(machine) return machine.on_disk and not places.exists(machine.where) end
+
+---@param file file*
+---@param tally wits.Coverage
+---@return number? percent the lower of the states' and the edges'; none without a machine
+return function(file, tally)
+  local machines, total = {}, new_score()
+  for _, identity in ipairs(misuse.keys(tally)) do
+    if not has_gone(tally[identity]) then table.insert(machines, tally[identity]) end
+  end
+  places.sort(machines)
+  file:write "\n"
+  for _, machine in ipairs(machines) do
+    write_machine(file, machine, total)
+  end
+  file:write("Transitions: ", machines[1] and describe(total) or "no spec used a machine", "\n")
+  return machines[1] and math.min(percent(total.state), percent(total.edge))
+end

@@ -1,0 +1,111 @@
+-- Does what a spec of a moment will do, in a run of its own, to find the least input that it needs.
+-- That takes as long as the run took, so it is done in a coroutine, which yields all along.
+local Session = require "wits.app.run.session"
+local Take = require "wits.app.timeline.input_log"
+local log = require "wits.app.cli.log"
+local statement = require "wits.app.timeline.statement"
+
+local is_known_key = require("wits.input").known
+
+local STRETCH = 0.002 -- seconds of running between yields
+local ENTRIES_PER_YIELD = 1000
+
+---How a run got to a moment.
+---@class wits.Lead
+---@field settings wits.SceneSettings
+---@field entries wits.Entry[]
+---@field count integer how many of them count
+---@field step integer
+---@field finished boolean
+
+---@class wits.Rehearsal
+---@field statements string[] those after the scene is loaded
+---@field hash string
+---@field states? string[] the agent's, if it exists
+---@field fault? wits.Problem the first
+
+local function is_chord(entry) return entry.key == "left ctrl" or entry.key == "right ctrl" end
+
+---Ways to thin out the input, the most readable first.
+---@type (fun(entry: wits.Entry, button: boolean): boolean)[]
+local SIEVES = {
+  function(entry) return entry.kind ~= "pointer" and not is_chord(entry) end,
+  function(entry, button)
+    return not is_chord(entry) and (entry.kind ~= "pointer" or entry.down ~= button)
+  end,
+}
+
+---@param lead wits.Lead
+---@return wits.Entry[]
+local function sift(lead, keeps)
+  local input, button = {}, false
+  for position = 1, lead.count do
+    local entry = lead.entries[position]
+    local is_heard = Take.is_input(entry) and (not entry.key or is_known_key(entry.key))
+    if is_heard and keeps(entry, button) then table.insert(input, entry) end
+    if entry.kind == "pointer" then button = entry.down end
+    if position % ENTRIES_PER_YIELD == 0 then coroutine.yield() end
+  end
+  return input
+end
+
+---Gives the run an entry, as the spec will.
+---@param run wits.Session
+---@param entry wits.Entry
+---@return string? statement none for an edit that fails, and so changes nothing
+local function enact(run, entry)
+  local edit = entry.edit
+  if not edit then run:advance(0, { entry }) end
+  if not (edit and statement.is_possible(entry)) then return statement.of(entry) end
+  local life = edit.agent and run:ask("biography", edit.agent)
+  if edit.agent and not life or not run:ask("edit", edit) then return nil end
+  return statement.of(entry, life and statement.agent(life, edit.agent))
+end
+
+---@param run wits.Session
+---@param step integer
+local function run_to(run, step)
+  while run.status.steps < step do
+    local before = run.status.steps
+    run:advance_for(STRETCH, step - before)
+    if run.status.steps == before then log.fail(run.faults[#run.faults]) end
+    coroutine.yield()
+  end
+end
+
+---@param lead wits.Lead
+---@param input wits.Entry[]
+---@return wits.Rehearsal
+local function rehearse(lead, input, id)
+  local run <close> = Session.open(lead.settings)
+  -- A long step would stop at the scene's finish.
+  local stepping = lead.finished and "for _ = 1, %d do world:step() end" or "world:step(%d)"
+  local lines = {}
+  for i = 1, #input + 1 do
+    local step = input[i] and input[i].step or lead.step
+    if step > run.status.steps then
+      table.insert(lines, stepping:format(step - run.status.steps))
+    end
+    run_to(run, step)
+    lines[#lines + 1] = input[i] and enact(run, input[i])
+    coroutine.yield()
+  end
+  run:advance(0)
+  local life, hash = run:ask("biography", id), run:ask("hash")
+  return { statements = lines, hash = hash, states = life and life.states, fault = run.faults[1] }
+end
+
+---@param lead wits.Lead
+---@param id integer an agent's
+---@return wits.Rehearsal rehearsal with the least input that gives the same run
+return function(lead, id)
+  local all = sift(lead, function() return true end)
+  local whole, tried = rehearse(lead, all, id), { [#all] = true }
+  for _, sieve in ipairs(SIEVES) do
+    local input = sift(lead, sieve)
+    local other = not tried[#input] and rehearse(lead, input, id)
+    if other and other.hash == whole.hash then return other end
+    tried[#input] = true
+  end
+  return whole
+end

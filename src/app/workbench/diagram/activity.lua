@@ -1,0 +1,114 @@
+-- Says how each box and arrow of a diagram stands in this frame.
+local outline = require "wits.machine.outline"
+
+local FLASH_SECONDS = 0.8
+
+---@class wits.Activity
+---@field private viewer wits.Viewer
+---@field private machine wits.KnownMachine
+---@field private subject wits.Subject
+---@field private visits table<integer, wits.Visit> the selected agent's, by state
+---@field private counts { agents: integer[], taken: integer[] }
+---@field private last? integer the edge that the selected agent last took
+---@field private changes table<integer, { mark: any, time: number }> by edge
+local Activity = {}
+Activity.__index = Activity
+
+---@param viewer wits.Viewer
+---@param machine wits.KnownMachine
+---@param subject wits.Subject
+---@return wits.Activity
+function Activity.new(viewer, machine, subject)
+  local self = { viewer = viewer, machine = machine, subject = subject, changes = {} }
+  return setmetatable(self, Activity)
+end
+
+---With an agent selected only its own edges flash; with none, anybody's.
+function Activity:refresh()
+  local viewer = self.viewer
+  local machine, mind = viewer.survey:brain()
+  local dossier = machine == self.machine and viewer.survey:dossier() or nil
+  self.counts = viewer:ask("activity", self.subject.machine) or { agents = {}, taken = {} }
+  self.visits = {}
+  for _, visit in ipairs(dossier and mind or {}) do
+    self.visits[visit.state] = visit
+  end
+  local latest = dossier and dossier.history[#dossier.history]
+  local marks = dossier and { [latest and latest.edge or 0] = latest and latest.tick }
+    or self.counts.taken
+  local who = dossier and dossier.id
+  if who ~= self.who then self.changes = {} end
+  for edge, mark in pairs(marks) do
+    local old = self.changes[edge]
+    local is_news = old and old.mark ~= mark or not old and who ~= nil
+    self.changes[edge] =
+      { mark = mark, time = is_news and viewer.now or old and old.time or -math.huge }
+  end
+  self.last, self.who = latest and latest.edge, who
+end
+
+---@param item table a box or arrow
+---@return wits.Breakpoint? place that a breakpoint on it would have
+function Activity:place_of(item)
+  local machine = self.machine
+  local state, edge = machine.states[item.state], machine.edges[item.edge]
+  if edge then return { machine = machine.name, edge = outline.describe_edge(edge) } end
+  return state and not state.history and { machine = machine.name, state = state.name } or nil
+end
+
+---@param item table
+---@return string?
+function Activity:describe(item)
+  local state, edge = self.machine.states[item.state], self.machine.edges[item.edge]
+  if edge then return edge.where .. "  " .. outline.describe_edge(edge):gsub(" %-> ", " → ") end
+  return state and state.where .. "  " .. state.name or item.detail
+end
+
+---@private
+---@return wits.Look
+function Activity:look_of_node(item)
+  local visit = self.visits[self.subject.state]
+  local progress = visit and visit.nodes[item.node] or {}
+  return { active = progress.running, badge = progress.score and ("%.2g"):format(progress.score) }
+end
+
+---@private
+---@return wits.Look
+function Activity:look_of_state(position)
+  local visit, count = self.visits[position], self.counts.agents[position] or 0
+  local colors = (self.viewer.stage.colors or {})[self.subject.machine] or {}
+  return {
+    active = visit and not visit.suspended,
+    suspended = visit and visit.suspended,
+    badge = count > 0 and tostring(count) or nil,
+    color = colors[position],
+  }
+end
+
+---@private
+---@return wits.Look
+function Activity:look_of_edge(position)
+  local machine, change = self.machine, self.changes[position]
+  local visit = self.visits[machine.positions[machine.edges[position].from] or 0]
+  local age = change and self.viewer.now - change.time or math.huge
+  return {
+    open = visit and not visit.suspended,
+    last = self.last == position,
+    flash = math.max(0, 1 - age / FLASH_SECONDS),
+  }
+end
+
+---@param item table a box, frame or arrow
+---@return wits.Look
+function Activity:look_of(item)
+  if item.node then return self:look_of_node(item) end
+  local look = item.state and self:look_of_state(item.state)
+    or item.edge and self:look_of_edge(item.edge)
+    or {}
+  local breakpoints = self.viewer.breakpoints
+  local place = breakpoints.list[1] and self:place_of(item)
+  look.breakpoint = place and breakpoints:find(place) ~= nil
+  return look
+end
+
+return Activity

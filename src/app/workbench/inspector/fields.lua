@@ -1,0 +1,71 @@
+-- Rows of keys and values: a table unfolds, an agent leads to it, and anything else can be edited.
+local Ui = require "wits.app.workbench.ui"
+local text = require "wits.app.workbench.text"
+local theme = require "wits.app.workbench.theme"
+
+local INDENT, KEY_SHARE, MOST_KEY_SHARE = 12, 0.42, 0.72
+local COLORS = {
+  number = theme.warning,
+  boolean = theme.warning,
+  string = theme.good,
+  agent = theme.accent,
+}
+
+---@param viewer wits.Viewer
+---@param ui wits.Ui
+---@param field wits.FieldRow
+---@param box wits.Rect
+local function edit_value(viewer, ui, field, box, agent)
+  local code = ui:field(field.id, box, { text = field.source })
+  if not code or code == "" then return end
+  local root = field.id:match("^%a+")
+  viewer:edit { edit = "set", agent = agent, root = root, path = field.path, code = code }
+end
+
+---@param viewer wits.Viewer
+---@param pane wits.Pane
+---@param field wits.FieldRow
+local function activate(viewer, pane, field)
+  local unfolded = viewer.survey.unfolded
+  if field.kind == "table" then
+    unfolded[field.id] = not unfolded[field.id] or nil
+  elseif field.agent then
+    viewer:select(field.agent)
+  elseif field.path then
+    pane.ui:focus(field.id, field.source)
+  end
+end
+
+---@param viewer wits.Viewer
+---@param pane wits.Pane
+---@param field wits.FieldRow
+---@param row wits.Rect
+local function draw_row(viewer, pane, field, row, agent)
+  local ui, split = pane.ui, row.width * KEY_SHARE // 1
+  local indent = math.min(field.depth * INDENT, split - 30) + 2
+  local wanted = indent + text.width(ui.screen, field.key, theme.row) + 10
+  split = math.max(split, math.min(wanted, row.width * MOST_KEY_SHARE) // 1)
+  local value = Ui.box(row.x + split, row.y, row.width - split, row.height)
+  if ui:typed(field.id) then
+    edit_value(viewer, ui, field, value, agent)
+  else
+    if pane:choice(row) then activate(viewer, pane, field) end
+    ui:label(field.text, value, theme.entry, COLORS[field.kind] or theme.dim)
+  end
+  if field.kind == "table" then
+    pane:twisty(Ui.box(row.x + indent - 12, row.y, 8, row.height), viewer.survey.unfolded[field.id])
+  end
+  ui:label(field.key, Ui.box(row.x + indent, row.y, split - indent - 6, row.height))
+end
+
+---@param viewer wits.Viewer
+---@param pane wits.Pane
+---@param fields wits.FieldRow[]
+---@param agent? integer whose they are
+return function(viewer, pane, fields, agent)
+  if not fields[1] then pane:line("none", nil, theme.dim, INDENT + 2) end
+  for _, field in ipairs(fields) do
+    local row = pane:row()
+    if row then draw_row(viewer, pane, field, row, agent) end
+  end
+end

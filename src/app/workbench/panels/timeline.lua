@@ -1,0 +1,193 @@
+-- The run from its start to now: drag along it. The selected agent's states lie on it as a band.
+local Band = require "wits.app.timeline.state_history"
+local Ui = require "wits.app.workbench.ui"
+local ghosts = require "wits.app.workbench.ghosts"
+local text = require "wits.app.workbench.text"
+local theme = require "wits.app.workbench.theme"
+local travel = require "wits.app.workbench.timeline_commands"
+
+local MARGIN, ROW, TRACK = 12, 26, 20
+local SHORTEST_SPAN = 10 -- seconds that the track stands for
+local SPARE_SECONDS = 0.006 -- of a frame
+local NARROWEST_NAMED = 30 -- points
+
+---@class wits.TimelineView
+---@field band? wits.Band
+---@field colors? table<string, integer> by state
+---@field playing? wits.Take the take whose past was showing in the last frame
+
+---@type wits.Panel
+local panel = { name = "timeline", title = "Timeline", key = "ctrl+t", side = "bar", height = 62 }
+panel.commands, panel.paint = travel.commands, ghosts.paint
+
+---The colours that the stage gives states, if it does; else in order of appearance.
+---@param viewer wits.Viewer
+---@param view wits.TimelineView
+local function color_of(viewer, view, state)
+  local machine, mind = viewer.survey:brain()
+  local own = machine and viewer.stage.colors and viewer.stage.colors[mind.machine]
+  if own and machine and own[machine.positions[state]] then return own[machine.positions[state]] end
+  local colors, count = view.colors or {}, 0
+  if not colors[state] then
+    for _ in pairs(colors) do
+      count = count + 1
+    end
+    colors[state] = theme.categories[count % #theme.categories + 1]
+  end
+  return colors[state]
+end
+
+---@param viewer wits.Viewer
+---@param ui wits.Ui
+---@param x_of fun(step: integer): number
+---@return string? state under the pointer
+local function draw_band(viewer, ui, track, x_of)
+  local view, hovered, drawn = ui:state(panel), nil, -1
+  local stripes = view.band.stripes
+  for i, stripe in ipairs(stripes) do
+    local left = x_of(stripe.step) // 1
+    local right = x_of(stripes[i + 1] and stripes[i + 1].step or view.band.reached) // 1
+    local box = Ui.box(left, track.y, math.max(right - left, 1), track.height)
+    if stripe.state and left + box.width > drawn then
+      drawn = left + box.width
+      ui:fill(box, theme.faded(color_of(viewer, view, stripe.state), 0.85))
+      if ui:hovers(box) then hovered = stripe.state end
+      box.x, box.width = box.x + 5, box.width - 7
+      if box.width >= NARROWEST_NAMED then ui:label(stripe.state, box, theme.label, theme.void) end
+    end
+  end
+  return hovered
+end
+
+---Each kind has a shape of its own, as well as a colour.
+---@param timeline wits.Timeline
+local function draw_marks(screen, timeline, y, x_of)
+  local take, redo = timeline:take(), timeline.redo
+  for _, step in ipairs(take.reloads) do
+    screen:circle(x_of(step), y, 3.5, theme.good)
+  end
+  for step in pairs(take.faults) do
+    local x = x_of(step)
+    screen:line(x - 3.5, y - 3.5, x + 3.5, y + 3.5, theme.bad, 2)
+    screen:line(x - 3.5, y + 3.5, x + 3.5, y - 3.5, theme.bad, 2)
+  end
+  if redo and redo.difference then
+    local x = x_of(redo.difference.step)
+    screen:polygon({ x, y - 5, x + 5, y, x, y + 5, x - 5, y }, theme.warning)
+  end
+  if timeline.pin then
+    local x = x_of(timeline.pin.from)
+    screen:box(x - 1, y - 5, 2, TRACK + 12, theme.accent)
+    screen:polygon({ x, y - 6, x + 11, y - 1.5, x, y + 3 }, theme.accent)
+  end
+end
+
+---@param viewer wits.Viewer
+---@param ui wits.Ui
+---@param timeline wits.Timeline
+---@return string? hint for the place under the pointer
+local function draw_track(viewer, ui, timeline, track)
+  local session, length = viewer.session, timeline:take().length
+  local span = math.max(length, timeline.sealed and 1 or session:ticks_in(SHORTEST_SPAN))
+  local function x_of(step) return track.x + track.width * step / span end
+  local share = math.max(0, math.min((ui.pointer.x - track.x) / track.width, 1))
+  local pointed = math.min(math.floor(share * span + 0.5), length)
+  local reach = Ui.box(track.x - MARGIN, track.y - 10, track.width + 2 * MARGIN, track.height + 16)
+  if ui:dragged(panel, reach) then travel.go_to(viewer, pointed) end
+
+  ui:fill(track, theme.panel)
+  ui:fill(Ui.box(track.x, track.y, x_of(length) - track.x, track.height), theme.rule)
+  local state = ui:state(panel).band and draw_band(viewer, ui, track, x_of)
+  local x = x_of(session.status.steps)
+  ui:fill(Ui.box(x, track.y, x_of(length) - x, track.height), theme.faded(theme.strip, 0.35))
+  draw_marks(ui.screen, timeline, track.y - 7, x_of)
+  ui:fill(Ui.box(x - 2.5, track.y - 3, 5, track.height + 6), theme.strip, 2)
+  ui:fill(Ui.box(x - 1.5, track.y - 3, 3, track.height + 6), theme.ink, 1.5)
+  local time = ("%.1f s"):format(pointed * session.status.tick)
+  return ui:hovers(reach) and (state and time .. "  " .. state or time) or nil
+end
+
+---@param viewer wits.Viewer
+---@param timeline wits.Timeline
+---@return string
+---@return integer color
+local function caption_of(viewer, timeline)
+  local status, redo = viewer.session.status, timeline.redo
+  if redo and redo.difference then
+    return "First difference at " .. redo.difference.text, theme.warning
+  end
+  if redo then return "The last save changed nothing in this run", theme.good end
+  if timeline.sealed then
+    return ("A recording of %.1f s"):format(timeline:take().length * status.tick), theme.dim
+  end
+  if not timeline:is_past() then
+    return timeline.pin and "Save a script to redo from the pin" or "Drag to go back", theme.dim
+  end
+  local ago = (timeline:take().length - status.steps) * status.tick
+  return ("%.2f s ago. F5 plays what happened, and a save redoes it"):format(ago), theme.accent
+end
+
+---From the right.
+---@param viewer wits.Viewer
+---@param ui wits.Ui
+---@param timeline wits.Timeline
+local function draw_buttons(viewer, ui, timeline, row)
+  local function button(label, on)
+    local width = ui:button_width(label)
+    row.width = row.width - width - 4
+    return ui:button(label, Ui.box(row.x + row.width + 4, row.y + 3, width, 20), on)
+  end
+  if timeline.sealed then return end
+  local is_recording = timeline.recorder and not timeline.recorder.failure
+  if button(is_recording and "recording" or "record", is_recording) then
+    viewer:perform("timeline.record")
+  end
+  if button(timeline.pin and "unpin" or "pin", timeline.pin ~= nil) then
+    if timeline.pin then return timeline:set_pin(nil) end
+    viewer:perform("timeline.pin")
+  end
+  if timeline:is_past() and button("go on from here") then viewer:perform("timeline.resume") end
+end
+
+function panel.draw(viewer, ui, box)
+  local timeline = viewer.timeline
+  local row = Ui.box(box.x + MARGIN, box.y, box.width - 2 * MARGIN, ROW)
+  ui:fill(box, theme.strip)
+  local hint = draw_track(viewer, ui, timeline, Ui.box(row.x, box.y + ROW + 12, row.width, TRACK))
+  draw_buttons(viewer, ui, timeline, row)
+  if hint then
+    row.width = row.width - 8
+    ui:label(hint, row, theme.small, nil, 1)
+    row.width = row.width - text.width(ui.screen, hint, theme.small) - 8
+  end
+  local caption, color = caption_of(viewer, timeline)
+  ui:label(caption, row, theme.small, color)
+  local difference = timeline.redo and timeline.redo.difference
+  if difference and ui:clicked(row) then
+    travel.go_to(viewer, difference.step)
+    viewer:select(difference.agent or viewer.stage.selected, true)
+  end
+end
+
+---Playing the past pauses at its end, where the player has to be ready to take over.
+function panel.update(viewer)
+  local timeline, view, id = viewer.timeline, viewer.ui:state(panel), viewer.stage.selected
+  timeline:prepare(SPARE_SECONDS)
+  local take, is_past = timeline:take(), timeline:is_past()
+  if not (is_past or viewer.pace.paused) and (view.playing == take or timeline.sealed) then
+    viewer:pause(true)
+    viewer:notify(timeline.sealed and "the recording ends here" or "back at now: F5 goes on")
+  end
+  view.playing = is_past and take or nil
+
+  local band = view.band
+  if not band or band.id ~= id then view.colors = {} end
+  if not (id and viewer.dock.open.timeline) then
+    view.band = nil
+    return
+  end
+  view.band = band and band.id == id and band.take == take and band or Band.new(take, id)
+  view.band:update(timeline)
+end
+
+return panel

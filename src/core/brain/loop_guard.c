@@ -1,0 +1,58 @@
+/* Stops transitions that cause each other without end. */
+#include <stdio.h>
+
+#include "core/brain/mind.h"
+
+enum { LONGEST_SHOWN = 12 };
+
+typedef struct message {
+    char text[512];
+    size_t length;
+} message;
+
+static void append(message *out, const char *before, const char *name) {
+    size_t room = sizeof out->text - out->length;
+    size_t written = (size_t)snprintf(out->text + out->length, room, "%s%s", before, name);
+    out->length += written < room ? written : room - 1;
+}
+
+/* Where the last lap begins in the journal; the journal's count if this tick has left no trace. */
+static uint32_t start_of_lap(const wits_mind *mind) {
+    const wits_journal *journal = &mind->journal;
+    uint32_t start = journal->count;
+    while (start > 0 && journal->count - start < LONGEST_SHOWN &&
+           wits_journal_at(journal, start - 1)->tick == mind->brains->now) {
+        start--;
+        if (wits_journal_at(journal, start)->from ==
+            wits_journal_at(journal, journal->count - 1)->to)
+            break;
+    }
+    return start;
+}
+
+static void describe_cycle(const wits_mind *mind, wits_name event, message *out) {
+    const wits_names *names = &mind->brains->names;
+    const wits_journal *journal = &mind->journal;
+    uint32_t start = start_of_lap(mind);
+    if (start < journal->count)
+        append(out, ": ", wits_names_text(names, wits_journal_at(journal, start)->from));
+    for (uint32_t i = start; i < journal->count; i++)
+        append(out, " -> ", wits_names_text(names, wits_journal_at(journal, i)->to));
+    if (!event) return;
+    append(out, ", on event '", wits_names_text(names, event));
+    append(out, "'", "");
+}
+
+bool wits_chain_extend(wits_mind *mind, wits_name event) {
+    uint32_t longest = wits_longest_chain(mind->brains);
+    if (++mind->brains->chain <= longest) return true;
+    mind->brains->cycles++;
+    message out;
+    out.length = (size_t)snprintf(
+        out.text, sizeof out.text,
+        "a cycle of more than %u transitions, each caused by the one before", (unsigned)longest);
+    describe_cycle(mind, event, &out);
+    mind->brains->chain = 0; /* what the fault's listener fires is a new matter */
+    wits_mind_fault(mind, mind->last_leaf, out.text);
+    return false;
+}

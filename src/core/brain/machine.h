@@ -1,0 +1,195 @@
+/* A machine's definition: states, edges, senses and tree nodes in flat arrays, shared by all the
+ * agents that use it. The host fills in the upper half of each struct, and wits_machine_finish
+ * checks that and works out the lower half. */
+#ifndef WITS_BRAIN_MACHINE_H
+#define WITS_BRAIN_MACHINE_H
+
+#include "core/base/names.h"
+#include "core/brain/script_interface.h"
+
+enum {
+    WITS_MOST_STATES = 10000,
+    WITS_MOST_EDGES = 60000,
+    WITS_MOST_PARTS = 100000, /* senses, and tree nodes, in one machine */
+    WITS_DEEPEST = 100        /* states in states, senses in senses, nodes in nodes */
+};
+
+/* State 0 stands for the machine itself, and holds the edges that apply in every state. It is
+ * nobody's child or target, so there 0 means none. */
+enum { WITS_ROOT = 0 };
+typedef uint16_t wits_state_index;
+
+typedef struct wits_span {
+    uint32_t begin, end;
+} wits_span;
+
+/* A number, unless there is a script to ask for one. */
+typedef struct wits_amount {
+    double number;
+    wits_value script;
+} wits_amount;
+
+/* A sense is followed by its operands, and a tree node by its children: `size` counts them all. */
+typedef struct wits_sense {
+    wits_sense_kind kind;
+    uint32_t size;
+    uint32_t tag;
+    wits_value script;         /* the filter, or the sense itself */
+    wits_amount first, second; /* range and field of view; or the least and most seconds */
+} wits_sense;
+
+typedef WITS_ARRAY(wits_sense) wits_senses;
+
+typedef enum wits_node_kind {
+    WITS_NODE_SEQUENCE,
+    WITS_NODE_SELECTOR,
+    WITS_NODE_PRIORITY,
+    WITS_NODE_PARALLEL,
+    WITS_NODE_RANDOM,
+    WITS_NODE_UTILITY,
+    WITS_NODE_OPTION, /* a child of UTILITY, with its score */
+    WITS_NODE_INVERT,
+    WITS_NODE_LOOP,
+    WITS_NODE_TIMEOUT,
+    WITS_NODE_COOLDOWN,
+    WITS_NODE_DURING,
+    WITS_NODE_CONDITION,
+    WITS_NODE_WAIT,
+    WITS_NODE_ACTION
+} wits_node_kind;
+
+typedef struct wits_node {
+    wits_node_kind kind;
+    uint32_t size;
+    wits_amount amount; /* seconds, times, inertia or score */
+    uint32_t sense;
+    wits_value script;
+    wits_name name;
+
+    uint32_t cell; /* where a mind keeps an action's coroutine, or a cooldown's end */
+} wits_node;
+
+typedef struct wits_destination {
+    wits_name name;
+
+    wits_state_index state;
+} wits_destination;
+
+typedef struct wits_edge {
+    wits_name event; /* 0 for a rule of `when` */
+    bool sensed, back;
+    uint32_t sense;
+    wits_span to;
+    wits_value guard, action;
+    uint32_t former; /* the same rule in the machine that this one replaces, from 1; or 0 */
+} wits_edge;
+
+typedef enum wits_restart { WITS_KEEP, WITS_RESTART_IF_WAITING, WITS_RESTART } wits_restart;
+
+/* What a state needs from the tick. */
+enum {
+    WITS_NEEDS_RULES = 1,
+    WITS_NEEDS_INSTANT_RULES = 2, /* rules with no sense */
+    WITS_NEEDS_REASON = 4,
+    WITS_NEEDS_ACT = 8,
+    WITS_NEEDS_TREE = 16,
+    WITS_NEEDS_RUN = 32,
+    WITS_NEEDS_STAY = 64,
+    WITS_NEEDS_TIMEKEEPING = 128, /* a rule has a `held` */
+    WITS_NEEDS_THINK = WITS_NEEDS_REASON | WITS_NEEDS_ACT | WITS_NEEDS_TREE
+};
+
+typedef struct wits_state {
+    wits_name name, parent_name;
+    bool parallel, interrupt;
+    wits_history history;
+    wits_value enter, exit, stay, reason, act, run;
+    wits_span initial, edges, nodes;
+    wits_span senses;        /* those of the rules, then those of the tree */
+    uint32_t tree_senses;    /* where the latter begin */
+    wits_state_index former; /* the same state in the machine that this one replaces, or 0 */
+    wits_restart restart;
+
+    wits_state_index parent, first_child, first_history, next_sibling;
+    wits_state_index top;       /* the top-level state that it is in */
+    wits_state_index successor; /* the reverse of `former`, during a swap */
+    wits_span order;            /* its place in document order, and its descendants' */
+    wits_span frames;           /* its frame in a mind, and its descendants' */
+    wits_span rules;            /* the stretch of its edges that holds the rules */
+    wits_span routines;         /* cells: for `run`, then for each action */
+    uint32_t node_cells, sense_cells;
+    wits_span memory; /* cells in which a history state remembers */
+    uint8_t needs;
+} wits_state;
+
+typedef struct wits_machine wits_machine;
+
+struct wits_machine {
+    const wits_allocator *allocator;
+    const wits_scripts *scripts;
+    wits_name name;
+    wits_ticks think;
+    WITS_ARRAY(wits_state) states;
+    WITS_ARRAY(wits_edge) edges;
+    WITS_ARRAY(wits_destination) destinations;
+    WITS_ARRAY(wits_node) nodes;
+    wits_senses senses;
+
+    WITS_ARRAY(uint32_t) directory; /* name << 16 | state, sorted */
+    WITS_ARRAY(uint32_t) events;    /* name << 16, sorted */
+    uint32_t frame_count, cell_count;
+    wits_span memory;          /* the cells of all its history states */
+    uint32_t lowest_id;        /* none of its minds has a lower one */
+    uint32_t index;            /* among the world's machines; a replacement takes it over */
+    uint32_t users;            /* minds, the world until it is superseded, and its predecessor */
+    wits_machine *replacement; /* waits for its turn in the queue, unless `superseded` */
+    bool superseded;
+    bool retired; /* it only waits to be replaced, so the names in it need not stay valid */
+};
+
+typedef struct wits_problem {
+    char message[256];
+    wits_state_index state;
+    uint32_t edge; /* from 1 through the machine's edges, or 0 */
+} wits_problem;
+
+/* The new machine is empty, and has one user. It takes over the values that are put into it. */
+wits_machine *wits_machine_create(const wits_allocator *allocator, const wits_scripts *scripts);
+void wits_machine_drop(wits_machine *machine);
+void wits_senses_release_values(const wits_scripts *scripts, const wits_sense *senses,
+                                uint32_t count);
+
+/* Anything but WITS_OK comes with a problem. */
+wits_status wits_machine_finish(wits_machine *machine, const wits_names *names,
+                                wits_problem *problem);
+void wits_machine_lay_out(wits_machine *machine);
+
+wits_state_index wits_machine_find(const wits_machine *machine, wits_name state);
+bool wits_machine_names_event(const wits_machine *machine, wits_name event);
+
+/* The nearest known name, or NULL. */
+const char *wits_machine_suggest_state(const wits_machine *machine, const wits_names *names,
+                                       const char *given);
+const char *wits_machine_suggest_event(const wits_machine *machine, const wits_names *names,
+                                       const char *given);
+
+static inline uint32_t wits_span_length(wits_span span) {
+    return span.end - span.begin;
+}
+
+static inline const wits_state *wits_state_at(const wits_machine *machine, uint32_t state) {
+    return &machine->states.items[state];
+}
+
+/* Whether `inner` is a descendant of `outer`. No state is its own. */
+static inline bool wits_state_contains(const wits_state *outer, const wits_state *inner) {
+    return outer->order.begin < inner->order.begin && inner->order.begin < outer->order.end;
+}
+
+/* The definition as the author last edited it. */
+static inline wits_machine *wits_machine_latest(wits_machine *machine) {
+    while (machine->replacement) machine = machine->replacement;
+    return machine;
+}
+
+#endif

@@ -1,0 +1,56 @@
+#include "core/brain/names.h"
+
+#include "core/brain/mind.h"
+
+static void mark_senses(const wits_sense *senses, uint32_t count, wits_names *tags) {
+    for (uint32_t i = 0; i < count; i++) wits_names_mark(tags, senses[i].tag);
+}
+
+static void mark_version(const wits_machine *machine, wits_names *names, wits_names *tags) {
+    wits_names_mark(names, machine->name);
+    if (machine->retired) return;
+    for (uint32_t i = 0; i < machine->states.count; i++) {
+        wits_names_mark(names, machine->states.items[i].name);
+        wits_names_mark(names, machine->states.items[i].parent_name);
+    }
+    for (uint32_t i = 0; i < machine->edges.count; i++)
+        wits_names_mark(names, machine->edges.items[i].event);
+    for (uint32_t i = 0; i < machine->destinations.count; i++)
+        wits_names_mark(names, machine->destinations.items[i].name);
+    for (uint32_t i = 0; i < machine->nodes.count; i++)
+        wits_names_mark(names, machine->nodes.items[i].name);
+    mark_senses(machine->senses.items, machine->senses.count, tags);
+}
+
+void wits_machine_mark_names(const wits_machine *machine, wits_names *names, wits_names *tags) {
+    for (; machine; machine = machine->replacement) mark_version(machine, names, tags);
+}
+
+static void mark_routines(const wits_mind *mind, wits_span cells, wits_names *tags) {
+    for (uint32_t i = cells.begin; i < cells.end; i++) {
+        const wits_routine *routine = &mind->cells[i].routine;
+        wits_names_mark(&mind->brains->names, routine->event);
+        wits_names_mark(&mind->brains->names, routine->name);
+        if (routine->vigil) mark_senses(routine->vigil->senses, routine->vigil->size, tags);
+    }
+}
+
+static void mark_journal(const wits_journal *journal, wits_names *names) {
+    for (uint32_t i = 0; i < journal->count; i++) {
+        wits_names_mark(names, journal->entries[i].from);
+        wits_names_mark(names, journal->entries[i].to);
+        wits_names_mark(names, journal->entries[i].event);
+    }
+}
+
+void wits_mind_mark_names(const wits_mind *mind, wits_names *tags) {
+    wits_names *names = &mind->brains->names;
+    if (mind->machine->superseded) wits_machine_mark_names(mind->machine, names, tags);
+    wits_names_mark(names, mind->last_leaf);
+    mark_journal(&mind->journal, names);
+    for (uint32_t i = 0; i < mind->machine->frame_count; i++) {
+        const wits_frame *frame = &wits_frames(mind)[i];
+        if (frame->flags & WITS_FRAME_PRESENT)
+            mark_routines(mind, wits_state_of(mind, frame)->routines, tags);
+    }
+}

@@ -1,0 +1,130 @@
+/* How brains reach the author's code, without knowing what language it is in. */
+#ifndef WITS_BRAIN_SCRIPT_INTERFACE_H
+#define WITS_BRAIN_SCRIPT_INTERFACE_H
+
+#include <stdbool.h>
+
+#include "core/base/handle.h"
+#include "core/base/ticks.h"
+
+/* A state's, event's or action's name, as the world numbered it. 0 is none. */
+typedef uint16_t wits_name;
+
+/* A counted reference to something of the host's: a callback, a payload, a coroutine. 0 is none.
+ * Arguments are borrowed, and results are the receiver's to release. */
+typedef uint32_t wits_value;
+
+typedef enum wits_role {
+    WITS_ROLE_ENTER,
+    WITS_ROLE_EXIT,
+    WITS_ROLE_STAY,
+    WITS_ROLE_ACT,
+    WITS_ROLE_REASON, /* replies with an event and a value */
+    WITS_ROLE_GUARD,  /* replies yes or no */
+    WITS_ROLE_ACTION, /* of an edge */
+    WITS_ROLE_SENSE,  /* replies yes or no, and with a value */
+    WITS_ROLE_FILTER, /* replies yes or no */
+    WITS_ROLE_AMOUNT, /* replies with a number that is not negative */
+    WITS_ROLE_SCORE,  /* replies with a number */
+    WITS_ROLE_RUN,    /* a coroutine that ends as REASON does */
+    WITS_ROLE_LEAF,   /* a coroutine that ends with yes or no: a tree's action */
+    WITS_ROLE_CLOSE   /* abandons a coroutine */
+} wits_role;
+
+typedef struct wits_call {
+    wits_role role;
+    uint32_t slot;
+    wits_value script; /* the coroutine itself, when resuming or closing one */
+    wits_value payload;
+    wits_name state;
+    wits_name leaf; /* where ENTER came from, or where EXIT goes */
+    wits_name event;
+    bool resumes, timed_out;
+    uint32_t other; /* the slot that a FILTER judges */
+    double dt;
+} wits_call;
+
+typedef struct wits_vigil wits_vigil;
+
+/* A suspended coroutine goes on at the event, when the vigil ends, or else after the ticks. */
+typedef struct wits_wait {
+    wits_ticks ticks;
+    wits_name event;
+    wits_vigil *vigil;
+} wits_wait;
+
+typedef struct wits_reply {
+    bool yes, suspended;
+    wits_name event;
+    wits_value value; /* the coroutine, when it has just been suspended for the first time */
+    double number;
+    wits_wait wait;
+} wits_reply;
+
+typedef enum wits_news_kind {
+    WITS_NEWS_TRANSITION,
+    WITS_NEWS_START,   /* the first entry */
+    WITS_NEWS_HANDLED, /* by an edge that leads nowhere, or by a coroutine that awaited it */
+    WITS_NEWS_IGNORED,
+    WITS_NEWS_REFUSED, /* by guards */
+    WITS_NEWS_DESPAWN,
+    WITS_NEWS_RESTART, /* by new code */
+    WITS_NEWS_REMOVED, /* the state went with the old code */
+    WITS_NEWS_RESUME,  /* after a fault */
+    WITS_NEWS_ACTION,  /* a tree's action starts, and then ends in one of the next three ways */
+    WITS_NEWS_SUCCESS,
+    WITS_NEWS_FAILURE,
+    WITS_NEWS_ABORT
+} wits_news_kind;
+
+typedef struct wits_news {
+    wits_news_kind kind;
+    uint32_t slot;
+    wits_name state, from, to, event, action;
+    uint16_t edge; /* counted from 1 through the machine's edges, or 0 */
+} wits_news;
+
+/* What came of a sense, or of an edge that was considered. */
+typedef enum wits_outcome {
+    WITS_OUTCOME_FAILS,
+    WITS_OUTCOME_HOLDS, /* an edge is chosen */
+    WITS_OUTCOME_REFUSED,
+    WITS_OUTCOME_ALREADY_THERE
+} wits_outcome;
+
+/* One step in the reasoning of the probed agent: a sense, or else an edge. */
+typedef struct wits_reasoning {
+    uint32_t slot;
+    wits_outcome outcome;
+    const struct wits_sense *sense;
+    double amount, elapsed; /* its range; or its seconds, and how many have gone by */
+    wits_value finding;
+    uint16_t edge; /* as in wits_news */
+} wits_reasoning;
+
+typedef struct wits_scripts {
+    void *host;
+    /* False when the script failed, which the host has then reported. */
+    bool (*call)(void *host, const wits_call *call, wits_reply *reply);
+    /* False when the host's own listener failed, which it has then reported. */
+    bool (*announce)(void *host, const wits_news *news);
+    /* Reports a fault that the core found. */
+    void (*fault)(void *host, uint32_t slot, wits_name state, const char *message);
+    /* 0 when there is no memory for it. */
+    wits_value (*agent_value)(void *host, uint32_t slot);
+    void (*retain)(void *host, wits_value value);
+    void (*release)(void *host, wits_value value);
+    /* Called only for the agent that brains->probed names. */
+    void (*probe)(void *host, const wits_reasoning *reasoning);
+} wits_scripts;
+
+static inline wits_value wits_retain(const wits_scripts *scripts, wits_value value) {
+    if (value) scripts->retain(scripts->host, value);
+    return value;
+}
+
+static inline void wits_release(const wits_scripts *scripts, wits_value value) {
+    if (value) scripts->release(scripts->host, value);
+}
+
+#endif

@@ -1,0 +1,354 @@
+/* Behaviour trees.
+ *
+ * The queue is drained after each action's turn, in the middle of the walk. If that leaves or
+ * suspends the state, the walk is cut short and touches nothing more. So a node notes its progress
+ * before it visits a child, and an action keeps its result until a walk collects it.
+ *
+ * What a sense finds is kept by a running node. The node hands it to its parent when it succeeds,
+ * and drops it when it fails or is aborted, so no other branch ever sees it. */
+#include "core/brain/mind.h"
+
+typedef enum outcome { FAILURE, SUCCESS, RUNNING, CUT } outcome;
+
+/* A composite that is trying one child while another may still be running. */
+typedef struct contest {
+    uint32_t parent, challenger;
+    const struct contest *outer;
+} contest;
+
+/* The node being visited, and through `parent` all those above it. */
+typedef struct path {
+    uint32_t node;
+    const struct path *parent;
+} path;
+
+typedef struct walk {
+    wits_mind *mind; /* NULL once it cannot go on */
+    const wits_scripts *scripts;
+    wits_frame *frame;
+    const wits_state *state;
+    const wits_node *nodes;
+    const path *path;
+    const contest *contests;
+    uint32_t leaves_started;
+} walk;
+
+static outcome visit(walk *at, uint32_t node);
+
+static wits_cell *cell_of(const walk *at, uint32_t node) {
+    return &at->mind->cells[at->state->node_cells + (node - at->state->nodes.begin)];
+}
+
+static wits_cell *own_cell(const walk *at, uint32_t node) {
+    return &at->mind->cells[at->nodes[node].cell];
+}
+
+/* Both the end of a node's children and, for a child, its next sibling. */
+static uint32_t after(const walk *at, uint32_t node) {
+    return node + at->nodes[node].size;
+}
+
+static wits_ticks clock_of(const walk *at) {
+    return wits_clock(at->mind, at->frame);
+}
+
+static void start_cooldown(const walk *at, uint32_t node) {
+    own_cell(at, node)->cooled = wits_later(at->mind->brains->now, cell_of(at, node)->node.ticks);
+}
+
+/* Takes over the finding, which may be 0. */
+static void set_finding(const walk *at, uint32_t node, wits_value finding) {
+    wits_release(at->scripts, cell_of(at, node)->node.finding);
+    cell_of(at, node)->node.finding = finding;
+}
+
+/* The innermost one that leads to the node being visited. A parallel or a loop only holds a finding
+ * for what comes after it: each of its branches or rounds starts afresh. */
+static wits_value finding_in_scope(const walk *at) {
+    for (const path *above = at->path; above; above = above->parent) {
+        wits_node_kind kind = at->nodes[above->node].kind;
+        wits_value finding = cell_of(at, above->node)->node.finding;
+        if (finding && (kind == WITS_NODE_SEQUENCE || kind == WITS_NODE_DURING)) return finding;
+    }
+    return 0;
+}
+
+static void abort_node(const walk *at, uint32_t node);
+
+static void abort_children(const walk *at, uint32_t parent, uint32_t spared) {
+    for (uint32_t child = parent + 1; child < after(at, parent); child = after(at, child))
+        if (child != spared) abort_node(at, child);
+}
+
+static void stop(const walk *at, uint32_t node) {
+    cell_of(at, node)->node.running = false;
+    set_finding(at, node, 0);
+    abort_children(at, node, 0);
+}
+
+static void abort_node(const walk *at, uint32_t node) {
+    if (!cell_of(at, node)->node.running) return;
+    stop(at, node);
+    if (at->nodes[node].kind == WITS_NODE_ACTION)
+        wits_routine_close(at->mind, at->frame, &own_cell(at, node)->routine);
+    if (at->nodes[node].kind == WITS_NODE_COOLDOWN) start_cooldown(at, node);
+}
+
+static outcome unless_faulted(const walk *at, outcome result) {
+    return wits_is_able(at->mind) ? result : CUT;
+}
+
+static bool settle(walk *at) {
+    uint32_t frame = at->state->frames.begin, stamp = at->frame->stamp;
+    at->mind = wits_settle(at->mind);
+    return at->mind && frame < at->mind->machine->frame_count &&
+           wits_frames(at->mind)[frame].stamp == stamp;
+}
+
+/* An action or a wait is about to start, so the branches that it takes over from end first. */
+static void win_contests(walk *at) {
+    for (const contest *open = at->contests; open; open = open->outer)
+        abort_children(at, open->parent, open->challenger);
+    at->leaves_started++;
+}
+
+/* A challenger that fails leaves the running branch as it was. */
+static outcome challenge(walk *at, uint32_t parent, uint32_t child) {
+    contest open = {parent, child, at->contests};
+    at->contests = &open;
+    outcome result = visit(at, child);
+    at->contests = open.outer;
+    if (result == SUCCESS || result == RUNNING) abort_children(at, parent, child);
+    return result;
+}
+
+static outcome in_order(walk *at, uint32_t node, outcome go_on) {
+    for (uint32_t *child = &cell_of(at, node)->node.child; *child < after(at, node);) {
+        outcome result = visit(at, *child);
+        if (result != go_on) return result;
+        *child = after(at, *child);
+    }
+    return go_on;
+}
+
+static outcome by_priority(walk *at, uint32_t node) {
+    for (uint32_t child = node + 1; child < after(at, node); child = after(at, child)) {
+        outcome result = challenge(at, node, child);
+        if (result != FAILURE) return result;
+    }
+    return FAILURE;
+}
+
+static outcome all_at_once(walk *at, uint32_t node) {
+    outcome overall = SUCCESS;
+    for (uint32_t child = node + 1; child < after(at, node); child = after(at, child)) {
+        if (cell_of(at, child)->node.finished) continue;
+        outcome result = visit(at, child);
+        if (result == FAILURE || result == CUT) return result;
+        if (result == RUNNING) overall = RUNNING;
+        else cell_of(at, child)->node.finished = true;
+    }
+    return overall;
+}
+
+static bool score_options(const walk *at, uint32_t node) {
+    for (uint32_t option = node + 1; option < after(at, node); option = after(at, option)) {
+        wits_cell *cell = cell_of(at, option);
+        if (!wits_mind_amount(at->mind, at->frame, WITS_ROLE_SCORE, at->nodes[option].amount,
+                              &cell->node.number))
+            return false;
+        if (cell->node.running) cell->node.number += cell_of(at, node)->node.number;
+        cell->node.tried = false;
+    }
+    return true;
+}
+
+/* A tie goes to the running option, or else to the first. 0 when all have been tried. */
+static uint32_t best_option(const walk *at, uint32_t node) {
+    uint32_t best = 0;
+    for (uint32_t option = node + 1; option < after(at, node); option = after(at, option)) {
+        const wits_cell *cell = cell_of(at, option);
+        if (cell->node.tried) continue;
+        double to_beat = best ? cell_of(at, best)->node.number : 0;
+        if (!best || cell->node.number > to_beat ||
+            (cell->node.running && cell->node.number == to_beat))
+            best = option;
+    }
+    return best;
+}
+
+static outcome by_utility(walk *at, uint32_t node) {
+    if (!score_options(at, node)) return CUT;
+    for (uint32_t option; (option = best_option(at, node));) {
+        cell_of(at, option)->node.tried = true;
+        outcome result = challenge(at, node, option);
+        if (result != FAILURE) return result;
+    }
+    return FAILURE;
+}
+
+/* At most one round starts in a think, so a child that never waits cannot freeze the game. */
+static outcome repeat(walk *at, uint32_t node) {
+    double *rounds_left = &cell_of(at, node)->node.number;
+    while (*rounds_left >= 1) {
+        bool starts = !cell_of(at, node + 1)->node.running;
+        outcome result = visit(at, node + 1);
+        if (result != SUCCESS) return result;
+        if (--*rounds_left >= 1 && starts) return RUNNING;
+    }
+    return SUCCESS;
+}
+
+static bool has_ended_before(const walk *at, uint32_t node, wits_ticks deadline) {
+    if (!cell_of(at, node)->node.running) return false;
+    if (at->nodes[node].kind == WITS_NODE_WAIT) return cell_of(at, node)->node.ticks < deadline;
+    if (at->nodes[node].kind != WITS_NODE_ACTION) return false;
+    const wits_routine *routine = &own_cell(at, node)->routine;
+    return routine->phase != WITS_WAITING || routine->deadline < deadline;
+}
+
+/* A leaf may have ended in time but between two thinks. Its branch then gets one last turn. */
+static outcome time_out(walk *at, uint32_t node) {
+    wits_ticks deadline = cell_of(at, node)->node.ticks;
+    if (clock_of(at) < deadline) return visit(at, node + 1);
+    for (uint32_t inner = node + 1; inner < after(at, node); inner++) {
+        if (!has_ended_before(at, inner, deadline)) continue;
+        outcome result = visit(at, node + 1);
+        return result == RUNNING ? FAILURE : result;
+    }
+    return FAILURE;
+}
+
+/* A branch that failed on its conditions never got going, and has nothing to cool down from. */
+static outcome cool_down(walk *at, uint32_t node) {
+    bool under_way = cell_of(at, node + 1)->node.running;
+    if (!under_way && at->mind->brains->now < own_cell(at, node)->cooled) return FAILURE;
+    uint32_t started = at->leaves_started;
+    outcome result = visit(at, node + 1);
+    if (result == SUCCESS || (result == FAILURE && (under_way || at->leaves_started != started)))
+        start_cooldown(at, node);
+    return result;
+}
+
+static outcome check(const walk *at, uint32_t node) {
+    uint32_t sense = at->nodes[node].sense;
+    const wits_machine *machine = at->mind->machine;
+    wits_sensing sensing = {.mind = at->mind, .frame = at->frame, .gap = machine->think};
+    wits_value finding = 0;
+    bool holds = wits_sense_holds(&sensing, &machine->senses.items[sense],
+                                  wits_sense_cell(at->mind, at->state, sense), &finding);
+    set_finding(at, node, finding);
+    return unless_faulted(at, holds ? SUCCESS : FAILURE);
+}
+
+static outcome during(walk *at, uint32_t node) {
+    outcome result = check(at, node);
+    return result == SUCCESS ? visit(at, node + 1) : result;
+}
+
+static outcome perform(walk *at, uint32_t node) {
+    wits_routine *routine = &own_cell(at, node)->routine;
+    if (routine->phase == WITS_IDLE) {
+        *routine = (wits_routine){.role = WITS_ROLE_LEAF, .name = at->nodes[node].name};
+        wits_routine_start(at->mind, at->frame, routine, at->nodes[node].script,
+                           finding_in_scope(at));
+    } else {
+        wits_routine_poll(at->mind, at->frame, routine);
+    }
+    if (!settle(at)) return CUT;
+    if (routine->phase == WITS_WAITING) return RUNNING;
+    outcome result = routine->phase == WITS_SUCCEEDED ? SUCCESS : FAILURE;
+    routine->phase = WITS_IDLE;
+    return result;
+}
+
+static outcome inverse(outcome result) {
+    return result == SUCCESS ? FAILURE : result == FAILURE ? SUCCESS : result;
+}
+
+static outcome advance(walk *at, uint32_t node) {
+    const wits_cell *cell = cell_of(at, node);
+    switch (at->nodes[node].kind) {
+    case WITS_NODE_SEQUENCE: return in_order(at, node, SUCCESS);
+    case WITS_NODE_SELECTOR: return in_order(at, node, FAILURE);
+    case WITS_NODE_PRIORITY: return by_priority(at, node);
+    case WITS_NODE_PARALLEL: return all_at_once(at, node);
+    case WITS_NODE_UTILITY: return by_utility(at, node);
+    case WITS_NODE_RANDOM:
+    case WITS_NODE_OPTION: return visit(at, cell->node.child);
+    case WITS_NODE_INVERT: return inverse(visit(at, node + 1));
+    case WITS_NODE_LOOP: return repeat(at, node);
+    case WITS_NODE_TIMEOUT: return time_out(at, node);
+    case WITS_NODE_COOLDOWN: return cool_down(at, node);
+    case WITS_NODE_DURING: return during(at, node);
+    case WITS_NODE_CONDITION: return check(at, node);
+    case WITS_NODE_WAIT: return clock_of(at) < cell->node.ticks ? RUNNING : SUCCESS;
+    case WITS_NODE_ACTION: return perform(at, node);
+    }
+    return FAILURE;
+}
+
+static uint32_t random_child(const walk *at, uint32_t node) {
+    uint32_t count = 0, child;
+    for (child = node + 1; child < after(at, node); child = after(at, child)) count++;
+    uint64_t skipped = wits_random_up_to(&at->mind->brains->random, count - 1);
+    for (child = node + 1; skipped > 0; skipped--) child = after(at, child);
+    return child;
+}
+
+static bool start(walk *at, uint32_t node) {
+    wits_node_kind kind = at->nodes[node].kind;
+    wits_cell *cell = cell_of(at, node);
+    if (kind == WITS_NODE_ACTION || kind == WITS_NODE_WAIT) win_contests(at);
+    if (kind != WITS_NODE_OPTION)
+        wits_mind_amount(at->mind, at->frame, WITS_ROLE_AMOUNT, at->nodes[node].amount,
+                         &cell->node.number);
+    if (!wits_is_able(at->mind)) return false;
+
+    if (kind == WITS_NODE_WAIT || kind == WITS_NODE_TIMEOUT || kind == WITS_NODE_COOLDOWN)
+        cell->node.ticks = wits_later(kind == WITS_NODE_COOLDOWN ? 0 : clock_of(at),
+                                      wits_ticks_in(cell->node.number, at->mind->brains->tick));
+    cell->node.child = kind == WITS_NODE_RANDOM ? random_child(at, node) : node + 1;
+    for (uint32_t child = node + 1; child < after(at, node); child = after(at, child))
+        cell_of(at, child)->node.finished = false;
+    return cell->node.running = true;
+}
+
+static outcome visit(walk *at, uint32_t node) {
+    if (!wits_is_able(at->mind) || (!cell_of(at, node)->node.running && !start(at, node)))
+        return CUT;
+    path here = {node, at->path};
+    at->path = &here;
+    outcome result = advance(at, node);
+    at->path = here.parent;
+    if (result == RUNNING || result == CUT) return result;
+
+    wits_value finding = cell_of(at, node)->node.finding;
+    if (result == SUCCESS && finding && here.parent)
+        set_finding(at, here.parent->node, wits_retain(at->scripts, finding));
+    stop(at, node);
+    return result;
+}
+
+static walk walk_of(wits_mind *mind, wits_frame *frame) {
+    return (walk){.mind = mind,
+                  .scripts = &mind->brains->scripts,
+                  .frame = frame,
+                  .state = wits_state_of(mind, frame),
+                  .nodes = mind->machine->nodes.items};
+}
+
+wits_mind *wits_tree_tick(wits_mind *mind, wits_frame *frame) {
+    walk at = walk_of(mind, frame);
+    outcome result = visit(&at, at.state->nodes.begin);
+    if (result == SUCCESS || result == FAILURE) {
+        wits_name event = result == SUCCESS ? mind->brains->success : mind->brains->failure;
+        if (wits_mind_handles(mind, event)) wits_mind_post(mind, event, 0);
+    }
+    return at.mind ? wits_settle(at.mind) : NULL;
+}
+
+void wits_tree_abort(wits_mind *mind, wits_frame *frame) {
+    walk at = walk_of(mind, frame);
+    abort_node(&at, at.state->nodes.begin);
+}

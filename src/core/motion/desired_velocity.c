@@ -1,0 +1,239 @@
+/* From an order to a heading and a velocity that the body's limits allow. */
+#include "core/base/inline.h"
+#include "core/motion/arrival.h"
+#include "core/motion/passes.h"
+#include "core/motion/steering.h"
+
+#define SHUFFLE 0.05F  /* a share of full speed */
+#define SIDESTEP 0.25F /* and what being held up adds to it */
+#define SWING 0.25F    /* metres */
+
+typedef struct intent {
+    wits_vector direction; /* a unit vector */
+    float speed;
+    float remaining; /* the distance at which to land, or INFINITY */
+} intent;
+
+/* The speed from which braking in whole ticks just stops within the distance. */
+static float braking_speed(float acceleration, float tick, float distance) {
+    double half = (double)acceleration * tick / 2, twice = 2.0 * acceleration * distance;
+    return acceleration > 0 ? (float)(twice / (sqrt(half * half + twice) + half)) : 0;
+}
+
+/* A goal inside the turning circle would be orbited for ever. Slowing down shrinks the circle. */
+static float cornering_speed(const wits_motion *motion, uint32_t slot, wits_vector offset) {
+    float speed = motion->speed[slot], turn_rate = motion->movers[slot].turn_rate;
+    wits_vector heading = wits_heading(motion, slot);
+    double ahead = wits_dot(heading, offset), aside = fabsf(wits_cross(heading, offset));
+    double reach = motion->reach[slot] * 0.9;
+    if (turn_rate <= 0 || aside <= reach) return speed;
+    double widest = (ahead * ahead + aside * aside - reach * reach) / (2 * (aside - reach));
+    return (float)fmin(speed, widest * turn_rate);
+}
+
+/* Between walls, a body that swings wide misses its opening. So it slows enough to stay near its
+ * line, both while it turns and as it comes to a corner. */
+static float threading_speed(const wits_motion *motion, uint32_t slot, wits_vector direction,
+                             float distance) {
+    const wits_mover *mover = &motion->movers[slot];
+    float speed = INFINITY, askew = 1 - wits_dot(wits_heading(motion, slot), direction);
+    if (askew > 1e-4F && mover->turn_rate > 0 && !wits_is_gazing(mover))
+        speed = mover->turn_rate * SWING / askew;
+    if (isinf(mover->acceleration)) return speed;
+    /* Speeding up would take the force that it needs to stop drifting sideways. */
+    wits_vector velocity = wits_velocity(motion, slot);
+    float drift = fabsf(wits_cross(velocity, direction));
+    if (drift > mover->acceleration * motion->tick)
+        speed = wits_least(speed, wits_most(wits_dot(velocity, direction), 0) + drift / 2);
+    float room = distance + SWING / 2;
+    /* With brakes that stop it in one tick, it would otherwise leap to and fro over the corner. */
+    speed = wits_least(speed, room / motion->tick);
+    return wits_least(speed, braking_speed(mover->acceleration, motion->tick, room));
+}
+
+/* A body whose momentum is carrying it past its waypoint would swing round it for ever at full
+ * speed. It brakes as if to stop there until it is on course again. */
+static float sweeping_speed(const wits_motion *motion, uint32_t slot, wits_vector offset) {
+    wits_vector velocity = wits_velocity(motion, slot), course = wits_direction(velocity, velocity);
+    float reach = wits_most(motion->reach[slot], wits_length(velocity) * motion->tick / 2);
+    if (wits_dot(course, offset) >= 0 && fabsf(wits_cross(course, offset)) <= reach)
+        return INFINITY;
+    return braking_speed(motion->movers[slot].acceleration, motion->tick, wits_length(offset));
+}
+
+static intent approach(wits_motion *motion, uint32_t slot) {
+    const wits_mover *mover = &motion->movers[slot];
+    intent plan = {wits_heading(motion, slot), 0, INFINITY};
+    if (mover->leg == WITS_LEG_UNPLANNED || mover->leg == WITS_LEG_NONE) return plan;
+    float stop = wits_stopping_distance(motion, slot);
+    /* A body with momentum sweeps past a waypoint; any other goal is landed on. */
+    bool sweeps = !isinf(mover->acceleration) && wits_is_passing(mover);
+    if (wits_is_within(motion, slot, stop)) {
+        if (!sweeps) plan.remaining = 0;
+        return plan;
+    }
+    wits_vector position = wits_space_position(motion->space, slot), goal = wits_goal(motion, slot);
+    wits_vector offset = wits_subtract(goal, position);
+    plan.direction = wits_direction(offset, plan.direction);
+    plan.speed = motion->speed[slot];
+    if (!isinf(mover->turn_rate) && !wits_is_gazing(mover))
+        plan.speed = cornering_speed(motion, slot, offset);
+    float distance = wits_distance(position, goal);
+    if (wits_is_in(motion, WITS_WAYFARING, slot))
+        plan.speed =
+            wits_least(plan.speed, threading_speed(motion, slot, plan.direction, distance));
+    if (sweeps) {
+        plan.speed = wits_least(plan.speed, sweeping_speed(motion, slot, offset));
+        return plan;
+    }
+
+    plan.remaining = distance - stop;
+    if (!isinf(mover->acceleration))
+        plan.speed = wits_least(plan.speed,
+                                braking_speed(mover->acceleration, motion->tick, plan.remaining));
+    if (mover->task.kind == WITS_ORDER_PURSUE &&
+        plan.remaining > motion->speed[slot] * motion->tick * WITS_LAST_STRIDE)
+        plan.direction = wits_intercept(motion, slot, plan.direction);
+    return plan;
+}
+
+static intent intend(wits_motion *motion, uint32_t slot) {
+    const wits_task *task = &motion->movers[slot].task;
+    intent plan = {wits_heading(motion, slot), motion->speed[slot], INFINITY};
+    switch ((wits_order_kind)task->kind) {
+    case WITS_ORDER_STOP: plan.speed = 0; break;
+    case WITS_ORDER_MOVE:
+        plan.direction = wits_direction(task->target.point, plan.direction);
+        plan.speed *= wits_least(wits_distance(task->target.point, (wits_vector){0}), 1);
+        break;
+    case WITS_ORDER_FLEE:
+    case WITS_ORDER_EVADE: plan.direction = wits_escape(motion, slot); break;
+    case WITS_ORDER_WANDER: plan.direction = wits_wander(motion, slot); break;
+    case WITS_ORDER_FLOCK: plan.direction = wits_flock(motion, slot); break;
+    default: return approach(motion, slot);
+    }
+    return plan;
+}
+
+/* Turns towards what the body faces. False if it faces nothing, or someone who has gone. */
+static bool look(wits_motion *motion, uint32_t slot) {
+    wits_mover *mover = &motion->movers[slot];
+    if (!wits_is_gazing(mover)) return false;
+    wits_gaze *gaze = &mover->extras->gaze;
+    wits_vector heading = wits_heading(motion, slot), wanted;
+    if (gaze->kind == WITS_GAZE_ANGLE) {
+        wanted = wits_at_angle(gaze->angle);
+    } else {
+        wits_handle agent = gaze->target.agent;
+        if (agent.id && !wits_space_holds(motion->space, agent)) {
+            *gaze = (wits_gaze){0};
+            return false;
+        }
+        wits_vector point =
+            agent.id ? wits_space_position(motion->space, agent.slot) : gaze->target.point;
+        wanted =
+            wits_direction(wits_subtract(point, wits_space_position(motion->space, slot)), heading);
+    }
+    wits_put_heading(motion, slot, wits_turn(heading, wanted, mover->turn_rate * motion->tick));
+    return true;
+}
+
+static wits_vector accelerate(const wits_motion *motion, uint32_t slot, wits_vector wanted) {
+    float acceleration = motion->movers[slot].acceleration;
+    if (isinf(acceleration)) return wanted;
+    wits_vector velocity = wits_velocity(motion, slot), change = wits_subtract(wanted, velocity);
+    wits_vector allowed = wits_shorten(change, acceleration * motion->tick);
+    return wits_same(allowed, change) ? wanted : wits_add(velocity, allowed);
+}
+
+/* Turns the body as far as it can towards its intent, and gives the velocity along that heading. */
+static wits_vector travel(wits_motion *motion, uint32_t slot, const intent *plan) {
+    const wits_mover *mover = &motion->movers[slot];
+    wits_vector velocity = accelerate(motion, slot, wits_scale(plan->direction, plan->speed));
+    bool inert = !isinf(mover->acceleration);
+    wits_vector wanted = inert ? wits_direction(velocity, plan->direction) : plan->direction;
+    wits_vector heading =
+        wits_turn(wits_heading(motion, slot), wanted, mover->turn_rate * motion->tick);
+    wits_put_heading(motion, slot, heading);
+    if (wits_same(heading, wanted)) return velocity;
+    float speed = inert ? wits_most(wits_dot(velocity, heading), 0) : plan->speed;
+    return accelerate(motion, slot, wits_scale(heading, speed));
+}
+
+/* Cuts short a stride that would pass the goal. */
+static void land(wits_motion *motion, uint32_t slot, const intent *plan, bool free_to_sidestep) {
+    wits_mover *mover = &motion->movers[slot];
+    float closing = wits_dot(mover->wish, plan->direction) * motion->tick;
+    if (closing * WITS_LAST_STRIDE < plan->remaining) return;
+    wits_vector position = wits_space_position(motion->space, slot);
+    mover->lands =
+        free_to_sidestep || wits_dot(wits_heading(motion, slot), plan->direction) > 0.9999F;
+    if (mover->lands)
+        mover->wish =
+            wits_scale(wits_subtract(wits_landing(motion, slot), position), 1 / motion->tick);
+    else
+        mover->wish = wits_shorten(mover->wish,
+                                   wits_distance(position, wits_goal(motion, slot)) / motion->tick);
+}
+
+/* Kept out of line, so that a plain stride does not pay for its frame. */
+WITS_NEVER_INLINE void deliberate(wits_motion *motion, uint32_t slot) {
+    wits_mover *mover = &motion->movers[slot];
+    intent plan = intend(motion, slot);
+    bool looking = look(motion, slot);
+    if (plan.remaining <= 0) {
+        mover->wish = (wits_vector){0};
+    } else {
+        mover->wish = looking ? accelerate(motion, slot, wits_scale(plan.direction, plan.speed))
+                              : travel(motion, slot, &plan);
+        land(motion, slot, &plan, looking || isinf(mover->turn_rate));
+    }
+}
+
+/* The commonest wish in a crowd: a full stride straight at the goal. False for a close call. */
+static bool stride(wits_motion *motion, uint32_t slot) {
+    wits_vector offset =
+        wits_subtract(wits_goal(motion, slot), wits_space_position(motion->space, slot));
+    float speed = motion->speed[slot], squared_distance = wits_dot(offset, offset);
+    float near = wits_stopping_distance(motion, slot) + speed * motion->tick * WITS_CLOSE_CALL;
+    if (squared_distance <= near * near + WITS_SHORTEST) return false;
+    wits_vector heading = wits_scale(offset, 1 / sqrtf(squared_distance));
+    wits_put_heading(motion, slot, heading);
+    motion->movers[slot].wish = wits_scale(heading, speed);
+    return true;
+}
+
+void wits_decide(wits_motion *motion, uint32_t slot) {
+    wits_mover *mover = &motion->movers[slot];
+    wits_vector heading = wits_heading(motion, slot);
+    mover->lands = mover->avoided = false;
+    if (!wits_goes_straight(motion, mover) || !stride(motion, slot)) deliberate(motion, slot);
+    if (mover->avoid == WITS_AVOID_STEER) mover->former_heading = heading;
+    else mover->chosen = mover->wish;
+}
+
+/* How fast the body may move across its heading. In a jam, one that had to turn before each
+ * step would find the gap gone, so it edges sideways the more it is held up. */
+static float shuffling_speed(const wits_motion *motion, uint32_t slot) {
+    const wits_mover *mover = &motion->movers[slot];
+    float share = isinf(mover->turn_rate) ? SHUFFLE : SHUFFLE + SIDESTEP * mover->frustration;
+    return share * motion->speed[slot];
+}
+
+wits_vector wits_reconsider(wits_motion *motion, uint32_t slot, wits_vector velocity) {
+    const wits_mover *mover = &motion->movers[slot];
+    if (wits_same(velocity, mover->wish)) return velocity;
+    float shuffle = shuffling_speed(motion, slot);
+    /* A shuffle is not worth turning round for, and the body must be free to face its goal. */
+    if (wits_is_gazing(mover) || wits_length(velocity) <= shuffle)
+        return accelerate(motion, slot, velocity);
+    wits_vector direction = wits_direction(velocity, mover->former_heading);
+    wits_vector heading =
+        wits_turn(mover->former_heading, direction, mover->turn_rate * motion->tick);
+    wits_put_heading(motion, slot, heading);
+    if (!wits_same(heading, direction)) {
+        wits_vector ahead = wits_scale(heading, wits_most(wits_dot(velocity, heading), 0));
+        velocity = wits_add(ahead, wits_shorten(wits_subtract(velocity, ahead), shuffle));
+    }
+    return accelerate(motion, slot, velocity);
+}

@@ -1,0 +1,63 @@
+/* A body's share of the world's hash. */
+#include "core/base/hash.h"
+#include "core/motion/orders.h"
+#include "core/motion/routes.h"
+
+static uint64_t hash_vector(uint64_t hash, wits_vector vector) {
+    float both[] = {vector.x + 0.0F, vector.y + 0.0F}; /* adding makes both zeroes one value */
+    uint64_t word;
+    memcpy(&word, both, sizeof word);
+    return wits_hash(hash, word);
+}
+
+static uint64_t hash_target(uint64_t hash, wits_target target) {
+    return hash_vector(wits_hash(hash, target.agent.id), target.point);
+}
+
+static uint64_t hash_order(uint64_t hash, const wits_order *order) {
+    hash = hash_target(wits_hash(hash, order->kind), order->target);
+    hash = wits_hash(wits_hash_number(hash, order->within), order->route.loop);
+    if (order->kind != WITS_ORDER_FLOCK) return hash;
+    hash = wits_hash_number(wits_hash_number(hash, order->flock.range), order->flock.separation);
+    return wits_hash_number(wits_hash_number(hash, order->flock.alignment), order->flock.cohesion);
+}
+
+static uint64_t hash_routes(uint64_t hash, const wits_route *route) {
+    for (; route; route = route->older) {
+        hash = wits_hash(hash, route->next);
+        for (uint32_t i = 0; i < route->count; i++) hash = hash_vector(hash, route->points[i]);
+    }
+    return hash;
+}
+
+static uint64_t hash_gaze(uint64_t hash, const wits_gaze *gaze) {
+    return hash_target(wits_hash_number(wits_hash(hash, gaze->kind), gaze->angle), gaze->target);
+}
+
+static uint64_t hash_body(const wits_motion *motion, uint32_t slot, uint64_t hash) {
+    const wits_mover *mover = &motion->movers[slot];
+    hash = hash_vector(hash, wits_space_position(motion->space, slot));
+    hash = hash_vector(hash_vector(hash, wits_velocity(motion, slot)), wits_heading(motion, slot));
+    hash = hash_vector(hash, (wits_vector){motion->speed[slot], motion->space->radius[slot]});
+    hash = hash_vector(hash, (wits_vector){mover->turn_rate, mover->acceleration});
+    return wits_hash(wits_hash(hash, mover->avoid), mover->driven);
+}
+
+uint64_t wits_motion_hash(const wits_motion *motion, uint32_t slot, uint64_t hash) {
+    const wits_mover *mover = &motion->movers[slot];
+    wits_order order = wits_motion_order(motion, slot);
+    hash = hash_routes(hash_order(hash_body(motion, slot, hash), &order), mover->routes);
+    hash = wits_hash(wits_hash(hash, mover->task.arrived), mover->stalled);
+    return wits_is_gazing(mover) ? hash_gaze(hash, &mover->extras->gaze) : hash;
+}
+
+uint64_t wits_shelved_order_hash(const wits_shelved_order *shelved, uint64_t hash,
+                                 wits_tag *flocked) {
+    const wits_task *task = &shelved->task;
+    wits_order order = {.kind = task->kind, .route.loop = task->loop};
+    if (task->kind == WITS_ORDER_FLOCK) order.flock = task->flock;
+    else order.target = task->target, order.within = task->within;
+    *flocked = order.flock.tag;
+    hash = hash_routes(wits_hash(hash_order(hash, &order), task->arrived), shelved->route);
+    return shelved->gaze.kind ? hash_gaze(hash, &shelved->gaze) : hash;
+}

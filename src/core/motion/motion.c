@@ -1,0 +1,192 @@
+/* The store of bodies and their settings. */
+#include "core/base/cpu.h"
+#include "core/motion/orders.h"
+#include "core/motion/path_following.h"
+#include "core/motion/push_body.h"
+#include "core/motion/routes.h"
+#include "core/motion/wall_collision.h"
+
+#define SECONDS_UNTIL_BLOCKED 0.5
+
+enum { FLOAT_COLUMNS = 8 };
+enum { MOST_VACATED = 64 }; /* for a cell that holds more, every body is looked at */
+
+wits_motion *wits_motion_create(wits_space *space, const wits_motion_settings *settings) {
+    wits_motion *motion = wits_allocate(space->allocator, sizeof *motion);
+    if (!motion) return NULL;
+    double patience = ceil(SECONDS_UNTIL_BLOCKED / settings->tick - 1e-6);
+    *motion = (wits_motion){
+        .space = space,
+        .settings = *settings,
+        .tick = (float)fmin(fmax(settings->tick, 1 / WITS_HUGE), WITS_HUGE),
+        .patience = (uint16_t)fmin(fmax(patience, 1), UINT16_MAX),
+        .avx2 = wits_has_avx2(),
+    };
+    return motion;
+}
+
+static size_t storage_size(uint32_t capacity) {
+    return capacity * (sizeof(wits_mover) + FLOAT_COLUMNS * sizeof(float)) +
+           (size_t)capacity / WITS_BLOCK * WITS_SETS * sizeof(uint64_t);
+}
+
+void wits_motion_destroy(wits_motion *motion) {
+    if (!motion) return;
+    for (uint32_t slot = 0; slot < motion->blocks * WITS_BLOCK; slot++)
+        if (motion->movers[slot].present) wits_motion_remove(motion, slot);
+    wits_contacts_release(&motion->contacts, motion->space->allocator);
+    WITS_RELEASE(motion->space->allocator, &motion->figures);
+    wits_free(motion->space->allocator, motion->movers, storage_size(motion->capacity));
+    wits_free(motion->space->allocator, motion, sizeof *motion);
+}
+
+/* Copies an array to the front of the unused storage, and returns its new home. */
+static void *rehouse(char **unused, const void *array, size_t old_size, size_t new_size) {
+    void *home = *unused;
+    if (old_size > 0) memcpy(home, array, old_size);
+    *unused += new_size;
+    return home;
+}
+
+static bool reserve(wits_motion *motion, uint32_t slots) {
+    uint32_t old = motion->capacity;
+    if (slots <= old) return true;
+    if (slots > UINT32_MAX / 2) return false;
+    uint32_t capacity = slots > wits_roomier(old) ? slots : (uint32_t)wits_roomier(old);
+    /* An odd number of blocks keeps the columns from competing for the same cache sets. */
+    capacity = ((capacity + WITS_BLOCK - 1) / WITS_BLOCK | 1) * WITS_BLOCK;
+    char *unused = wits_allocate(motion->space->allocator, storage_size(capacity));
+    if (!unused) return false;
+
+    wits_mover *old_storage = motion->movers;
+    motion->movers =
+        rehouse(&unused, old_storage, old * sizeof(wits_mover), capacity * sizeof(wits_mover));
+    float **columns[FLOAT_COLUMNS] = {&motion->goal_x,     &motion->goal_y,    &motion->reach,
+                                      &motion->speed,      &motion->heading_x, &motion->heading_y,
+                                      &motion->velocity_x, &motion->velocity_y};
+    for (int i = 0; i < FLOAT_COLUMNS; i++)
+        *columns[i] = rehouse(&unused, *columns[i], old * sizeof(float), capacity * sizeof(float));
+    for (int set = 0; set < WITS_SETS; set++)
+        motion->sets[set] = rehouse(&unused, motion->sets[set], old / 8, capacity / 8);
+    wits_free(motion->space->allocator, old_storage, storage_size(old));
+    motion->capacity = capacity;
+    return true;
+}
+
+wits_extras *wits_extras_of(wits_motion *motion, uint32_t slot) {
+    wits_mover *mover = &motion->movers[slot];
+    if (!mover->extras)
+        mover->extras = wits_allocate(motion->space->allocator, sizeof(wits_extras));
+    return mover->extras;
+}
+
+/* Puts the body at the point, or as near to it as bounds and walls allow. */
+static void place(wits_motion *motion, uint32_t slot, wits_vector point) {
+    wits_mover *mover = &motion->movers[slot];
+    if (!mover->driven) point = wits_nearest_room(motion, point);
+    if (wits_same(point, wits_space_position(motion->space, slot))) return;
+    wits_space_place(motion->space, slot, point);
+    if (mover->driven) return;
+    mover->task.arrived = false;
+    wits_way_forget(motion, slot);
+}
+
+static void apply_settings(wits_motion *motion, uint32_t slot, const wits_body *body) {
+    wits_mover *mover = &motion->movers[slot];
+    mover->turn_rate = body->turn_rate;
+    mover->acceleration = body->acceleration;
+    mover->avoid = (uint8_t)body->avoid;
+    mover->driven = body->driven;
+    motion->speed[slot] = wits_clamp(body->speed, 0, WITS_HUGE);
+    wits_put_velocity(motion, slot, wits_tame(body->velocity));
+    if (body->radius != motion->space->radius[slot])
+        wits_space_set_radius(motion->space, slot, body->radius);
+    place(motion, slot, body->position);
+    wits_wake(motion, slot);
+}
+
+bool wits_motion_add(wits_motion *motion, uint32_t slot, const wits_body *body) {
+    if (!reserve(motion, slot + 1)) return false;
+    if (slot / WITS_BLOCK >= motion->blocks) motion->blocks = slot / WITS_BLOCK + 1;
+    motion->movers[slot] = (wits_mover){.present = true};
+    wits_put_heading(motion, slot, wits_at_angle(body->heading));
+    apply_settings(motion, slot, body);
+    return true;
+}
+
+void wits_motion_remove(wits_motion *motion, uint32_t slot) {
+    if (slot >= motion->capacity) return;
+    const wits_allocator *allocator = motion->space->allocator;
+    wits_mover *mover = &motion->movers[slot];
+    wits_routes_free(allocator, mover->routes);
+    if (mover->extras) wits_way_free(allocator, mover->extras->way);
+    wits_free(allocator, mover->extras, sizeof(wits_extras));
+    *mover = (wits_mover){0};
+    wits_enrol(motion, slot);
+}
+
+static float heading_angle(const wits_motion *motion, uint32_t slot) {
+    float angle = atan2f(motion->heading_y[slot], motion->heading_x[slot]);
+    return angle < -3.1415924F ? (float)WITS_PI : angle; /* due left has one name */
+}
+
+wits_body wits_motion_body(const wits_motion *motion, uint32_t slot) {
+    const wits_mover *mover = &motion->movers[slot];
+    return (wits_body){
+        .position = wits_space_position(motion->space, slot),
+        .velocity = wits_velocity(motion, slot),
+        .heading = heading_angle(motion, slot),
+        .speed = motion->speed[slot],
+        .radius = motion->space->radius[slot],
+        .turn_rate = mover->turn_rate,
+        .acceleration = mover->acceleration,
+        .avoid = (wits_avoidance)mover->avoid,
+        .driven = mover->driven,
+    };
+}
+
+void wits_motion_set_body(wits_motion *motion, uint32_t slot, const wits_body *body) {
+    if (body->heading != heading_angle(motion, slot)) {
+        wits_put_heading(motion, slot, wits_at_angle(body->heading));
+        wits_aim(motion, slot);
+    }
+    apply_settings(motion, slot, body);
+}
+
+void wits_motion_place(wits_motion *motion, uint32_t slot, wits_vector position) {
+    place(motion, slot, position);
+    wits_wake(motion, slot);
+}
+
+wits_vector wits_motion_velocity(const wits_motion *motion, uint32_t slot) {
+    return wits_velocity(motion, slot);
+}
+
+void wits_motion_freeze(wits_motion *motion, uint32_t slot, bool frozen) {
+    motion->movers[slot].frozen = frozen;
+    if (frozen) wits_put_velocity(motion, slot, (wits_vector){0});
+    wits_wake(motion, slot);
+}
+
+void wits_motion_set_walls(wits_motion *motion, wits_walls *walls) {
+    motion->walls = walls;
+    if (walls) wits_walls_fence(walls, motion->settings.bounds);
+    for (uint32_t slot = 0; slot < motion->blocks * WITS_BLOCK; slot++) {
+        if (!motion->movers[slot].present) continue;
+        place(motion, slot, wits_space_position(motion->space, slot));
+        wits_way_doubt(motion, slot);
+        if (wits_has_destination(&motion->movers[slot].task)) wits_aim(motion, slot);
+        wits_wake(motion, slot);
+    }
+}
+
+void wits_motion_vacate(wits_motion *motion, int32_t column, int32_t row) {
+    wits_query cell = {{(float)column + 0.5F, (float)row + 0.5F}, 0.75F, WITS_ANYONE, WITS_NO_SLOT};
+    wits_neighbour found[MOST_VACATED];
+    uint32_t count = wits_space_within(motion->space, &cell, found, MOST_VACATED);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t slot = found[i].agent.slot;
+        place(motion, slot, wits_space_position(motion->space, slot));
+    }
+    if (count == MOST_VACATED) wits_motion_set_walls(motion, motion->walls);
+}

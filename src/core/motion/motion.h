@@ -1,0 +1,113 @@
+/* Bodies, the orders that they carry out, and the pass that moves them all at once. */
+#ifndef WITS_MOTION_MOTION_H
+#define WITS_MOTION_MOTION_H
+
+#include "core/base/pool.h"
+#include "core/nav/walls.h"
+#include "core/space/space.h"
+
+typedef struct wits_motion wits_motion;
+
+typedef struct wits_motion_settings {
+    double tick; /* seconds */
+    uint64_t seed;
+    wits_box bounds; /* centres stay inside; never wider than WITS_FARTHEST allows */
+    wits_workers workers;
+} wits_motion_settings;
+
+typedef struct wits_body {
+    wits_vector position, velocity;
+    float heading; /* radians */
+    float speed, radius;
+    float turn_rate, acceleration; /* INFINITY is unlimited */
+    wits_avoidance avoid;
+    bool driven; /* an outside engine owns the position */
+} wits_body;
+
+/* An agent, which is tracked; or, where its id is 0, a point. */
+typedef struct wits_target {
+    wits_handle agent;
+    wits_vector point;
+} wits_target;
+
+typedef struct wits_flocking {
+    wits_tag tag;
+    float range, separation, alignment, cohesion;
+} wits_flocking;
+
+/* Fields that a kind does not use are zero. */
+typedef struct wits_order {
+    wits_order_kind kind;
+    wits_target target; /* for MOVE the direction; FOLLOW reports its next waypoint */
+    float within;
+    struct {
+        const wits_vector *points; /* copied */
+        uint32_t count;
+        bool loop;
+    } route;
+    wits_flocking flock;
+} wits_order;
+
+typedef enum wits_gaze_kind { WITS_GAZE_FREE, WITS_GAZE_ANGLE, WITS_GAZE_TARGET } wits_gaze_kind;
+
+typedef struct wits_gaze {
+    wits_gaze_kind kind;
+    float angle;
+    wits_target target;
+} wits_gaze;
+
+/* An order set aside with its progress and the gaze, while an interrupt state has the body. */
+typedef struct wits_shelved_order wits_shelved_order;
+
+wits_motion *wits_motion_create(wits_space *space, const wits_motion_settings *settings);
+void wits_motion_destroy(wits_motion *motion);
+
+/* The slot is already in the space. The body starts with WITS_ORDER_STOP. */
+bool wits_motion_add(wits_motion *motion, uint32_t slot, const wits_body *body);
+void wits_motion_remove(wits_motion *motion, uint32_t slot);
+
+/* Setting what was got changes nothing. The position and radius go on to the space. */
+wits_body wits_motion_body(const wits_motion *motion, uint32_t slot);
+void wits_motion_set_body(wits_motion *motion, uint32_t slot, const wits_body *body);
+/* The two parts that an engine exchanges for every agent in every tick. */
+void wits_motion_place(wits_motion *motion, uint32_t slot, wits_vector position);
+wits_vector wits_motion_velocity(const wits_motion *motion, uint32_t slot);
+
+/* WITS_UNREACHABLE stops the body. Repeating the standing order changes nothing. */
+wits_status wits_motion_give(wits_motion *motion, uint32_t slot, const wits_order *order);
+/* Its route's points last until the next change to this body. */
+wits_order wits_motion_order(const wits_motion *motion, uint32_t slot);
+/* The corners still ahead of a body on its way round walls, for showing. */
+const wits_vector *wits_motion_path(const wits_motion *motion, uint32_t slot, uint32_t *count);
+bool wits_motion_face(wits_motion *motion, uint32_t slot, const wits_gaze *gaze);
+
+bool wits_motion_arrived(const wits_motion *motion, uint32_t slot);
+bool wits_motion_blocked(const wits_motion *motion, uint32_t slot);
+
+/* Shelving stops the body; NULL means no memory. Unshelving or discarding frees the shelf. */
+wits_shelved_order *wits_motion_shelve(wits_motion *motion, uint32_t slot);
+void wits_motion_unshelve(wits_motion *motion, uint32_t slot, wits_shelved_order *shelved);
+void wits_motion_discard(wits_motion *motion, wits_shelved_order *shelved);
+/* The tag that it flocks with, or WITS_ANYONE. It may be NULL. */
+wits_tag wits_shelved_tag(const wits_shelved_order *shelved);
+
+/* A frozen body keeps its order, and neither moves nor is pushed. */
+void wits_motion_freeze(wits_motion *motion, uint32_t slot, bool frozen);
+
+/* Call with the level's walls (borrowed; NULL for none) at first and after each change to them.
+ * Bodies left inside a wall are moved out, and paths are planned again. */
+void wits_motion_set_walls(wits_motion *motion, wits_walls *walls);
+/* Moves bodies out of a cell that has just become wall, for when the call above is put off until
+ * several cells have changed. It has to come before the next step. */
+void wits_motion_vacate(wits_motion *motion, int32_t column, int32_t row);
+
+/* Moves everyone by one tick, and returns a distance that nobody's step exceeded. */
+float wits_motion_step(wits_motion *motion);
+
+/* Covers the body and its order, but for a flock's tag: the number of a tag is not repeatable. */
+uint64_t wits_motion_hash(const wits_motion *motion, uint32_t slot, uint64_t hash);
+/* Both leave out a flock's tag, which only the caller can spell. This one gives it. */
+uint64_t wits_shelved_order_hash(const wits_shelved_order *shelved, uint64_t hash,
+                                 wits_tag *flocked);
+
+#endif

@@ -1,0 +1,169 @@
+/* avoid = "steer": optimal reciprocal collision avoidance (van den Berg, Guy, Lin and Manocha).
+ * Each neighbour rules out half of all velocities, and the body takes the best of what is left.
+ *
+ * ORCA alone overlaps in a crush and deadlocks in a door. So firm limits bound every overlap, and
+ * between two bodies that are being held up, one gets the right of way. */
+#include "core/base/hash.h"
+#include "core/motion/linear_program.h"
+#include "core/motion/orca_cones.h"
+#include "core/motion/orders.h"
+#include "core/motion/passes.h"
+#include "core/motion/wall_collision.h"
+
+#define HORIZON 2.0F         /* seconds for which a velocity should be free of collisions */
+#define PARTING_SECONDS 0.3F /* in which to undo an overlap */
+#define SQUEEZE 0.1F    /* the deepest overlap that a body walks into, as a share of touching */
+#define NUDGE 0.03F     /* and the deepest that one with the right of way ignores */
+#define HEAPED 0.4F     /* an overlap so deep, with two others, is no work of steering */
+#define HELD_UP 0.4F    /* the frustration from which one of two gets the right of way */
+#define KEEP_RIGHT 0.3F /* radians by which a frustrated body veers, so that a jam rotates */
+#define WRIGGLE 2.0F    /* radians by which a body that is stuck tries other directions */
+
+typedef enum precedence { EQUAL, GOES_FIRST, QUEUES, GIVES_WAY } precedence;
+
+static void keep_in_bounds(const wits_motion *motion, uint32_t slot, wits_limits *limits) {
+    wits_vector position = wits_space_position(motion->space, slot);
+    wits_box bounds = motion->settings.bounds;
+    float rate = 1 / motion->tick;
+    wits_limits_add(limits, (wits_vector){1, 0}, wits_least(bounds.low.x - position.x, 0) * rate);
+    wits_limits_add(limits, (wits_vector){0, 1}, wits_least(bounds.low.y - position.y, 0) * rate);
+    wits_limits_add(limits, (wits_vector){-1, 0}, wits_least(position.x - bounds.high.x, 0) * rate);
+    wits_limits_add(limits, (wits_vector){0, -1}, wits_least(position.y - bounds.high.y, 0) * rate);
+}
+
+static void keep_off_walls(const wits_motion *motion, uint32_t slot, wits_limits *limits) {
+    wits_vector position = wits_space_position(motion->space, slot);
+    int32_t column = (int32_t)floorf(position.x), row = (int32_t)floorf(position.y);
+    for (int32_t down = -1; down <= 1; down++)
+        for (int32_t right = -1; right <= 1; right++) {
+            if (!wits_walls_solid(motion->walls, column + right, row + down)) continue;
+            if (right && down &&
+                (wits_walls_solid(motion->walls, column + right, row) ||
+                 wits_walls_solid(motion->walls, column, row + down)))
+                continue; /* no corner juts out there */
+            wits_vector low = {(float)(column + right), (float)(row + down)};
+            wits_vector wall = wits_confine(position, (wits_box){low, {low.x + 1, low.y + 1}});
+            float gap = wits_distance(position, wall) - wits_slim_radius(motion, slot) * 0.9999F;
+            if (!wits_same(position, wall))
+                wits_limits_add(limits, wits_direction(wits_subtract(position, wall), wall),
+                                -wits_most(gap, 0) / motion->tick);
+        }
+}
+
+static wits_vector bound_for(const wits_motion *motion, uint32_t slot) {
+    const wits_mover *mover = &motion->movers[slot];
+    if (wits_has_destination(&mover->task)) return wits_destination(motion, slot);
+    return wits_scale(wits_direction(mover->wish, mover->wish), WITS_FARTHEST);
+}
+
+/* Both bodies come to matching verdicts. */
+static precedence precedence_over(const wits_motion *motion, uint32_t slot,
+                                  const wits_encounter *other) {
+    const wits_mover *self = &motion->movers[slot], *them = &motion->movers[other->slot];
+    if (wits_most(self->frustration, them->frustration) < HELD_UP) return EQUAL;
+    bool idle = self->task.arrived || wits_is_zero(self->wish);
+    bool they_idle = them->task.arrived || wits_is_zero(them->wish);
+    if (idle || they_idle) return idle == they_idle ? EQUAL : idle ? GIVES_WAY : GOES_FIRST;
+
+    wits_vector mine = bound_for(motion, slot), theirs = bound_for(motion, other->slot);
+    wits_vector here = wits_space_position(motion->space, slot);
+    wits_vector there = wits_space_position(motion->space, other->slot);
+    if (wits_dot(wits_subtract(mine, here), wits_subtract(theirs, there)) > 0) {
+        wits_vector forwards = wits_add(wits_direction(self->wish, self->wish),
+                                        wits_direction(them->wish, them->wish));
+        return wits_dot(other->away, forwards) > 0 ? GOES_FIRST : QUEUES;
+    }
+
+    /* Any order would do that a whole crowd shares, and that lasts while the bodies shuffle. */
+    float rank = wits_dot(wits_subtract(mine, theirs), (wits_vector){0.8F, 0.6F});
+    bool elder = motion->space->id[slot] < motion->space->id[other->slot];
+    return rank > 0 || (rank == 0 && elder) ? GOES_FIRST : GIVES_WAY;
+}
+
+/* Describes the other's cone, and gives this body's share of leaving it, or 0 for no need. */
+static float size_up(const wits_motion *motion, uint32_t slot, const wits_encounter *other,
+                     wits_cones *cones, uint32_t place) {
+    const wits_mover *them = &motion->movers[other->slot];
+    bool mutual =
+        them->avoid == WITS_AVOID_STEER && !them->frozen && motion->speed[other->slot] > 0;
+    precedence turn = mutual ? precedence_over(motion, slot, other) : EQUAL;
+    if (turn == GOES_FIRST && wits_gap(other) > -NUDGE * other->touching) return 0;
+
+    /* Giving way is keeping clear of what the other wishes to do, not of the little it does. */
+    wits_vector theirs = turn == GIVES_WAY ? them->wish : wits_velocity(motion, other->slot);
+    wits_vector relative = wits_subtract(wits_velocity(motion, slot), theirs);
+    cones->away_x[place] = other->away.x, cones->away_y[place] = other->away.y;
+    cones->distance[place] = other->distance, cones->touching[place] = other->touching;
+    cones->relative_x[place] = relative.x, cones->relative_y[place] = relative.y;
+    cones->horizon[place] =
+        wits_most(wits_gap(other) <= 0 ? PARTING_SECONDS : HORIZON, motion->tick);
+    return mutual && (turn == EQUAL || turn == GOES_FIRST) ? 0.5F : 1;
+}
+
+static void avoid(const wits_motion *motion, uint32_t slot, const wits_encounter *others,
+                  uint32_t count, wits_limits *limits) {
+    const wits_task *task = &motion->movers[slot].task;
+    uint32_t sought = wits_has_destination(task) ? task->target.agent.id : 0, kept = 0;
+    wits_cones cones = {0};
+    float shares[WITS_MOST_ENCOUNTERS];
+    for (uint32_t i = 0; i < count; i++) {
+        if (sought && motion->space->id[others[i].slot] == sought) continue;
+        float share = size_up(motion, slot, &others[i], &cones, kept);
+        if (share > 0) shares[kept++] = share;
+    }
+    wits_escapes escapes;
+    wits_escape_cones(&cones, kept, &escapes, motion->avx2);
+    wits_vector velocity = wits_velocity(motion, slot);
+    for (uint32_t i = 0; i < kept; i++) {
+        wits_vector normal = {escapes.normal_x[i], escapes.normal_y[i]};
+        wits_limits_add(limits, normal, wits_dot(normal, velocity) + escapes.least[i] * shares[i]);
+    }
+}
+
+/* The wish, bent so as to break the symmetry that holds a jam together. */
+static wits_vector bend_wish(const wits_motion *motion, uint32_t slot) {
+    const wits_mover *mover = &motion->movers[slot];
+    /* Between walls, veering only leads into corners. */
+    float angle = motion->walls || mover->frustration < 0.05F ? 0 : mover->frustration * KEEP_RIGHT;
+    if (mover->stalled > 2 * motion->patience) {
+        uint64_t second = motion->ticks / motion->patience / 2;
+        angle +=
+            WRIGGLE * wits_signed_unit(wits_hash(wits_hash(0, motion->space->id[slot]), second));
+    }
+    return angle == 0 ? mover->wish : wits_rotate(mover->wish, wits_at_angle(angle));
+}
+
+/* How far the body may go towards the other: half of what there is, as the other may take the rest.
+ */
+static float room_before(const wits_encounter *other) {
+    return wits_most(wits_gap(other) + SQUEEZE * other->touching, 0) / 2;
+}
+
+/* Bodies that were put down on one spot hem each other in: ORCA would leave them no velocity. */
+static bool is_in_heap(const wits_encounter *others, uint32_t count) {
+    return count > 1 && wits_gap(&others[1]) < -HEAPED * others[1].touching;
+}
+
+wits_vector wits_steer(const wits_motion *motion, uint32_t slot) {
+    const wits_mover *mover = &motion->movers[slot];
+    float speed = wits_most(motion->speed[slot], wits_length(mover->wish));
+    if (speed < 1 / WITS_HUGE) return mover->wish;
+    wits_encounter others[WITS_MOST_ENCOUNTERS];
+    uint32_t count =
+        wits_encounters(motion, slot, 2 * speed * wits_most(HORIZON, motion->tick), others);
+    if (count == 0) return mover->wish;
+    if (is_in_heap(others, count))
+        return wits_shorten(wits_push_among(motion, slot, others, count), speed);
+    for (uint32_t i = 0; i < count; i++)
+        __builtin_prefetch(&motion->movers[others[i].slot].frustration);
+
+    wits_limits limits;
+    limits.count = 0, limits.speed = speed;
+    keep_in_bounds(motion, slot, &limits);
+    if (motion->walls) keep_off_walls(motion, slot, &limits);
+    for (uint32_t i = 0; i < count; i++)
+        wits_limits_add(&limits, others[i].away, -room_before(&others[i]) / motion->tick);
+    limits.firm = limits.count;
+    avoid(motion, slot, others, count, &limits);
+    return wits_limits_solve(&limits, bend_wish(motion, slot));
+}

@@ -1,0 +1,204 @@
+#include "core/motion/orders.h"
+
+#include "core/motion/path_following.h"
+#include "core/motion/routes.h"
+#include "core/nav/paths.h"
+
+static const wits_task stop = {.kind = WITS_ORDER_STOP};
+
+static wits_vector whereabouts(const wits_motion *motion, wits_target target) {
+    return target.agent.id ? wits_space_position(motion->space, target.agent.slot)
+                           : wits_tame(target.point);
+}
+
+static bool has_lost_quarry(const wits_motion *motion, const wits_task *task) {
+    wits_handle quarry = wits_quarry(task);
+    return quarry.id != 0 && !wits_space_holds(motion->space, quarry);
+}
+
+wits_vector wits_destination(const wits_motion *motion, uint32_t slot) {
+    const wits_mover *mover = &motion->movers[slot];
+    if (mover->task.kind != WITS_ORDER_FOLLOW) return whereabouts(motion, mover->task.target);
+    return wits_confine(mover->routes->points[mover->routes->next], motion->settings.bounds);
+}
+
+void wits_aim(wits_motion *motion, uint32_t slot) {
+    const wits_task *task = &motion->movers[slot].task;
+    if (task->kind == WITS_ORDER_WANDER || task->kind == WITS_ORDER_FLOCK) {
+        wits_put_goal(motion, slot, wits_heading(motion, slot));
+        return;
+    }
+    wits_put_goal(motion, slot, wits_destination(motion, slot));
+    motion->reach[slot] = wits_clamp(task->within, 0, WITS_HUGE);
+}
+
+void wits_begin_task(wits_motion *motion, uint32_t slot, wits_task task) {
+    wits_mover *mover = &motion->movers[slot];
+    bool still_going = task.kind == WITS_ORDER_GO_TO && mover->task.kind == WITS_ORDER_GO_TO;
+    mover->task = task;
+    mover->stalled = 0;
+    mover->anchor = wits_space_position(motion->space, slot);
+    wits_aim(motion, slot);
+    if (!still_going || !wits_way_serves(motion, slot)) wits_way_forget(motion, slot);
+    wits_wake(motion, slot);
+}
+
+static wits_task task_for(const wits_order *order) {
+    wits_task task = {.kind = (uint8_t)order->kind, .loop = order->route.loop};
+    if (order->kind == WITS_ORDER_FLOCK) {
+        task.flock = order->flock;
+        return task;
+    }
+    if (order->target.agent.id) task.target.agent = order->target.agent;
+    else task.target.point = order->target.point;
+    task.within = order->within;
+    return task;
+}
+
+static bool same_task(const wits_task *a, const wits_task *b) {
+    if (a->kind != b->kind) return false;
+    if (a->kind == WITS_ORDER_FLOCK)
+        return a->flock.tag == b->flock.tag && a->flock.range == b->flock.range &&
+               a->flock.separation == b->flock.separation &&
+               a->flock.alignment == b->flock.alignment && a->flock.cohesion == b->flock.cohesion;
+    return a->target.agent.id == b->target.agent.id && a->within == b->within &&
+           wits_same(a->target.point, b->target.point) && a->loop == b->loop;
+}
+
+/* A route that was walked to its end did not break off, so next time it starts over. */
+static void leave_task(wits_mover *mover) {
+    if (mover->task.kind == WITS_ORDER_FOLLOW && mover->task.arrived) mover->routes->next = 0;
+}
+
+static wits_status follow(wits_motion *motion, uint32_t slot, const wits_order *order) {
+    const wits_allocator *allocator = motion->space->allocator;
+    const wits_vector *points = order->route.points;
+    uint32_t count = order->route.count;
+    wits_mover *mover = &motion->movers[slot];
+    wits_task task = task_for(order);
+    if (count == 0) return WITS_INVALID;
+    bool latest = mover->routes && wits_route_has(mover->routes, points, count);
+    if (latest && same_task(&task, &mover->task)) return WITS_OK;
+
+    wits_route *route = NULL;
+    if (!latest) {
+        route = wits_routes_take(&mover->routes, points, count);
+        if (!route) route = wits_route_create(allocator, points, count);
+        if (!route) return WITS_NO_MEMORY;
+    }
+    leave_task(mover);
+    if (route) wits_routes_put(allocator, &mover->routes, route);
+    wits_begin_task(motion, slot, task);
+    return WITS_OK;
+}
+
+static wits_status check_way(wits_motion *motion, uint32_t slot, const wits_task *task) {
+    if (task->kind != WITS_ORDER_GO_TO) return WITS_OK;
+    wits_vector target = whereabouts(motion, task->target);
+    bool out_of_reach =
+        wits_distance(target, wits_confine(target, motion->settings.bounds)) > task->within;
+    if (out_of_reach && !motion->movers[slot].driven) return WITS_UNREACHABLE;
+    if (!motion->walls) return WITS_OK;
+    return wits_path_exists(motion->walls, wits_space_position(motion->space, slot), target);
+}
+
+wits_status wits_motion_give(wits_motion *motion, uint32_t slot, const wits_order *order) {
+    if (order->kind == WITS_ORDER_FOLLOW) return follow(motion, slot, order);
+    wits_mover *mover = &motion->movers[slot];
+    wits_task task = task_for(order);
+    if (has_lost_quarry(motion, &task)) task = stop;
+    wits_status status = check_way(motion, slot, &task);
+    if (status == WITS_UNREACHABLE) task = stop;
+    else if (status != WITS_OK) return status;
+    if (same_task(&task, &mover->task)) return status;
+    leave_task(mover);
+    wits_begin_task(motion, slot, task);
+    return status;
+}
+
+wits_order wits_motion_order(const wits_motion *motion, uint32_t slot) {
+    const wits_mover *mover = &motion->movers[slot];
+    const wits_task *task = has_lost_quarry(motion, &mover->task) ? &stop : &mover->task;
+    wits_order order = {.kind = (wits_order_kind)task->kind};
+    if (task->kind == WITS_ORDER_FLOCK) {
+        order.flock = task->flock;
+        return order;
+    }
+    order.target = task->target;
+    order.within = task->within;
+    if (task->kind == WITS_ORDER_FOLLOW) {
+        order.target.point = mover->routes->points[mover->routes->next];
+        order.route.points = mover->routes->points;
+        order.route.count = mover->routes->count;
+        order.route.loop = task->loop;
+    }
+    return order;
+}
+
+bool wits_motion_face(wits_motion *motion, uint32_t slot, const wits_gaze *gaze) {
+    if (gaze->kind == WITS_GAZE_FREE && !wits_is_gazing(&motion->movers[slot])) return true;
+    wits_extras *extras = wits_extras_of(motion, slot);
+    if (!extras) return false;
+    extras->gaze = *gaze;
+    wits_wake(motion, slot);
+    return true;
+}
+
+bool wits_motion_arrived(const wits_motion *motion, uint32_t slot) {
+    const wits_task *task = &motion->movers[slot].task;
+    return task->arrived && !has_lost_quarry(motion, task);
+}
+
+bool wits_motion_blocked(const wits_motion *motion, uint32_t slot) {
+    const wits_mover *mover = &motion->movers[slot];
+    return mover->stalled >= motion->patience && !has_lost_quarry(motion, &mover->task);
+}
+
+wits_shelved_order *wits_motion_shelve(wits_motion *motion, uint32_t slot) {
+    const wits_allocator *allocator = motion->space->allocator;
+    wits_mover *mover = &motion->movers[slot];
+    wits_shelved_order *shelved = wits_allocate(allocator, sizeof *shelved);
+    if (!shelved) return NULL;
+    shelved->task = mover->task;
+    if (mover->task.kind == WITS_ORDER_FOLLOW) {
+        /* A copy, so that the body still remembers the route if the shelf is discarded. */
+        shelved->route = wits_route_create(allocator, mover->routes->points, mover->routes->count);
+        if (!shelved->route) {
+            wits_motion_discard(motion, shelved);
+            return NULL;
+        }
+        shelved->route->next = mover->routes->next;
+    }
+    if (mover->extras) {
+        shelved->gaze = mover->extras->gaze;
+        mover->extras->gaze = (wits_gaze){0};
+    }
+    leave_task(mover);
+    wits_begin_task(motion, slot, stop);
+    return shelved;
+}
+
+void wits_motion_unshelve(wits_motion *motion, uint32_t slot, wits_shelved_order *shelved) {
+    const wits_allocator *allocator = motion->space->allocator;
+    wits_mover *mover = &motion->movers[slot];
+    wits_route *route = shelved->route;
+    leave_task(mover);
+    if (route) {
+        wits_routes_free(allocator, wits_routes_take(&mover->routes, route->points, route->count));
+        wits_routes_put(allocator, &mover->routes, route);
+    }
+    if (mover->extras) mover->extras->gaze = shelved->gaze;
+    wits_begin_task(motion, slot, shelved->task);
+    wits_free(allocator, shelved, sizeof *shelved);
+}
+
+void wits_motion_discard(wits_motion *motion, wits_shelved_order *shelved) {
+    if (!shelved) return;
+    wits_routes_free(motion->space->allocator, shelved->route);
+    wits_free(motion->space->allocator, shelved, sizeof *shelved);
+}
+
+wits_tag wits_shelved_tag(const wits_shelved_order *shelved) {
+    bool flocks = shelved && shelved->task.kind == WITS_ORDER_FLOCK;
+    return flocks ? shelved->task.flock.tag : WITS_ANYONE;
+}

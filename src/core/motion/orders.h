@@ -1,0 +1,20 @@
+/* Taking orders. Carrying them out is the business of the tick's passes. */
+#ifndef WITS_MOTION_ORDERS_H
+#define WITS_MOTION_ORDERS_H
+
+#include "core/motion/bodies.h"
+
+struct wits_shelved_order {
+    wits_task task;
+    wits_gaze gaze;
+    wits_route *route;
+};
+
+/* Replaces the standing order. For WITS_ORDER_FOLLOW, the route is already the body's latest. */
+void wits_begin_task(wits_motion *motion, uint32_t slot, wits_task task);
+/* Where the target or the next waypoint is. The order is not wander or flock. */
+wits_vector wits_destination(const wits_motion *motion, uint32_t slot);
+/* Sets the goal and its reach from the order, as if there were no walls. */
+void wits_aim(wits_motion *motion, uint32_t slot);
+
+#endif

@@ -1,0 +1,161 @@
+/* One tick: the passes, and the bodies that each is run on. */
+#include "core/motion/orders.h"
+#include "core/motion/passes.h"
+#include "core/motion/path_following.h"
+
+/* Below so many bodies, a pass is over before another thread has woken. */
+enum { CRUISERS_FOR_THREADS = 32768, BUSY_FOR_THREADS = 2048, NEIGHBOURLY_FOR_THREADS = 256 };
+
+enum { BATCH_BLOCKS = 16, PUSHING_BLOCKS = 4 };
+
+typedef struct step {
+    wits_motion *motion;
+    float farthest[WITS_MOST_THREADS]; /* the longest squared step that each worker saw */
+    uint32_t pushed[WITS_MOST_THREADS];
+    bool mustered;
+} step;
+
+static uint32_t count_members(const wits_motion *motion, wits_set set) {
+    uint32_t count = 0;
+    for (uint32_t block = 0; block < motion->blocks; block++)
+        if (motion->sets[set][block])
+            count += (uint32_t)__builtin_popcountll(motion->sets[set][block]);
+    return count;
+}
+
+/* Lists the members of a block and returns their number. Their records are far apart, so it has
+ * the processor start loading them. */
+static uint32_t fetch(const wits_motion *motion, uint64_t members, uint32_t block,
+                      uint32_t *slots) {
+    uint32_t count = 0;
+    for (; members; count++) {
+        slots[count] = wits_take_slot(&members, block);
+        __builtin_prefetch(&motion->movers[slots[count]]);
+    }
+    return count;
+}
+
+static void track(wits_motion *motion, uint32_t slot) {
+    wits_handle quarry = motion->movers[slot].task.target.agent;
+    if (!wits_space_holds(motion->space, quarry)) {
+        wits_begin_task(motion, slot, (wits_task){.kind = WITS_ORDER_STOP});
+        return;
+    }
+    wits_vector goal = wits_space_position(motion->space, quarry.slot);
+    if (motion->movers[slot].task.arrived && !wits_same(goal, wits_goal(motion, slot)))
+        wits_wake(motion, slot);
+    wits_put_goal(motion, slot, goal);
+}
+
+static void track_everyone(wits_motion *motion) {
+    for (uint32_t first = 0; first < motion->blocks; first += BATCH_BLOCKS) {
+        uint32_t slots[BATCH_BLOCKS * WITS_BLOCK], count = 0;
+        for (uint32_t block = first; block < first + BATCH_BLOCKS && block < motion->blocks;
+             block++)
+            count += fetch(motion, motion->sets[WITS_TRACKING][block], block, &slots[count]);
+        for (uint32_t i = 0; i < count; i++) track(motion, slots[i]);
+    }
+}
+
+static void prepare_flocks(wits_motion *motion) {
+    for (uint32_t block = 0; block < motion->blocks; block++)
+        for (uint64_t left = motion->sets[WITS_FLOCKING][block]; left;) {
+            const wits_task *task = &motion->movers[wits_take_slot(&left, block)].task;
+            wits_space_prepare(motion->space, task->flock.tag);
+        }
+}
+
+static void decide_job(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    wits_motion *motion = ((step *)context)->motion;
+    for (uint32_t block = begin; block < end; block++)
+        for (uint64_t left = motion->sets[WITS_BUSY][block]; left;)
+            wits_decide(motion, wits_take_slot(&left, block));
+}
+
+static void push_job(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    step *shared = context;
+    shared->pushed[worker] += wits_push_by_grid(shared->motion, begin, end);
+}
+
+static void avoid_job(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const step *shared = context;
+    wits_motion *motion = shared->motion;
+    if (shared->mustered) wits_push_by_index(motion, begin, end);
+    for (uint32_t block = begin; block < end; block++)
+        for (uint64_t left = motion->sets[WITS_AVOIDING][block]; left;) {
+            uint32_t slot = wits_take_slot(&left, block);
+            wits_mover *mover = &motion->movers[slot];
+            if (mover->avoid == WITS_AVOID_STEER)
+                mover->chosen = wits_reconsider(motion, slot, wits_steer(motion, slot));
+            else if (!shared->mustered) mover->chosen = wits_push(motion, slot);
+        }
+}
+
+/* Returns the longest squared step in a batch of blocks. */
+static float move_batch(wits_motion *motion, uint32_t begin, uint32_t end) {
+    uint32_t halted[BATCH_BLOCKS * WITS_BLOCK], count = 0;
+    float farthest = 0;
+    for (uint32_t block = begin; block < end; block++) {
+        count += fetch(motion, wits_cruise(motion, block, &farthest), block, &halted[count]);
+        for (uint64_t left = motion->sets[WITS_BUSY][block]; left;)
+            farthest = wits_most(farthest, wits_advance(motion, wits_take_slot(&left, block)));
+    }
+    for (uint32_t i = 0; i < count; i++) __builtin_prefetch(motion->movers[halted[i]].routes);
+    /* Deciding this late is safe, since a cruiser reads nothing of anyone else. */
+    for (uint32_t i = 0; i < count; i++) wits_decide(motion, halted[i]);
+    for (uint32_t i = 0; i < count; i++)
+        farthest = wits_most(farthest, wits_advance(motion, halted[i]));
+    return farthest;
+}
+
+static void move_job(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    step *shared = context;
+    for (; begin < end; begin += BATCH_BLOCKS) {
+        uint32_t batch_end = begin + BATCH_BLOCKS < end ? begin + BATCH_BLOCKS : end;
+        float farthest = move_batch(shared->motion, begin, batch_end);
+        shared->farthest[worker] = wits_most(shared->farthest[worker], farthest);
+    }
+}
+
+static void run(step *shared, wits_job *job, bool worth_threads, uint32_t grain) {
+    const wits_motion *motion = shared->motion;
+    if (worth_threads)
+        wits_workers_run(motion->settings.workers, job, shared, motion->blocks, grain);
+    else job(shared, 0, motion->blocks, 0);
+}
+
+static void avoid(step *shared) {
+    wits_motion *motion = shared->motion;
+    uint32_t left = count_members(motion, WITS_AVOIDING);
+    shared->mustered = left > 0 && wits_muster_pushers(motion);
+    if (shared->mustered) {
+        run(shared, push_job, left >= BUSY_FOR_THREADS, PUSHING_BLOCKS);
+        for (int i = 0; i < WITS_MOST_THREADS; i++) left -= shared->pushed[i];
+    }
+    bool many = left >= NEIGHBOURLY_FOR_THREADS;
+    if (many) wits_space_prepare(motion->space, WITS_ANYONE);
+    if (left > 0) run(shared, avoid_job, many, 1);
+}
+
+float wits_motion_step(wits_motion *motion) {
+    step shared = {.motion = motion};
+    wits_space_find_giants(motion->space);
+    track_everyone(motion);
+    if (motion->walls) wits_navigate(motion);
+
+    bool many_busy = count_members(motion, WITS_BUSY) >= BUSY_FOR_THREADS;
+    bool many_flock = count_members(motion, WITS_FLOCKING) >= NEIGHBOURLY_FOR_THREADS;
+    prepare_flocks(motion);
+    run(&shared, decide_job, many_busy || many_flock, 1);
+    avoid(&shared);
+    run(&shared, move_job, many_busy || motion->blocks >= CRUISERS_FOR_THREADS / WITS_BLOCK,
+        BATCH_BLOCKS);
+    motion->ticks++;
+
+    float farthest = 0;
+    for (int i = 0; i < WITS_MOST_THREADS; i++) farthest = wits_most(farthest, shared.farthest[i]);
+    if (farthest > 0) wits_space_moved(motion->space);
+    return sqrtf(farthest) * (1 + 1e-6F); /* more than rounding can have taken off */
+}

@@ -1,0 +1,160 @@
+/* A disc no wider than a cell can only touch the eight cells round its centre, which makes sliding
+ * exact and cheap. A wider one slides as such a disc, and is then held off by the rest of its
+ * radius. */
+#include "core/motion/wall_collision.h"
+
+#define LONGEST_HOP 0.25F
+#define WIDEST_RADIUS 8.0F /* bounds the cells searched round a giant */
+
+typedef struct cell {
+    int32_t column, row;
+} cell;
+
+static cell cell_at(wits_vector point) {
+    return (cell){(int32_t)floorf(point.x), (int32_t)floorf(point.y)};
+}
+
+static bool same_cell(cell a, cell b) {
+    return a.column == b.column && a.row == b.row;
+}
+
+static bool is_solid(const wits_walls *walls, cell home, int32_t right, int32_t down) {
+    return wits_walls_solid(walls, home.column + right, home.row + down);
+}
+
+bool wits_is_walled(const wits_walls *walls, wits_vector point) {
+    return is_solid(walls, cell_at(point), 0, 0);
+}
+
+/* Even a point keeps far enough from a wall for rounding not to put it inside. */
+static float with_skin(float radius, wits_vector point) {
+    return wits_clamp(1e-3F + (fabsf(point.x) + fabsf(point.y)) * 2e-7F, radius, 0.5F);
+}
+
+/* Holds the point off the walls that share a side with the cell. */
+static wits_vector off_sides(const wits_walls *walls, cell home, wits_vector point, float radius) {
+    wits_vector low = {(float)home.column + radius, (float)home.row + radius};
+    wits_vector high = {(float)(home.column + 1) - radius, (float)(home.row + 1) - radius};
+    if (point.x < low.x && is_solid(walls, home, -1, 0)) point.x = low.x;
+    if (point.x > high.x && is_solid(walls, home, 1, 0)) point.x = high.x;
+    if (point.y < low.y && is_solid(walls, home, 0, -1)) point.y = low.y;
+    if (point.y > high.y && is_solid(walls, home, 0, 1)) point.y = high.y;
+    return point;
+}
+
+wits_vector wits_settle(const wits_walls *walls, wits_vector point, float radius) {
+    cell home = cell_at(point);
+    radius = with_skin(radius, point);
+    point = off_sides(walls, home, point, radius);
+    bool right = point.x - (float)home.column > 0.5F, down = point.y - (float)home.row > 0.5F;
+    wits_vector corner = {(float)(home.column + right), (float)(home.row + down)};
+    if (wits_squared_distance(point, corner) >= (double)radius * radius * (1 - 1e-6) ||
+        !is_solid(walls, home, right ? 1 : -1, down ? 1 : -1))
+        return point;
+    wits_vector inwards = {right ? -0.7071068F : 0.7071068F, down ? -0.7071068F : 0.7071068F};
+    return wits_add_scaled(corner, wits_direction(wits_subtract(point, corner), inwards), radius);
+}
+
+/* A move of less than half a cell, from a free cell to a free cell. */
+static wits_vector hop(const wits_walls *walls, wits_vector from, wits_vector to, float radius) {
+    to = off_sides(walls, cell_at(from), to, with_skin(radius, from));
+    if (wits_is_walled(walls, to)) { /* the cell diagonally ahead: pass it on one side */
+        if (fabsf(to.x - from.x) > fabsf(to.y - from.y)) to.y = from.y;
+        else to.x = from.x;
+    }
+    to = wits_settle(walls, to, radius);
+    return wits_is_walled(walls, to) ? from : to;
+}
+
+/* The distance to the nearest wall, up to `range`, and the nearest point of that wall. */
+static float clearance(const wits_walls *walls, wits_vector point, float range, wits_vector *wall) {
+    cell low = cell_at((wits_vector){point.x - range, point.y - range});
+    cell high = cell_at((wits_vector){point.x + range, point.y + range});
+    for (int32_t row = low.row; row <= high.row; row++)
+        for (int32_t column = low.column; column <= high.column; column++) {
+            if (!wits_walls_solid(walls, column, row)) continue;
+            wits_box box = {{(float)column, (float)row}, {(float)column + 1, (float)row + 1}};
+            wits_vector nearest = wits_confine(point, box);
+            float distance = wits_distance(point, nearest);
+            if (distance < range) range = distance, *wall = nearest;
+        }
+    return range;
+}
+
+/* A hop that leaves a wide disc no deeper in any wall than it was. */
+static wits_vector wide_hop(const wits_walls *walls, wits_vector from, wits_vector to,
+                            float radius) {
+    wits_vector wall = from;
+    float room = clearance(walls, from, radius, &wall), slack = with_skin(0, from) / 4;
+    if (room > radius - 2 * slack) room = radius;
+    to = hop(walls, from, to, 0.5F);
+    for (int tries = 0; tries < 4; tries++) {
+        float depth = room - clearance(walls, to, room, &wall);
+        if (depth <= (tries == 0 ? 0 : slack)) return to;
+        wits_vector out = wits_direction(wits_subtract(to, wall), (wits_vector){0});
+        to = hop(walls, to, wits_add_scaled(to, out, wits_least(depth, LONGEST_HOP)), 0.5F);
+    }
+    return from;
+}
+
+static wits_vector slide_on_walls(const wits_walls *walls, wits_vector from, wits_vector to,
+                                  float radius) {
+    wits_vector whole = wits_shorten(wits_subtract(to, from), 2 * WITS_WIDEST_MAP), at = from;
+    uint32_t hops = (uint32_t)(wits_length(whole) / LONGEST_HOP) + 1;
+    wits_vector each = wits_scale(whole, 1 / (float)hops);
+    bool straight = wits_same(whole, wits_subtract(to, from));
+    for (uint32_t done = 1; done <= hops; done++) {
+        wits_vector aim = wits_add(at, each);
+        if (straight) aim = done == hops ? to : wits_add_scaled(from, each, (float)done);
+        wits_vector end =
+            radius > 0.5F ? wide_hop(walls, at, aim, radius) : hop(walls, at, aim, radius);
+        if (!wits_same(end, aim)) straight = false;
+        if (!straight && wits_same(end, at)) break;
+        at = end;
+    }
+    return at;
+}
+
+/* Being held off a wall can lengthen a step, most of all for a body that was put down overlapping
+ * one. That body eases out at its own pace. */
+static wits_vector keep_pace(const wits_walls *walls, wits_vector from, wits_vector end, float pace,
+                             float radius) {
+    if (wits_distance(from, end) <= pace) return end;
+    wits_vector eased = wits_add(from, wits_shorten(wits_subtract(end, from), pace));
+    cell home = cell_at(eased);
+    if (!same_cell(home, cell_at(from)) && !same_cell(home, cell_at(end))) return end;
+    bool overlapped = wits_distance(from, wits_settle(walls, from, radius)) > with_skin(0, from);
+    return overlapped ? eased : wits_settle(walls, eased, radius);
+}
+
+wits_vector wits_slide_on_map(const wits_motion *motion, uint32_t slot, wits_vector to) {
+    wits_vector from = wits_space_position(motion->space, slot);
+    if (wits_is_walled(motion->walls, from)) return from;
+
+    /* Paths run through any free cell, so a wide body squeezes along them. */
+    float radius = wits_is_in(motion, WITS_WAYFARING, slot)
+                       ? wits_slim_radius(motion, slot)
+                       : wits_least(motion->space->radius[slot], WIDEST_RADIUS);
+    wits_vector end = slide_on_walls(motion->walls, from, to, radius);
+    if (wits_same(end, to)) return to;
+
+    end = keep_pace(motion->walls, from, end, wits_distance(from, to), wits_least(radius, 0.5F));
+    wits_vector inside = wits_confine(end, motion->settings.bounds);
+    return same_cell(cell_at(inside), cell_at(end)) ? inside : from;
+}
+
+/* A point on a far bound may count as part of the cell beyond, and so lie behind a wall. */
+static bool has_room(const wits_walls *walls, wits_box bounds, wits_vector point) {
+    bounds.high.x = nextafterf(bounds.high.x, bounds.low.x);
+    bounds.high.y = nextafterf(bounds.high.y, bounds.low.y);
+    return !wits_is_walled(walls, point) && !wits_is_walled(walls, wits_confine(point, bounds));
+}
+
+wits_vector wits_nearest_room(const wits_motion *motion, wits_vector point) {
+    wits_box bounds = motion->settings.bounds;
+    point = wits_confine(point, bounds);
+    if (!motion->walls || has_room(motion->walls, bounds, point)) return point;
+    wits_vector centre;
+    if (!wits_walls_nearest_free(motion->walls, point, bounds, &centre)) return point;
+    return wits_confine(centre, bounds);
+}

@@ -1,0 +1,72 @@
+/* A grid of bits, set for wall, with a margin of wall all round so that scans need no bounds. */
+#ifndef WITS_NAV_BIT_ROWS_H
+#define WITS_NAV_BIT_ROWS_H
+
+#include <string.h>
+
+#include "core/base/memory.h"
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "words are read at any byte");
+
+typedef struct wits_bit_rows {
+    uint8_t *origin; /* the byte of cell 0, 0; NULL until made */
+    int32_t stride;  /* bytes from one row to the next */
+    int32_t width, height;
+} wits_bit_rows;
+
+/* Cells along one axis, both ends included. */
+typedef struct wits_stretch {
+    int32_t first, last;
+} wits_stretch;
+
+/* These three are false without memory. `cells` has a byte for each cell. */
+bool wits_bit_rows_pack(wits_bit_rows *rows, const wits_allocator *allocator, int32_t width,
+                        int32_t height, const uint8_t *cells);
+bool wits_bit_rows_transpose(wits_bit_rows *columns, const wits_allocator *allocator,
+                             const wits_bit_rows *rows);
+/* A copy of the same size, in which every cell outside the two stretches is wall. */
+bool wits_bit_rows_crop(wits_bit_rows *copy, const wits_allocator *allocator,
+                        const wits_bit_rows *rows, wits_stretch across, wits_stretch down);
+void wits_bit_rows_release(wits_bit_rows *rows, const wits_allocator *allocator);
+
+/* From here on, a cell may be one step outside the grid. */
+static inline uint8_t *wits_bit_rows_byte(const wits_bit_rows *rows, int32_t x, int32_t y) {
+    return rows->origin + ((ptrdiff_t)y * rows->stride + (x >> 3));
+}
+
+static inline bool wits_bit_rows_get(const wits_bit_rows *rows, int32_t x, int32_t y) {
+    return *wits_bit_rows_byte(rows, x, y) >> (x & 7) & 1;
+}
+
+static inline void wits_bit_rows_flip(wits_bit_rows *rows, int32_t x, int32_t y) {
+    *wits_bit_rows_byte(rows, x, y) ^= (uint8_t)(1U << (x & 7));
+}
+
+/* The 64 cells that start at a byte. Those beyond the margin mean nothing. */
+static inline uint64_t wits_bit_rows_word(const uint8_t *byte) {
+    uint64_t word;
+    memcpy(&word, byte, sizeof word);
+    return word;
+}
+
+/* The first cell of the row from `x` to `last` that is wall (or free); past `last` if none is. */
+static inline int32_t wits_bit_rows_next(const wits_bit_rows *rows, int32_t x, int32_t last,
+                                         int32_t y, bool wall) {
+    for (; x <= last; x = (x & ~7) + 64) {
+        uint64_t word = wits_bit_rows_word(wits_bit_rows_byte(rows, x, y));
+        uint64_t found = (wall ? word : ~word) >> (x & 7);
+        if (found) return x + __builtin_ctzll(found);
+    }
+    return x;
+}
+
+/* The last free cell of the row at or before `x`; negative if there is none. */
+static inline int32_t wits_bit_rows_previous_free(const wits_bit_rows *rows, int32_t x, int32_t y) {
+    for (; x >= 0; x = (x | 7) - 64) {
+        uint64_t found = ~wits_bit_rows_word(wits_bit_rows_byte(rows, x, y) - 7) << (~x & 7);
+        if (found) return x - __builtin_clzll(found);
+    }
+    return x;
+}
+
+#endif

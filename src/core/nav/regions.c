@@ -1,0 +1,254 @@
+#include "core/nav/regions.h"
+
+enum { TILE = 64 };
+
+/* Labels count from 1 within a part; 0 is wall. */
+typedef uint16_t label;
+
+typedef struct part {
+    int32_t corner[2], size[2]; /* along x, then y */
+    struct part *whole, *halves[2];
+    int cut; /* the axis along which the halves follow one another */
+    bool stale;
+    label open;     /* labels up to this reach the rim; higher ones are sealed inside */
+    label *rim;     /* the left, right, top and bottom edges, one after another */
+    label *outward; /* for each open label, what the whole calls it */
+} part;
+
+struct wits_regions {
+    const wits_bit_rows *rows;
+    size_t size;
+    label *leaders, *names; /* scratch for joining halves */
+    part parts[];           /* the whole map first; then come the labels */
+};
+
+static size_t rim_length(const int32_t size[2]) {
+    return 2 * (size_t)(size[0] + size[1]);
+}
+
+/* Labels alternate with walls round a rim, so there are at most half as many as cells. */
+static size_t label_room(const int32_t size[2]) {
+    return rim_length(size) / 2 + 1;
+}
+
+/* The edge at the low or high end of an axis. */
+static label *edge_of(const part *p, int axis, int end) {
+    return p->rim + (ptrdiff_t)axis * 2 * p->size[1] + (ptrdiff_t)end * p->size[!axis];
+}
+
+/* Hands out parts and labels. Without a block it only counts them. */
+typedef struct layout {
+    part *parts;
+    label *labels;
+    size_t part_count, label_count;
+} layout;
+
+static part *lay_out(layout *plan, part shape) {
+    part *placed = plan->parts ? &plan->parts[plan->part_count] : NULL;
+    if (placed) {
+        shape.rim = plan->labels + plan->label_count;
+        shape.outward = shape.rim + rim_length(shape.size);
+    }
+    plan->part_count++;
+    plan->label_count += rim_length(shape.size) + label_room(shape.size);
+
+    int cut = shape.cut = shape.size[1] > shape.size[0];
+    if (shape.size[cut] > TILE) {
+        part low = shape, high = shape;
+        low.whole = high.whole = placed;
+        low.size[cut] = (shape.size[cut] + TILE - 1) / TILE / 2 * TILE;
+        high.corner[cut] += low.size[cut];
+        high.size[cut] -= low.size[cut];
+        shape.halves[0] = lay_out(plan, low);
+        shape.halves[1] = lay_out(plan, high);
+    }
+    if (placed) *placed = shape;
+    return placed;
+}
+
+wits_regions *wits_regions_create(const wits_allocator *allocator, const wits_bit_rows *rows) {
+    part map = {.size = {rows->width, rows->height}, .stale = true};
+    size_t scratch = 2 * label_room(map.size);
+    layout needs = {.label_count = 2 * scratch};
+    lay_out(&needs, map);
+    size_t size =
+        sizeof(wits_regions) + needs.part_count * sizeof(part) + needs.label_count * sizeof(label);
+    wits_regions *regions = wits_allocate(allocator, size);
+    if (!regions) return NULL;
+
+    label *labels = (label *)(regions->parts + needs.part_count);
+    *regions = (wits_regions){rows, size, labels, labels + scratch};
+    lay_out(&(layout){regions->parts, labels, .label_count = 2 * scratch}, map);
+    return regions;
+}
+
+void wits_regions_destroy(wits_regions *regions, const wits_allocator *allocator) {
+    if (regions) wits_free(allocator, regions, regions->size);
+}
+
+static part *tile_at(wits_regions *regions, int32_t x, int32_t y) {
+    part *p = regions->parts;
+    while (p->halves[0]) p = p->halves[(p->cut ? y : x) >= p->halves[1]->corner[p->cut]];
+    return p;
+}
+
+void wits_regions_touch(wits_regions *regions, int32_t x, int32_t y) {
+    for (part *p = tile_at(regions, x, y); p; p = p->whole) p->stale = true;
+}
+
+/* A flood within one tile, a row at a time. */
+typedef struct flood {
+    const wits_bit_rows *rows;
+    const part *tile;
+    uint64_t waiting; /* rows beside one that has just risen */
+    uint64_t wet[TILE];
+} flood;
+
+static uint64_t free_cells(const flood *f, int32_t y) {
+    const part *tile = f->tile;
+    uint8_t *byte = wits_bit_rows_byte(f->rows, tile->corner[0], tile->corner[1] + y);
+    return ~wits_bit_rows_word(byte) & UINT64_MAX >> (TILE - tile->size[0]);
+}
+
+/* Wets the whole of each free run that holds a seed, and returns those runs. */
+static uint64_t pour(flood *f, int32_t y, uint64_t seeds) {
+    uint64_t dry = free_cells(f, y) & ~f->wet[y], runs = seeds & dry;
+    if (!runs) return 0;
+    runs |= dry & ~(dry + runs); /* a carry ripples to the high end of its run */
+    for (int reach = 1; reach < TILE; reach *= 2) {
+        runs |= dry & runs >> reach;
+        dry &= dry >> reach;
+    }
+    f->wet[y] |= runs;
+    f->waiting |= (1ULL << y << 1 | 1ULL << y >> 1) & UINT64_MAX >> (TILE - f->tile->size[1]);
+    return runs;
+}
+
+/* Takes a waiting row, and returns the runs that it gained. */
+static uint64_t spread(flood *f, int32_t *y) {
+    *y = __builtin_ctzll(f->waiting);
+    f->waiting &= f->waiting - 1;
+    return pour(f, *y, (*y > 0 ? f->wet[*y - 1] : 0) | (*y < TILE - 1 ? f->wet[*y + 1] : 0));
+}
+
+static uint64_t rim_cells(const part *tile, int32_t y) {
+    return y == 0 || y == tile->size[1] - 1 ? UINT64_MAX : 1 | 1ULL << (tile->size[0] - 1);
+}
+
+static void mark_rim(part *tile, int32_t y, uint64_t cells) {
+    for (cells &= rim_cells(tile, y); cells; cells &= cells - 1) {
+        int32_t cell[] = {__builtin_ctzll(cells), y};
+        for (int axis = 0; axis < 2; axis++) {
+            if (cell[axis] == 0) edge_of(tile, axis, 0)[cell[!axis]] = tile->open;
+            if (cell[axis] == tile->size[axis] - 1)
+                edge_of(tile, axis, 1)[cell[!axis]] = tile->open;
+        }
+    }
+}
+
+static void label_tile(const wits_bit_rows *rows, part *tile) {
+    flood f = {.rows = rows, .tile = tile};
+    for (int32_t y = 0; y < tile->size[1]; y++) {
+        uint64_t dry;
+        while ((dry = free_cells(&f, y) & rim_cells(tile, y) & ~f.wet[y])) {
+            tile->open++;
+            mark_rim(tile, y, pour(&f, y, dry & -dry));
+            while (f.waiting) {
+                int32_t row;
+                uint64_t runs = spread(&f, &row);
+                mark_rim(tile, row, runs);
+            }
+        }
+    }
+}
+
+/* Union-find over the labels of both halves, the second's numbered after the first's. */
+static label leader_of(label *leaders, unsigned member) {
+    while (leaders[member] != member) member = leaders[member] = leaders[leaders[member]];
+    return (label)member;
+}
+
+static label name_of(wits_regions *regions, unsigned member, label *count) {
+    label *name = &regions->names[leader_of(regions->leaders, member)];
+    if (!*name) *name = ++*count;
+    return *name;
+}
+
+static void join_halves(wits_regions *regions, part *whole) {
+    part **halves = whole->halves;
+    int cut = whole->cut;
+    unsigned offset = halves[0]->open;
+    for (unsigned member = 0; member <= offset + halves[1]->open; member++) {
+        regions->leaders[member] = (label)member;
+        regions->names[member] = 0;
+    }
+    const label *low = edge_of(halves[0], cut, 1), *high = edge_of(halves[1], cut, 0);
+    for (int32_t i = 0; i < whole->size[!cut]; i++)
+        if (low[i] && high[i])
+            regions->leaders[leader_of(regions->leaders, offset + high[i])] =
+                leader_of(regions->leaders, low[i]);
+}
+
+/* Copies the edges of a half that are not on the seam. */
+static void inherit_rim(wits_regions *regions, part *whole, int which) {
+    const part *half = whole->halves[which];
+    unsigned offset = which ? whole->halves[0]->open : 0;
+    for (int axis = 0; axis < 2; axis++)
+        for (int end = 0; end < 2; end++) {
+            if (axis == whole->cut && end != which) continue;
+            const label *from = edge_of(half, axis, end);
+            label *to = edge_of(whole, axis, end) + (half->corner[!axis] - whole->corner[!axis]);
+            for (int32_t i = 0; i < half->size[!axis]; i++)
+                if (from[i]) to[i] = name_of(regions, offset + from[i], &whole->open);
+        }
+}
+
+static void label_whole(wits_regions *regions, part *whole) {
+    join_halves(regions, whole);
+    inherit_rim(regions, whole, 0);
+    inherit_rim(regions, whole, 1);
+    label count = whole->open;
+    unsigned member = 1;
+    for (int which = 0; which < 2; which++)
+        for (unsigned own = 1; own <= whole->halves[which]->open; own++)
+            whole->halves[which]->outward[own] = name_of(regions, member++, &count);
+}
+
+static void refresh(wits_regions *regions, part *p) {
+    if (!p->stale) return;
+    p->stale = false;
+    p->open = 0;
+    memset(p->rim, 0, rim_length(p->size) * sizeof(label));
+    if (p->halves[0]) {
+        refresh(regions, p->halves[0]);
+        refresh(regions, p->halves[1]);
+        label_whole(regions, p);
+    } else {
+        label_tile(regions->rows, p);
+    }
+}
+
+static label label_on_rim(const part *tile, int32_t x, int32_t y) {
+    if (y == 0 || y == tile->size[1] - 1) return edge_of(tile, 1, y > 0)[x];
+    return edge_of(tile, 0, x > 0)[y];
+}
+
+/* A pocket that never reaches its tile's rim is named after its first cell. */
+static label label_in_tile(const wits_bit_rows *rows, const part *tile, int32_t x, int32_t y) {
+    flood f = {.rows = rows, .tile = tile};
+    for (uint64_t runs = pour(&f, y, 1ULL << x);; runs = spread(&f, &y)) {
+        runs &= rim_cells(tile, y);
+        if (runs) return label_on_rim(tile, __builtin_ctzll(runs), y);
+        if (!f.waiting) break;
+    }
+    for (y = 0; !f.wet[y];) y++;
+    return (label)(tile->open + y * TILE + __builtin_ctzll(f.wet[y]));
+}
+
+uint64_t wits_regions_find(wits_regions *regions, int32_t x, int32_t y) {
+    refresh(regions, regions->parts);
+    const part *p = tile_at(regions, x, y);
+    label name = label_in_tile(regions->rows, p, x - p->corner[0], y - p->corner[1]);
+    for (; name <= p->open && p->whole; p = p->whole) name = p->outward[name];
+    return (uint64_t)(p - regions->parts) << 16 | name;
+}

@@ -1,0 +1,40 @@
+/* A level's walls: a grid of one-metre cells, with wall all round it. */
+#ifndef WITS_NAV_WALLS_H
+#define WITS_NAV_WALLS_H
+
+#include "core/base/memory.h"
+#include "core/base/vector.h"
+
+enum { WITS_WIDEST_MAP = 4096 }; /* cells along either side */
+
+/* Which cells a map covers. An infinite Tiled map may start left of or above the origin. */
+typedef struct wits_extent {
+    int32_t left, top, width, height;
+} wits_extent;
+
+typedef struct wits_walls wits_walls;
+
+/* `cells` holds a byte for each cell, row by row; any but zero is wall. NULL without memory. */
+wits_walls *wits_walls_create(const wits_allocator *allocator, wits_extent extent,
+                              const uint8_t *cells);
+void wits_walls_destroy(wits_walls *walls);
+
+wits_extent wits_walls_extent(const wits_walls *walls);
+bool wits_walls_solid(const wits_walls *walls, int32_t column, int32_t row);
+/* False when the cell is outside the map. */
+bool wits_walls_set(wits_walls *walls, int32_t column, int32_t row, bool solid);
+uint64_t wits_walls_hash(const wits_walls *walls);
+/* Keeps paths to the cells whose centres are in the box. Call it before the first path. */
+void wits_walls_fence(wits_walls *walls, wits_box box);
+
+/* Whether the segment meets a wall, and where first. It cannot slip between two walls that touch
+ * at a corner, and it gives the same verdict in both directions. `hit` may be NULL. */
+bool wits_walls_raycast(const wits_walls *walls, wits_vector from, wits_vector to,
+                        wits_vector *hit);
+/* Whether a disc can travel the segment without overlapping a wall; grazing one is fine. */
+bool wits_walls_passable(const wits_walls *walls, wits_vector from, wits_vector to, float radius);
+/* The centre of the nearest free cell that lies at least partly in the box. False if none does. */
+bool wits_walls_nearest_free(const wits_walls *walls, wits_vector point, wits_box within,
+                             wits_vector *centre);
+
+#endif

@@ -1,0 +1,68 @@
+/* The index knows only centres, so finding who touches a body means looking as far as the widest
+ * radius. A few giants would make that far for everyone. They are listed, and tried one by one. */
+#include "core/space/space.h"
+
+#define GIANT_RATIO 3.0F /* how many times wider than the rest a giant is */
+
+void wits_space_set_radius(wits_space *space, uint32_t slot, float radius) {
+    wits_sizes *sizes = &space->sizes;
+    space->radius[slot] = radius;
+    sizes->narrowest = fminf(sizes->narrowest, radius);
+    sizes->widest = fmaxf(sizes->widest, radius);
+    sizes->usual = fmaxf(sizes->usual, radius);
+    sizes->stale = true;
+}
+
+/* Ties go by id, so that the order of slots decides nothing. */
+static bool is_wider(const wits_space *space, uint32_t slot, uint32_t other) {
+    float radius = space->radius[slot], theirs = space->radius[other];
+    return radius > theirs || (radius == theirs && space->id[slot] < space->id[other]);
+}
+
+/* Lists the widest bodies, widest first, and returns their number. */
+static uint32_t rank(wits_space *space, uint32_t widest[WITS_MOST_GIANTS + 1]) {
+    uint32_t population, count = 0;
+    const uint32_t *everyone = wits_space_members(space, WITS_ANYONE, &population);
+    space->sizes.narrowest = INFINITY;
+    for (uint32_t i = 0; i < population; i++) {
+        uint32_t slot = everyone[i], place = count;
+        if (space->radius[slot] < space->sizes.narrowest)
+            space->sizes.narrowest = space->radius[slot];
+        for (; place > 0 && is_wider(space, slot, widest[place - 1]); place--)
+            if (place <= WITS_MOST_GIANTS) widest[place] = widest[place - 1];
+        if (place <= WITS_MOST_GIANTS) widest[place] = slot;
+        if (count <= WITS_MOST_GIANTS) count++;
+    }
+    return count;
+}
+
+void wits_space_find_giants(wits_space *space) {
+    wits_sizes *sizes = &space->sizes;
+    if (!sizes->stale || sizes->widest <= GIANT_RATIO * sizes->narrowest) return;
+    uint32_t widest[WITS_MOST_GIANTS + 1], count = rank(space, widest);
+    sizes->stale = false;
+    sizes->giant_count = 0;
+    sizes->widest = sizes->usual = 0;
+    if (count == 0) return;
+    float least = GIANT_RATIO * space->radius[widest[count - 1]];
+    uint32_t giants = 0;
+    for (; giants + 1 < count && space->radius[widest[giants]] > least; giants++)
+        sizes->giants[giants] = widest[giants];
+    sizes->giant_count = giants;
+    sizes->widest = space->radius[widest[0]];
+    sizes->usual = space->radius[widest[giants]];
+}
+
+uint32_t wits_space_giants_near(const wits_space *space, uint32_t slot, float gap,
+                                wits_neighbour found[WITS_MOST_GIANTS]) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < space->sizes.giant_count; i++) {
+        uint32_t giant = space->sizes.giants[i];
+        if (giant == slot || !wits_space_is_giant(space, giant)) continue;
+        double squared_distance = wits_squared_distance(wits_space_position(space, slot),
+                                                        wits_space_position(space, giant));
+        if ((float)sqrt(squared_distance) <= space->radius[slot] + space->radius[giant] + gap)
+            found[count++] = (wits_neighbour){squared_distance, {giant, space->id[giant]}};
+    }
+    return count;
+}

@@ -1,0 +1,111 @@
+/* Where everyone is, which tags they carry, and who is near whom. */
+#ifndef WITS_SPACE_SPACE_H
+#define WITS_SPACE_SPACE_H
+
+#include "core/base/handle.h"
+#include "core/base/memory.h"
+#include "core/base/vector.h"
+
+/* Coordinates stay within this many metres of the origin, where a float still resolves 6 cm. */
+#define WITS_FARTHEST 1e6F
+
+/* Tags are small numbers that the caller hands out. Everyone who is present carries this one. */
+enum { WITS_ANYONE = 0 };
+typedef uint32_t wits_tag;
+
+typedef struct wits_groups wits_groups;
+
+enum { WITS_MOST_GIANTS = 64 };
+
+/* Bounds on the radii. They widen at once, and narrow when giants are next looked for. */
+typedef struct wits_sizes {
+    float narrowest, widest;
+    float usual; /* only the listed giants are wider */
+    bool stale;
+    uint32_t giant_count, giants[WITS_MOST_GIANTS]; /* slots */
+} wits_sizes;
+
+/* The arrays are by slot. `capacity` is a multiple of 8, so vector loops need no tail. */
+typedef struct wits_space {
+    const wits_allocator *allocator;
+    uint32_t capacity;
+    float *x, *y, *radius;
+    uint32_t *id;        /* 0 while nobody is present in the slot */
+    wits_groups *groups; /* the members of each tag, and an index over them */
+    wits_sizes sizes;
+} wits_space;
+
+/* Centre to centre. An agent is in range when its distance, rounded to a float, is at most
+ * `range`. Results are ordered by wits_squared_distance, then by id. */
+typedef struct wits_query {
+    wits_vector centre;
+    float range; /* may be INFINITY */
+    wits_tag tag;
+    uint32_t except; /* a slot to leave out, or WITS_NO_SLOT */
+} wits_query;
+
+typedef struct wits_neighbour {
+    double squared_distance;
+    wits_handle agent;
+} wits_neighbour;
+
+bool wits_space_init(wits_space *space, const wits_allocator *allocator);
+void wits_space_release(wits_space *space);
+bool wits_space_reserve(wits_space *space, uint32_t slots);
+
+/* Queries see each of these changes at once, and none costs a rebuild of its own. */
+bool wits_space_add(wits_space *space, wits_handle agent, wits_vector position, float radius);
+void wits_space_place(wits_space *space, uint32_t slot, wits_vector position);
+void wits_space_set_radius(wits_space *space, uint32_t slot, float radius);
+bool wits_space_add_tag(wits_space *space, uint32_t slot, wits_tag tag);
+void wits_space_remove_tag(wits_space *space, uint32_t slot, wits_tag tag);
+
+/* Frees the index and the member list of a tag that nobody carries. */
+void wits_space_forget_tag(wits_space *space, wits_tag tag);
+
+/* Takes the agent out of every query and member list. Its position and tags can still be read and
+ * changed, until wits_space_clear frees the slot for another. */
+void wits_space_hide(wits_space *space, uint32_t slot);
+void wits_space_clear(wits_space *space, uint32_t slot);
+
+/* Call after writing to `x` and `y` directly. */
+void wits_space_moved(wits_space *space);
+
+bool wits_space_has_tag(const wits_space *space, uint32_t slot, wits_tag tag);
+/* The agent's tags, WITS_ANYONE aside, in no particular order. */
+uint32_t wits_space_tag_count(const wits_space *space, uint32_t slot);
+wits_tag wits_space_tag_at(const wits_space *space, uint32_t slot, uint32_t index);
+/* The slots of those present with the tag, in no particular order; valid until the next change. */
+const uint32_t *wits_space_members(const wits_space *space, wits_tag tag, uint32_t *count);
+
+/* A query builds the tag's index when that pays, and scans when there is no memory for one, so it
+ * cannot fail. After wits_space_prepare, and until the next change, queries of that tag only read,
+ * and may run on any number of threads. Preparing always builds the index, so it is for the eve of
+ * many queries. */
+void wits_space_prepare(wits_space *space, wits_tag tag);
+/* What it leaves in `nearest` means nothing when it gives false. */
+bool wits_space_nearest(wits_space *space, const wits_query *query, wits_neighbour *nearest);
+uint32_t wits_space_count(wits_space *space, const wits_query *query);
+/* Writes the nearest `capacity` of those in range, nearest first, and returns how many it wrote. */
+uint32_t wits_space_within(wits_space *space, const wits_query *query, wits_neighbour *found,
+                           uint32_t capacity);
+
+/* Sets apart the few bodies that are far wider than the rest. Once a tick is often enough. */
+void wits_space_find_giants(wits_space *space);
+/* Writes the giants whose rims are within `gap` of this body's, widest first, and counts them. */
+uint32_t wits_space_giants_near(const wits_space *space, uint32_t slot, float gap,
+                                wits_neighbour found[WITS_MOST_GIANTS]);
+
+static inline bool wits_space_is_giant(const wits_space *space, uint32_t slot) {
+    return space->id[slot] != 0 && space->radius[slot] > space->sizes.usual;
+}
+
+static inline wits_vector wits_space_position(const wits_space *space, uint32_t slot) {
+    return (wits_vector){space->x[slot], space->y[slot]};
+}
+
+static inline bool wits_space_holds(const wits_space *space, wits_handle agent) {
+    return agent.id != 0 && space->id[agent.slot] == agent.id;
+}
+
+#endif

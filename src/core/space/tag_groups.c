@@ -1,0 +1,158 @@
+/* Answers queries, and decides when a group's index is worth building, mending or dropping. */
+#include "core/space/tag_groups.h"
+
+#include "core/base/cpu.h"
+#include "core/base/inline.h"
+
+/* Rough prices, in terms of building the index. */
+enum {
+    TINY = 4, /* so few members are scanned as quickly as they are looked up */
+    SCANS_PER_BUILD = 4,
+    MEMBERS_BUILT_PER_CHANGE = 16,
+    EFFORT_PER_MEMBER_BUILT = 32
+};
+
+static void start_over(wits_group *group, bool popular) {
+    group->indexed = group->prepared = false;
+    group->popular = popular;
+    group->queries = 0;
+}
+
+static void catch_up(const wits_space *space, wits_group *group) {
+    if (group->era == space->groups->era) return;
+    group->era = space->groups->era;
+    start_over(group, group->queries > SCANS_PER_BUILD);
+}
+
+/* Whether to mend the index. A long run of changes with no query is cheaper without one. */
+static bool note_change(const wits_space *space, wits_group *group) {
+    catch_up(space, group);
+    group->prepared = false;
+    if (group->indexed &&
+        ++group->changes > TINY + group->members.count / MEMBERS_BUILT_PER_CHANGE) {
+        start_over(group, false);
+    }
+    return group->indexed;
+}
+
+void wits_group_note_arrival(wits_space *space, wits_group *group, uint32_t slot) {
+    if (!note_change(space, group)) return;
+    group->indexed = wits_index_insert(&group->index, space->allocator, wits_entry_of(space, slot),
+                                       &space->groups->scratch);
+}
+
+void wits_group_note_departure(wits_space *space, wits_group *group, uint32_t slot) {
+    if (!note_change(space, group)) return;
+    group->indexed = wits_index_remove(&group->index, wits_entry_of(space, slot));
+}
+
+static void build(wits_space *space, wits_group *group) {
+    if (group->members.count <= TINY) return;
+    group->indexed = wits_index_build(&group->index, space, group->members.items,
+                                      group->members.count, &space->groups->scratch);
+    group->detours = group->changes = 0;
+}
+
+static void note_query(wits_group *group, uint64_t effort) {
+    if (group->prepared) return;
+    group->changes = 0;
+    if (group->queries <= SCANS_PER_BUILD) group->queries++;
+    if (!group->indexed || group->index.gaps == 0) return;
+    group->detours += effort;
+    if (group->detours / EFFORT_PER_MEMBER_BUILT > group->members.count) group->indexed = false;
+}
+
+static void run(wits_space *space, wits_tag tag, wits_search *search) {
+    if (tag >= space->groups->by_tag.capacity) return;
+    wits_group *group = &space->groups->by_tag.items[tag];
+    catch_up(space, group);
+    bool pays = group->popular || group->queries >= SCANS_PER_BUILD;
+    if (!group->indexed && !group->prepared && pays) build(space, group);
+
+    if (group->indexed) wits_index_search(&group->index, search);
+    else wits_search_slots(search, space, group->members.items, group->members.count);
+    note_query(group, search->effort);
+}
+
+/* Field by field: an initialiser's wide, overlapping stores would stall the loads that follow. */
+static void begin(wits_search *search, const wits_space *space, const wits_query *query,
+                  wits_search_goal goal, wits_neighbour *found, uint32_t capacity) {
+    search->goal = goal;
+    search->avx2 = space->groups->avx2;
+    search->centre = query->centre;
+    search->except = query->except;
+    search->limit = wits_limit_of(query->range);
+    search->effort = 0;
+    search->found = found;
+    search->capacity = capacity;
+    search->count = search->waiting = 0;
+    search->culled = false;
+}
+
+void wits_space_prepare(wits_space *space, wits_tag tag) {
+    if (tag >= space->groups->by_tag.capacity) return;
+    wits_group *group = &space->groups->by_tag.items[tag];
+    catch_up(space, group);
+    /* Prepared queries cannot report their detours, so gaps are limited by number instead. */
+    if (group->index.gaps > group->members.count / MEMBERS_BUILT_PER_CHANGE) group->indexed = false;
+    if (!group->indexed) build(space, group);
+    group->changes = 0;
+    group->queries = SCANS_PER_BUILD + 1;
+    group->prepared = true;
+}
+
+/* Only where a query has nothing to add to the group's accounts. */
+static wits_glimpse glance(const wits_groups *groups, const wits_query *query,
+                           wits_neighbour *nearest) {
+#if WITS_X86
+    if (!groups->avx2 || query->tag >= groups->by_tag.capacity) return WITS_GLIMPSE_UNSURE;
+    const wits_group *group = &groups->by_tag.items[query->tag];
+    bool settled = group->era == groups->era && group->indexed && group->changes == 0 &&
+                   group->queries > SCANS_PER_BUILD;
+    if (settled) return wits_index_glance(&group->index, query, nearest);
+#else
+    (void)groups, (void)query, (void)nearest;
+#endif
+    return WITS_GLIMPSE_UNSURE;
+}
+
+/* Kept out of line, so that a glance does not pay for its frame. */
+WITS_NEVER_INLINE bool search_nearest(wits_space *space, const wits_query *query,
+                                      wits_neighbour *nearest) {
+    wits_search search;
+    begin(&search, space, query, WITS_FIND_NEAREST, nearest, 1);
+    run(space, query->tag, &search);
+    return search.count > 0;
+}
+
+bool wits_space_nearest(wits_space *space, const wits_query *query, wits_neighbour *nearest) {
+    wits_glimpse glimpse = glance(space->groups, query, nearest);
+    if (glimpse == WITS_GLIMPSE_UNSURE) return search_nearest(space, query, nearest);
+    return glimpse == WITS_GLIMPSE_FOUND;
+}
+
+/* Whole patches are counted unseen, so the one to leave out is counted too, and then taken off. */
+uint32_t wits_space_count(wits_space *space, const wits_query *query) {
+    wits_search search;
+    begin(&search, space, query, WITS_FIND_COUNT, NULL, UINT32_MAX);
+    search.except = WITS_NO_SLOT;
+    run(space, query->tag, &search);
+    uint32_t slot = query->except;
+    bool counted =
+        slot < space->capacity && space->id[slot] != 0 &&
+        wits_squared_distance(wits_space_position(space, slot), query->centre) <= search.limit &&
+        wits_space_has_tag(space, slot, query->tag);
+    return search.count - counted;
+}
+
+uint32_t wits_space_within(wits_space *space, const wits_query *query, wits_neighbour *found,
+                           uint32_t capacity) {
+    if (capacity == 0) return 0;
+    wits_neighbour batch[WITS_BATCH];
+    wits_search search;
+    begin(&search, space, query, WITS_FIND_MANY, found, capacity);
+    search.batch = batch;
+    run(space, query->tag, &search);
+    wits_search_finish(&search);
+    return search.count;
+}

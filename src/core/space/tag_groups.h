@@ -1,0 +1,47 @@
+/* The private side of a space: who carries each tag, and an index over them while it pays. */
+#ifndef WITS_SPACE_TAG_GROUPS_H
+#define WITS_SPACE_TAG_GROUPS_H
+
+#include "core/space/index.h"
+
+typedef struct wits_group {
+    WITS_ARRAY(uint32_t) members; /* slots */
+    wits_index index;
+    uint64_t era;     /* the rest holds only while this is the space's era */
+    bool indexed;     /* the index is up to date */
+    bool prepared;    /* queries must write nothing */
+    bool popular;     /* the last era had queries enough to pay for an index */
+    uint32_t queries; /* in this era, counted until they pay for an index */
+    uint32_t changes; /* since the last query */
+    uint64_t detours; /* the effort of queries since the index has had gaps */
+} wits_group;
+
+typedef struct wits_membership {
+    wits_tag tag;
+    uint32_t place; /* among the tag's members, while the agent is present */
+} wits_membership;
+
+/* One agent's tags, in order. Most agents have one at most, which needs no block of its own. */
+typedef struct wits_memberships {
+    uint32_t place;         /* among everyone */
+    uint32_t count : 27;    /* WITS_ANYONE aside */
+    uint32_t doublings : 5; /* of the capacity, from 1 */
+    union {
+        wits_membership only;
+        wits_membership *many;
+    };
+} wits_memberships;
+
+struct wits_groups {
+    WITS_ARRAY(wits_group) by_tag;
+    WITS_ARRAY(wits_memberships) by_slot;
+    wits_scratch scratch;
+    uint64_t era; /* counts the times that everyone has moved */
+    bool avx2;
+};
+
+/* Tell the group of a member at its present position, when it comes and before it goes. */
+void wits_group_note_arrival(wits_space *space, wits_group *group, uint32_t slot);
+void wits_group_note_departure(wits_space *space, wits_group *group, uint32_t slot);
+
+#endif

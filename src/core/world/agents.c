@@ -1,0 +1,136 @@
+/* Spawning, changing and despawning agents. */
+#include "core/world/world.h"
+#include "wits/wits.h"
+
+/* Specs and debuggers want a long history, and great crowds a small agent. */
+enum { CROWD = 4096, JOURNAL_DEPTH = 64, JOURNAL_DEPTH_IN_CROWD = 16 };
+
+wits_body wits_default_body(void) {
+    const wits_body_desc usual = WITS_BODY_INIT;
+    return (wits_body){.speed = usual.speed,
+                       .radius = usual.radius,
+                       .turn_rate = usual.turn_rate,
+                       .acceleration = usual.acceleration};
+}
+
+wits_order wits_move_order(double dx, double dy) {
+    double length = fmax(sqrt(dx * dx + dy * dy), 1);
+    return (wits_order){.kind = WITS_ORDER_MOVE,
+                        .target.point = {(float)(dx / length), (float)(dy / length)}};
+}
+
+wits_status wits_world_reserve(wits_world *world, uint32_t *slot) {
+    const wits_allocator *allocator = &world->settings.allocator;
+    if (wits_world_population(world) >= world->settings.limits.agents ||
+        world->last_id == UINT32_MAX) {
+        /* A full world is no sign of a storm, unless those just spawned are spawning in turn. */
+        world->storm.refusals += world->storm.at_newcomer;
+        return WITS_OVER_LIMIT;
+    }
+    uint32_t spare = world->free_slots.count;
+    *slot = spare ? world->free_slots.items[spare - 1] : world->agents.count;
+    bool roomy = WITS_RESERVE(allocator, &world->agents, *slot + 1) &&
+                 WITS_RESERVE(allocator, &world->free_slots, *slot + 1) &&
+                 WITS_RESERVE(allocator, &world->roster, world->roster.count + 1) &&
+                 WITS_RESERVE(allocator, &world->queue, world->queue.count + 1) &&
+                 wits_space_reserve(&world->space, world->agents.capacity) &&
+                 wits_lookouts_reserve(&world->lookouts, allocator, *slot + 1) &&
+                 wits_brains_reserve(&world->brains, *slot + 1);
+    return roomy ? WITS_OK : WITS_NO_MEMORY;
+}
+
+static bool embody(wits_world *world, const wits_newcomer *spawn, wits_handle agent) {
+    if (!wits_space_add(&world->space, agent, spawn->body.position, spawn->body.radius))
+        return false;
+    bool whole = true;
+    for (uint32_t i = 0; whole && i < spawn->tag_count; i++)
+        whole = wits_space_add_tag(&world->space, agent.slot, spawn->tags[i]);
+    if (whole && wits_motion_add(world->motion, agent.slot, &spawn->body)) {
+        if (!spawn->machine || wits_mind_create(&world->brains, agent, spawn->machine)) return true;
+        wits_motion_remove(world->motion, agent.slot);
+    }
+    wits_space_hide(&world->space, agent.slot);
+    wits_space_clear(&world->space, agent.slot);
+    return false;
+}
+
+wits_status wits_world_spawn(wits_world *world, const wits_newcomer *spawn, wits_handle *agent) {
+    if (spawn->machine && wits_world_chain_is_full(world)) return WITS_OVER_LIMIT;
+    /* The tick and a swap of machines both walk the roster. */
+    if (!world->ticking && !world->draining) wits_world_tidy_roster(world);
+    wits_status status = wits_world_reserve(world, &agent->slot);
+    if (status != WITS_OK) return status;
+    agent->id = world->last_id + 1;
+    if (!embody(world, spawn, *agent)) return WITS_NO_MEMORY;
+
+    world->last_id++;
+    if (world->free_slots.count) world->free_slots.count--;
+    else world->agents.count++;
+    world->agents.items[agent->slot] = (wits_agent){.id = agent->id, .visible = true};
+    world->roster.items[world->roster.count++] = *agent;
+    world->brains.wake.items[agent->slot] = WITS_NEVER;
+    wits_dismiss_lookout(world, agent->slot);
+    world->brains.journal_depth =
+        wits_world_population(world) > CROWD ? JOURNAL_DEPTH_IN_CROWD : JOURNAL_DEPTH;
+    wits_world_stir_agent(world, agent->slot);
+    wits_world_allow_step(world, spawn->body.speed * (float)world->brains.tick);
+    if (!spawn->machine) return WITS_OK;
+    return wits_world_post(
+        world, (wits_event){.kind = WITS_EVENT_START, .agent = *agent, .name = spawn->state});
+}
+
+wits_status wits_world_despawn(wits_world *world, uint32_t slot) {
+    if (world->agents.items[slot].despawned) return WITS_OK;
+    wits_status status = wits_world_post(
+        world, (wits_event){.kind = WITS_EVENT_STOP, .agent = wits_world_handle(world, slot)});
+    if (status != WITS_OK) return status;
+    world->agents.items[slot].despawned = true;
+    wits_world_stir_agent(world, slot);
+    wits_space_hide(&world->space, slot);
+    wits_world_cancel_all(world, slot);
+    if (wits_world_mind(world, slot)) wits_mind_doom(wits_world_mind(world, slot));
+    return WITS_OK;
+}
+
+/* Runs a despawned agent's exits, and frees its slot. */
+void wits_world_remove(wits_world *world, uint32_t slot) {
+    wits_mind *mind = wits_world_mind(world, slot);
+    if (mind) {
+        wits_mind_stop(mind);
+        wits_mind_destroy(mind);
+    }
+    wits_world_cancel_all(world, slot); /* the exits may have set more */
+    wits_motion_remove(world->motion, slot);
+    wits_space_clear(&world->space, slot);
+    world->brains.wake.items[slot] = WITS_NEVER;
+    wits_dismiss_lookout(world, slot);
+    world->agents.items[slot] = (wits_agent){0};
+    world->free_slots.items[world->free_slots.count++] = slot;
+    world->settings.removed(world->settings.scripts.host, slot);
+}
+
+/* Bounds and walls have a say, so only the outcome tells whether a body has moved. */
+static bool has_left(const wits_world *world, uint32_t slot, wits_vector position) {
+    return world->space.x[slot] != position.x || world->space.y[slot] != position.y;
+}
+
+void wits_world_set_body(wits_world *world, uint32_t slot, const wits_body *body) {
+    wits_vector before = wits_space_position(&world->space, slot);
+    bool resized = world->space.radius[slot] != body->radius;
+    wits_motion_set_body(world->motion, slot, body);
+    if (resized || has_left(world, slot, before)) wits_world_stir_agent(world, slot);
+}
+
+void wits_world_place(wits_world *world, uint32_t slot, wits_vector position) {
+    wits_vector before = wits_space_position(&world->space, slot);
+    wits_motion_place(world->motion, slot, position);
+    if (has_left(world, slot, before)) wits_world_stir_agent(world, slot);
+}
+
+wits_status wits_world_set_tag(wits_world *world, uint32_t slot, wits_tag tag, bool present) {
+    if (wits_space_has_tag(&world->space, slot, tag) == present) return WITS_OK;
+    wits_world_stir_tag(world, tag);
+    if (present) return wits_space_add_tag(&world->space, slot, tag) ? WITS_OK : WITS_NO_MEMORY;
+    wits_space_remove_tag(&world->space, slot, tag);
+    return WITS_OK;
+}

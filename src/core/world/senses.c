@@ -1,0 +1,131 @@
+/* The senses of the body, and searches with a filter. */
+#include "core/world/world.h"
+
+enum { FIRST_BATCH = 8, BATCH_GROWTH = 8 };
+
+static bool is_beyond(const wits_neighbour *neighbour, const wits_neighbour *last) {
+    if (neighbour->squared_distance != last->squared_distance)
+        return neighbour->squared_distance > last->squared_distance;
+    return neighbour->agent.id > last->agent.id;
+}
+
+/* Judges those of the batch that lie beyond `last`, which follows along. */
+static wits_verdict judge_batch(const wits_world *world, const wits_neighbour *batch,
+                                uint32_t count, wits_filter filter, wits_neighbour *last) {
+    wits_verdict verdict = WITS_REJECT;
+    for (uint32_t i = 0; i < count && verdict == WITS_REJECT; i++) {
+        if (!is_beyond(&batch[i], last) || !wits_world_has(world, batch[i].agent)) continue;
+        *last = batch[i];
+        verdict = filter.judge(filter.context, last->agent.slot);
+        if (verdict == WITS_ACCEPT && !wits_world_has(world, last->agent)) verdict = WITS_REJECT;
+    }
+    return verdict;
+}
+
+/* The nearest agent that the filter accepts; an id of 0 for none. The filter may change the world.
+ */
+wits_status wits_world_search(wits_world *world, const wits_query *query, wits_filter filter,
+                              wits_neighbour *found) {
+    const wits_allocator *allocator = &world->settings.allocator;
+    uint32_t population = wits_world_population(world);
+    wits_neighbour few[FIRST_BATCH * BATCH_GROWTH], last = {.squared_distance = -1};
+    *found = (wits_neighbour){0};
+    for (uint32_t wanted = FIRST_BATCH;; wanted *= BATCH_GROWTH) {
+        size_t size = (wanted > population ? population + 1 : wanted) * sizeof *few;
+        wits_neighbour *batch = size <= sizeof few ? few : wits_allocate(allocator, size);
+        if (!batch) return WITS_NO_MEMORY;
+        uint32_t count = wits_space_within(&world->space, query, batch, size / sizeof *few);
+        world->sweep.blockers++; /* the next batch needs the query's tag */
+        wits_verdict verdict = judge_batch(world, batch, count, filter, &last);
+        world->sweep.blockers--;
+        if (batch != few) wits_free(allocator, batch, size);
+        if (verdict == WITS_ACCEPT) *found = last;
+        if (verdict != WITS_REJECT || count < wanted) return WITS_OK;
+    }
+}
+
+bool wits_world_in_sight(const wits_world *world, wits_vector from, wits_vector to) {
+    return !world->walls || !wits_walls_raycast(world->walls, from, to, NULL);
+}
+
+typedef struct looker {
+    const wits_world *world;
+    const wits_look *look;
+    wits_vector position;
+    double heading;
+} looker;
+
+static bool is_in_view(const looker *self, wits_vector other) {
+    wits_vector offset = wits_subtract(other, self->position);
+    if (self->look->field_of_view < 2 * WITS_PI && (offset.x != 0 || offset.y != 0)) {
+        double bearing = remainder(atan2((double)offset.y, offset.x) - self->heading, 2 * WITS_PI);
+        if (fabs(bearing) > self->look->field_of_view / 2.0 + 1e-6) return false;
+    }
+    return wits_world_in_sight(self->world, self->position, other);
+}
+
+static wits_verdict judge_sighting(void *context, uint32_t slot) {
+    const looker *self = context;
+    const wits_look *look = self->look;
+    const wits_space *space = &self->world->space;
+    wits_vector other = wits_space_position(space, slot);
+    if (look->kind == WITS_SENSE_SEES && !is_in_view(self, other)) return WITS_REJECT;
+    if (look->kind == WITS_SENSE_TOUCHING &&
+        (float)sqrt(wits_squared_distance(self->position, other)) >
+            space->radius[look->slot] + space->radius[slot])
+        return WITS_REJECT;
+    return look->filter.judge ? look->filter.judge(look->filter.context, slot) : WITS_ACCEPT;
+}
+
+static wits_sighting look_closely(wits_world *world, const wits_look *look,
+                                  const wits_query *query) {
+    looker self = {.world = world, .look = look, .position = query->centre};
+    if (look->kind == WITS_SENSE_SEES)
+        self.heading = wits_motion_body(world->motion, look->slot).heading;
+    wits_neighbour found;
+    if (wits_world_search(world, query, (wits_filter){judge_sighting, &self}, &found) != WITS_OK)
+        wits_mind_run_out(wits_world_mind(world, look->slot));
+    return (wits_sighting){.holds = found.agent.id != 0, .slot = found.agent.slot};
+}
+
+/* How far away the centre can be of anyone who touches the looker now. */
+static float touching_range(const wits_space *space, const wits_look *look) {
+    wits_neighbour giants[WITS_MOST_GIANTS];
+    uint32_t count = wits_space_giants_near(space, look->slot, 0, giants);
+    float widest = space->sizes.usual;
+    for (uint32_t i = 0; i < count; i++)
+        if (wits_space_has_tag(space, giants[i].agent.slot, look->tag))
+            widest = fmaxf(widest, space->radius[giants[i].agent.slot]);
+    return space->radius[look->slot] + widest;
+}
+
+static wits_sighting look_around(wits_world *world, const wits_look *look) {
+    const wits_space *space = &world->space;
+    wits_lookout lookout = {.tag = look->tag, .range = look->range};
+    if (look->kind == WITS_SENSE_TOUCHING)
+        lookout.range = space->radius[look->slot] + space->sizes.widest;
+    world->watched.items[look->tag] |= WITS_WATCHED_BY_SENSES;
+
+    wits_sighting seen = wits_forecast(world, look->slot, lookout);
+    if (seen.holds && (look->kind != WITS_SENSE_NEAR || look->filter.judge)) {
+        wits_query query = {wits_space_position(space, look->slot), lookout.range, look->tag,
+                            look->slot};
+        if (look->kind == WITS_SENSE_TOUCHING) query.range = touching_range(space, look);
+        return look_closely(world, look, &query);
+    }
+    seen.delegated = look->delegable;
+    lookout.occupied = seen.holds;
+    if (seen.delegated) wits_post_lookout(world, look->slot, lookout, seen.calm);
+    return seen;
+}
+
+wits_sighting wits_world_look(void *world, const wits_look *look) {
+    const wits_motion *motion = ((wits_world *)world)->motion;
+    if (look->kind == WITS_SENSE_ARRIVED)
+        return (wits_sighting){.holds = wits_motion_arrived(motion, look->slot),
+                               .slot = WITS_NO_SLOT};
+    if (look->kind == WITS_SENSE_BLOCKED)
+        return (wits_sighting){.holds = wits_motion_blocked(motion, look->slot),
+                               .slot = WITS_NO_SLOT};
+    return look_around(world, look);
+}

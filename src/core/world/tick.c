@@ -1,0 +1,89 @@
+/* The tick: timers and the scene, then each mind in order of id, then everyone moves at once. */
+#include "core/base/clock.h"
+#include "core/world/world.h"
+
+enum { FETCH_AHEAD = 6, STRETCH = 8 };
+
+/* Most sleep, so a stretch of them is passed with one branch. */
+static bool all_asleep(const wits_handle *agents, const wits_ticks *wake, wits_ticks now) {
+    wits_ticks signs = -1;
+#pragma GCC unroll 8
+    for (int i = 0; i < STRETCH; i++) signs &= now - wake[agents[i].slot];
+    return signs < 0;
+}
+
+/* The first agent from `index` on who may have something to do. */
+static uint32_t next_awake(const wits_world *world, uint32_t index, uint32_t count) {
+    const wits_handle *roster = world->roster.items;
+    const wits_ticks *wake = world->brains.wake.items, now = world->brains.now;
+    if (now <= world->brains.stirred) return index;
+    if (index < count && wake[roster[index].slot] <= now) return index;
+    while (index + STRETCH <= count && all_asleep(roster + index, wake, now)) index += STRETCH;
+    while (index < count && wake[roster[index].slot] > now) index++;
+    return index;
+}
+
+/* Minds lie far apart, so waiting for each in turn would cost more than most of them do. */
+static void fetch_mind(const wits_world *world, uint32_t index) {
+    uint32_t slot = world->roster.items[index].slot;
+    const wits_mind *mind = wits_world_mind(world, slot);
+    if (!mind || world->brains.wake.items[slot] > world->brains.now) return;
+    wits_fetch(mind);
+}
+
+static void think(wits_world *world) {
+    uint32_t count = world->roster.count; /* whoever is spawned from here on waits a tick */
+    for (uint32_t i = 0; (i = next_awake(world, i, count)) < count; i++) {
+        if (i + FETCH_AHEAD < count) fetch_mind(world, i + FETCH_AHEAD);
+        wits_handle agent = world->roster.items[i];
+        wits_mind *mind = wits_world_mind(world, agent.slot);
+        if (!mind || !wits_world_has(world, agent)) continue;
+        world->brains.chain = 0;
+        wits_mind_tick(mind);
+    }
+    world->brains.chain = 0;
+}
+
+static void move(wits_world *world) {
+    if (world->walls_changed) wits_world_set_walls(world, world->walls);
+    wits_world_allow_step(world, wits_motion_step(world->motion));
+    world->lookouts.clock++;
+}
+
+static void update(wits_world *world) {
+    double dt = world->idling ? 0 : world->brains.tick;
+    if (world->settings.update) world->settings.update(world->settings.scripts.host, dt);
+    wits_world_settle(world);
+}
+
+static void run_stage(wits_world *world, wits_stage stage) {
+    static void (*const STAGES[])(wits_world *) = {
+        [WITS_STAGE_TIMERS] = wits_world_deliver_timers,
+        [WITS_STAGE_UPDATE] = update,
+        [WITS_STAGE_SENSES] = wits_world_keep_watch,
+        [WITS_STAGE_BRAINS] = think,
+        [WITS_STAGE_MOTION] = move,
+    };
+    bool profiled = world->profiled;
+    double start = profiled ? wits_seconds() : 0;
+    STAGES[stage](world);
+    if (profiled) world->stage_seconds[stage] += wits_seconds() - start;
+}
+
+static void tick(wits_world *world) {
+    world->brains.now++;
+    for (wits_stage stage = 0; stage < WITS_STAGES; stage++) run_stage(world, stage);
+}
+
+wits_status wits_world_step(wits_world *world) {
+    if (world->brains.now >= WITS_NEVER - 2) return WITS_OVER_LIMIT;
+    wits_world_tidy_roster(world);
+    world->steps++;
+    world->storm.count = world->brains.cycles = 0;
+    world->ticking = true;
+    world->idling = world->paused; /* pausing takes effect between ticks */
+    if (world->idling) run_stage(world, WITS_STAGE_UPDATE);
+    else tick(world);
+    world->ticking = false;
+    return WITS_OK;
+}

@@ -1,0 +1,43 @@
+/* Events that are due later, soonest first; of two due together, the one set first. */
+#ifndef WITS_WORLD_TIMERS_H
+#define WITS_WORLD_TIMERS_H
+
+#include "core/base/memory.h"
+#include "core/brain/script_interface.h"
+
+typedef struct wits_timer {
+    uint64_t serial; /* 0 while the place is free */
+    wits_ticks due;
+    wits_handle agent;
+    wits_value payload;
+    wits_name event;
+    uint32_t rank;           /* where it is in the heap */
+    uint32_t previous, next; /* among the agent's timers, or the free places; 0 ends the list */
+} wits_timer;
+
+/* Names one timer for good, though its place is used again. */
+typedef struct wits_ticket {
+    uint32_t place;
+    uint64_t serial;
+} wits_ticket;
+
+typedef struct wits_timers {
+    WITS_ARRAY(wits_timer) places; /* the first is never used */
+    WITS_ARRAY(uint32_t) heap;
+    WITS_ARRAY(uint32_t) first; /* by slot */
+    uint32_t free;
+    uint64_t serial;
+} wits_timers;
+
+/* Reads the timer's due tick, agent, event and payload. A serial of 0 means no memory. */
+wits_ticket wits_timers_add(wits_timers *timers, const wits_allocator *allocator, wits_timer timer);
+/* The caller takes over its payload. */
+wits_timer wits_timers_remove(wits_timers *timers, uint32_t place);
+void wits_timers_release(wits_timers *timers, const wits_allocator *allocator);
+
+/* Each of these gives a place, or 0. */
+uint32_t wits_timers_due(const wits_timers *timers, wits_ticks now);
+uint32_t wits_timers_of(const wits_timers *timers, uint32_t slot);
+uint32_t wits_timers_find(const wits_timers *timers, wits_ticket ticket);
+
+#endif

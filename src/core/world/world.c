@@ -1,0 +1,127 @@
+/* A world's lifetime, and how its parts are joined. */
+#include "core/world/world.h"
+
+enum { MOST_TAGS = 1 << 20 };
+
+static void *shelve(void *world, uint32_t slot) {
+    return wits_motion_shelve(((wits_world *)world)->motion, slot);
+}
+
+static void unshelve(void *world, uint32_t slot, void *order) {
+    wits_motion_unshelve(((wits_world *)world)->motion, slot, order);
+}
+
+static void discard(void *world, void *order) {
+    wits_motion_discard(((wits_world *)world)->motion, order);
+}
+
+static void freeze(void *world, uint32_t slot, bool frozen) {
+    wits_motion_freeze(((wits_world *)world)->motion, slot, frozen);
+}
+
+static wits_status post(void *world, wits_handle agent, wits_name event, wits_value payload) {
+    return wits_world_post(world, (wits_event){.agent = agent, .name = event, .payload = payload});
+}
+
+static void settle(void *world) {
+    wits_world_settle(world);
+}
+
+static bool create_parts(wits_world *world) {
+    const wits_world_settings *settings = &world->settings;
+    const wits_allocator *allocator = &settings->allocator;
+    world->tags = wits_names_empty(allocator, MOST_TAGS);
+    world->brains = (wits_brains){
+        .allocator = allocator,
+        .scripts = settings->scripts,
+        .surroundings = {world, wits_world_look, shelve, unshelve, discard, freeze, post, settle},
+        .random = wits_random_seeded(settings->motion.seed),
+        .tick = settings->motion.tick,
+    };
+    if (!wits_brains_init(&world->brains) || !wits_space_init(&world->space, allocator))
+        return false;
+    world->motion = wits_motion_create(&world->space, &settings->motion);
+    return world->motion && WITS_RESERVE(allocator, &world->watched, 1);
+}
+
+bool wits_world_init(wits_world *world, const wits_world_settings *settings) {
+    *world = (wits_world){.settings = *settings};
+    if (create_parts(world)) return true;
+    wits_world_release(world);
+    return false;
+}
+
+wits_world *wits_world_create(const wits_world_settings *settings) {
+    wits_world *world = wits_allocate(&settings->allocator, sizeof *world);
+    if (!world || wits_world_init(world, settings)) return world;
+    wits_free(&settings->allocator, world, sizeof *world);
+    return NULL;
+}
+
+static void keep_value(void *host, wits_value value) {
+    (void)host, (void)value;
+}
+
+static void drop_machines(wits_world *world) {
+    for (uint32_t i = 0; i < world->machines.count; i++) {
+        for (wits_machine *machine = world->machines.items[i], *next; machine; machine = next) {
+            next = machine->replacement;
+            wits_machine_drop(machine);
+        }
+    }
+    WITS_RELEASE(&world->settings.allocator, &world->machines);
+}
+
+void wits_world_release(wits_world *world) {
+    wits_allocator allocator = world->settings.allocator;
+    world->brains.scripts.release = keep_value;
+    wits_brains_release(&world->brains);
+    drop_machines(world);
+    if (world->motion) wits_motion_destroy(world->motion);
+    if (world->walls) wits_walls_destroy(world->walls);
+    if (world->space.allocator) wits_space_release(&world->space);
+    wits_names_release(&world->tags);
+    wits_lookouts_release(&world->lookouts, &allocator);
+    wits_timers_release(&world->timers, &allocator);
+    WITS_RELEASE(&allocator, &world->watched);
+    WITS_RELEASE(&allocator, &world->agents);
+    WITS_RELEASE(&allocator, &world->roster);
+    WITS_RELEASE(&allocator, &world->free_slots);
+    WITS_RELEASE(&allocator, &world->queue);
+    WITS_RELEASE(&allocator, &world->parked);
+    *world = (wits_world){0};
+}
+
+void wits_world_destroy(wits_world *world) {
+    if (!world) return;
+    wits_allocator allocator = world->settings.allocator;
+    wits_world_release(world);
+    wits_free(&allocator, world, sizeof *world);
+}
+
+wits_status wits_world_add_machine(wits_world *world, wits_machine *machine) {
+    machine->index = world->machines.count;
+    if (wits_brains_admit(&world->brains, machine) &&
+        WITS_PUSH(&world->settings.allocator, &world->machines, machine))
+        return WITS_OK;
+    wits_machine_drop(machine);
+    return WITS_NO_MEMORY;
+}
+
+void wits_world_set_walls(wits_world *world, wits_walls *walls) {
+    wits_motion_set_walls(world->motion, walls);
+    if (world->walls && world->walls != walls) wits_walls_destroy(world->walls);
+    world->walls = walls;
+    world->walls_changed = false;
+    wits_world_stir(world);
+}
+
+bool wits_world_set_wall(wits_world *world, int32_t column, int32_t row, bool solid) {
+    bool was_solid = wits_walls_solid(world->walls, column, row);
+    if (!wits_walls_set(world->walls, column, row, solid)) return false;
+    if (solid == was_solid) return true;
+    if (solid) wits_motion_vacate(world->motion, column, row);
+    world->walls_changed = true;
+    wits_world_stir(world);
+    return true;
+}

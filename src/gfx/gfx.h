@@ -1,0 +1,28 @@
+/* The Lua modules that reach the operating system and the screen. */
+#ifndef WITS_GFX_GFX_H
+#define WITS_GFX_GFX_H
+
+#include <lauxlib.h>
+
+#include "gfx/raster.h"
+#include "lua/bind/userdata.h"
+
+struct SDL_Surface;
+
+int wits_open_system(lua_State *L);
+int wits_open_process(lua_State *L);
+int wits_open_filter(lua_State *L);
+int wits_open_image(lua_State *L);
+int wits_open_bidi(lua_State *L);
+int wits_open_font(lua_State *L);
+int wits_open_window(lua_State *L);
+
+wits_image *wits_check_image(lua_State *L, int index);
+
+/* Pushes a copy as an image and frees the surface. For NULL it is wits_push_sdl_failure. */
+int wits_push_surface(lua_State *L, struct SDL_Surface *surface);
+
+/* Pushes nil and SDL's last error, and returns 2. */
+int wits_push_sdl_failure(lua_State *L);
+
+#endif

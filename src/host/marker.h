@@ -1,0 +1,15 @@
+/* How agents cross the door on their way to the screen: as an array of these, in a string. */
+#ifndef WITS_HOST_MARKER_H
+#define WITS_HOST_MARKER_H
+
+#include <stdint.h>
+
+typedef uint32_t wits_rgba; /* 0xRRGGBBAA */
+
+/* A disc with an arrowhead that shows its heading. */
+typedef struct wits_marker {
+    float x, y, radius, heading;
+    wits_rgba color;
+} wits_marker;
+
+#endif

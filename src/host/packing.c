@@ -1,0 +1,272 @@
+/* wits.host.packing: the parts of a world's picture that are too many for Lua tables. */
+#include <string.h>
+
+#include "core/brain/debug_view.h"
+#include "host/marker.h"
+#include "host/run.h"
+#include "lua/bind/binding.h"
+
+/* For agents with no colour of their own: one for each machine, and one for having none. */
+static const wits_rgba MACHINE_COLORS[] = {0xF2B155FF, 0x5FD0A8FF, 0xE58CC4FF,
+                                           0xA99BFFFF, 0xE8E06AFF, 0xF2806BFF};
+static const wits_rgba BRAINLESS_COLOR = 0x7DB8F5FF, STATELESS_COLOR = 0x4A5468FF;
+
+enum { CROWD = 50 }; /* agents; in a larger one, the routes of those with no brain are clutter */
+
+typedef struct pose {
+    uint32_t id;
+    wits_vector position;
+    float heading;
+} pose;
+
+static wits_rgba color_of(const wits_world *world, uint32_t slot) {
+    if (world->agents.items[slot].colored) return world->agents.items[slot].color;
+    const wits_mind *mind = wits_world_mind(world, slot);
+    if (!mind) return BRAINLESS_COLOR;
+    return MACHINE_COLORS[wits_mind_machine(mind)->index % WITS_COUNT(MACHINE_COLORS)];
+}
+
+/* That of the first active state that has one, in the table of machines at `colors`. */
+static wits_rgba state_color_of(lua_State *L, int colors, const wits_mind *mind) {
+    wits_rgba color = 0;
+    if (!mind) return STATELESS_COLOR;
+    if (lua_rawgeti(L, colors, wits_mind_machine(mind)->index + 1) == LUA_TTABLE) {
+        wits_visit visit;
+        for (uint32_t cursor = 0; !color && wits_mind_next_visit(mind, &cursor, &visit);) {
+            lua_rawgeti(L, -1, visit.state);
+            if (!visit.suspended) color = (wits_rgba)lua_tointeger(L, -1);
+            lua_pop(L, 1);
+        }
+    }
+    lua_pop(L, 1);
+    return color ? color : STATELESS_COLOR;
+}
+
+static bool is_shown(const wits_world *world, wits_handle agent) {
+    return wits_world_has(world, agent) && world->agents.items[agent.slot].visible;
+}
+
+/* Scratch memory that stays from frame to frame, so that drawing makes no garbage. */
+static void *reserve(lua_State *L, const char *name, size_t size) {
+    lua_getfield(L, LUA_REGISTRYINDEX, name);
+    void *block = lua_touserdata(L, -1);
+    if (!block || lua_rawlen(L, -1) < size) {
+        block = memset(lua_newuserdatauv(L, size + size / 2, 0), 0, size + size / 2);
+        lua_setfield(L, LUA_REGISTRYINDEX, name);
+    }
+    lua_pop(L, 1);
+    return block;
+}
+
+static pose *earlier_poses(lua_State *L, const wits_world *world) {
+    return reserve(L, "wits.host.earlier", world->agents.count * sizeof(pose));
+}
+
+static int packing_remember(lua_State *L) {
+    const wits_world *world = wits_to_world(L, 1);
+    pose *earlier = earlier_poses(L, world);
+    for (uint32_t slot = 0; slot < world->agents.count; slot++) {
+        earlier[slot].id = world->space.id[slot];
+        if (!earlier[slot].id) continue;
+        wits_body body = wits_motion_body(world->motion, slot);
+        earlier[slot].position = body.position;
+        earlier[slot].heading = body.heading;
+    }
+    return 0;
+}
+
+/* An agent that has just come, or was put somewhere else, does not glide there. */
+static pose blended_pose(const wits_world *world, const pose *earlier, uint32_t slot, float blend) {
+    wits_body body = wits_motion_body(world->motion, slot);
+    pose now = {world->space.id[slot], body.position, body.heading};
+    if (blend >= 1 || earlier[slot].id != now.id) return now;
+    wits_vector back = wits_subtract(earlier[slot].position, now.position);
+    double stride = fmaxf(body.speed, wits_length(body.velocity)) * world->settings.motion.tick;
+    if (wits_length(back) > 2 * (stride + body.radius)) return now;
+
+    float turn = earlier[slot].heading - now.heading;
+    if (fabsf(turn) > WITS_PI) turn = remainderf(turn, 2 * (float)WITS_PI);
+    now.position = wits_add(now.position, wits_scale(back, 1 - blend));
+    now.heading += turn * (1 - blend);
+    return now;
+}
+
+static void exchange_positions(wits_world *world, pose *others) {
+    for (uint32_t slot = 0; slot < world->agents.count; slot++) {
+        if (!others[slot].id) continue;
+        wits_vector position = wits_space_position(&world->space, slot);
+        world->space.x[slot] = others[slot].position.x;
+        world->space.y[slot] = others[slot].position.y;
+        others[slot].position = position;
+    }
+    wits_space_moved(&world->space);
+}
+
+static void append_points(lua_State *L, const wits_vector *points, uint32_t count) {
+    lua_Integer length = (lua_Integer)lua_rawlen(L, -1);
+    for (uint32_t i = 0; i < count; i++) {
+        lua_pushnumber(L, points[i].x);
+        lua_rawseti(L, -2, ++length);
+        lua_pushnumber(L, points[i].y);
+        lua_rawseti(L, -2, ++length);
+    }
+}
+
+/* Pushes the markers, and the box round them or nil. */
+static void push_markers(lua_State *L, const wits_world *world, const pose *shown, int colors) {
+    bool by_state = lua_istable(L, colors);
+    wits_marker *markers = reserve(L, "wits.host.markers", world->roster.count * sizeof *markers);
+    wits_vector box[] = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+    size_t count = 0;
+    for (uint32_t i = 0; i < world->roster.count; i++) {
+        if (!is_shown(world, world->roster.items[i])) continue;
+        uint32_t slot = world->roster.items[i].slot;
+        float x = shown[slot].position.x, y = shown[slot].position.y;
+        float radius = world->space.radius[slot];
+        wits_rgba color = by_state ? state_color_of(L, colors, wits_world_mind(world, slot))
+                                   : color_of(world, slot);
+        markers[count++] = (wits_marker){x, y, radius, shown[slot].heading, color};
+        box[0] = (wits_vector){fminf(box[0].x, x - radius), fminf(box[0].y, y - radius)};
+        box[1] = (wits_vector){fmaxf(box[1].x, x + radius), fmaxf(box[1].y, y + radius)};
+    }
+    lua_pushlstring(L, (const char *)markers, count * sizeof *markers);
+    if (count == 0) {
+        lua_pushnil(L);
+        return;
+    }
+    lua_createtable(L, 4, 0);
+    append_points(L, box, 2);
+}
+
+static pose *shown_poses(lua_State *L, const wits_world *world) {
+    return reserve(L, "wits.host.shown", world->agents.count * sizeof(pose));
+}
+
+static int packing_markers(lua_State *L) {
+    const wits_world *world = wits_to_world(L, 1);
+    float blend = (float)luaL_checknumber(L, 2);
+    const pose *earlier = earlier_poses(L, world);
+    pose *shown = shown_poses(L, world);
+    for (uint32_t slot = 0; slot < world->agents.count; slot++)
+        shown[slot] = world->space.id[slot] ? blended_pose(world, earlier, slot, blend) : (pose){0};
+    push_markers(L, world, shown, 3);
+    return 2;
+}
+
+static int packing_as_shown(lua_State *L) {
+    wits_world *world = wits_to_world(L, 1);
+    pose *shown = shown_poses(L, world);
+    exchange_positions(world, shown);
+    int status = lua_pcall(L, lua_gettop(L) - 2, LUA_MULTRET, 0);
+    exchange_positions(world, shown);
+    return status == LUA_OK ? lua_gettop(L) - 1 : lua_error(L);
+}
+
+/* Pushes an empty list with a colour and a kind, after adding it to the routes at index 3. */
+static void push_route(lua_State *L, wits_rgba color, const char *kind) {
+    lua_newtable(L);
+    lua_pushinteger(L, color);
+    lua_setfield(L, -2, "color");
+    lua_pushstring(L, kind);
+    lua_setfield(L, -2, "kind");
+    lua_pushvalue(L, -1);
+    lua_rawseti(L, 3, (lua_Integer)lua_rawlen(L, 3) + 1);
+}
+
+/* Notes the route in the set at index 4. */
+static bool is_new_route(lua_State *L, const wits_order *order) {
+    lua_pushlstring(L, (const char *)order->route.points, order->route.count * sizeof(wits_vector));
+    lua_pushvalue(L, -1);
+    bool is_new = lua_rawget(L, 4) == LUA_TNIL;
+    lua_pop(L, 1);
+    lua_pushboolean(L, true);
+    lua_rawset(L, 4);
+    return is_new;
+}
+
+static int packing_routes(lua_State *L) {
+    const wits_world *world = wits_to_world(L, 1);
+    lua_Integer left = luaL_checkinteger(L, 2);
+    bool crowded = wits_world_population(world) > CROWD;
+    lua_settop(L, 2);
+    lua_newtable(L);
+    lua_newtable(L);
+    for (uint32_t i = 0; i < world->roster.count && left > 0; i++, lua_settop(L, 4)) {
+        if (!is_shown(world, world->roster.items[i])) continue;
+        uint32_t slot = world->roster.items[i].slot, corners;
+        if (crowded && !wits_world_mind(world, slot)) continue;
+        wits_order order = wits_motion_order(world->motion, slot);
+        const wits_vector *path = wits_motion_path(world->motion, slot, &corners);
+        bool follows = order.kind == WITS_ORDER_FOLLOW;
+        if (follows && is_new_route(L, &order)) {
+            push_route(L, color_of(world, slot), order.route.loop ? "loop" : "route");
+            append_points(L, order.route.points, order.route.count);
+        }
+        if (corners > 0) {
+            wits_vector start = wits_space_position(&world->space, slot);
+            push_route(L, color_of(world, slot), "path");
+            append_points(L, &start, 1);
+            append_points(L, path, corners);
+        }
+        left -= follows || corners > 0;
+    }
+    lua_settop(L, 3);
+    return 1;
+}
+
+static int packing_places(lua_State *L) {
+    const wits_world *world = wits_to_world(L, 1);
+    lua_Integer left = luaL_checkinteger(L, 2);
+    luaL_Buffer places;
+    luaL_buffinit(L, &places);
+    for (uint32_t i = 0; i < world->roster.count && left > 0; i++) {
+        wits_handle agent = world->roster.items[i];
+        if (!is_shown(world, agent)) continue;
+        wits_vector position = wits_space_position(&world->space, agent.slot);
+        luaL_addlstring(&places, (const char *)&agent.id, sizeof agent.id);
+        luaL_addlstring(&places, (const char *)&position, sizeof position);
+        left--;
+    }
+    luaL_pushresult(&places);
+    return 1;
+}
+
+static int packing_walls_hash(lua_State *L) {
+    const wits_walls *walls = wits_to_world(L, 1)->walls;
+    lua_pushinteger(L, walls ? (lua_Integer)wits_walls_hash(walls) : 0);
+    return 1;
+}
+
+static int packing_walls(lua_State *L) {
+    enum { FREE, WALL, ADDED, TAKEN_AWAY };
+    const wits_walls *walls = wits_to_world(L, 1)->walls;
+    luaL_argcheck(L, walls, 1, "it has no map");
+    wits_extent extent = wits_walls_extent(walls);
+    size_t size;
+    const char *original = luaL_checklstring(L, 2, &size);
+    luaL_argcheck(L, size == (size_t)extent.width * (size_t)extent.height, 2, "of another map");
+
+    luaL_Buffer buffer;
+    char *cell = luaL_buffinitsize(L, &buffer, size);
+    bool changed = false;
+    for (int32_t row = extent.top; row < extent.top + extent.height; row++) {
+        for (int32_t column = extent.left; column < extent.left + extent.width; column++) {
+            bool was = *original++, is = wits_walls_solid(walls, column, row);
+            *cell++ = (char)(was ? (is ? WALL : TAKEN_AWAY) : (is ? ADDED : FREE));
+            changed |= was != is;
+        }
+    }
+    luaL_pushresultsize(&buffer, size);
+    lua_pushboolean(L, changed);
+    return 2;
+}
+
+int wits_open_packing(lua_State *L) {
+    static const luaL_Reg functions[] = {
+        {"remember", packing_remember}, {"markers", packing_markers},
+        {"as_shown", packing_as_shown}, {"routes", packing_routes},
+        {"places", packing_places},     {"walls_hash", packing_walls_hash},
+        {"walls", packing_walls},       {NULL, NULL}};
+    luaL_newlib(L, functions);
+    return 1;
+}

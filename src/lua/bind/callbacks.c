@@ -1,0 +1,159 @@
+/* The core's calls to scripts. Nothing here raises, so nothing allocates outside a protected call.
+ */
+#include <stdio.h>
+
+#include "core/base/clock.h"
+#include "lua/bind/binding.h"
+
+enum { FETCH_AHEAD = 3 };
+
+int wits_push_arguments(lua_State *L, const wits_call *call) {
+    if (call->role == WITS_ROLE_FILTER) wits_push_agent(L, call->other);
+    wits_push_agent(L, call->slot);
+    switch (call->role) {
+    case WITS_ROLE_ENTER:
+        wits_push_value(L, call->payload);
+        wits_push_name(L, call->leaf);
+        wits_push_name(L, call->event);
+        return 4;
+    case WITS_ROLE_EXIT:
+        wits_push_name(L, call->leaf);
+        wits_push_name(L, call->event);
+        return 3;
+    case WITS_ROLE_GUARD:
+    case WITS_ROLE_ACTION:
+    case WITS_ROLE_RUN:
+    case WITS_ROLE_LEAF: wits_push_value(L, call->payload); return 2;
+    case WITS_ROLE_FILTER: return 2;
+    default: return 1;
+    }
+}
+
+bool wits_keep_result(wits_binding *binding, const wits_call *call, int index, wits_value *value) {
+    return wits_try_keep(binding->driver, binding, index, value) ||
+           wits_refuse_call(binding, call, "not enough memory");
+}
+
+static bool read_event(wits_binding *binding, const wits_call *call, wits_reply *reply) {
+    lua_State *L = binding->driver;
+    char message[256];
+    wits_name event = wits_find_name(L, -2);
+    if (event && wits_mind_expects(wits_world_mind(binding->world, call->slot), event)) {
+        if (!wits_keep_result(binding, call, -1, &reply->value)) return false;
+        reply->event = event;
+        return true;
+    }
+    if (lua_type(L, -2) == LUA_TSTRING)
+        wits_word_unknown_event(binding->world, call->slot, lua_tostring(L, -2), message,
+                                sizeof message);
+    else
+        (void)snprintf(message, sizeof message,
+                       "%s must return an event's name or nothing, not a %s",
+                       call->role == WITS_ROLE_RUN ? "run" : "reason", luaL_typename(L, -2));
+    return wits_refuse_call(binding, call, message);
+}
+
+static bool read_number(wits_binding *binding, const wits_call *call, wits_reply *reply) {
+    lua_State *L = binding->driver;
+    bool is_number = lua_type(L, -2) == LUA_TNUMBER, is_score = call->role == WITS_ROLE_SCORE;
+    reply->number = is_number ? lua_tonumber(L, -2) : NAN;
+    if (reply->number >= (is_score ? -INFINITY : 0)) return true;
+    char message[128];
+    const char *given = isnan(reply->number) ? "NaN" : "a negative one";
+    (void)snprintf(message, sizeof message, "%s must return a number, not %s",
+                   is_score ? "a score" : "a function that stands for a number",
+                   is_number ? given : luaL_typename(L, -2));
+    return wits_refuse_call(binding, call, message);
+}
+
+/* Reads the two results at the top of the stack. */
+static bool read_results(wits_binding *binding, const wits_call *call, wits_reply *reply) {
+    lua_State *L = binding->driver;
+    bool truthy = lua_toboolean(L, -2);
+    switch (call->role) {
+    case WITS_ROLE_REASON:
+    case WITS_ROLE_RUN: return !truthy || read_event(binding, call, reply);
+    case WITS_ROLE_AMOUNT:
+    case WITS_ROLE_SCORE: return read_number(binding, call, reply);
+    case WITS_ROLE_LEAF: reply->yes = truthy || (lua_isnil(L, -2) && lua_isnil(L, -1)); return true;
+    case WITS_ROLE_SENSE:
+        reply->yes = truthy;
+        return lua_isboolean(L, -2) || wits_keep_result(binding, call, -2, &reply->value);
+    default: reply->yes = truthy; return true;
+    }
+}
+
+bool wits_conclude(wits_binding *binding, const wits_call *call, wits_reply *reply, int status) {
+    if (status != LUA_OK) {
+        wits_report_error(binding, call->slot, call->state);
+        return false;
+    }
+    bool fine = read_results(binding, call, reply);
+    lua_pop(binding->driver, 2);
+    return fine;
+}
+
+/* Agents are mostly called in order of slot, and each one's table is far from the last. */
+static void fetch_later_agent(const wits_binding *binding, uint32_t slot) {
+    if (slot + FETCH_AHEAD >= binding->directory.tables.capacity) return;
+    const void *table = binding->directory.tables.items[slot + FETCH_AHEAD];
+    if (table) wits_fetch(table);
+}
+
+WITS_NEVER_INLINE bool call_function(wits_binding *binding, const wits_call *call,
+                                     wits_reply *reply) {
+    lua_State *L = binding->driver;
+    lua_rawgeti(L, WITS_VALUES, call->script);
+    int arguments = wits_push_arguments(L, call);
+    int status = wits_script_call_prepared(L, &binding->caller, arguments, 2, &binding->limits);
+    return wits_conclude(binding, call, reply, status);
+}
+
+/* `stay`, `act` and `reason` are most of all calls, and mostly have nothing to say. */
+WITS_ALWAYS_INLINE bool call_with_dt(wits_binding *binding, const wits_call *call,
+                                     wits_reply *reply) {
+    lua_State *L = binding->driver;
+    int results = call->role == WITS_ROLE_REASON ? 2 : 0;
+    lua_rawgeti(L, WITS_VALUES, call->script);
+    wits_push_agent(L, call->slot);
+    lua_pushnumber(L, call->dt);
+    int status = wits_script_call_prepared(L, &binding->caller, 2, results, &binding->limits);
+    if (status != LUA_OK || (results && lua_toboolean(L, -2)))
+        return wits_conclude(binding, call, reply, status);
+    if (results) lua_pop(L, 2);
+    return true;
+}
+
+WITS_ALWAYS_INLINE bool dispatch(wits_binding *binding, const wits_call *call, wits_reply *reply) {
+    binding->self = call->slot;
+    if (call->role >= WITS_ROLE_RUN) return wits_call_routine(binding, call, reply);
+    fetch_later_agent(binding, call->slot);
+    bool takes_dt = call->role >= WITS_ROLE_STAY && call->role <= WITS_ROLE_REASON;
+    return takes_dt ? call_with_dt(binding, call, reply) : call_function(binding, call, reply);
+}
+
+/* While an agent is probed, or the world profiled. */
+WITS_NEVER_INLINE bool call_observed(wits_binding *binding, const wits_call *call,
+                                     wits_reply *reply) {
+    lua_State *L = binding->driver;
+    const wits_world *world = binding->world;
+    bool probed = world->brains.probed && world->brains.probed == world->space.id[call->slot];
+    bool profiled = world->profiled && !probed;
+    if (probed)
+        wits_probe_call(binding, call,
+                        call->role >= WITS_ROLE_RUN ? wits_routine_thread(L, call) : L);
+    double start = profiled ? wits_seconds() : 0;
+    bool fine = dispatch(binding, call, reply);
+    if (profiled) wits_charge(binding, call, reply, start);
+    binding->world->sweep.blockers++; /* the core has not yet stored the names in the reply */
+    if (probed) wits_probe_reply(binding, reply, fine);
+    binding->world->sweep.blockers--;
+    return fine;
+}
+
+bool wits_call_script(void *host, const wits_call *call, wits_reply *reply) {
+    wits_binding *binding = host;
+    if (binding->world->brains.probed || binding->world->profiled)
+        return call_observed(binding, call, reply);
+    return dispatch(binding, call, reply);
+}

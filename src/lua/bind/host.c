@@ -1,0 +1,87 @@
+/* What the core asks of its host: calls to scripts, and news for the listeners. Nothing here
+ * raises. */
+#include "lua/bind/binding.h"
+
+/* False when there is nothing on that place of the shelf, and then pushes nothing. */
+static bool push_listener(lua_State *L, int place) {
+    if (lua_rawgeti(L, WITS_SHELF, place) != LUA_TNIL) return true;
+    lua_pop(L, 1);
+    return false;
+}
+
+static bool tell(wits_binding *binding, int listener, const wits_news *news) {
+    lua_State *L = binding->driver;
+    if (!push_listener(L, listener)) return true;
+    int first = lua_gettop(L);
+    wits_script_limits limits = binding->limits;
+    if (listener == WITS_SHELF_ON_TRANSITION && binding->runaways.count &&
+        !wits_allow_call(binding, wits_site_of(binding, news->slot, news->to), &limits.seconds)) {
+        lua_pop(L, 1);
+        return wits_report_skipped(binding, news->slot, news->to);
+    }
+    wits_push_agent(L, news->slot);
+    wits_push_name(L, news->from);
+    wits_push_name(L, news->to);
+    wits_push_name(L, news->event);
+    if (listener == WITS_SHELF_TRACER) {
+        lua_pushinteger(L, (lua_Integer)news->kind + 1);
+        wits_push_name(L, news->state);
+        wits_push_name(L, news->action);
+        const wits_machine *machine =
+            wits_mind_machine(wits_world_mind(binding->world, news->slot));
+        lua_pushinteger(L, machine->index);
+        /* Once a replacement waits, Lua knows the edges by their places in that. */
+        lua_pushinteger(L, machine->replacement ? 0 : news->edge);
+    }
+    if (wits_script_call(L, lua_gettop(L) - first, 0, &limits) == LUA_OK) return true;
+    wits_report_error(binding, news->slot, news->to);
+    return false;
+}
+
+static bool announce(void *host, const wits_news *news) {
+    bool traced = tell(host, WITS_SHELF_TRACER, news);
+    return (news->kind != WITS_NEWS_TRANSITION || tell(host, WITS_SHELF_ON_TRANSITION, news)) &&
+           traced;
+}
+
+static void fault(void *host, uint32_t slot, wits_name state, const char *message) {
+    wits_refuse_call(host, &(wits_call){.slot = slot, .state = state}, message);
+}
+
+static wits_value agent_value(void *host, uint32_t slot) {
+    wits_binding *binding = host;
+    wits_value value;
+    wits_push_agent(binding->driver, slot);
+    wits_try_keep(binding->driver, binding, -1, &value);
+    lua_pop(binding->driver, 1);
+    return value;
+}
+
+static void update(void *host, double dt) {
+    wits_binding *binding = host;
+    lua_State *L = binding->driver;
+    if (!push_listener(L, WITS_SHELF_UPDATE)) return;
+    lua_rawgeti(L, WITS_SHELF, WITS_SHELF_WORLD);
+    lua_pushnumber(L, dt);
+    if (wits_script_call(L, 2, 0, &binding->limits) == LUA_OK) return;
+    lua_pushnil(L);
+    lua_rawseti(L, WITS_SHELF, WITS_SHELF_UPDATE);
+    wits_report_error(binding, WITS_NO_SLOT, 0);
+}
+
+static void removed(void *host, uint32_t slot) {
+    wits_binding *binding = host;
+    wits_directory_remove(&binding->directory, slot);
+    lua_pushboolean(binding->driver, false);
+    lua_rawseti(binding->driver, WITS_AGENTS, (lua_Integer)slot + 1);
+}
+
+wits_world_settings wits_host_settings(wits_binding *binding) {
+    return (wits_world_settings){
+        .allocator = binding->allocator,
+        .scripts = {binding, wits_call_script, announce, fault, agent_value, wits_value_retain,
+                    wits_value_release, wits_probe_reasoning},
+        .update = update,
+        .removed = removed,
+    };
+}

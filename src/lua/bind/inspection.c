@@ -1,0 +1,172 @@
+/* What the viewer asks about minds. States and edges go by their positions in their machine. */
+#include "core/brain/debug_view.h"
+#include "lua/bind/binding.h"
+
+static void append_sense(void *listener, wits_armed_sense armed) {
+    lua_State *L = listener;
+    wits_sense_kind kind = armed.sense->kind;
+    if (kind != WITS_SENSE_NEAR && kind != WITS_SENSE_SEES && kind != WITS_SENSE_AFTER) return;
+    lua_newtable(L);
+    if (armed.edge) wits_put_integer(L, "edge", armed.edge);
+    if (kind == WITS_SENSE_AFTER) {
+        if (armed.left != WITS_NEVER) wits_put_integer(L, "left", armed.left);
+    } else {
+        lua_rawgeti(L, WITS_TAGS, armed.sense->tag);
+        lua_setfield(L, -2, "tag");
+        wits_put_number(L, "range", armed.range);
+        if (kind == WITS_SENSE_SEES) wits_put_number(L, "fov", armed.field_of_view);
+    }
+    wits_append(L);
+}
+
+/* Like "any(arrived, blocked)". */
+static void add_sense_text(luaL_Buffer *text, const wits_sense *sense) {
+    const char *kind = WITS_SENSE_KINDS[sense->kind];
+    luaL_addstring(text, kind ? kind : "a function");
+    for (uint32_t i = 1; i < sense->size; i += sense[i].size) {
+        luaL_addstring(text, i == 1 ? "(" : ", ");
+        add_sense_text(text, &sense[i]);
+    }
+    if (sense->size > 1) luaL_addchar(text, ')');
+}
+
+static void push_sense_text(lua_State *L, const wits_sense *sense) {
+    if (!sense) {
+        lua_pushnil(L);
+        return;
+    }
+    luaL_Buffer text;
+    luaL_buffinit(L, &text);
+    add_sense_text(&text, sense);
+    luaL_pushresult(&text);
+}
+
+static void put_pauses(lua_State *L, const wits_mind *mind, const wits_visit *visit) {
+    lua_newtable(L);
+    wits_pause pause;
+    for (uint32_t cursor = 0; wits_mind_next_pause(mind, visit, &cursor, &pause); wits_append(L)) {
+        lua_newtable(L);
+        wits_put_value(L, "coroutine", pause.coroutine);
+        wits_put_name(L, "event", pause.event);
+        push_sense_text(L, pause.sense);
+        lua_setfield(L, -2, "sense");
+        if (pause.left != WITS_NEVER) wits_put_integer(L, "left", pause.left);
+    }
+    lua_setfield(L, -2, "pauses");
+}
+
+static void put_nodes(lua_State *L, const wits_mind *mind, const wits_visit *visit) {
+    const wits_machine *machine = wits_mind_machine(mind);
+    wits_span nodes = wits_state_at(machine, visit->state)->nodes;
+    lua_newtable(L);
+    for (uint32_t node = 0; node < wits_span_length(nodes); node++) {
+        bool scored = machine->nodes.items[nodes.begin + node].kind == WITS_NODE_OPTION;
+        bool runs = wits_mind_node_runs(mind, visit, node);
+        if (!runs && !scored) continue;
+        lua_newtable(L);
+        wits_put_boolean(L, "running", runs);
+        if (scored) wits_put_number(L, "score", wits_mind_node_score(mind, visit, node));
+        lua_rawseti(L, -2, (lua_Integer)node + 1);
+    }
+    lua_setfield(L, -2, "nodes");
+}
+
+static void push_visit(lua_State *L, const wits_mind *mind, const wits_visit *visit) {
+    lua_newtable(L);
+    wits_put_integer(L, "state", visit->state);
+    wits_put_boolean(L, "suspended", visit->suspended);
+    wits_put_integer(L, "ticks", visit->ticks);
+    wits_put_value(L, "payload", visit->payload);
+    put_pauses(L, mind, visit);
+    put_nodes(L, mind, visit);
+    lua_newtable(L);
+    wits_mind_each_sense(mind, visit, append_sense, L);
+    lua_setfield(L, -2, "senses");
+}
+
+static const wits_mind *optional_mind(lua_State *L) {
+    const wits_binding *binding = wits_binding_of(L);
+    return wits_world_mind(binding->world, wits_check_agent(L, binding, 1));
+}
+
+static int view_mind(lua_State *L) {
+    const wits_mind *mind = optional_mind(L);
+    if (!mind) return 0;
+    lua_newtable(L);
+    wits_put_integer(L, "machine", wits_mind_machine(mind)->index + 1);
+    wits_put_boolean(L, "faulted", wits_mind_faulted(mind));
+    if (wits_mind_machine(mind)->superseded) return 1; /* Lua no longer knows its positions */
+    wits_visit visit;
+    for (uint32_t cursor = 0; wits_mind_next_visit(mind, &cursor, &visit); wits_append(L))
+        push_visit(L, mind, &visit);
+    return 1;
+}
+
+static int history_edges(lua_State *L) {
+    const wits_mind *mind = optional_mind(L);
+    lua_newtable(L);
+    for (uint32_t i = 0; mind && i < wits_mind_journal(mind)->count; i++, wits_append(L))
+        lua_pushinteger(L, wits_journal_at(wits_mind_journal(mind), i)->edge);
+    return 1;
+}
+
+static int census(lua_State *L) {
+    const wits_world *world = wits_binding_of(L)->world;
+    lua_Integer index = luaL_checkinteger(L, 1) - 1;
+    luaL_argcheck(L, index >= 0 && index < world->machines.count, 1, "no such machine");
+    const wits_machine *machine = world->machines.items[index];
+    size_t size = machine->states.count * sizeof(uint32_t);
+    uint32_t *counts = memset(lua_newuserdatauv(L, size, 0), 0, size);
+    for (uint32_t slot = 0; slot < world->agents.count; slot++) {
+        const wits_mind *mind = wits_world_mind(world, slot);
+        if (!mind || wits_mind_machine(mind) != machine) continue;
+        wits_visit visit;
+        for (uint32_t cursor = 0; wits_mind_next_visit(mind, &cursor, &visit);)
+            counts[visit.state] += !visit.suspended;
+    }
+    lua_newtable(L);
+    for (uint32_t state = 1; state < machine->states.count; state++, wits_append(L))
+        lua_pushinteger(L, counts[state]);
+    return 1;
+}
+
+static int agent_with_id(lua_State *L) {
+    const wits_world *world = wits_binding_of(L)->world;
+    lua_Integer id = luaL_checkinteger(L, 1);
+    uint32_t slot = id == (uint32_t)id ? wits_world_slot_of(world, (uint32_t)id) : WITS_NO_SLOT;
+    if (slot == WITS_NO_SLOT || world->agents.items[slot].despawned) return 0;
+    wits_push_agent(L, slot);
+    return 1;
+}
+
+static int id_of(lua_State *L) {
+    const wits_binding *binding = wits_binding_of(L);
+    uint32_t slot = wits_find_agent(L, binding, 1);
+    if (slot == WITS_NO_SLOT) return 0;
+    lua_pushinteger(L, binding->world->agents.items[slot].id);
+    return 1;
+}
+
+static int tags_of(lua_State *L) {
+    const wits_binding *binding = wits_binding_of(L);
+    uint32_t slot = wits_check_agent(L, binding, 1);
+    lua_newtable(L);
+    const wits_space *space = &binding->world->space;
+    for (uint32_t i = 0; i < wits_space_tag_count(space, slot); i++, wits_append(L))
+        lua_rawgeti(L, WITS_TAGS, wits_space_tag_at(space, slot, i));
+    return 1;
+}
+
+static int is_blocked(lua_State *L) {
+    const wits_binding *binding = wits_binding_of(L);
+    uint32_t slot = wits_check_agent(L, binding, 1);
+    lua_pushboolean(L, wits_motion_blocked(binding->world->motion, slot));
+    return 1;
+}
+
+const luaL_Reg WITS_INSPECTION_FUNCTIONS[] = {
+    {"view_mind", view_mind},   {"history_edges", history_edges},
+    {"census", census},         {"agent_with_id", agent_with_id},
+    {"id_of", id_of},           {"tags_of", tags_of},
+    {"is_blocked", is_blocked}, {NULL, NULL},
+};

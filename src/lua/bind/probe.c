@@ -1,0 +1,109 @@
+/* Tells a listener all that one agent's brain does, for explaining it:
+ *   listener("call", role, state, thread, script, the other agent of a filter)
+ *   listener("reply", fine, yes, suspended, event, value, number)
+ *   listener("sense", kind, holds, tag, amount, elapsed, finding)
+ *   listener("edge", outcome, the machine's index, the edge's position) */
+#include "lua/bind/binding.h"
+
+enum { MOST_VALUES = 10 };
+
+static const char *const OUTCOMES[] = {"fails", "holds", "refused", "already there"};
+
+/* Takes a C string for each light userdata, since making Lua strings may raise. */
+static int call_listener(lua_State *L) {
+    for (int i = 2; i <= lua_gettop(L); i++) {
+        if (!lua_islightuserdata(L, i)) continue;
+        lua_pushstring(L, lua_touserdata(L, i));
+        lua_replace(L, i);
+    }
+    lua_call(L, lua_gettop(L) - 1, 0);
+    return 0;
+}
+
+static void push_word(lua_State *L, const char *word) {
+    lua_pushlightuserdata(L, (void *)word);
+}
+
+/* Returns the height of the stack before, or -1 if it has no room. */
+static int begin(lua_State *L, const char *subject) {
+    int top = lua_gettop(L);
+    if (!lua_checkstack(L, MOST_VALUES)) return -1;
+    lua_pushcfunction(L, call_listener);
+    lua_rawgeti(L, WITS_SHELF, WITS_SHELF_PROBE);
+    push_word(L, subject);
+    return top;
+}
+
+/* A listener that fails misses a step, and the agent goes on as it would have. */
+static void finish(wits_binding *binding, int top) {
+    lua_State *L = binding->driver;
+    wits_script_call(L, lua_gettop(L) - top - 1, 0, &binding->limits);
+    lua_settop(L, top);
+}
+
+void wits_probe_call(wits_binding *binding, const wits_call *call, lua_State *thread) {
+    lua_State *L = binding->driver;
+    int top = thread && lua_checkstack(thread, 1) ? begin(L, "call") : -1;
+    if (top < 0) return;
+    push_word(L, WITS_ROLE_NAMES[call->role]);
+    wits_push_name(L, call->state);
+    lua_pushthread(thread);
+    lua_xmove(thread, L, 1);
+    wits_push_value(L, call->script);
+    if (call->role == WITS_ROLE_FILTER) wits_push_agent(L, call->other);
+    finish(binding, top);
+}
+
+void wits_probe_reply(wits_binding *binding, const wits_reply *reply, bool fine) {
+    lua_State *L = binding->driver;
+    int top = begin(L, "reply");
+    if (top < 0) return;
+    lua_pushboolean(L, fine);
+    lua_pushboolean(L, reply->yes);
+    lua_pushboolean(L, reply->suspended);
+    wits_push_name(L, reply->event);
+    wits_push_value(L, reply->value);
+    lua_pushnumber(L, reply->number);
+    finish(binding, top);
+}
+
+static void push_sense(lua_State *L, const wits_reasoning *reasoning) {
+    const char *kind = WITS_SENSE_KINDS[reasoning->sense->kind];
+    push_word(L, kind ? kind : "function");
+    lua_pushboolean(L, reasoning->outcome == WITS_OUTCOME_HOLDS);
+    lua_rawgeti(L, WITS_TAGS, reasoning->sense->tag);
+    lua_pushnumber(L, reasoning->amount);
+    lua_pushnumber(L, reasoning->elapsed);
+    wits_push_value(L, reasoning->finding);
+}
+
+void wits_probe_reasoning(void *host, const wits_reasoning *reasoning) {
+    wits_binding *binding = host;
+    lua_State *L = binding->driver;
+    int top = begin(L, reasoning->sense ? "sense" : "edge");
+    if (top < 0) return;
+    if (reasoning->sense) {
+        push_sense(L, reasoning);
+    } else {
+        const wits_mind *mind = wits_world_mind(binding->world, reasoning->slot);
+        push_word(L, OUTCOMES[reasoning->outcome]);
+        lua_pushinteger(L, wits_mind_machine(mind)->index);
+        lua_pushinteger(L, reasoning->edge);
+    }
+    finish(binding, top);
+}
+
+/* set_probe(agent, listener) also wakes it, so that no forecast answers for its senses. */
+static int set_probe(lua_State *L) {
+    wits_binding *binding = wits_binding_of(L);
+    binding->world->brains.probed = 0;
+    if (lua_isnoneornil(L, 1)) return 0;
+    uint32_t slot = wits_check_agent(L, binding, 1);
+    wits_mind_stir(wits_check_mind(L, binding, slot));
+    lua_settop(L, 2);
+    lua_rawseti(L, WITS_SHELF, WITS_SHELF_PROBE);
+    binding->world->brains.probed = binding->world->space.id[slot];
+    return 0;
+}
+
+const luaL_Reg WITS_PROBE_FUNCTIONS[] = {{"set_probe", set_probe}, {NULL, NULL}};

@@ -1,0 +1,77 @@
+/* Adds up the time spent in each callback of each state. */
+#include "core/base/clock.h"
+#include "lua/bind/binding.h"
+
+const char *const WITS_ROLE_NAMES[] = {"enter", "exit",   "stay",        "act",    "reason",
+                                       "guard", "action", "sense",       "filter", "number",
+                                       "score", "run",    "tree action", "close"};
+
+/* A scene may make machines without end, so the last row takes all the callbacks that come later.
+ */
+enum { MOST_ROWS = 4096 };
+
+/* The row keeps its script, so that the script's value is not given to another. */
+static uint32_t add_row(wits_binding *binding, const wits_call *call) {
+    if (binding->costs.count == MOST_ROWS) return MOST_ROWS;
+    wits_cost cost = {.script = call->script, .role = call->role, .state = call->state};
+    cost.machine = wits_mind_machine(wits_world_mind(binding->world, call->slot))->name;
+    if (!WITS_PUSH(&binding->allocator, &binding->costs, cost)) return 0;
+    wits_value_retain(binding, call->script);
+    return binding->costs.count;
+}
+
+void wits_charge(wits_binding *binding, const wits_call *call, const wits_reply *reply,
+                 double start) {
+    double seconds = wits_seconds() - start;
+    wits_anchor *anchors = binding->values.anchors.items;
+    bool is_coroutine = call->resumes || call->role == WITS_ROLE_CLOSE;
+    if (!anchors[call->script].cost && !is_coroutine)
+        anchors[call->script].cost = add_row(binding, call);
+    uint32_t row = anchors[call->script].cost;
+    if (!row) return; /* a coroutine from before the profile began */
+    binding->costs.items[row - 1].calls++;
+    binding->costs.items[row - 1].seconds += seconds;
+    if (reply->suspended && !call->resumes) anchors[reply->value].cost = row;
+}
+
+static int set_profiled(lua_State *L) {
+    wits_binding *binding = wits_binding_of(L);
+    for (uint32_t i = 0; i < binding->costs.count; i++)
+        wits_value_release(binding, binding->costs.items[i].script);
+    binding->costs.count = 0;
+    for (uint32_t i = 0; i < binding->values.anchors.capacity; i++)
+        binding->values.anchors.items[i].cost = 0;
+    memset(binding->world->stage_seconds, 0, sizeof binding->world->stage_seconds);
+    binding->world->profiled = lua_toboolean(L, 1);
+    return 0;
+}
+
+static void push_row(lua_State *L, const wits_cost *cost) {
+    lua_createtable(L, 0, 6);
+    wits_put_value(L, "script", cost->script);
+    wits_put_string(L, "callback", WITS_ROLE_NAMES[cost->role]);
+    wits_put_name(L, "machine", cost->machine);
+    wits_put_name(L, "state", cost->state);
+    wits_put_integer(L, "calls", (lua_Integer)cost->calls);
+    wits_put_number(L, "seconds", cost->seconds);
+}
+
+static int costs(lua_State *L) {
+    const wits_binding *binding = wits_binding_of(L);
+    lua_createtable(L, WITS_STAGES, 0);
+    for (int stage = 0; stage < WITS_STAGES; stage++) {
+        lua_pushnumber(L, binding->world->stage_seconds[stage]);
+        lua_rawseti(L, -2, stage + 1);
+    }
+    lua_createtable(L, (int)binding->costs.count, 0);
+    for (uint32_t i = 0; i < binding->costs.count; i++) {
+        push_row(L, &binding->costs.items[i]);
+        lua_pushboolean(L, i + 1 == MOST_ROWS);
+        lua_setfield(L, -2, "is_rest");
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    return 2;
+}
+
+const luaL_Reg WITS_PROFILE_FUNCTIONS[] = {
+    {"set_profiled", set_profiled}, {"costs", costs}, {NULL, NULL}};

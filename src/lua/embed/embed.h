@@ -1,0 +1,65 @@
+/* What the files behind wits/lua.h share.
+ *
+ * The engine calls from plain C, so whatever may raise is an errand. That runs protected, on the
+ * state's main thread, inside a closure with the upvalues of the world's own methods: see
+ * bind/binding.h. The registry keeps the closure, and with it the world, under three addresses:
+ * that of the scene, and those of the metatables of the world and its agents. */
+#ifndef WITS_EMBED_EMBED_H
+#define WITS_EMBED_EMBED_H
+
+#include "api/api.h"
+#include "lua/bind/binding.h"
+#include "wits/lua.h"
+
+/* A userdata, and the closure's last upvalue. Its user value is the latest reload's summary. */
+typedef struct wits_scene {
+    wits_api api; /* with no world, once the engine has let go of it */
+    wits_binding *binding;
+    lua_State *main;
+    const void *metatables[2];
+    bool reloading; /* scripts may call the engine as they load */
+} wits_scene;
+
+#define WITS_SCENE lua_upvalueindex(WITS_UPVALUES + 1)
+
+typedef struct wits_errand wits_errand;
+
+struct wits_errand {
+    void (*run)(lua_State *L, wits_errand *errand);
+    const void *input;
+    void *output;
+    wits_status blame; /* what an error would mean, by now */
+};
+
+extern const wits_backend WITS_LUA_BACKEND;
+
+/* errands.c */
+/* Like lua_pcall with no results. `blame` is read after the error. */
+bool wits_attempt(wits_api *api, lua_State *L, int arguments, const wits_status *blame);
+bool wits_need_stack(wits_api *api, lua_State *L);
+bool wits_run_errand(wits_api *api, wits_errand *errand);
+/* Takes the scene from the top of the stack, and joins it to the world at `index`. */
+void wits_attach_scene(lua_State *L, int index);
+void wits_detach_scene(wits_scene *scene);
+/* Pushes an upvalue of the scene's closure; or nothing, if `L` is another Lua state. */
+bool wits_push_upvalue(lua_State *L, const wits_scene *scene, int pseudo_index);
+/* The scene that has the metatable on top of the stack. */
+wits_scene *wits_scene_of_metatable(lua_State *L);
+/* The id of the scene's agent at `index`, or 0. */
+wits_id wits_scene_agent(lua_State *L, const wits_scene *scene, int index);
+
+/* values.c. `world` is NULL outside an errand, where no variant is an agent. */
+void wits_push_variant(lua_State *L, const wits_world *world, const wits_variant *variant);
+void wits_push_fields(lua_State *L, const wits_world *world, const wits_field *fields,
+                      size_t count);
+/* Pushes one of the world's methods, and the world. */
+void wits_push_method(lua_State *L, const char *name);
+
+/* open.c */
+bool wits_need_state_to_call(wits_api *api, lua_State *L);
+/* These two raise. */
+int wits_open_modules(lua_State *L);
+/* Pushes a function of wits/engine.lua. */
+void wits_push_engine_function(lua_State *L, const char *name);
+
+#endif

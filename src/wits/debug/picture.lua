@@ -1,0 +1,187 @@
+-- What a viewer can see of a world, as plain data. Looking changes nothing.
+local canvas = require "wits.debug.canvas"
+local host = require "wits.host.callback"
+local packing = require "wits.host.packing"
+local values = require "wits.debug.value_text"
+local worlds = require "wits.world"
+
+local identify = require("wits.core").identify
+
+local MOST_ROUTES = 200 -- agents whose routes and paths are shown
+local MOST_CONSIDERED, MOST_LABELS = 3000, 400 -- agents in view, and those with a label to show
+
+---@class wits.PictureOptions
+---@field blend number from 0 at the tick before to 1 at the latest
+---@field routes boolean
+---@field colors? integer[][] by machine and state, instead of the agents' own
+---@field draw? boolean whether to call the scene's `draw`
+---@field level? wits.LevelVersion the version that the viewer has
+
+---@class wits.Picture: wits.Drawing
+---@field markers string an array of wits_marker
+---@field extent? number[] the box round the agents and routes
+---@field floor? number[] the bounds, or the map's box
+---@field routes wits.RouteSight[]
+---@field level? wits.LevelSight when the viewer's version is out of date
+
+---@class wits.RouteSight: { [integer]: number } x, y, x, y, ...
+---@field color integer
+---@field kind "route"|"loop"|"path" the last is a way round walls
+
+---@alias wits.LevelVersion { map: integer, walls: integer }
+
+---@class wits.LevelSight
+---@field version wits.LevelVersion
+---@field walls? wits.WallGrid
+---@field picture? table|false the tiles; nil if they are as before
+
+---@class wits.WallGrid
+---@field left integer
+---@field top integer
+---@field width integer
+---@field height integer
+---@field cells string
+---@field changed boolean whether any differs from the map's
+
+---@class wits.LabelOptions
+---@field box number[]|false the centre of the view, and half its width and height
+---@field selected? integer
+
+---@class wits.Label
+---@field id integer
+---@field x number
+---@field y number
+---@field radius number
+---@field text? string
+---@field is_name? boolean
+
+local sight = {}
+
+local last_level, last_number = nil, 0
+
+---@param known? wits.LevelVersion
+---@return wits.LevelSight?
+local function level_sight(world, level, known)
+  if level ~= last_level then
+    last_level, last_number = level, host("serial")
+  end
+  local version = { map = last_number, walls = packing.walls_hash(world) }
+  local same_map = known and known.map == version.map
+  if known and same_map and known.walls == version.walls then return nil end
+
+  local result = { version = version }
+  if not same_map then result.picture = level and level.picture or false end
+  if level then
+    local map = level.walls
+    local cells, changed = packing.walls(world, map.cells)
+    result.walls = {
+      left = map.left,
+      top = map.top,
+      width = map.width,
+      height = map.height,
+      cells = cells,
+      changed = changed,
+    }
+  end
+  return result
+end
+
+local function floor_of(inner)
+  local bounds, walls = inner.core.status().bounds, inner.level and inner.level.walls
+  if bounds or not walls then return bounds end
+  return { walls.left, walls.top, walls.left + walls.width, walls.top + walls.height }
+end
+
+---@param box? number[]
+---@param lists number[][] x, y, x, y, ...
+local function grown(box, lists)
+  for _, list in ipairs(lists) do
+    for i = 1, #list - 1, 2 do
+      local x, y, reach = list[i], list[i + 1], #list == 3 and list[3] or 0 -- a circle's radius
+      box = box or { x, y, x, y }
+      box[1], box[3] = math.min(box[1], x - reach), math.max(box[3], x + reach)
+      box[2], box[4] = math.min(box[2], y - reach), math.max(box[4], y + reach)
+    end
+  end
+  return box
+end
+
+---@param options wits.PictureOptions
+local function draw_scene(world, options)
+  local scene = worlds.inner(world).scene
+  local drawing, drawn, message, traceback = canvas.record(function(g)
+    if not options.draw then return true end
+    return scene:draw(g)
+  end)
+  if not drawn then return nil, { message = message, traceback = traceback } end
+  return drawing, nil, options.routes and packing.routes(world, MOST_ROUTES) or {}
+end
+
+---@param world wits.World
+---@param options wits.PictureOptions
+---@return wits.Picture?
+---@return wits.Problem? fault in the scene's `draw`
+function sight.picture(world, options)
+  local markers, extent = packing.markers(world, options.blend, options.colors)
+  local picture, fault, routes = packing.as_shown(world, draw_scene, world, options)
+  if fault then return nil, fault end
+  local inner = worlds.inner(world)
+  picture.markers, picture.routes, picture.floor = markers, routes, floor_of(inner)
+  picture.extent = grown(extent, extent and routes or picture.shapes)
+  picture.level = level_sight(world, inner.level, options.level)
+  return picture
+end
+
+---@param agent wits.Agent
+---@return wits.Label
+local function label_of(agent)
+  local x, y = agent:position()
+  local states = table.concat(agent:states(), " + ")
+  local text = states ~= "" and states or values.name_of(agent)
+  return {
+    id = identify(agent),
+    x = x,
+    y = y,
+    radius = agent:get("radius"),
+    text = text,
+    is_name = states == "",
+  }
+end
+
+local function labels_in(world, x, y, half_width, half_height)
+  local labels, range = {}, math.sqrt(half_width ^ 2 + half_height ^ 2)
+  local near_x, near_y = values.within_world(x), values.within_world(y)
+  if world:count_within(near_x, near_y, nil, range) > MOST_CONSIDERED then return labels end
+  for _, agent in ipairs(world:within(near_x, near_y, nil, range)) do
+    local agent_x, agent_y = agent:position()
+    local in_view = math.abs(agent_x - x) < half_width and math.abs(agent_y - y) < half_height
+    if in_view and (values.name_of(agent) or agent:state()) and agent:get("visible") then
+      if #labels == MOST_LABELS then return {} end
+      table.insert(labels, agent)
+    end
+  end
+  for i, agent in ipairs(labels) do
+    labels[i] = label_of(agent)
+  end
+  table.sort(labels, function(a, b) return a.id < b.id end)
+  return labels
+end
+
+local function find_labels(world, options, selected)
+  local labels = options.box and labels_in(world, table.unpack(options.box)) or {}
+  local selection = selected and label_of(selected) or nil
+  if selection and selection.text then table.insert(labels, 1, selection) end
+  return labels, selection
+end
+
+---Call it right after `sight.picture`.
+---@param world wits.World
+---@param options wits.LabelOptions
+---@return wits.Label[] labels the most important first
+---@return wits.Label? selection
+function sight.labels(world, options)
+  local selected = options.selected and worlds.inner(world).core.agent_with_id(options.selected)
+  return packing.as_shown(world, find_labels, world, options, selected)
+end
+
+return sight

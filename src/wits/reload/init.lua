@@ -1,0 +1,247 @@
+-- Replaces a running world's scripts. All that can fail comes first, and changes nothing.
+local Code = require "wits.reload.code"
+local Likeness = require "wits.reload.equivalence"
+local Merge = require "wits.reload.merge"
+local Migration = require "wits.reload.migration"
+local Resets = require "wits.reload.resets"
+local changes = require "wits.reload.changes"
+local definition = require "wits.scene.definition"
+local forwarding = require "wits.reload.forwarding"
+local heirs = require "wits.reload.replacements"
+local maps = require "wits.map"
+local sources = require "wits.scene.sources"
+local summary = require "wits.reload.summary"
+
+---@class wits.scene.Reload
+---@field scene wits.LoadedScene
+---@field old wits.scene.Scripts
+---@field new wits.scene.Scripts
+---@field map_sources wits.scene.Sources
+---@field level? wits.map.Level|false the new level or false for none, if the map has changed
+---@field code wits.scene.Code
+---@field edits wits.scene.Likeness
+---@field notes string[]
+local Reload = {}
+Reload.__index = Reload
+
+local ordered_pairs = require("wits.sandbox")._G.pairs
+
+---@param scene wits.LoadedScene
+---@param new wits.scene.Scripts not started yet
+---@return wits.scene.Reload
+function Reload.begin(scene, new)
+  local self = { scene = scene, old = scene.scripts, new = new, notes = {}, code = Code.new() }
+  self.map_sources = sources.new(scene.disk)
+  self.edits = Likeness.new(self.code, self.old.snapshot, new.snapshot)
+  return setmetatable(self, Reload)
+end
+
+---@return string? reason
+function Reload:check_machines_in_use()
+  for _, entry in ipairs(self.scene.inner.brains:installed()) do
+    local machine = entry.machine
+    local is_gone = self.old.named[machine.name] == machine and not self.new.named[machine.name]
+    if is_gone and entry.agents > 0 then
+      local format = "%s: machine '%s' is gone, but is in use by %s"
+      return format:format(machine.where, machine.name, summary.count(entry.agents, "agent"))
+    end
+  end
+end
+
+---An unchanged map is left alone.
+---@return string? reason
+function Reload:read_map()
+  local scene = self.scene
+  local path = scene:map_path(self.new)
+  if path == scene.map and self.map_sources:agree_with(scene.map_sources) then return nil end
+  self.level = false
+  if not path then return nil end
+  local level, reason = maps.read(path, self.map_sources:reader())
+  self.level = level
+  return reason
+end
+
+---@return string? reason why the reload cannot go ahead
+function Reload:prepare()
+  local _, reason = self.new:start(self.old.late)
+  return reason
+    or definition.check(self.new)
+    or self.scene:check_machines(self.new)
+    or self:check_machines_in_use()
+    or self:read_map()
+end
+
+---@param key "params"|"world"
+---@param overrides table
+---@return any[] names in that table of the scene that were edited, and are not overridden
+---@return table values
+function Reload:edited(key, overrides)
+  local snapshot = self.old.snapshot
+  local old = snapshot:fields_of(snapshot:fields_of(self.old.definition)[key] or {})
+  local new = self.new.snapshot:fields_of(self.new.definition[key] or {})
+  local names = {}
+  for name, value in ordered_pairs(new) do
+    if overrides[name] == nil and not self.edits:same(old[name], value) then
+      table.insert(names, name)
+    end
+  end
+  for name in ordered_pairs(old) do
+    if overrides[name] == nil and new[name] == nil then table.insert(names, name) end
+  end
+  return names, new
+end
+
+---@return boolean
+function Reload:is_setup_edited()
+  local function text_of(scripts)
+    local setup = scripts.definition.setup
+    return setup and scripts.snapshot:is_script(setup) and self.code:prototype(setup).fingerprint
+  end
+  return self.scene.options.setup ~= false and text_of(self.old) ~= text_of(self.new)
+end
+
+function Reload:apply_settings()
+  local scene, notes = self.scene, self.notes
+  local names, values = self:edited("params", scene.options.params or {})
+  for _, name in ipairs(names) do
+    rawset(scene.world.params, name, values[name])
+    notes[#notes + 1] = ("param %s changed"):format(name)
+  end
+  for _, name in ipairs((self:edited("world", scene.options))) do
+    if name ~= "map" and not scene.relayed[name] then
+      notes[#notes + 1] = ("the new world.%s takes effect at the next start"):format(name)
+    end
+  end
+  if self:is_setup_edited() then
+    notes[#notes + 1] = "the new setup takes effect at the next start"
+  end
+end
+
+function Reload:apply_map()
+  local scene = self.scene
+  local path = scene:map_path(self.new)
+  if self.level ~= nil then
+    summary.add_map(self.notes, scene.inner:set_level(self.level or nil, path == scene.map))
+  end
+  scene.map, scene.map_sources = path, self.map_sources
+end
+
+---@return table<wits.Blueprint, wits.Change>
+function Reload:find_changes()
+  local drift, found = Likeness.new(self.code, self.old.snapshot), {}
+  for _, old in ipairs(self.old.machines) do
+    local new = self.new.named[old.name]
+    if new then
+      found[old] = changes.between(old, new, self.edits, drift)
+      summary.add_renames(self.notes, found[old])
+      if old.is_edited then
+        table.insert(self.notes, ("dropped run-time edits to machine '%s'"):format(old.name))
+      end
+    end
+  end
+  return found
+end
+
+---@return table<function, true>
+function Reload:exits()
+  local exits = {}
+  for _, machine in ipairs(self.old.machines) do
+    for _, state in ipairs(machine.states) do
+      if state.exit then exits[state.exit] = true end
+    end
+  end
+  return exits
+end
+
+---@param migration wits.scene.Migration
+---@return string[] warnings
+function Reload:migrate(migration)
+  local world, warnings = self.scene.world, {}
+  local count, example = 0, nil
+  for _, agent in ipairs(world:agents()) do
+    local stale = migration:update(agent)
+    if stale then
+      count, example = count + 1, example or stale
+    end
+  end
+  summary.add_stale(warnings, count, "agent", example)
+  for key, value in ordered_pairs(world) do
+    if type(key) == "string" then
+      local field = { value }
+      summary.add_stale(warnings, nil, "world." .. key, migration:update(field))
+      rawset(world, key, field[1])
+    end
+  end
+  for _, entry in ipairs(self.scene.inner.brains:installed()) do
+    local machine, name = entry.machine, entry.machine.name
+    if entry.agents > 0 then migration:update { machine.handle } end
+    -- The new load has nothing to put in the place of a machine that a callback made.
+    if self.old.named[name] ~= machine and self.new.named[name] ~= machine then
+      local stale = migration:update_machine(machine)
+      local holder = ("machine '%s', made by a callback,"):format(name)
+      if entry.agents > 0 then summary.add_stale(warnings, nil, holder, stale) end
+    end
+  end
+  return warnings
+end
+
+---A waiting coroutine need not restart for a change to a table that was merged, as that is kept.
+---@param machine_changes table<wits.Blueprint, wits.Change>
+---@param merge wits.scene.Merge
+function Reload:spare_waiting(machine_changes, merge)
+  local snapshot = self.old.snapshot
+  local drift = Likeness.new(self.code, snapshot)
+  for old, keys in next, merge.overridden do
+    if keys[1] == nil then
+      drift.after.fields[old], drift.after.metatables[old] =
+        snapshot.fields[old], snapshot.metatables[old]
+    end
+  end
+  for old, change in next, machine_changes do
+    changes.spare_waiting(old, change, drift)
+  end
+end
+
+---@return string summary
+---@return string? fault in a new `enter`, if nobody has been told of it
+function Reload:apply()
+  local inner, exits = self.scene.inner, self:exits()
+  self:apply_settings()
+  self:apply_map()
+  local machine_changes = self:find_changes()
+  inner.code_names:update(self.old) -- the world may go on holding some of its objects
+  local old_variables = inner.code_names.variables
+  local found = heirs.find(self.old, self.new, machine_changes, self.code)
+  local merge = Merge.new(found, self.old, self.edits)
+  local resets = Resets.find(self.old, merge.altered)
+  local migration = Migration.begin(merge, self.old, self.new, self.code)
+  local warnings = self:migrate(migration)
+  migration:update_anchors(inner.core.values, exits)
+  self:spare_waiting(machine_changes, merge)
+  local lost = resets:list(merge, migration.seen)
+  local has_old_code = next(exits) or next(migration.is_stale)
+  forwarding.install(merge, has_old_code and migration.replaced or {}, migration.is_stale)
+
+  self.scene:adopt(self.new)
+  local function same(old, new) return self.edits:same(old, new) end
+  local outcome, fault = inner.brains:reload(machine_changes, same)
+  migration:update_running()
+  -- A state that restarted may have replaced the closures that it made, and its old `exit` may have
+  -- stored old values.
+  if warnings[1] or outcome[1] and next(exits) then
+    warnings = self:migrate(Migration.begin(merge, self.old, self.new, self.code))
+  end
+  inner.code_names:retire(migration.is_stale, old_variables)
+  if next(migration.is_stale) then
+    local count, example = migration:count_stale_coroutines(inner.core.values)
+    summary.add_stale(warnings, count, "waiting coroutine", example)
+  end
+
+  summary.add_outcome(self.notes, outcome)
+  summary.add_resets(self.notes, lost)
+  table.move(warnings, 1, #warnings, #self.notes + 1, self.notes)
+  local text = summary.files(self.old, self.new, self.level and self.scene.map or nil)
+  return self.notes[1] and text .. ": " .. table.concat(self.notes, "; ") or text, fault
+end
+
+return Reload
