@@ -8,7 +8,7 @@
 # make bench      measures wits against its peers; ONLY=... narrows it
 # make lint       checks format, style and types; FILES=... narrows it
 # make format     formats the code; FILES=... narrows it
-# V=1 shows each command. docs/building.md has the rest.
+# V=1 shows each command. docs/installing.md has the rest.
 
 # Not from the environment, where BUILD may name a folder that `make clean` must not remove.
 BUILD := build

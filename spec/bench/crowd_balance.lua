@@ -1,4 +1,4 @@
--- Plays seeded matches of scripts/crowd, and prints the tables of docs/crowd.md. It fails if a
+-- Plays seeded matches of scripts/crowd, and prints the tables of its README.md. It fails if a
 -- higher tier wins less often than a lower one.
 -- Usage: lua5.4 spec/bench/crowd_balance.lua [matches [first seed]], from the top of the project.
 package.path = "build/lua/?.lua;build/lua/?/init.lua;" .. package.path

@@ -80,7 +80,7 @@ describe("the manual lists", function()
 
   it("the environment variables", function()
     local read, named = {}, listed(page.tables, "Variable")
-    local building = markdown.read("docs/building.md").prose
+    local building = markdown.read("docs/installing.md").prose
     for _, source in ipairs(dir.getallfiles "src") do
       for name in file.read(source):gmatch 'getenv[ (]"([%w_]+)"' do
         if named[name] or not building:find("`" .. name .. "[=`]") then read[name] = true end

@@ -1,4 +1,4 @@
--- Every example in the manual runs. A page is named here if some of its blocks need a setting.
+-- Every example in the manual runs. Blocks that need files or variables get them from `pages`.
 local Reader = require "spec.docs.reader"
 local canvas = require "wits.debug.canvas"
 local file = require "pl.file"
@@ -44,7 +44,7 @@ function pages.machines(page)
   assert.took(sentry, "alarm", "watch")
 end
 
-function pages.worlds(page)
+local function worlds(page)
   local world, wolf, distance = Reader.lua(page:take "wolf", {}, "return world, wolf, distance")
   assert.equal(5, distance)
   wolf.hp, world:agents("sheep")[1].hp = 5, 9
@@ -60,6 +60,7 @@ function pages.movement(page)
 end
 
 function pages.scenes(page)
+  worlds(page)
   page.folder:write("main.lua", page:take("params").text)
   page.folder:write("guard.lua", 'return require("wits").machine("guard"):state("idle")')
   page.folder:write("yard.tmx", fixtures.map)
@@ -87,27 +88,20 @@ function pages.reload(page)
   assert.matches("restarted in chase", select(2, world:reload()))
 end
 
-function pages.window(page)
+local function drawing(page)
   local draw, world = Reader.lua(page:take "g:circle", {}, "return draw"), patrol()
   world:find("guard").hp = 3
-  local drawing = canvas.record(function(g) draw(world, g) end)
-  assert.same({ "3", "0 s" }, { drawing.texts[1].text, drawing.hud[1].text })
+  local drawn = canvas.record(function(g) draw(world, g) end)
+  assert.same({ "3", "0 s" }, { drawn.texts[1].text, drawn.hud[1].text })
 end
 
-function pages.workbench(page)
+function pages.window(page)
+  drawing(page)
   local world = wits.load "scripts/stealth"
   local guard = world:agents("guard")[1]
   Reader.lua(page:take "self:nearest", { world = world, self = guard })
   assert.equal(5, guard:get "speed")
 end
-
-function pages.testing(page)
-  page.folder:write("spec/guard_spec.lua", page:take("-- spec/guard_spec.lua").text)
-end
-
-function pages.graph(page) link(page, "spec/patrol_spec.lua") end
-
-function pages.check(page) page.folder:write("door/main.lua", fixtures.door) end
 
 function pages.sweeps(page)
   local merge = page:take "cat shard-"
@@ -115,7 +109,7 @@ function pages.sweeps(page)
   page:shell(merge)
 end
 
-function pages.performance(page)
+pages["spec/bench/README"] = function(page)
   local harness = {
     run_scene = function(name)
       assert.is_true(path.isfile(("spec/bench/%s_scene.lua"):format(name)))
@@ -158,7 +152,7 @@ pages["growing-a-brain"] = function(page)
 end
 
 -- Which seeds meet the bug depends on the platform, so those outputs are not compared.
-pages["finding-a-bug"] = function(page)
+local function finding_a_bug(page)
   page:console(page:take "wits sweep", true)
   page:console(page:take "wits run", true)
   page.folder:write("buggy/turning_spec.lua", page:take("it(").text)
@@ -170,11 +164,19 @@ pages["finding-a-bug"] = function(page)
   link(page, "spec/support")
 end
 
+function pages.testing(page)
+  page.folder:write("spec/guard_spec.lua", page:take("-- spec/guard_spec.lua").text)
+  page.folder:write("door/main.lua", fixtures.door)
+  page:console(page:take "wits check door")
+  link(page, "spec/patrol_spec.lua")
+  finding_a_bug(page)
+end
+
 describe("the examples run in", function()
   for _, name in ipairs(markdown.paths()) do
     it(name, function()
       local page <close> = Reader.open(name)
-      local set_up = pages[name:match "([^/]*)%.md$"]
+      local set_up = pages[name:gsub("^docs/", ""):match "(.*)%.md$"]
       if set_up then set_up(page) end
       page:finish()
     end)

@@ -5,8 +5,12 @@ local stringx = require "pl.stringx"
 
 local markdown = {}
 
+--- The manual's pages, and those that lie beside a scene or the benchmarks.
 function markdown.paths()
   local paths = dir.getfiles("docs", "*.md")
+  for _, folder in ipairs { "scripts", "spec/bench" } do
+    paths:extend(dir.getallfiles(folder, "*.md"))
+  end
   table.sort(paths)
   return { "README.md", table.unpack(paths) }
 end

@@ -1,7 +1,7 @@
 -- One course of a run: all that entered it, in order, which is enough to run it again.
 -- Time is counted in steps, which unlike ticks go on under `world:pause`.
 
----It entered the run after `step` steps. docs/recordings.md has the fields of each kind.
+---It entered the run after `step` steps. docs/timeline.md has the fields of each kind.
 ---@class wits.Entry
 ---@field kind "file"|"start"|"key"|"pointer"|"edit"|"overrun"|"reload"|"hash"
 ---@field step integer

@@ -1,4 +1,4 @@
--- Version 1 of the format of recordings, as docs/recordings.md has it. Files that were written once
+-- Version 1 of the format of recordings, as docs/timeline.md has it. Files that were written once
 -- must open for ever: change nothing here, and add only what an older reader may ignore.
 local codec = require "wits.codec"
 local installation = require "wits.app.installation"
