@@ -73,21 +73,21 @@ static wits_machine *define_restless(wits_world *world) {
               (wits_sense){.kind = WITS_SENSE_AFTER, .first.number = 0.02, .second.number = 0.05},
               "roam");
     wits_problem problem;
-    if (wits_machine_finish(machine, &world->brains.names, &problem) != WITS_OK)
+    if (wits_machine_compile(machine, &world->brains.names, &problem) != WITS_OK)
         fail_msg("%s", problem.message);
     assert_int_equal(wits_world_add_machine(world, machine), WITS_OK);
     return machine;
 }
 
 static void populate(stage *s, wits_world *world) {
-    wits_newcomer spawn = {.machine = define_restless(world)};
+    wits_spawn_request spawn = {.machine = define_restless(world)};
     for (uint32_t i = 0; i < AGENTS; i++) {
         spawn.body = walker(between(s, 0, SIDE), between(s, 0, SIDE), 3);
         spawn.body.avoid = (wits_avoidance)(i % 3);
         wits_handle spawned;
         assert_int_equal(wits_world_spawn(world, &spawn, &spawned), WITS_OK);
     }
-    wits_world_settle(world);
+    wits_world_flush(world);
 }
 
 static void tick(wits_world *world, int ticks) {

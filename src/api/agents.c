@@ -14,12 +14,12 @@ static bool attach(wits_api *api, wits_handle agent, void *data) {
     return true;
 }
 
-static bool check_newcomer(wits_api *api, const wits_agent_desc *desc) {
+static bool check_spawn(wits_api *api, const wits_agent_desc *desc) {
     if (desc->state && !desc->brain)
         return WITS_REFUSE(api, WITS_INVALID, "an agent needs a brain to start in a state");
-    if (desc->brain && wits_world_chain_is_full(api->world))
+    if (desc->brain && wits_world_at_loop_limit(api->world))
         return wits_accept_count(api, WITS_OVER_LIMIT, "spawns or transitions in one chain",
-                                 WITS_LONGEST_CHAIN);
+                                 WITS_LOOP_GUARD_LIMIT);
     bool fine = wits_need_array(api, desc->tags, desc->tag_count, "wits_agent_desc.tags");
     for (size_t i = 0; fine && i < desc->tag_count; i++)
         fine = wits_need_text(api, desc->tags[i], "one of wits_agent_desc.tags");
@@ -31,7 +31,7 @@ static bool spawn(wits_api *api, wits_agent_desc desc, wits_id *id) {
     wits_world *world = api->world;
     wits_body_desc body = WITS_BODY_INIT;
     wits_handle agent = {.id = world->last_id + 1};
-    if (!check_newcomer(api, &desc) || (desc.body && !wits_read_body(api, &body, desc.body)) ||
+    if (!check_spawn(api, &desc) || (desc.body && !wits_read_body(api, &body, desc.body)) ||
         !wits_accept_count(api, wits_world_reserve(world, &agent.slot), "agents",
                            world->settings.limits.agents) ||
         !attach(api, agent, desc.data))

@@ -15,7 +15,7 @@ typedef struct wits_api wits_api;
 typedef struct wits_backend {
     bool (*is_busy)(const wits_api *api); /* with a callback */
     bool (*step)(wits_api *api);
-    bool (*settle)(wits_api *api); /* drains the queue; not called while busy */
+    bool (*flush)(wits_api *api); /* drains the queue; not called while busy */
     bool (*keep)(wits_api *api, const wits_variant *variant, wits_value *value);
     bool (*sweep_names)(wits_api *api);
     bool (*add_name)(wits_api *api, const char *text, wits_name *name);

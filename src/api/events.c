@@ -47,7 +47,7 @@ wits_status wits_fire_after(wits_world *world, wits_id agent, double seconds, co
         !keep(api, payload, &fired.payload))
         return wits_answer(api, false);
     wits_ticks delay = wits_ticks_in(seconds, world->brains.tick);
-    wits_status status = wits_world_post_later(world, fired, delay, &(wits_ticket){0});
+    wits_status status = wits_world_post_later(world, fired, delay, &(wits_timer_id){0});
     return wits_answer(api,
                        wits_accept_count(api, status, "timers", world->settings.limits.events));
 }

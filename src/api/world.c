@@ -40,7 +40,7 @@ wits_status wits_step(wits_world *world) {
 
 /* Drains the queue, unless a callback is under way. */
 bool wits_deliver(wits_api *api) {
-    return api->backend->is_busy(api) || api->backend->settle(api);
+    return api->backend->is_busy(api) || api->backend->flush(api);
 }
 
 int64_t wits_get_ticks(const wits_world *world) {

@@ -11,7 +11,7 @@ static bool drive(wits_native *native, bool steps) {
     native->fault[0] = '\0';
     native->busy = true;
     wits_status status = steps ? wits_world_step(api->world) : WITS_OK;
-    wits_world_settle(api->world);
+    wits_world_flush(api->world);
     native->busy = false;
     if (native->fault[0]) return WITS_REFUSE(api, WITS_FAULT, "%s", native->fault);
     return wits_accept(api, status, WITS_LIMIT_OF_TICKS);
@@ -21,7 +21,7 @@ static bool step(wits_api *api) {
     return drive((wits_native *)api, true);
 }
 
-static bool settle(wits_api *api) {
+static bool flush(wits_api *api) {
     return drive((wits_native *)api, false);
 }
 
@@ -46,38 +46,38 @@ static bool add_tag(wits_api *api, const char *text, wits_tag *tag) {
                        WITS_LIMIT_OF_TAGS);
 }
 
-static bool read_brain(wits_api *api, const wits_agent_desc *desc, wits_newcomer *newcomer) {
+static bool read_brain(wits_api *api, const wits_agent_desc *desc, wits_spawn_request *request) {
     if (desc->field_count > 0)
         return WITS_REFUSE(api, WITS_INVALID, "wits_agent_desc.fields is for a scene: use `data`");
     if (!desc->brain) return true;
-    newcomer->machine = wits_native_machine(api->world, desc->brain);
-    if (!newcomer->machine)
+    request->machine = wits_native_machine(api->world, desc->brain);
+    if (!request->machine)
         return WITS_REFUSE(api, WITS_INVALID, "unknown machine '%s'", desc->brain);
-    return !desc->state || wits_need_state(api, newcomer->machine, desc->state, &newcomer->state);
+    return !desc->state || wits_need_state(api, request->machine, desc->state, &request->state);
 }
 
-static bool admit(wits_native *native, const wits_newcomer *newcomer, const char *name,
+static bool admit(wits_native *native, const wits_spawn_request *request, const char *name,
                   wits_handle *agent) {
     wits_world *world = native->api.world;
     if (wits_world_reserve(world, &agent->slot) != WITS_OK) return false;
     if (name && !wits_roll_add(&native->roll, world, agent->slot, name)) return false;
-    if (wits_world_spawn(world, newcomer, agent) == WITS_OK) return true;
+    if (wits_world_spawn(world, request, agent) == WITS_OK) return true;
     wits_roll_remove(&native->roll, &native->api.allocator, agent->slot);
     return false;
 }
 
 static bool spawn(wits_api *api, const wits_agent_desc *desc) {
-    wits_newcomer newcomer = {.body = wits_core_body(desc->body)};
+    wits_spawn_request request = {.body = wits_core_body(desc->body)};
     WITS_ARRAY(wits_tag) tags = {0};
     if (wits_world_sweep_is_due(api->world)) sweep_names(api);
-    bool fine = read_brain(api, desc, &newcomer) &&
+    bool fine = read_brain(api, desc, &request) &&
                 wits_need_memory(api, WITS_RESERVE(&api->allocator, &tags, desc->tag_count));
     for (size_t i = 0; fine && i < desc->tag_count; i++)
         fine = wits_number_tag(api, desc->tags[i], &tags.items[i]);
-    newcomer.tags = tags.items;
-    newcomer.tag_count = (uint32_t)desc->tag_count;
+    request.tags = tags.items;
+    request.tag_count = (uint32_t)desc->tag_count;
     wits_handle agent;
-    fine = fine && wits_need_memory(api, admit((wits_native *)api, &newcomer, desc->name, &agent));
+    fine = fine && wits_need_memory(api, admit((wits_native *)api, &request, desc->name, &agent));
     WITS_RELEASE(&api->allocator, &tags);
     if (fine) wits_set_looks(api->world, agent.slot, desc->body);
     return fine && wits_deliver(api);
@@ -149,6 +149,6 @@ static void destroy(wits_api *api) {
     wits_free(&allocator, native, sizeof *native);
 }
 
-const wits_backend WITS_NATIVE_BACKEND = {is_busy,  step,    settle, keep,    sweep_names,
+const wits_backend WITS_NATIVE_BACKEND = {is_busy,  step,    flush,  keep,    sweep_names,
                                           add_name, add_tag, spawn,  despawn, find,
                                           name_of,  hash,    destroy};

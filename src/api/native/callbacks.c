@@ -30,15 +30,15 @@ static bool call_back(void *host, const wits_call *call, wits_reply *reply) {
     return true;
 }
 
-static bool announce(void *host, const wits_news *news) {
+static bool on_trace(void *host, const wits_trace_record *record) {
     const wits_api *api = host;
     api->on_transition(&(wits_transition){
         .world = api->world,
         .user = api->user,
-        .agent = id_at(host, news->slot),
-        .from = wits_name_text(api->world, news->from),
-        .to = wits_name_text(api->world, news->to),
-        .event = wits_name_text(api->world, news->event),
+        .agent = id_at(host, record->slot),
+        .from = wits_name_text(api->world, record->from),
+        .to = wits_name_text(api->world, record->to),
+        .event = wits_name_text(api->world, record->event),
     });
     return true;
 }
@@ -70,7 +70,7 @@ wits_world_settings wits_native_settings(wits_native *native) {
         .allocator = native->api.allocator,
         .scripts = {.host = native,
                     .call = call_back,
-                    .announce = announce,
+                    .on_trace = on_trace,
                     .fault = fault,
                     .agent_value = agent_value,
                     .retain = wits_holding_retain,

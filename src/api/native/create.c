@@ -52,7 +52,7 @@ static wits_world *create(const wits_world_desc *desc) {
         return NULL;
     }
     world->api = &native->api;
-    if (desc->on_transition) world->brains.news = 1U << WITS_NEWS_TRANSITION;
+    if (desc->on_transition) world->brains.traced_kinds = 1U << WITS_TRACE_TRANSITION;
     return world;
 }
 

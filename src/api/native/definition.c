@@ -189,7 +189,7 @@ static bool read_machine(const reader *self, const wits_machine_desc *desc) {
             return false;
     }
     wits_problem problem;
-    wits_status status = wits_machine_finish(self->draft, &api->world->brains.names, &problem);
+    wits_status status = wits_machine_compile(self->draft, &api->world->brains.names, &problem);
     if (status == WITS_OK) return true;
     wits_complain(api, status, "%s", problem.message);
     return problem.edge && blame_state(self, problem.state);

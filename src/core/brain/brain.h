@@ -6,7 +6,7 @@
 #include "core/brain/transition_log.h"
 #include "core/brain/world_interface.h"
 
-enum { WITS_LONGEST_CHAIN = 1000, WITS_MANY_CYCLES = 100, WITS_SHORT_CHAIN = 16 };
+enum { WITS_LOOP_GUARD_LIMIT = 1000, WITS_MANY_CYCLES = 100, WITS_SHORT_CHAIN = 16 };
 
 typedef struct wits_mind wits_mind;
 
@@ -21,7 +21,7 @@ typedef struct wits_placing {
 typedef struct wits_brains {
     const wits_allocator *allocator;
     wits_scripts scripts;
-    wits_surroundings surroundings;
+    wits_world_interface surroundings;
     wits_names names;
     wits_name success, failure; /* the events that trees fire */
     wits_random random;
@@ -32,8 +32,8 @@ typedef struct wits_brains {
     WITS_ARRAY(wits_ticks) wake;   /* by slot: the mind has nothing to do before this tick */
     wits_ticks stirred;            /* until this tick, forecasts of calm do not hold */
 
-    uint32_t news;   /* a bit for each kind that the host wants */
-    uint32_t probed; /* the id of the agent whose every reasoning it wants, or 0 */
+    uint32_t traced_kinds; /* a bit for each kind that the host wants */
+    uint32_t probed;       /* the id of the agent whose every reasoning it wants, or 0 */
     uint16_t journal_depth;
     uint32_t chain;  /* how many steps, each caused by the one before, led to the present one */
     uint32_t cycles; /* chains that have grown too long in this step */
@@ -48,11 +48,11 @@ bool wits_brains_init(wits_brains *brains);
 void wits_brains_release(wits_brains *brains);
 bool wits_brains_reserve(wits_brains *brains, uint32_t slots);
 /* Makes room for the transitions of a finished machine. */
-bool wits_brains_admit(wits_brains *brains, const wits_machine *machine);
+bool wits_brains_reserve_for(wits_brains *brains, const wits_machine *machine);
 
 /* A cycle in a machine that a crowd shares would be run to its full length for each of them. */
 static inline uint32_t wits_longest_chain(const wits_brains *brains) {
-    return brains->cycles < WITS_MANY_CYCLES ? WITS_LONGEST_CHAIN : WITS_SHORT_CHAIN;
+    return brains->cycles < WITS_MANY_CYCLES ? WITS_LOOP_GUARD_LIMIT : WITS_SHORT_CHAIN;
 }
 
 /* A new mind is in no state until it starts. Destroying one calls no script. */
@@ -74,18 +74,18 @@ void wits_mind_swap(wits_mind *mind, const wits_machine *current, bool resume);
 void wits_mind_tick(wits_mind *mind);
 
 /* The body has changed in a way that its senses could not foresee. */
-void wits_mind_stir(wits_mind *mind);
+void wits_mind_wake(wits_mind *mind);
 /* The agent has despawned: nothing more of it runs, but for the exits in wits_mind_stop. */
-void wits_mind_doom(wits_mind *mind);
+void wits_mind_mark_despawned(wits_mind *mind);
 /* Reports a fault, and stands the agent still until a swap resumes it. */
 void wits_mind_fault(wits_mind *mind, wits_name state, const char *message);
 /* Stands the agent still, for a fault that has been reported. */
 void wits_mind_halt(wits_mind *mind);
 /* The fault of a refused allocation. */
-void wits_mind_run_out(wits_mind *mind);
+void wits_mind_fault_no_memory(wits_mind *mind);
 
 wits_machine *wits_mind_machine(const wits_mind *mind);
-const wits_journal *wits_mind_journal(const wits_mind *mind);
+const wits_transition_log *wits_mind_log(const wits_mind *mind);
 bool wits_mind_faulted(const wits_mind *mind);
 bool wits_mind_expects(const wits_mind *mind, wits_name event);
 bool wits_mind_is_in(const wits_mind *mind, wits_state_index state);
@@ -96,7 +96,7 @@ wits_ticks wits_mind_time_in_state(const wits_mind *mind);
 wits_name wits_mind_next_leaf(const wits_mind *mind, uint32_t *cursor);
 
 /* A sense for a coroutine to await. It takes over the senses' values, unless it returns NULL. */
-wits_vigil *wits_vigil_create(const wits_brains *brains, const wits_sense *senses);
-void wits_vigil_destroy(const wits_brains *brains, wits_vigil *vigil);
+wits_awaited_sense *wits_awaited_sense_create(const wits_brains *brains, const wits_sense *senses);
+void wits_awaited_sense_destroy(const wits_brains *brains, wits_awaited_sense *awaited);
 
 #endif

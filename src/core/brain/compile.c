@@ -215,8 +215,8 @@ static bool make_room(const checker *check) {
            refuse(check, "not enough memory");
 }
 
-wits_status wits_machine_finish(wits_machine *machine, const wits_names *names,
-                                wits_problem *problem) {
+wits_status wits_machine_compile(wits_machine *machine, const wits_names *names,
+                                 wits_problem *problem) {
     *problem = (wits_problem){0};
     checker check = {machine, machine->states.items, names, problem};
     if (!is_small_enough(&check)) return WITS_OVER_LIMIT;

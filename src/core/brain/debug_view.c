@@ -23,24 +23,24 @@ static wits_ticks left_until(const wits_visit *visit, wits_ticks deadline) {
     return deadline == WITS_NEVER ? WITS_NEVER : deadline - visit->ticks;
 }
 
-static const wits_routine *next_waiting(const wits_mind *mind, const wits_visit *visit,
-                                        uint32_t *cursor) {
+static const wits_coroutine *next_waiting(const wits_mind *mind, const wits_visit *visit,
+                                          uint32_t *cursor) {
     wits_span cells = visited(mind, visit)->routines;
     while (*cursor < wits_span_length(cells)) {
-        const wits_routine *routine = &mind->cells[cells.begin + (*cursor)++].routine;
+        const wits_coroutine *routine = &mind->cells[cells.begin + (*cursor)++].routine;
         if (routine->phase == WITS_WAITING) return routine;
     }
     return NULL;
 }
 
-bool wits_mind_next_pause(const wits_mind *mind, const wits_visit *visit, uint32_t *cursor,
-                          wits_pause *pause) {
-    const wits_routine *routine = next_waiting(mind, visit, cursor);
+bool wits_mind_next_wait(const wits_mind *mind, const wits_visit *visit, uint32_t *cursor,
+                         wits_wait_view *pause) {
+    const wits_coroutine *routine = next_waiting(mind, visit, cursor);
     if (!routine) return false;
-    *pause = (wits_pause){.coroutine = routine->coroutine,
-                          .event = routine->event,
-                          .sense = routine->vigil ? routine->vigil->senses : NULL,
-                          .left = left_until(visit, routine->deadline)};
+    *pause = (wits_wait_view){.coroutine = routine->coroutine,
+                              .event = routine->event,
+                              .sense = routine->awaited ? routine->awaited->senses : NULL,
+                              .left = left_until(visit, routine->deadline)};
     return true;
 }
 
@@ -69,10 +69,10 @@ void wits_mind_each_sense(const wits_mind *mind, const wits_visit *visit,
         tell(listener, armed);
     }
     uint32_t cursor = 0;
-    for (const wits_routine *routine; (routine = next_waiting(mind, visit, &cursor));)
-        for (uint32_t i = 0; routine->vigil && i < routine->vigil->size; i++)
+    for (const wits_coroutine *routine; (routine = next_waiting(mind, visit, &cursor));)
+        for (uint32_t i = 0; routine->awaited && i < routine->awaited->size; i++)
             tell(listener,
-                 armed_with(visit, &routine->vigil->senses[i], &routine->vigil->cells[i]));
+                 armed_with(visit, &routine->awaited->senses[i], &routine->awaited->cells[i]));
 }
 
 bool wits_mind_node_runs(const wits_mind *mind, const wits_visit *visit, uint32_t node) {

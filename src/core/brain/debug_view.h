@@ -13,12 +13,12 @@ typedef struct wits_visit {
 } wits_visit;
 
 /* A coroutine that waits. */
-typedef struct wits_pause {
+typedef struct wits_wait_view {
     wits_value coroutine;
     wits_name event;
     const wits_sense *sense;
     wits_ticks left; /* WITS_NEVER with no timeout */
-} wits_pause;
+} wits_wait_view;
 
 /* A sense with the numbers that were settled for this agent. */
 typedef struct wits_armed_sense {
@@ -30,8 +30,8 @@ typedef struct wits_armed_sense {
 
 /* Each in document order, the machine's root first. `cursor` starts at 0. */
 bool wits_mind_next_visit(const wits_mind *mind, uint32_t *cursor, wits_visit *visit);
-bool wits_mind_next_pause(const wits_mind *mind, const wits_visit *visit, uint32_t *cursor,
-                          wits_pause *pause);
+bool wits_mind_next_wait(const wits_mind *mind, const wits_visit *visit, uint32_t *cursor,
+                         wits_wait_view *pause);
 void wits_mind_each_sense(const wits_mind *mind, const wits_visit *visit,
                           void (*tell)(void *listener, wits_armed_sense armed), void *listener);
 

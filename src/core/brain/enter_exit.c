@@ -29,7 +29,7 @@ void wits_frames_remember(wits_mind *mind, wits_span frames) {
 void wits_frame_exit(wits_mind *mind, wits_frame *frame, wits_name to, wits_name event) {
     const wits_state *state = wits_state_of(mind, frame);
     if (state->needs & WITS_NEEDS_TREE) wits_tree_abort(mind, frame);
-    if (state->run) wits_routine_close(mind, frame, &mind->cells[state->routines.begin].routine);
+    if (state->run) wits_coroutine_close(mind, frame, &mind->cells[state->routines.begin].routine);
     if (state->exit && frame->flags & WITS_FRAME_OPEN) {
         wits_call call = {
             .role = WITS_ROLE_EXIT, .script = state->exit, .leaf = to, .event = event};
@@ -78,9 +78,9 @@ static void enter(wits_mind *mind, wits_frame *frame, wits_name from, wits_name 
     if ((state->enter && !wits_mind_call(mind, frame, &call, NULL)) || !arm_senses(mind, frame)) {
         frame->flags |= WITS_FRAME_BROKEN;
     } else if (state->run && !mind->doomed) {
-        wits_routine *routine = &mind->cells[state->routines.begin].routine;
+        wits_coroutine *routine = &mind->cells[state->routines.begin].routine;
         routine->role = WITS_ROLE_RUN;
-        wits_routine_start(mind, frame, routine, state->run, frame->payload);
+        wits_coroutine_start(mind, frame, routine, state->run, frame->payload);
     }
 }
 
@@ -118,5 +118,5 @@ void wits_frames_changed(wits_mind *mind) {
         mind->top = state->top;
     }
     mind->last_leaf = wits_mind_state(mind);
-    wits_mind_stir(mind);
+    wits_mind_wake(mind);
 }

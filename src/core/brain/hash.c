@@ -17,13 +17,13 @@ static uint64_t hash_senses(const wits_sense *senses, const wits_cell *cells, ui
     return hash;
 }
 
-static uint64_t hash_routine(const wits_mind *mind, const wits_routine *routine, uint64_t hash) {
+static uint64_t hash_routine(const wits_mind *mind, const wits_coroutine *routine, uint64_t hash) {
     if (routine->phase == WITS_IDLE) return hash;
     hash = wits_hash(hash, routine->phase);
     if (routine->phase != WITS_WAITING) return hash;
     hash = hash_name(mind, wits_hash(hash, (uint64_t)routine->deadline), routine->event);
-    const wits_vigil *vigil = routine->vigil;
-    return vigil ? hash_senses(vigil->senses, vigil->cells, vigil->size, hash) : hash;
+    const wits_awaited_sense *awaited = routine->awaited;
+    return awaited ? hash_senses(awaited->senses, awaited->cells, awaited->size, hash) : hash;
 }
 
 static uint64_t hash_tree(const wits_mind *mind, const wits_state *state, uint64_t hash) {
@@ -102,7 +102,7 @@ void wits_mind_each_payload(const wits_mind *mind, const wits_payload_visitor *v
     }
 }
 
-bool wits_mind_shelved_order(const wits_mind *mind, uint32_t layer, const void **order) {
+bool wits_mind_suspended_order(const wits_mind *mind, uint32_t layer, const void **order) {
     if (layer >= mind->layers.count) return false;
     *order = mind->layers.items[layer].order;
     return true;

@@ -33,6 +33,6 @@ static inline void wits_visit_payload(const wits_payload_visitor *visitor, wits_
 uint64_t wits_mind_hash(const wits_mind *mind, uint64_t hash);
 void wits_mind_each_payload(const wits_mind *mind, const wits_payload_visitor *visitor);
 /* What an interrupt has set aside, which may be NULL. False past the last layer. */
-bool wits_mind_shelved_order(const wits_mind *mind, uint32_t layer, const void **order);
+bool wits_mind_suspended_order(const wits_mind *mind, uint32_t layer, const void **order);
 
 #endif

@@ -20,21 +20,21 @@ static void set_suspended(wits_mind *mind, wits_state_index top, bool suspended)
 
 /* There is room for the layer already. */
 static void suspend(wits_mind *mind, wits_state_index top) {
-    const wits_surroundings *surroundings = &mind->brains->surroundings;
+    const wits_world_interface *surroundings = &mind->brains->surroundings;
     void *order = surroundings->shelve(surroundings->world, mind->agent.slot);
     mind->layers.items[mind->layers.count++] = (wits_layer){.top = top, .order = order};
     set_suspended(mind, top, true);
 }
 
 void wits_layer_resume(wits_mind *mind) {
-    const wits_surroundings *surroundings = &mind->brains->surroundings;
+    const wits_world_interface *surroundings = &mind->brains->surroundings;
     wits_layer layer = mind->layers.items[--mind->layers.count];
     if (layer.order) surroundings->unshelve(surroundings->world, mind->agent.slot, layer.order);
     set_suspended(mind, layer.top, false);
 }
 
 void wits_layer_discard(wits_mind *mind, uint32_t index) {
-    const wits_surroundings *surroundings = &mind->brains->surroundings;
+    const wits_world_interface *surroundings = &mind->brains->surroundings;
     wits_layer *layer = &mind->layers.items[index];
     if (layer->order) surroundings->discard(surroundings->world, layer->order);
     memmove(layer, layer + 1, (--mind->layers.count - index) * sizeof *layer);

@@ -18,13 +18,13 @@ static void append(message *out, const char *before, const char *name) {
 
 /* Where the last lap begins in the journal; the journal's count if this tick has left no trace. */
 static uint32_t start_of_lap(const wits_mind *mind) {
-    const wits_journal *journal = &mind->journal;
+    const wits_transition_log *journal = &mind->journal;
     uint32_t start = journal->count;
     while (start > 0 && journal->count - start < LONGEST_SHOWN &&
-           wits_journal_at(journal, start - 1)->tick == mind->brains->now) {
+           wits_transition_log_at(journal, start - 1)->tick == mind->brains->now) {
         start--;
-        if (wits_journal_at(journal, start)->from ==
-            wits_journal_at(journal, journal->count - 1)->to)
+        if (wits_transition_log_at(journal, start)->from ==
+            wits_transition_log_at(journal, journal->count - 1)->to)
             break;
     }
     return start;
@@ -32,18 +32,18 @@ static uint32_t start_of_lap(const wits_mind *mind) {
 
 static void describe_cycle(const wits_mind *mind, wits_name event, message *out) {
     const wits_names *names = &mind->brains->names;
-    const wits_journal *journal = &mind->journal;
+    const wits_transition_log *journal = &mind->journal;
     uint32_t start = start_of_lap(mind);
     if (start < journal->count)
-        append(out, ": ", wits_names_text(names, wits_journal_at(journal, start)->from));
+        append(out, ": ", wits_names_text(names, wits_transition_log_at(journal, start)->from));
     for (uint32_t i = start; i < journal->count; i++)
-        append(out, " -> ", wits_names_text(names, wits_journal_at(journal, i)->to));
+        append(out, " -> ", wits_names_text(names, wits_transition_log_at(journal, i)->to));
     if (!event) return;
     append(out, ", on event '", wits_names_text(names, event));
     append(out, "'", "");
 }
 
-bool wits_chain_extend(wits_mind *mind, wits_name event) {
+bool wits_loop_guard_step(wits_mind *mind, wits_name event) {
     uint32_t longest = wits_longest_chain(mind->brains);
     if (++mind->brains->chain <= longest) return true;
     mind->brains->cycles++;

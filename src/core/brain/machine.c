@@ -7,7 +7,7 @@ wits_machine *wits_machine_create(const wits_allocator *allocator, const wits_sc
     wits_machine *machine = wits_allocate(allocator, sizeof *machine);
     if (machine)
         *machine =
-            (wits_machine){.allocator = allocator, .scripts = scripts, .think = 1, .users = 1};
+            (wits_machine){.allocator = allocator, .scripts = scripts, .think = 1, .references = 1};
     return machine;
 }
 
@@ -53,7 +53,7 @@ static void destroy(wits_machine *machine) {
 }
 
 void wits_machine_drop(wits_machine *machine) {
-    while (machine && --machine->users == 0) {
+    while (machine && --machine->references == 0) {
         wits_machine *held = machine->superseded ? machine->replacement : NULL;
         destroy(machine);
         machine = held;

@@ -1,5 +1,5 @@
 /* A machine's definition: states, edges, senses and tree nodes in flat arrays, shared by all the
- * agents that use it. The host fills in the upper half of each struct, and wits_machine_finish
+ * agents that use it. The host fills in the upper half of each struct, and wits_machine_compile
  * checks that and works out the lower half. */
 #ifndef WITS_BRAIN_MACHINE_H
 #define WITS_BRAIN_MACHINE_H
@@ -141,7 +141,7 @@ struct wits_machine {
     wits_span memory;          /* the cells of all its history states */
     uint32_t lowest_id;        /* none of its minds has a lower one */
     uint32_t index;            /* among the world's machines; a replacement takes it over */
-    uint32_t users;            /* minds, the world until it is superseded, and its predecessor */
+    uint32_t references;       /* minds, the world until it is superseded, and its predecessor */
     wits_machine *replacement; /* waits for its turn in the queue, unless `superseded` */
     bool superseded;
     bool retired; /* it only waits to be replaced, so the names in it need not stay valid */
@@ -160,8 +160,8 @@ void wits_senses_release_values(const wits_scripts *scripts, const wits_sense *s
                                 uint32_t count);
 
 /* Anything but WITS_OK comes with a problem. */
-wits_status wits_machine_finish(wits_machine *machine, const wits_names *names,
-                                wits_problem *problem);
+wits_status wits_machine_compile(wits_machine *machine, const wits_names *names,
+                                 wits_problem *problem);
 void wits_machine_lay_out(wits_machine *machine);
 
 wits_state_index wits_machine_find(const wits_machine *machine, wits_name state);

@@ -31,7 +31,7 @@ bool wits_brains_reserve(wits_brains *brains, uint32_t slots) {
 
 /* A callback may admit a machine in the middle of a transition, which moves both arrays: nothing
  * keeps a pointer into them across a call. */
-bool wits_brains_admit(wits_brains *brains, const wits_machine *machine) {
+bool wits_brains_reserve_for(wits_brains *brains, const wits_machine *machine) {
     return WITS_RESERVE(brains->allocator, &brains->moves, machine->frame_count) &&
            WITS_RESERVE(brains->allocator, &brains->plan, machine->frame_count);
 }
@@ -47,7 +47,7 @@ wits_mind *wits_mind_allocate(wits_brains *brains, wits_handle agent, wits_machi
     mind->brains = brains;
     mind->machine = machine;
     mind->agent = agent;
-    if (machine->users++ == 1 || agent.id < machine->lowest_id) machine->lowest_id = agent.id;
+    if (machine->references++ == 1 || agent.id < machine->lowest_id) machine->lowest_id = agent.id;
     return mind;
 }
 
@@ -73,7 +73,7 @@ void wits_mind_free(wits_mind *mind) {
 static void release_frame(wits_mind *mind, const wits_frame *frame) {
     const wits_state *state = wits_state_of(mind, frame);
     for (uint32_t i = state->routines.begin; i < state->routines.end; i++)
-        wits_routine_release(mind, &mind->cells[i].routine);
+        wits_coroutine_release(mind, &mind->cells[i].routine);
     for (uint32_t i = state->node_cells; i < state->sense_cells; i++)
         wits_release(&mind->brains->scripts, mind->cells[i].node.finding);
     wits_release(&mind->brains->scripts, frame->payload);
@@ -86,22 +86,22 @@ void wits_mind_destroy(wits_mind *mind) {
         if (frames[i].flags & WITS_FRAME_PRESENT) release_frame(mind, &frames[i]);
     while (mind->layers.count) wits_layer_discard(mind, mind->layers.count - 1);
     WITS_RELEASE(brains->allocator, &mind->layers);
-    wits_journal_release(&mind->journal, brains->allocator);
+    wits_transition_log_release(&mind->journal, brains->allocator);
     brains->minds.items[mind->agent.slot] = NULL;
     wits_mind_free(mind);
 }
 
-void wits_mind_stir(wits_mind *mind) {
+void wits_mind_wake(wits_mind *mind) {
     mind->calm_until = mind->vigils_calm_until = 0;
     mind->brains->wake.items[mind->agent.slot] = 0;
 }
 
-void wits_mind_doom(wits_mind *mind) {
+void wits_mind_mark_despawned(wits_mind *mind) {
     mind->doomed = true;
 }
 
 void wits_mind_halt(wits_mind *mind) {
-    const wits_surroundings *surroundings = &mind->brains->surroundings;
+    const wits_world_interface *surroundings = &mind->brains->surroundings;
     mind->faulted = true;
     surroundings->freeze(surroundings->world, mind->agent.slot, true);
 }
@@ -112,7 +112,7 @@ void wits_mind_fault(wits_mind *mind, wits_name state, const char *message) {
     scripts->fault(scripts->host, mind->agent.slot, state, message);
 }
 
-void wits_mind_run_out(wits_mind *mind) {
+void wits_mind_fault_no_memory(wits_mind *mind) {
     wits_mind_fault(mind, mind->last_leaf, "not enough memory");
 }
 
@@ -126,17 +126,17 @@ bool wits_mind_amount(wits_mind *mind, const wits_frame *frame, wits_role role, 
     return known;
 }
 
-void wits_mind_announce(wits_mind *mind, wits_news news) {
+void wits_mind_trace(wits_mind *mind, wits_trace_record record) {
     const wits_brains *brains = mind->brains;
-    if (!(brains->news & 1U << news.kind)) return;
-    news.slot = mind->agent.slot;
-    if (!brains->scripts.announce(brains->scripts.host, &news)) wits_mind_halt(mind);
+    if (!(brains->traced_kinds & 1U << record.kind)) return;
+    record.slot = mind->agent.slot;
+    if (!brains->scripts.on_trace(brains->scripts.host, &record)) wits_mind_halt(mind);
 }
 
 void wits_mind_post(wits_mind *mind, wits_name event, wits_value payload) {
-    const wits_surroundings *surroundings = &mind->brains->surroundings;
+    const wits_world_interface *surroundings = &mind->brains->surroundings;
     wits_status status = surroundings->post(surroundings->world, mind->agent, event, payload);
-    if (status == WITS_NO_MEMORY) wits_mind_run_out(mind);
+    if (status == WITS_NO_MEMORY) wits_mind_fault_no_memory(mind);
     if (status == WITS_OVER_LIMIT)
         wits_mind_fault(mind, mind->last_leaf, "too many events are waiting (see limits.events)");
 }

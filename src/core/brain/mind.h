@@ -26,17 +26,17 @@ typedef struct wits_frame {
 typedef enum wits_phase { WITS_IDLE, WITS_WAITING, WITS_SUCCEEDED, WITS_FAILED } wits_phase;
 
 /* A coroutine: a state's `run`, or an action of its tree. */
-typedef struct wits_routine {
+typedef struct wits_coroutine {
     wits_value coroutine;
     wits_ticks deadline;
     wits_name event, name;
     uint8_t phase, role;
-    wits_vigil *vigil;
-} wits_routine;
+    wits_awaited_sense *awaited;
+} wits_coroutine;
 
 /* Deadlines in a state's cells are on that state's own clock, which stops while it is suspended. */
 typedef union wits_cell {
-    wits_routine routine;
+    wits_coroutine routine;
     struct {
         float range, field_of_view;
         wits_ticks duration;
@@ -54,7 +54,7 @@ typedef union wits_cell {
     wits_placing remembered;
 } wits_cell;
 
-struct wits_vigil {
+struct wits_awaited_sense {
     uint32_t size;
     wits_sense *senses;
     wits_cell cells[];
@@ -77,7 +77,7 @@ struct wits_mind {
     bool faulted, doomed;
     wits_ticks calm_until;        /* no rule can be taken before this tick */
     wits_ticks vigils_calm_until; /* nor can a sense that a `run` awaits come to hold */
-    wits_journal journal;
+    wits_transition_log journal;
     WITS_ARRAY(wits_layer) layers;
     wits_cell cells[]; /* and after them, the frames */
 };
@@ -104,7 +104,7 @@ typedef struct wits_sensing {
     const wits_frame *frame;
     wits_ticks gap;  /* ticks between checks */
     wits_ticks calm; /* lowered to how many more ticks the answers are sure to hold */
-    bool delegable;  /* the world has not yet taken over a look: see wits_look */
+    bool delegable;  /* the world has not yet taken over a look: see wits_sense_query */
 } wits_sensing;
 
 static inline wits_frame *wits_frames(const wits_mind *mind) {
@@ -137,10 +137,10 @@ static inline bool wits_is_probed(const wits_mind *mind) {
 }
 
 /* The mind as it is after the queue has been drained; NULL unless it can go on. */
-static inline wits_mind *wits_settle(const wits_mind *mind) {
+static inline wits_mind *wits_mind_after_flush(const wits_mind *mind) {
     wits_brains *brains = mind->brains;
     wits_handle agent = mind->agent;
-    brains->surroundings.settle(brains->surroundings.world);
+    brains->surroundings.flush(brains->surroundings.world);
     wits_mind *after = brains->minds.items[agent.slot];
     return after && after->agent.id == agent.id && wits_is_able(after) ? after : NULL;
 }
@@ -150,7 +150,7 @@ wits_mind *wits_mind_allocate(wits_brains *brains, wits_handle agent, wits_machi
 void wits_mind_free(wits_mind *mind);
 bool wits_mind_amount(wits_mind *mind, const wits_frame *frame, wits_role role, wits_amount amount,
                       double *number);
-void wits_mind_announce(wits_mind *mind, wits_news news);
+void wits_mind_trace(wits_mind *mind, wits_trace_record record);
 void wits_mind_post(wits_mind *mind, wits_name event, wits_value payload);
 void wits_mind_forget(wits_mind *mind, wits_span memory);
 
@@ -169,7 +169,7 @@ static inline bool wits_mind_call(wits_mind *mind, const wits_frame *frame, wits
 }
 
 /* chain.c. False, with a fault, when this step is one too many. */
-bool wits_chain_extend(wits_mind *mind, wits_name event);
+bool wits_loop_guard_step(wits_mind *mind, wits_name event);
 
 /* plan.c: which states a change will enter, by frame, in brains->plan. */
 void wits_plan_clear(const wits_mind *mind);
@@ -198,7 +198,7 @@ void wits_layer_discard(wits_mind *mind, uint32_t index);
 
 /* transition.c: takes the moves in brains->moves, and says whether any state changed. */
 bool wits_take_moves(wits_mind *mind);
-void wits_mind_record(wits_mind *mind, wits_entry entry);
+void wits_mind_record(wits_mind *mind, wits_log_entry entry);
 
 /* select.c */
 void wits_follow_rules(wits_mind *mind);
@@ -217,15 +217,15 @@ static inline wits_cell *wits_sense_cell(wits_mind *mind, const wits_state *stat
 }
 
 /* routine.c */
-void wits_routine_start(wits_mind *mind, wits_frame *frame, wits_routine *routine,
-                        wits_value script, wits_value argument);
-void wits_routine_poll(wits_mind *mind, wits_frame *frame, wits_routine *routine);
-void wits_routine_close(wits_mind *mind, const wits_frame *frame, wits_routine *routine);
-void wits_routine_release(const wits_mind *mind, wits_routine *routine);
-bool wits_routines_offer(wits_mind *mind, wits_name event, wits_value payload);
-bool wits_routines_await(const wits_mind *mind, wits_name event);
+void wits_coroutine_start(wits_mind *mind, wits_frame *frame, wits_coroutine *routine,
+                          wits_value script, wits_value argument);
+void wits_coroutine_poll(wits_mind *mind, wits_frame *frame, wits_coroutine *routine);
+void wits_coroutine_close(wits_mind *mind, const wits_frame *frame, wits_coroutine *routine);
+void wits_coroutine_release(const wits_mind *mind, wits_coroutine *routine);
+bool wits_coroutines_offer(wits_mind *mind, wits_name event, wits_value payload);
+bool wits_coroutines_await(const wits_mind *mind, wits_name event);
 
-/* tree.c. Ticking drains the queue, and returns what wits_settle does. */
+/* tree.c. Ticking drains the queue, and returns what wits_mind_after_flush does. */
 wits_mind *wits_tree_tick(wits_mind *mind, wits_frame *frame);
 void wits_tree_abort(wits_mind *mind, wits_frame *frame);
 

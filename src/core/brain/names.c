@@ -28,14 +28,14 @@ void wits_machine_mark_names(const wits_machine *machine, wits_names *names, wit
 
 static void mark_routines(const wits_mind *mind, wits_span cells, wits_names *tags) {
     for (uint32_t i = cells.begin; i < cells.end; i++) {
-        const wits_routine *routine = &mind->cells[i].routine;
+        const wits_coroutine *routine = &mind->cells[i].routine;
         wits_names_mark(&mind->brains->names, routine->event);
         wits_names_mark(&mind->brains->names, routine->name);
-        if (routine->vigil) mark_senses(routine->vigil->senses, routine->vigil->size, tags);
+        if (routine->awaited) mark_senses(routine->awaited->senses, routine->awaited->size, tags);
     }
 }
 
-static void mark_journal(const wits_journal *journal, wits_names *names) {
+static void mark_journal(const wits_transition_log *journal, wits_names *names) {
     for (uint32_t i = 0; i < journal->count; i++) {
         wits_names_mark(names, journal->entries[i].from);
         wits_names_mark(names, journal->entries[i].to);

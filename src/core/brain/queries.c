@@ -5,7 +5,7 @@ wits_machine *wits_mind_machine(const wits_mind *mind) {
     return mind->machine;
 }
 
-const wits_journal *wits_mind_journal(const wits_mind *mind) {
+const wits_transition_log *wits_mind_log(const wits_mind *mind) {
     return &mind->journal;
 }
 
@@ -15,7 +15,7 @@ bool wits_mind_faulted(const wits_mind *mind) {
 
 bool wits_mind_expects(const wits_mind *mind, wits_name event) {
     return wits_machine_names_event(wits_machine_latest(mind->machine), event) ||
-           wits_routines_await(mind, event);
+           wits_coroutines_await(mind, event);
 }
 
 bool wits_mind_is_in(const wits_mind *mind, wits_state_index state) {

@@ -44,13 +44,13 @@ typedef struct wits_call {
     double dt;
 } wits_call;
 
-typedef struct wits_vigil wits_vigil;
+typedef struct wits_awaited_sense wits_awaited_sense;
 
 /* A suspended coroutine goes on at the event, when the vigil ends, or else after the ticks. */
 typedef struct wits_wait {
     wits_ticks ticks;
     wits_name event;
-    wits_vigil *vigil;
+    wits_awaited_sense *awaited;
 } wits_wait;
 
 typedef struct wits_reply {
@@ -61,45 +61,45 @@ typedef struct wits_reply {
     wits_wait wait;
 } wits_reply;
 
-typedef enum wits_news_kind {
-    WITS_NEWS_TRANSITION,
-    WITS_NEWS_START,   /* the first entry */
-    WITS_NEWS_HANDLED, /* by an edge that leads nowhere, or by a coroutine that awaited it */
-    WITS_NEWS_IGNORED,
-    WITS_NEWS_REFUSED, /* by guards */
-    WITS_NEWS_DESPAWN,
-    WITS_NEWS_RESTART, /* by new code */
-    WITS_NEWS_REMOVED, /* the state went with the old code */
-    WITS_NEWS_RESUME,  /* after a fault */
-    WITS_NEWS_ACTION,  /* a tree's action starts, and then ends in one of the next three ways */
-    WITS_NEWS_SUCCESS,
-    WITS_NEWS_FAILURE,
-    WITS_NEWS_ABORT
-} wits_news_kind;
+typedef enum wits_trace_kind {
+    WITS_TRACE_TRANSITION,
+    WITS_TRACE_START,   /* the first entry */
+    WITS_TRACE_HANDLED, /* by an edge that leads nowhere, or by a coroutine that awaited it */
+    WITS_TRACE_IGNORED,
+    WITS_TRACE_REFUSED, /* by guards */
+    WITS_TRACE_DESPAWN,
+    WITS_TRACE_RESTART, /* by new code */
+    WITS_TRACE_REMOVED, /* the state went with the old code */
+    WITS_TRACE_RESUME,  /* after a fault */
+    WITS_TRACE_ACTION,  /* a tree's action starts, and then ends in one of the next three ways */
+    WITS_TRACE_SUCCESS,
+    WITS_TRACE_FAILURE,
+    WITS_TRACE_ABORT
+} wits_trace_kind;
 
-typedef struct wits_news {
-    wits_news_kind kind;
+typedef struct wits_trace_record {
+    wits_trace_kind kind;
     uint32_t slot;
     wits_name state, from, to, event, action;
     uint16_t edge; /* counted from 1 through the machine's edges, or 0 */
-} wits_news;
+} wits_trace_record;
 
 /* What came of a sense, or of an edge that was considered. */
-typedef enum wits_outcome {
-    WITS_OUTCOME_FAILS,
-    WITS_OUTCOME_HOLDS, /* an edge is chosen */
-    WITS_OUTCOME_REFUSED,
-    WITS_OUTCOME_ALREADY_THERE
-} wits_outcome;
+typedef enum wits_probe_result {
+    WITS_PROBE_FAILS,
+    WITS_PROBE_HOLDS, /* an edge is chosen */
+    WITS_PROBE_REFUSED,
+    WITS_PROBE_ALREADY_THERE
+} wits_probe_result;
 
 /* One step in the reasoning of the probed agent: a sense, or else an edge. */
 typedef struct wits_reasoning {
     uint32_t slot;
-    wits_outcome outcome;
+    wits_probe_result outcome;
     const struct wits_sense *sense;
     double amount, elapsed; /* its range; or its seconds, and how many have gone by */
     wits_value finding;
-    uint16_t edge; /* as in wits_news */
+    uint16_t edge; /* as in wits_trace_record */
 } wits_reasoning;
 
 typedef struct wits_scripts {
@@ -107,7 +107,7 @@ typedef struct wits_scripts {
     /* False when the script failed, which the host has then reported. */
     bool (*call)(void *host, const wits_call *call, wits_reply *reply);
     /* False when the host's own listener failed, which it has then reported. */
-    bool (*announce)(void *host, const wits_news *news);
+    bool (*on_trace)(void *host, const wits_trace_record *record);
     /* Reports a fault that the core found. */
     void (*fault)(void *host, uint32_t slot, wits_name state, const char *message);
     /* 0 when there is no memory for it. */

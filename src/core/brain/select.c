@@ -50,7 +50,7 @@ static bool rule_holds(selection *select, const wits_edge *edge, wits_value *fin
                             finding);
 }
 
-static void tell_probe(const wits_mind *mind, uint32_t edge, wits_outcome outcome) {
+static void tell_probe(const wits_mind *mind, uint32_t edge, wits_probe_result outcome) {
     if (!wits_is_probed(mind)) return;
     const wits_scripts *scripts = &mind->brains->scripts;
     scripts->probe(scripts->host, &(wits_reasoning){.slot = mind->agent.slot,
@@ -69,17 +69,17 @@ static bool choose_edge(selection *select, const wits_frame *frame, wits_move *m
         wits_value finding = 0;
         if (edge->event != select->event) continue;
         if (!rule_holds(select, edge, &finding)) {
-            if (!select->instant) tell_probe(mind, i, WITS_OUTCOME_FAILS);
+            if (!select->instant) tell_probe(mind, i, WITS_PROBE_FAILS);
             continue;
         }
         *move = move_along(mind, frame, edge);
         move->payload = select->event ? wits_retain(scripts, select->payload) : finding;
         bool passes = guard_passes(select, move);
         if (passes && (select->event || !is_already_there(mind, move))) {
-            tell_probe(mind, i, WITS_OUTCOME_HOLDS);
+            tell_probe(mind, i, WITS_PROBE_HOLDS);
             return true;
         }
-        tell_probe(mind, i, passes ? WITS_OUTCOME_ALREADY_THERE : WITS_OUTCOME_REFUSED);
+        tell_probe(mind, i, passes ? WITS_PROBE_ALREADY_THERE : WITS_PROBE_REFUSED);
         wits_release(scripts, move->payload);
         if (passes) break;
     }
@@ -182,14 +182,14 @@ void wits_follow_rules(wits_mind *mind) {
 
 void wits_mind_deliver(wits_mind *mind, wits_name event, wits_value payload) {
     bool awaited = mind->needs & (WITS_NEEDS_RUN | WITS_NEEDS_TREE) &&
-                   wits_routines_offer(mind, event, payload);
+                   wits_coroutines_offer(mind, event, payload);
     selection select = {.sensing = {.mind = mind}, .event = event, .payload = payload};
     select_moves(&select);
     if (mind->brains->moves.count == 0) {
-        wits_news_kind kind = select.refused ? WITS_NEWS_REFUSED : WITS_NEWS_IGNORED;
-        wits_mind_announce(mind, (wits_news){.kind = awaited ? WITS_NEWS_HANDLED : kind,
-                                             .state = mind->last_leaf,
-                                             .event = event});
+        wits_trace_kind kind = select.refused ? WITS_TRACE_REFUSED : WITS_TRACE_IGNORED;
+        wits_mind_trace(mind, (wits_trace_record){.kind = awaited ? WITS_TRACE_HANDLED : kind,
+                                                  .state = mind->last_leaf,
+                                                  .event = event});
     }
     take_moves(mind);
 }

@@ -52,19 +52,19 @@ static bool body_senses(wits_sensing *sensing, const wits_sense *sense, const wi
                         wits_value *finding) {
     const wits_brains *brains = sensing->mind->brains;
     scripted_filter filter = {sensing, sense->script};
-    wits_look look = {.kind = sense->kind,
-                      .slot = sensing->mind->agent.slot,
-                      .tag = sense->tag,
-                      .range = cell->sense.range,
-                      .field_of_view = cell->sense.field_of_view,
-                      .filter = {sense->script ? ask_filter : NULL, &filter},
-                      .delegable = sensing->delegable};
-    wits_sighting seen = brains->surroundings.look(brains->surroundings.world, &look);
+    wits_sense_query look = {.kind = sense->kind,
+                             .slot = sensing->mind->agent.slot,
+                             .tag = sense->tag,
+                             .range = cell->sense.range,
+                             .field_of_view = cell->sense.field_of_view,
+                             .filter = {sense->script ? ask_filter : NULL, &filter},
+                             .delegable = sensing->delegable};
+    wits_sense_result seen = brains->surroundings.look(brains->surroundings.world, &look);
     if (seen.delegated) sensing->delegable = false;
     else limit_calm(sensing, seen.calm);
     if (!seen.holds || !finding || seen.slot == WITS_NO_SLOT) return seen.holds;
     *finding = brains->scripts.agent_value(brains->scripts.host, seen.slot);
-    if (!*finding) wits_mind_run_out(sensing->mind);
+    if (!*finding) wits_mind_fault_no_memory(sensing->mind);
     return true;
 }
 
@@ -142,7 +142,7 @@ static void tell_probe(const wits_sensing *sensing, const wits_sense *sense, con
                        bool holds, wits_value finding) {
     const wits_brains *brains = sensing->mind->brains;
     wits_reasoning reasoning = {.slot = sensing->mind->agent.slot,
-                                .outcome = holds ? WITS_OUTCOME_HOLDS : WITS_OUTCOME_FAILS,
+                                .outcome = holds ? WITS_PROBE_HOLDS : WITS_PROBE_FAILS,
                                 .sense = sense,
                                 .amount = cell->sense.range,
                                 .finding = finding};

@@ -5,7 +5,7 @@
 void wits_machine_prepare_swap(wits_machine *machine) {
     wits_machine *new = machine->replacement;
     machine->superseded = true;
-    new->users++;
+    new->references++;
     new->lowest_id = machine->lowest_id;
     for (uint32_t i = 1; i < new->states.count; i++) {
         wits_state *after = &new->states.items[i];
@@ -134,9 +134,9 @@ static void exit_frames(const wits_swap *change, wits_state_index top) {
         const wits_frame *heir = heir_of(change, frame);
         if (heir && !must_restart(change, frame)) continue;
         wits_name name = wits_state_of(change->new, heir ? heir : wits_frames(change->new))->name;
-        wits_mind_announce(old, heir ? (wits_news){.kind = WITS_NEWS_RESTART, .state = name}
-                                     : (wits_news){.kind = WITS_NEWS_REMOVED,
-                                                   .state = wits_state_of(old, frame)->name});
+        wits_mind_trace(old, heir ? (wits_trace_record){.kind = WITS_TRACE_RESTART, .state = name}
+                                  : (wits_trace_record){.kind = WITS_TRACE_REMOVED,
+                                                        .state = wits_state_of(old, frame)->name});
         wits_frame_exit(old, frame, change->to, 0);
     }
 }
@@ -209,7 +209,7 @@ static void move_states(wits_swap *change) {
     carry_all_rules(change);
     enter_new_states(change);
     if (!moves) return;
-    wits_mind_record(change->new, (wits_entry){.from = change->from, .to = change->to});
+    wits_mind_record(change->new, (wits_log_entry){.from = change->from, .to = change->to});
     wits_follow_instant_rules(change->new);
 }
 
@@ -225,7 +225,8 @@ static wits_mind *take_up_replacement(wits_mind *mind, bool resume) {
     if (resume && mind->faulted) {
         mind->faulted = false;
         brains->surroundings.freeze(brains->surroundings.world, mind->agent.slot, false);
-        wits_mind_announce(mind, (wits_news){.kind = WITS_NEWS_RESUME, .state = mind->last_leaf});
+        wits_mind_trace(mind,
+                        (wits_trace_record){.kind = WITS_TRACE_RESUME, .state = mind->last_leaf});
     }
     if (mind->top) move_states(&change);
     else hand_over(&change);

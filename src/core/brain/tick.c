@@ -72,7 +72,7 @@ WITS_ALWAYS_INLINE wits_mind *call_back(wits_mind *mind, const wits_frame *frame
     wits_reply reply;
     wits_mind_call(mind, frame, &call, &reply);
     if (reply.event) wits_mind_post(mind, reply.event, reply.value);
-    return wits_settle(mind);
+    return wits_mind_after_flush(mind);
 }
 
 static wits_mind *reason(wits_mind *mind, wits_frame *frame) {
@@ -89,13 +89,13 @@ static wits_mind *stay(wits_mind *mind, wits_frame *frame) {
     return call_back(mind, frame, WITS_ROLE_STAY, wits_state_of(mind, frame)->stay, 1);
 }
 
-static wits_routine *run_of(wits_mind *mind, const wits_frame *frame) {
+static wits_coroutine *run_of(wits_mind *mind, const wits_frame *frame) {
     return &mind->cells[wits_state_of(mind, frame)->routines.begin].routine;
 }
 
 static wits_mind *run(wits_mind *mind, wits_frame *frame) {
-    wits_routine_poll(mind, frame, run_of(mind, frame));
-    return wits_settle(mind);
+    wits_coroutine_poll(mind, frame, run_of(mind, frame));
+    return wits_mind_after_flush(mind);
 }
 
 static wits_mind *poll_runs(wits_mind *mind) {
@@ -116,10 +116,10 @@ static wits_ticks next_run(wits_mind *mind) {
     for (uint32_t i = 1; i < mind->machine->frame_count; i++) {
         const wits_frame *frame = &wits_frames(mind)[i];
         if (!(frame->flags & WITS_FRAME_ACTIVE) || !wits_state_of(mind, frame)->run) continue;
-        const wits_routine *routine = run_of(mind, frame);
+        const wits_coroutine *routine = run_of(mind, frame);
         if (routine->phase != WITS_WAITING) continue;
         next = wits_sooner(next, wits_later(frame->entered, routine->deadline));
-        if (routine->vigil) next = wits_sooner(next, mind->vigils_calm_until);
+        if (routine->awaited) next = wits_sooner(next, mind->vigils_calm_until);
     }
     return next;
 }
@@ -140,7 +140,7 @@ void wits_mind_tick(wits_mind *mind) {
     if (mind->needs & WITS_NEEDS_RULES &&
         (mind->calm_until <= brains->now || brains->now <= brains->stirred)) {
         wits_follow_rules(mind);
-        mind = wits_settle(mind);
+        mind = wits_mind_after_flush(mind);
     }
     if (mind && mind->needs & WITS_NEEDS_THINK && ticks_until_think(mind, brains->now) == 0) {
         mind = phase(mind, WITS_NEEDS_REASON, inner_first, reason);

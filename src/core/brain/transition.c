@@ -62,30 +62,30 @@ static void arrive(wits_mind *mind, wits_move move) {
     if (move.domain == WITS_ROOT) wits_root_restart(mind);
 }
 
-void wits_mind_record(wits_mind *mind, wits_entry entry) {
+void wits_mind_record(wits_mind *mind, wits_log_entry entry) {
     wits_brains *brains = mind->brains;
     entry.tick = brains->now;
     brains->transitions++;
-    wits_journal_add(&mind->journal, brains->allocator, brains->journal_depth, entry);
-    wits_mind_announce(mind, (wits_news){.kind = WITS_NEWS_TRANSITION,
-                                         .from = entry.from,
-                                         .to = entry.to,
-                                         .event = entry.event,
-                                         .edge = entry.edge});
+    wits_transition_log_add(&mind->journal, brains->allocator, brains->journal_depth, entry);
+    wits_mind_trace(mind, (wits_trace_record){.kind = WITS_TRACE_TRANSITION,
+                                              .from = entry.from,
+                                              .to = entry.to,
+                                              .event = entry.event,
+                                              .edge = entry.edge});
 }
 
 static void conclude(wits_mind *mind, wits_move move) {
     uint16_t edge = move.edge ? (uint16_t)(move.edge - mind->machine->edges.items + 1) : 0;
     if (wits_move_leads_somewhere(&move)) {
-        wits_mind_record(mind, (wits_entry){.from = move.from_leaf,
-                                            .to = move.to_leaf,
-                                            .event = move.event,
-                                            .edge = edge});
+        wits_mind_record(mind, (wits_log_entry){.from = move.from_leaf,
+                                                .to = move.to_leaf,
+                                                .event = move.event,
+                                                .edge = edge});
     } else {
-        wits_mind_announce(mind, (wits_news){.kind = WITS_NEWS_HANDLED,
-                                             .state = mind->last_leaf,
-                                             .event = move.event,
-                                             .edge = edge});
+        wits_mind_trace(mind, (wits_trace_record){.kind = WITS_TRACE_HANDLED,
+                                                  .state = mind->last_leaf,
+                                                  .event = move.event,
+                                                  .edge = edge});
     }
 }
 
@@ -109,7 +109,7 @@ static bool plan_all(wits_mind *mind, bool *changes) {
         plan(mind, move);
         *changes = true;
         if (!has_room_to_suspend(mind, move)) {
-            wits_mind_run_out(mind);
+            wits_mind_fault_no_memory(mind);
             return false;
         }
     }
@@ -132,7 +132,8 @@ bool wits_take_moves(wits_mind *mind) {
     uint32_t count = brains->moves.count;
     bool changes = false;
     bool goes_ahead = count > 0 && wits_is_able(mind) &&
-                      wits_chain_extend(mind, move_at(mind, 0).event) && plan_all(mind, &changes);
+                      wits_loop_guard_step(mind, move_at(mind, 0).event) &&
+                      plan_all(mind, &changes);
     if (goes_ahead) carry_out(mind, count, changes);
     for (uint32_t i = 0; i < count; i++) wits_release(&brains->scripts, move_at(mind, i).payload);
     brains->moves.count = 0;
@@ -149,12 +150,12 @@ void wits_mind_start(wits_mind *mind, wits_name state) {
     wits_frame_open(mind, (wits_placing){WITS_ROOT, 0});
     open_planned(mind);
     arrive(mind, move);
-    wits_mind_announce(mind, (wits_news){.kind = WITS_NEWS_START, .to = mind->last_leaf});
+    wits_mind_trace(mind, (wits_trace_record){.kind = WITS_TRACE_START, .to = mind->last_leaf});
     wits_follow_instant_rules(mind);
 }
 
 void wits_mind_stop(wits_mind *mind) {
     if (!mind->top) return;
     wits_layers_leave(mind, &(wits_move){0}, WITS_ROOT);
-    wits_mind_announce(mind, (wits_news){.kind = WITS_NEWS_DESPAWN, .from = mind->last_leaf});
+    wits_mind_trace(mind, (wits_trace_record){.kind = WITS_TRACE_DESPAWN, .from = mind->last_leaf});
 }

@@ -5,24 +5,25 @@
 #include "core/base/memory.h"
 #include "core/brain/script_interface.h"
 
-typedef struct wits_entry {
+typedef struct wits_log_entry {
     wits_ticks tick;
     wits_name from, to, event;
-    uint16_t edge; /* as in wits_news; 0 once the machine has been replaced */
-} wits_entry;
+    uint16_t edge; /* as in wits_trace_record; 0 once the machine has been replaced */
+} wits_log_entry;
 
-typedef struct wits_journal {
-    wits_entry *entries;
+typedef struct wits_transition_log {
+    wits_log_entry *entries;
     uint16_t count, capacity, oldest;
-} wits_journal;
+} wits_transition_log;
 
 /* Grows up to `depth` entries, and after that, or without memory, overwrites the oldest. */
-void wits_journal_add(wits_journal *journal, const wits_allocator *allocator, uint16_t depth,
-                      wits_entry entry);
-void wits_journal_release(wits_journal *journal, const wits_allocator *allocator);
+void wits_transition_log_add(wits_transition_log *journal, const wits_allocator *allocator,
+                             uint16_t depth, wits_log_entry entry);
+void wits_transition_log_release(wits_transition_log *journal, const wits_allocator *allocator);
 
 /* Counting from the oldest. */
-static inline wits_entry *wits_journal_at(const wits_journal *journal, uint32_t index) {
+static inline wits_log_entry *wits_transition_log_at(const wits_transition_log *journal,
+                                                     uint32_t index) {
     return &journal->entries[(journal->oldest + index) % journal->capacity];
 }
 

@@ -90,7 +90,7 @@ static void abort_node(const walk *at, uint32_t node) {
     if (!cell_of(at, node)->node.running) return;
     stop(at, node);
     if (at->nodes[node].kind == WITS_NODE_ACTION)
-        wits_routine_close(at->mind, at->frame, &own_cell(at, node)->routine);
+        wits_coroutine_close(at->mind, at->frame, &own_cell(at, node)->routine);
     if (at->nodes[node].kind == WITS_NODE_COOLDOWN) start_cooldown(at, node);
 }
 
@@ -98,9 +98,9 @@ static outcome unless_faulted(const walk *at, outcome result) {
     return wits_is_able(at->mind) ? result : CUT;
 }
 
-static bool settle(walk *at) {
+static bool flush(walk *at) {
     uint32_t frame = at->state->frames.begin, stamp = at->frame->stamp;
-    at->mind = wits_settle(at->mind);
+    at->mind = wits_mind_after_flush(at->mind);
     return at->mind && frame < at->mind->machine->frame_count &&
            wits_frames(at->mind)[frame].stamp == stamp;
 }
@@ -203,7 +203,7 @@ static bool has_ended_before(const walk *at, uint32_t node, wits_ticks deadline)
     if (!cell_of(at, node)->node.running) return false;
     if (at->nodes[node].kind == WITS_NODE_WAIT) return cell_of(at, node)->node.ticks < deadline;
     if (at->nodes[node].kind != WITS_NODE_ACTION) return false;
-    const wits_routine *routine = &own_cell(at, node)->routine;
+    const wits_coroutine *routine = &own_cell(at, node)->routine;
     return routine->phase != WITS_WAITING || routine->deadline < deadline;
 }
 
@@ -247,15 +247,15 @@ static outcome during(walk *at, uint32_t node) {
 }
 
 static outcome perform(walk *at, uint32_t node) {
-    wits_routine *routine = &own_cell(at, node)->routine;
+    wits_coroutine *routine = &own_cell(at, node)->routine;
     if (routine->phase == WITS_IDLE) {
-        *routine = (wits_routine){.role = WITS_ROLE_LEAF, .name = at->nodes[node].name};
-        wits_routine_start(at->mind, at->frame, routine, at->nodes[node].script,
-                           finding_in_scope(at));
+        *routine = (wits_coroutine){.role = WITS_ROLE_LEAF, .name = at->nodes[node].name};
+        wits_coroutine_start(at->mind, at->frame, routine, at->nodes[node].script,
+                             finding_in_scope(at));
     } else {
-        wits_routine_poll(at->mind, at->frame, routine);
+        wits_coroutine_poll(at->mind, at->frame, routine);
     }
-    if (!settle(at)) return CUT;
+    if (!flush(at)) return CUT;
     if (routine->phase == WITS_WAITING) return RUNNING;
     outcome result = routine->phase == WITS_SUCCEEDED ? SUCCESS : FAILURE;
     routine->phase = WITS_IDLE;
@@ -345,7 +345,7 @@ wits_mind *wits_tree_tick(wits_mind *mind, wits_frame *frame) {
         wits_name event = result == SUCCESS ? mind->brains->success : mind->brains->failure;
         if (wits_mind_handles(mind, event)) wits_mind_post(mind, event, 0);
     }
-    return at.mind ? wits_settle(at.mind) : NULL;
+    return at.mind ? wits_mind_after_flush(at.mind) : NULL;
 }
 
 void wits_tree_abort(wits_mind *mind, wits_frame *frame) {

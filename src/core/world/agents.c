@@ -34,12 +34,12 @@ wits_status wits_world_reserve(wits_world *world, uint32_t *slot) {
                  WITS_RESERVE(allocator, &world->roster, world->roster.count + 1) &&
                  WITS_RESERVE(allocator, &world->queue, world->queue.count + 1) &&
                  wits_space_reserve(&world->space, world->agents.capacity) &&
-                 wits_lookouts_reserve(&world->lookouts, allocator, *slot + 1) &&
+                 wits_forecasts_reserve(&world->lookouts, allocator, *slot + 1) &&
                  wits_brains_reserve(&world->brains, *slot + 1);
     return roomy ? WITS_OK : WITS_NO_MEMORY;
 }
 
-static bool embody(wits_world *world, const wits_newcomer *spawn, wits_handle agent) {
+static bool embody(wits_world *world, const wits_spawn_request *spawn, wits_handle agent) {
     if (!wits_space_add(&world->space, agent, spawn->body.position, spawn->body.radius))
         return false;
     bool whole = true;
@@ -54,8 +54,9 @@ static bool embody(wits_world *world, const wits_newcomer *spawn, wits_handle ag
     return false;
 }
 
-wits_status wits_world_spawn(wits_world *world, const wits_newcomer *spawn, wits_handle *agent) {
-    if (spawn->machine && wits_world_chain_is_full(world)) return WITS_OVER_LIMIT;
+wits_status wits_world_spawn(wits_world *world, const wits_spawn_request *spawn,
+                             wits_handle *agent) {
+    if (spawn->machine && wits_world_at_loop_limit(world)) return WITS_OVER_LIMIT;
     /* The tick and a swap of machines both walk the roster. */
     if (!world->ticking && !world->draining) wits_world_tidy_roster(world);
     wits_status status = wits_world_reserve(world, &agent->slot);
@@ -69,11 +70,11 @@ wits_status wits_world_spawn(wits_world *world, const wits_newcomer *spawn, wits
     world->agents.items[agent->slot] = (wits_agent){.id = agent->id, .visible = true};
     world->roster.items[world->roster.count++] = *agent;
     world->brains.wake.items[agent->slot] = WITS_NEVER;
-    wits_dismiss_lookout(world, agent->slot);
+    wits_range_watch_stop(world, agent->slot);
     world->brains.journal_depth =
         wits_world_population(world) > CROWD ? JOURNAL_DEPTH_IN_CROWD : JOURNAL_DEPTH;
-    wits_world_stir_agent(world, agent->slot);
-    wits_world_allow_step(world, spawn->body.speed * (float)world->brains.tick);
+    wits_forecasts_expire_agent(world, agent->slot);
+    wits_forecasts_allow_step(world, spawn->body.speed * (float)world->brains.tick);
     if (!spawn->machine) return WITS_OK;
     return wits_world_post(
         world, (wits_event){.kind = WITS_EVENT_START, .agent = *agent, .name = spawn->state});
@@ -85,10 +86,10 @@ wits_status wits_world_despawn(wits_world *world, uint32_t slot) {
         world, (wits_event){.kind = WITS_EVENT_STOP, .agent = wits_world_handle(world, slot)});
     if (status != WITS_OK) return status;
     world->agents.items[slot].despawned = true;
-    wits_world_stir_agent(world, slot);
+    wits_forecasts_expire_agent(world, slot);
     wits_space_hide(&world->space, slot);
     wits_world_cancel_all(world, slot);
-    if (wits_world_mind(world, slot)) wits_mind_doom(wits_world_mind(world, slot));
+    if (wits_world_mind(world, slot)) wits_mind_mark_despawned(wits_world_mind(world, slot));
     return WITS_OK;
 }
 
@@ -103,7 +104,7 @@ void wits_world_remove(wits_world *world, uint32_t slot) {
     wits_motion_remove(world->motion, slot);
     wits_space_clear(&world->space, slot);
     world->brains.wake.items[slot] = WITS_NEVER;
-    wits_dismiss_lookout(world, slot);
+    wits_range_watch_stop(world, slot);
     world->agents.items[slot] = (wits_agent){0};
     world->free_slots.items[world->free_slots.count++] = slot;
     world->settings.removed(world->settings.scripts.host, slot);
@@ -118,18 +119,18 @@ void wits_world_set_body(wits_world *world, uint32_t slot, const wits_body *body
     wits_vector before = wits_space_position(&world->space, slot);
     bool resized = world->space.radius[slot] != body->radius;
     wits_motion_set_body(world->motion, slot, body);
-    if (resized || has_left(world, slot, before)) wits_world_stir_agent(world, slot);
+    if (resized || has_left(world, slot, before)) wits_forecasts_expire_agent(world, slot);
 }
 
 void wits_world_place(wits_world *world, uint32_t slot, wits_vector position) {
     wits_vector before = wits_space_position(&world->space, slot);
     wits_motion_place(world->motion, slot, position);
-    if (has_left(world, slot, before)) wits_world_stir_agent(world, slot);
+    if (has_left(world, slot, before)) wits_forecasts_expire_agent(world, slot);
 }
 
 wits_status wits_world_set_tag(wits_world *world, uint32_t slot, wits_tag tag, bool present) {
     if (wits_space_has_tag(&world->space, slot, tag) == present) return WITS_OK;
-    wits_world_stir_tag(world, tag);
+    wits_forecasts_expire_tag(world, tag);
     if (present) return wits_space_add_tag(&world->space, slot, tag) ? WITS_OK : WITS_NO_MEMORY;
     wits_space_remove_tag(&world->space, slot, tag);
     return WITS_OK;

@@ -92,21 +92,21 @@ wits_status wits_world_broadcast(wits_world *world, wits_name name, wits_value p
 }
 
 wits_status wits_world_post_later(wits_world *world, wits_event event, wits_ticks delay,
-                                  wits_ticket *ticket) {
+                                  wits_timer_id *timer_id) {
     wits_timer timer = {.due = wits_later(world->brains.now, wits_at_least_one(delay)),
                         .agent = event.agent,
                         .payload = event.payload,
                         .event = event.name};
     bool allowed = world->timers.heap.count < world->settings.limits.events;
-    *ticket = allowed ? wits_timers_add(&world->timers, &world->settings.allocator, timer)
-                      : (wits_ticket){0};
-    if (ticket->serial) return WITS_OK;
+    *timer_id = allowed ? wits_timers_add(&world->timers, &world->settings.allocator, timer)
+                        : (wits_timer_id){0};
+    if (timer_id->serial) return WITS_OK;
     drop(world, event.payload);
     return allowed ? WITS_NO_MEMORY : WITS_OVER_LIMIT;
 }
 
-bool wits_world_cancel(wits_world *world, wits_ticket ticket) {
-    uint32_t place = wits_timers_find(&world->timers, ticket);
+bool wits_world_cancel(wits_world *world, wits_timer_id timer_id) {
+    uint32_t place = wits_timers_find(&world->timers, timer_id);
     if (place) drop(world, wits_timers_remove(&world->timers, place).payload);
     return place != 0;
 }
@@ -130,7 +130,7 @@ void wits_world_deliver_timers(wits_world *world) {
 
 wits_status wits_world_replace_machine(wits_world *world, uint32_t index, wits_machine *machine,
                                        bool resume) {
-    if (!wits_brains_admit(&world->brains, machine) || make_room(world, 2) != WITS_OK) {
+    if (!wits_brains_reserve_for(&world->brains, machine) || make_room(world, 2) != WITS_OK) {
         wits_machine_drop(machine);
         return WITS_NO_MEMORY;
     }
@@ -151,7 +151,7 @@ static void swap_machine(wits_world *world, uint32_t index, bool resume) {
     world->machines.items[index] = new;
     world->sweep.blockers++; /* the old machine's names are still in use */
     uint32_t chain = world->brains.chain, first = wits_world_roster_place(world, old->lowest_id);
-    for (uint32_t i = first; i < world->roster.count && old->users > 1; i++) {
+    for (uint32_t i = first; i < world->roster.count && old->references > 1; i++) {
         wits_handle agent = world->roster.items[i];
         wits_mind *mind = wits_world_mind(world, agent.slot);
         world->brains.chain = chain;
@@ -227,7 +227,7 @@ static void deliver_after_storm(wits_world *world, wits_event event) {
     if (is_message(event)) return;
     if (event.kind == WITS_EVENT_START && can_hear(world, event.agent))
         wits_mind_halt(wits_world_mind(world, event.agent.slot));
-    world->brains.chain = WITS_LONGEST_CHAIN;
+    world->brains.chain = WITS_LOOP_GUARD_LIMIT;
     deliver(world, event);
 }
 

@@ -27,7 +27,7 @@ static uint64_t hash_timers(const wits_world *world, uint32_t slot, uint64_t has
 
 static uint64_t hash_shelved_orders(const wits_world *world, const wits_mind *mind, uint64_t hash) {
     const void *order;
-    for (uint32_t layer = 0; wits_mind_shelved_order(mind, layer, &order); layer++) {
+    for (uint32_t layer = 0; wits_mind_suspended_order(mind, layer, &order); layer++) {
         wits_tag flocked = 0;
         if (order) hash = wits_shelved_order_hash(order, hash, &flocked);
         hash = wits_hash(hash, wits_names_hash(&world->tags, flocked));

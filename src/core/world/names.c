@@ -56,12 +56,12 @@ static void mark_agent(wits_world *world, uint32_t slot) {
     if (!mind) return;
     wits_mind_mark_names(mind, tags);
     const void *shelved;
-    for (uint32_t layer = 0; wits_mind_shelved_order(mind, layer, &shelved); layer++)
+    for (uint32_t layer = 0; wits_mind_suspended_order(mind, layer, &shelved); layer++)
         wits_names_mark(tags, wits_shelved_tag(shelved));
 }
 
 /* They are cached by the tag's number, and may outlast their agents. */
-static void mark_forecasts(const wits_lookouts *lookouts, wits_names *tags) {
+static void mark_forecasts(const wits_forecasts *lookouts, wits_names *tags) {
     for (uint32_t slot = 0; slot < lookouts->posts.capacity; slot++)
         wits_names_mark(tags, lookouts->posts.items[slot].tag);
     for (uint32_t slot = 0; slot < lookouts->clearings.capacity; slot++)

@@ -50,7 +50,7 @@ bool wits_world_in_sight(const wits_world *world, wits_vector from, wits_vector 
 
 typedef struct looker {
     const wits_world *world;
-    const wits_look *look;
+    const wits_sense_query *look;
     wits_vector position;
     double heading;
 } looker;
@@ -66,7 +66,7 @@ static bool is_in_view(const looker *self, wits_vector other) {
 
 static wits_verdict judge_sighting(void *context, uint32_t slot) {
     const looker *self = context;
-    const wits_look *look = self->look;
+    const wits_sense_query *look = self->look;
     const wits_space *space = &self->world->space;
     wits_vector other = wits_space_position(space, slot);
     if (look->kind == WITS_SENSE_SEES && !is_in_view(self, other)) return WITS_REJECT;
@@ -77,19 +77,19 @@ static wits_verdict judge_sighting(void *context, uint32_t slot) {
     return look->filter.judge ? look->filter.judge(look->filter.context, slot) : WITS_ACCEPT;
 }
 
-static wits_sighting look_closely(wits_world *world, const wits_look *look,
-                                  const wits_query *query) {
+static wits_sense_result look_closely(wits_world *world, const wits_sense_query *look,
+                                      const wits_query *query) {
     looker self = {.world = world, .look = look, .position = query->centre};
     if (look->kind == WITS_SENSE_SEES)
         self.heading = wits_motion_body(world->motion, look->slot).heading;
     wits_neighbour found;
     if (wits_world_search(world, query, (wits_filter){judge_sighting, &self}, &found) != WITS_OK)
-        wits_mind_run_out(wits_world_mind(world, look->slot));
-    return (wits_sighting){.holds = found.agent.id != 0, .slot = found.agent.slot};
+        wits_mind_fault_no_memory(wits_world_mind(world, look->slot));
+    return (wits_sense_result){.holds = found.agent.id != 0, .slot = found.agent.slot};
 }
 
 /* How far away the centre can be of anyone who touches the looker now. */
-static float touching_range(const wits_space *space, const wits_look *look) {
+static float touching_range(const wits_space *space, const wits_sense_query *look) {
     wits_neighbour giants[WITS_MOST_GIANTS];
     uint32_t count = wits_space_giants_near(space, look->slot, 0, giants);
     float widest = space->sizes.usual;
@@ -99,14 +99,14 @@ static float touching_range(const wits_space *space, const wits_look *look) {
     return space->radius[look->slot] + widest;
 }
 
-static wits_sighting look_around(wits_world *world, const wits_look *look) {
+static wits_sense_result look_around(wits_world *world, const wits_sense_query *look) {
     const wits_space *space = &world->space;
-    wits_lookout lookout = {.tag = look->tag, .range = look->range};
+    wits_range_watch lookout = {.tag = look->tag, .range = look->range};
     if (look->kind == WITS_SENSE_TOUCHING)
         lookout.range = space->radius[look->slot] + space->sizes.widest;
     world->watched.items[look->tag] |= WITS_WATCHED_BY_SENSES;
 
-    wits_sighting seen = wits_forecast(world, look->slot, lookout);
+    wits_sense_result seen = wits_forecast(world, look->slot, lookout);
     if (seen.holds && (look->kind != WITS_SENSE_NEAR || look->filter.judge)) {
         wits_query query = {wits_space_position(space, look->slot), lookout.range, look->tag,
                             look->slot};
@@ -115,17 +115,17 @@ static wits_sighting look_around(wits_world *world, const wits_look *look) {
     }
     seen.delegated = look->delegable;
     lookout.occupied = seen.holds;
-    if (seen.delegated) wits_post_lookout(world, look->slot, lookout, seen.calm);
+    if (seen.delegated) wits_range_watch_start(world, look->slot, lookout, seen.calm);
     return seen;
 }
 
-wits_sighting wits_world_look(void *world, const wits_look *look) {
+wits_sense_result wits_world_sense(void *world, const wits_sense_query *look) {
     const wits_motion *motion = ((wits_world *)world)->motion;
     if (look->kind == WITS_SENSE_ARRIVED)
-        return (wits_sighting){.holds = wits_motion_arrived(motion, look->slot),
-                               .slot = WITS_NO_SLOT};
+        return (wits_sense_result){.holds = wits_motion_arrived(motion, look->slot),
+                                   .slot = WITS_NO_SLOT};
     if (look->kind == WITS_SENSE_BLOCKED)
-        return (wits_sighting){.holds = wits_motion_blocked(motion, look->slot),
-                               .slot = WITS_NO_SLOT};
+        return (wits_sense_result){.holds = wits_motion_blocked(motion, look->slot),
+                                   .slot = WITS_NO_SLOT};
     return look_around(world, look);
 }

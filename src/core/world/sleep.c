@@ -30,15 +30,17 @@ WITS_ALWAYS_INLINE bool look_ahead(wits_world *world, wits_query query, wits_nei
     return found && distance <= range;
 }
 
-WITS_ALWAYS_INLINE wits_sighting forecast(wits_world *world, uint32_t slot, wits_lookout lookout) {
+WITS_ALWAYS_INLINE wits_sense_result forecast(wits_world *world, uint32_t slot,
+                                              wits_range_watch lookout) {
     wits_query query = {wits_space_position(&world->space, slot), lookout.range, lookout.tag, slot};
     wits_neighbour nearest;
     wits_ticks calm;
     bool holds = look_ahead(world, query, &nearest, &calm);
-    return (wits_sighting){.holds = holds, .slot = holds ? nearest.agent.slot : 0, .calm = calm};
+    return (wits_sense_result){
+        .holds = holds, .slot = holds ? nearest.agent.slot : 0, .calm = calm};
 }
 
-wits_sighting wits_forecast(wits_world *world, uint32_t slot, wits_lookout lookout) {
+wits_sense_result wits_forecast(wits_world *world, uint32_t slot, wits_range_watch lookout) {
     return forecast(world, slot, lookout);
 }
 
@@ -46,7 +48,7 @@ wits_sighting wits_forecast(wits_world *world, uint32_t slot, wits_lookout looko
 bool wits_world_nearest(wits_world *world, const wits_query *query, wits_neighbour *nearest) {
     if (!WITS_RESERVE(&world->settings.allocator, &world->lookouts.clearings, query->except + 1))
         return wits_space_nearest(&world->space, query, nearest);
-    wits_clearing *clearing = &world->lookouts.clearings.items[query->except];
+    wits_empty_range *clearing = &world->lookouts.clearings.items[query->except];
     if (world->lookouts.clock < clearing->until && query->tag == clearing->tag &&
         query->range <= clearing->range)
         return false;
@@ -54,30 +56,31 @@ bool wits_world_nearest(wits_world *world, const wits_query *query, wits_neighbo
     world->watched.items[query->tag] |= WITS_WATCHED_BY_QUERIES;
     if (look_ahead(world, *query, nearest, &calm)) return true;
     *clearing =
-        (wits_clearing){query->tag, query->range, world->lookouts.clock + 1 + (uint64_t)calm};
+        (wits_empty_range){query->tag, query->range, world->lookouts.clock + 1 + (uint64_t)calm};
     return false;
 }
 
-bool wits_lookouts_reserve(wits_lookouts *lookouts, const wits_allocator *allocator,
-                           uint32_t slots) {
+bool wits_forecasts_reserve(wits_forecasts *lookouts, const wits_allocator *allocator,
+                            uint32_t slots) {
     return WITS_RESERVE(allocator, &lookouts->posts, slots) &&
            WITS_RESERVE(allocator, &lookouts->next_look, slots) &&
            WITS_RESERVE(allocator, &lookouts->due, slots);
 }
 
-void wits_lookouts_release(wits_lookouts *lookouts, const wits_allocator *allocator) {
+void wits_forecasts_release(wits_forecasts *lookouts, const wits_allocator *allocator) {
     WITS_RELEASE(allocator, &lookouts->posts);
     WITS_RELEASE(allocator, &lookouts->next_look);
     WITS_RELEASE(allocator, &lookouts->due);
     WITS_RELEASE(allocator, &lookouts->clearings);
 }
 
-void wits_post_lookout(wits_world *world, uint32_t slot, wits_lookout lookout, wits_ticks calm) {
+void wits_range_watch_start(wits_world *world, uint32_t slot, wits_range_watch lookout,
+                            wits_ticks calm) {
     world->lookouts.posts.items[slot] = lookout;
     world->lookouts.next_look.items[slot] = wits_later(world->brains.now + 1, calm);
 }
 
-void wits_dismiss_lookout(wits_world *world, uint32_t slot) {
+void wits_range_watch_stop(wits_world *world, uint32_t slot) {
     world->lookouts.next_look.items[slot] = WITS_NEVER;
 }
 
@@ -112,18 +115,18 @@ static void look_again(void *context, uint32_t begin, uint32_t end, uint32_t wor
         __builtin_prefetch(&world->lookouts.posts.items[later]);
         __builtin_prefetch(&world->space.x[later]);
         __builtin_prefetch(&world->space.y[later]);
-        wits_lookout lookout = world->lookouts.posts.items[slot];
-        wits_sighting seen = forecast(world, slot, lookout);
+        wits_range_watch lookout = world->lookouts.posts.items[slot];
+        wits_sense_result seen = forecast(world, slot, lookout);
         if (seen.holds == lookout.occupied) {
-            wits_post_lookout(world, slot, lookout, seen.calm);
+            wits_range_watch_start(world, slot, lookout, seen.calm);
         } else {
-            wits_dismiss_lookout(world, slot);
-            wits_mind_stir(wits_world_mind(world, slot));
+            wits_range_watch_stop(world, slot);
+            wits_mind_wake(wits_world_mind(world, slot));
         }
     }
 }
 
-void wits_world_keep_watch(wits_world *world) {
+void wits_world_check_range_watches(wits_world *world) {
     if (world->brains.now <= world->brains.stirred) return; /* everyone looks for themselves */
     uint32_t count = list_due(world);
     wits_workers workers = world->settings.motion.workers;
@@ -142,24 +145,24 @@ static void stir(wits_world *world, uint8_t watchers) {
     if (watchers & WITS_WATCHED_BY_QUERIES) world->lookouts.clock += LONGEST_CALM + 1;
 }
 
-void wits_world_stir(wits_world *world) {
+void wits_forecasts_expire_all(wits_world *world) {
     stir(world, WITS_WATCHED_BY_SENSES | WITS_WATCHED_BY_QUERIES);
 }
 
-void wits_world_allow_step(wits_world *world, float step) {
+void wits_forecasts_allow_step(wits_world *world, float step) {
     if (step <= world->longest_step) return;
     world->longest_step = step * 1.03F; /* so that speeding up does not stir in every tick */
-    wits_world_stir(world);
+    wits_forecasts_expire_all(world);
 }
 
-void wits_world_stir_tag(wits_world *world, wits_tag tag) {
+void wits_forecasts_expire_tag(wits_world *world, wits_tag tag) {
     stir(world, world->watched.items[tag]);
 }
 
-void wits_world_stir_agent(wits_world *world, uint32_t slot) {
-    if (wits_world_mind(world, slot)) wits_mind_stir(wits_world_mind(world, slot));
+void wits_forecasts_expire_agent(wits_world *world, uint32_t slot) {
+    if (wits_world_mind(world, slot)) wits_mind_wake(wits_world_mind(world, slot));
     if (slot < world->lookouts.clearings.capacity) world->lookouts.clearings.items[slot].until = 0;
-    wits_world_stir_tag(world, WITS_ANYONE);
+    wits_forecasts_expire_tag(world, WITS_ANYONE);
     for (uint32_t i = 0; i < wits_space_tag_count(&world->space, slot); i++)
-        wits_world_stir_tag(world, wits_space_tag_at(&world->space, slot, i));
+        wits_forecasts_expire_tag(world, wits_space_tag_at(&world->space, slot, i));
 }

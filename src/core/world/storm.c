@@ -122,7 +122,7 @@ static void stop(wits_world *world) {
 /* An edit compiles the whole machine, and moves each of its agents across. */
 static uint64_t cost_of_edit(wits_machine *machine) {
     uint64_t states = wits_machine_latest(machine)->states.count;
-    return COST_OF_EDIT + COST_OF_STATE * states + 4 * (uint64_t)machine->users;
+    return COST_OF_EDIT + COST_OF_STATE * states + 4 * (uint64_t)machine->references;
 }
 
 static uint64_t cost_of_posts(const wits_world *world, uint32_t count) {

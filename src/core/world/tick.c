@@ -46,21 +46,21 @@ static void think(wits_world *world) {
 
 static void move(wits_world *world) {
     if (world->walls_changed) wits_world_set_walls(world, world->walls);
-    wits_world_allow_step(world, wits_motion_step(world->motion));
+    wits_forecasts_allow_step(world, wits_motion_step(world->motion));
     world->lookouts.clock++;
 }
 
 static void update(wits_world *world) {
     double dt = world->idling ? 0 : world->brains.tick;
     if (world->settings.update) world->settings.update(world->settings.scripts.host, dt);
-    wits_world_settle(world);
+    wits_world_flush(world);
 }
 
 static void run_stage(wits_world *world, wits_stage stage) {
     static void (*const STAGES[])(wits_world *) = {
         [WITS_STAGE_TIMERS] = wits_world_deliver_timers,
         [WITS_STAGE_UPDATE] = update,
-        [WITS_STAGE_SENSES] = wits_world_keep_watch,
+        [WITS_STAGE_SENSES] = wits_world_check_range_watches,
         [WITS_STAGE_BRAINS] = think,
         [WITS_STAGE_MOTION] = move,
     };

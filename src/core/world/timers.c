@@ -28,13 +28,13 @@ static void sift(wits_timers *timers, uint32_t rank, uint32_t place) {
     put(timers, rank, place);
 }
 
-wits_ticket wits_timers_add(wits_timers *timers, const wits_allocator *allocator,
-                            wits_timer timer) {
+wits_timer_id wits_timers_add(wits_timers *timers, const wits_allocator *allocator,
+                              wits_timer timer) {
     size_t count = (size_t)timers->heap.count + 1;
     if (!WITS_RESERVE(allocator, &timers->places, count + 1) ||
         !WITS_RESERVE(allocator, &timers->heap, count) ||
         !WITS_RESERVE(allocator, &timers->first, timer.agent.slot + 1))
-        return (wits_ticket){0};
+        return (wits_timer_id){0};
 
     uint32_t place = timers->free ? timers->free : (uint32_t)count;
     timers->free = timers->free ? timers->places.items[place].next : 0;
@@ -45,7 +45,7 @@ wits_ticket wits_timers_add(wits_timers *timers, const wits_allocator *allocator
     timers->first.items[timer.agent.slot] = place;
     timers->places.items[place] = timer;
     sift(timers, timers->heap.count++, place);
-    return (wits_ticket){place, timer.serial};
+    return (wits_timer_id){place, timer.serial};
 }
 
 wits_timer wits_timers_remove(wits_timers *timers, uint32_t place) {
@@ -75,8 +75,8 @@ uint32_t wits_timers_of(const wits_timers *timers, uint32_t slot) {
     return slot < timers->first.capacity ? timers->first.items[slot] : 0;
 }
 
-uint32_t wits_timers_find(const wits_timers *timers, wits_ticket ticket) {
-    bool pending = ticket.place < timers->places.capacity && ticket.serial != 0 &&
-                   timers->places.items[ticket.place].serial == ticket.serial;
-    return pending ? ticket.place : 0;
+uint32_t wits_timers_find(const wits_timers *timers, wits_timer_id timer_id) {
+    bool pending = timer_id.place < timers->places.capacity && timer_id.serial != 0 &&
+                   timers->places.items[timer_id.place].serial == timer_id.serial;
+    return pending ? timer_id.place : 0;
 }

@@ -16,10 +16,10 @@ typedef struct wits_timer {
 } wits_timer;
 
 /* Names one timer for good, though its place is used again. */
-typedef struct wits_ticket {
+typedef struct wits_timer_id {
     uint32_t place;
     uint64_t serial;
-} wits_ticket;
+} wits_timer_id;
 
 typedef struct wits_timers {
     WITS_ARRAY(wits_timer) places; /* the first is never used */
@@ -30,7 +30,8 @@ typedef struct wits_timers {
 } wits_timers;
 
 /* Reads the timer's due tick, agent, event and payload. A serial of 0 means no memory. */
-wits_ticket wits_timers_add(wits_timers *timers, const wits_allocator *allocator, wits_timer timer);
+wits_timer_id wits_timers_add(wits_timers *timers, const wits_allocator *allocator,
+                              wits_timer timer);
 /* The caller takes over its payload. */
 wits_timer wits_timers_remove(wits_timers *timers, uint32_t place);
 void wits_timers_release(wits_timers *timers, const wits_allocator *allocator);
@@ -38,6 +39,6 @@ void wits_timers_release(wits_timers *timers, const wits_allocator *allocator);
 /* Each of these gives a place, or 0. */
 uint32_t wits_timers_due(const wits_timers *timers, wits_ticks now);
 uint32_t wits_timers_of(const wits_timers *timers, uint32_t slot);
-uint32_t wits_timers_find(const wits_timers *timers, wits_ticket ticket);
+uint32_t wits_timers_find(const wits_timers *timers, wits_timer_id timer_id);
 
 #endif

@@ -23,8 +23,8 @@ static wits_status post(void *world, wits_handle agent, wits_name event, wits_va
     return wits_world_post(world, (wits_event){.agent = agent, .name = event, .payload = payload});
 }
 
-static void settle(void *world) {
-    wits_world_settle(world);
+static void flush(void *world) {
+    wits_world_flush(world);
 }
 
 static bool create_parts(wits_world *world) {
@@ -34,7 +34,7 @@ static bool create_parts(wits_world *world) {
     world->brains = (wits_brains){
         .allocator = allocator,
         .scripts = settings->scripts,
-        .surroundings = {world, wits_world_look, shelve, unshelve, discard, freeze, post, settle},
+        .surroundings = {world, wits_world_sense, shelve, unshelve, discard, freeze, post, flush},
         .random = wits_random_seeded(settings->motion.seed),
         .tick = settings->motion.tick,
     };
@@ -81,7 +81,7 @@ void wits_world_release(wits_world *world) {
     if (world->walls) wits_walls_destroy(world->walls);
     if (world->space.allocator) wits_space_release(&world->space);
     wits_names_release(&world->tags);
-    wits_lookouts_release(&world->lookouts, &allocator);
+    wits_forecasts_release(&world->lookouts, &allocator);
     wits_timers_release(&world->timers, &allocator);
     WITS_RELEASE(&allocator, &world->watched);
     WITS_RELEASE(&allocator, &world->agents);
@@ -101,7 +101,7 @@ void wits_world_destroy(wits_world *world) {
 
 wits_status wits_world_add_machine(wits_world *world, wits_machine *machine) {
     machine->index = world->machines.count;
-    if (wits_brains_admit(&world->brains, machine) &&
+    if (wits_brains_reserve_for(&world->brains, machine) &&
         WITS_PUSH(&world->settings.allocator, &world->machines, machine))
         return WITS_OK;
     wits_machine_drop(machine);
@@ -113,7 +113,7 @@ void wits_world_set_walls(wits_world *world, wits_walls *walls) {
     if (world->walls && world->walls != walls) wits_walls_destroy(world->walls);
     world->walls = walls;
     world->walls_changed = false;
-    wits_world_stir(world);
+    wits_forecasts_expire_all(world);
 }
 
 bool wits_world_set_wall(wits_world *world, int32_t column, int32_t row, bool solid) {
@@ -122,6 +122,6 @@ bool wits_world_set_wall(wits_world *world, int32_t column, int32_t row, bool so
     if (solid == was_solid) return true;
     if (solid) wits_motion_vacate(world->motion, column, row);
     world->walls_changed = true;
-    wits_world_stir(world);
+    wits_forecasts_expire_all(world);
     return true;
 }

@@ -1,7 +1,7 @@
 /* A world: agents, their events, and the tick.
  *
  * Whatever would run a script (a spawn, an event, a despawn, new code) only joins the queue. The
- * host drains it with wits_world_settle when none of its callbacks is under way. */
+ * host drains it with wits_world_flush when none of its callbacks is under way. */
 #ifndef WITS_WORLD_WORLD_H
 #define WITS_WORLD_WORLD_H
 
@@ -62,28 +62,28 @@ static inline bool wits_is_shared_broadcast(wits_event event) {
 }
 
 /* Watches, for a sleeping mind, whether anyone with the tag is in range. */
-typedef struct wits_lookout {
+typedef struct wits_range_watch {
     wits_tag tag;
     float range;
     bool occupied;
-} wits_lookout;
+} wits_range_watch;
 
 /* That nobody with the tag is within the range, for some moves to come. */
-typedef struct wits_clearing {
+typedef struct wits_empty_range {
     wits_tag tag;
     float range;
     uint64_t until; /* on the lookouts' clock */
-} wits_clearing;
+} wits_empty_range;
 
 enum { WITS_WATCHED_BY_SENSES = 1, WITS_WATCHED_BY_QUERIES = 2 };
 
-typedef struct wits_lookouts {
-    WITS_ARRAY(wits_lookout) posts;      /* by slot */
-    WITS_ARRAY(wits_ticks) next_look;    /* by slot */
-    WITS_ARRAY(uint32_t) due;            /* working space */
-    WITS_ARRAY(wits_clearing) clearings; /* by slot: from the last query that a script made */
-    uint64_t clock;                      /* counts moves, and leaps at a stir */
-} wits_lookouts;
+typedef struct wits_forecasts {
+    WITS_ARRAY(wits_range_watch) posts;     /* by slot */
+    WITS_ARRAY(wits_ticks) next_look;       /* by slot */
+    WITS_ARRAY(uint32_t) due;               /* working space */
+    WITS_ARRAY(wits_empty_range) clearings; /* by slot: from the last query that a script made */
+    uint64_t clock;                         /* counts moves, and leaps at a stir */
+} wits_forecasts;
 
 /* When to free the names and tags that nothing uses. */
 typedef struct wits_sweep {
@@ -114,7 +114,7 @@ struct wits_world {
     wits_names tags;
     wits_sweep sweep;
     WITS_ARRAY(uint8_t) watched; /* by tag: whose forecasts depend on it */
-    wits_lookouts lookouts;
+    wits_forecasts lookouts;
     float longest_step; /* what forecasts take nobody to exceed in a tick */
 
     WITS_ARRAY(wits_agent) agents;  /* by slot */
@@ -159,13 +159,13 @@ void wits_world_mark_names(wits_world *world);
 void wits_world_sweep_names(wits_world *world);
 
 /* agents.c */
-typedef struct wits_newcomer {
+typedef struct wits_spawn_request {
     wits_body body;
     wits_machine *machine; /* may be NULL */
     wits_name state;       /* 0 for the initial one */
     const wits_tag *tags;
     uint32_t tag_count;
-} wits_newcomer;
+} wits_spawn_request;
 
 wits_body wits_default_body(void);
 /* A `move` that is no longer than 1. */
@@ -173,7 +173,8 @@ wits_order wits_move_order(double dx, double dy);
 /* Makes room for one more agent, and gives the slot that it will have. */
 wits_status wits_world_reserve(wits_world *world, uint32_t *slot);
 /* Past the limit of agents, or with a brain at the end of the longest chain, it is refused. */
-wits_status wits_world_spawn(wits_world *world, const wits_newcomer *spawn, wits_handle *agent);
+wits_status wits_world_spawn(wits_world *world, const wits_spawn_request *spawn,
+                             wits_handle *agent);
 wits_status wits_world_despawn(wits_world *world, uint32_t slot);
 void wits_world_remove(wits_world *world, uint32_t slot);
 void wits_world_set_body(wits_world *world, uint32_t slot, const wits_body *body);
@@ -217,8 +218,8 @@ static inline bool wits_world_sweep_is_due(const wits_world *world) {
     return (sweep->due || wits_world_population(world) < sweep->population) && !sweep->blockers;
 }
 
-static inline bool wits_world_chain_is_full(const wits_world *world) {
-    return world->brains.chain >= WITS_LONGEST_CHAIN;
+static inline bool wits_world_at_loop_limit(const wits_world *world) {
+    return world->brains.chain >= WITS_LOOP_GUARD_LIMIT;
 }
 
 /* events.c. Each of these takes over the payload, whatever it returns. */
@@ -227,8 +228,8 @@ wits_status wits_world_post(wits_world *world, wits_event event);
 wits_status wits_world_broadcast(wits_world *world, wits_name name, wits_value payload,
                                  const wits_handle *audience, uint32_t count);
 wits_status wits_world_post_later(wits_world *world, wits_event event, wits_ticks delay,
-                                  wits_ticket *ticket);
-bool wits_world_cancel(wits_world *world, wits_ticket ticket);
+                                  wits_timer_id *timer_id);
+bool wits_world_cancel(wits_world *world, wits_timer_id timer_id);
 void wits_world_cancel_all(wits_world *world, uint32_t slot);
 /* Takes over a finished machine, to follow the latest one of that index. */
 wits_status wits_world_replace_machine(wits_world *world, uint32_t index, wits_machine *machine,
@@ -236,7 +237,7 @@ wits_status wits_world_replace_machine(wits_world *world, uint32_t index, wits_m
 void wits_world_deliver_timers(wits_world *world);
 void wits_world_drain(wits_world *world);
 
-static inline void wits_world_settle(wits_world *world) {
+static inline void wits_world_flush(wits_world *world) {
     if (world->queue.count) wits_world_drain(world);
 }
 
@@ -252,24 +253,25 @@ void wits_storm_deliver(wits_world *world, wits_event event,
 wits_status wits_world_search(wits_world *world, const wits_query *query, wits_filter filter,
                               wits_neighbour *found);
 bool wits_world_in_sight(const wits_world *world, wits_vector from, wits_vector to);
-wits_sighting wits_world_look(void *world, const wits_look *look);
+wits_sense_result wits_world_sense(void *world, const wits_sense_query *look);
 
 /* forecast.c */
-wits_sighting wits_forecast(wits_world *world, uint32_t slot, wits_lookout lookout);
+wits_sense_result wits_forecast(wits_world *world, uint32_t slot, wits_range_watch lookout);
 /* The nearest to the agent that the query excepts, which is at its centre. */
 bool wits_world_nearest(wits_world *world, const wits_query *query, wits_neighbour *nearest);
-bool wits_lookouts_reserve(wits_lookouts *lookouts, const wits_allocator *allocator,
-                           uint32_t slots);
-void wits_lookouts_release(wits_lookouts *lookouts, const wits_allocator *allocator);
-void wits_post_lookout(wits_world *world, uint32_t slot, wits_lookout lookout, wits_ticks calm);
-void wits_dismiss_lookout(wits_world *world, uint32_t slot);
-void wits_world_keep_watch(wits_world *world);
+bool wits_forecasts_reserve(wits_forecasts *lookouts, const wits_allocator *allocator,
+                            uint32_t slots);
+void wits_forecasts_release(wits_forecasts *lookouts, const wits_allocator *allocator);
+void wits_range_watch_start(wits_world *world, uint32_t slot, wits_range_watch lookout,
+                            wits_ticks calm);
+void wits_range_watch_stop(wits_world *world, uint32_t slot);
+void wits_world_check_range_watches(wits_world *world);
 /* Makes forecasts allow for someone who goes that far in a tick. */
-void wits_world_allow_step(wits_world *world, float step);
+void wits_forecasts_allow_step(wits_world *world, float step);
 /* Something that senses could not foresee has happened: to anyone, to a tag or to an agent. */
-void wits_world_stir(wits_world *world);
-void wits_world_stir_tag(wits_world *world, wits_tag tag);
-void wits_world_stir_agent(wits_world *world, uint32_t slot);
+void wits_forecasts_expire_all(wits_world *world);
+void wits_forecasts_expire_tag(wits_world *world, wits_tag tag);
+void wits_forecasts_expire_agent(wits_world *world, uint32_t slot);
 
 /* tick.c. WITS_OVER_LIMIT when the clock has run out. */
 wits_status wits_world_step(wits_world *world);

@@ -100,10 +100,10 @@ typedef struct wits_binding {
     lua_State *driver;  /* the thread below which the core is running scripts, if it is */
     wits_caller caller; /* prepared on that stack */
     uint32_t self;      /* the slot of the latest callback's agent: most calls are about it */
-    lua_State *routine; /* the coroutine that the core has resumed, if any */
-    wits_wait wait;     /* what it is yielding for */
-    lua_Integer faults; /* that no on_fault has taken, in the call under way */
-    int observers;      /* calls under way that may not change the world */
+    lua_State *running_coroutine; /* the coroutine that the core has resumed, if any */
+    wits_wait wait;               /* what it is yielding for */
+    lua_Integer faults;           /* that no on_fault has taken, in the call under way */
+    int observers;                /* calls under way that may not change the world */
     wits_random observers_random;
     bool finished, finishing;
     WITS_ARRAY(wits_cost) costs;
@@ -212,10 +212,10 @@ bool wits_conclude(wits_binding *binding, const wits_call *call, wits_reply *rep
 bool wits_keep_result(wits_binding *binding, const wits_call *call, int index, wits_value *value);
 
 /* routines.c: the calls from WITS_ROLE_RUN on. */
-bool wits_call_routine(wits_binding *binding, const wits_call *call, wits_reply *reply);
+bool wits_call_coroutine(wits_binding *binding, const wits_call *call, wits_reply *reply);
 /* The thread that such a call is going to run on, which a probe has to hook. NULL without memory.
  */
-lua_State *wits_routine_thread(lua_State *L, const wits_call *call);
+lua_State *wits_coroutine_thread(lua_State *L, const wits_call *call);
 
 extern const char *const WITS_ROLE_NAMES[];
 /* profile.c: charges the time since `start` to a call that has returned. */
@@ -295,7 +295,7 @@ const wits_handle *wits_push_tagged(lua_State *L, const wits_world *world, wits_
                                     uint32_t *count);
 
 /* events.c */
-void wits_check_chain(lua_State *L, const wits_world *world);
+void wits_check_loop_guard(lua_State *L, const wits_world *world);
 wits_mind *wits_check_mind(lua_State *L, const wits_binding *binding, uint32_t slot);
 wits_name wits_check_state(lua_State *L, wits_binding *binding, int index, wits_machine *machine);
 

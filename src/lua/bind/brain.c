@@ -45,8 +45,8 @@ static int time_in_state(lua_State *L) {
 static int history(lua_State *L) {
     const wits_mind *mind = mind_of_self(L);
     lua_newtable(L);
-    for (uint32_t i = 0; mind && i < wits_mind_journal(mind)->count; i++) {
-        const wits_entry *entry = wits_journal_at(wits_mind_journal(mind), i);
+    for (uint32_t i = 0; mind && i < wits_mind_log(mind)->count; i++) {
+        const wits_log_entry *entry = wits_transition_log_at(wits_mind_log(mind), i);
         lua_createtable(L, 0, 4);
         wits_put_integer(L, "tick", entry->tick);
         wits_put_name(L, "from", entry->from);
@@ -60,7 +60,7 @@ static int history(lua_State *L) {
 static wits_binding *check_can_wait(lua_State *L, const char *method) {
     wits_binding *binding = wits_binding_of(L);
     uint32_t slot = wits_check_self(L, binding);
-    if (binding->routine != L || !lua_isyieldable(L))
+    if (binding->running_coroutine != L || !lua_isyieldable(L))
         wits_raise(L, "%s needs a coroutine: call it from a state's run or a tree's action",
                    method);
     if (slot != binding->self) wits_raise(L, "an agent can only %s in its own coroutine", method);
@@ -79,7 +79,7 @@ static int wait(lua_State *L) {
     return lua_yield(L, 0);
 }
 
-static wits_vigil *check_vigil(lua_State *L, wits_binding *binding, int index) {
+static wits_awaited_sense *check_awaited_sense(lua_State *L, wits_binding *binding, int index) {
     const wits_brains *brains = &binding->world->brains;
     if (!wits_is_a(L, index, "wits.sense") && !lua_isfunction(L, index))
         wits_raise_wrong(L, index, "what it awaits", "a sense or an event's name");
@@ -88,10 +88,10 @@ static wits_vigil *check_vigil(lua_State *L, wits_binding *binding, int index) {
     wits_senses_release_values(&brains->scripts, senses->items, senses->count);
     senses->count = 0;
     wits_read_sense(L, binding, index, senses);
-    wits_vigil *vigil = wits_vigil_create(brains, senses->items);
-    if (!vigil) wits_raise_no_memory(L);
+    wits_awaited_sense *awaited = wits_awaited_sense_create(brains, senses->items);
+    if (!awaited) wits_raise_no_memory(L);
     senses->count = 0;
-    return vigil;
+    return awaited;
 }
 
 /* The core resumes a coroutine with nil only when its time is up. */
@@ -108,7 +108,7 @@ static int await(lua_State *L) {
     wits_wait wait = {.ticks = WITS_NEVER};
     if (!lua_isnoneornil(L, 3)) wait.ticks = check_ticks(L, binding, 3, "timeout");
     if (lua_type(L, 2) == LUA_TSTRING) wait.event = wits_check_name(L, binding, 2, "event");
-    else wait.vigil = check_vigil(L, binding, 2);
+    else wait.awaited = check_awaited_sense(L, binding, 2);
     binding->wait = wait;
     return lua_yieldk(L, 0, 0, finish_await);
 }

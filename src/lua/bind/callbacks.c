@@ -126,7 +126,7 @@ WITS_ALWAYS_INLINE bool call_with_dt(wits_binding *binding, const wits_call *cal
 
 WITS_ALWAYS_INLINE bool dispatch(wits_binding *binding, const wits_call *call, wits_reply *reply) {
     binding->self = call->slot;
-    if (call->role >= WITS_ROLE_RUN) return wits_call_routine(binding, call, reply);
+    if (call->role >= WITS_ROLE_RUN) return wits_call_coroutine(binding, call, reply);
     fetch_later_agent(binding, call->slot);
     bool takes_dt = call->role >= WITS_ROLE_STAY && call->role <= WITS_ROLE_REASON;
     return takes_dt ? call_with_dt(binding, call, reply) : call_function(binding, call, reply);
@@ -141,7 +141,7 @@ WITS_NEVER_INLINE bool call_observed(wits_binding *binding, const wits_call *cal
     bool profiled = world->profiled && !probed;
     if (probed)
         wits_probe_call(binding, call,
-                        call->role >= WITS_ROLE_RUN ? wits_routine_thread(L, call) : L);
+                        call->role >= WITS_ROLE_RUN ? wits_coroutine_thread(L, call) : L);
     double start = profiled ? wits_seconds() : 0;
     bool fine = dispatch(binding, call, reply);
     if (profiled) wits_charge(binding, call, reply, start);

@@ -71,9 +71,9 @@ static bool resume(wits_binding *binding, const wits_call *call, wits_reply *rep
                                 "a script resumed or closed the coroutine that waited here");
     lua_xmove(L, coroutine, moved);
 
-    binding->routine = coroutine;
+    binding->running_coroutine = coroutine;
     int status = wits_script_resume(L, coroutine, arguments, &results, &binding->limits);
-    binding->routine = NULL;
+    binding->running_coroutine = NULL;
     settle_spare(L, top + 1, !call->resumes, status == LUA_OK);
     if (status == LUA_YIELD) {
         lua_pop(coroutine, results);
@@ -96,18 +96,18 @@ static bool abandon(wits_binding *binding, const wits_call *call) {
     return false;
 }
 
-bool wits_call_routine(wits_binding *binding, const wits_call *call, wits_reply *reply) {
+bool wits_call_coroutine(wits_binding *binding, const wits_call *call, wits_reply *reply) {
     lua_State *L = binding->driver;
     int top = lua_gettop(L);
     bool fine =
         call->role == WITS_ROLE_CLOSE ? abandon(binding, call) : resume(binding, call, reply);
-    wits_vigil_destroy(&binding->world->brains, binding->wait.vigil);
+    wits_awaited_sense_destroy(&binding->world->brains, binding->wait.awaited);
     binding->wait = (wits_wait){0};
     lua_settop(L, top);
     return fine;
 }
 
-lua_State *wits_routine_thread(lua_State *L, const wits_call *call) {
+lua_State *wits_coroutine_thread(lua_State *L, const wits_call *call) {
     bool starts = !call->resumes && call->role != WITS_ROLE_CLOSE;
     if (starts) push_spare(L);
     else wits_push_value(L, call->script);

@@ -309,10 +309,10 @@ static void read_function(reader *self) {
 }
 
 /* All timers that have fired or been cancelled are alike. */
-static void read_timer(reader *self, const wits_ticket *ticket) {
+static void read_timer(reader *self, const wits_timer_id *timer_id) {
     lua_getiuservalue(self->L, OBJECT, 1);
     const wits_world *world = ((const wits_binding *)lua_touserdata(self->L, -1))->world;
-    uint32_t place = world ? wits_timers_find(&world->timers, *ticket) : 0;
+    uint32_t place = world ? wits_timers_find(&world->timers, *timer_id) : 0;
     if (place) set_kind(self, "timer", NULL, wits_world_hash_timer(world, place, 0));
     else set_kind(self, "spent timer", NULL, 0);
 }
@@ -343,9 +343,9 @@ static void read_object(reader *self, uint32_t node) {
     const char *kind = metafield(L, "__name");
     bool is_ours = kind && strncmp(kind, OURS, strlen(OURS)) == 0;
     lua_Integer id = is_ours && lua_istable(L, OBJECT) ? wits_agent_id(L, OBJECT) : 0;
-    const wits_ticket *ticket = is_ours ? luaL_testudata(L, OBJECT, "wits.timer") : NULL;
+    const wits_timer_id *timer_id = is_ours ? luaL_testudata(L, OBJECT, "wits.timer") : NULL;
     if (id) read_agent(self, id);
-    else if (ticket) read_timer(self, ticket);
+    else if (timer_id) read_timer(self, timer_id);
     else if (is_ours) read_handle(self, kind + strlen(OURS));
     else if (lua_istable(L, OBJECT)) read_table(self, node);
     else set_kind(self, luaL_typename(L, OBJECT), NULL, 0);

@@ -10,7 +10,7 @@ void wits_start_driving(lua_State *L, wits_binding *binding) {
 }
 
 void wits_stop_driving(lua_State *L, wits_binding *binding) {
-    wits_world_settle(binding->world);
+    wits_world_flush(binding->world);
     binding->driver = NULL;
     lua_remove(L, binding->caller.handler);
     wits_values_sweep(L, binding);

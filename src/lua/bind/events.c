@@ -9,10 +9,10 @@ static void check_room(lua_State *L, const wits_world *world, wits_status status
     wits_check_status(L, status, NULL);
 }
 
-void wits_check_chain(lua_State *L, const wits_world *world) {
-    if (wits_world_chain_is_full(world))
+void wits_check_loop_guard(lua_State *L, const wits_world *world) {
+    if (wits_world_at_loop_limit(world))
         wits_raise(L, "a chain of more than %d spawns, edits or transitions, each causing the next",
-                   WITS_LONGEST_CHAIN);
+                   WITS_LOOP_GUARD_LIMIT);
 }
 
 wits_mind *wits_check_mind(lua_State *L, const wits_binding *binding, uint32_t slot) {
@@ -69,18 +69,18 @@ static int switch_state(lua_State *L) {
 
 /* A timer is a userdata that holds its ticket, and its binding as a user value. */
 static int cancel(lua_State *L) {
-    const wits_ticket *ticket = luaL_testudata(L, 1, "wits.timer");
-    if (!ticket) wits_raise(L, "call a timer's method with a colon, as in timer:cancel()");
+    const wits_timer_id *timer_id = luaL_testudata(L, 1, "wits.timer");
+    if (!timer_id) wits_raise(L, "call a timer's method with a colon, as in timer:cancel()");
     lua_getiuservalue(L, 1, 1);
     wits_binding *binding = wits_check_writable(L, luaL_checkudata(L, -1, "wits.binding"));
-    lua_pushboolean(L, binding->world && wits_world_cancel(binding->world, *ticket));
+    lua_pushboolean(L, binding->world && wits_world_cancel(binding->world, *timer_id));
     return 1;
 }
 
-static wits_ticket *push_timer(lua_State *L) {
+static wits_timer_id *push_timer(lua_State *L) {
     static const luaL_Reg METHODS[] = {{"cancel", cancel}, {NULL, NULL}};
-    wits_ticket *ticket = lua_newuserdatauv(L, sizeof *ticket, 1);
-    *ticket = (wits_ticket){0};
+    wits_timer_id *timer_id = lua_newuserdatauv(L, sizeof *timer_id, 1);
+    *timer_id = (wits_timer_id){0};
     lua_pushvalue(L, WITS_BINDING);
     lua_setiuservalue(L, -2, 1);
     if (luaL_newmetatable(L, "wits.timer")) {
@@ -90,7 +90,7 @@ static wits_ticket *push_timer(lua_State *L) {
         lua_setfield(L, -2, "__metatable");
     }
     lua_setmetatable(L, -2);
-    return ticket;
+    return timer_id;
 }
 
 static int fire_after(lua_State *L) {
@@ -99,10 +99,10 @@ static int fire_after(lua_State *L) {
     uint32_t slot = wits_check_self(L, binding);
     double seconds = wits_check_number(L, 2, "seconds", &WITS_DURATION);
     lua_settop(L, 4);
-    wits_ticket *ticket = push_timer(L);
+    wits_timer_id *timer_id = push_timer(L);
     wits_event event = check_event(L, binding, slot, 3);
     wits_ticks delay = wits_ticks_in(seconds, world->brains.tick);
-    check_room(L, world, wits_world_post_later(world, event, delay, ticket));
+    check_room(L, world, wits_world_post_later(world, event, delay, timer_id));
     return 1;
 }
 

@@ -9,38 +9,40 @@ static bool push_listener(lua_State *L, int place) {
     return false;
 }
 
-static bool tell(wits_binding *binding, int listener, const wits_news *news) {
+static bool tell(wits_binding *binding, int listener, const wits_trace_record *record) {
     lua_State *L = binding->driver;
     if (!push_listener(L, listener)) return true;
     int first = lua_gettop(L);
     wits_script_limits limits = binding->limits;
     if (listener == WITS_SHELF_ON_TRANSITION && binding->runaways.count &&
-        !wits_allow_call(binding, wits_site_of(binding, news->slot, news->to), &limits.seconds)) {
+        !wits_allow_call(binding, wits_site_of(binding, record->slot, record->to),
+                         &limits.seconds)) {
         lua_pop(L, 1);
-        return wits_report_skipped(binding, news->slot, news->to);
+        return wits_report_skipped(binding, record->slot, record->to);
     }
-    wits_push_agent(L, news->slot);
-    wits_push_name(L, news->from);
-    wits_push_name(L, news->to);
-    wits_push_name(L, news->event);
+    wits_push_agent(L, record->slot);
+    wits_push_name(L, record->from);
+    wits_push_name(L, record->to);
+    wits_push_name(L, record->event);
     if (listener == WITS_SHELF_TRACER) {
-        lua_pushinteger(L, (lua_Integer)news->kind + 1);
-        wits_push_name(L, news->state);
-        wits_push_name(L, news->action);
+        lua_pushinteger(L, (lua_Integer)record->kind + 1);
+        wits_push_name(L, record->state);
+        wits_push_name(L, record->action);
         const wits_machine *machine =
-            wits_mind_machine(wits_world_mind(binding->world, news->slot));
+            wits_mind_machine(wits_world_mind(binding->world, record->slot));
         lua_pushinteger(L, machine->index);
         /* Once a replacement waits, Lua knows the edges by their places in that. */
-        lua_pushinteger(L, machine->replacement ? 0 : news->edge);
+        lua_pushinteger(L, machine->replacement ? 0 : record->edge);
     }
     if (wits_script_call(L, lua_gettop(L) - first, 0, &limits) == LUA_OK) return true;
-    wits_report_error(binding, news->slot, news->to);
+    wits_report_error(binding, record->slot, record->to);
     return false;
 }
 
-static bool announce(void *host, const wits_news *news) {
-    bool traced = tell(host, WITS_SHELF_TRACER, news);
-    return (news->kind != WITS_NEWS_TRANSITION || tell(host, WITS_SHELF_ON_TRANSITION, news)) &&
+static bool on_trace(void *host, const wits_trace_record *record) {
+    bool traced = tell(host, WITS_SHELF_TRACER, record);
+    return (record->kind != WITS_TRACE_TRANSITION ||
+            tell(host, WITS_SHELF_ON_TRANSITION, record)) &&
            traced;
 }
 
@@ -79,7 +81,7 @@ static void removed(void *host, uint32_t slot) {
 wits_world_settings wits_host_settings(wits_binding *binding) {
     return (wits_world_settings){
         .allocator = binding->allocator,
-        .scripts = {binding, wits_call_script, announce, fault, agent_value, wits_value_retain,
+        .scripts = {binding, wits_call_script, on_trace, fault, agent_value, wits_value_retain,
                     wits_value_release, wits_probe_reasoning},
         .update = update,
         .removed = removed,

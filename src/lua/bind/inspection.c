@@ -43,8 +43,8 @@ static void push_sense_text(lua_State *L, const wits_sense *sense) {
 
 static void put_pauses(lua_State *L, const wits_mind *mind, const wits_visit *visit) {
     lua_newtable(L);
-    wits_pause pause;
-    for (uint32_t cursor = 0; wits_mind_next_pause(mind, visit, &cursor, &pause); wits_append(L)) {
+    wits_wait_view pause;
+    for (uint32_t cursor = 0; wits_mind_next_wait(mind, visit, &cursor, &pause); wits_append(L)) {
         lua_newtable(L);
         wits_put_value(L, "coroutine", pause.coroutine);
         wits_put_name(L, "event", pause.event);
@@ -105,8 +105,8 @@ static int view_mind(lua_State *L) {
 static int history_edges(lua_State *L) {
     const wits_mind *mind = optional_mind(L);
     lua_newtable(L);
-    for (uint32_t i = 0; mind && i < wits_mind_journal(mind)->count; i++, wits_append(L))
-        lua_pushinteger(L, wits_journal_at(wits_mind_journal(mind), i)->edge);
+    for (uint32_t i = 0; mind && i < wits_mind_log(mind)->count; i++, wits_append(L))
+        lua_pushinteger(L, wits_transition_log_at(wits_mind_log(mind), i)->edge);
     return 1;
 }
 

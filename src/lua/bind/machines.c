@@ -13,7 +13,7 @@ static wits_machine *take_draft(wits_binding *binding) {
 static int compile(lua_State *L) {
     wits_binding *binding = wits_check_writable(L, wits_binding_of(L));
     wits_brains *brains = &binding->world->brains;
-    wits_check_chain(L, binding->world);
+    wits_check_loop_guard(L, binding->world);
     wits_machine_drop(take_draft(binding));
     wits_sweep_if_due(L, binding);
     binding->draft = wits_machine_create(brains->allocator, &brains->scripts);
@@ -21,7 +21,7 @@ static int compile(lua_State *L) {
     wits_read_machine(L, binding);
 
     wits_problem problem;
-    lua_pushboolean(L, wits_machine_finish(binding->draft, &brains->names, &problem) == WITS_OK);
+    lua_pushboolean(L, wits_machine_compile(binding->draft, &brains->names, &problem) == WITS_OK);
     if (lua_toboolean(L, -1)) return 1;
     wits_machine_drop(take_draft(binding));
     lua_pushstring(L, problem.message);
@@ -53,7 +53,7 @@ static int install(lua_State *L) {
 /* users(index) gives the number of agents with that machine. */
 static int users(lua_State *L) {
     const wits_world *world = wits_binding_of(L)->world;
-    lua_pushinteger(L, world->machines.items[luaL_checkinteger(L, 1)]->users - 1);
+    lua_pushinteger(L, world->machines.items[luaL_checkinteger(L, 1)]->references - 1);
     return 1;
 }
 

@@ -70,7 +70,7 @@ void wits_probe_reply(wits_binding *binding, const wits_reply *reply, bool fine)
 static void push_sense(lua_State *L, const wits_reasoning *reasoning) {
     const char *kind = WITS_SENSE_KINDS[reasoning->sense->kind];
     push_word(L, kind ? kind : "function");
-    lua_pushboolean(L, reasoning->outcome == WITS_OUTCOME_HOLDS);
+    lua_pushboolean(L, reasoning->outcome == WITS_PROBE_HOLDS);
     lua_rawgeti(L, WITS_TAGS, reasoning->sense->tag);
     lua_pushnumber(L, reasoning->amount);
     lua_pushnumber(L, reasoning->elapsed);
@@ -99,7 +99,7 @@ static int set_probe(lua_State *L) {
     binding->world->brains.probed = 0;
     if (lua_isnoneornil(L, 1)) return 0;
     uint32_t slot = wits_check_agent(L, binding, 1);
-    wits_mind_stir(wits_check_mind(L, binding, slot));
+    wits_mind_wake(wits_check_mind(L, binding, slot));
     lua_settop(L, 2);
     lua_rawseti(L, WITS_SHELF, WITS_SHELF_PROBE);
     binding->world->brains.probed = binding->world->space.id[slot];

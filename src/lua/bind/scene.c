@@ -73,9 +73,9 @@ static bool is_shelved(lua_State *L, int place) {
 static int shelve(lua_State *L, int place) {
     lua_settop(L, 1);
     lua_rawseti(L, WITS_SHELF, place);
-    uint32_t *news = &wits_binding_of(L)->world->brains.news;
-    *news = is_shelved(L, WITS_SHELF_ON_TRANSITION) ? 1U << WITS_NEWS_TRANSITION : 0;
-    if (is_shelved(L, WITS_SHELF_TRACER)) *news = UINT32_MAX;
+    uint32_t *record = &wits_binding_of(L)->world->brains.traced_kinds;
+    *record = is_shelved(L, WITS_SHELF_ON_TRANSITION) ? 1U << WITS_TRACE_TRANSITION : 0;
+    if (is_shelved(L, WITS_SHELF_TRACER)) *record = UINT32_MAX;
     return 0;
 }
 

@@ -26,7 +26,7 @@ static void read_options(lua_State *L, wits_settings *settings) {
     lua_settop(L, argument(DATA));
 }
 
-static void read_brain(lua_State *L, wits_binding *binding, wits_newcomer *spawn) {
+static void read_brain(lua_State *L, wits_binding *binding, wits_spawn_request *spawn) {
     if (!lua_isnil(L, argument(BRAIN))) {
         wits_push_hook(L, "brain");
         lua_pushvalue(L, argument(BRAIN));
@@ -40,7 +40,8 @@ static void read_brain(lua_State *L, wits_binding *binding, wits_newcomer *spawn
 }
 
 /* Any but a few tags go into a userdata on the stack. */
-static void read_tags(lua_State *L, wits_binding *binding, wits_tag *tags, wits_newcomer *spawn) {
+static void read_tags(lua_State *L, wits_binding *binding, wits_tag *tags,
+                      wits_spawn_request *spawn) {
     if (lua_isnil(L, argument(TAGS))) return;
     spawn->tag_count = (uint32_t)wits_check_list(L, argument(TAGS), "tags");
     if (spawn->tag_count > FEW_TAGS)
@@ -84,10 +85,10 @@ static void check_room(lua_State *L, const wits_world *world, wits_status status
     wits_check_status(L, status, NULL);
 }
 
-static uint32_t add_agent(lua_State *L, wits_binding *binding, const wits_newcomer *spawn) {
+static uint32_t add_agent(lua_State *L, wits_binding *binding, const wits_spawn_request *spawn) {
     wits_world *world = binding->world;
     wits_handle agent;
-    if (spawn->machine) wits_check_chain(L, world);
+    if (spawn->machine) wits_check_loop_guard(L, world);
     check_room(L, world, wits_world_reserve(world, &agent.slot));
     if (!wits_directory_reserve(&binding->directory, &binding->allocator, agent.slot))
         wits_raise_no_memory(L);
@@ -106,7 +107,7 @@ static int spawn(lua_State *L) {
     read_options(L, &settings);
     wits_sweep_if_due(L, binding);
     wits_tag tags[FEW_TAGS];
-    wits_newcomer spawn = {.body = settings.body};
+    wits_spawn_request spawn = {.body = settings.body};
     read_brain(L, binding, &spawn);
     read_tags(L, binding, tags, &spawn);
     push_table(L, binding->world);

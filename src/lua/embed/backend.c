@@ -32,7 +32,7 @@ static bool step(wits_api *api) {
 }
 
 /* If Lua has no room for a call, the queue waits for the next one. */
-static bool settle(wits_api *api) {
+static bool flush(wits_api *api) {
     return send(api, drive_in_lua, NULL, NULL, WITS_OVER_LIMIT) || api->status != WITS_FAULT;
 }
 
@@ -168,6 +168,6 @@ static void destroy(wits_api *api) {
     wits_detach_scene((wits_scene *)api);
 }
 
-const wits_backend WITS_LUA_BACKEND = {is_busy,  step,    settle, keep,    sweep_names,
+const wits_backend WITS_LUA_BACKEND = {is_busy,  step,    flush,  keep,    sweep_names,
                                        add_name, add_tag, spawn,  despawn, find,
                                        name_of,  hash,    destroy};
