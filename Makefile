@@ -4,7 +4,7 @@
 # make install    installs under PREFIX, and `make uninstall` takes it away again
 # make dist       packs the source into an archive
 # make test       runs the specs
-# make sanitize   runs them again under AddressSanitizer and UBSan
+# make sanitize   runs them again under AddressSanitizer and UBSan, with assertions on
 # make bench      measures wits against its peers; ONLY=... narrows it
 # make lint       checks format, style and types; FILES=... narrows it
 # make format     formats the code; FILES=... narrows it
@@ -228,7 +228,7 @@ SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-rec
 # sanitized module, so the specs that start it need the plain one.
 sanitize: module
 	WITS_MALLOC=1 UBSAN_OPTIONS=print_stacktrace=1 $(MAKE) test BUILD=$(BUILD)/sanitize \
-		CFLAGS='-O1 -g -Werror -fno-omit-frame-pointer $(SANITIZERS)'
+		CFLAGS='-O1 -g -Werror -DWITS_DEBUG -fno-omit-frame-pointer $(SANITIZERS)'
 
 # Measuring ---------------------------------------------------------------------------------------
 

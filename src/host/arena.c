@@ -6,7 +6,8 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
+
+#include "core/base/os.h"
 
 enum {
     ALIGNMENT = 16,
@@ -180,19 +181,13 @@ void *wits_arena_resize(void *user, void *block, size_t old_size, size_t new_siz
     return chunk_at(fresh, HEADER);
 }
 
-static void *reserve(size_t size) {
-    void *start = mmap(NULL, size, PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    return start == MAP_FAILED ? NULL : start;
-}
-
 /* A limit on address space may allow less than `wanted`. The arena then takes half of what is
  * left, as the host needs the rest for threads, snapshots, pictures and other runs. */
 static size_t affordable(size_t wanted) {
     for (size_t size = wanted; size >= 2 * (size_t)WIDE_GAP; size -= size / 8) {
-        void *probe = reserve(size);
+        void *probe = wits_pages_reserve(size);
         if (!probe) continue;
-        munmap(probe, size);
+        wits_pages_free(probe, size);
         return size == wanted ? size : size / 2;
     }
     return 0;
@@ -200,7 +195,7 @@ static size_t affordable(size_t wanted) {
 
 wits_arena *wits_arena_create(size_t size) {
     size = affordable(size);
-    wits_arena *arena = size > 0 ? reserve(size) : NULL;
+    wits_arena *arena = size > 0 ? wits_pages_reserve(size) : NULL;
     if (!arena) return NULL;
     arena->reserved = arena->limit = size;
     arena->top = (char *)arena + with_header(sizeof *arena) + ALIGNMENT - HEADER;
@@ -208,7 +203,7 @@ wits_arena *wits_arena_create(size_t size) {
 }
 
 void wits_arena_destroy(wits_arena *arena) {
-    if (arena) munmap(arena, arena->reserved);
+    if (arena) wits_pages_free(arena, arena->reserved);
 }
 
 void wits_arena_set_limit(wits_arena *arena, size_t limit) {

@@ -1,15 +1,12 @@
 #include "host/interrupt.h"
 
-#include <pthread.h>
-#include <sys/time.h>
-
-#include "core/base/clock.h"
+#include "core/base/os.h"
 #include "lua/sandbox/watch.h"
 
 static const double LEAVE_SCRIPTS_AFTER = 0.5, LEAVE_ANYTHING_AFTER = 0.7;
-static const struct timeval RETRY_INTERVAL = {.tv_usec = 10L * 1000};
+static const double RETRY_INTERVAL = 0.01;
 
-static pthread_t requester;
+static wits_thread requester;
 static atomic_bool is_allowed;
 static _Atomic double signalled_at; /* 0 until then */
 
@@ -23,8 +20,9 @@ bool wits_is_interrupted(void) {
 }
 
 static void on_timer(int number) {
-    if (!pthread_equal(pthread_self(), requester)) {
-        pthread_kill(requester, number);
+    (void)number;
+    if (!wits_thread_is_self(requester)) {
+        wits_interrupt_send(WITS_INTERRUPT_TIMER, requester);
         return;
     }
     wits_watch *watch = wits_watch_here();
@@ -34,21 +32,18 @@ static void on_timer(int number) {
 }
 
 void wits_allow_interrupts(void) {
-    /* Not deferred, so that the signal is not left blocked when its handler jumps out. */
-    struct sigaction action = {.sa_handler = on_timer, .sa_flags = SA_RESTART | SA_NODEFER};
-    sigemptyset(&action.sa_mask);
-    sigaction(SIGALRM, &action, NULL);
-    requester = pthread_self();
+    wits_interrupt_set_handler(WITS_INTERRUPT_TIMER, on_timer);
+    requester = wits_thread_self();
     is_allowed = true;
 }
 
 void wits_interrupt_soon(void) {
     if (!is_allowed || signalled_at != 0) return;
     signalled_at = wits_seconds();
-    setitimer(ITIMER_REAL, &(struct itimerval){RETRY_INTERVAL, RETRY_INTERVAL}, NULL);
+    wits_interrupt_set_timer(RETRY_INTERVAL);
 }
 
 void wits_cancel_interrupt(void) {
-    setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
+    wits_interrupt_set_timer(0);
     signalled_at = 0;
 }

@@ -6,8 +6,8 @@
 #include <setjmp.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
+#include "core/base/os.h"
 #include "host/arena.h"
 #include "host/interrupt.h"
 #include "host/library.h"
@@ -197,11 +197,8 @@ static int run_snapshot(lua_State *L) {
     luaL_setmetatable(L, SNAPSHOT);
     lua_pushvalue(L, 1);
     lua_setiuservalue(L, -2, 1);
-    /* Faulting the pages in one by one would cost more than the copy. */
-    void *bytes = mmap(NULL, copy->size, PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
-    if (bytes == MAP_FAILED) return 0;
-    copy->bytes = bytes;
+    copy->bytes = wits_pages_allocate(copy->size);
+    if (!copy->bytes) return 0;
     wits_arena_save(self->arena, copy->bytes, copy->size);
     lua_pushinteger(L, (lua_Integer)copy->size);
     return 2;
@@ -209,7 +206,7 @@ static int run_snapshot(lua_State *L) {
 
 static int snapshot_free(lua_State *L) {
     snapshot *copy = luaL_checkudata(L, 1, SNAPSHOT);
-    if (copy->bytes) munmap(copy->bytes, copy->size);
+    if (copy->bytes) wits_pages_free(copy->bytes, copy->size);
     copy->bytes = NULL;
     return 0;
 }

@@ -1,11 +1,10 @@
 #include "core/base/pool.h"
 
-#include <sched.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
 
-#include "core/base/thread.h"
+#include "core/base/os.h"
 
 enum {
     SHARES_PER_THREAD = 8,   /* several, so that a slow thread holds nobody up for long */
@@ -14,12 +13,12 @@ enum {
 
 /* The caller moves a helper from IDLE to INVITED and back; the helper, from INVITED to WORKING to
  * IDLE. So a loop waits only for helpers that joined it, never for one to wake up. */
-typedef enum helper_state { IDLE, INVITED, WORKING, DISMISSED } helper_state;
+typedef enum helper_state { IDLE, INVITED, WORKING, EXITING } helper_state;
 
 typedef struct helper {
     wits_pool *pool;
-    pthread_t thread;
-    pthread_cond_t called;
+    wits_thread thread;
+    wits_condvar woken;
     _Atomic helper_state state;
     uint32_t worker;
 } helper;
@@ -34,8 +33,8 @@ struct wits_pool {
     atomic_bool busy;
     loop loop;
     _Atomic uint64_t next; /* the first iteration that nobody has taken */
-    pthread_mutex_t lock;  /* held to go to sleep and to wake a sleeper */
-    pthread_cond_t finished;
+    wits_mutex lock;       /* held to go to sleep and to wake a sleeper */
+    wits_condvar finished;
     uint32_t started;
     helper helpers[WITS_MOST_THREADS - 1];
 };
@@ -50,34 +49,34 @@ static void work(wits_pool *pool, uint32_t worker) {
     }
 }
 
-static void wait_while(helper *helper, helper_state state, pthread_cond_t *changed) {
+static void wait_while(helper *helper, helper_state state, wits_condvar *changed) {
     for (int poll = 0; poll < POLLS_BEFORE_SLEEP; poll++) {
         if (helper->state != state) return;
-        sched_yield();
+        wits_thread_yield();
     }
-    pthread_mutex_lock(&helper->pool->lock);
-    while (helper->state == state) pthread_cond_wait(changed, &helper->pool->lock);
-    pthread_mutex_unlock(&helper->pool->lock);
+    wits_mutex_lock(&helper->pool->lock);
+    while (helper->state == state) wits_condvar_wait(changed, &helper->pool->lock);
+    wits_mutex_unlock(&helper->pool->lock);
 }
 
-static void announce(helper *helper, helper_state state, pthread_cond_t *changed) {
-    pthread_mutex_lock(&helper->pool->lock);
+static void set_and_wake(helper *helper, helper_state state, wits_condvar *changed) {
+    wits_mutex_lock(&helper->pool->lock);
     helper->state = state;
-    pthread_mutex_unlock(&helper->pool->lock);
-    pthread_cond_signal(changed);
+    wits_mutex_unlock(&helper->pool->lock);
+    wits_condvar_signal(changed);
 }
 
-static bool change(helper *helper, helper_state from, helper_state to) {
+static bool try_change(helper *helper, helper_state from, helper_state to) {
     return atomic_compare_exchange_strong(&helper->state, &from, to);
 }
 
-static void *serve(void *argument) {
+static void *helper_main(void *argument) {
     helper *helper = argument;
-    while (helper->state != DISMISSED) {
-        wait_while(helper, IDLE, &helper->called);
-        if (!change(helper, INVITED, WORKING)) continue;
+    while (helper->state != EXITING) {
+        wait_while(helper, IDLE, &helper->woken);
+        if (!try_change(helper, INVITED, WORKING)) continue;
         work(helper->pool, helper->worker);
-        announce(helper, IDLE, &helper->pool->finished);
+        set_and_wake(helper, IDLE, &helper->pool->finished);
     }
     return NULL;
 }
@@ -86,43 +85,45 @@ static bool start_helper(wits_pool *pool) {
     helper *helper = &pool->helpers[pool->started];
     helper->pool = pool;
     helper->worker = pool->started + 1;
-    if (pthread_cond_init(&helper->called, NULL) != 0) return false;
-    bool started = wits_thread_start(&helper->thread, serve, helper);
+    wits_condvar_init(&helper->woken);
+    bool started = wits_thread_start(&helper->thread, helper_main, helper);
     if (started) pool->started++;
-    else pthread_cond_destroy(&helper->called);
+    else wits_condvar_destroy(&helper->woken);
     return started;
 }
 
-static void share_out(wits_pool *pool, loop loop, uint32_t helpers) {
+static void run_in_parallel(wits_pool *pool, loop loop, uint32_t helpers) {
     while (pool->started < helpers) {
         if (!start_helper(pool)) helpers = pool->started;
     }
     pool->loop = loop;
     pool->next = 0;
     helper *end = pool->helpers + helpers;
-    for (helper *each = pool->helpers; each < end; each++) announce(each, INVITED, &each->called);
+    for (helper *each = pool->helpers; each < end; each++)
+        set_and_wake(each, INVITED, &each->woken);
     work(pool, 0);
     for (helper *each = pool->helpers; each < end; each++) {
-        if (!change(each, INVITED, IDLE)) wait_while(each, WORKING, &pool->finished);
+        if (!try_change(each, INVITED, IDLE)) wait_while(each, WORKING, &pool->finished);
     }
 }
 
 wits_pool *wits_pool_create(void) {
-    wits_pool *pool = malloc(sizeof *pool);
+    wits_pool *pool = calloc(1, sizeof *pool);
     if (!pool) return NULL;
-    *pool = (wits_pool){.lock = PTHREAD_MUTEX_INITIALIZER, .finished = PTHREAD_COND_INITIALIZER};
+    wits_mutex_init(&pool->lock);
+    wits_condvar_init(&pool->finished);
     return pool;
 }
 
 void wits_pool_destroy(wits_pool *pool) {
     if (!pool) return;
     for (helper *each = pool->helpers; each < pool->helpers + pool->started; each++) {
-        announce(each, DISMISSED, &each->called);
-        pthread_join(each->thread, NULL);
-        pthread_cond_destroy(&each->called);
+        set_and_wake(each, EXITING, &each->woken);
+        wits_thread_join(each->thread);
+        wits_condvar_destroy(&each->woken);
     }
-    pthread_cond_destroy(&pool->finished);
-    pthread_mutex_destroy(&pool->lock);
+    wits_condvar_destroy(&pool->finished);
+    wits_mutex_destroy(&pool->lock);
     free(pool);
 }
 
@@ -139,6 +140,6 @@ void wits_workers_run(wits_workers workers, wits_job *job, void *context, uint32
         return;
     }
     uint64_t share = (uint64_t)grain * ((grains - 1) / (threads * SHARES_PER_THREAD) + 1);
-    share_out(workers.pool, (loop){job, context, count, share}, threads - 1);
+    run_in_parallel(workers.pool, (loop){job, context, count, share}, threads - 1);
     workers.pool->busy = false;
 }

@@ -10,7 +10,6 @@
 #include "lua/sandbox/trace.h"
 
 #include <math.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 

@@ -1,37 +1,33 @@
-/* The thread that notices overruns, and the signal by which it tells the script's thread. It goes
+/* The thread that notices overruns, and interrupts the script's thread. It goes
  * by that thread's processor time, so that no script is blamed for a busy or suspended machine. */
 #include "lua/sandbox/watch.h"
 
 #include <math.h>
 
-#include "core/base/clock.h"
-#include "core/base/thread.h"
+#include "core/base/os.h"
 
-#define OVERRUN_SIGNAL SIGVTALRM
-
-static const struct timespec SAMPLE_INTERVAL = {.tv_nsec = 10L * 1000 * 1000};
+static const double SAMPLE_INTERVAL = 0.01;
 /* Time for the hook to be reached, which a garbage collection can hold up. */
 static const double LEAST_GRACE = 0.5;
 
 /* What the watchdog knows of one thread. */
-typedef struct ward {
+typedef struct watched_thread {
     wits_watch *watch;
-    pthread_t thread;
-    clockid_t clock;
+    wits_thread thread;
     unsigned call, write; /* as last seen */
-    double sampled;       /* the clock, likewise */
+    double sampled;       /* its processor time, likewise */
     double elapsed;       /* in that call */
-    struct ward *next;
-} ward;
+    struct watched_thread *next;
+} watched_thread;
 
-static _Thread_local ward this_ward;
-static ward *wards;
+static _Thread_local watched_thread this_thread;
+static watched_thread *watched;
 static bool is_running;
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static pthread_once_t once = PTHREAD_ONCE_INIT;
-static pthread_key_t departure;
+static wits_mutex lock;
+static wits_thread_key exit_key;
+static atomic_bool is_preparing, is_prepared;
 
-static void on_signal(int number) {
+static void on_overrun(int number) {
     (void)number;
     wits_watch *watch = &wits_this_watch;
     if (!wits_watch_timing(watch) || watch->overdue != watch->call) return;
@@ -40,11 +36,11 @@ static void on_signal(int number) {
         watch->on_stuck(watch->stuck_context);
 }
 
-static void sample(ward *self) {
+static void sample(watched_thread *self) {
     wits_watch *watch = self->watch;
     unsigned call = watch->call;
     unsigned write = watch->write;
-    double now = wits_seconds_on(self->clock), interval = now - self->sampled;
+    double now = wits_thread_seconds(self->thread), interval = now - self->sampled;
     bool is_same_call = (call & 1U) && call == self->call;
     bool is_in_host = (write & 1U) && write == self->write;
     self->call = call;
@@ -58,64 +54,63 @@ static void sample(ward *self) {
     if (!(self->elapsed >= limit)) return;
     watch->stuck = self->elapsed >= limit + fmax(limit, LEAST_GRACE);
     watch->overdue = call;
-    pthread_kill(self->thread, OVERRUN_SIGNAL);
+    wits_interrupt_send(WITS_INTERRUPT_OVERRUN, self->thread);
 }
 
-static void *patrol(void *unused) {
+static void *watchdog_main(void *unused) {
     for (;;) {
-        nanosleep(&SAMPLE_INTERVAL, NULL);
-        pthread_mutex_lock(&lock);
-        for (ward *each = wards; each; each = each->next) sample(each);
-        pthread_mutex_unlock(&lock);
+        wits_thread_sleep(SAMPLE_INTERVAL);
+        wits_mutex_lock(&lock);
+        for (watched_thread *each = watched; each; each = each->next) sample(each);
+        wits_mutex_unlock(&lock);
     }
     return unused;
 }
 
-static void discharge(void *leaving) {
-    pthread_mutex_lock(&lock);
-    ward **link = &wards;
+static void stop_watching(void *leaving) {
+    wits_mutex_lock(&lock);
+    watched_thread **link = &watched;
     while (*link && *link != leaving) link = &(*link)->next;
     if (*link) *link = (*link)->next;
-    pthread_mutex_unlock(&lock);
+    wits_mutex_unlock(&lock);
 }
 
 /* A child process has none of its parent's threads. */
 static void after_fork(void) {
-    pthread_mutex_init(&lock, NULL);
-    wards = NULL;
+    wits_mutex_init(&lock);
+    watched = NULL;
     is_running = false;
     wits_this_watch.enrolled = false;
 }
 
+/* The first thread to come does it, and any others wait for that. */
 static void prepare_process(void) {
-    /* Not deferred, so that the signal is not left blocked by a handler that jumps out. */
-    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART | SA_NODEFER};
-    sigemptyset(&action.sa_mask);
-    sigaction(OVERRUN_SIGNAL, &action, NULL);
-    pthread_key_create(&departure, discharge);
-    pthread_atfork(NULL, NULL, after_fork);
+    if (!atomic_exchange(&is_preparing, true)) {
+        wits_mutex_init(&lock);
+        wits_interrupt_set_handler(WITS_INTERRUPT_OVERRUN, on_overrun);
+        wits_thread_key_init(&exit_key, stop_watching);
+        wits_after_fork(after_fork);
+        is_prepared = true;
+    }
+    while (!is_prepared) wits_thread_yield();
 }
 
 static bool start_watchdog(void) {
-    pthread_t thread;
-    bool has_started = wits_thread_start(&thread, patrol, NULL);
-    if (has_started) pthread_detach(thread);
+    wits_thread thread;
+    bool has_started = wits_thread_start(&thread, watchdog_main, NULL);
+    if (has_started) wits_thread_detach(thread);
     return has_started;
 }
 
 void wits_watchdog_enroll(wits_watch *watch) {
-    pthread_once(&once, prepare_process);
-    sigset_t overrun;
-    sigemptyset(&overrun);
-    sigaddset(&overrun, OVERRUN_SIGNAL);
-    pthread_sigmask(SIG_UNBLOCK, &overrun, NULL);
-    pthread_setspecific(departure, &this_ward);
+    prepare_process();
+    wits_interrupt_unblock(WITS_INTERRUPT_OVERRUN);
+    wits_thread_key_set(exit_key, &this_thread);
 
-    pthread_mutex_lock(&lock);
-    this_ward = (ward){.watch = watch, .thread = pthread_self(), .next = wards};
-    pthread_getcpuclockid(this_ward.thread, &this_ward.clock);
-    wards = &this_ward;
+    wits_mutex_lock(&lock);
+    this_thread = (watched_thread){.watch = watch, .thread = wits_thread_self(), .next = watched};
+    watched = &this_thread;
     if (!is_running) is_running = start_watchdog();
-    pthread_mutex_unlock(&lock);
+    wits_mutex_unlock(&lock);
     watch->enrolled = true;
 }
