@@ -1,8 +1,12 @@
 /* An agent's body settings, its tags and its end. */
 #include <stdio.h>
 
-#include "lua/bind/binding.h"
+#include "lua/bind/body.h"
+#include "lua/bind/dispatch.h"
+#include "lua/bind/faults.h"
+#include "lua/bind/handles.h"
 #include "lua/bind/identity.h"
+#include "lua/bind/methods.h"
 #include "lua/bind/name_gc.h"
 
 enum {
@@ -157,7 +161,7 @@ static int has_tag(lua_State *L) {
     return 1;
 }
 
-void wits_dismiss(lua_State *L, const wits_binding *binding, int index) {
+void wits_queue_despawn(lua_State *L, const wits_binding *binding, int index) {
     uint32_t slot = wits_check_agent(L, binding, index);
     lua_pushinteger(L, binding->world->agents.items[slot].id);
     wits_note_identity(L, WITS_DEPARTED_IDS, index);
@@ -168,8 +172,8 @@ static int despawn(lua_State *L) {
     wits_binding *binding = wits_check_writable(L, wits_binding_of(L));
     if (wits_has_despawned(L, binding, 1)) return 0;
     wits_check_self(L, binding);
-    wits_dismiss(L, binding, 1);
-    wits_drive(L, binding);
+    wits_queue_despawn(L, binding, 1);
+    wits_dispatch(L, binding);
     return 0;
 }
 

@@ -1,5 +1,8 @@
 /* What an agent can ask about its brain, and how its coroutines wait. */
-#include "lua/bind/binding.h"
+#include "lua/bind/definition.h"
+#include "lua/bind/events.h"
+#include "lua/bind/handles.h"
+#include "lua/bind/methods.h"
 #include "lua/bind/name_gc.h"
 
 /* NULL for an agent with no brain, which is in no state. */

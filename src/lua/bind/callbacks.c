@@ -3,7 +3,10 @@
 #include <stdio.h>
 
 #include "core/base/clock.h"
-#include "lua/bind/binding.h"
+#include "lua/bind/callbacks.h"
+#include "lua/bind/faults.h"
+#include "lua/bind/handles.h"
+#include "lua/bind/probe.h"
 
 enum { FETCH_AHEAD = 3 };
 
@@ -30,12 +33,12 @@ int wits_push_arguments(lua_State *L, const wits_call *call) {
 }
 
 bool wits_keep_result(wits_binding *binding, const wits_call *call, int index, wits_value *value) {
-    return wits_try_keep(binding->driver, binding, index, value) ||
+    return wits_try_keep(binding->dispatcher, binding, index, value) ||
            wits_refuse_call(binding, call, "not enough memory");
 }
 
 static bool read_event(wits_binding *binding, const wits_call *call, wits_reply *reply) {
-    lua_State *L = binding->driver;
+    lua_State *L = binding->dispatcher;
     char message[256];
     wits_name event = wits_find_name(L, -2);
     if (event && wits_mind_expects(wits_world_mind(binding->world, call->slot), event)) {
@@ -54,7 +57,7 @@ static bool read_event(wits_binding *binding, const wits_call *call, wits_reply 
 }
 
 static bool read_number(wits_binding *binding, const wits_call *call, wits_reply *reply) {
-    lua_State *L = binding->driver;
+    lua_State *L = binding->dispatcher;
     bool is_number = lua_type(L, -2) == LUA_TNUMBER, is_score = call->role == WITS_ROLE_SCORE;
     reply->number = is_number ? lua_tonumber(L, -2) : NAN;
     if (reply->number >= (is_score ? -INFINITY : 0)) return true;
@@ -68,7 +71,7 @@ static bool read_number(wits_binding *binding, const wits_call *call, wits_reply
 
 /* Reads the two results at the top of the stack. */
 static bool read_results(wits_binding *binding, const wits_call *call, wits_reply *reply) {
-    lua_State *L = binding->driver;
+    lua_State *L = binding->dispatcher;
     bool truthy = lua_toboolean(L, -2);
     switch (call->role) {
     case WITS_ROLE_REASON:
@@ -83,43 +86,43 @@ static bool read_results(wits_binding *binding, const wits_call *call, wits_repl
     }
 }
 
-bool wits_conclude(wits_binding *binding, const wits_call *call, wits_reply *reply, int status) {
+bool wits_finish_call(wits_binding *binding, const wits_call *call, wits_reply *reply, int status) {
     if (status != LUA_OK) {
         wits_report_error(binding, call->slot, call->state);
         return false;
     }
     bool fine = read_results(binding, call, reply);
-    lua_pop(binding->driver, 2);
+    lua_pop(binding->dispatcher, 2);
     return fine;
 }
 
 /* Agents are mostly called in order of slot, and each one's table is far from the last. */
 static void fetch_later_agent(const wits_binding *binding, uint32_t slot) {
-    if (slot + FETCH_AHEAD >= binding->directory.tables.capacity) return;
-    const void *table = binding->directory.tables.items[slot + FETCH_AHEAD];
+    if (slot + FETCH_AHEAD >= binding->agent_index.tables.capacity) return;
+    const void *table = binding->agent_index.tables.items[slot + FETCH_AHEAD];
     if (table) wits_fetch(table);
 }
 
 WITS_NEVER_INLINE bool call_function(wits_binding *binding, const wits_call *call,
                                      wits_reply *reply) {
-    lua_State *L = binding->driver;
+    lua_State *L = binding->dispatcher;
     lua_rawgeti(L, WITS_VALUES, call->script);
     int arguments = wits_push_arguments(L, call);
     int status = wits_script_call_prepared(L, &binding->caller, arguments, 2, &binding->limits);
-    return wits_conclude(binding, call, reply, status);
+    return wits_finish_call(binding, call, reply, status);
 }
 
 /* `stay`, `act` and `reason` are most of all calls, and mostly have nothing to say. */
 WITS_ALWAYS_INLINE bool call_with_dt(wits_binding *binding, const wits_call *call,
                                      wits_reply *reply) {
-    lua_State *L = binding->driver;
+    lua_State *L = binding->dispatcher;
     int results = call->role == WITS_ROLE_REASON ? 2 : 0;
     lua_rawgeti(L, WITS_VALUES, call->script);
     wits_push_agent(L, call->slot);
     lua_pushnumber(L, call->dt);
     int status = wits_script_call_prepared(L, &binding->caller, 2, results, &binding->limits);
     if (status != LUA_OK || (results && lua_toboolean(L, -2)))
-        return wits_conclude(binding, call, reply, status);
+        return wits_finish_call(binding, call, reply, status);
     if (results) lua_pop(L, 2);
     return true;
 }
@@ -135,7 +138,7 @@ WITS_ALWAYS_INLINE bool dispatch(wits_binding *binding, const wits_call *call, w
 /* While an agent is probed, or the world profiled. */
 WITS_NEVER_INLINE bool call_observed(wits_binding *binding, const wits_call *call,
                                      wits_reply *reply) {
-    lua_State *L = binding->driver;
+    lua_State *L = binding->dispatcher;
     const wits_world *world = binding->world;
     bool probed = world->brains.probed && world->brains.probed == world->space.id[call->slot];
     bool profiled = world->profiled && !probed;

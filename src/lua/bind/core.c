@@ -1,13 +1,14 @@
 /* The module wits.core: makes a world, with its methods and its agents'. */
 #include "core/base/suggestion.h"
-#include "lua/bind/binding.h"
+#include "lua/bind/fields.h"
 #include "lua/bind/identity.h"
 #include "lua/bind/lua_version.h"
+#include "lua/bind/methods.h"
 #include "lua/bind/modules.h"
 #include "lua/sandbox/sandbox.h"
 
 /* The stack of `create`: its arguments, and then the upvalues. */
-enum { WORLD = 1, OPTIONS, HOOKS, FIRST_UPVALUE, SHELF = FIRST_UPVALUE + WITS_UPVALUES - 1 };
+enum { WORLD = 1, OPTIONS, HOOKS, FIRST_UPVALUE, PRIVATE = FIRST_UPVALUE + WITS_UPVALUES - 1 };
 
 static int collect(lua_State *L) {
     wits_binding *binding = luaL_checkudata(L, 1, "wits.binding");
@@ -17,8 +18,8 @@ static int collect(lua_State *L) {
     }
     WITS_RELEASE(&binding->allocator, &binding->senses);
     WITS_RELEASE(&binding->allocator, &binding->costs);
-    WITS_RELEASE(&binding->allocator, &binding->values.anchors);
-    wits_directory_release(&binding->directory, &binding->allocator);
+    WITS_RELEASE(&binding->allocator, &binding->values.references);
+    wits_agent_index_release(&binding->agent_index, &binding->allocator);
     binding->world = NULL;
     return 0;
 }
@@ -44,7 +45,7 @@ static void push_closures(lua_State *L, const luaL_Reg *const *lists) {
     }
 }
 
-static void shelve_agent_metatable(lua_State *L) {
+static void create_agent_metatable(lua_State *L) {
     static const luaL_Reg METAMETHODS[] = {
         {"__newindex", wits_assign_field}, {"__tostring", wits_describe_agent}, {NULL, NULL}};
     push_closures(L, (const luaL_Reg *const[]){METAMETHODS, NULL});
@@ -55,11 +56,11 @@ static void shelve_agent_metatable(lua_State *L) {
                                                WITS_ORDER_METHODS, WITS_AGENT_EVENTS,
                                                WITS_AGENT_QUERIES, NULL});
     wits_reserve_fields(L, lua_gettop(L));
-    lua_rawseti(L, SHELF, WITS_SHELF_RESERVED);
+    lua_rawseti(L, PRIVATE, WITS_PRIVATE_RESERVED);
     lua_pushvalue(L, WORLD);
     lua_setfield(L, -2, "world");
     lua_setfield(L, -2, "__index");
-    lua_rawseti(L, SHELF, WITS_SHELF_AGENT_METATABLE);
+    lua_rawseti(L, PRIVATE, WITS_PRIVATE_AGENT_METATABLE);
 }
 
 /* create(world, options, hooks) gives the world's methods, and the functions behind the scenes. */
@@ -68,13 +69,13 @@ static int create(lua_State *L) {
     lua_settop(L, HOOKS);
     luaL_checkstack(L, 4 * WITS_UPVALUES, NULL);
     wits_create_core_world(L, push_binding(L), OPTIONS);
-    while (lua_gettop(L) < SHELF - 1) lua_newtable(L);
-    lua_createtable(L, WITS_SHELF_SIZE, 0);
+    while (lua_gettop(L) < PRIVATE - 1) lua_newtable(L);
+    lua_createtable(L, WITS_PRIVATE_SIZE, 0);
     lua_pushvalue(L, WORLD);
-    lua_rawseti(L, SHELF, WITS_SHELF_WORLD);
+    lua_rawseti(L, PRIVATE, WITS_PRIVATE_WORLD);
     lua_pushvalue(L, HOOKS);
-    lua_rawseti(L, SHELF, WITS_SHELF_HOOKS);
-    shelve_agent_metatable(L);
+    lua_rawseti(L, PRIVATE, WITS_PRIVATE_HOOKS);
+    create_agent_metatable(L);
 
     push_closures(L, (const luaL_Reg *const[]){WITS_TIME_METHODS, WITS_POPULATION_METHODS,
                                                WITS_WORLD_EVENTS, WITS_WORLD_QUERIES,

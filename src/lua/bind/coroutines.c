@@ -1,5 +1,7 @@
 /* The coroutines of states' runs and trees' actions. The core calls these, so none raises. */
-#include "lua/bind/binding.h"
+#include "lua/bind/callbacks.h"
+#include "lua/bind/faults.h"
+#include "lua/bind/handles.h"
 #include "lua/sandbox/sandbox.h"
 
 static int new_coroutine(lua_State *L) {
@@ -10,12 +12,12 @@ static int new_coroutine(lua_State *L) {
 /* Most actions never wait, so one spare coroutine serves them all: the core's calls do not nest.
  * Without memory, this pushes an error and gives NULL. */
 static lua_State *push_spare(lua_State *L) {
-    if (lua_rawgeti(L, WITS_SHELF, WITS_SHELF_SPARE_COROUTINE) == LUA_TNIL) {
+    if (lua_rawgeti(L, WITS_PRIVATE, WITS_PRIVATE_SPARE_COROUTINE) == LUA_TNIL) {
         lua_pop(L, 1);
         lua_pushcfunction(L, new_coroutine);
         if (lua_pcall(L, 0, 1, 0) != LUA_OK) return NULL;
         lua_pushvalue(L, -1);
-        lua_rawseti(L, WITS_SHELF, WITS_SHELF_SPARE_COROUTINE);
+        lua_rawseti(L, WITS_PRIVATE, WITS_PRIVATE_SPARE_COROUTINE);
     }
     return lua_tothread(L, -1);
 }
@@ -27,7 +29,7 @@ static void settle_spare(lua_State *L, int coroutine, bool was_spare, bool retur
     if (is_spare == was_spare) return;
     if (is_spare) lua_pushvalue(L, coroutine);
     else lua_pushnil(L);
-    lua_rawseti(L, WITS_SHELF, WITS_SHELF_SPARE_COROUTINE);
+    lua_rawseti(L, WITS_PRIVATE, WITS_PRIVATE_SPARE_COROUTINE);
 }
 
 /* Pushes the coroutine, and then what it is to be given. */
@@ -60,7 +62,7 @@ static bool is_waiting(lua_State *coroutine) {
 }
 
 static bool resume(wits_binding *binding, const wits_call *call, wits_reply *reply) {
-    lua_State *L = binding->driver;
+    lua_State *L = binding->dispatcher;
     int top = lua_gettop(L), arguments, results;
     lua_State *coroutine = push_coroutine(L, call, &arguments);
     int moved = lua_gettop(L) - (top + 1);
@@ -83,11 +85,11 @@ static bool resume(wits_binding *binding, const wits_call *call, wits_reply *rep
         lua_settop(coroutine, 2);
         lua_xmove(coroutine, L, 2);
     }
-    return wits_conclude(binding, call, reply, status);
+    return wits_finish_call(binding, call, reply, status);
 }
 
 static bool abandon(wits_binding *binding, const wits_call *call) {
-    lua_State *L = binding->driver;
+    lua_State *L = binding->dispatcher;
     wits_push_value(L, call->script);
     lua_State *coroutine = lua_tothread(L, -1);
     if (!is_waiting(coroutine) || wits_script_close(L, coroutine, &binding->limits) == LUA_OK)
@@ -97,7 +99,7 @@ static bool abandon(wits_binding *binding, const wits_call *call) {
 }
 
 bool wits_call_coroutine(wits_binding *binding, const wits_call *call, wits_reply *reply) {
-    lua_State *L = binding->driver;
+    lua_State *L = binding->dispatcher;
     int top = lua_gettop(L);
     bool fine =
         call->role == WITS_ROLE_CLOSE ? abandon(binding, call) : resume(binding, call, reply);

@@ -2,6 +2,7 @@
 
 #include "core/base/inline.h"
 #include "core/world/hash.h"
+#include "lua/bind/handles.h"
 #include "lua/bind/identity.h"
 
 /* The rest of the stack. */

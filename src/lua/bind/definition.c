@@ -1,6 +1,7 @@
 /* Copies a machine, as wits.machine has shaped it, into the binding's draft. The Lua half has
  * checked it, but a script can forge a sense to await, so nothing here trusts what it reads. */
-#include "lua/bind/binding.h"
+#include "lua/bind/definition.h"
+#include "lua/bind/handles.h"
 
 /* The arguments of `compile`, in machines.c. The last three come from wits.brains, and may be
  * empty. */

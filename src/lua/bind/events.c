@@ -1,5 +1,8 @@
 /* fire, switch, fire_after and broadcast. */
-#include "lua/bind/binding.h"
+#include "lua/bind/events.h"
+#include "lua/bind/dispatch.h"
+#include "lua/bind/handles.h"
+#include "lua/bind/methods.h"
 #include "lua/bind/name_gc.h"
 
 static void check_room(lua_State *L, const wits_world *world, wits_status status) {
@@ -47,7 +50,7 @@ static wits_event check_event(lua_State *L, wits_binding *binding, uint32_t slot
 
 static int post(lua_State *L, wits_binding *binding, wits_event event) {
     check_room(L, binding->world, wits_world_post(binding->world, event));
-    wits_drive(L, binding);
+    wits_dispatch(L, binding);
     return 0;
 }
 
@@ -131,7 +134,7 @@ static int broadcast(lua_State *L) {
     wits_name event = wits_check_name(L, binding, 2, "event");
     wits_value payload = wits_keep(L, binding, 3);
     check_room(L, world, wits_world_broadcast(world, event, payload, audience, count));
-    wits_drive(L, binding);
+    wits_dispatch(L, binding);
     return 0;
 }
 

@@ -1,15 +1,16 @@
 /* Carries faults from the middle of the core to the call that caused them, or to on_fault. */
-#include "lua/bind/binding.h"
+#include "lua/bind/faults.h"
+#include "lua/bind/handles.h"
 
 void wits_push_hook(lua_State *L, const char *name) {
-    lua_rawgeti(L, WITS_SHELF, WITS_SHELF_HOOKS);
+    lua_rawgeti(L, WITS_PRIVATE, WITS_PRIVATE_HOOKS);
     lua_getfield(L, -1, name);
     lua_remove(L, -2);
 }
 
 void wits_hold_fault(lua_State *L, wits_binding *binding) {
     if (binding->faults < WITS_FAULTS_SHOWN)
-        lua_rawseti(L, WITS_SHELF, WITS_SHELF_FAULTS + binding->faults);
+        lua_rawseti(L, WITS_PRIVATE, WITS_PRIVATE_FAULTS + binding->faults);
     else lua_pop(L, 1);
     binding->faults++;
 }
@@ -34,9 +35,9 @@ void wits_raise_faults(lua_State *L, wits_binding *binding) {
     int first = lua_gettop(L) + 1;
     binding->faults = 0;
     for (int i = 0; i < count && i < WITS_FAULTS_SHOWN; i++) {
-        lua_rawgeti(L, WITS_SHELF, WITS_SHELF_FAULTS + i);
+        lua_rawgeti(L, WITS_PRIVATE, WITS_PRIVATE_FAULTS + i);
         lua_pushnil(L);
-        lua_rawseti(L, WITS_SHELF, WITS_SHELF_FAULTS + i);
+        lua_rawseti(L, WITS_PRIVATE, WITS_PRIVATE_FAULTS + i);
     }
     if (count > 1 && lua_isstring(L, first)) push_joined(L, first, count);
     else lua_settop(L, first);
@@ -57,10 +58,10 @@ static int call_fault_hook(lua_State *L) {
 
 /* Takes a message and a traceback from the stack. The hook returns what to raise, if anything. */
 static void report(wits_binding *binding, const wits_call *call) {
-    lua_State *L = binding->driver;
+    lua_State *L = binding->dispatcher;
     int message = lua_gettop(L) - 1;
     lua_pushcfunction(L, call_fault_hook);
-    lua_rawgeti(L, WITS_SHELF, WITS_SHELF_HOOKS);
+    lua_rawgeti(L, WITS_PRIVATE, WITS_PRIVATE_HOOKS);
     lua_pushvalue(L, message);
     lua_pushvalue(L, message + 1);
     if (call->slot == WITS_NO_SLOT) lua_pushnil(L);
@@ -88,16 +89,16 @@ void wits_report_error(wits_binding *binding, uint32_t slot, wits_name state) {
 
 /* For a message that has its line already. */
 bool wits_report_text(wits_binding *binding, uint32_t slot, wits_name state, const char *message) {
-    lua_pushlightuserdata(binding->driver, (void *)message);
-    lua_pushboolean(binding->driver, false);
+    lua_pushlightuserdata(binding->dispatcher, (void *)message);
+    lua_pushboolean(binding->dispatcher, false);
     report(binding, &(wits_call){.slot = slot, .state = state});
     return false;
 }
 
 /* For a message with no line, which the hook takes from the call's script or state. */
 bool wits_refuse_call(wits_binding *binding, const wits_call *call, const char *message) {
-    lua_pushlightuserdata(binding->driver, (void *)message);
-    lua_pushnil(binding->driver);
+    lua_pushlightuserdata(binding->dispatcher, (void *)message);
+    lua_pushnil(binding->dispatcher);
     report(binding, call);
     return false;
 }

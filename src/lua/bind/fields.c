@@ -1,5 +1,6 @@
 /* An agent is its own blackboard, but for a few names whose assignment can only be a mistake. */
-#include "lua/bind/binding.h"
+#include "lua/bind/fields.h"
+#include "lua/bind/body.h"
 
 static void reserve(lua_State *L, const char *name, const char *advice) {
     lua_pushfstring(L, advice, name, name);
@@ -25,7 +26,7 @@ void wits_reserve_fields(lua_State *L, int methods) {
 
 /* Pushes the table of reserved names, and its advice for the key or nil. */
 static bool push_advice(lua_State *L, int key) {
-    lua_rawgeti(L, WITS_SHELF, WITS_SHELF_RESERVED);
+    lua_rawgeti(L, WITS_PRIVATE, WITS_PRIVATE_RESERVED);
     lua_pushvalue(L, key);
     return lua_rawget(L, -2) != LUA_TNIL;
 }

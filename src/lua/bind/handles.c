@@ -1,5 +1,5 @@
 /* From worlds, agents, names and tags in Lua to their numbers in the core. */
-#include "lua/bind/binding.h"
+#include "lua/bind/handles.h"
 #include "lua/bind/name_gc.h"
 
 wits_binding *wits_check_world(lua_State *L) {
@@ -16,7 +16,7 @@ wits_binding *wits_check_writable(lua_State *L, wits_binding *binding) {
 
 static bool is_our_agent(lua_State *L, int index) {
     if (!lua_getmetatable(L, index)) return false;
-    lua_rawgeti(L, WITS_SHELF, WITS_SHELF_AGENT_METATABLE);
+    lua_rawgeti(L, WITS_PRIVATE, WITS_PRIVATE_AGENT_METATABLE);
     bool ours = lua_rawequal(L, -1, -2);
     lua_pop(L, 2);
     return ours;

@@ -2,6 +2,8 @@
 #include "core/world/hash.h"
 
 #include "lua/bind/data_graph.h"
+#include "lua/bind/handles.h"
+#include "lua/bind/methods.h"
 
 static void list_digests(lua_State *L, const wits_graph *graph) {
     for (uint32_t node = 1; node < graph->nodes.count; node++) {

@@ -1,20 +1,23 @@
 /* What the core asks of its host: calls to scripts, and news for the listeners. Nothing here
  * raises. */
-#include "lua/bind/binding.h"
+#include "lua/bind/callbacks.h"
+#include "lua/bind/faults.h"
+#include "lua/bind/handles.h"
+#include "lua/bind/probe.h"
 
-/* False when there is nothing on that place of the shelf, and then pushes nothing. */
+/* False when there is no such listener, and then pushes nothing. */
 static bool push_listener(lua_State *L, int place) {
-    if (lua_rawgeti(L, WITS_SHELF, place) != LUA_TNIL) return true;
+    if (lua_rawgeti(L, WITS_PRIVATE, place) != LUA_TNIL) return true;
     lua_pop(L, 1);
     return false;
 }
 
 static bool tell(wits_binding *binding, int listener, const wits_trace_record *record) {
-    lua_State *L = binding->driver;
+    lua_State *L = binding->dispatcher;
     if (!push_listener(L, listener)) return true;
     int first = lua_gettop(L);
     wits_script_limits limits = binding->limits;
-    if (listener == WITS_SHELF_ON_TRANSITION && binding->runaways.count &&
+    if (listener == WITS_PRIVATE_ON_TRANSITION && binding->runaways.count &&
         !wits_allow_call(binding, wits_site_of(binding, record->slot, record->to),
                          &limits.seconds)) {
         lua_pop(L, 1);
@@ -24,7 +27,7 @@ static bool tell(wits_binding *binding, int listener, const wits_trace_record *r
     wits_push_name(L, record->from);
     wits_push_name(L, record->to);
     wits_push_name(L, record->event);
-    if (listener == WITS_SHELF_TRACER) {
+    if (listener == WITS_PRIVATE_TRACER) {
         lua_pushinteger(L, (lua_Integer)record->kind + 1);
         wits_push_name(L, record->state);
         wits_push_name(L, record->action);
@@ -40,9 +43,9 @@ static bool tell(wits_binding *binding, int listener, const wits_trace_record *r
 }
 
 static bool on_trace(void *host, const wits_trace_record *record) {
-    bool traced = tell(host, WITS_SHELF_TRACER, record);
+    bool traced = tell(host, WITS_PRIVATE_TRACER, record);
     return (record->kind != WITS_TRACE_TRANSITION ||
-            tell(host, WITS_SHELF_ON_TRANSITION, record)) &&
+            tell(host, WITS_PRIVATE_ON_TRANSITION, record)) &&
            traced;
 }
 
@@ -53,29 +56,29 @@ static void fault(void *host, uint32_t slot, wits_name state, const char *messag
 static wits_value agent_value(void *host, uint32_t slot) {
     wits_binding *binding = host;
     wits_value value;
-    wits_push_agent(binding->driver, slot);
-    wits_try_keep(binding->driver, binding, -1, &value);
-    lua_pop(binding->driver, 1);
+    wits_push_agent(binding->dispatcher, slot);
+    wits_try_keep(binding->dispatcher, binding, -1, &value);
+    lua_pop(binding->dispatcher, 1);
     return value;
 }
 
 static void update(void *host, double dt) {
     wits_binding *binding = host;
-    lua_State *L = binding->driver;
-    if (!push_listener(L, WITS_SHELF_UPDATE)) return;
-    lua_rawgeti(L, WITS_SHELF, WITS_SHELF_WORLD);
+    lua_State *L = binding->dispatcher;
+    if (!push_listener(L, WITS_PRIVATE_UPDATE)) return;
+    lua_rawgeti(L, WITS_PRIVATE, WITS_PRIVATE_WORLD);
     lua_pushnumber(L, dt);
     if (wits_script_call(L, 2, 0, &binding->limits) == LUA_OK) return;
     lua_pushnil(L);
-    lua_rawseti(L, WITS_SHELF, WITS_SHELF_UPDATE);
+    lua_rawseti(L, WITS_PRIVATE, WITS_PRIVATE_UPDATE);
     wits_report_error(binding, WITS_NO_SLOT, 0);
 }
 
 static void removed(void *host, uint32_t slot) {
     wits_binding *binding = host;
-    wits_directory_remove(&binding->directory, slot);
-    lua_pushboolean(binding->driver, false);
-    lua_rawseti(binding->driver, WITS_AGENTS, (lua_Integer)slot + 1);
+    wits_agent_index_remove(&binding->agent_index, slot);
+    lua_pushboolean(binding->dispatcher, false);
+    lua_rawseti(binding->dispatcher, WITS_AGENTS, (lua_Integer)slot + 1);
 }
 
 wits_world_settings wits_host_settings(wits_binding *binding) {

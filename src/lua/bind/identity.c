@@ -1,6 +1,6 @@
 #include "lua/bind/identity.h"
 
-#include "lua/bind/binding.h"
+#include "lua/bind/handles.h"
 
 /* Its address is the metatable's key for the binding, which no script can forge. */
 static const char BINDING_KEY;

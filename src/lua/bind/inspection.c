@@ -1,6 +1,8 @@
 /* What the viewer asks about minds. States and edges go by their positions in their machine. */
 #include "core/brain/debug_view.h"
-#include "lua/bind/binding.h"
+#include "lua/bind/definition.h"
+#include "lua/bind/handles.h"
+#include "lua/bind/methods.h"
 
 static void append_sense(void *listener, wits_armed_sense armed) {
     lua_State *L = listener;

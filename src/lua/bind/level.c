@@ -1,6 +1,7 @@
 /* A world's walls, rays and paths. Without a map, all ground is open. */
 #include "core/nav/paths.h"
-#include "lua/bind/binding.h"
+#include "lua/bind/handles.h"
+#include "lua/bind/methods.h"
 
 int wits_push_unreachable(lua_State *L) {
     lua_pushnil(L);

@@ -1,5 +1,8 @@
 /* A world's machines, as wits.brains sees them: each is compiled to a draft, and then installed. */
-#include "lua/bind/binding.h"
+#include "lua/bind/definition.h"
+#include "lua/bind/events.h"
+#include "lua/bind/handles.h"
+#include "lua/bind/methods.h"
 #include "lua/bind/name_gc.h"
 
 static wits_machine *take_draft(wits_binding *binding) {

@@ -1,5 +1,6 @@
 /* An agent's orders. */
-#include "lua/bind/binding.h"
+#include "lua/bind/handles.h"
+#include "lua/bind/methods.h"
 
 enum { FEW_POINTS = 32 };
 

@@ -3,7 +3,12 @@
  *   listener("reply", fine, yes, suspended, event, value, number)
  *   listener("sense", kind, holds, tag, amount, elapsed, finding)
  *   listener("edge", outcome, the machine's index, the edge's position) */
-#include "lua/bind/binding.h"
+#include "lua/bind/probe.h"
+#include "lua/bind/callbacks.h"
+#include "lua/bind/definition.h"
+#include "lua/bind/events.h"
+#include "lua/bind/handles.h"
+#include "lua/bind/methods.h"
 
 enum { MOST_VALUES = 10 };
 
@@ -29,20 +34,20 @@ static int begin(lua_State *L, const char *subject) {
     int top = lua_gettop(L);
     if (!lua_checkstack(L, MOST_VALUES)) return -1;
     lua_pushcfunction(L, call_listener);
-    lua_rawgeti(L, WITS_SHELF, WITS_SHELF_PROBE);
+    lua_rawgeti(L, WITS_PRIVATE, WITS_PRIVATE_PROBE);
     push_word(L, subject);
     return top;
 }
 
 /* A listener that fails misses a step, and the agent goes on as it would have. */
 static void finish(wits_binding *binding, int top) {
-    lua_State *L = binding->driver;
+    lua_State *L = binding->dispatcher;
     wits_script_call(L, lua_gettop(L) - top - 1, 0, &binding->limits);
     lua_settop(L, top);
 }
 
 void wits_probe_call(wits_binding *binding, const wits_call *call, lua_State *thread) {
-    lua_State *L = binding->driver;
+    lua_State *L = binding->dispatcher;
     int top = thread && lua_checkstack(thread, 1) ? begin(L, "call") : -1;
     if (top < 0) return;
     push_word(L, WITS_ROLE_NAMES[call->role]);
@@ -55,7 +60,7 @@ void wits_probe_call(wits_binding *binding, const wits_call *call, lua_State *th
 }
 
 void wits_probe_reply(wits_binding *binding, const wits_reply *reply, bool fine) {
-    lua_State *L = binding->driver;
+    lua_State *L = binding->dispatcher;
     int top = begin(L, "reply");
     if (top < 0) return;
     lua_pushboolean(L, fine);
@@ -79,7 +84,7 @@ static void push_sense(lua_State *L, const wits_reasoning *reasoning) {
 
 void wits_probe_reasoning(void *host, const wits_reasoning *reasoning) {
     wits_binding *binding = host;
-    lua_State *L = binding->driver;
+    lua_State *L = binding->dispatcher;
     int top = begin(L, reasoning->sense ? "sense" : "edge");
     if (top < 0) return;
     if (reasoning->sense) {
@@ -101,7 +106,7 @@ static int set_probe(lua_State *L) {
     uint32_t slot = wits_check_agent(L, binding, 1);
     wits_mind_wake(wits_check_mind(L, binding, slot));
     lua_settop(L, 2);
-    lua_rawseti(L, WITS_SHELF, WITS_SHELF_PROBE);
+    lua_rawseti(L, WITS_PRIVATE, WITS_PRIVATE_PROBE);
     binding->world->brains.probed = binding->world->space.id[slot];
     return 0;
 }

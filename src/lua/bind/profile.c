@@ -1,6 +1,8 @@
 /* Adds up the time spent in each callback of each state. */
 #include "core/base/clock.h"
-#include "lua/bind/binding.h"
+#include "lua/bind/callbacks.h"
+#include "lua/bind/handles.h"
+#include "lua/bind/methods.h"
 
 const char *const WITS_ROLE_NAMES[] = {"enter", "exit",   "stay",        "act",    "reason",
                                        "guard", "action", "sense",       "filter", "number",
@@ -23,15 +25,15 @@ static uint32_t add_row(wits_binding *binding, const wits_call *call) {
 void wits_charge(wits_binding *binding, const wits_call *call, const wits_reply *reply,
                  double start) {
     double seconds = wits_seconds() - start;
-    wits_anchor *anchors = binding->values.anchors.items;
+    wits_reference *references = binding->values.references.items;
     bool is_coroutine = call->resumes || call->role == WITS_ROLE_CLOSE;
-    if (!anchors[call->script].cost && !is_coroutine)
-        anchors[call->script].cost = add_row(binding, call);
-    uint32_t row = anchors[call->script].cost;
+    if (!references[call->script].cost && !is_coroutine)
+        references[call->script].cost = add_row(binding, call);
+    uint32_t row = references[call->script].cost;
     if (!row) return; /* a coroutine from before the profile began */
     binding->costs.items[row - 1].calls++;
     binding->costs.items[row - 1].seconds += seconds;
-    if (reply->suspended && !call->resumes) anchors[reply->value].cost = row;
+    if (reply->suspended && !call->resumes) references[reply->value].cost = row;
 }
 
 static int set_profiled(lua_State *L) {
@@ -39,8 +41,8 @@ static int set_profiled(lua_State *L) {
     for (uint32_t i = 0; i < binding->costs.count; i++)
         wits_value_release(binding, binding->costs.items[i].script);
     binding->costs.count = 0;
-    for (uint32_t i = 0; i < binding->values.anchors.capacity; i++)
-        binding->values.anchors.items[i].cost = 0;
+    for (uint32_t i = 0; i < binding->values.references.capacity; i++)
+        binding->values.references.items[i].cost = 0;
     memset(binding->world->stage_seconds, 0, sizeof binding->world->stage_seconds);
     binding->world->profiled = lua_toboolean(L, 1);
     return 0;

@@ -1,5 +1,6 @@
 /* Who is near: the same queries on an agent and on the world. */
-#include "lua/bind/binding.h"
+#include "lua/bind/handles.h"
+#include "lua/bind/methods.h"
 
 enum { FEW_NEIGHBOURS = 128 };
 

@@ -1,4 +1,4 @@
-/* Anchors the Lua values that the core holds. Free places hold `false`, so filling one cannot
+/* Keeps alive the Lua values that the core holds. Free places hold `false`, so filling one cannot
  * allocate, and releasing one touches no Lua state, so the core may do that at any time. */
 #include "lua/bind/binding.h"
 
@@ -8,13 +8,14 @@ enum { GROWTH = 32 };
 static int add_places(lua_State *L) {
     wits_binding *binding = lua_touserdata(L, 1);
     wits_values *values = &binding->values;
-    if (!WITS_RESERVE(&binding->allocator, &values->anchors, values->anchors.count + GROWTH + 1))
+    if (!WITS_RESERVE(&binding->allocator, &values->references,
+                      values->references.count + GROWTH + 1))
         return 0;
     for (int i = 0; i < GROWTH; i++) {
         lua_pushboolean(L, false);
-        lua_rawseti(L, 2, (lua_Integer)values->anchors.count + 1);
-        values->anchors.items[++values->anchors.count].next = values->free;
-        values->free = values->anchors.count;
+        lua_rawseti(L, 2, (lua_Integer)values->references.count + 1);
+        values->references.items[++values->references.count].next = values->free;
+        values->free = values->references.count;
     }
     return 0;
 }
@@ -28,7 +29,7 @@ static wits_value take_place(lua_State *L, wits_binding *binding) {
         if (lua_pcall(L, 2, 0, 0) != LUA_OK) lua_pop(L, 1);
     }
     wits_value *list = values->released ? &values->released : &values->free, value = *list;
-    if (value) *list = values->anchors.items[value].next;
+    if (value) *list = values->references.items[value].next;
     return value;
 }
 
@@ -37,7 +38,7 @@ bool wits_try_keep(lua_State *L, wits_binding *binding, int index, wits_value *v
     if (lua_isnoneornil(L, index)) return true;
     *value = take_place(L, binding);
     if (!*value) return false;
-    binding->values.anchors.items[*value] = (wits_anchor){.references = 1};
+    binding->values.references.items[*value] = (wits_reference){.count = 1};
     lua_pushvalue(L, index);
     lua_rawseti(L, WITS_VALUES, *value);
     return true;
@@ -50,14 +51,14 @@ wits_value wits_keep(lua_State *L, wits_binding *binding, int index) {
 }
 
 void wits_value_retain(void *binding, wits_value value) {
-    ((wits_binding *)binding)->values.anchors.items[value].references++;
+    ((wits_binding *)binding)->values.references.items[value].count++;
 }
 
 void wits_value_release(void *binding, wits_value value) {
     wits_values *values = &((wits_binding *)binding)->values;
-    wits_anchor *anchor = &values->anchors.items[value];
-    if (--anchor->references > 0) return;
-    anchor->next = values->released;
+    wits_reference *reference = &values->references.items[value];
+    if (--reference->count > 0) return;
+    reference->next = values->released;
     values->released = value;
 }
 
@@ -66,8 +67,8 @@ void wits_values_sweep(lua_State *L, wits_binding *binding) {
     wits_values *values = &binding->values;
     while (values->released) {
         wits_value value = values->released;
-        values->released = values->anchors.items[value].next;
-        values->anchors.items[value].next = values->free;
+        values->released = values->references.items[value].next;
+        values->references.items[value].next = values->free;
         values->free = value;
         lua_pushboolean(L, false);
         lua_rawseti(L, WITS_VALUES, value);

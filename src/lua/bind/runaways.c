@@ -6,7 +6,8 @@
  * helper that dozens of states share, so do all its calls. */
 #include <stdio.h>
 
-#include "lua/bind/binding.h"
+#include "lua/bind/callbacks.h"
+#include "lua/bind/faults.h"
 
 enum { MOST_TRIED = 8 };
 
@@ -55,10 +56,10 @@ bool wits_allow_call(wits_binding *binding, wits_site site, double *seconds) {
 bool wits_report_skipped(wits_binding *binding, uint32_t slot, wits_name state) {
     wits_runaways *runaways = &binding->runaways;
     const wits_runaway *own = find(runaways, wits_site_of(binding, slot, state));
-    lua_State *L = binding->driver;
+    lua_State *L = binding->dispatcher;
     char message[1024];
-    lua_rawgeti(L, WITS_SHELF,
-                WITS_SHELF_RUNAWAYS + (own ? own - runaways->items : runaways->latest));
+    lua_rawgeti(L, WITS_PRIVATE,
+                WITS_PRIVATE_RUNAWAYS + (own ? own - runaways->items : runaways->latest));
     (void)snprintf(message, sizeof message, "%s, for so many agents that this one was not run",
                    lua_tostring(L, -1));
     lua_pop(L, 1);
@@ -86,7 +87,7 @@ static wits_runaway *add(wits_runaways *runaways, wits_site site) {
 }
 
 void wits_note_failure(wits_binding *binding, wits_site site, int index) {
-    lua_State *L = binding->driver;
+    lua_State *L = binding->dispatcher;
     const char *message = lua_type(L, index) == LUA_TSTRING ? lua_tostring(L, index) : "";
     bool is_memory = strstr(message, "script uses too much memory: ");
     if (!is_memory && !strstr(message, "script ran too long: ")) return;
@@ -102,7 +103,7 @@ void wits_note_failure(wits_binding *binding, wits_site site, int index) {
         own->is_recent = true;
         runaways->recent_sites++;
         lua_pushvalue(L, index);
-        lua_rawseti(L, WITS_SHELF, WITS_SHELF_RUNAWAYS + runaways->latest);
+        lua_rawseti(L, WITS_PRIVATE, WITS_PRIVATE_RUNAWAYS + runaways->latest);
     }
     own->overruns++;
     /* Less time would not make another try at filling the memory cheap: it takes a collection. */

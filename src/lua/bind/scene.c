@@ -1,5 +1,9 @@
 /* What the library's Lua half uses to run a scene in a world. Scripts never see these. */
-#include "lua/bind/binding.h"
+#include "lua/bind/dispatch.h"
+#include "lua/bind/events.h"
+#include "lua/bind/faults.h"
+#include "lua/bind/handles.h"
+#include "lua/bind/methods.h"
 
 /* perform(fn, ...) runs fn as a callback, so events wait until it returns. Its results are dropped:
  * enough of them would take the stack that the callbacks after it need. */
@@ -7,9 +11,9 @@ static int perform(lua_State *L) {
     wits_binding *binding = wits_check_writable(L, wits_binding_of(L));
     luaL_checkany(L, 1);
     int arguments = lua_gettop(L) - 1;
-    bool outermost = !binding->driver;
+    bool outermost = !binding->dispatcher;
     if (outermost) {
-        wits_start_driving(L, binding);
+        wits_begin_dispatch(L, binding);
         lua_insert(L, binding->caller.handler = 1);
     }
     if (wits_script_call(L, arguments, 0, &binding->limits) != LUA_OK) {
@@ -17,12 +21,12 @@ static int perform(lua_State *L) {
         if (!outermost) return lua_error(L);
         wits_hold_fault(L, binding);
     }
-    if (outermost) wits_stop_driving(L, binding);
+    if (outermost) wits_end_dispatch(L, binding);
     return 0;
 }
 
 static int drain(lua_State *L) {
-    wits_drive(L, wits_binding_of(L));
+    wits_dispatch(L, wits_binding_of(L));
     return 0;
 }
 
@@ -48,10 +52,10 @@ static int halt(lua_State *L) {
     wits_binding *binding = wits_check_writable(L, wits_binding_of(L));
     wits_mind *mind = wits_check_mind(L, binding, wits_check_agent(L, binding, 1));
     const char *message = luaL_checkstring(L, 2);
-    luaL_argcheck(L, !binding->driver, 1, "a callback is under way");
-    wits_start_driving(L, binding);
+    luaL_argcheck(L, !binding->dispatcher, 1, "a callback is under way");
+    wits_begin_dispatch(L, binding);
     wits_mind_fault(mind, wits_mind_state(mind), message);
-    wits_stop_driving(L, binding);
+    wits_end_dispatch(L, binding);
     return 0;
 }
 
@@ -62,33 +66,33 @@ static int observing(lua_State *L) {
 
 static int busy(lua_State *L) {
     const wits_binding *binding = wits_binding_of(L);
-    lua_pushboolean(L, binding->driver || binding->observers);
+    lua_pushboolean(L, binding->dispatcher || binding->observers);
     return 1;
 }
 
-static bool is_shelved(lua_State *L, int place) {
-    return lua_rawgeti(L, WITS_SHELF, place) != LUA_TNIL;
+static bool has_callback(lua_State *L, int place) {
+    return lua_rawgeti(L, WITS_PRIVATE, place) != LUA_TNIL;
 }
 
-static int shelve(lua_State *L, int place) {
+static int store_callback(lua_State *L, int place) {
     lua_settop(L, 1);
-    lua_rawseti(L, WITS_SHELF, place);
+    lua_rawseti(L, WITS_PRIVATE, place);
     uint32_t *record = &wits_binding_of(L)->world->brains.traced_kinds;
-    *record = is_shelved(L, WITS_SHELF_ON_TRANSITION) ? 1U << WITS_TRACE_TRANSITION : 0;
-    if (is_shelved(L, WITS_SHELF_TRACER)) *record = UINT32_MAX;
+    *record = has_callback(L, WITS_PRIVATE_ON_TRANSITION) ? 1U << WITS_TRACE_TRANSITION : 0;
+    if (has_callback(L, WITS_PRIVATE_TRACER)) *record = UINT32_MAX;
     return 0;
 }
 
 static int set_update(lua_State *L) {
-    return shelve(L, WITS_SHELF_UPDATE);
+    return store_callback(L, WITS_PRIVATE_UPDATE);
 }
 
 static int set_listener(lua_State *L) {
-    return shelve(L, WITS_SHELF_TRACER);
+    return store_callback(L, WITS_PRIVATE_TRACER);
 }
 
 static int set_on_transition(lua_State *L) {
-    return shelve(L, WITS_SHELF_ON_TRANSITION);
+    return store_callback(L, WITS_PRIVATE_ON_TRANSITION);
 }
 
 static int steps(lua_State *L) {

@@ -1,6 +1,12 @@
 /* world:spawn and world:agents. */
-#include "lua/bind/binding.h"
+#include "lua/bind/body.h"
+#include "lua/bind/dispatch.h"
+#include "lua/bind/events.h"
+#include "lua/bind/faults.h"
+#include "lua/bind/fields.h"
+#include "lua/bind/handles.h"
 #include "lua/bind/identity.h"
+#include "lua/bind/methods.h"
 #include "lua/bind/name_gc.h"
 
 enum { OPTIONS = 2, FEW_TAGS = 8 };
@@ -74,7 +80,7 @@ static void push_table(lua_State *L, const wits_world *world) {
         wits_note_identity(L, WITS_GIVEN_NAMES, lua_absindex(L, -2));
     }
     copy_data(L);
-    lua_rawgeti(L, WITS_SHELF, WITS_SHELF_AGENT_METATABLE);
+    lua_rawgeti(L, WITS_PRIVATE, WITS_PRIVATE_AGENT_METATABLE);
     lua_setmetatable(L, -2);
 }
 
@@ -90,14 +96,14 @@ static uint32_t add_agent(lua_State *L, wits_binding *binding, const wits_spawn_
     wits_handle agent;
     if (spawn->machine) wits_check_loop_guard(L, world);
     check_room(L, world, wits_world_reserve(world, &agent.slot));
-    if (!wits_directory_reserve(&binding->directory, &binding->allocator, agent.slot))
+    if (!wits_agent_index_reserve(&binding->agent_index, &binding->allocator, agent.slot))
         wits_raise_no_memory(L);
     lua_pushvalue(L, -1);
     lua_rawseti(L, WITS_AGENTS, (lua_Integer)agent.slot + 1);
     /* A crowd takes long to set up, but no loop can go on making it bigger than ever. */
     if (agent.slot == world->agents.count) wits_script_progress();
     check_room(L, world, wits_world_spawn(world, spawn, &agent));
-    wits_directory_add(&binding->directory, lua_topointer(L, -1), agent.slot);
+    wits_agent_index_add(&binding->agent_index, lua_topointer(L, -1), agent.slot);
     return agent.slot;
 }
 
@@ -121,7 +127,7 @@ static int spawn(lua_State *L) {
         lua_pushvalue(L, -3);
         lua_call(L, 2, 0);
     }
-    wits_drive(L, binding);
+    wits_dispatch(L, binding);
     return 1;
 }
 

@@ -1,5 +1,7 @@
 /* A world's clock and its random stream. */
-#include "lua/bind/binding.h"
+#include "lua/bind/dispatch.h"
+#include "lua/bind/handles.h"
+#include "lua/bind/methods.h"
 
 static lua_Integer check_whole(lua_State *L, int index, const char *what) {
     int exact = 0;
@@ -12,13 +14,13 @@ static lua_Integer check_whole(lua_State *L, int index, const char *what) {
  * off when the script of another world that is running it may have to be stopped. */
 static lua_Integer take_steps(lua_State *L, wits_binding *binding, lua_Integer ticks) {
     wits_status status = WITS_OK;
-    wits_start_driving(L, binding);
+    wits_begin_dispatch(L, binding);
     while (ticks > 0 && status == WITS_OK && !binding->finishing) {
         status = wits_world_step(binding->world);
         ticks--;
         if (binding->faults || wits_watch_alarmed(binding->caller.watch)) break;
     }
-    wits_stop_driving(L, binding);
+    wits_end_dispatch(L, binding);
     wits_check_status(L, status, WITS_LIMIT_OF_TICKS);
     wits_watch_check(L);
     return ticks;
@@ -26,7 +28,7 @@ static lua_Integer take_steps(lua_State *L, wits_binding *binding, lua_Integer t
 
 /* Stops early after a tick with a fault, or one in which the scene called `finish`. */
 static bool advance(lua_State *L, wits_binding *binding, lua_Integer ticks) {
-    if (wits_check_writable(L, binding)->driver)
+    if (wits_check_writable(L, binding)->dispatcher)
         wits_raise(L, "a callback cannot step its own world");
     binding->finishing = false;
     while (ticks > 0 && !binding->finishing) ticks = take_steps(L, binding, ticks);

@@ -1,7 +1,8 @@
 /* Makes the core's world from the options of wits.world. */
 #include <stdatomic.h>
 
-#include "lua/bind/binding.h"
+#include "lua/bind/callbacks.h"
+#include "lua/bind/methods.h"
 
 /* All worlds share one pool, which lasts as long as the process. */
 static wits_pool *shared_pool(void) {
@@ -68,6 +69,6 @@ void wits_create_core_world(lua_State *L, wits_binding *binding, int options) {
     binding->limits.seconds = read_limit(L, options, "seconds", INFINITY);
     binding->limits.memory = (size_t)read_limit(L, options, "memory", (double)(SIZE_MAX / 2));
     binding->observers_random = wits_random_seeded(~settings.motion.seed);
-    if (!wits_world_init(&binding->home, &settings)) wits_raise_no_memory(L);
-    binding->world = &binding->home;
+    if (!wits_world_init(&binding->storage, &settings)) wits_raise_no_memory(L);
+    binding->world = &binding->storage;
 }

@@ -2,6 +2,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "lua/bind/body.h"
+#include "lua/bind/dispatch.h"
+#include "lua/bind/handles.h"
 #include "lua/bind/identity.h"
 #include "lua/bind/name_gc.h"
 #include "lua/embed/embed.h"
@@ -13,16 +16,16 @@ static bool send(wits_api *api, void (*run)(lua_State *, wits_errand *), const v
 
 static bool is_busy(const wits_api *api) {
     const wits_scene *scene = (const wits_scene *)api;
-    return scene->binding->driver || scene->binding->observers || scene->reloading;
+    return scene->binding->dispatcher || scene->binding->observers || scene->reloading;
 }
 
 /* Steps if there is an output, for the status of that. */
 static void drive_in_lua(lua_State *L, wits_errand *errand) {
     wits_binding *binding = wits_binding_of(L);
-    wits_start_driving(L, binding);
+    wits_begin_dispatch(L, binding);
     errand->blame = WITS_FAULT;
     if (errand->output) *(wits_status *)errand->output = wits_world_step(binding->world);
-    wits_stop_driving(L, binding);
+    wits_end_dispatch(L, binding);
 }
 
 static bool step(wits_api *api) {
@@ -121,7 +124,7 @@ static bool spawn(wits_api *api, const wits_agent_desc *desc) {
 
 static void despawn_in_lua(lua_State *L, wits_errand *errand) {
     wits_push_agent(L, *(const uint32_t *)errand->input);
-    wits_dismiss(L, wits_binding_of(L), 1);
+    wits_queue_despawn(L, wits_binding_of(L), 1);
 }
 
 static bool despawn(wits_api *api, uint32_t slot) {

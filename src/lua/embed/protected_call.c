@@ -1,4 +1,5 @@
 /* Gets from the engine's C into a scene's Lua and back, without ever raising. */
+#include "lua/bind/handles.h"
 #include "lua/embed/embed.h"
 
 static bool is_out_of_memory(const char *message) {
@@ -54,7 +55,7 @@ void wits_attach_scene(lua_State *L, int index) {
     int step = lua_gettop(L);
     for (int i = 1; i <= WITS_UPVALUES; i++) lua_getupvalue(L, step, i);
     scene->binding = lua_touserdata(L, step + number_of_upvalue(WITS_BINDING));
-    lua_rawgeti(L, step + number_of_upvalue(WITS_SHELF), WITS_SHELF_AGENT_METATABLE);
+    lua_rawgeti(L, step + number_of_upvalue(WITS_PRIVATE), WITS_PRIVATE_AGENT_METATABLE);
     scene->metatables[1] = lua_topointer(L, -1);
     lua_copy(L, box, -1);
     lua_pushcclosure(L, run, WITS_UPVALUES + 1);

@@ -30,7 +30,7 @@ wits_status wits_lua_reload(wits_world *world, const char **summary) {
 
 static void compare_in_lua(lua_State *L, wits_errand *errand) {
     wits_push_engine_function(L, "needs_reload");
-    lua_rawgeti(L, WITS_SHELF, WITS_SHELF_WORLD);
+    lua_rawgeti(L, WITS_PRIVATE, WITS_PRIVATE_WORLD);
     lua_call(L, 1, 1);
     *(bool *)errand->output = lua_toboolean(L, -1);
 }
@@ -55,7 +55,7 @@ static bool push_item(lua_State *L, wits_api *api, int table, lua_Integer key) {
 
 wits_status wits_lua_push_world(lua_State *L, wits_world *world) {
     wits_api *api = wits_api_of(world);
-    return wits_answer(api, push_item(L, api, WITS_SHELF, WITS_SHELF_WORLD));
+    return wits_answer(api, push_item(L, api, WITS_PRIVATE, WITS_PRIVATE_WORLD));
 }
 
 wits_status wits_lua_push_agent(lua_State *L, wits_world *world, wits_id agent) {

@@ -1,4 +1,5 @@
 /* The engine's values, as Lua has them. */
+#include "lua/bind/handles.h"
 #include "lua/embed/embed.h"
 
 void wits_push_variant(lua_State *L, const wits_world *world, const wits_variant *variant) {
@@ -25,7 +26,7 @@ void wits_push_fields(lua_State *L, const wits_world *world, const wits_field *f
 
 /* From the metatable, since a script may have put a field of that name on the world. */
 void wits_push_method(lua_State *L, const char *name) {
-    lua_rawgeti(L, WITS_SHELF, WITS_SHELF_WORLD);
+    lua_rawgeti(L, WITS_PRIVATE, WITS_PRIVATE_WORLD);
     luaL_getmetafield(L, -1, "__index");
     lua_getfield(L, -1, name);
     lua_remove(L, -2);

@@ -1,0 +1,23 @@
+/* The core's calls to scripts. A function that gives false has reported a fault. */
+#ifndef WITS_BIND_CALLBACKS_H
+#define WITS_BIND_CALLBACKS_H
+
+#include "lua/bind/binding.h"
+
+wits_world_settings wits_host_settings(wits_binding *binding);
+
+bool wits_call_script(void *host, const wits_call *call, wits_reply *reply);
+int wits_push_arguments(lua_State *L, const wits_call *call);
+/* Pops the two results of a call into the reply, or else the two strings of its failure. */
+bool wits_finish_call(wits_binding *binding, const wits_call *call, wits_reply *reply, int status);
+bool wits_keep_result(wits_binding *binding, const wits_call *call, int index, wits_value *value);
+
+/* For the roles from WITS_ROLE_RUN on. */
+bool wits_call_coroutine(wits_binding *binding, const wits_call *call, wits_reply *reply);
+/* The thread that such a call is going to run on, which a probe has to hook. NULL without memory.
+ */
+lua_State *wits_coroutine_thread(lua_State *L, const wits_call *call);
+
+extern const char *const WITS_ROLE_NAMES[];
+
+#endif

@@ -1,0 +1,11 @@
+/* Checks that sending an event and changing state share. */
+#ifndef WITS_BIND_EVENTS_H
+#define WITS_BIND_EVENTS_H
+
+#include "lua/bind/binding.h"
+
+void wits_check_loop_guard(lua_State *L, const wits_world *world);
+wits_mind *wits_check_mind(lua_State *L, const wits_binding *binding, uint32_t slot);
+wits_name wits_check_state(lua_State *L, wits_binding *binding, int index, wits_machine *machine);
+
+#endif

@@ -1,0 +1,12 @@
+/* Tells the debugger what the probed agent's scripts do. */
+#ifndef WITS_BIND_PROBE_H
+#define WITS_BIND_PROBE_H
+
+#include "lua/bind/binding.h"
+
+/* The call is going to run on `thread`. */
+void wits_probe_call(wits_binding *binding, const wits_call *call, lua_State *thread);
+void wits_probe_reply(wits_binding *binding, const wits_reply *reply, bool fine);
+void wits_probe_reasoning(void *host, const wits_reasoning *reasoning);
+
+#endif
