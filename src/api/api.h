@@ -7,6 +7,7 @@
 #ifndef WITS_API_API_H
 #define WITS_API_API_H
 
+#include "core/base/error.h"
 #include "core/world/world.h"
 #include "wits/wits.h"
 
@@ -65,6 +66,8 @@ __attribute__((format(printf, 3, 4))) void wits_complain(wits_api *api, wits_sta
 #define WITS_REFUSE(...) (wits_complain(__VA_ARGS__), false)
 /* For a call that has no world to leave its message in. */
 wits_status wits_answer_into(const wits_api *api, bool fine, char *message, size_t capacity);
+/* Words an error of the core's, and returns false. `type` is the descriptor at fault, or NULL. */
+bool wits_report(wits_api *api, const wits_error *error, const char *type);
 /* Takes a status from the core. `limit` follows "past the limit of". */
 bool wits_accept(wits_api *api, wits_status status, const char *limit);
 bool wits_accept_count(wits_api *api, wits_status status, const char *things, uint32_t limit);

@@ -19,6 +19,18 @@ wits_status wits_answer_into(const wits_api *api, bool fine, char *message, size
     return wits_answer(api, fine);
 }
 
+bool wits_report(wits_api *api, const wits_error *error, const char *type) {
+    switch (error->kind) {
+    case WITS_ERROR_VALUE:
+        return WITS_REFUSE(api, error->status, "%s%s%s must be %s, not %g", type ? type : "",
+                           type ? "." : "", error->member, error->wanted, error->value);
+    case WITS_ERROR_LIMIT:
+        return WITS_REFUSE(api, error->status, "past the limit of %.0f %s", error->value,
+                           error->wanted);
+    default: return WITS_REFUSE(api, error->status, "%s", error->text);
+    }
+}
+
 bool wits_accept(wits_api *api, wits_status status, const char *limit) {
     if (status == WITS_OVER_LIMIT) return WITS_REFUSE(api, status, "past the limit of %s", limit);
     return status == WITS_OK || WITS_REFUSE(api, status, "%s", wits_status_text(status));

@@ -60,6 +60,15 @@ void wits_raise_wrong(lua_State *L, int index, const char *what, const char *exp
     wits_raise(L, "%s must be %s, not %s", what, expected, given);
 }
 
+void wits_raise_error(lua_State *L, const wits_error *error, int index) {
+    if (error->kind == WITS_ERROR_TEXT) wits_raise(L, "%s", error->text);
+    if (error->kind == WITS_ERROR_LIMIT)
+        wits_raise(L, error->field ? "past the limit of %I %s (%s)" : "past the limit of %I %s",
+                   (lua_Integer)error->value, error->wanted, error->field);
+    if (!index) lua_pushnumber(L, error->value);
+    wits_raise_wrong(L, index ? index : -1, error->field, error->wanted);
+}
+
 void wits_raise_no_memory(lua_State *L) {
     wits_raise(L, "not enough memory");
 }

@@ -5,6 +5,7 @@
 
 #include <lauxlib.h>
 
+#include "core/base/error.h"
 #include "core/base/memory.h"
 #include "core/base/vector.h"
 #include "core/world/ranges.h"
@@ -15,6 +16,8 @@
 void wits_locate(lua_State *L);
 _Noreturn void wits_raise(lua_State *L, const char *format, ...);
 _Noreturn void wits_raise_wrong(lua_State *L, int index, const char *what, const char *expected);
+/* Words an error of the core's. `index` is where the value at fault lies, or 0 if nowhere. */
+_Noreturn void wits_raise_error(lua_State *L, const wits_error *error, int index);
 _Noreturn void wits_raise_no_memory(lua_State *L);
 void wits_check_status(lua_State *L, wits_status status, const char *limit);
 const char *wits_push_description(lua_State *L, int index);
