@@ -1,4 +1,4 @@
-local Desk = require "spec.support.desk"
+local Driver = require "spec.support.driver"
 local image = require "wits.gfx.image"
 local new_folder = require "spec.support.folder"
 local process = require "spec.support.process"
@@ -18,7 +18,7 @@ end
 
 describe("a screenshot with no display", function()
   --- Gives the colour at each point of a world of 20 by 10 metres.
-  local function photograph(source)
+  local function color_probe(source)
     local ran = shoot(source)
     assert.same({ 0, "" }, { ran.status, ran.err })
     local shot = assert(image.load(folder:file("shot.png")))
@@ -27,7 +27,7 @@ describe("a screenshot with no display", function()
   end
 
   it("shows agents and the scene's drawing", function()
-    local color_at = photograph [[return {
+    local color_at = color_probe [[return {
       world = { bounds = { 0, 0, 20, 10 } },
       setup = function(world)
         world:spawn { x = 3, y = 3, radius = 1, color = "#ff0000" }
@@ -46,7 +46,7 @@ describe("a screenshot with no display", function()
   end)
 
   it("follows the scene's camera", function()
-    local color_at = photograph [[return {
+    local color_at = color_probe [[return {
       world = { bounds = { 0, 0, 20, 10 } },
       draw = function(_, g)
         g:circle(7, 3, 0.1, { fill = "#ff0000" })
@@ -57,7 +57,7 @@ describe("a screenshot with no display", function()
   end)
 
   it("stops that camera near the edge of the floor, with its target in view", function()
-    local color_at = photograph [[return {
+    local color_at = color_probe [[return {
       world = { bounds = { 0, 0, 20, 10 } },
       draw = function(_, g)
         g:circle(20, 0, 0.2, { fill = "#ff0000" })
@@ -69,7 +69,7 @@ describe("a screenshot with no display", function()
 
   it("leaves out a label that the scene's text repeats", function()
     local function label_shown(caption)
-      local color_at = photograph(([[return {
+      local color_at = color_probe(([[return {
         world = { bounds = { 0, 0, 20, 10 } },
         setup = function(world) world:spawn { name = "lookout", x = 10.5, y = 4.8 } end,
         draw = function(_, g) g:text(10.5, 4, %q) end,
@@ -80,7 +80,7 @@ describe("a screenshot with no display", function()
   end)
 
   it("can look beyond the edge of the world", function()
-    local color_at = photograph "return { draw = function(_, g) g:camera(1e9, -1e9, 1000) end }"
+    local color_at = color_probe "return { draw = function(_, g) g:camera(1e9, -1e9, 1000) end }"
     assert.equal(0xFF, color_at(10, 5) & 0xFF)
   end)
 
@@ -100,7 +100,7 @@ describe("a screenshot with no display", function()
       update = function(world) world:set_wall(1.5, 0.5, false); world:set_wall(5.5, 5.5, true) end,
     }]]
     local function cells()
-      local color_at = photograph(source)
+      local color_at = color_probe(source)
       return { color_at(0.5, 0.5), color_at(1.5, 0.5), color_at(5.5, 5.5) }
     end
     assert.same({ theme.wall, theme.floor, theme.wall }, cells())
@@ -137,9 +137,9 @@ describe("a mistake in draw", function()
     ["world:spawn {}"] = "cannot change the world",
   } do
     it("is named at its line: " .. call, function()
-      local desk <close> = Desk.open(folder:write("main.lua", SCENE:format(call)))
-      desk:frame()
-      local message = desk.viewer.fault.message:match("[^\n]*")
+      local driver <close> = Driver.open(folder:write("main.lua", SCENE:format(call)))
+      driver:frame()
+      local message = driver.workbench.fault.message:match("[^\n]*")
       assert.matches("^main.lua:2: ", message)
       assert.matches(cause, message, 1, true)
     end)

@@ -1,7 +1,7 @@
 -- Times whole frames of a real window, each with one tick of 10,000 guards, and prints JSON.
 -- It needs the executable's own modules, so `wits test` runs it.
 local Session = require "wits.app.run.session"
-local Viewer = require "wits.app.workbench"
+local Workbench = require "wits.app.workbench"
 local json = require "dkjson"
 local system = require "wits.os.system"
 local windows = require "wits.gfx.window"
@@ -18,15 +18,15 @@ local function seconds_a_frame(window, commands)
   local set = { guards = "10000", style = "senses" }
   local settings = { scene = "spec/bench/guards_scene.lua", set = set, interactive = true }
   local session <close> = Session.open(settings, nil, true)
-  local viewer, start = Viewer.new(session, window), nil
-  function viewer.pace.due() return 1 end
+  local workbench, start = Workbench.new(session, window), nil
+  function workbench.pace.due() return 1 end
   for _, command in ipairs(commands) do
-    viewer:perform(command)
-    viewer:select(5000)
+    workbench:perform(command)
+    workbench:select(5000)
   end
   for frame = 1, WARM_UP + FRAMES do
     if frame == WARM_UP + 1 then start = system.clock() end
-    viewer:frame()
+    workbench:frame()
   end
   assert(session.status.ticks == WARM_UP + FRAMES and session.status.agents >= 10000)
   return (system.clock() - start) / FRAMES

@@ -1,5 +1,5 @@
--- Does what the tutorial says, with a viewer that has no window.
-local Desk = require "spec.support.desk"
+-- Does what the tutorial says, with a workbench that has no window.
+local Driver = require "spec.support.driver"
 local Reader = require "spec.docs.reader"
 local log = require "wits.app.cli.log"
 local process = require "spec.support.process"
@@ -15,18 +15,18 @@ return function(page)
   end
 
   page:shell(page:take "wits new")
-  local desk <close> = Desk.open(folder:file "yard")
+  local driver <close> = Driver.open(folder:file "yard")
   local said = ""
   function log.say(message) said = said .. "wits: " .. message .. "\n" end
-  local function guard(question) return desk:lua("world:find('guard'):" .. question) end
+  local function guard(question) return driver:lua("world:find('guard'):" .. question) end
   local function await_reload()
     said = ""
     process.wait_until(function()
-      desk:frame()
+      driver:frame()
       return said:find "reloaded"
     end, function() return "a reload, in:\n" .. said end)
   end
-  desk:step(60)
+  driver:step(60)
 
   assert(
     Reader.quotes(page:take 'guard:state("patrol"', folder:file "yard/guard.lua"),
@@ -41,15 +41,15 @@ return function(page)
   replace_line("sense%.no", page:take "sense.no")
   await_reload()
 
-  desk:lua "world:find('player'):set { x = 12, y = 2 }"
-  desk:step(10)
-  desk:lua "world:find('player'):set { x = 1, y = 15 }"
-  desk:step(10)
+  driver:lua "world:find('player'):set { x = 12, y = 2 }"
+  driver:step(10)
+  driver:lua "world:find('player'):set { x = 1, y = 15 }"
+  driver:step(10)
   Reader.compare(page:take "did you mean", said)
 
   replace_line("wonder", page:take "self:wander()")
   await_reload()
-  desk:step(10)
+  driver:step(10)
   assert(guard("order()"):find "wander" and guard("state()"):find "search")
 
   replace("yard/spec/guard_spec.lua", '  it%("gives up on.-\n  end%)\n', page:take "it(")

@@ -84,14 +84,14 @@ it("a sweep streams its rows before it ends", function()
 end)
 
 it("a sweep keeps to the scripts that it began with", function()
-  local Crew, Plan = require "wits.app.sweep.worker_pool", require "wits.app.sweep.plan"
+  local WorkerPool, Plan = require "wits.app.sweep.worker_pool", require "wits.app.sweep.plan"
   local settings = { scene = folder:file "game", path = {}, set = {} }
-  local crew <close> = Crew.new(2, 1)
-  local defaults = crew:call("sweep.params", settings)
+  local pool <close> = WorkerPool.new(2, 1)
+  local defaults = pool:call("sweep.params", settings)
   local plan = Plan.new(settings, 1, Plan.seed_axis "1..2", { { "rare", "false,true" } }, defaults)
   local function versions(indexes)
     local found = {}
-    for _, row in crew:perform(plan, indexes) do
+    for _, row in pool:perform(plan, indexes) do
       found[#found + 1] = row and row.version
     end
     return found

@@ -1,21 +1,21 @@
 -- What Ctrl+S and Ctrl+K keep, whatever happens to the run next.
-local Desk = require "spec.support.desk"
+local Driver = require "spec.support.driver"
 local lfs = require "lfs"
 local read_recording = require "wits.app.timeline.recording.reader"
 local support = require "spec.timeline.support"
 
-local folder, desk, here
+local folder, driver, here
 
 before_each(function()
   folder, here = support.scene(), lfs.currentdir()
   lfs.chdir(folder.path)
-  desk = Desk.open(folder.path)
-  support.approach(desk.session)
+  driver = Driver.open(folder.path)
+  support.approach(driver.session)
 end)
 
 after_each(function()
   lfs.chdir(here)
-  desk:close()
+  driver:close()
   folder:remove()
 end)
 
@@ -26,49 +26,49 @@ end
 
 describe("a recording saved with Ctrl+S", function()
   local TURNS = {
-    ["a restart"] = function() desk:key "ctrl+r" end,
+    ["a restart"] = function() driver:key "ctrl+r" end,
     ["a redo"] = function()
-      desk.session.timeline:set_pin(40)
+      driver.session.timeline:set_pin(40)
       folder:edit("guard.lua", '"player", 3', '"player", 5')
-      assert(desk.session:reload())
+      assert(driver.session:reload())
     end,
     ["going on from the past"] = function()
-      desk.session.timeline:jump(40)
-      desk:key "ctrl+Return"
+      driver.session.timeline:jump(40)
+      driver:key "ctrl+Return"
     end,
   }
 
   for name, turn in pairs(TURNS) do
     it("outlasts " .. name, function()
-      desk:key "ctrl+s"
-      desk:step(10)
+      driver:key "ctrl+s"
+      driver:step(10)
       turn()
-      desk:step(5)
-      assert.matches("^wits%-1.wits keeps the run as it was", desk:last_line().text)
+      driver:step(5)
+      assert.matches("^wits%-1.wits keeps the run as it was", driver:last_line().text)
       assert.same({ whole = true, length = 210, reloads = {} }, recording "wits-1.wits")
-      desk:key "ctrl+s"
-      desk.viewer:close()
-      assert.equal(desk.session.status.steps, recording("wits-2.wits").length)
+      driver:key "ctrl+s"
+      driver.workbench:close()
+      assert.equal(driver.session.status.steps, recording("wits-2.wits").length)
     end)
   end
 
   it("goes on through a plain reload and a look at the past, and is whole on closing", function()
-    desk:key "ctrl+s"
+    driver:key "ctrl+s"
     folder:edit("guard.lua", '"player", 3', '"player", 5')
-    assert(desk.session:reload())
-    desk:step(10)
-    desk.session.timeline:jump(40)
-    desk:step(5)
-    desk.viewer:close()
+    assert(driver.session:reload())
+    driver:step(10)
+    driver.session.timeline:jump(40)
+    driver:step(5)
+    driver.workbench:close()
     assert.same({ whole = true, length = 210, reloads = { 200 } }, recording "wits-1.wits")
   end)
 end)
 
 it("a spec of a fault says, clear of the fault's panel, that it fails with that fault", function()
   folder:edit("guard.lua", "act = function(self) end", 'act = function(self) error "oops" end')
-  desk:key "ctrl+r"
-  desk:step(1)
-  desk:key "ctrl+k"
-  local notice = desk:await "^wrote spec/moment_1_spec.lua; it fails until .* guard.lua:13: oops"
-  assert.is_true(notice.y < desk:find("Fault").y)
+  driver:key "ctrl+r"
+  driver:step(1)
+  driver:key "ctrl+k"
+  local notice = driver:await "^wrote spec/moment_1_spec.lua; it fails until .* guard.lua:13: oops"
+  assert.is_true(notice.y < driver:find("Fault").y)
 end)

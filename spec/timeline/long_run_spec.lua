@@ -1,4 +1,4 @@
-local Desk = require "spec.support.desk"
+local Driver = require "spec.support.driver"
 local format = require "wits.app.timeline.recording.format"
 local lfs = require "lfs"
 local log = require "wits.app.cli.log"
@@ -51,51 +51,51 @@ describe("a long run", function()
   end)
 
   it("goes on in the window while a spec of it is tried", function()
-    local desk <close> = Desk.open(folder.path)
+    local driver <close> = Driver.open(folder.path)
     local here = lfs.currentdir()
     finally(function() lfs.chdir(here) end)
     lfs.chdir(folder.path)
-    support.approach(desk.session)
-    point_about(desk.session, 200)
-    desk.viewer:select(2)
+    support.approach(driver.session)
+    point_about(driver.session, 200)
+    driver.workbench:select(2)
     do
       local _ <close> = slow_clock(0.001)
-      desk:key "ctrl+k"
+      driver:key "ctrl+k"
     end
-    desk:expect "trying the spec for tick 400"
+    driver:expect "trying the spec for tick 400"
     assert.is_nil(lfs.attributes "spec")
-    desk:step(7)
-    desk:await "^wrote spec/moment_1_spec.lua$"
+    driver:step(7)
+    driver:await "^wrote spec/moment_1_spec.lua$"
     assert.matches("has guard in chase at tick 400", folder:read "spec/moment_1_spec.lua")
-    assert.equal(407, desk.session.status.ticks)
+    assert.equal(407, driver.session.status.ticks)
   end)
 
   describe("with specs that are still being tried", function()
-    local desk, here
+    local driver, here
 
     before_each(function()
-      desk, here = Desk.open(folder.path), lfs.currentdir()
+      driver, here = Driver.open(folder.path), lfs.currentdir()
       lfs.chdir(folder.path)
-      support.approach(desk.session)
-      desk.viewer:select(2)
+      support.approach(driver.session)
+      driver.workbench:select(2)
       local _ <close> = slow_clock(0.01)
       for _ = 1, 2 do
-        point_about(desk.session, 200)
-        desk:key "ctrl+k"
+        point_about(driver.session, 200)
+        driver:key "ctrl+k"
       end
       assert.is_nil(lfs.attributes "spec")
     end)
 
     after_each(function()
       lfs.chdir(here)
-      desk:close()
+      driver:close()
     end)
 
     it("writes each of them when the window closes", function()
-      desk.viewer:close()
+      driver.workbench:close()
       assert.matches("at tick 400", folder:read "spec/moment_1_spec.lua")
       assert.matches("at tick 600", folder:read "spec/moment_2_spec.lua")
-      assert.is_nil(desk.viewer.lost_file)
+      assert.is_nil(driver.workbench.lost_file)
     end)
 
     it("says so if Ctrl-C then drops them", function()
@@ -105,9 +105,9 @@ describe("a long run", function()
         looks = looks + 1
         return looks > 1 and 2 or nil
       end
-      desk.viewer:close()
-      assert.equal("dropped the spec for tick 600", desk:last_line().text)
-      assert.is_true(desk.viewer.lost_file)
+      driver.workbench:close()
+      assert.equal("dropped the spec for tick 600", driver:last_line().text)
+      assert.is_true(driver.workbench.lost_file)
     end)
   end)
 

@@ -1,54 +1,57 @@
-local open_yard = require "spec.workbench.yard"
+local open_sample = require "spec.workbench.sample_scene"
 local system = require "wits.os.system"
 local theme = require "wits.app.workbench.theme"
 
-local folder, desk
+local folder, driver
 
 before_each(function()
-  folder, desk = open_yard()
+  folder, driver = open_sample()
 end)
-after_each(function() desk:close() end)
+after_each(function() driver:close() end)
 
 describe("the diagram", function()
   local function fill_of(name)
-    local word = desk:find(name)
-    return desk.viewer.screen:pixel(word.x, word.y + 10)
+    local word = driver:find(name)
+    return driver.workbench.screen:pixel(word.x, word.y + 10)
   end
 
-  before_each(function() desk:key("ctrl+d") end)
+  before_each(function() driver:key("ctrl+d") end)
 
   it("lights the selected agent's state, and counts the agents in each", function()
-    desk:select("rex")
-    desk:key("ctrl+i")
-    desk:await("^chase$")
+    driver:select("rex")
+    driver:key("ctrl+i")
+    driver:await("^chase$")
     assert.same({ theme.accent, theme.button }, { fill_of("sit"), fill_of("play") })
-    desk:expect("2")
-    desk:lua("self:switch('play')")
+    driver:expect("2")
+    driver:lua("self:switch('play')")
     assert.same({ theme.button, theme.accent }, { fill_of("sit"), fill_of("play") })
-    desk:expect("1")
+    driver:expect("1")
   end)
 
   it("flashes the edge that anyone takes, and marks the selected agent's last", function()
-    desk:await("^chase$")
-    assert.equal(theme.dim, desk:find("when after(1)").color)
-    desk:step(60)
-    assert.equal(theme.warning, desk:find("when after(1)").color)
-    desk:select("rex")
-    desk:key("ctrl+i")
-    desk:lua("self:fire('bang')")
-    assert.same({ theme.warning, theme.ink }, { desk:find("bang").color, desk:find("calm").color })
+    driver:await("^chase$")
+    assert.equal(theme.dim, driver:find("when after(1)").color)
+    driver:step(60)
+    assert.equal(theme.warning, driver:find("when after(1)").color)
+    driver:select("rex")
+    driver:key("ctrl+i")
+    driver:lua("self:fire('bang')")
+    assert.same(
+      { theme.warning, theme.ink },
+      { driver:find("bang").color, driver:find("calm").color }
+    )
   end)
 
   it("picks out the edges that leave the state under the pointer", function()
-    local chase = desk:await("^chase$")
-    desk:send { "motion", chase.x, chase.y }
-    assert.same({ theme.ink, theme.dim }, { desk:find("lost").color, desk:find("calm").color })
+    local chase = driver:await("^chase$")
+    driver:send { "motion", chase.x, chase.y }
+    assert.same({ theme.ink, theme.dim }, { driver:find("lost").color, driver:find("calm").color })
   end)
 
   it("ties each label to its own edge", function()
-    desk:await("^chase$")
+    driver:await("^chase$")
     local tied = 0
-    for _, arrow in ipairs(desk.viewer.ui:state("diagram").layout.arrows) do
+    for _, arrow in ipairs(driver.workbench.ui:state("diagram").layout.arrows) do
       if arrow.caption then
         local x0, y0, x1, y1 = table.unpack(arrow.tie)
         assert.near(arrow.caption.width / 2, math.abs(x0 - arrow.caption.x), 2)
@@ -60,34 +63,34 @@ describe("the diagram", function()
   end)
 
   it("shows a tree with its running node and scores", function()
-    desk:select("rex")
-    desk:key("ctrl+i")
-    desk:step(70)
-    desk:click("play tree")
-    desk:await("^fetch$")
+    driver:select("rex")
+    driver:key("ctrl+i")
+    driver:step(70)
+    driver:click("play tree")
+    driver:await("^fetch$")
     assert.same({ theme.good, theme.button }, { fill_of("fetch"), fill_of("dig") })
-    desk:expect("0.25", "0.75")
+    driver:expect("0.25", "0.75")
   end)
 
   it("sets a breakpoint on an edge, which outlasts a reload", function()
-    desk:await("^chase$")
-    desk:click("when after(1)")
+    driver:await("^chase$")
+    driver:click("when after(1)")
     folder:edit("dog.lua", "return dog", "dog:state('\"}\\n<睡\\xFF>') return dog")
-    desk:await("^<睡")
-    desk:step(500)
-    assert.equal(60, desk.session.status.ticks)
+    driver:await("^<睡")
+    driver:step(500)
+    assert.equal(60, driver.session.status.ticks)
   end)
 
   it("says so when Graphviz is missing", function()
     local path = os.getenv("PATH")
     finally(function() system.setenv("PATH", path) end)
     system.setenv("PATH", folder.path)
-    desk:click("play tree")
-    desk:expect("The diagram needs Graphviz")
+    driver:click("play tree")
+    driver:expect("The diagram needs Graphviz")
   end)
 
   it("refuses a machine that is too large", function()
     folder:edit("dog.lua", "return dog", "for i = 1, 1001 do dog:state('s' .. i) end return dog")
-    desk:await("too many to lay out")
+    driver:await("too many to lay out")
   end)
 end)

@@ -1,4 +1,4 @@
-local Desk = require "spec.support.desk"
+local Driver = require "spec.support.driver"
 local new_folder = require "spec.support.folder"
 
 local SCENE = [[
@@ -11,8 +11,8 @@ end }]]
 it("the HUD's blocks give way to one another only where the view is narrow", function()
   local folder <close> = new_folder { ["main.lua"] = SCENE }
   local function offsets(width)
-    local desk <close> = Desk.open(folder.path, { width = width })
-    local function y(at) return desk:find(at .. "$").y end
+    local driver <close> = Driver.open(folder.path, { width = width })
+    local function y(at) return driver:find(at .. "$").y end
     return y "top_right" - y "top_left", y "bottom_left" - y "bottom_right"
   end
   assert.same({ 0, 0 }, { offsets(1280) })

@@ -1,26 +1,26 @@
-local Desk = require "spec.support.desk"
-local open_yard = require "spec.workbench.yard"
+local Driver = require "spec.support.driver"
+local open_sample = require "spec.workbench.sample_scene"
 local theme = require "wits.app.workbench.theme"
 local wits = require "wits"
 
 local PANEL_KEYS = { "ctrl+i", "ctrl+d", "ctrl+l", "ctrl+b", "ctrl+p", "ctrl+o" }
 
-local folder, desk
+local folder, driver
 
 before_each(function()
-  folder, desk = open_yard()
+  folder, driver = open_sample()
 end)
-after_each(function() desk:close() end)
+after_each(function() driver:close() end)
 
 describe("the workbench", function()
   describe("overlays", function()
     local function overlay()
-      return desk.viewer:ask("overlays", { selected = 2, senses = "selected" })[1]
+      return driver.workbench:ask("overlays", { selected = 2, senses = "selected" })[1]
     end
 
     it("have each agent's own ranges, cones and target", function()
       assert.same({ { range = 2.5, tag = "cat" } }, overlay().senses)
-      desk:lua("world:find('rex'):switch('chase', world:find('cat'))")
+      driver:lua("world:find('rex'):switch('chase', world:find('cat'))")
       assert.same({ x = 18, y = 8, shunned = false }, overlay().target)
       local cone, side = overlay().senses[1].cone, 3 * math.sqrt(0.5)
       assert.near(4 + side, cone[3], 1e-6)
@@ -28,39 +28,39 @@ describe("the workbench", function()
     end)
 
     it("switch between the selected agent, all and none", function()
-      desk:select("rex")
-      desk:expect("cat 2.5 m")
-      desk:key("ctrl+1")
-      desk:key("ctrl+1")
-      assert.is_nil(desk:find("cat 2.5 m"))
+      driver:select("rex")
+      driver:expect("cat 2.5 m")
+      driver:key("ctrl+1")
+      driver:key("ctrl+1")
+      assert.is_nil(driver:find("cat 2.5 m"))
     end)
 
     it("colour agents by state, with a legend", function()
-      desk:lua("world:find('rex'):switch('play')")
-      desk:key("ctrl+4")
-      local screen = desk.viewer.screen
-      assert.equal(theme.categories[2], screen:pixel(desk:on_screen(4, 4.4)))
-      assert.equal(theme.categories[1], screen:pixel(desk:on_screen(10, 2.4)))
+      driver:lua("world:find('rex'):switch('play')")
+      driver:key("ctrl+4")
+      local screen = driver.workbench.screen
+      assert.equal(theme.categories[2], screen:pixel(driver:on_screen(4, 4.4)))
+      assert.equal(theme.categories[1], screen:pixel(driver:on_screen(10, 2.4)))
     end)
   end)
 
   it("gives the tick's cost by phase and state", function()
-    desk:key("ctrl+p")
-    desk:step(70)
-    desk:await("a tick$")
-    desk:expect("motion", "play score", "dog.lua:9")
+    driver:key("ctrl+p")
+    driver:step(70)
+    driver:await("a tick$")
+    driver:expect("motion", "play score", "dog.lua:9")
   end)
 
   it("never lets panels overlap, in a window of any size", function()
     for _, size in ipairs { { 1280, 800, 1 }, { 320, 240, 2 }, { 700, 1000, 1.5 } } do
       local small <close> =
-        Desk.open(folder.path, { width = size[1], height = size[2], density = size[3] })
+        Driver.open(folder.path, { width = size[1], height = size[2], density = size[3] })
       for _, key in ipairs(PANEL_KEYS) do
         small:key(key)
       end
-      local view = small.viewer.stage.camera.view
+      local view = small.workbench.viewport.camera.view
       local boxes, area = { { x = 0, y = 0, width = view.width, height = view.height } }, 0
-      for _, place in ipairs(small.viewer.dock.places) do
+      for _, place in ipairs(small.workbench.dock.places) do
         if place.panel.side then table.insert(boxes, place.box) end
       end
       for i, a in ipairs(boxes) do
@@ -75,39 +75,39 @@ describe("the workbench", function()
   end)
 
   it("keeps the first switches in a narrow window", function()
-    local narrow <close> = Desk.open(folder.path, { width = 640, height = 420 })
+    local narrow <close> = Driver.open(folder.path, { width = 640, height = 420 })
     narrow:expect("F1 keys", "inspector")
     assert.is_nil(narrow:find("overlays"))
   end)
 
   it("closes the keys at Escape, which the scene does not see", function()
-    desk:key("f1")
-    desk:send { "key", "Escape", true }
-    desk:step(1)
-    assert.is_nil(desk:find("Keys"))
-    assert.equal("false", desk:lua("world:key_down('escape')"))
+    driver:key("f1")
+    driver:send { "key", "Escape", true }
+    driver:step(1)
+    assert.is_nil(driver:find("Keys"))
+    assert.equal("false", driver:lua("world:key_down('escape')"))
   end)
 
   it("resizes a side by its edge", function()
-    desk:key("ctrl+i")
-    desk:send(
+    driver:key("ctrl+i")
+    driver:send(
       { "button", 940, 300, 1, true },
       { "motion", 840, 310 },
       { "button", 840, 310, 1, false }
     )
-    assert.equal(840, desk.viewer.stage.camera.view.width)
+    assert.equal(840, driver.workbench.viewport.camera.view.width)
   end)
 
   for _, scene in ipairs { "patrol", "crowd", "stealth", "village" } do
     it("leaves the hash of " .. scene .. " as it is headless", function()
-      local watched <close> = Desk.open("scripts/" .. scene)
+      local watched <close> = Driver.open("scripts/" .. scene)
       for _, key in ipairs { "ctrl+1", "ctrl+2", "ctrl+3", "ctrl+4", table.unpack(PANEL_KEYS) } do
-        watched.viewer.parts.by_key[key].perform(watched.viewer)
+        watched.workbench.registry.by_key[key].perform(watched.workbench)
       end
       local code = "self:nearest(nil, 9) and world:random() + math.random() > 2"
-      table.insert(watched.viewer.breakpoints.list, { code = code, agent = 2 })
+      table.insert(watched.workbench.breakpoints.list, { code = code, agent = 2 })
       for frame = 1, 20 do
-        watched.viewer:select(frame % 5 + 1)
+        watched.workbench:select(frame % 5 + 1)
         watched:step(20)
       end
       local world = wits.load("scripts/" .. scene)

@@ -1,5 +1,5 @@
 -- Watches a run for `wits check`, and then judges its machines.
-local Conduct = require "wits.app.check.misbehaviour"
+local Misbehaviour = require "wits.app.check.misbehaviour"
 local check_reach = require "wits.app.check.reachability"
 local check_shadows = require "wits.app.check.shadows"
 local outline = require "wits.machine.outline"
@@ -19,7 +19,7 @@ local LOOK_INTERVAL = 0.25 -- seconds
 
 ---@class wits.Checker
 ---@field private inner wits.Inner
----@field private conduct wits.Conduct
+---@field private misbehaviour wits.Misbehaviour
 ---@field private seen table<wits.Blueprint, wits.Seen>
 ---@field private faults string[]
 ---@field private look_due number
@@ -44,15 +44,18 @@ function Checker:listen(record, edge, agent, machine)
   if edge then seen.taken[edge] = true end
   if record.to then seen.entered[record.to] = true end
   if record.from and record.from ~= record.to then seen.left[record.from] = true end
-  if record.kind == "transition" then self.conduct:note_transition(record, edge, agent, machine) end
-  if record.kind == "despawn" then self.conduct:forget(record.agent) end
+  if record.kind == "transition" then
+    self.misbehaviour:note_transition(record, edge, agent, machine)
+  end
+  if record.kind == "despawn" then self.misbehaviour:forget(record.agent) end
 end
 
 ---@param world wits.World
 ---@return wits.Checker
 function Checker.attach(world)
   local inner = worlds.inner(world)
-  local self = { inner = inner, conduct = Conduct.new(inner), seen = {}, faults = {}, look_due = 0 }
+  local self =
+    { inner = inner, misbehaviour = Misbehaviour.new(inner), seen = {}, faults = {}, look_due = 0 }
   inner.tracer:set("check", function(...) self:listen(...) end)
   local on_fault = inner.on_fault --[[@as function]]
   function inner.on_fault(fault) -- a scene's own would keep them quiet
@@ -81,7 +84,7 @@ function Checker:look()
   local world = self.inner.world
   if world:time() >= self.look_due then
     self.look_due = world:time() + LOOK_INTERVAL
-    self.conduct:look_for_blocked(function(agent) return self:place_of(agent) end)
+    self.misbehaviour:look_for_blocked(function(agent) return self:place_of(agent) end)
   end
   return world:hash()
 end
@@ -105,7 +108,7 @@ function Checker:verdict()
     check_reach(shape, mentions, self:seen_of(machine), report)
     check_shadows(shape, edges, self:seen_of(machine), report)
   end
-  self.conduct:report(report)
+  self.misbehaviour:report(report)
   return { findings = findings, faults = self.faults, machines = #machines, main = self:place_of() }
 end
 

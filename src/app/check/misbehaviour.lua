@@ -8,23 +8,23 @@ local BRIEF = 0.25 -- ...each after this many seconds at most, or one think
 local FEW = 4 -- ...among this many states at most
 local STUCK = 3 -- seconds
 
----@class wits.Conduct
+---@class wits.Misbehaviour
 ---@field private inner wits.Inner
----@field private bouts table<integer, table<string, table>> by agent, then by the state it is in
+---@field private streaks table<integer, table<string, table>> by agent, then by the state it is in
 ---@field private blocked_since table<wits.Agent, number>
 ---@field private cases table[] one for each place and kind of trouble, also by a key
-local Conduct = {}
-Conduct.__index = Conduct
+local Misbehaviour = {}
+Misbehaviour.__index = Misbehaviour
 
 ---@param inner wits.Inner
----@return wits.Conduct
-function Conduct.new(inner)
-  return setmetatable({ inner = inner, bouts = {}, blocked_since = {}, cases = {} }, Conduct)
+---@return wits.Misbehaviour
+function Misbehaviour.new(inner)
+  return setmetatable({ inner = inner, streaks = {}, blocked_since = {}, cases = {} }, Misbehaviour)
 end
 
 ---A case is told by its first agent; the others are counted.
 ---@private
-function Conduct:note(key, agent, where, text)
+function Misbehaviour:note(key, agent, where, text)
   local case = self.cases[key]
   if not case then
     case = { where = where, text = ("%s %s"):format(agent, text), agents = {}, others = -1 }
@@ -52,23 +52,23 @@ local function states_in(records)
   return misuse.keys(entered)
 end
 
----A bout is the latest of a series of quick changes. Each parallel region has its own.
+---A streak is the latest of a series of quick changes. Each parallel region has its own.
 ---@param record wits.Record of a transition
 ---@param edge wits.Edge?
 ---@param agent wits.Agent
 ---@param machine wits.Blueprint
-function Conduct:note_transition(record, edge, agent, machine)
+function Misbehaviour:note_transition(record, edge, agent, machine)
   local from, to, now = record.from, record.to, self.inner.world:time()
   if not (from and to) or from == to then return end
-  local bouts = self.bouts[record.agent] or {}
-  local bout = bouts[from]
-  self.bouts[record.agent], bouts[from], bouts[to] = bouts, nil, nil
+  local streaks = self.streaks[record.agent] or {}
+  local streak = streaks[from]
+  self.streaks[record.agent], streaks[from], streaks[to] = streaks, nil, nil
   if is_timed(edge) then return end
   local patience = math.max(BRIEF, 1.5 * (machine.think or 0))
-  if not bout or now - bout.time > patience then bout = {} end
-  bouts[to], bout.time, bout[#bout + 1] = bout, now, record
-  if #bout < FLAPS then return end
-  local states, began = states_in(bout), table.remove(bout, 1).tick
+  if not streak or now - streak.time > patience then streak = {} end
+  streaks[to], streak.time, streak[#streak + 1] = streak, now, record
+  if #streak < FLAPS then return end
+  local states, began = states_in(streak), table.remove(streak, 1).tick
   if #states > FEW then return end
   local last = table.remove(states)
   local names = ("'%s' and '%s'"):format(table.concat(states, "', '"), last)
@@ -87,11 +87,11 @@ function Conduct:note_transition(record, edge, agent, machine)
 end
 
 ---@param id integer an agent that has gone
-function Conduct:forget(id) self.bouts[id] = nil end
+function Misbehaviour:forget(id) self.streaks[id] = nil end
 
 ---Call a few times a second.
 ---@param place_of fun(agent: wits.Agent): string, string? its "file:line" and state
-function Conduct:look_for_blocked(place_of)
+function Misbehaviour:look_for_blocked(place_of)
   local world, earlier = self.inner.world, self.blocked_since
   self.blocked_since = {}
   for _, agent in ipairs(world:agents()) do
@@ -109,11 +109,11 @@ function Conduct:look_for_blocked(place_of)
 end
 
 ---@param report wits.Reporter
-function Conduct:report(report)
+function Misbehaviour:report(report)
   for _, case in ipairs(self.cases) do
     local others = case.others > 0 and (" (and %d more like it)"):format(case.others) or ""
     report("advice", case.where, "%s%s", case.text, others)
   end
 end
 
-return Conduct
+return Misbehaviour

@@ -1,10 +1,10 @@
 -- Finite floats as text that reads back to the same number, which Lua's 14 digits need not.
-local numeral = {}
+local float_text = {}
 
 ---With no more digits than that takes.
 ---@param number number
 ---@return string
-function numeral.exact(number)
+function float_text.exact(number)
   for _, pattern in ipairs { "%.15g", "%.16g" } do
     local text = pattern:format(number)
     if tonumber(text) == number then return text end
@@ -15,9 +15,9 @@ end
 ---The same, but never to be taken for an integer.
 ---@param number number
 ---@return string
-function numeral.float(number)
-  local text = numeral.exact(number)
+function float_text.float(number)
+  local text = float_text.exact(number)
   return text:find("[.e]") and text or text .. ".0"
 end
 
-return numeral
+return float_text

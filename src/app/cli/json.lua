@@ -1,6 +1,6 @@
 -- JSON that is the same on every run, whatever order `pairs` takes, and always valid UTF-8.
 local dkjson = require "dkjson"
-local numeral = require "wits.app.cli.float_text"
+local float_text = require "wits.app.cli.float_text"
 local unicode = require "wits.app.cli.unicode"
 
 local json = {}
@@ -23,7 +23,7 @@ end
 ---dkjson writes 14 digits, which do not give every number back.
 local function exact(number)
   if number - number ~= 0 then return number end
-  return setmetatable({}, { __tojson = function() return numeral.float(number) end })
+  return setmetatable({}, { __tojson = function() return float_text.float(number) end })
 end
 
 local function sorted_within(value)

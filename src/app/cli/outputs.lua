@@ -60,7 +60,7 @@ local function find_images(node, found)
   end
 end
 
----A scene's inputs and the images that they name, which only the viewer reads.
+---A scene's inputs and the images that they name, which only the workbench reads.
 ---@param inputs wits.Inputs
 ---@return string[] paths
 local function with_images(inputs)

@@ -1,5 +1,5 @@
 -- Machines in Graphviz's DOT language.
-local figure_of = require "wits.app.graph.diagram"
+local new_diagram = require "wits.app.workbench.diagram.model"
 
 local PREAMBLE = [[
 digraph wits {
@@ -29,7 +29,7 @@ local ESCAPES = { ['"'] = '\\"', ["\\"] = "\\\\", ["\n"] = "\\n", ["&"] = "&amp;
 
 local function quoted(text) return '"' .. text:gsub('["\\\n&]', ESCAPES) .. '"' end
 
----@param item wits.FigureBox|wits.FigureArrow
+---@param item wits.DiagramBox|wits.DiagramArrow
 ---@param style string?
 local function attributes(item, style)
   local list = {}
@@ -42,17 +42,17 @@ local function attributes(item, style)
 end
 
 ---@param lines string[]
----@param frame wits.FigureFrame
+---@param frame wits.DiagramFrame
 ---@param indent string
 local function write_frame(lines, frame, indent)
   local style = frame.dashed and '"rounded,dashed"' or "rounded"
   table.insert(lines, ("%ssubgraph cluster_%s {"):format(indent, frame.id))
   table.insert(lines, ("%s  graph [label=%s, style=%s]"):format(indent, quoted(frame.label), style))
   for _, item in ipairs(frame) do
-    if item.shape then ---@cast item wits.FigureBox
+    if item.shape then ---@cast item wits.DiagramBox
       local line = ("%s  %s [%s]"):format(indent, item.id, attributes(item, SHAPES[item.shape]))
       table.insert(lines, line)
-    else ---@cast item wits.FigureFrame
+    else ---@cast item wits.DiagramFrame
       write_frame(lines, item, indent .. "  ")
     end
   end
@@ -64,11 +64,11 @@ end
 ---@param missed? table<table, boolean> the states and edges to colour
 ---@return string
 return function(machines, missed)
-  local figure, lines = figure_of(machines, missed), {}
-  for _, frame in ipairs(figure.frames) do
+  local diagram, lines = new_diagram(machines, missed), {}
+  for _, frame in ipairs(diagram.frames) do
     write_frame(lines, frame, "  ")
   end
-  for _, arrow in ipairs(figure.arrows) do
+  for _, arrow in ipairs(diagram.arrows) do
     local line = ("  %s -> %s [%s]"):format(
       arrow.from,
       arrow.to,

@@ -1,5 +1,5 @@
 -- Machines as a Mermaid flowchart. Its state diagrams allow no edge from one nest to another.
-local figure_of = require "wits.app.graph.diagram"
+local new_diagram = require "wits.app.workbench.diagram.model"
 
 local SHAPES = {
   state = "(%s)",
@@ -26,14 +26,14 @@ local function quoted(text)
 end
 
 ---@param lines string[]
----@param frame wits.FigureFrame
+---@param frame wits.DiagramFrame
 ---@param indent string
 local function write_frame(lines, frame, indent)
   table.insert(lines, ("%ssubgraph %s [%s]"):format(indent, frame.id, quoted(frame.label)))
   -- No arrow leaves a machine's frame, so Mermaid 11 would lay it on its side.
   if indent == "  " then table.insert(lines, "    direction TB") end
   for _, item in ipairs(frame) do
-    if item.shape then ---@cast item wits.FigureBox
+    if item.shape then ---@cast item wits.DiagramBox
       table.insert(
         lines,
         indent .. "  " .. item.id .. SHAPES[item.shape]:format(quoted(item.label))
@@ -41,15 +41,15 @@ local function write_frame(lines, frame, indent)
       if item.missed then
         table.insert(lines, ("%s  style %s %s"):format(indent, item.id, MISSED))
       end
-    else ---@cast item wits.FigureFrame
+    else ---@cast item wits.DiagramFrame
       write_frame(lines, item, indent .. "  ")
     end
   end
   table.insert(lines, indent .. "end")
 end
 
----@param loops wits.FigureArrow[] of one box
----@return wits.FigureArrow arrow with a line for each, which says what its look does not
+---@param loops wits.DiagramArrow[] of one box
+---@return wits.DiagramArrow arrow with a line for each, which says what its look does not
 local function joined(loops)
   local arrow, lines = { from = loops[1].from, to = loops[1].to, kind = "handler" }, {}
   for _, loop in ipairs(loops) do
@@ -65,8 +65,8 @@ local function joined(loops)
 end
 
 ---Mermaid 11 draws only the last of the arrows from a box to itself.
----@param arrows wits.FigureArrow[]
----@return wits.FigureArrow[]
+---@param arrows wits.DiagramArrow[]
+---@return wits.DiagramArrow[]
 local function with_loops_joined(arrows)
   local result, loops_of = {}, {}
   for _, arrow in ipairs(arrows) do
@@ -88,11 +88,11 @@ end
 ---@param missed? table<table, boolean> the states and edges to colour
 ---@return string
 return function(machines, missed)
-  local figure, lines = figure_of(machines, missed), { "flowchart TB" }
-  for _, frame in ipairs(figure.frames) do
+  local diagram, lines = new_diagram(machines, missed), { "flowchart TB" }
+  for _, frame in ipairs(diagram.frames) do
     write_frame(lines, frame, "  ")
   end
-  for position, arrow in ipairs(with_loops_joined(figure.arrows)) do
+  for position, arrow in ipairs(with_loops_joined(diagram.arrows)) do
     local label = arrow.label and ("|%s|"):format(quoted(arrow.label)) or ""
     table.insert(lines, ("  %s %s%s %s"):format(arrow.from, KINDS[arrow.kind], label, arrow.to))
     if arrow.missed then table.insert(lines, ("  linkStyle %d %s"):format(position - 1, MISSED)) end

@@ -5,7 +5,7 @@ local lfs = require "lfs"
 local log = require "wits.app.cli.log"
 local outputs = require "wits.app.cli.outputs"
 local read_recording = require "wits.app.timeline.recording.reader"
-local running = require "wits.app.run.runner"
+local runner = require "wits.app.run.runner"
 local scene_options = require "wits.app.cli.scene_options"
 local status = require "wits.app.cli.status"
 local system = require "wits.os.system"
@@ -16,7 +16,7 @@ local function declare(parser)
   parser
     :option("--scene", "Play its input against these scripts, and name the first difference.")
     :argname("SCENE")
-  running.declare_results(parser)
+  runner.declare_results(parser)
 end
 
 ---@return wits.Recording
@@ -83,7 +83,7 @@ end
 local function execute(options)
   local scene = options.scene and scene_options.check_scene(options.scene)
   local recording = open(options.file)
-  if not options.headless then running.need_display() end
+  if not options.headless then runner.need_display() end
   local session <close> = Session.open(recording.take.settings, nil, recording.take)
   local timeline = session.timeline --[[@as wits.Timeline]]
   session.inputs[options.file] = false
@@ -91,10 +91,10 @@ local function execute(options)
   local difference = scene and compare(session, scene)
   system.catch_signals(true)
 
-  local viewer
+  local workbench
   if not options.headless then
     session.length = (options.json or options.screenshot) and recording.take.length or nil
-    viewer = running.in_window(session, function(each) each.dock.open.timeline = true end)
+    workbench = runner.in_window(session, function(each) each.dock.open.timeline = true end)
   elseif not scene then
     play_headless(session)
   elseif not session.faults[1] then
@@ -102,18 +102,18 @@ local function execute(options)
   end
   local signal, closed_pipe = system.signal()
   if signal and not closed_pipe and options.headless then return 128 + signal end
-  if options.screenshot then running.take_screenshot(options.screenshot, session, viewer) end
+  if options.screenshot then runner.take_screenshot(options.screenshot, session, workbench) end
 
   local sound = judge_hashes(recording, timeline.player.mismatch)
-  local faulted = session.faults[1] or viewer and viewer.fault
+  local faulted = session.faults[1] or workbench and workbench.fault
   local result = options.json and not faulted and session:result() --[[@as table?]]
   if result then
     local place = difference and { tick = difference.tick, agent = difference.agent }
     result.difference = place and json.object(place, { "tick", "agent" }) or nil
-    running.print_result(result)
+    runner.print_result(result)
   end
   if session.faults[1] then log.faults(session.faults) end
-  local lost_file = viewer and viewer.lost_file
+  local lost_file = workbench and workbench.lost_file
   local is_fine = sound and not (faulted or session.faults[1] or difference or lost_file)
   return is_fine and status.FINE or status.FAULT
 end

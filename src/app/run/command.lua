@@ -3,7 +3,7 @@ local Trace = require "wits.app.run.trace"
 local arguments = require "wits.app.cli.arguments"
 local log = require "wits.app.cli.log"
 local outputs = require "wits.app.cli.outputs"
-local running = require "wits.app.run.runner"
+local runner = require "wits.app.run.runner"
 local scene_options = require "wits.app.cli.scene_options"
 local status = require "wits.app.cli.status"
 local system = require "wits.os.system"
@@ -23,7 +23,7 @@ local function declare(parser)
       :argname("S")
       :convert(arguments.seconds("--seconds"))
   )
-  running.declare_results(parser)
+  runner.declare_results(parser)
   parser
     :option("--trace", "Write what the brains do as JSON Lines; - is standard output.")
     :argname("FILE")
@@ -54,7 +54,7 @@ local function execute(options)
   local settings = scene_options.settings(options)
   settings.instrument = options.profile and "run" or nil
   settings.interactive = not options.headless
-  if not options.headless then running.need_display() end
+  if not options.headless then runner.need_display() end
   system.catch_signals(true)
   local trace = (options.trace or options.transitions)
     and Trace.new(options.trace, options.transitions)
@@ -69,26 +69,26 @@ local function execute(options)
   if trace then trace:open() end
   session.length = options.ticks or options.seconds and session:ticks_in(options.seconds)
 
-  local viewer, lost_file
+  local workbench, lost_file
   if options.headless then
     if not session.length and terminal.is_live(io.stderr) then
       log.say "with no --ticks or --seconds, this runs until the scene finishes or you press Ctrl-C"
     end
-    running.headless(session)
+    runner.headless(session)
     lost_file = options.record and not session.timeline:stop_recording()
   else
-    viewer = running.in_window(session)
-    lost_file = viewer.lost_file
+    workbench = runner.in_window(session)
+    lost_file = workbench.lost_file
   end
   if options.profile then print_profile(session) end
-  if options.screenshot then running.take_screenshot(options.screenshot, session, viewer) end
-  local faulted = session.faults[1] or viewer and viewer.fault
+  if options.screenshot then runner.take_screenshot(options.screenshot, session, workbench) end
+  local faulted = session.faults[1] or workbench and workbench.fault
   local result = options.json and not faulted and session:result()
-  if result then running.print_result(result) end
+  if result then runner.print_result(result) end
 
   if session.faults[1] then log.faults(session.faults) end
   if faulted or session.faults[1] or lost_file then return status.FAULT end
-  return running.status_of_ending(session)
+  return runner.status_of_ending(session)
 end
 
 ---@type wits.Command

@@ -12,9 +12,9 @@ local STRETCH = 0.02 -- seconds of headless running between looks at Ctrl-C
 -- Bytes. The libraries that find and draw fonts crash, rather than fail, if memory runs out.
 local ROOM_TO_DRAW = 24 << 20
 
-local running = {}
+local runner = {}
 
-function running.declare_results(parser)
+function runner.declare_results(parser)
   parser
     :option("--screenshot", "Write the last tick as a PNG file.")
     :argname("FILE")
@@ -22,14 +22,14 @@ function running.declare_results(parser)
   parser:flag("--json", "End with one line of JSON: ticks, hash, transitions and report.")
 end
 
-function running.need_display()
+function runner.need_display()
   if windows.available() then return end
   status.fail(status.USAGE, "there is no display for a window; add --headless to run without one")
 end
 
 ---Runs to the end, a fault, a signal or a failed write to standard output.
 ---@param session wits.Session
-function running.headless(session)
+function runner.headless(session)
   while not (session:is_over() or session.faults[1] or system.signal()) do
     session:advance_for(STRETCH)
     if not process.flush(io.stdout) then return end
@@ -38,49 +38,49 @@ function running.headless(session)
 end
 
 ---@param session wits.Session
----@param prepare? fun(viewer: wits.Viewer)
----@return wits.Viewer
+---@param prepare? fun(workbench: wits.Workbench)
+---@return wits.Workbench
 local function show(session, prepare)
   status.need_memory(ROOM_TO_DRAW)
-  local Viewer, Stage = require "wits.app.workbench", require "wits.app.workbench.stage"
+  local Workbench, Viewport = require "wits.app.workbench", require "wits.app.workbench.viewport"
   local title = require("wits.app.cli.unicode").mend(session.settings.scene) .. " - wits"
-  local window <close>, reason = windows.open(title, Stage.WIDTH, Stage.HEIGHT)
+  local window <close>, reason = windows.open(title, Viewport.WIDTH, Viewport.HEIGHT)
   if not window then status.fail(status.FAULT, "cannot open a window: %s", reason) end
-  local viewer = Viewer.new(session, window --[[@as wits.Window]])
-  if prepare then prepare(viewer) end
-  viewer:run()
+  local workbench = Workbench.new(session, window --[[@as wits.Window]])
+  if prepare then prepare(workbench) end
+  workbench:run()
   system.cancel_interrupt()
-  return viewer
+  return workbench
 end
 
 ---@param session wits.Session
----@param prepare? fun(viewer: wits.Viewer)
----@return wits.Viewer viewer whose window has closed, and whose files are finished
-function running.in_window(session, prepare)
-  local viewer = show(session, prepare)
-  viewer:close()
-  return viewer
+---@param prepare? fun(workbench: wits.Workbench)
+---@return wits.Workbench workbench whose window has closed, and whose files are finished
+function runner.in_window(session, prepare)
+  local workbench = show(session, prepare)
+  workbench:close()
+  return workbench
 end
 
 ---@param path string
 ---@param session wits.Session
----@param viewer? wits.Viewer
-function running.take_screenshot(path, session, viewer)
+---@param workbench? wits.Workbench
+function runner.take_screenshot(path, session, workbench)
   status.need_memory(ROOM_TO_DRAW)
-  local stage = viewer and viewer.stage or require("wits.app.workbench.stage").new()
-  stage.selected = session.faults[1] and session.faults[1].agent or stage.selected
+  local viewport = workbench and workbench.viewport or require("wits.app.workbench.viewport").new()
+  viewport.selected = session.faults[1] and session.faults[1].agent or viewport.selected
   outputs.check({ ["--screenshot"] = path }, session.inputs) -- the scene may have read more by now
   local draft <close>, reason = files.draft(path)
   if draft then
-    local density = viewer and select(3, viewer.screen:size())
-    reason = select(2, stage:photograph(session, draft.path or path, density))
+    local density = workbench and select(3, workbench.screen:size())
+    reason = select(2, viewport:save_screenshot(session, draft.path or path, density))
       or select(2, draft:publish())
   end
   if reason then status.fail(status.FAULT, "cannot write the screenshot: %s", reason) end
 end
 
 ---@param result table
-function running.print_result(result)
+function runner.print_result(result)
   result.report = json.sorted(result.report)
   local order = { "ticks", "hash", "transitions", "report", "difference" }
   local line = json.encode(json.object(result, order))
@@ -91,7 +91,7 @@ end
 ---Ctrl-C is how a run with no length ends, but one that it cuts short must not pass for whole.
 ---@param session wits.Session
 ---@return integer
-function running.status_of_ending(session)
+function runner.status_of_ending(session)
   local signal, closed_pipe = system.signal()
   if signal and not closed_pipe and session.length and not session:is_over() then
     return 128 + signal
@@ -99,4 +99,4 @@ function running.status_of_ending(session)
   return status.FINE
 end
 
-return running
+return runner

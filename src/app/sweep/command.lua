@@ -1,8 +1,8 @@
-local Crew = require "wits.app.sweep.worker_pool"
+local WorkerPool = require "wits.app.sweep.worker_pool"
 local Fingerprint = require "wits.app.sweep.fingerprint"
 local Plan = require "wits.app.sweep.plan"
 local Progress = require "wits.app.sweep.progress"
-local Sheet = require "wits.app.sweep.rows"
+local Results = require "wits.app.sweep.results"
 local arguments = require "wits.app.cli.arguments"
 local log = require "wits.app.cli.log"
 local outputs = require "wits.app.cli.outputs"
@@ -12,7 +12,7 @@ local scene_options = require "wits.app.cli.scene_options"
 local status = require "wits.app.cli.status"
 local system = require "wits.os.system"
 local terminal = require "wits.app.cli.terminal"
-local write_results = require "wits.app.sweep.results"
+local write_report = require "wits.app.sweep.report"
 
 local MOST_JOBS = 256
 
@@ -51,28 +51,28 @@ local function declare(parser)
     :convert(shard_of)
 end
 
----@param sheet wits.Sheet
+---@param results wits.Results
 ---@param faulted boolean whether runs that faulted are to be tried again
 ---@return integer[] indexes of the shard's runs that are still to do
-local function runs_left(sheet, shard, faulted)
+local function runs_left(results, shard, faulted)
   local indexes = {}
-  for index = shard.part, sheet.plan.size, shard.parts do
-    local row = sheet.rows[index]
+  for index = shard.part, results.plan.size, shard.parts do
+    local row = results.rows[index]
     if not row or faulted and row.fault then table.insert(indexes, index) end
   end
   return indexes
 end
 
----@param sheet wits.Sheet
+---@param results wits.Results
 ---@param indexes integer[]
----@param crew wits.Crew
+---@param pool wits.WorkerPool
 ---@param fingerprint wits.Fingerprint
-local function fill(sheet, indexes, crew, fingerprint)
+local function fill(results, indexes, pool, fingerprint)
   local progress <close> = Progress.new(#indexes)
-  for index, row, read in crew:perform(sheet.plan, indexes) do
+  for index, row, read in pool:perform(results.plan, indexes) do
     if index and row then
       row.fingerprint = fingerprint:of(read or {})
-      sheet:add(index, row)
+      results:add(index, row)
       progress:count(row)
     end
     progress:show()
@@ -80,10 +80,10 @@ local function fill(sheet, indexes, crew, fingerprint)
 end
 
 ---@param path string
----@param crew wits.Crew that has loaded the scene
-local function check_csv(path, crew)
+---@param pool wits.WorkerPool that has loaded the scene
+local function check_csv(path, pool)
   local inputs = {}
-  for _, file in ipairs(crew.sources.list) do
+  for _, file in ipairs(pool.sources.list) do
     inputs[file.path] = file.content or false
   end
   outputs.check({ ["--csv"] = path, ["the backup of --csv"] = path .. "~" }, inputs)
@@ -92,32 +92,33 @@ end
 local function execute(options)
   local settings, seeds = scene_options.settings(options), Plan.seed_axis(options.seeds)
   local jobs = options.jobs or math.min(process.cores(), MOST_JOBS)
-  local crew <close> = Crew.new(jobs, #seeds.words)
-  local defaults = crew:call("sweep.params", settings)
+  local pool <close> = WorkerPool.new(jobs, #seeds.words)
+  local defaults = pool:call("sweep.params", settings)
   local path = outputs.is_stdout(options.csv) and "-" or options.csv
-  local sheet = Sheet.new(Plan.new(settings, options.seconds, seeds, options.set, defaults), path)
-  local fingerprint = Fingerprint.new(sheet.plan, crew.sources)
-  if sheet:has_file() then check_csv(path, crew) end
+  local results =
+    Results.new(Plan.new(settings, options.seconds, seeds, options.set, defaults), path)
+  local fingerprint = Fingerprint.new(results.plan, pool.sources)
+  if results:has_file() then check_csv(path, pool) end
   if options.resume then
-    if not sheet:has_file() then status.fail(status.USAGE, "--resume needs --csv and a file") end
-    resume(sheet, path, crew, fingerprint)
+    if not results:has_file() then status.fail(status.USAGE, "--resume needs --csv and a file") end
+    resume(results, path, pool, fingerprint)
   end
-  local indexes = runs_left(sheet, options.shard, true)
-  sheet:claim(not options.resume, indexes)
+  local indexes = runs_left(results, options.shard, true)
+  results:claim(not options.resume, indexes)
 
   system.catch_signals()
-  fill(sheet, indexes, crew, fingerprint)
-  local left = #runs_left(sheet, options.shard, false)
-  if left == 0 or next(sheet.rows) then sheet:save() end
+  fill(results, indexes, pool, fingerprint)
+  local left = #runs_left(results, options.shard, false)
+  if left == 0 or next(results.rows) then results:save() end
   if select(2, system.signal()) then return status.FINE end -- the reader of the rows has gone
-  local faulted = write_results(path == "-" and io.stderr or io.stdout, sheet)
+  local faulted = write_report(path == "-" and io.stderr or io.stdout, results)
   status.check_written("the summary", io.stdout:flush())
-  local changed = crew:changed_file()
+  local changed = pool:changed_file()
   if changed then
     log.say(("'%s' was saved meanwhile; every run had the old one"):format(changed))
   end
   if left == 0 then return faulted and status.FAULT or status.FINE end
-  local hint = sheet:has_file() and "; add --resume to go on" or ""
+  local hint = results:has_file() and "; add --resume to go on" or ""
   log.say(("stopped with %s left%s"):format(terminal.count(left, "run"), hint))
   return 128 + system.signal()
 end

@@ -1,5 +1,5 @@
 -- CSV as in RFC 4180, with cells that no spreadsheet takes for formulas.
-local numeral = require "wits.app.cli.float_text"
+local float_text = require "wits.app.cli.float_text"
 local unicode = require "wits.app.cli.unicode"
 
 local csv = {}
@@ -8,7 +8,7 @@ local csv = {}
 local function cell_of_number(number)
   local whole = math.tointeger(number)
   if whole then return tostring(whole) end
-  if number - number == 0 then return numeral.exact(number) end
+  if number - number == 0 then return float_text.exact(number) end
   return number ~= number and "nan" or number > 0 and "inf" or "'-inf"
 end
 

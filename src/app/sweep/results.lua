@@ -1,46 +1,162 @@
--- What a sweep says at its end: how many runs it made, their summary, and their faults.
+-- A sweep's rows, and their file. Each row is appended as it comes, under a fresh header if it
+-- brings a new column, so nothing is lost however the process ends. `save` puts the file in order.
+local Stream = require "wits.app.sweep.stream"
 local csv = require "wits.app.sweep.csv"
-local summarise = require "wits.app.sweep.summary"
-local terminal = require "wits.app.cli.terminal"
+local files = require "wits.os.files"
+local lfs = require "lfs"
+local misuse = require "wits.misuse"
+local status = require "wits.app.cli.status"
+local tables = require "wits.tables"
 
-local MOST_FAULTS = 5
+local MOST_COLUMNS = 1000
+local LAST_COLUMNS = { "hash", "fault", "reproduce", "fingerprint", "extra" }
 
----@param sheet wits.Sheet
----@return wits.Row[] examples the first run to fault at each place
----@return table<wits.Row, integer> counts
----@return integer total
-local function faults_of(sheet)
-  local examples, by_place, counts, total = {}, {}, {}, 0
-  for _, index in ipairs(sheet:done()) do
-    local row = sheet.rows[index]
-    local place = row.fault and (row.fault:match "^[^\n]-:%d+:" or row.fault)
-    if place then
-      if not by_place[place] then table.insert(examples, row) end
-      by_place[place] = by_place[place] or row
-      counts[by_place[place]], total = (counts[by_place[place]] or 0) + 1, total + 1
+---@class wits.Results
+---@field plan wits.Plan
+---@field rows table<integer, wits.Row> by run
+---@field reported table<string, true> the report's columns
+---@field columns string[]
+---@field private path? string "-" is standard output
+---@field private target? string the file itself, if `path` is a link to it
+---@field private journal? file*
+---@field private stream? wits.RowStream in place of a file
+---@field private former? string what the file held, until that has been put aside
+local Results = {}
+Results.__index = Results
+
+---@param plan wits.Plan
+---@param path? string
+---@return wits.Results
+function Results.new(plan, path)
+  local self = setmetatable({ plan = plan, path = path, rows = {}, reported = {} }, Results)
+  self:arrange()
+  return self
+end
+
+---@private
+function Results:arrange()
+  local columns = { "seed" }
+  for _, axis in ipairs(self.plan.params) do
+    table.insert(columns, axis.column)
+  end
+  local reported = misuse.keys(self.reported)
+  if #reported > MOST_COLUMNS then
+    status.fail(status.FAULT, "the reports have more than %d different keys", MOST_COLUMNS)
+  end
+  table.move(reported, 1, #reported, #columns + 1, columns)
+  self.columns = table.move(LAST_COLUMNS, 1, #LAST_COLUMNS, #columns + 1, columns)
+end
+
+---@private
+function Results:check(result, reason)
+  status.check_written(("the CSV '%s'"):format(self.path), result, reason)
+  return result
+end
+
+---Takes a row without writing it.
+---@param index integer
+---@param row wits.Row
+---@return boolean widened
+function Results:keep(index, row)
+  local widened = false
+  for column, cell in pairs(row) do
+    if not (self.plan.own[column] or self.reported[column]) then
+      self.reported[column], widened = true, true
     end
+    if cell == "" then row[column] = nil end
   end
-  return examples, counts, total
+  if widened then self:arrange() end
+  self.rows[index] = row
+  return widened
 end
 
----@param file file*
----@param sheet wits.Sheet
----@return boolean faulted
-return function(file, sheet)
-  local examples, counts, total = faults_of(sheet)
-  local faulted = total > 0 and (", of which %d faulted"):format(total) or ""
-  file:write(terminal.count(#sheet:done(), "run"), faulted, "\n")
-  summarise(file, sheet)
-  for position = 1, math.min(#examples, MOST_FAULTS) do
-    local row = examples[position]
-    local runs = terminal.paint(file, "red", terminal.count(counts[row], "run") .. " faulted")
-    local message, command =
-      terminal.plain(csv.text(row.fault)), terminal.plain(row.reproduce or "")
-    terminal.write(file, "\n", runs, (": %s\n  %s\n"):format(message, command))
+---@private
+---@return string
+function Results:line_of(row)
+  local cells = {}
+  for position, column in ipairs(self.columns) do
+    cells[position] = row[column] or ""
   end
-  local others = #examples - MOST_FAULTS
-  if others > 0 then
-    file:write(("\nand faults at %s\n"):format(terminal.count(others, "other place")))
-  end
-  return total > 0
+  return csv.line(cells)
 end
+
+---@return integer[] indexes of the runs that have a row, in order
+function Results:done()
+  local indexes = {}
+  for index = 1, self.plan.size do
+    indexes[#indexes + 1] = self.rows[index] and index or nil
+  end
+  return indexes
+end
+
+---Whether rows can be added to it and read back, as they cannot with a pipe or a device.
+---@return boolean
+function Results:has_file()
+  return self.path ~= nil
+    and self.path ~= "-"
+    and (lfs.attributes(self.path, "mode") or "file") == "file"
+end
+
+---Refuses a file that cannot be written now, and not after the first run.
+---@param afresh boolean whether what it holds will be replaced
+---@param indexes integer[] of the runs to come
+function Results:claim(afresh, indexes)
+  if not self.path then return end
+  if not self:has_file() then
+    local file = self.path == "-" and io.stdout or self:check(io.open(self.path, "wb"))
+    self.stream = Stream.new(self, file, indexes)
+    return
+  end
+  self.target = files.behind_links(self.path)
+  local _ <close> = self:check(files.draft(self.target))
+  if afresh and (lfs.attributes(self.target, "size") or 0) > 0 then
+    local file <close> = self:check(io.open(self.target, "rb"))
+    self.former = self:check(file:read "a")
+  end
+end
+
+---Forgetting --resume, or naming the wrong file, must not lose it.
+---@private
+function Results:back_up()
+  local backup = self.path .. "~"
+  status.check_written(("'%s'"):format(backup), files.write(backup, self.former, self.target))
+  self.former = nil
+end
+
+---@private
+---@param file file*
+function Results:write_all(file)
+  self:check(file:write(csv.line(self.columns)))
+  for _, index in ipairs(self:done()) do
+    self:check(file:write(self:line_of(self.rows[index])))
+  end
+  self:check(file:flush())
+end
+
+---Writes all the rows in order. A plain file is replaced in one step.
+function Results:save()
+  if not self.path then return end
+  if self.stream then return self.stream:finish() end
+  if self.former then self:back_up() end
+  local draft <close> = self:check(files.draft(self.target))
+  self:write_all(draft.file)
+  self:check(draft:publish())
+  if self.journal then self.journal:close() end
+  self.journal = draft.file
+end
+
+---@param index integer
+---@param row wits.Row
+function Results:add(index, row)
+  local widened = self:keep(index, tables.merged(row))
+  if self.stream then
+    self.stream:add(index, row)
+  elseif self.journal then
+    self:check(self.journal:write(widened and csv.line(self.columns) or "", self:line_of(row)))
+    self:check(self.journal:flush())
+  elseif self:has_file() then
+    self:save()
+  end
+end
+
+return Results

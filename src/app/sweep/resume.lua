@@ -38,12 +38,12 @@ local function unpack_extra(row)
   return true
 end
 
----@param sheet wits.Sheet
+---@param results wits.Results
 ---@param fingerprint wits.Fingerprint
 ---@param header string[]
 ---@param cells string[]
 ---@return string? problem
-local function restore(sheet, fingerprint, header, cells)
+local function restore(results, fingerprint, header, cells)
   if #cells ~= #header then return ("this row has %d cells, not %d"):format(#cells, #header) end
   if not utf8.len(table.concat(cells, ",")) then return "this row is not UTF-8" end
   local row = {}
@@ -51,7 +51,7 @@ local function restore(sheet, fingerprint, header, cells)
     -- A spreadsheet may add empty columns at the end.
     if column ~= "" or cells[position] ~= "" then row[column] = cells[position] end
   end
-  local index, column = sheet.plan:identify(row)
+  local index, column = results.plan:identify(row)
   if not index then
     if not row[column] then return ("it has no column '%s', as this sweep would"):format(column) end
     return ("this sweep has no run whose %s is '%s'"):format(column, row[column])
@@ -63,15 +63,15 @@ local function restore(sheet, fingerprint, header, cells)
   if not unpack_extra(row) then return "its cell 'extra' is not as a sweep writes it" end
   -- A hash that looks like a number may have been rounded. Such a run is done again.
   if row.fault == "" and not (#row.hash == 16 and row.hash:find "^%x+$") then return end
-  local hash = sheet.rows[index] and sheet.rows[index].hash
+  local hash = results.rows[index] and results.rows[index].hash
   if hash and row.fault ~= "" then return end
   if hash and hash ~= row.hash then return "an earlier row has another hash for the same run" end
-  sheet:keep(index, row)
+  results:keep(index, row)
 end
 
----@param sheet wits.Sheet
+---@param results wits.Results
 ---@param fingerprint wits.Fingerprint
-local function read_rows(sheet, fingerprint, path)
+local function read_rows(results, fingerprint, path)
   local file <close>, reason = io.open(path, "rb")
   if not file then return status.fail(status.FAULT, "cannot resume: %s", reason) end
   local text, header = file:read "a", nil
@@ -82,7 +82,7 @@ local function read_rows(sheet, fingerprint, path)
     local new_header = header_in(cells)
     header = new_header or header
     if not new_header and table.concat(cells):find "%S" then
-      local problem = restore(sheet, fingerprint, header or refuse(line, FOREIGN), cells)
+      local problem = restore(results, fingerprint, header or refuse(line, FOREIGN), cells)
       if problem then refuse(line, problem) end
     end
   end
@@ -111,42 +111,42 @@ local function difference(kept, fresh)
 end
 
 ---Where one cell was spelt otherwise than a run spells it, so were the rest of its column.
----@param sheet wits.Sheet
+---@param results wits.Results
 ---@param kept wits.Row
 ---@param fresh wits.Row
-local function respell_columns(sheet, kept, fresh)
+local function respell_columns(results, kept, fresh)
   for column, cell in pairs(fresh) do
-    for _, row in pairs((kept[column] or "") ~= cell and sheet.rows or {}) do
+    for _, row in pairs((kept[column] or "") ~= cell and results.rows or {}) do
       row[column] = row[column] and csv.respell(row[column])
     end
   end
 end
 
 ---One run is done again, to find a column that was added or respelt, or another platform.
----@param sheet wits.Sheet
+---@param results wits.Results
 ---@param index integer
----@param crew wits.Crew
-local function check_unchanged(sheet, index, path, crew)
-  local kept, fresh = sheet.rows[index], {}
-  for _, row in crew:perform(sheet.plan, { index }) do
+---@param pool wits.WorkerPool
+local function check_unchanged(results, index, path, pool)
+  local kept, fresh = results.rows[index], {}
+  for _, row in pool:perform(results.plan, { index }) do
     fresh = row or fresh
   end
   fresh.fingerprint = kept.fingerprint
   local column = difference(kept, fresh)
-  if not column then return respell_columns(sheet, kept, fresh) end
+  if not column then return respell_columns(results, kept, fresh) end
   local text = "cannot resume: '%s' was edited, or made on another platform."
     .. " It has %s '%s' where this gives '%s':\n  %s"
-  local command = sheet.plan:command_of(index)
+  local command = results.plan:command_of(index)
   status.fail(status.USAGE, text, path, column, kept[column] or "", fresh[column] or "", command)
 end
 
----@param sheet wits.Sheet
+---@param results wits.Results
 ---@param path string of a file that need not exist
----@param crew wits.Crew
+---@param pool wits.WorkerPool
 ---@param fingerprint wits.Fingerprint
-return function(sheet, path, crew, fingerprint)
-  if lfs.attributes(path) then read_rows(sheet, fingerprint, path) end
-  for _, index in ipairs(sheet:done()) do
-    if not sheet.rows[index].fault then return check_unchanged(sheet, index, path, crew) end
+return function(results, path, pool, fingerprint)
+  if lfs.attributes(path) then read_rows(results, fingerprint, path) end
+  for _, index in ipairs(results:done()) do
+    if not results.rows[index].fault then return check_unchanged(results, index, path, pool) end
   end
 end

@@ -9,7 +9,7 @@ local terminal = require "wits.app.cli.terminal"
 local is_terminal = require("wits.os.process").is_terminal
 
 ---@class wits.RowStream
----@field private sheet wits.Sheet
+---@field private results wits.Results
 ---@field private file file*
 ---@field private indexes integer[] of the runs to write, in order
 ---@field private rows table<integer, wits.Row> those that wait, with their empty cells
@@ -19,12 +19,13 @@ local is_terminal = require("wits.os.process").is_terminal
 local Stream = {}
 Stream.__index = Stream
 
----@param sheet wits.Sheet
+---@param results wits.Results
 ---@param file file*
 ---@param indexes integer[]
 ---@return wits.RowStream
-function Stream.new(sheet, file, indexes)
-  local self = { sheet = sheet, file = file, indexes = indexes, rows = {}, ready = 0, written = 0 }
+function Stream.new(results, file, indexes)
+  local self =
+    { results = results, file = file, indexes = indexes, rows = {}, ready = 0, written = 0 }
   return setmetatable(self, Stream)
 end
 
@@ -41,8 +42,8 @@ end
 ---@param model table<string, any> has the report's columns as keys
 function Stream:write_header(model)
   self.columns = {}
-  for _, column in ipairs(self.sheet.columns) do
-    if self.sheet.plan.own[column] or model[column] then table.insert(self.columns, column) end
+  for _, column in ipairs(self.results.columns) do
+    if self.results.plan.own[column] or model[column] then table.insert(self.columns, column) end
   end
   self:write_line(self.columns)
 end
@@ -78,7 +79,7 @@ end
 
 ---Writes all that is left, even if runs are missing.
 function Stream:finish()
-  if not self.columns then self:write_header(self.sheet.reported) end
+  if not self.columns then self:write_header(self.results.reported) end
   for position = self.written + 1, #self.indexes do
     local index = self.indexes[position]
     if self.rows[index] then self:write_row(index) end

@@ -11,15 +11,15 @@ local NOT_FINITE = { nan = true, inf = true, ["'-inf"] = true }
 ---The rows of one combination that did not fault.
 ---@alias wits.Group { label: string, [integer]: wits.Row }
 
----@param sheet wits.Sheet
+---@param results wits.Results
 ---@return wits.Group[]
-local function groups_of(sheet)
+local function groups_of(results)
   local groups, by_combination = {}, {}
-  for _, index in ipairs(sheet:done()) do
-    local row, combination = sheet.rows[index], (index - 1) // #sheet.plan.seeds.cells
+  for _, index in ipairs(results:done()) do
+    local row, combination = results.rows[index], (index - 1) // #results.plan.seeds.cells
     if not row.fault and not by_combination[combination] then
       local words = {}
-      for _, axis in ipairs(sheet.plan.params) do
+      for _, axis in ipairs(results.plan.params) do
         local word = axis.name .. "=" .. csv.text(row[axis.column] or "")
         if axis.cells[2] then table.insert(words, word) end
       end
@@ -166,16 +166,16 @@ local function write_table(file, sides, lines, repeating)
 end
 
 ---@param file file*
----@param sheet wits.Sheet
-return function(file, sheet)
-  local groups = groups_of(sheet)
+---@param results wits.Results
+return function(file, results)
+  local groups = groups_of(results)
   if #groups > MOST_COMBINATIONS then
     return file:write(("%d combinations are too many to sum up: see --csv.\n"):format(#groups))
   end
   local means =
     { { "report", "params", "runs", "mean", "95% interval", "least", "most", "spread" } }
   local shares = { { "report", "value", "params", "runs", "share", "95% interval", "" } }
-  for _, column in ipairs(misuse.keys(sheet.reported)) do
+  for _, column in ipairs(misuse.keys(results.reported)) do
     local scale = scale_of(groups, column)
     if scale then
       add_means(means, groups, column, scale)

@@ -10,29 +10,29 @@ local PATIENCE = 0.2 -- seconds between signs of life
 
 ---@alias wits.Shift { worker: wits.Worker, index: integer }
 
----@class wits.Crew
+---@class wits.WorkerPool
 ---@field sources wits.scene.Sources the one version of each file that the workers get
 ---@field private began integer as from `os.time`
 ---@field private size integer the most that work at a time
 ---@field private idle wits.Worker[]
 ---@field private shifts wits.Shift[] the runs under way
-local Crew = {}
-Crew.__index = Crew
+local WorkerPool = {}
+WorkerPool.__index = WorkerPool
 
 ---@param size integer
 ---@param early integer how many to start now, so that they come up while the sweep is planned
----@return wits.Crew
-function Crew.new(size, early)
+---@return wits.WorkerPool
+function WorkerPool.new(size, early)
   local idle = {}
   for position = 1, math.min(size, early) do
     idle[position] = Worker.start()
   end
   local self = { size = size, idle = idle, shifts = {}, began = os.time() }
   self.sources = sources.new(sources.disk)
-  return setmetatable(self, Crew)
+  return setmetatable(self, WorkerPool)
 end
 
-function Crew:__close()
+function WorkerPool:__close()
   for _, worker in ipairs(self.idle) do
     worker.link:close()
   end
@@ -42,7 +42,7 @@ function Crew:__close()
 end
 
 ---@return string? path of a file that has been saved since the workers got it
-function Crew:changed_file()
+function WorkerPool:changed_file()
   for _, file in ipairs(self.sources.list) do
     if sources.disk.read(file.path) ~= file.content then return file.path end
   end
@@ -52,7 +52,7 @@ end
 ---@private
 ---@param worker wits.Worker
 ---@param path string
-function Crew:send_file(worker, path)
+function WorkerPool:send_file(worker, path)
   local saved = not self.sources.by_path[path] and lfs.attributes(path, "change")
   local other = saved and saved >= self.began and self:changed_file()
   if other then
@@ -65,7 +65,7 @@ end
 ---Has one worker do a job.
 ---@param job string
 ---@return any
-function Crew:call(job, ...)
+function WorkerPool:call(job, ...)
   self.idle[1] = self.idle[1] or Worker.start()
   local worker = self.idle[1]
   worker:ask(job, ...)
@@ -81,7 +81,7 @@ end
 ---@private
 ---@param plan wits.Plan
 ---@param index integer
-function Crew:assign(plan, index)
+function WorkerPool:assign(plan, index)
   local worker = table.remove(self.idle) or Worker.start()
   worker:ask("sweep.run", plan:settings_of(index), plan.seconds)
   table.insert(self.shifts, { worker = worker, index = index })
@@ -89,7 +89,7 @@ end
 
 ---@private
 ---@return wits.Shift? shift one whose run has ended
-function Crew:await()
+function WorkerPool:await()
   local links = {}
   for position, shift in ipairs(self.shifts) do
     links[position] = shift.worker.link
@@ -103,15 +103,15 @@ end
 ---@param plan wits.Plan
 ---@param indexes integer[]
 ---@return fun(): integer|false|nil, wits.Row?, string[]?
-function Crew:perform(plan, indexes)
+function WorkerPool:perform(plan, indexes)
   local started = 0
-  local function hand_out()
+  local function dispatch()
     while started < #indexes and #self.shifts < self.size do
       started = started + 1
       self:assign(plan, indexes[started])
     end
   end
-  hand_out()
+  dispatch()
   return function()
     if not self.shifts[1] or system.signal() then return nil end
     local shift = self:await()
@@ -124,10 +124,10 @@ function Crew:perform(plan, indexes)
     end
     if reply.died and system.signal() then return nil end
     if not reply.died then table.insert(self.idle, shift.worker) end
-    hand_out() -- before the row is dealt with, so that no worker waits for the disk
+    dispatch() -- before the row is dealt with, so that no worker waits for the disk
     local outcome = reply.value or { fault = reply.failure.message:match "[^\n]*" }
     return shift.index, plan:row_of(shift.index, outcome), outcome.read
   end
 end
 
-return Crew
+return WorkerPool

@@ -11,14 +11,14 @@ local BROKE_DOWN = { holders = {}, problem = "it ran too long, or out of memory"
 
 ---@class wits.Breakpoints
 ---@field list wits.UserBreakpoint[]
----@field private viewer wits.Viewer
+---@field private workbench wits.Workbench
 local Breakpoints = {}
 Breakpoints.__index = Breakpoints
 
----@param viewer wits.Viewer
+---@param workbench wits.Workbench
 ---@return wits.Breakpoints
-function Breakpoints.new(viewer)
-  local self = { viewer = viewer, list = {} }
+function Breakpoints.new(workbench)
+  local self = { workbench = workbench, list = {} }
   return setmetatable(self, Breakpoints)
 end
 
@@ -49,10 +49,10 @@ end
 
 ---Tells the run what to look out for. It may have been restarted or rewound since the last time.
 function Breakpoints:post()
-  local viewer = self.viewer
-  local wanted = self.list[1] or viewer.stage.selected or viewer.dock.open.diagram
-  local listen = wanted and true or viewer.session.status.agents <= MOST_LISTENED_TO
-  viewer:ask("post_lookout", listen, self.list)
+  local workbench = self.workbench
+  local wanted = self.list[1] or workbench.viewport.selected or workbench.dock.open.diagram
+  local listen = wanted and true or workbench.session.status.agents <= MOST_LISTENED_TO
+  workbench:ask("post_lookout", listen, self.list)
 end
 
 ---@param record wits.Record
@@ -74,10 +74,10 @@ end
 ---@return integer[] holders
 function Breakpoints:test(breakpoint)
   local verdict = BROKE_DOWN
-  local change = self.viewer.session.side_effects:watch(
+  local change = self.workbench.session.side_effects:watch(
     breakpoint,
     function()
-      verdict = self.viewer:ask("condition", breakpoint.code, breakpoint.agent) or BROKE_DOWN
+      verdict = self.workbench:ask("condition", breakpoint.code, breakpoint.agent) or BROKE_DOWN
     end
   )
   if change then
@@ -86,7 +86,7 @@ function Breakpoints:test(breakpoint)
   breakpoint.problem = verdict.problem
   if verdict.runaway or change then
     breakpoint.off = true
-    self.viewer:notify(
+    self.workbench:notify(
       ("switched off the breakpoint %s: %s"):format(breakpoint.code, verdict.problem),
       true
     )
@@ -111,7 +111,7 @@ end
 ---@return string? reason to stop
 ---@return integer? agent
 function Breakpoints:check()
-  local hit, stop, reason, agent = self.viewer:ask("hit"), nil, nil, nil
+  local hit, stop, reason, agent = self.workbench:ask("hit"), nil, nil, nil
   if hit then
     stop, reason, agent = self.list[hit.breakpoint], describe(hit.record), hit.record.agent
   end

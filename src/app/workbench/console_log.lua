@@ -1,24 +1,24 @@
--- The lines of the console: the run's own, among the viewer's news and faults.
+-- The lines of the console: the run's own, among the workbench's news and faults.
 
 local KEPT = 500
 
----@class wits.Logbook
+---@class wits.ConsoleLog
 ---@field lines wits.LogLine[]
 ---@field private known integer how many of the run's lines it has had
-local Logbook = {}
-Logbook.__index = Logbook
+local ConsoleLog = {}
+ConsoleLog.__index = ConsoleLog
 
----@return wits.Logbook
-function Logbook.new() return setmetatable({ lines = {}, known = 0 }, Logbook) end
+---@return wits.ConsoleLog
+function ConsoleLog.new() return setmetatable({ lines = {}, known = 0 }, ConsoleLog) end
 
 ---@param line wits.LogLine
-function Logbook:add(line)
+function ConsoleLog:add(line)
   table.insert(self.lines, line)
   if #self.lines > KEPT then table.remove(self.lines, 1) end
 end
 
 ---The run has started again. What the last one said stays.
-function Logbook:turn_page()
+function ConsoleLog:start_run()
   self.known = 0
   for _, line in ipairs(self.lines) do
     line.number = nil
@@ -26,10 +26,10 @@ function Logbook:turn_page()
 end
 
 ---Takes the run's new lines, or drops those that it has gone back past.
----@param viewer wits.Viewer
+---@param workbench wits.Workbench
 ---@return string? error the latest among them
-function Logbook:catch_up(viewer)
-  local fresh, problem = viewer:ask("transcript", self.known) or { count = self.known }, nil
+function ConsoleLog:catch_up(workbench)
+  local fresh, problem = workbench:ask("transcript", self.known) or { count = self.known }, nil
   for i = fresh.count < self.known and #self.lines or 0, 1, -1 do
     if (self.lines[i].number or 0) > fresh.count then table.remove(self.lines, i) end
   end
@@ -41,4 +41,4 @@ function Logbook:catch_up(viewer)
   return problem
 end
 
-return Logbook
+return ConsoleLog

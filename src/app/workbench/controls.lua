@@ -1,52 +1,52 @@
--- Sorts the window's events into the viewer's commands, the panels' input, the camera's moves and
--- the scene's input. A handler returns true when a frame has to be drawn before the next event.
+-- Routes the window's events to commands, the panels, the camera or the scene.
+-- A handler returns true when a frame has to be drawn before the next event.
 
-local Hand = require "wits.app.workbench.selection"
+local Picker = require "wits.app.workbench.picker"
 
 local LEFT_BUTTON = 1
 local ZOOM_PER_NOTCH = 1.15
 
 ---@class wits.Controls
----@field hand wits.Hand
----@field private viewer wits.Viewer
+---@field picker wits.Picker
+---@field private workbench wits.Workbench
 ---@field private waiting wits.InputEvent[] not yet given to the scene
 ---@field private held table<string, true> keys that the scene has been told are down
 ---@field private pointer? { x: number, y: number } in points
 ---@field private button boolean as the scene last heard it
 ---@field private panning boolean
 ---@field private ctrl? boolean
----@field private grip? "scene"|"ui"|"hand" who has the pointer until the button goes up
+---@field private grip? "scene"|"ui"|"picker" who has the pointer until the button goes up
 ---@field private edits wits.Edit[] not yet given to the scene
 local Controls = {}
 Controls.__index = Controls
 
----@param viewer wits.Viewer
+---@param workbench wits.Workbench
 ---@return wits.Controls
-function Controls.new(viewer)
-  local self = { viewer = viewer, waiting = {}, held = {}, button = false, panning = false }
-  self.edits, self.hand = {}, Hand.new(viewer)
+function Controls.new(workbench)
+  local self = { workbench = workbench, waiting = {}, held = {}, button = false, panning = false }
+  self.edits, self.picker = {}, Picker.new(workbench)
   return setmetatable(self, Controls)
 end
 
-function Controls:on_quit() self.viewer:perform("window.quit") end
+function Controls:on_quit() self.workbench:perform("window.quit") end
 
 function Controls:on_text(typed)
-  local line = self.viewer.ui.typing
+  local line = self.workbench.ui.typing
   if line and not self.ctrl then line:insert(typed) end -- X11 types the sign in Ctrl+= too
 end
 
 ---@private
 ---@return boolean taken by a field
 function Controls:edit_line(chord)
-  local ui = self.viewer.ui
+  local ui = self.workbench.ui
   local line = ui.typing
   if not line then return false end
   if chord == "escape" then
     ui.typing = nil
   elseif chord == "ctrl+v" then
-    line:insert(self.viewer.window:clipboard())
+    line:insert(self.workbench.window:clipboard())
   else
-    return line:press(chord) or not self.viewer.parts.by_key[chord]
+    return line:press(chord) or not self.workbench.registry.by_key[chord]
   end
   return true
 end
@@ -55,13 +55,13 @@ function Controls:on_key(name, down, ctrl, repeated, name_in_chord)
   name, self.ctrl = name:lower(), ctrl
   local chord = ctrl and "ctrl+" .. (name_in_chord or name):lower() or name
   if down and self:edit_line(chord) then return chord == "return" or chord == "keypad enter" end
-  local command = down and self.viewer.parts.by_key[chord]
-  if down and chord == "escape" and self.viewer.dock.open.help then
-    command = self.viewer.parts.by_name["panel.help"]
+  local command = down and self.workbench.registry.by_key[chord]
+  if down and chord == "escape" and self.workbench.dock.open.help then
+    command = self.workbench.registry.by_name["panel.help"]
   end
   if command then
-    self.viewer:apply_edits() -- after a slow frame, some may have come before the key
-    if command.repeats or not repeated then command.perform(self.viewer) end
+    self.workbench:apply_edits() -- after a slow frame, some may have come before the key
+    if command.repeats or not repeated then command.perform(self.workbench) end
     return not repeated
   elseif down ~= (self.held[name] or false) then
     self.held[name] = down or nil
@@ -70,15 +70,15 @@ function Controls:on_key(name, down, ctrl, repeated, name_in_chord)
 end
 
 function Controls:on_motion(x, y)
-  local before, ui = self.pointer, self.viewer.ui
-  if self.panning and before then self.viewer.stage.camera:pan(x - before.x, y - before.y) end
+  local before, ui = self.pointer, self.workbench.ui
+  if self.panning and before then self.workbench.viewport.camera:pan(x - before.x, y - before.y) end
   ui.pointer = { x = x, y = y }
   local owned = self.grip ~= "scene" and (self.grip or ui:owner())
   if self.panning or not owned then self.pointer = ui.pointer end
 end
 
 function Controls:on_button(x, y, button, down)
-  local ui = self.viewer.ui
+  local ui = self.workbench.ui
   self:on_motion(x, y)
   if not down then return self:let_go(button) end
   if ui:owner() then
@@ -88,8 +88,8 @@ function Controls:on_button(x, y, button, down)
   ui.typing = nil
   if button ~= LEFT_BUTTON then
     self.panning = true
-  elseif self.hand:press(self.ctrl) then
-    self.grip = "hand"
+  elseif self.picker:press(self.ctrl) then
+    self.grip = "picker"
   else
     self.grip = "scene"
     table.insert(self.waiting, self:pointing(true))
@@ -101,31 +101,32 @@ function Controls:let_go(button)
   if button ~= LEFT_BUTTON then self.panning = false end
   if self.grip == "ui" then
     self.grip = nil
-    self.viewer.ui:release()
+    self.workbench.ui:release()
     return true
   elseif button ~= LEFT_BUTTON then
     return
   elseif self.grip == "scene" then
     table.insert(self.waiting, self:pointing(false))
   else
-    self.hand:release()
+    self.picker:release()
   end
   self.grip = nil
 end
 
 function Controls:on_wheel(notches)
-  local ui, pointer = self.viewer.ui, not self.viewer.stage.following and self.pointer or {}
+  local ui, pointer =
+    self.workbench.ui, not self.workbench.viewport.following and self.pointer or {}
   if ui:owner() then
     ui.wheel = ui.wheel + notches
   else
-    self.viewer.stage.camera:zoom(ZOOM_PER_NOTCH ^ notches, pointer.x, pointer.y)
+    self.workbench.viewport.camera:zoom(ZOOM_PER_NOTCH ^ notches, pointer.x, pointer.y)
   end
 end
 
 ---@private
 ---@return wits.InputEvent
 function Controls:pointing(down)
-  local x, y = self.viewer.stage.camera:to_world(self.pointer.x, self.pointer.y)
+  local x, y = self.workbench.viewport.camera:to_world(self.pointer.x, self.pointer.y)
   return { x = x, y = y, down = down }
 end
 
@@ -139,7 +140,7 @@ function Controls:edit(edit) table.insert(self.edits, edit) end
 
 ---@return wits.Edit[]
 function Controls:take_edits()
-  self.hand:hold()
+  self.picker:hold()
   local edits = self.edits
   self.edits = {}
   return edits

@@ -1,5 +1,5 @@
 -- Shares out the window among the open panels, so that none overlaps, and leaves the rest to the
--- stage. The stage keeps the top left corner.
+-- viewport. The viewport keeps the top left corner.
 local Ui = require "wits.app.workbench.ui"
 local theme = require "wits.app.workbench.theme"
 
@@ -99,7 +99,7 @@ function Dock:fill_side(side, panels, room)
 end
 
 ---@param panels wits.Panel[]
----@return wits.Rect stage
+---@return wits.Rect viewport
 function Dock:arrange(panels, width, height)
   local room = Ui.box(0, 0, width, height)
   self.places, self.grips = {}, {}
@@ -144,19 +144,19 @@ function Dock:draw_grips(ui)
   end
 end
 
----@param viewer wits.Viewer
+---@param workbench wits.Workbench
 ---@param ui wits.Ui
-function Dock:draw(viewer, ui)
+function Dock:draw(workbench, ui)
   for _, place in ipairs(self.places) do
     local panel, box = place.panel, place.box
     if panel.side then
       ui:layer(panel, box)
-      panel.draw(viewer, ui, panel.side == "bar" and box or self:draw_frame(ui, panel, box))
+      panel.draw(workbench, ui, panel.side == "bar" and box or self:draw_frame(ui, panel, box))
     end
   end
   self:draw_grips(ui)
   for _, place in ipairs(self.places) do
-    if not place.panel.side then place.panel.draw(viewer, ui, place.box) end
+    if not place.panel.side then place.panel.draw(workbench, ui, place.box) end
   end
 end
 

@@ -5,26 +5,26 @@
 ---@field positions table<string, integer> of the states, by name
 ---@field edges_from table<integer, integer[]> positions of edges by their state's, or 0
 
----@class wits.Survey
+---@class wits.FrameCache
 ---@field unfolded table<string, boolean> the rows of fields that are open
----@field private viewer wits.Viewer
+---@field private workbench wits.Workbench
 ---@field private versions integer[]
 ---@field private known wits.KnownMachine[]
 ---@field private last? wits.Dossier
 ---@field private gone boolean
 ---@field private asked table<string, any> in this frame
-local Survey = {}
-Survey.__index = Survey
+local FrameCache = {}
+FrameCache.__index = FrameCache
 
----@param viewer wits.Viewer
----@return wits.Survey
-function Survey.new(viewer)
-  local self = { viewer = viewer, unfolded = {}, versions = {}, known = {}, asked = {} }
-  return setmetatable(self, Survey)
+---@param workbench wits.Workbench
+---@return wits.FrameCache
+function FrameCache.new(workbench)
+  local self = { workbench = workbench, unfolded = {}, versions = {}, known = {}, asked = {} }
+  return setmetatable(self, FrameCache)
 end
 
 ---The run may have changed.
-function Survey:expire() self.asked = {} end
+function FrameCache:expire() self.asked = {} end
 
 ---@param machine wits.Outline
 ---@return wits.KnownMachine
@@ -42,10 +42,10 @@ end
 
 ---The machines in use. Each stays the same table until it is edited or reloaded.
 ---@return wits.KnownMachine[]
-function Survey:machines()
+function FrameCache:machines()
   if self.asked.machines then return self.known end
   local versions, known = {}, {}
-  for i, answer in ipairs(self.viewer:ask("machines", self.versions) or {}) do
+  for i, answer in ipairs(self.workbench:ask("machines", self.versions) or {}) do
     versions[i], known[i] =
       answer.version, answer.outline and indexed(answer.outline) or self.known[i]
   end
@@ -53,19 +53,19 @@ function Survey:machines()
   return known
 end
 
----The selected agent. One that has despawned is as it was last seen, without its mind.
+---The selected agent. One that has despawned is as it was last seen, without its brain.
 ---@return wits.Dossier?
 ---@return boolean gone
-function Survey:dossier()
-  local id = self.viewer.stage.selected
+function FrameCache:agent_info()
+  local id = self.workbench.viewport.selected
   if not id then return nil, false end
-  if self.asked.dossier ~= id then
-    local dossier = self.viewer:ask("dossier", id, self.unfolded)
-    self.last = dossier or self.last and self.last.id == id and self.last or nil
-    self.asked.dossier, self.gone = id, not dossier
-    local mind = self.gone and self.last and self.last.mind
-    if mind then
-      self.last.last_machine, self.last.mind = self.known[mind.machine], nil
+  if self.asked.info ~= id then
+    local info = self.workbench:ask("dossier", id, self.unfolded)
+    self.last = info or self.last and self.last.id == id and self.last or nil
+    self.asked.info, self.gone = id, not info
+    local brain = self.gone and self.last and self.last.mind
+    if brain then
+      self.last.last_machine, self.last.mind = self.known[brain.machine], nil
     end
   end
   return self.last, self.gone
@@ -73,11 +73,11 @@ end
 
 ---The selected agent's.
 ---@return wits.KnownMachine?
----@return wits.MindView mind
-function Survey:brain()
-  local dossier = self:dossier()
-  local mind = dossier and dossier.mind
-  return mind and self:machines()[mind.machine], mind --[[@as wits.MindView]]
+---@return wits.MindView brain
+function FrameCache:brain()
+  local info = self:agent_info()
+  local brain = info and info.mind
+  return brain and self:machines()[brain.machine], brain --[[@as wits.MindView]]
 end
 
-return Survey
+return FrameCache

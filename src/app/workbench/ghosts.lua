@@ -53,8 +53,8 @@ end
 
 ---@param redo wits.Redo
 ---@return { old: wits.Trail, new: wits.Trail }
-local function trails_of(viewer, redo, id)
-  local state = viewer.ui:state(ghosts)
+local function trails_of(workbench, redo, id)
+  local state = workbench.ui:state(ghosts)
   if state.redo ~= redo then
     state.redo, state.trails = redo, {}
   end
@@ -63,12 +63,12 @@ local function trails_of(viewer, redo, id)
 end
 
 ---They stay until a second after the end of what was redone.
----@param viewer wits.Viewer
+---@param workbench wits.Workbench
 ---@param screen wits.Image
 ---@param view wits.View
-function ghosts.paint(viewer, screen, view)
-  local session, selected = viewer.session, viewer.stage.selected
-  local redo, step = viewer.timeline.redo, session.status.steps
+function ghosts.paint(workbench, screen, view)
+  local session, selected = workbench.session, workbench.viewport.selected
+  local redo, step = workbench.timeline.redo, session.status.steps
   if not (redo and redo.difference) or step > redo.before.reached + session:ticks_in(1) then
     return
   end
@@ -77,7 +77,7 @@ function ghosts.paint(viewer, screen, view)
     shown[id] = true
   end
   for id in pairs(shown) do
-    local trails = trails_of(viewer, redo, id)
+    local trails = trails_of(workbench, redo, id)
     local strength = (id == selected or id == redo.difference.agent) and 1 or 0.6
     local old, color = up_to(trails.old, step), theme.faded(theme.warning, strength)
     paint_line(screen, view, up_to(trails.new, step), theme.faded(theme.ink, strength * 0.45))

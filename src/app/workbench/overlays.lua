@@ -87,31 +87,31 @@ local function paint_trail(screen, view, agent, trail, selected)
 end
 
 ---@private
----@param viewer wits.Viewer
+---@param workbench wits.Workbench
 ---@return wits.Overlay[]
-function Overlays:ask(viewer)
-  local reach, camera, around = self.reach, viewer.stage.camera, nil
+function Overlays:ask(workbench)
+  local reach, camera, around = self.reach, workbench.viewport.camera, nil
   if reach.senses == "all" or reach.targets == "all" or reach.trails == "all" then
     local view = camera.view
     local x, y = camera:to_world(view.width / 2, view.height / 2)
     around = { x, y, math.sqrt(view.width ^ 2 + view.height ^ 2) / 2 / view.scale }
   end
-  local options = { selected = viewer.stage.selected, around = around, senses = reach.senses }
-  return (around or options.selected) and viewer:ask("overlays", options) or {}
+  local options = { selected = workbench.viewport.selected, around = around, senses = reach.senses }
+  return (around or options.selected) and workbench:ask("overlays", options) or {}
 end
 
----@param viewer wits.Viewer
+---@param workbench wits.Workbench
 ---@param screen wits.Image
 ---@param view wits.View
-function Overlays:paint(viewer, screen, view)
+function Overlays:paint(workbench, screen, view)
   local trails = {}
-  for _, agent in ipairs(self:ask(viewer)) do
-    local selected = agent.id == viewer.stage.selected
+  for _, agent in ipairs(self:ask(workbench)) do
+    local selected = agent.id == workbench.viewport.selected
     local function shows(name)
       return self.reach[name] == "all" or selected and self.reach[name] ~= "off"
     end
     if shows("trails") then
-      trails[agent.id] = extend(self.trails[agent.id] or {}, agent, viewer.session.status)
+      trails[agent.id] = extend(self.trails[agent.id] or {}, agent, workbench.session.status)
       paint_trail(screen, view, agent, trails[agent.id], selected)
     end
     paint_senses(screen, view, agent, selected)

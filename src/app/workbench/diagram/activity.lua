@@ -4,7 +4,7 @@ local outline = require "wits.machine.outline"
 local FLASH_SECONDS = 0.8
 
 ---@class wits.Activity
----@field private viewer wits.Viewer
+---@field private workbench wits.Workbench
 ---@field private machine wits.KnownMachine
 ---@field private subject wits.Subject
 ---@field private visits table<integer, wits.Visit> the selected agent's, by state
@@ -14,35 +14,35 @@ local FLASH_SECONDS = 0.8
 local Activity = {}
 Activity.__index = Activity
 
----@param viewer wits.Viewer
+---@param workbench wits.Workbench
 ---@param machine wits.KnownMachine
 ---@param subject wits.Subject
 ---@return wits.Activity
-function Activity.new(viewer, machine, subject)
-  local self = { viewer = viewer, machine = machine, subject = subject, changes = {} }
+function Activity.new(workbench, machine, subject)
+  local self = { workbench = workbench, machine = machine, subject = subject, changes = {} }
   return setmetatable(self, Activity)
 end
 
 ---With an agent selected only its own edges flash; with none, anybody's.
 function Activity:refresh()
-  local viewer = self.viewer
-  local machine, mind = viewer.survey:brain()
-  local dossier = machine == self.machine and viewer.survey:dossier() or nil
-  self.counts = viewer:ask("activity", self.subject.machine) or { agents = {}, taken = {} }
+  local workbench = self.workbench
+  local machine, brain = workbench.cache:brain()
+  local info = machine == self.machine and workbench.cache:agent_info() or nil
+  self.counts = workbench:ask("activity", self.subject.machine) or { agents = {}, taken = {} }
   self.visits = {}
-  for _, visit in ipairs(dossier and mind or {}) do
+  for _, visit in ipairs(info and brain or {}) do
     self.visits[visit.state] = visit
   end
-  local latest = dossier and dossier.history[#dossier.history]
-  local marks = dossier and { [latest and latest.edge or 0] = latest and latest.tick }
+  local latest = info and info.history[#info.history]
+  local marks = info and { [latest and latest.edge or 0] = latest and latest.tick }
     or self.counts.taken
-  local who = dossier and dossier.id
+  local who = info and info.id
   if who ~= self.who then self.changes = {} end
   for edge, mark in pairs(marks) do
     local old = self.changes[edge]
     local is_news = old and old.mark ~= mark or not old and who ~= nil
     self.changes[edge] =
-      { mark = mark, time = is_news and viewer.now or old and old.time or -math.huge }
+      { mark = mark, time = is_news and workbench.now or old and old.time or -math.huge }
   end
   self.last, self.who = latest and latest.edge, who
 end
@@ -76,7 +76,7 @@ end
 ---@return wits.Look
 function Activity:look_of_state(position)
   local visit, count = self.visits[position], self.counts.agents[position] or 0
-  local colors = (self.viewer.stage.colors or {})[self.subject.machine] or {}
+  local colors = (self.workbench.viewport.colors or {})[self.subject.machine] or {}
   return {
     active = visit and not visit.suspended,
     suspended = visit and visit.suspended,
@@ -90,7 +90,7 @@ end
 function Activity:look_of_edge(position)
   local machine, change = self.machine, self.changes[position]
   local visit = self.visits[machine.positions[machine.edges[position].from] or 0]
-  local age = change and self.viewer.now - change.time or math.huge
+  local age = change and self.workbench.now - change.time or math.huge
   return {
     open = visit and not visit.suspended,
     last = self.last == position,
@@ -105,7 +105,7 @@ function Activity:look_of(item)
   local look = item.state and self:look_of_state(item.state)
     or item.edge and self:look_of_edge(item.edge)
     or {}
-  local breakpoints = self.viewer.breakpoints
+  local breakpoints = self.workbench.breakpoints
   local place = breakpoints.list[1] and self:place_of(item)
   look.breakpoint = place and breakpoints:find(place) ~= nil
   return look

@@ -1,4 +1,4 @@
--- Has Graphviz lay a figure out, while the window goes on. It is given only blank boxes of the size
+-- Runs Graphviz in the background to lay a diagram out. It is given only blank boxes of the size
 -- that each label has in the window's fonts, so no text of a scene's ever reaches it.
 local dkjson = require "dkjson"
 local filter = require "wits.os.filter"
@@ -28,9 +28,9 @@ local WEIGHTS = { initial = 4, branch = 8 }
 ---@field width number
 ---@field height number
 
----@class wits.PlacedBox: wits.FigureBox, wits.Caption
+---@class wits.PlacedBox: wits.DiagramBox, wits.Caption
 
----@class wits.PlacedArrow: wits.FigureArrow
+---@class wits.PlacedArrow: wits.DiagramArrow
 ---@field points number[] x, y, x, y, ...
 ---@field tip? number[]
 ---@field caption? wits.Caption
@@ -39,7 +39,7 @@ local WEIGHTS = { initial = 4, branch = 8 }
 ---@class wits.Layout
 ---@field boxes wits.PlacedBox[]
 ---@field arrows wits.PlacedArrow[]
----@field frames table[] each a wits.FigureFrame and a wits.Caption, the outer ones first
+---@field frames table[] each a wits.DiagramFrame and a wits.Caption, the outer ones first
 ---@field width? number once it is ready
 ---@field height? number
 ---@field problem? string
@@ -97,8 +97,8 @@ local function count_items(frame)
   return count
 end
 
----@param frame wits.FigureFrame what is in it is laid out, and the layout takes it over
----@param arrows wits.FigureArrow[]
+---@param frame wits.DiagramFrame what is in it is laid out, and the layout takes it over
+---@param arrows wits.DiagramArrow[]
 ---@param sideways boolean for a tree
 ---@param screen wits.Image to measure text with
 ---@return wits.Layout

@@ -14,7 +14,7 @@ local SMALLEST_TEXT = 5 -- points
 ---@field last? boolean the arrow that the selected agent last took
 ---@field flash? number from 0 to 1
 ---@field badge? string
----@field color? integer of its agents on the stage
+---@field color? integer of its agents on the viewport
 ---@field breakpoint? boolean
 
 ---@class wits.Painter

@@ -1,5 +1,5 @@
 -- What can be drawn of a machine: its states, and each of its trees, which would crowd them.
-local figure_of = require "wits.app.graph.diagram"
+local new_diagram = require "wits.app.workbench.diagram.model"
 
 ---@class wits.Subject
 ---@field title string
@@ -33,28 +33,28 @@ local function trace_back(frame)
 end
 
 ---@param machine wits.KnownMachine
----@return wits.FigureFrame, wits.FigureArrow[]
+---@return wits.DiagramFrame, wits.DiagramArrow[]
 function subjects.states_of(machine)
   local states = {}
   for position, state in ipairs(machine.states) do
     states[position] = with(state, { tree = false })
   end
-  local figure = figure_of { with(machine, { states = states }) }
-  trace_back(figure.frames[1])
-  for _, arrow in ipairs(figure.arrows) do
+  local diagram = new_diagram { with(machine, { states = states }) }
+  trace_back(diagram.frames[1])
+  for _, arrow in ipairs(diagram.arrows) do
     arrow--[[@as table]].edge = arrow.id and tonumber(arrow.id:match("^m1e(%d+)"))
   end
-  return figure.frames[1], figure.arrows
+  return diagram.frames[1], diagram.arrows
 end
 
 ---@param machine wits.KnownMachine
 ---@param position integer the state's
----@return wits.FigureFrame, wits.FigureArrow[]
+---@return wits.DiagramFrame, wits.DiagramArrow[]
 function subjects.tree_of(machine, position)
   local state = with(machine.states[position], { children = {}, initial = {} })
   local alone = { states = { state }, children = { state.name }, initial = {}, edges = {} }
-  local figure = figure_of { with(machine, alone) }
-  local nodes, arrows, places = figure.frames[1][2], figure.arrows, {} ---@type table, table[]
+  local diagram = new_diagram { with(machine, alone) }
+  local nodes, arrows, places = diagram.frames[1][2], diagram.arrows, {} ---@type table, table[]
   table.remove(nodes, 1) -- the state's own box, and the arrow from it
   table.remove(arrows, 1)
   for place, box in ipairs(nodes) do

@@ -11,61 +11,64 @@ local COLORS = {
   agent = theme.accent,
 }
 
----@param viewer wits.Viewer
+---@param workbench wits.Workbench
 ---@param ui wits.Ui
 ---@param field wits.FieldRow
 ---@param box wits.Rect
-local function edit_value(viewer, ui, field, box, agent)
+local function edit_value(workbench, ui, field, box, agent)
   local code = ui:field(field.id, box, { text = field.source })
   if not code or code == "" then return end
   local root = field.id:match("^%a+")
-  viewer:edit { edit = "set", agent = agent, root = root, path = field.path, code = code }
+  workbench:edit { edit = "set", agent = agent, root = root, path = field.path, code = code }
 end
 
----@param viewer wits.Viewer
+---@param workbench wits.Workbench
 ---@param pane wits.Pane
 ---@param field wits.FieldRow
-local function activate(viewer, pane, field)
-  local unfolded = viewer.survey.unfolded
+local function activate(workbench, pane, field)
+  local unfolded = workbench.cache.unfolded
   if field.kind == "table" then
     unfolded[field.id] = not unfolded[field.id] or nil
   elseif field.agent then
-    viewer:select(field.agent)
+    workbench:select(field.agent)
   elseif field.path then
     pane.ui:focus(field.id, field.source)
   end
 end
 
----@param viewer wits.Viewer
+---@param workbench wits.Workbench
 ---@param pane wits.Pane
 ---@param field wits.FieldRow
 ---@param row wits.Rect
-local function draw_row(viewer, pane, field, row, agent)
+local function draw_row(workbench, pane, field, row, agent)
   local ui, split = pane.ui, row.width * KEY_SHARE // 1
   local indent = math.min(field.depth * INDENT, split - 30) + 2
   local wanted = indent + text.width(ui.screen, field.key, theme.row) + 10
   split = math.max(split, math.min(wanted, row.width * MOST_KEY_SHARE) // 1)
   local value = Ui.box(row.x + split, row.y, row.width - split, row.height)
   if ui:typed(field.id) then
-    edit_value(viewer, ui, field, value, agent)
+    edit_value(workbench, ui, field, value, agent)
   else
-    if pane:choice(row) then activate(viewer, pane, field) end
+    if pane:choice(row) then activate(workbench, pane, field) end
     ui:label(field.text, value, theme.entry, COLORS[field.kind] or theme.dim)
   end
   if field.kind == "table" then
-    pane:twisty(Ui.box(row.x + indent - 12, row.y, 8, row.height), viewer.survey.unfolded[field.id])
+    pane:twisty(
+      Ui.box(row.x + indent - 12, row.y, 8, row.height),
+      workbench.cache.unfolded[field.id]
+    )
   end
   ui:label(field.key, Ui.box(row.x + indent, row.y, split - indent - 6, row.height))
 end
 
----@param viewer wits.Viewer
+---@param workbench wits.Workbench
 ---@param pane wits.Pane
 ---@param fields wits.FieldRow[]
 ---@param agent? integer whose they are
-return function(viewer, pane, fields, agent)
+return function(workbench, pane, fields, agent)
   if not fields[1] then pane:line("none", nil, theme.dim, INDENT + 2) end
   for _, field in ipairs(fields) do
     local row = pane:row()
-    if row then draw_row(viewer, pane, field, row, agent) end
+    if row then draw_row(workbench, pane, field, row, agent) end
   end
 end

@@ -12,12 +12,12 @@ local function describe(breakpoint)
   return breakpoint.edge and breakpoint.edge:gsub(" %-> ", " → ") or "the next transition"
 end
 
----@param viewer wits.Viewer
+---@param workbench wits.Workbench
 ---@param pane wits.Pane
 ---@param breakpoint wits.UserBreakpoint
 ---@param row wits.Rect
 ---@return boolean removed
-local function draw_row(viewer, pane, breakpoint, row)
+local function draw_row(workbench, pane, breakpoint, row)
   local ui, right = pane.ui, row.x + row.width
   local body = Ui.box(row.x, row.y, row.width - 92, row.height)
   if pane:choice(body) then breakpoint.off = not breakpoint.off end
@@ -27,38 +27,38 @@ local function draw_row(viewer, pane, breakpoint, row)
   pane:noted(describe(breakpoint), hits, words, nil, breakpoint.off and theme.dim or nil)
   local who = breakpoint.agent and "#" .. breakpoint.agent or "anyone"
   if ui:button(who, Ui.box(right - 86, row.y + 1, 62, row.height - 2)) and not breakpoint.once then
-    breakpoint.agent = not breakpoint.agent and viewer.stage.selected or nil
+    breakpoint.agent = not breakpoint.agent and workbench.viewport.selected or nil
   end
   return ui:button("×", Ui.box(right - 20, row.y + 1, 20, row.height - 2), false, true)
 end
 
----@param viewer wits.Viewer
+---@param workbench wits.Workbench
 ---@param pane wits.Pane
-local function add_rows(viewer, pane)
-  local list, removed = viewer.breakpoints.list, nil
+local function add_rows(workbench, pane)
+  local list, removed = workbench.breakpoints.list, nil
   if not list[1] then
     pane:paragraph("Click a state or an edge's label in the diagram to stop there, or type below.")
   end
   for position, breakpoint in ipairs(list) do
     local row = pane:row(Ui.ROW + 2)
-    if row and draw_row(viewer, pane, breakpoint, row) then removed = position end
+    if row and draw_row(workbench, pane, breakpoint, row) then removed = position end
     if breakpoint.problem then pane:paragraph(breakpoint.problem, nil, theme.bad) end
   end
   if removed then table.remove(list, removed) end
 end
 
 ---A word that names a state stands for it in every machine that has one; the rest is Lua.
----@param viewer wits.Viewer
+---@param workbench wits.Workbench
 ---@param entry string
-local function add(viewer, entry)
-  local breakpoints, named = viewer.breakpoints, false
-  for _, machine in ipairs(viewer.survey:machines()) do
+local function add(workbench, entry)
+  local breakpoints, named = workbench.breakpoints, false
+  for _, machine in ipairs(workbench.cache:machines()) do
     local place = machine.positions[entry] and { machine = machine.name, state = entry }
     if place and not breakpoints:find(place) then breakpoints:toggle(place) end
     named = named or place ~= nil
   end
   if named then return end
-  local condition = { code = entry, agent = viewer.stage.selected }
+  local condition = { code = entry, agent = workbench.viewport.selected }
   table.insert(breakpoints.list, condition)
   breakpoints:test(condition) -- so that a mistake shows at once, even while paused
 end
@@ -66,18 +66,18 @@ end
 ---@type wits.Panel
 local panel = { name = "breakpoints", title = "Breakpoints", key = "ctrl+b", side = "bottom" }
 
-function panel.open(viewer) viewer.ui:focus("breakpoint") end
+function panel.open(workbench) workbench.ui:focus("breakpoint") end
 
-function panel.draw(viewer, ui, box)
+function panel.draw(workbench, ui, box)
   local list = Ui.box(box.x, box.y, box.width, box.height - ENTRY_HEIGHT)
-  Pane.show(ui, panel, list, function(pane) add_rows(viewer, pane) end)
+  Pane.show(ui, panel, list, function(pane) add_rows(workbench, pane) end)
   local state = ui:state("breakpoint")
   state.history = state.history or {}
   local field = Ui.box(box.x + 8, box.y + box.height - 30, box.width - 16, 24)
   local hint = "A state, or Lua such as self.hp < 3"
   local entry =
     ui:field("breakpoint", field, { hint = hint, history = state.history, sticky = true })
-  if entry and entry:find("%S") then add(viewer, entry:match("^%s*(.*%S)")) end
+  if entry and entry:find("%S") then add(workbench, entry:match("^%s*(.*%S)")) end
 end
 
 return panel

@@ -51,34 +51,34 @@ end
 ---@type wits.Panel
 local panel = { name = "console", title = "Log and console", key = "ctrl+l", side = "bottom" }
 
-function panel.open(viewer) viewer.ui:focus("console") end
+function panel.open(workbench) workbench.ui:focus("console") end
 
-function panel.update(viewer)
-  local problem = viewer.logbook:catch_up(viewer)
-  if problem and not viewer.dock.open.console then
-    viewer.notice = { text = problem, time = viewer.now, bad = true }
+function panel.update(workbench)
+  local problem = workbench.console_log:catch_up(workbench)
+  if problem and not workbench.dock.open.console then
+    workbench.notice = { text = problem, time = workbench.now, bad = true }
   end
 end
 
-function panel.draw(viewer, ui, box)
+function panel.draw(workbench, ui, box)
   local column = text.width(ui.screen, ("m"):rep(20), theme.entry) / 20
   local columns = math.max(8, math.floor((box.width - GUTTER - 26) / column))
   Pane.show(ui, panel, Ui.box(box.x, box.y, box.width, box.height - ENTRY_HEIGHT), function(pane)
-    for _, line in ipairs(viewer.logbook.lines) do
+    for _, line in ipairs(workbench.console_log.lines) do
       add_line(pane, line, columns)
     end
   end, true)
 
-  local state, dossier = ui:state("console"), viewer.survey:dossier()
+  local state, info = ui:state("console"), workbench.cache:agent_info()
   state.history, state.draft = state.history or {}, ui:typed("console") or state.draft
   local code = ui:field("console", Ui.box(box.x + 8, box.y + box.height - 30, box.width - 16, 24), {
     text = state.draft,
-    hint = dossier and "Lua; self is " .. dossier.title or "Lua, such as world:time()",
+    hint = info and "Lua; self is " .. info.title or "Lua, such as world:time()",
     history = state.history,
     sticky = true,
   })
   if not code or code == "" then return end
-  viewer:edit { edit = "console", code = code, agent = viewer.stage.selected }
+  workbench:edit { edit = "console", code = code, agent = workbench.viewport.selected }
   ui:state(panel).scroll = ui:state(panel).room
 end
 

@@ -4,7 +4,7 @@ local Ui = require "wits.app.workbench.ui"
 local theme = require "wits.app.workbench.theme"
 
 local PERIOD = 0.5 -- seconds between readings
-local MOST_ROWS, FIGURE_WIDTH = 30, 66
+local MOST_ROWS, NUMBER_WIDTH = 30, 66
 
 ---@param seconds number
 ---@return string
@@ -19,11 +19,11 @@ end
 local function add_bar(pane, label, note, seconds, share)
   local row, ui = pane:row(), pane.ui
   if not row then return end
-  local width = row.width - FIGURE_WIDTH - 6
+  local width = row.width - NUMBER_WIDTH - 6
   ui:fill(Ui.box(row.x, row.y + 2, math.max(1, width * math.min(share, 1)), 16), theme.selection, 2)
   pane:noted(label, note, Ui.box(row.x + 4, row.y, width - 8, row.height))
-  local figure = Ui.box(row.x + row.width - FIGURE_WIDTH, row.y, FIGURE_WIDTH, row.height)
-  ui:label(duration(seconds), figure, theme.label, nil, 1)
+  local number = Ui.box(row.x + row.width - NUMBER_WIDTH, row.y, NUMBER_WIDTH, row.height)
+  ui:label(duration(seconds), number, theme.label, nil, 1)
   return note and pane:choice(row)
 end
 
@@ -37,29 +37,29 @@ local function add_phases(pane, costs, total, tick)
 end
 
 ---@param pane wits.Pane
-local function add_states(viewer, pane, costs, total)
+local function add_states(workbench, pane, costs, total)
   pane:line(costs.costs[1] and "In states' scripts" or "No state's script ran")
   for i = 1, math.min(#costs.costs, MOST_ROWS) do
     local cost = costs.costs[i] ---@type wits.Cost
     local label = ("%s %s"):format(cost.state or cost.machine, cost.callback)
     local clicked =
       add_bar(pane, label, cost.where, cost.seconds / costs.ticks, cost.seconds / total)
-    if clicked then viewer:show_source(cost.where) end
+    if clicked then workbench:show_source(cost.where) end
   end
 end
 
 ---@type wits.Panel
 local panel = { name = "cost", title = "Cost", key = "ctrl+p", side = "bottom" }
 
-function panel.update(viewer)
-  local state, open = viewer.ui:state("cost"), viewer.dock.open.cost == true
-  if open and viewer.now < (state.due or 0) then return end
-  local costs = viewer:ask("costs", open)
-  state.due = open and viewer.now + PERIOD or nil
+function panel.update(workbench)
+  local state, open = workbench.ui:state("cost"), workbench.dock.open.cost == true
+  if open and workbench.now < (state.due or 0) then return end
+  local costs = workbench:ask("costs", open)
+  state.due = open and workbench.now + PERIOD or nil
   state.costs = open and (costs and costs.ticks > 0 and costs or state.costs) or nil
 end
 
-function panel.draw(viewer, ui, box)
+function panel.draw(workbench, ui, box)
   local costs, total = ui:state("cost").costs, 1e-12
   if not costs then
     return Pane.show(ui, panel, box, function(pane) pane:paragraph("Measured as ticks run.") end)
@@ -69,12 +69,12 @@ function panel.draw(viewer, ui, box)
   end
   local split = box.width >= 640 and box.width * 0.42 // 1
   Pane.show(ui, panel, Ui.box(box.x, box.y, split or box.width, box.height), function(pane)
-    add_phases(pane, costs, total, viewer.session.status.tick)
-    if not split then add_states(viewer, pane, costs, total) end
+    add_phases(pane, costs, total, workbench.session.status.tick)
+    if not split then add_states(workbench, pane, costs, total) end
   end)
   if not split then return end
   local right = Ui.box(box.x + split, box.y, box.width - split, box.height)
-  Pane.show(ui, add_states, right, function(pane) add_states(viewer, pane, costs, total) end)
+  Pane.show(ui, add_states, right, function(pane) add_states(workbench, pane, costs, total) end)
 end
 
 return panel

@@ -30,18 +30,18 @@ local function choose(state, subject)
 end
 
 ---A machine that is nothing but one tree is best seen as that.
----@param viewer wits.Viewer
+---@param workbench wits.Workbench
 ---@param state wits.DiagramState
-local function turn_to_selection(viewer, state)
-  local machines, chosen = viewer.survey:machines(), state.chosen
-  local brain, mind = viewer.survey:brain()
+local function turn_to_selection(workbench, state)
+  local machines, chosen = workbench.cache:machines(), state.chosen
+  local own, brain = workbench.cache:brain()
   local shown = chosen and machines[chosen.machine]
   local owner = shown and chosen and shown.states[chosen.state]
   local stands = shown and chosen and (not chosen.state or owner and owner.tree)
-  local turns = brain and viewer.stage.selected ~= state.agent and brain ~= shown
-  state.agent = viewer.stage.selected
+  local turns = own and workbench.viewport.selected ~= state.agent and own ~= shown
+  state.agent = workbench.viewport.selected
   if stands and not turns then return end
-  local position = brain and mind.machine or 1
+  local position = own and brain.machine or 1
   local states = machines[position].states
   choose(
     state,
@@ -49,30 +49,30 @@ local function turn_to_selection(viewer, state)
   )
 end
 
----@param viewer wits.Viewer
+---@param workbench wits.Workbench
 ---@param state wits.DiagramState
 ---@return wits.Layout
-local function layout_of(viewer, state)
+local function layout_of(workbench, state)
   local subject = state.chosen --[[@as wits.Subject]]
-  local machine = viewer.survey:machines()[subject.machine]
+  local machine = workbench.cache:machines()[subject.machine]
   if machine ~= state.machine then
     local frame, arrows = (subject.state and subjects.tree_of or subjects.states_of)(
       machine,
       subject.state
     )
     if state.layout then state.layout:close() end
-    state.layout = Layout.new(frame, arrows, subject.state ~= nil, viewer.ui.screen)
-    state.machine, state.activity = machine, Activity.new(viewer, machine, subject)
+    state.layout = Layout.new(frame, arrows, subject.state ~= nil, workbench.ui.screen)
+    state.machine, state.activity = machine, Activity.new(workbench, machine, subject)
   end
-  state.layout:poll(viewer.now)
+  state.layout:poll(workbench.now)
   return state.layout
 end
 
----@param viewer wits.Viewer
+---@param workbench wits.Workbench
 ---@param state wits.DiagramState
 ---@param pane wits.Pane
-local function add_choices(viewer, state, pane)
-  local list, titles, on = subjects.list(viewer.survey:machines()), {}, {}
+local function add_choices(workbench, state, pane)
+  local list, titles, on = subjects.list(workbench.cache:machines()), {}, {}
   if not list[2] then return end
   for i = 1, math.min(#list, MOST_CHOICES) do
     titles[i] = list[i].title
@@ -106,20 +106,20 @@ local function view_of(ui, state, layout, box)
   return x + state.x - layout.width * scale / 2, y + state.y - layout.height * scale / 2, scale
 end
 
----@param viewer wits.Viewer
+---@param workbench wits.Workbench
 ---@param state table a wits.DiagramState
 ---@param layout wits.Layout
 ---@param box wits.Rect
 ---@return string? hint
-local function draw_layout(viewer, state, layout, box)
-  local ui, activity = viewer.ui, state.activity
+local function draw_layout(workbench, state, layout, box)
+  local ui, activity = workbench.ui, state.activity
   local painter = { ui = ui, look_of = function(item) return activity:look_of(item) end }
   activity:refresh()
   painter.x, painter.y, painter.scale = view_of(ui, state, layout, box)
   ui:clip(box)
   local hovered = paint(layout, painter)
   local place = hovered and activity:place_of(hovered)
-  if place and ui:clicked(box) then viewer.breakpoints:toggle(place) end
+  if place and ui:clicked(box) then workbench.breakpoints:toggle(place) end
   ui:clip()
   return hovered and activity:describe(hovered)
 end
@@ -127,22 +127,22 @@ end
 ---@type wits.Panel
 local panel = { name = "diagram", title = "Diagram", key = "ctrl+d", side = "bottom", large = true }
 
-function panel.draw(viewer, ui, box)
+function panel.draw(workbench, ui, box)
   local state, layout, top = ui:state("diagram"), nil, box.y ---@type wits.DiagramState
   Pane.show(ui, panel, box, function(pane)
-    if not viewer.survey:machines()[1] then
+    if not workbench.cache:machines()[1] then
       return pane:paragraph("No agent has had a brain yet.")
     end
-    turn_to_selection(viewer, state)
-    add_choices(viewer, state, pane)
-    layout = layout_of(viewer, state)
+    turn_to_selection(workbench, state)
+    add_choices(workbench, state, pane)
+    layout = layout_of(workbench, state)
     if not layout.width then pane:paragraph(layout.problem or "Laying out…") end
     top = pane:bottom()
   end)
   if not (layout and layout.width) then return end
   local bottom = box.y + box.height - FOOTER
   local room = Ui.box(box.x, top, box.width, bottom - top + MARGIN)
-  local hint = draw_layout(viewer, state, layout, room)
+  local hint = draw_layout(workbench, state, layout, room)
   local usual = (state.chosen.state and "" or "Click sets a breakpoint. ")
     .. "Wheel zooms, right drag pans."
   local footer = Ui.box(box.x + 12, bottom, box.width - 24, FOOTER)

@@ -13,7 +13,7 @@ local COLORS =
 ---@type wits.Panel
 local panel = { name = "explain", title = "Explain", key = "ctrl+e", side = "beside" }
 
-function panel.open(viewer) viewer:pause(true) end
+function panel.open(workbench) workbench:pause(true) end
 
 ---A tick for what holds, and a cross for what does not.
 local function draw_mark(screen, x, y, holds)
@@ -49,11 +49,12 @@ local function add_reason(pane, reason)
   end
 end
 
----@param viewer wits.Viewer
+---@param workbench wits.Workbench
 ---@return wits.Explanation[]
-local function explanations_of(viewer)
-  local timeline, known = viewer.timeline, viewer.ui:state("explanations")
-  local id, take, step = viewer.stage.selected, timeline:take(), viewer.session.status.steps
+local function explanations_of(workbench)
+  local timeline, known = workbench.timeline, workbench.ui:state("explanations")
+  local id, take, step =
+    workbench.viewport.selected, timeline:take(), workbench.session.status.steps
   if known.id ~= id or known.take ~= take or known.step ~= step then
     known.id, known.take, known.step, known.list =
       id, take, step, explain(timeline, id --[[@as integer]])
@@ -61,14 +62,16 @@ local function explanations_of(viewer)
   return known.list
 end
 
----@param viewer wits.Viewer
+---@param workbench wits.Workbench
 ---@param pane wits.Pane
-local function add_rows(viewer, pane)
-  if not viewer.stage.selected then return pane:paragraph("Select an agent to see why it acts.") end
-  if not viewer.pace.paused then
+local function add_rows(workbench, pane)
+  if not workbench.viewport.selected then
+    return pane:paragraph("Select an agent to see why it acts.")
+  end
+  if not workbench.pace.paused then
     return pane:paragraph("Pause to see this agent's latest think.")
   end
-  local list = explanations_of(viewer)
+  local list = explanations_of(workbench)
   if not list[1] then pane:paragraph("This agent has no brain, or has not had a tick yet.") end
   for i, explanation in ipairs(list) do
     local title = list[i + 1] and "Its latest think, at tick %d" or "Tick %d"
@@ -82,8 +85,8 @@ local function add_rows(viewer, pane)
   end
 end
 
-function panel.draw(viewer, ui, box)
-  Pane.show(ui, panel, box, function(pane) add_rows(viewer, pane) end)
+function panel.draw(workbench, ui, box)
+  Pane.show(ui, panel, box, function(pane) add_rows(workbench, pane) end)
 end
 
 return panel

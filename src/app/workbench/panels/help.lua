@@ -12,10 +12,10 @@ local GESTURES = {
   { "Right drag", "Pan" },
 }
 
----@param viewer wits.Viewer
-local function rows_of(viewer)
+---@param workbench wits.Workbench
+local function rows_of(workbench)
   local rows = {}
-  for _, command in ipairs(viewer.parts.commands) do
+  for _, command in ipairs(workbench.registry.commands) do
     local key = command.key and command.key:gsub("%f[%l]%l", string.upper)
     if key then table.insert(rows, { key, command.help }) end
   end
@@ -39,8 +39,8 @@ end
 ---@type wits.Panel
 local panel = { name = "help", title = "These keys", key = "f1" }
 
-function panel.draw(viewer, ui)
-  local rows, across, down = rows_of(viewer), ui.screen:size()
+function panel.draw(workbench, ui)
+  local rows, across, down = rows_of(workbench), ui.screen:size()
   local columns = across > 2 * (COLUMN + 2 * MARGIN) and 2 or 1
   local width = math.min(columns * COLUMN + 48, across)
   local height = math.min(math.ceil(#rows / columns) * (Ui.ROW + 2) + 10 + FRAME, down - 2 * MARGIN)

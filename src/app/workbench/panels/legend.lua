@@ -7,10 +7,10 @@ local WIDTH, MARGIN, PADDING = 190, 14, 8
 ---@type wits.Panel
 local panel = { name = "legend" }
 
-function panel.update(viewer)
+function panel.update(workbench)
   local colors, count = {}, 0
-  viewer.stage.colors = viewer.stage.shown.states and colors or nil
-  for i, machine in ipairs(viewer.stage.colors and viewer.survey:machines() or {}) do
+  workbench.viewport.colors = workbench.viewport.shown.states and colors or nil
+  for i, machine in ipairs(workbench.viewport.colors and workbench.cache:machines() or {}) do
     colors[i] = {}
     for position, state in ipairs(machine.states) do
       if not (state.children[1] or state.history) then
@@ -21,11 +21,11 @@ function panel.update(viewer)
 end
 
 ---The states that somebody is in.
----@param viewer wits.Viewer
-local function rows_of(viewer, most)
+---@param workbench wits.Workbench
+local function rows_of(workbench, most)
   local rows = {}
-  for i, machine in ipairs(viewer.survey:machines()) do
-    local activity, colors = viewer:ask("activity", i), viewer.stage.colors[i] or {}
+  for i, machine in ipairs(workbench.cache:machines()) do
+    local activity, colors = workbench:ask("activity", i), workbench.viewport.colors[i] or {}
     for position, count in ipairs(activity and activity.agents or {}) do
       local row = { name = machine.states[position].name, color = colors[position], count = count }
       if count > 0 and row.color and #rows < most then table.insert(rows, row) end
@@ -34,8 +34,8 @@ local function rows_of(viewer, most)
   return rows
 end
 
-function panel.draw(viewer, ui, box)
-  local rows = viewer.stage.colors and rows_of(viewer, box.height * 0.6 // Ui.ROW)
+function panel.draw(workbench, ui, box)
+  local rows = workbench.viewport.colors and rows_of(workbench, box.height * 0.6 // Ui.ROW)
   if not (rows and rows[1]) then return end
   local height = #rows * Ui.ROW + 2 * PADDING
   local x, y = MARGIN + PADDING, box.height - MARGIN - height + PADDING

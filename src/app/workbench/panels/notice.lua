@@ -7,18 +7,18 @@ local SECONDS, FADING = 4, 0.4
 ---@type wits.Panel
 local panel = { name = "notice" }
 
-function panel.draw(viewer, ui)
+function panel.draw(workbench, ui)
   local screen = ui.screen
-  local notice, view = viewer.notice, viewer.stage.camera.view
-  if not notice or viewer.now - notice.time > SECONDS then return end
-  local opacity = (notice.time + SECONDS - viewer.now) / FADING
+  local notice, view = workbench.notice, workbench.viewport.camera.view
+  if not notice or workbench.now - notice.time > SECONDS then return end
+  local opacity = (notice.time + SECONDS - workbench.now) / FADING
   local lines = text.wrap(screen, notice.text, view.width - 120, theme.body, 6)
   local width = text.widest(screen, lines, theme.body)
 
   local line_height = text.height(theme.body)
   local height = #lines * line_height + 16
   local x = (view.width - width - 48) / 2
-  local taken = math.max(viewer.stage.footer or 0, viewer.covered)
+  local taken = math.max(workbench.viewport.footer or 0, workbench.covered)
   local y = math.max(0, view.height - taken - height - 16)
   screen:box(x, y, width + 48, height, theme.faded(theme.panel, opacity), 8)
   screen:circle(

@@ -1,4 +1,4 @@
--- The switches of all that is drawn on the stage.
+-- The switches of all that is drawn on the viewport.
 local Overlays = require "wits.app.workbench.overlays"
 local Pane = require "wits.app.workbench.ui.pane"
 local Ui = require "wits.app.workbench.ui"
@@ -17,10 +17,10 @@ local LAYERS = {
   { name = "states", title = "State colours", key = "ctrl+4", help = "Colour agents by state" },
 }
 
----@param viewer wits.Viewer
+---@param workbench wits.Workbench
 ---@return wits.Overlays
-local function overlays_of(viewer)
-  local state = viewer.ui:state("overlays")
+local function overlays_of(workbench)
+  local state = workbench.ui:state("overlays")
   state.overlays = state.overlays or Overlays.new()
   return state.overlays
 end
@@ -42,19 +42,22 @@ end
 local panel =
   { name = "overlays", title = "Overlays", key = "ctrl+o", side = "bottom", commands = {} }
 
-function panel.paint(viewer, screen, view) overlays_of(viewer):paint(viewer, screen, view) end
+function panel.paint(workbench, screen, view)
+  local overlays = overlays_of(workbench)
+  overlays:paint(workbench, screen, view)
+end
 
-function panel.draw(viewer, ui, box)
+function panel.draw(workbench, ui, box)
   Pane.show(ui, panel, box, function(pane)
     for _, overlay in ipairs(REACHING) do
-      add_reach(pane, overlay, overlays_of(viewer).reach)
+      add_reach(pane, overlay, overlays_of(workbench).reach)
     end
     local titles, on = {}, {}
     for i, layer in ipairs(LAYERS) do
-      titles[i], on[i] = layer.title, viewer.stage.shown[layer.name]
+      titles[i], on[i] = layer.title, workbench.viewport.shown[layer.name]
     end
     local clicked = pane:buttons(titles, on)
-    if clicked then viewer:perform("view." .. LAYERS[clicked].name) end
+    if clicked then workbench:perform("view." .. LAYERS[clicked].name) end
   end)
 end
 
@@ -64,16 +67,18 @@ local function define(overlay, perform)
 end
 
 for _, overlay in ipairs(REACHING) do
-  define(overlay, function(viewer)
-    local reach = overlays_of(viewer).reach
+  define(overlay, function(workbench)
+    local reach = overlays_of(workbench).reach
     reach[overlay.name] = NEXT_REACH[reach[overlay.name]]
-    viewer.notice = { text = overlay.title .. ": " .. reach[overlay.name], time = viewer.now }
+    workbench.notice = { text = overlay.title .. ": " .. reach[overlay.name], time = workbench.now }
   end)
 end
 for _, layer in ipairs(LAYERS) do
   define(
     layer,
-    function(viewer) viewer.stage.shown[layer.name] = not viewer.stage.shown[layer.name] end
+    function(workbench)
+      workbench.viewport.shown[layer.name] = not workbench.viewport.shown[layer.name]
+    end
   )
 end
 

@@ -50,9 +50,9 @@ end
 ---@type wits.Panel
 local panel = { name = "problem" }
 
-function panel.draw(viewer, ui)
+function panel.draw(workbench, ui)
   local screen = ui.screen
-  local problem, view = viewer.broken_save or viewer.fault, viewer.stage.camera.view
+  local problem, view = workbench.broken_save or workbench.fault, workbench.viewport.camera.view
   if not problem then return end
   local width = math.min(WIDEST, view.width - 2 * MARGIN)
   local rows, rows_height = rows_of(screen, problem, width - 2 * PADDING)
@@ -60,11 +60,11 @@ function panel.draw(viewer, ui)
   local left, top = (view.width - width) / 2, math.max(0, view.height - height - MARGIN)
   screen:box(left - 1, top - 1, width + 2, height + 2, theme.faded(theme.bad, 0.6), 11)
   screen:box(left, top, width, height, theme.panel, 10)
-  viewer.covered = height + MARGIN
+  workbench.covered = height + MARGIN
 
   screen:clip(left, top, width - PADDING / 2, height)
   local x, y = left + PADDING, top + 0.8 * PADDING
-  local heading, advice = table.unpack(WORDING[problem == viewer.fault and "fault" or "load"])
+  local heading, advice = table.unpack(WORDING[problem == workbench.fault and "fault" or "load"])
   local after = text.draw(screen, heading, x, y, theme.heading, theme.bad)
   text.draw(screen, advice, after + 14, y + 3, theme.small)
   y = y + text.height(theme.heading)

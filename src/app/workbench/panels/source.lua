@@ -8,12 +8,12 @@ local ROW, GUTTER, LINES_ABOVE = 17, 40, 2
 local CONTEXT = 100 -- lines on each side
 local PERIOD = 0.5 -- seconds between readings, as a reload may change it
 
----@param viewer wits.Viewer
+---@param workbench wits.Workbench
 ---@param where? string
 ---@return wits.Excerpt?
-local function excerpt_at(viewer, where)
+local function excerpt_at(workbench, where)
   local file, line = (where or ""):match("^(.*):(%d+)$")
-  local content = file and viewer.session:request("source", file)
+  local content = file and workbench.session:request("source", file)
   return content and excerpt_of(content, tonumber(line) --[[@as integer]], CONTEXT)
 end
 
@@ -34,10 +34,10 @@ end
 ---@type wits.Panel
 local panel = { name = "source", title = "Source", side = "bottom", shut = true }
 
-function panel.draw(viewer, ui, box)
-  local state, where = ui:state(panel), viewer.place
-  if where ~= state.where or viewer.now > state.due then
-    state.excerpt, state.due = excerpt_at(viewer, where), viewer.now + PERIOD
+function panel.draw(workbench, ui, box)
+  local state, where = ui:state(panel), workbench.place
+  if where ~= state.where or workbench.now > state.due then
+    state.excerpt, state.due = excerpt_at(workbench, where), workbench.now + PERIOD
   end
   local excerpt = state.excerpt ---@type wits.Excerpt?
   if excerpt and where ~= state.where then

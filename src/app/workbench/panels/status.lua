@@ -18,26 +18,26 @@ local function draw_scale_bar(screen, scale, right, y)
   text.draw(screen, caption, left - 8 - text.width(screen, caption, theme.small), y, theme.small)
 end
 
-local function mode_of(viewer)
-  local pace = viewer.pace
+local function mode_of(workbench)
+  local pace = workbench.pace
   if pace.paused then return "paused" end
   if pace.hurried then return "hurrying" end
   if pace.speed < 1 then return ("1/%g speed"):format(1 / pace.speed) end
   if pace.speed > 1 then return ("%g× speed"):format(pace.speed) end
-  return viewer.session.status.finished and "finished" or ""
+  return workbench.session.status.finished and "finished" or ""
 end
 
 ---Pause or play, and one tick.
----@param viewer wits.Viewer
+---@param workbench wits.Workbench
 ---@param ui wits.Ui
 ---@return number right
-local function draw_transport(viewer, ui, box)
+local function draw_transport(workbench, ui, box)
   local screen, y = ui.screen, box.y + box.height / 2
   local function triangle(x) screen:polygon({ x, y - 5, x + 8, y, x, y + 5 }, theme.dim) end
   local function bar(x) screen:box(x, y - 5, 3, 10, theme.dim) end
-  if ui:button("", Ui.box(4, y - 10, 24, 20), false, true) then viewer:perform("run.pause") end
-  if ui:button("", Ui.box(28, y - 10, 24, 20), false, true) then viewer:perform("run.step") end
-  if viewer.pace.paused then
+  if ui:button("", Ui.box(4, y - 10, 24, 20), false, true) then workbench:perform("run.pause") end
+  if ui:button("", Ui.box(28, y - 10, 24, 20), false, true) then workbench:perform("run.step") end
+  if workbench.pace.paused then
     triangle(13)
   else
     bar(12)
@@ -49,12 +49,12 @@ local function draw_transport(viewer, ui, box)
 end
 
 ---The help's, and as many of the others as there is room for, the first ones first.
----@param viewer wits.Viewer
+---@param workbench wits.Workbench
 ---@param ui wits.Ui
 ---@return number left
-local function draw_switches(viewer, ui, box)
+local function draw_switches(workbench, ui, box)
   local switches, left = {}, box.width - 6 - ui:button_width(HELP)
-  for _, panel in ipairs(viewer.parts.panels) do
+  for _, panel in ipairs(workbench.registry.panels) do
     local width = panel.key and panel.name ~= "help" and ui:button_width(panel.name) + 2
     if width and left - width < CLOCK_WIDTH then break end
     if width then
@@ -66,8 +66,8 @@ local function draw_switches(viewer, ui, box)
   for _, name in ipairs(switches) do
     local label = name == "help" and HELP or name
     local button = Ui.box(x, box.y + 3, ui:button_width(label), box.height - 6)
-    if ui:button(label, button, viewer.dock.open[name], true) then
-      viewer:perform("panel." .. name)
+    if ui:button(label, button, workbench.dock.open[name], true) then
+      workbench:perform("panel." .. name)
     end
     x = x + button.width + 2
   end
@@ -77,17 +77,17 @@ end
 ---@type wits.Panel
 local panel = { name = "status", side = "bar", height = 26 }
 
-function panel.draw(viewer, ui, box)
-  local screen, status = ui.screen, viewer.session.status
+function panel.draw(workbench, ui, box)
+  local screen, status = ui.screen, workbench.session.status
   local y = box.y + (box.height - text.height(theme.small)) / 2
   ui:fill(box, theme.strip)
   local seconds, agents = status.ticks * status.tick, terminal.count(status.agents, "agent")
   local summary = ("%.1f s    tick %d    %s"):format(seconds, status.ticks, agents)
-  local x = text.draw(screen, summary, draw_transport(viewer, ui, box), y, theme.small)
-  text.draw(screen, mode_of(viewer), x + 16, y, theme.small, theme.accent)
-  x = draw_switches(viewer, ui, box)
+  local x = text.draw(screen, summary, draw_transport(workbench, ui, box), y, theme.small)
+  text.draw(screen, mode_of(workbench), x + 16, y, theme.small, theme.accent)
+  x = draw_switches(workbench, ui, box)
   if x >= CLOCK_WIDTH + SCALE_BAR then
-    draw_scale_bar(screen, viewer.stage.camera.view.scale, x - 20, y)
+    draw_scale_bar(screen, workbench.viewport.camera.view.scale, x - 20, y)
   end
 end
 

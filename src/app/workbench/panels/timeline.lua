@@ -1,10 +1,10 @@
--- The run from its start to now: drag along it. The selected agent's states lie on it as a band.
-local Band = require "wits.app.timeline.state_history"
+-- The run from its start to now: drag along it. The selected agent's states lie on it as stripes.
+local StateHistory = require "wits.app.timeline.state_history"
 local Ui = require "wits.app.workbench.ui"
 local ghosts = require "wits.app.workbench.ghosts"
 local text = require "wits.app.workbench.text"
 local theme = require "wits.app.workbench.theme"
-local travel = require "wits.app.workbench.timeline_commands"
+local timeline_commands = require "wits.app.workbench.timeline_commands"
 
 local MARGIN, ROW, TRACK = 12, 26, 20
 local SHORTEST_SPAN = 10 -- seconds that the track stands for
@@ -12,20 +12,20 @@ local SPARE_SECONDS = 0.006 -- of a frame
 local NARROWEST_NAMED = 30 -- points
 
 ---@class wits.TimelineView
----@field band? wits.Band
+---@field history? wits.Band
 ---@field colors? table<string, integer> by state
 ---@field playing? wits.Take the take whose past was showing in the last frame
 
 ---@type wits.Panel
 local panel = { name = "timeline", title = "Timeline", key = "ctrl+t", side = "bar", height = 62 }
-panel.commands, panel.paint = travel.commands, ghosts.paint
+panel.commands, panel.paint = timeline_commands.commands, ghosts.paint
 
----The colours that the stage gives states, if it does; else in order of appearance.
----@param viewer wits.Viewer
+---The colours that the viewport gives states, if it does; else in order of appearance.
+---@param workbench wits.Workbench
 ---@param view wits.TimelineView
-local function color_of(viewer, view, state)
-  local machine, mind = viewer.survey:brain()
-  local own = machine and viewer.stage.colors and viewer.stage.colors[mind.machine]
+local function color_of(workbench, view, state)
+  local machine, brain = workbench.cache:brain()
+  local own = machine and workbench.viewport.colors and workbench.viewport.colors[brain.machine]
   if own and machine and own[machine.positions[state]] then return own[machine.positions[state]] end
   local colors, count = view.colors or {}, 0
   if not colors[state] then
@@ -37,20 +37,20 @@ local function color_of(viewer, view, state)
   return colors[state]
 end
 
----@param viewer wits.Viewer
+---@param workbench wits.Workbench
 ---@param ui wits.Ui
 ---@param x_of fun(step: integer): number
 ---@return string? state under the pointer
-local function draw_band(viewer, ui, track, x_of)
+local function draw_history(workbench, ui, track, x_of)
   local view, hovered, drawn = ui:state(panel), nil, -1
-  local stripes = view.band.stripes
+  local stripes = view.history.stripes
   for i, stripe in ipairs(stripes) do
     local left = x_of(stripe.step) // 1
-    local right = x_of(stripes[i + 1] and stripes[i + 1].step or view.band.reached) // 1
+    local right = x_of(stripes[i + 1] and stripes[i + 1].step or view.history.reached) // 1
     local box = Ui.box(left, track.y, math.max(right - left, 1), track.height)
     if stripe.state and left + box.width > drawn then
       drawn = left + box.width
-      ui:fill(box, theme.faded(color_of(viewer, view, stripe.state), 0.85))
+      ui:fill(box, theme.faded(color_of(workbench, view, stripe.state), 0.85))
       if ui:hovers(box) then hovered = stripe.state end
       box.x, box.width = box.x + 5, box.width - 7
       if box.width >= NARROWEST_NAMED then ui:label(stripe.state, box, theme.label, theme.void) end
@@ -82,22 +82,22 @@ local function draw_marks(screen, timeline, y, x_of)
   end
 end
 
----@param viewer wits.Viewer
+---@param workbench wits.Workbench
 ---@param ui wits.Ui
 ---@param timeline wits.Timeline
 ---@return string? hint for the place under the pointer
-local function draw_track(viewer, ui, timeline, track)
-  local session, length = viewer.session, timeline:take().length
+local function draw_track(workbench, ui, timeline, track)
+  local session, length = workbench.session, timeline:take().length
   local span = math.max(length, timeline.sealed and 1 or session:ticks_in(SHORTEST_SPAN))
   local function x_of(step) return track.x + track.width * step / span end
   local share = math.max(0, math.min((ui.pointer.x - track.x) / track.width, 1))
   local pointed = math.min(math.floor(share * span + 0.5), length)
   local reach = Ui.box(track.x - MARGIN, track.y - 10, track.width + 2 * MARGIN, track.height + 16)
-  if ui:dragged(panel, reach) then travel.go_to(viewer, pointed) end
+  if ui:dragged(panel, reach) then timeline_commands.go_to(workbench, pointed) end
 
   ui:fill(track, theme.panel)
   ui:fill(Ui.box(track.x, track.y, x_of(length) - track.x, track.height), theme.rule)
-  local state = ui:state(panel).band and draw_band(viewer, ui, track, x_of)
+  local state = ui:state(panel).history and draw_history(workbench, ui, track, x_of)
   local x = x_of(session.status.steps)
   ui:fill(Ui.box(x, track.y, x_of(length) - x, track.height), theme.faded(theme.strip, 0.35))
   draw_marks(ui.screen, timeline, track.y - 7, x_of)
@@ -107,12 +107,12 @@ local function draw_track(viewer, ui, timeline, track)
   return ui:hovers(reach) and (state and time .. "  " .. state or time) or nil
 end
 
----@param viewer wits.Viewer
+---@param workbench wits.Workbench
 ---@param timeline wits.Timeline
 ---@return string
 ---@return integer color
-local function caption_of(viewer, timeline)
-  local status, redo = viewer.session.status, timeline.redo
+local function caption_of(workbench, timeline)
+  local status, redo = workbench.session.status, timeline.redo
   if redo and redo.difference then
     return "First difference at " .. redo.difference.text, theme.warning
   end
@@ -128,10 +128,10 @@ local function caption_of(viewer, timeline)
 end
 
 ---From the right.
----@param viewer wits.Viewer
+---@param workbench wits.Workbench
 ---@param ui wits.Ui
 ---@param timeline wits.Timeline
-local function draw_buttons(viewer, ui, timeline, row)
+local function draw_buttons(workbench, ui, timeline, row)
   local function button(label, on)
     local width = ui:button_width(label)
     row.width = row.width - width - 4
@@ -140,54 +140,57 @@ local function draw_buttons(viewer, ui, timeline, row)
   if timeline.sealed then return end
   local is_recording = timeline.recorder and not timeline.recorder.failure
   if button(is_recording and "recording" or "record", is_recording) then
-    viewer:perform("timeline.record")
+    workbench:perform("timeline.record")
   end
   if button(timeline.pin and "unpin" or "pin", timeline.pin ~= nil) then
     if timeline.pin then return timeline:set_pin(nil) end
-    viewer:perform("timeline.pin")
+    workbench:perform("timeline.pin")
   end
-  if timeline:is_past() and button("go on from here") then viewer:perform("timeline.resume") end
+  if timeline:is_past() and button("go on from here") then workbench:perform("timeline.resume") end
 end
 
-function panel.draw(viewer, ui, box)
-  local timeline = viewer.timeline
+function panel.draw(workbench, ui, box)
+  local timeline = workbench.timeline
   local row = Ui.box(box.x + MARGIN, box.y, box.width - 2 * MARGIN, ROW)
   ui:fill(box, theme.strip)
-  local hint = draw_track(viewer, ui, timeline, Ui.box(row.x, box.y + ROW + 12, row.width, TRACK))
-  draw_buttons(viewer, ui, timeline, row)
+  local hint =
+    draw_track(workbench, ui, timeline, Ui.box(row.x, box.y + ROW + 12, row.width, TRACK))
+  draw_buttons(workbench, ui, timeline, row)
   if hint then
     row.width = row.width - 8
     ui:label(hint, row, theme.small, nil, 1)
     row.width = row.width - text.width(ui.screen, hint, theme.small) - 8
   end
-  local caption, color = caption_of(viewer, timeline)
+  local caption, color = caption_of(workbench, timeline)
   ui:label(caption, row, theme.small, color)
   local difference = timeline.redo and timeline.redo.difference
   if difference and ui:clicked(row) then
-    travel.go_to(viewer, difference.step)
-    viewer:select(difference.agent or viewer.stage.selected, true)
+    timeline_commands.go_to(workbench, difference.step)
+    workbench:select(difference.agent or workbench.viewport.selected, true)
   end
 end
 
 ---Playing the past pauses at its end, where the player has to be ready to take over.
-function panel.update(viewer)
-  local timeline, view, id = viewer.timeline, viewer.ui:state(panel), viewer.stage.selected
+function panel.update(workbench)
+  local timeline, view, id =
+    workbench.timeline, workbench.ui:state(panel), workbench.viewport.selected
   timeline:prepare(SPARE_SECONDS)
   local take, is_past = timeline:take(), timeline:is_past()
-  if not (is_past or viewer.pace.paused) and (view.playing == take or timeline.sealed) then
-    viewer:pause(true)
-    viewer:notify(timeline.sealed and "the recording ends here" or "back at now: F5 goes on")
+  if not (is_past or workbench.pace.paused) and (view.playing == take or timeline.sealed) then
+    workbench:pause(true)
+    workbench:notify(timeline.sealed and "the recording ends here" or "back at now: F5 goes on")
   end
   view.playing = is_past and take or nil
 
-  local band = view.band
-  if not band or band.id ~= id then view.colors = {} end
-  if not (id and viewer.dock.open.timeline) then
-    view.band = nil
+  local history = view.history
+  if not history or history.id ~= id then view.colors = {} end
+  if not (id and workbench.dock.open.timeline) then
+    view.history = nil
     return
   end
-  view.band = band and band.id == id and band.take == take and band or Band.new(take, id)
-  view.band:update(timeline)
+  view.history = history and history.id == id and history.take == take and history
+    or StateHistory.new(take, id)
+  view.history:update(timeline)
 end
 
 return panel

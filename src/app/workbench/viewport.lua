@@ -8,14 +8,14 @@ local theme = require "wits.app.workbench.theme"
 
 local SMALLEST_AGENT = 1.25 -- its radius in points
 
----@class wits.StageFrame
+---@class wits.ViewportFrame
 ---@field width number
 ---@field height number
 ---@field blend number from 0 at the tick before to 1 at the latest
 ---@field elapsed number seconds since the last frame
 ---@field underlay? fun(screen: wits.Image, view: wits.View) paints under the agents
 
----@class wits.Stage
+---@class wits.Viewport
 ---@field camera wits.Camera
 ---@field shown { labels: boolean, routes: boolean, grid: boolean, states: boolean? }
 ---@field colors? integer[][] by machine and state, instead of the agents' own
@@ -25,13 +25,13 @@ local SMALLEST_AGENT = 1.25 -- its radius in points
 ---@field footer? number points at the bottom that the scene's HUD last took
 ---@field private backdrop wits.Backdrop
 ---@field private level? wits.LevelVersion what the backdrop shows
-local Stage = { WIDTH = 1280, HEIGHT = 800 }
-Stage.__index = Stage
+local Viewport = { WIDTH = 1280, HEIGHT = 800 }
+Viewport.__index = Viewport
 
----@return wits.Stage
-function Stage.new()
+---@return wits.Viewport
+function Viewport.new()
   local shown = { labels = true, routes = true, grid = true }
-  return setmetatable({ camera = Camera.new(), backdrop = Backdrop.new(), shown = shown }, Stage)
+  return setmetatable({ camera = Camera.new(), backdrop = Backdrop.new(), shown = shown }, Viewport)
 end
 
 local function draw_selection(screen, view, agent)
@@ -44,7 +44,7 @@ end
 ---Points the camera without drawing. A scene's `draw` may count on a tick having run, so its
 ---failure here is no fault.
 ---@param session wits.Session
-function Stage:aim(session, width, height)
+function Viewport:aim(session, width, height)
   local picture = session:request("picture", { blend = 1, routes = true, draw = true })
     or session:request("picture", { blend = 1, routes = true })
   if picture then self.camera:follow(picture, width, height, math.huge) end
@@ -52,8 +52,8 @@ end
 
 ---@param screen wits.Image
 ---@param session wits.Session
----@param frame wits.StageFrame
-function Stage:draw(screen, session, frame)
+---@param frame wits.ViewportFrame
+function Viewport:draw(screen, session, frame)
   local picture = session:picture {
     blend = frame.blend,
     routes = self.shown.routes,
@@ -93,13 +93,13 @@ function Stage:draw(screen, session, frame)
   self.footer = captions.draw_hud(screen, view, picture.hud)
 end
 
----Writes the latest tick as a PNG file, with none of the viewer's own panels.
+---Writes the latest tick as a PNG file, with none of the workbench's own panels.
 ---@param session wits.Session
 ---@param path string
 ---@param density? number
 ---@return true?, string? reason
-function Stage:photograph(session, path, density)
-  local view, width, height = self.camera.view, Stage.WIDTH, Stage.HEIGHT
+function Viewport:save_screenshot(session, path, density)
+  local view, width, height = self.camera.view, Viewport.WIDTH, Viewport.HEIGHT
   if density then
     width, height = view.width, view.height
   end
@@ -108,4 +108,4 @@ function Stage:photograph(session, path, density)
   return screen:save(path)
 end
 
-return Stage
+return Viewport

@@ -1,5 +1,5 @@
 -- A small scene with one of everything that the workbench shows.
-local Desk = require "spec.support.desk"
+local Driver = require "spec.support.driver"
 local new_folder = require "spec.support.folder"
 
 local FILES = {
@@ -37,8 +37,8 @@ return dog
 ]],
 }
 
--- Gives its folder, and a desk on it.
+-- Gives its folder, and a driver on it.
 return function()
   local folder = new_folder(FILES)
-  return folder, Desk.open(folder.path)
+  return folder, Driver.open(folder.path)
 end

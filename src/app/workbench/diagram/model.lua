@@ -5,22 +5,22 @@ local unicode = require "wits.app.cli.unicode"
 
 local LONGEST_LABEL = 200 -- characters
 
----@alias wits.FigureShape "state"|"parent"|"interrupt"|"history"|"start"|"note"|"branch"|"leaf"
+---@alias wits.DiagramShape "state"|"parent"|"interrupt"|"history"|"start"|"note"|"branch"|"leaf"
 
----@class wits.FigureBox
+---@class wits.DiagramBox
 ---@field id string like "m1s2": the second state of the first machine
----@field shape wits.FigureShape
+---@field shape wits.DiagramShape
 ---@field label string
 ---@field where? string
 ---@field missed? boolean
 
----@class wits.FigureFrame
+---@class wits.DiagramFrame
 ---@field id string
 ---@field label string
 ---@field dashed? boolean
----@field [integer] wits.FigureBox|wits.FigureFrame
+---@field [integer] wits.DiagramBox|wits.DiagramFrame
 
----@class wits.FigureArrow
+---@class wits.DiagramArrow
 ---@field id? string like "m1e3": the third edge of the first machine
 ---@field from string
 ---@field to string
@@ -29,17 +29,17 @@ local LONGEST_LABEL = 200 -- characters
 ---@field where? string
 ---@field missed? boolean
 
----@class wits.Figure
----@field frames wits.FigureFrame[] one for each machine
----@field arrows wits.FigureArrow[]
+---@class wits.Diagram
+---@field frames wits.DiagramFrame[] one for each machine
+---@field arrows wits.DiagramArrow[]
 
----@class wits.FigureBuilder
+---@class wits.DiagramBuilder
 ---@field machine wits.Outline
 ---@field id string
 ---@field ids table<string, string> by state
 ---@field states table<string, wits.StateOutline>
 ---@field missed table<table, boolean>
----@field arrows wits.FigureArrow[]
+---@field arrows wits.DiagramArrow[]
 local Builder = {}
 Builder.__index = Builder
 
@@ -59,7 +59,7 @@ function Builder:add_initial(from, names)
   end
 end
 
----@param frame wits.FigureFrame
+---@param frame wits.DiagramFrame
 ---@param node wits.NodeOutline
 ---@param parent string
 ---@param rank? string its place among its siblings, whose order a layout may not keep
@@ -74,7 +74,7 @@ function Builder:add_tree(frame, node, parent, rank)
 end
 
 ---@param state wits.StateOutline
----@return wits.FigureBox
+---@return wits.DiagramBox
 function Builder:box_of(state)
   local remark = state.history and state.history .. " history"
     or state.interrupt and "interrupt"
@@ -92,7 +92,7 @@ function Builder:box_of(state)
 end
 
 ---@param state wits.StateOutline
----@return wits.FigureBox|wits.FigureFrame
+---@return wits.DiagramBox|wits.DiagramFrame
 function Builder:shape_of(state)
   local box = self:box_of(state)
   self:add_initial(box.id, state.parallel and state.children or state.initial)
@@ -105,7 +105,7 @@ function Builder:shape_of(state)
   return frame
 end
 
----@param frame wits.FigureFrame the machine's
+---@param frame wits.DiagramFrame the machine's
 function Builder:add_edges(frame)
   local notes = {}
   local function note(label)
@@ -131,7 +131,7 @@ function Builder:add_edges(frame)
   end
 end
 
----@return wits.FigureFrame
+---@return wits.DiagramFrame
 function Builder:build()
   local machine, start = self.machine, self.id .. "start"
   for position, state in ipairs(machine.states) do
@@ -149,18 +149,18 @@ end
 
 ---@param machines wits.Outline[]
 ---@param missed? table<table, boolean> the states and edges to mark
----@return wits.Figure
+---@return wits.Diagram
 return function(machines, missed)
-  local figure = { frames = {}, arrows = {} }
+  local diagram = { frames = {}, arrows = {} }
   for position, machine in ipairs(machines) do
-    figure.frames[position] = setmetatable({
+    diagram.frames[position] = setmetatable({
       machine = machine,
       id = "m" .. position,
       ids = {},
       states = outline.by_name(machine),
       missed = missed or {},
-      arrows = figure.arrows,
+      arrows = diagram.arrows,
     }, Builder):build()
   end
-  return figure
+  return diagram
 end

@@ -5,12 +5,12 @@ local theme = require "wits.app.workbench.theme"
 local INDENT, MOST_INDENTED = 14, 8
 local MOST_EDGES, MOST_EVENTS, LATEST = 60, 40, 3
 
----@class wits.MindSections
----@field viewer wits.Viewer
+---@class wits.BrainSections
+---@field workbench wits.Workbench
 ---@field pane wits.Pane
----@field dossier wits.Dossier
+---@field info wits.Dossier
 ---@field machine wits.KnownMachine
----@field mind wits.MindView
+---@field brain wits.MindView
 local Sections = {}
 Sections.__index = Sections
 
@@ -20,12 +20,12 @@ local function indented(depth) return math.min(depth, MOST_INDENTED) * INDENT en
 ---@param row? wits.Rect
 ---@param where? string
 function Sections:link(row, where)
-  if row and where and self.pane:choice(row) then self.viewer:show_source(where) end
+  if row and where and self.pane:choice(row) then self.workbench:show_source(where) end
 end
 
 ---@param ticks integer
 function Sections:seconds(ticks)
-  return ("%.1f s"):format(math.max(ticks, 0) * self.viewer.session.status.tick)
+  return ("%.1f s"):format(math.max(ticks, 0) * self.workbench.session.status.tick)
 end
 
 ---What a branch goes by: its first action.
@@ -85,8 +85,8 @@ end
 
 function Sections:add_states()
   local depths = {}
-  if self.mind.faulted then self.pane:line("faulted: it stands still", nil, theme.bad, INDENT) end
-  for _, visit in ipairs(self.mind) do
+  if self.brain.faulted then self.pane:line("faulted: it stands still", nil, theme.bad, INDENT) end
+  for _, visit in ipairs(self.brain) do
     local state = self.machine.states[visit.state]
     if state then
       depths[state.name] = (depths[state.parent] or 0) + 1
@@ -99,8 +99,8 @@ end
 ---@return { edge: wits.EdgeOutline, left: integer? }[]
 function Sections:open_edges()
   local open = {}
-  for i = #self.mind, 1, -1 do
-    local visit, left = self.mind[i], {}
+  for i = #self.brain, 1, -1 do
+    local visit, left = self.brain[i], {}
     for _, sense in ipairs(visit.senses) do
       left[sense.edge or 0] = sense.left or left[sense.edge or 0]
     end
@@ -150,7 +150,7 @@ end
 ---@param first integer counting from the oldest
 ---@param last integer
 function Sections:add_history(first, last)
-  local history, now = self.dossier.history, self.viewer.session.status.ticks
+  local history, now = self.info.history, self.workbench.session.status.ticks
   if not history[1] then self.pane:line("none yet", nil, theme.dim, INDENT) end
   for i = last, math.max(1, first), -1 do
     local entry = history[i]
@@ -168,9 +168,9 @@ function Sections:add_history(first, last)
 end
 
 function Sections:add_unheeded()
-  local now = self.viewer.session.status.ticks
-  if not self.dossier.unheeded[1] then self.pane:line("none", nil, theme.dim, INDENT) end
-  for _, note in ipairs(self.dossier.unheeded) do
+  local now = self.workbench.session.status.ticks
+  if not self.info.unheeded[1] then self.pane:line("none", nil, theme.dim, INDENT) end
+  for _, note in ipairs(self.info.unheeded) do
     local times = note.count > 1 and (" ×%d"):format(note.count) or ""
     local why = (note.kind == "refused" and "refused in " or "ignored in ") .. tostring(note.state)
     local color = note.kind == "refused" and theme.warning or nil
@@ -189,7 +189,7 @@ function Sections:events()
       end
     end
   end
-  for _, visit in ipairs(self.mind) do
+  for _, visit in ipairs(self.brain) do
     add(visit.pauses)
   end
   add(self.machine.edges)
@@ -205,24 +205,24 @@ function Sections:add_events()
   local clicked = pane:buttons(events)
   state.code = pane:field("payload", options) or state.code
   if not clicked then return end
-  self.viewer:edit {
+  self.workbench:edit {
     edit = "fire",
-    agent = self.dossier.id,
+    agent = self.info.id,
     event = events[clicked],
     code = state.code,
   }
 end
 
----@param viewer wits.Viewer
+---@param workbench wits.Workbench
 ---@param pane wits.Pane
----@param dossier wits.Dossier
-return function(viewer, pane, dossier)
-  local machine, mind = viewer.survey:brain()
-  local self = { viewer = viewer, pane = pane, dossier = dossier, machine = machine, mind = mind }
-  local count = #dossier.history
+---@param info wits.Dossier
+return function(workbench, pane, info)
+  local machine, brain = workbench.cache:brain()
+  local self = { workbench = workbench, pane = pane, info = info, machine = machine, brain = brain }
+  local count = #info.history
   setmetatable(self, Sections)
   if not machine then
-    self.machine = dossier.last_machine
+    self.machine = info.last_machine
     if count > 0 and pane:section("Transitions") then self:add_history(1, count) end
     return
   end
