@@ -1,4 +1,5 @@
-/* Minds: each agent's progress through its machine. This is what the world asks of them. */
+/* A mind is one agent's running instance of a machine: its active states, coroutines and trees.
+ * This header is what the world uses to create, run and question minds. */
 #ifndef WITS_BRAIN_BRAIN_H
 #define WITS_BRAIN_BRAIN_H
 
@@ -6,22 +7,24 @@
 #include "core/brain/transition_log.h"
 #include "core/brain/world_interface.h"
 
-enum { WITS_LOOP_GUARD_LIMIT = 1000, WITS_MANY_CYCLES = 100, WITS_SHORT_CHAIN = 16 };
+/* The loop guard faults an agent when too many transitions or events in a row cause each other. */
+enum { WITS_LOOP_GUARD_LIMIT = 1000, WITS_MANY_LOOPS = 100, WITS_LOOP_GUARD_LOW_LIMIT = 16 };
 
 typedef struct wits_mind wits_mind;
 
-/* Working space for one transition. They never nest, so all minds share it. */
-typedef struct wits_move wits_move;
-typedef struct wits_placing {
+typedef struct wits_pending_transition wits_pending_transition;
+
+/* A state to enter, with the payload that its `enter` will get. */
+typedef struct wits_state_entry {
     wits_state_index state;
     wits_value payload;
-} wits_placing;
+} wits_state_entry;
 
 /* What the minds of one world have in common. */
 typedef struct wits_brains {
     const wits_allocator *allocator;
     wits_scripts scripts;
-    wits_world_interface surroundings;
+    wits_world_interface world;
     wits_names names;
     wits_name success, failure; /* the events that trees fire */
     wits_random random;
@@ -29,30 +32,34 @@ typedef struct wits_brains {
     wits_ticks now;
 
     WITS_ARRAY(wits_mind *) minds; /* by slot; NULL for an agent with no brain */
-    WITS_ARRAY(wits_ticks) wake;   /* by slot: the mind has nothing to do before this tick */
-    wits_ticks stirred;            /* until this tick, forecasts of calm do not hold */
+    WITS_ARRAY(wits_ticks) wake;   /* by slot: the first tick in which the mind has work to do */
+    wits_ticks all_awake_until;    /* forecasts are ignored up to this tick */
 
-    uint32_t traced_kinds; /* a bit for each kind that the host wants */
-    uint32_t probed;       /* the id of the agent whose every reasoning it wants, or 0 */
-    uint16_t journal_depth;
-    uint32_t chain;  /* how many steps, each caused by the one before, led to the present one */
-    uint32_t cycles; /* chains that have grown too long in this step */
-    uint32_t stamp;
+    uint32_t traced_kinds; /* a bit for each wits_trace_kind that the host wants */
+    uint32_t probed;       /* the id of the agent whose decisions are being explained, or 0 */
+    uint16_t log_depth;
+    uint32_t chain_length;  /* how many steps in a row have each caused the next */
+    uint32_t loops_stopped; /* by the loop guard, in this step */
+    uint32_t stamp;         /* the last one given to an activation */
     uint64_t transitions;
-    WITS_ARRAY(wits_move) moves;
-    WITS_ARRAY(wits_placing) plan;
+
+    /* Working space for the transition under way. They never nest, so all minds share it. */
+    WITS_ARRAY(wits_pending_transition) pending;
+    WITS_ARRAY(wits_state_entry) entry_set;
 } wits_brains;
 
-/* The fields above `minds` come filled in, but for the names and events. */
+/* The caller first fills in the fields above `minds`, except the names and the two events. */
 bool wits_brains_init(wits_brains *brains);
 void wits_brains_release(wits_brains *brains);
 bool wits_brains_reserve(wits_brains *brains, uint32_t slots);
-/* Makes room for the transitions of a finished machine. */
+/* Grows the shared working space to fit a compiled machine. */
 bool wits_brains_reserve_for(wits_brains *brains, const wits_machine *machine);
 
-/* A cycle in a machine that a crowd shares would be run to its full length for each of them. */
-static inline uint32_t wits_longest_chain(const wits_brains *brains) {
-    return brains->cycles < WITS_MANY_CYCLES ? WITS_LOOP_GUARD_LIMIT : WITS_SHORT_CHAIN;
+/* The limit drops after many loops, or a crowd that shares a faulty machine would run the full
+ * length once for each agent. */
+static inline uint32_t wits_loop_limit(const wits_brains *brains) {
+    return brains->loops_stopped < WITS_MANY_LOOPS ? WITS_LOOP_GUARD_LIMIT
+                                                   : WITS_LOOP_GUARD_LOW_LIMIT;
 }
 
 /* A new mind is in no state until it starts. Destroying one calls no script. */
@@ -67,21 +74,21 @@ void wits_mind_stop(wits_mind *mind);
 /* Makes the machine's replacement current. The machine keeps it alive for as long as it lasts. */
 void wits_machine_prepare_swap(wits_machine *machine);
 /* Moves the mind to the current version of its machine, which changes its address. `resume` also
- * ends a fault. Without memory it faults, and stays behind until the next swap. */
+ * ends a fault. Without memory it faults, and keeps the old version until the next swap. */
 void wits_mind_swap(wits_mind *mind, const wits_machine *current, bool resume);
 
 /* The agent's share of a tick. */
 void wits_mind_tick(wits_mind *mind);
 
-/* The body has changed in a way that its senses could not foresee. */
+/* Makes the mind check its senses again, after a change that no forecast allowed for. */
 void wits_mind_wake(wits_mind *mind);
-/* The agent has despawned: nothing more of it runs, but for the exits in wits_mind_stop. */
+/* From now on only the `exit` callbacks run, in wits_mind_stop. */
 void wits_mind_mark_despawned(wits_mind *mind);
 /* Reports a fault, and stands the agent still until a swap resumes it. */
 void wits_mind_fault(wits_mind *mind, wits_name state, const char *message);
 /* Stands the agent still, for a fault that has been reported. */
 void wits_mind_halt(wits_mind *mind);
-/* The fault of a refused allocation. */
+/* Faults the mind with "not enough memory". */
 void wits_mind_fault_no_memory(wits_mind *mind);
 
 wits_machine *wits_mind_machine(const wits_mind *mind);

@@ -110,14 +110,14 @@ static void link_children(const checker *check) {
 }
 
 /* A history state may bring back anything under its parent. */
-static const wits_state *territory(const checker *check, const wits_destination *destination) {
+static const wits_state *reach_of(const checker *check, const wits_destination *destination) {
     const wits_state *state = &check->states[destination->state];
     return state->history ? &check->states[state->parent] : state;
 }
 
 static bool can_coexist(const checker *check, const wits_destination *a,
                         const wits_destination *b) {
-    const wits_state *left = territory(check, a), *right = territory(check, b), *common = left;
+    const wits_state *left = reach_of(check, a), *right = reach_of(check, b), *common = left;
     while (common != right && !wits_state_contains(common, right))
         common = &check->states[common->parent];
     if (common == left && check->states[a->state].history) return false;
@@ -184,7 +184,7 @@ static bool default_initial(const checker *check, wits_state *state) {
     return true;
 }
 
-static bool is_sound(const checker *check) {
+static bool link_and_check(const checker *check) {
     if (check->machine->states.count < 2)
         return refuse(check, "machine '%s' has no states", text(check, check->machine->name));
     if (!index_names(check) || !each_state(check, find_parent) ||
@@ -221,5 +221,5 @@ wits_status wits_machine_compile(wits_machine *machine, const wits_names *names,
     checker check = {machine, machine->states.items, names, problem};
     if (!is_small_enough(&check)) return WITS_OVER_LIMIT;
     if (!make_room(&check)) return WITS_NO_MEMORY;
-    return is_sound(&check) ? WITS_OK : WITS_INVALID;
+    return link_and_check(&check) ? WITS_OK : WITS_INVALID;
 }

@@ -1,145 +1,149 @@
 /* Coroutines: a state's `run` and its tree's actions. A waiting one costs no call to the host. */
 #include "core/brain/mind.h"
 
-static size_t size_of_vigil(uint32_t size) {
-    return sizeof(wits_awaited_sense) + size * (sizeof(wits_cell) + sizeof(wits_sense));
+static size_t size_of_awaited(uint32_t size) {
+    return sizeof(wits_awaited_sense) + size * (sizeof(wits_local) + sizeof(wits_sense));
 }
 
 wits_awaited_sense *wits_awaited_sense_create(const wits_brains *brains, const wits_sense *senses) {
-    wits_awaited_sense *awaited = wits_allocate(brains->allocator, size_of_vigil(senses->size));
+    wits_awaited_sense *awaited = wits_allocate(brains->allocator, size_of_awaited(senses->size));
     if (!awaited) return NULL;
     awaited->size = senses->size;
     awaited->senses =
-        memcpy(&awaited->cells[awaited->size], senses, awaited->size * sizeof *senses);
+        memcpy(&awaited->locals[awaited->size], senses, awaited->size * sizeof *senses);
     return awaited;
 }
 
 void wits_awaited_sense_destroy(const wits_brains *brains, wits_awaited_sense *awaited) {
     if (!awaited) return;
     wits_senses_release_values(&brains->scripts, awaited->senses, awaited->size);
-    wits_free(brains->allocator, awaited, size_of_vigil(awaited->size));
+    wits_free(brains->allocator, awaited, size_of_awaited(awaited->size));
 }
 
-static void on_trace(wits_mind *mind, const wits_frame *frame, const wits_coroutine *routine,
-                     wits_trace_kind kind) {
-    if (routine->role != WITS_ROLE_LEAF) return;
+static void trace_action(wits_mind *mind, const wits_activation *activation,
+                         const wits_coroutine *coroutine, wits_trace_kind kind) {
+    if (coroutine->role != WITS_ROLE_LEAF) return;
     wits_mind_trace(mind, (wits_trace_record){.kind = kind,
-                                              .state = wits_state_of(mind, frame)->name,
-                                              .action = routine->name});
+                                              .state = wits_state_of(mind, activation)->name,
+                                              .action = coroutine->name});
 }
 
-static void stop_waiting(const wits_mind *mind, wits_coroutine *routine) {
-    wits_awaited_sense_destroy(mind->brains, routine->awaited);
-    routine->awaited = NULL;
-    routine->event = 0;
-    routine->phase = WITS_IDLE;
+static void stop_waiting(const wits_mind *mind, wits_coroutine *coroutine) {
+    wits_awaited_sense_destroy(mind->brains, coroutine->awaited);
+    coroutine->awaited = NULL;
+    coroutine->event = 0;
+    coroutine->phase = WITS_IDLE;
 }
 
-void wits_coroutine_release(const wits_mind *mind, wits_coroutine *routine) {
-    stop_waiting(mind, routine);
-    wits_release(&mind->brains->scripts, routine->coroutine);
-    routine->coroutine = 0;
+void wits_coroutine_release(const wits_mind *mind, wits_coroutine *coroutine) {
+    stop_waiting(mind, coroutine);
+    wits_release(&mind->brains->scripts, coroutine->thread);
+    coroutine->thread = 0;
 }
 
-static void begin_waiting(wits_mind *mind, wits_frame *frame, wits_coroutine *routine,
+static void begin_waiting(wits_mind *mind, wits_activation *activation, wits_coroutine *coroutine,
                           wits_wait wait) {
-    routine->phase = WITS_WAITING;
-    routine->deadline = wits_later(wits_clock(mind, frame), wits_at_least_one(wait.ticks));
-    routine->event = wait.event;
-    routine->awaited = wait.awaited;
+    coroutine->phase = WITS_WAITING;
+    coroutine->deadline = wits_later(wits_clock(mind, activation), wits_at_least_one(wait.ticks));
+    coroutine->event = wait.event;
+    coroutine->awaited = wait.awaited;
     mind->brains->wake.items[mind->agent.slot] = 0;
     if (!wait.awaited) return;
-    mind->vigils_calm_until = 0;
-    if (!wits_senses_arm(mind, frame, wait.awaited->senses, wait.awaited->cells,
+    mind->waits_stable_until = 0;
+    if (!wits_senses_arm(mind, activation, wait.awaited->senses, wait.awaited->locals,
                          wait.awaited->size))
-        frame->flags |= WITS_FRAME_BROKEN;
+        activation->flags |= WITS_ACTIVATION_BROKEN;
 }
 
 /* Runs the coroutine until it waits, returns or fails. */
-static void advance(wits_mind *mind, wits_frame *frame, wits_coroutine *routine, wits_call call) {
+static void advance(wits_mind *mind, wits_activation *activation, wits_coroutine *coroutine,
+                    wits_call call) {
     wits_reply reply;
-    call.role = routine->role;
-    stop_waiting(mind, routine);
-    if (!wits_mind_call(mind, frame, &call, &reply)) frame->flags |= WITS_FRAME_BROKEN;
+    call.role = coroutine->role;
+    stop_waiting(mind, coroutine);
+    if (!wits_mind_call(mind, activation, &call, &reply))
+        activation->flags |= WITS_ACTIVATION_BROKEN;
     if (reply.suspended) {
-        if (!call.resumes) routine->coroutine = reply.value;
-        begin_waiting(mind, frame, routine, reply.wait);
+        if (!call.resumes) coroutine->thread = reply.value;
+        begin_waiting(mind, activation, coroutine, reply.wait);
         return;
     }
-    wits_coroutine_release(mind, routine);
-    routine->phase = reply.yes ? WITS_SUCCEEDED : WITS_FAILED;
-    on_trace(mind, frame, routine, reply.yes ? WITS_TRACE_SUCCESS : WITS_TRACE_FAILURE);
+    wits_coroutine_release(mind, coroutine);
+    coroutine->phase = reply.yes ? WITS_SUCCEEDED : WITS_FAILED;
+    trace_action(mind, activation, coroutine, reply.yes ? WITS_TRACE_SUCCESS : WITS_TRACE_FAILURE);
     if (reply.event) wits_mind_post(mind, reply.event, reply.value);
 }
 
-void wits_coroutine_start(wits_mind *mind, wits_frame *frame, wits_coroutine *routine,
+void wits_coroutine_start(wits_mind *mind, wits_activation *activation, wits_coroutine *coroutine,
                           wits_value script, wits_value argument) {
-    on_trace(mind, frame, routine, WITS_TRACE_ACTION);
-    advance(mind, frame, routine, (wits_call){.script = script, .payload = argument});
+    trace_action(mind, activation, coroutine, WITS_TRACE_ACTION);
+    advance(mind, activation, coroutine, (wits_call){.script = script, .payload = argument});
 }
 
-static void resume(wits_mind *mind, wits_frame *frame, wits_coroutine *routine, wits_value result,
-                   bool timed_out) {
+static void resume(wits_mind *mind, wits_activation *activation, wits_coroutine *coroutine,
+                   wits_value result, bool timed_out) {
     wits_call call = {
-        .script = routine->coroutine, .payload = result, .resumes = true, .timed_out = timed_out};
-    advance(mind, frame, routine, call);
+        .script = coroutine->thread, .payload = result, .resumes = true, .timed_out = timed_out};
+    advance(mind, activation, coroutine, call);
 }
 
-static bool vigil_ends(wits_mind *mind, const wits_frame *frame, const wits_coroutine *routine,
-                       wits_value *finding) {
-    wits_ticks gap = routine->role == WITS_ROLE_LEAF ? mind->machine->think : 1;
-    wits_sensing sensing = {.mind = mind, .frame = frame, .gap = gap, .calm = WITS_NEVER};
-    if (wits_sense_holds(&sensing, routine->awaited->senses, routine->awaited->cells, finding))
+static bool awaited_sense_holds(wits_mind *mind, const wits_activation *activation,
+                                const wits_coroutine *coroutine, wits_value *finding) {
+    wits_ticks gap = coroutine->role == WITS_ROLE_LEAF ? mind->machine->think : 1;
+    wits_sensing sensing = {
+        .mind = mind, .activation = activation, .gap = gap, .stable_for = WITS_NEVER};
+    if (wits_sense_holds(&sensing, coroutine->awaited->senses, coroutine->awaited->locals, finding))
         return true;
-    mind->vigils_calm_until =
-        wits_sooner(mind->vigils_calm_until, wits_later(mind->brains->now + 1, sensing.calm));
+    mind->waits_stable_until = wits_sooner(mind->waits_stable_until,
+                                           wits_later(mind->brains->now + 1, sensing.stable_for));
     return false;
 }
 
-void wits_coroutine_poll(wits_mind *mind, wits_frame *frame, wits_coroutine *routine) {
-    if (routine->phase != WITS_WAITING) return;
+void wits_coroutine_poll(wits_mind *mind, wits_activation *activation, wits_coroutine *coroutine) {
+    if (coroutine->phase != WITS_WAITING) return;
     wits_value finding = 0;
-    if (routine->awaited && vigil_ends(mind, frame, routine, &finding))
-        resume(mind, frame, routine, finding, false);
-    else if (wits_is_able(mind) && wits_clock(mind, frame) >= routine->deadline)
-        resume(mind, frame, routine, 0, true);
+    if (coroutine->awaited && awaited_sense_holds(mind, activation, coroutine, &finding))
+        resume(mind, activation, coroutine, finding, false);
+    else if (wits_can_run(mind) && wits_clock(mind, activation) >= coroutine->deadline)
+        resume(mind, activation, coroutine, 0, true);
     wits_release(&mind->brains->scripts, finding);
 }
 
-void wits_coroutine_close(wits_mind *mind, const wits_frame *frame, wits_coroutine *routine) {
-    if (routine->phase == WITS_WAITING) {
-        stop_waiting(mind, routine);
-        wits_call call = {.role = WITS_ROLE_CLOSE, .script = routine->coroutine};
-        wits_mind_call(mind, frame, &call, NULL);
-        on_trace(mind, frame, routine, WITS_TRACE_ABORT);
+void wits_coroutine_close(wits_mind *mind, const wits_activation *activation,
+                          wits_coroutine *coroutine) {
+    if (coroutine->phase == WITS_WAITING) {
+        stop_waiting(mind, coroutine);
+        wits_call call = {.role = WITS_ROLE_CLOSE, .script = coroutine->thread};
+        wits_mind_call(mind, activation, &call, NULL);
+        trace_action(mind, activation, coroutine, WITS_TRACE_ABORT);
     }
-    wits_coroutine_release(mind, routine);
+    wits_coroutine_release(mind, coroutine);
 }
 
 /* Resumes every coroutine that awaits the event, inner states first. */
 bool wits_coroutines_offer(wits_mind *mind, wits_name event, wits_value payload) {
     bool awaited = false;
-    for (uint32_t i = mind->machine->frame_count; i-- > 0;) {
-        wits_frame *frame = &wits_frames(mind)[i];
-        if (!(frame->flags & WITS_FRAME_ACTIVE)) continue;
-        wits_span cells = wits_state_of(mind, frame)->routines;
-        for (uint32_t j = cells.begin; j < cells.end && wits_is_able(mind); j++) {
-            if (mind->cells[j].routine.event != event) continue;
+    for (uint32_t i = mind->machine->activation_count; i-- > 0;) {
+        wits_activation *activation = &wits_activations(mind)[i];
+        if (!(activation->flags & WITS_ACTIVATION_ACTIVE)) continue;
+        wits_span locals = wits_state_of(mind, activation)->coroutine_locals;
+        for (uint32_t j = locals.begin; j < locals.end && wits_can_run(mind); j++) {
+            if (mind->locals[j].coroutine.event != event) continue;
             if (!awaited && !wits_loop_guard_step(mind, event)) return false;
             awaited = true;
-            resume(mind, frame, &mind->cells[j].routine, payload, false);
+            resume(mind, activation, &mind->locals[j].coroutine, payload, false);
         }
     }
     return awaited;
 }
 
 bool wits_coroutines_await(const wits_mind *mind, wits_name event) {
-    for (uint32_t i = 0; i < mind->machine->frame_count; i++) {
-        const wits_frame *frame = &wits_frames(mind)[i];
-        if (!(frame->flags & WITS_FRAME_PRESENT)) continue;
-        wits_span cells = wits_state_of(mind, frame)->routines;
-        for (uint32_t j = cells.begin; j < cells.end; j++)
-            if (mind->cells[j].routine.event == event) return true;
+    for (uint32_t i = 0; i < mind->machine->activation_count; i++) {
+        const wits_activation *activation = &wits_activations(mind)[i];
+        if (!(activation->flags & WITS_ACTIVATION_PRESENT)) continue;
+        wits_span locals = wits_state_of(mind, activation)->coroutine_locals;
+        for (uint32_t j = locals.begin; j < locals.end; j++)
+            if (mind->locals[j].coroutine.event == event) return true;
     }
     return false;
 }

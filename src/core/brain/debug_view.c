@@ -3,13 +3,13 @@
 #include "core/brain/mind.h"
 
 bool wits_mind_next_visit(const wits_mind *mind, uint32_t *cursor, wits_visit *visit) {
-    while (*cursor < mind->machine->frame_count) {
-        const wits_frame *frame = &wits_frames(mind)[(*cursor)++];
-        if (!(frame->flags & WITS_FRAME_PRESENT)) continue;
-        *visit = (wits_visit){.state = frame->state,
-                              .suspended = frame->flags & WITS_FRAME_SUSPENDED,
-                              .ticks = wits_clock(mind, frame),
-                              .payload = frame->payload};
+    while (*cursor < mind->machine->activation_count) {
+        const wits_activation *activation = &wits_activations(mind)[(*cursor)++];
+        if (!(activation->flags & WITS_ACTIVATION_PRESENT)) continue;
+        *visit = (wits_visit){.state = activation->state,
+                              .suspended = activation->flags & WITS_ACTIVATION_SUSPENDED,
+                              .ticks = wits_clock(mind, activation),
+                              .payload = activation->payload};
         return true;
     }
     return false;
@@ -25,31 +25,31 @@ static wits_ticks left_until(const wits_visit *visit, wits_ticks deadline) {
 
 static const wits_coroutine *next_waiting(const wits_mind *mind, const wits_visit *visit,
                                           uint32_t *cursor) {
-    wits_span cells = visited(mind, visit)->routines;
-    while (*cursor < wits_span_length(cells)) {
-        const wits_coroutine *routine = &mind->cells[cells.begin + (*cursor)++].routine;
-        if (routine->phase == WITS_WAITING) return routine;
+    wits_span locals = visited(mind, visit)->coroutine_locals;
+    while (*cursor < wits_span_length(locals)) {
+        const wits_coroutine *coroutine = &mind->locals[locals.begin + (*cursor)++].coroutine;
+        if (coroutine->phase == WITS_WAITING) return coroutine;
     }
     return NULL;
 }
 
 bool wits_mind_next_wait(const wits_mind *mind, const wits_visit *visit, uint32_t *cursor,
-                         wits_wait_view *pause) {
-    const wits_coroutine *routine = next_waiting(mind, visit, cursor);
-    if (!routine) return false;
-    *pause = (wits_wait_view){.coroutine = routine->coroutine,
-                              .event = routine->event,
-                              .sense = routine->awaited ? routine->awaited->senses : NULL,
-                              .left = left_until(visit, routine->deadline)};
+                         wits_wait_view *wait) {
+    const wits_coroutine *coroutine = next_waiting(mind, visit, cursor);
+    if (!coroutine) return false;
+    *wait = (wits_wait_view){.coroutine = coroutine->thread,
+                             .event = coroutine->event,
+                             .sense = coroutine->awaited ? coroutine->awaited->senses : NULL,
+                             .left = left_until(visit, coroutine->deadline)};
     return true;
 }
 
 static wits_armed_sense armed_with(const wits_visit *visit, const wits_sense *sense,
-                                   const wits_cell *cell) {
+                                   const wits_local *local) {
     return (wits_armed_sense){.sense = sense,
-                              .range = cell->sense.range,
-                              .field_of_view = cell->sense.field_of_view,
-                              .left = left_until(visit, cell->sense.duration)};
+                              .range = local->sense.range,
+                              .field_of_view = local->sense.field_of_view,
+                              .left = left_until(visit, local->sense.duration)};
 }
 
 void wits_mind_each_sense(const wits_mind *mind, const wits_visit *visit,
@@ -63,22 +63,22 @@ void wits_mind_each_sense(const wits_mind *mind, const wits_visit *visit,
             if (edge->sensed && edge->sense > i) break;
             if (edge->sensed) rule = next + 1;
         }
-        const wits_cell *cell = &mind->cells[state->sense_cells + (i - state->senses.begin)];
-        wits_armed_sense armed = armed_with(visit, &machine->senses.items[i], cell);
+        const wits_local *local = &mind->locals[state->sense_locals + (i - state->senses.begin)];
+        wits_armed_sense armed = armed_with(visit, &machine->senses.items[i], local);
         armed.edge = i < state->tree_senses ? rule : 0;
         tell(listener, armed);
     }
     uint32_t cursor = 0;
-    for (const wits_coroutine *routine; (routine = next_waiting(mind, visit, &cursor));)
-        for (uint32_t i = 0; routine->awaited && i < routine->awaited->size; i++)
+    for (const wits_coroutine *coroutine; (coroutine = next_waiting(mind, visit, &cursor));)
+        for (uint32_t i = 0; coroutine->awaited && i < coroutine->awaited->size; i++)
             tell(listener,
-                 armed_with(visit, &routine->awaited->senses[i], &routine->awaited->cells[i]));
+                 armed_with(visit, &coroutine->awaited->senses[i], &coroutine->awaited->locals[i]));
 }
 
 bool wits_mind_node_runs(const wits_mind *mind, const wits_visit *visit, uint32_t node) {
-    return mind->cells[visited(mind, visit)->node_cells + node].node.running;
+    return mind->locals[visited(mind, visit)->node_locals + node].node.running;
 }
 
 double wits_mind_node_score(const wits_mind *mind, const wits_visit *visit, uint32_t node) {
-    return mind->cells[visited(mind, visit)->node_cells + node].node.number;
+    return mind->locals[visited(mind, visit)->node_locals + node].node.number;
 }

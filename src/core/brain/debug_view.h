@@ -20,7 +20,7 @@ typedef struct wits_wait_view {
     wits_ticks left; /* WITS_NEVER with no timeout */
 } wits_wait_view;
 
-/* A sense with the numbers that were settled for this agent. */
+/* A sense with the range and duration that were worked out for this agent. */
 typedef struct wits_armed_sense {
     const wits_sense *sense;
     uint32_t edge; /* its rule, from 1; 0 in a tree or a coroutine */
@@ -31,7 +31,7 @@ typedef struct wits_armed_sense {
 /* Each in document order, the machine's root first. `cursor` starts at 0. */
 bool wits_mind_next_visit(const wits_mind *mind, uint32_t *cursor, wits_visit *visit);
 bool wits_mind_next_wait(const wits_mind *mind, const wits_visit *visit, uint32_t *cursor,
-                         wits_wait_view *pause);
+                         wits_wait_view *wait);
 void wits_mind_each_sense(const wits_mind *mind, const wits_visit *visit,
                           void (*tell)(void *listener, wits_armed_sense armed), void *listener);
 

@@ -1,119 +1,124 @@
 /* Entering and leaving states. */
 #include "core/brain/mind.h"
 
-static void remember(wits_mind *mind, wits_state_index parent, const wits_state *history) {
-    wits_span frames = wits_state_at(mind->machine, parent)->frames;
-    wits_mind_forget(mind, history->memory);
-    for (uint32_t i = frames.begin + 1; i < frames.end; i++) {
-        const wits_frame *frame = &wits_frames(mind)[i];
-        if (!(frame->flags & WITS_FRAME_PRESENT)) continue;
+static void save_history(wits_mind *mind, wits_state_index parent, const wits_state *history) {
+    wits_span activations = wits_state_at(mind->machine, parent)->activations;
+    wits_history_clear(mind, history->history_locals);
+    for (uint32_t i = activations.begin + 1; i < activations.end; i++) {
+        const wits_activation *activation = &wits_activations(mind)[i];
+        if (!(activation->flags & WITS_ACTIVATION_PRESENT)) continue;
         if (history->history == WITS_HISTORY_SHALLOW &&
-            wits_state_of(mind, frame)->parent != parent)
+            wits_state_of(mind, activation)->parent != parent)
             continue;
-        mind->cells[history->memory.begin + (i - frames.begin - 1)].remembered =
-            (wits_placing){frame->state, wits_retain(&mind->brains->scripts, frame->payload)};
+        mind->locals[history->history_locals.begin + (i - activations.begin - 1)].saved =
+            (wits_state_entry){activation->state,
+                               wits_retain(&mind->brains->scripts, activation->payload)};
     }
 }
 
-/* Tells the history states of these frames what is about to be left. */
-void wits_frames_remember(wits_mind *mind, wits_span frames) {
+/* Saves what is active into the history states of these states, which are about to exit. */
+void wits_history_save(wits_mind *mind, wits_span activations) {
     const wits_machine *machine = mind->machine;
-    for (uint32_t i = frames.begin; i < frames.end; i++) {
-        wits_state_index parent = wits_frames(mind)[i].state;
+    for (uint32_t i = activations.begin; i < activations.end; i++) {
+        wits_state_index parent = wits_activations(mind)[i].state;
         for (wits_state_index history = wits_state_at(machine, parent)->first_history; history;
              history = wits_state_at(machine, history)->next_sibling)
-            remember(mind, parent, wits_state_at(machine, history));
+            save_history(mind, parent, wits_state_at(machine, history));
     }
 }
 
-void wits_frame_exit(wits_mind *mind, wits_frame *frame, wits_name to, wits_name event) {
-    const wits_state *state = wits_state_of(mind, frame);
-    if (state->needs & WITS_NEEDS_TREE) wits_tree_abort(mind, frame);
-    if (state->run) wits_coroutine_close(mind, frame, &mind->cells[state->routines.begin].routine);
-    if (state->exit && frame->flags & WITS_FRAME_OPEN) {
+void wits_exit_state(wits_mind *mind, wits_activation *activation, wits_name to, wits_name event) {
+    const wits_state *state = wits_state_of(mind, activation);
+    if (state->needs & WITS_NEEDS_TREE) wits_tree_abort(mind, activation);
+    if (state->run)
+        wits_coroutine_close(mind, activation,
+                             &mind->locals[state->coroutine_locals.begin].coroutine);
+    if (state->exit && activation->flags & WITS_ACTIVATION_OPEN) {
         wits_call call = {
             .role = WITS_ROLE_EXIT, .script = state->exit, .leaf = to, .event = event};
-        wits_mind_call(mind, frame, &call, NULL);
+        wits_mind_call(mind, activation, &call, NULL);
     }
-    wits_release(&mind->brains->scripts, frame->payload);
-    *frame = (wits_frame){0};
+    wits_release(&mind->brains->scripts, activation->payload);
+    *activation = (wits_activation){0};
 }
 
-void wits_frames_exit(wits_mind *mind, wits_span frames, wits_name to, wits_name event) {
-    for (uint32_t i = frames.end; i-- > frames.begin;)
-        if (wits_frames(mind)[i].flags & WITS_FRAME_PRESENT)
-            wits_frame_exit(mind, &wits_frames(mind)[i], to, event);
+void wits_exit_states(wits_mind *mind, wits_span activations, wits_name to, wits_name event) {
+    for (uint32_t i = activations.end; i-- > activations.begin;)
+        if (wits_activations(mind)[i].flags & WITS_ACTIVATION_PRESENT)
+            wits_exit_state(mind, &wits_activations(mind)[i], to, event);
 }
 
-/* Makes the state active; wits_frames_enter then runs its code. */
-void wits_frame_open(wits_mind *mind, wits_placing placing) {
-    const wits_state *state = wits_state_at(mind->machine, placing.state);
-    *wits_frame_of(mind, state) = (wits_frame){
-        .state = placing.state,
-        .flags = WITS_FRAME_ACTIVE,
+/* Makes the state active; wits_enter_states then runs its code. */
+void wits_activate(wits_mind *mind, wits_state_entry entry) {
+    const wits_state *state = wits_state_at(mind->machine, entry.state);
+    *wits_activation_of(mind, state) = (wits_activation){
+        .state = entry.state,
+        .flags = WITS_ACTIVATION_ACTIVE,
         .entered = mind->brains->now,
-        .payload = wits_retain(&mind->brains->scripts, placing.payload),
+        .payload = wits_retain(&mind->brains->scripts, entry.payload),
         .stamp = ++mind->brains->stamp,
     };
-    uint32_t end = state->sense_cells + wits_span_length(state->senses);
-    memset(&mind->cells[state->routines.begin], 0,
-           (end - state->routines.begin) * sizeof(wits_cell));
+    uint32_t end = state->sense_locals + wits_span_length(state->senses);
+    memset(&mind->locals[state->coroutine_locals.begin], 0,
+           (end - state->coroutine_locals.begin) * sizeof(wits_local));
 }
 
-static bool arm_senses(wits_mind *mind, const wits_frame *frame) {
-    const wits_state *state = wits_state_of(mind, frame);
+static bool arm_senses(wits_mind *mind, const wits_activation *activation) {
+    const wits_state *state = wits_state_of(mind, activation);
     return !wits_span_length(state->senses) ||
-           wits_senses_arm(mind, frame, &mind->machine->senses.items[state->senses.begin],
-                           &mind->cells[state->sense_cells], wits_span_length(state->senses));
+           wits_senses_arm(mind, activation, &mind->machine->senses.items[state->senses.begin],
+                           &mind->locals[state->sense_locals], wits_span_length(state->senses));
 }
 
-static void enter(wits_mind *mind, wits_frame *frame, wits_name from, wits_name event) {
-    const wits_state *state = wits_state_of(mind, frame);
-    frame->flags |= WITS_FRAME_OPEN;
+static void enter(wits_mind *mind, wits_activation *activation, wits_name from, wits_name event) {
+    const wits_state *state = wits_state_of(mind, activation);
+    activation->flags |= WITS_ACTIVATION_OPEN;
     wits_call call = {.role = WITS_ROLE_ENTER,
                       .script = state->enter,
-                      .payload = frame->payload,
+                      .payload = activation->payload,
                       .leaf = from,
                       .event = event};
-    if ((state->enter && !wits_mind_call(mind, frame, &call, NULL)) || !arm_senses(mind, frame)) {
-        frame->flags |= WITS_FRAME_BROKEN;
-    } else if (state->run && !mind->doomed) {
-        wits_coroutine *routine = &mind->cells[state->routines.begin].routine;
-        routine->role = WITS_ROLE_RUN;
-        wits_coroutine_start(mind, frame, routine, state->run, frame->payload);
+    if ((state->enter && !wits_mind_call(mind, activation, &call, NULL)) ||
+        !arm_senses(mind, activation)) {
+        activation->flags |= WITS_ACTIVATION_BROKEN;
+    } else if (state->run && !mind->despawned) {
+        wits_coroutine *coroutine = &mind->locals[state->coroutine_locals.begin].coroutine;
+        coroutine->role = WITS_ROLE_RUN;
+        wits_coroutine_start(mind, activation, coroutine, state->run, activation->payload);
     }
 }
 
-void wits_frames_enter(wits_mind *mind, wits_span frames, wits_name from, wits_name event) {
-    for (uint32_t i = frames.begin; i < frames.end; i++) {
-        wits_frame *frame = &wits_frames(mind)[i];
-        if ((frame->flags & (WITS_FRAME_ACTIVE | WITS_FRAME_OPEN)) == WITS_FRAME_ACTIVE)
-            enter(mind, frame, from, event);
+void wits_enter_states(wits_mind *mind, wits_span activations, wits_name from, wits_name event) {
+    for (uint32_t i = activations.begin; i < activations.end; i++) {
+        wits_activation *activation = &wits_activations(mind)[i];
+        if ((activation->flags & (WITS_ACTIVATION_ACTIVE | WITS_ACTIVATION_OPEN)) ==
+            WITS_ACTIVATION_ACTIVE)
+            enter(mind, activation, from, event);
     }
 }
 
 /* The machine's own rules apply in every state, so their clock is the top-level state's. */
 void wits_root_restart(wits_mind *mind) {
-    wits_frame *root = wits_frames(mind);
-    root->entered = wits_frame_of(mind, wits_state_at(mind->machine, mind->top))->entered;
-    if (!arm_senses(mind, root)) root->flags |= WITS_FRAME_BROKEN;
+    wits_activation *root = wits_activations(mind);
+    root->entered = wits_activation_of(mind, wits_state_at(mind->machine, mind->top))->entered;
+    if (!arm_senses(mind, root)) root->flags |= WITS_ACTIVATION_BROKEN;
 }
 
-wits_name wits_frames_first_leaf(const wits_mind *mind, wits_span frames) {
-    for (uint32_t i = frames.begin; i < frames.end; i++) {
-        const wits_state *state = wits_state_of(mind, &wits_frames(mind)[i]);
+wits_name wits_first_leaf(const wits_mind *mind, wits_span activations) {
+    for (uint32_t i = activations.begin; i < activations.end; i++) {
+        const wits_state *state = wits_state_of(mind, &wits_activations(mind)[i]);
         if (!state->first_child) return state->name;
     }
     return 0;
 }
 
 /* Brings what is derived from the active states up to date. */
-void wits_frames_changed(wits_mind *mind) {
-    const wits_frame *frames = wits_frames(mind);
+void wits_states_changed(wits_mind *mind) {
+    const wits_activation *activations = wits_activations(mind);
     mind->needs = 0;
-    for (uint32_t i = 0; i < mind->machine->frame_count; i++) {
-        if (!(frames[i].flags & WITS_FRAME_ACTIVE)) continue;
-        const wits_state *state = wits_state_of(mind, &frames[i]);
+    for (uint32_t i = 0; i < mind->machine->activation_count; i++) {
+        if (!(activations[i].flags & WITS_ACTIVATION_ACTIVE)) continue;
+        const wits_state *state = wits_state_of(mind, &activations[i]);
         mind->needs |= state->needs;
         mind->top = state->top;
     }

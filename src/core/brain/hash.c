@@ -7,94 +7,101 @@ static uint64_t hash_name(const wits_mind *mind, uint64_t hash, wits_name name) 
 }
 
 /* Ranges are left out: they come from the scripts, and an edit to one is not yet a difference. */
-static uint64_t hash_senses(const wits_sense *senses, const wits_cell *cells, uint32_t count,
+static uint64_t hash_senses(const wits_sense *senses, const wits_local *locals, uint32_t count,
                             uint64_t hash) {
     for (uint32_t i = 0; i < count; i++) {
-        if (cells[i].sense.duration) hash = wits_hash(hash, (uint64_t)cells[i].sense.duration);
-        if (senses[i].kind == WITS_SENSE_HELD && cells[i].sense.seen)
-            hash = wits_hash(hash, (uint64_t)cells[i].sense.since);
+        if (locals[i].sense.duration) hash = wits_hash(hash, (uint64_t)locals[i].sense.duration);
+        if (senses[i].kind == WITS_SENSE_HELD && locals[i].sense.seen)
+            hash = wits_hash(hash, (uint64_t)locals[i].sense.since);
     }
     return hash;
 }
 
-static uint64_t hash_routine(const wits_mind *mind, const wits_coroutine *routine, uint64_t hash) {
-    if (routine->phase == WITS_IDLE) return hash;
-    hash = wits_hash(hash, routine->phase);
-    if (routine->phase != WITS_WAITING) return hash;
-    hash = hash_name(mind, wits_hash(hash, (uint64_t)routine->deadline), routine->event);
-    const wits_awaited_sense *awaited = routine->awaited;
-    return awaited ? hash_senses(awaited->senses, awaited->cells, awaited->size, hash) : hash;
+static uint64_t hash_coroutine(const wits_mind *mind, const wits_coroutine *coroutine,
+                               uint64_t hash) {
+    if (coroutine->phase == WITS_IDLE) return hash;
+    hash = wits_hash(hash, coroutine->phase);
+    if (coroutine->phase != WITS_WAITING) return hash;
+    hash = hash_name(mind, wits_hash(hash, (uint64_t)coroutine->deadline), coroutine->event);
+    const wits_awaited_sense *awaited = coroutine->awaited;
+    return awaited ? hash_senses(awaited->senses, awaited->locals, awaited->size, hash) : hash;
 }
 
 static uint64_t hash_tree(const wits_mind *mind, const wits_state *state, uint64_t hash) {
     for (uint32_t i = 0; i < wits_span_length(state->nodes); i++) {
-        const wits_cell *cell = &mind->cells[state->node_cells + i];
-        if (!cell->node.running) continue;
-        hash = wits_hash(wits_hash(hash, i), (uint64_t)cell->node.ticks);
+        const wits_local *local = &mind->locals[state->node_locals + i];
+        if (!local->node.running) continue;
+        hash = wits_hash(wits_hash(hash, i), (uint64_t)local->node.ticks);
         if (mind->machine->nodes.items[state->nodes.begin + i].kind == WITS_NODE_LOOP)
-            hash = wits_hash_number(hash, cell->node.number);
+            hash = wits_hash_number(hash, local->node.number);
     }
     return hash;
 }
 
-static uint64_t hash_frame(const wits_mind *mind, const wits_frame *frame, uint64_t hash) {
-    const wits_state *state = wits_state_of(mind, frame);
+static uint64_t hash_activation(const wits_mind *mind, const wits_activation *activation,
+                                uint64_t hash) {
+    const wits_state *state = wits_state_of(mind, activation);
     hash = hash_name(mind, hash, state->name);
-    hash = wits_hash(hash, frame->flags & (WITS_FRAME_PRESENT | WITS_FRAME_BROKEN));
-    hash = wits_hash(hash, (uint64_t)wits_clock(mind, frame));
-    for (uint32_t i = state->routines.begin; i < state->routines.end; i++)
-        hash = hash_routine(mind, &mind->cells[i].routine, hash);
+    hash = wits_hash(hash, activation->flags & (WITS_ACTIVATION_PRESENT | WITS_ACTIVATION_BROKEN));
+    hash = wits_hash(hash, (uint64_t)wits_clock(mind, activation));
+    for (uint32_t i = state->coroutine_locals.begin; i < state->coroutine_locals.end; i++)
+        hash = hash_coroutine(mind, &mind->locals[i].coroutine, hash);
     hash = hash_tree(mind, state, hash);
     uint32_t senses = wits_span_length(state->senses);
     if (!senses) return hash;
     return hash_senses(&mind->machine->senses.items[state->senses.begin],
-                       &mind->cells[state->sense_cells], senses, hash);
+                       &mind->locals[state->sense_locals], senses, hash);
 }
 
 static uint64_t hash_cooldowns(const wits_mind *mind, uint64_t hash) {
     for (uint32_t i = 0; i < mind->machine->nodes.count; i++) {
         const wits_node *node = &mind->machine->nodes.items[i];
-        if (node->kind == WITS_NODE_COOLDOWN && mind->cells[node->cell].cooled > mind->brains->now)
-            hash = wits_hash(wits_hash(hash, i), (uint64_t)mind->cells[node->cell].cooled);
+        if (node->kind == WITS_NODE_COOLDOWN &&
+            mind->locals[node->local].cooldown_end > mind->brains->now)
+            hash = wits_hash(wits_hash(hash, i), (uint64_t)mind->locals[node->local].cooldown_end);
     }
     return hash;
 }
 
-static uint64_t hash_memory(const wits_mind *mind, uint64_t hash) {
-    for (uint32_t i = mind->machine->memory.begin; i < mind->machine->memory.end; i++) {
-        wits_state_index state = mind->cells[i].remembered.state;
+static uint64_t hash_history(const wits_mind *mind, uint64_t hash) {
+    for (uint32_t i = mind->machine->history_locals.begin; i < mind->machine->history_locals.end;
+         i++) {
+        wits_state_index state = mind->locals[i].saved.state;
         if (state) hash = hash_name(mind, hash, wits_state_at(mind->machine, state)->name);
     }
     return hash;
 }
 
 uint64_t wits_mind_hash(const wits_mind *mind, uint64_t hash) {
-    const wits_frame *frames = wits_frames(mind);
+    const wits_activation *activations = wits_activations(mind);
     hash = hash_name(mind, hash, mind->machine->name);
-    for (uint32_t i = 0; i < mind->machine->frame_count; i++)
-        if (frames[i].flags & WITS_FRAME_PRESENT) hash = hash_frame(mind, &frames[i], hash);
-    for (uint32_t i = 0; i < mind->layers.count; i++)
-        hash = hash_name(mind, hash, wits_state_at(mind->machine, mind->layers.items[i].top)->name);
-    return wits_hash(hash_cooldowns(mind, hash_memory(mind, hash)), mind->faulted);
+    for (uint32_t i = 0; i < mind->machine->activation_count; i++)
+        if (activations[i].flags & WITS_ACTIVATION_PRESENT)
+            hash = hash_activation(mind, &activations[i], hash);
+    for (uint32_t i = 0; i < mind->suspensions.count; i++)
+        hash = hash_name(mind, hash,
+                         wits_state_at(mind->machine, mind->suspensions.items[i].top)->name);
+    return wits_hash(hash_cooldowns(mind, hash_history(mind, hash)), mind->faulted);
 }
 
 void wits_mind_each_payload(const wits_mind *mind, const wits_payload_visitor *visitor) {
     const wits_machine *machine = mind->machine;
-    for (uint32_t i = 0; i < machine->frame_count; i++) {
-        const wits_frame *frame = &wits_frames(mind)[i];
-        if (!(frame->flags & WITS_FRAME_PRESENT)) continue;
-        const wits_state *state = wits_state_of(mind, frame);
-        wits_visit_payload(visitor,
-                           (wits_payload){WITS_PAYLOAD_OF_STATE, state->name, 0, frame->payload});
+    for (uint32_t i = 0; i < machine->activation_count; i++) {
+        const wits_activation *activation = &wits_activations(mind)[i];
+        if (!(activation->flags & WITS_ACTIVATION_PRESENT)) continue;
+        const wits_state *state = wits_state_of(mind, activation);
+        wits_visit_payload(
+            visitor, (wits_payload){WITS_PAYLOAD_OF_STATE, state->name, 0, activation->payload});
         for (uint32_t node = 0; node < wits_span_length(state->nodes); node++) {
-            const wits_cell *cell = &mind->cells[state->node_cells + node];
-            if (!cell->node.running) continue;
+            const wits_local *local = &mind->locals[state->node_locals + node];
+            if (!local->node.running) continue;
             wits_visit_payload(visitor, (wits_payload){WITS_PAYLOAD_FINDING, state->name, node,
-                                                       cell->node.finding});
+                                                       local->node.finding});
         }
     }
-    for (uint32_t i = machine->memory.begin, number = 0; i < machine->memory.end; i++) {
-        wits_placing was = mind->cells[i].remembered;
+    for (uint32_t i = machine->history_locals.begin, number = 0; i < machine->history_locals.end;
+         i++) {
+        wits_state_entry was = mind->locals[i].saved;
         if (!was.state) continue;
         wits_name state = wits_state_at(machine, was.state)->name;
         wits_visit_payload(visitor,
@@ -102,8 +109,8 @@ void wits_mind_each_payload(const wits_mind *mind, const wits_payload_visitor *v
     }
 }
 
-bool wits_mind_suspended_order(const wits_mind *mind, uint32_t layer, const void **order) {
-    if (layer >= mind->layers.count) return false;
-    *order = mind->layers.items[layer].order;
+bool wits_mind_suspended_order(const wits_mind *mind, uint32_t suspension, const void **order) {
+    if (suspension >= mind->suspensions.count) return false;
+    *order = mind->suspensions.items[suspension].order;
     return true;
 }

@@ -1,4 +1,4 @@
-/* A mind's share of the world's hash. */
+/* Hashes a mind, as part of the world's hash. */
 #ifndef WITS_BRAIN_HASH_H
 #define WITS_BRAIN_HASH_H
 
@@ -29,10 +29,10 @@ static inline void wits_visit_payload(const wits_payload_visitor *visitor, wits_
     if (payload.value) visitor->visit(visitor->context, &payload);
 }
 
-/* Of all but its payloads and shelved orders, which the next two give. */
+/* Leaves out payloads and suspended orders, which the next two functions give. */
 uint64_t wits_mind_hash(const wits_mind *mind, uint64_t hash);
 void wits_mind_each_payload(const wits_mind *mind, const wits_payload_visitor *visitor);
-/* What an interrupt has set aside, which may be NULL. False past the last layer. */
-bool wits_mind_suspended_order(const wits_mind *mind, uint32_t layer, const void **order);
+/* The order that an interrupt suspended, which may be NULL. False past the last suspension. */
+bool wits_mind_suspended_order(const wits_mind *mind, uint32_t suspension, const void **order);
 
 #endif

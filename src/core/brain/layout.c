@@ -2,13 +2,13 @@
  *
  * States that are never active together share their space, as the members of a union do, so a mind
  * is as big as its machine's widest configuration, and a transition allocates nothing. Regions of a
- * parallel state, and interrupt states, lie side by side instead. Reading a mind's frames in order
- * then gives its active states in document order. */
+ * parallel state, and interrupt states, lie side by side instead. Reading a mind's activations in
+ * order then gives its active states in document order. */
 #include "core/brain/machine.h"
 
-typedef struct place {
-    uint32_t frame, cell;
-} place;
+typedef struct offset {
+    uint32_t activation, local;
+} offset;
 
 static uint32_t greater(uint32_t a, uint32_t b) {
     return a > b ? a : b;
@@ -23,8 +23,7 @@ static void find_rules(const wits_machine *machine, wits_state *state) {
         state->needs |= WITS_NEEDS_RULES | (edge->sensed ? 0 : WITS_NEEDS_INSTANT_RULES);
     }
     for (uint32_t i = state->senses.begin; i < state->tree_senses; i++)
-        if (machine->senses.items[i].kind == WITS_SENSE_HELD)
-            state->needs |= WITS_NEEDS_TIMEKEEPING;
+        if (machine->senses.items[i].kind == WITS_SENSE_HELD) state->needs |= WITS_NEEDS_HELD;
 }
 
 static void find_needs(const wits_machine *machine, wits_state *state) {
@@ -36,21 +35,21 @@ static void find_needs(const wits_machine *machine, wits_state *state) {
     find_rules(machine, state);
 }
 
-/* Gives a cell to each node of one kind, and returns the next free one. */
+/* Gives a local to each node of one kind, and returns the next free one. */
 static uint32_t place_nodes(wits_machine *machine, wits_span nodes, wits_node_kind kind,
-                            uint32_t cell) {
+                            uint32_t local) {
     for (uint32_t i = nodes.begin; i < nodes.end; i++)
-        if (machine->nodes.items[i].kind == kind) machine->nodes.items[i].cell = cell++;
-    return cell;
+        if (machine->nodes.items[i].kind == kind) machine->nodes.items[i].local = local++;
+    return local;
 }
 
-static uint32_t place_cells(wits_machine *machine, wits_state *state, uint32_t cell) {
-    state->routines.begin = cell;
-    state->routines.end =
-        place_nodes(machine, state->nodes, WITS_NODE_ACTION, state->run ? cell + 1 : cell);
-    state->node_cells = state->routines.end;
-    state->sense_cells = state->node_cells + wits_span_length(state->nodes);
-    return state->sense_cells + wits_span_length(state->senses);
+static uint32_t place_locals(wits_machine *machine, wits_state *state, uint32_t local) {
+    state->coroutine_locals.begin = local;
+    state->coroutine_locals.end =
+        place_nodes(machine, state->nodes, WITS_NODE_ACTION, state->run ? local + 1 : local);
+    state->node_locals = state->coroutine_locals.end;
+    state->sense_locals = state->node_locals + wits_span_length(state->nodes);
+    return state->sense_locals + wits_span_length(state->senses);
 }
 
 static void number(wits_machine *machine, wits_state_index index, uint32_t *order) {
@@ -65,32 +64,33 @@ static void number(wits_machine *machine, wits_state_index index, uint32_t *orde
 }
 
 /* Returns where the state and its descendants end. */
-static place place_state(wits_machine *machine, wits_state *state, place start) {
+static offset place_state(wits_machine *machine, wits_state *state, offset start) {
     wits_state *states = machine->states.items;
-    place inside = {start.frame + 1, place_cells(machine, state, start.cell)}, end = inside;
+    offset inside = {start.activation + 1, place_locals(machine, state, start.local)}, end = inside;
     for (wits_state_index i = state->first_child; i; i = states[i].next_sibling) {
         if (states[i].interrupt) continue;
-        place child_end = place_state(machine, &states[i], state->parallel ? end : inside);
-        end = (place){greater(end.frame, child_end.frame), greater(end.cell, child_end.cell)};
+        offset child_end = place_state(machine, &states[i], state->parallel ? end : inside);
+        end = (offset){greater(end.activation, child_end.activation),
+                       greater(end.local, child_end.local)};
     }
     for (wits_state_index i = state->first_child; i; i = states[i].next_sibling)
         if (states[i].interrupt) end = place_state(machine, &states[i], end);
-    state->frames = (wits_span){start.frame, end.frame};
+    state->activations = (wits_span){start.activation, end.activation};
     return end;
 }
 
 /* History and cooldowns outlive their states, so they share with nothing. */
-static uint32_t place_lasting_cells(wits_machine *machine, uint32_t cell) {
-    machine->memory.begin = cell;
+static uint32_t place_lasting_locals(wits_machine *machine, uint32_t local) {
+    machine->history_locals.begin = local;
     for (uint32_t i = 0; i < machine->states.count; i++) {
         wits_state *state = &machine->states.items[i];
         if (!state->history) continue;
-        uint32_t remembered = wits_span_length(wits_state_at(machine, state->parent)->frames) - 1;
-        state->memory = (wits_span){cell, cell + remembered};
-        cell = state->memory.end;
+        uint32_t saved = wits_span_length(wits_state_at(machine, state->parent)->activations) - 1;
+        state->history_locals = (wits_span){local, local + saved};
+        local = state->history_locals.end;
     }
-    machine->memory.end = cell;
-    return place_nodes(machine, (wits_span){0, machine->nodes.count}, WITS_NODE_COOLDOWN, cell);
+    machine->history_locals.end = local;
+    return place_nodes(machine, (wits_span){0, machine->nodes.count}, WITS_NODE_COOLDOWN, local);
 }
 
 void wits_machine_lay_out(wits_machine *machine) {
@@ -98,7 +98,7 @@ void wits_machine_lay_out(wits_machine *machine) {
     number(machine, WITS_ROOT, &order);
     for (uint32_t i = 0; i < machine->states.count; i++)
         find_needs(machine, &machine->states.items[i]);
-    place end = place_state(machine, &machine->states.items[WITS_ROOT], (place){0, 0});
-    machine->frame_count = end.frame;
-    machine->cell_count = place_lasting_cells(machine, end.cell);
+    offset end = place_state(machine, &machine->states.items[WITS_ROOT], (offset){0, 0});
+    machine->activation_count = end.activation;
+    machine->local_count = place_lasting_locals(machine, end.local);
 }

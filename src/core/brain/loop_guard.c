@@ -16,15 +16,16 @@ static void append(message *out, const char *before, const char *name) {
     out->length += written < room ? written : room - 1;
 }
 
-/* Where the last lap begins in the journal; the journal's count if this tick has left no trace. */
-static uint32_t start_of_lap(const wits_mind *mind) {
-    const wits_transition_log *journal = &mind->journal;
-    uint32_t start = journal->count;
-    while (start > 0 && journal->count - start < LONGEST_SHOWN &&
-           wits_transition_log_at(journal, start - 1)->tick == mind->brains->now) {
+/* Where the last round of the cycle begins in the log; the log's count if it has nothing from this
+ * tick. */
+static uint32_t start_of_cycle(const wits_mind *mind) {
+    const wits_transition_log *log = &mind->log;
+    uint32_t start = log->count;
+    while (start > 0 && log->count - start < LONGEST_SHOWN &&
+           wits_transition_log_at(log, start - 1)->tick == mind->brains->now) {
         start--;
-        if (wits_transition_log_at(journal, start)->from ==
-            wits_transition_log_at(journal, journal->count - 1)->to)
+        if (wits_transition_log_at(log, start)->from ==
+            wits_transition_log_at(log, log->count - 1)->to)
             break;
     }
     return start;
@@ -32,27 +33,27 @@ static uint32_t start_of_lap(const wits_mind *mind) {
 
 static void describe_cycle(const wits_mind *mind, wits_name event, message *out) {
     const wits_names *names = &mind->brains->names;
-    const wits_transition_log *journal = &mind->journal;
-    uint32_t start = start_of_lap(mind);
-    if (start < journal->count)
-        append(out, ": ", wits_names_text(names, wits_transition_log_at(journal, start)->from));
-    for (uint32_t i = start; i < journal->count; i++)
-        append(out, " -> ", wits_names_text(names, wits_transition_log_at(journal, i)->to));
+    const wits_transition_log *log = &mind->log;
+    uint32_t start = start_of_cycle(mind);
+    if (start < log->count)
+        append(out, ": ", wits_names_text(names, wits_transition_log_at(log, start)->from));
+    for (uint32_t i = start; i < log->count; i++)
+        append(out, " -> ", wits_names_text(names, wits_transition_log_at(log, i)->to));
     if (!event) return;
     append(out, ", on event '", wits_names_text(names, event));
     append(out, "'", "");
 }
 
 bool wits_loop_guard_step(wits_mind *mind, wits_name event) {
-    uint32_t longest = wits_longest_chain(mind->brains);
-    if (++mind->brains->chain <= longest) return true;
-    mind->brains->cycles++;
+    uint32_t longest = wits_loop_limit(mind->brains);
+    if (++mind->brains->chain_length <= longest) return true;
+    mind->brains->loops_stopped++;
     message out;
     out.length = (size_t)snprintf(
         out.text, sizeof out.text,
         "a cycle of more than %u transitions, each caused by the one before", (unsigned)longest);
     describe_cycle(mind, event, &out);
-    mind->brains->chain = 0; /* what the fault's listener fires is a new matter */
+    mind->brains->chain_length = 0; /* events from the fault's listener start a new chain */
     wits_mind_fault(mind, mind->last_leaf, out.text);
     return false;
 }

@@ -23,7 +23,7 @@ typedef struct wits_span {
     uint32_t begin, end;
 } wits_span;
 
-/* A number, unless there is a script to ask for one. */
+/* A constant, or a script that computes the number for each agent. */
 typedef struct wits_amount {
     double number;
     wits_value script;
@@ -66,7 +66,7 @@ typedef struct wits_node {
     wits_value script;
     wits_name name;
 
-    uint32_t cell; /* where a mind keeps an action's coroutine, or a cooldown's end */
+    uint32_t local; /* the index in a mind of an action's coroutine, or a cooldown's end */
 } wits_node;
 
 typedef struct wits_destination {
@@ -95,7 +95,7 @@ enum {
     WITS_NEEDS_TREE = 16,
     WITS_NEEDS_RUN = 32,
     WITS_NEEDS_STAY = 64,
-    WITS_NEEDS_TIMEKEEPING = 128, /* a rule has a `held` */
+    WITS_NEEDS_HELD = 128, /* a rule has a `held` */
     WITS_NEEDS_THINK = WITS_NEEDS_REASON | WITS_NEEDS_ACT | WITS_NEEDS_TREE
 };
 
@@ -114,11 +114,11 @@ typedef struct wits_state {
     wits_state_index top;       /* the top-level state that it is in */
     wits_state_index successor; /* the reverse of `former`, during a swap */
     wits_span order;            /* its place in document order, and its descendants' */
-    wits_span frames;           /* its frame in a mind, and its descendants' */
-    wits_span rules;            /* the stretch of its edges that holds the rules */
-    wits_span routines;         /* cells: for `run`, then for each action */
-    uint32_t node_cells, sense_cells;
-    wits_span memory; /* cells in which a history state remembers */
+    wits_span activations;      /* its activation in a mind, and its descendants' */
+    wits_span rules;            /* the part of its edges that holds the rules */
+    wits_span coroutine_locals; /* for `run`, then for each action */
+    uint32_t node_locals, sense_locals;
+    wits_span history_locals; /* where a history state saves what was active */
     uint8_t needs;
 } wits_state;
 
@@ -137,12 +137,12 @@ struct wits_machine {
 
     WITS_ARRAY(uint32_t) directory; /* name << 16 | state, sorted */
     WITS_ARRAY(uint32_t) events;    /* name << 16, sorted */
-    uint32_t frame_count, cell_count;
-    wits_span memory;          /* the cells of all its history states */
-    uint32_t lowest_id;        /* none of its minds has a lower one */
+    uint32_t activation_count, local_count;
+    wits_span history_locals;  /* of all its history states */
+    uint32_t lowest_id;        /* no agent with this machine has a lower id */
     uint32_t index;            /* among the world's machines; a replacement takes it over */
     uint32_t references;       /* minds, the world until it is superseded, and its predecessor */
-    wits_machine *replacement; /* waits for its turn in the queue, unless `superseded` */
+    wits_machine *replacement; /* the next version; not current until this is `superseded` */
     bool superseded;
     bool retired; /* it only waits to be replaced, so the names in it need not stay valid */
 };
@@ -153,13 +153,14 @@ typedef struct wits_problem {
     uint32_t edge; /* from 1 through the machine's edges, or 0 */
 } wits_problem;
 
-/* The new machine is empty, and has one user. It takes over the values that are put into it. */
+/* The new machine is empty, and has one reference. It owns the values that are put into it. */
 wits_machine *wits_machine_create(const wits_allocator *allocator, const wits_scripts *scripts);
 void wits_machine_drop(wits_machine *machine);
 void wits_senses_release_values(const wits_scripts *scripts, const wits_sense *senses,
                                 uint32_t count);
 
-/* Anything but WITS_OK comes with a problem. */
+/* Checks the definition, resolves its names and lays it out. Any status but WITS_OK comes with a
+ * problem. */
 wits_status wits_machine_compile(wits_machine *machine, const wits_names *names,
                                  wits_problem *problem);
 void wits_machine_lay_out(wits_machine *machine);

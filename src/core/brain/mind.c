@@ -19,8 +19,8 @@ void wits_brains_release(wits_brains *brains) {
         if (brains->minds.items[slot]) wits_mind_destroy(brains->minds.items[slot]);
     WITS_RELEASE(brains->allocator, &brains->minds);
     WITS_RELEASE(brains->allocator, &brains->wake);
-    WITS_RELEASE(brains->allocator, &brains->moves);
-    WITS_RELEASE(brains->allocator, &brains->plan);
+    WITS_RELEASE(brains->allocator, &brains->pending);
+    WITS_RELEASE(brains->allocator, &brains->entry_set);
     wits_names_release(&brains->names);
 }
 
@@ -29,16 +29,16 @@ bool wits_brains_reserve(wits_brains *brains, uint32_t slots) {
            WITS_RESERVE(brains->allocator, &brains->wake, slots);
 }
 
-/* A callback may admit a machine in the middle of a transition, which moves both arrays: nothing
- * keeps a pointer into them across a call. */
+/* A callback may add a machine in the middle of a transition, which reallocates both arrays. So
+ * nothing may keep a pointer into them across a call to a script. */
 bool wits_brains_reserve_for(wits_brains *brains, const wits_machine *machine) {
-    return WITS_RESERVE(brains->allocator, &brains->moves, machine->frame_count) &&
-           WITS_RESERVE(brains->allocator, &brains->plan, machine->frame_count);
+    return WITS_RESERVE(brains->allocator, &brains->pending, machine->activation_count) &&
+           WITS_RESERVE(brains->allocator, &brains->entry_set, machine->activation_count);
 }
 
 static size_t size_of_mind(const wits_machine *machine) {
-    return sizeof(wits_mind) + machine->cell_count * sizeof(wits_cell) +
-           machine->frame_count * sizeof(wits_frame);
+    return sizeof(wits_mind) + machine->local_count * sizeof(wits_local) +
+           machine->activation_count * sizeof(wits_activation);
 }
 
 wits_mind *wits_mind_allocate(wits_brains *brains, wits_handle agent, wits_machine *machine) {
@@ -55,55 +55,56 @@ wits_mind *wits_mind_create(wits_brains *brains, wits_handle agent, wits_machine
     return brains->minds.items[agent.slot] = wits_mind_allocate(brains, agent, machine);
 }
 
-void wits_mind_forget(wits_mind *mind, wits_span memory) {
-    for (uint32_t i = memory.begin; i < memory.end; i++) {
-        wits_release(&mind->brains->scripts, mind->cells[i].remembered.payload);
-        mind->cells[i].remembered = (wits_placing){0};
+void wits_history_clear(wits_mind *mind, wits_span history_locals) {
+    for (uint32_t i = history_locals.begin; i < history_locals.end; i++) {
+        wits_release(&mind->brains->scripts, mind->locals[i].saved.payload);
+        mind->locals[i].saved = (wits_state_entry){0};
     }
 }
 
-/* Frees the block and what it remembers, but not what its frames, journal and layers hold. */
+/* Frees the mind and its history, but not what its activations, log and suspensions hold. */
 void wits_mind_free(wits_mind *mind) {
     wits_machine *machine = mind->machine;
-    wits_mind_forget(mind, machine->memory);
+    wits_history_clear(mind, machine->history_locals);
     wits_free(mind->brains->allocator, mind, size_of_mind(machine));
     wits_machine_drop(machine);
 }
 
-static void release_frame(wits_mind *mind, const wits_frame *frame) {
-    const wits_state *state = wits_state_of(mind, frame);
-    for (uint32_t i = state->routines.begin; i < state->routines.end; i++)
-        wits_coroutine_release(mind, &mind->cells[i].routine);
-    for (uint32_t i = state->node_cells; i < state->sense_cells; i++)
-        wits_release(&mind->brains->scripts, mind->cells[i].node.finding);
-    wits_release(&mind->brains->scripts, frame->payload);
+static void release_activation(wits_mind *mind, const wits_activation *activation) {
+    const wits_state *state = wits_state_of(mind, activation);
+    for (uint32_t i = state->coroutine_locals.begin; i < state->coroutine_locals.end; i++)
+        wits_coroutine_release(mind, &mind->locals[i].coroutine);
+    for (uint32_t i = state->node_locals; i < state->sense_locals; i++)
+        wits_release(&mind->brains->scripts, mind->locals[i].node.finding);
+    wits_release(&mind->brains->scripts, activation->payload);
 }
 
 void wits_mind_destroy(wits_mind *mind) {
     wits_brains *brains = mind->brains;
-    const wits_frame *frames = wits_frames(mind);
-    for (uint32_t i = 0; i < mind->machine->frame_count; i++)
-        if (frames[i].flags & WITS_FRAME_PRESENT) release_frame(mind, &frames[i]);
-    while (mind->layers.count) wits_layer_discard(mind, mind->layers.count - 1);
-    WITS_RELEASE(brains->allocator, &mind->layers);
-    wits_transition_log_release(&mind->journal, brains->allocator);
+    const wits_activation *activations = wits_activations(mind);
+    for (uint32_t i = 0; i < mind->machine->activation_count; i++)
+        if (activations[i].flags & WITS_ACTIVATION_PRESENT)
+            release_activation(mind, &activations[i]);
+    while (mind->suspensions.count) wits_suspension_discard(mind, mind->suspensions.count - 1);
+    WITS_RELEASE(brains->allocator, &mind->suspensions);
+    wits_transition_log_release(&mind->log, brains->allocator);
     brains->minds.items[mind->agent.slot] = NULL;
     wits_mind_free(mind);
 }
 
 void wits_mind_wake(wits_mind *mind) {
-    mind->calm_until = mind->vigils_calm_until = 0;
+    mind->rules_stable_until = mind->waits_stable_until = 0;
     mind->brains->wake.items[mind->agent.slot] = 0;
 }
 
 void wits_mind_mark_despawned(wits_mind *mind) {
-    mind->doomed = true;
+    mind->despawned = true;
 }
 
 void wits_mind_halt(wits_mind *mind) {
-    const wits_world_interface *surroundings = &mind->brains->surroundings;
+    const wits_world_interface *world = &mind->brains->world;
     mind->faulted = true;
-    surroundings->freeze(surroundings->world, mind->agent.slot, true);
+    world->freeze(world->context, mind->agent.slot, true);
 }
 
 void wits_mind_fault(wits_mind *mind, wits_name state, const char *message) {
@@ -116,12 +117,12 @@ void wits_mind_fault_no_memory(wits_mind *mind) {
     wits_mind_fault(mind, mind->last_leaf, "not enough memory");
 }
 
-bool wits_mind_amount(wits_mind *mind, const wits_frame *frame, wits_role role, wits_amount amount,
-                      double *number) {
+bool wits_mind_amount(wits_mind *mind, const wits_activation *activation, wits_role role,
+                      wits_amount amount, double *number) {
     wits_reply reply = {.number = amount.number};
-    bool known =
-        !amount.script ||
-        wits_mind_call(mind, frame, &(wits_call){.role = role, .script = amount.script}, &reply);
+    bool known = !amount.script ||
+                 wits_mind_call(mind, activation,
+                                &(wits_call){.role = role, .script = amount.script}, &reply);
     *number = reply.number;
     return known;
 }
@@ -134,8 +135,8 @@ void wits_mind_trace(wits_mind *mind, wits_trace_record record) {
 }
 
 void wits_mind_post(wits_mind *mind, wits_name event, wits_value payload) {
-    const wits_world_interface *surroundings = &mind->brains->surroundings;
-    wits_status status = surroundings->post(surroundings->world, mind->agent, event, payload);
+    const wits_world_interface *world = &mind->brains->world;
+    wits_status status = world->post(world->context, mind->agent, event, payload);
     if (status == WITS_NO_MEMORY) wits_mind_fault_no_memory(mind);
     if (status == WITS_OVER_LIMIT)
         wits_mind_fault(mind, mind->last_leaf, "too many events are waiting (see limits.events)");

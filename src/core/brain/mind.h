@@ -5,42 +5,44 @@
 #include "core/brain/brain.h"
 
 enum {
-    WITS_FRAME_ACTIVE = 1,
-    WITS_FRAME_SUSPENDED = 2, /* under an interrupt */
-    WITS_FRAME_OPEN = 4,      /* `enter` was called, so `exit` is owed */
-    WITS_FRAME_BROKEN = 8,    /* its `enter` or a coroutine failed: resuming restarts it */
-    WITS_FRAME_MARKED = 16,   /* still to be visited in this phase of the tick */
-    WITS_FRAME_ASKED = 32,    /* for an edge, in this selection */
-    WITS_FRAME_PRESENT = WITS_FRAME_ACTIVE | WITS_FRAME_SUSPENDED
+    WITS_ACTIVATION_ACTIVE = 1,
+    WITS_ACTIVATION_SUSPENDED = 2, /* under an interrupt */
+    WITS_ACTIVATION_OPEN = 4,      /* `enter` was called, so `exit` is owed */
+    WITS_ACTIVATION_BROKEN = 8,    /* its `enter` or a coroutine failed: resuming restarts it */
+    WITS_ACTIVATION_MARKED = 16,   /* still to be visited in this phase of the tick */
+    WITS_ACTIVATION_ASKED = 32,    /* this selection has already tried its edges */
+    WITS_ACTIVATION_PRESENT = WITS_ACTIVATION_ACTIVE | WITS_ACTIVATION_SUSPENDED
 };
 
-/* A state that the agent is in. */
-typedef struct wits_frame {
+/* The activation record of one state that the agent is in. A mind has an array of these, and an
+ * array of locals; layout.c gives each state its part of both. */
+typedef struct wits_activation {
     wits_state_index state;
     uint16_t flags;
     wits_ticks entered; /* while suspended, the time spent instead */
     wits_value payload;
     uint32_t stamp; /* changes when it is left, suspended or swapped */
-} wits_frame;
+} wits_activation;
 
 typedef enum wits_phase { WITS_IDLE, WITS_WAITING, WITS_SUCCEEDED, WITS_FAILED } wits_phase;
 
 /* A coroutine: a state's `run`, or an action of its tree. */
 typedef struct wits_coroutine {
-    wits_value coroutine;
+    wits_value thread; /* the host's coroutine, once it has waited */
     wits_ticks deadline;
     wits_name event, name;
     uint8_t phase, role;
     wits_awaited_sense *awaited;
 } wits_coroutine;
 
-/* Deadlines in a state's cells are on that state's own clock, which stops while it is suspended. */
-typedef union wits_cell {
-    wits_coroutine routine;
+/* One variable of a state: what a coroutine, sense, tree node, cooldown or history state keeps for
+ * this agent. Deadlines are on the state's own clock, which stops while it is suspended. */
+typedef union wits_local {
+    wits_coroutine coroutine;
     struct {
         float range, field_of_view;
         wits_ticks duration;
-        wits_ticks since, seen; /* `held`: the unbroken stretch, on the world's clock */
+        wits_ticks since, seen; /* `held`: first and last tick of holding, on the world's clock */
         wits_ticks checked;     /* `held`: when it was last asked */
     } sense;
     struct {
@@ -50,22 +52,22 @@ typedef union wits_cell {
         wits_value finding; /* only while it is running */
         double number;
     } node;
-    wits_ticks cooled; /* on the world's clock */
-    wits_placing remembered;
-} wits_cell;
+    wits_ticks cooldown_end; /* on the world's clock */
+    wits_state_entry saved;
+} wits_local;
 
 struct wits_awaited_sense {
     uint32_t size;
     wits_sense *senses;
-    wits_cell cells[];
+    wits_local locals[];
 };
 
 /* A top-level state that an interrupt has suspended. */
-typedef struct wits_layer {
+typedef struct wits_suspension {
     wits_state_index top;
     wits_state_index next_top; /* during a swap: the same in the new machine, or 0 */
     void *order;
-} wits_layer;
+} wits_suspension;
 
 struct wits_mind {
     wits_brains *brains;
@@ -74,16 +76,16 @@ struct wits_mind {
     wits_state_index top; /* the active top-level state */
     wits_name last_leaf;
     uint8_t needs; /* of all its active states */
-    bool faulted, doomed;
-    wits_ticks calm_until;        /* no rule can be taken before this tick */
-    wits_ticks vigils_calm_until; /* nor can a sense that a `run` awaits come to hold */
-    wits_transition_log journal;
-    WITS_ARRAY(wits_layer) layers;
-    wits_cell cells[]; /* and after them, the frames */
+    bool faulted, despawned;
+    wits_ticks rules_stable_until; /* no rule can be taken before this tick */
+    wits_ticks waits_stable_until; /* no sense that a `run` awaits can hold before this tick */
+    wits_transition_log log;
+    WITS_ARRAY(wits_suspension) suspensions;
+    wits_local locals[]; /* and after them, the activations */
 };
 
-/* An edge chosen to be taken, or a switch. */
-struct wits_move {
+/* A transition that has been selected but not yet taken: along an edge, or by `switch`. */
+struct wits_pending_transition {
     const wits_edge *edge;
     const wits_destination *to;
     uint32_t to_count;
@@ -94,72 +96,75 @@ struct wits_move {
     wits_name event, from_leaf, to_leaf;
 };
 
-static inline bool wits_move_leads_somewhere(const wits_move *move) {
-    return move->back || move->to_count > 0;
+static inline bool wits_has_target(const wits_pending_transition *transition) {
+    return transition->back || transition->to_count > 0;
 }
 
-/* Checks of senses that belong together. */
+/* The context for checking senses, which also gathers their forecast. */
 typedef struct wits_sensing {
     wits_mind *mind;
-    const wits_frame *frame;
-    wits_ticks gap;  /* ticks between checks */
-    wits_ticks calm; /* lowered to how many more ticks the answers are sure to hold */
-    bool delegable;  /* the world has not yet taken over a look: see wits_sense_query */
+    const wits_activation *activation;
+    wits_ticks gap;        /* ticks between checks */
+    wits_ticks stable_for; /* each check lowers it: ticks for which no answer can change */
+    bool may_watch;        /* the mind's one range watch is still free: see wits_sense_query */
 } wits_sensing;
 
-static inline wits_frame *wits_frames(const wits_mind *mind) {
-    return (wits_frame *)&mind->cells[mind->machine->cell_count];
+static inline wits_activation *wits_activations(const wits_mind *mind) {
+    return (wits_activation *)&mind->locals[mind->machine->local_count];
 }
 
-static inline const wits_state *wits_state_of(const wits_mind *mind, const wits_frame *frame) {
-    return wits_state_at(mind->machine, frame->state);
+static inline const wits_state *wits_state_of(const wits_mind *mind,
+                                              const wits_activation *activation) {
+    return wits_state_at(mind->machine, activation->state);
 }
 
-static inline wits_frame *wits_frame_of(const wits_mind *mind, const wits_state *state) {
-    return &wits_frames(mind)[state->frames.begin];
+static inline wits_activation *wits_activation_of(const wits_mind *mind, const wits_state *state) {
+    return &wits_activations(mind)[state->activations.begin];
 }
 
-static inline wits_ticks wits_clock(const wits_mind *mind, const wits_frame *frame) {
-    return frame->flags & WITS_FRAME_SUSPENDED ? frame->entered
-                                               : mind->brains->now - frame->entered;
+static inline wits_ticks wits_clock(const wits_mind *mind, const wits_activation *activation) {
+    return activation->flags & WITS_ACTIVATION_SUSPENDED ? activation->entered
+                                                         : mind->brains->now - activation->entered;
 }
 
-static inline bool wits_is_active_leaf(const wits_mind *mind, const wits_frame *frame) {
-    return frame->flags & WITS_FRAME_ACTIVE && !wits_state_of(mind, frame)->first_child;
+static inline bool wits_is_active_leaf(const wits_mind *mind, const wits_activation *activation) {
+    return activation->flags & WITS_ACTIVATION_ACTIVE &&
+           !wits_state_of(mind, activation)->first_child;
 }
 
-static inline bool wits_is_able(const wits_mind *mind) {
-    return !mind->faulted && !mind->doomed;
+static inline bool wits_can_run(const wits_mind *mind) {
+    return !mind->faulted && !mind->despawned;
 }
 
 static inline bool wits_is_probed(const wits_mind *mind) {
     return mind->brains->probed == mind->agent.id;
 }
 
-/* The mind as it is after the queue has been drained; NULL unless it can go on. */
+/* Delivers the queued events, which may move or free the mind. Returns its new address, or NULL if
+ * it is gone or cannot run. */
 static inline wits_mind *wits_mind_after_flush(const wits_mind *mind) {
     wits_brains *brains = mind->brains;
     wits_handle agent = mind->agent;
-    brains->surroundings.flush(brains->surroundings.world);
+    brains->world.flush(brains->world.context);
     wits_mind *after = brains->minds.items[agent.slot];
-    return after && after->agent.id == agent.id && wits_is_able(after) ? after : NULL;
+    return after && after->agent.id == agent.id && wits_can_run(after) ? after : NULL;
 }
 
 /* mind.c */
 wits_mind *wits_mind_allocate(wits_brains *brains, wits_handle agent, wits_machine *machine);
 void wits_mind_free(wits_mind *mind);
-bool wits_mind_amount(wits_mind *mind, const wits_frame *frame, wits_role role, wits_amount amount,
-                      double *number);
+bool wits_mind_amount(wits_mind *mind, const wits_activation *activation, wits_role role,
+                      wits_amount amount, double *number);
 void wits_mind_trace(wits_mind *mind, wits_trace_record record);
 void wits_mind_post(wits_mind *mind, wits_name event, wits_value payload);
-void wits_mind_forget(wits_mind *mind, wits_span memory);
+void wits_history_clear(wits_mind *mind, wits_span history_locals);
 
 /* A call that fails faults the mind. `reply` may be NULL. */
-static inline bool wits_mind_call(wits_mind *mind, const wits_frame *frame, wits_call *call,
-                                  wits_reply *reply) {
+static inline bool wits_mind_call(wits_mind *mind, const wits_activation *activation,
+                                  wits_call *call, wits_reply *reply) {
     const wits_scripts *scripts = &mind->brains->scripts;
     call->slot = mind->agent.slot;
-    call->state = frame->state ? wits_state_of(mind, frame)->name : mind->last_leaf;
+    call->state = activation->state ? wits_state_of(mind, activation)->name : mind->last_leaf;
     wits_reply unread;
     if (!reply) reply = &unread;
     *reply = (wits_reply){0};
@@ -168,36 +173,39 @@ static inline bool wits_mind_call(wits_mind *mind, const wits_frame *frame, wits
     return false;
 }
 
-/* chain.c. False, with a fault, when this step is one too many. */
+/* loop_guard.c. Counts one step of a chain. False, with a fault, past the limit. */
 bool wits_loop_guard_step(wits_mind *mind, wits_name event);
 
-/* plan.c: which states a change will enter, by frame, in brains->plan. */
-void wits_plan_clear(const wits_mind *mind);
-bool wits_plan_state(const wits_mind *mind, wits_placing placing, wits_state_index domain);
-void wits_plan_targets(const wits_mind *mind, const wits_move *move);
-void wits_plan_defaults(const wits_mind *mind, wits_span frames);
-wits_name wits_plan_first_leaf(const wits_mind *mind, wits_span frames);
-wits_state_index wits_move_domain(const wits_mind *mind, const wits_move *move);
-wits_move wits_initial_move(const wits_mind *mind);
+/* entry_set.c: the states that a transition will enter, kept in brains->entry_set. */
+void wits_entry_set_clear(const wits_mind *mind);
+bool wits_entry_set_add(const wits_mind *mind, wits_state_entry entry, wits_state_index domain);
+void wits_entry_set_add_targets(const wits_mind *mind, const wits_pending_transition *transition);
+void wits_entry_set_add_defaults(const wits_mind *mind, wits_span activations);
+wits_name wits_entry_set_first_leaf(const wits_mind *mind, wits_span activations);
+wits_state_index wits_transition_domain(const wits_mind *mind,
+                                        const wits_pending_transition *transition);
+wits_pending_transition wits_initial_transition(const wits_mind *mind);
 
-/* frames.c */
-void wits_frames_remember(wits_mind *mind, wits_span frames);
-void wits_frame_exit(wits_mind *mind, wits_frame *frame, wits_name to, wits_name event);
-void wits_frames_exit(wits_mind *mind, wits_span frames, wits_name to, wits_name event);
-void wits_frame_open(wits_mind *mind, wits_placing placing);
-void wits_frames_enter(wits_mind *mind, wits_span frames, wits_name from, wits_name event);
-void wits_frames_changed(wits_mind *mind);
+/* enter_exit.c */
+void wits_history_save(wits_mind *mind, wits_span activations);
+void wits_exit_state(wits_mind *mind, wits_activation *activation, wits_name to, wits_name event);
+void wits_exit_states(wits_mind *mind, wits_span activations, wits_name to, wits_name event);
+void wits_activate(wits_mind *mind, wits_state_entry entry);
+void wits_enter_states(wits_mind *mind, wits_span activations, wits_name from, wits_name event);
+void wits_states_changed(wits_mind *mind);
 void wits_root_restart(wits_mind *mind);
-wits_name wits_frames_first_leaf(const wits_mind *mind, wits_span frames);
+wits_name wits_first_leaf(const wits_mind *mind, wits_span activations);
 
 /* interrupt.c */
-void wits_layers_leave(wits_mind *mind, const wits_move *move, wits_state_index next_top);
-void wits_layers_remember(wits_mind *mind, const wits_move *move, wits_state_index next_top);
-void wits_layer_resume(wits_mind *mind);
-void wits_layer_discard(wits_mind *mind, uint32_t index);
+void wits_top_exit(wits_mind *mind, const wits_pending_transition *transition,
+                   wits_state_index next_top);
+void wits_top_save_history(wits_mind *mind, const wits_pending_transition *transition,
+                           wits_state_index next_top);
+void wits_suspension_resume(wits_mind *mind);
+void wits_suspension_discard(wits_mind *mind, uint32_t index);
 
-/* transition.c: takes the moves in brains->moves, and says whether any state changed. */
-bool wits_take_moves(wits_mind *mind);
+/* transition.c: takes those in brains->pending, and says whether any state changed. */
+bool wits_take_transitions(wits_mind *mind);
 void wits_mind_record(wits_mind *mind, wits_log_entry entry);
 
 /* select.c */
@@ -206,27 +214,29 @@ void wits_follow_instant_rules(wits_mind *mind);
 bool wits_mind_handles(const wits_mind *mind, wits_name event);
 
 /* sense.c. A sense that holds may set `finding`, which the caller then owns. */
-bool wits_senses_arm(wits_mind *mind, const wits_frame *frame, const wits_sense *senses,
-                     wits_cell *cells, uint32_t count);
-bool wits_sense_holds(wits_sensing *sensing, const wits_sense *sense, wits_cell *cell,
+bool wits_senses_arm(wits_mind *mind, const wits_activation *activation, const wits_sense *senses,
+                     wits_local *locals, uint32_t count);
+bool wits_sense_holds(wits_sensing *sensing, const wits_sense *sense, wits_local *local,
                       wits_value *finding);
-void wits_rules_keep_time(wits_sensing *sensing);
+void wits_update_held_senses(wits_sensing *sensing);
 
-static inline wits_cell *wits_sense_cell(wits_mind *mind, const wits_state *state, uint32_t sense) {
-    return &mind->cells[state->sense_cells + (sense - state->senses.begin)];
+static inline wits_local *wits_sense_local(wits_mind *mind, const wits_state *state,
+                                           uint32_t sense) {
+    return &mind->locals[state->sense_locals + (sense - state->senses.begin)];
 }
 
-/* routine.c */
-void wits_coroutine_start(wits_mind *mind, wits_frame *frame, wits_coroutine *routine,
+/* coroutine.c */
+void wits_coroutine_start(wits_mind *mind, wits_activation *activation, wits_coroutine *coroutine,
                           wits_value script, wits_value argument);
-void wits_coroutine_poll(wits_mind *mind, wits_frame *frame, wits_coroutine *routine);
-void wits_coroutine_close(wits_mind *mind, const wits_frame *frame, wits_coroutine *routine);
-void wits_coroutine_release(const wits_mind *mind, wits_coroutine *routine);
+void wits_coroutine_poll(wits_mind *mind, wits_activation *activation, wits_coroutine *coroutine);
+void wits_coroutine_close(wits_mind *mind, const wits_activation *activation,
+                          wits_coroutine *coroutine);
+void wits_coroutine_release(const wits_mind *mind, wits_coroutine *coroutine);
 bool wits_coroutines_offer(wits_mind *mind, wits_name event, wits_value payload);
 bool wits_coroutines_await(const wits_mind *mind, wits_name event);
 
 /* tree.c. Ticking drains the queue, and returns what wits_mind_after_flush does. */
-wits_mind *wits_tree_tick(wits_mind *mind, wits_frame *frame);
-void wits_tree_abort(wits_mind *mind, wits_frame *frame);
+wits_mind *wits_tree_tick(wits_mind *mind, wits_activation *activation);
+void wits_tree_abort(wits_mind *mind, wits_activation *activation);
 
 #endif

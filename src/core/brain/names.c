@@ -26,20 +26,21 @@ void wits_machine_mark_names(const wits_machine *machine, wits_names *names, wit
     for (; machine; machine = machine->replacement) mark_version(machine, names, tags);
 }
 
-static void mark_routines(const wits_mind *mind, wits_span cells, wits_names *tags) {
-    for (uint32_t i = cells.begin; i < cells.end; i++) {
-        const wits_coroutine *routine = &mind->cells[i].routine;
-        wits_names_mark(&mind->brains->names, routine->event);
-        wits_names_mark(&mind->brains->names, routine->name);
-        if (routine->awaited) mark_senses(routine->awaited->senses, routine->awaited->size, tags);
+static void mark_coroutines(const wits_mind *mind, wits_span locals, wits_names *tags) {
+    for (uint32_t i = locals.begin; i < locals.end; i++) {
+        const wits_coroutine *coroutine = &mind->locals[i].coroutine;
+        wits_names_mark(&mind->brains->names, coroutine->event);
+        wits_names_mark(&mind->brains->names, coroutine->name);
+        if (coroutine->awaited)
+            mark_senses(coroutine->awaited->senses, coroutine->awaited->size, tags);
     }
 }
 
-static void mark_journal(const wits_transition_log *journal, wits_names *names) {
-    for (uint32_t i = 0; i < journal->count; i++) {
-        wits_names_mark(names, journal->entries[i].from);
-        wits_names_mark(names, journal->entries[i].to);
-        wits_names_mark(names, journal->entries[i].event);
+static void mark_log(const wits_transition_log *log, wits_names *names) {
+    for (uint32_t i = 0; i < log->count; i++) {
+        wits_names_mark(names, log->entries[i].from);
+        wits_names_mark(names, log->entries[i].to);
+        wits_names_mark(names, log->entries[i].event);
     }
 }
 
@@ -47,10 +48,10 @@ void wits_mind_mark_names(const wits_mind *mind, wits_names *tags) {
     wits_names *names = &mind->brains->names;
     if (mind->machine->superseded) wits_machine_mark_names(mind->machine, names, tags);
     wits_names_mark(names, mind->last_leaf);
-    mark_journal(&mind->journal, names);
-    for (uint32_t i = 0; i < mind->machine->frame_count; i++) {
-        const wits_frame *frame = &wits_frames(mind)[i];
-        if (frame->flags & WITS_FRAME_PRESENT)
-            mark_routines(mind, wits_state_of(mind, frame)->routines, tags);
+    mark_log(&mind->log, names);
+    for (uint32_t i = 0; i < mind->machine->activation_count; i++) {
+        const wits_activation *activation = &wits_activations(mind)[i];
+        if (activation->flags & WITS_ACTIVATION_PRESENT)
+            mark_coroutines(mind, wits_state_of(mind, activation)->coroutine_locals, tags);
     }
 }

@@ -6,7 +6,7 @@ wits_machine *wits_mind_machine(const wits_mind *mind) {
 }
 
 const wits_transition_log *wits_mind_log(const wits_mind *mind) {
-    return &mind->journal;
+    return &mind->log;
 }
 
 bool wits_mind_faulted(const wits_mind *mind) {
@@ -19,19 +19,20 @@ bool wits_mind_expects(const wits_mind *mind, wits_name event) {
 }
 
 bool wits_mind_is_in(const wits_mind *mind, wits_state_index state) {
-    const wits_frame *frame = wits_frame_of(mind, wits_state_at(mind->machine, state));
-    return state && frame->state == state && frame->flags & WITS_FRAME_ACTIVE;
+    const wits_activation *activation =
+        wits_activation_of(mind, wits_state_at(mind->machine, state));
+    return state && activation->state == state && activation->flags & WITS_ACTIVATION_ACTIVE;
 }
 
-static const wits_frame *next_leaf(const wits_mind *mind, uint32_t *cursor) {
-    const wits_frame *frames = wits_frames(mind);
-    while (++*cursor < mind->machine->frame_count)
-        if (wits_is_active_leaf(mind, &frames[*cursor])) return &frames[*cursor];
+static const wits_activation *next_leaf(const wits_mind *mind, uint32_t *cursor) {
+    const wits_activation *activations = wits_activations(mind);
+    while (++*cursor < mind->machine->activation_count)
+        if (wits_is_active_leaf(mind, &activations[*cursor])) return &activations[*cursor];
     return NULL;
 }
 
 wits_name wits_mind_next_leaf(const wits_mind *mind, uint32_t *cursor) {
-    const wits_frame *leaf = next_leaf(mind, cursor);
+    const wits_activation *leaf = next_leaf(mind, cursor);
     return leaf ? wits_state_of(mind, leaf)->name : 0;
 }
 
@@ -41,6 +42,6 @@ wits_name wits_mind_state(const wits_mind *mind) {
 }
 
 wits_ticks wits_mind_time_in_state(const wits_mind *mind) {
-    const wits_frame *leaf = next_leaf(mind, &(uint32_t){0});
+    const wits_activation *leaf = next_leaf(mind, &(uint32_t){0});
     return leaf ? wits_clock(mind, leaf) : 0;
 }

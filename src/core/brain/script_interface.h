@@ -46,7 +46,7 @@ typedef struct wits_call {
 
 typedef struct wits_awaited_sense wits_awaited_sense;
 
-/* A suspended coroutine goes on at the event, when the vigil ends, or else after the ticks. */
+/* A suspended coroutine resumes at the event, when the sense holds, or else after the ticks. */
 typedef struct wits_wait {
     wits_ticks ticks;
     wits_name event;
@@ -77,6 +77,7 @@ typedef enum wits_trace_kind {
     WITS_TRACE_ABORT
 } wits_trace_kind;
 
+/* Something that a mind has done, for tracers and `on_transition`. */
 typedef struct wits_trace_record {
     wits_trace_kind kind;
     uint32_t slot;
@@ -92,7 +93,7 @@ typedef enum wits_probe_result {
     WITS_PROBE_ALREADY_THERE
 } wits_probe_result;
 
-/* One step in the reasoning of the probed agent: a sense, or else an edge. */
+/* One check that the probed agent made: of a sense, or else of an edge. */
 typedef struct wits_reasoning {
     uint32_t slot;
     wits_probe_result outcome;

@@ -7,31 +7,31 @@ static wits_ticks draw_duration(wits_brains *brains, double least, double most) 
     return isnan(seconds) ? WITS_NEVER : wits_ticks_in(seconds, brains->tick);
 }
 
-static bool arm(wits_mind *mind, const wits_frame *frame, const wits_sense *sense,
-                wits_cell *cell) {
+static bool arm(wits_mind *mind, const wits_activation *activation, const wits_sense *sense,
+                wits_local *local) {
     double first, second;
-    if (!wits_mind_amount(mind, frame, WITS_ROLE_AMOUNT, sense->first, &first) ||
-        !wits_mind_amount(mind, frame, WITS_ROLE_AMOUNT, sense->second, &second))
+    if (!wits_mind_amount(mind, activation, WITS_ROLE_AMOUNT, sense->first, &first) ||
+        !wits_mind_amount(mind, activation, WITS_ROLE_AMOUNT, sense->second, &second))
         return false;
     if (sense->kind == WITS_SENSE_AFTER || sense->kind == WITS_SENSE_HELD) {
-        cell->sense.duration = draw_duration(mind->brains, first, second);
+        local->sense.duration = draw_duration(mind->brains, first, second);
     } else {
-        cell->sense.range = (float)first;
-        cell->sense.field_of_view = (float)second;
+        local->sense.range = (float)first;
+        local->sense.field_of_view = (float)second;
     }
     return true;
 }
 
-/* Settles the numbers of a run of senses, as a state is entered. */
-bool wits_senses_arm(wits_mind *mind, const wits_frame *frame, const wits_sense *senses,
-                     wits_cell *cells, uint32_t count) {
+/* Works out the ranges and durations of the senses, once, as their state is entered. */
+bool wits_senses_arm(wits_mind *mind, const wits_activation *activation, const wits_sense *senses,
+                     wits_local *locals, uint32_t count) {
     for (uint32_t i = 0; i < count; i++)
-        if (!arm(mind, frame, &senses[i], &cells[i])) return false;
+        if (!arm(mind, activation, &senses[i], &locals[i])) return false;
     return true;
 }
 
-static void limit_calm(wits_sensing *sensing, wits_ticks calm) {
-    sensing->calm = wits_sooner(sensing->calm, calm);
+static void limit_stability(wits_sensing *sensing, wits_ticks stable_for) {
+    sensing->stable_for = wits_sooner(sensing->stable_for, stable_for);
 }
 
 typedef struct scripted_filter {
@@ -43,25 +43,25 @@ static wits_verdict ask_filter(void *context, uint32_t slot) {
     const scripted_filter *filter = context;
     wits_call call = {.role = WITS_ROLE_FILTER, .script = filter->script, .other = slot};
     wits_reply reply;
-    if (!wits_mind_call(filter->sensing->mind, filter->sensing->frame, &call, &reply))
+    if (!wits_mind_call(filter->sensing->mind, filter->sensing->activation, &call, &reply))
         return WITS_GIVE_UP;
     return reply.yes ? WITS_ACCEPT : WITS_REJECT;
 }
 
-static bool body_senses(wits_sensing *sensing, const wits_sense *sense, const wits_cell *cell,
+static bool body_senses(wits_sensing *sensing, const wits_sense *sense, const wits_local *local,
                         wits_value *finding) {
     const wits_brains *brains = sensing->mind->brains;
     scripted_filter filter = {sensing, sense->script};
-    wits_sense_query look = {.kind = sense->kind,
-                             .slot = sensing->mind->agent.slot,
-                             .tag = sense->tag,
-                             .range = cell->sense.range,
-                             .field_of_view = cell->sense.field_of_view,
-                             .filter = {sense->script ? ask_filter : NULL, &filter},
-                             .delegable = sensing->delegable};
-    wits_sense_result seen = brains->surroundings.look(brains->surroundings.world, &look);
-    if (seen.delegated) sensing->delegable = false;
-    else limit_calm(sensing, seen.calm);
+    wits_sense_query query = {.kind = sense->kind,
+                              .slot = sensing->mind->agent.slot,
+                              .tag = sense->tag,
+                              .range = local->sense.range,
+                              .field_of_view = local->sense.field_of_view,
+                              .filter = {sense->script ? ask_filter : NULL, &filter},
+                              .may_watch = sensing->may_watch};
+    wits_sense_result seen = brains->world.sense(brains->world.context, &query);
+    if (seen.watching) sensing->may_watch = false;
+    else limit_stability(sensing, seen.stable_for);
     if (!seen.holds || !finding || seen.slot == WITS_NO_SLOT) return seen.holds;
     *finding = brains->scripts.agent_value(brains->scripts.host, seen.slot);
     if (!*finding) wits_mind_fault_no_memory(sensing->mind);
@@ -71,20 +71,20 @@ static bool body_senses(wits_sensing *sensing, const wits_sense *sense, const wi
 static bool script_senses(wits_sensing *sensing, const wits_sense *sense, wits_value *finding) {
     wits_call call = {.role = WITS_ROLE_SENSE, .script = sense->script};
     wits_reply reply;
-    wits_mind_call(sensing->mind, sensing->frame, &call, &reply);
-    sensing->calm = 0;
+    wits_mind_call(sensing->mind, sensing->activation, &call, &reply);
+    sensing->stable_for = 0;
     if (finding) *finding = reply.value;
     else wits_release(&sensing->mind->brains->scripts, reply.value);
     return reply.yes;
 }
 
-static bool time_is_up(wits_sensing *sensing, const wits_cell *cell) {
-    wits_ticks left = cell->sense.duration - wits_clock(sensing->mind, sensing->frame);
-    if (left > 0) limit_calm(sensing, left - 1);
+static bool time_is_up(wits_sensing *sensing, const wits_local *local) {
+    wits_ticks left = local->sense.duration - wits_clock(sensing->mind, sensing->activation);
+    if (left > 0) limit_stability(sensing, left - 1);
     return left <= 0;
 }
 
-static bool withdraw(const wits_sensing *sensing, wits_value *finding) {
+static bool drop_finding(const wits_sensing *sensing, wits_value *finding) {
     if (finding) {
         wits_release(&sensing->mind->brains->scripts, *finding);
         *finding = 0;
@@ -92,92 +92,92 @@ static bool withdraw(const wits_sensing *sensing, wits_value *finding) {
     return false;
 }
 
-/* What is sensed now has been so since the last tick's move, which counts as the first tick. */
-static bool has_held(wits_sensing *sensing, const wits_sense *sense, wits_cell *cell,
+/* What holds now has held since the bodies moved in the last tick, so that tick counts too. */
+static bool has_held(wits_sensing *sensing, const wits_sense *sense, wits_local *local,
                      wits_value *finding) {
     wits_ticks now = sensing->mind->brains->now;
-    cell->sense.checked = now;
-    if (!wits_sense_holds(sensing, sense + 1, cell + 1, finding)) {
-        cell->sense.seen = 0;
+    local->sense.checked = now;
+    if (!wits_sense_holds(sensing, sense + 1, local + 1, finding)) {
+        local->sense.seen = 0;
         return false;
     }
-    if (!cell->sense.seen || now - cell->sense.seen > sensing->gap) cell->sense.since = now - 1;
-    cell->sense.seen = now;
-    sensing->calm = 0;
-    return now - cell->sense.since >= cell->sense.duration || withdraw(sensing, finding);
+    if (!local->sense.seen || now - local->sense.seen > sensing->gap) local->sense.since = now - 1;
+    local->sense.seen = now;
+    sensing->stable_for = 0;
+    return now - local->sense.since >= local->sense.duration || drop_finding(sensing, finding);
 }
 
-static bool keeps_time(const wits_sense *sense) {
+static bool contains_held(const wits_sense *sense) {
     for (uint32_t i = 0; i < sense->size; i++)
         if (sense[i].kind == WITS_SENSE_HELD) return true;
     return false;
 }
 
 /* Stops at the first operand that decides it, but a `held` must not miss a tick. */
-static bool combine(wits_sensing *sensing, const wits_sense *sense, wits_cell *cell,
+static bool combine(wits_sensing *sensing, const wits_sense *sense, wits_local *local,
                     wits_value *finding) {
     bool any = sense->kind == WITS_SENSE_ANY, decided = false;
     for (uint32_t i = 1; i < sense->size; i += sense[i].size) {
-        if (decided && !keeps_time(&sense[i])) continue;
+        if (decided && !contains_held(&sense[i])) continue;
         bool finds = !decided && (any || i == 1);
-        decided |= wits_sense_holds(sensing, &sense[i], &cell[i], finds ? finding : NULL) == any;
+        decided |= wits_sense_holds(sensing, &sense[i], &local[i], finds ? finding : NULL) == any;
     }
-    return decided == any || withdraw(sensing, finding);
+    return decided == any || drop_finding(sensing, finding);
 }
 
-static bool evaluate(wits_sensing *sensing, const wits_sense *sense, wits_cell *cell,
+static bool evaluate(wits_sensing *sensing, const wits_sense *sense, wits_local *local,
                      wits_value *finding) {
     switch (sense->kind) {
-    case WITS_SENSE_AFTER: return time_is_up(sensing, cell);
-    case WITS_SENSE_HELD: return has_held(sensing, sense, cell, finding);
-    case WITS_SENSE_NO: return !wits_sense_holds(sensing, sense + 1, cell + 1, NULL);
+    case WITS_SENSE_AFTER: return time_is_up(sensing, local);
+    case WITS_SENSE_HELD: return has_held(sensing, sense, local, finding);
+    case WITS_SENSE_NO: return !wits_sense_holds(sensing, sense + 1, local + 1, NULL);
     case WITS_SENSE_ANY:
-    case WITS_SENSE_ALL: return combine(sensing, sense, cell, finding);
+    case WITS_SENSE_ALL: return combine(sensing, sense, local, finding);
     case WITS_SENSE_CUSTOM: return script_senses(sensing, sense, finding);
-    default: return body_senses(sensing, sense, cell, finding);
+    default: return body_senses(sensing, sense, local, finding);
     }
 }
 
-static void tell_probe(const wits_sensing *sensing, const wits_sense *sense, const wits_cell *cell,
-                       bool holds, wits_value finding) {
+static void tell_probe(const wits_sensing *sensing, const wits_sense *sense,
+                       const wits_local *local, bool holds, wits_value finding) {
     const wits_brains *brains = sensing->mind->brains;
     wits_reasoning reasoning = {.slot = sensing->mind->agent.slot,
                                 .outcome = holds ? WITS_PROBE_HOLDS : WITS_PROBE_FAILS,
                                 .sense = sense,
-                                .amount = cell->sense.range,
+                                .amount = local->sense.range,
                                 .finding = finding};
     if (sense->kind == WITS_SENSE_AFTER || sense->kind == WITS_SENSE_HELD) {
-        wits_ticks held = cell->sense.seen ? brains->now - cell->sense.since : 0;
+        wits_ticks held = local->sense.seen ? brains->now - local->sense.since : 0;
         bool is_after = sense->kind == WITS_SENSE_AFTER;
-        reasoning.amount = cell->sense.duration * brains->tick;
+        reasoning.amount = local->sense.duration * brains->tick;
         reasoning.elapsed =
-            (is_after ? wits_clock(sensing->mind, sensing->frame) : held) * brains->tick;
+            (is_after ? wits_clock(sensing->mind, sensing->activation) : held) * brains->tick;
     }
     brains->scripts.probe(brains->scripts.host, &reasoning);
 }
 
-bool wits_sense_holds(wits_sensing *sensing, const wits_sense *sense, wits_cell *cell,
+bool wits_sense_holds(wits_sensing *sensing, const wits_sense *sense, wits_local *local,
                       wits_value *finding) {
-    if (!wits_is_able(sensing->mind)) return false;
-    bool holds = evaluate(sensing, sense, cell, finding);
+    if (!wits_can_run(sensing->mind)) return false;
+    bool holds = evaluate(sensing, sense, local, finding);
     if (wits_is_probed(sensing->mind))
-        tell_probe(sensing, sense, cell, holds, finding ? *finding : 0);
-    return wits_is_able(sensing->mind) ? holds : withdraw(sensing, finding);
+        tell_probe(sensing, sense, local, holds, finding ? *finding : 0);
+    return wits_can_run(sensing->mind) ? holds : drop_finding(sensing, finding);
 }
 
-/* A rule is not asked in a tick when an earlier or inner one answers first, but that is no break
- * in what its `held` is timing. */
-void wits_rules_keep_time(wits_sensing *sensing) {
+/* A rule is skipped in a tick when an earlier or inner one is taken. Its `held` senses must still
+ * be checked, or the skipped tick would restart their count. */
+void wits_update_held_senses(wits_sensing *sensing) {
     wits_mind *mind = sensing->mind;
-    for (uint32_t i = 0; i < mind->machine->frame_count; i++) {
-        sensing->frame = &wits_frames(mind)[i];
-        const wits_state *state = wits_state_of(mind, sensing->frame);
-        if (!(sensing->frame->flags & WITS_FRAME_ACTIVE)) continue;
+    for (uint32_t i = 0; i < mind->machine->activation_count; i++) {
+        sensing->activation = &wits_activations(mind)[i];
+        const wits_state *state = wits_state_of(mind, sensing->activation);
+        if (!(sensing->activation->flags & WITS_ACTIVATION_ACTIVE)) continue;
         for (uint32_t j = state->senses.begin; j < state->tree_senses; j++) {
             const wits_sense *sense = &mind->machine->senses.items[j];
-            wits_cell *cell = wits_sense_cell(mind, state, j);
-            if (sense->kind == WITS_SENSE_HELD && cell->sense.checked != mind->brains->now)
-                wits_sense_holds(sensing, sense, cell, NULL);
+            wits_local *local = wits_sense_local(mind, state, j);
+            if (sense->kind == WITS_SENSE_HELD && local->sense.checked != mind->brains->now)
+                wits_sense_holds(sensing, sense, local, NULL);
         }
     }
 }

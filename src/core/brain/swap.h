@@ -1,4 +1,5 @@
-/* What the two halves of a swap share: swap.c moves the states, and carry.c their cells. */
+/* A swap moves a mind to a new version of its machine. swap.c moves the states, and swap_data.c
+ * their locals. */
 #ifndef WITS_BRAIN_SWAP_H
 #define WITS_BRAIN_SWAP_H
 
@@ -16,13 +17,14 @@ static inline const wits_state *wits_successor_of(const wits_swap *change,
     return wits_state_at(change->new->machine, state->successor);
 }
 
-/* Whether the cells of a state of `old` fit the same state in its replacement. */
+/* Whether the locals of a state of `old` fit the same state in its replacement. */
 bool wits_have_same_shape(const wits_machine *old, const wits_state *before,
                           const wits_state *after);
-/* Those that outlive their states. */
-void wits_carry_lasting_cells(const wits_swap *change);
-/* Those of the coroutines and the tree of a state that goes on. */
-void wits_carry_cells(const wits_swap *change, const wits_state *before);
-void wits_carry_rules(const wits_swap *change, const wits_frame *frame, wits_frame *heir);
+/* History and cooldowns, which outlive their states. */
+void wits_migrate_lasting_locals(const wits_swap *change);
+/* The coroutines and the tree of a state that stays active. */
+void wits_migrate_locals(const wits_swap *change, const wits_state *before);
+void wits_migrate_rules(const wits_swap *change, const wits_activation *activation,
+                        wits_activation *successor);
 
 #endif

@@ -1,5 +1,5 @@
-/* Copies what a mind has in its cells (memories, cooldowns, coroutines, trees and timers) to where
- * the replacement of its machine keeps them. */
+/* Copies a mind's locals (history, cooldowns, coroutines, trees and timers) to where the new
+ * version of its machine keeps them. */
 #include "core/brain/swap.h"
 
 bool wits_have_same_shape(const wits_machine *old, const wits_state *before,
@@ -17,44 +17,45 @@ bool wits_have_same_shape(const wits_machine *old, const wits_state *before,
     return true;
 }
 
-static void carry_memory(const wits_swap *change, const wits_state *before) {
+static void migrate_history(const wits_swap *change, const wits_state *before) {
     const wits_state *after = wits_successor_of(change, before);
     const wits_state *parent = wits_state_at(change->new->machine, after->parent);
-    for (uint32_t i = before->memory.begin; i < before->memory.end; i++) {
-        wits_placing *was = &change->old->cells[i].remembered;
-        const wits_state *remembered = wits_state_at(change->old->machine, was->state);
-        const wits_state *state = wits_successor_of(change, remembered);
+    for (uint32_t i = before->history_locals.begin; i < before->history_locals.end; i++) {
+        wits_state_entry *was = &change->old->locals[i].saved;
+        const wits_state *saved = wits_state_at(change->old->machine, was->state);
+        const wits_state *state = wits_successor_of(change, saved);
         bool too_deep = before->history == WITS_HISTORY_DEEP &&
                         after->history == WITS_HISTORY_SHALLOW && state->parent != after->parent;
         if (too_deep || !wits_state_contains(parent, state)) continue;
-        uint32_t cell = after->memory.begin + (state->frames.begin - parent->frames.begin - 1);
-        if (change->new->cells[cell].remembered.state) continue;
-        change->new->cells[cell].remembered = (wits_placing){remembered->successor, was->payload};
-        *was = (wits_placing){0};
+        uint32_t local = after->history_locals.begin +
+                         (state->activations.begin - parent->activations.begin - 1);
+        if (change->new->locals[local].saved.state) continue;
+        change->new->locals[local].saved = (wits_state_entry){saved->successor, was->payload};
+        *was = (wits_state_entry){0};
     }
 }
 
-static void carry_cooldowns(const wits_swap *change, const wits_state *before) {
+static void migrate_cooldowns(const wits_swap *change, const wits_state *before) {
     const wits_state *after = wits_successor_of(change, before);
     if (!wits_have_same_shape(change->old->machine, before, after)) return;
     for (uint32_t i = 0; i < wits_span_length(before->nodes); i++) {
         const wits_node *was = &change->old->machine->nodes.items[before->nodes.begin + i];
         const wits_node *is = &change->new->machine->nodes.items[after->nodes.begin + i];
         if (was->kind == WITS_NODE_COOLDOWN)
-            change->new->cells[is->cell] = change->old->cells[was->cell];
+            change->new->locals[is->local] = change->old->locals[was->local];
     }
 }
 
-void wits_carry_lasting_cells(const wits_swap *change) {
+void wits_migrate_lasting_locals(const wits_swap *change) {
     for (uint32_t i = 1; i < change->old->machine->states.count; i++) {
         const wits_state *before = wits_state_at(change->old->machine, i);
         if (!before->successor) continue;
-        if (before->history) carry_memory(change, before);
-        else carry_cooldowns(change, before);
+        if (before->history) migrate_history(change, before);
+        else migrate_cooldowns(change, before);
     }
 }
 
-/* The edge of the old machine whose senses' cells a rule inherits, if any. */
+/* The edge of the old machine whose senses' locals a rule inherits, if any. */
 static const wits_edge *former_rule(const wits_swap *change, const wits_state *before,
                                     const wits_edge *rule) {
     const wits_machine *old = change->old->machine, *new = change->new->machine;
@@ -65,21 +66,23 @@ static const wits_edge *former_rule(const wits_swap *change, const wits_state *b
     return fits ? former : NULL;
 }
 
-void wits_carry_cells(const wits_swap *change, const wits_state *before) {
+void wits_migrate_locals(const wits_swap *change, const wits_state *before) {
     const wits_state *after = wits_successor_of(change, before);
     wits_mind *old = change->old, *new = change->new;
-    memcpy(&new->cells[after->routines.begin], &old->cells[before->routines.begin],
-           (before->sense_cells - before->routines.begin) * sizeof(wits_cell));
-    for (uint32_t i = after->node_cells; i < after->sense_cells; i++)
-        new->cells[i].node.child += after->nodes.begin - before->nodes.begin;
-    memcpy(wits_sense_cell(new, after, after->tree_senses),
-           wits_sense_cell(old, before, before->tree_senses),
-           (after->senses.end - after->tree_senses) * sizeof(wits_cell));
+    memcpy(&new->locals[after->coroutine_locals.begin],
+           &old->locals[before->coroutine_locals.begin],
+           (before->sense_locals - before->coroutine_locals.begin) * sizeof(wits_local));
+    for (uint32_t i = after->node_locals; i < after->sense_locals; i++)
+        new->locals[i].node.child += after->nodes.begin - before->nodes.begin;
+    memcpy(wits_sense_local(new, after, after->tree_senses),
+           wits_sense_local(old, before, before->tree_senses),
+           (after->senses.end - after->tree_senses) * sizeof(wits_local));
 }
 
-/* An unchanged rule keeps its timers and draws; a changed one gets its numbers afresh. */
-void wits_carry_rules(const wits_swap *change, const wits_frame *frame, wits_frame *heir) {
-    const wits_state *before = wits_state_of(change->old, frame);
+/* An unchanged rule keeps its timers and random durations; a changed one works them out again. */
+void wits_migrate_rules(const wits_swap *change, const wits_activation *activation,
+                        wits_activation *successor) {
+    const wits_state *before = wits_state_of(change->old, activation);
     const wits_state *after = wits_successor_of(change, before);
     const wits_machine *machine = change->new->machine;
     for (uint32_t i = after->rules.begin; i < after->rules.end; i++) {
@@ -87,11 +90,11 @@ void wits_carry_rules(const wits_swap *change, const wits_frame *frame, wits_fra
         if (!rule->sensed) continue;
         const wits_sense *senses = &machine->senses.items[rule->sense];
         const wits_edge *former = former_rule(change, before, rule);
-        wits_cell *cells = wits_sense_cell(change->new, after, rule->sense);
+        wits_local *locals = wits_sense_local(change->new, after, rule->sense);
         if (former)
-            memcpy(cells, wits_sense_cell(change->old, before, former->sense),
-                   senses->size * sizeof *cells);
-        else if (!wits_senses_arm(change->new, heir, senses, cells, senses->size))
-            heir->flags |= WITS_FRAME_BROKEN;
+            memcpy(locals, wits_sense_local(change->old, before, former->sense),
+                   senses->size * sizeof *locals);
+        else if (!wits_senses_arm(change->new, successor, senses, locals, senses->size))
+            successor->flags |= WITS_ACTIVATION_BROKEN;
     }
 }

@@ -1,49 +1,51 @@
-/* One agent's share of a tick: rules, then thinking, then coroutines, then `stay`.
+/* One agent's part of a tick: rules, then thinking, then coroutines, then `stay`.
  *
- * The queue is drained after each callback, and that may change the states, replace the mind or
- * free it. So each phase marks the states that are active when it begins, and visits those that
- * still bear the mark; and each step returns the mind as it now is, or NULL if it cannot go on. */
+ * Queued events are delivered after each callback, and may change the states, replace the mind or
+ * free it. So each phase marks the states that are active when it begins, and visits those that are
+ * still marked. Each step returns the mind's current address, or NULL if it cannot go on. */
 #include "core/base/inline.h"
 #include "core/brain/mind.h"
 
-typedef wits_mind *visit(wits_mind *mind, wits_frame *frame);
+typedef wits_mind *visit(wits_mind *mind, wits_activation *activation);
 
 static void mark(const wits_mind *mind, uint8_t need) {
-    wits_frame *frames = wits_frames(mind);
-    for (uint32_t i = 1; i < mind->machine->frame_count; i++) {
-        frames[i].flags &= (uint16_t)~WITS_FRAME_MARKED;
-        if (frames[i].flags & WITS_FRAME_ACTIVE && wits_state_of(mind, &frames[i])->needs & need)
-            frames[i].flags |= WITS_FRAME_MARKED;
+    wits_activation *activations = wits_activations(mind);
+    for (uint32_t i = 1; i < mind->machine->activation_count; i++) {
+        activations[i].flags &= (uint16_t)~WITS_ACTIVATION_MARKED;
+        if (activations[i].flags & WITS_ACTIVATION_ACTIVE &&
+            wits_state_of(mind, &activations[i])->needs & need)
+            activations[i].flags |= WITS_ACTIVATION_MARKED;
     }
 }
 
-/* The first marked frame from `begin` on, or `end`. */
-static uint32_t find_marked(const wits_frame *frames, uint32_t begin, uint32_t end) {
-    while (begin < end && !(frames[begin].flags & WITS_FRAME_MARKED)) begin++;
+/* The first marked activation from `begin` on, or `end`. */
+static uint32_t find_marked(const wits_activation *activations, uint32_t begin, uint32_t end) {
+    while (begin < end && !(activations[begin].flags & WITS_ACTIVATION_MARKED)) begin++;
     return begin;
 }
 
-/* Each of these gives the marked frame to visit after that of `last`, or NULL. */
-typedef wits_frame *order(const wits_mind *mind, const wits_state *last);
+/* Each of these gives the marked activation to visit after that of `last`, or NULL. */
+typedef wits_activation *order(const wits_mind *mind, const wits_state *last);
 
-static wits_frame *outer_first(const wits_mind *mind, const wits_state *last) {
-    uint32_t end = mind->machine->frame_count;
-    uint32_t next = find_marked(wits_frames(mind), last->frames.begin + 1, end);
-    return next < end ? &wits_frames(mind)[next] : NULL;
+static wits_activation *outer_first(const wits_mind *mind, const wits_state *last) {
+    uint32_t end = mind->machine->activation_count;
+    uint32_t next = find_marked(wits_activations(mind), last->activations.begin + 1, end);
+    return next < end ? &wits_activations(mind)[next] : NULL;
 }
 
-static inline wits_frame *inner_first(const wits_mind *mind, const wits_state *last) {
-    wits_frame *frames = wits_frames(mind), *innermost = NULL;
-    uint32_t end = mind->machine->frame_count;
-    uint32_t next = find_marked(frames, last->frames.begin + 1, end);
+static inline wits_activation *inner_first(const wits_mind *mind, const wits_state *last) {
+    wits_activation *activations = wits_activations(mind), *innermost = NULL;
+    uint32_t end = mind->machine->activation_count;
+    uint32_t next = find_marked(activations, last->activations.begin + 1, end);
     while (last->parent) {
         last = wits_state_at(mind->machine, last->parent);
-        if (next < last->frames.end) break;
-        if (wits_frame_of(mind, last)->flags & WITS_FRAME_MARKED) return wits_frame_of(mind, last);
+        if (next < last->activations.end) break;
+        if (wits_activation_of(mind, last)->flags & WITS_ACTIVATION_MARKED)
+            return wits_activation_of(mind, last);
     }
-    for (; next < end; next = find_marked(frames, next + 1, end)) {
-        innermost = &frames[next];
-        end = wits_state_of(mind, innermost)->frames.end;
+    for (; next < end; next = find_marked(activations, next + 1, end)) {
+        innermost = &activations[next];
+        end = wits_state_of(mind, innermost)->activations.end;
     }
     return innermost;
 }
@@ -51,60 +53,60 @@ static inline wits_frame *inner_first(const wits_mind *mind, const wits_state *l
 static inline wits_mind *phase(wits_mind *mind, uint8_t need, order *next, visit *step) {
     if (!mind || !(mind->needs & need)) return mind;
     /* A flat machine has one state to visit, and so nothing to keep track of. */
-    if (mind->machine->frame_count == 2) return step(mind, &wits_frames(mind)[1]);
+    if (mind->machine->activation_count == 2) return step(mind, &wits_activations(mind)[1]);
     mark(mind, need);
     const wits_state *last = wits_state_at(mind->machine, WITS_ROOT);
-    for (wits_frame *frame; (frame = next(mind, last));) {
-        uint32_t stamp = wits_frames(mind)->stamp;
-        frame->flags &= (uint16_t)~WITS_FRAME_MARKED;
-        last = wits_state_of(mind, frame);
-        if (last->needs & need) mind = step(mind, frame);
+    for (wits_activation *activation; (activation = next(mind, last));) {
+        uint32_t stamp = wits_activations(mind)->stamp;
+        activation->flags &= (uint16_t)~WITS_ACTIVATION_MARKED;
+        last = wits_state_of(mind, activation);
+        if (last->needs & need) mind = step(mind, activation);
         if (!mind) break;
-        /* A swap has moved the frames, and their marks with them. */
-        if (wits_frames(mind)->stamp != stamp) last = wits_state_at(mind->machine, WITS_ROOT);
+        /* A swap has moved the activations, and their marks with them. */
+        if (wits_activations(mind)->stamp != stamp) last = wits_state_at(mind->machine, WITS_ROOT);
     }
     return mind;
 }
 
-WITS_ALWAYS_INLINE wits_mind *call_back(wits_mind *mind, const wits_frame *frame, wits_role role,
-                                        wits_value script, wits_ticks interval) {
+WITS_ALWAYS_INLINE wits_mind *call_back(wits_mind *mind, const wits_activation *activation,
+                                        wits_role role, wits_value script, wits_ticks interval) {
     wits_call call = {.role = role, .script = script, .dt = interval * mind->brains->tick};
     wits_reply reply;
-    wits_mind_call(mind, frame, &call, &reply);
+    wits_mind_call(mind, activation, &call, &reply);
     if (reply.event) wits_mind_post(mind, reply.event, reply.value);
     return wits_mind_after_flush(mind);
 }
 
-static wits_mind *reason(wits_mind *mind, wits_frame *frame) {
-    return call_back(mind, frame, WITS_ROLE_REASON, wits_state_of(mind, frame)->reason,
+static wits_mind *reason(wits_mind *mind, wits_activation *activation) {
+    return call_back(mind, activation, WITS_ROLE_REASON, wits_state_of(mind, activation)->reason,
                      mind->machine->think);
 }
 
-static wits_mind *act(wits_mind *mind, wits_frame *frame) {
-    return call_back(mind, frame, WITS_ROLE_ACT, wits_state_of(mind, frame)->act,
+static wits_mind *act(wits_mind *mind, wits_activation *activation) {
+    return call_back(mind, activation, WITS_ROLE_ACT, wits_state_of(mind, activation)->act,
                      mind->machine->think);
 }
 
-static wits_mind *stay(wits_mind *mind, wits_frame *frame) {
-    return call_back(mind, frame, WITS_ROLE_STAY, wits_state_of(mind, frame)->stay, 1);
+static wits_mind *stay(wits_mind *mind, wits_activation *activation) {
+    return call_back(mind, activation, WITS_ROLE_STAY, wits_state_of(mind, activation)->stay, 1);
 }
 
-static wits_coroutine *run_of(wits_mind *mind, const wits_frame *frame) {
-    return &mind->cells[wits_state_of(mind, frame)->routines.begin].routine;
+static wits_coroutine *run_of(wits_mind *mind, const wits_activation *activation) {
+    return &mind->locals[wits_state_of(mind, activation)->coroutine_locals.begin].coroutine;
 }
 
-static wits_mind *run(wits_mind *mind, wits_frame *frame) {
-    wits_coroutine_poll(mind, frame, run_of(mind, frame));
+static wits_mind *run(wits_mind *mind, wits_activation *activation) {
+    wits_coroutine_poll(mind, activation, run_of(mind, activation));
     return wits_mind_after_flush(mind);
 }
 
 static wits_mind *poll_runs(wits_mind *mind) {
     if (!mind || !(mind->needs & WITS_NEEDS_RUN)) return mind;
-    mind->vigils_calm_until = WITS_NEVER; /* each poll brings it forward */
+    mind->waits_stable_until = WITS_NEVER; /* each poll lowers it */
     return phase(mind, WITS_NEEDS_RUN, outer_first, run);
 }
 
-/* Thinks are spread over the ticks by id. */
+/* Agents think in different ticks, by id, to spread the load. */
 static wits_ticks ticks_until_think(const wits_mind *mind, wits_ticks from) {
     uint32_t think = (uint32_t)mind->machine->think;
     if (think == 1) return 0;
@@ -113,13 +115,14 @@ static wits_ticks ticks_until_think(const wits_mind *mind, wits_ticks from) {
 
 static wits_ticks next_run(wits_mind *mind) {
     wits_ticks next = WITS_NEVER;
-    for (uint32_t i = 1; i < mind->machine->frame_count; i++) {
-        const wits_frame *frame = &wits_frames(mind)[i];
-        if (!(frame->flags & WITS_FRAME_ACTIVE) || !wits_state_of(mind, frame)->run) continue;
-        const wits_coroutine *routine = run_of(mind, frame);
-        if (routine->phase != WITS_WAITING) continue;
-        next = wits_sooner(next, wits_later(frame->entered, routine->deadline));
-        if (routine->awaited) next = wits_sooner(next, mind->vigils_calm_until);
+    for (uint32_t i = 1; i < mind->machine->activation_count; i++) {
+        const wits_activation *activation = &wits_activations(mind)[i];
+        if (!(activation->flags & WITS_ACTIVATION_ACTIVE) || !wits_state_of(mind, activation)->run)
+            continue;
+        const wits_coroutine *coroutine = run_of(mind, activation);
+        if (coroutine->phase != WITS_WAITING) continue;
+        next = wits_sooner(next, wits_later(activation->entered, coroutine->deadline));
+        if (coroutine->awaited) next = wits_sooner(next, mind->waits_stable_until);
     }
     return next;
 }
@@ -127,7 +130,7 @@ static wits_ticks next_run(wits_mind *mind) {
 static wits_ticks next_wake(wits_mind *mind) {
     if (mind->needs & WITS_NEEDS_STAY) return 0;
     wits_ticks next_tick = mind->brains->now + 1;
-    wits_ticks wake = mind->needs & WITS_NEEDS_RULES ? mind->calm_until : WITS_NEVER;
+    wits_ticks wake = mind->needs & WITS_NEEDS_RULES ? mind->rules_stable_until : WITS_NEVER;
     if (mind->needs & WITS_NEEDS_THINK)
         wake = wits_sooner(wake, wits_later(next_tick, ticks_until_think(mind, next_tick)));
     if (mind->needs & WITS_NEEDS_RUN) wake = wits_sooner(wake, next_run(mind));
@@ -136,9 +139,9 @@ static wits_ticks next_wake(wits_mind *mind) {
 
 void wits_mind_tick(wits_mind *mind) {
     wits_brains *brains = mind->brains;
-    if (!wits_is_able(mind)) return;
+    if (!wits_can_run(mind)) return;
     if (mind->needs & WITS_NEEDS_RULES &&
-        (mind->calm_until <= brains->now || brains->now <= brains->stirred)) {
+        (mind->rules_stable_until <= brains->now || brains->now <= brains->all_awake_until)) {
         wits_follow_rules(mind);
         mind = wits_mind_after_flush(mind);
     }

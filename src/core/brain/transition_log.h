@@ -1,4 +1,4 @@
-/* An agent's most recent transitions. */
+/* An agent's most recent transitions, in a ring buffer. */
 #ifndef WITS_BRAIN_TRANSITION_LOG_H
 #define WITS_BRAIN_TRANSITION_LOG_H
 
@@ -17,14 +17,14 @@ typedef struct wits_transition_log {
 } wits_transition_log;
 
 /* Grows up to `depth` entries, and after that, or without memory, overwrites the oldest. */
-void wits_transition_log_add(wits_transition_log *journal, const wits_allocator *allocator,
+void wits_transition_log_add(wits_transition_log *log, const wits_allocator *allocator,
                              uint16_t depth, wits_log_entry entry);
-void wits_transition_log_release(wits_transition_log *journal, const wits_allocator *allocator);
+void wits_transition_log_release(wits_transition_log *log, const wits_allocator *allocator);
 
 /* Counting from the oldest. */
-static inline wits_log_entry *wits_transition_log_at(const wits_transition_log *journal,
+static inline wits_log_entry *wits_transition_log_at(const wits_transition_log *log,
                                                      uint32_t index) {
-    return &journal->entries[(journal->oldest + index) % journal->capacity];
+    return &log->entries[(log->oldest + index) % log->capacity];
 }
 
 #endif

@@ -8,13 +8,13 @@
  * and drops it when it fails or is aborted, so no other branch ever sees it. */
 #include "core/brain/mind.h"
 
-typedef enum outcome { FAILURE, SUCCESS, RUNNING, CUT } outcome;
+typedef enum outcome { FAILURE, SUCCESS, RUNNING, INTERRUPTED } outcome;
 
 /* A composite that is trying one child while another may still be running. */
-typedef struct contest {
-    uint32_t parent, challenger;
-    const struct contest *outer;
-} contest;
+typedef struct trial {
+    uint32_t parent, candidate;
+    const struct trial *outer;
+} trial;
 
 /* The node being visited, and through `parent` all those above it. */
 typedef struct path {
@@ -25,22 +25,22 @@ typedef struct path {
 typedef struct walk {
     wits_mind *mind; /* NULL once it cannot go on */
     const wits_scripts *scripts;
-    wits_frame *frame;
+    wits_activation *activation;
     const wits_state *state;
     const wits_node *nodes;
     const path *path;
-    const contest *contests;
+    const trial *trials;
     uint32_t leaves_started;
 } walk;
 
 static outcome visit(walk *at, uint32_t node);
 
-static wits_cell *cell_of(const walk *at, uint32_t node) {
-    return &at->mind->cells[at->state->node_cells + (node - at->state->nodes.begin)];
+static wits_local *local_of(const walk *at, uint32_t node) {
+    return &at->mind->locals[at->state->node_locals + (node - at->state->nodes.begin)];
 }
 
-static wits_cell *own_cell(const walk *at, uint32_t node) {
-    return &at->mind->cells[at->nodes[node].cell];
+static wits_local *own_local(const walk *at, uint32_t node) {
+    return &at->mind->locals[at->nodes[node].local];
 }
 
 /* Both the end of a node's children and, for a child, its next sibling. */
@@ -49,17 +49,18 @@ static uint32_t after(const walk *at, uint32_t node) {
 }
 
 static wits_ticks clock_of(const walk *at) {
-    return wits_clock(at->mind, at->frame);
+    return wits_clock(at->mind, at->activation);
 }
 
 static void start_cooldown(const walk *at, uint32_t node) {
-    own_cell(at, node)->cooled = wits_later(at->mind->brains->now, cell_of(at, node)->node.ticks);
+    own_local(at, node)->cooldown_end =
+        wits_later(at->mind->brains->now, local_of(at, node)->node.ticks);
 }
 
 /* Takes over the finding, which may be 0. */
 static void set_finding(const walk *at, uint32_t node, wits_value finding) {
-    wits_release(at->scripts, cell_of(at, node)->node.finding);
-    cell_of(at, node)->node.finding = finding;
+    wits_release(at->scripts, local_of(at, node)->node.finding);
+    local_of(at, node)->node.finding = finding;
 }
 
 /* The innermost one that leads to the node being visited. A parallel or a loop only holds a finding
@@ -67,7 +68,7 @@ static void set_finding(const walk *at, uint32_t node, wits_value finding) {
 static wits_value finding_in_scope(const walk *at) {
     for (const path *above = at->path; above; above = above->parent) {
         wits_node_kind kind = at->nodes[above->node].kind;
-        wits_value finding = cell_of(at, above->node)->node.finding;
+        wits_value finding = local_of(at, above->node)->node.finding;
         if (finding && (kind == WITS_NODE_SEQUENCE || kind == WITS_NODE_DURING)) return finding;
     }
     return 0;
@@ -81,49 +82,49 @@ static void abort_children(const walk *at, uint32_t parent, uint32_t spared) {
 }
 
 static void stop(const walk *at, uint32_t node) {
-    cell_of(at, node)->node.running = false;
+    local_of(at, node)->node.running = false;
     set_finding(at, node, 0);
     abort_children(at, node, 0);
 }
 
 static void abort_node(const walk *at, uint32_t node) {
-    if (!cell_of(at, node)->node.running) return;
+    if (!local_of(at, node)->node.running) return;
     stop(at, node);
     if (at->nodes[node].kind == WITS_NODE_ACTION)
-        wits_coroutine_close(at->mind, at->frame, &own_cell(at, node)->routine);
+        wits_coroutine_close(at->mind, at->activation, &own_local(at, node)->coroutine);
     if (at->nodes[node].kind == WITS_NODE_COOLDOWN) start_cooldown(at, node);
 }
 
 static outcome unless_faulted(const walk *at, outcome result) {
-    return wits_is_able(at->mind) ? result : CUT;
+    return wits_can_run(at->mind) ? result : INTERRUPTED;
 }
 
 static bool flush(walk *at) {
-    uint32_t frame = at->state->frames.begin, stamp = at->frame->stamp;
+    uint32_t activation = at->state->activations.begin, stamp = at->activation->stamp;
     at->mind = wits_mind_after_flush(at->mind);
-    return at->mind && frame < at->mind->machine->frame_count &&
-           wits_frames(at->mind)[frame].stamp == stamp;
+    return at->mind && activation < at->mind->machine->activation_count &&
+           wits_activations(at->mind)[activation].stamp == stamp;
 }
 
-/* An action or a wait is about to start, so the branches that it takes over from end first. */
-static void win_contests(walk *at) {
-    for (const contest *open = at->contests; open; open = open->outer)
-        abort_children(at, open->parent, open->challenger);
+/* An action or a wait is about to start, so the branches that it replaces are aborted first. */
+static void preempt_running_branches(walk *at) {
+    for (const trial *open = at->trials; open; open = open->outer)
+        abort_children(at, open->parent, open->candidate);
     at->leaves_started++;
 }
 
-/* A challenger that fails leaves the running branch as it was. */
-static outcome challenge(walk *at, uint32_t parent, uint32_t child) {
-    contest open = {parent, child, at->contests};
-    at->contests = &open;
+/* Tries a child while a sibling may be running. If it fails, the sibling runs on undisturbed. */
+static outcome try_child(walk *at, uint32_t parent, uint32_t child) {
+    trial open = {parent, child, at->trials};
+    at->trials = &open;
     outcome result = visit(at, child);
-    at->contests = open.outer;
+    at->trials = open.outer;
     if (result == SUCCESS || result == RUNNING) abort_children(at, parent, child);
     return result;
 }
 
 static outcome in_order(walk *at, uint32_t node, outcome go_on) {
-    for (uint32_t *child = &cell_of(at, node)->node.child; *child < after(at, node);) {
+    for (uint32_t *child = &local_of(at, node)->node.child; *child < after(at, node);) {
         outcome result = visit(at, *child);
         if (result != go_on) return result;
         *child = after(at, *child);
@@ -133,7 +134,7 @@ static outcome in_order(walk *at, uint32_t node, outcome go_on) {
 
 static outcome by_priority(walk *at, uint32_t node) {
     for (uint32_t child = node + 1; child < after(at, node); child = after(at, child)) {
-        outcome result = challenge(at, node, child);
+        outcome result = try_child(at, node, child);
         if (result != FAILURE) return result;
     }
     return FAILURE;
@@ -142,23 +143,23 @@ static outcome by_priority(walk *at, uint32_t node) {
 static outcome all_at_once(walk *at, uint32_t node) {
     outcome overall = SUCCESS;
     for (uint32_t child = node + 1; child < after(at, node); child = after(at, child)) {
-        if (cell_of(at, child)->node.finished) continue;
+        if (local_of(at, child)->node.finished) continue;
         outcome result = visit(at, child);
-        if (result == FAILURE || result == CUT) return result;
+        if (result == FAILURE || result == INTERRUPTED) return result;
         if (result == RUNNING) overall = RUNNING;
-        else cell_of(at, child)->node.finished = true;
+        else local_of(at, child)->node.finished = true;
     }
     return overall;
 }
 
 static bool score_options(const walk *at, uint32_t node) {
     for (uint32_t option = node + 1; option < after(at, node); option = after(at, option)) {
-        wits_cell *cell = cell_of(at, option);
-        if (!wits_mind_amount(at->mind, at->frame, WITS_ROLE_SCORE, at->nodes[option].amount,
-                              &cell->node.number))
+        wits_local *local = local_of(at, option);
+        if (!wits_mind_amount(at->mind, at->activation, WITS_ROLE_SCORE, at->nodes[option].amount,
+                              &local->node.number))
             return false;
-        if (cell->node.running) cell->node.number += cell_of(at, node)->node.number;
-        cell->node.tried = false;
+        if (local->node.running) local->node.number += local_of(at, node)->node.number;
+        local->node.tried = false;
     }
     return true;
 }
@@ -167,21 +168,21 @@ static bool score_options(const walk *at, uint32_t node) {
 static uint32_t best_option(const walk *at, uint32_t node) {
     uint32_t best = 0;
     for (uint32_t option = node + 1; option < after(at, node); option = after(at, option)) {
-        const wits_cell *cell = cell_of(at, option);
-        if (cell->node.tried) continue;
-        double to_beat = best ? cell_of(at, best)->node.number : 0;
-        if (!best || cell->node.number > to_beat ||
-            (cell->node.running && cell->node.number == to_beat))
+        const wits_local *local = local_of(at, option);
+        if (local->node.tried) continue;
+        double to_beat = best ? local_of(at, best)->node.number : 0;
+        if (!best || local->node.number > to_beat ||
+            (local->node.running && local->node.number == to_beat))
             best = option;
     }
     return best;
 }
 
 static outcome by_utility(walk *at, uint32_t node) {
-    if (!score_options(at, node)) return CUT;
+    if (!score_options(at, node)) return INTERRUPTED;
     for (uint32_t option; (option = best_option(at, node));) {
-        cell_of(at, option)->node.tried = true;
-        outcome result = challenge(at, node, option);
+        local_of(at, option)->node.tried = true;
+        outcome result = try_child(at, node, option);
         if (result != FAILURE) return result;
     }
     return FAILURE;
@@ -189,9 +190,9 @@ static outcome by_utility(walk *at, uint32_t node) {
 
 /* At most one round starts in a think, so a child that never waits cannot freeze the game. */
 static outcome repeat(walk *at, uint32_t node) {
-    double *rounds_left = &cell_of(at, node)->node.number;
+    double *rounds_left = &local_of(at, node)->node.number;
     while (*rounds_left >= 1) {
-        bool starts = !cell_of(at, node + 1)->node.running;
+        bool starts = !local_of(at, node + 1)->node.running;
         outcome result = visit(at, node + 1);
         if (result != SUCCESS) return result;
         if (--*rounds_left >= 1 && starts) return RUNNING;
@@ -200,16 +201,16 @@ static outcome repeat(walk *at, uint32_t node) {
 }
 
 static bool has_ended_before(const walk *at, uint32_t node, wits_ticks deadline) {
-    if (!cell_of(at, node)->node.running) return false;
-    if (at->nodes[node].kind == WITS_NODE_WAIT) return cell_of(at, node)->node.ticks < deadline;
+    if (!local_of(at, node)->node.running) return false;
+    if (at->nodes[node].kind == WITS_NODE_WAIT) return local_of(at, node)->node.ticks < deadline;
     if (at->nodes[node].kind != WITS_NODE_ACTION) return false;
-    const wits_coroutine *routine = &own_cell(at, node)->routine;
-    return routine->phase != WITS_WAITING || routine->deadline < deadline;
+    const wits_coroutine *coroutine = &own_local(at, node)->coroutine;
+    return coroutine->phase != WITS_WAITING || coroutine->deadline < deadline;
 }
 
 /* A leaf may have ended in time but between two thinks. Its branch then gets one last turn. */
 static outcome time_out(walk *at, uint32_t node) {
-    wits_ticks deadline = cell_of(at, node)->node.ticks;
+    wits_ticks deadline = local_of(at, node)->node.ticks;
     if (clock_of(at) < deadline) return visit(at, node + 1);
     for (uint32_t inner = node + 1; inner < after(at, node); inner++) {
         if (!has_ended_before(at, inner, deadline)) continue;
@@ -221,8 +222,8 @@ static outcome time_out(walk *at, uint32_t node) {
 
 /* A branch that failed on its conditions never got going, and has nothing to cool down from. */
 static outcome cool_down(walk *at, uint32_t node) {
-    bool under_way = cell_of(at, node + 1)->node.running;
-    if (!under_way && at->mind->brains->now < own_cell(at, node)->cooled) return FAILURE;
+    bool under_way = local_of(at, node + 1)->node.running;
+    if (!under_way && at->mind->brains->now < own_local(at, node)->cooldown_end) return FAILURE;
     uint32_t started = at->leaves_started;
     outcome result = visit(at, node + 1);
     if (result == SUCCESS || (result == FAILURE && (under_way || at->leaves_started != started)))
@@ -233,10 +234,10 @@ static outcome cool_down(walk *at, uint32_t node) {
 static outcome check(const walk *at, uint32_t node) {
     uint32_t sense = at->nodes[node].sense;
     const wits_machine *machine = at->mind->machine;
-    wits_sensing sensing = {.mind = at->mind, .frame = at->frame, .gap = machine->think};
+    wits_sensing sensing = {.mind = at->mind, .activation = at->activation, .gap = machine->think};
     wits_value finding = 0;
     bool holds = wits_sense_holds(&sensing, &machine->senses.items[sense],
-                                  wits_sense_cell(at->mind, at->state, sense), &finding);
+                                  wits_sense_local(at->mind, at->state, sense), &finding);
     set_finding(at, node, finding);
     return unless_faulted(at, holds ? SUCCESS : FAILURE);
 }
@@ -247,18 +248,18 @@ static outcome during(walk *at, uint32_t node) {
 }
 
 static outcome perform(walk *at, uint32_t node) {
-    wits_coroutine *routine = &own_cell(at, node)->routine;
-    if (routine->phase == WITS_IDLE) {
-        *routine = (wits_coroutine){.role = WITS_ROLE_LEAF, .name = at->nodes[node].name};
-        wits_coroutine_start(at->mind, at->frame, routine, at->nodes[node].script,
+    wits_coroutine *coroutine = &own_local(at, node)->coroutine;
+    if (coroutine->phase == WITS_IDLE) {
+        *coroutine = (wits_coroutine){.role = WITS_ROLE_LEAF, .name = at->nodes[node].name};
+        wits_coroutine_start(at->mind, at->activation, coroutine, at->nodes[node].script,
                              finding_in_scope(at));
     } else {
-        wits_coroutine_poll(at->mind, at->frame, routine);
+        wits_coroutine_poll(at->mind, at->activation, coroutine);
     }
-    if (!flush(at)) return CUT;
-    if (routine->phase == WITS_WAITING) return RUNNING;
-    outcome result = routine->phase == WITS_SUCCEEDED ? SUCCESS : FAILURE;
-    routine->phase = WITS_IDLE;
+    if (!flush(at)) return INTERRUPTED;
+    if (coroutine->phase == WITS_WAITING) return RUNNING;
+    outcome result = coroutine->phase == WITS_SUCCEEDED ? SUCCESS : FAILURE;
+    coroutine->phase = WITS_IDLE;
     return result;
 }
 
@@ -267,7 +268,7 @@ static outcome inverse(outcome result) {
 }
 
 static outcome advance(walk *at, uint32_t node) {
-    const wits_cell *cell = cell_of(at, node);
+    const wits_local *local = local_of(at, node);
     switch (at->nodes[node].kind) {
     case WITS_NODE_SEQUENCE: return in_order(at, node, SUCCESS);
     case WITS_NODE_SELECTOR: return in_order(at, node, FAILURE);
@@ -275,14 +276,14 @@ static outcome advance(walk *at, uint32_t node) {
     case WITS_NODE_PARALLEL: return all_at_once(at, node);
     case WITS_NODE_UTILITY: return by_utility(at, node);
     case WITS_NODE_RANDOM:
-    case WITS_NODE_OPTION: return visit(at, cell->node.child);
+    case WITS_NODE_OPTION: return visit(at, local->node.child);
     case WITS_NODE_INVERT: return inverse(visit(at, node + 1));
     case WITS_NODE_LOOP: return repeat(at, node);
     case WITS_NODE_TIMEOUT: return time_out(at, node);
     case WITS_NODE_COOLDOWN: return cool_down(at, node);
     case WITS_NODE_DURING: return during(at, node);
     case WITS_NODE_CONDITION: return check(at, node);
-    case WITS_NODE_WAIT: return clock_of(at) < cell->node.ticks ? RUNNING : SUCCESS;
+    case WITS_NODE_WAIT: return clock_of(at) < local->node.ticks ? RUNNING : SUCCESS;
     case WITS_NODE_ACTION: return perform(at, node);
     }
     return FAILURE;
@@ -298,48 +299,48 @@ static uint32_t random_child(const walk *at, uint32_t node) {
 
 static bool start(walk *at, uint32_t node) {
     wits_node_kind kind = at->nodes[node].kind;
-    wits_cell *cell = cell_of(at, node);
-    if (kind == WITS_NODE_ACTION || kind == WITS_NODE_WAIT) win_contests(at);
+    wits_local *local = local_of(at, node);
+    if (kind == WITS_NODE_ACTION || kind == WITS_NODE_WAIT) preempt_running_branches(at);
     if (kind != WITS_NODE_OPTION)
-        wits_mind_amount(at->mind, at->frame, WITS_ROLE_AMOUNT, at->nodes[node].amount,
-                         &cell->node.number);
-    if (!wits_is_able(at->mind)) return false;
+        wits_mind_amount(at->mind, at->activation, WITS_ROLE_AMOUNT, at->nodes[node].amount,
+                         &local->node.number);
+    if (!wits_can_run(at->mind)) return false;
 
     if (kind == WITS_NODE_WAIT || kind == WITS_NODE_TIMEOUT || kind == WITS_NODE_COOLDOWN)
-        cell->node.ticks = wits_later(kind == WITS_NODE_COOLDOWN ? 0 : clock_of(at),
-                                      wits_ticks_in(cell->node.number, at->mind->brains->tick));
-    cell->node.child = kind == WITS_NODE_RANDOM ? random_child(at, node) : node + 1;
+        local->node.ticks = wits_later(kind == WITS_NODE_COOLDOWN ? 0 : clock_of(at),
+                                       wits_ticks_in(local->node.number, at->mind->brains->tick));
+    local->node.child = kind == WITS_NODE_RANDOM ? random_child(at, node) : node + 1;
     for (uint32_t child = node + 1; child < after(at, node); child = after(at, child))
-        cell_of(at, child)->node.finished = false;
-    return cell->node.running = true;
+        local_of(at, child)->node.finished = false;
+    return local->node.running = true;
 }
 
 static outcome visit(walk *at, uint32_t node) {
-    if (!wits_is_able(at->mind) || (!cell_of(at, node)->node.running && !start(at, node)))
-        return CUT;
+    if (!wits_can_run(at->mind) || (!local_of(at, node)->node.running && !start(at, node)))
+        return INTERRUPTED;
     path here = {node, at->path};
     at->path = &here;
     outcome result = advance(at, node);
     at->path = here.parent;
-    if (result == RUNNING || result == CUT) return result;
+    if (result == RUNNING || result == INTERRUPTED) return result;
 
-    wits_value finding = cell_of(at, node)->node.finding;
+    wits_value finding = local_of(at, node)->node.finding;
     if (result == SUCCESS && finding && here.parent)
         set_finding(at, here.parent->node, wits_retain(at->scripts, finding));
     stop(at, node);
     return result;
 }
 
-static walk walk_of(wits_mind *mind, wits_frame *frame) {
+static walk walk_of(wits_mind *mind, wits_activation *activation) {
     return (walk){.mind = mind,
                   .scripts = &mind->brains->scripts,
-                  .frame = frame,
-                  .state = wits_state_of(mind, frame),
+                  .activation = activation,
+                  .state = wits_state_of(mind, activation),
                   .nodes = mind->machine->nodes.items};
 }
 
-wits_mind *wits_tree_tick(wits_mind *mind, wits_frame *frame) {
-    walk at = walk_of(mind, frame);
+wits_mind *wits_tree_tick(wits_mind *mind, wits_activation *activation) {
+    walk at = walk_of(mind, activation);
     outcome result = visit(&at, at.state->nodes.begin);
     if (result == SUCCESS || result == FAILURE) {
         wits_name event = result == SUCCESS ? mind->brains->success : mind->brains->failure;
@@ -348,7 +349,7 @@ wits_mind *wits_tree_tick(wits_mind *mind, wits_frame *frame) {
     return at.mind ? wits_mind_after_flush(at.mind) : NULL;
 }
 
-void wits_tree_abort(wits_mind *mind, wits_frame *frame) {
-    walk at = walk_of(mind, frame);
+void wits_tree_abort(wits_mind *mind, wits_activation *activation) {
+    walk at = walk_of(mind, activation);
     abort_node(&at, at.state->nodes.begin);
 }

@@ -1,4 +1,4 @@
-/* What brains need from the world around them, which fills it in. */
+/* What brains need from the world. The world fills it in, so brain/ does not depend on world/. */
 #ifndef WITS_BRAIN_WORLD_INTERFACE_H
 #define WITS_BRAIN_WORLD_INTERFACE_H
 
@@ -12,34 +12,34 @@ typedef struct wits_filter {
     void *context;
 } wits_filter;
 
-/* A sense of the body: any kind up to WITS_SENSE_BLOCKED. */
+/* A question about the agent's body or neighbours: any kind up to WITS_SENSE_BLOCKED. */
 typedef struct wits_sense_query {
     wits_sense_kind kind;
     uint32_t slot, tag;
     float range, field_of_view;
     wits_filter filter;
-    bool delegable; /* the world may keep watch in the mind's stead, and stir it at a change */
+    bool may_watch; /* the world may watch the range, and wake the mind at a change */
 } wits_sense_query;
 
 typedef struct wits_sense_result {
     bool holds;
-    uint32_t slot;   /* who was found, or WITS_NO_SLOT */
-    wits_ticks calm; /* how many more ticks `holds` is sure to stay as it is */
-    bool delegated;
+    uint32_t slot;         /* who was found, or WITS_NO_SLOT */
+    wits_ticks stable_for; /* how many more ticks `holds` is sure to stay as it is */
+    bool watching;
 } wits_sense_result;
 
 typedef struct wits_world_interface {
-    void *world;
-    wits_sense_result (*look)(void *world, const wits_sense_query *look);
-    /* Sets the body's order aside, puts one back, or forgets one. */
-    void *(*shelve)(void *world, uint32_t slot);
-    void (*unshelve)(void *world, uint32_t slot, void *order);
-    void (*discard)(void *world, void *order);
-    void (*freeze)(void *world, uint32_t slot, bool frozen);
+    void *context;
+    wits_sense_result (*sense)(void *context, const wits_sense_query *query);
+    /* For interrupts: takes away the body's order, gives it back, or frees it. */
+    void *(*suspend_order)(void *context, uint32_t slot);
+    void (*resume_order)(void *context, uint32_t slot, void *order);
+    void (*discard_order)(void *context, void *order);
+    void (*freeze)(void *context, uint32_t slot, bool frozen);
     /* Queues an event, taking over its payload. */
-    wits_status (*post)(void *world, wits_handle agent, wits_name event, wits_value payload);
+    wits_status (*post)(void *context, wits_handle agent, wits_name event, wits_value payload);
     /* Drains the queue, which may change or free any mind. */
-    void (*flush)(void *world);
+    void (*flush)(void *context);
 } wits_world_interface;
 
 #endif

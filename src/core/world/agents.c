@@ -2,8 +2,8 @@
 #include "core/world/world.h"
 #include "wits/wits.h"
 
-/* Specs and debuggers want a long history, and great crowds a small agent. */
-enum { CROWD = 4096, JOURNAL_DEPTH = 64, JOURNAL_DEPTH_IN_CROWD = 16 };
+/* Debugging wants a long transition log, but in a large crowd it would cost too much memory. */
+enum { CROWD = 4096, LOG_DEPTH = 64, LOG_DEPTH_IN_CROWD = 16 };
 
 wits_body wits_default_body(void) {
     const wits_body_desc usual = WITS_BODY_INIT;
@@ -23,8 +23,8 @@ wits_status wits_world_reserve(wits_world *world, uint32_t *slot) {
     const wits_allocator *allocator = &world->settings.allocator;
     if (wits_world_population(world) >= world->settings.limits.agents ||
         world->last_id == UINT32_MAX) {
-        /* A full world is no sign of a storm, unless those just spawned are spawning in turn. */
-        world->storm.refusals += world->storm.at_newcomer;
+        /* A full world suggests a storm only when agents just spawned are spawning in turn. */
+        world->storm.refusals += world->storm.at_new_agent;
         return WITS_OVER_LIMIT;
     }
     uint32_t spare = world->free_slots.count;
@@ -34,12 +34,12 @@ wits_status wits_world_reserve(wits_world *world, uint32_t *slot) {
                  WITS_RESERVE(allocator, &world->roster, world->roster.count + 1) &&
                  WITS_RESERVE(allocator, &world->queue, world->queue.count + 1) &&
                  wits_space_reserve(&world->space, world->agents.capacity) &&
-                 wits_forecasts_reserve(&world->lookouts, allocator, *slot + 1) &&
+                 wits_forecasts_reserve(&world->forecasts, allocator, *slot + 1) &&
                  wits_brains_reserve(&world->brains, *slot + 1);
     return roomy ? WITS_OK : WITS_NO_MEMORY;
 }
 
-static bool embody(wits_world *world, const wits_spawn_request *spawn, wits_handle agent) {
+static bool add_parts(wits_world *world, const wits_spawn_request *spawn, wits_handle agent) {
     if (!wits_space_add(&world->space, agent, spawn->body.position, spawn->body.radius))
         return false;
     bool whole = true;
@@ -62,7 +62,7 @@ wits_status wits_world_spawn(wits_world *world, const wits_spawn_request *spawn,
     wits_status status = wits_world_reserve(world, &agent->slot);
     if (status != WITS_OK) return status;
     agent->id = world->last_id + 1;
-    if (!embody(world, spawn, *agent)) return WITS_NO_MEMORY;
+    if (!add_parts(world, spawn, *agent)) return WITS_NO_MEMORY;
 
     world->last_id++;
     if (world->free_slots.count) world->free_slots.count--;
@@ -71,8 +71,7 @@ wits_status wits_world_spawn(wits_world *world, const wits_spawn_request *spawn,
     world->roster.items[world->roster.count++] = *agent;
     world->brains.wake.items[agent->slot] = WITS_NEVER;
     wits_range_watch_stop(world, agent->slot);
-    world->brains.journal_depth =
-        wits_world_population(world) > CROWD ? JOURNAL_DEPTH_IN_CROWD : JOURNAL_DEPTH;
+    world->brains.log_depth = wits_world_population(world) > CROWD ? LOG_DEPTH_IN_CROWD : LOG_DEPTH;
     wits_forecasts_expire_agent(world, agent->slot);
     wits_forecasts_allow_step(world, spawn->body.speed * (float)world->brains.tick);
     if (!spawn->machine) return WITS_OK;
@@ -110,7 +109,7 @@ void wits_world_remove(wits_world *world, uint32_t slot) {
     world->settings.removed(world->settings.scripts.host, slot);
 }
 
-/* Bounds and walls have a say, so only the outcome tells whether a body has moved. */
+/* Bounds and walls may correct a new position, so it is compared after being set. */
 static bool has_left(const wits_world *world, uint32_t slot, wits_vector position) {
     return world->space.x[slot] != position.x || world->space.y[slot] != position.y;
 }

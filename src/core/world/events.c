@@ -16,7 +16,7 @@ static wits_status make_room(wits_world *world, size_t count) {
 }
 
 /* Makes sure that the next `count` messages will not be refused. */
-static wits_status expect(wits_world *world, size_t count) {
+static wits_status reserve_messages(wits_world *world, size_t count) {
     if (world->queue.count - world->delivered + count > world->settings.limits.events) {
         world->storm.refusals++;
         return WITS_OVER_LIMIT;
@@ -28,20 +28,20 @@ static bool is_message(wits_event event) {
     return event.kind <= WITS_EVENT_SWITCH;
 }
 
-/* Transitions count themselves. But an `enter` that spawns or edits makes a chain too, and so does
- * a guard or a coroutine that answers an event with another. */
-static bool adds_link(const wits_world *world, wits_event event) {
+/* The loop guard counts transitions as they are taken. This finds the other steps of a chain: an
+ * `enter` that spawns or edits, and a guard or coroutine that answers one event with another. */
+static bool lengthens_chain(const wits_world *world, wits_event event) {
     if (event.kind == WITS_EVENT_START || event.kind == WITS_EVENT_EDIT) return world->draining;
-    return is_message(event) && world->answering == world->brains.chain + 1;
+    return is_message(event) && world->reply_chain_length == world->brains.chain_length + 1;
 }
 
 wits_status wits_world_post(wits_world *world, wits_event event) {
-    wits_status status = is_message(event) ? expect(world, 1) : make_room(world, 1);
+    wits_status status = is_message(event) ? reserve_messages(world, 1) : make_room(world, 1);
     if (status != WITS_OK) {
         drop(world, event.payload);
         return status;
     }
-    event.chain = (uint16_t)(world->brains.chain + adds_link(world, event));
+    event.chain_length = (uint16_t)(world->brains.chain_length + lengthens_chain(world, event));
     world->queue.items[world->queue.count++] = event;
     return WITS_OK;
 }
@@ -50,9 +50,9 @@ static bool can_hear(const wits_world *world, wits_handle agent) {
     return wits_world_has(world, agent) && wits_world_mind(world, agent.slot);
 }
 
-/* When a crowd passes an alarm on, each of them to all the rest, an entry for each hearer would
- * soon fill the queue. So once it is half full, such broadcasts share one copy of their audience.
- * They are limited too, as each still has to be delivered. */
+/* When each agent of a crowd broadcasts to all the rest, one entry for each receiver would soon
+ * fill the queue. So once it is half full, such broadcasts share one copy of their audience. They
+ * are limited too, as each still has to be delivered. */
 static bool can_share(wits_world *world, const wits_handle *audience, uint32_t count) {
     uint64_t limit = world->settings.limits.events;
     uint64_t waiting = world->queue.count - world->delivered;
@@ -79,7 +79,7 @@ wits_status wits_world_broadcast(wits_world *world, wits_name name, wits_value p
     }
     uint32_t hearers = 0;
     for (uint32_t i = 0; i < count; i++) hearers += can_hear(world, audience[i]);
-    wits_status status = expect(world, hearers);
+    wits_status status = reserve_messages(world, hearers);
     for (uint32_t i = 0; i < count && status == WITS_OK; i++)
         if (can_hear(world, audience[i]))
             wits_world_post(world,
@@ -106,21 +106,21 @@ wits_status wits_world_post_later(wits_world *world, wits_event event, wits_tick
 }
 
 bool wits_world_cancel(wits_world *world, wits_timer_id timer_id) {
-    uint32_t place = wits_timers_find(&world->timers, timer_id);
-    if (place) drop(world, wits_timers_remove(&world->timers, place).payload);
-    return place != 0;
+    uint32_t index = wits_timers_find(&world->timers, timer_id);
+    if (index) drop(world, wits_timers_remove(&world->timers, index).payload);
+    return index != 0;
 }
 
 void wits_world_cancel_all(wits_world *world, uint32_t slot) {
-    for (uint32_t place; (place = wits_timers_of(&world->timers, slot));)
-        drop(world, wits_timers_remove(&world->timers, place).payload);
+    for (uint32_t index; (index = wits_timers_of(&world->timers, slot));)
+        drop(world, wits_timers_remove(&world->timers, index).payload);
 }
 
 /* One at a time, so that an earlier timer's effects can still cancel a later one. */
 void wits_world_deliver_timers(wits_world *world) {
-    for (uint32_t place; (place = wits_timers_due(&world->timers, world->brains.now));) {
-        if (expect(world, 1) != WITS_OK) return;
-        wits_timer timer = wits_timers_remove(&world->timers, place);
+    for (uint32_t index; (index = wits_timers_due(&world->timers, world->brains.now));) {
+        if (reserve_messages(world, 1) != WITS_OK) return;
+        wits_timer timer = wits_timers_remove(&world->timers, index);
         wits_world_post(
             world,
             (wits_event){.agent = timer.agent, .name = timer.event, .payload = timer.payload});
@@ -137,7 +137,7 @@ wits_status wits_world_replace_machine(wits_world *world, uint32_t index, wits_m
     machine->index = index;
     if (resume) {
         world->resumptions++;
-        world->storm.count = world->brains.cycles = 0;
+        world->storm.count = world->brains.loops_stopped = 0;
     }
     wits_machine_latest(world->machines.items[index])->replacement = machine;
     wits_event_kind kind = resume ? WITS_EVENT_RELOAD : WITS_EVENT_EDIT;
@@ -150,11 +150,12 @@ static void swap_machine(wits_world *world, uint32_t index, bool resume) {
     wits_machine_prepare_swap(old);
     world->machines.items[index] = new;
     world->sweep.blockers++; /* the old machine's names are still in use */
-    uint32_t chain = world->brains.chain, first = wits_world_roster_place(world, old->lowest_id);
+    uint32_t chain_length = world->brains.chain_length,
+             first = wits_world_roster_index(world, old->lowest_id);
     for (uint32_t i = first; i < world->roster.count && old->references > 1; i++) {
         wits_handle agent = world->roster.items[i];
         wits_mind *mind = wits_world_mind(world, agent.slot);
-        world->brains.chain = chain;
+        world->brains.chain_length = chain_length;
         if (mind && world->agents.items[agent.slot].id == agent.id &&
             wits_mind_machine(mind)->index == index)
             wits_mind_swap(mind, new, resume);
@@ -188,21 +189,21 @@ static void unpark(wits_world *world) {
     world->parked.count = 0;
 }
 
-static void break_chain(wits_world *world, wits_mind *mind, wits_event event) {
+static void stop_loop(wits_world *world, wits_mind *mind, wits_event event) {
     char message[256];
     (void)snprintf(message, sizeof message,
                    "a cycle of more than %u events, each caused by the one before, ending in '%s'",
-                   (unsigned)wits_longest_chain(&world->brains),
+                   (unsigned)wits_loop_limit(&world->brains),
                    wits_names_text(&world->brains.names, event.name));
-    world->brains.cycles++;
-    world->brains.chain = 0; /* what the fault's listener fires is a new matter */
+    world->brains.loops_stopped++;
+    world->brains.chain_length = 0; /* events from the fault's listener start a new chain */
     wits_mind_fault(mind, wits_mind_state(mind), message);
 }
 
 static void deliver_to_mind(wits_world *world, wits_mind *mind, wits_event event) {
     if (event.kind == WITS_EVENT_BROADCAST && !wits_mind_expects(mind, event.name)) return;
     if (wits_mind_faulted(mind)) park(world, event);
-    else if (event.chain > wits_longest_chain(&world->brains)) break_chain(world, mind, event);
+    else if (event.chain_length > wits_loop_limit(&world->brains)) stop_loop(world, mind, event);
     else if (event.kind == WITS_EVENT_START) wits_mind_start(mind, event.name);
     else if (event.kind == WITS_EVENT_SWITCH) wits_mind_switch(mind, event.name, event.payload);
     else wits_mind_deliver(mind, event.name, event.payload);
@@ -221,19 +222,19 @@ static void deliver(wits_world *world, wits_event event) {
     }
 }
 
-/* What is left of a storm is dropped. But despawns and edits have to be completed, though they may
- * cause no more, and a newcomer waits for a reload to start it. */
+/* After a storm the remaining messages are dropped. Despawns and edits must still complete, but may
+ * cause no more. A new agent halts until a reload starts it. */
 static void deliver_after_storm(wits_world *world, wits_event event) {
     if (is_message(event)) return;
     if (event.kind == WITS_EVENT_START && can_hear(world, event.agent))
         wits_mind_halt(wits_world_mind(world, event.agent.slot));
-    world->brains.chain = WITS_LOOP_GUARD_LIMIT;
+    world->brains.chain_length = WITS_LOOP_GUARD_LIMIT;
     deliver(world, event);
 }
 
 static void dispatch(wits_world *world, wits_event event) {
-    world->brains.chain = event.chain;
-    world->answering = is_message(event) ? event.chain + 1 : 0;
+    world->brains.chain_length = event.chain_length;
+    world->reply_chain_length = is_message(event) ? event.chain_length + 1 : 0;
     if (world->storm.stopped) deliver_after_storm(world, event);
     else wits_storm_deliver(world, event, deliver);
 }
@@ -265,7 +266,7 @@ void wits_world_drain(wits_world *world) {
         else dispatch(world, event);
         drop(world, event.payload);
     }
-    world->brains.chain = world->answering = 0;
+    world->brains.chain_length = world->reply_chain_length = 0;
     world->draining = world->storm.stopped = false;
     /* Setting up a great crowd needs far more room than any tick will. */
     if (world->brains.now == 0 && world->queue.capacity > ROOMY_QUEUE)

@@ -11,21 +11,22 @@ static uint64_t hash_tags(const wits_world *world, uint32_t slot) {
     return sum;
 }
 
-uint64_t wits_world_hash_timer(const wits_world *world, uint32_t place, uint64_t hash) {
-    const wits_timer *timer = &world->timers.places.items[place];
+uint64_t wits_world_hash_timer(const wits_world *world, uint32_t index, uint64_t hash) {
+    const wits_timer *timer = &world->timers.pool.items[index];
     hash = wits_hash(wits_hash(hash, timer->agent.id), (uint64_t)timer->due);
     return hash_name(world, hash, timer->event);
 }
 
 /* Their order counts, since it decides between those that are due together. */
 static uint64_t hash_timers(const wits_world *world, uint32_t slot, uint64_t hash) {
-    for (uint32_t place = wits_timers_of(&world->timers, slot); place;
-         place = world->timers.places.items[place].next)
-        hash = wits_world_hash_timer(world, place, hash);
+    for (uint32_t index = wits_timers_of(&world->timers, slot); index;
+         index = world->timers.pool.items[index].next)
+        hash = wits_world_hash_timer(world, index, hash);
     return hash;
 }
 
-static uint64_t hash_shelved_orders(const wits_world *world, const wits_mind *mind, uint64_t hash) {
+static uint64_t hash_suspended_orders(const wits_world *world, const wits_mind *mind,
+                                      uint64_t hash) {
     const void *order;
     for (uint32_t layer = 0; wits_mind_suspended_order(mind, layer, &order); layer++) {
         wits_tag flocked = 0;
@@ -44,7 +45,7 @@ uint64_t wits_world_hash_agent(const wits_world *world, uint32_t slot, uint64_t 
     hash = wits_motion_hash(world->motion, slot, hash);
     hash = wits_hash(hash, wits_names_hash(&world->tags, flocked));
     hash = hash_timers(world, slot, wits_hash(hash, hash_tags(world, slot)));
-    return mind ? hash_shelved_orders(world, mind, wits_mind_hash(mind, hash)) : hash;
+    return mind ? hash_suspended_orders(world, mind, wits_mind_hash(mind, hash)) : hash;
 }
 
 static uint32_t count_waiting_events(const wits_world *world) {
@@ -82,11 +83,11 @@ void wits_world_each_payload(const wits_world *world, uint32_t slot,
                              const wits_payload_visitor *visitor) {
     const wits_mind *mind = wits_world_mind(world, slot);
     if (mind) wits_mind_each_payload(mind, visitor);
-    for (uint32_t place = wits_timers_of(&world->timers, slot), number = 0; place; number++) {
-        const wits_timer *timer = &world->timers.places.items[place];
+    for (uint32_t index = wits_timers_of(&world->timers, slot), number = 0; index; number++) {
+        const wits_timer *timer = &world->timers.pool.items[index];
         wits_visit_payload(
             visitor, (wits_payload){WITS_PAYLOAD_OF_TIMER, timer->event, number, timer->payload});
-        place = timer->next;
+        index = timer->next;
     }
 }
 
@@ -99,6 +100,6 @@ void wits_world_each_queued_payload(const wits_world *world, const wits_payload_
 }
 
 uint64_t wits_payload_key(const wits_world *world, const wits_payload *payload) {
-    uint64_t place = wits_hash(0, (uint64_t)payload->number << 32 | payload->kind);
-    return hash_name(world, place, payload->name);
+    uint64_t index = wits_hash(0, (uint64_t)payload->number << 32 | payload->kind);
+    return hash_name(world, index, payload->name);
 }

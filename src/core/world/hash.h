@@ -9,7 +9,7 @@
 /* These leave payloads to the host, which visits them with the functions below. */
 uint64_t wits_world_hash(const wits_world *world);
 uint64_t wits_world_hash_agent(const wits_world *world, uint32_t slot, uint64_t hash);
-uint64_t wits_world_hash_timer(const wits_world *world, uint32_t place, uint64_t hash);
+uint64_t wits_world_hash_timer(const wits_world *world, uint32_t index, uint64_t hash);
 
 /* Those of an agent's states, trees and timers. */
 void wits_world_each_payload(const wits_world *world, uint32_t slot,

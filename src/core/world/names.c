@@ -35,14 +35,14 @@ static void mark_events(wits_world *world) {
     wits_names_mark(names, world->sweep.event);
     for (uint32_t i = world->delivered; i < world->queue.count; i++)
         wits_names_mark(names, world->queue.items[i].name);
-    for (uint32_t i = 0; i < world->storm.relay_count; i++) {
-        wits_names_mark(names, world->storm.relays[i].state);
-        wits_names_mark(names, world->storm.relays[i].event);
+    for (uint32_t i = 0; i < world->storm.suspect_count; i++) {
+        wits_names_mark(names, world->storm.suspects[i].state);
+        wits_names_mark(names, world->storm.suspects[i].event);
     }
     for (uint32_t i = 0; i < world->parked.count; i++)
         wits_names_mark(names, world->parked.items[i].name);
     for (uint32_t i = 0; i < world->timers.heap.count; i++)
-        wits_names_mark(names, world->timers.places.items[world->timers.heap.items[i]].event);
+        wits_names_mark(names, world->timers.pool.items[world->timers.heap.items[i]].event);
 }
 
 static void mark_agent(wits_world *world, uint32_t slot) {
@@ -55,17 +55,17 @@ static void mark_agent(wits_world *world, uint32_t slot) {
     const wits_mind *mind = wits_world_mind(world, slot);
     if (!mind) return;
     wits_mind_mark_names(mind, tags);
-    const void *shelved;
-    for (uint32_t layer = 0; wits_mind_suspended_order(mind, layer, &shelved); layer++)
-        wits_names_mark(tags, wits_shelved_tag(shelved));
+    const void *suspended;
+    for (uint32_t layer = 0; wits_mind_suspended_order(mind, layer, &suspended); layer++)
+        wits_names_mark(tags, wits_shelved_tag(suspended));
 }
 
-/* They are cached by the tag's number, and may outlast their agents. */
-static void mark_forecasts(const wits_forecasts *lookouts, wits_names *tags) {
-    for (uint32_t slot = 0; slot < lookouts->posts.capacity; slot++)
-        wits_names_mark(tags, lookouts->posts.items[slot].tag);
-    for (uint32_t slot = 0; slot < lookouts->clearings.capacity; slot++)
-        wits_names_mark(tags, lookouts->clearings.items[slot].tag);
+/* Forecasts hold tag numbers, and may outlast their agents. */
+static void mark_forecasts(const wits_forecasts *forecasts, wits_names *tags) {
+    for (uint32_t slot = 0; slot < forecasts->watches.capacity; slot++)
+        wits_names_mark(tags, forecasts->watches.items[slot].tag);
+    for (uint32_t slot = 0; slot < forecasts->empty_ranges.capacity; slot++)
+        wits_names_mark(tags, forecasts->empty_ranges.items[slot].tag);
 }
 
 void wits_world_mark_names(wits_world *world) {
@@ -74,7 +74,7 @@ void wits_world_mark_names(wits_world *world) {
         wits_machine_mark_names(world->machines.items[i], &world->brains.names, &world->tags);
     for (uint32_t slot = 0; slot < world->agents.count; slot++)
         if (world->agents.items[slot].id) mark_agent(world, slot);
-    mark_forecasts(&world->lookouts, &world->tags);
+    mark_forecasts(&world->forecasts, &world->tags);
 }
 
 void wits_world_sweep_names(wits_world *world) {

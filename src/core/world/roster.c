@@ -1,15 +1,15 @@
-/* The agents in order of id. */
+/* The roster lists the agents in order of id, which is the order in which they think. */
 #include <stdlib.h>
 
 #include "core/world/world.h"
 
-enum { FEW_PLACES = 8 };
+enum { FEW_ENTRIES = 8 };
 
-uint32_t wits_world_roster_place(const wits_world *world, uint32_t id) {
+uint32_t wits_world_roster_index(const wits_world *world, uint32_t id) {
     const wits_handle *roster = world->roster.items;
     uint32_t low = 0, high = world->roster.count;
     if (high == 0 || id <= roster[0].id) return 0;
-    uint32_t unbroken = id - roster[0].id; /* where it is if nobody before it has been struck off */
+    uint32_t unbroken = id - roster[0].id; /* its index if no earlier entry was removed */
     if (unbroken < high && roster[unbroken].id == id) return unbroken;
     while (low < high) {
         uint32_t middle = (low + high) / 2;
@@ -19,14 +19,14 @@ uint32_t wits_world_roster_place(const wits_world *world, uint32_t id) {
     return low;
 }
 
-static uint32_t place_from(const wits_world *world, uint32_t id, uint32_t hint) {
-    for (uint32_t place = hint; place < world->roster.count && place < hint + FEW_PLACES; place++)
-        if (world->roster.items[place].id == id) return place;
-    return wits_world_roster_place(world, id);
+static uint32_t index_from(const wits_world *world, uint32_t id, uint32_t hint) {
+    for (uint32_t index = hint; index < world->roster.count && index < hint + FEW_ENTRIES; index++)
+        if (world->roster.items[index].id == id) return index;
+    return wits_world_roster_index(world, id);
 }
 
 uint32_t wits_world_slot_from(const wits_world *world, uint32_t id, uint32_t *hint) {
-    *hint = place_from(world, id, *hint);
+    *hint = index_from(world, id, *hint);
     if (id == 0 || *hint == world->roster.count) return WITS_NO_SLOT;
     uint32_t slot = world->roster.items[*hint].slot;
     return world->agents.items[slot].id == id ? slot : WITS_NO_SLOT;
@@ -44,7 +44,7 @@ void wits_world_list(const wits_world *world, wits_tag tag, wits_handle *agents)
     if (count > 1) qsort(agents, count, sizeof *agents, compare_ids);
 }
 
-/* Waits until a fifth of the roster is gone, so that each despawn pays a constant share. */
+/* Removes despawned agents once they are a fifth of the roster: amortised constant time each. */
 void wits_world_tidy_roster(wits_world *world) {
     uint32_t population = wits_world_population(world), kept = 0;
     if (world->roster.count <= population + population / 4) return;

@@ -9,7 +9,7 @@ static bool is_beyond(const wits_neighbour *neighbour, const wits_neighbour *las
     return neighbour->agent.id > last->agent.id;
 }
 
-/* Judges those of the batch that lie beyond `last`, which follows along. */
+/* Applies the filter to those of the batch that lie beyond `last`, and advances `last`. */
 static wits_verdict judge_batch(const wits_world *world, const wits_neighbour *batch,
                                 uint32_t count, wits_filter filter, wits_neighbour *last) {
     wits_verdict verdict = WITS_REJECT;
@@ -22,8 +22,7 @@ static wits_verdict judge_batch(const wits_world *world, const wits_neighbour *b
     return verdict;
 }
 
-/* The nearest agent that the filter accepts; an id of 0 for none. The filter may change the world.
- */
+/* The nearest agent that the filter accepts, or an id of 0. The filter may change the world. */
 wits_status wits_world_search(wits_world *world, const wits_query *query, wits_filter filter,
                               wits_neighbour *found) {
     const wits_allocator *allocator = &world->settings.allocator;
@@ -48,84 +47,84 @@ bool wits_world_in_sight(const wits_world *world, wits_vector from, wits_vector 
     return !world->walls || !wits_walls_raycast(world->walls, from, to, NULL);
 }
 
-typedef struct looker {
+typedef struct viewer {
     const wits_world *world;
-    const wits_sense_query *look;
+    const wits_sense_query *sense;
     wits_vector position;
     double heading;
-} looker;
+} viewer;
 
-static bool is_in_view(const looker *self, wits_vector other) {
+static bool is_in_view(const viewer *self, wits_vector other) {
     wits_vector offset = wits_subtract(other, self->position);
-    if (self->look->field_of_view < 2 * WITS_PI && (offset.x != 0 || offset.y != 0)) {
+    if (self->sense->field_of_view < 2 * WITS_PI && (offset.x != 0 || offset.y != 0)) {
         double bearing = remainder(atan2((double)offset.y, offset.x) - self->heading, 2 * WITS_PI);
-        if (fabs(bearing) > self->look->field_of_view / 2.0 + 1e-6) return false;
+        if (fabs(bearing) > self->sense->field_of_view / 2.0 + 1e-6) return false;
     }
     return wits_world_in_sight(self->world, self->position, other);
 }
 
-static wits_verdict judge_sighting(void *context, uint32_t slot) {
-    const looker *self = context;
-    const wits_sense_query *look = self->look;
+static wits_verdict judge_candidate(void *context, uint32_t slot) {
+    const viewer *self = context;
+    const wits_sense_query *sense = self->sense;
     const wits_space *space = &self->world->space;
     wits_vector other = wits_space_position(space, slot);
-    if (look->kind == WITS_SENSE_SEES && !is_in_view(self, other)) return WITS_REJECT;
-    if (look->kind == WITS_SENSE_TOUCHING &&
+    if (sense->kind == WITS_SENSE_SEES && !is_in_view(self, other)) return WITS_REJECT;
+    if (sense->kind == WITS_SENSE_TOUCHING &&
         (float)sqrt(wits_squared_distance(self->position, other)) >
-            space->radius[look->slot] + space->radius[slot])
+            space->radius[sense->slot] + space->radius[slot])
         return WITS_REJECT;
-    return look->filter.judge ? look->filter.judge(look->filter.context, slot) : WITS_ACCEPT;
+    return sense->filter.judge ? sense->filter.judge(sense->filter.context, slot) : WITS_ACCEPT;
 }
 
-static wits_sense_result look_closely(wits_world *world, const wits_sense_query *look,
-                                      const wits_query *query) {
-    looker self = {.world = world, .look = look, .position = query->centre};
-    if (look->kind == WITS_SENSE_SEES)
-        self.heading = wits_motion_body(world->motion, look->slot).heading;
+static wits_sense_result search_candidates(wits_world *world, const wits_sense_query *sense,
+                                           const wits_query *query) {
+    viewer self = {.world = world, .sense = sense, .position = query->centre};
+    if (sense->kind == WITS_SENSE_SEES)
+        self.heading = wits_motion_body(world->motion, sense->slot).heading;
     wits_neighbour found;
-    if (wits_world_search(world, query, (wits_filter){judge_sighting, &self}, &found) != WITS_OK)
-        wits_mind_fault_no_memory(wits_world_mind(world, look->slot));
+    if (wits_world_search(world, query, (wits_filter){judge_candidate, &self}, &found) != WITS_OK)
+        wits_mind_fault_no_memory(wits_world_mind(world, sense->slot));
     return (wits_sense_result){.holds = found.agent.id != 0, .slot = found.agent.slot};
 }
 
-/* How far away the centre can be of anyone who touches the looker now. */
-static float touching_range(const wits_space *space, const wits_sense_query *look) {
+/* The greatest distance to the centre of any body that could be touching this one. */
+static float touching_range(const wits_space *space, const wits_sense_query *sense) {
     wits_neighbour giants[WITS_MOST_GIANTS];
-    uint32_t count = wits_space_giants_near(space, look->slot, 0, giants);
+    uint32_t count = wits_space_giants_near(space, sense->slot, 0, giants);
     float widest = space->sizes.usual;
     for (uint32_t i = 0; i < count; i++)
-        if (wits_space_has_tag(space, giants[i].agent.slot, look->tag))
+        if (wits_space_has_tag(space, giants[i].agent.slot, sense->tag))
             widest = fmaxf(widest, space->radius[giants[i].agent.slot]);
-    return space->radius[look->slot] + widest;
+    return space->radius[sense->slot] + widest;
 }
 
-static wits_sense_result look_around(wits_world *world, const wits_sense_query *look) {
+static wits_sense_result sense_neighbours(wits_world *world, const wits_sense_query *sense) {
     const wits_space *space = &world->space;
-    wits_range_watch lookout = {.tag = look->tag, .range = look->range};
-    if (look->kind == WITS_SENSE_TOUCHING)
-        lookout.range = space->radius[look->slot] + space->sizes.widest;
-    world->watched.items[look->tag] |= WITS_WATCHED_BY_SENSES;
+    wits_range_watch watch = {.tag = sense->tag, .range = sense->range};
+    if (sense->kind == WITS_SENSE_TOUCHING)
+        watch.range = space->radius[sense->slot] + space->sizes.widest;
+    world->watched.items[sense->tag] |= WITS_WATCHED_BY_SENSES;
 
-    wits_sense_result seen = wits_forecast(world, look->slot, lookout);
-    if (seen.holds && (look->kind != WITS_SENSE_NEAR || look->filter.judge)) {
-        wits_query query = {wits_space_position(space, look->slot), lookout.range, look->tag,
-                            look->slot};
-        if (look->kind == WITS_SENSE_TOUCHING) query.range = touching_range(space, look);
-        return look_closely(world, look, &query);
+    wits_sense_result seen = wits_forecast(world, sense->slot, watch);
+    if (seen.holds && (sense->kind != WITS_SENSE_NEAR || sense->filter.judge)) {
+        wits_query query = {wits_space_position(space, sense->slot), watch.range, sense->tag,
+                            sense->slot};
+        if (sense->kind == WITS_SENSE_TOUCHING) query.range = touching_range(space, sense);
+        return search_candidates(world, sense, &query);
     }
-    seen.delegated = look->delegable;
-    lookout.occupied = seen.holds;
-    if (seen.delegated) wits_range_watch_start(world, look->slot, lookout, seen.calm);
+    seen.watching = sense->may_watch;
+    watch.occupied = seen.holds;
+    if (seen.watching) wits_range_watch_start(world, sense->slot, watch, seen.stable_for);
     return seen;
 }
 
-wits_sense_result wits_world_sense(void *world, const wits_sense_query *look) {
+wits_sense_result wits_world_sense(void *world, const wits_sense_query *sense) {
     const wits_motion *motion = ((wits_world *)world)->motion;
-    if (look->kind == WITS_SENSE_ARRIVED)
-        return (wits_sense_result){.holds = wits_motion_arrived(motion, look->slot),
+    if (sense->kind == WITS_SENSE_ARRIVED)
+        return (wits_sense_result){.holds = wits_motion_arrived(motion, sense->slot),
                                    .slot = WITS_NO_SLOT};
-    if (look->kind == WITS_SENSE_BLOCKED)
-        return (wits_sense_result){.holds = wits_motion_blocked(motion, look->slot),
+    if (sense->kind == WITS_SENSE_BLOCKED)
+        return (wits_sense_result){.holds = wits_motion_blocked(motion, sense->slot),
                                    .slot = WITS_NO_SLOT};
-    return look_around(world, look);
+    return sense_neighbours(world, sense);
 }

@@ -3,8 +3,8 @@
 #include "core/world/world.h"
 
 /* Costs are in posted events, and roughly follow the time and memory that each thing takes. */
-enum { COST_OF_RELAY = 16, COST_OF_SPAWN = 64, COST_OF_EDIT = 2048, COST_OF_STATE = 256 };
-enum { BASE_BUDGET = 1 << 24, BUDGET_PER_AGENT = 8 * COST_OF_RELAY, MOST_HALVINGS = 12 };
+enum { COST_OF_STEP = 16, COST_OF_SPAWN = 64, COST_OF_EDIT = 2048, COST_OF_STATE = 256 };
+enum { BASE_BUDGET = 1 << 24, BUDGET_PER_AGENT = 8 * COST_OF_STEP, MOST_HALVINGS = 12 };
 enum { FREE_GENERATIONS = 2, MOST_REFUSALS = 3 };
 
 static uint32_t waiting(const wits_world *world) {
@@ -19,7 +19,7 @@ void wits_storm_begin_drain(wits_world *world) {
         BASE_BUDGET + (uint64_t)BUDGET_PER_AGENT * (agents > events ? agents : events);
     storm->budget = budget >> (storm->count < MOST_HALVINGS ? storm->count : MOST_HALVINGS);
     storm->left_in_generation = events;
-    storm->generation = storm->refusals = storm->relay_count = 0;
+    storm->generation = storm->refusals = storm->suspect_count = 0;
     storm->spent = 0;
     storm->last_id = world->last_id;
 }
@@ -42,33 +42,33 @@ static wits_mind *recipient(const wits_world *world, wits_event event) {
 }
 
 /* False if the event has nobody to reach. */
-static bool describe_relay(const wits_world *world, wits_event event, wits_relay *relay) {
-    *relay = (wits_relay){.machine = event.agent.slot, .kind = (uint8_t)event.kind};
+static bool identify_step(const wits_world *world, wits_event event, wits_storm_step *step) {
+    *step = (wits_storm_step){.machine = event.agent.slot, .kind = (uint8_t)event.kind};
     const wits_mind *mind = recipient(world, event);
     if (!mind) return is_edit(event);
-    relay->machine = wits_mind_machine(mind)->index;
-    relay->state = wits_mind_state(mind);
-    if (event.kind <= WITS_EVENT_BROADCAST) relay->event = event.name;
+    step->machine = wits_mind_machine(mind)->index;
+    step->state = wits_mind_state(mind);
+    if (event.kind <= WITS_EVENT_BROADCAST) step->event = event.name;
     return true;
 }
 
-static void suspect(wits_storm *storm, wits_relay relay) {
-    for (uint32_t i = 0; i < storm->relay_count; i++) {
-        const wits_relay *known = &storm->relays[i];
-        if (known->machine == relay.machine && known->state == relay.state &&
-            known->event == relay.event && known->kind == relay.kind)
+static void add_suspect(wits_storm *storm, wits_storm_step step) {
+    for (uint32_t i = 0; i < storm->suspect_count; i++) {
+        const wits_storm_step *known = &storm->suspects[i];
+        if (known->machine == step.machine && known->state == step.state &&
+            known->event == step.event && known->kind == step.kind)
             return;
     }
-    if (storm->relay_count < WITS_STORM_RELAYS) storm->relays[storm->relay_count++] = relay;
+    if (storm->suspect_count < WITS_STORM_SUSPECTS) storm->suspects[storm->suspect_count++] = step;
 }
 
 static bool is_suspect(const wits_storm *storm, const wits_mind *mind) {
-    for (uint32_t i = 0; i < storm->relay_count; i++)
-        if (storm->relays[i].machine == wits_mind_machine(mind)->index) return true;
+    for (uint32_t i = 0; i < storm->suspect_count; i++)
+        if (storm->suspects[i].machine == wits_mind_machine(mind)->index) return true;
     return false;
 }
 
-static void word_relay(const wits_world *world, wits_relay relay, char *text, size_t size) {
+static void describe_step(const wits_world *world, wits_storm_step step, char *text, size_t size) {
     static const char *const CAUSES[] = {
         [WITS_EVENT_FIRED] = "event",   [WITS_EVENT_BROADCAST] = "broadcast",
         [WITS_EVENT_SWITCH] = "switch", [WITS_EVENT_START] = "spawn",
@@ -76,19 +76,19 @@ static void word_relay(const wits_world *world, wits_relay relay, char *text, si
         [WITS_EVENT_RELOAD] = "reload",
     };
     const wits_names *names = &world->brains.names;
-    const char *cause = CAUSES[relay.kind];
-    wits_name place = relay.state ? relay.state : world->machines.items[relay.machine]->name;
-    if (relay.event)
-        (void)snprintf(text, size, "%s '%s' in '%s' -> ", cause,
-                       wits_names_text(names, relay.event), wits_names_text(names, place));
+    const char *cause = CAUSES[step.kind];
+    wits_name place = step.state ? step.state : world->machines.items[step.machine]->name;
+    if (step.event)
+        (void)snprintf(text, size, "%s '%s' in '%s' -> ", cause, wits_names_text(names, step.event),
+                       wits_names_text(names, place));
     else (void)snprintf(text, size, "%s in '%s' -> ", cause, wits_names_text(names, place));
 }
 
 static void report(const wits_world *world, wits_mind *mind, wits_name state, uint32_t halted) {
     char cycle[512] = "", message[sizeof cycle + 128];
-    for (uint32_t i = 0; i < world->storm.relay_count; i++) {
+    for (uint32_t i = 0; i < world->storm.suspect_count; i++) {
         size_t length = strlen(cycle);
-        word_relay(world, world->storm.relays[i], cycle + length, sizeof cycle - length);
+        describe_step(world, world->storm.suspects[i], cycle + length, sizeof cycle - length);
     }
     (void)snprintf(message, sizeof message,
                    "a storm, in which each step of a cycle causes more: %s...; stopped %u %s",
@@ -96,10 +96,10 @@ static void report(const wits_world *world, wits_mind *mind, wits_name state, ui
     wits_mind_fault(mind, state, message);
 }
 
-/* Every agent of a machine that took part would start it again. They all halt, under one fault. */
+/* Any agent of a machine that took part could restart the storm, so all halt, with one fault. */
 static void stop(wits_world *world) {
     wits_storm *storm = &world->storm;
-    wits_relay first = storm->relays[0];
+    wits_storm_step first = storm->suspects[0];
     wits_mind *culprit = NULL;
     uint32_t halted = 0;
     storm->stopped = true;
@@ -113,7 +113,7 @@ static void stop(wits_world *world) {
         wits_mind_halt(mind);
         halted++;
     }
-    world->brains.chain = 0;
+    world->brains.chain_length = 0;
     if (!culprit) return;
     bool has_state = first.state && wits_mind_machine(culprit)->index == first.machine;
     report(world, culprit, has_state ? first.state : wits_mind_state(culprit), halted);
@@ -126,7 +126,7 @@ static uint64_t cost_of_edit(wits_machine *machine) {
 }
 
 static uint64_t cost_of_posts(const wits_world *world, uint32_t count) {
-    uint64_t cost = count ? COST_OF_RELAY + count : 0;
+    uint64_t cost = count ? COST_OF_STEP + count : 0;
     for (uint32_t i = world->queue.count - count; i < world->queue.count; i++) {
         wits_event event = world->queue.items[i];
         if (event.kind == WITS_EVENT_START) cost += COST_OF_SPAWN;
@@ -140,18 +140,18 @@ void wits_storm_deliver(wits_world *world, wits_event event,
                         void (*deliver)(wits_world *, wits_event)) {
     wits_storm *storm = &world->storm;
     uint32_t before = waiting(world), refusals = storm->refusals;
-    /* Whoever is still passing things on this late is part of the cycle. */
+    /* An event that still posts more when the budget is nearly spent is part of the cycle. */
     bool is_late = refusals > 0 || storm->spent > storm->budget / 4 * 3;
-    wits_relay relay = {0};
-    bool is_known = is_late && describe_relay(world, event, &relay);
-    storm->at_newcomer = event.agent.id > storm->last_id;
+    wits_storm_step step = {0};
+    bool is_known = is_late && identify_step(world, event, &step);
+    storm->at_new_agent = event.agent.id > storm->last_id;
     deliver(world, event);
 
     uint32_t posts = waiting(world) - before;
     if (storm->generation >= FREE_GENERATIONS) storm->spent += cost_of_posts(world, posts);
     if (!is_known || (posts == 0 && storm->refusals == refusals)) return;
     const wits_mind *mind = recipient(world, event);
-    if (mind && !relay.state) relay.state = wits_mind_state(mind); /* it has only now started */
-    suspect(storm, relay);
+    if (mind && !step.state) step.state = wits_mind_state(mind); /* it has only now started */
+    add_suspect(storm, step);
     if (storm->spent > storm->budget || storm->refusals >= MOST_REFUSALS) stop(world);
 }

@@ -2,13 +2,13 @@
 #include "core/base/clock.h"
 #include "core/world/world.h"
 
-enum { FETCH_AHEAD = 6, STRETCH = 8 };
+enum { FETCH_AHEAD = 6, RUN_LENGTH = 8 };
 
-/* Most sleep, so a stretch of them is passed with one branch. */
+/* Most minds are asleep, so a run of them is tested with one branch. */
 static bool all_asleep(const wits_handle *agents, const wits_ticks *wake, wits_ticks now) {
     wits_ticks signs = -1;
 #pragma GCC unroll 8
-    for (int i = 0; i < STRETCH; i++) signs &= now - wake[agents[i].slot];
+    for (int i = 0; i < RUN_LENGTH; i++) signs &= now - wake[agents[i].slot];
     return signs < 0;
 }
 
@@ -16,14 +16,15 @@ static bool all_asleep(const wits_handle *agents, const wits_ticks *wake, wits_t
 static uint32_t next_awake(const wits_world *world, uint32_t index, uint32_t count) {
     const wits_handle *roster = world->roster.items;
     const wits_ticks *wake = world->brains.wake.items, now = world->brains.now;
-    if (now <= world->brains.stirred) return index;
+    if (now <= world->brains.all_awake_until) return index;
     if (index < count && wake[roster[index].slot] <= now) return index;
-    while (index + STRETCH <= count && all_asleep(roster + index, wake, now)) index += STRETCH;
+    while (index + RUN_LENGTH <= count && all_asleep(roster + index, wake, now))
+        index += RUN_LENGTH;
     while (index < count && wake[roster[index].slot] > now) index++;
     return index;
 }
 
-/* Minds lie far apart, so waiting for each in turn would cost more than most of them do. */
+/* Minds lie far apart in memory, and a cache miss costs more than most of their ticks do. */
 static void fetch_mind(const wits_world *world, uint32_t index) {
     uint32_t slot = world->roster.items[index].slot;
     const wits_mind *mind = wits_world_mind(world, slot);
@@ -38,16 +39,16 @@ static void think(wits_world *world) {
         wits_handle agent = world->roster.items[i];
         wits_mind *mind = wits_world_mind(world, agent.slot);
         if (!mind || !wits_world_has(world, agent)) continue;
-        world->brains.chain = 0;
+        world->brains.chain_length = 0;
         wits_mind_tick(mind);
     }
-    world->brains.chain = 0;
+    world->brains.chain_length = 0;
 }
 
 static void move(wits_world *world) {
     if (world->walls_changed) wits_world_set_walls(world, world->walls);
     wits_forecasts_allow_step(world, wits_motion_step(world->motion));
-    world->lookouts.clock++;
+    world->forecasts.epoch++;
 }
 
 static void update(wits_world *world) {
@@ -79,7 +80,7 @@ wits_status wits_world_step(wits_world *world) {
     if (world->brains.now >= WITS_NEVER - 2) return WITS_OVER_LIMIT;
     wits_world_tidy_roster(world);
     world->steps++;
-    world->storm.count = world->brains.cycles = 0;
+    world->storm.count = world->brains.loops_stopped = 0;
     world->ticking = true;
     world->idling = world->paused; /* pausing takes effect between ticks */
     if (world->idling) run_stage(world, WITS_STAGE_UPDATE);

@@ -1,74 +1,75 @@
 #include "core/world/timers.h"
 
-static wits_timer *ranked(const wits_timers *timers, uint32_t rank) {
-    return &timers->places.items[timers->heap.items[rank]];
+static wits_timer *in_heap(const wits_timers *timers, uint32_t heap_index) {
+    return &timers->pool.items[timers->heap.items[heap_index]];
 }
 
 static bool precedes(const wits_timer *a, const wits_timer *b) {
     return a->due != b->due ? a->due < b->due : a->serial < b->serial;
 }
 
-static void put(wits_timers *timers, uint32_t rank, uint32_t place) {
-    timers->heap.items[rank] = place;
-    timers->places.items[place].rank = rank;
+static void put(wits_timers *timers, uint32_t heap_index, uint32_t index) {
+    timers->heap.items[heap_index] = index;
+    timers->pool.items[index].heap_index = heap_index;
 }
 
-/* Fills the hole at `rank`, moving it up or down until the timer fits there. */
-static void sift(wits_timers *timers, uint32_t rank, uint32_t place) {
-    const wits_timer *timer = &timers->places.items[place];
-    for (; rank > 0 && precedes(timer, ranked(timers, (rank - 1) / 2)); rank = (rank - 1) / 2)
-        put(timers, rank, timers->heap.items[(rank - 1) / 2]);
-    for (uint32_t child; (child = rank * 2 + 1) < timers->heap.count; rank = child) {
+/* Fills the hole in the heap, moving it up or down until the timer fits there. */
+static void sift(wits_timers *timers, uint32_t heap_index, uint32_t index) {
+    const wits_timer *timer = &timers->pool.items[index];
+    for (; heap_index > 0 && precedes(timer, in_heap(timers, (heap_index - 1) / 2));
+         heap_index = (heap_index - 1) / 2)
+        put(timers, heap_index, timers->heap.items[(heap_index - 1) / 2]);
+    for (uint32_t child; (child = heap_index * 2 + 1) < timers->heap.count; heap_index = child) {
         if (child + 1 < timers->heap.count &&
-            precedes(ranked(timers, child + 1), ranked(timers, child)))
+            precedes(in_heap(timers, child + 1), in_heap(timers, child)))
             child++;
-        if (!precedes(ranked(timers, child), timer)) break;
-        put(timers, rank, timers->heap.items[child]);
+        if (!precedes(in_heap(timers, child), timer)) break;
+        put(timers, heap_index, timers->heap.items[child]);
     }
-    put(timers, rank, place);
+    put(timers, heap_index, index);
 }
 
 wits_timer_id wits_timers_add(wits_timers *timers, const wits_allocator *allocator,
                               wits_timer timer) {
     size_t count = (size_t)timers->heap.count + 1;
-    if (!WITS_RESERVE(allocator, &timers->places, count + 1) ||
+    if (!WITS_RESERVE(allocator, &timers->pool, count + 1) ||
         !WITS_RESERVE(allocator, &timers->heap, count) ||
         !WITS_RESERVE(allocator, &timers->first, timer.agent.slot + 1))
         return (wits_timer_id){0};
 
-    uint32_t place = timers->free ? timers->free : (uint32_t)count;
-    timers->free = timers->free ? timers->places.items[place].next : 0;
+    uint32_t index = timers->free ? timers->free : (uint32_t)count;
+    timers->free = timers->free ? timers->pool.items[index].next : 0;
     timer.serial = ++timers->serial;
     timer.previous = 0;
     timer.next = timers->first.items[timer.agent.slot];
-    timers->places.items[timer.next].previous = place;
-    timers->first.items[timer.agent.slot] = place;
-    timers->places.items[place] = timer;
-    sift(timers, timers->heap.count++, place);
-    return (wits_timer_id){place, timer.serial};
+    timers->pool.items[timer.next].previous = index;
+    timers->first.items[timer.agent.slot] = index;
+    timers->pool.items[index] = timer;
+    sift(timers, timers->heap.count++, index);
+    return (wits_timer_id){index, timer.serial};
 }
 
-wits_timer wits_timers_remove(wits_timers *timers, uint32_t place) {
-    wits_timer *places = timers->places.items, timer = places[place];
+wits_timer wits_timers_remove(wits_timers *timers, uint32_t index) {
+    wits_timer *pool = timers->pool.items, timer = pool[index];
     uint32_t last = timers->heap.items[--timers->heap.count];
-    if (last != place) sift(timers, timer.rank, last);
+    if (last != index) sift(timers, timer.heap_index, last);
 
-    places[timer.next].previous = timer.previous;
-    if (timer.previous) places[timer.previous].next = timer.next;
+    pool[timer.next].previous = timer.previous;
+    if (timer.previous) pool[timer.previous].next = timer.next;
     else timers->first.items[timer.agent.slot] = timer.next;
-    places[place] = (wits_timer){.next = timers->free};
-    timers->free = place;
+    pool[index] = (wits_timer){.next = timers->free};
+    timers->free = index;
     return timer;
 }
 
 void wits_timers_release(wits_timers *timers, const wits_allocator *allocator) {
-    WITS_RELEASE(allocator, &timers->places);
+    WITS_RELEASE(allocator, &timers->pool);
     WITS_RELEASE(allocator, &timers->heap);
     WITS_RELEASE(allocator, &timers->first);
 }
 
 uint32_t wits_timers_due(const wits_timers *timers, wits_ticks now) {
-    return timers->heap.count && ranked(timers, 0)->due <= now ? timers->heap.items[0] : 0;
+    return timers->heap.count && in_heap(timers, 0)->due <= now ? timers->heap.items[0] : 0;
 }
 
 uint32_t wits_timers_of(const wits_timers *timers, uint32_t slot) {
@@ -76,7 +77,7 @@ uint32_t wits_timers_of(const wits_timers *timers, uint32_t slot) {
 }
 
 uint32_t wits_timers_find(const wits_timers *timers, wits_timer_id timer_id) {
-    bool pending = timer_id.place < timers->places.capacity && timer_id.serial != 0 &&
-                   timers->places.items[timer_id.place].serial == timer_id.serial;
-    return pending ? timer_id.place : 0;
+    bool pending = timer_id.index < timers->pool.capacity && timer_id.serial != 0 &&
+                   timers->pool.items[timer_id.index].serial == timer_id.serial;
+    return pending ? timer_id.index : 0;
 }

@@ -3,15 +3,15 @@
 
 enum { MOST_TAGS = 1 << 20 };
 
-static void *shelve(void *world, uint32_t slot) {
+static void *suspend_order(void *world, uint32_t slot) {
     return wits_motion_shelve(((wits_world *)world)->motion, slot);
 }
 
-static void unshelve(void *world, uint32_t slot, void *order) {
+static void resume_order(void *world, uint32_t slot, void *order) {
     wits_motion_unshelve(((wits_world *)world)->motion, slot, order);
 }
 
-static void discard(void *world, void *order) {
+static void discard_order(void *world, void *order) {
     wits_motion_discard(((wits_world *)world)->motion, order);
 }
 
@@ -34,7 +34,8 @@ static bool create_parts(wits_world *world) {
     world->brains = (wits_brains){
         .allocator = allocator,
         .scripts = settings->scripts,
-        .surroundings = {world, wits_world_sense, shelve, unshelve, discard, freeze, post, flush},
+        .world = {world, wits_world_sense, suspend_order, resume_order, discard_order, freeze, post,
+                  flush},
         .random = wits_random_seeded(settings->motion.seed),
         .tick = settings->motion.tick,
     };
@@ -81,7 +82,7 @@ void wits_world_release(wits_world *world) {
     if (world->walls) wits_walls_destroy(world->walls);
     if (world->space.allocator) wits_space_release(&world->space);
     wits_names_release(&world->tags);
-    wits_forecasts_release(&world->lookouts, &allocator);
+    wits_forecasts_release(&world->forecasts, &allocator);
     wits_timers_release(&world->timers, &allocator);
     WITS_RELEASE(&allocator, &world->watched);
     WITS_RELEASE(&allocator, &world->agents);

@@ -7,11 +7,11 @@
 
 #include "core/brain/brain.h"
 #include "core/motion/motion.h"
+#include "core/world/events.h"
+#include "core/world/names.h"
 #include "core/world/ranges.h"
+#include "core/world/sleep.h"
 #include "core/world/storm.h"
-#include "core/world/timers.h"
-
-typedef struct wits_world wits_world;
 
 typedef struct wits_world_limits {
     uint32_t agents;
@@ -29,69 +29,13 @@ typedef struct wits_world_settings {
     void (*removed)(void *host, uint32_t slot);
 } wits_world_settings;
 
-/* What the tick does not read. */
+/* The rarely read part of an agent. */
 typedef struct wits_agent {
     uint32_t id;    /* 0 while the slot is free */
     uint32_t color; /* 0xRRGGBBAA */
     bool colored, visible;
     bool despawned; /* its exits are still to run */
 } wits_agent;
-
-typedef enum wits_event_kind {
-    WITS_EVENT_FIRED,
-    WITS_EVENT_BROADCAST, /* skips an agent that does not expect it */
-    WITS_EVENT_SWITCH,
-    WITS_EVENT_START,
-    WITS_EVENT_STOP,
-    WITS_EVENT_EDIT,   /* of the machine whose index is in the agent's slot */
-    WITS_EVENT_RELOAD, /* an edit that also resumes the machine's faulted agents */
-    WITS_EVENT_UNPARK
-} wits_event_kind;
-
-typedef struct wits_event {
-    wits_handle agent;
-    wits_value payload;
-    wits_name name;
-    uint16_t chain;
-    wits_event_kind kind;
-} wits_event;
-
-/* One entry that stands for a broadcast to each of world->audience. */
-static inline bool wits_is_shared_broadcast(wits_event event) {
-    return event.kind == WITS_EVENT_BROADCAST && event.agent.id == 0;
-}
-
-/* Watches, for a sleeping mind, whether anyone with the tag is in range. */
-typedef struct wits_range_watch {
-    wits_tag tag;
-    float range;
-    bool occupied;
-} wits_range_watch;
-
-/* That nobody with the tag is within the range, for some moves to come. */
-typedef struct wits_empty_range {
-    wits_tag tag;
-    float range;
-    uint64_t until; /* on the lookouts' clock */
-} wits_empty_range;
-
-enum { WITS_WATCHED_BY_SENSES = 1, WITS_WATCHED_BY_QUERIES = 2 };
-
-typedef struct wits_forecasts {
-    WITS_ARRAY(wits_range_watch) posts;     /* by slot */
-    WITS_ARRAY(wits_ticks) next_look;       /* by slot */
-    WITS_ARRAY(uint32_t) due;               /* working space */
-    WITS_ARRAY(wits_empty_range) clearings; /* by slot: from the last query that a script made */
-    uint64_t clock;                         /* counts moves, and leaps at a stir */
-} wits_forecasts;
-
-/* When to free the names and tags that nothing uses. */
-typedef struct wits_sweep {
-    bool due;
-    uint32_t population; /* falling below this makes it due too: agents take names with them */
-    uint32_t blockers;   /* calls under way that hold numbers where marking cannot find them */
-    wits_name event;     /* the latest to be delivered, which has left the queue */
-} wits_sweep;
 
 typedef enum wits_stage {
     WITS_STAGE_TIMERS,
@@ -113,18 +57,20 @@ struct wits_world {
     WITS_ARRAY(wits_machine *) machines;
     wits_names tags;
     wits_sweep sweep;
-    WITS_ARRAY(uint8_t) watched; /* by tag: whose forecasts depend on it */
-    wits_forecasts lookouts;
-    float longest_step; /* what forecasts take nobody to exceed in a tick */
+    WITS_ARRAY(uint8_t)
+    watched; /* by tag: WITS_WATCHED_ bits, for the forecasts that depend on it */
+    wits_forecasts forecasts;
+    float longest_step; /* forecasts assume that nobody moves farther in a tick */
 
-    WITS_ARRAY(wits_agent) agents;  /* by slot */
-    WITS_ARRAY(wits_handle) roster; /* by id, with some that are gone: see wits_world_has */
+    WITS_ARRAY(wits_agent) agents; /* by slot */
+    WITS_ARRAY(wits_handle)
+    roster; /* sorted by id; may list despawned agents: see wits_world_has */
     WITS_ARRAY(uint32_t) free_slots;
     uint32_t last_id;
 
     WITS_ARRAY(wits_event) queue, parked; /* the latter wait for faulted agents */
     uint32_t delivered;                   /* how far into the queue draining has come */
-    uint32_t answering;                   /* 1 + the chain of the event being delivered, or 0 */
+    uint32_t reply_chain_length;          /* 1 + that of the message being delivered, or 0 */
     WITS_ARRAY(wits_handle) audience;     /* of the queue's shared broadcasts */
     uint32_t shared_broadcasts;
     wits_storm storm;
@@ -144,19 +90,11 @@ void wits_world_destroy(wits_world *world);
 /* The same two in the caller's memory, which releasing leaves all zero. */
 bool wits_world_init(wits_world *world, const wits_world_settings *settings);
 void wits_world_release(wits_world *world);
-/* Takes over a finished machine, and sets its index. */
+/* Takes over a compiled machine, and sets its index. */
 wits_status wits_world_add_machine(wits_world *world, wits_machine *machine);
 /* Takes over the walls, which may be NULL. */
 void wits_world_set_walls(wits_world *world, wits_walls *walls);
 bool wits_world_set_wall(wits_world *world, int32_t column, int32_t row, bool solid);
-
-/* names.c */
-wits_status wits_world_name(wits_world *world, const char *text, size_t length, wits_name *name);
-wits_status wits_world_tag(wits_world *world, const char *text, size_t length, wits_tag *tag);
-/* When a sweep is due, a host calls these two before it numbers any name or tag, from a callback or
- * not. In between, it marks those that it stores itself, and forgets the unused. */
-void wits_world_mark_names(wits_world *world);
-void wits_world_sweep_names(wits_world *world);
 
 /* agents.c */
 typedef struct wits_spawn_request {
@@ -172,7 +110,7 @@ wits_body wits_default_body(void);
 wits_order wits_move_order(double dx, double dy);
 /* Makes room for one more agent, and gives the slot that it will have. */
 wits_status wits_world_reserve(wits_world *world, uint32_t *slot);
-/* Past the limit of agents, or with a brain at the end of the longest chain, it is refused. */
+/* Refused past the limit of agents, and for an agent with a brain at the loop guard's limit. */
 wits_status wits_world_spawn(wits_world *world, const wits_spawn_request *spawn,
                              wits_handle *agent);
 wits_status wits_world_despawn(wits_world *world, uint32_t slot);
@@ -182,10 +120,10 @@ void wits_world_place(wits_world *world, uint32_t slot, wits_vector position);
 wits_status wits_world_set_tag(wits_world *world, uint32_t slot, wits_tag tag, bool present);
 
 /* roster.c */
-/* That of the first agent whose id is at least this one. */
-uint32_t wits_world_roster_place(const wits_world *world, uint32_t id);
-/* A despawned agent keeps its slot until its exits have run. `hint` is a place in the roster,
- * which makes the search quick for a caller who asks in order of id. */
+/* The index of the first agent whose id is at least this one. */
+uint32_t wits_world_roster_index(const wits_world *world, uint32_t id);
+/* The slot of an id. A despawned agent keeps its slot until its exits have run. `hint` is the
+ * roster index of the last search, which makes asking in order of id quick. */
 uint32_t wits_world_slot_from(const wits_world *world, uint32_t id, uint32_t *hint);
 /* Writes all the tag's members, by id. */
 void wits_world_list(const wits_world *world, wits_tag tag, wits_handle *agents);
@@ -219,64 +157,24 @@ static inline bool wits_world_sweep_is_due(const wits_world *world) {
 }
 
 static inline bool wits_world_at_loop_limit(const wits_world *world) {
-    return world->brains.chain >= WITS_LOOP_GUARD_LIMIT;
+    return world->brains.chain_length >= WITS_LOOP_GUARD_LIMIT;
 }
 
-/* events.c. Each of these takes over the payload, whatever it returns. */
-wits_status wits_world_post(wits_world *world, wits_event event);
-/* Reaches all of its audience, which may list some that are gone; or, when refused, none. */
-wits_status wits_world_broadcast(wits_world *world, wits_name name, wits_value payload,
-                                 const wits_handle *audience, uint32_t count);
-wits_status wits_world_post_later(wits_world *world, wits_event event, wits_ticks delay,
-                                  wits_timer_id *timer_id);
-bool wits_world_cancel(wits_world *world, wits_timer_id timer_id);
-void wits_world_cancel_all(wits_world *world, uint32_t slot);
-/* Takes over a finished machine, to follow the latest one of that index. */
-wits_status wits_world_replace_machine(wits_world *world, uint32_t index, wits_machine *machine,
-                                       bool resume);
-void wits_world_deliver_timers(wits_world *world);
-void wits_world_drain(wits_world *world);
-
+/* Delivers whatever is queued. */
 static inline void wits_world_flush(wits_world *world) {
     if (world->queue.count) wits_world_drain(world);
 }
 
-/* storm.c */
-void wits_storm_begin_drain(wits_world *world);
-/* An entry has just left the queue. */
-void wits_storm_advance(wits_world *world);
-/* Has `deliver` deal with an event, and charges for what it posts. */
-void wits_storm_deliver(wits_world *world, wits_event event,
-                        void (*deliver)(wits_world *, wits_event));
-
-/* look.c */
+/* senses.c */
 wits_status wits_world_search(wits_world *world, const wits_query *query, wits_filter filter,
                               wits_neighbour *found);
 bool wits_world_in_sight(const wits_world *world, wits_vector from, wits_vector to);
-wits_sense_result wits_world_sense(void *world, const wits_sense_query *look);
-
-/* forecast.c */
-wits_sense_result wits_forecast(wits_world *world, uint32_t slot, wits_range_watch lookout);
-/* The nearest to the agent that the query excepts, which is at its centre. */
-bool wits_world_nearest(wits_world *world, const wits_query *query, wits_neighbour *nearest);
-bool wits_forecasts_reserve(wits_forecasts *lookouts, const wits_allocator *allocator,
-                            uint32_t slots);
-void wits_forecasts_release(wits_forecasts *lookouts, const wits_allocator *allocator);
-void wits_range_watch_start(wits_world *world, uint32_t slot, wits_range_watch lookout,
-                            wits_ticks calm);
-void wits_range_watch_stop(wits_world *world, uint32_t slot);
-void wits_world_check_range_watches(wits_world *world);
-/* Makes forecasts allow for someone who goes that far in a tick. */
-void wits_forecasts_allow_step(wits_world *world, float step);
-/* Something that senses could not foresee has happened: to anyone, to a tag or to an agent. */
-void wits_forecasts_expire_all(wits_world *world);
-void wits_forecasts_expire_tag(wits_world *world, wits_tag tag);
-void wits_forecasts_expire_agent(wits_world *world, uint32_t slot);
+wits_sense_result wits_world_sense(void *world, const wits_sense_query *query);
 
 /* tick.c. WITS_OVER_LIMIT when the clock has run out. */
 wits_status wits_world_step(wits_world *world);
 
-/* wording.c */
+/* messages.c */
 void wits_word_unknown_event(const wits_world *world, uint32_t slot, const char *event,
                              char *message, size_t size);
 void wits_word_unknown_state(const wits_world *world, const wits_machine *machine,
