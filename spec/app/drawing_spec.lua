@@ -1,5 +1,6 @@
 local folder = require "spec.support.folder"
 local image = require "wits.gfx.image"
+local markers = require "wits.app.workbench.markers"
 local text = require "wits.app.workbench.text"
 
 local BLACK, WHITE, RED, BLUE = 0x000000FF, 0xFFFFFFFF, 0xFF0000FF, 0x0000FFFF
@@ -57,7 +58,8 @@ describe("shapes", function()
       screen:circle(any(), any(), any(), WHITE, any())
       screen:line(any(), any(), any(), any(), WHITE, any())
       screen:polygon({ any(), any(), any(), any(), any(), any() }, WHITE)
-      screen:markers(
+      markers.draw(
+        screen,
         ("ffffI4"):pack(0 / 0, 1, 2, 3, WHITE) .. ("ffffI4"):pack(1, 1, 9, 0 / 0, WHITE),
         any(),
         any(),

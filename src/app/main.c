@@ -7,9 +7,11 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "app/workbench/markers.h"
 #include "gfx/gfx.h"
 #include "host/library.h"
 #include "host/run.h"
+#include "os/os.h"
 #include "wits/base.h"
 
 /* Beside the executable in a build tree, and under the same prefix once installed. */
@@ -56,6 +58,7 @@ static int start(lua_State *L) {
     wits_preload(L, "wits.gfx.font", wits_open_font);
     wits_preload(L, "wits.gfx.window", wits_open_window);
     wits_preload(L, "wits.host.run", wits_open_run);
+    wits_preload(L, "wits.app.workbench.markers", wits_open_markers);
     describe_installation(L, executable, folder);
 
     lua_getglobal(L, "require");

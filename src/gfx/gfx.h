@@ -1,4 +1,4 @@
-/* The Lua modules that reach the operating system and the screen. */
+/* The Lua modules that open a window and draw shapes, pictures and text. */
 #ifndef WITS_GFX_GFX_H
 #define WITS_GFX_GFX_H
 
@@ -9,9 +9,6 @@
 
 struct SDL_Surface;
 
-int wits_open_system(lua_State *L);
-int wits_open_process(lua_State *L);
-int wits_open_filter(lua_State *L);
 int wits_open_image(lua_State *L);
 int wits_open_bidi(lua_State *L);
 int wits_open_font(lua_State *L);

@@ -217,24 +217,6 @@ static int image_polygon(lua_State *L) {
     return wits_draw_polygon(image, points, count, color) ? 0 : luaL_error(L, "not enough memory");
 }
 
-static int image_markers(lua_State *L) {
-    wits_image *image = wits_check_image(L, 1);
-    size_t size;
-    const char *packed = luaL_checklstring(L, 2, &size);
-    wits_point origin = check_point(L, 3, image->density);
-    double scale = luaL_checknumber(L, 5) * image->density;
-    double smallest = luaL_checknumber(L, 6) * image->density;
-    for (size_t at = 0; at + sizeof(wits_marker) <= size; at += sizeof(wits_marker)) {
-        wits_marker marker;
-        memcpy(&marker, packed + at, sizeof marker);
-        marker.x = (float)(origin.x + marker.x * scale);
-        marker.y = (float)(origin.y + marker.y * scale);
-        marker.radius = (float)wits_between(marker.radius * scale, smallest, INFINITY);
-        wits_draw_marker(image, &marker);
-    }
-    return 0;
-}
-
 static int image_image(lua_State *L) {
     wits_image *image = wits_check_image(L, 1);
     const wits_image *source = wits_check_image(L, 2);
@@ -269,19 +251,11 @@ static int image_cells(lua_State *L) {
 
 /* Fonts make images too, perhaps before this module is opened. */
 static void define_images(lua_State *L) {
-    static const luaL_Reg methods[] = {{"size", image_size},
-                                       {"pixel", image_pixel},
-                                       {"save", image_save},
-                                       {"clip", image_clip},
-                                       {"copy", image_copy},
-                                       {"box", image_box},
-                                       {"circle", image_circle},
-                                       {"line", image_line},
-                                       {"polygon", image_polygon},
-                                       {"markers", image_markers},
-                                       {"image", image_image},
-                                       {"cells", image_cells},
-                                       {NULL, NULL}};
+    static const luaL_Reg methods[] = {
+        {"size", image_size},     {"pixel", image_pixel}, {"save", image_save},
+        {"clip", image_clip},     {"copy", image_copy},   {"box", image_box},
+        {"circle", image_circle}, {"line", image_line},   {"polygon", image_polygon},
+        {"image", image_image},   {"cells", image_cells}, {NULL, NULL}};
     wits_define_type(L, IMAGE, methods);
 }
 

@@ -8,7 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "host/marker.h"
+typedef uint32_t wits_rgba; /* 0xRRGGBBAA */
 
 typedef struct wits_point {
     double x, y;
@@ -44,7 +44,6 @@ void wits_draw_line(wits_image *image, wits_point from, wits_point to, double wi
                     wits_rgba color);
 /* Fills by the even-odd rule. False without memory. */
 bool wits_draw_polygon(wits_image *image, const wits_point *points, size_t count, wits_rgba color);
-void wits_draw_marker(wits_image *image, const wits_marker *marker);
 
 void wits_draw_sprite(wits_image *image, wits_area box, const wits_sprite *sprite);
 /* Stretches a grid of bytes over `box`, each in its colour from `palette`. */

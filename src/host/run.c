@@ -9,11 +9,11 @@
 
 #include "core/base/os.h"
 #include "host/arena.h"
-#include "host/interrupt.h"
 #include "host/library.h"
 #include "host/marshal.h"
 #include "lua/bind/userdata.h"
 #include "lua/sandbox/watch.h"
+#include "os/interrupt.h"
 
 #define RUN "wits.host.run"
 #define SNAPSHOT "wits.snapshot"

@@ -9,7 +9,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "gfx/gfx.h"
+#include "lua/bind/userdata.h"
+#include "os/os.h"
 
 #define FILTER "wits.filter"
 

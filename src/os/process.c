@@ -16,7 +16,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "gfx/gfx.h"
+#include "lua/bind/userdata.h"
+#include "os/os.h"
 
 #define LINK "wits.link"
 

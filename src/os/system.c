@@ -9,8 +9,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "gfx/gfx.h"
-#include "host/interrupt.h"
+#include "os/interrupt.h"
+#include "os/os.h"
 
 static volatile sig_atomic_t stop_signal;
 

@@ -39,11 +39,6 @@ function Image:line(x0, y0, x1, y1, color, width) end
 ---@param coordinates number[] x, y, x, y, ...
 function Image:polygon(coordinates, color) end
 
----Draws an array of wits_marker, whose origin is at (x, y) and whose unit is `scale` points.
----@param packed string
----@param smallest number the least radius
-function Image:markers(packed, x, y, scale, smallest) end
-
 ---Stretches another image over a box.
 ---@param source wits.Image
 ---@param ... any the part of it (x, y, width and height in pixels), an angle, flip x and flip y

@@ -3,6 +3,7 @@ local Backdrop = require "wits.app.workbench.backdrop"
 local Camera = require "wits.app.workbench.camera"
 local captions = require "wits.app.workbench.captions"
 local image = require "wits.gfx.image"
+local markers = require "wits.app.workbench.markers"
 local shapes = require "wits.app.workbench.shapes"
 local theme = require "wits.app.workbench.theme"
 
@@ -86,7 +87,7 @@ function Viewport:draw(screen, session, frame)
   shapes.draw(screen, view, picture.shapes)
   shapes.draw_routes(screen, view, picture.routes)
   if frame.underlay then frame.underlay(screen, view) end
-  screen:markers(picture.markers, view.x, view.y, view.scale, SMALLEST_AGENT)
+  markers.draw(screen, picture.markers, view.x, view.y, view.scale, SMALLEST_AGENT)
   if selection then draw_selection(screen, view, selection) end
   captions.draw_labels(screen, view, labels, picture.texts)
   captions.draw_texts(screen, view, picture.texts)

@@ -2,8 +2,8 @@
  *
  * A run first gets half a second to stop between ticks, with its results. Then a script is left at
  * its next instruction, and a little later anything else, wherever it is. */
-#ifndef WITS_HOST_INTERRUPT_H
-#define WITS_HOST_INTERRUPT_H
+#ifndef WITS_OS_INTERRUPT_H
+#define WITS_OS_INTERRUPT_H
 
 #include <stdbool.h>
 

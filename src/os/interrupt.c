@@ -1,4 +1,4 @@
-#include "host/interrupt.h"
+#include "os/interrupt.h"
 
 #include "core/base/os.h"
 #include "lua/sandbox/watch.h"
