@@ -82,7 +82,7 @@ put_everything() {
     put_library wits-lua
     put_tree include/wits "$prefix/include/wits"
     printf '%s\n' "$man_page" | put 644 /dev/stdin "$prefix/share/man/man1/wits.1"
-    put 644 README.md "$data/README.md"
+    for page in README.md spec/bench/README.md; do put 644 "$page" "$data/$page"; done
     for tree in docs scripts assets; do put_tree "$tree" "$data/$tree"; done
 }
 
