@@ -163,3 +163,58 @@ describe("an endless loop", function()
     end)
   end
 end)
+
+describe("the kind of a fault", function()
+  local listen, worlds = require("wits.faults").listen, require "wits.world"
+
+  local function spin()
+    while true do
+    end
+  end
+
+  local function heard_from(state, agents, limits)
+    local world, heard = wits.world { limits = limits, on_fault = function() end }, {}
+    listen(
+      worlds.inner(world),
+      function(fault, kind) table.insert(heard, { kind = kind, message = fault.message }) end
+    )
+    local machine = wits.machine("m")
+    machine:state("a", state)
+    for _ = 1, agents do
+      world:spawn { brain = machine }
+    end
+    world:step(2)
+    assert.equal(agents, #heard)
+    return heard
+  end
+
+  it("does not depend on what an error says", function()
+    local function lie() error("script ran too long: or so it says") end
+    for _, fault in ipairs(heard_from({ stay = lie }, 20)) do
+      assert.equal("error", fault.kind)
+      assert.not_matches("was not run", fault.message)
+    end
+  end)
+
+  it("is time for every overrun, and the message quotes the user's own limit", function()
+    for _, key in ipairs { "stay", "run" } do
+      local heard = heard_from({ [key] = spin }, 12, { seconds = 0.02 })
+      for _, fault in ipairs(heard) do
+        assert.equal("time", fault.kind)
+        assert.matches("the limit of 0.02 s", fault.message, 1, true)
+      end
+      assert.not_matches("stopped early", heard[1].message)
+      assert.matches("stopped early", heard[2].message)
+    end
+  end)
+
+  it("is memory for a script that holds too much", function()
+    local function hoard(self)
+      for size = 1, math.huge do
+        self[size] = ("x"):rep(1 << 20)
+      end
+    end
+    local memory = collectgarbage("count") * 1024 + (16 << 20)
+    assert.equal("memory", heard_from({ stay = hoard }, 1, { memory = memory })[1].kind)
+  end)
+end)

@@ -6,8 +6,9 @@
 
 ---One world's functions behind the scenes.
 ---@class wits.Core
----@field values table where the core anchors payloads, callbacks and coroutines
+---@field values table where the core keeps payloads, callbacks and coroutines
 ---@field perform fun(callback: function, ...) runs it as a callback
+---@field perform_overran fun(): boolean whether the latest of those was stopped for its time
 ---@field drain fun() delivers what is queued, unless a callback is under way
 ---@field observe fun(callback: function, ...): boolean, ... runs it with the world read-only
 ---@field halt fun(agent: wits.Agent, message: string) faults it, between ticks

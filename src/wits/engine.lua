@@ -1,4 +1,5 @@
 -- A scene as an engine has it, through the C API: the Lua half of src/lua/embed.
+local faults = require "wits.faults"
 local misuse = require "wits.misuse"
 local scenes = require "wits.scene"
 local tables = require "wits.tables"
@@ -26,8 +27,8 @@ end
 local function listen(inner, on_transition, on_fault)
   inner.core.set_on_transition(both(on_transition, inner.scene:world_options().on_transition))
   if not on_fault then return end
-  local function tell(fault) on_fault(fault.agent, fault.message, fault.traceback) end
-  inner.on_fault = both(tell, inner.on_fault)
+  faults.listen(inner, function(fault) on_fault(fault.agent, fault.message, fault.traceback) end)
+  inner.on_fault = inner.on_fault or function() end -- the engine's listener has handled it
 end
 
 ---@param path string

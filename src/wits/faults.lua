@@ -1,7 +1,27 @@
--- Makes a fault from a script's error, and hands it to `on_fault`.
+-- Makes a fault from a script's error, and hands it to the listeners and to `on_fault`.
 local misuse = require "wits.misuse"
 
 local faults = {}
+
+---Why a script was stopped: at the limit on time, at that on memory, or for any other reason.
+---@alias wits.FaultKind "time"|"memory"|"error"
+---@alias wits.FaultListener fun(fault: wits.Fault, kind: wits.FaultKind)
+
+---A listener hears of a fault before `on_fault` does, and hearing does not count as handling it.
+---@param inner wits.Inner
+---@param listener wits.FaultListener
+function faults.listen(inner, listener) table.insert(inner.fault_listeners, listener) end
+
+---@param inner wits.Inner
+---@param fault wits.Fault
+---@param kind wits.FaultKind
+local function deliver(inner, fault, kind)
+  for _, listener in ipairs(inner.fault_listeners) do
+    listener(fault, kind)
+  end
+  if not inner.on_fault then error(fault.message, 0) end
+  inner.on_fault(fault)
+end
 
 ---Where to point when the core found the fault: at the script that it called, or else its state.
 ---@param inner wits.Inner
@@ -40,7 +60,7 @@ end
 
 ---@param fault wits.Fault
 ---@return string
-local function circumstances(fault)
+local function context(fault)
   local state = fault.state and (", state '%s'"):format(fault.state) or ""
   return ("(%s%s, tick %d)"):format(fault.agent or "in update", state, fault.tick)
 end
@@ -51,19 +71,40 @@ end
 ---@param agent wits.Agent?
 ---@param state string?
 ---@param script any
----@param may_tell boolean false once `on_fault` has itself kept overrunning
+---@param kind wits.FaultKind
+---@param may_deliver boolean false once `on_fault` has itself kept overrunning
 ---@return any error for the call that caused the fault to raise
-function faults.report(inner, message, traceback, agent, state, script, may_tell)
+function faults.report(inner, message, traceback, agent, state, script, kind, may_deliver)
   if agent and traceback == nil then
     message = ("%s: %s"):format(origin(inner, agent, state, script), message)
   end
   message = with_advice(message, inner.world, agent)
   local fault =
     { traceback = traceback or "", agent = agent, state = state, tick = inner.world:ticks() }
-  fault.message = ("%s %s"):format(message, circumstances(fault))
-  if not (inner.on_fault and may_tell) then return fault.message end
-  local handled, problem = pcall(inner.on_fault, fault)
+  fault.message = ("%s %s"):format(message, context(fault))
+  local recorded = inner.recorded_fault
+  if recorded then
+    fault.message, fault.traceback, fault.tick = recorded.message, recorded.traceback, recorded.tick
+    inner.recorded_fault, kind = nil, "time"
+  end
+  if not may_deliver then return fault.message end
+  local handled, problem = pcall(deliver, inner, fault, kind)
   if not handled then return problem end
+end
+
+---Repeats a recorded overrun just before its tick, without running the script that overran.
+---@param inner wits.Inner
+---@param agent wits.Agent? nil for the scene's `update`
+---@param message string
+---@param traceback string
+function faults.replay_overrun(inner, agent, message, traceback)
+  local fault = { message = message, traceback = traceback, tick = inner.world:ticks() + 1 }
+  if agent then
+    inner.recorded_fault = fault
+    return inner.core.halt(agent, "")
+  end
+  inner.core.set_update(nil)
+  inner.core.perform(deliver, inner, fault, "time")
 end
 
 return faults

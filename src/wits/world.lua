@@ -22,6 +22,8 @@ local misuse = require "wits.misuse"
 ---@field code_names wits.CodeNames
 ---@field limits wits.Limits
 ---@field on_fault? fun(fault: wits.Fault)
+---@field fault_listeners wits.FaultListener[]
+---@field recorded_fault? wits.Fault what to report in place of the next fault
 ---@field map_copies? wits.MapCopies
 ---@field level? wits.map.Level
 ---@field scene? any a wits.LoadedScene
@@ -181,6 +183,7 @@ function worlds.new(options, read)
     world = { params = {}, data = {} },
     limits = worlds.limits(options.limits),
     on_fault = options.on_fault,
+    fault_listeners = {},
     roll = Roll.new(),
     code_names = CodeNames.new(),
   }, Inner)

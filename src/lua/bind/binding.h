@@ -59,6 +59,7 @@ typedef struct wits_binding {
     lua_State *running_coroutine; /* the coroutine that the core has resumed, if any */
     wits_wait wait;               /* what it is yielding for */
     lua_Integer faults;           /* that no on_fault has taken, in the call under way */
+    int perform_status;           /* of the function that `perform` last ran */
     int observers;                /* calls under way that may not change the world */
     wits_random observers_random;
     bool finished, finishing;

@@ -88,7 +88,7 @@ static bool read_results(wits_binding *binding, const wits_call *call, wits_repl
 
 bool wits_finish_call(wits_binding *binding, const wits_call *call, wits_reply *reply, int status) {
     if (status != LUA_OK) {
-        wits_report_error(binding, call->slot, call->state);
+        wits_report_error(binding, call->slot, call->state, status);
         return false;
     }
     bool fine = read_results(binding, call, reply);

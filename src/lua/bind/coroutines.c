@@ -92,10 +92,10 @@ static bool abandon(wits_binding *binding, const wits_call *call) {
     lua_State *L = binding->dispatcher;
     wits_push_value(L, call->script);
     lua_State *coroutine = lua_tothread(L, -1);
-    if (!is_waiting(coroutine) || wits_script_close(L, coroutine, &binding->limits) == LUA_OK)
-        return true;
-    wits_report_error(binding, call->slot, call->state);
-    return false;
+    if (!is_waiting(coroutine)) return true;
+    int status = wits_script_close(L, coroutine, &binding->limits);
+    if (status != LUA_OK) wits_report_error(binding, call->slot, call->state, status);
+    return status == LUA_OK;
 }
 
 bool wits_call_coroutine(wits_binding *binding, const wits_call *call, wits_reply *reply) {

@@ -44,11 +44,13 @@ void wits_raise_faults(lua_State *L, wits_binding *binding) {
     lua_error(L);
 }
 
-/* Takes the hooks and their `fault`'s arguments. The message may come as a C string. */
+/* Takes the hooks and their `fault`'s arguments. Text may come as a C string, since making a Lua
+ * string can raise, and only here is that caught. */
 static int call_fault_hook(lua_State *L) {
-    if (lua_islightuserdata(L, 2)) {
-        lua_pushstring(L, lua_touserdata(L, 2));
-        lua_replace(L, 2);
+    for (int i = 2; i <= lua_gettop(L); i++) {
+        if (!lua_islightuserdata(L, i)) continue;
+        lua_pushstring(L, lua_touserdata(L, i));
+        lua_replace(L, i);
     }
     lua_getfield(L, 1, "fault");
     lua_replace(L, 1);
@@ -57,7 +59,7 @@ static int call_fault_hook(lua_State *L) {
 }
 
 /* Takes a message and a traceback from the stack. The hook returns what to raise, if anything. */
-static void report(wits_binding *binding, const wits_call *call) {
+static void report(wits_binding *binding, const wits_call *call, int status) {
     lua_State *L = binding->dispatcher;
     int message = lua_gettop(L) - 1;
     lua_pushcfunction(L, call_fault_hook);
@@ -68,13 +70,15 @@ static void report(wits_binding *binding, const wits_call *call) {
     else wits_push_agent(L, call->slot);
     wits_push_name(L, call->state);
     wits_push_value(L, call->script);
+    lua_pushlightuserdata(L, (void *)wits_fault_kind(status));
     wits_script_limits limits = binding->limits;
     /* The fault may be that a script holds all the memory that it is allowed. */
     if (limits.memory < SIZE_MAX / 2) limits.memory *= 2;
     lua_pushboolean(L, wits_allow_call(binding, WITS_SITE_OF_ON_FAULT, &limits.seconds));
-    if (wits_script_call(L, 7, 1, &limits) != LUA_OK) {
+    int hook_status = wits_script_call(L, 8, 1, &limits);
+    if (hook_status != LUA_OK) {
         lua_pop(L, 1);
-        wits_note_failure(binding, WITS_SITE_OF_ON_FAULT, -1);
+        wits_note_failure(binding, WITS_SITE_OF_ON_FAULT, hook_status, -1);
         if (lua_isstring(L, message)) lua_pushvalue(L, message);
     }
     if (!lua_isnil(L, -1)) wits_hold_fault(L, binding);
@@ -82,16 +86,18 @@ static void report(wits_binding *binding, const wits_call *call) {
 }
 
 /* For what a failed wits_script_call left on the stack. */
-void wits_report_error(wits_binding *binding, uint32_t slot, wits_name state) {
-    if (slot != WITS_NO_SLOT) wits_note_failure(binding, wits_site_of(binding, slot, state), -2);
-    report(binding, &(wits_call){.slot = slot, .state = state});
+void wits_report_error(wits_binding *binding, uint32_t slot, wits_name state, int status) {
+    if (slot != WITS_NO_SLOT)
+        wits_note_failure(binding, wits_site_of(binding, slot, state), status, -2);
+    report(binding, &(wits_call){.slot = slot, .state = state}, status);
 }
 
 /* For a message that has its line already. */
-bool wits_report_text(wits_binding *binding, uint32_t slot, wits_name state, const char *message) {
+bool wits_report_text(wits_binding *binding, uint32_t slot, wits_name state, int status,
+                      const char *message) {
     lua_pushlightuserdata(binding->dispatcher, (void *)message);
     lua_pushboolean(binding->dispatcher, false);
-    report(binding, &(wits_call){.slot = slot, .state = state});
+    report(binding, &(wits_call){.slot = slot, .state = state}, status);
     return false;
 }
 
@@ -99,6 +105,6 @@ bool wits_report_text(wits_binding *binding, uint32_t slot, wits_name state, con
 bool wits_refuse_call(wits_binding *binding, const wits_call *call, const char *message) {
     lua_pushlightuserdata(binding->dispatcher, (void *)message);
     lua_pushnil(binding->dispatcher);
-    report(binding, call);
+    report(binding, call, LUA_ERRRUN);
     return false;
 }

@@ -37,8 +37,9 @@ static bool tell(wits_binding *binding, int listener, const wits_trace_record *r
         /* Once a replacement waits, Lua knows the edges by their places in that. */
         lua_pushinteger(L, machine->replacement ? 0 : record->edge);
     }
-    if (wits_script_call(L, lua_gettop(L) - first, 0, &limits) == LUA_OK) return true;
-    wits_report_error(binding, record->slot, record->to);
+    int status = wits_script_call(L, lua_gettop(L) - first, 0, &limits);
+    if (status == LUA_OK) return true;
+    wits_report_error(binding, record->slot, record->to, status);
     return false;
 }
 
@@ -68,10 +69,11 @@ static void update(void *host, double dt) {
     if (!push_listener(L, WITS_PRIVATE_UPDATE)) return;
     lua_rawgeti(L, WITS_PRIVATE, WITS_PRIVATE_WORLD);
     lua_pushnumber(L, dt);
-    if (wits_script_call(L, 2, 0, &binding->limits) == LUA_OK) return;
+    int status = wits_script_call(L, 2, 0, &binding->limits);
+    if (status == LUA_OK) return;
     lua_pushnil(L);
     lua_rawseti(L, WITS_PRIVATE, WITS_PRIVATE_UPDATE);
-    wits_report_error(binding, WITS_NO_SLOT, 0);
+    wits_report_error(binding, WITS_NO_SLOT, 0, status);
 }
 
 static void removed(void *host, uint32_t slot) {

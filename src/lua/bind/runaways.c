@@ -24,7 +24,7 @@ static wits_runaway *find(wits_runaways *runaways, wits_site site) {
     return NULL;
 }
 
-/* Gives the runaways, less what a new step or a reload has made old. */
+/* Gives the runaways, after forgetting what a new step or a reload has made out of date. */
 static wits_runaways *current(wits_binding *binding) {
     wits_runaways *runaways = &binding->runaways;
     const wits_world *world = binding->world;
@@ -49,31 +49,31 @@ bool wits_allow_call(wits_binding *binding, wits_site site, double *seconds) {
     if (level >= WITS_COUNT(SHARES)) level = WITS_COUNT(SHARES) - 1;
     bool is_allowed =
         level == 0 || runaways->recent_overruns < (is_recent ? MOST_TRIED : WITS_MOST_RUNAWAYS);
-    *seconds = runaways->seconds * (is_allowed ? SHARES[level] : 1);
+    *seconds = binding->limits.full_seconds * (is_allowed ? SHARES[level] : 1);
     return is_allowed;
 }
 
 bool wits_report_skipped(wits_binding *binding, uint32_t slot, wits_name state) {
     wits_runaways *runaways = &binding->runaways;
     const wits_runaway *own = find(runaways, wits_site_of(binding, slot, state));
+    if (!own) own = &runaways->items[runaways->latest];
     lua_State *L = binding->dispatcher;
     char message[1024];
-    lua_rawgeti(L, WITS_PRIVATE,
-                WITS_PRIVATE_RUNAWAYS + (own ? own - runaways->items : runaways->latest));
+    lua_rawgeti(L, WITS_PRIVATE, WITS_PRIVATE_RUNAWAYS + (own - runaways->items));
     (void)snprintf(message, sizeof message, "%s, for so many agents that this one was not run",
                    lua_tostring(L, -1));
     lua_pop(L, 1);
-    return wits_report_text(binding, slot, state, message);
+    return wits_report_text(binding, slot, state, own->status, message);
 }
 
 /* Takes the place of wits_call_script at the first overrun, so that other worlds pay nothing. */
-static bool call_with_care(void *host, const wits_call *call, wits_reply *reply) {
+static bool call_with_less_time(void *host, const wits_call *call, wits_reply *reply) {
     wits_binding *binding = host;
     wits_site site = wits_site_of(binding, call->slot, call->state);
     bool fine = wits_allow_call(binding, site, &binding->limits.seconds)
                     ? wits_call_script(host, call, reply)
                     : wits_report_skipped(binding, call->slot, call->state);
-    binding->limits.seconds = binding->runaways.seconds;
+    binding->limits.seconds = binding->limits.full_seconds;
     return fine;
 }
 
@@ -86,26 +86,26 @@ static wits_runaway *add(wits_runaways *runaways, wits_site site) {
     return &runaways->items[place];
 }
 
-void wits_note_failure(wits_binding *binding, wits_site site, int index) {
+void wits_note_failure(wits_binding *binding, wits_site site, int status, int index) {
     lua_State *L = binding->dispatcher;
-    const char *message = lua_type(L, index) == LUA_TSTRING ? lua_tostring(L, index) : "";
-    bool is_memory = strstr(message, "script uses too much memory: ");
-    if (!is_memory && !strstr(message, "script ran too long: ")) return;
+    if (status != WITS_OVER_TIME && status != WITS_OVER_MEMORY) return;
 
     wits_runaways *runaways = current(binding);
     wits_scripts *scripts = &binding->world->brains.scripts;
-    if (scripts->call != call_with_care) runaways->seconds = binding->limits.seconds;
-    scripts->call = call_with_care;
+    if (scripts->call != call_with_less_time)
+        binding->limits.full_seconds = binding->limits.seconds;
+    scripts->call = call_with_less_time;
     wits_runaway *own = find(runaways, site);
     if (!own) own = add(runaways, site);
     runaways->latest = (uint32_t)(own - runaways->items);
     if (!own->is_recent) {
         own->is_recent = true;
+        own->status = status;
         runaways->recent_sites++;
         lua_pushvalue(L, index);
         lua_rawseti(L, WITS_PRIVATE, WITS_PRIVATE_RUNAWAYS + runaways->latest);
     }
     own->overruns++;
     /* Less time would not make another try at filling the memory cheap: it takes a collection. */
-    runaways->recent_overruns += is_memory ? MOST_TRIED / 2 : 1;
+    runaways->recent_overruns += status == WITS_OVER_MEMORY ? MOST_TRIED / 2 : 1;
 }

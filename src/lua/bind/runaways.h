@@ -18,6 +18,7 @@ typedef struct wits_site {
 typedef struct wits_runaway {
     wits_site site;
     uint32_t overruns;
+    int status;     /* of the overrun whose message is kept */
     bool is_recent; /* one of them was in this step */
 } wits_runaway;
 
@@ -27,13 +28,12 @@ typedef struct wits_runaways {
     uint32_t recent_overruns, recent_sites; /* in this step */
     uint64_t step;                          /* these two are the world's, as last seen */
     uint32_t resumptions;
-    double seconds; /* the limit on a call, before any cut */
 } wits_runaways;
 
 #define WITS_SITE_OF_ON_FAULT ((wits_site){.machine = UINT32_MAX})
 wits_site wits_site_of(const struct wits_binding *binding, uint32_t slot, wits_name state);
 /* Takes note of the failure whose message is at `index`, if it was an overrun. */
-void wits_note_failure(struct wits_binding *binding, wits_site site, int index);
+void wits_note_failure(struct wits_binding *binding, wits_site site, int status, int index);
 /* Sets the seconds that a call there may take. False if it is not to be made at all. */
 bool wits_allow_call(struct wits_binding *binding, wits_site site, double *seconds);
 /* Reports the fault of a call that was not allowed, and gives false. */

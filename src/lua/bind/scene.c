@@ -16,7 +16,8 @@ static int perform(lua_State *L) {
         wits_begin_dispatch(L, binding);
         lua_insert(L, binding->caller.handler = 1);
     }
-    if (wits_script_call(L, arguments, 0, &binding->limits) != LUA_OK) {
+    binding->perform_status = wits_script_call(L, arguments, 0, &binding->limits);
+    if (binding->perform_status != LUA_OK) {
         lua_pop(L, 1);
         if (!outermost) return lua_error(L);
         wits_hold_fault(L, binding);
@@ -25,12 +26,19 @@ static int perform(lua_State *L) {
     return 0;
 }
 
+/* Whether the function that `perform` last ran was stopped at the time limit. */
+static int perform_overran(lua_State *L) {
+    lua_pushboolean(L, wits_binding_of(L)->perform_status == WITS_OVER_TIME);
+    return 1;
+}
+
 static int drain(lua_State *L) {
     wits_dispatch(L, wits_binding_of(L));
     return 0;
 }
 
-/* observe(fn, ...) gives true and fn's results, or false, a message and a traceback. */
+/* observe(fn, ...) gives true and fn's results, or false, a message, a traceback and the kind
+ * of fault. */
 static int observe(lua_State *L) {
     wits_binding *binding = wits_binding_of(L);
     luaL_checkany(L, 1);
@@ -41,7 +49,8 @@ static int observe(lua_State *L) {
     int status = wits_script_call(L, lua_gettop(L) - 1, LUA_MULTRET, &binding->limits);
     binding->observers--;
     watch->observing = was_observing;
-    luaL_checkstack(L, 1, NULL);
+    luaL_checkstack(L, 2, NULL);
+    if (status != LUA_OK) lua_pushstring(L, wits_fault_kind(status));
     lua_pushboolean(L, status == LUA_OK);
     lua_insert(L, 1);
     return lua_gettop(L);
@@ -127,6 +136,7 @@ static int status(lua_State *L) {
 
 const luaL_Reg WITS_SCENE_FUNCTIONS[] = {
     {"perform", perform},
+    {"perform_overran", perform_overran},
     {"drain", drain},
     {"observe", observe},
     {"halt", halt},

@@ -14,7 +14,7 @@ static int note_position(lua_State *L) {
 static int describe(lua_State *L) {
     const wits_watch *watch = &wits_this_watch;
     const wits_trace *trace = lua_touserdata(L, 2);
-    if (wits_watch_stopping(watch)) lua_pushstring(L, watch->verdict);
+    if (wits_watch_stopping(watch)) lua_pushstring(L, watch->stop_message);
     else lua_pushvalue(L, 1);
     wits_trace_describe(trace, L, -1);
     return 2;
@@ -27,6 +27,14 @@ static void explain(lua_State *L, wits_trace *trace) {
     lua_insert(L, -2);
     lua_pushlightuserdata(L, trace);
     if (lua_pcall(L, 2, 2, 0) != LUA_OK) lua_pushvalue(L, -1); /* "not enough memory" */
+}
+
+const char *wits_fault_kind(int status) {
+    return status == WITS_OVER_TIME ? "time" : status == WITS_OVER_MEMORY ? "memory" : "error";
+}
+
+static int final_status(const wits_watch *watch, int status) {
+    return wits_watch_stopping(watch) ? watch->stop_status : status;
 }
 
 int wits_script_explain(lua_State *L, const wits_caller *caller, int results, int status) {
@@ -42,7 +50,7 @@ int wits_script_explain(lua_State *L, const wits_caller *caller, int results, in
     if (trace.thread == L) wits_trace_trim(&trace, wits_trace_levels(L));
     if (trace.count == 0 && caller->function) wits_trace_function(&trace, L, caller->function);
     explain(L, &trace);
-    return status;
+    return final_status(caller->watch, status);
 }
 
 wits_caller wits_script_prepare(lua_State *L) {
@@ -95,9 +103,9 @@ int wits_script_resume(lua_State *L, lua_State *coroutine, int arguments, int *r
     wits_watch_enter(watch, &frame, coroutine, limits);
     int status = lua_resume(coroutine, L, arguments, results);
     if (status > LUA_YIELD || wits_watch_stopping(watch)) {
-        if (status <= LUA_YIELD) status = LUA_ERRRUN;
         if (!wits_watch_stopping(watch)) wits_trace_capture(&watch->trace, coroutine);
         explain_coroutine(L, coroutine);
+        status = final_status(watch, status);
         lua_resetthread(coroutine);
         lua_settop(coroutine, 0);
     }
@@ -114,6 +122,7 @@ int wits_script_close(lua_State *L, lua_State *coroutine, const wits_script_limi
     if (status != LUA_OK) {
         if (!wits_watch_stopping(watch)) watch->trace.count = 0; /* its frames are gone */
         explain_coroutine(L, coroutine);
+        status = final_status(watch, status);
         lua_settop(coroutine, 0);
     }
     wits_watch_leave(watch, &frame);
@@ -137,5 +146,5 @@ void wits_script_reset(void) {
     watch->frame = NULL;
     watch->observing = false;
     watch->alarms = 0;
-    watch->verdict[0] = '\0';
+    watch->stop_status = LUA_OK;
 }

@@ -11,9 +11,16 @@
 #include <stddef.h>
 
 typedef struct wits_script_limits {
-    double seconds; /* of processor time, for one call; INFINITY for no limit */
-    size_t memory;  /* bytes in the whole Lua state */
+    double seconds;      /* of processor time, for one call; INFINITY for no limit */
+    size_t memory;       /* bytes in the whole Lua state */
+    double full_seconds; /* the user's limit, where `seconds` may be only a share of it; or 0 */
 } wits_script_limits;
+
+/* Statuses beyond Lua's own, for a script that was stopped at a limit. */
+enum { WITS_OVER_TIME = LUA_ERRERR + 16, WITS_OVER_MEMORY };
+
+/* The kind of a failure, as Lua code knows it: "time", "memory" or "error". */
+const char *wits_fault_kind(int status);
 
 /* Like lua_pcall. A failure replaces the function and its arguments with two strings: a message
  * that starts with the script's "file:line: ", and a traceback of the script's frames. */

@@ -25,16 +25,21 @@ static bool holds_too_much(wits_watch *watch, lua_State *L) {
 }
 
 /* Looks into the alarms, and tells whether the script is to be stopped. */
-static bool judge(wits_watch *watch, lua_State *L) {
+static bool must_stop(wits_watch *watch, lua_State *L) {
     int alarms = atomic_load(&watch->alarms);
     if ((alarms & WITS_ALARM_LEAVE) && watch->on_stuck) watch->on_stuck(watch->stuck_context);
     if (wits_watch_stopping(watch)) return true;
     if (alarms & WITS_ALARM_TIME) {
-        (void)snprintf(watch->verdict, sizeof watch->verdict,
-                       "script ran too long: over the limit of %g s (an endless loop?)",
-                       atomic_load(&watch->seconds));
+        double seconds = atomic_load(&watch->seconds);
+        bool is_early = seconds < watch->full_seconds;
+        watch->stop_status = WITS_OVER_TIME;
+        (void)snprintf(watch->stop_message, sizeof watch->stop_message,
+                       "script ran too long: %s the limit of %g s (an endless loop?)",
+                       is_early ? "stopped early, as an earlier call went over" : "over",
+                       is_early ? watch->full_seconds : seconds);
     } else if ((alarms & WITS_ALARM_HUGE_BLOCK) || (alarms && holds_too_much(watch, L))) {
-        (void)snprintf(watch->verdict, sizeof watch->verdict,
+        watch->stop_status = WITS_OVER_MEMORY;
+        (void)snprintf(watch->stop_message, sizeof watch->stop_message,
                        "script uses too much memory: over the limit of %.4g MB",
                        (double)watch->memory / MEGABYTE);
         atomic_fetch_or(&watch->alarms, WITS_ALARM_MEMORY);
@@ -47,8 +52,8 @@ static bool judge(wits_watch *watch, lua_State *L) {
 
 void wits_watch_check(lua_State *L) {
     wits_watch *watch = &wits_this_watch;
-    if (!wits_watch_alarmed(watch) || !judge(watch, L)) return;
-    lua_pushstring(L, watch->verdict);
+    if (!wits_watch_alarmed(watch) || !must_stop(watch, L)) return;
+    lua_pushstring(L, watch->stop_message);
     lua_error(L);
 }
 
@@ -57,7 +62,7 @@ static void stop_hook(lua_State *L, lua_Debug *event) {
     wits_watch *watch = &wits_this_watch;
     wits_watch_frame *frame = watch->frame;
     bool is_tracked = frame && frame->L == L;
-    if (!judge(watch, L)) {
+    if (!must_stop(watch, L)) {
         /* A false alarm, or a hook that a new coroutine or a snapshot carried along. */
         lua_sethook(L, NULL, 0, 0);
         if (is_tracked) wits_watch_disarm(frame);
@@ -104,8 +109,9 @@ typedef struct meter {
     size_t growth; /* since the total was last looked at */
 } meter;
 
-/* Lua gives no line for a refused allocation, so all but the hopeless go ahead under an alarm. */
-static bool admits(meter *self, size_t size) {
+/* Lua gives no line for a refused allocation. So only a block larger than the whole limit is
+ * refused; others go ahead, and raise an alarm that stops the script at its next instruction. */
+static bool may_allocate(meter *self, size_t size) {
     wits_watch *watch = &wits_this_watch;
     self->growth = 0;
     if (!wits_watch_timing(watch)) return true;
@@ -120,7 +126,7 @@ static void *allocate_metered(void *context, void *block, size_t old_size, size_
     size_t held = block ? old_size : 0;
     if (size > held) {
         self->growth += size - held;
-        if (self->growth >= METER_INTERVAL && !admits(self, size)) return NULL;
+        if (self->growth >= METER_INTERVAL && !may_allocate(self, size)) return NULL;
     }
     return self->allocate(self->context, block, old_size, size);
 }

@@ -39,11 +39,13 @@ typedef struct wits_watch {
     atomic_bool stuck;
     _Atomic double seconds;
     size_t memory;
+    double full_seconds;
     atomic_int alarms;
     bool enrolled;
-    bool observing;   /* the script only looks at its world, as `draw` does */
-    bool muted;       /* scripts print nothing: the host is running their past again */
-    char verdict[96]; /* why the script is being stopped; empty until it is */
+    bool observing;  /* the script only looks at its world, as `draw` does */
+    bool muted;      /* scripts print nothing: the host is running their past again */
+    int stop_status; /* WITS_OVER_TIME or WITS_OVER_MEMORY while a script is being stopped */
+    char stop_message[128];
     wits_trace trace;
     void (*on_stuck)(void *context);
     void *stuck_context;
@@ -85,7 +87,7 @@ static inline bool wits_watch_alarmed(const wits_watch *watch) {
 }
 
 static inline bool wits_watch_stopping(const wits_watch *watch) {
-    return watch->verdict[0] != '\0';
+    return watch->stop_status != LUA_OK;
 }
 
 /* Notes that `L` runs next. Without `limits`, it is timed only as part of an outer call. */
@@ -101,6 +103,7 @@ static inline void wits_watch_enter(wits_watch *watch, wits_watch_frame *frame, 
         if (!watch->enrolled && isfinite(limits->seconds)) wits_watchdog_enroll(watch);
         atomic_store_explicit(&watch->seconds, limits->seconds, memory_order_relaxed);
         watch->memory = limits->memory;
+        watch->full_seconds = limits->full_seconds;
         wits_watch_count(&watch->call, 1);
     } else if (wits_watch_alarmed(watch)) {
         wits_watch_arm(frame);
@@ -115,7 +118,7 @@ static inline void wits_watch_leave(wits_watch *watch, wits_watch_frame *frame) 
     wits_watch_disarm(frame);
     if (frame->starts_clock) {
         atomic_store(&watch->alarms, 0);
-        watch->verdict[0] = '\0';
+        watch->stop_status = LUA_OK;
     } else if (frame->outer) {
         wits_watch_arm(frame->outer);
     }
