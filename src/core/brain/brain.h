@@ -3,6 +3,7 @@
 #ifndef WITS_BRAIN_BRAIN_H
 #define WITS_BRAIN_BRAIN_H
 
+#include "core/base/assert.h"
 #include "core/base/random.h"
 #include "core/brain/transition_log.h"
 #include "core/brain/world_interface.h"

@@ -76,12 +76,14 @@ static void advance(wits_mind *mind, wits_activation *activation, wits_coroutine
 
 void wits_coroutine_start(wits_mind *mind, wits_activation *activation, wits_coroutine *coroutine,
                           wits_value script, wits_value argument) {
+    WITS_ASSERT(coroutine->phase != WITS_WAITING && !coroutine->thread);
     trace_action(mind, activation, coroutine, WITS_TRACE_ACTION);
     advance(mind, activation, coroutine, (wits_call){.script = script, .payload = argument});
 }
 
 static void resume(wits_mind *mind, wits_activation *activation, wits_coroutine *coroutine,
                    wits_value result, bool timed_out) {
+    WITS_ASSERT(coroutine->phase == WITS_WAITING);
     wits_call call = {
         .script = coroutine->thread, .payload = result, .resumes = true, .timed_out = timed_out};
     advance(mind, activation, coroutine, call);

@@ -28,6 +28,7 @@ void wits_history_save(wits_mind *mind, wits_span activations) {
 }
 
 void wits_exit_state(wits_mind *mind, wits_activation *activation, wits_name to, wits_name event) {
+    WITS_ASSERT(activation->flags & WITS_ACTIVATION_PRESENT);
     const wits_state *state = wits_state_of(mind, activation);
     if (state->needs & WITS_NEEDS_TREE) wits_tree_abort(mind, activation);
     if (state->run)
@@ -51,6 +52,7 @@ void wits_exit_states(wits_mind *mind, wits_span activations, wits_name to, wits
 /* Makes the state active; wits_enter_states then runs its code. */
 void wits_activate(wits_mind *mind, wits_state_entry entry) {
     const wits_state *state = wits_state_at(mind->machine, entry.state);
+    WITS_ASSERT(!(wits_activation_of(mind, state)->flags & WITS_ACTIVATION_PRESENT));
     *wits_activation_of(mind, state) = (wits_activation){
         .state = entry.state,
         .flags = WITS_ACTIVATION_ACTIVE,
@@ -119,6 +121,7 @@ void wits_states_changed(wits_mind *mind) {
     for (uint32_t i = 0; i < mind->machine->activation_count; i++) {
         if (!(activations[i].flags & WITS_ACTIVATION_ACTIVE)) continue;
         const wits_state *state = wits_state_of(mind, &activations[i]);
+        WITS_ASSERT(!state->parent || wits_mind_is_in(mind, state->parent));
         mind->needs |= state->needs;
         mind->top = state->top;
     }

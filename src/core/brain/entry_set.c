@@ -7,6 +7,7 @@ static wits_state_entry *entry_of(const wits_mind *mind, const wits_state *state
 }
 
 void wits_entry_set_clear(const wits_mind *mind) {
+    WITS_ASSERT(mind->machine->activation_count <= mind->brains->entry_set.capacity);
     memset(mind->brains->entry_set.items, 0,
            mind->machine->activation_count * sizeof(wits_state_entry));
 }

@@ -18,8 +18,8 @@ static void set_suspended(wits_mind *mind, wits_state_index top, bool suspended)
     }
 }
 
-/* The caller has reserved room on the stack. */
 static void suspend(wits_mind *mind, wits_state_index top) {
+    WITS_ASSERT(mind->suspensions.count < mind->suspensions.capacity);
     const wits_world_interface *world = &mind->brains->world;
     void *order = world->suspend_order(world->context, mind->agent.slot);
     mind->suspensions.items[mind->suspensions.count++] =
@@ -28,6 +28,7 @@ static void suspend(wits_mind *mind, wits_state_index top) {
 }
 
 void wits_suspension_resume(wits_mind *mind) {
+    WITS_ASSERT(mind->suspensions.count > 0);
     const wits_world_interface *world = &mind->brains->world;
     wits_suspension suspension = mind->suspensions.items[--mind->suspensions.count];
     if (suspension.order) world->resume_order(world->context, mind->agent.slot, suspension.order);
@@ -35,6 +36,7 @@ void wits_suspension_resume(wits_mind *mind) {
 }
 
 void wits_suspension_discard(wits_mind *mind, uint32_t index) {
+    WITS_ASSERT(index < mind->suspensions.count);
     const wits_world_interface *world = &mind->brains->world;
     wits_suspension *suspension = &mind->suspensions.items[index];
     if (suspension->order) world->discard_order(world->context, suspension->order);

@@ -52,6 +52,7 @@ wits_mind *wits_mind_allocate(wits_brains *brains, wits_handle agent, wits_machi
 }
 
 wits_mind *wits_mind_create(wits_brains *brains, wits_handle agent, wits_machine *machine) {
+    WITS_ASSERT(!brains->minds.items[agent.slot]);
     return brains->minds.items[agent.slot] = wits_mind_allocate(brains, agent, machine);
 }
 

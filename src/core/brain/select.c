@@ -138,6 +138,7 @@ static void add_transition(const wits_mind *mind, wits_pending_transition transi
             wits_release(&brains->scripts, earlier->payload);
         else brains->pending.items[kept++] = *earlier;
     }
+    WITS_ASSERT(kept < brains->pending.capacity);
     brains->pending.items[kept] = transition;
     brains->pending.count = kept + 1;
 }
@@ -161,6 +162,7 @@ static void ask_outwards(selection *select, wits_activation *activation) {
 
 static void select_transitions(selection *select) {
     const wits_mind *mind = select->sensing.mind;
+    WITS_ASSERT(mind->brains->pending.count == 0); /* transitions never nest */
     wits_activation *activations = wits_activations(mind);
     uint32_t count = mind->machine->activation_count;
     for (uint32_t i = 0; i < count; i++) activations[i].flags &= (uint16_t)~WITS_ACTIVATION_ASKED;

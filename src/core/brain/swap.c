@@ -3,6 +3,7 @@
 #include "core/brain/swap.h"
 
 void wits_machine_prepare_swap(wits_machine *machine) {
+    WITS_ASSERT(machine->replacement && !machine->superseded);
     wits_machine *new = machine->replacement;
     machine->superseded = true;
     new->references++;
@@ -229,6 +230,7 @@ static void move_states(wits_swap *change) {
 
 /* Gives the mind at its new address; NULL, with a fault, when there is no memory for it. */
 static wits_mind *swap_once(wits_mind *mind, bool resume) {
+    WITS_ASSERT(mind->machine->superseded);
     wits_brains *brains = mind->brains;
     wits_swap change = {.old = mind, .resumes = resume};
     change.new = wits_mind_allocate(brains, mind->agent, mind->machine->replacement);

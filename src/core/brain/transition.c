@@ -149,6 +149,7 @@ bool wits_take_transitions(wits_mind *mind) {
 }
 
 void wits_mind_start(wits_mind *mind, wits_name state) {
+    WITS_ASSERT(!mind->top);
     wits_destination chosen = {state, wits_machine_find(mind->machine, state)};
     wits_pending_transition transition =
         chosen.state ? (wits_pending_transition){.to = &chosen, .to_count = 1}

@@ -94,6 +94,7 @@ wits_status wits_world_despawn(wits_world *world, uint32_t slot) {
 
 /* Runs a despawned agent's exits, and frees its slot. */
 void wits_world_remove(wits_world *world, uint32_t slot) {
+    WITS_ASSERT(world->agents.items[slot].despawned);
     wits_mind *mind = wits_world_mind(world, slot);
     if (mind) {
         wits_mind_stop(mind);

@@ -255,6 +255,7 @@ static void forget_delivered(wits_world *world) {
 }
 
 void wits_world_drain(wits_world *world) {
+    WITS_ASSERT(!world->draining);
     world->draining = true;
     wits_storm_begin_drain(world);
     while (world->queue.count) {

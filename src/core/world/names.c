@@ -78,6 +78,7 @@ void wits_world_mark_names(wits_world *world) {
 }
 
 void wits_world_sweep_names(wits_world *world) {
+    WITS_ASSERT(world->sweep.blockers == 0);
     for (wits_tag tag = 1; tag <= world->tags.spellings.count; tag++) {
         if (!wits_names_is_unused(&world->tags, tag)) continue;
         wits_space_forget_tag(&world->space, tag);

@@ -113,6 +113,7 @@ static void check_watches(void *context, uint32_t begin, uint32_t end, uint32_t 
     wits_world *world = context;
     for (uint32_t i = begin; i < end; i++) {
         uint32_t slot = world->forecasts.due.items[i];
+        WITS_ASSERT(wits_world_mind(world, slot));
         uint32_t later = world->forecasts.due.items[i + FETCH_AHEAD < end ? i + FETCH_AHEAD : i];
         __builtin_prefetch(&world->forecasts.watches.items[later]);
         __builtin_prefetch(&world->space.x[later]);

@@ -77,6 +77,7 @@ static void tick(wits_world *world) {
 }
 
 wits_status wits_world_step(wits_world *world) {
+    WITS_ASSERT(!world->ticking && !world->draining);
     if (world->brains.now >= WITS_NEVER - 2) return WITS_OVER_LIMIT;
     wits_world_tidy_roster(world);
     world->steps++;

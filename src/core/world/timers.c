@@ -1,5 +1,7 @@
 #include "core/world/timers.h"
 
+#include "core/base/assert.h"
+
 static wits_timer *in_heap(const wits_timers *timers, uint32_t heap_index) {
     return &timers->pool.items[timers->heap.items[heap_index]];
 }
@@ -51,6 +53,7 @@ wits_timer_id wits_timers_add(wits_timers *timers, const wits_allocator *allocat
 
 wits_timer wits_timers_remove(wits_timers *timers, uint32_t index) {
     wits_timer *pool = timers->pool.items, timer = pool[index];
+    WITS_ASSERT(timer.serial && timers->heap.items[timer.heap_index] == index);
     uint32_t last = timers->heap.items[--timers->heap.count];
     if (last != index) sift(timers, timer.heap_index, last);
 

@@ -57,14 +57,12 @@ struct wits_world {
     WITS_ARRAY(wits_machine *) machines;
     wits_names tags;
     wits_sweep sweep;
-    WITS_ARRAY(uint8_t)
-    watched; /* by tag: WITS_WATCHED_ bits, for the forecasts that depend on it */
+    WITS_ARRAY(uint8_t) watched; /* by tag: which forecasts depend on it */
     wits_forecasts forecasts;
     float longest_step; /* forecasts assume that nobody moves farther in a tick */
 
-    WITS_ARRAY(wits_agent) agents; /* by slot */
-    WITS_ARRAY(wits_handle)
-    roster; /* sorted by id; may list despawned agents: see wits_world_has */
+    WITS_ARRAY(wits_agent) agents;  /* by slot */
+    WITS_ARRAY(wits_handle) roster; /* sorted by id; may list despawned agents */
     WITS_ARRAY(uint32_t) free_slots;
     uint32_t last_id;
 
@@ -77,7 +75,8 @@ struct wits_world {
     uint32_t resumptions; /* counts the reloads of machines, which resume faulted agents */
     wits_timers timers;
     uint64_t steps; /* paused ones too */
-    bool paused, idling, draining, ticking;
+    bool paused, draining, ticking;
+    bool idling; /* the step under way began while paused */
 
     bool profiled;
     double stage_seconds[WITS_STAGES];
@@ -87,7 +86,7 @@ struct wits_world {
 wits_world *wits_world_create(const wits_world_settings *settings);
 /* Calls no script, and releases no values: they are the host's to drop with the world. */
 void wits_world_destroy(wits_world *world);
-/* The same two in the caller's memory, which releasing leaves all zero. */
+/* Create and destroy for a world in the caller's memory. Releasing leaves it all zero. */
 bool wits_world_init(wits_world *world, const wits_world_settings *settings);
 void wits_world_release(wits_world *world);
 /* Takes over a compiled machine, and sets its index. */
