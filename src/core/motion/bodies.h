@@ -2,8 +2,9 @@
 #ifndef WITS_MOTION_BODIES_H
 #define WITS_MOTION_BODIES_H
 
-#include "core/motion/geometry.h"
+#include "core/base/geometry.h"
 #include "core/motion/motion.h"
+#include "core/nav/collision.h"
 #include "core/space/contacts.h"
 
 enum { WITS_BLOCK = 64 }; /* slots to a word of a set; no two threads share a block */
@@ -161,6 +162,21 @@ static inline void wits_put_heading(wits_motion *motion, uint32_t slot, wits_vec
 
 static inline void wits_put_velocity(wits_motion *motion, uint32_t slot, wits_vector velocity) {
     motion->velocity_x[slot] = velocity.x, motion->velocity_y[slot] = velocity.y;
+}
+
+/* The radius with which the body follows a path. */
+static inline float wits_path_radius(const wits_motion *motion, uint32_t slot) {
+    return wits_least(motion->space->radius[slot], WITS_PATH_RADIUS);
+}
+
+/* Where the body would end up if it headed straight for the point, given the bounds and walls. */
+static inline wits_vector wits_slide(const wits_motion *motion, uint32_t slot, wits_vector to) {
+    to = wits_confine(to, motion->settings.bounds);
+    if (!motion->walls) return to;
+    float radius = wits_is_in(motion, WITS_WAYFARING, slot) ? wits_path_radius(motion, slot)
+                                                            : motion->space->radius[slot];
+    return wits_walls_slide(motion->walls, motion->settings.bounds,
+                            wits_space_position(motion->space, slot), to, radius);
 }
 
 #endif

@@ -3,7 +3,6 @@
 #include "core/motion/orders.h"
 #include "core/motion/passes.h"
 #include "core/motion/path_following.h"
-#include "core/motion/wall_collision.h"
 
 /* A hindered body makes progress when it has got as far as it would freely in this many seconds. */
 #define PROGRESS_SECONDS 0.05F

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "core/motion/geometry.h"
+#include "core/base/geometry.h"
 
 enum { WITS_MOST_LIMITS = 48 };
 

@@ -4,7 +4,6 @@
 #include "core/motion/path_following.h"
 #include "core/motion/push_body.h"
 #include "core/motion/routes.h"
-#include "core/motion/wall_collision.h"
 
 #define SECONDS_UNTIL_BLOCKED 0.5
 
@@ -83,7 +82,7 @@ wits_extras *wits_extras_of(wits_motion *motion, uint32_t slot) {
 /* Puts the body at the point, or as near to it as bounds and walls allow. */
 static void place(wits_motion *motion, uint32_t slot, wits_vector point) {
     wits_mover *mover = &motion->movers[slot];
-    if (!mover->driven) point = wits_nearest_room(motion, point);
+    if (!mover->driven) point = wits_walls_free_spot(motion->walls, motion->settings.bounds, point);
     if (wits_same(point, wits_space_position(motion->space, slot))) return;
     wits_space_place(motion->space, slot, point);
     if (mover->driven) return;
@@ -181,7 +180,8 @@ void wits_motion_set_walls(wits_motion *motion, wits_walls *walls) {
 }
 
 void wits_motion_vacate(wits_motion *motion, int32_t column, int32_t row) {
-    wits_query cell = {{(float)column + 0.5F, (float)row + 0.5F}, 0.75F, WITS_ANYONE, WITS_NO_SLOT};
+    wits_disc disc = wits_disc_round_cell(column, row);
+    wits_query cell = {disc.centre, disc.radius, WITS_ANYONE, WITS_NO_SLOT};
     wits_neighbour found[MOST_VACATED];
     uint32_t count = wits_space_within(motion->space, &cell, found, MOST_VACATED);
     for (uint32_t i = 0; i < count; i++) {

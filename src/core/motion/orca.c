@@ -8,7 +8,6 @@
 #include "core/motion/orca_cones.h"
 #include "core/motion/orders.h"
 #include "core/motion/passes.h"
-#include "core/motion/wall_collision.h"
 
 #define HORIZON 2.0F         /* seconds for which a velocity should be free of collisions */
 #define PARTING_SECONDS 0.3F /* in which to undo an overlap */
@@ -33,21 +32,14 @@ static void keep_in_bounds(const wits_motion *motion, uint32_t slot, wits_limits
 
 static void keep_off_walls(const wits_motion *motion, uint32_t slot, wits_limits *limits) {
     wits_vector position = wits_space_position(motion->space, slot);
-    int32_t column = (int32_t)floorf(position.x), row = (int32_t)floorf(position.y);
-    for (int32_t down = -1; down <= 1; down++)
-        for (int32_t right = -1; right <= 1; right++) {
-            if (!wits_walls_solid(motion->walls, column + right, row + down)) continue;
-            if (right && down &&
-                (wits_walls_solid(motion->walls, column + right, row) ||
-                 wits_walls_solid(motion->walls, column, row + down)))
-                continue; /* no corner juts out there */
-            wits_vector low = {(float)(column + right), (float)(row + down)};
-            wits_vector wall = wits_confine(position, (wits_box){low, {low.x + 1, low.y + 1}});
-            float gap = wits_distance(position, wall) - wits_slim_radius(motion, slot) * 0.9999F;
-            if (!wits_same(position, wall))
-                wits_limits_add(limits, wits_direction(wits_subtract(position, wall), wall),
-                                -wits_most(gap, 0) / motion->tick);
-        }
+    wits_vector walls[WITS_MAX_WALL_CONTACTS];
+    uint32_t count = wits_walls_contacts(motion->walls, position, walls);
+    for (const wits_vector *wall = walls; wall < walls + count; wall++) {
+        if (wits_same(position, *wall)) continue;
+        float gap = wits_distance(position, *wall) - wits_path_radius(motion, slot) * 0.9999F;
+        wits_limits_add(limits, wits_direction(wits_subtract(position, *wall), *wall),
+                        -wits_most(gap, 0) / motion->tick);
+    }
 }
 
 static wits_vector bound_for(const wits_motion *motion, uint32_t slot) {

@@ -3,7 +3,6 @@
 #include "core/motion/path_following.h"
 
 #include "core/motion/orders.h"
-#include "core/motion/wall_collision.h"
 #include "core/nav/paths.h"
 
 enum {
@@ -65,7 +64,7 @@ static bool can_see(const wits_motion *motion, uint32_t slot, wits_vector point)
 /* Whether so large a share of the body would pass in a straight line. */
 static bool can_pass(const wits_motion *motion, uint32_t slot, wits_vector point, float share) {
     return wits_walls_passable(motion->walls, wits_space_position(motion->space, slot), point,
-                               wits_most(wits_slim_radius(motion, slot) * share, 5e-4F));
+                               wits_most(wits_path_radius(motion, slot) * share, 5e-4F));
 }
 
 static bool can_walk(const wits_motion *motion, uint32_t slot, wits_vector point) {
@@ -76,12 +75,12 @@ static bool can_walk(const wits_motion *motion, uint32_t slot, wits_vector point
 static void aim_at_room(wits_motion *motion, uint32_t slot) {
     wits_aim(motion, slot);
     wits_vector wanted = wits_goal(motion, slot), goal = wanted;
-    if (wits_is_walled(motion->walls, goal)) {
+    if (wits_walls_contain(motion->walls, goal)) {
         if (motion->movers[slot].task.kind != WITS_ORDER_FOLLOW) return;
-        goal = wits_nearest_room(motion, goal);
-        if (wits_is_walled(motion->walls, goal)) return;
+        goal = wits_walls_free_spot(motion->walls, motion->settings.bounds, goal);
+        if (wits_walls_contain(motion->walls, goal)) return;
     }
-    goal = wits_settle(motion->walls, goal, wits_slim_radius(motion, slot));
+    goal = wits_walls_push_out(motion->walls, goal, wits_path_radius(motion, slot));
     goal = wits_confine(goal, motion->settings.bounds);
     wits_put_goal(motion, slot, goal);
     motion->reach[slot] = wits_most(motion->reach[slot] - wits_distance(goal, wanted), 0);

@@ -7,8 +7,8 @@
 #include <stdint.h>
 
 #include "core/base/cpu.h"
+#include "core/base/geometry.h"
 #include "core/base/inline.h"
-#include "core/motion/geometry.h"
 
 enum { LANES = 8 };
 

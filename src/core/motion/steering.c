@@ -3,7 +3,6 @@
 #include "core/base/hash.h"
 #include "core/motion/flocking.h"
 #include "core/motion/neighbours.h"
-#include "core/motion/wall_collision.h"
 
 #define MOST_LEAD 0.9F      /* the share of its speed that a pursuer may spend on heading off */
 #define WANDER_TURN 2.0F    /* radians a second, at most */

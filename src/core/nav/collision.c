@@ -1,10 +1,12 @@
 /* A disc no wider than a cell can only touch the eight cells round its centre, which makes sliding
  * exact and cheap. A wider one slides as such a disc, and is then held off by the rest of its
  * radius. */
-#include "core/motion/wall_collision.h"
+#include "core/nav/collision.h"
 
-#define LONGEST_HOP 0.25F
-#define WIDEST_RADIUS 8.0F /* bounds the cells searched round a giant */
+#include "core/base/assert.h"
+
+#define LONGEST_SUBSTEP 0.25F
+#define WIDEST_RADIUS 8.0F /* bounds the cells searched round a very large body */
 
 typedef struct cell {
     int32_t column, row;
@@ -22,17 +24,27 @@ static bool is_solid(const wits_walls *walls, cell home, int32_t right, int32_t 
     return wits_walls_solid(walls, home.column + right, home.row + down);
 }
 
-bool wits_is_walled(const wits_walls *walls, wits_vector point) {
+static wits_vector nearest_in_cell(cell at, wits_vector point) {
+    wits_vector low = {(float)at.column, (float)at.row};
+    return wits_confine(point, (wits_box){low, {low.x + 1, low.y + 1}});
+}
+
+wits_disc wits_disc_round_cell(int32_t column, int32_t row) {
+    return (wits_disc){{(float)column + 0.5F, (float)row + 0.5F}, 0.75F};
+}
+
+bool wits_walls_contain(const wits_walls *walls, wits_vector point) {
     return is_solid(walls, cell_at(point), 0, 0);
 }
 
-/* Even a point keeps far enough from a wall for rounding not to put it inside. */
+/* The radius, but never so small that rounding could put the centre inside a wall. */
 static float with_skin(float radius, wits_vector point) {
     return wits_clamp(1e-3F + (fabsf(point.x) + fabsf(point.y)) * 2e-7F, radius, 0.5F);
 }
 
 /* Holds the point off the walls that share a side with the cell. */
-static wits_vector off_sides(const wits_walls *walls, cell home, wits_vector point, float radius) {
+static wits_vector push_off_sides(const wits_walls *walls, cell home, wits_vector point,
+                                  float radius) {
     wits_vector low = {(float)home.column + radius, (float)home.row + radius};
     wits_vector high = {(float)(home.column + 1) - radius, (float)(home.row + 1) - radius};
     if (point.x < low.x && is_solid(walls, home, -1, 0)) point.x = low.x;
@@ -42,10 +54,11 @@ static wits_vector off_sides(const wits_walls *walls, cell home, wits_vector poi
     return point;
 }
 
-wits_vector wits_settle(const wits_walls *walls, wits_vector point, float radius) {
+wits_vector wits_walls_push_out(const wits_walls *walls, wits_vector point, float radius) {
+    WITS_ASSERT(radius <= WITS_PATH_RADIUS);
     cell home = cell_at(point);
     radius = with_skin(radius, point);
-    point = off_sides(walls, home, point, radius);
+    point = push_off_sides(walls, home, point, radius);
     bool right = point.x - (float)home.column > 0.5F, down = point.y - (float)home.row > 0.5F;
     wits_vector corner = {(float)(home.column + right), (float)(home.row + down)};
     if (wits_squared_distance(point, corner) >= (double)radius * radius * (1 - 1e-6) ||
@@ -56,14 +69,15 @@ wits_vector wits_settle(const wits_walls *walls, wits_vector point, float radius
 }
 
 /* A move of less than half a cell, from a free cell to a free cell. */
-static wits_vector hop(const wits_walls *walls, wits_vector from, wits_vector to, float radius) {
-    to = off_sides(walls, cell_at(from), to, with_skin(radius, from));
-    if (wits_is_walled(walls, to)) { /* the cell diagonally ahead: pass it on one side */
+static wits_vector substep(const wits_walls *walls, wits_vector from, wits_vector to,
+                           float radius) {
+    to = push_off_sides(walls, cell_at(from), to, with_skin(radius, from));
+    if (wits_walls_contain(walls, to)) { /* the cell diagonally ahead: pass it on one side */
         if (fabsf(to.x - from.x) > fabsf(to.y - from.y)) to.y = from.y;
         else to.x = from.x;
     }
-    to = wits_settle(walls, to, radius);
-    return wits_is_walled(walls, to) ? from : to;
+    to = wits_walls_push_out(walls, to, radius);
+    return wits_walls_contain(walls, to) ? from : to;
 }
 
 /* The distance to the nearest wall, up to `range`, and the nearest point of that wall. */
@@ -73,41 +87,40 @@ static float clearance(const wits_walls *walls, wits_vector point, float range, 
     for (int32_t row = low.row; row <= high.row; row++)
         for (int32_t column = low.column; column <= high.column; column++) {
             if (!wits_walls_solid(walls, column, row)) continue;
-            wits_box box = {{(float)column, (float)row}, {(float)column + 1, (float)row + 1}};
-            wits_vector nearest = wits_confine(point, box);
+            wits_vector nearest = nearest_in_cell((cell){column, row}, point);
             float distance = wits_distance(point, nearest);
             if (distance < range) range = distance, *wall = nearest;
         }
     return range;
 }
 
-/* A hop that leaves a wide disc no deeper in any wall than it was. */
-static wits_vector wide_hop(const wits_walls *walls, wits_vector from, wits_vector to,
-                            float radius) {
+/* A substep that leaves a wide disc no deeper in any wall than it was. */
+static wits_vector wide_substep(const wits_walls *walls, wits_vector from, wits_vector to,
+                                float radius) {
     wits_vector wall = from;
     float room = clearance(walls, from, radius, &wall), slack = with_skin(0, from) / 4;
     if (room > radius - 2 * slack) room = radius;
-    to = hop(walls, from, to, 0.5F);
+    to = substep(walls, from, to, 0.5F);
     for (int tries = 0; tries < 4; tries++) {
         float depth = room - clearance(walls, to, room, &wall);
         if (depth <= (tries == 0 ? 0 : slack)) return to;
         wits_vector out = wits_direction(wits_subtract(to, wall), (wits_vector){0});
-        to = hop(walls, to, wits_add_scaled(to, out, wits_least(depth, LONGEST_HOP)), 0.5F);
+        to = substep(walls, to, wits_add_scaled(to, out, wits_least(depth, LONGEST_SUBSTEP)), 0.5F);
     }
     return from;
 }
 
-static wits_vector slide_on_walls(const wits_walls *walls, wits_vector from, wits_vector to,
-                                  float radius) {
+static wits_vector slide_in_substeps(const wits_walls *walls, wits_vector from, wits_vector to,
+                                     float radius) {
     wits_vector whole = wits_shorten(wits_subtract(to, from), 2 * WITS_WIDEST_MAP), at = from;
-    uint32_t hops = (uint32_t)(wits_length(whole) / LONGEST_HOP) + 1;
-    wits_vector each = wits_scale(whole, 1 / (float)hops);
+    uint32_t substeps = (uint32_t)(wits_length(whole) / LONGEST_SUBSTEP) + 1;
+    wits_vector each = wits_scale(whole, 1 / (float)substeps);
     bool straight = wits_same(whole, wits_subtract(to, from));
-    for (uint32_t done = 1; done <= hops; done++) {
+    for (uint32_t done = 1; done <= substeps; done++) {
         wits_vector aim = wits_add(at, each);
-        if (straight) aim = done == hops ? to : wits_add_scaled(from, each, (float)done);
+        if (straight) aim = done == substeps ? to : wits_add_scaled(from, each, (float)done);
         wits_vector end =
-            radius > 0.5F ? wide_hop(walls, at, aim, radius) : hop(walls, at, aim, radius);
+            radius > 0.5F ? wide_substep(walls, at, aim, radius) : substep(walls, at, aim, radius);
         if (!wits_same(end, aim)) straight = false;
         if (!straight && wits_same(end, at)) break;
         at = end;
@@ -117,44 +130,55 @@ static wits_vector slide_on_walls(const wits_walls *walls, wits_vector from, wit
 
 /* Being held off a wall can lengthen a step, most of all for a body that was put down overlapping
  * one. That body eases out at its own pace. */
-static wits_vector keep_pace(const wits_walls *walls, wits_vector from, wits_vector end, float pace,
-                             float radius) {
+static wits_vector limit_step(const wits_walls *walls, wits_vector from, wits_vector end,
+                              float pace, float radius) {
     if (wits_distance(from, end) <= pace) return end;
     wits_vector eased = wits_add(from, wits_shorten(wits_subtract(end, from), pace));
     cell home = cell_at(eased);
     if (!same_cell(home, cell_at(from)) && !same_cell(home, cell_at(end))) return end;
-    bool overlapped = wits_distance(from, wits_settle(walls, from, radius)) > with_skin(0, from);
-    return overlapped ? eased : wits_settle(walls, eased, radius);
+    bool overlapped =
+        wits_distance(from, wits_walls_push_out(walls, from, radius)) > with_skin(0, from);
+    return overlapped ? eased : wits_walls_push_out(walls, eased, radius);
 }
 
-wits_vector wits_slide_on_map(const wits_motion *motion, uint32_t slot, wits_vector to) {
-    wits_vector from = wits_space_position(motion->space, slot);
-    if (wits_is_walled(motion->walls, from)) return from;
-
-    /* Paths run through any free cell, so a wide body squeezes along them. */
-    float radius = wits_is_in(motion, WITS_WAYFARING, slot)
-                       ? wits_slim_radius(motion, slot)
-                       : wits_least(motion->space->radius[slot], WIDEST_RADIUS);
-    wits_vector end = slide_on_walls(motion->walls, from, to, radius);
+wits_vector wits_walls_slide(const wits_walls *walls, wits_box bounds, wits_vector from,
+                             wits_vector to, float radius) {
+    if (wits_walls_contain(walls, from)) return from;
+    wits_vector end = slide_in_substeps(walls, from, to, wits_least(radius, WIDEST_RADIUS));
     if (wits_same(end, to)) return to;
 
-    end = keep_pace(motion->walls, from, end, wits_distance(from, to), wits_least(radius, 0.5F));
-    wits_vector inside = wits_confine(end, motion->settings.bounds);
+    end = limit_step(walls, from, end, wits_distance(from, to), wits_least(radius, 0.5F));
+    wits_vector inside = wits_confine(end, bounds);
     return same_cell(cell_at(inside), cell_at(end)) ? inside : from;
 }
 
 /* A point on a far bound may count as part of the cell beyond, and so lie behind a wall. */
-static bool has_room(const wits_walls *walls, wits_box bounds, wits_vector point) {
+static bool is_free_spot(const wits_walls *walls, wits_box bounds, wits_vector point) {
     bounds.high.x = nextafterf(bounds.high.x, bounds.low.x);
     bounds.high.y = nextafterf(bounds.high.y, bounds.low.y);
-    return !wits_is_walled(walls, point) && !wits_is_walled(walls, wits_confine(point, bounds));
+    return !wits_walls_contain(walls, point) &&
+           !wits_walls_contain(walls, wits_confine(point, bounds));
 }
 
-wits_vector wits_nearest_room(const wits_motion *motion, wits_vector point) {
-    wits_box bounds = motion->settings.bounds;
+wits_vector wits_walls_free_spot(const wits_walls *walls, wits_box bounds, wits_vector point) {
     point = wits_confine(point, bounds);
-    if (!motion->walls || has_room(motion->walls, bounds, point)) return point;
+    if (!walls || is_free_spot(walls, bounds, point)) return point;
     wits_vector centre;
-    if (!wits_walls_nearest_free(motion->walls, point, bounds, &centre)) return point;
+    if (!wits_walls_nearest_free(walls, point, bounds, &centre)) return point;
     return wits_confine(centre, bounds);
+}
+
+uint32_t wits_walls_contacts(const wits_walls *walls, wits_vector point,
+                             wits_vector found[WITS_MAX_WALL_CONTACTS]) {
+    cell home = cell_at(point);
+    uint32_t count = 0;
+    for (int32_t down = -1; down <= 1; down++)
+        for (int32_t right = -1; right <= 1; right++) {
+            if (!is_solid(walls, home, right, down)) continue;
+            if (right && down &&
+                (is_solid(walls, home, right, 0) || is_solid(walls, home, 0, down)))
+                continue; /* no corner juts out there */
+            found[count++] = nearest_in_cell((cell){home.column + right, home.row + down}, point);
+        }
+    return count;
 }

@@ -1,6 +1,6 @@
-/* The vector arithmetic of steering. Lengths are taken in doubles, where no float overflows. */
-#ifndef WITS_MOTION_GEOMETRY_H
-#define WITS_MOTION_GEOMETRY_H
+/* The vector arithmetic of steering and collision. Lengths are taken in doubles, where no float overflows. */
+#ifndef WITS_BASE_GEOMETRY_H
+#define WITS_BASE_GEOMETRY_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,0 +1,40 @@
+/* Discs against the walls: sliding along them, touching them, and finding a spot clear of them. */
+#ifndef WITS_NAV_COLLISION_H
+#define WITS_NAV_COLLISION_H
+
+#include "core/base/geometry.h"
+#include "core/nav/walls.h"
+
+/* Paths run through any free cell, so a wider body that follows one squeezes down to this. */
+#define WITS_PATH_RADIUS 0.5F
+
+enum { WITS_MAX_WALL_CONTACTS = 9 };
+
+bool wits_walls_contain(const wits_walls *walls, wits_vector point);
+
+/* Where a disc ends up if it heads straight for `to`, which is in bounds, and slides along the
+ * walls that it meets. One whose centre is in a wall stays there. */
+wits_vector wits_walls_slide(const wits_walls *walls, wits_box bounds, wits_vector from,
+                             wits_vector to, float radius);
+
+/* Moves a disc whose centre is free just clear of the walls. The radius is at most
+ * WITS_PATH_RADIUS. */
+wits_vector wits_walls_push_out(const wits_walls *walls, wits_vector point, float radius);
+
+/* The point itself if it is in bounds and in no wall, or else a spot nearby that is. `walls` may be
+ * NULL. */
+wits_vector wits_walls_free_spot(const wits_walls *walls, wits_box bounds, wits_vector point);
+
+/* Lists the nearest point of each wall or jutting corner beside the point, and counts them. */
+uint32_t wits_walls_contacts(const wits_walls *walls, wits_vector point,
+                             wits_vector found[WITS_MAX_WALL_CONTACTS]);
+
+typedef struct wits_disc {
+    wits_vector centre;
+    float radius;
+} wits_disc;
+
+/* A disc that holds the whole of a cell. */
+wits_disc wits_disc_round_cell(int32_t column, int32_t row);
+
+#endif
