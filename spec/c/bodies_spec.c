@@ -173,7 +173,7 @@ SPEC(threads_and_vector_paths_give_one_hash) {
     wits_pool_destroy(pool);
 }
 
-SPEC(setting_what_was_got_changes_nothing) {
+SPEC(setting_what_was_read_changes_nothing) {
     for (int walled = 0; walled < 2; walled++) {
         stage *left = open_medley((wits_workers){0}, walled, 200),
               *set = open_medley((wits_workers){0}, walled, 200);
@@ -248,7 +248,7 @@ int main(void) {
         cmocka_unit_test(a_driven_body_gets_a_velocity_and_is_not_moved),
         cmocka_unit_test(a_frozen_body_keeps_its_order_and_its_place),
         cmocka_unit_test(threads_and_vector_paths_give_one_hash),
-        cmocka_unit_test(setting_what_was_got_changes_nothing),
+        cmocka_unit_test(setting_what_was_read_changes_nothing),
         cmocka_unit_test(a_steady_tick_allocates_nothing),
         cmocka_unit_test(refused_memory_is_survived_and_nothing_leaks),
         cmocka_unit_test(extreme_numbers_stay_finite),

@@ -36,7 +36,7 @@ SPEC(pushers_on_one_point_come_apart_and_gain_no_momentum) {
     close_stage(s);
 }
 
-SPEC(pushers_leave_a_giant) {
+SPEC(pushers_leave_a_very_large_body) {
     stage *s = open_plain();
     spawn(s, avoider(WITS_AVOID_NONE, (wits_vector){0}, 1, 6));
     for (int i = 0; i < 60; i++) spawn(s, avoider(WITS_AVOID_PUSH, (wits_vector){5, 0}, 1, 0.2F));
@@ -45,7 +45,7 @@ SPEC(pushers_leave_a_giant) {
     close_stage(s);
 }
 
-SPEC(a_leaders_crowd_spreads_out_stands_calm_and_keeps_up) {
+SPEC(a_leaders_crowd_spreads_out_stands_still_and_keeps_up) {
     for (int leader_pushes = 0; leader_pushes < 2; leader_pushes++) {
         stage *s = open_plain();
         spawn(s, avoider((wits_avoidance)leader_pushes, (wits_vector){0}, 6, 0.3F));
@@ -65,7 +65,7 @@ SPEC(a_leaders_crowd_spreads_out_stands_calm_and_keeps_up) {
     }
 }
 
-SPEC(an_avoider_gets_round_a_body_dead_ahead_and_arrives_on_touching_its_quarry) {
+SPEC(an_avoider_gets_round_a_body_dead_ahead_and_arrives_on_touching_its_target) {
     for (wits_avoidance avoid = WITS_AVOID_PUSH; avoid <= WITS_AVOID_STEER; avoid++) {
         stage *s = open_plain();
         spawn(s, walker(5, 0, 1)), spawn(s, walker(10, 0, 1));
@@ -166,7 +166,7 @@ SPEC(a_flock_aligns_and_keeps_its_distance) {
     assert_near(shape.spread, 1.8, 0.7);
 }
 
-SPEC(each_urge_of_a_flock_works_alone_and_only_on_its_tag) {
+SPEC(each_rule_of_a_flock_works_alone_and_only_on_its_tag) {
     assert_at_most(2.4, shape_after_flocking(flock(1, 0, 0)).spread);
     wits_order aligning = flock(0, 1, 0);
     aligning.flock.range = INFINITY; /* with no cohesion, some layouts part before they agree */
@@ -181,15 +181,15 @@ int main(void) {
     const struct CMUnitTest specs[] = {
         cmocka_unit_test(push_moves_only_the_pusher),
         cmocka_unit_test(pushers_on_one_point_come_apart_and_gain_no_momentum),
-        cmocka_unit_test(pushers_leave_a_giant),
-        cmocka_unit_test(a_leaders_crowd_spreads_out_stands_calm_and_keeps_up),
+        cmocka_unit_test(pushers_leave_a_very_large_body),
+        cmocka_unit_test(a_leaders_crowd_spreads_out_stands_still_and_keeps_up),
         cmocka_unit_test(
-            an_avoider_gets_round_a_body_dead_ahead_and_arrives_on_touching_its_quarry),
+            an_avoider_gets_round_a_body_dead_ahead_and_arrives_on_touching_its_target),
         cmocka_unit_test(steering_breaks_perfect_symmetry),
         cmocka_unit_test(a_circle_of_250_crosses_within_3500_ticks),
         cmocka_unit_test(two_crowds_get_through_one_door),
         cmocka_unit_test(a_flock_aligns_and_keeps_its_distance),
-        cmocka_unit_test(each_urge_of_a_flock_works_alone_and_only_on_its_tag),
+        cmocka_unit_test(each_rule_of_a_flock_works_alone_and_only_on_its_tag),
     };
     return cmocka_run_group_tests_name("crowds", specs, NULL, NULL);
 }

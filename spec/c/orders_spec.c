@@ -33,13 +33,13 @@ SPEC(seek_stops_just_inside_within) {
     close_stage(s);
 }
 
-SPEC(seek_takes_up_again_when_its_quarry_leaves) {
+SPEC(seek_resumes_when_its_target_leaves) {
     stage *s = open_plain();
-    uint32_t quarry = spawn(s, walker(3, 0, 1)), seeker = spawn(s, walker(0, 0, 3));
-    give(s, seeker, (wits_order){WITS_ORDER_SEEK, agent(quarry), .within = 1});
+    uint32_t target = spawn(s, walker(3, 0, 1)), seeker = spawn(s, walker(0, 0, 3));
+    give(s, seeker, (wits_order){WITS_ORDER_SEEK, agent(target), .within = 1});
     run(s, 60);
     assert_true(arrived(s, seeker));
-    put(s, quarry, (wits_vector){2, 5});
+    put(s, target, (wits_vector){2, 5});
     step(s);
     assert_false(arrived(s, seeker));
     run(s, 90);
@@ -96,7 +96,7 @@ static int ticks_to_catch(wits_order_kind kind) {
     return ticks;
 }
 
-SPEC(pursue_heads_its_quarry_off) {
+SPEC(pursue_heads_its_target_off) {
     assert_near(ticks_to_catch(WITS_ORDER_PURSUE), 60 * 10 / sqrt(5), 10);
     assert_true(ticks_to_catch(WITS_ORDER_SEEK) > 330);
 }
@@ -222,11 +222,11 @@ int main(void) {
     const struct CMUnitTest specs[] = {
         cmocka_unit_test(seek_covers_its_speed_and_lands_exactly),
         cmocka_unit_test(seek_stops_just_inside_within),
-        cmocka_unit_test(seek_takes_up_again_when_its_quarry_leaves),
+        cmocka_unit_test(seek_resumes_when_its_target_leaves),
         cmocka_unit_test(everyone_moves_on_the_positions_of_the_ticks_start),
         cmocka_unit_test(a_despawned_target_stops_the_mover),
         cmocka_unit_test(move_clamps_its_vector_and_zero_keeps_the_heading),
-        cmocka_unit_test(pursue_heads_its_quarry_off),
+        cmocka_unit_test(pursue_heads_its_target_off),
         cmocka_unit_test(flee_runs_from_where_the_threat_is_and_evade_from_where_it_will_be),
         cmocka_unit_test(follow_turns_inside_within_and_loops),
         cmocka_unit_test(follow_ends_at_its_last_point_and_then_starts_over),

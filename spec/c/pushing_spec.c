@@ -69,14 +69,15 @@ SPEC(contacts_are_those_that_a_scan_finds) {
     assert_in_range(answered, asked / 2, asked - 1); /* some heaps are too crowded */
 }
 
-SPEC(a_pusher_chooses_the_same_in_a_huddle_as_alone) {
+SPEC(a_pusher_chooses_the_same_in_a_batch_as_alone) {
     uint32_t compared = 0, different = 0;
     for (size_t i = 0; i < WITS_COUNT(SCATTERS); i++) {
         if (fabsf(SCATTERS[i].centre) > 100) continue; /* coarse places make ties for the twelfth */
         stage *s = open_crowd(SCATTERS[i], i);
         run(s, 10);
-        for (uint32_t slot = 0; slot < s->count; slot++) wits_decide(s->motion, slot);
-        if (!wits_muster_pushers(s->motion)) assert_int_equal(s->count, 1);
+        for (uint32_t slot = 0; slot < s->count; slot++)
+            wits_choose_desired_velocity(s->motion, slot);
+        if (!wits_prepare_pushing(s->motion)) assert_int_equal(s->count, 1);
         wits_push_by_grid(s->motion, 0, s->motion->blocks);
         wits_push_by_index(s->motion, 0, s->motion->blocks);
         for (uint32_t slot = 0; slot < s->count; slot++) {
@@ -106,7 +107,7 @@ SPEC(pushing_is_the_same_with_and_without_vector_instructions) {
     unsetenv("WITS_PORTABLE");
 }
 
-/* So many that each pass is shared out. The middle is a heap, and some of the rest steer. */
+/* So many that each pass is shared out. The middle is overcrowded, and some of the rest steer. */
 static uint64_t hash_of_throng(wits_workers workers, bool queried) {
     stage *s = open_stage((wits_motion_settings){.workers = workers});
     for (int i = 0; i < 2500; i++) {
@@ -140,7 +141,7 @@ static uint32_t spawn_pusher(stage *s, float x, float y) {
     return spawn(s, body);
 }
 
-SPEC(pushers_come_apart_without_memory_for_huddles) {
+SPEC(pushers_come_apart_without_memory_for_the_contact_grid) {
     stage *s = open_plain();
     for (int i = 0; i < 10; i++) spawn_pusher(s, 0, 0);
     s->allowance = 0;
@@ -178,41 +179,41 @@ SPEC(a_long_line_does_not_wrap_round_onto_a_few_cells) {
         stage *s = open_plain();
         for (int n = 0; n < 16000; n++)
             spawn_pusher(s, STEPS[i].x * (float)n, STEPS[i].y * (float)n);
-        assert_true(wits_muster_pushers(s->motion));
+        assert_true(wits_prepare_pushing(s->motion));
         assert_int_equal(wits_push_by_grid(s->motion, 0, s->motion->blocks), s->count);
         close_stage(s);
     }
 }
 
-/* Every third limit is parallel to the one before, on the same side or the other. */
-static wits_lane_limits random_limits(stage *s) {
-    wits_lane_limits limits = {.count = (uint32_t)between(s, 1, WITS_MOST_ENCOUNTERS + 1)};
+/* Every third constraint is parallel to the one before, on the same side or the other. */
+static wits_lane_constraints random_limits(stage *s) {
+    wits_lane_constraints constraints = {.count = (uint32_t)between(s, 1, WITS_MOST_NEARBY + 1)};
     for (int lane = 0; lane < LANES; lane++) {
         wits_vector normal = {0};
-        limits.speed[lane] = 5;
-        for (uint32_t i = 0; i < limits.count; i++) {
+        constraints.speed[lane] = 5;
+        for (uint32_t i = 0; i < constraints.count; i++) {
             normal = i % 3 == 2 ? wits_scale(normal, lane % 2 ? 1 : -1)
                                 : wits_at_angle(between(s, -WITS_PI, WITS_PI));
-            limits.items[i].x[lane] = normal.x, limits.items[i].y[lane] = normal.y;
+            constraints.items[i].x[lane] = normal.x, constraints.items[i].y[lane] = normal.y;
             float least = between(s, -6, 1);
-            limits.items[i].least[lane] = least < -5.5F ? WITS_NO_LIMIT : least;
+            constraints.items[i].least[lane] = least < -5.5F ? WITS_UNCONSTRAINED : least;
         }
     }
-    return limits;
+    return constraints;
 }
 
 SPEC(eight_linear_programs_at_once_have_the_answers_of_each) {
     stage *s = open_plain();
     for (int round = 0; round < 2000; round++) {
-        wits_lane_limits limits = random_limits(s);
-        wits_vector wish = wits_scale(wits_at_angle(between(s, -3, 3)), between(s, 0, 5));
-        floats x = ALL(wish.x), y = ALL(wish.y);
+        wits_lane_constraints constraints = random_limits(s);
+        wits_vector desired = wits_scale(wits_at_angle(between(s, -3, 3)), between(s, 0, 5));
+        floats x = ALL(desired.x), y = ALL(desired.y);
         masks wanted = ~(masks){0};
-        wits_lane_limits_solve(&limits, &wanted, &x, &y);
+        wits_lane_constraints_solve(&constraints, &wanted, &x, &y);
         for (int lane = 0; lane < LANES; lane++)
-            assert_at_most(
-                wits_distance((wits_vector){x[lane], y[lane]}, solve_lane(&limits, lane, wish)),
-                1e-3);
+            assert_at_most(wits_distance((wits_vector){x[lane], y[lane]},
+                                         solve_lane(&constraints, lane, desired)),
+                           1e-3);
     }
     close_stage(s);
 }
@@ -220,10 +221,10 @@ SPEC(eight_linear_programs_at_once_have_the_answers_of_each) {
 int main(void) {
     const struct CMUnitTest specs[] = {
         cmocka_unit_test(contacts_are_those_that_a_scan_finds),
-        cmocka_unit_test(a_pusher_chooses_the_same_in_a_huddle_as_alone),
+        cmocka_unit_test(a_pusher_chooses_the_same_in_a_batch_as_alone),
         cmocka_unit_test(pushing_is_the_same_with_and_without_vector_instructions),
         cmocka_unit_test(pushing_is_the_same_whatever_the_threads_and_queries),
-        cmocka_unit_test(pushers_come_apart_without_memory_for_huddles),
+        cmocka_unit_test(pushers_come_apart_without_memory_for_the_contact_grid),
         cmocka_unit_test(two_pushers_as_far_from_one_goal_agree_who_is_ahead),
         cmocka_unit_test(a_goal_at_minus_zero_has_the_queue_of_one_at_zero),
         cmocka_unit_test(a_long_line_does_not_wrap_round_onto_a_few_cells),

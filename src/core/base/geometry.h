@@ -1,4 +1,5 @@
-/* The vector arithmetic of steering and collision. Lengths are taken in doubles, where no float overflows. */
+/* The vector arithmetic of steering and collision. Lengths are taken in doubles, where no float
+ * overflows. */
 #ifndef WITS_BASE_GEOMETRY_H
 #define WITS_BASE_GEOMETRY_H
 
@@ -36,7 +37,7 @@ static inline wits_vector wits_confine(wits_vector point, wits_box box) {
                          wits_clamp(point.y, box.low.y, box.high.y)};
 }
 
-static inline wits_vector wits_tame(wits_vector a) {
+static inline wits_vector wits_clamp_huge(wits_vector a) {
     return wits_confine(a, (wits_box){{-WITS_HUGE, -WITS_HUGE}, {WITS_HUGE, WITS_HUGE}});
 }
 

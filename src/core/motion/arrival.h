@@ -6,41 +6,44 @@
 
 /* Whether the goal is only passed on the way to another. */
 static inline bool wits_is_passing(const wits_mover *mover) {
-    return mover->leg == WITS_LEG_CORNER || wits_route_goes_on(mover);
+    return mover->goal_kind == WITS_GOAL_CORNER || wits_route_goes_on(mover);
 }
 
-/* A few times the spacing of floats near the point. */
-static inline float wits_rounding(wits_vector point, float beyond) {
+/* A bound on rounding errors as far as `beyond` from the point: a few times the spacing of floats.
+ */
+static inline float wits_rounding_error(wits_vector point, float beyond) {
     return (fabsf(point.x) + fabsf(point.y) + beyond + 1) * 2.5e-7F;
 }
 
 /* The distance from the goal at which the body stops. One that avoids others cannot get nearer to
- * its quarry than touching it. */
+ * its target than touching it. */
 static inline float wits_stopping_distance(const wits_motion *motion, uint32_t slot) {
     const wits_mover *mover = &motion->movers[slot];
-    wits_handle quarry = mover->task.target.agent;
+    wits_handle target = mover->task.target.agent;
     if (wits_is_passing(mover)) return 0;
-    if (mover->avoid == WITS_AVOID_NONE || !quarry.id) return motion->reach[slot];
-    float touching = motion->space->radius[slot] + motion->space->radius[quarry.slot];
+    if (mover->avoid == WITS_AVOID_NONE || !target.id) return motion->reach[slot];
+    float touching = motion->space->radius[slot] + motion->space->radius[target.slot];
     return wits_clamp(touching, motion->reach[slot], WITS_HUGE);
 }
 
 /* The point at the stopping distance, never rounded to lie beyond it. */
-static inline wits_vector wits_landing(const wits_motion *motion, uint32_t slot) {
+static inline wits_vector wits_stopping_point(const wits_motion *motion, uint32_t slot) {
     wits_vector goal = wits_goal(motion, slot), from = wits_space_position(motion->space, slot);
     wits_vector back = wits_direction(wits_subtract(from, goal), (wits_vector){0});
     float distance = wits_stopping_distance(motion, slot);
     wits_vector landing = wits_add_scaled(goal, back, distance);
     if (wits_squared_distance(landing, goal) <= (double)distance * distance) return landing;
-    return wits_add_scaled(goal, back, wits_most(distance - wits_rounding(goal, distance), 0));
+    return wits_add_scaled(goal, back,
+                           wits_most(distance - wits_rounding_error(goal, distance), 0));
 }
 
-/* Whether the body is as near as that to its goal. An outside engine is forgiven its rounding. */
+/* Whether the body is within that distance of its goal. A driven body gets a tolerance, since its
+ * engine rounds differently. */
 static inline bool wits_is_within(const wits_motion *motion, uint32_t slot, float distance) {
     wits_vector goal = wits_goal(motion, slot);
-    if (motion->movers[slot].driven) distance += 4 * wits_rounding(goal, distance);
+    if (motion->movers[slot].driven) distance += 4 * wits_rounding_error(goal, distance);
     double squared = wits_squared_distance(wits_space_position(motion->space, slot), goal);
-    /* Most are far off, which takes no root to see. */
+    /* The first test spares most bodies the square root. */
     return squared <= 1.001 * distance * distance && (float)sqrt(squared) <= distance;
 }
 

@@ -10,9 +10,9 @@
 enum { WITS_BLOCK = 64 }; /* slots to a word of a set; no two threads share a block */
 
 typedef struct wits_route wits_route;
-typedef struct wits_way wits_way;
+typedef struct wits_body_path wits_body_path;
 
-/* An order as it is kept, with how far it has got. A route is kept apart, since it outlasts it. */
+/* A standing order and its progress. Routes are kept apart, as they outlast orders. */
 typedef struct wits_task {
     union {
         struct {
@@ -25,47 +25,47 @@ typedef struct wits_task {
     bool loop, arrived;
 } wits_task;
 
-/* What the goal of a body that goes round walls stands for. */
-typedef enum wits_leg {
-    WITS_LEG_LAST,      /* the target or waypoint itself; always so without walls */
-    WITS_LEG_CORNER,    /* a corner on the way there */
-    WITS_LEG_UNPLANNED, /* nothing yet: the body waits for its search */
-    WITS_LEG_NONE       /* nothing: there is no way */
-} wits_leg;
+/* What the goal of a body that follows a path is at present. */
+typedef enum wits_goal_kind {
+    WITS_GOAL_TARGET,     /* the target or waypoint itself; always so without walls */
+    WITS_GOAL_CORNER,     /* a corner on the way there */
+    WITS_GOAL_PENDING,    /* none yet: the body waits for its search */
+    WITS_GOAL_UNREACHABLE /* none: there is no path */
+} wits_goal_kind;
 
 /* What few bodies need. Once allocated, it lasts as long as the body. */
 typedef struct wits_extras {
     wits_gaze gaze;
-    wits_way *way;
+    wits_body_path *path;
 } wits_extras;
 
-/* The part of a body that a cruising tick never reads. */
+/* The part of a body that the vector pass never reads. */
 typedef struct wits_mover {
     wits_task task;
     float turn_rate, acceleration;
-    wits_vector wish; /* this tick's velocity, were nobody in the way */
+    wits_vector desired; /* this tick's velocity, were nobody in the way */
     union {
-        wits_vector former_heading; /* of a body that steers, until it has chosen */
-        wits_vector chosen;         /* the velocity after avoidance */
+        wits_vector previous_heading; /* of a body that steers, until it has chosen */
+        wits_vector chosen;           /* the velocity after avoidance */
     };
-    wits_vector anchor; /* where it last made progress */
-    float frustration;  /* from 0 to 1: how much it has been held up of late */
-    uint16_t stalled;   /* ticks since then */
-    uint8_t avoid : 2;  /* a wits_avoidance */
-    uint8_t leg : 2;    /* a wits_leg */
+    wits_vector anchor;    /* where it was when it last made progress */
+    float frustration;     /* from 0 to 1: how much it has been held up of late */
+    uint16_t stalled;      /* ticks since it last made progress */
+    uint8_t avoid : 2;     /* a wits_avoidance */
+    uint8_t goal_kind : 2; /* a wits_goal_kind */
     bool present : 1, driven : 1, frozen : 1;
-    bool lands : 1;     /* the wish ends exactly at the goal's reach */
-    bool avoided;       /* `chosen` is settled for this tick */
+    bool arriving : 1;  /* this tick's step ends exactly at the stopping distance */
+    bool avoided;       /* `chosen` is final for this tick */
     wits_route *routes; /* the latest first */
     wits_extras *extras;
 } wits_mover;
 
-/* A body in none of these sets is at rest, and costs nothing. */
+/* Bit sets of slots, one for each kind of work. A body in none is at rest, and costs nothing. */
 typedef enum wits_set {
-    WITS_CRUISING,  /* heads straight for its goal with no limits: the vector pass moves it */
-    WITS_BUSY,      /* is moved by scalar code */
-    WITS_TRACKING,  /* its target is an agent */
-    WITS_WAYFARING, /* goes round walls */
+    WITS_DIRECT,   /* heads straight for its goal with no limits: the vector pass moves it */
+    WITS_SCALAR,   /* is moved by scalar code */
+    WITS_TRACKING, /* its target is an agent */
+    WITS_ON_PATH,  /* follows a path round walls */
     WITS_AVOIDING,
     WITS_FLOCKING,
     WITS_SETS
@@ -77,19 +77,19 @@ struct wits_motion {
     wits_motion_settings settings;
     float tick;
     uint64_t ticks;
-    uint16_t patience; /* ticks without progress that make a body blocked */
+    uint16_t ticks_until_blocked;
     bool avx2;
     uint32_t next_searcher; /* the slot whose turn it is to search for a path */
 
     /* Working space for pushing. */
     wits_contacts contacts;
-    WITS_ARRAY(struct wits_figure) figures; /* by slot */
+    WITS_ARRAY(struct wits_push_body) push_bodies; /* by slot */
 
     /* The arrays below are by slot, and lie in one allocation that starts with `movers`. */
     uint32_t capacity, blocks; /* slots allocated, and blocks of them ever used */
     wits_mover *movers;
     uint64_t *sets[WITS_SETS];
-    float *goal_x, *goal_y; /* the point to head for; for wander and flock, the course */
+    float *goal_x, *goal_y; /* the point to head for; for wander and flock, a direction */
     float *reach;           /* how near to the goal is near enough */
     float *speed;
     float *heading_x, *heading_y; /* a unit vector */
@@ -97,7 +97,7 @@ struct wits_motion {
 };
 
 /* Puts the body in the sets that its settings, order and progress call for. */
-void wits_enrol(wits_motion *motion, uint32_t slot);
+void wits_update_sets(wits_motion *motion, uint32_t slot);
 /* Has the body looked at afresh in the next tick, even if it seems to be at rest. */
 void wits_wake(wits_motion *motion, uint32_t slot);
 /* NULL without memory. */
@@ -114,7 +114,7 @@ static inline bool wits_is_in(const wits_motion *motion, wits_set set, uint32_t 
     return motion->sets[set][slot / WITS_BLOCK] >> (slot % WITS_BLOCK) & 1;
 }
 
-static inline wits_handle wits_quarry(const wits_task *task) {
+static inline wits_handle wits_target_agent(const wits_task *task) {
     return task->kind == WITS_ORDER_FLOCK ? (wits_handle){0} : task->target.agent;
 }
 
@@ -124,8 +124,7 @@ static inline bool wits_has_destination(const wits_task *task) {
            task->kind == WITS_ORDER_GO_TO || task->kind == WITS_ORDER_FOLLOW;
 }
 
-/* Whether the order calls for a path. */
-static inline bool wits_goes_round_walls(const wits_motion *motion, const wits_task *task) {
+static inline bool wits_needs_path(const wits_motion *motion, const wits_task *task) {
     return motion->walls && (task->kind == WITS_ORDER_GO_TO || task->kind == WITS_ORDER_FOLLOW);
 }
 
@@ -173,8 +172,8 @@ static inline float wits_path_radius(const wits_motion *motion, uint32_t slot) {
 static inline wits_vector wits_slide(const wits_motion *motion, uint32_t slot, wits_vector to) {
     to = wits_confine(to, motion->settings.bounds);
     if (!motion->walls) return to;
-    float radius = wits_is_in(motion, WITS_WAYFARING, slot) ? wits_path_radius(motion, slot)
-                                                            : motion->space->radius[slot];
+    float radius = wits_is_in(motion, WITS_ON_PATH, slot) ? wits_path_radius(motion, slot)
+                                                          : motion->space->radius[slot];
     return wits_walls_slide(motion->walls, motion->settings.bounds,
                             wits_space_position(motion->space, slot), to, radius);
 }

@@ -4,14 +4,14 @@
 #include "core/motion/passes.h"
 #include "core/motion/steering.h"
 
-#define SHUFFLE 0.05F  /* a share of full speed */
-#define SIDESTEP 0.25F /* and what being held up adds to it */
-#define SWING 0.25F    /* metres */
+#define SIDESTEP 0.05F            /* the share of full speed at which a body may step sideways */
+#define FRUSTRATED_SIDESTEP 0.25F /* how much more when it is fully frustrated */
+#define SWING 0.25F               /* metres that a turning body may stray from its path */
 
 typedef struct intent {
     wits_vector direction; /* a unit vector */
     float speed;
-    float remaining; /* the distance at which to land, or INFINITY */
+    float remaining; /* the distance left before it must stop, or INFINITY */
 } intent;
 
 /* The speed from which braking in whole ticks just stops within the distance. */
@@ -33,12 +33,12 @@ static float cornering_speed(const wits_motion *motion, uint32_t slot, wits_vect
 
 /* Between walls, a body that swings wide misses its opening. So it slows enough to stay near its
  * line, both while it turns and as it comes to a corner. */
-static float threading_speed(const wits_motion *motion, uint32_t slot, wits_vector direction,
-                             float distance) {
+static float path_speed(const wits_motion *motion, uint32_t slot, wits_vector direction,
+                        float distance) {
     const wits_mover *mover = &motion->movers[slot];
-    float speed = INFINITY, askew = 1 - wits_dot(wits_heading(motion, slot), direction);
-    if (askew > 1e-4F && mover->turn_rate > 0 && !wits_is_gazing(mover))
-        speed = mover->turn_rate * SWING / askew;
+    float speed = INFINITY, misalignment = 1 - wits_dot(wits_heading(motion, slot), direction);
+    if (misalignment > 1e-4F && mover->turn_rate > 0 && !wits_is_gazing(mover))
+        speed = mover->turn_rate * SWING / misalignment;
     if (isinf(mover->acceleration)) return speed;
     /* Speeding up would take the force that it needs to stop drifting sideways. */
     wits_vector velocity = wits_velocity(motion, slot);
@@ -53,10 +53,11 @@ static float threading_speed(const wits_motion *motion, uint32_t slot, wits_vect
 
 /* A body whose momentum is carrying it past its waypoint would swing round it for ever at full
  * speed. It brakes as if to stop there until it is on course again. */
-static float sweeping_speed(const wits_motion *motion, uint32_t slot, wits_vector offset) {
-    wits_vector velocity = wits_velocity(motion, slot), course = wits_direction(velocity, velocity);
+static float waypoint_speed(const wits_motion *motion, uint32_t slot, wits_vector offset) {
+    wits_vector velocity = wits_velocity(motion, slot),
+                direction = wits_direction(velocity, velocity);
     float reach = wits_most(motion->reach[slot], wits_length(velocity) * motion->tick / 2);
-    if (wits_dot(course, offset) >= 0 && fabsf(wits_cross(course, offset)) <= reach)
+    if (wits_dot(direction, offset) >= 0 && fabsf(wits_cross(direction, offset)) <= reach)
         return INFINITY;
     return braking_speed(motion->movers[slot].acceleration, motion->tick, wits_length(offset));
 }
@@ -64,12 +65,13 @@ static float sweeping_speed(const wits_motion *motion, uint32_t slot, wits_vecto
 static intent approach(wits_motion *motion, uint32_t slot) {
     const wits_mover *mover = &motion->movers[slot];
     intent plan = {wits_heading(motion, slot), 0, INFINITY};
-    if (mover->leg == WITS_LEG_UNPLANNED || mover->leg == WITS_LEG_NONE) return plan;
+    if (mover->goal_kind == WITS_GOAL_PENDING || mover->goal_kind == WITS_GOAL_UNREACHABLE)
+        return plan;
     float stop = wits_stopping_distance(motion, slot);
-    /* A body with momentum sweeps past a waypoint; any other goal is landed on. */
-    bool sweeps = !isinf(mover->acceleration) && wits_is_passing(mover);
+    /* A body with momentum runs through a waypoint. It stops exactly on any other goal. */
+    bool runs_through = !isinf(mover->acceleration) && wits_is_passing(mover);
     if (wits_is_within(motion, slot, stop)) {
-        if (!sweeps) plan.remaining = 0;
+        if (!runs_through) plan.remaining = 0;
         return plan;
     }
     wits_vector position = wits_space_position(motion->space, slot), goal = wits_goal(motion, slot);
@@ -79,11 +81,10 @@ static intent approach(wits_motion *motion, uint32_t slot) {
     if (!isinf(mover->turn_rate) && !wits_is_gazing(mover))
         plan.speed = cornering_speed(motion, slot, offset);
     float distance = wits_distance(position, goal);
-    if (wits_is_in(motion, WITS_WAYFARING, slot))
-        plan.speed =
-            wits_least(plan.speed, threading_speed(motion, slot, plan.direction, distance));
-    if (sweeps) {
-        plan.speed = wits_least(plan.speed, sweeping_speed(motion, slot, offset));
+    if (wits_is_in(motion, WITS_ON_PATH, slot))
+        plan.speed = wits_least(plan.speed, path_speed(motion, slot, plan.direction, distance));
+    if (runs_through) {
+        plan.speed = wits_least(plan.speed, waypoint_speed(motion, slot, offset));
         return plan;
     }
 
@@ -92,12 +93,12 @@ static intent approach(wits_motion *motion, uint32_t slot) {
         plan.speed = wits_least(plan.speed,
                                 braking_speed(mover->acceleration, motion->tick, plan.remaining));
     if (mover->task.kind == WITS_ORDER_PURSUE &&
-        plan.remaining > motion->speed[slot] * motion->tick * WITS_LAST_STRIDE)
+        plan.remaining > motion->speed[slot] * motion->tick * WITS_LAST_STEP)
         plan.direction = wits_intercept(motion, slot, plan.direction);
     return plan;
 }
 
-static intent intend(wits_motion *motion, uint32_t slot) {
+static intent intent_of(wits_motion *motion, uint32_t slot) {
     const wits_task *task = &motion->movers[slot].task;
     intent plan = {wits_heading(motion, slot), motion->speed[slot], INFINITY};
     switch ((wits_order_kind)task->kind) {
@@ -107,7 +108,7 @@ static intent intend(wits_motion *motion, uint32_t slot) {
         plan.speed *= wits_least(wits_distance(task->target.point, (wits_vector){0}), 1);
         break;
     case WITS_ORDER_FLEE:
-    case WITS_ORDER_EVADE: plan.direction = wits_escape(motion, slot); break;
+    case WITS_ORDER_EVADE: plan.direction = wits_flee(motion, slot); break;
     case WITS_ORDER_WANDER: plan.direction = wits_wander(motion, slot); break;
     case WITS_ORDER_FLOCK: plan.direction = wits_flock(motion, slot); break;
     default: return approach(motion, slot);
@@ -116,7 +117,7 @@ static intent intend(wits_motion *motion, uint32_t slot) {
 }
 
 /* Turns towards what the body faces. False if it faces nothing, or someone who has gone. */
-static bool look(wits_motion *motion, uint32_t slot) {
+static bool turn_to_gaze(wits_motion *motion, uint32_t slot) {
     wits_mover *mover = &motion->movers[slot];
     if (!wits_is_gazing(mover)) return false;
     wits_gaze *gaze = &mover->extras->gaze;
@@ -147,93 +148,96 @@ static wits_vector accelerate(const wits_motion *motion, uint32_t slot, wits_vec
 }
 
 /* Turns the body as far as it can towards its intent, and gives the velocity along that heading. */
-static wits_vector travel(wits_motion *motion, uint32_t slot, const intent *plan) {
+static wits_vector turn_and_accelerate(wits_motion *motion, uint32_t slot, const intent *plan) {
     const wits_mover *mover = &motion->movers[slot];
     wits_vector velocity = accelerate(motion, slot, wits_scale(plan->direction, plan->speed));
-    bool inert = !isinf(mover->acceleration);
-    wits_vector wanted = inert ? wits_direction(velocity, plan->direction) : plan->direction;
+    bool has_momentum = !isinf(mover->acceleration);
+    wits_vector wanted = has_momentum ? wits_direction(velocity, plan->direction) : plan->direction;
     wits_vector heading =
         wits_turn(wits_heading(motion, slot), wanted, mover->turn_rate * motion->tick);
     wits_put_heading(motion, slot, heading);
     if (wits_same(heading, wanted)) return velocity;
-    float speed = inert ? wits_most(wits_dot(velocity, heading), 0) : plan->speed;
+    float speed = has_momentum ? wits_most(wits_dot(velocity, heading), 0) : plan->speed;
     return accelerate(motion, slot, wits_scale(heading, speed));
 }
 
-/* Cuts short a stride that would pass the goal. */
-static void land(wits_motion *motion, uint32_t slot, const intent *plan, bool free_to_sidestep) {
+/* Cuts short a step that would pass the goal. */
+static void stop_at_goal(wits_motion *motion, uint32_t slot, const intent *plan,
+                         bool free_to_sidestep) {
     wits_mover *mover = &motion->movers[slot];
-    float closing = wits_dot(mover->wish, plan->direction) * motion->tick;
-    if (closing * WITS_LAST_STRIDE < plan->remaining) return;
+    float closing = wits_dot(mover->desired, plan->direction) * motion->tick;
+    if (closing * WITS_LAST_STEP < plan->remaining) return;
     wits_vector position = wits_space_position(motion->space, slot);
-    mover->lands =
+    mover->arriving =
         free_to_sidestep || wits_dot(wits_heading(motion, slot), plan->direction) > 0.9999F;
-    if (mover->lands)
-        mover->wish =
-            wits_scale(wits_subtract(wits_landing(motion, slot), position), 1 / motion->tick);
+    if (mover->arriving)
+        mover->desired = wits_scale(wits_subtract(wits_stopping_point(motion, slot), position),
+                                    1 / motion->tick);
     else
-        mover->wish = wits_shorten(mover->wish,
-                                   wits_distance(position, wits_goal(motion, slot)) / motion->tick);
+        mover->desired = wits_shorten(
+            mover->desired, wits_distance(position, wits_goal(motion, slot)) / motion->tick);
 }
 
-/* Kept out of line, so that a plain stride does not pay for its frame. */
-WITS_NEVER_INLINE void deliberate(wits_motion *motion, uint32_t slot) {
+/* Kept out of line, so that the fast path below does not pay for this stack frame. */
+WITS_NEVER_INLINE void choose_in_general(wits_motion *motion, uint32_t slot) {
     wits_mover *mover = &motion->movers[slot];
-    intent plan = intend(motion, slot);
-    bool looking = look(motion, slot);
+    intent plan = intent_of(motion, slot);
+    bool looking = turn_to_gaze(motion, slot);
     if (plan.remaining <= 0) {
-        mover->wish = (wits_vector){0};
+        mover->desired = (wits_vector){0};
     } else {
-        mover->wish = looking ? accelerate(motion, slot, wits_scale(plan.direction, plan.speed))
-                              : travel(motion, slot, &plan);
-        land(motion, slot, &plan, looking || isinf(mover->turn_rate));
+        mover->desired = looking ? accelerate(motion, slot, wits_scale(plan.direction, plan.speed))
+                                 : turn_and_accelerate(motion, slot, &plan);
+        stop_at_goal(motion, slot, &plan, looking || isinf(mover->turn_rate));
     }
 }
 
-/* The commonest wish in a crowd: a full stride straight at the goal. False for a close call. */
-static bool stride(wits_motion *motion, uint32_t slot) {
+/* The fast path: a full step straight at the goal. False when the body is about to arrive. */
+static bool choose_full_step(wits_motion *motion, uint32_t slot) {
     wits_vector offset =
         wits_subtract(wits_goal(motion, slot), wits_space_position(motion->space, slot));
     float speed = motion->speed[slot], squared_distance = wits_dot(offset, offset);
-    float near = wits_stopping_distance(motion, slot) + speed * motion->tick * WITS_CLOSE_CALL;
+    float near = wits_stopping_distance(motion, slot) + speed * motion->tick * WITS_ARRIVAL_STEPS;
     if (squared_distance <= near * near + WITS_SHORTEST) return false;
     wits_vector heading = wits_scale(offset, 1 / sqrtf(squared_distance));
     wits_put_heading(motion, slot, heading);
-    motion->movers[slot].wish = wits_scale(heading, speed);
+    motion->movers[slot].desired = wits_scale(heading, speed);
     return true;
 }
 
-void wits_decide(wits_motion *motion, uint32_t slot) {
+void wits_choose_desired_velocity(wits_motion *motion, uint32_t slot) {
     wits_mover *mover = &motion->movers[slot];
     wits_vector heading = wits_heading(motion, slot);
-    mover->lands = mover->avoided = false;
-    if (!wits_goes_straight(motion, mover) || !stride(motion, slot)) deliberate(motion, slot);
-    if (mover->avoid == WITS_AVOID_STEER) mover->former_heading = heading;
-    else mover->chosen = mover->wish;
+    mover->arriving = mover->avoided = false;
+    if (!wits_goes_straight(motion, mover) || !choose_full_step(motion, slot))
+        choose_in_general(motion, slot);
+    if (mover->avoid == WITS_AVOID_STEER) mover->previous_heading = heading;
+    else mover->chosen = mover->desired;
 }
 
 /* How fast the body may move across its heading. In a jam, one that had to turn before each
  * step would find the gap gone, so it edges sideways the more it is held up. */
-static float shuffling_speed(const wits_motion *motion, uint32_t slot) {
+static float sidestep_speed(const wits_motion *motion, uint32_t slot) {
     const wits_mover *mover = &motion->movers[slot];
-    float share = isinf(mover->turn_rate) ? SHUFFLE : SHUFFLE + SIDESTEP * mover->frustration;
+    float share =
+        isinf(mover->turn_rate) ? SIDESTEP : SIDESTEP + FRUSTRATED_SIDESTEP * mover->frustration;
     return share * motion->speed[slot];
 }
 
-wits_vector wits_reconsider(wits_motion *motion, uint32_t slot, wits_vector velocity) {
+wits_vector wits_turn_to_velocity(wits_motion *motion, uint32_t slot, wits_vector velocity) {
     const wits_mover *mover = &motion->movers[slot];
-    if (wits_same(velocity, mover->wish)) return velocity;
-    float shuffle = shuffling_speed(motion, slot);
-    /* A shuffle is not worth turning round for, and the body must be free to face its goal. */
-    if (wits_is_gazing(mover) || wits_length(velocity) <= shuffle)
+    if (wits_same(velocity, mover->desired)) return velocity;
+    float sidestep = sidestep_speed(motion, slot);
+    /* So small a step is not worth turning for, and the body must be free to face its goal. */
+    if (wits_is_gazing(mover) || wits_length(velocity) <= sidestep)
         return accelerate(motion, slot, velocity);
-    wits_vector direction = wits_direction(velocity, mover->former_heading);
+    wits_vector direction = wits_direction(velocity, mover->previous_heading);
     wits_vector heading =
-        wits_turn(mover->former_heading, direction, mover->turn_rate * motion->tick);
+        wits_turn(mover->previous_heading, direction, mover->turn_rate * motion->tick);
     wits_put_heading(motion, slot, heading);
     if (!wits_same(heading, direction)) {
         wits_vector ahead = wits_scale(heading, wits_most(wits_dot(velocity, heading), 0));
-        velocity = wits_add(ahead, wits_shorten(wits_subtract(velocity, ahead), shuffle));
+        velocity = wits_add(ahead, wits_shorten(wits_subtract(velocity, ahead), sidestep));
     }
     return accelerate(motion, slot, velocity);
 }

@@ -4,12 +4,12 @@
 
 enum { GROUPS = WITS_BLOCK / LANES };
 
-/* A block's strides. Each stage is a loop of its own: one long chain of dependent operations would
- * leave the processor waiting. */
-typedef struct strides {
+/* A block's next steps. Each stage is a loop of its own: one long chain of dependent operations
+ * would leave the processor waiting. */
+typedef struct steps {
     floats heading_x[GROUPS], heading_y[GROUPS], x[GROUPS], y[GROUPS];
     masks taken[GROUPS];
-} strides;
+} steps;
 
 /* The number of the block's groups that the space has room for. */
 WITS_ALWAYS_INLINE uint32_t groups_in(const wits_motion *motion, uint32_t block) {
@@ -17,7 +17,7 @@ WITS_ALWAYS_INLINE uint32_t groups_in(const wits_motion *motion, uint32_t block)
     return groups < GROUPS ? groups : GROUPS;
 }
 
-WITS_ALWAYS_INLINE void aim(const wits_motion *motion, uint32_t block, strides *next) {
+WITS_ALWAYS_INLINE void aim(const wits_motion *motion, uint32_t block, steps *next) {
     for (uint32_t group = 0, groups = groups_in(motion, block); group < groups; group++) {
         uint32_t first = block * WITS_BLOCK + group * LANES;
         floats dx = AT(motion->goal_x) - AT(motion->space->x);
@@ -26,24 +26,24 @@ WITS_ALWAYS_INLINE void aim(const wits_motion *motion, uint32_t block, strides *
         take_roots(&distance);
         floats inverse = 1 / distance;
         next->heading_x[group] = dx * inverse, next->heading_y[group] = dy * inverse;
-        /* The margin leaves every close call to the scalar code. */
-        floats near = AT(motion->reach) + AT(motion->speed) * (motion->tick * WITS_CLOSE_CALL);
+        /* The margin leaves every body that is about to arrive to the scalar code. */
+        floats near = AT(motion->reach) + AT(motion->speed) * (motion->tick * WITS_ARRIVAL_STEPS);
         next->taken[group] = (masks)(near - distance);
     }
 }
 
-/* Settles which strides are taken, and returns the cruising bodies whose strides are not. */
-WITS_ALWAYS_INLINE uint64_t check(const wits_motion *motion, uint32_t block, strides *next) {
+/* Decides which steps are taken, and returns the bodies that are left to the scalar code. */
+WITS_ALWAYS_INLINE uint64_t check(const wits_motion *motion, uint32_t block, steps *next) {
     const wits_box bounds = motion->settings.bounds;
     const masks lane_bits = {1, 2, 4, 8, 16, 32, 64, 128};
-    uint64_t members = motion->sets[WITS_CRUISING][block], halted = 0;
+    uint64_t members = motion->sets[WITS_DIRECT][block], halted = 0;
     masks low = {0}, high = {0}; /* each lane's share of the two halves of `halted` */
     uint32_t groups = groups_in(motion, block);
     for (uint32_t group = 0; group < groups; group++) {
         uint32_t first = block * WITS_BLOCK + group * LANES;
-        floats stride = AT(motion->speed) * motion->tick;
-        floats x = AT(motion->space->x) + next->heading_x[group] * stride;
-        floats y = AT(motion->space->y) + next->heading_y[group] * stride;
+        floats length = AT(motion->speed) * motion->tick;
+        floats x = AT(motion->space->x) + next->heading_x[group] * length;
+        floats y = AT(motion->space->y) + next->heading_y[group] * length;
         masks outside = (masks)(x - bounds.low.x) | (masks)(bounds.high.x - x) |
                         (masks)(y - bounds.low.y) | (masks)(bounds.high.y - y);
         masks bits = (uint32_t)(members >> group * LANES) & lane_bits;
@@ -58,7 +58,7 @@ WITS_ALWAYS_INLINE uint64_t check(const wits_motion *motion, uint32_t block, str
 }
 
 /* Returns the longest squared step. */
-WITS_ALWAYS_INLINE float commit(const wits_motion *motion, uint32_t block, const strides *next) {
+WITS_ALWAYS_INLINE float commit(const wits_motion *motion, uint32_t block, const steps *next) {
     const wits_motion bodies = *motion; /* copies, which the stores below cannot alias */
     const wits_space space = *motion->space;
     floats longest = {0};
@@ -81,8 +81,8 @@ WITS_ALWAYS_INLINE float commit(const wits_motion *motion, uint32_t block, const
     return most;
 }
 
-WITS_ALWAYS_INLINE uint64_t cruise(const wits_motion *motion, uint32_t block, float *farthest) {
-    strides next;
+WITS_ALWAYS_INLINE uint64_t integrate(const wits_motion *motion, uint32_t block, float *farthest) {
+    steps next;
     aim(motion, block, &next);
     uint64_t halted = check(motion, block, &next);
     *farthest = wits_most(*farthest, commit(motion, block, &next));
@@ -90,15 +90,16 @@ WITS_ALWAYS_INLINE uint64_t cruise(const wits_motion *motion, uint32_t block, fl
 }
 
 #if WITS_X86
-WITS_AVX2 static uint64_t cruise_wide(const wits_motion *motion, uint32_t block, float *farthest) {
-    return cruise(motion, block, farthest);
+WITS_AVX2 static uint64_t integrate_wide(const wits_motion *motion, uint32_t block,
+                                         float *farthest) {
+    return integrate(motion, block, farthest);
 }
 #endif
 
-uint64_t wits_cruise(wits_motion *motion, uint32_t block, float *farthest) {
-    if (!motion->sets[WITS_CRUISING][block]) return 0;
+uint64_t wits_integrate_direct(wits_motion *motion, uint32_t block, float *farthest) {
+    if (!motion->sets[WITS_DIRECT][block]) return 0;
 #if WITS_X86
-    if (motion->avx2) return cruise_wide(motion, block, farthest);
+    if (motion->avx2) return integrate_wide(motion, block, farthest);
 #endif
-    return cruise(motion, block, farthest);
+    return integrate(motion, block, farthest);
 }

@@ -1,75 +1,79 @@
-/* Limits are added one at a time. When the best velocity so far breaks the new one, the next best
- * lies on that limit's edge, which leaves a problem in one dimension (Seidel's method). */
+/* Constraints are added one at a time. When the best velocity so far breaks the new one, the next
+ * best lies on that constraint's edge, which leaves a problem in one dimension (Seidel's method).
+ */
 #include "core/motion/linear_program.h"
 
-/* To get near `wish`; or, if `farthest`, to get as far as possible along that unit vector. */
+/* To get near `desired`; or, if `farthest`, to get as far as possible along that unit vector. */
 typedef struct objective {
-    wits_vector wish;
+    wits_vector desired;
     bool farthest;
 } objective;
 
-static float breach(wits_limit limit, wits_vector velocity) {
-    return limit.least - wits_dot(limit.normal, velocity);
+static float violation(wits_constraint constraint, wits_vector velocity) {
+    return constraint.least - wits_dot(constraint.normal, velocity);
 }
 
-/* The best velocity on the edge of limit `index` that the earlier ones allow, if there is one. */
-static bool best_on_edge(const wits_limits *limits, uint32_t index, objective aim,
+/* The best velocity on the edge of constraint `index` that the earlier ones allow, if there is one.
+ */
+static bool best_on_edge(const wits_constraints *constraints, uint32_t index, objective aim,
                          wits_vector *best) {
-    wits_limit edge = limits->items[index];
-    float squared_half_chord = limits->speed * limits->speed - edge.least * edge.least;
+    wits_constraint edge = constraints->items[index];
+    float squared_half_chord = constraints->speed * constraints->speed - edge.least * edge.least;
     if (squared_half_chord < 0) return false;
     wits_vector middle = wits_scale(edge.normal, edge.least), along = wits_right_of(edge.normal);
     float high = sqrtf(squared_half_chord), low = -high;
     for (uint32_t i = 0; i < index; i++) {
-        float slope = wits_dot(limits->items[i].normal, along);
-        float needed = breach(limits->items[i], middle);
+        float slope = wits_dot(constraints->items[i].normal, along);
+        float needed = violation(constraints->items[i], middle);
         if (slope > WITS_PARALLEL) low = wits_most(low, needed / slope);
         else if (slope < -WITS_PARALLEL) high = wits_least(high, needed / slope);
-        else if (needed > WITS_PARALLEL * limits->speed) return false;
+        else if (needed > WITS_PARALLEL * constraints->speed) return false;
     }
-    if (low > high + WITS_PARALLEL * limits->speed) return false;
-    float wanted = wits_dot(aim.wish, along);
+    if (low > high + WITS_PARALLEL * constraints->speed) return false;
+    float wanted = wits_dot(aim.desired, along);
     if (aim.farthest) wanted = wanted > 0 ? high : low;
     *best = wits_add_scaled(middle, along, wits_clamp(wanted, low, high));
     return true;
 }
 
-/* Returns how many of the limits, from the first, `*best` obeys. */
-static uint32_t optimise(const wits_limits *limits, objective aim, wits_vector *best) {
-    *best = aim.farthest ? wits_scale(aim.wish, limits->speed)
-                         : wits_shorten(aim.wish, limits->speed * (1 + 1e-6F));
-    for (uint32_t i = 0; i < limits->count; i++)
-        if (breach(limits->items[i], *best) > 0 && !best_on_edge(limits, i, aim, best)) return i;
-    return limits->count;
+/* Returns how many of the constraints, from the first, `*best` obeys. */
+static uint32_t optimise(const wits_constraints *constraints, objective aim, wits_vector *best) {
+    *best = aim.farthest ? wits_scale(aim.desired, constraints->speed)
+                         : wits_shorten(aim.desired, constraints->speed * (1 + 1e-6F));
+    for (uint32_t i = 0; i < constraints->count; i++)
+        if (violation(constraints->items[i], *best) > 0 && !best_on_edge(constraints, i, aim, best))
+            return i;
+    return constraints->count;
 }
 
-/* The velocity that breaks limit `index` least, while it breaks no earlier one by more. */
-static wits_vector share_breach(const wits_limits *limits, uint32_t index, wits_vector so_far) {
-    wits_limit worst = limits->items[index];
-    wits_limits fair;
-    fair.speed = limits->speed;
-    for (fair.count = 0; fair.count < limits->firm; fair.count++)
-        fair.items[fair.count] = limits->items[fair.count];
-    for (uint32_t i = limits->firm; i < index; i++) {
-        wits_vector normal = wits_subtract(limits->items[i].normal, worst.normal);
+/* The velocity that breaks constraint `index` least, while it breaks no earlier one by more. */
+static wits_vector minimise_violation(const wits_constraints *constraints, uint32_t index,
+                                      wits_vector so_far) {
+    wits_constraint worst = constraints->items[index];
+    wits_constraints fair;
+    fair.speed = constraints->speed;
+    for (fair.count = 0; fair.count < constraints->hard; fair.count++)
+        fair.items[fair.count] = constraints->items[fair.count];
+    for (uint32_t i = constraints->hard; i < index; i++) {
+        wits_vector normal = wits_subtract(constraints->items[i].normal, worst.normal);
         float length = wits_length(normal);
         if (length > WITS_PARALLEL)
-            wits_limits_add(&fair, wits_scale(normal, 1 / length),
-                            (limits->items[i].least - worst.least) / length);
+            wits_constraints_add(&fair, wits_scale(normal, 1 / length),
+                                 (constraints->items[i].least - worst.least) / length);
     }
     wits_vector best;
     return optimise(&fair, (objective){worst.normal, true}, &best) == fair.count ? best : so_far;
 }
 
-wits_vector wits_limits_solve(const wits_limits *limits, wits_vector wish) {
+wits_vector wits_constraints_solve(const wits_constraints *constraints, wits_vector desired) {
     wits_vector best;
-    uint32_t obeyed = optimise(limits, (objective){wish, false}, &best);
-    if (obeyed < limits->firm) return (wits_vector){0}; /* only by rounding */
+    uint32_t obeyed = optimise(constraints, (objective){desired, false}, &best);
+    if (obeyed < constraints->hard) return (wits_vector){0}; /* only by rounding */
     float worst = 0;
-    for (uint32_t i = obeyed; i < limits->count; i++) {
-        if (breach(limits->items[i], best) <= worst) continue;
-        best = share_breach(limits, i, best);
-        worst = breach(limits->items[i], best);
+    for (uint32_t i = obeyed; i < constraints->count; i++) {
+        if (violation(constraints->items[i], best) <= worst) continue;
+        best = minimise_violation(constraints, i, best);
+        worst = violation(constraints->items[i], best);
     }
     return best;
 }

@@ -1,4 +1,5 @@
 /* The store of bodies and their settings. */
+#include "core/base/assert.h"
 #include "core/base/cpu.h"
 #include "core/motion/orders.h"
 #include "core/motion/path_following.h"
@@ -13,12 +14,12 @@ enum { MOST_VACATED = 64 }; /* for a cell that holds more, every body is looked 
 wits_motion *wits_motion_create(wits_space *space, const wits_motion_settings *settings) {
     wits_motion *motion = wits_allocate(space->allocator, sizeof *motion);
     if (!motion) return NULL;
-    double patience = ceil(SECONDS_UNTIL_BLOCKED / settings->tick - 1e-6);
+    double ticks_until_blocked = ceil(SECONDS_UNTIL_BLOCKED / settings->tick - 1e-6);
     *motion = (wits_motion){
         .space = space,
         .settings = *settings,
         .tick = (float)fmin(fmax(settings->tick, 1 / WITS_HUGE), WITS_HUGE),
-        .patience = (uint16_t)fmin(fmax(patience, 1), UINT16_MAX),
+        .ticks_until_blocked = (uint16_t)fmin(fmax(ticks_until_blocked, 1), UINT16_MAX),
         .avx2 = wits_has_avx2(),
     };
     return motion;
@@ -34,13 +35,13 @@ void wits_motion_destroy(wits_motion *motion) {
     for (uint32_t slot = 0; slot < motion->blocks * WITS_BLOCK; slot++)
         if (motion->movers[slot].present) wits_motion_remove(motion, slot);
     wits_contacts_release(&motion->contacts, motion->space->allocator);
-    WITS_RELEASE(motion->space->allocator, &motion->figures);
+    WITS_RELEASE(motion->space->allocator, &motion->push_bodies);
     wits_free(motion->space->allocator, motion->movers, storage_size(motion->capacity));
     wits_free(motion->space->allocator, motion, sizeof *motion);
 }
 
 /* Copies an array to the front of the unused storage, and returns its new home. */
-static void *rehouse(char **unused, const void *array, size_t old_size, size_t new_size) {
+static void *carve_array(char **unused, const void *array, size_t old_size, size_t new_size) {
     void *home = *unused;
     if (old_size > 0) memcpy(home, array, old_size);
     *unused += new_size;
@@ -59,14 +60,15 @@ static bool reserve(wits_motion *motion, uint32_t slots) {
 
     wits_mover *old_storage = motion->movers;
     motion->movers =
-        rehouse(&unused, old_storage, old * sizeof(wits_mover), capacity * sizeof(wits_mover));
+        carve_array(&unused, old_storage, old * sizeof(wits_mover), capacity * sizeof(wits_mover));
     float **columns[FLOAT_COLUMNS] = {&motion->goal_x,     &motion->goal_y,    &motion->reach,
                                       &motion->speed,      &motion->heading_x, &motion->heading_y,
                                       &motion->velocity_x, &motion->velocity_y};
     for (int i = 0; i < FLOAT_COLUMNS; i++)
-        *columns[i] = rehouse(&unused, *columns[i], old * sizeof(float), capacity * sizeof(float));
+        *columns[i] =
+            carve_array(&unused, *columns[i], old * sizeof(float), capacity * sizeof(float));
     for (int set = 0; set < WITS_SETS; set++)
-        motion->sets[set] = rehouse(&unused, motion->sets[set], old / 8, capacity / 8);
+        motion->sets[set] = carve_array(&unused, motion->sets[set], old / 8, capacity / 8);
     wits_free(motion->space->allocator, old_storage, storage_size(old));
     motion->capacity = capacity;
     return true;
@@ -87,17 +89,18 @@ static void place(wits_motion *motion, uint32_t slot, wits_vector point) {
     wits_space_place(motion->space, slot, point);
     if (mover->driven) return;
     mover->task.arrived = false;
-    wits_way_forget(motion, slot);
+    wits_drop_path(motion, slot);
 }
 
 static void apply_settings(wits_motion *motion, uint32_t slot, const wits_body *body) {
+    WITS_ASSERT(motion->movers[slot].present);
     wits_mover *mover = &motion->movers[slot];
     mover->turn_rate = body->turn_rate;
     mover->acceleration = body->acceleration;
     mover->avoid = (uint8_t)body->avoid;
     mover->driven = body->driven;
     motion->speed[slot] = wits_clamp(body->speed, 0, WITS_HUGE);
-    wits_put_velocity(motion, slot, wits_tame(body->velocity));
+    wits_put_velocity(motion, slot, wits_clamp_huge(body->velocity));
     if (body->radius != motion->space->radius[slot])
         wits_space_set_radius(motion->space, slot, body->radius);
     place(motion, slot, body->position);
@@ -118,15 +121,15 @@ void wits_motion_remove(wits_motion *motion, uint32_t slot) {
     const wits_allocator *allocator = motion->space->allocator;
     wits_mover *mover = &motion->movers[slot];
     wits_routes_free(allocator, mover->routes);
-    if (mover->extras) wits_way_free(allocator, mover->extras->way);
+    if (mover->extras) wits_body_path_free(allocator, mover->extras->path);
     wits_free(allocator, mover->extras, sizeof(wits_extras));
     *mover = (wits_mover){0};
-    wits_enrol(motion, slot);
+    wits_update_sets(motion, slot);
 }
 
 static float heading_angle(const wits_motion *motion, uint32_t slot) {
     float angle = atan2f(motion->heading_y[slot], motion->heading_x[slot]);
-    return angle < -3.1415924F ? (float)WITS_PI : angle; /* due left has one name */
+    return angle < -3.1415924F ? (float)WITS_PI : angle; /* due left is always +pi */
 }
 
 wits_body wits_motion_body(const wits_motion *motion, uint32_t slot) {
@@ -147,7 +150,7 @@ wits_body wits_motion_body(const wits_motion *motion, uint32_t slot) {
 void wits_motion_set_body(wits_motion *motion, uint32_t slot, const wits_body *body) {
     if (body->heading != heading_angle(motion, slot)) {
         wits_put_heading(motion, slot, wits_at_angle(body->heading));
-        wits_aim(motion, slot);
+        wits_reset_goal(motion, slot);
     }
     apply_settings(motion, slot, body);
 }
@@ -173,8 +176,8 @@ void wits_motion_set_walls(wits_motion *motion, wits_walls *walls) {
     for (uint32_t slot = 0; slot < motion->blocks * WITS_BLOCK; slot++) {
         if (!motion->movers[slot].present) continue;
         place(motion, slot, wits_space_position(motion->space, slot));
-        wits_way_doubt(motion, slot);
-        if (wits_has_destination(&motion->movers[slot].task)) wits_aim(motion, slot);
+        wits_mark_path_stale(motion, slot);
+        if (wits_has_destination(&motion->movers[slot].task)) wits_reset_goal(motion, slot);
         wits_wake(motion, slot);
     }
 }

@@ -66,7 +66,8 @@ void wits_motion_destroy(wits_motion *motion);
 bool wits_motion_add(wits_motion *motion, uint32_t slot, const wits_body *body);
 void wits_motion_remove(wits_motion *motion, uint32_t slot);
 
-/* Setting what was got changes nothing. The position and radius go on to the space. */
+/* Setting a body to what was read from it changes nothing. The position and radius go on to the
+ * space. */
 wits_body wits_motion_body(const wits_motion *motion, uint32_t slot);
 void wits_motion_set_body(wits_motion *motion, uint32_t slot, const wits_body *body);
 /* The two parts that an engine exchanges for every agent in every tick. */
@@ -77,7 +78,7 @@ wits_vector wits_motion_velocity(const wits_motion *motion, uint32_t slot);
 wits_status wits_motion_give(wits_motion *motion, uint32_t slot, const wits_order *order);
 /* Its route's points last until the next change to this body. */
 wits_order wits_motion_order(const wits_motion *motion, uint32_t slot);
-/* The corners still ahead of a body on its way round walls, for showing. */
+/* The corners still ahead of a body on its path, for drawing. */
 const wits_vector *wits_motion_path(const wits_motion *motion, uint32_t slot, uint32_t *count);
 bool wits_motion_face(wits_motion *motion, uint32_t slot, const wits_gaze *gaze);
 
@@ -106,7 +107,7 @@ float wits_motion_step(wits_motion *motion);
 
 /* Covers the body and its order, but for a flock's tag: the number of a tag is not repeatable. */
 uint64_t wits_motion_hash(const wits_motion *motion, uint32_t slot, uint64_t hash);
-/* Both leave out a flock's tag, which only the caller can spell. This one gives it. */
+/* Likewise for a suspended order. The tag goes to `flocked`, for the caller to hash by name. */
 uint64_t wits_shelved_order_hash(const wits_shelved_order *shelved, uint64_t hash,
                                  wits_tag *flocked);
 

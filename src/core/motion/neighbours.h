@@ -1,24 +1,24 @@
-/* Another body, as one that avoids it sees it. */
+/* The nearby bodies that a body has to avoid. */
 #ifndef WITS_MOTION_NEIGHBOURS_H
 #define WITS_MOTION_NEIGHBOURS_H
 
 #include "core/motion/bodies.h"
 
-typedef struct wits_encounter {
+typedef struct wits_nearby_body {
     uint32_t slot;
     wits_vector away; /* a unit vector from the other body to this one */
     float distance;   /* between the centres */
     float touching;   /* the distance at which the two touch */
-} wits_encounter;
+} wits_nearby_body;
 
-enum { WITS_MOST_ENCOUNTERS = 12 };
+enum { WITS_MOST_NEARBY = 12 };
 
 /* Finds the nearest bodies whose rims are within `gap` of this one's, nearest rim first. */
-uint32_t wits_encounters(const wits_motion *motion, uint32_t slot, float gap,
-                         wits_encounter found[WITS_MOST_ENCOUNTERS]);
+uint32_t wits_find_nearby(const wits_motion *motion, uint32_t slot, float gap,
+                          wits_nearby_body found[WITS_MOST_NEARBY]);
 
 /* The direction in which a body leaves another whose centre it shares; the other's is opposite. */
-wits_vector wits_parting(uint32_t id, uint32_t other_id);
+wits_vector wits_separation_direction(uint32_t id, uint32_t other_id);
 
 static inline bool wits_is_walled_off(const wits_motion *motion, uint32_t slot, uint32_t other) {
     return motion->walls &&
@@ -26,7 +26,7 @@ static inline bool wits_is_walled_off(const wits_motion *motion, uint32_t slot, 
                               wits_space_position(motion->space, other), NULL);
 }
 
-static inline float wits_gap(const wits_encounter *other) {
+static inline float wits_gap(const wits_nearby_body *other) {
     return other->distance - other->touching;
 }
 

@@ -1,45 +1,48 @@
 #include "core/motion/orders.h"
 
+#include "core/base/assert.h"
 #include "core/motion/path_following.h"
 #include "core/motion/routes.h"
 #include "core/nav/paths.h"
 
 static const wits_task stop = {.kind = WITS_ORDER_STOP};
 
-static wits_vector whereabouts(const wits_motion *motion, wits_target target) {
+static wits_vector position_of(const wits_motion *motion, wits_target target) {
     return target.agent.id ? wits_space_position(motion->space, target.agent.slot)
-                           : wits_tame(target.point);
+                           : wits_clamp_huge(target.point);
 }
 
-static bool has_lost_quarry(const wits_motion *motion, const wits_task *task) {
-    wits_handle quarry = wits_quarry(task);
-    return quarry.id != 0 && !wits_space_holds(motion->space, quarry);
+static bool has_lost_target(const wits_motion *motion, const wits_task *task) {
+    wits_handle target = wits_target_agent(task);
+    return target.id != 0 && !wits_space_holds(motion->space, target);
 }
 
-wits_vector wits_destination(const wits_motion *motion, uint32_t slot) {
+wits_vector wits_target_position(const wits_motion *motion, uint32_t slot) {
     const wits_mover *mover = &motion->movers[slot];
-    if (mover->task.kind != WITS_ORDER_FOLLOW) return whereabouts(motion, mover->task.target);
+    if (mover->task.kind != WITS_ORDER_FOLLOW) return position_of(motion, mover->task.target);
     return wits_confine(mover->routes->points[mover->routes->next], motion->settings.bounds);
 }
 
-void wits_aim(wits_motion *motion, uint32_t slot) {
+void wits_reset_goal(wits_motion *motion, uint32_t slot) {
     const wits_task *task = &motion->movers[slot].task;
     if (task->kind == WITS_ORDER_WANDER || task->kind == WITS_ORDER_FLOCK) {
         wits_put_goal(motion, slot, wits_heading(motion, slot));
         return;
     }
-    wits_put_goal(motion, slot, wits_destination(motion, slot));
+    wits_put_goal(motion, slot, wits_target_position(motion, slot));
     motion->reach[slot] = wits_clamp(task->within, 0, WITS_HUGE);
 }
 
 void wits_begin_task(wits_motion *motion, uint32_t slot, wits_task task) {
+    WITS_ASSERT(motion->movers[slot].present);
+    WITS_ASSERT(task.kind != WITS_ORDER_FOLLOW || motion->movers[slot].routes);
     wits_mover *mover = &motion->movers[slot];
     bool still_going = task.kind == WITS_ORDER_GO_TO && mover->task.kind == WITS_ORDER_GO_TO;
     mover->task = task;
     mover->stalled = 0;
     mover->anchor = wits_space_position(motion->space, slot);
-    wits_aim(motion, slot);
-    if (!still_going || !wits_way_serves(motion, slot)) wits_way_forget(motion, slot);
+    wits_reset_goal(motion, slot);
+    if (!still_going || !wits_path_fits_goal(motion, slot)) wits_drop_path(motion, slot);
     wits_wake(motion, slot);
 }
 
@@ -65,7 +68,7 @@ static bool same_task(const wits_task *a, const wits_task *b) {
            wits_same(a->target.point, b->target.point) && a->loop == b->loop;
 }
 
-/* A route that was walked to its end did not break off, so next time it starts over. */
+/* A route that was walked to its end starts over next time. Any other resumes. */
 static void leave_task(wits_mover *mover) {
     if (mover->task.kind == WITS_ORDER_FOLLOW && mover->task.arrived) mover->routes->next = 0;
 }
@@ -92,9 +95,9 @@ static wits_status follow(wits_motion *motion, uint32_t slot, const wits_order *
     return WITS_OK;
 }
 
-static wits_status check_way(wits_motion *motion, uint32_t slot, const wits_task *task) {
+static wits_status check_reachable(wits_motion *motion, uint32_t slot, const wits_task *task) {
     if (task->kind != WITS_ORDER_GO_TO) return WITS_OK;
-    wits_vector target = whereabouts(motion, task->target);
+    wits_vector target = position_of(motion, task->target);
     bool out_of_reach =
         wits_distance(target, wits_confine(target, motion->settings.bounds)) > task->within;
     if (out_of_reach && !motion->movers[slot].driven) return WITS_UNREACHABLE;
@@ -106,8 +109,8 @@ wits_status wits_motion_give(wits_motion *motion, uint32_t slot, const wits_orde
     if (order->kind == WITS_ORDER_FOLLOW) return follow(motion, slot, order);
     wits_mover *mover = &motion->movers[slot];
     wits_task task = task_for(order);
-    if (has_lost_quarry(motion, &task)) task = stop;
-    wits_status status = check_way(motion, slot, &task);
+    if (has_lost_target(motion, &task)) task = stop;
+    wits_status status = check_reachable(motion, slot, &task);
     if (status == WITS_UNREACHABLE) task = stop;
     else if (status != WITS_OK) return status;
     if (same_task(&task, &mover->task)) return status;
@@ -118,7 +121,7 @@ wits_status wits_motion_give(wits_motion *motion, uint32_t slot, const wits_orde
 
 wits_order wits_motion_order(const wits_motion *motion, uint32_t slot) {
     const wits_mover *mover = &motion->movers[slot];
-    const wits_task *task = has_lost_quarry(motion, &mover->task) ? &stop : &mover->task;
+    const wits_task *task = has_lost_target(motion, &mover->task) ? &stop : &mover->task;
     wits_order order = {.kind = (wits_order_kind)task->kind};
     if (task->kind == WITS_ORDER_FLOCK) {
         order.flock = task->flock;
@@ -146,12 +149,12 @@ bool wits_motion_face(wits_motion *motion, uint32_t slot, const wits_gaze *gaze)
 
 bool wits_motion_arrived(const wits_motion *motion, uint32_t slot) {
     const wits_task *task = &motion->movers[slot].task;
-    return task->arrived && !has_lost_quarry(motion, task);
+    return task->arrived && !has_lost_target(motion, task);
 }
 
 bool wits_motion_blocked(const wits_motion *motion, uint32_t slot) {
     const wits_mover *mover = &motion->movers[slot];
-    return mover->stalled >= motion->patience && !has_lost_quarry(motion, &mover->task);
+    return mover->stalled >= motion->ticks_until_blocked && !has_lost_target(motion, &mover->task);
 }
 
 wits_shelved_order *wits_motion_shelve(wits_motion *motion, uint32_t slot) {

@@ -1,4 +1,4 @@
-/* Taking orders. Carrying them out is the business of the tick's passes. */
+/* Taking orders. The passes of a tick carry them out. */
 #ifndef WITS_MOTION_ORDERS_H
 #define WITS_MOTION_ORDERS_H
 
@@ -13,8 +13,8 @@ struct wits_shelved_order {
 /* Replaces the standing order. For WITS_ORDER_FOLLOW, the route is already the body's latest. */
 void wits_begin_task(wits_motion *motion, uint32_t slot, wits_task task);
 /* Where the target or the next waypoint is. The order is not wander or flock. */
-wits_vector wits_destination(const wits_motion *motion, uint32_t slot);
+wits_vector wits_target_position(const wits_motion *motion, uint32_t slot);
 /* Sets the goal and its reach from the order, as if there were no walls. */
-void wits_aim(wits_motion *motion, uint32_t slot);
+void wits_reset_goal(wits_motion *motion, uint32_t slot);
 
 #endif

@@ -5,35 +5,36 @@
 
 #include "core/motion/neighbours.h"
 
-/* Turns the body and works out its wish, within its limits. */
-void wits_decide(wits_motion *motion, uint32_t slot);
+/* Turns the body and works out its desired velocity, within its turn rate and acceleration. */
+void wits_choose_desired_velocity(wits_motion *motion, uint32_t slot);
 
-/* Gets ready for the next two. False if nobody pushes, or there is no memory for it. */
-bool wits_muster_pushers(wits_motion *motion);
-/* Chooses the velocities of the pushers in some blocks, and counts them. It leaves out those in a
- * heap or near a giant, who are not marked `avoided`. */
+/* Builds the contact grid for the next two. False if nobody pushes, or there is no memory for it.
+ */
+bool wits_prepare_pushing(wits_motion *motion);
+/* Chooses the velocities of the pushers in some blocks, and counts them. It leaves out those in
+ * overcrowded cells or near a very large body, which are not marked `avoided`. */
 uint32_t wits_push_by_grid(wits_motion *motion, uint32_t begin, uint32_t end);
-/* Chooses for those left out, with a query for each. */
+/* Those left out fall back to the neighbour index, with a query for each. */
 void wits_push_by_index(wits_motion *motion, uint32_t begin, uint32_t end);
 
-/* The velocity that one body takes in place of its wish. These need no muster. */
+/* The velocity that one body takes in place of its desired one. These need no contact grid. */
 wits_vector wits_push(const wits_motion *motion, uint32_t slot);
-wits_vector wits_push_among(const wits_motion *motion, uint32_t slot, const wits_encounter *others,
-                            uint32_t count);
-wits_vector wits_steer(const wits_motion *motion, uint32_t slot);
+wits_vector wits_push_among(const wits_motion *motion, uint32_t slot,
+                            const wits_nearby_body *others, uint32_t count);
+wits_vector wits_orca_velocity(const wits_motion *motion, uint32_t slot);
 /* Turns a body that steers towards that velocity instead, and gives what its limits allow of it. */
-wits_vector wits_reconsider(wits_motion *motion, uint32_t slot, wits_vector velocity);
+wits_vector wits_turn_to_velocity(wits_motion *motion, uint32_t slot, wits_vector velocity);
 
 /* Moves the body at its chosen velocity and notes its progress. Returns the squared distance. */
-float wits_advance(wits_motion *motion, uint32_t slot);
+float wits_integrate(wits_motion *motion, uint32_t slot);
 
-/* Moves a block's cruising bodies by a full stride, and raises `*farthest` to the longest squared
- * step. Returns those left where they were, since the stride would reach their goal or a bound. */
-uint64_t wits_cruise(wits_motion *motion, uint32_t block, float *farthest);
+/* Moves a block's WITS_DIRECT bodies by a full step, and raises `*farthest` to the longest squared
+ * step. Returns those left where they were, since the step would reach their goal or a bound. */
+uint64_t wits_integrate_direct(wits_motion *motion, uint32_t block, float *farthest);
 
-/* Rounding must not cost a tick: a goal this many strides away is reached in one. */
-#define WITS_LAST_STRIDE 1.001F
-/* From farther than so many, a stride needs no thought for the landing. */
-#define WITS_CLOSE_CALL 1.02F
+/* Rounding must not cost a tick: a goal this many steps away is reached in one. */
+#define WITS_LAST_STEP 1.001F
+/* From more steps away than this, a body cannot arrive in this tick. */
+#define WITS_ARRIVAL_STEPS 1.02F
 
 #endif

@@ -6,19 +6,19 @@
 #include "core/motion/push_body.h"
 #include "core/space/contacts.h"
 
-enum { WITS_HUDDLE = 8 };
+enum { WITS_PUSH_BATCH = 8 };
 
-/* `selves` and `others` are places among the figures. A pusher's row of others is filled up with
- * its own place, as far as WITS_MOST_ENCOUNTERS. */
-typedef struct wits_huddle {
-    const wits_figure *figures;
+/* `selves` and `others` are indexes into `bodies`. A pusher's row of others is padded with its own
+ * index, as far as WITS_MOST_NEARBY. */
+typedef struct wits_push_batch {
+    const wits_push_body *bodies;
     uint32_t size, most_others;
-    uint32_t slots[WITS_HUDDLE], selves[WITS_HUDDLE];
-    uint32_t others[WITS_HUDDLE][WITS_CONTACT_ROOM];
-    wits_vector chosen[WITS_HUDDLE];
-} wits_huddle;
+    uint32_t slots[WITS_PUSH_BATCH], selves[WITS_PUSH_BATCH];
+    uint32_t others[WITS_PUSH_BATCH][WITS_CONTACT_ROOM];
+    wits_vector chosen[WITS_PUSH_BATCH];
+} wits_push_batch;
 
-/* Fills in `chosen`. What one gets does not depend on who else is in the huddle. */
-void wits_huddle_push(const wits_motion *motion, wits_huddle *huddle);
+/* Fills in `chosen`. What one gets does not depend on who else is in the batch. */
+void wits_solve_push_batch(const wits_motion *motion, wits_push_batch *batch);
 
 #endif

@@ -4,7 +4,7 @@
 #include "core/motion/path_following.h"
 
 /* Below so many bodies, a pass is over before another thread has woken. */
-enum { CRUISERS_FOR_THREADS = 32768, BUSY_FOR_THREADS = 2048, NEIGHBOURLY_FOR_THREADS = 256 };
+enum { DIRECT_FOR_THREADS = 32768, SCALAR_FOR_THREADS = 2048, QUERIES_FOR_THREADS = 256 };
 
 enum { BATCH_BLOCKS = 16, PUSHING_BLOCKS = 4 };
 
@@ -12,7 +12,7 @@ typedef struct step {
     wits_motion *motion;
     float farthest[WITS_MOST_THREADS]; /* the longest squared step that each worker saw */
     uint32_t pushed[WITS_MOST_THREADS];
-    bool mustered;
+    bool has_grid;
 } step;
 
 static uint32_t count_members(const wits_motion *motion, wits_set set) {
@@ -36,12 +36,12 @@ static uint32_t fetch(const wits_motion *motion, uint64_t members, uint32_t bloc
 }
 
 static void track(wits_motion *motion, uint32_t slot) {
-    wits_handle quarry = motion->movers[slot].task.target.agent;
-    if (!wits_space_holds(motion->space, quarry)) {
+    wits_handle target = motion->movers[slot].task.target.agent;
+    if (!wits_space_holds(motion->space, target)) {
         wits_begin_task(motion, slot, (wits_task){.kind = WITS_ORDER_STOP});
         return;
     }
-    wits_vector goal = wits_space_position(motion->space, quarry.slot);
+    wits_vector goal = wits_space_position(motion->space, target.slot);
     if (motion->movers[slot].task.arrived && !wits_same(goal, wits_goal(motion, slot)))
         wits_wake(motion, slot);
     wits_put_goal(motion, slot, goal);
@@ -65,12 +65,12 @@ static void prepare_flocks(wits_motion *motion) {
         }
 }
 
-static void decide_job(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+static void desired_velocity_job(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     wits_motion *motion = ((step *)context)->motion;
     for (uint32_t block = begin; block < end; block++)
-        for (uint64_t left = motion->sets[WITS_BUSY][block]; left;)
-            wits_decide(motion, wits_take_slot(&left, block));
+        for (uint64_t left = motion->sets[WITS_SCALAR][block]; left;)
+            wits_choose_desired_velocity(motion, wits_take_slot(&left, block));
 }
 
 static void push_job(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
@@ -82,14 +82,15 @@ static void avoid_job(void *context, uint32_t begin, uint32_t end, uint32_t work
     (void)worker;
     const step *shared = context;
     wits_motion *motion = shared->motion;
-    if (shared->mustered) wits_push_by_index(motion, begin, end);
+    if (shared->has_grid) wits_push_by_index(motion, begin, end);
     for (uint32_t block = begin; block < end; block++)
         for (uint64_t left = motion->sets[WITS_AVOIDING][block]; left;) {
             uint32_t slot = wits_take_slot(&left, block);
             wits_mover *mover = &motion->movers[slot];
             if (mover->avoid == WITS_AVOID_STEER)
-                mover->chosen = wits_reconsider(motion, slot, wits_steer(motion, slot));
-            else if (!shared->mustered) mover->chosen = wits_push(motion, slot);
+                mover->chosen =
+                    wits_turn_to_velocity(motion, slot, wits_orca_velocity(motion, slot));
+            else if (!shared->has_grid) mover->chosen = wits_push(motion, slot);
         }
 }
 
@@ -98,15 +99,16 @@ static float move_batch(wits_motion *motion, uint32_t begin, uint32_t end) {
     uint32_t halted[BATCH_BLOCKS * WITS_BLOCK], count = 0;
     float farthest = 0;
     for (uint32_t block = begin; block < end; block++) {
-        count += fetch(motion, wits_cruise(motion, block, &farthest), block, &halted[count]);
-        for (uint64_t left = motion->sets[WITS_BUSY][block]; left;)
-            farthest = wits_most(farthest, wits_advance(motion, wits_take_slot(&left, block)));
+        count +=
+            fetch(motion, wits_integrate_direct(motion, block, &farthest), block, &halted[count]);
+        for (uint64_t left = motion->sets[WITS_SCALAR][block]; left;)
+            farthest = wits_most(farthest, wits_integrate(motion, wits_take_slot(&left, block)));
     }
     for (uint32_t i = 0; i < count; i++) __builtin_prefetch(motion->movers[halted[i]].routes);
-    /* Deciding this late is safe, since a cruiser reads nothing of anyone else. */
-    for (uint32_t i = 0; i < count; i++) wits_decide(motion, halted[i]);
+    /* Deciding this late is safe, since such a body reads nothing of any other. */
+    for (uint32_t i = 0; i < count; i++) wits_choose_desired_velocity(motion, halted[i]);
     for (uint32_t i = 0; i < count; i++)
-        farthest = wits_most(farthest, wits_advance(motion, halted[i]));
+        farthest = wits_most(farthest, wits_integrate(motion, halted[i]));
     return farthest;
 }
 
@@ -129,28 +131,28 @@ static void run(step *shared, wits_job *job, bool worth_threads, uint32_t grain)
 static void avoid(step *shared) {
     wits_motion *motion = shared->motion;
     uint32_t left = count_members(motion, WITS_AVOIDING);
-    shared->mustered = left > 0 && wits_muster_pushers(motion);
-    if (shared->mustered) {
-        run(shared, push_job, left >= BUSY_FOR_THREADS, PUSHING_BLOCKS);
+    shared->has_grid = left > 0 && wits_prepare_pushing(motion);
+    if (shared->has_grid) {
+        run(shared, push_job, left >= SCALAR_FOR_THREADS, PUSHING_BLOCKS);
         for (int i = 0; i < WITS_MOST_THREADS; i++) left -= shared->pushed[i];
     }
-    bool many = left >= NEIGHBOURLY_FOR_THREADS;
+    bool many = left >= QUERIES_FOR_THREADS;
     if (many) wits_space_prepare(motion->space, WITS_ANYONE);
     if (left > 0) run(shared, avoid_job, many, 1);
 }
 
 float wits_motion_step(wits_motion *motion) {
     step shared = {.motion = motion};
-    wits_space_find_giants(motion->space);
+    wits_space_find_large(motion->space);
     track_everyone(motion);
-    if (motion->walls) wits_navigate(motion);
+    if (motion->walls) wits_follow_paths(motion);
 
-    bool many_busy = count_members(motion, WITS_BUSY) >= BUSY_FOR_THREADS;
-    bool many_flock = count_members(motion, WITS_FLOCKING) >= NEIGHBOURLY_FOR_THREADS;
+    bool many_scalar = count_members(motion, WITS_SCALAR) >= SCALAR_FOR_THREADS;
+    bool many_flock = count_members(motion, WITS_FLOCKING) >= QUERIES_FOR_THREADS;
     prepare_flocks(motion);
-    run(&shared, decide_job, many_busy || many_flock, 1);
+    run(&shared, desired_velocity_job, many_scalar || many_flock, 1);
     avoid(&shared);
-    run(&shared, move_job, many_busy || motion->blocks >= CRUISERS_FOR_THREADS / WITS_BLOCK,
+    run(&shared, move_job, many_scalar || motion->blocks >= DIRECT_FOR_THREADS / WITS_BLOCK,
         BATCH_BLOCKS);
     motion->ticks++;
 

@@ -59,7 +59,7 @@ bool wits_bit_rows_transpose(wits_bit_rows *columns, const wits_allocator *alloc
 }
 
 bool wits_bit_rows_crop(wits_bit_rows *copy, const wits_allocator *allocator,
-                        const wits_bit_rows *rows, wits_stretch across, wits_stretch down) {
+                        const wits_bit_rows *rows, wits_cell_range across, wits_cell_range down) {
     if (!make_solid(copy, allocator, rows->width, rows->height)) return false;
     for (int32_t y = down.first; y <= down.last && across.first <= across.last; y++) {
         uint8_t *first = wits_bit_rows_byte(copy, across.first, y);

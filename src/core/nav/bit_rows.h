@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "core/base/assert.h"
 #include "core/base/memory.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "words are read at any byte");
@@ -15,22 +16,23 @@ typedef struct wits_bit_rows {
 } wits_bit_rows;
 
 /* Cells along one axis, both ends included. */
-typedef struct wits_stretch {
+typedef struct wits_cell_range {
     int32_t first, last;
-} wits_stretch;
+} wits_cell_range;
 
 /* These three are false without memory. `cells` has a byte for each cell. */
 bool wits_bit_rows_pack(wits_bit_rows *rows, const wits_allocator *allocator, int32_t width,
                         int32_t height, const uint8_t *cells);
 bool wits_bit_rows_transpose(wits_bit_rows *columns, const wits_allocator *allocator,
                              const wits_bit_rows *rows);
-/* A copy of the same size, in which every cell outside the two stretches is wall. */
+/* A copy of the same size, in which every cell outside the two ranges is wall. */
 bool wits_bit_rows_crop(wits_bit_rows *copy, const wits_allocator *allocator,
-                        const wits_bit_rows *rows, wits_stretch across, wits_stretch down);
+                        const wits_bit_rows *rows, wits_cell_range across, wits_cell_range down);
 void wits_bit_rows_release(wits_bit_rows *rows, const wits_allocator *allocator);
 
 /* From here on, a cell may be one step outside the grid. */
 static inline uint8_t *wits_bit_rows_byte(const wits_bit_rows *rows, int32_t x, int32_t y) {
+    WITS_ASSERT(y >= -1 && y <= rows->height);
     return rows->origin + ((ptrdiff_t)y * rows->stride + (x >> 3));
 }
 
@@ -39,6 +41,7 @@ static inline bool wits_bit_rows_get(const wits_bit_rows *rows, int32_t x, int32
 }
 
 static inline void wits_bit_rows_flip(wits_bit_rows *rows, int32_t x, int32_t y) {
+    WITS_ASSERT(x >= 0 && x < rows->width && y >= 0 && y < rows->height);
     *wits_bit_rows_byte(rows, x, y) ^= (uint8_t)(1U << (x & 7));
 }
 

@@ -1,8 +1,10 @@
 /* The queue of an A* search, whose estimates never fall. Estimates that are close share a bucket
- * and leave it newest first; a place taken too early is simply queued again by its better way. */
+ * and leave it newest first; an item taken too early is queued again when a cheaper path reaches
+ * it. */
 #ifndef WITS_NAV_BUCKET_QUEUE_H
 #define WITS_NAV_BUCKET_QUEUE_H
 
+#include "core/base/assert.h"
 #include "core/base/memory.h"
 
 enum { WITS_BUCKET_SHIFT = 14 }; /* a fifth of a cell's cost */
@@ -30,6 +32,8 @@ void wits_buckets_restart(wits_buckets *queue, uint64_t estimate);
 /* The caller has reserved room in `entries`. */
 static inline void wits_buckets_put(wits_buckets *queue, uint32_t item, uint64_t estimate) {
     uint64_t number = estimate >> WITS_BUCKET_SHIFT;
+    WITS_ASSERT(queue->entries.count < queue->entries.capacity);
+    WITS_ASSERT(number >= queue->lowest && number - queue->lowest <= queue->mask);
     uint32_t bucket = (uint32_t)number & queue->mask;
     queue->entries.items[queue->entries.count] = (wits_bucket_entry){item, queue->heads[bucket]};
     queue->heads[bucket] = queue->entries.count++;

@@ -169,7 +169,7 @@ wits_vector wits_walls_free_spot(const wits_walls *walls, wits_box bounds, wits_
 }
 
 uint32_t wits_walls_contacts(const wits_walls *walls, wits_vector point,
-                             wits_vector found[WITS_MAX_WALL_CONTACTS]) {
+                             wits_vector found[WITS_MOST_WALL_CONTACTS]) {
     cell home = cell_at(point);
     uint32_t count = 0;
     for (int32_t down = -1; down <= 1; down++)

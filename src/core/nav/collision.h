@@ -8,7 +8,7 @@
 /* Paths run through any free cell, so a wider body that follows one squeezes down to this. */
 #define WITS_PATH_RADIUS 0.5F
 
-enum { WITS_MAX_WALL_CONTACTS = 9 };
+enum { WITS_MOST_WALL_CONTACTS = 9 };
 
 bool wits_walls_contain(const wits_walls *walls, wits_vector point);
 
@@ -27,7 +27,7 @@ wits_vector wits_walls_free_spot(const wits_walls *walls, wits_box bounds, wits_
 
 /* Lists the nearest point of each wall or jutting corner beside the point, and counts them. */
 uint32_t wits_walls_contacts(const wits_walls *walls, wits_vector point,
-                             wits_vector found[WITS_MAX_WALL_CONTACTS]);
+                             wits_vector found[WITS_MOST_WALL_CONTACTS]);
 
 typedef struct wits_disc {
     wits_vector centre;

@@ -1,8 +1,8 @@
-/* The jumps of jump point search (Harabor and Grastien). Of all equal paths it follows only those
- * that take their diagonal steps first, so it need stop only just past the corners of walls.
+/* Jump point search (Harabor and Grastien). Of all equal paths it follows only
+ * those that take their diagonal steps first, so it need stop only just past the corners of walls.
  *
- * Jumps do not depend on the goal, so each is kept once found, and later searches run over a small
- * graph. What is kept never changes a search's result or its effort, only its speed. */
+ * Jumps do not depend on the goal, so each is cached once found, and later searches run over a
+ * small graph. The cache never changes a search's result or its effort, only its speed. */
 #ifndef WITS_NAV_JPS_H
 #define WITS_NAV_JPS_H
 
@@ -14,19 +14,19 @@ enum { WITS_STRAIGHT_COST = 80782, WITS_DIAGONAL_COST = 114243 };
 /* A diagonal stops after this many steps, so that a short path does not scan an open field. */
 enum { WITS_LONGEST_DIAGONAL = 16 };
 
-/* The eight ways to arrive at a place, and then the start's lack of one. */
-enum { WITS_WAYS = 8, WITS_NO_WAY = WITS_WAYS };
+/* The eight directions of arrival at a jump point. The start has none. */
+enum { WITS_DIRECTIONS = 8, WITS_NO_DIRECTION = WITS_DIRECTIONS };
 
-/* A cell where jumps end. Places are named by their index, and place 0 is none. */
-typedef struct wits_place {
+/* A cell where jumps end. It is known by its index, and 0 means none. */
+typedef struct wits_jump_point {
     uint64_t cost;
-    uint32_t search; /* the one that `cost`, `parent`, `way` and `queued` belong to */
+    uint32_t search; /* the one that `cost`, `parent`, `direction` and `queued` belong to */
     uint32_t parent;
     int16_t x, y;
-    uint8_t way;
+    uint8_t direction;
     bool queued;
     uint32_t next_in_slot;
-} wits_place;
+} wits_jump_point;
 
 /* A list is a head and then its jumps, each some diagonal steps and then some straight ones. */
 typedef union wits_jump {
@@ -35,48 +35,48 @@ typedef union wits_jump {
     } head;
     struct {
         uint32_t to;
-        unsigned cost : 29, way : 3;
+        unsigned cost : 29, direction : 3;
     };
 } wits_jump;
 
-/* Where a place's list starts, for each way of arriving; 0 if it is not kept. */
-typedef struct wits_kept_lists {
-    uint32_t starts[WITS_WAYS];
-} wits_kept_lists;
+/* Where a jump point's list starts, for each direction of arrival; 0 if it is not cached. */
+typedef struct wits_cached_lists {
+    uint32_t starts[WITS_DIRECTIONS];
+} wits_cached_lists;
 
-typedef struct wits_jumps {
+typedef struct wits_jps {
     const wits_allocator *allocator;
     const wits_bit_rows *rows;
     wits_bit_rows columns;
-    WITS_ARRAY(wits_place) places;
-    WITS_ARRAY(wits_kept_lists) kept; /* for the earliest places */
+    WITS_ARRAY(wits_jump_point) jump_points;
+    WITS_ARRAY(wits_cached_lists) cached; /* for the earliest jump points */
     WITS_ARRAY(wits_jump) lists;
     uint32_t search;
 
-    /* The map is wrapped round a table of slots, each the head of a chain of places. An entry
+    /* The map is wrapped round a table of slots, each the head of a chain of jump points. An entry
      * counts from `base`, so that raising it empties the table. */
     uint32_t *slots;
     uint32_t base, x_mask, y_mask, y_shift;
-} wits_jumps;
+} wits_jps;
 
-/* Begins a search, and gives the start's place; 0 without memory. Borrows both pointers. */
-uint32_t wits_jumps_begin(wits_jumps *jumps, const wits_allocator *allocator,
-                          const wits_bit_rows *rows, int32_t x, int32_t y);
+/* Begins a search, and gives the start's jump point; 0 without memory. Borrows both pointers. */
+uint32_t wits_jps_begin(wits_jps *jps, const wits_allocator *allocator, const wits_bit_rows *rows,
+                        int32_t x, int32_t y);
 /* Ends a search, and gives back the memory of an unusually large one. */
-void wits_jumps_end(wits_jumps *jumps);
-void wits_jumps_release(wits_jumps *jumps);
+void wits_jps_end(wits_jps *jps);
+void wits_jps_release(wits_jps *jps);
 /* Call after a cell of the rows has changed. */
-void wits_jumps_touch(wits_jumps *jumps, int32_t x, int32_t y);
+void wits_jps_cell_changed(wits_jps *jps, int32_t x, int32_t y);
 
-/* Finds the jumps that follow the place's way of arriving. NULL without memory. The list lasts
- * until the next call, which may also move the places. */
-const wits_jump *wits_jumps_find(wits_jumps *jumps, uint32_t place);
+/* Finds the jumps that follow the jump point's direction of arrival. NULL without memory. The list
+ * lasts until the next call, which may also move the jump points. */
+const wits_jump *wits_jps_find_successors(wits_jps *jps, uint32_t jump_point);
 
-static inline const wits_jump *wits_jumps_from(wits_jumps *jumps, uint32_t place) {
-    unsigned way = jumps->places.items[place].way;
-    bool is_kept = place < jumps->kept.count && way != WITS_NO_WAY;
-    uint32_t list = is_kept ? jumps->kept.items[place].starts[way] : 0;
-    return list ? &jumps->lists.items[list] : wits_jumps_find(jumps, place);
+static inline const wits_jump *wits_jps_successors(wits_jps *jps, uint32_t jump_point) {
+    unsigned direction = jps->jump_points.items[jump_point].direction;
+    bool is_cached = jump_point < jps->cached.count && direction != WITS_NO_DIRECTION;
+    uint32_t list = is_cached ? jps->cached.items[jump_point].starts[direction] : 0;
+    return list ? &jps->lists.items[list] : wits_jps_find_successors(jps, jump_point);
 }
 
 #endif

@@ -40,7 +40,7 @@ static axis advanced(axis a) {
     return (axis){a.cell + a.step, a.beside + a.step, a.step, a.line + a.step};
 }
 
-static bool is_buried(const wits_bit_rows *rows, axis x, axis y) {
+static bool is_in_wall(const wits_bit_rows *rows, axis x, axis y) {
     return wits_bit_rows_get(rows, x.cell, y.cell) && wits_bit_rows_get(rows, x.beside, y.beside) &&
            wits_bit_rows_get(rows, x.cell, y.beside) && wits_bit_rows_get(rows, x.beside, y.cell);
 }
@@ -62,7 +62,7 @@ static bool trace(const wits_bit_rows *rows, point from, point to, point *hit) {
     *hit = from;
     if (!is_inside(rows, from, 0) || !isfinite(to.x + to.y)) return true;
     axis x = start_axis(from.x, to.x), y = start_axis(from.y, to.y);
-    if (is_buried(rows, x, y)) return true;
+    if (is_in_wall(rows, x, y)) return true;
     for (;;) {
         bool across = crosses_line(&x, to.x), down = crosses_line(&y, to.y);
         if (!across && !down) return false;
@@ -74,7 +74,7 @@ static bool trace(const wits_bit_rows *rows, point from, point to, point *hit) {
         if (across) x = advanced(x);
         if (down) y = advanced(y);
         bool at_corner = (across || x.cell != x.beside) && (down || y.cell != y.beside);
-        if (!is_buried(rows, x, y) &&
+        if (!is_in_wall(rows, x, y) &&
             !(at_corner && is_pinched(rows, (int32_t)corner.x, (int32_t)corner.y)))
             continue;
         *hit = corner;

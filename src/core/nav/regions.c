@@ -18,8 +18,8 @@ typedef struct part {
 struct wits_regions {
     const wits_bit_rows *rows;
     size_t size;
-    label *leaders, *names; /* scratch for joining halves */
-    part parts[];           /* the whole map first; then come the labels */
+    label *roots, *names; /* scratch for joining halves */
+    part parts[];         /* the whole map first; then come the labels */
 };
 
 static size_t rim_length(const int32_t size[2]) {
@@ -92,16 +92,16 @@ static part *tile_at(wits_regions *regions, int32_t x, int32_t y) {
     return p;
 }
 
-void wits_regions_touch(wits_regions *regions, int32_t x, int32_t y) {
+void wits_regions_cell_changed(wits_regions *regions, int32_t x, int32_t y) {
     for (part *p = tile_at(regions, x, y); p; p = p->whole) p->stale = true;
 }
 
-/* A flood within one tile, a row at a time. */
+/* A flood fill within one tile, a row at a time. */
 typedef struct flood {
     const wits_bit_rows *rows;
     const part *tile;
-    uint64_t waiting; /* rows beside one that has just risen */
-    uint64_t wet[TILE];
+    uint64_t waiting; /* rows beside one that has just gained cells */
+    uint64_t filled[TILE];
 } flood;
 
 static uint64_t free_cells(const flood *f, int32_t y) {
@@ -110,16 +110,16 @@ static uint64_t free_cells(const flood *f, int32_t y) {
     return ~wits_bit_rows_word(byte) & UINT64_MAX >> (TILE - tile->size[0]);
 }
 
-/* Wets the whole of each free run that holds a seed, and returns those runs. */
-static uint64_t pour(flood *f, int32_t y, uint64_t seeds) {
-    uint64_t dry = free_cells(f, y) & ~f->wet[y], runs = seeds & dry;
+/* Fills the whole of each free run that holds a seed, and returns those runs. */
+static uint64_t fill_runs(flood *f, int32_t y, uint64_t seeds) {
+    uint64_t unfilled = free_cells(f, y) & ~f->filled[y], runs = seeds & unfilled;
     if (!runs) return 0;
-    runs |= dry & ~(dry + runs); /* a carry ripples to the high end of its run */
+    runs |= unfilled & ~(unfilled + runs); /* a carry ripples to the high end of its run */
     for (int reach = 1; reach < TILE; reach *= 2) {
-        runs |= dry & runs >> reach;
-        dry &= dry >> reach;
+        runs |= unfilled & runs >> reach;
+        unfilled &= unfilled >> reach;
     }
-    f->wet[y] |= runs;
+    f->filled[y] |= runs;
     f->waiting |= (1ULL << y << 1 | 1ULL << y >> 1) & UINT64_MAX >> (TILE - f->tile->size[1]);
     return runs;
 }
@@ -128,7 +128,8 @@ static uint64_t pour(flood *f, int32_t y, uint64_t seeds) {
 static uint64_t spread(flood *f, int32_t *y) {
     *y = __builtin_ctzll(f->waiting);
     f->waiting &= f->waiting - 1;
-    return pour(f, *y, (*y > 0 ? f->wet[*y - 1] : 0) | (*y < TILE - 1 ? f->wet[*y + 1] : 0));
+    return fill_runs(f, *y,
+                     (*y > 0 ? f->filled[*y - 1] : 0) | (*y < TILE - 1 ? f->filled[*y + 1] : 0));
 }
 
 static uint64_t rim_cells(const part *tile, int32_t y) {
@@ -149,10 +150,10 @@ static void mark_rim(part *tile, int32_t y, uint64_t cells) {
 static void label_tile(const wits_bit_rows *rows, part *tile) {
     flood f = {.rows = rows, .tile = tile};
     for (int32_t y = 0; y < tile->size[1]; y++) {
-        uint64_t dry;
-        while ((dry = free_cells(&f, y) & rim_cells(tile, y) & ~f.wet[y])) {
+        uint64_t unfilled;
+        while ((unfilled = free_cells(&f, y) & rim_cells(tile, y) & ~f.filled[y])) {
             tile->open++;
-            mark_rim(tile, y, pour(&f, y, dry & -dry));
+            mark_rim(tile, y, fill_runs(&f, y, unfilled & -unfilled));
             while (f.waiting) {
                 int32_t row;
                 uint64_t runs = spread(&f, &row);
@@ -163,13 +164,13 @@ static void label_tile(const wits_bit_rows *rows, part *tile) {
 }
 
 /* Union-find over the labels of both halves, the second's numbered after the first's. */
-static label leader_of(label *leaders, unsigned member) {
-    while (leaders[member] != member) member = leaders[member] = leaders[leaders[member]];
+static label find_root(label *roots, unsigned member) {
+    while (roots[member] != member) member = roots[member] = roots[roots[member]];
     return (label)member;
 }
 
 static label name_of(wits_regions *regions, unsigned member, label *count) {
-    label *name = &regions->names[leader_of(regions->leaders, member)];
+    label *name = &regions->names[find_root(regions->roots, member)];
     if (!*name) *name = ++*count;
     return *name;
 }
@@ -179,14 +180,14 @@ static void join_halves(wits_regions *regions, part *whole) {
     int cut = whole->cut;
     unsigned offset = halves[0]->open;
     for (unsigned member = 0; member <= offset + halves[1]->open; member++) {
-        regions->leaders[member] = (label)member;
+        regions->roots[member] = (label)member;
         regions->names[member] = 0;
     }
     const label *low = edge_of(halves[0], cut, 1), *high = edge_of(halves[1], cut, 0);
     for (int32_t i = 0; i < whole->size[!cut]; i++)
         if (low[i] && high[i])
-            regions->leaders[leader_of(regions->leaders, offset + high[i])] =
-                leader_of(regions->leaders, low[i]);
+            regions->roots[find_root(regions->roots, offset + high[i])] =
+                find_root(regions->roots, low[i]);
 }
 
 /* Copies the edges of a half that are not on the seam. */
@@ -236,13 +237,13 @@ static label label_on_rim(const part *tile, int32_t x, int32_t y) {
 /* A pocket that never reaches its tile's rim is named after its first cell. */
 static label label_in_tile(const wits_bit_rows *rows, const part *tile, int32_t x, int32_t y) {
     flood f = {.rows = rows, .tile = tile};
-    for (uint64_t runs = pour(&f, y, 1ULL << x);; runs = spread(&f, &y)) {
+    for (uint64_t runs = fill_runs(&f, y, 1ULL << x);; runs = spread(&f, &y)) {
         runs &= rim_cells(tile, y);
         if (runs) return label_on_rim(tile, __builtin_ctzll(runs), y);
         if (!f.waiting) break;
     }
-    for (y = 0; !f.wet[y];) y++;
-    return (label)(tile->open + y * TILE + __builtin_ctzll(f.wet[y]));
+    for (y = 0; !f.filled[y];) y++;
+    return (label)(tile->open + y * TILE + __builtin_ctzll(f.filled[y]));
 }
 
 uint64_t wits_regions_find(wits_regions *regions, int32_t x, int32_t y) {

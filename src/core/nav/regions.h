@@ -13,7 +13,7 @@ wits_regions *wits_regions_create(const wits_allocator *allocator, const wits_bi
 void wits_regions_destroy(wits_regions *regions, const wits_allocator *allocator);
 
 /* Notes that a cell has changed. The work waits for the next question. */
-void wits_regions_touch(wits_regions *regions, int32_t x, int32_t y);
+void wits_regions_cell_changed(wits_regions *regions, int32_t x, int32_t y);
 /* A number that two free cells share just when they are connected. */
 uint64_t wits_regions_find(wits_regions *regions, int32_t x, int32_t y);
 

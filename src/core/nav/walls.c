@@ -32,7 +32,7 @@ void wits_walls_destroy(wits_walls *walls) {
     wits_allocator allocator = walls->allocator;
     WITS_RELEASE(&allocator, &walls->path);
     wits_buckets_release(&walls->queue, &allocator);
-    wits_jumps_release(&walls->jumps);
+    wits_jps_release(&walls->jps);
     wits_regions_destroy(walls->regions, &allocator);
     wits_bit_rows_release(&walls->fenced, &allocator);
     wits_bit_rows_release(&walls->rows, &allocator);
@@ -69,8 +69,8 @@ bool wits_walls_set(wits_walls *walls, int32_t column, int32_t row, bool solid) 
     walls->hash ^= share_of_hash(walls, x, y);
     if (!is_inside_fence(walls, x, y)) return true;
     if (walls->fenced.origin) wits_bit_rows_flip(&walls->fenced, x, y);
-    wits_jumps_touch(&walls->jumps, x, y);
-    if (walls->regions) wits_regions_touch(walls->regions, x, y);
+    wits_jps_cell_changed(&walls->jps, x, y);
+    if (walls->regions) wits_regions_cell_changed(walls->regions, x, y);
     return true;
 }
 
@@ -79,7 +79,7 @@ uint64_t wits_walls_hash(const wits_walls *walls) {
 }
 
 typedef struct nearest {
-    wits_stretch columns, rows; /* where to look */
+    wits_cell_range columns, rows; /* where to look */
     wits_vector point, centre;
     double squared_distance;
 } nearest;
@@ -105,15 +105,15 @@ static bool consider_row(const wits_walls *walls, nearest *best, int32_t x, int3
 }
 
 /* Which of `count` cells from `start` the range reaches into. Touching one's edge is not enough. */
-static wits_stretch cells_reached(double low, double high, int32_t start, int32_t count) {
+static wits_cell_range cells_reached(double low, double high, int32_t start, int32_t count) {
     double first = floor(low) - start, last = fmax(ceil(high) - 1 - start, first);
-    return (wits_stretch){(int32_t)fmin(fmax(first, 0), count),
-                          (int32_t)fmax(fmin(last, count - 1), -1)};
+    return (wits_cell_range){(int32_t)fmin(fmax(first, 0), count),
+                             (int32_t)fmax(fmin(last, count - 1), -1)};
 }
 
-/* Those whose centres it holds, since no body is sure to fit through less of a cell. A range that
- * lies between two centres has to make do. */
-static wits_stretch cells_held(double low, double high, int32_t start, int32_t count) {
+/* The cells whose centres are in the range, since no body is sure to fit through less of a cell. If
+ * there are none, the cells that it reaches into. */
+static wits_cell_range cells_held(double low, double high, int32_t start, int32_t count) {
     double first = ceil(low - 0.5), end = floor(high + 0.5);
     return first < end ? cells_reached(first, end, start, count)
                        : cells_reached(low, high, start, count);
@@ -125,7 +125,7 @@ void wits_walls_fence(wits_walls *walls, wits_box box) {
     walls->fence.rows = cells_held(box.low.y, box.high.y, extent.top, extent.height);
 }
 
-const wits_bit_rows *wits_walls_ground(wits_walls *walls) {
+const wits_bit_rows *wits_walls_search_grid(wits_walls *walls) {
     const wits_bit_rows *rows = &walls->rows;
     if (walls->fenced.origin) return &walls->fenced;
     if (is_inside_fence(walls, 0, 0) && is_inside_fence(walls, rows->width - 1, rows->height - 1))

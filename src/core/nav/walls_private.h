@@ -13,21 +13,21 @@ struct wits_walls {
     wits_bit_rows rows;
     uint64_t hash;
     struct {
-        wits_stretch columns, rows;
+        wits_cell_range columns, rows;
     } fence; /* the cells that paths may use */
 
     /* The rest is made when a path is first asked for. */
     wits_bit_rows fenced; /* the rows with wall beyond the fence, if it cuts anything off */
     wits_regions *regions;
-    wits_jumps jumps;
+    wits_jps jps;
     wits_buckets queue;
     WITS_ARRAY(wits_vector) path;
 };
 
 /* The rows that paths are searched on. NULL without memory. */
-const wits_bit_rows *wits_walls_ground(wits_walls *walls);
+const wits_bit_rows *wits_walls_search_grid(wits_walls *walls);
 
-static inline int32_t wits_nearest_cell(double position, wits_stretch cells) {
+static inline int32_t wits_nearest_cell(double position, wits_cell_range cells) {
     return (int32_t)fmin(fmax(position, cells.first), cells.last);
 }
 

@@ -10,7 +10,7 @@
 #define NARROWEST_CELL 1e-2 /* metres, so that a column's number fits in 32 bits */
 
 enum { FEWEST_CELL_BITS = 6 };
-enum { STRETCH = 16, MOST_SPANS = 4, MOST_STRETCHES = WITS_MOST_CONTACTS / STRETCH + MOST_SPANS };
+enum { CHUNK = 16, MOST_SPANS = 4, MOST_CHUNKS = WITS_MOST_CONTACTS / CHUNK + MOST_SPANS };
 
 typedef struct searcher {
     wits_vector centre;
@@ -34,9 +34,9 @@ static void choose_cells(wits_contacts *contacts, uint32_t count, double reach) 
     contacts->cells_per_metre = 1 / fmax(reach * 1.001, NARROWEST_CELL);
 }
 
-/* A search reads whole stretches, and so past the last body. */
+/* A search reads whole chunks, and so past the last body. */
 static bool reserve(wits_contacts *contacts, const wits_allocator *allocator, uint32_t count) {
-    size_t padded = (size_t)count + STRETCH;
+    size_t padded = (size_t)count + CHUNK;
     return WITS_RESERVE(allocator, &contacts->x, padded) &&
            WITS_RESERVE(allocator, &contacts->y, padded) &&
            WITS_RESERVE(allocator, &contacts->radius, padded) &&
@@ -143,7 +143,7 @@ WITS_AVX2 static inline unsigned in_reach(const wits_contacts *contacts, size_t 
     return (unsigned)_mm256_movemask_ps(_mm256_andnot_ps(_mm256_castsi256_ps(itself), near));
 }
 
-/* Appends the wanted ones of eight slots. No pattern tells which, so there is no branch. */
+/* Appends the wanted ones of eight slots. Branch-free, as they are unpredictable. */
 WITS_AVX2 static inline uint32_t *append(uint32_t *next, const uint32_t *slots, uint8_t wanted) {
     __m256i order = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)&MEMBERS[wanted]));
     __m256i eight = _mm256_loadu_si256((const __m256i *)slots);
@@ -156,15 +156,15 @@ WITS_AVX2 static uint32_t search_wide(const wits_contacts *contacts, searcher se
                                       uint32_t *found) {
     window near;
     if (!open_window(contacts, self.centre, &near)) return WITS_TOO_CROWDED;
-    uint32_t firsts[MOST_STRETCHES], wanted[MOST_STRETCHES], count = 0;
+    uint32_t firsts[MOST_CHUNKS], wanted[MOST_CHUNKS], count = 0;
     for (uint32_t span = 0; span < near.spans; span++) {
         uint32_t first = near.begin[span], end = near.end[span];
         do {
-            unsigned present = (1U << (end - first < STRETCH ? end - first : STRETCH)) - 1;
+            unsigned present = (1U << (end - first < CHUNK ? end - first : CHUNK)) - 1;
             firsts[count] = first;
             wanted[count++] = present & (in_reach(contacts, first, self) |
                                          in_reach(contacts, (size_t)first + 8, self) << 8);
-        } while ((first += STRETCH) < end);
+        } while ((first += CHUNK) < end);
     }
     const uint32_t *slots = contacts->slots.items;
     uint32_t *next = found;

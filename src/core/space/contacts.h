@@ -29,7 +29,8 @@ bool wits_contacts_build(wits_contacts *contacts, const wits_space *space, float
 void wits_contacts_release(wits_contacts *contacts, const wits_allocator *allocator);
 
 /* Lists the slots of the others whose rims are within `gap` of this body's, and counts them. It may
- * miss a giant, and is not for giants to ask. It gives up with WITS_TOO_CROWDED in a heap. */
+ * miss a large body, and must not be asked about one. It gives up with WITS_TOO_CROWDED in
+ * overcrowded cells. */
 uint32_t wits_contacts_find(const wits_contacts *contacts, const wits_space *space, uint32_t slot,
                             float gap, uint32_t found[WITS_CONTACT_ROOM]);
 

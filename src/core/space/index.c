@@ -1,13 +1,15 @@
 /* Builds an index and keeps it up to date. */
 #include "core/space/index.h"
 
+#include "core/base/assert.h"
+
 #include <string.h>
 
 enum {
     LONGEST_LIST = 32,
-    RUN = 128,          /* entries whose places are fetched before any is written */
-    MOST_CELLMATES = 6, /* of the average entry, in a grid that fits */
-    LAYER_RATIO = 4     /* each layer is more than so many times the size of the next */
+    RUN = 128,               /* entries whose places are fetched before any is written */
+    MOST_SHARING_A_CELL = 6, /* of the average entry, in a grid that fits */
+    LAYER_RATIO = 4          /* each layer is more than so many times the size of the next */
 };
 
 static const double CELLS_PER_ENTRY = 0.75;
@@ -54,11 +56,12 @@ static bool make_grid(builder *builder, wits_patch *patch, bool must_fit) {
     const wits_index_entry *loose = builder->loose;
     uint32_t *starts = builder->index->starts.items + grid.begin;
     uint32_t cells = (uint32_t)(grid.columns * grid.rows);
+    WITS_ASSERT(cells < grid.end - grid.begin);
     memset(starts, 0, (cells + 1) * sizeof *starts);
 
     uint64_t pairs = 0;
     uint64_t most_pairs =
-        must_fit ? (uint64_t)(grid.end - grid.begin) * MOST_CELLMATES / 2 : UINT64_MAX;
+        must_fit ? (uint64_t)(grid.end - grid.begin) * MOST_SHARING_A_CELL / 2 : UINT64_MAX;
     for (uint32_t i = grid.begin; i < grid.end; i++) {
         pairs += starts[cell_of(&grid, loose[i].position)]++;
         if (pairs > most_pairs) return false;
@@ -76,7 +79,7 @@ static bool make_grid(builder *builder, wits_patch *patch, bool must_fit) {
     }
     patch->kind = WITS_PATCH_GRID;
     if (grid.columns >= 3 && grid.rows >= 3)
-        patch->glance = (float)(fmax(1 - 2 * wits_blur_of(&grid), 0) / grid.cells_per_metre);
+        patch->fast_range = (float)(fmax(1 - 2 * wits_cell_error(&grid), 0) / grid.cells_per_metre);
     patch->cells_per_entry = fminf(1, (float)(grid.end - grid.begin) / (float)(2 * pairs + 1));
     return true;
 }
@@ -108,7 +111,7 @@ static void make_pile(builder *builder, wits_patch *patch) {
 
 /* Cuts across the middle of the longer side. Entries touch every side of the box, so neither half
  * is empty. */
-static wits_patch *make_fork(builder *builder, wits_patch *patch) {
+static wits_patch *make_split(builder *builder, wits_patch *patch) {
     wits_vector size = wits_subtract(patch->box.high, patch->box.low);
     bool tall = size.y > size.x;
     float low = tall ? patch->box.low.y : patch->box.low.x,
@@ -122,10 +125,10 @@ static wits_patch *make_fork(builder *builder, wits_patch *patch) {
         wits_swap_16(&loose[i], &loose[second]);
         second += is_first;
     }
-    patch->kind = WITS_PATCH_FORK;
-    patch->fork = (wits_fork){.halves = builder->next_patch, .axis = tall, .cut = cut};
+    patch->kind = WITS_PATCH_SPLIT;
+    patch->split = (wits_split){.halves = builder->next_patch, .axis = tall, .cut = cut};
     builder->next_patch += 2;
-    wits_patch *halves = builder->index->patches.items + patch->fork.halves;
+    wits_patch *halves = builder->index->patches.items + patch->split.halves;
     halves[0] = patch_of(loose, patch->begin, second);
     halves[1] = patch_of(loose, second, patch->end);
     return halves;
@@ -133,13 +136,13 @@ static wits_patch *make_fork(builder *builder, wits_patch *patch) {
 
 static void arrange(builder *builder, wits_patch *patch, int depth) {
     wits_box box = patch->box;
-    bool may_fork = depth < WITS_DEEPEST_PATCH && builder->next_patch + 2 <= builder->patch_limit;
+    bool may_split = depth < WITS_DEEPEST_PATCH && builder->next_patch + 2 <= builder->patch_limit;
     if (patch->end - patch->begin <= LONGEST_LIST) {
         make_list(builder, patch);
     } else if (box.low.x == box.high.x && box.low.y == box.high.y) {
         make_pile(builder, patch);
-    } else if (!make_grid(builder, patch, may_fork)) {
-        wits_patch *halves = make_fork(builder, patch);
+    } else if (!make_grid(builder, patch, may_split)) {
+        wits_patch *halves = make_split(builder, patch);
         arrange(builder, &halves[0], depth + 1);
         arrange(builder, &halves[1], depth + 1);
     }
@@ -162,6 +165,7 @@ static void add_layer(wits_index *index, wits_index_entry *loose, wits_patch who
     }
     index->patches.items[root] = whole;
     arrange(&builder, &index->patches.items[root], 0);
+    WITS_ASSERT(index->layers < WITS_MOST_LAYERS);
     index->roots[index->layers++] = root;
     index->tail = whole.end;
 }
@@ -251,9 +255,9 @@ static bool remove_from(wits_index *index, uint32_t patch_number, wits_index_ent
     if (!wits_is_inside(patch->box, entry.position)) return false;
 
     bool removed;
-    if (patch->kind == WITS_PATCH_FORK) {
-        removed = remove_from(index, patch->fork.halves, entry) ||
-                  remove_from(index, patch->fork.halves + 1, entry);
+    if (patch->kind == WITS_PATCH_SPLIT) {
+        removed = remove_from(index, patch->split.halves, entry) ||
+                  remove_from(index, patch->split.halves + 1, entry);
     } else {
         wits_index_entry *found = find_in_leaf(index, patch, entry);
         if (found) found->position.x = NAN; /* the id stays, to keep a pile in order */

@@ -18,27 +18,27 @@ typedef enum wits_patch_kind {
     WITS_PATCH_LIST, /* too few to be worth arranging */
     WITS_PATCH_GRID, /* in order of cell, row by row */
     WITS_PATCH_PILE, /* all on one spot, in order of id */
-    WITS_PATCH_FORK
+    WITS_PATCH_SPLIT
 } wits_patch_kind;
 
-typedef struct wits_fork {
+typedef struct wits_split {
     uint32_t halves; /* this patch and the next */
     uint32_t axis;   /* 0 for x, 1 for y */
     float cut;       /* where the second half begins */
-} wits_fork;
+} wits_split;
 
 typedef struct wits_patch {
     wits_patch_kind kind;
     wits_box box;
     uint32_t begin, end, gaps; /* of its entries */
-    float glance;              /* how far the nine cells around a point reach; 0 without them */
+    float fast_range;          /* how far the nine cells around a point reach; 0 without them */
     union {
         struct {
             int32_t columns, rows;
             float cells_per_metre;
             float cells_per_entry; /* around the average entry */
         };
-        wits_fork fork;
+        wits_split split;
     };
 } wits_patch;
 
@@ -69,18 +69,18 @@ bool wits_index_remove(wits_index *index, wits_index_entry entry);
 
 void wits_index_search(const wits_index *index, wits_search *search);
 
-typedef enum wits_glimpse {
-    WITS_GLIMPSE_NOBODY,
-    WITS_GLIMPSE_FOUND,
-    WITS_GLIMPSE_UNSURE
-} wits_glimpse;
+typedef enum wits_fast_result {
+    WITS_FAST_NOBODY,
+    WITS_FAST_FOUND,
+    WITS_FAST_UNSURE
+} wits_fast_result;
 
-/* A quick try for the nearest, for processors with AVX2. */
-wits_glimpse wits_index_glance(const wits_index *index, const wits_query *query,
-                               wits_neighbour *nearest);
+/* The fast path for the nearest, for processors with AVX2. When unsure, do a full search. */
+wits_fast_result wits_index_nearest_fast(const wits_index *index, const wits_query *query,
+                                         wits_neighbour *nearest);
 
-/* The part of a cell by which rounding may have misplaced an entry. */
-static inline double wits_blur_of(const wits_patch *grid) {
+/* The fraction of a cell by which rounding may have misplaced an entry. */
+static inline double wits_cell_error(const wits_patch *grid) {
     return (grid->columns + grid->rows) * 0x1p-21;
 }
 

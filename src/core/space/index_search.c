@@ -41,8 +41,8 @@ static bool is_wholly_in_range(const wits_patch *patch, const wits_search *searc
 /* The cells that the search's circle may touch. From outside the grid, only a cap of it does. */
 static inline window window_in_range(const wits_patch *grid, const wits_search *search) {
     wits_vector centre = search->centre, low = grid->box.low, high = grid->box.high;
-    wits_vector entrance = nearest_in(grid->box, centre);
-    double gap_x = (double)entrance.x - centre.x, gap_y = (double)entrance.y - centre.y;
+    wits_vector nearest_point = nearest_in(grid->box, centre);
+    double gap_x = (double)nearest_point.x - centre.x, gap_y = (double)nearest_point.y - centre.y;
     double limit = search->limit * SLACK;
     double reach_x = sqrt(limit - gap_y * gap_y), reach_y = sqrt(limit - gap_x * gap_x);
     return (window){wits_column_of(grid, clamp((float)(centre.x - reach_x), low.x, high.x)),
@@ -83,11 +83,11 @@ static bool is_empty(wits_cells cells) {
 
 /* Never more than the distance to an entry there. */
 static double squared_distance_to_window(const wits_patch *grid, window part, wits_vector point) {
-    double scale = grid->cells_per_metre, blur = wits_blur_of(grid);
+    double scale = grid->cells_per_metre, error = wits_cell_error(grid);
     double column = ((double)point.x - grid->box.low.x) * scale;
     double row = ((double)point.y - grid->box.low.y) * scale;
-    double across = fmax(0, fmax(part.left - column, column - part.right - 1) - blur);
-    double down = fmax(0, fmax(part.top - row, row - part.bottom - 1) - blur);
+    double across = fmax(0, fmax(part.left - column, column - part.right - 1) - error);
+    double down = fmax(0, fmax(part.top - row, row - part.bottom - 1) - error);
     return (across * across + down * down) / (scale * scale * SLACK);
 }
 
@@ -128,7 +128,7 @@ static window around(int32_t column, int32_t row, int32_t margin) {
 
 /* Whether all that matters is within so many cells of the centre's own, whatever the rounding. */
 static bool is_limited_to(const wits_patch *grid, const wits_search *search, int32_t margin) {
-    double cells = margin - wits_blur_of(grid);
+    double cells = margin - wits_cell_error(grid);
     double scale = (double)grid->cells_per_metre * grid->cells_per_metre;
     return cells > 0 && search->limit * scale < cells * cells;
 }
@@ -142,8 +142,9 @@ static void search_grid(const wits_index *index, const wits_patch *grid, wits_se
         search_window(index, grid, window_in_range(grid, search), search);
         return;
     }
-    wits_vector entrance = nearest_in(grid->box, search->centre);
-    int32_t column = wits_column_of(grid, entrance.x), row = wits_row_of(grid, entrance.y);
+    wits_vector nearest_point = nearest_in(grid->box, search->centre);
+    int32_t column = wits_column_of(grid, nearest_point.x),
+            row = wits_row_of(grid, nearest_point.y);
     window whole = {0, 0, grid->columns - 1, grid->rows - 1};
     window seen = overlap(whole, around(column, row, margin));
     search_window(index, grid, seen, search);
@@ -175,39 +176,39 @@ static void search_leaf(const wits_index *index, const wits_patch *leaf, wits_se
 }
 
 /* A patch put off until later, and a squared distance that none of its entries is within. */
-typedef struct errand {
+typedef struct deferred_patch {
     const wits_patch *patch;
     double squared_distance;
-} errand;
+} deferred_patch;
 
-typedef struct errands {
-    errand items[WITS_DEEPEST_PATCH + 1];
+typedef struct patch_stack {
+    deferred_patch items[WITS_DEEPEST_PATCH + 1];
     uint32_t count;
-} errands;
+} patch_stack;
 
-/* Takes the nearer half of each fork down to a leaf, and puts the others off. From inside a fork
+/* Takes the nearer half of each split down to a leaf, and puts the others off. From inside a split
  * the cut tells which that is; from outside, only the halves' boxes do. */
 static const wits_patch *descend(const wits_index *index, const wits_patch *patch,
-                                 wits_vector centre, errands *later) {
+                                 wits_vector centre, patch_stack *later) {
     const float along[] = {centre.x, centre.y};
-    while (patch->kind == WITS_PATCH_FORK) {
-        const wits_patch *halves = index->patches.items + patch->fork.halves;
-        bool near = along[patch->fork.axis] >= patch->fork.cut;
-        double gap = (double)along[patch->fork.axis] - patch->fork.cut, far_off = gap * gap;
+    while (patch->kind == WITS_PATCH_SPLIT) {
+        const wits_patch *halves = index->patches.items + patch->split.halves;
+        bool near = along[patch->split.axis] >= patch->split.cut;
+        double gap = (double)along[patch->split.axis] - patch->split.cut, far_off = gap * gap;
         if (!wits_is_inside(patch->box, centre)) {
             double distances[] = {squared_distance_to(&halves[0], centre),
                                   squared_distance_to(&halves[1], centre)};
             near = distances[1] < distances[0];
             far_off = distances[!near];
         }
-        later->items[later->count++] = (errand){&halves[!near], far_off};
+        later->items[later->count++] = (deferred_patch){&halves[!near], far_off};
         patch = &halves[near];
     }
     return patch;
 }
 
 /* False when the patch is out of range, or could be counted without looking inside. */
-static inline bool needs_a_look(const wits_patch *patch, wits_search *search) {
+static inline bool must_search(const wits_patch *patch, wits_search *search) {
     if (squared_distance_to(patch, search->centre) > search->limit) return false;
     if (search->goal != WITS_FIND_COUNT || !is_wholly_in_range(patch, search)) return true;
     search->count += patch->end - patch->begin - patch->gaps;
@@ -215,13 +216,13 @@ static inline bool needs_a_look(const wits_patch *patch, wits_search *search) {
 }
 
 static void search_layer(const wits_index *index, const wits_patch *root, wits_search *search) {
-    errands later;
-    later.items[0] = (errand){root, 0};
+    patch_stack later;
+    later.items[0] = (deferred_patch){root, 0};
     for (later.count = 1; later.count > 0;) {
-        errand next = later.items[--later.count];
-        if (next.squared_distance > search->limit || !needs_a_look(next.patch, search)) continue;
+        deferred_patch next = later.items[--later.count];
+        if (next.squared_distance > search->limit || !must_search(next.patch, search)) continue;
         const wits_patch *leaf = descend(index, next.patch, search->centre, &later);
-        if (leaf != next.patch && !needs_a_look(leaf, search)) continue;
+        if (leaf != next.patch && !must_search(leaf, search)) continue;
         search_leaf(index, leaf, search);
         wits_search_narrow(search);
     }

@@ -1,8 +1,9 @@
 /* The index knows only centres, so finding who touches a body means looking as far as the widest
- * radius. A few giants would make that far for everyone. They are listed, and tried one by one. */
+ * radius. A few very large bodies would make that far for everyone, so they are listed apart and
+ * tested one by one. */
 #include "core/space/space.h"
 
-#define GIANT_RATIO 3.0F /* how many times wider than the rest a giant is */
+#define LARGE_RATIO 3.0F /* how many times wider than the rest a large body is */
 
 void wits_space_set_radius(wits_space *space, uint32_t slot, float radius) {
     wits_sizes *sizes = &space->sizes;
@@ -36,33 +37,33 @@ static uint32_t rank(wits_space *space, uint32_t widest[WITS_MOST_GIANTS + 1]) {
     return count;
 }
 
-void wits_space_find_giants(wits_space *space) {
+void wits_space_find_large(wits_space *space) {
     wits_sizes *sizes = &space->sizes;
-    if (!sizes->stale || sizes->widest <= GIANT_RATIO * sizes->narrowest) return;
+    if (!sizes->stale || sizes->widest <= LARGE_RATIO * sizes->narrowest) return;
     uint32_t widest[WITS_MOST_GIANTS + 1], count = rank(space, widest);
     sizes->stale = false;
-    sizes->giant_count = 0;
+    sizes->large_count = 0;
     sizes->widest = sizes->usual = 0;
     if (count == 0) return;
-    float least = GIANT_RATIO * space->radius[widest[count - 1]];
-    uint32_t giants = 0;
-    for (; giants + 1 < count && space->radius[widest[giants]] > least; giants++)
-        sizes->giants[giants] = widest[giants];
-    sizes->giant_count = giants;
+    float least = LARGE_RATIO * space->radius[widest[count - 1]];
+    uint32_t large = 0;
+    for (; large + 1 < count && space->radius[widest[large]] > least; large++)
+        sizes->large[large] = widest[large];
+    sizes->large_count = large;
     sizes->widest = space->radius[widest[0]];
-    sizes->usual = space->radius[widest[giants]];
+    sizes->usual = space->radius[widest[large]];
 }
 
 uint32_t wits_space_giants_near(const wits_space *space, uint32_t slot, float gap,
                                 wits_neighbour found[WITS_MOST_GIANTS]) {
     uint32_t count = 0;
-    for (uint32_t i = 0; i < space->sizes.giant_count; i++) {
-        uint32_t giant = space->sizes.giants[i];
-        if (giant == slot || !wits_space_is_giant(space, giant)) continue;
+    for (uint32_t i = 0; i < space->sizes.large_count; i++) {
+        uint32_t other = space->sizes.large[i];
+        if (other == slot || !wits_space_is_large(space, other)) continue;
         double squared_distance = wits_squared_distance(wits_space_position(space, slot),
-                                                        wits_space_position(space, giant));
-        if ((float)sqrt(squared_distance) <= space->radius[slot] + space->radius[giant] + gap)
-            found[count++] = (wits_neighbour){squared_distance, {giant, space->id[giant]}};
+                                                        wits_space_position(space, other));
+        if ((float)sqrt(squared_distance) <= space->radius[slot] + space->radius[other] + gap)
+            found[count++] = (wits_neighbour){squared_distance, {other, space->id[other]}};
     }
     return count;
 }

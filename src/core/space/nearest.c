@@ -1,4 +1,4 @@
-/* The short way to the nearest: the nine cells around the centre, in one grid.
+/* The fast path for the nearest: the nine cells around the centre, in one grid.
  *
  * That settles nearly every query. It is brief, and its branches are easy to predict, so the
  * processor starts on the next query while this one waits for memory. */
@@ -20,10 +20,10 @@ static inline const wits_patch *leaf_at(const wits_index *index, wits_vector poi
     const float along[] = {point.x, point.y};
     const wits_patch *patch = index->patches.items;
     *clearance = INFINITY;
-    while (patch->kind == WITS_PATCH_FORK) {
-        float position = along[patch->fork.axis];
-        *clearance = least(fabsf(position - patch->fork.cut), *clearance);
-        patch = index->patches.items + patch->fork.halves + (position >= patch->fork.cut);
+    while (patch->kind == WITS_PATCH_SPLIT) {
+        float position = along[patch->split.axis];
+        *clearance = least(fabsf(position - patch->split.cut), *clearance);
+        patch = index->patches.items + patch->split.halves + (position >= patch->split.cut);
     }
     return patch;
 }
@@ -44,40 +44,41 @@ WITS_AVX2 static inline const uint32_t *nine_cells(const wits_index *index, cons
            first_of_three(_mm_cvtsi128_si32(cell), grid->columns);
 }
 
-/* All three rows are read as far as the longest: whoever is met beyond is a fair candidate too. */
-WITS_AVX2 static inline wits_outcome hold_contest(const wits_index *index, const wits_patch *grid,
-                                                  const wits_query *query) {
+/* All three rows are read as far as the longest: entries beyond a row's end are valid candidates
+ * too. */
+WITS_AVX2 static inline wits_scan_result
+scan_nine_cells(const wits_index *index, const wits_patch *grid, const wits_query *query) {
     const uint32_t *top = nine_cells(index, grid, query->centre);
     const uint32_t *middle = top + grid->columns, *bottom = middle + grid->columns;
     uint32_t longest = most(top[3] - top[0], most(middle[3] - middle[0], bottom[3] - bottom[0]));
-    if (bottom[0] + longest > index->entries.count) return (wits_outcome){.tied = true};
+    if (bottom[0] + longest > index->entries.count) return (wits_scan_result){.tied = true};
 
     const wits_index_entry *entries = index->entries.items;
-    wits_contest contest = wits_contest_open();
+    wits_nearest_scan scan = wits_scan_begin();
     uint32_t seen = 0;
     do {
-        wits_contest_enter(&contest, entries, top[0] + seen, query->centre, query->except);
-        wits_contest_enter(&contest, entries, middle[0] + seen, query->centre, query->except);
-        wits_contest_enter(&contest, entries, bottom[0] + seen, query->centre, query->except);
+        wits_scan_eight(&scan, entries, top[0] + seen, query->centre, query->except);
+        wits_scan_eight(&scan, entries, middle[0] + seen, query->centre, query->except);
+        wits_scan_eight(&scan, entries, bottom[0] + seen, query->centre, query->except);
     } while ((seen += 8) < longest);
-    return wits_contest_judge(&contest);
+    return wits_scan_end(&scan);
 }
 
-WITS_AVX2 wits_glimpse wits_index_glance(const wits_index *index, const wits_query *query,
-                                         wits_neighbour *nearest) {
-    if (index->layers != 1 || index->tail != index->entries.count) return WITS_GLIMPSE_UNSURE;
+WITS_AVX2 wits_fast_result wits_index_nearest_fast(const wits_index *index, const wits_query *query,
+                                                   wits_neighbour *nearest) {
+    if (index->layers != 1 || index->tail != index->entries.count) return WITS_FAST_UNSURE;
     float clearance;
     const wits_patch *grid = leaf_at(index, query->centre, &clearance);
-    if (grid->glance <= 0) return WITS_GLIMPSE_UNSURE;
-    clearance = least(grid->glance, clearance) * (1 - 0x1p-20F); /* less than rounding leaves */
+    if (grid->fast_range <= 0) return WITS_FAST_UNSURE;
+    clearance = least(grid->fast_range, clearance) * (1 - 0x1p-20F); /* less than rounding leaves */
 
-    wits_outcome outcome = hold_contest(index, grid, query);
-    float needed = least(outcome.at_most, query->range * query->range);
-    if (outcome.tied || !(needed < clearance * clearance)) return WITS_GLIMPSE_UNSURE;
-    if (outcome.empty) return WITS_GLIMPSE_NOBODY;
-    wits_index_entry entry = index->entries.items[outcome.entry];
+    wits_scan_result result = scan_nine_cells(index, grid, query);
+    float needed = least(result.at_most, query->range * query->range);
+    if (result.tied || !(needed < clearance * clearance)) return WITS_FAST_UNSURE;
+    if (result.empty) return WITS_FAST_NOBODY;
+    wits_index_entry entry = index->entries.items[result.entry];
     *nearest = (wits_neighbour){wits_squared_distance(entry.position, query->centre), entry.agent};
-    return (float)sqrt(nearest->squared_distance) <= query->range ? WITS_GLIMPSE_FOUND
-                                                                  : WITS_GLIMPSE_NOBODY;
+    return (float)sqrt(nearest->squared_distance) <= query->range ? WITS_FAST_FOUND
+                                                                  : WITS_FAST_NOBODY;
 }
 #endif

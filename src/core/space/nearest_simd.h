@@ -26,30 +26,30 @@ WITS_AVX2 static inline __m256i wits_estimate(const wits_index_entry *entries, w
 }
 
 /* Each lane's two least estimates, and the first of the eight entries that gave the least. */
-typedef struct wits_contest {
+typedef struct wits_nearest_scan {
     __m256i best, second, where;
-} wits_contest;
+} wits_nearest_scan;
 
-typedef struct wits_outcome {
+typedef struct wits_scan_result {
     bool tied;      /* estimates cannot tell the winner */
     bool empty;     /* there were only gaps */
     uint32_t entry; /* the winner */
     float at_most;  /* its squared distance is no greater */
-} wits_outcome;
+} wits_scan_result;
 
-WITS_AVX2 static inline wits_contest wits_contest_open(void) {
+WITS_AVX2 static inline wits_nearest_scan wits_scan_begin(void) {
     __m256i none = _mm256_set1_epi32(-1);
-    return (wits_contest){none, none, none};
+    return (wits_nearest_scan){none, none, none};
 }
 
-WITS_AVX2 static inline void wits_contest_enter(wits_contest *contest,
-                                                const wits_index_entry *entries, uint32_t first,
-                                                wits_vector centre, uint32_t except) {
+WITS_AVX2 static inline void wits_scan_eight(wits_nearest_scan *scan,
+                                             const wits_index_entry *entries, uint32_t first,
+                                             wits_vector centre, uint32_t except) {
     __m256i each = wits_estimate(entries + first, centre, except);
-    contest->second = _mm256_min_epu32(contest->second, _mm256_max_epu32(contest->best, each));
-    contest->best = _mm256_min_epu32(contest->best, each);
-    contest->where = _mm256_blendv_epi8(contest->where, _mm256_set1_epi32((int32_t)first),
-                                        _mm256_cmpeq_epi32(contest->best, each));
+    scan->second = _mm256_min_epu32(scan->second, _mm256_max_epu32(scan->best, each));
+    scan->best = _mm256_min_epu32(scan->best, each);
+    scan->where = _mm256_blendv_epi8(scan->where, _mm256_set1_epi32((int32_t)first),
+                                     _mm256_cmpeq_epi32(scan->best, each));
 }
 
 WITS_AVX2 static inline __m256i wits_least_lane(__m256i lanes) {
@@ -63,16 +63,15 @@ WITS_AVX2 static inline unsigned wits_lanes_at_most(__m256i lanes, __m256i most)
     return (unsigned)_mm256_movemask_ps(_mm256_castsi256_ps(within));
 }
 
-WITS_AVX2 static inline wits_outcome wits_contest_judge(const wits_contest *contest) {
+WITS_AVX2 static inline wits_scan_result wits_scan_end(const wits_nearest_scan *scan) {
     enum { INFINITY_BITS = 0x7f800000, ROUNDING = 16 };
-    __m256i least =
-        _mm256_min_epu32(wits_least_lane(contest->best), _mm256_set1_epi32(INFINITY_BITS));
+    __m256i least = _mm256_min_epu32(wits_least_lane(scan->best), _mm256_set1_epi32(INFINITY_BITS));
     __m256i close = _mm256_add_epi32(least, _mm256_set1_epi32(ROUNDING));
-    unsigned winners = wits_lanes_at_most(contest->best, close);
-    __m256i where = _mm256_add_epi32(contest->where, _mm256_setr_epi32(0, 2, 4, 6, 1, 3, 5, 7));
+    unsigned winners = wits_lanes_at_most(scan->best, close);
+    __m256i where = _mm256_add_epi32(scan->where, _mm256_setr_epi32(0, 2, 4, 6, 1, 3, 5, 7));
     where = _mm256_permutevar8x32_epi32(where, _mm256_set1_epi32(__builtin_ctz(winners | 256)));
-    return (wits_outcome){
-        .tied = (winners & (winners - 1)) | wits_lanes_at_most(contest->second, close),
+    return (wits_scan_result){
+        .tied = (winners & (winners - 1)) | wits_lanes_at_most(scan->second, close),
         .empty = !winners,
         .entry = (uint32_t)_mm256_cvtsi256_si32(where),
         .at_most = _mm256_castsi256_ps(close)[0],

@@ -125,21 +125,21 @@ WITS_AVX2 static inline unsigned wanted_lanes(four four, double limit, uint32_t 
     return (unsigned)_mm256_movemask_pd(near) & present[left < 4 ? left : 4];
 }
 
-/* False when estimates cannot tell the winner. Overrunning a row is harmless here: whoever is met
- * there is a fair candidate too. */
+/* False when estimates cannot tell the winner. Overrunning a row is harmless here: the entries
+ * there are valid candidates too. */
 WITS_AVX2 static bool find_nearest(wits_search *search, const wits_index_entry *entries,
                                    const wits_cells *cells) {
-    wits_contest contest = wits_contest_open();
+    wits_nearest_scan scan = wits_scan_begin();
     const uint32_t *starts = cells->starts;
     for (uint32_t row = 0; row < cells->rows; row++, starts += cells->stride) {
         uint32_t i = starts[0], end = starts[cells->columns];
         search->effort += end - i;
-        do wits_contest_enter(&contest, entries, i, search->centre, search->except);
+        do wits_scan_eight(&scan, entries, i, search->centre, search->except);
         while ((i += 8) < end);
     }
-    wits_outcome outcome = wits_contest_judge(&contest);
-    if (!outcome.tied && !outcome.empty) offer_nearest(search, entries[outcome.entry]);
-    return !outcome.tied;
+    wits_scan_result result = wits_scan_end(&scan);
+    if (!result.tied && !result.empty) offer_nearest(search, entries[result.entry]);
+    return !result.tied;
 }
 
 /* Writes every lane, and steps past only the wanted ones. */

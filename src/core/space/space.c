@@ -1,6 +1,7 @@
 /* Positions, tags and member lists. */
 #include "core/space/space.h"
 
+#include "core/base/assert.h"
 #include "core/base/cpu.h"
 #include "core/space/tag_groups.h"
 
@@ -126,6 +127,7 @@ static void leave(wits_space *space, uint32_t slot, wits_tag tag) {
     wits_group *group = group_of(space, tag);
     wits_group_note_departure(space, group, slot);
     uint32_t place = *place_among(space, tag, slot);
+    WITS_ASSERT(place < group->members.count && group->members.items[place] == slot);
     uint32_t last = group->members.items[--group->members.count];
     group->members.items[place] = last;
     *place_among(space, tag, last) = place;
@@ -134,6 +136,8 @@ static void leave(wits_space *space, uint32_t slot, wits_tag tag) {
 }
 
 bool wits_space_add(wits_space *space, wits_handle agent, wits_vector position, float radius) {
+    WITS_ASSERT(agent.id != 0);
+    WITS_ASSERT(agent.slot >= space->capacity || space->id[agent.slot] == 0);
     if (!wits_space_reserve(space, agent.slot + 1) || !make_room_in_group(space, WITS_ANYONE))
         return false;
     space->x[agent.slot] = position.x;
@@ -145,6 +149,7 @@ bool wits_space_add(wits_space *space, wits_handle agent, wits_vector position, 
 }
 
 void wits_space_place(wits_space *space, uint32_t slot, wits_vector position) {
+    WITS_ASSERT(isfinite(position.x) && isfinite(position.y));
     wits_memberships *list = memberships_of(space, slot);
     bool moves = space->x[slot] != position.x || space->y[slot] != position.y;
     uint32_t groups = moves && space->id[slot] != 0 ? list->count + 1U : 0;

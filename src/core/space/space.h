@@ -17,12 +17,12 @@ typedef struct wits_groups wits_groups;
 
 enum { WITS_MOST_GIANTS = 64 };
 
-/* Bounds on the radii. They widen at once, and narrow when giants are next looked for. */
+/* Bounds on the radii. They widen at once, and narrow when large bodies are next looked for. */
 typedef struct wits_sizes {
     float narrowest, widest;
-    float usual; /* only the listed giants are wider */
+    float usual; /* only the listed large bodies are wider */
     bool stale;
-    uint32_t giant_count, giants[WITS_MOST_GIANTS]; /* slots */
+    uint32_t large_count, large[WITS_MOST_GIANTS]; /* slots */
 } wits_sizes;
 
 /* The arrays are by slot. `capacity` is a multiple of 8, so vector loops need no tail. */
@@ -80,7 +80,7 @@ const uint32_t *wits_space_members(const wits_space *space, wits_tag tag, uint32
 
 /* A query builds the tag's index when that pays, and scans when there is no memory for one, so it
  * cannot fail. After wits_space_prepare, and until the next change, queries of that tag only read,
- * and may run on any number of threads. Preparing always builds the index, so it is for the eve of
+ * and may run on any number of threads. Preparing always builds the index, so call it only before
  * many queries. */
 void wits_space_prepare(wits_space *space, wits_tag tag);
 /* What it leaves in `nearest` means nothing when it gives false. */
@@ -91,12 +91,13 @@ uint32_t wits_space_within(wits_space *space, const wits_query *query, wits_neig
                            uint32_t capacity);
 
 /* Sets apart the few bodies that are far wider than the rest. Once a tick is often enough. */
-void wits_space_find_giants(wits_space *space);
-/* Writes the giants whose rims are within `gap` of this body's, widest first, and counts them. */
+void wits_space_find_large(wits_space *space);
+/* Writes the large bodies whose rims are within `gap` of this body's, widest first, and counts
+ * them. */
 uint32_t wits_space_giants_near(const wits_space *space, uint32_t slot, float gap,
                                 wits_neighbour found[WITS_MOST_GIANTS]);
 
-static inline bool wits_space_is_giant(const wits_space *space, uint32_t slot) {
+static inline bool wits_space_is_large(const wits_space *space, uint32_t slot) {
     return space->id[slot] != 0 && space->radius[slot] > space->sizes.usual;
 }
 

@@ -4,7 +4,7 @@
 #include "core/base/cpu.h"
 #include "core/base/inline.h"
 
-/* Rough prices, in terms of building the index. */
+/* Rough costs, relative to that of building the index. */
 enum {
     TINY = 4, /* so few members are scanned as quickly as they are looked up */
     SCANS_PER_BUILD = 4,
@@ -12,13 +12,13 @@ enum {
     EFFORT_PER_MEMBER_BUILT = 32
 };
 
-static void start_over(wits_group *group, bool popular) {
+static void start_over(wits_group *group, bool often_queried) {
     group->indexed = group->prepared = false;
-    group->popular = popular;
+    group->often_queried = often_queried;
     group->queries = 0;
 }
 
-static void catch_up(const wits_space *space, wits_group *group) {
+static void sync_era(const wits_space *space, wits_group *group) {
     if (group->era == space->groups->era) return;
     group->era = space->groups->era;
     start_over(group, group->queries > SCANS_PER_BUILD);
@@ -26,7 +26,7 @@ static void catch_up(const wits_space *space, wits_group *group) {
 
 /* Whether to mend the index. A long run of changes with no query is cheaper without one. */
 static bool note_change(const wits_space *space, wits_group *group) {
-    catch_up(space, group);
+    sync_era(space, group);
     group->prepared = false;
     if (group->indexed &&
         ++group->changes > TINY + group->members.count / MEMBERS_BUILT_PER_CHANGE) {
@@ -50,7 +50,7 @@ static void build(wits_space *space, wits_group *group) {
     if (group->members.count <= TINY) return;
     group->indexed = wits_index_build(&group->index, space, group->members.items,
                                       group->members.count, &space->groups->scratch);
-    group->detours = group->changes = 0;
+    group->gap_effort = group->changes = 0;
 }
 
 static void note_query(wits_group *group, uint64_t effort) {
@@ -58,15 +58,15 @@ static void note_query(wits_group *group, uint64_t effort) {
     group->changes = 0;
     if (group->queries <= SCANS_PER_BUILD) group->queries++;
     if (!group->indexed || group->index.gaps == 0) return;
-    group->detours += effort;
-    if (group->detours / EFFORT_PER_MEMBER_BUILT > group->members.count) group->indexed = false;
+    group->gap_effort += effort;
+    if (group->gap_effort / EFFORT_PER_MEMBER_BUILT > group->members.count) group->indexed = false;
 }
 
 static void run(wits_space *space, wits_tag tag, wits_search *search) {
     if (tag >= space->groups->by_tag.capacity) return;
     wits_group *group = &space->groups->by_tag.items[tag];
-    catch_up(space, group);
-    bool pays = group->popular || group->queries >= SCANS_PER_BUILD;
+    sync_era(space, group);
+    bool pays = group->often_queried || group->queries >= SCANS_PER_BUILD;
     if (!group->indexed && !group->prepared && pays) build(space, group);
 
     if (group->indexed) wits_index_search(&group->index, search);
@@ -92,8 +92,9 @@ static void begin(wits_search *search, const wits_space *space, const wits_query
 void wits_space_prepare(wits_space *space, wits_tag tag) {
     if (tag >= space->groups->by_tag.capacity) return;
     wits_group *group = &space->groups->by_tag.items[tag];
-    catch_up(space, group);
-    /* Prepared queries cannot report their detours, so gaps are limited by number instead. */
+    sync_era(space, group);
+    /* Prepared queries cannot record the effort that gaps cost them, so gaps are limited by number
+     * instead. */
     if (group->index.gaps > group->members.count / MEMBERS_BUILT_PER_CHANGE) group->indexed = false;
     if (!group->indexed) build(space, group);
     group->changes = 0;
@@ -101,22 +102,22 @@ void wits_space_prepare(wits_space *space, wits_tag tag) {
     group->prepared = true;
 }
 
-/* Only where a query has nothing to add to the group's accounts. */
-static wits_glimpse glance(const wits_groups *groups, const wits_query *query,
-                           wits_neighbour *nearest) {
+/* The fast path keeps no statistics, so it serves only once they can no longer change. */
+static wits_fast_result nearest_fast(const wits_groups *groups, const wits_query *query,
+                                     wits_neighbour *nearest) {
 #if WITS_X86
-    if (!groups->avx2 || query->tag >= groups->by_tag.capacity) return WITS_GLIMPSE_UNSURE;
+    if (!groups->avx2 || query->tag >= groups->by_tag.capacity) return WITS_FAST_UNSURE;
     const wits_group *group = &groups->by_tag.items[query->tag];
     bool settled = group->era == groups->era && group->indexed && group->changes == 0 &&
                    group->queries > SCANS_PER_BUILD;
-    if (settled) return wits_index_glance(&group->index, query, nearest);
+    if (settled) return wits_index_nearest_fast(&group->index, query, nearest);
 #else
     (void)groups, (void)query, (void)nearest;
 #endif
-    return WITS_GLIMPSE_UNSURE;
+    return WITS_FAST_UNSURE;
 }
 
-/* Kept out of line, so that a glance does not pay for its frame. */
+/* Kept out of line, so that the fast path does not pay for this stack frame. */
 WITS_NEVER_INLINE bool search_nearest(wits_space *space, const wits_query *query,
                                       wits_neighbour *nearest) {
     wits_search search;
@@ -126,9 +127,9 @@ WITS_NEVER_INLINE bool search_nearest(wits_space *space, const wits_query *query
 }
 
 bool wits_space_nearest(wits_space *space, const wits_query *query, wits_neighbour *nearest) {
-    wits_glimpse glimpse = glance(space->groups, query, nearest);
-    if (glimpse == WITS_GLIMPSE_UNSURE) return search_nearest(space, query, nearest);
-    return glimpse == WITS_GLIMPSE_FOUND;
+    wits_fast_result result = nearest_fast(space->groups, query, nearest);
+    if (result == WITS_FAST_UNSURE) return search_nearest(space, query, nearest);
+    return result == WITS_FAST_FOUND;
 }
 
 /* Whole patches are counted unseen, so the one to leave out is counted too, and then taken off. */

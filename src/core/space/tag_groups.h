@@ -7,13 +7,13 @@
 typedef struct wits_group {
     WITS_ARRAY(uint32_t) members; /* slots */
     wits_index index;
-    uint64_t era;     /* the rest holds only while this is the space's era */
-    bool indexed;     /* the index is up to date */
-    bool prepared;    /* queries must write nothing */
-    bool popular;     /* the last era had queries enough to pay for an index */
-    uint32_t queries; /* in this era, counted until they pay for an index */
-    uint32_t changes; /* since the last query */
-    uint64_t detours; /* the effort of queries since the index has had gaps */
+    uint64_t era;        /* the fields below are valid only while this is the space's era */
+    bool indexed;        /* the index is up to date */
+    bool prepared;       /* queries must write nothing */
+    bool often_queried;  /* the last era had queries enough to pay for an index */
+    uint32_t queries;    /* in this era, counted until they pay for an index */
+    uint32_t changes;    /* since the last query */
+    uint64_t gap_effort; /* the effort of queries since the index has had gaps */
 } wits_group;
 
 typedef struct wits_membership {

@@ -130,7 +130,7 @@ SPEC(go_to_is_shorter_than_the_path_between_cells) {
     close_stage(s);
 }
 
-SPEC(go_to_with_no_way_stops_at_once) {
+SPEC(go_to_with_no_path_stops_at_once) {
     stage *s = open_rooms();
     set_wall(s, 4, 4, true);
     order(s, spawn(s, walker(1, 1, 3)), WITS_ORDER_MOVE, point(1, 0));
@@ -141,7 +141,7 @@ SPEC(go_to_with_no_way_stops_at_once) {
     close_stage(s);
 }
 
-SPEC(go_to_waits_while_its_way_is_shut_and_takes_a_new_one) {
+SPEC(go_to_waits_while_its_path_is_shut_and_takes_a_new_one) {
     stage *s = open_rooms();
     order(s, spawn(s, walker(1.5F, 0.5F, 3)), WITS_ORDER_GO_TO, point(7.5F, 0.5F));
     run(s, 20);
@@ -157,15 +157,15 @@ SPEC(go_to_waits_while_its_way_is_shut_and_takes_a_new_one) {
 
 SPEC(go_to_tracks_an_agent_and_never_arrives_through_a_wall) {
     stage *s = open_rooms();
-    uint32_t chaser = spawn(s, walker(3.5F, 0.5F, 3)), quarry = spawn(s, walker(5.5F, 0.5F, 3));
-    give(s, chaser, (wits_order){WITS_ORDER_GO_TO, agent(quarry), .within = 2.5F});
+    uint32_t chaser = spawn(s, walker(3.5F, 0.5F, 3)), target = spawn(s, walker(5.5F, 0.5F, 3));
+    give(s, chaser, (wits_order){WITS_ORDER_GO_TO, agent(target), .within = 2.5F});
     for (int trip = 0; trip < 2; trip++) {
         step(s);
         assert_false(arrived(s, chaser));
         run(s, 300);
         assert_true(arrived(s, chaser));
-        assert_false(wits_walls_raycast(s->walls, at(s, chaser), at(s, quarry), NULL));
-        put(s, quarry, (wits_vector){3.5F, 1.5F});
+        assert_false(wits_walls_raycast(s->walls, at(s, chaser), at(s, target), NULL));
+        put(s, target, (wits_vector){3.5F, 1.5F});
     }
     close_stage(s);
 }
@@ -225,8 +225,8 @@ int main(void) {
         cmocka_unit_test(no_speed_or_radius_passes_through_a_wall),
         cmocka_unit_test(go_to_arrives_at_any_speed_radius_and_limit),
         cmocka_unit_test(go_to_is_shorter_than_the_path_between_cells),
-        cmocka_unit_test(go_to_with_no_way_stops_at_once),
-        cmocka_unit_test(go_to_waits_while_its_way_is_shut_and_takes_a_new_one),
+        cmocka_unit_test(go_to_with_no_path_stops_at_once),
+        cmocka_unit_test(go_to_waits_while_its_path_is_shut_and_takes_a_new_one),
         cmocka_unit_test(go_to_tracks_an_agent_and_never_arrives_through_a_wall),
         cmocka_unit_test(follow_goes_round_walls_and_past_a_buried_waypoint),
         cmocka_unit_test(a_body_inside_a_new_wall_is_moved_out),
