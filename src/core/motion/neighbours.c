@@ -59,9 +59,9 @@ static uint32_t list_usual(wits_space *space, uint32_t slot, float gap,
 uint32_t wits_find_nearby(const wits_motion *motion, uint32_t slot, float gap,
                           wits_nearby_body found[WITS_MOST_NEARBY]) {
     wits_space *space = motion->space;
-    wits_neighbour nearby[MOST_CANDIDATES + WITS_MOST_GIANTS];
+    wits_neighbour nearby[MOST_CANDIDATES + WITS_MOST_LARGE];
     uint32_t candidates = list_usual(space, slot, gap, nearby), count = 0;
-    candidates += wits_space_giants_near(space, slot, gap, &nearby[candidates]);
+    candidates += wits_space_large_near(space, slot, gap, &nearby[candidates]);
     for (uint32_t i = 0; i < candidates; i++) {
         wits_nearby_body other = describe(space, slot, nearby[i]);
         if (wits_gap(&other) > gap || wits_is_walled_off(motion, slot, other.slot)) continue;

@@ -43,9 +43,9 @@ bool wits_prepare_pushing(wits_motion *motion) {
 }
 
 static bool involves_large_body(const wits_space *space, uint32_t slot, float gap) {
-    wits_neighbour large[WITS_MOST_GIANTS];
+    wits_neighbour large[WITS_MOST_LARGE];
     return space->sizes.large_count > 0 &&
-           (wits_space_is_large(space, slot) || wits_space_giants_near(space, slot, gap, large));
+           (wits_space_is_large(space, slot) || wits_space_large_near(space, slot, gap, large));
 }
 
 static uint32_t drop_walled_off(const wits_motion *motion, uint32_t slot, uint32_t *others,

@@ -21,7 +21,7 @@ static bool is_wider(const wits_space *space, uint32_t slot, uint32_t other) {
 }
 
 /* Lists the widest bodies, widest first, and returns their number. */
-static uint32_t rank(wits_space *space, uint32_t widest[WITS_MOST_GIANTS + 1]) {
+static uint32_t rank(wits_space *space, uint32_t widest[WITS_MOST_LARGE + 1]) {
     uint32_t population, count = 0;
     const uint32_t *everyone = wits_space_members(space, WITS_ANYONE, &population);
     space->sizes.narrowest = INFINITY;
@@ -30,9 +30,9 @@ static uint32_t rank(wits_space *space, uint32_t widest[WITS_MOST_GIANTS + 1]) {
         if (space->radius[slot] < space->sizes.narrowest)
             space->sizes.narrowest = space->radius[slot];
         for (; place > 0 && is_wider(space, slot, widest[place - 1]); place--)
-            if (place <= WITS_MOST_GIANTS) widest[place] = widest[place - 1];
-        if (place <= WITS_MOST_GIANTS) widest[place] = slot;
-        if (count <= WITS_MOST_GIANTS) count++;
+            if (place <= WITS_MOST_LARGE) widest[place] = widest[place - 1];
+        if (place <= WITS_MOST_LARGE) widest[place] = slot;
+        if (count <= WITS_MOST_LARGE) count++;
     }
     return count;
 }
@@ -40,7 +40,7 @@ static uint32_t rank(wits_space *space, uint32_t widest[WITS_MOST_GIANTS + 1]) {
 void wits_space_find_large(wits_space *space) {
     wits_sizes *sizes = &space->sizes;
     if (!sizes->stale || sizes->widest <= LARGE_RATIO * sizes->narrowest) return;
-    uint32_t widest[WITS_MOST_GIANTS + 1], count = rank(space, widest);
+    uint32_t widest[WITS_MOST_LARGE + 1], count = rank(space, widest);
     sizes->stale = false;
     sizes->large_count = 0;
     sizes->widest = sizes->usual = 0;
@@ -54,8 +54,8 @@ void wits_space_find_large(wits_space *space) {
     sizes->usual = space->radius[widest[large]];
 }
 
-uint32_t wits_space_giants_near(const wits_space *space, uint32_t slot, float gap,
-                                wits_neighbour found[WITS_MOST_GIANTS]) {
+uint32_t wits_space_large_near(const wits_space *space, uint32_t slot, float gap,
+                               wits_neighbour found[WITS_MOST_LARGE]) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < space->sizes.large_count; i++) {
         uint32_t other = space->sizes.large[i];

@@ -15,14 +15,14 @@ typedef uint32_t wits_tag;
 
 typedef struct wits_groups wits_groups;
 
-enum { WITS_MOST_GIANTS = 64 };
+enum { WITS_MOST_LARGE = 64 };
 
 /* Bounds on the radii. They widen at once, and narrow when large bodies are next looked for. */
 typedef struct wits_sizes {
     float narrowest, widest;
     float usual; /* only the listed large bodies are wider */
     bool stale;
-    uint32_t large_count, large[WITS_MOST_GIANTS]; /* slots */
+    uint32_t large_count, large[WITS_MOST_LARGE]; /* slots */
 } wits_sizes;
 
 /* The arrays are by slot. `capacity` is a multiple of 8, so vector loops need no tail. */
@@ -94,8 +94,8 @@ uint32_t wits_space_within(wits_space *space, const wits_query *query, wits_neig
 void wits_space_find_large(wits_space *space);
 /* Writes the large bodies whose rims are within `gap` of this body's, widest first, and counts
  * them. */
-uint32_t wits_space_giants_near(const wits_space *space, uint32_t slot, float gap,
-                                wits_neighbour found[WITS_MOST_GIANTS]);
+uint32_t wits_space_large_near(const wits_space *space, uint32_t slot, float gap,
+                               wits_neighbour found[WITS_MOST_LARGE]);
 
 static inline bool wits_space_is_large(const wits_space *space, uint32_t slot) {
     return space->id[slot] != 0 && space->radius[slot] > space->sizes.usual;

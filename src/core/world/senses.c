@@ -89,12 +89,12 @@ static wits_sense_result search_candidates(wits_world *world, const wits_sense_q
 
 /* The greatest distance to the centre of any body that could be touching this one. */
 static float touching_range(const wits_space *space, const wits_sense_query *sense) {
-    wits_neighbour giants[WITS_MOST_GIANTS];
-    uint32_t count = wits_space_giants_near(space, sense->slot, 0, giants);
+    wits_neighbour large[WITS_MOST_LARGE];
+    uint32_t count = wits_space_large_near(space, sense->slot, 0, large);
     float widest = space->sizes.usual;
     for (uint32_t i = 0; i < count; i++)
-        if (wits_space_has_tag(space, giants[i].agent.slot, sense->tag))
-            widest = fmaxf(widest, space->radius[giants[i].agent.slot]);
+        if (wits_space_has_tag(space, large[i].agent.slot, sense->tag))
+            widest = fmaxf(widest, space->radius[large[i].agent.slot]);
     return space->radius[sense->slot] + widest;
 }
 
