@@ -1,4 +1,5 @@
 /* Once its arrays have grown, a world ticks without allocating. */
+#include "core/brain/builder.h"
 #include "core/world/world.h"
 #include "stage.h"
 
@@ -48,33 +49,28 @@ static wits_name name(wits_world *world, const char *text) {
 /* Adds a state with one rule. */
 static void add_state(wits_world *world, wits_machine *machine, const char *own, wits_value script,
                       wits_sense sense, const char *next) {
-    const wits_allocator *allocator = machine->allocator;
-    wits_span only = {machine->edges.count, machine->edges.count + 1};
-    wits_edge rule = {.sensed = true, .sense = only.begin, .to = only};
-    wits_state state = {.name = name(world, own), .enter = script, .edges = only, .senses = only};
-    state.tree_senses = only.end;
-    sense.size = 1;
-    assert_true(WITS_PUSH(allocator, &machine->senses, sense) &&
-                WITS_PUSH(allocator, &machine->edges, rule) &&
-                WITS_PUSH(allocator, &machine->destinations,
-                          (wits_destination){.name = name(world, next)}) &&
-                WITS_PUSH(allocator, &machine->states, state));
+    wits_error error;
+    wits_senses *senses = &machine->senses;
+    wits_begin_state(machine, name(world, own), &error)->enter = script;
+    const wits_edge *rule = wits_add_edge(machine, 0, true, false, &error);
+    *wits_begin_sense(machine->allocator, senses, sense.kind, 0, 1, &error) = sense;
+    assert_true(wits_end_sense(senses, rule->sense, &error) &&
+                wits_add_target(machine, name(world, next), &error) &&
+                wits_end_state(machine, &error));
 }
 
 static wits_machine *define_restless(wits_world *world) {
     wits_machine *machine = wits_machine_create(world->brains.allocator, &world->brains.scripts);
-    machine->name = name(world, "restless");
-    machine->think = 1;
-    assert_true(
-        WITS_PUSH(machine->allocator, &machine->states, (wits_state){.name = machine->name}));
+    wits_problem problem;
+    assert_true(wits_begin_state(machine, name(world, "restless"), &problem.error) &&
+                wits_end_state(machine, &problem.error));
     add_state(world, machine, "roam", ROAM,
               (wits_sense){.kind = WITS_SENSE_NEAR, .first.number = 2 * SIDE}, "chase");
     add_state(world, machine, "chase", CHASE,
               (wits_sense){.kind = WITS_SENSE_AFTER, .first.number = 0.02, .second.number = 0.05},
               "roam");
-    wits_problem problem;
-    if (wits_machine_compile(machine, &world->brains.names, &problem) != WITS_OK)
-        fail_msg("%s", problem.message);
+    if (!wits_machine_compile(machine, &world->brains.names, &problem))
+        fail_msg("%s", problem.error.text);
     assert_int_equal(wits_world_add_machine(world, machine), WITS_OK);
     return machine;
 }

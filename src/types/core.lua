@@ -27,7 +27,7 @@
 ---@field discard fun()
 ---@field install fun(index: integer, resume: boolean?) the draft that `compile` left
 ---@field retire fun(index: integer)
----@field users fun(index: integer): integer
+---@field agent_count fun(index: integer): integer
 ---@field is_blocked fun(agent: wits.Agent): boolean
 ---@field hash fun(root: table, code: wits.CodeNames, listing: wits.DataListing?): integer
 ---@field hash_of fun(agent: wits.Agent): integer of all but its fields and payloads
@@ -75,6 +75,8 @@
 ---@field version string
 ---@field deepest integer
 ---@field most_states integer
+---@field sense_kinds table<string, wits.Kind>
+---@field node_kinds table<string, wits.Kind>
 ---@field default_agents integer
 ---@field default_events integer
 ---@field create fun(world: table, options: table, hooks: table): table, wits.Core

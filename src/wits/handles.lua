@@ -1,16 +1,18 @@
--- What authors hold of a machine, a sense or a tree node: a table with none of the library's data
--- in it. That data is in its metatable, which scripts cannot reach.
+-- Opaque handles to machines, senses and tree nodes. A handle is a table that scripts may hold. The
+-- data that it stands for is kept in its metatable, which they cannot reach.
 local handles = {}
 
----@param inside table the library's side. Its metatable gives the handle its kind.
+---@param data table its metatable gives the handle its kind.
 ---@param methods table?
 ---@return any handle
-function handles.wrap(inside, methods)
-  local own = getmetatable(inside)
-  return setmetatable(
-    {},
-    { __name = own.__name, __tostring = own.__tostring, __index = methods, __inside = inside }
-  )
+function handles.wrap(data, methods)
+  local metatable = getmetatable(data)
+  return setmetatable({}, {
+    __name = metatable.__name,
+    __tostring = metatable.__tostring,
+    __index = methods,
+    __inside = data,
+  })
 end
 
 ---@param value any
@@ -22,7 +24,7 @@ function handles.kind(value)
 end
 
 ---@param value any
----@return any inside of a handle; any other value as it is
+---@return any data behind a handle; any other value as it is
 function handles.inside(value)
   return handles.kind(value) and debug.getmetatable(value).__inside or value
 end

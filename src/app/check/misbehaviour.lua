@@ -39,7 +39,7 @@ end
 ---@param edge wits.Edge?
 local function is_timed(edge)
   local sense = edge and edge.sense
-  return misuse.is_a(sense, "sense") and sense --[[@as wits.SensePart]].kind == "after"
+  return misuse.is_a(sense, "sense") and sense --[[@as wits.SenseData]].kind == "after"
 end
 
 ---@param records wits.Record[]

@@ -1,4 +1,5 @@
 -- Edges that are never taken, because an earlier one always is.
+local core = require "wits.core"
 local misuse = require "wits.misuse"
 local outline = require "wits.machine.outline"
 
@@ -9,24 +10,25 @@ local function at_least(a, b)
   return a == b
 end
 
-local function looks_wider(wide, narrow)
-  return (wide.tag == nil or wide.tag == narrow.tag)
-    and (wide.filter == nil or wide.filter == narrow.filter)
-    and at_least(wide.first, narrow.first)
-    and (wide.second == nil or at_least(wide.second, narrow.second))
+local function absent_or_same(a, b) return a == nil or a == b end
+
+---For each type of parameter, whether the first argument lets through all that the second does.
+local WIDER =
+  { tag = absent_or_same, filter = absent_or_same, distance = at_least, angle = at_least }
+
+local function has_wider_arguments(a, b)
+  for _, parameter in ipairs(core.sense_kinds[a.kind]) do
+    local is_wider = WIDER[parameter.type] or rawequal
+    if not is_wider(a[parameter.name], b[parameter.name]) then return false end
+  end
+  return not a[1]
 end
 
-local function always() return true end
-
----For two senses of one kind, whether the first holds whenever the second does.
-local ALIKE = {
-  near = looks_wider,
-  sees = looks_wider,
-  touching = looks_wider,
-  arrived = always,
-  blocked = always,
-  after = function(a, b) return at_least(b.first, a.second or a.first) end,
-  held = function(a, b) return at_least(b.first, a.first) and covers(a[1], b[1]) end,
+---For two senses of one kind, whether the first holds whenever the second does. Other kinds go by
+---their parameters.
+local SAME_KIND = {
+  after = function(a, b) return at_least(b.seconds, a.most or a.seconds) end,
+  held = function(a, b) return at_least(b.seconds, a.seconds) and covers(a[1], b[1]) end,
   no = function(a, b) return covers(b[1], a[1]) end,
 }
 
@@ -51,9 +53,9 @@ function covers(a, b)
   if kind == "any" then return passing(a, covers_b) > 0 end
   if other == "all" then return passing(b, covered_by_a) > 0 end
   if other == "held" and kind ~= "held" then return covers(a, b[1]) end
-  if kind == "near" and other == "sees" then return looks_wider(a, b) end
+  if kind == "near" and other == "sees" then return has_wider_arguments(a, b) end
   if not (kind and other) then return a == b end
-  return kind == other and ALIKE[kind](a, b)
+  return kind == other and (SAME_KIND[kind] or has_wider_arguments)(a, b)
 end
 
 ---@param earlier wits.Edge with no guard, and for the same event or none

@@ -1,6 +1,4 @@
 /* Turns the names in a definition into links, and refuses a machine that could not run. */
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "core/brain/machine.h"
@@ -12,14 +10,7 @@ typedef struct checker {
     wits_problem *problem; /* its state and edge follow the check as it goes */
 } checker;
 
-__attribute__((format(printf, 2, 3))) static bool refuse(const checker *check, const char *format,
-                                                         ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(check->problem->message, sizeof check->problem->message, format, arguments);
-    va_end(arguments);
-    return false;
-}
+#define FAIL(check, ...) wits_fail(&(check)->problem->error, WITS_INVALID, __VA_ARGS__)
 
 static const char *text(const checker *check, wits_name name) {
     return wits_names_text(check->names, name);
@@ -31,9 +22,9 @@ static bool find_state(const checker *check, const char *what, wits_name name,
     if (*state) return true;
     const char *given = text(check, name), *machine = text(check, check->machine->name);
     const char *meant = wits_machine_suggest_state(check->machine, check->names, given);
-    if (!meant) return refuse(check, "unknown %s '%s' in machine '%s'", what, given, machine);
-    return refuse(check, "unknown %s '%s' in machine '%s' (did you mean '%s'?)", what, given,
-                  machine, meant);
+    if (!meant) return FAIL(check, "unknown %s '%s' in machine '%s'", what, given, machine);
+    return FAIL(check, "unknown %s '%s' in machine '%s' (did you mean '%s'?)", what, given, machine,
+                meant);
 }
 
 static bool each_state(const checker *check, bool (*passes)(const checker *, wits_state *)) {
@@ -63,7 +54,7 @@ static bool index_names(const checker *check) {
     for (uint32_t i = 1; i < machine->directory.count; i++) {
         if (directory[i] >> 16 != directory[i - 1] >> 16) continue;
         check->problem->state = (wits_state_index)directory[i];
-        return refuse(check, "state '%s' is defined twice", text(check, directory[i] >> 16));
+        return FAIL(check, "state '%s' is defined twice", text(check, directory[i] >> 16));
     }
     return true;
 }
@@ -71,11 +62,11 @@ static bool index_names(const checker *check) {
 static bool find_parent(const checker *check, wits_state *state) {
     const char *name = text(check, state->name);
     if (!state->parent_name)
-        return !state->history || refuse(check, "history state '%s' needs a parent", name);
-    if (state->interrupt) return refuse(check, "interrupt state '%s' cannot have a parent", name);
+        return !state->history || FAIL(check, "history state '%s' needs a parent", name);
+    if (state->interrupt) return FAIL(check, "interrupt state '%s' cannot have a parent", name);
     if (!find_state(check, "parent", state->parent_name, &state->parent)) return false;
     return !check->states[state->parent].history ||
-           refuse(check, "the parent of '%s' is a history state", name);
+           FAIL(check, "the parent of '%s' is a history state", name);
 }
 
 static bool reaches_the_top(const checker *check, wits_state *state) {
@@ -83,8 +74,8 @@ static bool reaches_the_top(const checker *check, wits_state *state) {
     for (uint32_t depth = 1; ancestor->parent; depth++) {
         ancestor = &check->states[ancestor->parent];
         if (ancestor == state)
-            return refuse(check, "the parents of state '%s' form a cycle, through '%s'",
-                          text(check, state->name), text(check, state->parent_name));
+            return FAIL(check, "the parents of state '%s' form a cycle, through '%s'",
+                        text(check, state->name), text(check, state->parent_name));
         if (depth >= check->machine->states.count) return true; /* a cycle above says so itself */
     }
     return true;
@@ -94,8 +85,8 @@ static bool is_shallow_enough(const checker *check, wits_state *state) {
     int depth = 1;
     for (const wits_state *up = state; up->parent; up = &check->states[up->parent])
         if (++depth > WITS_DEEPEST)
-            return refuse(check, "state '%s' is nested past the limit of %d levels",
-                          text(check, state->name), WITS_DEEPEST);
+            return FAIL(check, "state '%s' is nested past the limit of %d levels",
+                        text(check, state->name), WITS_DEEPEST);
     return true;
 }
 
@@ -131,8 +122,8 @@ static bool find_destinations(const checker *check, wits_span span, const char *
         if (!find_state(check, what, destinations[i].name, &destinations[i].state)) return false;
         for (uint32_t j = span.begin; j < i; j++)
             if (!can_coexist(check, &destinations[j], &destinations[i]))
-                return refuse(check, "states '%s' and '%s' cannot be active together",
-                              text(check, destinations[j].name), text(check, destinations[i].name));
+                return FAIL(check, "states '%s' and '%s' cannot be active together",
+                            text(check, destinations[j].name), text(check, destinations[i].name));
     }
     return true;
 }
@@ -149,17 +140,17 @@ static bool find_targets(const checker *check, wits_state *state) {
 static bool find_initial(const checker *check, wits_state *state) {
     const wits_state *owner = state->history ? &check->states[state->parent] : state;
     if (state->history && !owner->first_child)
-        return refuse(check, "history state '%s' has no siblings to remember",
-                      text(check, state->name));
+        return FAIL(check, "history state '%s' has no siblings to remember",
+                    text(check, state->name));
     if (!find_destinations(check, state->initial, "initial state")) return false;
     for (uint32_t i = state->initial.begin; i < state->initial.end; i++) {
         const wits_state *initial = &check->states[check->machine->destinations.items[i].state];
         if (!wits_state_contains(owner, initial))
-            return refuse(check, "initial state '%s' is not inside '%s'",
-                          text(check, initial->name), text(check, owner->name));
+            return FAIL(check, "initial state '%s' is not inside '%s'", text(check, initial->name),
+                        text(check, owner->name));
         if (state->history && initial->history && initial->parent == state->parent)
-            return refuse(check, "history state '%s' cannot default to history state '%s'",
-                          text(check, state->name), text(check, initial->name));
+            return FAIL(check, "history state '%s' cannot default to history state '%s'",
+                        text(check, state->name), text(check, initial->name));
     }
     return true;
 }
@@ -186,7 +177,7 @@ static bool default_initial(const checker *check, wits_state *state) {
 
 static bool link_and_check(const checker *check) {
     if (check->machine->states.count < 2)
-        return refuse(check, "machine '%s' has no states", text(check, check->machine->name));
+        return FAIL(check, "machine '%s' has no states", text(check, check->machine->name));
     if (!index_names(check) || !each_state(check, find_parent) ||
         !each_state(check, reaches_the_top) || !each_state(check, is_shallow_enough))
         return false;
@@ -200,9 +191,11 @@ static bool is_small_enough(const checker *check) {
     const wits_machine *machine = check->machine;
     const char *name = text(check, machine->name);
     if (machine->states.count > WITS_MOST_STATES + 1)
-        return refuse(check, "machine '%s' is past the limit of %d states", name, WITS_MOST_STATES);
+        return wits_fail(&check->problem->error, WITS_OVER_LIMIT,
+                         "machine '%s' is past the limit of %d states", name, WITS_MOST_STATES);
     return machine->edges.count <= WITS_MOST_EDGES ||
-           refuse(check, "machine '%s' is past the limit of %d edges", name, WITS_MOST_EDGES);
+           wits_fail(&check->problem->error, WITS_OVER_LIMIT,
+                     "machine '%s' is past the limit of %d edges", name, WITS_MOST_EDGES);
 }
 
 static bool make_room(const checker *check) {
@@ -212,14 +205,11 @@ static bool make_room(const checker *check) {
             WITS_RESERVE(machine->allocator, &machine->events, machine->edges.count + 1) &&
             WITS_RESERVE(machine->allocator, &machine->destinations,
                          machine->destinations.count + states)) ||
-           refuse(check, "not enough memory");
+           wits_fail_memory(&check->problem->error);
 }
 
-wits_status wits_machine_compile(wits_machine *machine, const wits_names *names,
-                                 wits_problem *problem) {
+bool wits_machine_compile(wits_machine *machine, const wits_names *names, wits_problem *problem) {
     *problem = (wits_problem){0};
     checker check = {machine, machine->states.items, names, problem};
-    if (!is_small_enough(&check)) return WITS_OVER_LIMIT;
-    if (!make_room(&check)) return WITS_NO_MEMORY;
-    return link_and_check(&check) ? WITS_OK : WITS_INVALID;
+    return is_small_enough(&check) && make_room(&check) && link_and_check(&check);
 }

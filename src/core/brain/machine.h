@@ -1,9 +1,10 @@
 /* A machine's definition: states, edges, senses and tree nodes in flat arrays, shared by all the
- * agents that use it. The host fills in the upper half of each struct, and wits_machine_compile
+ * agents that use it. The builder fills in the upper half of each struct, and wits_machine_compile
  * checks that and works out the lower half. */
 #ifndef WITS_BRAIN_MACHINE_H
 #define WITS_BRAIN_MACHINE_H
 
+#include "core/base/error.h"
 #include "core/base/names.h"
 #include "core/brain/script_interface.h"
 
@@ -147,8 +148,9 @@ struct wits_machine {
     bool retired; /* it only waits to be replaced, so the names in it need not stay valid */
 };
 
+/* Why a machine did not compile, and where. */
 typedef struct wits_problem {
-    char message[256];
+    wits_error error;
     wits_state_index state;
     uint32_t edge; /* from 1 through the machine's edges, or 0 */
 } wits_problem;
@@ -159,10 +161,8 @@ void wits_machine_drop(wits_machine *machine);
 void wits_senses_release_values(const wits_scripts *scripts, const wits_sense *senses,
                                 uint32_t count);
 
-/* Checks the definition, resolves its names and lays it out. Any status but WITS_OK comes with a
- * problem. */
-wits_status wits_machine_compile(wits_machine *machine, const wits_names *names,
-                                 wits_problem *problem);
+/* Checks the definition, resolves its names and lays it out. False comes with a problem. */
+bool wits_machine_compile(wits_machine *machine, const wits_names *names, wits_problem *problem);
 void wits_machine_lay_out(wits_machine *machine);
 
 wits_state_index wits_machine_find(const wits_machine *machine, wits_name state);

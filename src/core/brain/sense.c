@@ -1,5 +1,10 @@
 /* Evaluates senses, and forecasts how long their answers will stay the same. */
+#include "core/brain/kinds.h"
 #include "core/brain/mind.h"
+
+static bool is_timed(const wits_sense *sense) {
+    return wits_kind_takes(&WITS_SENSE_KINDS[sense->kind], WITS_PARAMETER_SECONDS);
+}
 
 static wits_ticks draw_duration(wits_brains *brains, double least, double most) {
     double seconds = least;
@@ -13,7 +18,7 @@ static bool arm(wits_mind *mind, const wits_activation *activation, const wits_s
     if (!wits_mind_amount(mind, activation, WITS_ROLE_AMOUNT, sense->first, &first) ||
         !wits_mind_amount(mind, activation, WITS_ROLE_AMOUNT, sense->second, &second))
         return false;
-    if (sense->kind == WITS_SENSE_AFTER || sense->kind == WITS_SENSE_HELD) {
+    if (is_timed(sense)) {
         local->sense.duration = draw_duration(mind->brains, first, second);
     } else {
         local->sense.range = (float)first;
@@ -72,7 +77,6 @@ static bool script_senses(wits_sensing *sensing, const wits_sense *sense, wits_v
     wits_call call = {.role = WITS_ROLE_SENSE, .script = sense->script};
     wits_reply reply;
     wits_mind_call(sensing->mind, sensing->activation, &call, &reply);
-    sensing->stable_for = 0;
     if (finding) *finding = reply.value;
     else wits_release(&sensing->mind->brains->scripts, reply.value);
     return reply.yes;
@@ -146,7 +150,7 @@ static void tell_probe(const wits_sensing *sensing, const wits_sense *sense,
                                 .sense = sense,
                                 .amount = local->sense.range,
                                 .finding = finding};
-    if (sense->kind == WITS_SENSE_AFTER || sense->kind == WITS_SENSE_HELD) {
+    if (is_timed(sense)) {
         wits_ticks held = local->sense.seen ? brains->now - local->sense.since : 0;
         bool is_after = sense->kind == WITS_SENSE_AFTER;
         reasoning.amount = local->sense.duration * brains->tick;
@@ -160,6 +164,7 @@ bool wits_sense_holds(wits_sensing *sensing, const wits_sense *sense, wits_local
                       wits_value *finding) {
     if (!wits_can_run(sensing->mind)) return false;
     bool holds = evaluate(sensing, sense, local, finding);
+    if (!WITS_SENSE_KINDS[sense->kind].can_sleep) sensing->stable_for = 0;
     if (wits_is_probed(sensing->mind))
         tell_probe(sensing, sense, local, holds, finding ? *finding : 0);
     return wits_can_run(sensing->mind) ? holds : drop_finding(sensing, finding);

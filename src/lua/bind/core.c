@@ -1,5 +1,6 @@
 /* The module wits.core: makes a world, with its methods and its agents'. */
 #include "core/base/suggestion.h"
+#include "lua/bind/definition.h"
 #include "lua/bind/fields.h"
 #include "lua/bind/identity.h"
 #include "lua/bind/lua_version.h"
@@ -130,6 +131,7 @@ int luaopen_wits_core(lua_State *L) {
     wits_put_string(L, "version", WITS_VERSION);
     wits_put_integer(L, "deepest", WITS_DEEPEST);
     wits_put_integer(L, "most_states", WITS_MOST_STATES);
+    wits_put_kinds(L);
     wits_put_integer(L, "default_agents", WITS_DEFAULT_AGENTS);
     wits_put_integer(L, "default_events", WITS_DEFAULT_EVENTS);
     return 1;

@@ -9,6 +9,7 @@ void wits_read_machine(lua_State *L, wits_binding *binding);
 /* Appends the sense at `index`, and its operands, to `senses`. */
 void wits_read_sense(lua_State *L, wits_binding *binding, int index, wits_senses *senses);
 
-extern const char *const WITS_SENSE_KINDS[]; /* NULL for a script */
+/* Puts the core's tables of senses and tree nodes into the table at the top of the stack. */
+void wits_put_kinds(lua_State *L);
 
 #endif

@@ -1,30 +1,32 @@
 /* What the viewer asks about minds. States and edges go by their positions in their machine. */
 #include "core/brain/debug_view.h"
-#include "lua/bind/definition.h"
+#include "core/brain/kinds.h"
 #include "lua/bind/handles.h"
 #include "lua/bind/methods.h"
 
 static void append_sense(void *listener, wits_armed_sense armed) {
     lua_State *L = listener;
-    wits_sense_kind kind = armed.sense->kind;
-    if (kind != WITS_SENSE_NEAR && kind != WITS_SENSE_SEES && kind != WITS_SENSE_AFTER) return;
+    const wits_kind *kind = &WITS_SENSE_KINDS[armed.sense->kind];
+    bool counts_down = armed.sense->kind == WITS_SENSE_AFTER;
+    if (!counts_down && !wits_kind_takes(kind, WITS_PARAMETER_DISTANCE)) return;
     lua_newtable(L);
     if (armed.edge) wits_put_integer(L, "edge", armed.edge);
-    if (kind == WITS_SENSE_AFTER) {
+    if (counts_down) {
         if (armed.left != WITS_NEVER) wits_put_integer(L, "left", armed.left);
     } else {
         lua_rawgeti(L, WITS_TAGS, armed.sense->tag);
         lua_setfield(L, -2, "tag");
         wits_put_number(L, "range", armed.range);
-        if (kind == WITS_SENSE_SEES) wits_put_number(L, "fov", armed.field_of_view);
+        if (wits_kind_takes(kind, WITS_PARAMETER_ANGLE))
+            wits_put_number(L, "fov", armed.field_of_view);
     }
     wits_append(L);
 }
 
 /* Like "any(arrived, blocked)". */
 static void add_sense_text(luaL_Buffer *text, const wits_sense *sense) {
-    const char *kind = WITS_SENSE_KINDS[sense->kind];
-    luaL_addstring(text, kind ? kind : "a function");
+    if (sense->kind == WITS_SENSE_CUSTOM) luaL_addstring(text, "a ");
+    luaL_addstring(text, WITS_SENSE_KINDS[sense->kind].name);
     for (uint32_t i = 1; i < sense->size; i += sense[i].size) {
         luaL_addstring(text, i == 1 ? "(" : ", ");
         add_sense_text(text, &sense[i]);

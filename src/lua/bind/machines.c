@@ -1,4 +1,4 @@
-/* A world's machines, as wits.brains sees them: each is compiled to a draft, and then installed. */
+/* What wits.machine.registry calls: each machine is compiled to a draft, and then installed. */
 #include "lua/bind/definition.h"
 #include "lua/bind/events.h"
 #include "lua/bind/handles.h"
@@ -24,10 +24,10 @@ static int compile(lua_State *L) {
     wits_read_machine(L, binding);
 
     wits_problem problem;
-    lua_pushboolean(L, wits_machine_compile(binding->draft, &brains->names, &problem) == WITS_OK);
+    lua_pushboolean(L, wits_machine_compile(binding->draft, &brains->names, &problem));
     if (lua_toboolean(L, -1)) return 1;
     wits_machine_drop(take_draft(binding));
-    lua_pushstring(L, problem.message);
+    lua_pushstring(L, problem.error.text);
     lua_pushinteger(L, problem.state);
     lua_pushinteger(L, problem.edge);
     return 4;
@@ -53,8 +53,8 @@ static int install(lua_State *L) {
     return 0;
 }
 
-/* users(index) gives the number of agents with that machine. */
-static int users(lua_State *L) {
+/* agent_count(index) gives the number of agents with that machine. */
+static int agent_count(lua_State *L) {
     const wits_world *world = wits_binding_of(L)->world;
     lua_pushinteger(L, world->machines.items[luaL_checkinteger(L, 1)]->references - 1);
     return 1;
@@ -76,6 +76,8 @@ static int machine_of(lua_State *L) {
 }
 
 const luaL_Reg WITS_MACHINE_FUNCTIONS[] = {
-    {"compile", compile}, {"discard", discard},       {"install", install}, {"users", users},
-    {"retire", retire},   {"machine_of", machine_of}, {NULL, NULL},
+    {"compile", compile}, {"discard", discard},
+    {"install", install}, {"agent_count", agent_count},
+    {"retire", retire},   {"machine_of", machine_of},
+    {NULL, NULL},
 };

@@ -4,8 +4,9 @@
  *   listener("sense", kind, holds, tag, amount, elapsed, finding)
  *   listener("edge", outcome, the machine's index, the edge's position) */
 #include "lua/bind/probe.h"
+
+#include "core/brain/kinds.h"
 #include "lua/bind/callbacks.h"
-#include "lua/bind/definition.h"
 #include "lua/bind/events.h"
 #include "lua/bind/handles.h"
 #include "lua/bind/methods.h"
@@ -73,8 +74,7 @@ void wits_probe_reply(wits_binding *binding, const wits_reply *reply, bool fine)
 }
 
 static void push_sense(lua_State *L, const wits_reasoning *reasoning) {
-    const char *kind = WITS_SENSE_KINDS[reasoning->sense->kind];
-    push_word(L, kind ? kind : "function");
+    push_word(L, WITS_SENSE_KINDS[reasoning->sense->kind].name);
     lua_pushboolean(L, reasoning->outcome == WITS_PROBE_HOLDS);
     lua_rawgeti(L, WITS_TAGS, reasoning->sense->tag);
     lua_pushnumber(L, reasoning->amount);

@@ -1,7 +1,7 @@
--- The library's side of a machine, and the edits to it. A world compiles it on first use.
+-- A machine's definition behind its handle, and the edits to it. A world compiles it on first use.
 local core = require "wits.core"
 local tables = require "wits.tables"
-local users = require "wits.machine.dependents"
+local dependents = require "wits.machine.dependents"
 
 local filter, merged = tables.filter, tables.merged
 
@@ -9,7 +9,7 @@ local filter, merged = tables.filter, tables.merged
 ---@field name string
 ---@field where string
 ---@field initial? string[]
----@field tree? wits.NodePart
+---@field tree? wits.NodeData
 ---@field edges wits.Edge[]
 
 ---@class wits.Blueprint
@@ -35,14 +35,14 @@ function Blueprint.new(fields)
   return setmetatable(fields, Blueprint)
 end
 
----A live machine is edited on the side, so that an edit which would break it changes nothing.
----Changes replace states and lists of edges, and never alter them.
+---A machine that a world uses is edited as a copy, so that an invalid edit changes nothing. The
+---copy is shallow: `change` must replace states and lists of edges, and never alter them.
 ---@param machine wits.Blueprint
----@param change fun(draft: wits.Blueprint) of all but `by_name`
+---@param change fun(draft: wits.Blueprint) leaves `by_name` alone
 ---@param changed wits.State? the only state that it adds or replaces, if there is just one
 local function edit(machine, change, changed)
-  local is_live = users.any(machine)
-  local draft = is_live and merged(machine, { states = tables.copy(machine.states) }) or machine
+  local is_used = dependents.any(machine)
+  local draft = is_used and merged(machine, { states = tables.copy(machine.states) }) or machine
   change(draft)
   local function accept()
     machine.initial, machine.edges, machine.states = draft.initial, draft.edges, draft.states
@@ -52,7 +52,7 @@ local function edit(machine, change, changed)
       machine.by_name[state.name] = state
     end
   end
-  if is_live then return users.publish(machine, draft, accept) end
+  if is_used then return dependents.publish(machine, draft, accept) end
   accept()
 end
 
@@ -64,24 +64,24 @@ end
 ---@param machine wits.Blueprint
 ---@param name string
 ---@return table<string, true> names of the state and all that is inside it
-local function family_of(machine, name)
-  local family = {}
+local function subtree_of(machine, name)
+  local subtree = {}
   for _, state in ipairs(machine.states) do
     local ancestor = state
     for _ = 1, core.deepest do
       if not ancestor or ancestor.name == name then break end
       ancestor = machine.by_name[ancestor.parent]
     end
-    family[state.name] = ancestor and ancestor.name == name or nil
+    subtree[state.name] = ancestor and ancestor.name == name or nil
   end
-  return family
+  return subtree
 end
 
 ---@param owner wits.Blueprint|wits.State
----@param gone table<string, true>
-local function cut_links(owner, gone)
+---@param removed table<string, true>
+local function remove_links(owner, removed)
   local function intact(names)
-    return #filter(names or {}, function(name) return gone[name] end) == 0
+    return #filter(names or {}, function(name) return removed[name] end) == 0
   end
   owner.edges = filter(owner.edges, function(edge) return intact(edge.to) end)
   if not intact(owner.initial) then owner.initial = nil end
@@ -90,15 +90,15 @@ end
 ---Removes a state, those inside it and the edges that lead to them.
 ---@param name string
 function Blueprint:remove(name)
-  local gone = family_of(self, name)
-  local kept = filter(self.states, function(state) return not gone[state.name] end)
+  local removed = subtree_of(self, name)
+  local kept = filter(self.states, function(state) return not removed[state.name] end)
   edit(self, function(draft)
     draft.states = {}
     for position, state in ipairs(kept) do
       draft.states[position] = merged(state)
-      cut_links(draft.states[position], gone)
+      remove_links(draft.states[position], removed)
     end
-    cut_links(draft, gone)
+    remove_links(draft, removed)
   end)
 end
 

@@ -1,10 +1,10 @@
 -- Turns the ways of writing `on` and `when` into one list of edges.
 local misuse = require "wits.misuse"
-local parts = require "wits.machine.nodes"
+local nodes = require "wits.machine.nodes"
 
 ---@class wits.Edge
 ---@field event? string
----@field sense? wits.SensePart|function
+---@field sense? wits.SenseData|function
 ---@field to? string[]
 ---@field back? true
 ---@field guard? function
@@ -75,7 +75,7 @@ local function rules_of(when, where)
     misuse.check_keys(spec, RULE_KEYS, what)
     rules[position] = new_edge(spec, what, where)
     if spec[1] ~= nil then
-      rules[position].sense = parts.sense(spec[1], what .. ": its first item")
+      rules[position].sense = nodes.check_sense(spec[1], what .. ": its first item")
     end
   end
   return rules

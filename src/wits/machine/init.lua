@@ -93,7 +93,7 @@ end
 ---@param state wits.State
 ---@param event any
 ---@return wits.Edge[]
-local function edges_but(state, event)
+local function edges_except(state, event)
   misuse.check_name(event, "an event's name")
   return tables.filter(state.edges, function(edge) return edge.event ~= event end)
 end
@@ -101,7 +101,7 @@ end
 function Machine:add_transition(from, event, edge)
   local machine = blueprint_of(self)
   local state = find(machine, from)
-  local list = edges_but(state, event)
+  local list = edges_except(state, event)
   if #list < #state.edges then misuse.raise("state '%s' already handles '%s'", from, event) end
   if state.history then misuse.raise("history state '%s' cannot have edges", from) end
   edges.add(list, event, edge, misuse.where())
@@ -117,7 +117,7 @@ end
 function Machine:remove_transition(from, event)
   local machine = blueprint_of(self)
   local state = find(machine, from)
-  local list = edges_but(state, event)
+  local list = edges_except(state, event)
   if #list == #state.edges then
     local known = {}
     for _, edge in ipairs(list) do

@@ -1,63 +1,183 @@
--- What senses and tree nodes have in common: inside, both are plain data nested to a limit.
+-- Builds senses and tree nodes from the core's descriptions of them (core/brain/kinds.c). Both are
+-- tables with a `kind`, a field for each parameter, and their operands or children as items.
 local core = require "wits.core"
 local handles = require "wits.handles"
 local misuse = require "wits.misuse"
 
----@class wits.SensePart
+---@class wits.Parameter
+---@field name string
+---@field type string a key of READERS
+---@field optional boolean
+---@field default? number
+---@field most? number
+---@field wanted? string the range of an amount, in words
+
+---@alias wits.Kind wits.Parameter[]
+
+---@class wits.SenseData: { [integer]: wits.SenseData|function, [string]: any }
 ---@field kind string
----@field tag? string
----@field first? wits.Amount a range, or seconds
----@field second? wits.Amount an angle, or the most seconds
----@field filter? wits.Filter
----@field [integer] wits.SensePart|function
 
----@class wits.NodePart
+---@class wits.NodeData: { [integer]: wits.NodeData, [string]: any }
 ---@field kind string
----@field amount? wits.Amount
----@field sense? wits.SensePart|function
----@field name? string
----@field script? function
----@field [integer] wits.NodePart
 
-local parts = {}
+local nodes = {}
 
----The names of wits.sense's functions. Any function serves as a sense, but not one of these.
+---The names of the functions that build senses and nodes.
 ---@type table<function, string>
-parts.sense_makers = {}
-
----@param part table with its children as items
----@param metatable table
----@return any handle
-function parts.nest(part, metatable)
-  local depth = 0
-  for _, child in ipairs(part) do
-    depth = math.max(depth, type(child) == "table" and rawget(child, "depth") or 1)
-  end
-  if depth >= core.deepest then misuse.raise("past the limit of %d levels of nesting", depth) end
-  rawset(part, "depth", depth + 1)
-  return handles.wrap(setmetatable(part, metatable))
-end
+nodes.constructors = {}
 
 ---@param value any
 ---@param what string
----@return wits.Amount
-function parts.amount(value, what)
-  if not (type(value) == "number" and value >= 0 or misuse.is_callable(value)) then
-    misuse.wrong(what, "a number that is not negative, or a function", value)
-  end
-  return value
-end
-
----@param value any
----@param what string
----@return wits.SensePart|function
-function parts.sense(value, what)
-  local maker = parts.sense_makers[value]
-  if maker then misuse.raise("%s has not been called: write sense.%s()", what, maker) end
-  if not (misuse.is_a(value, "sense") or misuse.is_callable(value)) then
+---@return wits.SenseData|function
+function nodes.check_sense(value, what)
+  local name = nodes.constructors[value]
+  if core.sense_kinds[name] then
+    misuse.raise("%s has not been called: write sense.%s()", what, name)
+  elseif not (misuse.is_a(value, "sense") or misuse.is_callable(value)) then
     misuse.wrong(what, "a sense or a function", value)
   end
   return handles.inside(value)
 end
 
-return parts
+---@param value any
+---@param what string
+---@return wits.NodeData
+function nodes.check_node(value, what)
+  if not misuse.is_a(value, "tree") then
+    local hint = type(value) == "function" and " (wrap it in tree.action)"
+      or misuse.is_a(value, "sense") and " (wrap it in tree.condition)"
+      or ""
+    misuse.raise("%s must be a tree node, not %s%s", what, misuse.describe(value), hint)
+  end
+  return handles.inside(value)
+end
+
+---@param kind string
+---@param children any
+---@param options table<string, string>? the types of the keys that it may have too
+---@return any[]
+function nodes.check_children(kind, children, options)
+  if misuse.is_a(children, "tree") then
+    misuse.raise("%s takes its children in braces: tree.%s { ... }", kind, kind)
+  end
+  local list = misuse.check_list(children, kind .. ": children", options)
+  if #list == 0 then misuse.raise("%s needs at least one child", kind) end
+  return list
+end
+
+---For each type of parameter, a function that checks its argument and stores it in the node. It
+---gets the node, the parameter, its position, and the arguments from there on.
+---@type table<string, fun(node: table, parameter: wits.Parameter, position: integer, ...: any)>
+local READERS = {}
+
+function READERS.number(node, parameter, _, value)
+  local in_range = type(value) == "number" and value >= 0 and value <= parameter.most
+  if not (in_range or misuse.is_callable(value)) then
+    misuse.wrong(node.kind .. ": " .. parameter.name, parameter.wanted .. ", or a function", value)
+  end
+  node[parameter.name] = value
+end
+
+function READERS.most_seconds(node, parameter, position, most)
+  READERS.number(node, parameter, position, most)
+  if type(node.seconds) == "number" and type(most) == "number" and most < node.seconds then
+    misuse.raise("%s: most (%s) is less than seconds (%s)", node.kind, most, node.seconds)
+  end
+end
+
+function READERS.name(node, parameter, _, value)
+  node[parameter.name] = misuse.check_name(value, node.kind .. ": " .. parameter.name)
+end
+
+function READERS.filter(node, parameter, _, value)
+  misuse.check_type(value, "function", node.kind .. ": " .. parameter.name)
+  node[parameter.name] = value
+end
+
+function READERS.script(node, parameter, _, value)
+  misuse.check_type(value, "function", node.kind .. ": what it does")
+  node[parameter.name] = value
+end
+
+local function sense_at(node, position, value)
+  return nodes.check_sense(value, ("%s: argument %d"):format(node.kind, position))
+end
+
+function READERS.sense(node, parameter, position, value)
+  node[parameter.name] = sense_at(node, position, value)
+end
+
+function READERS.operand(node, _, position, value, extra)
+  if extra ~= nil and position == #core.sense_kinds[node.kind] then
+    misuse.raise("%s takes one sense: put them in sense.any", node.kind)
+  end
+  node[1] = sense_at(node, position, value)
+end
+
+function READERS.operands(node, _, position, ...)
+  local operands = table.pack(...)
+  for i = 1, math.max(operands.n, 1) do
+    node[i] = sense_at(node, position + i - 1, operands[i])
+  end
+end
+
+function READERS.child(node, _, _, child, extra)
+  if extra ~= nil then misuse.raise("%s takes one child: put them in a sequence", node.kind) end
+  node[1] = nodes.check_node(child, node.kind .. ": child")
+end
+
+function READERS.children(node, _, _, children)
+  for i, child in ipairs(nodes.check_children(node.kind, children)) do
+    node[i] = nodes.check_node(child, ("%s: child %d"):format(node.kind, i))
+  end
+end
+
+READERS.distance, READERS.angle, READERS.seconds = READERS.number, READERS.number, READERS.number
+READERS.tag = READERS.name
+
+---@param node table
+local function set_depth(node)
+  local depth = 0
+  for _, child in ipairs(node) do
+    depth = math.max(depth, type(child) == "table" and rawget(child, "depth") or 1)
+  end
+  if depth >= core.deepest then misuse.raise("past the limit of %d levels of nesting", depth) end
+  node.depth = depth + 1
+end
+
+---A function for each kind, which takes its parameters in order and gives a handle.
+---@param kinds table<string, wits.Kind>
+---@param metatable table
+---@return table<string, function>
+function nodes.constructors_of(kinds, metatable)
+  local constructors = {}
+  for name, kind in pairs(kinds) do
+    constructors[name] = function(...)
+      local node = { kind = name }
+      for position, parameter in ipairs(kind) do
+        if parameter.optional and select(position, ...) == nil then
+          node[parameter.name] = parameter.default
+        else
+          READERS[parameter.type](node, parameter, position, select(position, ...))
+        end
+      end
+      set_depth(node)
+      return handles.wrap(setmetatable(node, metatable))
+    end
+    nodes.constructors[constructors[name]] = name
+  end
+  return constructors
+end
+
+---Whether a kind of sense has a parameter of that type.
+---@param kind string
+---@param parameter_type string
+---@return boolean
+function nodes.sense_takes(kind, parameter_type)
+  for _, parameter in ipairs(core.sense_kinds[kind]) do
+    if parameter.type == parameter_type then return true end
+  end
+  return false
+end
+
+return nodes

@@ -1,4 +1,5 @@
 -- A machine as plain data, for whatever draws it, checks it or counts what it did.
+local core = require "wits.core"
 local misuse = require "wits.misuse"
 local tables = require "wits.tables"
 
@@ -44,38 +45,50 @@ local function describe_function(script)
   return where and "function at " .. where:match "[^/]*$" or "function"
 end
 
----@param amount any
----@return string? word none for an amount that was left out
-local function describe_amount(amount)
-  if amount == nil or amount == math.huge then return nil end
-  return type(amount) == "number" and ("%g"):format(amount) or "f"
+local describe_sense
+
+---@param node wits.SenseData|wits.NodeData
+---@param kind wits.Kind
+---@return string text of its arguments, but for children and those that were left out
+local function describe_arguments(node, kind)
+  local words = {}
+  for _, parameter in ipairs(kind) do
+    local value = node[parameter.name]
+    if parameter.type == "operand" or parameter.type == "operands" then
+      for _, operand in ipairs(node) do
+        words[#words + 1] = describe_sense(operand)
+      end
+    elseif parameter.type == "sense" then
+      words[#words + 1] = describe_sense(value)
+    elseif type(value) == "number" then
+      words[#words + 1] = value ~= math.huge and ("%g"):format(value) or nil
+    elseif misuse.is_callable(value) then
+      words[#words + 1] = parameter.type == "filter" and "filter" or "f"
+    else
+      words[#words + 1] = value
+    end
+  end
+  return table.concat(words, ", ")
 end
 
 ---@param sense any
 ---@return string
-local function describe_sense(sense)
+function describe_sense(sense)
   if not misuse.is_a(sense, "sense") then return describe_function(sense) end
-  local words = { sense.tag }
-  for _, operand in ipairs(sense) do
-    words[#words + 1] = describe_sense(operand)
-  end
-  words[#words + 1] = sense.kind ~= "touching" and describe_amount(sense.first) or nil
-  words[#words + 1] = describe_amount(sense.second)
-  words[#words + 1] = sense.filter and "filter"
-  return ("%s(%s)"):format(sense.kind, table.concat(words, ", "))
+  return ("%s(%s)"):format(sense.kind, describe_arguments(sense, core.sense_kinds[sense.kind]))
 end
 
----@param node wits.NodePart
+---@param node wits.NodeData
 ---@return string
 local function describe_node(node)
   if node.kind == "action" then return node.name or describe_function(node.script) end
-  if node.kind == "option" then return "score by " .. describe_function(node.amount) end
-  local detail = node.sense and describe_sense(node.sense)
-    or node.kind ~= "utility" and describe_amount(node.amount)
-  return detail and node.kind .. " " .. detail or node.kind
+  if node.kind == "option" then return "score by " .. describe_function(node.score) end
+  if node.kind == "utility" then return node.kind end
+  local arguments = describe_arguments(node, core.node_kinds[node.kind])
+  return arguments == "" and node.kind or node.kind .. " " .. arguments
 end
 
----@param node wits.NodePart
+---@param node wits.NodeData
 ---@return wits.NodeOutline
 local function outline_tree(node)
   local result = { kind = node.kind, label = describe_node(node) }
@@ -126,7 +139,7 @@ function outline.by_name(machine)
   return by_name
 end
 
----Fills in `children`, and the initial states that the author left unsaid.
+---Fills in `children`, and the initial states that the author left out.
 ---@param machine wits.Outline
 local function link(machine)
   local by_name, first_child = outline.by_name(machine), {}

@@ -2,8 +2,8 @@
 local handles = require "wits.handles"
 local misuse = require "wits.misuse"
 local tables = require "wits.tables"
-local trace_lineage = require "wits.machine.matching"
-local users = require "wits.machine.dependents"
+local match = require "wits.machine.matching"
+local dependents = require "wits.machine.dependents"
 
 ---A machine as the core last got it. States and edges are known there by their positions.
 ---@class wits.Installed
@@ -18,34 +18,34 @@ local users = require "wits.machine.dependents"
 ---@field resumed integer
 ---@field [integer] { machine: string, state: string, restarted: integer, moved: integer }
 
----@class wits.Brains: wits.Editable
+---@class wits.Brains: wits.Dependent
 ---@field named table<string, wits.Blueprint> the scene's machines
 ---@field list wits.Installed[] by index + 1
----@field private indices table<wits.Blueprint, integer> of older versions too
----@field private vacant integer[] indices of the retired
----@field private crowded integer the length of the list at which unused machines retire
----@field private allowance integer states and edges that may be added before they retire anyway
+---@field private indices table<wits.Blueprint, integer> also for its older versions
+---@field private free_indices integer[] those of retired machines
+---@field private max_length integer the length of the list at which unused machines retire
+---@field private size_budget integer states and edges that may be added before they retire anyway
 ---@field private core wits.Core
 ---@field tracer wits.Tracer
-local Brains = {}
-Brains.__index = Brains
+local Registry = {}
+Registry.__index = Registry
 
-local ROOMY = 256 -- machines that a world keeps, used or not
-local ALLOWANCE = 4096 -- states and edges likewise, whose names count towards a limit
-local NOTHING = {}
+local MIN_LENGTH = 256 -- machines that a world keeps, used or not
+local SIZE_BUDGET = 4096 -- the same for states and edges, as a world has only so many names
+local EMPTY = {}
 
 ---@param core wits.Core
 ---@return wits.Brains
-function Brains.new(core)
+function Registry.new(core)
   return setmetatable({
     core = core,
     named = {},
     list = {},
     indices = setmetatable({}, { __mode = "k" }),
-    vacant = {},
-    crowded = ROOMY,
-    allowance = ALLOWANCE,
-  }, Brains)
+    free_indices = {},
+    max_length = MIN_LENGTH,
+    size_budget = SIZE_BUDGET,
+  }, Registry)
 end
 
 ---@param machine wits.Blueprint
@@ -55,9 +55,9 @@ local function flatten(machine)
   for position = 0, #states do
     local owner = states[position] or false
     local own = (owner or machine).edges
-    for rank = 1, #own do
+    for i = 1, #own do
       count = count + 1
-      edges[count], owners[count] = own[rank], owner
+      edges[count], owners[count] = own[i], owner
     end
   end
   return { machine = machine, states = states, edges = edges, owners = owners }
@@ -72,78 +72,86 @@ local function initial_of(machine)
   end
 end
 
----Leaves a draft in the core.
+---Compiles a machine into a draft, which the core holds until `install` or `discard`.
 ---@private
 ---@param flat wits.Installed
----@param lineage { states: integer[], edges: integer[], restarts: integer[] }?
+---@param matching wits.Matching?
 ---@return true?, string?
-function Brains:compile(flat, lineage)
+function Registry:compile(flat, matching)
   local machine = flat.machine
-  lineage = lineage or { states = NOTHING, edges = NOTHING, restarts = NOTHING }
-  local sound, message, state, edge =
-    self.core.compile(machine, initial_of(machine), lineage.states, lineage.edges, lineage.restarts)
-  if sound then return true end
+  matching = matching or { states = EMPTY, edges = EMPTY, restarts = EMPTY }
+  local ok, message, state, edge = self.core.compile(
+    machine,
+    initial_of(machine),
+    matching.states,
+    matching.edges,
+    matching.restarts
+  )
+  if ok then return true end
   return nil, ("%s: %s"):format((flat.edges[edge] or flat.states[state] or machine).where, message)
 end
 
 ---Says whether a machine could run, and changes nothing.
 ---@param machine wits.Blueprint
 ---@return true?, string?
-function Brains:check(machine)
-  local sound, problem = self:compile(flatten(machine))
+function Registry:check(machine)
+  local ok, problem = self:compile(flatten(machine))
   self.core.discard()
-  return sound, problem
+  return ok, problem
 end
 
----Has the core take the draft that compiling `flat` left. A replacement waits in its queue.
+---Adds the draft of `flat` to the world. If it replaces a machine, it waits in the event queue.
 ---@private
 ---@param flat wits.Installed
 ---@param index integer
 ---@param resume boolean?
-function Brains:install(flat, index, resume)
+function Registry:install(flat, index, resume)
   self.core.install(index, resume)
-  local former = self.list[index + 1]
+  local previous = self.list[index + 1]
   flat.index = index
   self.list[index + 1] = flat
-  if former and not former.retired and former.machine ~= flat.machine then
-    users.remove(former.machine, self)
+  if previous and not previous.retired and previous.machine ~= flat.machine then
+    dependents.remove(previous.machine, self)
   end
-  users.add(flat.machine, self)
+  dependents.add(flat.machine, self)
   self.indices[flat.machine] = index
 end
 
----Lets go of the machines that no agent has, or a script that makes one for each would fill memory.
+---Frees the machines that no agent has. Otherwise a script that makes one per agent fills memory.
 ---@private
-function Brains:retire_unused()
-  local vacant = {}
+function Registry:retire_unused()
+  local free_indices = {}
   for _, entry in ipairs(self.list) do
-    if self.core.users(entry.index) == 0 and self.named[entry.machine.name] ~= entry.machine then
-      vacant[#vacant + 1], entry.retired = entry.index, true
+    if
+      self.core.agent_count(entry.index) == 0 and self.named[entry.machine.name] ~= entry.machine
+    then
+      free_indices[#free_indices + 1], entry.retired = entry.index, true
       self.core.retire(entry.index)
     end
   end
   for machine, index in pairs(self.indices) do
     if self.list[index + 1].retired then
-      users.remove(machine, self)
+      dependents.remove(machine, self)
       self.indices[machine] = nil
     end
   end
-  self.vacant, self.crowded = vacant, math.max(ROOMY, 2 * (#self.list - #vacant))
-  self.allowance = math.max(ALLOWANCE, #self.list)
+  self.free_indices, self.max_length =
+    free_indices, math.max(MIN_LENGTH, 2 * (#self.list - #free_indices))
+  self.size_budget = math.max(SIZE_BUDGET, #self.list)
 end
 
 ---@private
 ---@return integer
-function Brains:take_index()
-  local is_full = not self.vacant[1] and #self.list >= self.crowded
-  if is_full or self.allowance < 0 then self:retire_unused() end
-  return table.remove(self.vacant) or #self.list
+function Registry:take_index()
+  local is_full = not self.free_indices[1] and #self.list >= self.max_length
+  if is_full or self.size_budget < 0 then self:retire_unused() end
+  return table.remove(self.free_indices) or #self.list
 end
 
 ---The core's index for what `spawn` was given as a brain.
 ---@param brain any
 ---@return integer
-function Brains:resolve(brain)
+function Registry:resolve(brain)
   if type(brain) == "string" and not self.named[brain] then
     misuse.raise("%s", misuse.unknown("machine", brain, misuse.keys(self.named)))
   end
@@ -153,24 +161,24 @@ function Brains:resolve(brain)
     misuse.wrong("brain", "a machine or its name", machine)
   end
   local flat = flatten(machine)
-  local sound, problem = self:compile(flat)
-  if not sound then error(problem, 0) end
+  local ok, problem = self:compile(flat)
+  if not ok then error(problem, 0) end
   self:install(flat, self:take_index())
-  self.allowance = self.allowance - #flat.states - #flat.edges
+  self.size_budget = self.size_budget - #flat.states - #flat.edges
   return flat.index
 end
 
 ---@private
 ---@return wits.Installed[]
-function Brains:in_service()
+function Registry:not_retired()
   return tables.filter(self.list, function(entry) return not entry.retired end)
 end
 
 ---@return { machine: wits.Blueprint, agents: integer }[]
-function Brains:installed()
+function Registry:installed()
   local list = {}
-  for _, entry in ipairs(self:in_service()) do
-    list[#list + 1] = { machine = entry.machine, agents = self.core.users(entry.index) }
+  for _, entry in ipairs(self:not_retired()) do
+    list[#list + 1] = { machine = entry.machine, agents = self.core.agent_count(entry.index) }
   end
   return list
 end
@@ -179,28 +187,28 @@ end
 ---@param draft wits.Blueprint
 ---@return fun()? commit
 ---@return string? problem
-function Brains:prepare_edit(machine, draft)
+function Registry:prepare_edit(machine, draft)
   local old, new = self.list[self:resolve(machine) + 1], flatten(draft)
-  local sound, problem = self:compile(new, trace_lineage(old, new, NOTHING, rawequal))
-  if not sound then return nil, problem end
+  local ok, problem = self:compile(new, match(old, new, EMPTY, rawequal))
+  if not ok then return nil, problem end
   new.machine = machine
   return function() self:install(new, old.index) end
 end
 
-function Brains:drain() self.core.drain() end
+function Registry:drain() self.core.drain() end
 
----@param tally wits.Tally
+---@param counts wits.Tally
 ---@return fun(record: wits.Record)
-local function counter(tally)
+local function counter(counts)
   local rows = {}
   return function(record)
-    if record.kind == "resume" then tally.resumed = tally.resumed + 1 end
+    if record.kind == "resume" then counts.resumed = counts.resumed + 1 end
     local column = record.kind == "restart" and "restarted" or record.kind == "removed" and "moved"
     if not column then return end
     local key = record.machine .. "\0" .. record.state
     if not rows[key] then
       rows[key] = { machine = record.machine, state = record.state, restarted = 0, moved = 0 }
-      tally[#tally + 1] = rows[key]
+      counts[#counts + 1] = rows[key]
     end
     rows[key][column] = rows[key][column] + 1
   end
@@ -209,12 +217,12 @@ end
 ---@private
 ---@param changes table<wits.Blueprint, wits.Change>
 ---@param same fun(old: any, new: any): boolean
-function Brains:swap_all(changes, same)
-  for _, old in ipairs(self:in_service()) do
+function Registry:swap_all(changes, same)
+  for _, old in ipairs(self:not_retired()) do
     local change = changes[old.machine]
     local new = flatten(change and change.machine or old.machine)
-    local lineage = trace_lineage(old, new, change or NOTHING, change and same or rawequal)
-    assert(self:compile(new, lineage))
+    local matching = match(old, new, change or EMPTY, change and same or rawequal)
+    assert(self:compile(new, matching))
     self:install(new, old.index, true)
   end
   self:drain()
@@ -225,12 +233,12 @@ end
 ---@param same fun(old: any, new: any): boolean whether two senses are the same
 ---@return wits.Tally
 ---@return string? fault the message of one that no `on_fault` took
-function Brains:reload(changes, same)
-  local tally = { resumed = 0 }
-  self.tracer:set("reload", counter(tally))
-  local fine, fault = pcall(self.swap_all, self, changes, same)
+function Registry:reload(changes, same)
+  local counts = { resumed = 0 }
+  self.tracer:set("reload", counter(counts))
+  local ok, fault = pcall(self.swap_all, self, changes, same)
   self.tracer:set("reload", nil)
-  return tally, not fine and fault or nil
+  return counts, not ok and fault or nil
 end
 
-return Brains
+return Registry

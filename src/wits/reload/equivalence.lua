@@ -2,6 +2,7 @@
 -- is the same and so is all that they name; tables, if their contents are. Cycles are fine, and
 -- nothing here recurses or runs a metamethod.
 local handles = require "wits.handles"
+local nodes = require "wits.machine.nodes"
 local snapshots = require "wits.reload.snapshot"
 
 ---@class wits.scene.Likeness
@@ -109,7 +110,7 @@ end
 function Likeness:compare_library_functions(a, b)
   local old, new = debug.getinfo(a, "Su"), debug.getinfo(b, "Su")
   if old.source ~= new.source or old.linedefined ~= new.linedefined then return false end
-  if old.what == "Lua" then return true end
+  if old.what == "Lua" then return nodes.constructors[a] == nodes.constructors[b] end
   -- Closures in C can be told apart only by what they wrap.
   local name, wrapped = debug.getupvalue(a, 1)
   return name ~= nil and self:expect(wrapped, (select(2, debug.getupvalue(b, 1))))

@@ -1,0 +1,68 @@
+#include "core/brain/kinds.h"
+
+#include <math.h>
+
+const char *const WITS_PARAMETER_TYPES[] = {
+    "none",  "tag",     "name",         "filter",  "script",   "sense", "number",  "distance",
+    "angle", "seconds", "most_seconds", "operand", "operands", "child", "children"};
+
+#define IN_SENSE(field) .offset = offsetof(wits_sense, field)
+#define IN_NODE(field) .offset = offsetof(wits_node, field)
+#define NOT_NEGATIVE .most = INFINITY, .wanted = "a number that is not negative"
+#define OR_ZERO NOT_NEGATIVE, .optional = true
+#define OR_UNLIMITED NOT_NEGATIVE, .optional = true, .fallback = INFINITY
+
+/* clang-format off */
+#define TAG      {"tag", WITS_PARAMETER_TAG, IN_SENSE(tag), .optional = true}
+#define FILTER   {"filter", WITS_PARAMETER_FILTER, IN_SENSE(script), .optional = true}
+#define RANGE    {"range", WITS_PARAMETER_DISTANCE, IN_SENSE(first), OR_UNLIMITED}
+#define FOV      {"fov", WITS_PARAMETER_ANGLE, IN_SENSE(second), OR_UNLIMITED}
+#define SECONDS  {"seconds", WITS_PARAMETER_SECONDS, IN_SENSE(first), NOT_NEGATIVE}
+#define MOST     {"most", WITS_PARAMETER_MOST_SECONDS, IN_SENSE(second), OR_ZERO}
+#define TEST     {"script", WITS_PARAMETER_SCRIPT, IN_SENSE(script)}
+#define OPERAND  {"operand", .type = WITS_PARAMETER_OPERAND}
+#define OPERANDS {"operands", .type = WITS_PARAMETER_OPERANDS}
+
+const wits_kind WITS_SENSE_KINDS[] = {
+    [WITS_SENSE_NEAR]     = {"near",     {TAG, RANGE, FILTER},      .can_sleep = true},
+    [WITS_SENSE_SEES]     = {"sees",     {TAG, RANGE, FOV, FILTER}, .can_sleep = true},
+    [WITS_SENSE_TOUCHING] = {"touching", {TAG, FILTER},             .can_sleep = true},
+    [WITS_SENSE_ARRIVED]  = {"arrived",                             .can_sleep = true},
+    [WITS_SENSE_BLOCKED]  = {"blocked",                             .can_sleep = true},
+    [WITS_SENSE_AFTER]    = {"after",    {SECONDS, MOST},           .can_sleep = true},
+    [WITS_SENSE_HELD]     = {"held",     {OPERAND, SECONDS},        .can_sleep = true},
+    [WITS_SENSE_NO]       = {"no",       {OPERAND},                 .can_sleep = true},
+    [WITS_SENSE_ANY]      = {"any",      {OPERANDS},                .can_sleep = true},
+    [WITS_SENSE_ALL]      = {"all",      {OPERANDS},                .can_sleep = true},
+    [WITS_SENSE_CUSTOM]   = {"function", {TEST},                    .can_sleep = false},
+};
+
+#define NUMBER(name) {name, WITS_PARAMETER_NUMBER, IN_NODE(amount), NOT_NEGATIVE}
+#define DURATION     {"seconds", WITS_PARAMETER_SECONDS, IN_NODE(amount), NOT_NEGATIVE}
+#define SENSE        {"sense", WITS_PARAMETER_SENSE, IN_NODE(sense)}
+#define NAME         {"name", WITS_PARAMETER_NAME, IN_NODE(name), .optional = true}
+#define SCRIPT       {"script", WITS_PARAMETER_SCRIPT, IN_NODE(script)}
+#define CHILD        {"child", .type = WITS_PARAMETER_CHILD}
+#define CHILDREN     {"children", .type = WITS_PARAMETER_CHILDREN}
+
+const wits_kind WITS_NODE_KINDS[] = {
+    [WITS_NODE_SEQUENCE]  = {"sequence",  .parameters = {CHILDREN}},
+    [WITS_NODE_SELECTOR]  = {"selector",  .parameters = {CHILDREN}},
+    [WITS_NODE_PRIORITY]  = {"priority",  .parameters = {CHILDREN}},
+    [WITS_NODE_PARALLEL]  = {"parallel",  .parameters = {CHILDREN}},
+    [WITS_NODE_RANDOM]    = {"random",    .parameters = {CHILDREN}},
+    [WITS_NODE_UTILITY]   = {"utility",   .parameters = {CHILDREN, NUMBER("inertia")}},
+    [WITS_NODE_OPTION]    = {"option",    .parameters = {NUMBER("score"), CHILD}},
+    [WITS_NODE_INVERT]    = {"invert",    .parameters = {CHILD}},
+    [WITS_NODE_LOOP]      = {"loop",      .parameters = {NUMBER("times"), CHILD}},
+    [WITS_NODE_TIMEOUT]   = {"timeout",   .parameters = {DURATION, CHILD}},
+    [WITS_NODE_COOLDOWN]  = {"cooldown",  .parameters = {DURATION, CHILD}},
+    [WITS_NODE_DURING]    = {"during",    .parameters = {SENSE, CHILD}},
+    [WITS_NODE_CONDITION] = {"condition", .parameters = {SENSE}},
+    [WITS_NODE_WAIT]      = {"wait",      .parameters = {DURATION}},
+    [WITS_NODE_ACTION]    = {"action",    .parameters = {NAME, SCRIPT}},
+};
+/* clang-format on */
+
+const int WITS_SENSE_KIND_COUNT = WITS_COUNT(WITS_SENSE_KINDS);
+const int WITS_NODE_KIND_COUNT = WITS_COUNT(WITS_NODE_KINDS);
