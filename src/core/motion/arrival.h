@@ -9,8 +9,7 @@ static inline bool wits_is_passing(const wits_mover *mover) {
     return mover->goal_kind == WITS_GOAL_CORNER || wits_route_goes_on(mover);
 }
 
-/* A bound on rounding errors as far as `beyond` from the point: a few times the spacing of floats.
- */
+/* A bound on rounding errors within `beyond` of the point: a few times the spacing of floats. */
 static inline float wits_rounding_error(wits_vector point, float beyond) {
     return (fabsf(point.x) + fabsf(point.y) + beyond + 1) * 2.5e-7F;
 }

@@ -1,6 +1,5 @@
-/* Constraints are added one at a time. When the best velocity so far breaks the new one, the next
- * best lies on that constraint's edge, which leaves a problem in one dimension (Seidel's method).
- */
+/* Seidel's method. Constraints are added one at a time. When the best velocity so far violates the
+ * new one, the next best lies on its edge, which leaves a problem in one dimension. */
 #include "core/motion/linear_program.h"
 
 /* To get near `desired`; or, if `farthest`, to get as far as possible along that unit vector. */
@@ -13,8 +12,7 @@ static float violation(wits_constraint constraint, wits_vector velocity) {
     return constraint.least - wits_dot(constraint.normal, velocity);
 }
 
-/* The best velocity on the edge of constraint `index` that the earlier ones allow, if there is one.
- */
+/* The best velocity on the edge of constraint `index` that the earlier ones allow, if any. */
 static bool best_on_edge(const wits_constraints *constraints, uint32_t index, objective aim,
                          wits_vector *best) {
     wits_constraint edge = constraints->items[index];

@@ -134,8 +134,7 @@ static wits_vector perturb_desired(const wits_motion *motion, uint32_t slot) {
     return angle == 0 ? mover->desired : wits_rotate(mover->desired, wits_at_angle(angle));
 }
 
-/* How far the body may go towards the other: half of what there is, as the other may take the rest.
- */
+/* How far the body may go towards the other: half of the gap, as the other may take the rest. */
 static float room_before(const wits_nearby_body *other) {
     return wits_most(wits_gap(other) + MOST_OVERLAP * other->touching, 0) / 2;
 }

@@ -8,8 +8,7 @@
 /* Turns the body and works out its desired velocity, within its turn rate and acceleration. */
 void wits_choose_desired_velocity(wits_motion *motion, uint32_t slot);
 
-/* Builds the contact grid for the next two. False if nobody pushes, or there is no memory for it.
- */
+/* Builds the contact grid for the next two. False if nobody pushes, or without memory. */
 bool wits_prepare_pushing(wits_motion *motion);
 /* Chooses the velocities of the pushers in some blocks, and counts them. It leaves out those in
  * overcrowded cells or near a very large body, which are not marked `avoided`. */

@@ -22,8 +22,7 @@ typedef struct search {
     uint64_t scans;
 } search;
 
-/* The shortest route between two cells of an open field: first diagonal steps, then straight ones.
- */
+/* The shortest route between two cells in the open: diagonal steps, then straight ones. */
 typedef struct octile {
     int32_t diagonals, straights;
     int dx, dy;

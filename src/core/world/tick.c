@@ -1,5 +1,5 @@
 /* The tick: timers and the scene, then each mind in order of id, then everyone moves at once. */
-#include "core/base/clock.h"
+#include "core/base/os.h"
 #include "core/world/world.h"
 
 enum { FETCH_AHEAD = 6, RUN_LENGTH = 8 };
