@@ -43,7 +43,10 @@ local function slowest_redo(session, folder)
     until not session.timeline:prepare(1)
     folder:edit("main.lua", "controls.read(world)", "controls.read(world) world:random()")
     local start = clock()
-    assert(session:reload():find("first difference"), "save " .. version .. " changed nothing")
+    assert(
+      session.timeline:reload():find("first difference"),
+      "save " .. version .. " changed nothing"
+    )
     slowest = math.max(slowest, clock() - start)
   end
   return slowest

@@ -62,7 +62,7 @@ local function play(folder, scene, session)
     if round % 13 == 0 then
       save_version(folder, scene, round)
       assert(world:reload())
-      assert(session:reload())
+      assert(session.timeline:reload())
     end
     local steps = math.random(12)
     session:advance(0, { random_event(world) })
@@ -93,15 +93,15 @@ for _, scene in ipairs(dir.getdirectories("scripts")) do
       local step = math.random(#hashes - 1)
       timeline:jump(step)
       assert.equal(hashes[step], support.hash(session))
-      timeline.player:keep()
+      timeline.player:checkpoint()
       session:advance(math.random(#hashes - step))
       assert.equal(hashes[session.status.steps], support.hash(session))
     end
 
-    local take = assert(read_recording(folder:file("run.wits"))).take
+    local log = assert(read_recording(folder:file("run.wits"))).log
     folder:remove()
-    local replay <close> = Session.open(take.settings, nil, take)
-    replay.timeline:jump(take.length)
+    local replay <close> = Session.open(log.settings, nil, log)
+    replay.timeline:jump(log.length)
     assert.equal(hashes[#hashes], support.hash(replay))
     assert.same({}, { timeline.player.mismatch, replay.timeline.player.mismatch })
   end)

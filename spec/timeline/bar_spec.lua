@@ -31,7 +31,7 @@ describe("the timeline in the workbench", function()
 
   it("says that a recording cannot be edited", function()
     local hash = session:result().hash
-    session.timeline.sealed = true
+    session.timeline.read_only = true
     driver.workbench:edit { edit = "console", code = "world.data.meddled = true" }
     driver:await("a recording cannot be changed")
     assert.equal(hash, session:result().hash)

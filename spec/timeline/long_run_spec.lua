@@ -36,7 +36,7 @@ describe("a long run", function()
     snapshots.budget = 40 * snapshots.bytes
     for turn = 1, hour // 600 do
       session:advance(600, support.key("up", turn % 2 == 0))
-      session.timeline.player:keep()
+      session.timeline.player:checkpoint()
       hashes[turn * 600] = support.hash(session)
       assert.is_true(snapshots.bytes <= snapshots.budget)
     end
@@ -117,16 +117,16 @@ describe("a long run", function()
     point_about(session, 200)
     local _ <close> = slow_clock(0.001)
     assert(timeline:start_recording(path))
-    local early = read_recording(path).take.length
+    local early = read_recording(path).log.length
     assert.is_true(early < 50)
 
     timeline:jump(150)
     session:advance(0)
-    assert.is_true(read_recording(path).take.length > early)
+    assert.is_true(read_recording(path).log.length > early)
     timeline:resume()
     session:advance(3)
     assert(timeline:stop_recording())
-    assert.same(timeline:take().entries, read_recording(path).take.entries)
+    assert.same(timeline:log().entries, read_recording(path).log.entries)
   end)
 
   it("leaves a recording that opens when it outgrows the limit", function()
@@ -138,7 +138,7 @@ describe("a long run", function()
     function log.say() end
     for limit = 3000, 3080, 10 do
       format.LARGEST = limit
-      assert(session:restart())
+      assert.is_nil(session.timeline:restart())
       assert(session.timeline:start_recording(path))
       point_about(session, 50)
       assert.is_false(session.timeline:stop_recording())

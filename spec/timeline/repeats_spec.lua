@@ -8,7 +8,7 @@ local function redo_after_idle_edit(main)
   session:advance(90)
   session.timeline:set_pin(10)
   folder:edit("main.lua", "return {", "return  {")
-  return (session:reload())
+  return (session.timeline:reload())
 end
 
 it("a redo shows new objects by the addresses that they had", function()

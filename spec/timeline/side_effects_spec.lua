@@ -29,10 +29,10 @@ it("a draw that changes a field is undone, and is a fault", function()
   local folder <close> = scene("draw" .. SORTS)
   local session <close> = support.open(folder.path)
   session:advance(10)
-  local hash = session:ask("hash")
+  local hash = session.connection:request("hash")
   session:picture { blend = 1, routes = false }
   assert.matches("^main.lua:6: draw must not .*stock%[1%]", session.faults[1].message)
-  assert.equal(hash, session:ask("hash"))
+  assert.equal(hash, session.connection:request("hash"))
 end)
 
 it("a run whose report changes a field matches its recording", function()
@@ -48,7 +48,7 @@ it("an edit or a reload that overruns changes nothing", function()
   local folder <close> = scene()
   local session <close> = support.open(folder.path, { limits = { seconds = 0.05 } })
   session:advance(10)
-  local hash, entries = session:ask("hash"), #session.timeline:take().entries
+  local hash, entries = session.connection:request("hash"), #session.timeline:log().entries
   session:advance(0, { { edit = "console", code = "world.data.half = 1 while true do end" } })
   session:advance(0, { { edit = "fire", agent = 1, event = "go" } })
   folder:edit(
@@ -56,9 +56,9 @@ it("an edit or a reload that overruns changes nothing", function()
     "function(self) end",
     "function(self) self.half = 1 while true do end end"
   )
-  assert.matches("^main.lua:2: script ran too long", select(2, session:reload()).message)
+  assert.matches("^main.lua:2: script ran too long", select(2, session.timeline:reload()).message)
   assert.same(
     { hash, entries, {} },
-    { session:ask("hash"), #session.timeline:take().entries, session.faults }
+    { session.connection:request("hash"), #session.timeline:log().entries, session.faults }
   )
 end)

@@ -104,11 +104,11 @@ describe("breakpoints", function()
   end
 
   it("switch off a condition that changes a field, and undo that", function()
-    local hash = driver.session:ask("hash")
+    local hash = driver.session.connection:request("hash")
     add("rawset(world.data, 'peeked', true) == nil")
     driver:expect("^switched off")
     assert.matches("world.data.peeked is true", driver.workbench.breakpoints.list[1].problem)
-    assert.equal(hash, driver.session:ask("hash"))
+    assert.equal(hash, driver.session.connection:request("hash"))
   end)
 
   it("can be narrowed to one agent, switched off and removed", function()

@@ -5,14 +5,14 @@
 
 enum { DEEPEST = 100 };
 
-typedef struct passage {
+typedef struct copier {
     lua_State *from, *to;
     int copies; /* where `to` has a table of the tables copied so far, or nil until there is one */
-} passage;
+} copier;
 
-static void copy_value(const passage *self, int index, int depth);
+static void copy_value(const copier *self, int index, int depth);
 
-static bool push_earlier_copy(const passage *self, const void *original) {
+static bool push_earlier_copy(const copier *self, const void *original) {
     if (lua_isnil(self->to, self->copies)) {
         lua_newtable(self->to);
         lua_replace(self->to, self->copies);
@@ -22,7 +22,7 @@ static bool push_earlier_copy(const passage *self, const void *original) {
     return false;
 }
 
-static void copy_table(const passage *self, int index, int depth) {
+static void copy_table(const copier *self, int index, int depth) {
     lua_State *from = self->from, *to = self->to;
     if (depth > DEEPEST || !lua_checkstack(from, 2) || !lua_checkstack(to, 4))
         luaL_error(to, "tables are nested more than %d deep", DEEPEST);
@@ -39,7 +39,7 @@ static void copy_table(const passage *self, int index, int depth) {
     }
 }
 
-static void copy_value(const passage *self, int index, int depth) {
+static void copy_value(const copier *self, int index, int depth) {
     lua_State *from = self->from, *to = self->to;
     switch (lua_type(from, index)) {
     case LUA_TNIL: lua_pushnil(to); break;
@@ -56,10 +56,10 @@ static void copy_value(const passage *self, int index, int depth) {
     }
 }
 
-void wits_door_copy(lua_State *from, lua_State *to, int count) {
+void wits_marshal(lua_State *from, lua_State *to, int count) {
     luaL_checkstack(to, count + 2, NULL);
     lua_pushnil(to);
-    passage self = {.from = from, .to = to, .copies = lua_gettop(to)};
+    copier self = {.from = from, .to = to, .copies = lua_gettop(to)};
     for (int last = lua_gettop(from), i = last - count + 1; i <= last; i++) copy_value(&self, i, 0);
     lua_remove(to, self.copies);
 }

@@ -7,6 +7,6 @@
 /* Pushes on `to` copies of the top `count` values of `from`: nil, booleans, numbers, strings and
  * tables of those, without their metatables. No code of `from` runs and it allocates no object.
  * Errors are raised in `to`, and may leave extra values on the stack of `from`. */
-void wits_door_copy(lua_State *from, lua_State *to, int count);
+void wits_marshal(lua_State *from, lua_State *to, int count);
 
 #endif

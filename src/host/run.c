@@ -1,5 +1,5 @@
-/* A run is a Lua state of its own, in an arena. The host calls the functions of one module
- * in it, and it calls the host's services; both ways, the values go through the door. */
+/* A run is a Lua state of its own, in an arena. The host calls the methods of one module
+ * in it, and it calls the host's services; both ways, the values are copied. */
 #include "host/run.h"
 
 #include <lauxlib.h>
@@ -25,7 +25,7 @@ typedef struct run {
     lua_State *guest;
     lua_State *host; /* while a request is under way; the run is at index 1 of its stack */
     int host_top;
-    bool wrecked; /* jumped out of, and not yet restored */
+    bool stuck; /* jumped out of, and not yet restored */
     jmp_buf escape;
     wits_trace stuck_at;
 } run;
@@ -43,27 +43,29 @@ static run *check_idle_run(lua_State *L) {
     return self;
 }
 
-static run *check_sound_run(lua_State *L) {
+static run *check_usable_run(lua_State *L) {
     run *self = check_idle_run(L);
-    luaL_argcheck(L, !self->wrecked, 1, "the run got stuck, and has to be restored");
+    luaL_argcheck(L, !self->stuck, 1, "the run got stuck, and has to be restored");
     return self;
 }
 
-/* Given a table of functions, the other state and a count, calls the function that the other's top
+/* Given an object, the other state and a count, calls the method that the other's top
  * values name with the rest of them. It runs protected, in the state that is being asked. */
 static int answer(lua_State *L) {
     lua_State *asker = lua_touserdata(L, 2);
     int count = (int)lua_tointeger(L, 3);
     lua_settop(L, 1);
-    wits_door_copy(asker, L, count);
+    wits_marshal(asker, L, count);
     const char *name = luaL_checkstring(L, 2);
     if (lua_getfield(L, 1, name) == LUA_TNIL) return luaL_error(L, "nothing answers '%s'", name);
     lua_replace(L, 2);
-    lua_call(L, count - 1, LUA_MULTRET);
+    lua_pushvalue(L, 1);
+    lua_insert(L, 3);
+    lua_call(L, count, LUA_MULTRET);
     return lua_gettop(L) - 1;
 }
 
-/* Has a function of the table on top of `L` answer the top `count` values of `asker`. */
+/* Has a method of the object on top of `L` answer the top `count` values of `asker`. */
 static int ask(lua_State *L, lua_State *asker, int count) {
     lua_pushcfunction(L, answer);
     lua_insert(L, -2);
@@ -84,14 +86,13 @@ static int call_host(lua_State *L) {
     wits_watch_count(&wits_watch_here()->write, 1);
 
     int count = lua_gettop(host) - self->host_top;
-    wits_door_copy(host, L, count);
+    wits_marshal(host, L, count);
     return status == LUA_OK ? count : lua_error(L);
 }
 
-/* Leaves the table of requests in the registry. */
+/* Leaves the object that answers requests in the registry. */
 static int prepare_guest(lua_State *L) {
     wits_open_library(L, lua_touserdata(L, 2));
-    wits_preload(L, "wits.host.packing", wits_open_packing);
     luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
     lua_pushvalue(L, 1);
     lua_pushcclosure(L, call_host, 1);
@@ -158,31 +159,31 @@ static int abandon(lua_State *L, run *self) {
 }
 
 static int run_request(lua_State *L) {
-    run *self = check_sound_run(L);
+    run *self = check_usable_run(L);
     self->host = L;
     self->host_top = lua_gettop(L);
     int status = LUA_OK;
-    self->wrecked = !attempt(self, &status);
+    self->stuck = !attempt(self, &status);
     wits_script_on_stuck(NULL, NULL);
     self->host = NULL;
 
-    if (self->wrecked && wits_is_interrupted()) return abandon(L, self);
+    if (self->stuck && wits_is_interrupted()) return abandon(L, self);
     lua_settop(L, 1);
-    lua_pushboolean(L, !self->wrecked && status == LUA_OK);
-    if (self->wrecked) {
+    lua_pushboolean(L, !self->stuck && status == LUA_OK);
+    if (self->stuck) {
         wits_script_reset();
         lua_pushliteral(L, "script ran too long, inside one library call");
         wits_trace_describe(&self->stuck_at, L, 3);
         lua_remove(L, 3);
     } else {
-        wits_door_copy(self->guest, L, lua_gettop(self->guest));
+        wits_marshal(self->guest, L, lua_gettop(self->guest));
         lua_settop(self->guest, 0);
     }
     return lua_gettop(L) - 1;
 }
 
 static int run_limit(lua_State *L) {
-    const run *self = check_sound_run(L);
+    const run *self = check_usable_run(L);
     lua_Number bytes = luaL_checknumber(L, 2);
     bool fits = bytes >= 0 && bytes < (lua_Number)ADDRESS_SPACE;
     if (self->arena) wits_arena_set_limit(self->arena, fits ? (size_t)bytes : ADDRESS_SPACE);
@@ -190,7 +191,7 @@ static int run_limit(lua_State *L) {
 }
 
 static int run_snapshot(lua_State *L) {
-    const run *self = check_sound_run(L);
+    const run *self = check_usable_run(L);
     if (!self->arena) return 0;
     snapshot *copy = lua_newuserdatauv(L, sizeof *copy, 1);
     *copy = (snapshot){.size = wits_arena_save(self->arena, NULL, 0)};
@@ -218,14 +219,14 @@ static int run_restore(lua_State *L) {
     lua_getiuservalue(L, 2, 1);
     luaL_argcheck(L, lua_rawequal(L, 1, -1), 2, "a snapshot of another run");
     wits_arena_restore(self->arena, copy->bytes, copy->size);
-    self->wrecked = false;
+    self->stuck = false;
     return 0;
 }
 
 static int run_close(lua_State *L) {
     run *self = luaL_checkudata(L, 1, RUN);
     luaL_argcheck(L, !self->host, 1, "a request is under way");
-    if (self->guest && !self->wrecked) lua_close(self->guest);
+    if (self->guest && !self->stuck) lua_close(self->guest);
     wits_arena_destroy(self->arena);
     self->guest = NULL;
     self->arena = NULL;

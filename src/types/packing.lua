@@ -1,4 +1,4 @@
----@meta wits.host.packing
+---@meta wits.packing
 
 local packing = {}
 
@@ -21,7 +21,7 @@ function packing.as_shown(world, look, ...) end
 
 ---@param world wits.World
 ---@param most integer agents
----@return wits.RouteSight[]
+---@return wits.RoutePicture[]
 function packing.routes(world, most) end
 
 ---@param world wits.World

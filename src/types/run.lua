@@ -10,7 +10,7 @@ function Snapshot:free() end
 ---@class wits.Run
 local Run = {}
 
----Calls a function of the run's module.
+---Calls a method of the run's module.
 ---@param name string
 ---@return boolean ok
 ---@return any ... its results; or a message, and a traceback if a script got stuck
@@ -33,8 +33,8 @@ function Run:close() end
 local run = {}
 
 ---@param library string the folder of the Lua files
----@param module string the module whose functions answer requests
----@param services table<string, function> what `require "wits.host.callback"(name, ...)` reaches
+---@param module string the module whose methods answer requests
+---@param services table<string, function> the methods that wits.host.callback calls
 ---@return wits.Run
 function run.open(library, module, services) end
 

@@ -1,6 +1,6 @@
 local Worker = require "wits.app.cli.worker"
 local arguments = require "wits.app.cli.arguments"
-local census = require "wits.debug.state_diff"
+local state_diff = require "wits.debug.state_diff"
 local places = require "wits.app.cli.locations"
 local scene_options = require "wits.app.cli.scene_options"
 local status = require "wits.app.cli.status"
@@ -29,7 +29,7 @@ end
 ---@param tick integer
 ---@return wits.Finding
 local function divergence(workers, tick)
-  local what, agent = census.difference(ask_both(workers, "check.census"))
+  local what, agent = state_diff.difference(ask_both(workers, "check.census"))
   local where = workers[1]:call("check.where", agent)
   local text = "the run is not repeatable: two processes differ at tick %d, where %s"
     .. " (look for weak tables or memory counts)"

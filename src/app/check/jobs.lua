@@ -9,7 +9,11 @@ local session ---@type wits.Session
 
 ---@return wits.Progress
 local function progress()
-  return { hash = session:consult "look", ticks = session.status.steps, over = session:is_over() }
+  return {
+    hash = session.connection:request("instrument", "look"),
+    ticks = session.status.steps,
+    over = session:is_over(),
+  }
 end
 
 ---@param settings wits.SceneSettings
@@ -26,17 +30,17 @@ function check.step()
   return progress()
 end
 
-function check.census() return session:ask "census" end
+function check.census() return session.connection:request "world_state" end
 
 ---@param agent? integer
-function check.where(agent) return session:consult("where", agent) end
+function check.where(agent) return session.connection:request("instrument", "where", agent) end
 
 ---Adds the faults that the instrument cannot hear of, such as one in `draw` or `report`.
 function check.verdict()
   session:picture { blend = 1, routes = false }
   local _, problem = session:observe("report", "result")
-  if problem then session:add_fault(problem) end
-  local verdict, heard = session:consult "verdict", {}
+  if problem then session.connection:add_fault(problem) end
+  local verdict, heard = session.connection:request("instrument", "verdict"), {}
   for _, message in ipairs(verdict.faults) do
     heard[message] = true
   end

@@ -8,7 +8,7 @@ local scene = {}
 ---@return wits.Outline[]
 function scene.outlines(settings)
   local session <close> = Session.open(settings)
-  return session:outlines()
+  return (session.connection:request "outlines")
 end
 
 return scene

@@ -27,7 +27,7 @@ local function open(path)
   ---@cast recording -nil
   if not recording.whole then
     local warning = "warning: '%s' is cut short, as by a crash or a full disk; %d ticks of it play"
-    log.say(warning:format(path, recording.take.length))
+    log.say(warning:format(path, recording.log.length))
   end
   return recording
 end
@@ -38,8 +38,8 @@ end
 local function compare(session, scene)
   local timeline = session.timeline --[[@as wits.Timeline]]
   timeline:set_pin(0)
-  session.settings = format.copy_settings(session.settings, {})
-  session.settings.scene, timeline.sealed = scene, false
+  session.connection.settings = format.copy_settings(session.settings, {})
+  session.settings.scene, timeline.read_only = scene, false
   local _, problem = timeline:redo_from(0)
   if problem and problem.usage then
     status.fail(status.FAULT, "the recording's params do not fit '%s': %s", scene, problem.message)
@@ -56,8 +56,8 @@ local function play_headless(session)
   local timeline = session.timeline --[[@as wits.Timeline]]
   timeline.player.snapshots.budget = 0
   while timeline:is_past() and not system.signal() do
-    local goes_on = session.status.steps < timeline:take().length
-    if session.faults[1] and goes_on then log.faults(session:take_faults()) end
+    local goes_on = session.status.steps < timeline:log().length
+    if session.faults[1] and goes_on then log.faults(session.connection:take_faults()) end
     session:advance(60)
   end
 end
@@ -84,7 +84,7 @@ local function execute(options)
   local scene = options.scene and scene_options.check_scene(options.scene)
   local recording = open(options.file)
   if not options.headless then runner.need_display() end
-  local session <close> = Session.open(recording.take.settings, nil, recording.take)
+  local session <close> = Session.open(recording.log.settings, nil, recording.log)
   local timeline = session.timeline --[[@as wits.Timeline]]
   session.inputs[options.file] = false
   outputs.check({ ["--screenshot"] = options.screenshot }, session.inputs)
@@ -93,12 +93,12 @@ local function execute(options)
 
   local workbench
   if not options.headless then
-    session.length = (options.json or options.screenshot) and recording.take.length or nil
+    session.length = (options.json or options.screenshot) and recording.log.length or nil
     workbench = runner.in_window(session, function(each) each.dock.open.timeline = true end)
   elseif not scene then
     play_headless(session)
   elseif not session.faults[1] then
-    timeline:jump(recording.take.length)
+    timeline:jump(recording.log.length)
   end
   local signal, closed_pipe = system.signal()
   if signal and not closed_pipe and options.headless then return 128 + signal end

@@ -39,7 +39,11 @@ end
 ---@param session wits.Session
 local function print_profile(session)
   io.stdout:flush()
-  require "wits.app.run.profile"(io.stderr, session:consult "read", session.status.steps)
+  require "wits.app.run.profile"(
+    io.stderr,
+    session.connection:request("instrument", "read"),
+    session.status.steps
+  )
 end
 
 ---@param session wits.Session

@@ -1,53 +1,35 @@
--- The host's side of a run: it sends the requests, lends the disk, and rescues a run that is stuck.
+-- A scene as a command runs it: a connection, perhaps a timeline on that, and a watch on its files.
+local Connection = require "wits.host.connection"
 local SideEffects = require "wits.app.run.side_effects"
 local Watcher = require "wits.os.watcher"
 local excerpt = require "wits.app.cli.excerpt"
 local installation = require "wits.app.installation"
 local log = require "wits.app.cli.log"
-local runs = require "wits.host.run"
 local system = require "wits.os.system"
-require "wits.misuse" -- by which tracebacks tell the library's frames from a script's
 
 local disk = require("wits.scene.sources").disk
 
 local SOURCE_CONTEXT = 3 -- lines on each side of the one at fault
-local NOT_STARTED = { steps = 0, ticks = 0 }
-local ARENA_RESERVE = 256 * 1024 * 1024
-
----@class wits.Problem
----@field message string
----@field traceback? string
----@field agent? integer
----@field usage? boolean whether the command line is to blame
----@field half_done? boolean whether it stopped a reload that had begun to change the run
----@field source? wits.Excerpt
+local OF_THE_CONNECTION = { settings = true, status = true, faults = true, inputs = true }
 
 ---@class wits.Session
----@field settings wits.SceneSettings
+---@field connection wits.Connection
+---@field settings wits.SceneSettings the connection's, as are the next three
 ---@field status wits.RunStatus
----@field faults wits.Problem[] those not yet taken
+---@field faults wits.Problem[]
+---@field inputs wits.Inputs
 ---@field length? integer the ticks after which it is over
----@field smooth? boolean whether pictures will be blended between ticks
----@field timeline? wits.Timeline its past, if it keeps one
----@field quiet? boolean whether the run's prints, trace and faults are being dropped
----@field run wits.Run
+---@field timeline? wits.Timeline
 ---@field side_effects wits.SideEffects
----@field inputs wits.Inputs every file that its runs have read
----@field private read_file wits.map.Read
 ---@field private trace? wits.Trace
 ---@field private watcher wits.Watcher
----@field private drawing boolean false from a fault in `draw` until the next reload
 ---@field private camera? table what `draw` last asked for
 ---@field private stride? integer ticks that `advance_for` takes at a time
 local Session = {}
-Session.__index = Session
 
-local serial = 0
-
----A run cannot count for itself where a number must outlast restores and restarts.
-local function next_serial()
-  serial = serial + 1
-  return serial
+function Session:__index(key)
+  if OF_THE_CONNECTION[key] then return self.connection[key] end
+  return Session[key]
 end
 
 ---Adds the lines round the place that the message starts with.
@@ -61,106 +43,38 @@ local function with_source(problem, content_of)
   return problem
 end
 
----@private
-function Session:with_saved_source(problem)
-  return with_source(problem, function(file) return self.watcher:content_of(file) end)
-end
-
----@param problem wits.Problem
-function Session:add_fault(problem)
-  local function running_source(file) return (select(2, self.run:request("source", file))) end
-  table.insert(self.faults, self.faults[1] and problem or with_source(problem, running_source))
-end
-
----Gives a request's results. When it breaks down, the timeline puts the run back as it was, and the
----results are nil and the problem.
----@param name string
----@return any, any
-function Session:request(name, ...)
-  local ok, first, second = self.run:request(name, ...)
-  if ok then return first, second end
-  local problem = { message = tostring(first), traceback = second }
-  if not self.timeline then log.fail(self:with_saved_source(problem)) end
-  self.timeline:recover()
-  return nil, problem
-end
-
----A request that has no way back if it breaks down.
----@param name string
----@return any
-function Session:demand(name, ...)
-  local ok, answer, traceback = self.run:request(name, ...)
-  if not ok then log.fail { message = tostring(answer), traceback = traceback } end
-  return answer
-end
-
----@param name string one of run/past.lua's requests
----@return any
-function Session:ask(name, ...) return self:demand("past", name, ...) end
-
----@private
-function Session:read(path)
-  local timeline = self.timeline
-  if timeline and (timeline.sealed or timeline.player.playing) then
-    return timeline.player:read(path)
-  end
-  local content, reason = self.read_file(path)
-  self.watcher:note(path, content)
-  if timeline then timeline.live:note_read(path, content, reason) end
-  return content, reason
-end
-
----Loads a scene in a new run, which takes the place of any other unless that fails.
----@param settings wits.SceneSettings
----@return wits.Problem?
-function Session:load(settings)
-  local run = runs.open(installation.library, "wits.host.requests", {
-    read = function(path)
-      local content, reason = self:read(path)
-      self.inputs[path] = content or false
-      return content, reason
-    end,
-    serial = next_serial,
-    trace = function(record)
-      if not self.quiet then self.trace:write(record) end
-    end,
-  })
-  local ok, limits, problem = run:request("load", settings, self.trace ~= nil)
-  if not (ok and limits) then
-    run:close()
-    return self:with_saved_source(ok and problem or { message = limits, traceback = problem })
-  end
-  -- Scripts are held to their limit more gently; this catches the rest.
-  run:limit(2.0 * limits.memory + ARENA_RESERVE)
-  if self.run then self.run:close() end
-  self.run, self.drawing, self.status = run, true, NOT_STARTED
-end
-
----Starts the scene again; it needs a timeline. If that fails, the old run goes on.
----@return boolean? started
----@return wits.Problem?
-function Session:restart()
-  local problem = self.timeline:restart()
-  return not problem or nil, problem
-end
-
 ---Ends the command if the scene does not load.
 ---@param settings wits.SceneSettings
 ---@param trace? wits.Trace
----@param past? boolean|wits.Take whether to keep a timeline; or a recording to play
----@param read_file? wits.map.Read in place of the disk
+---@param timeline? boolean|wits.InputLog whether to keep one; or a recording to play
+---@param read? wits.map.Read in place of the disk
 ---@return wits.Session
-function Session.open(settings, trace, past, read_file)
-  local self = { settings = settings, trace = trace, watcher = Watcher.new(disk.read), faults = {} }
-  self.inputs, self.read_file = {}, read_file or disk.read
-  setmetatable(self, Session)
-  self.side_effects = SideEffects.new(self)
+function Session.open(settings, trace, timeline, read)
+  local watcher = Watcher.new(disk.read)
+  local function saved(file) return watcher:content_of(file) end
+  local connection = Connection.new(settings, {
+    library = installation.library,
+    instrument = settings.instrument and ("wits.app.%s.instrument"):format(settings.instrument),
+    read = function(path)
+      local content, reason = (read or disk.read)(path)
+      watcher:note(path, content)
+      return content, reason
+    end,
+    trace = trace and function(record) trace:write(record) end,
+    quote = function(problem, source_of) return with_source(problem, source_of or saved) end,
+    fail = log.fail,
+  })
+  local self = setmetatable({ connection = connection, trace = trace, watcher = watcher }, Session)
+  if timeline then
+    local recording = timeline ~= true and timeline or nil
+    self.timeline = require("wits.app.timeline").new(connection, recording)
+  end
+  self.side_effects = SideEffects.new(connection)
   local problem
-  if past then
-    self.timeline = require("wits.app.timeline").new(self, past ~= true and past or nil)
+  if self.timeline then
     problem = self.timeline:restart()
   else
-    problem = self:load(settings)
+    problem = connection:load(settings)
     if not problem then self:advance(0) end
   end
   if problem then log.fail(problem) end
@@ -169,21 +83,7 @@ end
 
 function Session:__close()
   if self.timeline then self.timeline:close() end
-  self.run:close()
-end
-
----Until the result is closed, whatever the run prints, traces or faults on is dropped.
----@return table
-function Session:hush()
-  local quiet, faults = self.quiet, self.faults
-  self.quiet, self.faults = true, {}
-  runs.mute(true)
-  return setmetatable({}, {
-    __close = function()
-      self.quiet, self.faults = quiet, faults
-      runs.mute(quiet or false)
-    end,
-  })
+  self.connection.run:close()
 end
 
 ---@param seconds number
@@ -195,23 +95,6 @@ function Session:is_over()
   return self.status.finished or self.status.steps >= (self.length or math.huge)
 end
 
----Runs, with no word to the timeline.
----@param ticks integer
----@param input? wits.InputEvent[]
----@return wits.RunStatus?
----@return wits.Problem? breakdown
-function Session:step(ticks, input)
-  local ok, state, traceback = self.run:request("advance", ticks, input, self.smooth)
-  if not ok then
-    return nil, self:with_saved_source { message = tostring(state), traceback = traceback }
-  end
-  self.status = state
-  for _, fault in ipairs(state.faults) do
-    self:add_fault(fault)
-  end
-  return state
-end
-
 ---Stops early at a fault, and where the session is over.
 ---@param ticks integer
 ---@param input? wits.InputEvent[]
@@ -220,8 +103,7 @@ function Session:advance(ticks, input)
   if self.timeline then
     self.timeline:advance(ticks, input or {})
   else
-    local _, breakdown = self:step(ticks, input)
-    if breakdown then log.fail(breakdown) end
+    self.connection:step(ticks, input)
   end
   if self.trace then self.trace:flush() end
 end
@@ -237,57 +119,44 @@ function Session:advance_for(seconds, most)
   self.stride = was_quick and math.max(stride, ticks * 2) or math.max(1, ticks // 2)
 end
 
----@return wits.Problem[]
-function Session:take_faults()
-  local faults = self.faults
-  self.faults = {}
-  return faults
-end
-
 ---@param now number
 ---@return boolean
 function Session:was_edited(now) return self.watcher:poll(now) end
-
----It needs a timeline.
----@return string? summary
----@return wits.Problem?
-function Session:reload()
-  local summary, problem = self.timeline:reload()
-  if not summary then return nil, self:with_saved_source(problem) end
-  self.drawing = true
-  self:advance(0)
-  return summary
-end
 
 ---A request that calls one of the scene's callbacks, and fails if that changes a field.
 ---@param callback "draw"|"report"
 ---@param name string the request's
 ---@return any, wits.Problem?
 function Session:observe(callback, name, ...)
-  if not self:ask("has_callback", callback) then return self:request(name, ...) end
+  if not self.connection:request("has_callback", callback) then
+    return self.connection:request(name, ...)
+  end
   local arguments, answer, problem = table.pack(...), nil, nil
   local change = self.side_effects:watch(callback, function()
-    answer, problem = self:request(name, table.unpack(arguments, 1, arguments.n))
+    answer, problem = self.connection:request(name, table.unpack(arguments, 1, arguments.n))
   end)
   if problem or not change then return answer, problem end
   local why = ("%s must not change the world, but after it %s"):format(callback, change)
-  return nil, { message = self:ask("blame", callback, why) }
+  return nil, { message = self.connection:request("blame", callback, why) }
 end
 
 ---@param options wits.PictureOptions
 ---@return wits.Picture
 function Session:picture(options)
-  options.draw = self.drawing
-  local picture, problem
-  if self.drawing then
+  local connection, picture, problem = self.connection, nil, nil
+  options.draw = not connection.draw_failed
+  if options.draw then
     picture, problem = self:observe("draw", "picture", options)
   end
   if problem then
-    self:add_fault(problem)
-    self.drawing, options.draw = false, false
+    connection:add_fault(problem)
+    connection.draw_failed, options.draw = true, false
   end
-  picture = picture or assert(self:request("picture", options))
-  if self.drawing then self.camera = picture.camera end
+  if not picture then
+    picture, problem = connection:request("picture", options)
+  end
+  if not picture then log.fail(problem) end
+  if options.draw then self.camera = picture.camera end
   picture.camera = self.camera
   return picture
 end
@@ -296,28 +165,17 @@ end
 ---@return wits.Label[]
 ---@return wits.Label? selection
 function Session:labels(options)
-  local labels, selection_or_problem = self:request("labels", options)
+  local labels, selection_or_problem = self.connection:request("labels", options)
   if labels then return labels, selection_or_problem end
-  self:add_fault(selection_or_problem)
+  self.connection:add_fault(selection_or_problem)
   return {}
-end
-
----@return wits.Outline[]
-function Session:outlines() return (assert(self:request("outlines"))) end
-
----@param name string a function of the instrument that the settings named
----@return any
-function Session:consult(name, ...)
-  local reading, problem = self:request("instrument", name, ...)
-  if problem then log.fail(problem) end
-  return reading
 end
 
 ---@return { ticks: integer, hash: string, transitions: integer, report: table }?
 function Session:result()
   local result, problem
   local function ask()
-    result, problem = self:request("result")
+    result, problem = self.connection:request("result")
   end
   -- A report ends the run, so a change does no harm, unless a recording then takes its last hash.
   if self.timeline then
@@ -325,7 +183,7 @@ function Session:result()
   else
     ask()
   end
-  if problem then self:add_fault(problem) end
+  if problem then self.connection:add_fault(problem) end
   return result
 end
 

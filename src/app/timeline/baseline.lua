@@ -5,24 +5,24 @@ local MOST_SAMPLES, MOST_AGENTS = 160, 2000
 local PLACE = "I4ff" -- id, x, y
 local PLACE_SIZE = PLACE:packsize()
 
----@class wits.Track
+---@class wits.Baseline
 ---@field from integer
 ---@field reached integer the last step that it has seen
 ---@field hashes table<integer, integer> by step
 ---@field private samples string[] places, every `stride` steps
 ---@field private stride integer
-local Track = {}
-Track.__index = Track
+local Baseline = {}
+Baseline.__index = Baseline
 
 ---@param from integer
----@return wits.Track
-function Track.new(from)
+---@return wits.Baseline
+function Baseline.new(from)
   local self = { from = from, reached = from - 1, hashes = {}, samples = {}, stride = 2 }
-  return setmetatable(self, Track)
+  return setmetatable(self, Baseline)
 end
 
 ---@private
-function Track:thin_out()
+function Baseline:thin_out()
   local kept = {}
   for i = 1, #self.samples, 2 do
     kept[#kept + 1] = self.samples[i]
@@ -31,32 +31,33 @@ function Track:thin_out()
 end
 
 ---Looks at the run, if it has just made the next step.
----@param session wits.Session
+---@param connection wits.Connection
 ---@param places_only? boolean
-function Track:note(session, places_only)
-  local step = session.status.steps
+function Baseline:note(connection, places_only)
+  local step = connection.status.steps
   if step ~= self.reached + 1 then return end
   self.reached = step
   if not places_only then
     -- The hash leaves out the finish, which a scene may call for only when nobody is watching.
-    self.hashes[step] = tonumber(session:ask("hash"), 16) ~ (session.status.finished and 1 or 0)
+    self.hashes[step] = tonumber(connection:request("hash"), 16)
+      ~ (connection.status.finished and 1 or 0)
   end
   if #self.samples == MOST_SAMPLES then self:thin_out() end
   if (step - self.from) % self.stride == 0 then
-    table.insert(self.samples, (session:ask("places", MOST_AGENTS)))
+    table.insert(self.samples, (connection:request("places", MOST_AGENTS)))
   end
 end
 
----Runs whatever it has not seen of the player's take. That may leave the run at the take's end.
+---Runs whatever it has not seen of the player's log. That may leave the run at the log's end.
 ---@param player wits.Player
----@param session wits.Session
+---@param connection wits.Connection
 ---@param deadline? number when to leave the rest for later
-function Track:complete(player, session, deadline)
-  local take = player.take
-  for step = self.reached + 1, take.length do
-    player:seek(take, take:arrival(step))
-    self:note(session)
-    if deadline and system.clock() > deadline then return player:keep() end
+function Baseline:complete(player, connection, deadline)
+  local log = player.log
+  for step = self.reached + 1, log.length do
+    player:seek(log, log:arrival(step))
+    self:note(connection)
+    if deadline and system.clock() > deadline then return player:checkpoint() end
   end
 end
 
@@ -82,7 +83,7 @@ end
 
 ---@param id integer
 ---@return wits.Trail
-function Track:trail(id)
+function Baseline:trail(id)
   local trail = {}
   for i, places in ipairs(self.samples) do
     local x, y = find(places, id)
@@ -91,18 +92,18 @@ function Track:trail(id)
   return trail
 end
 
----Those who end up somewhere else in another track of the same steps, or nowhere.
----@param other wits.Track
+---Those who end up somewhere else in another baseline of the same steps, or nowhere.
+---@param other wits.Baseline
 ---@return { id: integer, distance: number }[]
-function Track:strays(other)
-  local strays, ours, theirs = {}, self.samples[#self.samples], other.samples[#other.samples]
+function Baseline:displaced(other)
+  local displaced, ours, theirs = {}, self.samples[#self.samples], other.samples[#other.samples]
   for position = 1, #ours, PLACE_SIZE do
     local id, x, y = PLACE:unpack(ours, position)
     local other_x, other_y = find(theirs, id)
     local distance = other_x and math.sqrt((x - other_x) ^ 2 + (y - other_y) ^ 2) or math.huge
-    if distance > 0 then table.insert(strays, { id = id, distance = distance }) end
+    if distance > 0 then table.insert(displaced, { id = id, distance = distance }) end
   end
-  return strays
+  return displaced
 end
 
-return Track
+return Baseline

@@ -3,90 +3,103 @@ local Live = require "wits.app.timeline.live"
 local Player = require "wits.app.timeline.player"
 local Recorder = require "wits.app.timeline.recording.recorder"
 local Redo = require "wits.app.timeline.redo"
-local Take = require "wits.app.timeline.input_log"
-local Track = require "wits.app.timeline.baseline"
+local InputLog = require "wits.app.timeline.input_log"
+local Baseline = require "wits.app.timeline.baseline"
 local system = require "wits.os.system"
 local terminal = require "wits.app.cli.terminal"
 
 ---@class wits.Timeline
----@field session wits.Session
+---@field connection wits.Connection
 ---@field player wits.Player
 ---@field live wits.Live
----@field sealed? boolean whether it is a recording, to which nothing can be added
+---@field read_only? boolean whether it is a recording, to which nothing can be added
 ---@field recorder? wits.Recorder
----@field pin? wits.Track from the pinned step on
+---@field pin? wits.Baseline from the pinned step on
 ---@field redo? wits.Redo the latest
----@field private saved? wits.Take the only one that the recorder is to follow
+---@field private saved? wits.InputLog the only one that the recorder is to follow
 ---@field private lost? boolean whether a recording that has ended is not whole
 ---@field private keys table<string, true> those that the user holds
 ---@field private pointer? wits.InputEvent as the run last heard of it
----@field private heard? wits.Take the take whose end has heard of the keys and the pointer
+---@field private heard? wits.InputLog the log whose end has heard of the keys and the pointer
 local Timeline = {}
 Timeline.__index = Timeline
 
----@param session wits.Session
----@param recording? wits.Take
+---@param connection wits.Connection
+---@param recording? wits.InputLog
 ---@return wits.Timeline
-function Timeline.new(session, recording)
-  local player = Player.new(session, recording or Take.new(session.settings))
-  local self = { session = session, player = player, keys = {}, sealed = recording ~= nil }
-  self.live = Live.new(session, player)
+function Timeline.new(connection, recording)
+  local player = Player.new(connection, recording or InputLog.new(connection.settings))
+  local self = { connection = connection, player = player, keys = {}, read_only = recording ~= nil }
+  self.live = Live.new(connection, player)
+  local read = connection.read
+  function connection.read(path)
+    if self.read_only or player.playing then return player:read(path) end
+    local content, reason = read(path)
+    self.live:note_read(path, content, reason)
+    return content, reason
+  end
+  function connection.recover()
+    player.dirty = true
+    player:seek(player.log, player:moment())
+  end
   return setmetatable(self, Timeline)
 end
 
----@return wits.Take
-function Timeline:take() return self.player.take end
+---@return wits.InputLog
+function Timeline:log() return self.player.log end
 
 ---@return boolean
 function Timeline:is_past()
-  local take = self.player.take
-  return self.session.status.steps < take.length or self.player.count < #take.entries
+  local log = self.player.log
+  return self.connection.status.steps < log.length or self.player.count < #log.entries
 end
 
----Call it whenever another take has become the run's, before that goes on.
+---Call it whenever another log has become the run's, before that goes on.
 ---@private
 function Timeline:record()
   local recorder, saved = self.recorder, self.saved
   if not recorder then return end
-  if not saved or saved == self.player.take then return recorder:follow(self.player.take) end
+  if not saved or saved == self.player.log then return recorder:follow(self.player.log) end
   self.recorder, self.saved = nil, nil
   if not recorder:finish(saved) then self.lost = true end
 end
 
+---Starts the scene again. If that fails, the old run goes on.
 ---@return wits.Problem?
 function Timeline:restart()
-  if self.sealed then return self.player:load(self.player.take) end
-  local problem = self.live:start(self.session.settings)
+  if self.read_only then return self.player:load(self.player.log) end
+  local problem = self.live:start(self.connection.settings)
   if problem then return problem end
-  self.pin, self.redo = self.pin and self.pin.from == 0 and Track.new(0) or nil, nil
+  self.pin, self.redo = self.pin and self.pin.from == 0 and Baseline.new(0) or nil, nil
   self:record()
 end
 
----@param step integer it is kept within the take
+---@param step integer it is kept within the log
 function Timeline:jump(step)
-  local player, take = self.player, self.player.take
-  if not self:is_past() then player:keep() end
-  player:seek(take, step >= take.length and take:ending() or take:arrival(math.max(step, 0)))
+  local player, log = self.player, self.player.log
+  if not self:is_past() then player:checkpoint() end
+  player:seek(log, step >= log.length and log:ending() or log:arrival(math.max(step, 0)))
   self.heard = nil
 end
 
 ---Drops all that came after this moment, so that the run can go another way.
 ---@private
 function Timeline:branch()
-  local player, step = self.player, self.session.status.steps
-  player.take = player.take:branch(player:moment())
-  player.snapshots:prune(player.take)
-  self.pin, self.redo = self.pin and self.pin.from <= step and Track.new(self.pin.from) or nil, nil
+  local player, step = self.player, self.connection.status.steps
+  player.log = player.log:branch(player:moment())
+  player.snapshots:prune(player.log)
+  self.pin, self.redo =
+    self.pin and self.pin.from <= step and Baseline.new(self.pin.from) or nil, nil
 end
 
 ---Goes on live from a moment of the past, with the scripts as they are now.
 function Timeline:resume()
-  if self.sealed or not self:is_past() then return end
-  local reloads = #self.player.take.reloads
+  if self.read_only or not self:is_past() then return end
+  local reloads = #self.player.log.reloads
   self:branch()
-  if #self.player.take.reloads < reloads then
+  if #self.player.log.reloads < reloads then
     local _, problem = self.live:reload()
-    if problem then self.session:add_fault(problem) end
+    if problem then self.connection:add_fault(problem) end
   end
   self:record()
 end
@@ -97,38 +110,38 @@ local function interferes(event, steps)
   return event.edit or steps > 0 and event.key and event.down and not is_modifier
 end
 
----What the end of the take has yet to hear: keys that changed while the run was elsewhere, and the
+---What the end of the log has yet to hear: keys that changed while the run was elsewhere, and the
 ---input, less a pointer that has not moved.
 ---@private
 ---@param input wits.InputEvent[]
 ---@return wits.InputEvent[]
-function Timeline:news(input)
-  local news, take = {}, self.player.take
-  if self.heard ~= take then
-    local held = take.held
+function Timeline:new_input(input)
+  local fresh, log = {}, self.player.log
+  if self.heard ~= log then
+    local held = log.held
     for key in pairs(held) do
-      if not self.keys[key] then table.insert(news, { key = key, down = false }) end
+      if not self.keys[key] then table.insert(fresh, { key = key, down = false }) end
     end
     for key in pairs(self.keys) do
-      if not held[key] then table.insert(news, { key = key, down = true }) end
+      if not held[key] then table.insert(fresh, { key = key, down = true }) end
     end
-    self.heard, self.pointer = take, nil
+    self.heard, self.pointer = log, nil
   end
   for _, event in ipairs(input) do
     local last, is_pointer = self.pointer, not (event.edit or event.key)
     local is_old = last and last.x == event.x and last.y == event.y and last.down == event.down
-    if not (is_pointer and is_old) then table.insert(news, event) end
+    if not (is_pointer and is_old) then table.insert(fresh, event) end
     if is_pointer then self.pointer = event end
   end
-  return news
+  return fresh
 end
 
 ---@private
 function Timeline:play(steps)
-  local take, step = self.player.take, self.session.status.steps + steps
+  local log, step = self.player.log, self.connection.status.steps + steps
   self.heard = nil
-  if steps == 0 and step < take.length then return end
-  self.player:run_to(step >= take.length and take:ending() or take:arrival(step))
+  if steps == 0 and step < log.length then return end
+  self.player:run_to(step >= log.length and log:ending() or log:arrival(step))
 end
 
 ---In the past this plays what happened, until the input interferes.
@@ -138,16 +151,16 @@ function Timeline:advance(steps, input)
   for _, event in ipairs(input) do
     if interferes(event, steps) then self:resume() end
   end
-  if self.sealed or self:is_past() then
+  if self.read_only or self:is_past() then
     self:play(steps)
     self:record()
   else
     local pin = self.pin
-    local track = pin and pin.reached >= self.session.status.steps - 1 and pin or nil
-    local breakdown = self.live:extend(steps, self:news(input), track, self.recorder)
+    local baseline = pin and pin.reached >= self.connection.status.steps - 1 and pin or nil
+    local breakdown = self.live:extend(steps, self:new_input(input), baseline, self.recorder)
     if breakdown then
       self.heard = nil
-      self.session:add_fault(breakdown)
+      self.connection:add_fault(breakdown)
     end
   end
   for _, event in ipairs(input) do
@@ -158,7 +171,7 @@ end
 ---Makes each save a redo from this step, or with none stops that.
 ---@param step? integer
 function Timeline:set_pin(step)
-  self.pin, self.redo = step and Track.new(step), nil
+  self.pin, self.redo = step and Baseline.new(step), nil
 end
 
 ---Spends a little time on getting to know the run since the pin, which a redo would otherwise have
@@ -167,10 +180,10 @@ end
 ---@return boolean busy whether there was anything to do
 function Timeline:prepare(seconds)
   local pin, player = self.pin, self.player
-  if not (pin and pin.reached < player.take.length and player.snapshots.list[1]) then
+  if not (pin and pin.reached < player.log.length and player.snapshots.list[1]) then
     return false
   end
-  player:aside(function() pin:complete(player, self.session, system.clock() + seconds) end)
+  player:detour(function() pin:complete(player, self.connection, system.clock() + seconds) end)
   return true
 end
 
@@ -178,8 +191,8 @@ end
 ---@private
 ---@return integer step
 function Timeline:step_to_redo_from()
-  local step = self.session.status.steps
-  if self.player.take.faults[step] then step = math.max(step - 1, 0) end
+  local step = self.connection.status.steps
+  if self.player.log.faults[step] then step = math.max(step - 1, 0) end
   return math.min(step, self.pin and self.pin.from or step)
 end
 
@@ -191,51 +204,46 @@ local function describe(redo, steps)
   return ("%s; redid %s: %s"):format(redo.summary, ticks, outcome or "nothing differs")
 end
 
----Runs the take again from a step, with the scripts on disk. The run comes back to the step that it
+---Runs the log again from a step, with the scripts on disk. The run comes back to the step that it
 ---is at, or stops at the first fault.
 ---@param from integer
 ---@return string? summary
 ---@return wits.Problem?
 function Timeline:redo_from(from)
-  local session, pin, step = self.session, self.pin, self.session.status.steps
-  local redo, problem = Redo.run(self, pin and pin.from == from and pin or Track.new(from))
-  self.player.snapshots:prune(self.player.take)
+  local connection, pin, step = self.connection, self.pin, self.connection.status.steps
+  local redo, problem = Redo.run(self, pin and pin.from == from and pin or Baseline.new(from))
+  self.player.snapshots:prune(self.player.log)
   if not redo then return nil, problem end
-  self.redo, self.pin = redo, pin and Track.new(pin.from)
+  self.redo, self.pin = redo, pin and Baseline.new(pin.from)
   self:record()
   self:jump(redo.fault and redo.fault.step or step)
   for _, fault in ipairs(redo.fault and redo.fault.problems or {}) do
-    table.insert(session.faults, fault)
+    table.insert(connection.faults, fault)
   end
-  return describe(redo, self.player.take.length - from)
+  return describe(redo, self.player.log.length - from)
 end
 
 ---@return string? summary
 ---@return wits.Problem?
 function Timeline:reload()
-  local from, take = self:step_to_redo_from(), self.player.take
-  if from < take.length or from == 0 and (self.pin or take.faults[0]) then
-    return self:redo_from(from)
+  local from, log = self:step_to_redo_from(), self.player.log
+  if from < log.length or from == 0 and (self.pin or log.faults[0]) then
+    local summary, problem = self:redo_from(from)
+    if summary then self:advance(0, {}) end
+    return summary, problem
   end
   local summary, problem = self.live:reload()
   self:record()
   return summary, problem
 end
 
----Puts the run back where it was, after a request broke down.
-function Timeline:recover()
-  local player = self.player
-  player.spoilt = true
-  player:seek(player.take, player:moment())
-end
-
----Writes the take so far, and from now on all that happens to it.
+---Writes the log so far, and from now on all that happens to it.
 ---@param path string
 ---@param keep? boolean whether to end it there when the run takes another course, and not rewind it
 ---@return true?, string? reason
 function Timeline:start_recording(path, keep)
-  local recorder, reason = Recorder.open(path, self.player.take)
-  self.recorder, self.saved = recorder, keep and self.player.take or nil
+  local recorder, reason = Recorder.open(path, self.player.log)
+  self.recorder, self.saved = recorder, keep and self.player.log or nil
   return recorder and true, reason
 end
 
@@ -246,12 +254,12 @@ function Timeline:stop_recording()
   if not recorder then return not self.lost end
   if not self:is_past() then self.live:add_hash() end
   self.recorder, self.saved = nil, nil
-  return recorder:finish(self.player.take) and not self.lost
+  return recorder:finish(self.player.log) and not self.lost
 end
 
 ---A recording that is still open belongs to a run that broke off, and ends where it last got to.
 function Timeline:close()
-  if self.recorder then self.recorder:finish(self.recorder.take) end
+  if self.recorder then self.recorder:finish(self.recorder.log) end
   self.recorder = nil
   self.player.snapshots:prune()
 end

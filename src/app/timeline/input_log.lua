@@ -7,13 +7,13 @@
 ---@field step integer
 ---@field [string] any
 
----A point in a take: after `step` steps and the first `count` entries, of which `last` is the last.
+---A point in a log: after `step` steps and the first `count` entries, of which `last` is the last.
 ---@class wits.Moment
 ---@field step integer
 ---@field count integer
 ---@field last wits.Entry
 
----@class wits.Take
+---@class wits.InputLog
 ---@field settings wits.SceneSettings
 ---@field entries wits.Entry[]
 ---@field length integer steps
@@ -23,27 +23,27 @@
 ---@field faults table<integer, true> by step, as far as it has been run
 ---@field private versions table<string, integer[]> the positions of each path's "file" entries
 ---@field private pauses { tick: integer, lag: integer }[] after `tick`, steps lead ticks by `lag`
-local Take = {}
-Take.__index = Take
+local InputLog = {}
+InputLog.__index = InputLog
 
 local PLAYED = { key = true, pointer = true, edit = true }
 
 ---@param settings wits.SceneSettings
----@return wits.Take
-function Take.new(settings)
+---@return wits.InputLog
+function InputLog.new(settings)
   local self = { settings = settings, entries = {}, length = 0, held = {}, versions = {} }
   self.reloads, self.faults, self.pauses = {}, {}, { { tick = -1, lag = 0 } }
-  return setmetatable(self, Take)
+  return setmetatable(self, InputLog)
 end
 
 ---Whether it is the user's doing, rather than the scripts' or the clock's.
 ---@param entry wits.Entry
 ---@return boolean
-function Take.is_input(entry) return PLAYED[entry.kind] or false end
+function InputLog.is_input(entry) return PLAYED[entry.kind] or false end
 
 ---@param entry wits.Entry input, or an overrun
 ---@return wits.InputEvent
-function Take.event_of(entry)
+function InputLog.event_of(entry)
   if entry.kind == "overrun" then return { overrun = entry } end
   return entry.edit or entry --[[@as wits.InputEvent]]
 end
@@ -51,7 +51,7 @@ end
 ---@param event wits.InputEvent
 ---@param step integer
 ---@return wits.Entry
-function Take.entry_of(event, step)
+function InputLog.entry_of(event, step)
   if event.overrun then return event.overrun end
   if event.edit then return { step = step, kind = "edit", edit = event } end
   if event.key then return { step = step, kind = "key", key = event.key, down = event.down } end
@@ -59,7 +59,7 @@ function Take.entry_of(event, step)
 end
 
 ---@param entry wits.Entry
-function Take:add(entry)
+function InputLog:add(entry)
   local position = #self.entries + 1
   self.entries[position], self.length = entry, math.max(self.length, entry.step)
   if entry.kind == "file" then
@@ -78,7 +78,7 @@ end
 ---@param path string
 ---@param count integer
 ---@return wits.Entry?
-function Take:file(path, count)
+function InputLog:file(path, count)
   local positions = self.versions[path] or {}
   for i = #positions, 1, -1 do
     if positions[i] <= count then return self.entries[positions[i]] end
@@ -88,7 +88,7 @@ end
 ---@param step integer
 ---@param count integer
 ---@return wits.Moment
-function Take:moment(step, count)
+function InputLog:moment(step, count)
   local last = self.entries[count]
   return { step = step, count = count, last = last }
 end
@@ -96,7 +96,7 @@ end
 ---The moment when the run had just made that many steps.
 ---@param step integer
 ---@return wits.Moment
-function Take:arrival(step)
+function InputLog:arrival(step)
   local low, high = self.start, #self.entries
   while low < high do
     local middle = (low + high + 1) // 2
@@ -110,22 +110,22 @@ function Take:arrival(step)
 end
 
 ---@return wits.Moment
-function Take:ending() return self:moment(self.length, #self.entries) end
+function InputLog:ending() return self:moment(self.length, #self.entries) end
 
----Takes that branched from one another share their entries, and so their moments, up to there.
+---Logs that branched from one another share their entries, and so their moments, up to there.
 ---@param moment wits.Moment
 ---@return boolean
-function Take:passes(moment)
+function InputLog:passes(moment)
   local following = self.entries[moment.count + 1]
   return self.entries[moment.count] == moment.last
     and moment.step <= (following and following.step or self.length)
 end
 
----A new take that is the same up to a moment, and ends there.
+---A new log that is the same up to a moment, and ends there.
 ---@param moment wits.Moment
----@return wits.Take
-function Take:branch(moment)
-  local branch = Take.new(self.settings)
+---@return wits.InputLog
+function InputLog:branch(moment)
+  local branch = InputLog.new(self.settings)
   for position = 1, moment.count do
     branch:add(self.entries[position])
   end
@@ -144,7 +144,7 @@ end
 ---Learns of faults and pauses from a stretch of running.
 ---@param before wits.RunStatus
 ---@param after wits.RunStatus
-function Take:witness(before, after)
+function InputLog:note_progress(before, after)
   if after.faults[1] then self.faults[after.steps] = true end
   local latest, lag = self.pauses[#self.pauses], after.steps - after.ticks
   if lag <= latest.lag then return end
@@ -154,7 +154,7 @@ end
 
 ---@param tick integer
 ---@return integer step in which that tick ran
-function Take:step_of(tick)
+function InputLog:step_of(tick)
   local i = #self.pauses
   while self.pauses[i].tick >= tick do
     i = i - 1
@@ -162,4 +162,4 @@ function Take:step_of(tick)
   return tick + self.pauses[i].lag
 end
 
-return Take
+return InputLog

@@ -1,6 +1,6 @@
 -- Plain data as Lua source. Whatever a string holds, it stays a string.
 local numeral = require "wits.app.cli.float_text"
-local values = require "wits.debug.value_text"
+local value_text = require "wits.debug.value_text"
 
 local KEYWORDS = " and break do else elseif end false for function goto if in local nil not or "
   .. "repeat return then true until while "
@@ -21,7 +21,7 @@ function literal.key(key) return literal.is_name(key) and key or "[" .. literal.
 ---@param value any
 ---@return string
 function literal.of(value)
-  if type(value) == "string" then return values.quoted(value) end
+  if type(value) == "string" then return value_text.quoted(value) end
   if math.type(value) == "float" and value - value == 0 then return numeral.float(value) end
   if type(value) ~= "table" then return ("%q"):format(value) end
   local items, fields = {}, {}

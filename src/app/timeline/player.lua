@@ -1,28 +1,27 @@
--- Brings a run to any moment of a take: from the nearest snapshot, or else from the start, it feeds
+-- Brings a run to any moment of a log: from the nearest snapshot, or else from the start, it feeds
 -- the run what entered it the first time.
 local Snapshots = require "wits.app.timeline.snapshots"
-local Take = require "wits.app.timeline.input_log"
-local log = require "wits.app.cli.log"
+local InputLog = require "wits.app.timeline.input_log"
 local system = require "wits.os.system"
 
 local LONGEST_STRIDE = 30 -- steps between chances for a snapshot
 
 ---@class wits.Player
----@field take wits.Take
+---@field log wits.InputLog
 ---@field count integer the entries that the run has had
 ---@field snapshots wits.Snapshots
----@field playing? boolean while files come from the take
----@field spoilt? boolean whether the run has left the take, and has to be restored
----@field mismatch? integer the first step at which a hash was not the one in the take
----@field private session wits.Session
+---@field playing? boolean while files come from the log
+---@field dirty? boolean whether the run has left the log, and has to be restored
+---@field mismatch? integer the first step at which a hash was not the one in the log
+---@field private connection wits.Connection
 local Player = {}
 Player.__index = Player
 
----@param session wits.Session
----@param take wits.Take
+---@param connection wits.Connection
+---@param log wits.InputLog
 ---@return wits.Player
-function Player.new(session, take)
-  local self = { session = session, take = take, count = 0, spoilt = true }
+function Player.new(connection, log)
+  local self = { connection = connection, log = log, count = 0, dirty = true }
   self.snapshots = Snapshots.new()
   return setmetatable(self, Player)
 end
@@ -30,52 +29,55 @@ end
 function Player:__close() self.playing = false end
 
 ---@return wits.Moment
-function Player:moment() return self.take:moment(self.session.status.steps, self.count) end
+function Player:moment() return self.log:moment(self.connection.status.steps, self.count) end
 
 ---@param path string
 ---@return string? content
 ---@return string? reason
 function Player:read(path)
-  local take = self.take
-  local file = take:file(path, self.count) or take:file(path, #take.entries) -- `draw` may be early
+  local log = self.log
+  local file = log:file(path, self.count) or log:file(path, #log.entries) -- `draw` may be early
   if not file then return nil, path .. ": not in the recording" end
   return file.content, file.reason
 end
 
 ---Takes a snapshot, unless this moment has one.
-function Player:keep()
+function Player:checkpoint()
   local moment = self:moment()
-  local kept = self.snapshots:before(self.take, moment)
-  if kept and kept.step == moment.step and kept.count == moment.count then return end
-  self.snapshots:add(self.session, moment)
+  local checkpoint = self.snapshots:before(self.log, moment)
+  if checkpoint and checkpoint.step == moment.step and checkpoint.count == moment.count then
+    return
+  end
+  self.snapshots:add(self.connection, moment)
 end
 
 ---@param since number when the work began
 function Player:worked(since)
-  if self.snapshots:worked(system.clock() - since) then self:keep() end
+  if self.snapshots:worked(system.clock() - since) then self:checkpoint() end
 end
 
 ---What once went well has no way back if it now breaks down.
 ---@private
 function Player:step(steps, input)
-  local before = self.session.status
-  local after, problem = self.session:step(steps, input)
-  if not after then return log.fail(problem) end
-  self.take:witness(before, after)
+  local before = self.connection.status
+  local after, problem = self.connection:step(steps, input)
+  if not after then return self.connection.client.fail(problem) end
+  self.log:note_progress(before, after)
 end
 
 ---@private
 ---@param entry wits.Entry
 function Player:apply(entry)
   if entry.kind == "hash" then
-    if not self.mismatch and self.session:ask("hash") ~= entry.hash then
+    if not self.mismatch and self.connection:request("hash") ~= entry.hash then
       self.mismatch = entry.step
     end
   elseif entry.kind == "reload" then
-    self.session:demand("reload")
+    local _, problem = self.connection:request("reload")
+    if problem and problem.broke_down then self.connection.client.fail(problem) end
     self:step(0)
   elseif entry.kind ~= "file" then
-    self:step(0, { Take.event_of(entry) })
+    self:step(0, { InputLog.event_of(entry) })
   end
 end
 
@@ -84,24 +86,24 @@ end
 ---@private
 ---@param goal wits.Moment
 function Player:step_with_overruns(goal)
-  local halts, step = {}, self.session.status.steps
+  local halts, step = {}, self.connection.status.steps
   while self.count < goal.count do
-    local entry = self.take.entries[self.count + 1]
+    local entry = self.log.entries[self.count + 1]
     if entry.kind ~= "overrun" or entry.step ~= step then break end
-    self.count, halts[#halts + 1] = self.count + 1, Take.event_of(entry)
+    self.count, halts[#halts + 1] = self.count + 1, InputLog.event_of(entry)
   end
   self:step(math.min(goal.step - step, 1), halts)
 end
 
----Runs on towards a later moment. Unless the session is quiet, it stops where the run did: at a
+---Runs on towards a later moment. Unless the connection is muted, it stops where the run did: at a
 ---fault, or a breakpoint.
 ---@param goal wits.Moment
 function Player:run_to(goal)
-  local session, _ <close> = self.session, self
+  local connection, _ <close> = self.connection, self
   self.playing = true
   repeat
-    local start, now, due = system.clock(), session.status.steps, session.status.steps
-    local entry = self.count < goal.count and self.take.entries[self.count + 1]
+    local start, now, due = system.clock(), connection.status.steps, connection.status.steps
+    local entry = self.count < goal.count and self.log.entries[self.count + 1]
     if entry and entry.step == now and entry.kind == "overrun" then
       self:step_with_overruns(goal)
     elseif entry and entry.step <= now then
@@ -114,61 +116,61 @@ function Player:run_to(goal)
       return
     end
     self:worked(start)
-  until not session.quiet and (session.faults[1] or session.status.steps < due)
+  until not connection.muted and (connection.faults[1] or connection.status.steps < due)
 end
 
----Starts a take in a new run.
----@param take wits.Take
-function Player:load(take)
+---Starts a log in a new run.
+---@param log wits.InputLog
+function Player:load(log)
   local _ <close> = self
-  self.take, self.count, self.playing = take, take.start, true
-  local problem = self.session:load(take.settings)
-  if problem then log.fail(problem) end
+  self.log, self.count, self.playing = log, log.start, true
+  local problem = self.connection:load(log.settings)
+  if problem then self.connection.client.fail(problem) end
   self:step(0)
-  self.spoilt = false
+  self.dirty = false
   self.snapshots:prune()
-  self:keep()
+  self:checkpoint()
 end
 
 ---Whether running on from here is the quickest way.
 ---@private
----@param kept wits.Kept?
-function Player:is_on_the_way(take, goal, kept)
-  if self.spoilt then return false end
+---@param checkpoint wits.Checkpoint?
+function Player:is_on_the_way(log, goal, checkpoint)
+  if self.dirty then return false end
   local here = self:moment()
-  return take:passes(here)
+  return log:passes(here)
     and here.step <= goal.step
     and here.count <= goal.count
-    and here.step >= (kept and kept.step or 0)
+    and here.step >= (checkpoint and checkpoint.step or 0)
 end
 
 ---Goes to a moment in silence.
----@param take wits.Take
+---@param log wits.InputLog
 ---@param goal wits.Moment
-function Player:seek(take, goal)
-  local _ <close> = self.session:hush()
-  local kept = self.snapshots:before(take, goal)
-  if self:is_on_the_way(take, goal, kept) then
-    self.take = take
-  elseif kept then
-    self.snapshots:restore(kept, self.session)
-    self.take, self.count, self.spoilt = take, kept.count, false
+function Player:seek(log, goal)
+  local _ <close> = self.connection:mute()
+  local checkpoint = self.snapshots:before(log, goal)
+  if self:is_on_the_way(log, goal, checkpoint) then
+    self.log = log
+  elseif checkpoint then
+    self.snapshots:restore(checkpoint, self.connection)
+    self.log, self.count, self.dirty = log, checkpoint.count, false
     self:step(0)
   else
-    self:load(take)
+    self:load(log)
   end
   self:run_to(goal)
 end
 
----Lets `errand` take the run anywhere in silence, and then brings it back.
----@param errand fun(): any
+---Lets `work` take the run anywhere in silence, and then brings it back.
+---@param work fun(): any
 ---@return any
-function Player:aside(errand)
-  local _ <close> = self.session:hush()
-  local take, moment = self.take, self:moment()
-  self:keep()
-  local result = errand()
-  self:seek(take, moment)
+function Player:detour(work)
+  local _ <close> = self.connection:mute()
+  local log, moment = self.log, self:moment()
+  self:checkpoint()
+  local result = work()
+  self:seek(log, moment)
   return result
 end
 

@@ -1,7 +1,7 @@
--- Runs the end of a take again with the scripts on disk and the same input, and compares the two.
-local Track = require "wits.app.timeline.baseline"
-local Take = require "wits.app.timeline.input_log"
-local census = require "wits.debug.state_diff"
+-- Runs the end of a log again with the scripts on disk and the same input, and compares the two.
+local Baseline = require "wits.app.timeline.baseline"
+local InputLog = require "wits.app.timeline.input_log"
+local state_diff = require "wits.debug.state_diff"
 
 local MOST_GHOSTS = 12
 
@@ -16,24 +16,24 @@ local MOST_GHOSTS = 12
 ---@field summary string what the reload did
 ---@field difference? wits.Difference the first
 ---@field fault? { step: integer, problems: wits.Problem[] } the first step that had any
----@field before wits.Track of the old take
----@field after wits.Track
+---@field before wits.Baseline of the old log
+---@field after wits.Baseline
 ---@field ghosts integer[] the agents whose old ways are most worth showing
 ---@field private timeline wits.Timeline
----@field private old wits.Take
----@field private census? wits.Census of the new take, at the first difference
+---@field private old wits.InputLog
+---@field private world_state? wits.WorldState of the new log, at the first difference
 local Redo = {}
 Redo.__index = Redo
 
 ---@private
 function Redo:look()
-  local session = self.timeline.session
-  local step = session.status.steps
-  self.after:note(session, self.census ~= nil) -- hashing costs half as much again as running
-  if not self.census and self.after.hashes[step] ~= self.before.hashes[step] then
-    self.census = session:ask("census")
+  local connection = self.timeline.connection
+  local step = connection.status.steps
+  self.after:note(connection, self.world_state ~= nil) -- hashing adds half to the time
+  if not self.world_state and self.after.hashes[step] ~= self.before.hashes[step] then
+    self.world_state = connection:request("world_state")
   end
-  local problems = session:take_faults()
+  local problems = connection:take_faults()
   if problems[1] and not self.fault then self.fault = { step = step, problems = problems } end
 end
 
@@ -43,10 +43,10 @@ function Redo:run_old_input()
   local timeline, entries = self.timeline, self.old.entries
   local position = self.old:arrival(self.from).count + 1
   repeat
-    local step, input = timeline.session.status.steps, {}
+    local step, input = timeline.connection.status.steps, {}
     while entries[position] and entries[position].step <= step do
-      if Take.is_input(entries[position]) then
-        table.insert(input, Take.event_of(entries[position]))
+      if InputLog.is_input(entries[position]) then
+        table.insert(input, InputLog.event_of(entries[position]))
       end
       position = position + 1
     end
@@ -56,12 +56,12 @@ function Redo:run_old_input()
   until step >= self.old.length
 end
 
----Whether a new version of some file entered a take after a moment.
----@param take wits.Take
+---Whether a new version of some file entered a log after a moment.
+---@param log wits.InputLog
 ---@param moment wits.Moment
-local function has_file(take, moment)
-  for position = moment.count + 1, #take.entries do
-    if take.entries[position].kind == "file" then return true end
+local function has_file(log, moment)
+  for position = moment.count + 1, #log.entries do
+    if log.entries[position].kind == "file" then return true end
   end
   return false
 end
@@ -70,15 +70,15 @@ end
 ---@private
 ---@return wits.Problem?
 function Redo:swap_scripts()
-  local timeline, session = self.timeline, self.timeline.session
+  local timeline, connection = self.timeline, self.timeline.connection
   if self.from == 0 then
     self.summary = "loaded afresh"
-    return timeline.live:start(session.settings)
+    return timeline.live:start(connection.settings)
   end
   local moment = self.old:arrival(self.from)
   timeline.player:seek(self.old, moment)
-  timeline.player.take = self.old:branch(moment)
-  self.after:note(session)
+  timeline.player.log = self.old:branch(moment)
+  self.after:note(connection)
   local summary, problem = timeline.live:reload()
   self.summary = summary or ""
   return problem
@@ -90,20 +90,20 @@ function Redo:undoes_edits()
   local moment = self.old:arrival(self.from)
   return self.from > 0
     and has_file(self.old, moment)
-    and not has_file(self.timeline.player.take, moment)
+    and not has_file(self.timeline.player.log, moment)
 end
 
 ---@private
 ---@return wits.Difference
 function Redo:find_difference()
-  local player, session, new = self.timeline.player, self.timeline.session, self.census
+  local player, connection, new = self.timeline.player, self.timeline.connection, self.world_state
   ---@cast new -nil
-  local old = player:aside(function()
+  local old = player:detour(function()
     player:seek(self.old, self.old:arrival(new.step))
-    return session:ask("census")
+    return connection:request("world_state")
   end)
-  local text, agent = census.difference(old, new)
-  local faulted, faults = self.old.faults[new.step], player.take.faults[new.step]
+  local text, agent = state_diff.difference(old, new)
+  local faulted, faults = self.old.faults[new.step], player.log.faults[new.step]
   if faulted ~= faults then text = faults and "a script now faults" or "the fault is gone" end
   text = ("tick %d: %s"):format(new.tick, text)
   return { step = new.step, tick = new.tick, agent = agent, text = text }
@@ -113,36 +113,37 @@ end
 ---@private
 ---@return integer[]
 function Redo:choose_ghosts()
-  local strays, ghosts = self.before:strays(self.after), { self.difference.agent }
-  local function has_brain(id) return (self.census.agents[id] or {}).states ~= "" end
-  table.sort(strays, function(a, b)
+  local displaced, ghosts = self.before:displaced(self.after), { self.difference.agent }
+  local function has_brain(id) return (self.world_state.agents[id] or {}).states ~= "" end
+  table.sort(displaced, function(a, b)
     if has_brain(a.id) ~= has_brain(b.id) then return has_brain(a.id) end
     return a.distance > b.distance or a.distance == b.distance and a.id < b.id
   end)
-  for _, stray in ipairs(strays) do
-    if #ghosts < MOST_GHOSTS and stray.id ~= ghosts[1] then table.insert(ghosts, stray.id) end
+  for _, agent in ipairs(displaced) do
+    if #ghosts < MOST_GHOSTS and agent.id ~= ghosts[1] then table.insert(ghosts, agent.id) end
   end
   return ghosts
 end
 
----Leaves the run at the end of the new take; or, if that fails, where it was.
+---Leaves the run at the end of the new log; or, if that fails, where it was.
 ---@param timeline wits.Timeline
----@param track wits.Track of its take, from the step to start at
+---@param baseline wits.Baseline of its log, from the step to start at
 ---@return wits.Redo?
 ---@return wits.Problem?
-function Redo.run(timeline, track)
-  local player, session = timeline.player, timeline.session
-  local old, moment = player.take, player:moment()
-  local self = { timeline = timeline, old = old, from = track.from, before = track, ghosts = {} }
-  self.after = Track.new(track.from)
+function Redo.run(timeline, baseline)
+  local player, connection = timeline.player, timeline.connection
+  local old, moment = player.log, player:moment()
+  local self =
+    { timeline = timeline, old = old, from = baseline.from, before = baseline, ghosts = {} }
+  self.after = Baseline.new(baseline.from)
   setmetatable(self, Redo)
-  local _ <close> = session:hush()
-  player:keep()
-  track:complete(player, session)
-  session:take_faults()
+  local _ <close> = connection:mute()
+  player:checkpoint()
+  baseline:complete(player, connection)
+  connection:take_faults()
 
   local problem = self:swap_scripts()
-  local tick = session.status.ticks
+  local tick = connection.status.ticks
   if not problem then
     self:look()
     problem = self:run_old_input()
@@ -152,11 +153,11 @@ function Redo.run(timeline, track)
     return nil, problem
   end
   if self:undoes_edits() then self.summary = ("back to the scripts of tick %d"):format(tick) end
-  if self.census then
+  if self.world_state then
     self.difference = self:find_difference()
     self.ghosts = self:choose_ghosts()
   end
-  self.old, self.census = nil, nil
+  self.old, self.world_state = nil, nil
   return self
 end
 

@@ -6,7 +6,7 @@ local SHARE = 0.04 -- of the time spent running goes on taking them
 local LEAST_WORK, MOST_WORK = 0.012, 2 -- seconds of running between two
 local RECENT = 60 -- simulated seconds, within which none counts as older than another
 
----@class wits.Kept: wits.Moment
+---@class wits.Checkpoint: wits.Moment
 ---@field snapshot wits.Snapshot
 ---@field bytes integer
 
@@ -14,7 +14,7 @@ local RECENT = 60 -- simulated seconds, within which none counts as older than a
 ---@field budget number bytes; the latest snapshot is kept even if it is larger
 ---@field bytes integer
 ---@field seconds number spent on taking them
----@field list wits.Kept[] by step
+---@field list wits.Checkpoint[] by step
 ---@field private work number seconds that it would take to get here from a snapshot
 ---@field private cost? number seconds that one takes, smoothed so that a hiccup leaves no long gap
 ---@field private patience number how much work calls for the next
@@ -30,53 +30,54 @@ end
 
 ---@private
 function Snapshots:remove(position)
-  local kept = table.remove(self.list, position)
-  self.bytes = self.bytes - kept.bytes
-  kept.snapshot:free()
+  local checkpoint = table.remove(self.list, position)
+  self.bytes = self.bytes - checkpoint.bytes
+  checkpoint.snapshot:free()
 end
 
----@param take? wits.Take whose snapshots stay
-function Snapshots:prune(take)
+---@param log? wits.InputLog whose snapshots stay
+function Snapshots:prune(log)
   for position = #self.list, 1, -1 do
-    if not (take and take:passes(self.list[position])) then self:remove(position) end
+    if not (log and log:passes(self.list[position])) then self:remove(position) end
   end
 end
 
 ---The one whose going leaves the smallest gap for its distance from the present and from the end.
 ---@private
----@param present wits.Kept
+---@param present wits.Checkpoint
 ---@param recent number steps
 ---@return integer position
 function Snapshots:least_missed(present, recent)
   local list, best, least = self.list, nil, nil
-  for position, kept in ipairs(list) do
+  for position, checkpoint in ipairs(list) do
     local before, after = list[position - 1], list[position + 1]
-    local age = math.min(math.abs(present.step - kept.step), list[#list].step - kept.step)
+    local age =
+      math.min(math.abs(present.step - checkpoint.step), list[#list].step - checkpoint.step)
     local loss = before and after and (after.step - before.step) / math.max(age, recent)
     loss = loss or math.huge
-    if kept ~= present and (not least or loss < least) then
+    if checkpoint ~= present and (not least or loss < least) then
       best, least = position, loss
     end
   end
   return best --[[@as integer]]
 end
 
----@param session wits.Session
+---@param connection wits.Connection
 ---@param moment wits.Moment where its run is
-function Snapshots:add(session, moment)
+function Snapshots:add(connection, moment)
   local start = system.clock()
-  local snapshot, bytes = session.run:snapshot()
+  local snapshot, bytes = connection.run:snapshot()
   if not (snapshot and bytes) then return end
-  local kept = { step = moment.step, count = moment.count, last = moment.last }
-  kept.snapshot, kept.bytes = snapshot, bytes
+  local checkpoint = { step = moment.step, count = moment.count, last = moment.last }
+  checkpoint.snapshot, checkpoint.bytes = snapshot, bytes
   local position = #self.list + 1
-  while position > 1 and self.list[position - 1].step > kept.step do
+  while position > 1 and self.list[position - 1].step > checkpoint.step do
     position = position - 1
   end
-  table.insert(self.list, position, kept)
+  table.insert(self.list, position, checkpoint)
   self.bytes = self.bytes + bytes
   while self.bytes > self.budget and #self.list > 1 do
-    self:remove(self:least_missed(kept, RECENT / session.status.tick))
+    self:remove(self:least_missed(checkpoint, RECENT / connection.status.tick))
   end
   local cost = system.clock() - start
   self.seconds, self.work = self.seconds + cost, 0
@@ -91,22 +92,26 @@ function Snapshots:worked(seconds)
   return self.work >= self.patience
 end
 
----@param kept wits.Kept
----@param session wits.Session
-function Snapshots:restore(kept, session)
-  session.run:restore(kept.snapshot)
+---@param checkpoint wits.Checkpoint
+---@param connection wits.Connection
+function Snapshots:restore(checkpoint, connection)
+  connection.run:restore(checkpoint.snapshot)
   self.work = 0
 end
 
----The latest from which a take gets to a moment.
----@param take wits.Take
+---The latest from which a log gets to a moment.
+---@param log wits.InputLog
 ---@param goal wits.Moment
----@return wits.Kept?
-function Snapshots:before(take, goal)
+---@return wits.Checkpoint?
+function Snapshots:before(log, goal)
   for position = #self.list, 1, -1 do
-    local kept = self.list[position]
-    if kept.step <= goal.step and kept.count <= goal.count and take:passes(kept) then
-      return kept
+    local checkpoint = self.list[position]
+    if
+      checkpoint.step <= goal.step
+      and checkpoint.count <= goal.count
+      and log:passes(checkpoint)
+    then
+      return checkpoint
     end
   end
 end

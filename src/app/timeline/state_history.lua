@@ -1,4 +1,4 @@
--- The states that one agent has been in along a take, pieced together from its own history as each
+-- The states that one agent has been in along a log, pieced together from its own history as each
 -- snapshot has it. Where a history does not reach the last look, the ticks between run again.
 local system = require "wits.os.system"
 
@@ -6,63 +6,64 @@ local SHORTEST_HISTORY = 16 -- transitions that even an agent in a crowd remembe
 local PATIENCE = 0.008 -- seconds of running again, after which the rest waits for the next frame
 local LONGEST_BLIND = 120 -- steps, after which the snapshots in between are worth a look
 
----@alias wits.Stripe { step: integer, state: string? } from that step on; no state if none is known
+---@alias wits.StateSpan { step: integer, state: string? } from that step on; nil if unknown
 
----@class wits.Band
+---@class wits.StateHistory
 ---@field id integer
----@field take wits.Take
----@field stripes wits.Stripe[]
+---@field log wits.InputLog
+---@field spans wits.StateSpan[]
 ---@field reached integer the last step that it knows of
 ---@field private tick integer likewise
 ---@field private stride? integer steps between looks, while it fills a gap
 ---@field private has_changed? boolean whether it has seen a transition
-local Band = {}
-Band.__index = Band
+local StateHistory = {}
+StateHistory.__index = StateHistory
 
----@param take wits.Take
+---@param log wits.InputLog
 ---@param id integer
----@return wits.Band
-function Band.new(take, id)
-  return setmetatable({ take = take, id = id, stripes = {}, reached = -1, tick = -1 }, Band)
+---@return wits.StateHistory
+function StateHistory.new(log, id)
+  return setmetatable({ log = log, id = id, spans = {}, reached = -1, tick = -1 }, StateHistory)
 end
 
 ---@private
-function Band:add(step, state)
-  local last = self.stripes[#self.stripes]
+function StateHistory:add(step, state)
+  local last = self.spans[#self.spans]
   if last and last.state == state then return end
-  table.insert(self.stripes, { step = math.max(step, last and last.step or 0), state = state })
+  table.insert(self.spans, { step = math.max(step, last and last.step or 0), state = state })
 end
 
 ---Whether the agent may have forgotten transitions that it made since the last look.
 ---@private
----@param life wits.Biography?
-function Band:has_gap(life)
-  return life and #life.history >= SHORTEST_HISTORY and life.history[1].tick > self.tick
+---@param agent wits.AgentHistory?
+function StateHistory:has_gap(agent)
+  return agent and #agent.history >= SHORTEST_HISTORY and agent.history[1].tick > self.tick
 end
 
 ---@private
----@param session wits.Session
+---@param connection wits.Connection
 ---@return boolean learnt false if it has to look at an earlier step first
-function Band:look(session)
-  local life, take = session:ask("biography", self.id), self.take ---@type wits.Biography?
-  local distance = session.status.steps - self.reached
-  if distance > 1 and self:has_gap(life) then
+function StateHistory:look(connection)
+  ---@type wits.AgentHistory?, wits.InputLog
+  local agent, log = connection:request("agent_history", self.id), self.log
+  local distance = connection.status.steps - self.reached
+  if distance > 1 and self:has_gap(agent) then
     self.stride = math.min(distance // 2, SHORTEST_HISTORY)
     return false
   end
-  local oldest, last = life and life.history[1], self.stripes[#self.stripes]
-  if not (life and life.states[1]) then
-    self:add(session.status.steps, nil)
+  local oldest, last = agent and agent.history[1], self.spans[#self.spans]
+  if not (agent and agent.states[1]) then
+    self:add(connection.status.steps, nil)
   elseif not oldest then
-    self:add(take:step_of(math.max(life.since, 0)), life.states[1])
+    self:add(log:step_of(math.max(agent.since, 0)), agent.states[1])
   elseif oldest.tick > self.tick and not (self.has_changed or last and last.state) then
     self:add(self.reached + 1, oldest.from)
   end
-  for _, change in ipairs(life and life.history or {}) do
-    if change.tick >= self.tick then self:add(take:step_of(change.tick), change.to) end
+  for _, change in ipairs(agent and agent.history or {}) do
+    if change.tick >= self.tick then self:add(log:step_of(change.tick), change.to) end
   end
   self.has_changed = self.has_changed or oldest ~= nil
-  self.reached, self.tick = session.status.steps, session.status.ticks
+  self.reached, self.tick = connection.status.steps, connection.status.ticks
   return true
 end
 
@@ -72,11 +73,11 @@ end
 ---@param goal integer
 ---@param deadline number
 ---@return boolean done
-function Band:fill_gap(timeline, goal, deadline)
+function StateHistory:fill_gap(timeline, goal, deadline)
   while self.reached < goal do
-    timeline.player:seek(self.take, self.take:arrival(math.min(self.reached + self.stride, goal)))
-    if self:look(timeline.session) and system.clock() > deadline then
-      timeline.player:keep()
+    timeline.player:seek(self.log, self.log:arrival(math.min(self.reached + self.stride, goal)))
+    if self:look(timeline.connection) and system.clock() > deadline then
+      timeline.player:checkpoint()
       return false
     end
   end
@@ -85,28 +86,28 @@ end
 
 ---Learns what the run has got to since the last call.
 ---@param timeline wits.Timeline
-function Band:update(timeline)
-  local session, player, ahead = timeline.session, timeline.player, {}
-  for _, kept in ipairs(player.snapshots.list) do
-    if kept.step > self.reached then table.insert(ahead, kept) end
+function StateHistory:update(timeline)
+  local connection, player, ahead = timeline.connection, timeline.player, {}
+  for _, checkpoint in ipairs(player.snapshots.list) do
+    if checkpoint.step > self.reached then table.insert(ahead, checkpoint) end
   end
-  local now, deadline = session.status.steps, system.clock() + PATIENCE
+  local now, deadline = connection.status.steps, system.clock() + PATIENCE
   local is_whole = true
   if
     ahead[1]
     and (now < self.reached or math.max(now, ahead[#ahead].step) > self.reached + LONGEST_BLIND)
   then
-    player:aside(function()
-      for _, kept in ipairs(ahead) do
-        player:seek(self.take, kept)
-        is_whole = self:look(session) or self:fill_gap(timeline, kept.step, deadline)
+    player:detour(function()
+      for _, checkpoint in ipairs(ahead) do
+        player:seek(self.log, checkpoint)
+        is_whole = self:look(connection) or self:fill_gap(timeline, checkpoint.step, deadline)
         if not is_whole then return end
       end
     end)
   end
-  if is_whole and now > self.reached and not self:look(session) then
-    player:aside(function() self:fill_gap(timeline, now, deadline) end)
+  if is_whole and now > self.reached and not self:look(connection) then
+    player:detour(function() self:fill_gap(timeline, now, deadline) end)
   end
 end
 
-return Band
+return StateHistory

@@ -1,7 +1,7 @@
 -- Input as statements of a spec, in the public API alone. A spec is not contained, so no Lua that
 -- was typed into the viewer, or came with a recording, goes into one as code.
 local literal = require "wits.app.timeline.literal"
-local values = require "wits.debug.value_text"
+local value_text = require "wits.debug.value_text"
 
 local WORDS = { [""] = "nil", ["nil"] = "nil", ["true"] = "true", ["false"] = "false" }
 local ROOTS = { params = "world.params", data = "world.data" }
@@ -21,7 +21,7 @@ end
 local EDITS = {}
 
 function EDITS.move(edit, agent)
-  local place = { x = values.within_world(edit.x), y = values.within_world(edit.y) }
+  local place = { x = value_text.within_world(edit.x), y = value_text.within_world(edit.y) }
   return ("%s:set %s"):format(agent, literal.of(place))
 end
 
@@ -42,11 +42,11 @@ function EDITS.set(edit, agent)
   return ("%s = %s"):format(table.concat(target), value)
 end
 
----@param life wits.Biography
+---@param agent wits.AgentHistory
 ---@param id integer
 ---@return string expression
-function statement.agent(life, id)
-  if life.findable then return ("world:find(%s)"):format(literal.of(life.name)) end
+function statement.agent(agent, id)
+  if agent.findable then return ("world:find(%s)"):format(literal.of(agent.name)) end
   return ("with_id(world, %d)"):format(id)
 end
 
@@ -69,7 +69,7 @@ function statement.of(entry, agent)
   if entry.key then
     return ("world:%s(%s)"):format(entry.down and "press" or "release", literal.of(entry.key))
   end
-  local x, y = values.within_world(entry.x), values.within_world(entry.y)
+  local x, y = value_text.within_world(entry.x), value_text.within_world(entry.y)
   return ("world:set_pointer(%s, %s, %s)"):format(literal.of(x), literal.of(y), entry.down)
 end
 

@@ -1,6 +1,6 @@
 -- Turns a moment into a busted spec: the input that led to it, and the state that an agent is in.
 local literal = require("wits.app.timeline.literal").of
-local rehearse = require "wits.app.timeline.minimize"
+local minimize = require "wits.app.timeline.minimize"
 local statement = require "wits.app.timeline.statement"
 local status = require "wits.app.cli.status"
 local system = require "wits.os.system"
@@ -30,13 +30,13 @@ end
 ---@field failure? string why it does not pass
 ---@field refusal? string why there is no source
 
----@param session wits.Session
-local function loading(session)
-  local settings = session.settings
+---@param connection wits.Connection
+local function loading(connection)
+  local settings = connection.settings
   local options = {
     seed = settings.seed,
     interactive = settings.interactive or nil,
-    params = next(settings.set) and session:ask("params", settings.set),
+    params = next(settings.set) and connection:request("params", settings.set),
     path = settings.path[1] and settings.path,
     limits = settings.limits,
   }
@@ -44,13 +44,13 @@ local function loading(session)
   return ("local world = wits.load(%s%s)"):format(literal(settings.scene), rest)
 end
 
----@param rehearsal wits.Rehearsal
+---@param trial wits.TrialRun
 ---@param states string those that the spec asserts
 ---@return string?
-local function failure_of(rehearsal, states)
-  local fault = rehearsal.fault
+local function failure_of(trial, states)
+  local fault = trial.fault
   if fault then return "it fails until this is mended: " .. fault.message:match("[^\n]*") end
-  if table.concat(rehearsal.states or {}, " and ") == states then return nil end
+  if table.concat(trial.states or {}, " and ") == states then return nil end
   return "it fails, as it plays the saved scripts from the start, with no typed Lua"
 end
 
@@ -59,30 +59,34 @@ end
 ---@param id integer
 ---@return wits.WrittenSpec
 local function write(timeline, id)
-  local session = timeline.session
-  local life = session:ask("biography", id) ---@type wits.Biography?
-  if not (life and life.states[1]) then
+  local connection = timeline.connection
+  local agent = connection:request("agent_history", id) ---@type wits.AgentHistory?
+  if not (agent and agent.states[1]) then
     return { refusal = "select an agent with a brain to write a spec about" }
   end
-  local settings, now, first_line = session.settings, session.status, loading(session)
-  local lead = { settings = settings, step = now.steps, finished = now.finished }
-  lead.entries, lead.count = timeline:take().entries, timeline.player.count
-  local rehearsal = rehearse(lead, id)
+  local settings, now, first_line = connection.settings, connection.status, loading(connection)
+  local prefix = { settings = settings, step = now.steps, finished = now.finished }
+  prefix.entries, prefix.count = timeline:log().entries, timeline.player.count
+  local trial = minimize(prefix, id)
 
-  local lines, states = rehearsal.statements, table.concat(life.states, " and ")
+  local lines, states = trial.statements, table.concat(agent.states, " and ")
   table.insert(lines, 1, first_line)
-  for _, state in ipairs(life.states) do
+  for _, state in ipairs(agent.states) do
     table.insert(
       lines,
-      ("assert.in_state(%s, %s)"):format(statement.agent(life, id), literal(state))
+      ("assert.in_state(%s, %s)"):format(statement.agent(agent, id), literal(state))
     )
   end
-  local claim = ("has %s in %s at tick %d"):format(life.name or ("agent " .. id), states, now.ticks)
+  local claim = ("has %s in %s at tick %d"):format(
+    agent.name or ("agent " .. id),
+    states,
+    now.ticks
+  )
   local body = table.concat(lines, "\n    ")
   local helper = body:find("with_id(", 1, true) and FINDER or ""
   return {
     source = SPEC:format(helper, literal(settings.scene), literal(claim), body),
-    failure = failure_of(rehearsal, states),
+    failure = failure_of(trial, states),
   }
 end
 
@@ -98,7 +102,7 @@ return function(timeline, id)
     return written or { refusal = "a spec needs the scene's saved scripts to run: " .. reason }
   end)
   return function(seconds)
-    local _ <close> = timeline.session:hush()
+    local _ <close> = timeline.connection:mute()
     local deadline = system.clock() + seconds
     repeat
       local written = go_on()

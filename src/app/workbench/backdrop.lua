@@ -81,7 +81,7 @@ function Backdrop:paint(screen, view, floor, with_grid)
   end
 end
 
----@param level wits.LevelSight
+---@param level wits.LevelPicture
 function Backdrop:set_level(level)
   self.walls, self.key = level.walls, nil
   if level.picture ~= nil then self.tiles = level.picture and Tiles.new(level.picture) or nil end

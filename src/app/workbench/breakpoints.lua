@@ -52,7 +52,7 @@ function Breakpoints:post()
   local workbench = self.workbench
   local wanted = self.list[1] or workbench.viewport.selected or workbench.dock.open.diagram
   local listen = wanted and true or workbench.session.status.agents <= MOST_LISTENED_TO
-  workbench:ask("post_lookout", listen, self.list)
+  workbench:ask("watch", listen, self.list)
 end
 
 ---@param record wits.Record

@@ -22,7 +22,7 @@ end
 ---@param workbench wits.Workbench
 local function record(workbench)
   local timeline = workbench.timeline
-  if timeline.sealed then return workbench:notify("this is a recording already") end
+  if timeline.read_only then return workbench:notify("this is a recording already") end
   local recorder = timeline.recorder
   if recorder and not recorder.failure then
     return workbench:notify("recording to " .. recorder.path)

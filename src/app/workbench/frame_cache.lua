@@ -10,7 +10,7 @@
 ---@field private workbench wits.Workbench
 ---@field private versions integer[]
 ---@field private known wits.KnownMachine[]
----@field private last? wits.Dossier
+---@field private last? wits.AgentInfo
 ---@field private gone boolean
 ---@field private asked table<string, any> in this frame
 local FrameCache = {}
@@ -54,13 +54,13 @@ function FrameCache:machines()
 end
 
 ---The selected agent. One that has despawned is as it was last seen, without its brain.
----@return wits.Dossier?
+---@return wits.AgentInfo?
 ---@return boolean gone
 function FrameCache:agent_info()
   local id = self.workbench.viewport.selected
   if not id then return nil, false end
   if self.asked.info ~= id then
-    local info = self.workbench:ask("dossier", id, self.unfolded)
+    local info = self.workbench:ask("agent_info", id, self.unfolded)
     self.last = info or self.last and self.last.id == id and self.last or nil
     self.asked.info, self.gone = id, not info
     local brain = self.gone and self.last and self.last.mind

@@ -44,7 +44,7 @@ Workbench.__index = Workbench
 ---@return wits.Workbench
 function Workbench.new(session, window)
   local self = setmetatable({ session = session, window = window, covered = 0 }, Workbench)
-  self.timeline, session.smooth = assert(session.timeline), true
+  self.timeline, session.connection.smooth = assert(session.timeline), true
   self.screen, self.now = image.new(1, 1), system.clock()
   self.viewport, self.pace, self.controls = Viewport.new(), Pace.new(), Controls.new(self)
   self.ui, self.dock, self.console_log = Ui.new(), Dock.new(), ConsoleLog.new()
@@ -58,16 +58,16 @@ function Workbench:perform(name) registry.by_name[name].perform(self) end
 ---Changes the world, as input, before the next tick.
 ---@param edit wits.Edit
 function Workbench:edit(edit)
-  if not self.timeline.sealed then return self.controls:edit(edit) end
+  if not self.timeline.read_only then return self.controls:edit(edit) end
   local refusal = "a recording cannot be changed"
   local just_said = self.notice and self.notice.text == refusal and self.now - self.notice.time < 1
   if not just_said then self:notify(refusal, true) end -- a drag edits in every frame
 end
 
----Asks one of the questions of wits.run.inspection, which change nothing.
+---Sends one of the reading requests of wits.debug.requests.
 ---@param question string
 ---@return any answer nil if there is none
-function Workbench:ask(question, ...) return (self.session:request("inspect", question, ...)) end
+function Workbench:ask(question, ...) return (self.session.connection:request(question, ...)) end
 
 ---@param id? integer an agent's
 ---@param reveal? boolean whether to bring it into view
@@ -163,8 +163,8 @@ function Workbench:loaded(news, problem)
 end
 
 function Workbench:restart()
-  local restarted, problem = self.session:restart()
-  if restarted then
+  local problem = self.timeline:restart()
+  if not problem then
     self.viewport.camera:reset()
     self.console_log:start_run()
   end
@@ -173,7 +173,7 @@ end
 
 ---@private
 function Workbench:pause_on_faults()
-  local faults = self.session:take_faults()
+  local faults = self.session.connection:take_faults()
   if not faults[1] then return end
   log.faults(faults)
   for i = 1, math.min(#faults, MOST_FAULTS_LOGGED) do
@@ -243,7 +243,7 @@ function Workbench:frame()
   self.now = system.clock()
   repeat
   until not self.controls:handle(self.window:poll())
-  if session:was_edited(self.now) then self:loaded(session:reload()) end
+  if session:was_edited(self.now) then self:loaded(self.timeline:reload()) end
   self:pause_on_faults()
 
   self:apply_edits()

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "gfx/gfx.h"
-#include "host/marker.h"
+#include "lua/bind/marker.h"
 
 /* Dark on a light marker and light on a dark one. */
 static uint32_t contrast_to(wits_rgba color) {

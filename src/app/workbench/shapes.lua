@@ -60,7 +60,7 @@ end
 ---A route has a dot on each waypoint; a path round walls has one at its end.
 ---@param screen wits.Image
 ---@param view wits.View
----@param routes wits.RouteSight[]
+---@param routes wits.RoutePicture[]
 function shapes.draw_routes(screen, view, routes)
   for _, route in ipairs(routes) do
     local at = on_screen(view, route)

@@ -39,7 +39,7 @@ end
 ---@param workbench wits.Workbench
 ---@param timeline wits.Timeline
 local function pin(workbench, timeline)
-  if timeline.sealed then
+  if timeline.read_only then
     return workbench:notify("to redo a recording, replay it with --scene", true)
   end
   local status = workbench.session.status

@@ -46,8 +46,8 @@ end
 ---failure here is no fault.
 ---@param session wits.Session
 function Viewport:aim(session, width, height)
-  local picture = session:request("picture", { blend = 1, routes = true, draw = true })
-    or session:request("picture", { blend = 1, routes = true })
+  local picture = session.connection:request("picture", { blend = 1, routes = true, draw = true })
+    or session.connection:request("picture", { blend = 1, routes = true })
   if picture then self.camera:follow(picture, width, height, math.huge) end
 end
 

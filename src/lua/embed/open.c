@@ -16,6 +16,7 @@ static const char REQUIRE_KEY;
 
 static const luaL_Reg IN_C[] = {{"wits.sandbox", luaopen_wits_sandbox},
                                 {"wits.codec", luaopen_wits_codec},
+                                {"wits.packing", luaopen_wits_packing},
                                 {"wits.core", luaopen_wits_core},
                                 {NULL, NULL}};
 

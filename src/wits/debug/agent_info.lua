@@ -1,7 +1,5 @@
 -- All that the inspector shows of one agent, as plain data.
-local lookout = require "wits.debug.monitor"
-local values = require "wits.debug.value_text"
-local worlds = require "wits.world"
+local value_text = require "wits.debug.value_text"
 
 local OWN_KEYS = { id = true, name = true }
 local SETTINGS = {
@@ -18,7 +16,7 @@ local SETTINGS = {
   "visible",
 }
 
----@class wits.Dossier
+---@class wits.AgentInfo
 ---@field id integer
 ---@field title string
 ---@field tags string[]
@@ -28,7 +26,7 @@ local SETTINGS = {
 ---@field mind? wits.MindView with each payload as text, and each coroutine as its "file:line"
 ---@field last_machine? wits.KnownMachine noted by the viewer once the agent has despawned
 ---@field history { tick: integer, from: string, to: string, event: string?, edge: integer }[]
----@field unheeded wits.Unheeded[]
+---@field unhandled wits.Unhandled[]
 
 ---@param suspended thread
 ---@return string?
@@ -43,7 +41,7 @@ end
 ---@param mind wits.MindView?
 local function made_plain(mind)
   for _, visit in ipairs(mind or {}) do
-    if visit.payload ~= nil then visit.payload = values.describe(visit.payload) end
+    if visit.payload ~= nil then visit.payload = value_text.describe(visit.payload) end
     for _, pause in ipairs(visit.pauses) do
       pause.where, pause.coroutine = place_of(pause.coroutine), nil
     end
@@ -55,7 +53,8 @@ end
 ---@param agent wits.Agent
 local function order_of(core, agent)
   local kind, target = agent:order()
-  return { kind = kind, target = target and values.describe(target), agent = core.id_of(target) }
+  local text = target and value_text.describe(target)
+  return { kind = kind, target = text, agent = core.id_of(target) }
 end
 
 ---@param agent wits.Agent
@@ -63,17 +62,17 @@ end
 local function body_of(agent, listing)
   local rows = {}
   for i, setting in ipairs(SETTINGS) do
-    rows[i] = values.rows({ [setting] = agent:get(setting) }, "body", listing)[1]
+    rows[i] = value_text.rows({ [setting] = agent:get(setting) }, "body", listing)[1]
   end
   return rows
 end
 
----@param world wits.World
+---@param server wits.Server
 ---@param id integer
 ---@param open table<string, boolean> the rows to unfold
----@return wits.Dossier? dossier unless there is no such agent
-return function(world, id, open)
-  local core = worlds.inner(world).core
+---@return wits.AgentInfo? info unless there is no such agent
+return function(server, id, open)
+  local core = server.inner.core
   local agent = core.agent_with_id(id)
   if not agent then return nil end
   local history = agent:history() --[[@as table[] ]]
@@ -85,13 +84,13 @@ return function(world, id, open)
   table.sort(tags)
   return {
     id = id,
-    title = values.title_of(agent),
+    title = value_text.title_of(agent),
     tags = tags,
     order = order_of(core, agent),
     body = body_of(agent, listing),
-    fields = values.rows(agent, "fields", listing),
+    fields = value_text.rows(agent, "fields", listing),
     mind = made_plain(core.view_mind(agent)),
     history = history,
-    unheeded = lookout.unheeded[id] or {},
+    unhandled = server.monitor.unhandled[id] or {},
   }
 end

@@ -1,10 +1,9 @@
 -- Tests a breakpoint's Lua condition, with the world read-only.
 local snippets = require "wits.debug.snippets"
-local worlds = require "wits.world"
 
 local WORLD = 0 -- stands for an id where a condition is about no agent
 
----@class wits.Verdict
+---@class wits.ConditionResult
 ---@field holders integer[] the agents that it holds for, or 0 if it is about none and holds
 ---@field problem? string
 ---@field runaway? boolean whether it ran into the time limit
@@ -12,12 +11,12 @@ local WORLD = 0 -- stands for an id where a condition is about no agent
 local function is_runaway(message) return tostring(message):find("ran too long", 1, true) ~= nil end
 
 ---An agent that it raises for, as one without the field would, only counts if they all do.
----@param world wits.World
+---@param server wits.Server
 ---@param test wits.Snippet
 ---@return integer[]
-local function holders_among_all(world, test)
-  local id_of, holders, answered, problem = worlds.inner(world).core.id_of, {}, false, nil
-  for _, agent in ipairs(world:agents()) do
+local function holders_among_all(server, test)
+  local id_of, holders, answered, problem = server.inner.core.id_of, {}, false, nil
+  for _, agent in ipairs(server.world:agents()) do
     local ok, result = pcall(test, agent)
     if not ok and is_runaway(result) then error(result, 0) end
     if ok and result then table.insert(holders, id_of(agent)) end
@@ -27,24 +26,24 @@ local function holders_among_all(world, test)
   return holders
 end
 
----@param world wits.World
+---@param server wits.Server
 ---@param code string
 ---@param id? integer
 ---@return integer[]
-local function holders_of(world, code, id)
-  local test = snippets.expression(world, code)
+local function holders_of(server, code, id)
+  local test = snippets.expression(server, code)
   if not code:find("%f[%w_]self%f[^%w_]") then return { test() and WORLD or nil } end
-  if not id then return holders_among_all(world, test) end
-  local agent = worlds.inner(world).core.agent_with_id(id) or error("that agent has despawned", 0)
+  if not id then return holders_among_all(server, test) end
+  local agent = server.inner.core.agent_with_id(id) or error("that agent has despawned", 0)
   return { test(agent) and id or nil }
 end
 
----@param world wits.World
+---@param server wits.Server
 ---@param code string
 ---@param id? integer the agent that is `self`; with none, each in turn
----@return wits.Verdict
-return function(world, code, id)
-  local ok, result = worlds.inner(world).core.observe(holders_of, world, code, id)
+---@return wits.ConditionResult
+return function(server, code, id)
+  local ok, result = server.inner.core.observe(holders_of, server, code, id)
   if ok then return { holders = result } end
   return { holders = {}, problem = snippets.complaint(result), runaway = is_runaway(result) }
 end

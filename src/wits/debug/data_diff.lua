@@ -1,5 +1,5 @@
 -- Finds where two listings of a world's data differ, and names the field by its path.
-local values = require "wits.debug.value_text"
+local value_text = require "wits.debug.value_text"
 
 local MOST_STEPS = 12 -- of a path that are shown
 
@@ -37,14 +37,14 @@ local function title_of(agent)
   for i = 1, #agent, 2 do
     if agent[i] == "name" and type(agent[i + 1]) == "string" then name = tostring(agent[i + 1]) end
   end
-  return ("%s #%d"):format(values.shortened(name), agent.number)
+  return ("%s #%d"):format(value_text.shortened(name), agent.number)
 end
 
 ---@param listing wits.DataListing
 ---@param listed wits.Listed?
 ---@return string
 local function describe(listing, listed)
-  if type(listed) == "string" then return values.quoted(values.shortened(listed)) end
+  if type(listed) == "string" then return value_text.quoted(value_text.shortened(listed)) end
   if math.type(listed) == "float" and tonumber(tostring(listed)) ~= listed then
     return ("%.17g"):format(listed)
   end
@@ -59,7 +59,9 @@ end
 ---@param key wits.Listed
 local function step_to(listing, key)
   if type(key) == "table" and key.key then return (".<%s>"):format(key.text) end
-  if type(key) == "string" and key:find "^[%a_][%w_]*$" then return "." .. values.shortened(key) end
+  if type(key) == "string" and key:find "^[%a_][%w_]*$" then
+    return "." .. value_text.shortened(key)
+  end
   return ("[%s]"):format(describe(listing, key))
 end
 

@@ -1,8 +1,7 @@
 -- Runs one step with a probe on one agent, and tells what its brain did and why. It leaves
--- wrappers behind, so the host restores the run afterwards.
+-- wrappers behind, so the run has to be restored afterwards.
 local outline = require "wits.machine.outline"
-local values = require "wits.debug.value_text"
-local worlds = require "wits.world"
+local value_text = require "wits.debug.value_text"
 
 local MOST_ROWS, LONGEST_LINE = 400, 200
 local QUERIES = [[nearest within count_within distance can_see in_state time_in_state has_tag exists
@@ -58,7 +57,7 @@ end
 local function listed(...)
   local words = table.pack(...)
   for i = 1, words.n do
-    words[i] = values.describe(words[i])
+    words[i] = value_text.describe(words[i])
   end
   return table.concat(words, ", ")
 end
@@ -66,7 +65,7 @@ end
 ---@return string[]|false lines of one of the scene's own files
 function Explainer:lines_of(chunk)
   if self.sources[chunk] == nil then
-    local text, lines = self.inner.scene:source(chunk), {}
+    local text, lines = self.inner.scene and self.inner.scene:source(chunk), {}
     for line in (text or ""):gmatch("[^\n]*") do
       lines[#lines + 1] = line
     end
@@ -182,11 +181,11 @@ function Explainer:watch_queries(object)
   end
 end
 
----@param world wits.World
+---@param server wits.Server
 ---@param id integer
 ---@return wits.Explanation?
-return function(world, id)
-  local inner = worlds.inner(world)
+return function(server, id)
+  local world, inner = server.world, server.inner
   local agent = inner.core.agent_with_id(id)
   if not (agent and agent:state()) then return nil end
   local self = setmetatable({ inner = inner, agent = agent, rows = {}, sources = {} }, Explainer)

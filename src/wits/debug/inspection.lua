@@ -1,40 +1,32 @@
--- The questions that the viewer's panels ask of a world. No answer changes how it runs.
-local host = require "wits.host.callback"
-local lookout = require "wits.debug.monitor"
+-- Small requests that read a world.
+local definition = require "wits.scene.definition"
 local outline = require "wits.machine.outline"
+local params = require "wits.debug.params"
 local profile = require "wits.profile"
-local transcript = require "wits.debug.transcript"
-local values = require "wits.debug.value_text"
-local worlds = require "wits.world"
+local value_text = require "wits.debug.value_text"
 
 local MOST_FOUND = 100
 local WIDEST_AGENT = 20 -- metres; the rim of a larger one cannot be clicked
 
----@type table<string, fun(world: wits.World, ...): any>
-local questions = {
-  dossier = require "wits.debug.agent_info",
-  overlays = require "wits.debug.overlays",
-  post_lookout = lookout.post,
-  hit = lookout.take_hit,
-  condition = require "wits.debug.condition",
-}
+---@type table<string, fun(server: wits.Server, ...): any>
+local inspection = {}
 
-function questions.transcript(_, known) return transcript.since(known) end
+function inspection.hash(server) return server.world:hash() end
 
-function questions.reads_pointer(world) return worlds.inner(world).input.pointer_was_read end
+function inspection.reads_pointer(server) return server.inner.input.pointer_was_read end
 
 ---The agent under the pointer, give or take `slack` metres; one with a brain if there is a choice.
 ---@return { id: integer, x: number, y: number }?
-function questions.pick(world, x, y, slack)
+function inspection.pick(server, x, y, slack)
   local best
-  x, y = values.within_world(x), values.within_world(y)
-  for _, agent in ipairs(world:within(x, y, nil, slack + WIDEST_AGENT)) do
+  x, y = value_text.within_world(x), value_text.within_world(y)
+  for _, agent in ipairs(server.world:within(x, y, nil, slack + WIDEST_AGENT)) do
     local touched = agent:distance(x, y) <= agent:get("radius") + slack and agent:get("visible")
     if touched and (not best or agent:state() and not best:state()) then best = agent end
   end
   if not best then return nil end
   x, y = best:position()
-  return { id = worlds.inner(world).core.id_of(best), x = x, y = y }
+  return { id = server.inner.core.id_of(best), x = x, y = y }
 end
 
 ---@param inner wits.Inner
@@ -53,7 +45,7 @@ end
 ---@param id? number that the word stands for
 ---@return integer? rank lower is better
 local function rank_of(inner, agent, word, id)
-  local name = values.name_of(agent)
+  local name = value_text.name_of(agent)
   if word == "" then return agent:state() and 1 or name and 2 or 3 end
   name = name and name:lower() or ""
   if name == word or inner.core.id_of(agent) == id then return 1 end
@@ -63,11 +55,11 @@ end
 
 ---Agents by a part of their name, state, tag or machine, or by their id, as in "guard #7".
 ---@return { total: integer, [integer]: { id: integer, title: string, state: string } }
-function questions.search(world, word)
-  local ranks, found, inner = { {}, {}, {} }, { total = 0 }, worlds.inner(world)
+function inspection.search(server, word)
+  local ranks, found, inner = { {}, {}, {} }, { total = 0 }, server.inner
   local lower, id_of = word:lower():match("^%s*(.-)%s*$"), inner.core.id_of
   local id = tonumber(lower:match("^%d+$") or lower:match("#(%d+)$") or "")
-  for _, agent in ipairs(world:agents()) do
+  for _, agent in ipairs(server.world:agents()) do
     local list = ranks[rank_of(inner, agent, lower, id)]
     if list and #list < MOST_FOUND then list[#list + 1] = agent end
     found.total = found.total + (list and 1 or 0)
@@ -75,32 +67,28 @@ function questions.search(world, word)
   for _, list in ipairs(ranks) do
     for _, agent in ipairs(table.move(list, 1, math.min(#list, MOST_FOUND - #found), 1, {})) do
       local state = table.concat(agent:states(), " + ")
-      table.insert(found, { id = id_of(agent), title = values.title_of(agent), state = state })
+      table.insert(found, { id = id_of(agent), title = value_text.title_of(agent), state = state })
     end
   end
   return found
 end
 
 ---@return { params: wits.FieldRow[], data: wits.FieldRow[] }
-function questions.world(world, open)
-  local listing = { open = open, id_of = worlds.inner(world).core.id_of }
+function inspection.world_info(server, open)
+  local listing = { open = open, id_of = server.inner.core.id_of }
   return {
-    params = values.rows(rawget(world, "params"), "params", listing),
-    data = values.rows(rawget(world, "data"), "data", listing),
+    params = value_text.rows(rawget(server.world, "params"), "params", listing),
+    data = value_text.rows(rawget(server.world, "data"), "data", listing),
   }
 end
 
--- By a machine's list of edges, which is made anew with each edit or reload.
-local versions = setmetatable({}, { __mode = "k" })
-
----The machines in use. Each has its outline only if the asker's version is out of date.
+---The machines in use. Each has its outline only if the client's version is out of date.
 ---@param known integer[]
 ---@return { version: integer, outline: wits.Outline? }[]
-function questions.machines(world, known)
+function inspection.machines(server, known)
   local machines = {}
-  for i, installed in ipairs(worlds.inner(world).brains.list) do
-    local version = versions[installed.edges] or host("serial")
-    versions[installed.edges] = version
+  for i, installed in ipairs(server.inner.brains.list) do
+    local version = server:version_of(installed.edges)
     local fresh = version ~= known[i] and outline.of(installed.machine) or nil
     machines[i] = { version = version, outline = fresh }
   end
@@ -108,35 +96,92 @@ function questions.machines(world, known)
 end
 
 ---@return { agents: integer[], taken: integer[] } activity by state, and by edge
-function questions.activity(world, machine)
-  local inner, taken = worlds.inner(world), {}
+function inspection.activity(server, machine)
+  local inner, taken = server.inner, {}
   for position, edge in ipairs(inner.brains.list[machine].edges) do
-    taken[position] = lookout.taken[edge] or 0
+    taken[position] = server.monitor.taken[edge] or 0
   end
   return { agents = inner.core.census(machine), taken = taken }
 end
 
-local profiled_since ---@type integer?
-
 ---Gives the costs since the last call, and goes on measuring only if asked to.
 ---@param go_on boolean
 ---@return wits.Profile|{ ticks: integer }|nil
-function questions.costs(world, go_on)
-  if not (go_on or profiled_since) then return nil end
-  local steps = worlds.inner(world).core.steps()
-  local costs = profiled_since and profile.read(world) --[[@as table?]]
-  if costs then costs.ticks = steps - profiled_since end
-  profile.set(world, go_on)
-  profiled_since = go_on and steps or nil
+function inspection.costs(server, go_on)
+  if not (go_on or server.profiled_since) then return nil end
+  local steps = server.inner.core.steps()
+  local costs = server.profiled_since and profile.read(server.world) --[[@as table?]]
+  if costs then costs.ticks = steps - server.profiled_since end
+  profile.set(server.world, go_on)
+  server.profiled_since = go_on and steps or nil
   return costs
 end
 
----@param world wits.World
----@param question string
----@return any answer nil if a script has left the world in no shape to give one
----@return string? reason
-return function(world, question, ...)
-  local answered, answer = pcall(questions[question], world, ...)
-  if not answered then return nil, tostring(answer) end
-  return answer
+---@return wits.Outline[] outlines of all the machines, also those that no agent has
+function inspection.outlines(server)
+  local outlines = {}
+  for position, machine in ipairs(outline.machines(server.inner)) do
+    outlines[position] = outline.of(machine)
+  end
+  return outlines
 end
+
+---@param file string as messages name it
+---@return string?
+function inspection.source(server, file)
+  return server.inner.scene and server.inner.scene:source(file)
+end
+
+---@param key string
+function inspection.has_callback(server, key)
+  local scene = server.inner.scene
+  return scene ~= nil and scene.scripts.definition[key] ~= nil
+end
+
+---@param key string one of the scene's callbacks
+---@param why string
+---@return string message with that callback's place
+function inspection.blame(server, key, why)
+  local scene = server.inner.scene
+  return scene and definition.blame(scene.scripts, key, why) or why
+end
+
+---@class wits.AgentHistory
+---@field name? string
+---@field findable boolean whether `world:find` gives it for that name
+---@field states string[]
+---@field history { tick: integer, from: string, to: string }[]
+---@field since integer the tick when it entered its state
+
+---@param id integer
+---@return wits.AgentHistory?
+function inspection.agent_history(server, id)
+  local core = server.inner.core
+  local agent = core.agent_with_id(id)
+  if not agent then return nil end
+  local name, seconds = value_text.name_of(agent), agent:state() and agent:time_in_state() or 0
+  return {
+    name = name,
+    findable = name ~= nil and server.world:find(name) == agent,
+    states = agent:states(),
+    history = agent:history(),
+    since = server.world:ticks() - math.floor(seconds / core.status().tick + 0.5),
+  }
+end
+
+---@param id integer
+---@return integer? tick the latest in which that agent's think was due
+function inspection.last_think(server, id)
+  local inner = server.inner
+  local agent = inner.core.agent_with_id(id)
+  if not (agent and agent:state()) then return nil end
+  local seconds = inner.brains.list[inner.core.machine_of(agent) + 1].machine.think or 0
+  local ticks = math.max(1, math.ceil(seconds / inner.core.status().tick - 1e-6))
+  return server.world:ticks() - (server.world:ticks() - id) % ticks
+end
+
+---@param words table<string, string> as `--set` gave them
+---@return table<string, any>? values
+function inspection.params(server, words) return (params.read(words, server.world.params)) end
+
+return inspection

@@ -1,9 +1,8 @@
--- Listens to the brains on the viewer's behalf, for what they keep no record of themselves. It only
--- takes notes: stopping is the viewer's affair, so a run plays the same with it or without.
+-- Listens to the brains for breakpoints, unhandled events and counts of the edges taken. It only
+-- takes notes and leaves stopping to the client, so a run plays the same with it or without.
 local outline = require "wits.machine.outline"
-local worlds = require "wits.world"
 
-local MOST_UNHEEDED = 8 -- for each agent
+local MOST_UNHANDLED = 8 -- for each agent
 
 ---@class wits.Breakpoint
 ---@field machine? string
@@ -13,7 +12,7 @@ local MOST_UNHEEDED = 8 -- for each agent
 ---@field agent? integer the only one that counts; alone, its next transition or its despawn does
 ---@field off? boolean
 
----@class wits.Unheeded
+---@class wits.Unhandled
 ---@field kind "ignored"|"refused"
 ---@field event string
 ---@field state string
@@ -24,19 +23,30 @@ local MOST_UNHEEDED = 8 -- for each agent
 ---@field breakpoint integer its position
 ---@field record wits.Record
 
-local lookout = {
-  unheeded = {}, ---@type table<integer, wits.Unheeded[]> by agent, the latest first
-  taken = setmetatable({}, { __mode = "k" }), ---@type table<wits.Edge, integer> how often
-}
+---@class wits.Monitor
+---@field unhandled table<integer, wits.Unhandled[]> by agent, the latest first
+---@field taken table<wits.Edge, integer> how often
+---@field private inner wits.Inner
+---@field private descriptions table<wits.Edge, string>
+---@field private breakpoints wits.Breakpoint[]
+---@field private hit? wits.Hit
+---@field private listening boolean
+local Monitor = {}
+Monitor.__index = Monitor
 
-local breakpoints = {} ---@type wits.Breakpoint[]
-local hit ---@type wits.Hit?
-local listening = false
-local descriptions = setmetatable({}, { __mode = "k" }) ---@type table<wits.Edge, string>
+---@param inner wits.Inner
+---@return wits.Monitor
+function Monitor.new(inner)
+  local self = { inner = inner, unhandled = {}, breakpoints = {}, listening = false }
+  self.taken = setmetatable({}, { __mode = "k" })
+  self.descriptions = setmetatable({}, { __mode = "k" })
+  return setmetatable(self, Monitor)
+end
 
+---@private
 ---@param record wits.Record
-local function note_unheeded(record)
-  local list, count = lookout.unheeded[record.agent] or {}, 1
+function Monitor:note_unhandled(record)
+  local list, count = self.unhandled[record.agent] or {}, 1
   for i, old in ipairs(list) do
     if old.event == record.event and old.state == record.state and old.kind == record.kind then
       count = table.remove(list, i).count + 1
@@ -46,7 +56,7 @@ local function note_unheeded(record)
   local note = { kind = record.kind, event = record.event, state = record.state }
   note.tick, note.count = record.tick, count
   table.insert(list, 1, note)
-  lookout.unheeded[record.agent], list[MOST_UNHEEDED + 1] = list, nil
+  self.unhandled[record.agent], list[MOST_UNHANDLED + 1] = list, nil
 end
 
 ---Whether the record's agent has just entered a state, which may be above or under its target.
@@ -63,9 +73,11 @@ local function has_entered(inner, record, name)
   end
 end
 
+---@private
 ---@param edge wits.Edge
 ---@param machine wits.Blueprint
-local function describe(edge, machine)
+function Monitor:describe(edge, machine)
+  local descriptions = self.descriptions
   if not descriptions[edge] then
     local plain, originals = outline.of(machine)
     for position, original in ipairs(originals) do
@@ -75,49 +87,50 @@ local function describe(edge, machine)
   return descriptions[edge]
 end
 
+---@private
 ---@param breakpoint wits.Breakpoint
 ---@param record wits.Record
 ---@param edge wits.Edge?
-local function matches(inner, breakpoint, record, edge, machine)
+function Monitor:matches(breakpoint, record, edge, machine)
   if breakpoint.off or breakpoint.code then return false end
   if (breakpoint.agent or record.agent) ~= record.agent then return false end
   if (breakpoint.machine or record.machine) ~= record.machine then return false end
-  if breakpoint.edge then return edge and describe(edge, machine) == breakpoint.edge end
+  if breakpoint.edge then return edge and self:describe(edge, machine) == breakpoint.edge end
   if record.kind == "despawn" then return not breakpoint.state end
   if record.kind ~= "transition" and record.kind ~= "start" then return false end
-  return not breakpoint.state or has_entered(inner, record, breakpoint.state)
+  return not breakpoint.state or has_entered(self.inner, record, breakpoint.state)
 end
 
----@param inner wits.Inner
-local function listener_for(inner)
-  return function(record, edge, _, machine)
-    if record.kind == "ignored" or record.kind == "refused" then return note_unheeded(record) end
-    if record.kind == "despawn" then lookout.unheeded[record.agent] = nil end
-    if edge then lookout.taken[edge] = (lookout.taken[edge] or 0) + 1 end
-    for position, breakpoint in ipairs(breakpoints) do
-      if not hit and matches(inner, breakpoint, record, edge, machine) then
-        hit = { breakpoint = position, record = record }
-      end
+---@private
+---@param record wits.Record
+function Monitor:listen(record, edge, machine)
+  if record.kind == "ignored" or record.kind == "refused" then
+    return self:note_unhandled(record)
+  end
+  if record.kind == "despawn" then self.unhandled[record.agent] = nil end
+  if edge then self.taken[edge] = (self.taken[edge] or 0) + 1 end
+  for position, breakpoint in ipairs(self.breakpoints) do
+    if not self.hit and self:matches(breakpoint, record, edge, machine) then
+      self.hit = { breakpoint = position, record = record }
     end
   end
 end
 
----@param world wits.World
 ---@param listen boolean
----@param wanted wits.Breakpoint[]
-function lookout.post(world, listen, wanted)
-  local inner = worlds.inner(world)
-  breakpoints, hit = wanted, nil
-  if listen == listening then return end
-  listening, lookout.unheeded = listen, {}
-  inner.tracer:set("lookout", listen and listener_for(inner) or nil)
+---@param breakpoints wits.Breakpoint[]
+function Monitor:watch(listen, breakpoints)
+  self.breakpoints, self.hit = breakpoints, nil
+  if listen == self.listening then return end
+  self.listening, self.unhandled = listen, {}
+  local function listener(record, edge, _, machine) self:listen(record, edge, machine) end
+  self.inner.tracer:set("monitor", listen and listener or nil)
 end
 
 ---@return wits.Hit? hit the first since the last call
-function lookout.take_hit()
-  local taken = hit
-  hit = nil
-  return taken
+function Monitor:take_hit()
+  local hit = self.hit
+  self.hit = nil
+  return hit
 end
 
-return lookout
+return Monitor

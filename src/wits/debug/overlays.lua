@@ -1,6 +1,6 @@
 -- What agents sense and aim at, as shapes in metres.
-local packing = require "wits.host.packing"
-local values = require "wits.debug.value_text"
+local packing = require "wits.packing"
+local value_text = require "wits.debug.value_text"
 local worlds = require "wits.world"
 
 local MOST_AGENTS, MOST_SENSES = 100, 8
@@ -28,8 +28,8 @@ local function cone_of(world, agent, sense)
   local points, rays = angle < 2 * math.pi and { x, y } or {}, math.ceil(angle / RAY_ANGLE) + 1
   for ray = 0, rays do
     local direction = heading + angle * (ray / rays - 0.5)
-    local far_x = values.within_world(x + math.cos(direction) * sense.range)
-    local far_y = values.within_world(y + math.sin(direction) * sense.range)
+    local far_x = value_text.within_world(x + math.cos(direction) * sense.range)
+    local far_y = value_text.within_world(y + math.sin(direction) * sense.range)
     local wall_x, wall_y = world:raycast(x, y, far_x, far_y)
     table.move({ wall_x or far_x, wall_y or far_y }, 1, 2, #points + 1, points)
   end
@@ -66,7 +66,7 @@ end
 ---@return wits.Agent[]
 local function agents_around(world, x, y, range)
   local thinkers, others = {}, {}
-  x, y = values.within_world(x), values.within_world(y)
+  x, y = value_text.within_world(x), value_text.within_world(y)
   while range > SMALLEST_RANGE and world:count_within(x, y, nil, range) > MOST_CONSIDERED do
     range = range / 2
   end
@@ -100,8 +100,10 @@ local function collect(world, options)
   return overlays
 end
 
----Call it right after `sight.picture`.
----@param world wits.World
+---Call it right after the request `picture`.
+---@param server wits.Server
 ---@param options wits.OverlayOptions
 ---@return wits.Overlay[] overlays the selected agent's last
-return function(world, options) return packing.as_shown(world, collect, world, options) end
+return function(server, options)
+  return packing.as_shown(server.world, collect, server.world, options)
+end

@@ -1,9 +1,7 @@
 -- What a viewer can see of a world, as plain data. Looking changes nothing.
 local canvas = require "wits.debug.canvas"
-local host = require "wits.host.callback"
-local packing = require "wits.host.packing"
-local values = require "wits.debug.value_text"
-local worlds = require "wits.world"
+local packing = require "wits.packing"
+local value_text = require "wits.debug.value_text"
 
 local identify = require("wits.core").identify
 
@@ -21,16 +19,16 @@ local MOST_CONSIDERED, MOST_LABELS = 3000, 400 -- agents in view, and those with
 ---@field markers string an array of wits_marker
 ---@field extent? number[] the box round the agents and routes
 ---@field floor? number[] the bounds, or the map's box
----@field routes wits.RouteSight[]
----@field level? wits.LevelSight when the viewer's version is out of date
+---@field routes wits.RoutePicture[]
+---@field level? wits.LevelPicture when the viewer's version is out of date
 
----@class wits.RouteSight: { [integer]: number } x, y, x, y, ...
+---@class wits.RoutePicture: { [integer]: number } x, y, x, y, ...
 ---@field color integer
 ---@field kind "route"|"loop"|"path" the last is a way round walls
 
 ---@alias wits.LevelVersion { map: integer, walls: integer }
 
----@class wits.LevelSight
+---@class wits.LevelPicture
 ---@field version wits.LevelVersion
 ---@field walls? wits.WallGrid
 ---@field picture? table|false the tiles; nil if they are as before
@@ -55,17 +53,15 @@ local MOST_CONSIDERED, MOST_LABELS = 3000, 400 -- agents in view, and those with
 ---@field text? string
 ---@field is_name? boolean
 
-local sight = {}
+local pictures = {}
 
-local last_level, last_number = nil, 0
-
+---@param server wits.Server
 ---@param known? wits.LevelVersion
----@return wits.LevelSight?
-local function level_sight(world, level, known)
-  if level ~= last_level then
-    last_level, last_number = level, host("serial")
-  end
-  local version = { map = last_number, walls = packing.walls_hash(world) }
+---@return wits.LevelPicture?
+local function level_picture(server, known)
+  local world, level = server.world, server.inner.level
+  local version =
+    { map = level and server:version_of(level) or 0, walls = packing.walls_hash(world) }
   local same_map = known and known.map == version.map
   if known and same_map and known.walls == version.walls then return nil end
 
@@ -107,28 +103,28 @@ local function grown(box, lists)
 end
 
 ---@param options wits.PictureOptions
-local function draw_scene(world, options)
-  local scene = worlds.inner(world).scene
+local function draw_scene(server, options)
+  local world, scene = server.world, server.inner.scene
   local drawing, drawn, message, traceback = canvas.record(function(g)
-    if not options.draw then return true end
+    if not (options.draw and scene) then return true end
     return scene:draw(g)
   end)
   if not drawn then return nil, { message = message, traceback = traceback } end
   return drawing, nil, options.routes and packing.routes(world, MOST_ROUTES) or {}
 end
 
----@param world wits.World
+---@param server wits.Server
 ---@param options wits.PictureOptions
 ---@return wits.Picture?
 ---@return wits.Problem? fault in the scene's `draw`
-function sight.picture(world, options)
+function pictures.of(server, options)
+  local world, inner = server.world, server.inner
   local markers, extent = packing.markers(world, options.blend, options.colors)
-  local picture, fault, routes = packing.as_shown(world, draw_scene, world, options)
+  local picture, fault, routes = packing.as_shown(world, draw_scene, server, options)
   if fault then return nil, fault end
-  local inner = worlds.inner(world)
   picture.markers, picture.routes, picture.floor = markers, routes, floor_of(inner)
   picture.extent = grown(extent, extent and routes or picture.shapes)
-  picture.level = level_sight(world, inner.level, options.level)
+  picture.level = level_picture(server, options.level)
   return picture
 end
 
@@ -137,7 +133,7 @@ end
 local function label_of(agent)
   local x, y = agent:position()
   local states = table.concat(agent:states(), " + ")
-  local text = states ~= "" and states or values.name_of(agent)
+  local text = states ~= "" and states or value_text.name_of(agent)
   return {
     id = identify(agent),
     x = x,
@@ -150,12 +146,12 @@ end
 
 local function labels_in(world, x, y, half_width, half_height)
   local labels, range = {}, math.sqrt(half_width ^ 2 + half_height ^ 2)
-  local near_x, near_y = values.within_world(x), values.within_world(y)
+  local near_x, near_y = value_text.within_world(x), value_text.within_world(y)
   if world:count_within(near_x, near_y, nil, range) > MOST_CONSIDERED then return labels end
   for _, agent in ipairs(world:within(near_x, near_y, nil, range)) do
     local agent_x, agent_y = agent:position()
     local in_view = math.abs(agent_x - x) < half_width and math.abs(agent_y - y) < half_height
-    if in_view and (values.name_of(agent) or agent:state()) and agent:get("visible") then
+    if in_view and (value_text.name_of(agent) or agent:state()) and agent:get("visible") then
       if #labels == MOST_LABELS then return {} end
       table.insert(labels, agent)
     end
@@ -174,14 +170,19 @@ local function find_labels(world, options, selected)
   return labels, selection
 end
 
----Call it right after `sight.picture`.
----@param world wits.World
+---Call it right after the request `picture`.
+---@param server wits.Server
 ---@param options wits.LabelOptions
 ---@return wits.Label[] labels the most important first
 ---@return wits.Label? selection
-function sight.labels(world, options)
-  local selected = options.selected and worlds.inner(world).core.agent_with_id(options.selected)
-  return packing.as_shown(world, find_labels, world, options, selected)
+function pictures.labels(server, options)
+  local selected = options.selected and server.inner.core.agent_with_id(options.selected)
+  return packing.as_shown(server.world, find_labels, server.world, options, selected)
 end
 
-return sight
+---@param server wits.Server
+---@param most integer agents
+---@return string places see `packing.places`
+function pictures.places(server, most) return packing.places(server.world, most) end
+
+return pictures

@@ -1,7 +1,6 @@
--- A scene's report as plain data, fit for the door and for JSON.
+-- The result of a run, with the scene's report as plain data that is fit for JSON.
 local definition = require "wits.scene.definition"
 local misuse = require "wits.misuse"
-local worlds = require "wits.world"
 
 local DEEPEST = 20
 local SIMPLE = { string = true, number = true, boolean = true }
@@ -25,11 +24,18 @@ local function plain(value, depth)
   return copy
 end
 
----Raises at the script's line.
----@param world wits.World
----@return table
-return function(world)
-  local ok, report = pcall(plain, world:report(), 1)
-  if not ok then error(definition.blame(worlds.inner(world).scene.scripts, "report", report), 0) end
-  return report --[[@as table]]
+---@param server wits.Server
+---@return { ticks: integer, hash: string, transitions: integer, report: table }?
+---@return wits.Problem?
+return function(server)
+  local world, inner = server.world, server.inner
+  local hash = world:hash() -- first, in case `report` changes a field
+  local reported, report = pcall(world.report, world)
+  if not reported then return nil, { message = tostring(report) } end
+  local is_plain, copy = pcall(plain, report, 1)
+  if not is_plain then
+    return nil, { message = definition.blame(inner.scene.scripts, "report", copy) }
+  end
+  local transitions = inner.core.status().transitions
+  return { ticks = world:ticks(), hash = hash, transitions = transitions, report = copy }
 end

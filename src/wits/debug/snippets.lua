@@ -2,34 +2,33 @@
 -- their globals, `wits`, `world`, `self`, and any variable that an earlier snippet has set.
 local strings = require "wits.scene.strings"
 local syntax = require "wits.scene.syntax"
-local worlds = require "wits.world"
 
 local snippets = {}
 
-local variables = {}
-
 ---@alias wits.Snippet fun(self: wits.Agent?): ...
 
----@param world wits.World
+---@param server wits.Server
 ---@param source string
 ---@return wits.Snippet?
 ---@return string? reason
-local function compile(world, source)
-  local scripts = worlds.inner(world).scene.scripts
-  local given = { world = world, wits = scripts.loaded.wits }
+local function compile(server, source)
+  local scripts, variables = server.inner.scene and server.inner.scene.scripts, server.variables
+  local given = { world = server.world, wits = scripts and scripts.loaded.wits or require "wits" }
   local globals = setmetatable({}, {
     __metatable = false,
     __newindex = variables,
     __index = function(_, name)
       if name == "self" then return given.self or error("there is no self: select an agent", 0) end
       if variables[name] ~= nil then return variables[name] end
-      return given[name] or scripts.globals[name]
+      return given[name] or (scripts and scripts.globals or _G)[name]
     end,
   })
   local chunk, reason = syntax.compile(source, "=console", globals)
   if not chunk then return nil, reason end
-  strings.prepare_for(source)
-  strings.adopt("=console", scripts.string_metatable)
+  if scripts then
+    strings.prepare_for(source)
+    strings.adopt("=console", scripts.string_metatable)
+  end
   return function(agent)
     given.self = agent
     return chunk()
@@ -37,22 +36,22 @@ local function compile(world, source)
 end
 
 ---Raises for anything else, so that `self.hp = 3`, a slip for `==`, changes nothing.
----@param world wits.World
+---@param server wits.Server
 ---@param code string
 ---@return wits.Snippet
-function snippets.expression(world, code)
-  local snippet, reason = compile(world, "return " .. code)
+function snippets.expression(server, code)
+  local snippet, reason = compile(server, "return " .. code)
   return snippet or error("not an expression: " .. snippets.complaint(reason), 0)
 end
 
 ---Takes an expression, or else statements. Raises if it is neither.
----@param world wits.World
+---@param server wits.Server
 ---@param code string
 ---@return wits.Snippet
-function snippets.line(world, code)
-  local snippet, reason = compile(world, "return " .. code)
+function snippets.line(server, code)
+  local snippet, reason = compile(server, "return " .. code)
   if not snippet then
-    snippet, reason = compile(world, code)
+    snippet, reason = compile(server, code)
   end
   return snippet or error(reason, 0)
 end

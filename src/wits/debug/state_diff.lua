@@ -1,35 +1,35 @@
 -- A world's state as plain data, and the words for how two such states differ.
 local data_difference = require "wits.debug.data_diff"
 local hash = require "wits.hash"
-local values = require "wits.debug.value_text"
+local value_text = require "wits.debug.value_text"
 local worlds = require "wits.world"
 
----@class wits.Headcount
+---@class wits.AgentState
 ---@field title string
 ---@field states string
 ---@field x number
 ---@field y number
 ---@field hash integer of all but its fields and payloads
 
----@class wits.Census
+---@class wits.WorldState
 ---@field step integer
 ---@field tick integer
 ---@field hash string
 ---@field finished boolean
----@field agents table<integer, wits.Headcount> by id
+---@field agents table<integer, wits.AgentState> by id
 ---@field listing wits.DataListing
 
-local census = {}
+local state_diff = {}
 
 ---@param world wits.World
----@return wits.Census
-function census.take(world)
+---@return wits.WorldState
+function state_diff.capture(world)
   local inner, agents, listing = worlds.inner(world), {}, {}
   local core = inner.core
   for _, agent in ipairs(world:agents()) do
     local x, y = agent:position()
     agents[core.id_of(agent)] = {
-      title = values.title_of(agent),
+      title = value_text.title_of(agent),
       states = table.concat(agent:states(), " + "),
       x = x,
       y = y,
@@ -41,29 +41,29 @@ function census.take(world)
   return taken
 end
 
----@alias wits.Contrast fun(old: wits.Headcount?, new: wits.Headcount?): string?
+---@alias wits.AgentComparison fun(old: wits.AgentState?, new: wits.AgentState?): string?
 
----@type wits.Contrast
+---@type wits.AgentComparison
 local function in_states(old, new)
   if not (old and new) or old.states == new.states then return nil end
   return ("is in '%s', not '%s'"):format(new.states, old.states)
 end
 
----@type wits.Contrast
+---@type wits.AgentComparison
 local function in_presence(old, new)
   if old and new then return nil end
   return old and "is missing" or "is new"
 end
 
----@type wits.Contrast
+---@type wits.AgentComparison
 local function in_body(old, new)
   if not (old and new) then return nil end
   if old.x ~= new.x or old.y ~= new.y then return "moves differently" end
   return old.hash ~= new.hash and "has other settings, orders, tags or timers" or nil
 end
 
----@param old wits.Census
----@param new wits.Census
+---@param old wits.WorldState
+---@param new wits.WorldState
 ---@return integer[]
 local function ids_in_either(old, new)
   local ids = {}
@@ -78,16 +78,16 @@ local function ids_in_either(old, new)
 end
 
 ---Names one difference: a state says the most, then an agent's presence, a field, and a body.
----@param old wits.Census
----@param new wits.Census
+---@param old wits.WorldState
+---@param new wits.WorldState
 ---@return string text
 ---@return integer? agent none if it is the world's
-function census.difference(old, new)
+function state_diff.difference(old, new)
   if old.hash == new.hash and old.finished ~= new.finished then
     return new.finished and "the scene now finishes" or "the scene no longer finishes"
   end
   local ids = ids_in_either(old, new)
-  ---@param contrast wits.Contrast
+  ---@param contrast wits.AgentComparison
   local function among_agents(contrast)
     for _, id in ipairs(ids) do
       local was, is = old.agents[id], new.agents[id]
@@ -108,4 +108,4 @@ function census.difference(old, new)
   return text or "the world's random numbers, walls, waiting events or pause differ", agent
 end
 
-return census
+return state_diff

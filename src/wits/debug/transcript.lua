@@ -10,41 +10,45 @@ local KEPT, LONGEST = 200, 2000 -- lines, and bytes
 ---@field tick integer
 ---@field number? integer counts the run's own lines
 
-local transcript = {}
+---@class wits.Transcript
+---@field world? wits.World whose ticks date the lines
+---@field private lines wits.LogLine[] a ring
+---@field private count integer
+local Transcript = {}
+Transcript.__index = Transcript
 
-local lines, count = {}, 0
-
----Set once there is a world.
----@type wits.World?
-transcript.world = nil
+---@return wits.Transcript
+function Transcript.new() return setmetatable({ lines = {}, count = 0 }, Transcript) end
 
 ---@param kind string
 ---@param text string
-function transcript.add(kind, text)
-  local tick = transcript.world and transcript.world:ticks() or 0
-  count = count + 1
-  lines[count % KEPT] = { kind = kind, text = text:sub(1, LONGEST), tick = tick, number = count }
+function Transcript:add(kind, text)
+  local tick, number = self.world and self.world:ticks() or 0, self.count + 1
+  local line = { kind = kind, text = text:sub(1, LONGEST), tick = tick, number = number }
+  self.lines[number % KEPT], self.count = line, number
 end
 
----The scripts' `print`.
-function transcript.print(...)
-  local words = table.pack(...)
-  for i = 1, words.n do
-    words[i] = sandbox._G.tostring(words[i])
+---@return fun(...) print for the scripts, which also adds a line here
+function Transcript:printer()
+  return function(...)
+    local words = table.pack(...)
+    for i = 1, words.n do
+      words[i] = sandbox._G.tostring(words[i])
+    end
+    local line = table.concat(words, "\t")
+    self:add("print", line)
+    sandbox._G.print(line)
   end
-  local line = table.concat(words, "\t")
-  transcript.add("print", line)
-  sandbox._G.print(line)
 end
 
----@param known integer how many lines the asker has had
+---@param known integer how many lines the client has had
 ---@return { count: integer, [integer]: wits.LogLine }
-function transcript.since(known)
-  local fresh = { count = count }
-  for number = math.max(known, count - KEPT) + 1, count do
-    table.insert(fresh, lines[number % KEPT])
+function Transcript:since(known)
+  local fresh = { count = self.count }
+  for number = math.max(known, self.count - KEPT) + 1, self.count do
+    table.insert(fresh, self.lines[number % KEPT])
   end
   return fresh
 end
 
-return transcript
+return Transcript

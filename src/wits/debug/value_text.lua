@@ -19,16 +19,16 @@ local PLAIN = { number = 1, string = 2, boolean = 3 } -- in the order that keys 
 ---@field path? (string|number|boolean)[] its keys, if they are all plain
 ---@field source? string Lua for its value, if that is plain and short
 
-local values = {}
+local value_text = {}
 
 ---A view can go farther than a world's coordinates may.
 ---@param coordinate number
 ---@return number
-function values.within_world(coordinate) return math.max(-1e6, math.min(coordinate, 1e6)) end
+function value_text.within_world(coordinate) return math.max(-1e6, math.min(coordinate, 1e6)) end
 
 ---@param text string
 ---@return string
-function values.shortened(text)
+function value_text.shortened(text)
   if #text <= LONGEST_TEXT then return text end
   return text:sub(1, LONGEST_TEXT):gsub("[\194-\244][\128-\191]*$", "") .. "…"
 end
@@ -45,7 +45,7 @@ end
 ---A Lua literal. Only the bytes that are no UTF-8 are escaped.
 ---@param text string
 ---@return string
-function values.quoted(text)
+function value_text.quoted(text)
   local literal = ("%q"):format(text):gsub("\\\n", "\\n")
   if utf8.len(literal) then return literal end
   return (literal:gsub("[\128-\255][\128-\191]*", mended))
@@ -53,16 +53,16 @@ end
 
 ---@param agent wits.Agent
 ---@return string?
-function values.name_of(agent)
+function value_text.name_of(agent)
   local name = select(2, identify(agent)) or rawget(agent, "name")
-  return type(name) == "string" and values.shortened(name) or nil
+  return type(name) == "string" and value_text.shortened(name) or nil
 end
 
 ---"guard #7"
 ---@param agent wits.Agent
 ---@return string
-function values.title_of(agent)
-  return ("%s #%d"):format(values.name_of(agent) or "agent", (identify(agent)))
+function value_text.title_of(agent)
+  return ("%s #%d"):format(value_text.name_of(agent) or "agent", (identify(agent)))
 end
 
 local function in_order(a, b)
@@ -91,10 +91,10 @@ end
 ---@return string
 local function brief(value)
   local kind = type(value)
-  if kind == "string" then return values.quoted(values.shortened(value)) end
+  if kind == "string" then return value_text.quoted(value_text.shortened(value)) end
   if math.type(value) == "float" then return ("%.6g"):format(value) end
   if kind == "function" then return "function " .. (misuse.where_defined(value) or "") end
-  if misuse.is_a(value, "agent") then return values.title_of(value) end
+  if misuse.is_a(value, "agent") then return value_text.title_of(value) end
   if misuse.is_a(value, "world") then return "world" end
   if kind == "table" then return next(value) == nil and "{}" or "{…}" end
   return (PLAIN[kind] or value == nil) and tostring(value) or kind
@@ -108,7 +108,7 @@ end
 ---@param value any
 ---@param most? integer how many of a table's keys to show
 ---@return string
-function values.describe(value, most)
+function value_text.describe(value, most)
   if not is_container(value) or next(value) == nil then return brief(value) end
   local keys, whole = keys_of(value, most or MOST_PREVIEWED)
   local items = {}
@@ -122,7 +122,9 @@ function values.describe(value, most)
 end
 
 local function source_of(value)
-  if type(value) == "string" then return #value <= LONGEST_TEXT and values.quoted(value) or nil end
+  if type(value) == "string" then
+    return #value <= LONGEST_TEXT and value_text.quoted(value) or nil
+  end
   return PLAIN[type(value)] and tostring(value) or nil
 end
 
@@ -136,7 +138,7 @@ local function row_of(parent, key, value)
     id = parent.id .. "/" .. (is_plain and source_of(key) or ("%p"):format(key)),
     depth = parent.depth + 1,
     key = key_text(key),
-    text = values.describe(value),
+    text = value_text.describe(value),
     kind = (is_container(value) or type(value) ~= "table") and type(value) or "agent",
     path = path,
     source = source_of(value),
@@ -173,10 +175,10 @@ end
 ---@param name string what the rows' ids start with
 ---@param listing wits.Listing
 ---@return wits.FieldRow[]
-function values.rows(container, name, listing)
+function value_text.rows(container, name, listing)
   local rows, root = {}, { id = name, depth = 0, path = {} }
   if type(container) == "table" then add_rows(rows, container, root, listing) end
   return rows
 end
 
-return values
+return value_text

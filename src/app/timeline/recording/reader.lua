@@ -1,12 +1,12 @@
--- Reads a recording into a take. The file is data: nothing in it is run here.
-local Take = require "wits.app.timeline.input_log"
+-- Reads a recording into a log. The file is data: nothing in it is run here.
+local InputLog = require "wits.app.timeline.input_log"
 local format = require "wits.app.timeline.recording.format"
 local lfs = require "lfs"
 
 local LONGEST_SIGNATURE = 40
 
 ---@class wits.Recording
----@field take wits.Take
+---@field log wits.InputLog
 ---@field release string of the wits that made it
 ---@field platform string
 ---@field whole boolean false if it breaks off, as after a crash or on a full disk
@@ -102,14 +102,14 @@ end
 ---@return wits.Recording
 function Reader:recording()
   local header = self.header --[[@as table]]
-  local take = Take.new(format.copy_settings(header, {}))
+  local log = InputLog.new(format.copy_settings(header, {}))
   local run = self.start and self or self.earlier --[[@as table]]
   for _, entry in ipairs(run.entries) do
-    take:add(entry)
+    log:add(entry)
   end
-  take.length = run.step
+  log.length = run.step
   local whole = self.ended or false
-  return { take = take, release = header.release, platform = header.platform, whole = whole }
+  return { log = log, release = header.release, platform = header.platform, whole = whole }
 end
 
 ---@param path string

@@ -1,8 +1,8 @@
--- Writes a take to a file as it grows. It only ever appends, so whatever ends the process, the file
+-- Writes a log to a file as it grows. It only ever appends, so whatever ends the process, the file
 -- is a recording that plays.
 local files = require "wits.os.files"
 local format = require "wits.app.timeline.recording.format"
-local log = require "wits.app.cli.log"
+local messages = require "wits.app.cli.log"
 local system = require "wits.os.system"
 
 local PROGRESS_INTERVAL = 0.25 -- seconds between notes of how far a run with no input has got
@@ -10,7 +10,7 @@ local STINT = 0.006 -- seconds of writing at a time, as a long past would hold u
 
 ---@class wits.Recorder
 ---@field path string
----@field take wits.Take the one that it last followed
+---@field log wits.InputLog the one that it last followed
 ---@field failure? string why it has stopped
 ---@field private file file*
 ---@field private written wits.Entry[] as a reader would have them
@@ -32,17 +32,17 @@ function Recorder:write(record)
   self.failure = self.failure or select(2, self.file:write(line))
 end
 
----Where the take has branched from what is written, the file says so and goes on.
+---Where the log has branched from what is written, the file says so and goes on.
 ---@private
----@param take wits.Take
-function Recorder:write_rewind(take)
-  local written, entries = self.written, take.entries
+---@param log wits.InputLog
+function Recorder:write_rewind(log)
+  local written, entries = self.written, log.entries
   local before = #written
   while #written > 0 and written[#written] ~= entries[#written] do
     written[#written] = nil
   end
   local following = entries[#written + 1]
-  if #written == before and (following and following.step or take.length) >= self.step then
+  if #written == before and (following and following.step or log.length) >= self.step then
     return
   end
   local step = #written > 0 and written[#written].step or 0
@@ -51,19 +51,19 @@ function Recorder:write_rewind(take)
 end
 
 ---@private
----@param take wits.Take
+---@param log wits.InputLog
 ---@param seconds number after which the rest may wait, once the file has the run's start
-function Recorder:write_news(take, seconds)
-  local written, entries, deadline = self.written, take.entries, system.clock() + seconds
-  self.take = take
-  self:write_rewind(take)
+function Recorder:write_new_entries(log, seconds)
+  local written, entries, deadline = self.written, log.entries, system.clock() + seconds
+  self.log = log
+  self:write_rewind(log)
   for position = #written + 1, #entries do
     written[position] = entries[position]
     self:write(entries[position])
-    if position >= take.start and system.clock() > deadline then break end
+    if position >= log.start and system.clock() > deadline then break end
   end
-  if #written == #entries and take.length > self.step and system.clock() >= self.progress_due then
-    self:write { step = take.length, kind = "progress" }
+  if #written == #entries and log.length > self.step and system.clock() >= self.progress_due then
+    self:write { step = log.length, kind = "progress" }
     self.progress_due = system.clock() + PROGRESS_INTERVAL
   end
   self.failure = self.failure or select(2, self.file:flush())
@@ -72,24 +72,24 @@ end
 ---@private
 function Recorder:complain()
   local message = "cannot write the recording '%s': %s. It keeps what was written before."
-  log.say(message:format(self.path, self.failure))
+  messages.say(message:format(self.path, self.failure))
 end
 
 ---The run goes on if the file cannot.
----@param take wits.Take
+---@param log wits.InputLog
 ---@param seconds? number that it may take; what is left waits for the next call
-function Recorder:follow(take, seconds)
+function Recorder:follow(log, seconds)
   if self.failure then return end
-  self:write_news(take, seconds or STINT)
+  self:write_new_entries(log, seconds or STINT)
   if self.failure then self:complain() end
 end
 
----@param take wits.Take
+---@param log wits.InputLog
 ---@return boolean whole
-function Recorder:finish(take)
-  self:follow(take, math.huge)
+function Recorder:finish(log)
+  self:follow(log, math.huge)
   local had_failed = self.failure
-  self:write { step = take.length, kind = "end" }
+  self:write { step = log.length, kind = "end" }
   local _, reason = self.file:close()
   self.failure = self.failure or reason
   if self.failure and not had_failed then self:complain() end
@@ -98,10 +98,10 @@ end
 
 ---An existing file gives way only once the new one holds a recording that plays.
 ---@param path string
----@param take wits.Take
+---@param log wits.InputLog
 ---@return wits.Recorder?
 ---@return string? reason
-function Recorder.open(path, take)
+function Recorder.open(path, log)
   local function refuse(reason) return nil, ("cannot record to '%s': %s"):format(path, reason) end
   local draft <close>, reason = files.draft(path)
   if not draft then return refuse(reason) end
@@ -110,10 +110,10 @@ function Recorder.open(path, take)
   local self = { path = path, file = file, written = {}, checksum = 0, progress_due = 0 }
   self.size, self.failure = #signature, select(2, file:write(signature))
   setmetatable(self, Recorder)
-  local header = format.copy_settings(take.settings, format.origin())
+  local header = format.copy_settings(log.settings, format.origin())
   header.step, header.kind = 0, "header"
   self:write(header)
-  self:write_news(take, STINT)
+  self:write_new_entries(log, STINT)
   reason = self.failure or select(2, draft:publish())
   if reason then return refuse(reason) end
   return self

@@ -8,7 +8,7 @@ local MOST_EDGES, MOST_EVENTS, LATEST = 60, 40, 3
 ---@class wits.BrainSections
 ---@field workbench wits.Workbench
 ---@field pane wits.Pane
----@field info wits.Dossier
+---@field info wits.AgentInfo
 ---@field machine wits.KnownMachine
 ---@field brain wits.MindView
 local Sections = {}
@@ -167,10 +167,10 @@ function Sections:add_history(first, last)
   end
 end
 
-function Sections:add_unheeded()
+function Sections:add_unhandled()
   local now = self.workbench.session.status.ticks
-  if not self.info.unheeded[1] then self.pane:line("none", nil, theme.dim, INDENT) end
-  for _, note in ipairs(self.info.unheeded) do
+  if not self.info.unhandled[1] then self.pane:line("none", nil, theme.dim, INDENT) end
+  for _, note in ipairs(self.info.unhandled) do
     local times = note.count > 1 and (" ×%d"):format(note.count) or ""
     local why = (note.kind == "refused" and "refused in " or "ignored in ") .. tostring(note.state)
     local color = note.kind == "refused" and theme.warning or nil
@@ -215,7 +215,7 @@ end
 
 ---@param workbench wits.Workbench
 ---@param pane wits.Pane
----@param info wits.Dossier
+---@param info wits.AgentInfo
 return function(workbench, pane, info)
   local machine, brain = workbench.cache:brain()
   local self = { workbench = workbench, pane = pane, info = info, machine = machine, brain = brain }
@@ -232,6 +232,6 @@ return function(workbench, pane, info)
   if count > LATEST and pane:section("Earlier transitions", true) then
     self:add_history(1, count - LATEST)
   end
-  if pane:section("Ignored and refused") then self:add_unheeded() end
+  if pane:section("Ignored and refused") then self:add_unhandled() end
   if pane:section("Fire an event", true) then self:add_events() end
 end

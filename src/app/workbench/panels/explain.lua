@@ -53,11 +53,10 @@ end
 ---@return wits.Explanation[]
 local function explanations_of(workbench)
   local timeline, known = workbench.timeline, workbench.ui:state("explanations")
-  local id, take, step =
-    workbench.viewport.selected, timeline:take(), workbench.session.status.steps
-  if known.id ~= id or known.take ~= take or known.step ~= step then
-    known.id, known.take, known.step, known.list =
-      id, take, step, explain(timeline, id --[[@as integer]])
+  local id, log, step = workbench.viewport.selected, timeline:log(), workbench.session.status.steps
+  if known.id ~= id or known.log ~= log or known.step ~= step then
+    known.id, known.log, known.step, known.list =
+      id, log, step, explain(timeline, id --[[@as integer]])
   end
   return known.list
 end

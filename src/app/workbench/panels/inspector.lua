@@ -38,14 +38,14 @@ end
 ---@param pane wits.Pane
 local function add_world(workbench, pane)
   if pane:section("Agents") then add_agents(workbench, pane, search(workbench, ""), FEW) end
-  local world = workbench:ask("world", workbench.cache.unfolded) or { params = {}, data = {} }
+  local world = workbench:ask("world_info", workbench.cache.unfolded) or { params = {}, data = {} }
   if pane:section("Params") then add_fields(workbench, pane, world.params) end
   if pane:section("World data") then add_fields(workbench, pane, world.data) end
 end
 
 ---@param workbench wits.Workbench
 ---@param pane wits.Pane
----@param info wits.Dossier
+---@param info wits.AgentInfo
 local function add_heading(workbench, pane, info, gone)
   local row, machine = pane:row(26), workbench.cache:brain()
   if row then
@@ -61,7 +61,7 @@ end
 
 ---@param workbench wits.Workbench
 ---@param pane wits.Pane
----@param info wits.Dossier
+---@param info wits.AgentInfo
 local function add_agent(workbench, pane, info, gone)
   add_heading(workbench, pane, info, gone)
   add_brain(workbench, pane, info)

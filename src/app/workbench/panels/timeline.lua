@@ -12,9 +12,9 @@ local SPARE_SECONDS = 0.006 -- of a frame
 local NARROWEST_NAMED = 30 -- points
 
 ---@class wits.TimelineView
----@field history? wits.Band
+---@field history? wits.StateHistory
 ---@field colors? table<string, integer> by state
----@field playing? wits.Take the take whose past was showing in the last frame
+---@field playing? wits.InputLog the log whose past was showing in the last frame
 
 ---@type wits.Panel
 local panel = { name = "timeline", title = "Timeline", key = "ctrl+t", side = "bar", height = 62 }
@@ -43,10 +43,10 @@ end
 ---@return string? state under the pointer
 local function draw_history(workbench, ui, track, x_of)
   local view, hovered, drawn = ui:state(panel), nil, -1
-  local stripes = view.history.stripes
-  for i, stripe in ipairs(stripes) do
+  local spans = view.history.spans
+  for i, stripe in ipairs(spans) do
     local left = x_of(stripe.step) // 1
-    local right = x_of(stripes[i + 1] and stripes[i + 1].step or view.history.reached) // 1
+    local right = x_of(spans[i + 1] and spans[i + 1].step or view.history.reached) // 1
     local box = Ui.box(left, track.y, math.max(right - left, 1), track.height)
     if stripe.state and left + box.width > drawn then
       drawn = left + box.width
@@ -62,11 +62,11 @@ end
 ---Each kind has a shape of its own, as well as a colour.
 ---@param timeline wits.Timeline
 local function draw_marks(screen, timeline, y, x_of)
-  local take, redo = timeline:take(), timeline.redo
-  for _, step in ipairs(take.reloads) do
+  local log, redo = timeline:log(), timeline.redo
+  for _, step in ipairs(log.reloads) do
     screen:circle(x_of(step), y, 3.5, theme.good)
   end
-  for step in pairs(take.faults) do
+  for step in pairs(log.faults) do
     local x = x_of(step)
     screen:line(x - 3.5, y - 3.5, x + 3.5, y + 3.5, theme.bad, 2)
     screen:line(x - 3.5, y + 3.5, x + 3.5, y - 3.5, theme.bad, 2)
@@ -87,8 +87,8 @@ end
 ---@param timeline wits.Timeline
 ---@return string? hint for the place under the pointer
 local function draw_track(workbench, ui, timeline, track)
-  local session, length = workbench.session, timeline:take().length
-  local span = math.max(length, timeline.sealed and 1 or session:ticks_in(SHORTEST_SPAN))
+  local session, length = workbench.session, timeline:log().length
+  local span = math.max(length, timeline.read_only and 1 or session:ticks_in(SHORTEST_SPAN))
   local function x_of(step) return track.x + track.width * step / span end
   local share = math.max(0, math.min((ui.pointer.x - track.x) / track.width, 1))
   local pointed = math.min(math.floor(share * span + 0.5), length)
@@ -117,13 +117,13 @@ local function caption_of(workbench, timeline)
     return "First difference at " .. redo.difference.text, theme.warning
   end
   if redo then return "The last save changed nothing in this run", theme.good end
-  if timeline.sealed then
-    return ("A recording of %.1f s"):format(timeline:take().length * status.tick), theme.dim
+  if timeline.read_only then
+    return ("A recording of %.1f s"):format(timeline:log().length * status.tick), theme.dim
   end
   if not timeline:is_past() then
     return timeline.pin and "Save a script to redo from the pin" or "Drag to go back", theme.dim
   end
-  local ago = (timeline:take().length - status.steps) * status.tick
+  local ago = (timeline:log().length - status.steps) * status.tick
   return ("%.2f s ago. F5 plays what happened, and a save redoes it"):format(ago), theme.accent
 end
 
@@ -137,7 +137,7 @@ local function draw_buttons(workbench, ui, timeline, row)
     row.width = row.width - width - 4
     return ui:button(label, Ui.box(row.x + row.width + 4, row.y + 3, width, 20), on)
   end
-  if timeline.sealed then return end
+  if timeline.read_only then return end
   local is_recording = timeline.recorder and not timeline.recorder.failure
   if button(is_recording and "recording" or "record", is_recording) then
     workbench:perform("timeline.record")
@@ -175,12 +175,12 @@ function panel.update(workbench)
   local timeline, view, id =
     workbench.timeline, workbench.ui:state(panel), workbench.viewport.selected
   timeline:prepare(SPARE_SECONDS)
-  local take, is_past = timeline:take(), timeline:is_past()
-  if not (is_past or workbench.pace.paused) and (view.playing == take or timeline.sealed) then
+  local log, is_past = timeline:log(), timeline:is_past()
+  if not (is_past or workbench.pace.paused) and (view.playing == log or timeline.read_only) then
     workbench:pause(true)
-    workbench:notify(timeline.sealed and "the recording ends here" or "back at now: F5 goes on")
+    workbench:notify(timeline.read_only and "the recording ends here" or "back at now: F5 goes on")
   end
-  view.playing = is_past and take or nil
+  view.playing = is_past and log or nil
 
   local history = view.history
   if not history or history.id ~= id then view.colors = {} end
@@ -188,8 +188,8 @@ function panel.update(workbench)
     view.history = nil
     return
   end
-  view.history = history and history.id == id and history.take == take and history
-    or StateHistory.new(take, id)
+  view.history = history and history.id == id and history.log == log and history
+    or StateHistory.new(log, id)
   view.history:update(timeline)
 end
 

@@ -1,16 +1,16 @@
--- What the specs of the arena and the door ask of a run.
+-- What the specs of the arena and marshalling ask of a run.
 local host = require "wits.host.callback"
 
 local guest, kept = {}, {}
 
-function guest.echo(...) return ... end
+function guest.echo(_, ...) return ... end
 
-function guest.relay(...) return host(...) end
+function guest.relay(_, ...) return host(...) end
 
-function guest.evaluate(code) return assert(load("local kept = ...; " .. code))(kept) end
+function guest.evaluate(_, code) return assert(load("local kept = ...; " .. code))(kept) end
 
 --- Makes, grows and drops strings and tables of all sizes, checking each as it goes.
-function guest.churn(seed, rounds)
+function guest.churn(_, seed, rounds)
   math.randomseed(seed)
   for _ = 1, rounds do
     local slot = math.random(200)

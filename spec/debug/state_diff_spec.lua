@@ -1,4 +1,4 @@
-local census = require "wits.debug.state_diff"
+local state_diff = require "wits.debug.state_diff"
 local wits = require "wits"
 
 local brain = wits.machine("brain"):state("idle", { on = { go = "idle" } })
@@ -43,12 +43,12 @@ local CASES = {
 describe("a difference between two worlds is named", function()
   for text, fill in pairs(CASES) do
     it(text, function()
-      local function take(n)
+      local function log(n)
         local world = wits.world()
         fill(world:spawn { name = "guard", brain = brain }, world.data, n)
-        return census.take(world)
+        return state_diff.capture(world)
       end
-      assert.equal(text, (census.difference(take(1), take(2))))
+      assert.equal(text, (state_diff.difference(log(1), log(2))))
     end)
   end
 end)

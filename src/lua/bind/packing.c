@@ -1,10 +1,10 @@
-/* wits.host.packing: the parts of a world's picture that are too many for Lua tables. */
+/* wits.packing: the parts of a world's picture that are too many for Lua tables. */
 #include <string.h>
 
 #include "core/brain/debug_view.h"
-#include "host/marker.h"
-#include "host/run.h"
 #include "lua/bind/binding.h"
+#include "lua/bind/marker.h"
+#include "lua/bind/modules.h"
 
 /* For agents with no colour of their own: one for each machine, and one for having none. */
 static const wits_rgba MACHINE_COLORS[] = {0xF2B155FF, 0x5FD0A8FF, 0xE58CC4FF,
@@ -46,20 +46,29 @@ static bool is_shown(const wits_world *world, wits_handle agent) {
     return wits_world_has(world, agent) && world->agents.items[agent.slot].visible;
 }
 
-/* Scratch memory that stays from frame to frame, so that drawing makes no garbage. */
+/* Scratch memory that stays from frame to frame, so that drawing makes no garbage. It belongs to
+ * the world at index 1, through a table with weak keys. */
 static void *reserve(lua_State *L, const char *name, size_t size) {
-    lua_getfield(L, LUA_REGISTRYINDEX, name);
+    if (!luaL_getsubtable(L, LUA_REGISTRYINDEX, name)) {
+        lua_createtable(L, 0, 1);
+        lua_pushliteral(L, "k");
+        lua_setfield(L, -2, "__mode");
+        lua_setmetatable(L, -2);
+    }
+    lua_pushvalue(L, 1);
+    lua_rawget(L, -2);
     void *block = lua_touserdata(L, -1);
     if (!block || lua_rawlen(L, -1) < size) {
+        lua_pushvalue(L, 1);
         block = memset(lua_newuserdatauv(L, size + size / 2, 0), 0, size + size / 2);
-        lua_setfield(L, LUA_REGISTRYINDEX, name);
+        lua_rawset(L, -4);
     }
-    lua_pop(L, 1);
+    lua_pop(L, 2);
     return block;
 }
 
 static pose *earlier_poses(lua_State *L, const wits_world *world) {
-    return reserve(L, "wits.host.earlier", world->agents.count * sizeof(pose));
+    return reserve(L, "wits.packing.earlier", world->agents.count * sizeof(pose));
 }
 
 static int packing_remember(lua_State *L) {
@@ -115,7 +124,8 @@ static void append_points(lua_State *L, const wits_vector *points, uint32_t coun
 /* Pushes the markers, and the box round them or nil. */
 static void push_markers(lua_State *L, const wits_world *world, const pose *shown, int colors) {
     bool by_state = lua_istable(L, colors);
-    wits_marker *markers = reserve(L, "wits.host.markers", world->roster.count * sizeof *markers);
+    wits_marker *markers =
+        reserve(L, "wits.packing.markers", world->roster.count * sizeof *markers);
     wits_vector box[] = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
     size_t count = 0;
     for (uint32_t i = 0; i < world->roster.count; i++) {
@@ -139,7 +149,7 @@ static void push_markers(lua_State *L, const wits_world *world, const pose *show
 }
 
 static pose *shown_poses(lua_State *L, const wits_world *world) {
-    return reserve(L, "wits.host.shown", world->agents.count * sizeof(pose));
+    return reserve(L, "wits.packing.shown", world->agents.count * sizeof(pose));
 }
 
 static int packing_markers(lua_State *L) {
@@ -261,7 +271,7 @@ static int packing_walls(lua_State *L) {
     return 2;
 }
 
-int wits_open_packing(lua_State *L) {
+int luaopen_wits_packing(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"remember", packing_remember}, {"markers", packing_markers},
         {"as_shown", packing_as_shown}, {"routes", packing_routes},

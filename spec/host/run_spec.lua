@@ -6,17 +6,17 @@ local MEGABYTE = 1024 * 1024
 local run
 
 local function open(services)
-  return runs.open(installation.library, "spec.run.guest", services or {})
+  return runs.open(installation.library, "spec.host.guest", services or {})
 end
 
 local function ask(...) return select(2, assert(run:request(...))) end
 
 after_each(function() run:close() end)
 
-describe("the door", function()
+describe("marshalling", function()
   before_each(function()
     run = open {
-      add = function(a, b) return a + b, "done" end,
+      add = function(_, a, b) return a + b, "done" end,
       fail = function() error("no disk", 0) end,
       reenter = function() return run:request("echo") end,
     }

@@ -1,6 +1,6 @@
-/* How agents cross the door on their way to the screen: as an array of these, in a string. */
-#ifndef WITS_HOST_MARKER_H
-#define WITS_HOST_MARKER_H
+/* How agents are packed for drawing: as an array of these, in a string. */
+#ifndef WITS_BIND_MARKER_H
+#define WITS_BIND_MARKER_H
 
 #include <stdint.h>
 

@@ -21,7 +21,7 @@ end)
 
 local function recording(name)
   local read = assert(read_recording(name))
-  return { whole = read.whole, length = read.take.length, reloads = read.take.reloads }
+  return { whole = read.whole, length = read.log.length, reloads = read.log.reloads }
 end
 
 describe("a recording saved with Ctrl+S", function()
@@ -30,7 +30,7 @@ describe("a recording saved with Ctrl+S", function()
     ["a redo"] = function()
       driver.session.timeline:set_pin(40)
       folder:edit("guard.lua", '"player", 3', '"player", 5')
-      assert(driver.session:reload())
+      assert(driver.session.timeline:reload())
     end,
     ["going on from the past"] = function()
       driver.session.timeline:jump(40)
@@ -55,7 +55,7 @@ describe("a recording saved with Ctrl+S", function()
   it("goes on through a plain reload and a look at the past, and is whole on closing", function()
     driver:key "ctrl+s"
     folder:edit("guard.lua", '"player", 3', '"player", 5')
-    assert(driver.session:reload())
+    assert(driver.session.timeline:reload())
     driver:step(10)
     driver.session.timeline:jump(40)
     driver:step(5)

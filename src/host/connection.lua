@@ -1,0 +1,138 @@
+-- The link to the debug server of a scene that runs in an arena. It sends the requests, serves the
+-- scene's files, and keeps the latest status and faults.
+local requests = require "wits.debug.requests"
+local runs = require "wits.host.run"
+require "wits.misuse" -- by which tracebacks tell the library's frames from a script's
+
+local NOT_STARTED = { steps = 0, ticks = 0 }
+local ARENA_RESERVE = 256 * 1024 * 1024
+local OF_THE_GUEST = { required = true } -- a request that wits.host.guest adds
+
+---What a connection needs of the program that opens it.
+---@class wits.Client
+---@field library string the folder of the Lua files
+---@field instrument? string a module to attach to each world
+---@field read wits.map.Read
+---@field trace? fun(record: wits.Record)
+---@field quote fun(problem: wits.Problem, content_of: (fun(file: string): string?)?): wits.Problem
+---@field fail fun(problem: wits.Problem) ends the command
+
+---@class wits.Connection
+---@field settings wits.SceneSettings
+---@field status wits.RunStatus
+---@field faults wits.Problem[] those not yet taken
+---@field inputs wits.Inputs every file that its runs have read
+---@field run wits.Run
+---@field client wits.Client
+---@field read wits.map.Read the client's, unless something records or replays the files
+---@field recover? fun() puts the run back as it was; without it, a breakdown ends the command
+---@field smooth? boolean whether pictures will be blended between ticks
+---@field muted? boolean whether the run's prints, trace and faults are being dropped
+---@field draw_failed? boolean from a fault in `draw` until the scripts are next loaded
+local Connection = {}
+Connection.__index = Connection
+
+local serial = 0
+
+---A run cannot count for itself where a number must outlast restores and restarts.
+local function next_serial()
+  serial = serial + 1
+  return serial
+end
+
+---@param settings wits.SceneSettings
+---@param client wits.Client
+---@return wits.Connection connection with no run until `load`
+function Connection.new(settings, client)
+  local self = { settings = settings, client = client, read = client.read, faults = {} }
+  self.inputs = {}
+  return setmetatable(self, Connection)
+end
+
+---Loads a scene in a new run, which takes the place of any other unless that fails.
+---@param settings wits.SceneSettings
+---@return wits.Problem?
+function Connection:load(settings)
+  local client = self.client
+  local run = runs.open(client.library, "wits.host.guest", {
+    read = function(_, path)
+      local content, reason = self.read(path)
+      self.inputs[path] = content or false
+      return content, reason
+    end,
+    serial = next_serial,
+    trace = function(_, record)
+      if not self.muted then client.trace(record) end
+    end,
+  })
+  local ok, limits, problem = run:request("load", settings, client.trace ~= nil, client.instrument)
+  if not (ok and limits) then
+    run:close()
+    return client.quote(ok and problem or { message = limits, traceback = problem })
+  end
+  -- Scripts are held to their limit more gently; this catches the rest.
+  run:limit(2.0 * limits.memory + ARENA_RESERVE)
+  if self.run then self.run:close() end
+  self.run, self.status, self.draw_failed = run, NOT_STARTED, false
+end
+
+---Gives a request's answer, or nil and a problem. A run that a reading request leaves stuck is
+---restored here. After a changing one that `broke_down`, restoring it is up to the caller.
+---@param name string one of wits.debug.requests
+---@return any, any
+function Connection:request(name, ...)
+  local ok, answer, detail = self.run:request(name, ...)
+  if ok then return answer, detail end
+  local request, is_stuck = requests[name] or OF_THE_GUEST, detail ~= nil
+  local problem = self.client.quote { message = tostring(answer), traceback = detail }
+  local is_damaged = request.changes or is_stuck
+  if request.required or is_damaged and not self.recover then self.client.fail(problem) end
+  problem.broke_down = true
+  if is_stuck and not request.changes then self.recover() end
+  return nil, problem
+end
+
+---@param ticks integer
+---@param input? wits.InputEvent[]
+---@return wits.RunStatus?
+---@return wits.Problem? breakdown
+function Connection:step(ticks, input)
+  local status, breakdown = self:request("advance", ticks, input, self.smooth)
+  if not status then return nil, breakdown end
+  self.status = status
+  for _, fault in ipairs(status.faults) do
+    self:add_fault(fault)
+  end
+  return status
+end
+
+---Only the first fault is shown with its source, as the run has it.
+---@param problem wits.Problem
+function Connection:add_fault(problem)
+  local function running_source(file) return (self:request("source", file)) end
+  if not self.faults[1] then self.client.quote(problem, running_source) end
+  table.insert(self.faults, problem)
+end
+
+---@return wits.Problem[]
+function Connection:take_faults()
+  local faults = self.faults
+  self.faults = {}
+  return faults
+end
+
+---Until the result is closed, whatever the run prints, traces or faults on is dropped.
+---@return table
+function Connection:mute()
+  local muted, faults = self.muted, self:take_faults()
+  self.muted = true
+  runs.mute(true)
+  return setmetatable({}, {
+    __close = function()
+      self.muted, self.faults = muted, faults
+      runs.mute(muted or false)
+    end,
+  })
+end
+
+return Connection

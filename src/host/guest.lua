@@ -1,0 +1,45 @@
+-- What runs inside the arena: a debug server, with the requests that give it a scene to answer for.
+local Server = require "wits.debug.server"
+local driver = require "wits.debug.driver"
+local host = require "wits.host.callback"
+local params = require "wits.debug.params"
+local scenes = require "wits.scene"
+
+local server = Server.new(nil, function() return host("serial") end)
+local disk = { read = function(path) return host("read", path) end }
+local instrument ---@type table
+
+---@param settings wits.SceneSettings
+---@param traced boolean whether the host wants to hear what the brains do
+---@param instrument_module? string has `attach(world)`, whose result the request `instrument` calls
+---@return wits.Limits?
+---@return wits.Problem?
+function server:load(settings, traced, instrument_module)
+  local loaded, world = pcall(scenes.load, settings.scene, {
+    seed = settings.seed,
+    threads = settings.threads,
+    path = settings.path,
+    limits = settings.limits,
+    interactive = settings.interactive,
+    globals = { print = self.output:printer() },
+    setup = false,
+  }, disk)
+  if not loaded then return nil, { message = tostring(world) } end
+  self:attach(world)
+
+  local inner, overrides, reason = self.inner, params.read(settings.set, world.params)
+  if not overrides then return nil, { message = reason, usage = true } end
+  driver.collect_faults(self)
+  if traced then inner.tracer:set("trace", function(record) host("trace", record) end) end
+  if instrument_module then instrument = require(instrument_module).attach(world) end
+  -- Loading left this out, as overrides need the defaults and a trace needs the first entries.
+  local ready, message = pcall(inner.scene.set_up, inner.scene, overrides)
+  if not ready then return nil, { message = tostring(message) } end
+  if instrument then instrument:ready() end
+  return inner.limits
+end
+
+---@param name string one of the instrument's methods
+function server.instrument(_, name, ...) return instrument[name](instrument, ...) end
+
+return server
