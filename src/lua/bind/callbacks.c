@@ -91,9 +91,9 @@ bool wits_finish_call(wits_binding *binding, const wits_call *call, wits_reply *
         wits_report_error(binding, call->slot, call->state, status);
         return false;
     }
-    bool fine = read_results(binding, call, reply);
+    bool ok = read_results(binding, call, reply);
     lua_pop(binding->dispatcher, 2);
-    return fine;
+    return ok;
 }
 
 /* Agents are mostly called in order of slot, and each one's table is far from the last. */
@@ -146,12 +146,12 @@ WITS_NEVER_INLINE bool call_observed(wits_binding *binding, const wits_call *cal
         wits_probe_call(binding, call,
                         call->role >= WITS_ROLE_RUN ? wits_coroutine_thread(L, call) : L);
     double start = profiled ? wits_seconds() : 0;
-    bool fine = dispatch(binding, call, reply);
-    if (profiled) wits_charge(binding, call, reply, start);
+    bool ok = dispatch(binding, call, reply);
+    if (profiled) wits_profile_call(binding, call, reply, start);
     binding->world->sweep.blockers++; /* the core has not yet stored the names in the reply */
-    if (probed) wits_probe_reply(binding, reply, fine);
+    if (probed) wits_probe_reply(binding, reply, ok);
     binding->world->sweep.blockers--;
-    return fine;
+    return ok;
 }
 
 bool wits_call_script(void *host, const wits_call *call, wits_reply *reply) {

@@ -24,8 +24,8 @@ static lua_State *push_spare(lua_State *L) {
 
 /* Only a coroutine that has returned can be the spare, and only if no script has a handle to it,
  * which would then resume or close another agent's. */
-static void settle_spare(lua_State *L, int coroutine, bool was_spare, bool returned) {
-    bool is_spare = returned && !wits_coroutine_is_known(L, coroutine);
+static void update_spare(lua_State *L, int coroutine, bool was_spare, bool returned) {
+    bool is_spare = returned && !wits_coroutine_is_exposed(L, coroutine);
     if (is_spare == was_spare) return;
     if (is_spare) lua_pushvalue(L, coroutine);
     else lua_pushnil(L);
@@ -76,7 +76,7 @@ static bool resume(wits_binding *binding, const wits_call *call, wits_reply *rep
     binding->running_coroutine = coroutine;
     int status = wits_script_resume(L, coroutine, arguments, &results, &binding->limits);
     binding->running_coroutine = NULL;
-    settle_spare(L, top + 1, !call->resumes, status == LUA_OK);
+    update_spare(L, top + 1, !call->resumes, status == LUA_OK);
     if (status == LUA_YIELD) {
         lua_pop(coroutine, results);
         return suspend(binding, call, reply);
@@ -88,7 +88,7 @@ static bool resume(wits_binding *binding, const wits_call *call, wits_reply *rep
     return wits_finish_call(binding, call, reply, status);
 }
 
-static bool abandon(wits_binding *binding, const wits_call *call) {
+static bool close_coroutine(wits_binding *binding, const wits_call *call) {
     lua_State *L = binding->dispatcher;
     wits_push_value(L, call->script);
     lua_State *coroutine = lua_tothread(L, -1);
@@ -101,8 +101,8 @@ static bool abandon(wits_binding *binding, const wits_call *call) {
 bool wits_call_coroutine(wits_binding *binding, const wits_call *call, wits_reply *reply) {
     lua_State *L = binding->dispatcher;
     int top = lua_gettop(L);
-    bool fine =
-        call->role == WITS_ROLE_CLOSE ? abandon(binding, call) : resume(binding, call, reply);
+    bool fine = call->role == WITS_ROLE_CLOSE ? close_coroutine(binding, call)
+                                              : resume(binding, call, reply);
     wits_awaited_sense_destroy(&binding->world->brains, binding->wait.awaited);
     binding->wait = (wits_wait){0};
     lua_settop(L, top);

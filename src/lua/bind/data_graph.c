@@ -53,12 +53,12 @@ static void need_memory(const reader *self, bool granted) {
 
 /* Finding nodes -------------------------------------------------------------------------------- */
 
-static size_t scatter(const void *address) {
+static size_t hash_address(const void *address) {
     return (size_t)((uint64_t)(uintptr_t)address * 0x9e3779b97f4a7c15U >> 32);
 }
 
 static memo *find_memo(const reader *self, const void *address) {
-    for (size_t probe = scatter(address);; probe++) {
+    for (size_t probe = hash_address(address);; probe++) {
         memo *found = &self->memos[probe & (self->memo_capacity - 1)];
         if (!found->address || found->address == address) return found;
     }
@@ -97,7 +97,8 @@ static uint64_t hash_string(reader *self, int index) {
     size_t length;
     const char *text = lua_tolstring(self->L, index, &length);
     bool is_long = length > LONG_STRING;
-    memo *known = is_long ? find_memo(self, text) : &self->recent[scatter(text) % RECENT_STRINGS];
+    memo *known =
+        is_long ? find_memo(self, text) : &self->recent[hash_address(text) % RECENT_STRINGS];
     if (known->address == text) return known->value;
     memo hashed = {text, wits_hash_bytes(LUA_TSTRING, text, length)};
     if (is_long) add_memo(self, hashed);

@@ -88,16 +88,16 @@ static grid optional_grid(lua_State *L, int index) {
     return (grid){extent, (const uint8_t *)cells};
 }
 
-/* Copies each cell that differs between `loaded` and `played` into `walls`, which may be NULL, and
+/* Copies each cell that differs between `loaded` and `current` into `walls`, which may be NULL, and
  * counts those that it has no place for. A cell has two values, so an edit to the same cell can
  * only agree. */
-static lua_Integer carry_changes(grid loaded, const wits_walls *played, wits_walls *walls) {
+static lua_Integer copy_changes(grid loaded, const wits_walls *current, wits_walls *walls) {
     wits_extent extent = loaded.extent;
     const uint8_t *cell = loaded.cells;
     lua_Integer dropped = 0;
     for (int32_t row = extent.top; row < extent.top + extent.height; row++)
         for (int32_t column = extent.left; column < extent.left + extent.width; column++) {
-            bool solid = wits_walls_solid(played, column, row);
+            bool solid = wits_walls_solid(current, column, row);
             if (solid == (*cell++ != 0)) continue;
             if (!walls || !wits_walls_set(walls, column, row, solid)) dropped++;
         }
@@ -117,7 +117,7 @@ static int set_walls(lua_State *L) {
     }
     wits_walls *target = lua_toboolean(L, 3) ? walls : NULL;
     lua_Integer dropped =
-        loaded.cells && world->walls ? carry_changes(loaded, world->walls, target) : 0;
+        loaded.cells && world->walls ? copy_changes(loaded, world->walls, target) : 0;
     wits_world_set_walls(world, walls);
     lua_pushinteger(L, dropped);
     return 1;

@@ -6,7 +6,7 @@
 
 /* The call is going to run on `thread`. */
 void wits_probe_call(wits_binding *binding, const wits_call *call, lua_State *thread);
-void wits_probe_reply(wits_binding *binding, const wits_reply *reply, bool fine);
+void wits_probe_reply(wits_binding *binding, const wits_reply *reply, bool ok);
 void wits_probe_reasoning(void *host, const wits_reasoning *reasoning);
 
 #endif

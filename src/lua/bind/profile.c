@@ -22,8 +22,8 @@ static uint32_t add_row(wits_binding *binding, const wits_call *call) {
     return binding->costs.count;
 }
 
-void wits_charge(wits_binding *binding, const wits_call *call, const wits_reply *reply,
-                 double start) {
+void wits_profile_call(wits_binding *binding, const wits_call *call, const wits_reply *reply,
+                       double start) {
     double seconds = wits_seconds() - start;
     wits_reference *references = binding->values.references.items;
     bool is_coroutine = call->resumes || call->role == WITS_ROLE_CLOSE;

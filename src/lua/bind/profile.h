@@ -16,7 +16,7 @@ typedef struct wits_cost {
 } wits_cost;
 
 /* Charges the time since `start` to a call that has returned. */
-void wits_charge(struct wits_binding *binding, const wits_call *call, const wits_reply *reply,
-                 double start);
+void wits_profile_call(struct wits_binding *binding, const wits_call *call, const wits_reply *reply,
+                       double start);
 
 #endif

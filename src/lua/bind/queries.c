@@ -4,13 +4,13 @@
 
 enum { FEW_NEIGHBOURS = 128 };
 
-typedef struct question {
+typedef struct query {
     lua_State *L;
     wits_world *world;
     wits_query query;
     int filter; /* where it is on the stack, or 0 */
     bool asked_by_agent, failed;
-} question;
+} query;
 
 /* As wits_check_number does, but asks for the type only once. Nil is unlimited. */
 static inline float read_range(lua_State *L, int index) {
@@ -22,148 +22,148 @@ static inline float read_range(lua_State *L, int index) {
 }
 
 /* Reads the tag, range and filter that start at `first`. */
-WITS_ALWAYS_INLINE question *read_question(question *ask, wits_binding *binding, int first) {
-    lua_State *L = ask->L;
-    ask->world = binding->world;
-    ask->query.tag = wits_optional_tag(L, binding, first);
-    ask->query.range = read_range(L, first + 1);
+WITS_ALWAYS_INLINE query *read_query(query *self, wits_binding *binding, int first) {
+    lua_State *L = self->L;
+    self->world = binding->world;
+    self->query.tag = wits_optional_tag(L, binding, first);
+    self->query.range = read_range(L, first + 1);
     if (lua_gettop(L) > first + 1 && !lua_isnil(L, first + 2)) {
-        ask->filter = first + 2;
-        wits_check_callable(L, ask->filter, "filter");
+        self->filter = first + 2;
+        wits_check_callable(L, self->filter, "filter");
     }
-    return ask;
+    return self;
 }
 
-WITS_ALWAYS_INLINE question *agents_question(question *ask) {
-    wits_binding *binding = wits_binding_of(ask->L);
-    ask->asked_by_agent = true;
-    ask->query.except = wits_check_self(ask->L, binding);
-    ask->query.centre = wits_space_position(&binding->world->space, ask->query.except);
-    return read_question(ask, binding, 2);
+WITS_ALWAYS_INLINE query *agent_query(query *self) {
+    wits_binding *binding = wits_binding_of(self->L);
+    self->asked_by_agent = true;
+    self->query.except = wits_check_self(self->L, binding);
+    self->query.centre = wits_space_position(&binding->world->space, self->query.except);
+    return read_query(self, binding, 2);
 }
 
-static question *worlds_question(question *ask) {
-    wits_binding *binding = wits_check_world(ask->L);
-    ask->query.except = WITS_NO_SLOT;
-    ask->query.centre = wits_check_coordinates(ask->L, 2);
-    return read_question(ask, binding, 4);
+static query *world_query(query *self) {
+    wits_binding *binding = wits_check_world(self->L);
+    self->query.except = WITS_NO_SLOT;
+    self->query.centre = wits_check_coordinates(self->L, 2);
+    return read_query(self, binding, 4);
 }
 
-static void push_filter_call(const question *ask, uint32_t slot) {
-    lua_pushvalue(ask->L, ask->filter);
-    wits_push_agent(ask->L, slot);
-    if (ask->asked_by_agent) lua_pushvalue(ask->L, 1);
-    else lua_pushnil(ask->L);
+static void push_filter_call(const query *self, uint32_t slot) {
+    lua_pushvalue(self->L, self->filter);
+    wits_push_agent(self->L, slot);
+    if (self->asked_by_agent) lua_pushvalue(self->L, 1);
+    else lua_pushnil(self->L);
 }
 
-static bool pop_verdict(lua_State *L) {
+static bool pop_accepted(lua_State *L) {
     bool accepted = lua_toboolean(L, -1);
     lua_pop(L, 1);
     return accepted;
 }
 
 /* Called from the core, so an error waits on the stack until the search has returned. */
-static wits_verdict ask_filter(void *context, uint32_t slot) {
-    question *ask = context;
-    push_filter_call(ask, slot);
-    ask->failed = lua_pcall(ask->L, 2, 1, 0) != LUA_OK;
-    if (ask->failed) return WITS_GIVE_UP;
-    return pop_verdict(ask->L) ? WITS_ACCEPT : WITS_REJECT;
+static wits_verdict call_filter(void *context, uint32_t slot) {
+    query *self = context;
+    push_filter_call(self, slot);
+    self->failed = lua_pcall(self->L, 2, 1, 0) != LUA_OK;
+    if (self->failed) return WITS_GIVE_UP;
+    return pop_accepted(self->L) ? WITS_ACCEPT : WITS_REJECT;
 }
 
-static bool find_nearest(question *ask, wits_neighbour *found) {
-    if (!ask->filter)
-        return ask->asked_by_agent ? wits_world_nearest(ask->world, &ask->query, found)
-                                   : wits_space_nearest(&ask->world->space, &ask->query, found);
-    wits_filter filter = {ask_filter, ask};
-    wits_check_status(ask->L, wits_world_search(ask->world, &ask->query, filter, found), NULL);
-    if (ask->failed) lua_error(ask->L);
+static bool find_nearest(query *self, wits_neighbour *found) {
+    if (!self->filter)
+        return self->asked_by_agent ? wits_world_nearest(self->world, &self->query, found)
+                                    : wits_space_nearest(&self->world->space, &self->query, found);
+    wits_filter filter = {call_filter, self};
+    wits_check_status(self->L, wits_world_search(self->world, &self->query, filter, found), NULL);
+    if (self->failed) lua_error(self->L);
     return found->agent.id != 0;
 }
 
-static inline int nearest(question *ask) {
+static inline int nearest(query *self) {
     wits_neighbour found;
-    if (!find_nearest(ask, &found)) {
-        lua_pushnil(ask->L);
+    if (!find_nearest(self, &found)) {
+        lua_pushnil(self->L);
         return 1;
     }
-    wits_push_agent(ask->L, found.agent.slot);
-    lua_pushnumber(ask->L, sqrt(found.squared_distance));
+    wits_push_agent(self->L, found.agent.slot);
+    lua_pushnumber(self->L, sqrt(found.squared_distance));
     return 2;
 }
 
 /* Any but a few neighbours go into a userdata on the stack. */
-static wits_neighbour *gather(const question *ask, wits_neighbour *few, uint32_t *count) {
-    wits_space *space = &ask->world->space;
-    *count = wits_space_within(space, &ask->query, few, FEW_NEIGHBOURS);
+static wits_neighbour *gather(const query *self, wits_neighbour *few, uint32_t *count) {
+    wits_space *space = &self->world->space;
+    *count = wits_space_within(space, &self->query, few, FEW_NEIGHBOURS);
     if (*count < FEW_NEIGHBOURS) return few;
-    *count = wits_space_count(space, &ask->query);
-    wits_neighbour *many = lua_newuserdatauv(ask->L, *count * sizeof *many, 0);
-    *count = wits_space_within(space, &ask->query, many, *count);
+    *count = wits_space_count(space, &self->query);
+    wits_neighbour *many = lua_newuserdatauv(self->L, *count * sizeof *many, 0);
+    *count = wits_space_within(space, &self->query, many, *count);
     return many;
 }
 
 /* A filter may despawn anyone, even one that it has already accepted. */
-static uint32_t apply_filter(const question *ask, wits_neighbour *found, uint32_t count) {
+static uint32_t apply_filter(const query *self, wits_neighbour *found, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
-        if (!wits_world_has(ask->world, found[i].agent)) continue;
-        push_filter_call(ask, found[i].agent.slot);
-        lua_call(ask->L, 2, 1);
-        if (!pop_verdict(ask->L)) found[i].agent.id = 0;
+        if (!wits_world_has(self->world, found[i].agent)) continue;
+        push_filter_call(self, found[i].agent.slot);
+        lua_call(self->L, 2, 1);
+        if (!pop_accepted(self->L)) found[i].agent.id = 0;
     }
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++)
-        if (wits_world_has(ask->world, found[i].agent)) found[kept++] = found[i];
+        if (wits_world_has(self->world, found[i].agent)) found[kept++] = found[i];
     return kept;
 }
 
-static int within(question *ask) {
+static int within(query *self) {
     wits_neighbour few[FEW_NEIGHBOURS];
     uint32_t count;
-    wits_neighbour *found = gather(ask, few, &count);
-    if (ask->filter) count = apply_filter(ask, found, count);
-    lua_createtable(ask->L, (int)count, 0);
+    wits_neighbour *found = gather(self, few, &count);
+    if (self->filter) count = apply_filter(self, found, count);
+    lua_createtable(self->L, (int)count, 0);
     for (uint32_t i = 0; i < count; i++) {
-        wits_push_agent(ask->L, found[i].agent.slot);
-        lua_rawseti(ask->L, -2, (lua_Integer)i + 1);
+        wits_push_agent(self->L, found[i].agent.slot);
+        lua_rawseti(self->L, -2, (lua_Integer)i + 1);
     }
     return 1;
 }
 
-static int count_within(question *ask) {
+static int count_within(query *self) {
     uint32_t count;
-    if (ask->filter) {
-        wits_neighbour few[FEW_NEIGHBOURS], *found = gather(ask, few, &count);
-        count = apply_filter(ask, found, count);
+    if (self->filter) {
+        wits_neighbour few[FEW_NEIGHBOURS], *found = gather(self, few, &count);
+        count = apply_filter(self, found, count);
     } else {
-        count = wits_space_count(&ask->world->space, &ask->query);
+        count = wits_space_count(&self->world->space, &self->query);
     }
-    lua_pushinteger(ask->L, count);
+    lua_pushinteger(self->L, count);
     return 1;
 }
 
 static int agent_nearest(lua_State *L) {
-    return nearest(agents_question(&(question){.L = L}));
+    return nearest(agent_query(&(query){.L = L}));
 }
 
 static int agent_within(lua_State *L) {
-    return within(agents_question(&(question){.L = L}));
+    return within(agent_query(&(query){.L = L}));
 }
 
 static int agent_count_within(lua_State *L) {
-    return count_within(agents_question(&(question){.L = L}));
+    return count_within(agent_query(&(query){.L = L}));
 }
 
 static int world_nearest(lua_State *L) {
-    return nearest(worlds_question(&(question){.L = L}));
+    return nearest(world_query(&(query){.L = L}));
 }
 
 static int world_within(lua_State *L) {
-    return within(worlds_question(&(question){.L = L}));
+    return within(world_query(&(query){.L = L}));
 }
 
 static int world_count_within(lua_State *L) {
-    return count_within(worlds_question(&(question){.L = L}));
+    return count_within(world_query(&(query){.L = L}));
 }
 
 /* From the agent to its target. */

@@ -70,11 +70,11 @@ bool wits_report_skipped(wits_binding *binding, uint32_t slot, wits_name state) 
 static bool call_with_less_time(void *host, const wits_call *call, wits_reply *reply) {
     wits_binding *binding = host;
     wits_site site = wits_site_of(binding, call->slot, call->state);
-    bool fine = wits_allow_call(binding, site, &binding->limits.seconds)
-                    ? wits_call_script(host, call, reply)
-                    : wits_report_skipped(binding, call->slot, call->state);
+    bool ok = wits_allow_call(binding, site, &binding->limits.seconds)
+                  ? wits_call_script(host, call, reply)
+                  : wits_report_skipped(binding, call->slot, call->state);
     binding->limits.seconds = binding->limits.full_seconds;
-    return fine;
+    return ok;
 }
 
 /* With no room left, it takes the place of the one after the latest. */

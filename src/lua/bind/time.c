@@ -99,7 +99,7 @@ static int ticks(lua_State *L) {
 }
 
 /* As math.random. Looking at a world must not change it, so observers get a stream of their own. */
-static int draw(lua_State *L) {
+static int random_number(lua_State *L) {
     wits_binding *binding = wits_check_world(L);
     wits_random *stream =
         binding->observers ? &binding->observers_random : &binding->world->brains.random;
@@ -117,7 +117,7 @@ static int draw(lua_State *L) {
 }
 
 const luaL_Reg WITS_TIME_METHODS[] = {
-    {"step", step},         {"run", run},       {"run_until", run_until},
-    {"pause", pause_world}, {"finish", finish}, {"time", seconds},
-    {"ticks", ticks},       {"random", draw},   {NULL, NULL},
+    {"step", step},     {"run", run},      {"run_until", run_until}, {"pause", pause_world},
+    {"finish", finish}, {"time", seconds}, {"ticks", ticks},         {"random", random_number},
+    {NULL, NULL},
 };

@@ -97,23 +97,23 @@ static bool renumber(tracker *self) {
 
 static bool remember(tracker *self, uintptr_t slot) {
     if (self->last_rank == UINT32_MAX && !renumber(self)) return false;
-    page *home = *link_to(self, slot);
-    if (!home) home = add_page(self, slot);
-    if (!home) return false;
-    home->used++;
-    home->ranks[slot % SLOTS] = ++self->last_rank;
+    page *owner = *link_to(self, slot);
+    if (!owner) owner = add_page(self, slot);
+    if (!owner) return false;
+    owner->used++;
+    owner->ranks[slot % SLOTS] = ++self->last_rank;
     return true;
 }
 
 /* False if the slot was empty. */
 static inline bool forget(tracker *self, uintptr_t slot) {
-    page **link = link_to(self, slot), *home = *link;
-    if (!home || !home->ranks[slot % SLOTS]) return false;
-    home->ranks[slot % SLOTS] = 0;
-    if (--home->used > 0) return true;
-    *link = home->next;
+    page **link = link_to(self, slot), *owner = *link;
+    if (!owner || !owner->ranks[slot % SLOTS]) return false;
+    owner->ranks[slot % SLOTS] = 0;
+    if (--owner->used > 0) return true;
+    *link = owner->next;
     self->page_count--;
-    release(self, home, sizeof *home);
+    release(self, owner, sizeof *owner);
     return true;
 }
 
@@ -201,8 +201,8 @@ static uintptr_t slot_of(lua_State *L, int index) {
 static uint32_t *find_rank(lua_State *L, int index) {
     const tracker *self = find_tracker(L);
     uintptr_t slot = slot_of(L, index);
-    page *home = self ? *link_to(self, slot) : NULL;
-    return home && home->ranks[slot % SLOTS] ? &home->ranks[slot % SLOTS] : NULL;
+    page *owner = self ? *link_to(self, slot) : NULL;
+    return owner && owner->ranks[slot % SLOTS] ? &owner->ranks[slot % SLOTS] : NULL;
 }
 
 uint32_t wits_creation_rank(lua_State *L, int index) {

@@ -1,4 +1,4 @@
-/* The coroutines that scripts have asked for with `coroutine.running`, which so cannot be reused.
+/* The coroutines that scripts have asked for with `coroutine.running`, and which cannot be reused.
  * Nothing short of wrapping that function can tell, and a new coroutine for every action would
  * double what a simple one costs. */
 #include "lua/sandbox/sandbox.h"
@@ -41,7 +41,7 @@ void wits_note_known_coroutines(lua_State *L) {
     lua_settop(L, top);
 }
 
-bool wits_coroutine_is_known(lua_State *L, int index) {
+bool wits_coroutine_is_exposed(lua_State *L, int index) {
     bool known = false;
     if (lua_rawgetp(L, LUA_REGISTRYINDEX, &KNOWN_KEY) != LUA_TNIL) {
         lua_pushvalue(L, index);

@@ -1,5 +1,5 @@
 /* Lua's pattern matcher can backtrack for years, and no hook reaches it. So a search that might be
- * long is first rehearsed here, where the watch can stop it. The rehearsal yields nothing: if it
+ * long is first made here as a dry run, which the watch can stop. That gives no result: if it
  * ends, so will the standard function, which then gives the results and any errors. */
 #include "lua/sandbox/sandbox.h"
 #include "lua/sandbox/watch.h"
@@ -13,7 +13,7 @@ static const double HARMLESS_STEPS = 2e7;
 
 typedef const unsigned char *cursor;
 
-typedef struct rehearsal {
+typedef struct matcher {
     lua_State *L;
     const wits_watch *watch;
     cursor text, text_end, pattern_end; /* both end in a zero byte, as Lua's strings do */
@@ -21,7 +21,7 @@ typedef struct rehearsal {
         cursor start, end; /* no end while it is open */
     } captures[MOST_CAPTURES];
     int capture_count, depth;
-} rehearsal;
+} matcher;
 
 static bool in_class(int byte, int letter) {
     static const char LETTERS[] = "acdglpsuwx";
@@ -48,7 +48,7 @@ static bool accepts(cursor item, cursor end, int byte) {
 }
 
 /* NULL if the item is malformed. */
-static cursor end_of_item(const rehearsal *self, cursor item) {
+static cursor end_of_item(const matcher *self, cursor item) {
     cursor at = item;
     if (*item == '[') at += 1 + (item[1] == '^');
     do at += 1 + (*at == '%');
@@ -58,7 +58,7 @@ static cursor end_of_item(const rehearsal *self, cursor item) {
 }
 
 /* These three give where the text goes on, or NULL if it does not fit. */
-static cursor pass_balanced(const rehearsal *self, cursor at, int open, int close) {
+static cursor skip_balanced(const matcher *self, cursor at, int open, int close) {
     if (at == self->text_end || *at != open) return NULL;
     for (size_t depth = 1; ++at < self->text_end;) {
         if (*at == close && --depth == 0) return at + 1;
@@ -67,11 +67,11 @@ static cursor pass_balanced(const rehearsal *self, cursor at, int open, int clos
     return NULL;
 }
 
-static cursor pass_frontier(const rehearsal *self, cursor at, cursor set, cursor end) {
+static cursor skip_frontier(const matcher *self, cursor at, cursor set, cursor end) {
     return !accepts(set, end, at == self->text ? 0 : at[-1]) && accepts(set, end, *at) ? at : NULL;
 }
 
-static cursor pass_repeat_of(const rehearsal *self, cursor at, int capture) {
+static cursor skip_back_reference(const matcher *self, cursor at, int capture) {
     if (capture < 0 || capture >= self->capture_count || !self->captures[capture].end) return NULL;
     size_t length = (size_t)(self->captures[capture].end - self->captures[capture].start);
     bool fits = length <= (size_t)(self->text_end - at);
@@ -79,9 +79,9 @@ static cursor pass_repeat_of(const rehearsal *self, cursor at, int capture) {
 }
 
 /* DEEPEST_CHOICE bounds the recursion. */
-static cursor attempt(rehearsal *self, cursor at, cursor pattern);
+static cursor match(matcher *self, cursor at, cursor pattern);
 
-static cursor attempt_capture(rehearsal *self, cursor at, cursor pattern) {
+static cursor match_capture(matcher *self, cursor at, cursor pattern) {
     int index = self->capture_count;
     if (*pattern == '(') {
         if (index == MOST_CAPTURES) return self->text_end;
@@ -89,7 +89,7 @@ static cursor attempt_capture(rehearsal *self, cursor at, cursor pattern) {
         self->captures[index].start = is_position ? NULL : at;
         self->captures[index].end = NULL;
         self->capture_count++;
-        cursor end = attempt(self, at, pattern + 1 + is_position);
+        cursor end = match(self, at, pattern + 1 + is_position);
         self->capture_count = index;
         return end;
     }
@@ -97,60 +97,60 @@ static cursor attempt_capture(rehearsal *self, cursor at, cursor pattern) {
     while (index >= 0 && (self->captures[index].end || !self->captures[index].start));
     if (index < 0) return self->text_end;
     self->captures[index].end = at;
-    cursor end = attempt(self, at, pattern + 1);
+    cursor end = match(self, at, pattern + 1);
     self->captures[index].end = NULL;
     return end;
 }
 
 /* Tries the rest of the pattern after each number of repeats, in the order that Lua does. */
-static cursor attempt_repeats(rehearsal *self, cursor at, cursor item, cursor mark) {
+static cursor match_repeats(matcher *self, cursor at, cursor item, cursor mark) {
     cursor most = *mark == '?' && at < self->text_end ? at + 1 : self->text_end;
     cursor stop = at;
     if (*mark == '-') {
         for (;; stop++) {
-            cursor end = attempt(self, stop, mark + 1);
+            cursor end = match(self, stop, mark + 1);
             if (end || stop == most || !accepts(item, mark, *stop)) return end;
         }
     }
     while (stop < most && accepts(item, mark, *stop)) stop++;
     for (ptrdiff_t count = stop - at; count >= (*mark == '+'); count--) {
-        cursor end = attempt(self, at + count, mark + 1);
+        cursor end = match(self, at + count, mark + 1);
         if (end) return end;
     }
     return NULL;
 }
 
 /* Takes one item that leaves no choice. Gives the rest of the pattern; NULL if it is malformed. */
-static cursor pass_escape(const rehearsal *self, cursor *at, cursor pattern) {
+static cursor skip_escape(const matcher *self, cursor *at, cursor pattern) {
     if (pattern[1] == 'b') {
         if (self->pattern_end - pattern < 4) return NULL;
-        *at = pass_balanced(self, *at, pattern[2], pattern[3]);
+        *at = skip_balanced(self, *at, pattern[2], pattern[3]);
         return pattern + 4;
     }
     if (pattern[1] == 'f') {
         cursor end = pattern[2] == '[' ? end_of_item(self, pattern + 2) : NULL;
-        if (end) *at = pass_frontier(self, *at, pattern + 2, end);
+        if (end) *at = skip_frontier(self, *at, pattern + 2, end);
         return end;
     }
-    *at = pass_repeat_of(self, *at, pattern[1] - '1');
+    *at = skip_back_reference(self, *at, pattern[1] - '1');
     return pattern + 2;
 }
 
-/* Where Lua would raise an error, this claims the whole text, which ends the rehearsal. */
-static cursor advance(rehearsal *self, cursor at, cursor pattern) {
+/* Where Lua would raise an error, this claims the whole text, which ends the dry run. */
+static cursor advance(matcher *self, cursor at, cursor pattern) {
     while (at && pattern && pattern < self->pattern_end) {
-        if (*pattern == '(' || *pattern == ')') return attempt_capture(self, at, pattern);
+        if (*pattern == '(' || *pattern == ')') return match_capture(self, at, pattern);
         if (*pattern == '$' && pattern + 1 == self->pattern_end)
             return at == self->text_end ? at : NULL;
         if (*pattern == '%' && pattern[1] && strchr("bf0123456789", pattern[1])) {
-            pattern = pass_escape(self, &at, pattern);
+            pattern = skip_escape(self, &at, pattern);
             continue;
         }
         cursor mark = end_of_item(self, pattern);
         if (!mark) return self->text_end;
         bool fits = at < self->text_end && accepts(pattern, mark, *at);
         bool is_optional = *mark == '*' || *mark == '-' || *mark == '?';
-        if (fits && (is_optional || *mark == '+')) return attempt_repeats(self, at, pattern, mark);
+        if (fits && (is_optional || *mark == '+')) return match_repeats(self, at, pattern, mark);
         if (!is_optional) at = fits ? at + 1 : NULL;
         pattern = mark + is_optional;
     }
@@ -158,7 +158,7 @@ static cursor advance(rehearsal *self, cursor at, cursor pattern) {
 }
 
 /* Where a match of `pattern` that starts at `at` ends, or NULL. */
-static cursor attempt(rehearsal *self, cursor at, cursor pattern) {
+static cursor match(matcher *self, cursor at, cursor pattern) {
     if (wits_watch_alarmed(self->watch)) wits_watch_check(self->L);
     if (self->depth == DEEPEST_CHOICE) return self->text_end;
     self->depth++;
@@ -179,7 +179,7 @@ static double most_steps(size_t text_length, cursor pattern, size_t pattern_leng
 }
 
 /* Looks for up to `wanted` matches, from Lua's position `start`. */
-static int rehearse(lua_State *L, lua_Integer start, lua_Integer wanted, bool can_anchor) {
+static int dry_run(lua_State *L, lua_Integer start, lua_Integer wanted, bool can_anchor) {
     size_t length = 0;
     size_t pattern_length = 0;
     cursor text = (cursor)luaL_checklstring(L, 1, &length);
@@ -188,13 +188,13 @@ static int rehearse(lua_State *L, lua_Integer start, lua_Integer wanted, bool ca
     if (!wits_watch_timing(watch) || most_steps(length, pattern, pattern_length) < HARMLESS_STEPS)
         return wits_sandbox_standard(L);
 
-    rehearsal self = {.L = L, .watch = watch, .text = text, .text_end = text + length};
+    matcher self = {.L = L, .watch = watch, .text = text, .text_end = text + length};
     self.pattern_end = pattern + pattern_length;
     bool is_anchored = can_anchor && *pattern == '^';
     if (start < 0) start += (lua_Integer)length + 1;
     cursor last_end = NULL;
     for (size_t offset = start > 0 ? (size_t)start - 1 : 0; offset <= length && wanted > 0;) {
-        cursor end = attempt(&self, text + offset, pattern + is_anchored);
+        cursor end = match(&self, text + offset, pattern + is_anchored);
         bool is_new = end && end != last_end;
         offset = is_new ? (size_t)(end - text) : offset + 1;
         wanted = is_anchored ? 0 : wanted - is_new;
@@ -204,7 +204,7 @@ static int rehearse(lua_State *L, lua_Integer start, lua_Integer wanted, bool ca
 }
 
 /* A plain search can take the product of the two lengths. */
-static int rehearse_plain(lua_State *L) {
+static int dry_run_plain(lua_State *L) {
     size_t length = 0;
     size_t wanted_length = 0;
     const char *text = luaL_checklstring(L, 1, &length);
@@ -223,17 +223,17 @@ static int rehearse_plain(lua_State *L) {
 }
 
 int wits_sandbox_find(lua_State *L) {
-    return lua_toboolean(L, 4) ? rehearse_plain(L) : wits_sandbox_match(L);
+    return lua_toboolean(L, 4) ? dry_run_plain(L) : wits_sandbox_match(L);
 }
 
 int wits_sandbox_match(lua_State *L) {
-    return rehearse(L, luaL_optinteger(L, 3, 1), 1, true);
+    return dry_run(L, luaL_optinteger(L, 3, 1), 1, true);
 }
 
 int wits_sandbox_gmatch(lua_State *L) {
-    return rehearse(L, luaL_optinteger(L, 3, 1), LUA_MAXINTEGER, false);
+    return dry_run(L, luaL_optinteger(L, 3, 1), LUA_MAXINTEGER, false);
 }
 
 int wits_sandbox_gsub(lua_State *L) {
-    return rehearse(L, 1, luaL_optinteger(L, 4, LUA_MAXINTEGER), true);
+    return dry_run(L, 1, luaL_optinteger(L, 4, LUA_MAXINTEGER), true);
 }

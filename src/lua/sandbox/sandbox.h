@@ -27,7 +27,7 @@ int wits_sandbox_close(lua_State *L);
  * into the state's own library, since a world's callbacks need not come from a scene. */
 void wits_note_known_coroutines(lua_State *L);
 /* Whether a script may have a handle to the coroutine at `index`. Never raises. */
-bool wits_coroutine_is_known(lua_State *L, int index);
+bool wits_coroutine_is_exposed(lua_State *L, int index);
 
 /* These have the standard function as their upvalue, and refuse work that it could not finish. */
 int wits_sandbox_rep(lua_State *L);

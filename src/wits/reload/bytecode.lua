@@ -1,12 +1,12 @@
 -- Reads what `string.dump` gives for a function, in Lua 5.4's format. Unlike the source text, it
 -- tells apart two functions on one line, and has the values of `<const>` locals filled in.
 
----@class wits.scene.Prototype
+---@class wits.reload.Prototype
 ---@field parameters integer how many, `...` aside
 ---@field code string instructions, four bytes each
 ---@field constants any[]
 ---@field captures { is_local: boolean, index: integer }[] where its upvalues come from, from 0
----@field children wits.scene.Prototype[]
+---@field children wits.reload.Prototype[]
 ---@field locals { first: integer, last: integer }[] the instructions over which each is in scope
 ---@field fingerprint string all that the function says, without where it stands
 
@@ -74,7 +74,7 @@ local function skip_lines()
   end
 end
 
----@return wits.scene.Prototype
+---@return wits.reload.Prototype
 ---@return string captures as bytes. They depend on the enclosing function, and count as part of it.
 local function read_prototype()
   read_string() -- the source,
@@ -104,7 +104,7 @@ local function read_prototype()
 end
 
 ---@param dump string
----@return wits.scene.Prototype
+---@return wits.reload.Prototype
 function bytecode.read(dump)
   bytes, at = dump, HEADER_BYTES + 1
   local prototype = read_prototype()

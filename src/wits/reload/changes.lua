@@ -6,17 +6,17 @@ changes.CALLBACKS = { "enter", "exit", "stay", "reason", "act", "run", "tree" }
 local STARTERS = { "enter", "run", "tree" }
 local COROUTINES = { "run", "tree" }
 
----@param likeness wits.scene.Likeness
+---@param equivalence wits.reload.Equivalence
 ---@param keys string[]
 ---@return boolean
-local function agree(likeness, keys, old, new)
+local function agree(equivalence, keys, old, new)
   for _, key in ipairs(keys) do
-    if not likeness:same(old[key], new[key]) then return false end
+    if not equivalence:same(old[key], new[key]) then return false end
   end
   return true
 end
 
----@return table[] # the states of `machine` that have a callback and no namesake in `other`
+---@return table[] # the states of `machine` that have a callback and whose names are not in `other`
 local function unmatched(machine, other)
   local states = {}
   for _, state in ipairs(machine.states) do
@@ -30,14 +30,14 @@ local function unmatched(machine, other)
 end
 
 ---Of several new states with the callbacks of one removed state, the first gets its agents.
----@param edits wits.scene.Likeness
+---@param old_vs_new wits.reload.Equivalence
 ---@return table<string, string>
-local function find_renames(edits, old, new)
+local function find_renames(old_vs_new, old, new)
   local removed, renamed = unmatched(old, new), {}
   for _, state in ipairs(unmatched(new, old)) do
     local matches = {}
     for _, candidate in ipairs(removed) do
-      if agree(edits, changes.CALLBACKS, candidate, state) then
+      if agree(old_vs_new, changes.CALLBACKS, candidate, state) then
         table.insert(matches, candidate.name)
       end
       if #matches > 1 then break end
@@ -49,30 +49,30 @@ end
 
 ---@param old wits.Blueprint
 ---@param new wits.Blueprint
----@param edits wits.scene.Likeness between the old load and the new
----@param drift wits.scene.Likeness between the old load and what has become of it
+---@param old_vs_new wits.reload.Equivalence between the old load and the new
+---@param loaded_vs_now wits.reload.Equivalence between the old load's snapshot and its values now
 ---@return wits.Change
-function changes.between(old, new, edits, drift)
-  local renamed, restart, restart_waiting = find_renames(edits, old, new), {}, {}
+function changes.between(old, new, old_vs_new, loaded_vs_now)
+  local renamed, restart, restart_waiting = find_renames(old_vs_new, old, new), {}, {}
   for _, state in ipairs(old.states) do
-    local heir = new.by_name[renamed[state.name] or state.name]
-    if heir and not agree(edits, STARTERS, state, heir) then
-      restart[heir.name] = true
-    elseif heir and not agree(drift, COROUTINES, state, state) then
-      restart_waiting[heir.name] = true
+    local replacement = new.by_name[renamed[state.name] or state.name]
+    if replacement and not agree(old_vs_new, STARTERS, state, replacement) then
+      restart[replacement.name] = true
+    elseif replacement and not agree(loaded_vs_now, COROUTINES, state, state) then
+      restart_waiting[replacement.name] = true
     end
   end
   return { machine = new, renamed = renamed, restart = restart, restart_waiting = restart_waiting }
 end
 
----Withdraws the restarts of waiting coroutines that a later `drift` finds no reason for.
+---Withdraws the restarts of waiting coroutines that a later `loaded_vs_now` finds no reason for.
 ---@param old wits.Blueprint
 ---@param change wits.Change
----@param drift wits.scene.Likeness
-function changes.spare_waiting(old, change, drift)
+---@param loaded_vs_now wits.reload.Equivalence
+function changes.cancel_needless_restarts(old, change, loaded_vs_now)
   for _, state in ipairs(old.states) do
     local name = change.renamed[state.name] or state.name
-    if change.restart_waiting[name] and agree(drift, COROUTINES, state, state) then
+    if change.restart_waiting[name] and agree(loaded_vs_now, COROUTINES, state, state) then
       change.restart_waiting[name] = nil
     end
   end

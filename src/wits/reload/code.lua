@@ -1,16 +1,16 @@
--- What a script's function says, and which variables outside itself it names.
+-- Reads a function's bytecode for its fingerprint, and for the outside variables that it uses.
 local bytecode = require "wits.reload.bytecode"
 
 ---An upvalue's index, then the constant keys that follow it: `config.speed` is `{ 1, "speed" }`.
 ---A global is a key of the upvalue `_ENV`.
----@class wits.scene.Path
+---@class wits.reload.Path
 ---@field [integer] any
 ---@field method? string what is called, with a colon, on the value at its end
 
----@class wits.scene.Code remembers what it has read, for the length of one reload
----@field prototypes table<string, wits.scene.Prototype> by dump
----@field known_paths table<wits.scene.Prototype, wits.scene.Path[]>
----@field known_self_paths table<wits.scene.Prototype, wits.scene.Path[]>
+---@class wits.reload.Code remembers what it has read, for the length of one reload
+---@field prototypes table<string, wits.reload.Prototype> by dump
+---@field known_paths table<wits.reload.Prototype, wits.reload.Path[]>
+---@field known_self_paths table<wits.reload.Prototype, wits.reload.Path[]>
 local Code = {}
 Code.__index = Code
 
@@ -24,7 +24,7 @@ local CALL, RETURN, RETURN0, VARARGPREP = 68, 70, 71, 81
 -- Where a path starts at a method's `self`, and not at an upvalue.
 local RECEIVER = 0
 
----@param prototype wits.scene.Prototype
+---@param prototype wits.reload.Prototype
 ---@param position integer from 0
 ---@return integer opcode, integer a, integer b, integer c
 ---@return boolean is_constant whether `c` is the index of a constant, where it could be a register
@@ -71,8 +71,8 @@ local function read_method(prototype, register, position)
 end
 
 ---Adds the keys by which the instructions from `position` on index the value in `register`.
----@param path wits.scene.Path
----@return wits.scene.Path
+---@param path wits.reload.Path
+---@return wits.reload.Path
 local function extend(path, prototype, register, position)
   while not is_variable(prototype, register, position) do
     local key, target, following = read_index(prototype, register, position)
@@ -87,7 +87,7 @@ end
 
 ---The path that starts with a field of an upvalue, such as a global. `require("config").speed`
 ---counts as `package.loaded.config.speed`.
----@return wits.scene.Path
+---@return wits.reload.Path
 local function field_path(upvalue, key, prototype, register, position)
   local module = key == "require" and read_constant(prototype, position)
   if module and decode(prototype, position + 1) == CALL then
@@ -96,9 +96,9 @@ local function field_path(upvalue, key, prototype, register, position)
   return extend({ upvalue, key }, prototype, register, position)
 end
 
----@param prototype wits.scene.Prototype
+---@param prototype wits.reload.Prototype
 ---@param outer table<integer, integer> its upvalues, from 0 -> those of the outermost function
----@param paths wits.scene.Path[]
+---@param paths wits.reload.Path[]
 ---@param receiver? integer the root of paths from its first parameter, if closures' are wanted
 local function find_paths(prototype, outer, paths, receiver)
   local constants = prototype.constants
@@ -142,7 +142,7 @@ local function mentions_first(opcode, a, b, c, is_constant)
   return a == 0 and not (lacks_a or returns_nothing) or b == 0 and has_b or c == 0 and has_c
 end
 
----@return wits.scene.Path? # how the instruction at `position` uses a method's `self`, if at all
+---@return wits.reload.Path? # how the instruction at `position` uses a method's `self`, if at all
 local function use_of_self(prototype, position)
   local opcode, a, b, c, is_constant = decode(prototype, position)
   if not mentions_first(opcode, a, b, c, is_constant) then return nil end
@@ -154,21 +154,21 @@ local function use_of_self(prototype, position)
   return { RECEIVER, method = read_method(prototype, 0, position) }
 end
 
----@return wits.scene.Code
+---@return wits.reload.Code
 function Code.new()
   return setmetatable({ prototypes = {}, known_paths = {}, known_self_paths = {} }, Code)
 end
 
 ---@param fn function
----@return wits.scene.Prototype
+---@return wits.reload.Prototype
 function Code:prototype(fn)
   local dump = string.dump(fn)
   self.prototypes[dump] = self.prototypes[dump] or bytecode.read(dump)
   return self.prototypes[dump]
 end
 
----@param prototype wits.scene.Prototype
----@return wits.scene.Path[]
+---@param prototype wits.reload.Prototype
+---@return wits.reload.Path[]
 function Code:paths(prototype)
   if not self.known_paths[prototype] then
     local own, paths = {}, {}
@@ -182,8 +182,8 @@ function Code:paths(prototype)
 end
 
 ---What a method names of the value that it is called on. The first item of each path is a dummy.
----@param prototype wits.scene.Prototype
----@return wits.scene.Path[]
+---@param prototype wits.reload.Prototype
+---@return wits.reload.Path[]
 function Code:self_paths(prototype)
   if prototype.parameters == 0 then return { { RECEIVER } } end -- it may be in `...`
   if not self.known_self_paths[prototype] then

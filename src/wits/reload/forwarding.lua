@@ -1,6 +1,6 @@
 -- Old code still runs after a reload: the `exit` of a state that restarts, and closures that could
--- not be updated. This makes it share play's data with the new code, so that a count which `enter`
--- raises and `exit` lowers stays right.
+-- not be updated. This makes it share run-time data with the new code, so that a count which
+-- `enter` raises and `exit` lowers stays right.
 local snapshots = require "wits.reload.snapshot"
 
 local forwarding = {}
@@ -18,20 +18,21 @@ local behind = setmetatable({}, { __mode = "k" })
 local redirected = setmetatable({}, { __mode = "k" })
 
 ---What old code must still find in a table: its functions, and the constants that were edited.
----@param merge wits.scene.Merge
+---@param merge wits.reload.Merge
 ---@param old table
----@param is_untouched boolean whether play has left its own keys alone
+---@param is_untouched boolean whether the run has left its own keys alone
 ---@return table? fields nil if the new version would serve it as well
 local function own_fields(merge, old, is_untouched)
-  local new, fields, is_needed = merge.heirs.values[old], {}, false
+  local new, fields, is_needed = merge.replacements.values[old], {}, false
   for key, value in next, old do
     local is_as_loaded = rawequal(value, merge.before:loaded_value(old, key))
-    local is_same = snapshots.is_identical(merge:heir_of(value), rawget(new, merge:heir_of(key)))
+    local is_same =
+      snapshots.is_identical(merge:replacement_of(value), rawget(new, merge:replacement_of(key)))
     if type(value) == "function" or is_as_loaded and not is_same then
       fields[key], is_needed = value, true
     elseif type(value) == "table" and (is_as_loaded or key == "__index") then
       fields[key] = value
-      is_needed = is_needed or is_untouched and not merge.edits:same(value, rawget(new, key))
+      is_needed = is_needed or is_untouched and not merge.old_vs_new:same(value, rawget(new, key))
     end
   end
   return is_needed and fields or nil
@@ -90,14 +91,14 @@ local function redirect(holder, targets)
 end
 
 ---Old code that goes through a table of constants must find the entries that it knew.
----@param merge wits.scene.Merge
+---@param merge wits.reload.Merge
 ---@param old table
 ---@return boolean # whether the edit added or removed no entry, other than a function
 local function keeps_keys(merge, old)
-  local new, count = merge.heirs.values[old], 0
+  local new, count = merge.replacements.values[old], 0
   for key, value in next, old do
     if type(value) ~= "function" then
-      if rawget(new, merge:heir_of(key)) == nil then return false end
+      if rawget(new, merge:replacement_of(key)) == nil then return false end
       count = count + 1
     end
   end
@@ -107,7 +108,7 @@ local function keeps_keys(merge, old)
   return count == 0
 end
 
----@param merge wits.scene.Merge
+---@param merge wits.reload.Merge
 ---@param held table<any, true> old values that the world held, and that old code may yet write to
 ---@return table<table, "written"|"untouched"> # the old tables to be shared
 local function shared_tables(merge, held)
@@ -116,7 +117,7 @@ local function shared_tables(merge, held)
     shared[old] = before:changed_keys(old)[1] ~= nil and "written" or nil
   end
   local function visit(old)
-    if seen[old] or not (before.fields[old] and merge.heirs.values[old]) then return end
+    if seen[old] or not (before.fields[old] and merge.replacements.values[old]) then return end
     if kind(old) or rawequal(rawget(old, "_G"), old) then return end
     seen[old], queue[#queue + 1] = true, old
   end
@@ -130,16 +131,16 @@ local function shared_tables(merge, held)
   return shared
 end
 
----@param merge wits.scene.Merge after all its tables are merged
+---@param merge wits.reload.Merge after all its tables are merged
 ---@param held table<any, true> old values that the world held, and that old code may yet write to
 ---@param stale table<function, true> the closures that keep their old code
 function forwarding.install(merge, held, stale)
   for proxy, target in next, behind do
-    behind[proxy] = merge:heir_of(target)
+    behind[proxy] = merge:replacement_of(target)
   end
   local targets = {}
   for old, use in next, shared_tables(merge, held) do
-    local fields, new = own_fields(merge, old, use == "untouched"), merge.heirs.values[old]
+    local fields, new = own_fields(merge, old, use == "untouched"), merge.replacements.values[old]
     if fields then make_proxy(old, new, fields) end
     targets[old] = not fields and new or nil
   end

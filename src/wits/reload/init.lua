@@ -1,25 +1,25 @@
--- Replaces a running world's scripts. All that can fail comes first, and changes nothing.
+-- Replaces a running world's scripts. `prepare` does all that can fail, and changes nothing.
+-- `apply` then pairs each old table and function with its replacement, merges run-time changes
+-- into the new tables, points the world's data at them, and swaps the machines.
 local Code = require "wits.reload.code"
-local Likeness = require "wits.reload.equivalence"
+local Equivalence = require "wits.reload.equivalence"
 local Merge = require "wits.reload.merge"
 local Migration = require "wits.reload.migration"
 local Resets = require "wits.reload.resets"
 local changes = require "wits.reload.changes"
-local definition = require "wits.scene.definition"
 local forwarding = require "wits.reload.forwarding"
-local heirs = require "wits.reload.replacements"
+local replacements = require "wits.reload.replacements"
 local maps = require "wits.map"
-local sources = require "wits.scene.sources"
 local summary = require "wits.reload.summary"
 
----@class wits.scene.Reload
+---@class wits.reload.Reload
 ---@field scene wits.LoadedScene
 ---@field old wits.scene.Scripts
 ---@field new wits.scene.Scripts
 ---@field map_sources wits.scene.Sources
 ---@field level? wits.map.Level|false the new level or false for none, if the map has changed
----@field code wits.scene.Code
----@field edits wits.scene.Likeness
+---@field code wits.reload.Code
+---@field old_vs_new wits.reload.Equivalence
 ---@field notes string[]
 local Reload = {}
 Reload.__index = Reload
@@ -28,11 +28,12 @@ local ordered_pairs = require("wits.sandbox")._G.pairs
 
 ---@param scene wits.LoadedScene
 ---@param new wits.scene.Scripts not started yet
----@return wits.scene.Reload
-function Reload.begin(scene, new)
+---@param map_sources wits.scene.Sources empty, for reading the map afresh
+---@return wits.reload.Reload
+function Reload.begin(scene, new, map_sources)
   local self = { scene = scene, old = scene.scripts, new = new, notes = {}, code = Code.new() }
-  self.map_sources = sources.new(scene.disk)
-  self.edits = Likeness.new(self.code, self.old.snapshot, new.snapshot)
+  self.map_sources = map_sources
+  self.old_vs_new = Equivalence.new(self.code, self.old.snapshot, new.snapshot)
   return setmetatable(self, Reload)
 end
 
@@ -65,8 +66,7 @@ end
 function Reload:prepare()
   local _, reason = self.new:start(self.old.late)
   return reason
-    or definition.check(self.new)
-    or self.scene:check_machines(self.new)
+    or self.scene:check_scripts(self.new)
     or self:check_machines_in_use()
     or self:read_map()
 end
@@ -81,7 +81,7 @@ function Reload:edited(key, overrides)
   local new = self.new.snapshot:fields_of(self.new.definition[key] or {})
   local names = {}
   for name, value in ordered_pairs(new) do
-    if overrides[name] == nil and not self.edits:same(old[name], value) then
+    if overrides[name] == nil and not self.old_vs_new:same(old[name], value) then
       table.insert(names, name)
     end
   end
@@ -128,11 +128,11 @@ end
 
 ---@return table<wits.Blueprint, wits.Change>
 function Reload:find_changes()
-  local drift, found = Likeness.new(self.code, self.old.snapshot), {}
+  local loaded_vs_now, found = Equivalence.new(self.code, self.old.snapshot), {}
   for _, old in ipairs(self.old.machines) do
     local new = self.new.named[old.name]
     if new then
-      found[old] = changes.between(old, new, self.edits, drift)
+      found[old] = changes.between(old, new, self.old_vs_new, loaded_vs_now)
       summary.add_renames(self.notes, found[old])
       if old.is_edited then
         table.insert(self.notes, ("dropped run-time edits to machine '%s'"):format(old.name))
@@ -153,7 +153,7 @@ function Reload:exits()
   return exits
 end
 
----@param migration wits.scene.Migration
+---@param migration wits.reload.Migration
 ---@return string[] warnings
 function Reload:migrate(migration)
   local world, warnings = self.scene.world, {}
@@ -185,25 +185,25 @@ function Reload:migrate(migration)
   return warnings
 end
 
----A waiting coroutine need not restart for a change to a table that was merged, as that is kept.
+---A merge keeps a table's run-time changes, so a waiting coroutine need not restart for them.
 ---@param machine_changes table<wits.Blueprint, wits.Change>
----@param merge wits.scene.Merge
-function Reload:spare_waiting(machine_changes, merge)
+---@param merge wits.reload.Merge
+function Reload:cancel_needless_restarts(machine_changes, merge)
   local snapshot = self.old.snapshot
-  local drift = Likeness.new(self.code, snapshot)
+  local loaded_vs_now = Equivalence.new(self.code, snapshot)
   for old, keys in next, merge.overridden do
     if keys[1] == nil then
-      drift.after.fields[old], drift.after.metatables[old] =
+      loaded_vs_now.after.fields[old], loaded_vs_now.after.metatables[old] =
         snapshot.fields[old], snapshot.metatables[old]
     end
   end
   for old, change in next, machine_changes do
-    changes.spare_waiting(old, change, drift)
+    changes.cancel_needless_restarts(old, change, loaded_vs_now)
   end
 end
 
 ---@return string summary
----@return string? fault in a new `enter`, if nobody has been told of it
+---@return string? fault in a new `enter`, if no `on_fault` took it
 function Reload:apply()
   local inner, exits = self.scene.inner, self:exits()
   self:apply_settings()
@@ -211,19 +211,19 @@ function Reload:apply()
   local machine_changes = self:find_changes()
   inner.code_names:update(self.old) -- the world may go on holding some of its objects
   local old_variables = inner.code_names.variables
-  local found = heirs.find(self.old, self.new, machine_changes, self.code)
-  local merge = Merge.new(found, self.old, self.edits)
+  local found = replacements.find(self.old, self.new, machine_changes, self.code)
+  local merge = Merge.new(found, self.old, self.old_vs_new)
   local resets = Resets.find(self.old, merge.altered)
   local migration = Migration.begin(merge, self.old, self.new, self.code)
   local warnings = self:migrate(migration)
-  migration:update_anchors(inner.core.values, exits)
-  self:spare_waiting(machine_changes, merge)
+  migration:update_core_values(inner.core.values, exits)
+  self:cancel_needless_restarts(machine_changes, merge)
   local lost = resets:list(merge, migration.seen)
   local has_old_code = next(exits) or next(migration.is_stale)
   forwarding.install(merge, has_old_code and migration.replaced or {}, migration.is_stale)
 
   self.scene:adopt(self.new)
-  local function same(old, new) return self.edits:same(old, new) end
+  local function same(old, new) return self.old_vs_new:same(old, new) end
   local outcome, fault = inner.brains:reload(machine_changes, same)
   migration:update_running()
   -- A state that restarted may have replaced the closures that it made, and its old `exit` may have
@@ -231,7 +231,7 @@ function Reload:apply()
   if warnings[1] or outcome[1] and next(exits) then
     warnings = self:migrate(Migration.begin(merge, self.old, self.new, self.code))
   end
-  inner.code_names:retire(migration.is_stale, old_variables)
+  inner.code_names:after_reload(migration.is_stale, old_variables)
   if next(migration.is_stale) then
     local count, example = migration:count_stale_coroutines(inner.core.values)
     summary.add_stale(warnings, count, "waiting coroutine", example)

@@ -1,5 +1,5 @@
--- A three-way merge of lists. Items are followed by value rather than by index, so that what play
--- appended or removed does not collide with what the edit did.
+-- A three-way merge of lists. Items are followed by value rather than by index, so that what the
+-- run appended or removed does not collide with what the edit did.
 local list_merge = {}
 
 ---For each item of `base`, its position in `other`. An item that is gone is matched with whatever
@@ -47,15 +47,15 @@ local function is_reordered(positions, count)
   return false
 end
 
----The result has play's order, unless the edit reordered the list too. An item that the edit added
----follows the one that it follows in `new`.
+---The result has the run's order, unless the edit reordered the list too. An item that the edit
+---added follows the one that it follows in `new`.
 ---@param base any[]
----@param played any[]
+---@param current any[]
 ---@param new any[]
 ---@return any[] merged
----@return boolean has_conflict whether the edit overrode play on some item
-function list_merge.merge(base, played, new)
-  local in_played, played_origins = match(base, played)
+---@return boolean has_conflict whether the edit overrode the run on some item
+function list_merge.merge(base, current, new)
+  local in_played, played_origins = match(base, current)
   local in_new, new_origins = match(base, new)
   local shared, followers, has_conflict = {}, { [0] = {} }, false
   for to, item in ipairs(new) do
@@ -71,12 +71,12 @@ function list_merge.merge(base, played, new)
   end
 
   local merged, count, takes_new_order = followers[0], 0, is_reordered(in_new, #base)
-  for position, item in ipairs(played) do
+  for position, item in ipairs(current) do
     local from = played_origins[position]
     if in_new[from] then
       count = count + 1
       from = takes_new_order and shared[count] or from
-      local loaded, ours, theirs = base[from], played[in_played[from]], new[in_new[from]]
+      local loaded, ours, theirs = base[from], current[in_played[from]], new[in_new[from]]
       local is_edited = not rawequal(theirs, loaded)
       if is_edited and not (rawequal(ours, loaded) or rawequal(ours, theirs)) then
         has_conflict = true

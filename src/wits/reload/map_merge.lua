@@ -1,5 +1,5 @@
 -- Carries what scripts wrote into `world.map` over to an edited map: a three-way merge of the map
--- as read, as played and as newly read. Objects are matched by id, and layers by name.
+-- as read, as it is now and as newly read. Objects are matched by id, and layers by name.
 local list_merge = require "wits.reload.list_merge"
 local tables = require "wits.tables"
 
@@ -42,13 +42,13 @@ end
 local function merge_fields(copies, old, new)
   local loaded, dropped = copies[old], 0
   for key in next, tables.merged(loaded, old) do
-    local played, edited = rawget(old, key), new and rawget(new, key)
-    if rawequal(played, loaded[key]) then
+    local current, edited = rawget(old, key), new and rawget(new, key)
+    if rawequal(current, loaded[key]) then
       local inner = type(edited) == "table" and edited or nil
-      if copies[played] then dropped = dropped + merge_fields(copies, played, inner) end
+      if copies[current] then dropped = dropped + merge_fields(copies, current, inner) end
     elseif new and is_same(copies, loaded[key], edited) then
-      rawset(new, key, played)
-    elseif not rawequal(played, edited) then
+      rawset(new, key, current)
+    elseif not rawequal(current, edited) then
       dropped = dropped + 1
     end
   end
@@ -61,21 +61,21 @@ end
 ---@param identity string the field that tells the items apart; equal ones are taken in order
 ---@return integer dropped
 local function merge_items(copies, old, new, identity)
-  local candidates, heirs, base, played, dropped = {}, {}, {}, {}, 0
+  local candidates, replacements, base, current, dropped = {}, {}, {}, {}, 0
   for position = #new, 1, -1 do
     local id = new[position][identity] or ""
     candidates[id] = candidates[id] or {}
     table.insert(candidates[id], new[position])
   end
   for position, item in ipairs(copies[old]) do
-    heirs[item] = table.remove(candidates[copies[item][identity] or ""] or {})
-    base[position] = heirs[item] or item
-    dropped = dropped + merge_fields(copies, item, heirs[item])
+    replacements[item] = table.remove(candidates[copies[item][identity] or ""] or {})
+    base[position] = replacements[item] or item
+    dropped = dropped + merge_fields(copies, item, replacements[item])
   end
   for position, item in ipairs(old) do
-    played[position] = heirs[item] or item
+    current[position] = replacements[item] or item
   end
-  local items, has_conflict = list_merge.merge(base, played, new)
+  local items, has_conflict = list_merge.merge(base, current, new)
   table.move(items, 1, math.max(#items, #new), 1, new)
   return dropped + (has_conflict and 1 or 0)
 end

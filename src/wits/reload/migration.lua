@@ -1,20 +1,20 @@
 -- Points what a world holds of the old scripts at the new ones.
 local handles = require "wits.handles"
 
----@class wits.scene.Migration
----@field heirs wits.scene.Heirs
----@field merge wits.scene.Merge
----@field carry wits.scene.Carry
+---@class wits.reload.Migration
+---@field replacements wits.reload.Replacements
+---@field merge wits.reload.Merge
+---@field migrate wits.reload.Migrate
 ---@field old wits.scene.Scripts
 ---@field new wits.scene.Scripts
----@field code wits.scene.Code
----@field written table<string, table<string, true>> the fingerprints in each new chunk
+---@field code wits.reload.Code
+---@field fingerprints table<string, table<string, true>> the fingerprints in each new chunk
 ---@field seen table<any, true>
----@field replaced table<any, true> the values met that have an heir
----@field plain_keys table<any, true> keys met before that can hold nothing
----@field pending any[] values met and not yet looked into
+---@field replaced table<any, true> the values visited that have a replacement
+---@field plain_keys table<any, true> keys visited before that can hold nothing
+---@field pending any[] values found and not yet searched
 ---@field count integer of those
----@field stale function? a closure met lately whose code is no longer in the scripts
+---@field stale function? the latest closure found whose code is no longer in the scripts
 ---@field is_stale table<any, true> all such closures
 ---@field running table<function, boolean> what suspended coroutines are inside; true for scripts
 local Migration = {}
@@ -25,39 +25,46 @@ local next, rawset, type = next, rawset, type
 
 local CAN_HOLD = { table = true, ["function"] = true, thread = true }
 
----@param merge wits.scene.Merge
+---@param merge wits.reload.Merge
 ---@param old wits.scene.Scripts
 ---@param new wits.scene.Scripts
----@param code wits.scene.Code
----@return wits.scene.Migration
+---@param code wits.reload.Code
+---@return wits.reload.Migration
 function Migration.begin(merge, old, new, code)
-  local self = { merge = merge, heirs = merge.heirs, old = old, new = new, code = code, count = 0 }
+  local self = {
+    merge = merge,
+    replacements = merge.replacements,
+    old = old,
+    new = new,
+    code = code,
+    count = 0,
+  }
   self.plain_keys, self.is_stale, self.replaced = {}, {}, {}
-  function self.carry(value) return Migration.meet(self, value) or value end
-  self.written, self.seen, self.pending, self.running = {}, {}, {}, {}
+  function self.migrate(value) return Migration.visit(self, value) or value end
+  self.fingerprints, self.seen, self.pending, self.running = {}, {}, {}, {}
   for host_table in next, new.snapshot.foreign do
     self.seen[host_table] = true
   end
   return setmetatable(self, Migration)
 end
 
----@return any heir nil if the value stays, in which case what it holds will be looked at
-function Migration:meet(value)
+---@return any replacement nil if the value stays, in which case what it holds will be looked at
+function Migration:visit(value)
   if not CAN_HOLD[type(value)] then return nil end
-  local seen, heir = self.seen, self.heirs.values[value]
-  if heir then self.replaced[value] = true end
-  if not heir and self.is_stale[value] then self.stale = value end
-  if seen[value] or heir and not self.merge:is_due(value) then return heir end
+  local seen, replacement = self.seen, self.replacements.values[value]
+  if replacement then self.replaced[value] = true end
+  if not replacement and self.is_stale[value] then self.stale = value end
+  if seen[value] or replacement and not self.merge:needs_merge(value) then return replacement end
   local count = self.count + 1
   seen[value], self.pending[count], self.count = true, value, count
-  return heir
+  return replacement
 end
 
 ---@param holder table
 ---@param moved table<any, any> old key -> new key
 local function move_fields(holder, moved)
-  for key, heir in next, moved do
-    rawset(holder, heir, rawget(holder, key))
+  for key, replacement in next, moved do
+    rawset(holder, replacement, rawget(holder, key))
     rawset(holder, key, nil)
   end
 end
@@ -67,12 +74,12 @@ end
 function Migration:update_fields(holder)
   local is_plain, moved = self.plain_keys, nil
   for key, value in next, holder do
-    local heir = CAN_HOLD[type(value)] and self:meet(value)
-    if heir then rawset(holder, key, heir) end
+    local replacement = CAN_HOLD[type(value)] and self:visit(value)
+    if replacement then rawset(holder, key, replacement) end
     if not is_plain[key] then
-      is_plain[key], heir = not CAN_HOLD[type(key)] or nil, self:meet(key)
-      moved = moved or heir and {}
-      if heir then moved[key] = heir end
+      is_plain[key], replacement = not CAN_HOLD[type(key)] or nil, self:visit(key)
+      moved = moved or replacement and {}
+      if replacement then moved[key] = replacement end
     end
   end
   if moved then move_fields(holder, moved) end
@@ -80,22 +87,22 @@ end
 
 ---@param holder table
 function Migration:update_table(holder)
-  if self.heirs.values[holder] then return self.merge:apply(holder, self.carry) end
+  if self.replacements.values[holder] then return self.merge:apply(holder, self.migrate) end
   local metatable = getmetatable(holder)
   if metatable and handles.kind(holder) then return end
-  local heir = metatable and self:meet(metatable)
-  if heir then setmetatable(holder, heir) end
+  local replacement = metatable and self:visit(metatable)
+  if replacement then setmetatable(holder, replacement) end
   self:update_fields(holder)
 end
 
 ---@param fn function one of the scripts'
 ---@return boolean
-function Migration:is_still_written(fn)
+function Migration:is_in_new_code(fn)
   local source = debug.getinfo(fn, "S").source
   local chunk = self.new.chunks[source]
   if not chunk then return false end
-  self.written[source] = self.written[source] or self.code:fingerprints(chunk.main)
-  return self.written[source][self.code:prototype(fn).fingerprint] ~= nil
+  self.fingerprints[source] = self.fingerprints[source] or self.code:fingerprints(chunk.main)
+  return self.fingerprints[source][self.code:prototype(fn).fingerprint] ~= nil
 end
 
 ---A closure whose code is unchanged moves over to the new module-level variables.
@@ -104,21 +111,21 @@ function Migration:update_closure(fn)
   if self.new.snapshot.upvalues[fn] then return end
   if not self.old.snapshot:is_script(fn) then
     local _, wrapped = debug.getupvalue(fn, 1)
-    if type(wrapped) == "thread" then self:meet(wrapped) end -- by `coroutine.wrap`
+    if type(wrapped) == "thread" then self:visit(wrapped) end -- by `coroutine.wrap`
     return
   end
-  if not self:is_still_written(fn) then
+  if not self:is_in_new_code(fn) then
     self.stale, self.is_stale[fn] = fn, true
     return
   end
   -- The upvalues of a function that loading made are module-level: the world does not hold them.
-  local unmerged = self.old.snapshot.upvalues[fn] and self.heirs.values or {}
+  local unmerged = self.old.snapshot.upvalues[fn] and self.replacements.values or {}
   for index = 1, debug.getinfo(fn, "u").nups do
-    local variable = self.heirs.variables[debug.upvalueid(fn, index)]
+    local variable = self.replacements.variables[debug.upvalueid(fn, index)]
     local _, value = debug.getupvalue(fn, index)
-    local heir = not variable and (unmerged[value] or self:meet(value))
+    local replacement = not variable and (unmerged[value] or self:visit(value))
     if variable then debug.upvaluejoin(fn, index, variable.fn, variable.index) end
-    if heir then debug.setupvalue(fn, index, heir) end
+    if replacement then debug.setupvalue(fn, index, replacement) end
   end
 end
 
@@ -129,8 +136,8 @@ function Migration:update_locals(thread, level, step)
   for index = step, step * math.maxinteger, step do
     local name, value = debug.getlocal(thread, level, index)
     if not name then return end
-    local heir = name ~= "(temporary)" and self:meet(value)
-    if heir then debug.setlocal(thread, level, index, heir) end
+    local replacement = name ~= "(temporary)" and self:visit(value)
+    if replacement then debug.setlocal(thread, level, index, replacement) end
   end
 end
 
@@ -144,7 +151,7 @@ function Migration:update_coroutine(thread)
     local fn = frame.func
     if running[fn] == nil then
       running[fn] = self.old.snapshot:is_script(fn)
-      self.is_stale[fn] = running[fn] and not self:is_still_written(fn) or nil
+      self.is_stale[fn] = running[fn] and not self:is_in_new_code(fn) or nil
     end
     if self.is_stale[fn] then self.stale = fn end
     if running[fn] then
@@ -160,7 +167,7 @@ local UPDATE = {
   thread = Migration.update_coroutine,
 }
 
----@return function? stale one of the closures met that hold old code
+---@return function? stale one of the closures visited that hold old code
 function Migration:drain()
   local pending = self.pending
   while self.count > 0 do
@@ -189,7 +196,7 @@ function Migration:update_machine(machine)
   for _, part in ipairs(parts) do
     for key, value in next, part do
       if type(value) == "function" then
-        rawset(part, key, self:meet(value) or value)
+        rawset(part, key, self:visit(value) or value)
       elseif type(value) == "table" and not is_listed[value] then
         parts[#parts + 1], is_listed[value] = value, true
       end
@@ -198,18 +205,18 @@ function Migration:update_machine(machine)
   return self:drain()
 end
 
----Updates the payloads and coroutines that the core anchors.
+---Updates the payloads and coroutines that the core holds.
 ---@param values table
 ---@param exits table<function, true> which a state that restarts must still find as they were
-function Migration:update_anchors(values, exits)
+function Migration:update_core_values(values, exits)
   for key, value in next, values do
-    local heir = not exits[value] and self:meet(value)
-    if heir then values[key] = heir end
+    local replacement = not exits[value] and self:visit(value)
+    if replacement then values[key] = replacement end
   end
   self:drain()
 end
 
----@param values table the core's anchors
+---@param values table the values that the core holds
 ---@return integer count of the coroutines among them that wait inside old code
 ---@return function? example
 function Migration:count_stale_coroutines(values)

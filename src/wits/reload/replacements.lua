@@ -4,13 +4,13 @@ local changes = require "wits.reload.changes"
 local handles = require "wits.handles"
 local snapshots = require "wits.reload.snapshot"
 
----@class wits.scene.Heirs
----@field values table<any, any> whoever holds a table or function gets its heir
+---@class wits.reload.Replacements
+---@field values table<any, any> from an old table or function to the new one
 ---@field is_data table<table, boolean> true of the tables that are no part of an export or class
 ---@field is_shared table<any, true> the old values that more than one name leads to
 ---@field variables table<lightuserdata, { fn: function, index: integer }> by `debug.upvalueid`
 
-local heirs = {}
+local replacements = {}
 
 local next, rawget, type = next, rawget, type
 local IS_OBJECT, NO_MOVES = snapshots.IS_OBJECT, {}
@@ -27,10 +27,10 @@ local function upvalue_indexes(fn)
   return indexes
 end
 
----@class wits.scene.Pairing: wits.scene.Heirs
----@field before wits.scene.Snapshot
----@field after wits.scene.Snapshot
----@field code wits.scene.Code
+---@class wits.reload.Pairing: wits.reload.Replacements
+---@field before wits.reload.Snapshot
+---@field after wits.reload.Snapshot
+---@field code wits.reload.Code
 ---@field globals table the old ones
 ---@field seen table<any, true>
 ---@field queue any[] pairs of tables to go through, flat
@@ -38,7 +38,7 @@ end
 local Pairing = {}
 Pairing.__index = Pairing
 
----The first path to an old value decides, and the shortest come first.
+---Of several paths to an old value, the first decides. The search is breadth-first.
 ---@param is_data boolean? whether the path leads through no export or class
 function Pairing:add(old, new, is_data)
   if rawequal(old, new) then return end -- the host's, or the library's
@@ -58,25 +58,25 @@ function Pairing:add(old, new, is_data)
   self.seen[old], queue[#queue + 1], queue[#queue + 2] = true, old, new
 end
 
----@param snapshot wits.scene.Snapshot
+---@param snapshot wits.reload.Snapshot
 ---@return string? # what tells a list's item from the others, wherever it stands
-function Pairing:mark(snapshot, item)
+function Pairing:signature(snapshot, item)
   if snapshot.upvalues[item] then return self.code:prototype(item).fingerprint end
   return snapshot.fields[item] and snapshot:outline(item)
 end
 
----@param snapshot wits.scene.Snapshot
----@return table<string, integer|false> # the position of each mark; false if it is not unique
+---@param snapshot wits.reload.Snapshot
+---@return table<string, integer|false> # the position of each signature; false if it is not unique
 function Pairing:positions(snapshot, list)
   local positions = {}
   for position, item in ipairs(list) do
-    local mark = self:mark(snapshot, item)
-    if mark then positions[mark] = positions[mark] == nil and position end
+    local signature = self:signature(snapshot, item)
+    if signature then positions[signature] = positions[signature] == nil and position end
   end
   return positions
 end
 
----A quick look, which spares most lists from having their items marked.
+---A quick test that no item has moved, which spares most lists the full comparison.
 ---@return boolean
 function Pairing:is_in_place(old, new)
   if #old ~= #new then return false end
@@ -91,14 +91,14 @@ function Pairing:is_in_place(old, new)
 end
 
 ---When items of a list have been added, removed or only reordered, each is found by its content.
----One that was edited at the same time has an heir only if its place is free.
+---One that was edited at the same time has a replacement only if its place is free.
 ---@return table<integer, integer|false> # old position -> new, or false for none
 function Pairing:align(old, new)
   if not IS_OBJECT[type(old[1])] or self:is_in_place(old, new) then return NO_MOVES end
   local moves, taken = {}, {}
   local positions = self:positions(self.after, new)
-  for mark, from in next, self:positions(self.before, old) do
-    local to = from and positions[mark]
+  for signature, from in next, self:positions(self.before, old) do
+    local to = from and positions[signature]
     if from and to then
       moves[from], taken[to] = to, true
     end
@@ -178,11 +178,11 @@ end
 function Pairing:add_machine(old, change)
   self:add(old.handle, change.machine.handle)
   for _, state in ipairs(old.states) do
-    local heir = change.machine.by_name[change.renamed[state.name] or state.name]
-    for _, key in ipairs(heir and changes.CALLBACKS or {}) do
-      self:add(state[key], heir[key])
+    local replacement = change.machine.by_name[change.renamed[state.name] or state.name]
+    for _, key in ipairs(replacement and changes.CALLBACKS or {}) do
+      self:add(state[key], replacement[key])
     end
-    if heir then self:add_edges(state, heir) end
+    if replacement then self:add_edges(state, replacement) end
   end
   self:add_edges(old, change.machine)
 end
@@ -190,9 +190,9 @@ end
 ---@param old wits.scene.Scripts
 ---@param new wits.scene.Scripts
 ---@param machine_changes table<wits.Blueprint, wits.Change>
----@param code wits.scene.Code
----@return wits.scene.Heirs
-function heirs.find(old, new, machine_changes, code)
+---@param code wits.reload.Code
+---@return wits.reload.Replacements
+function replacements.find(old, new, machine_changes, code)
   local self = setmetatable({ before = old.snapshot, after = new.snapshot, code = code }, Pairing)
   self.globals, self.is_data, self.is_shared = old.globals, {}, {}
   self.values, self.variables, self.seen, self.queue, self.functions = {}, {}, {}, {}, {}
@@ -217,4 +217,4 @@ function heirs.find(old, new, machine_changes, code)
   return self
 end
 
-return heirs
+return replacements

@@ -1,11 +1,11 @@
--- Finds, by name, the module-level variables and fields that play has changed, so that a reload
+-- Finds, by name, the module-level variables and fields that the run has changed, so that a reload
 -- can say which of them it reset.
 local snapshots = require "wits.reload.snapshot"
 
----@class wits.scene.Resets
----@field snapshot wits.scene.Snapshot
----@field variables string[] the locals and globals that play assigned to
----@field names table<table, string> of the tables that play wrote to, at any depth
+---@class wits.reload.Resets
+---@field snapshot wits.reload.Snapshot
+---@field variables string[] the locals and globals that the run assigned to
+---@field names table<table, string> of the tables that the run wrote to, at any depth
 ---@field keys table<table, any[]> what it changed in each
 local Resets = {}
 Resets.__index = Resets
@@ -30,16 +30,16 @@ end
 
 ---@param name string a table's
 ---@return string name of a table inside it
-local function inner_name(name, key)
+local function nested_name(name, key)
   if is_identifier(key) or #name > LONGEST_NAME then return field_name(name, key) end
   return name .. "[...]"
 end
 
----@alias wits.scene.Root { name: string, value: any }
+---@alias wits.reload.Root { name: string, value: any }
 
 ---Notes the locals that were assigned to.
 ---@param altered table<table, true>
----@return wits.scene.Root[] # the locals whose tables were written to, in order of name
+---@return wits.reload.Root[] # the locals whose tables were written to, in order of name
 function Resets:find_locals(altered)
   local roots = {}
   for fn, values in next, self.snapshot.upvalues do
@@ -58,7 +58,7 @@ function Resets:find_locals(altered)
 end
 
 ---Names each altered table by the shortest path to it.
----@param queue wits.scene.Root[]
+---@param queue wits.reload.Root[]
 ---@param altered table<table, true>
 function Resets:name_tables(queue, altered)
   local snapshot = self.snapshot
@@ -71,7 +71,7 @@ function Resets:name_tables(queue, altered)
       local is_reported = not snapshot.weak_fields[value]
       self.names[value], self.keys[value] = name, is_reported and snapshot:changed_keys(value) or {}
       for key, field in ordered_pairs(snapshot.fields[value]) do
-        if altered[field] then add(inner_name(name, key), field) end
+        if altered[field] then add(nested_name(name, key), field) end
         add(name, key)
       end
       add(name, snapshot.metatables[value])
@@ -82,7 +82,7 @@ end
 ---It must come before anything is migrated, which changes the old scripts' values too.
 ---@param old wits.scene.Scripts
 ---@param altered table<table, true>
----@return wits.scene.Resets
+---@return wits.reload.Resets
 function Resets.find(old, altered)
   local snapshot = old.snapshot
   local self = setmetatable({ snapshot = snapshot, variables = {}, names = {}, keys = {} }, Resets)
@@ -103,26 +103,29 @@ function Resets.find(old, altered)
     local name = is_identifier(machine.name) and machine.name or "a machine"
     roots[#roots + 1] = { name = name, value = machine.handle }
   end
-  roots[#roots + 1] = { name = old.host.name, value = old.definition }
+  roots[#roots + 1] = { name = old.scene.name, value = old.definition }
   self:name_tables(roots, altered)
   return self
 end
 
----@param merge wits.scene.Merge
+---@param merge wits.reload.Merge
 ---@param value table
----@return any[] keys where what play put is not in the new version of a table
+---@return any[] keys where what the run put is not in the new version of a table
 function Resets:lost_keys(merge, value)
   if merge.overridden[value] then return merge.overridden[value] end
-  local new = merge.heirs.values[value]
+  local new = merge.replacements.values[value]
   if not new then return self.keys[value] end
   -- A module that a callback required has written to both versions.
   return filter(self.keys[value], function(key)
     if rawequal(key, snapshots.METATABLE) then return true end
-    return not rawequal(merge:heir_of(rawget(value, key)), rawget(new, merge:heir_of(key)))
+    return not rawequal(
+      merge:replacement_of(rawget(value, key)),
+      rawget(new, merge:replacement_of(key))
+    )
   end)
 end
 
----@param merge wits.scene.Merge
+---@param merge wits.reload.Merge
 ---@param held table<any, true> the values that the world holds
 ---@return string[] names sorted, and each once
 function Resets:list(merge, held)
@@ -131,7 +134,8 @@ function Resets:list(merge, held)
     found[name] = true
   end
   for value, name in next, self.names do
-    local lives_on = held[value] and not merge.heirs.values[value] or merge.after.fields[value]
+    local lives_on = held[value] and not merge.replacements.values[value]
+      or merge.after.fields[value]
     local keys = lives_on and {} or self:lost_keys(merge, value)
     for _, key in ipairs(keys) do
       found[#keys > MOST_KEYS and name or field_name(name, key)] = true

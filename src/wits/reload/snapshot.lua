@@ -2,7 +2,7 @@
 -- of each function's upvalues. Callbacks go on to change the originals.
 local handles = require "wits.handles"
 
----@class wits.scene.Snapshot
+---@class wits.reload.Snapshot
 ---@field chunks table<string, any> the scripts' chunk names
 ---@field foreign table<any, true> the host's tables
 ---@field fields table<table, table>
@@ -37,14 +37,14 @@ snapshots.is_identical = is_identical
 -- A reload never looks inside these.
 local SEALED = { ["wits.agent"] = true, ["wits.world"] = true }
 
----What a snapshot copies: the fields that scripts put on a machine, or another handle's inside.
+---What a snapshot copies: the fields that scripts put on a machine, or what another handle wraps.
 ---@param value table
 ---@return table
 local function content(value) return kind(value) == "wits.machine" and value or inside(value) end
 
 ---@param chunks table<string, any>
 ---@param host_globals table
----@return wits.scene.Snapshot
+---@return wits.reload.Snapshot
 function snapshots.new(chunks, host_globals)
   local foreign = {}
   for _, value in pairs(host_globals) do
@@ -55,8 +55,8 @@ function snapshots.new(chunks, host_globals)
   return setmetatable(self, Snapshot)
 end
 
----A snapshot with nothing in it, which so shows everything as it is now.
----@return wits.scene.Snapshot
+---An empty snapshot, through which every value reads as it is now.
+---@return wits.reload.Snapshot
 function Snapshot:present() return snapshots.new(self.chunks, {}) end
 
 ---@param fn function
@@ -148,7 +148,7 @@ end
 ---Visits the tables that one led to when it was loaded: its keys, values and metatable, and those
 ---that an `__index` function inherits from.
 ---@param value table one of the snapshot's
----@param visit fun(inner: table, holder: table)
+---@param visit fun(nested: table, holder: table)
 function Snapshot:each_nested(value, visit)
   local fields, copy = self.fields, self:loaded_fields(value)
   for key, field in next, copy do

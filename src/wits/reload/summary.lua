@@ -40,7 +40,7 @@ function summary.add_map(notes, cells, fields)
 end
 
 ---@param notes string[]
----@param names string[] of the module-level variables and fields that lost what play put there
+---@param names string[] of the module-level variables and fields that lost what the run put there
 function summary.add_resets(notes, names)
   if not names[1] then return end
   local shown = math.min(#names, MOST_NAMES)

@@ -26,7 +26,7 @@ end
 ---A breadth-first search of what loading left behind. The first path to an object names it.
 ---@class wits.scene.Naming
 ---@field code wits.CodeNames
----@field snapshot wits.scene.Snapshot
+---@field snapshot wits.reload.Snapshot
 ---@field paths table<any, string>
 ---@field tables table[] found and not yet looked into
 ---@field functions function[] likewise
@@ -119,7 +119,7 @@ function Naming:run(scripts)
   end
 end
 
----@param snapshot wits.scene.Snapshot
+---@param snapshot wits.reload.Snapshot
 ---@return table<lightuserdata, true>
 local function variables_of(snapshot)
   local variables = {}
@@ -142,10 +142,10 @@ function CodeNames:update(scripts)
   self.scripts, self.late = scripts, #scripts.late
 end
 
----Call it after a reload, so that an old load's variables are not taken for a closure's own.
+---Ensures that an old load's variables are not taken for a closure's own.
 ---@param stale table<function, true> the closures that keep their old code
 ---@param variables table<lightuserdata, true> those of the old load
-function CodeNames:retire(stale, variables)
+function CodeNames:after_reload(stale, variables)
   for closure in next, stale do
     self.old_variables[closure] = self.old_variables[closure] or variables
   end

@@ -26,7 +26,7 @@ local ordered_pairs = require("wits.sandbox")._G.pairs
 ---@param why string
 ---@return string message
 function definition.blame(scripts, key, why)
-  local name = scripts.host.name
+  local name = scripts.scene.name
   local text = scripts.chunks["@" .. name].text
   local assignment = "^.*()%f[%w_]" .. tostring(key):gsub("%p", "%%%0") .. "%s*="
   local position = text:match(assignment) or text:match "^.*()%f[%w_]return%f[^%w_]" or 1
@@ -38,7 +38,7 @@ end
 ---@param what string
 ---@return any key at fault
 ---@return string? why
-local function find_fault(given, types, what)
+local function find_mistake(given, types, what)
   if getmetatable(given) then return what, ("the %ss must be in a plain table"):format(what) end
   for key, value in ordered_pairs(given) do
     if not types[key] then return key, misuse.unknown(what, tostring(key), misuse.keys(types)) end
@@ -56,9 +56,9 @@ function definition.check(scripts)
     local why = "a scene must return a plain table, such as { setup = function(world) end }"
     return definition.blame(scripts, "return", why)
   end
-  local key, why = find_fault(given, KEYS, "scene key")
+  local key, why = find_mistake(given, KEYS, "scene key")
   if not why then
-    key, why = find_fault(given.world or {}, WORLD_KEYS, "world key")
+    key, why = find_mistake(given.world or {}, WORLD_KEYS, "world key")
   end
   return why and definition.blame(scripts, key, why)
 end

@@ -21,17 +21,17 @@ local merged = tables.merged
 ---@param scripts wits.scene.Scripts
 ---@return table
 local function math_library(scripts)
-  local host = scripts.host
-  local while_loading = random.stream(host.seed)
+  local scene = scripts.scene
+  local while_loading = random.stream(scene.seed)
   local function source()
     if scripts:is_loading() then return while_loading end
-    return host:random_source()
+    return scene:random_source()
   end
   return merged(math, {
     random = function(...) return (random.draw(source(), ...)) end,
     -- The world's seed alone decides the world's stream.
     randomseed = function(...)
-      local first, second = random.seeds(host.seed, ...)
+      local first, second = random.seeds(scene.seed, ...)
       if scripts:is_loading() then while_loading:seed(first, second) end
       return first, second
     end,
@@ -67,7 +67,7 @@ local function wits_library(scripts)
   end
   local new_machine = library.machine
   function library.machine(...) return (scripts:record(new_machine(...))) end
-  function library.world(options) return (scripts.host:side_world(options)) end
+  function library.world(options) return (scripts.scene:new_world(options)) end
   function library.load() misuse.raise "a scene's scripts cannot load another scene" end
   return library
 end
@@ -130,7 +130,7 @@ function environment.new(scripts)
     coroutine = merged(coroutine, sandbox.coroutine),
     debug = { traceback = debug.traceback, getinfo = sandbox.debug.getinfo },
     math = math_library(scripts),
-    os = simulated_os(function() return scripts:is_loading() and 0.0 or scripts.host:time() end),
+    os = simulated_os(function() return scripts:is_loading() and 0.0 or scripts.scene:time() end),
     package = { path = "?.lua;?/init.lua", cpath = "", config = package.config, preload = {} },
     string = merged(string, sandbox.string),
     table = merged(table, sandbox.table),
@@ -143,8 +143,8 @@ function environment.new(scripts)
   end
   add_functions(scripts, globals)
   loaded._G, loaded.package.loaded, loaded.wits = globals, loaded, wits_library(scripts)
-  key_order.name_libraries(loaded, scripts.host.globals)
-  for name, value in pairs(scripts.host.globals) do
+  key_order.name_libraries(loaded, scripts.scene.globals)
+  for name, value in pairs(scripts.scene.globals) do
     globals[name] = value
   end
   globals._G = globals

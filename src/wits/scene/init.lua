@@ -17,12 +17,12 @@ local worlds = require "wits.world"
 ---@field seed number for the private random streams
 ---@field limits table
 ---@field disk wits.scene.Files
----@field scripts wits.scene.Scripts the load in force
+---@field scripts wits.scene.Scripts the load that is running
 ---@field machines wits.Blueprint[] its machines, in order of definition
 ---@field map string? the map's path
 ---@field map_sources wits.scene.Sources
----@field failed wits.scene.Reload? the last reload, if it failed
----@field relayed table<string, true> the world's callbacks that follow the scripts
+---@field failed wits.reload.Reload? the last reload, if it failed
+---@field relayed table<string, true> the world's callbacks that a reload replaces
 ---@field drawing_stream wits.scene.Stream
 ---@field world wits.World
 ---@field inner wits.Inner the world's private side
@@ -59,6 +59,12 @@ function Scene:check_machines(scripts)
   end
 end
 
+---@param scripts wits.scene.Scripts
+---@return string? reason why they cannot replace the present ones
+function Scene:check_scripts(scripts)
+  return definition.check(scripts) or self:check_machines(scripts)
+end
+
 ---An editor that saves in two steps leaves a file empty for a moment, which Lua would accept.
 function Scene:check_not_emptied(path, name, content)
   local earlier = self.scripts and self.scripts.sources.by_path[path]
@@ -79,14 +85,14 @@ function Scene:time() return self.world and self.world:time() or 0.0 end
 
 ---The scripts' `wits.world`.
 ---@return wits.World
-function Scene:side_world(options)
+function Scene:new_world(options)
   if type(options) == "table" and type(options.map) == "string" then
     options = merged(options, { map = sources.join(self.folders[1], options.map) })
   end
   return worlds.new(options, self.disk.read)
 end
 
----The world's keys: the scene's own, under the caller's.
+---The scene's own options for its world, overridden by the caller's.
 ---@return table
 function Scene:world_options()
   local own, options = self.scripts.definition.world or {}, {}
@@ -102,7 +108,7 @@ function Scene:world_options()
   return options
 end
 
----A bad value among the scene's own keys is the scene's fault rather than the caller's.
+---A bad option that came from the scene is reported at the scene's line, not the caller's.
 ---@return wits.World
 function Scene:make_world()
   local ok, result = pcall(worlds.new, self:world_options(), self.map_sources:reader())
@@ -169,7 +175,7 @@ end
 ---@return string summary or, on failure, "file:line: why"
 function Scene:reload()
   if self.inner.core.busy() then misuse.raise "a world cannot reload from inside a callback" end
-  local reload = Reload.begin(self, Scripts.new(self))
+  local reload = Reload.begin(self, Scripts.new(self), sources.new(self.disk))
   local reason = reload:prepare()
   if reason then
     self.failed = reload
@@ -185,7 +191,7 @@ end
 ---@return any export
 function Scene:require(module)
   local scripts = self.scripts
-  local ok, result = scripts:guard(scripts.require, module)
+  local ok, result = scripts:call_limited(scripts.require, module)
   if not ok then error(result, 0) end
   return result
 end
@@ -215,7 +221,7 @@ function Scene:draw(canvas)
   return false, message, traceback
 end
 
----The files that a change to would call for a reload, each as it was last seen.
+---The files to watch for a reload, each with its content as last read.
 ---@return wits.scene.File[]
 function Scene:files()
   local all = { self.scripts.sources, self.map_sources }

@@ -39,15 +39,4 @@ function key_order.name_libraries(libraries, host_globals)
   name_fields(host_globals, "", false, { [host_globals] = 0 })
 end
 
----Puts the tables and functions of a new load in the places of those that they replace, so that a
----reload leaves the keys of a table in their order.
----@param heirs table<any, any> old -> new
-function key_order.inherit(heirs)
-  local is_placed = {}
-  for old, new in sandbox._G.pairs(heirs) do
-    if not is_placed[new] then sandbox.swap_keys(old, new) end
-    is_placed[new] = true
-  end
-end
-
 return key_order

@@ -16,7 +16,7 @@ local syntax = require "wits.scene.syntax"
 ---@field main function
 
 ---@class wits.scene.Scripts
----@field host wits.LoadedScene
+---@field scene wits.LoadedScene
 ---@field sources wits.scene.Sources
 ---@field globals table
 ---@field declared table<any, true> the globals that loading defined, if only as nil
@@ -31,7 +31,7 @@ local syntax = require "wits.scene.syntax"
 ---@field late string[] modules first required after the main script had returned
 ---@field machines wits.Blueprint[] in order of definition
 ---@field named table<string, wits.Blueprint>
----@field snapshot wits.scene.Snapshot
+---@field snapshot wits.reload.Snapshot
 ---@field definition wits.Scene
 local Scripts = {}
 Scripts.__index = Scripts
@@ -39,12 +39,12 @@ Scripts.__index = Scripts
 -- It pops in C, since no Lua code can run while a runaway script is being stopped.
 local STACK = { __close = sandbox.pop }
 
----@param host wits.LoadedScene
+---@param scene wits.LoadedScene
 ---@return wits.scene.Scripts
-function Scripts.new(host)
+function Scripts.new(scene)
   local self = setmetatable({
-    host = host,
-    sources = sources.new(host.disk),
+    scene = scene,
+    sources = sources.new(scene.disk),
     declared = {},
     exports = {},
     imported = {},
@@ -57,27 +57,27 @@ function Scripts.new(host)
   self.globals, self.loaded = environment.new(self)
   self.search, self.string_metatable = self.loaded.package, strings.new_metatable(self.globals)
   self.addresses = addresses.new(
-    host.scripts and host.scripts.addresses,
+    scene.scripts and scene.scripts.addresses,
     function() return self:is_loading() end,
-    function() return host.inner ~= nil and host.inner.core.observing() end
+    function() return scene.inner ~= nil and scene.inner.core.observing() end
   )
   strings.set_addresses(self.string_metatable, self.addresses.of)
-  self.snapshot = snapshots.new(self.chunks, host.globals)
+  self.snapshot = snapshots.new(self.chunks, scene.globals)
   return self
 end
 
 ---@return boolean
 function Scripts:is_loading() return self.stack[1] ~= nil end
 
----Takes note of a machine made by loading. One made later is the script's own affair.
+---Records a machine made during loading. A reload does not replace one that is made later.
 ---@param handle wits.Machine
 ---@return wits.Machine
 function Scripts:record(handle)
   if not self:is_loading() then return handle end
   local machine = handles.inside(handle)
-  local namesake = self.named[machine.name]
-  if namesake then
-    misuse.raise("there is already a machine named '%s', at %s", machine.name, namesake.where)
+  local other = self.named[machine.name]
+  if other then
+    misuse.raise("there is already a machine named '%s', at %s", machine.name, other.where)
   end
   self.named[machine.name] = machine
   self.machines[#self.machines + 1] = machine
@@ -106,7 +106,7 @@ end
 ---@param content string
 ---@return function
 function Scripts:compile(name, content)
-  local limit = self.host.limits.script
+  local limit = self.scene.limits.script
   if #content > limit then
     local why = ("the script has %d bytes, over the limit of %.0f"):format(#content, limit)
     error(name .. ":1: " .. why, 0)
@@ -144,7 +144,7 @@ function Scripts:run(path, name, module)
     end
   end
   local content = assert(self.sources:read(path))
-  self.host:check_not_emptied(path, name, content)
+  self.scene:check_not_emptied(path, name, content)
   local main = self:compile(name, content)
   self.stack[#self.stack + 1] = name
   local _ <close> = self.stack
@@ -157,7 +157,7 @@ end
 ---@return string name the file's name in messages, or where it was looked for
 function Scripts:find(module)
   local stem, tried = module:gsub("[./\\]+", "/"), {}
-  for _, folder in ipairs(self.host.folders) do
+  for _, folder in ipairs(self.scene.folders) do
     for template in tostring(self.search.path):gmatch "[^;]+" do
       local name = template:gsub("^%./", ""):gsub("%?", { ["?"] = stem }):gsub("^/+", "")
       if name:find "%.lua$" and not name:find("..", 1, true) and not name:find "%c" then
@@ -200,13 +200,13 @@ function Scripts:require(module)
   self.snapshot:amend(self.loaded, module)
   if not self:is_loading() then
     self.late[#self.late + 1] = module
-    self:settle()
+    self:take_snapshot()
   end
   return self.loaded[module]
 end
 
----Notes what loading has left behind, before any callback can change it.
-function Scripts:settle()
+---Adds what loading made to the snapshot, before any callback can change it.
+function Scripts:take_snapshot()
   for name in next, self.globals do
     self.declared[name] = true
   end
@@ -224,8 +224,8 @@ end
 ---Calls `fn` under the scene's limits. The scripts that it replaces do not count against it.
 ---@return boolean ok
 ---@return any result or the message
-function Scripts:guard(fn, ...)
-  local limits = self.host.limits
+function Scripts:call_limited(fn, ...)
+  local limits = self.scene.limits
   local memory = limits.memory + collectgarbage "count" * 1024
   return sandbox.call({ seconds = limits.seconds, memory = memory }, fn, self, ...)
 end
@@ -235,18 +235,19 @@ end
 ---@return boolean ok
 ---@return string? reason
 function Scripts:start(late)
-  local host = self.host
-  local content, reason = self.sources:read(host.main)
+  local scene = self.scene
+  local content, reason = self.sources:read(scene.main)
   if not content then
-    return false, ("%s:1: cannot read the scene: %s"):format(host.name, reason)
+    return false, ("%s:1: cannot read the scene: %s"):format(scene.name, reason)
   end
-  local ok, result = self:guard(self.run, host.main, host.name, (host.name:gsub("%.%a+$", "")))
+  local ok, result =
+    self:call_limited(self.run, scene.main, scene.name, (scene.name:gsub("%.%a+$", "")))
   if not ok then return false, result end
-  self.definition, self.exports[host.main] = result, result
-  self:settle()
+  self.definition, self.exports[scene.main] = result, result
+  self:take_snapshot()
   for _, module in ipairs(late) do
     if self:find(module) then
-      ok, result = self:guard(self.require, module)
+      ok, result = self:call_limited(self.require, module)
     end
     if not ok then return false, result end
   end
