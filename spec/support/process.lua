@@ -62,17 +62,29 @@ function Process:read(stream)
   return self.files[stream]:read("a")
 end
 
+--- One that has ended stays a zombie until `finish`.
+function Process:has_ended()
+  local stat <close> = assert(io.open(("/proc/%d/stat"):format(self.id)))
+  return stat:read("a"):match(".*%) (%a)") == "Z"
+end
+
+--- As `process.wait_until`, but it fails at once if this process ends first.
+function Process:wait_until(probe, what)
+  local function describe()
+    return ("%s in:\n%s\n%s"):format(what, self:read("out"):sub(-2000), self:read("err"))
+  end
+  return process.wait_until(function()
+    local ended = self:has_ended() -- before the probe, which then sees its last words
+    local results = { probe() }
+    if ended and not results[1] then error("the process ended without " .. describe(), 0) end
+    return table.unpack(results)
+  end, describe)
+end
+
 --- Waits for a pattern on "out" or "err", after whatever was last waited for there.
 function Process:await(stream, pattern)
   local function search() return self:read(stream):find(pattern, self.seen[stream]) end
-  local found = {
-    process.wait_until(
-      search,
-      function()
-        return ("'%s' in:\n%s\n%s"):format(pattern, self:read("out"):sub(-2000), self:read("err"))
-      end
-    ),
-  }
+  local found = { self:wait_until(search, "'" .. pattern .. "'") }
   self.seen[stream] = found[2] + 1
   return table.unpack(found, 3)
 end

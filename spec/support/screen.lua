@@ -19,17 +19,13 @@ function Screen:run(...)
   return ran.out
 end
 
-function Screen:focus()
-  self:run(
-    "xdotool",
-    "search",
-    "--sync",
-    "--onlyvisible",
-    "--name",
-    "wits",
-    "windowfocus",
-    "--sync"
-  )
+--- Gives the keyboard to the window of `program`, once it has one.
+function Screen:focus(program)
+  program:wait_until(function()
+    local search = { "xdotool", "search", "--onlyvisible", "--name", "wits", "windowfocus" }
+    search.DISPLAY = self.display
+    return process.run(search).status == 0
+  end, "a window")
 end
 
 return Screen

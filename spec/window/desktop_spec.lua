@@ -74,7 +74,7 @@ describe("on a desktop, the window", function()
 
   it("names keys by their place, and chords by their character, as the layout changes", function()
     size_with("1")
-    screen:focus()
+    screen:focus(program)
     for _, case in ipairs(LAYOUTS) do
       local layout, places, names = table.unpack(case)
       screen:run("setxkbmap", layout)

@@ -4,7 +4,6 @@ local dkjson = require "dkjson"
 local new_folder = require "spec.support.folder"
 local image = require "wits.gfx.image"
 local process = require "spec.support.process"
-local theme = require "wits.app.workbench.theme"
 local wits = require "wits"
 
 local IMPATIENT = "--limit=seconds=0.1"
@@ -87,7 +86,7 @@ describe("the window", function()
   local function open(...)
     start(...)
     program:await("out", "first")
-    screen:focus()
+    screen:focus(program)
   end
 
   local function thoughts_at(word) return tonumber(program:await("out", word .. "\t(%d+)\n")) end
@@ -97,17 +96,10 @@ describe("the window", function()
     return program:finish()
   end
 
-  local function screenshot()
+  --- Waits until the window has taken every event that was sent to it, and drawn the result.
+  local function await_frame()
     xdotool("key", "F12")
-    return assert(image.load(folder.path .. "/" .. program:await("err", "saved (%S+)\n")))
-  end
-
-  --- Waits for a frame with, or without, a panel over a point.
-  local function await_panel(x, y, wanted)
-    process.wait_until(function()
-      local blue = screenshot():pixel(x, y) >> 8 & 0xFF
-      return (math.abs(blue - (theme.panel >> 8 & 0xFF)) <= 2) == wanted
-    end, function() return "a panel" end)
+    return program:await("err", "saved (%S+)\n")
   end
 
   it("gives the same hash as a headless run and the module", function()
@@ -123,15 +115,6 @@ describe("the window", function()
     world:step(15)
     assert.equal(world:hash(), dkjson.decode(shown.out:match("{.*")).hash)
     assert.equal(1280, (assert(image.load(folder:file("last.png"))):size()))
-  end)
-
-  it("shows a notice above the scene's lines at the bottom", function()
-    local hud = 'g:hud("          ", { at = "bottom", fill = "#ff0000" }) g:hud('
-    folder:write("main.lua", (MAIN:gsub("g:hud%(", hud)))
-    open()
-    await_panel(640, 680, true) -- the notice of the screenshot before
-    assert.equal(0xFF0000FF, screenshot():pixel(640, 742))
-    quit()
   end)
 
   it("tells the scene that someone is there, as a headless run does not", function()
@@ -162,10 +145,10 @@ describe("the window", function()
   it("keeps function keys and chords for itself", function()
     open()
     xdotool("key", "F1")
-    await_panel(440, 390, true)
+    assert.equal(1280, (assert(image.load(folder:file(await_frame()))):size()))
     xdotool("key", "F1", "F5", "key", "space", "F6")
     local tick = program:await("out", "space\t%a+\t(%d+)")
-    screenshot()
+    await_frame()
     xdotool("key", "space", "F6")
     assert.equal(tick + 1, tonumber(program:await("out", "space\t%a+\t(%d+)")))
     xdotool("key", "ctrl+r", "F5")
@@ -179,7 +162,7 @@ describe("the window", function()
     xdotool("mousemove", 144, 387, "keydown", "ctrl", "mousedown", 1, "mousemove", 300, 300)
     program:await("out", "moved right")
     xdotool("mouseup", 1, "keyup", "ctrl", "key", "ctrl+l")
-    screenshot()
+    await_frame()
     enter("print(self.name .. '!', world:key_down('r'))")
     program:await("out", "player!\tfalse")
     xdotool("key", "Up", "ctrl+equal", "Return")
@@ -191,10 +174,10 @@ describe("the window", function()
     local flags = { "--ticks=1500", "--json" }
     open(table.unpack(flags))
     xdotool("key", "F5", "ctrl+d", "ctrl+p", "ctrl+1", "ctrl+3", "ctrl+4", "ctrl+f")
-    screenshot()
+    await_frame()
     enter("walker")
     xdotool("key", "ctrl+l")
-    screenshot()
+    await_frame()
     enter("print(self)")
     program:await("out", "agent 2 'walker'")
     xdotool("key", "F6", "F8", "F8", "F8", "F8", "F8", "F8", "F5")
@@ -210,14 +193,12 @@ describe("the window", function()
 
     folder:write("walker.lua", walker("oops("))
     program:await("err", "wits: walker.lua:5: .*the old code still runs")
-    await_panel(186, 700, true)
     program.seen.out = #program:read("out")
     local before = thoughts_at("second")
 
     folder:write("walker.new", saying("third"))
     assert(os.rename(folder:file("walker.new"), folder:file("walker.lua")))
     assert.is_true(thoughts_at("third") > before)
-    await_panel(186, 700, false)
     assert.equal(0, quit().status)
   end)
 
@@ -225,9 +206,8 @@ describe("the window", function()
     open(...)
     folder:write("walker.lua", walker(body))
     program:await("err", message)
-    await_panel(186, 700, true)
     xdotool("key", "space")
-    screenshot()
+    await_frame()
     assert.not_matches("space", program:read("out"))
     folder:write("walker.lua", saying("mended"))
     assert.is_true(thoughts_at("mended") > 1)
@@ -250,7 +230,7 @@ describe("the window", function()
   end)
 
   describe("in its arena", function()
-    if os.getenv("WITS_MALLOC") == "1" then return end
+    if os.getenv("WITS_MALLOC") == "1" then return pending "WITS_MALLOC leaves it no arena" end
     local STUCK = ";" .. require "spec.support.stuck"
 
     it(
@@ -271,7 +251,7 @@ describe("the window", function()
     open()
     folder:write("main.lua", (MAIN:gsub("y %- 1", "nil")))
     program:await("err", "main.lua:24: g:text")
-    await_panel(186, 700, true)
+    await_frame()
     local ran = quit()
     assert.same({ 1, 1 }, { ran.status, select(2, ran.err:gsub("must be", "")) })
   end)

@@ -1,5 +1,7 @@
 local Driver = require "spec.support.driver"
 local open_sample = require "spec.workbench.sample_scene"
+local process = require "spec.support.process"
+local text = require "wits.app.workbench.text"
 local theme = require "wits.app.workbench.theme"
 local wits = require "wits"
 
@@ -44,6 +46,30 @@ describe("the workbench", function()
     end)
   end)
 
+  it("shows a fault, and then a save that does not load, until the fix is saved", function()
+    local SCENE = "return { update = function() %s end }"
+    local broken <close> = Driver.open(folder:write("broken.lua", SCENE:format "error 'oops'"))
+    broken:step(1)
+    broken:expect("Fault", "broken.lua:1: oops")
+    folder:write("broken.lua", SCENE:format "(")
+    broken:await "The save did not load"
+    folder:write("broken.lua", SCENE:format "")
+    process.wait_until(function()
+      broken:frame()
+      return not broken:find "The save did not load"
+    end, function() return "the save to load" end)
+    assert.is_nil(broken:find "Fault")
+  end)
+
+  it("shows a notice above the scene's lines at the bottom", function()
+    local scene = 'return { draw = function(_, g) g:hud("score", { at = "bottom" }) end }'
+    local noticed <close> = Driver.open(folder:write("hud.lua", scene))
+    noticed.workbench:notify "news"
+    noticed:frame()
+    local line_height = text.height(theme.body)
+    assert.is_true(noticed:find("news").y + line_height < noticed:find("score").y)
+  end)
+
   it("gives the tick's cost by phase and state", function()
     driver:key("ctrl+p")
     driver:step(70)
@@ -82,6 +108,7 @@ describe("the workbench", function()
 
   it("closes the keys at Escape, which the scene does not see", function()
     driver:key("f1")
+    driver:expect("Keys")
     driver:send { "key", "Escape", true }
     driver:step(1)
     assert.is_nil(driver:find("Keys"))

@@ -42,10 +42,16 @@ put() {
     note "$3"
 }
 
-# put_tree SOURCE FOLDER
+# put_tree SOURCE FOLDER, with one `install` for each folder
 put_tree() {
-    find "$1" -type f ! -name '.*' ! -name '*~' | while IFS= read -r file; do
-        put 644 "$file" "$2${file#"$1"}"
+    find "$1" -type f ! -name '.*' ! -name '*~' -printf '%h\n' | sort -u | while IFS= read -r source; do
+        folder=$2${source#"$1"}
+        make_folder "$folder"
+        for file in "$source"/*; do
+            case $file in *~) ;; *) [ ! -f "$file" ] || note "$folder/${file##*/}" ;; esac
+        done
+        find "$source" -maxdepth 1 -type f ! -name '.*' ! -name '*~' \
+            -exec install -m 644 -t "$root$folder" {} +
     done
 }
 
@@ -86,18 +92,21 @@ put_everything() {
     for tree in docs scripts assets; do put_tree "$tree" "$data/$tree"; done
 }
 
-# The newest go first, so a folder is empty by its turn unless it holds something that is not ours.
-remove_listed() {
+# listed_paths: the list's entries as they are on disk, the newest first
+listed_paths() {
     tac "$list" | while IFS= read -r path; do
         case $path in
-        /*) path=$root$path ;;
-        *) path=$root$prefix/$path ;;
-        esac
-        case $path in
-        */) rmdir "$path" 2>/dev/null || true ;;
-        *) rm -f "$path" ;;
+        /*) printf '%s\n' "$root$path" ;;
+        *) printf '%s\n' "$root$prefix/$path" ;;
         esac
     done
+}
+
+# Files go first, so a folder is empty by its turn unless it holds something that is not ours.
+remove_listed() {
+    paths=$(listed_paths)
+    printf '%s\n' "$paths" | sed '\,/$,d' | xargs -r -d '\n' rm -f
+    printf '%s\n' "$paths" | sed '\,/$,!d' | xargs -r -d '\n' rmdir 2>/dev/null || true
 }
 
 refresh_library_cache() {
