@@ -144,6 +144,11 @@ $(BUILD)/spec/c/refusals_spec: SPEC_PACKAGES := $(LUA_PACKAGE)
 $(BUILD)/spec/c/refusals_spec: | module
 $(BUILD)/objects/spec/c/refusals_spec.o: PACKAGE_FLAGS = $(call flags_of,$(LUA_PACKAGE))
 
+# Every header of the core and the C API at once, so that no name can come to mean two things.
+HEADERS := $(call under,include src/core src/api,*.h)
+$(BUILD)/objects/spec/c/headers_spec.o: $(HEADERS)
+$(BUILD)/objects/spec/c/headers_spec.o: PACKAGE_FLAGS = $(addprefix -include ,$(HEADERS))
+
 clean:
 	$(RM) -r $(BUILD)
 
