@@ -52,6 +52,21 @@ describe("after a reload, stay sees", function()
   end)
 end)
 
+it("a reload tells one constructor of senses from another", function()
+  local world, bob, scene = with_brain [[
+    local ended = wits.sense.arrived
+    m:state('a', { run = function(self)
+      self.starts = (self.starts or 0) + 1
+      self:await(ended())
+    end })
+  ]]
+  world:step()
+  scene:edit("brain.lua", "arrived", "blocked")
+  assert(world:reload())
+  world:step()
+  assert.equal(2, bob.starts)
+end)
+
 describe("a state", function()
   local BRAIN = [[
     local config = { speed = 10, range = 11, nested = { a = 12, b = 13 }, list = { 14, 15 } }

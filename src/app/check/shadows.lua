@@ -12,13 +12,14 @@ end
 
 local function absent_or_same(a, b) return a == nil or a == b end
 
----For each type of parameter, whether the first argument lets through all that the second does.
+---For each type of parameter, whether the first argument finds all that the second does.
 local WIDER =
   { tag = absent_or_same, filter = absent_or_same, distance = at_least, angle = at_least }
 
 local function has_wider_arguments(a, b)
-  for _, parameter in ipairs(core.sense_kinds[a.kind]) do
-    local is_wider = WIDER[parameter.type] or rawequal
+  local kind = core.sense_kinds[a.kind]
+  for _, parameter in ipairs(kind) do
+    local is_wider = kind.finds and WIDER[parameter.type] or rawequal
     if not is_wider(a[parameter.name], b[parameter.name]) then return false end
   end
   return not a[1]

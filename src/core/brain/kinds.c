@@ -24,9 +24,9 @@ const char *const WITS_PARAMETER_TYPES[] = {
 #define OPERANDS {"operands", .type = WITS_PARAMETER_OPERANDS}
 
 const wits_kind WITS_SENSE_KINDS[] = {
-    [WITS_SENSE_NEAR]     = {"near",     {TAG, RANGE, FILTER},      .can_sleep = true},
-    [WITS_SENSE_SEES]     = {"sees",     {TAG, RANGE, FOV, FILTER}, .can_sleep = true},
-    [WITS_SENSE_TOUCHING] = {"touching", {TAG, FILTER},             .can_sleep = true},
+    [WITS_SENSE_NEAR]     = {"near",     {TAG, RANGE, FILTER},      .can_sleep = true, .finds = true},
+    [WITS_SENSE_SEES]     = {"sees",     {TAG, RANGE, FOV, FILTER}, .can_sleep = true, .finds = true},
+    [WITS_SENSE_TOUCHING] = {"touching", {TAG, FILTER},             .can_sleep = true, .finds = true},
     [WITS_SENSE_ARRIVED]  = {"arrived",                             .can_sleep = true},
     [WITS_SENSE_BLOCKED]  = {"blocked",                             .can_sleep = true},
     [WITS_SENSE_AFTER]    = {"after",    {SECONDS, MOST},           .can_sleep = true},

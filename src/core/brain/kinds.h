@@ -45,6 +45,7 @@ typedef struct wits_kind {
     wits_parameter parameters[WITS_MOST_PARAMETERS + 1]; /* in Lua's order, up to one of no type */
     bool
         can_sleep; /* a sense says how long its answer will last; otherwise it is asked each tick */
+    bool finds;    /* a sense holds when it finds an agent, so a wider search holds more often */
 } wits_kind;
 
 /* By wits_sense_kind and wits_node_kind. */

@@ -12,7 +12,7 @@ typedef struct wits_filter {
     void *context;
 } wits_filter;
 
-/* A question about the agent's body or neighbours: any kind up to WITS_SENSE_BLOCKED. */
+/* A question about the agent's body or neighbours: any kind that sense.c leaves to the world. */
 typedef struct wits_sense_query {
     wits_sense_kind kind;
     uint32_t slot, tag;

@@ -251,6 +251,7 @@ static void put_kinds(lua_State *L, const char *key, const wits_kind *kinds, int
         lua_newtable(L);
         for (const wits_parameter *each = kind->parameters; each->type; each++, wits_append(L))
             push_parameter(L, each);
+        wits_put_boolean(L, "finds", kind->finds);
         lua_setfield(L, -2, kind->name);
     }
     lua_setfield(L, -2, key);

@@ -1,5 +1,7 @@
 -- Runs one step with a probe on one agent, and tells what its brain did and why. It leaves
 -- wrappers behind, so the run has to be restored afterwards.
+local core = require "wits.core"
+local nodes = require "wits.machine.nodes"
 local outline = require "wits.machine.outline"
 local value_text = require "wits.debug.value_text"
 
@@ -119,14 +121,16 @@ end
 function Explainer:on_sense(kind, holds, tag, amount, elapsed, finding)
   if kind == "function" then return end
   local text
-  if kind == "after" or kind == "held" then
+  if nodes.sense_takes(kind, "seconds") then
     text = ("%s %.4g s: %.4g s so far"):format(kind, amount, elapsed)
-  elseif kind == "near" or kind == "sees" or kind == "touching" then
-    local range = kind ~= "touching" and amount < math.huge and (" within %.4g m"):format(amount)
+  elseif core.sense_kinds[kind].finds then
+    local is_limited = nodes.sense_takes(kind, "distance") and amount < math.huge
+    local range = is_limited and (" within %.4g m"):format(amount)
     local found = not holds and "nobody" or finding and listed(finding) or "somebody"
     text = ("%s %s%s: %s"):format(kind, tag and listed(tag) or "anyone", range or "", found)
   else
-    local operands = kind ~= "arrived" and kind ~= "blocked" and "(…)" or ""
+    local nests = nodes.sense_takes(kind, "operand") or nodes.sense_takes(kind, "operands")
+    local operands = nests and "(…)" or ""
     text = ("%s%s: %s"):format(kind, operands, holds and "holds" or "does not hold")
   end
   local position = self:add("sense", 0, text, nil, holds)

@@ -7,12 +7,14 @@ local misuse = require "wits.misuse"
 ---@class wits.Parameter
 ---@field name string
 ---@field type string a key of READERS
+---@field label string "near: range", for messages
 ---@field optional boolean
 ---@field default? number
 ---@field most? number
 ---@field wanted? string the range of an amount, in words
 
----@alias wits.Kind wits.Parameter[]
+---@class wits.Kind: { [integer]: wits.Parameter }
+---@field finds boolean whether it is a sense that holds when it finds an agent
 
 ---@class wits.SenseData: { [integer]: wits.SenseData|function, [string]: any }
 ---@field kind string
@@ -31,7 +33,7 @@ nodes.constructors = {}
 ---@return wits.SenseData|function
 function nodes.check_sense(value, what)
   local name = nodes.constructors[value]
-  if core.sense_kinds[name] then
+  if name and core.sense_kinds[name] then
     misuse.raise("%s has not been called: write sense.%s()", what, name)
   elseif not (misuse.is_a(value, "sense") or misuse.is_callable(value)) then
     misuse.wrong(what, "a sense or a function", value)
@@ -73,7 +75,7 @@ local READERS = {}
 function READERS.number(node, parameter, _, value)
   local in_range = type(value) == "number" and value >= 0 and value <= parameter.most
   if not (in_range or misuse.is_callable(value)) then
-    misuse.wrong(node.kind .. ": " .. parameter.name, parameter.wanted .. ", or a function", value)
+    misuse.wrong(parameter.label, parameter.wanted .. ", or a function", value)
   end
   node[parameter.name] = value
 end
@@ -86,11 +88,11 @@ function READERS.most_seconds(node, parameter, position, most)
 end
 
 function READERS.name(node, parameter, _, value)
-  node[parameter.name] = misuse.check_name(value, node.kind .. ": " .. parameter.name)
+  node[parameter.name] = misuse.check_name(value, parameter.label)
 end
 
 function READERS.filter(node, parameter, _, value)
-  misuse.check_type(value, "function", node.kind .. ": " .. parameter.name)
+  misuse.check_type(value, "function", parameter.label)
   node[parameter.name] = value
 end
 
@@ -138,8 +140,8 @@ READERS.tag = READERS.name
 ---@param node table
 local function set_depth(node)
   local depth = 0
-  for _, child in ipairs(node) do
-    depth = math.max(depth, type(child) == "table" and rawget(child, "depth") or 1)
+  for i = 1, #node do
+    depth = math.max(depth, type(node[i]) == "table" and rawget(node[i], "depth") or 1)
   end
   if depth >= core.deepest then misuse.raise("past the limit of %d levels of nesting", depth) end
   node.depth = depth + 1
@@ -152,9 +154,13 @@ end
 function nodes.constructors_of(kinds, metatable)
   local constructors = {}
   for name, kind in pairs(kinds) do
+    for _, parameter in ipairs(kind) do
+      parameter.label = name .. ": " .. parameter.name
+    end
     constructors[name] = function(...)
       local node = { kind = name }
-      for position, parameter in ipairs(kind) do
+      for position = 1, #kind do
+        local parameter = kind[position]
         if parameter.optional and select(position, ...) == nil then
           node[parameter.name] = parameter.default
         else
