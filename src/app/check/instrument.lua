@@ -2,6 +2,7 @@
 local Misbehaviour = require "wits.app.check.misbehaviour"
 local check_reach = require "wits.app.check.reachability"
 local check_shadows = require "wits.app.check.shadows"
+local faults = require "wits.faults"
 local outline = require "wits.machine.outline"
 local read_mentions = require "wits.app.check.mentions"
 local worlds = require "wits.world"
@@ -57,11 +58,7 @@ function Checker.attach(world)
   local self =
     { inner = inner, misbehaviour = Misbehaviour.new(inner), seen = {}, faults = {}, look_due = 0 }
   inner.tracer:set("check", function(...) self:listen(...) end)
-  local on_fault = inner.on_fault --[[@as function]]
-  function inner.on_fault(fault) -- a scene's own would keep them quiet
-    table.insert(self.faults, fault.message)
-    on_fault(fault)
-  end
+  faults.listen(inner, function(fault) table.insert(self.faults, fault.message) end)
   return setmetatable(self, Checker)
 end
 

@@ -1,6 +1,6 @@
 /* Tells a listener all that one agent's brain does, for explaining it:
  *   listener("call", role, state, thread, script, the other agent of a filter)
- *   listener("reply", fine, yes, suspended, event, value, number)
+ *   listener("reply", ok, yes, suspended, event, value, number)
  *   listener("sense", kind, holds, tag, amount, elapsed, finding)
  *   listener("edge", outcome, the machine's index, the edge's position) */
 #include "lua/bind/probe.h"
@@ -60,11 +60,11 @@ void wits_probe_call(wits_binding *binding, const wits_call *call, lua_State *th
     finish(binding, top);
 }
 
-void wits_probe_reply(wits_binding *binding, const wits_reply *reply, bool fine) {
+void wits_probe_reply(wits_binding *binding, const wits_reply *reply, bool ok) {
     lua_State *L = binding->dispatcher;
     int top = begin(L, "reply");
     if (top < 0) return;
-    lua_pushboolean(L, fine);
+    lua_pushboolean(L, ok);
     lua_pushboolean(L, reply->yes);
     lua_pushboolean(L, reply->suspended);
     wits_push_name(L, reply->event);

@@ -8,8 +8,6 @@ local WORLD = 0 -- stands for an id where a condition is about no agent
 ---@field problem? string
 ---@field runaway? boolean whether it ran into the time limit
 
-local function is_runaway(message) return tostring(message):find("ran too long", 1, true) ~= nil end
-
 ---An agent that it raises for, as one without the field would, only counts if they all do.
 ---@param server wits.Server
 ---@param test wits.Snippet
@@ -18,7 +16,6 @@ local function holders_among_all(server, test)
   local id_of, holders, answered, problem = server.inner.core.id_of, {}, false, nil
   for _, agent in ipairs(server.world:agents()) do
     local ok, result = pcall(test, agent)
-    if not ok and is_runaway(result) then error(result, 0) end
     if ok and result then table.insert(holders, id_of(agent)) end
     answered, problem = answered or ok, problem or not ok and result
   end
@@ -43,7 +40,7 @@ end
 ---@param id? integer the agent that is `self`; with none, each in turn
 ---@return wits.ConditionResult
 return function(server, code, id)
-  local ok, result = server.inner.core.observe(holders_of, server, code, id)
+  local ok, result, _, kind = server.inner.core.observe(holders_of, server, code, id)
   if ok then return { holders = result } end
-  return { holders = {}, problem = snippets.complaint(result), runaway = is_runaway(result) }
+  return { holders = {}, problem = snippets.complaint(result), runaway = kind == "time" }
 end

@@ -1,6 +1,7 @@
 -- Runs a world for the debug server: applies input, steps and reloads, and collects the faults.
 local Input = require "wits.input"
 local edits = require "wits.debug.edits"
+local faults = require "wits.faults"
 local overruns = require "wits.debug.overruns"
 local packing = require "wits.packing"
 local value_text = require "wits.debug.value_text"
@@ -44,12 +45,10 @@ function driver.collect_faults(server)
     table.insert(server.faults, problem)
     if server.stepping then error(fault.message, 0) end -- makes this tick the step's last
   end
-  local on_fault = inner.on_fault or note_fault
-  server.faults = {}
-  function inner.on_fault(fault)
-    server.overruns[#server.overruns + 1] = overruns.of(fault, inner.core.steps())
-    return on_fault(fault)
-  end
+  server.faults, inner.on_fault = {}, inner.on_fault or note_fault
+  faults.listen(inner, function(fault, kind)
+    if kind == "time" then table.insert(server.overruns, overruns.of(fault, inner.core.steps())) end
+  end)
 end
 
 ---@param server wits.Server
@@ -73,7 +72,7 @@ end
 local function apply_edit(server, edit)
   local earlier = #server.overruns
   local _, complaint = edits.apply(server, edit)
-  if complaint and overruns.is_overrun(complaint) then return complaint end
+  if complaint and server.inner.core.perform_overran() then return complaint end
   return server.overruns[earlier + 1] and server.overruns[earlier + 1].message
 end
 

@@ -1,5 +1,6 @@
 -- How far a script got before the time limit stopped it cannot be repeated. So an overrun is
 -- recorded, and played back as a fault before its tick.
+local faults = require "wits.faults"
 local worlds = require "wits.world"
 
 local identify = require("wits.core").identify
@@ -13,15 +14,10 @@ local identify = require("wits.core").identify
 
 local overruns = {}
 
----@param message string
----@return boolean
-function overruns.is_overrun(message) return message:find "script ran too long: " ~= nil end
-
 ---@param fault wits.Fault
 ---@param step integer
----@return wits.Overrun? overrun if that is what the fault was
+---@return wits.Overrun
 function overruns.of(fault, step)
-  if not overruns.is_overrun(fault.message) then return nil end
   local agent = fault.agent and identify(fault.agent)
   return { step = step, agent = agent, message = fault.message, traceback = fault.traceback }
 end
@@ -32,21 +28,8 @@ end
 function overruns.halt(world, overrun)
   local inner = worlds.inner(world)
   local agent = overrun.agent and inner.core.agent_with_id(overrun.agent)
-  local on_fault = inner.on_fault --[[@as function]]
-  local function tell(fault)
-    fault.message, fault.traceback = overrun.message, overrun.traceback
-    fault.tick = world:ticks() + 1
-    return on_fault(fault)
-  end
-  if not overrun.agent then
-    inner.core.set_update(nil)
-    return inner.core.perform(tell, {})
-  end
-  if not (agent and agent:state()) then return end
-  inner.on_fault = tell
-  local halted, reason = pcall(inner.core.halt, agent, "")
-  inner.on_fault = on_fault
-  if not halted then error(reason, 0) end
+  if overrun.agent and not (agent and agent:state()) then return end
+  faults.replay_overrun(inner, agent, overrun.message, overrun.traceback)
 end
 
 return overruns

@@ -5,34 +5,34 @@ local handles = require "wits.handles"
 local nodes = require "wits.machine.nodes"
 local snapshots = require "wits.reload.snapshot"
 
----@class wits.scene.Likeness
----@field code wits.scene.Code
----@field before wits.scene.Snapshot
----@field after wits.scene.Snapshot
----@field is_one_load boolean whether it compares a load's snapshot with that load's present
----@field alike table<any, table<any, boolean>> pairs that are settled, or assumed for now
+---@class wits.reload.Equivalence
+---@field code wits.reload.Code
+---@field before wits.reload.Snapshot
+---@field after wits.reload.Snapshot
+---@field is_one_load boolean whether it compares a load's snapshot with its values now
+---@field known table<any, table<any, boolean>> pairs that are decided, or assumed equal
 ---@field queue any[] pairs of values yet to be looked at, flat
-local Likeness = {}
-Likeness.__index = Likeness
+local Equivalence = {}
+Equivalence.__index = Equivalence
 
 local next, rawequal, rawget, type = next, rawequal, rawget, type
 
 local IS_OBJECT = snapshots.IS_OBJECT
 local LONGEST_INHERITANCE = 100
 
----@param code wits.scene.Code
----@param before wits.scene.Snapshot
----@param after? wits.scene.Snapshot by default, the same values as they are now
----@return wits.scene.Likeness
-function Likeness.new(code, before, after)
-  local self = { code = code, before = before, alike = {}, queue = {} }
-  self.after, self.is_one_load = after or before:present(), after == nil
-  return setmetatable(self, Likeness)
+---@param code wits.reload.Code
+---@param before wits.reload.Snapshot
+---@param after? wits.reload.Snapshot by default, the same values as they are now
+---@return wits.reload.Equivalence
+function Equivalence.new(code, before, after)
+  local self = { code = code, before = before, known = {}, queue = {} }
+  self.after, self.is_one_load = after or before:live(), after == nil
+  return setmetatable(self, Equivalence)
 end
 
 ---Compares plain values at once, and queues the others.
 ---@return boolean # false if they are already known to differ
-function Likeness:expect(a, b)
+function Equivalence:expect(a, b)
   local what = type(a)
   if what ~= type(b) then return false end
   if what == "number" then return math.type(a) == math.type(b) and (a == b or a ~= a and b ~= b) end
@@ -41,9 +41,9 @@ function Likeness:expect(a, b)
   if self.is_one_load and not rawequal(a, b) then return false end
   if rawequal(a, b) and not (self.is_one_load and is_copied) then return true end
 
-  local partners, queue = self.alike[a] or {}, self.queue
+  local partners, queue = self.known[a] or {}, self.queue
   if partners[b] == nil then
-    self.alike[a], partners[b] = partners, true
+    self.known[a], partners[b] = partners, true
     queue[#queue + 1], queue[#queue + 2] = a, b
   end
   return partners[b]
@@ -64,10 +64,10 @@ local function index(snapshot, value, key)
 end
 
 ---Goes along a path in both snapshots, as far as that can be done.
----@param path wits.scene.Path
+---@param path wits.reload.Path
 ---@return any a, any b
 ---@return string? method that the path calls on them
-function Likeness:follow(a, b, path)
+function Equivalence:follow(a, b, path)
   for step = 2, #path do
     local knows_a, field_a = index(self.before, a, path[step])
     local knows_b, field_b = index(self.after, b, path[step])
@@ -80,7 +80,7 @@ end
 ---A call such as `sounds:play()` names that method, and what the method names of its `self`.
 ---@param uses table the list of paths to follow, which it adds to, and the set of calls met
 ---@return boolean
-function Likeness:expect_call(a, b, name, uses)
+function Equivalence:expect_call(a, b, name, uses)
   local _, old = index(self.before, a, name)
   local _, new = index(self.after, b, name)
   if type(old) ~= "function" or not self.before:is_script(old) then return self:expect(a, b) end
@@ -94,9 +94,9 @@ function Likeness:expect_call(a, b, name, uses)
   return true
 end
 
----@param path wits.scene.Path
+---@param path wits.reload.Path
 ---@return boolean
-function Likeness:expect_path(old, new, path)
+function Equivalence:expect_path(old, new, path)
   local uses = { { old, new, path } }
   for _, use in ipairs(uses) do
     local a, b, method = self:follow(use[1], use[2], use[3])
@@ -107,7 +107,7 @@ function Likeness:expect_path(old, new, path)
 end
 
 ---Each load has its own closures of some library functions, such as `require`.
-function Likeness:compare_library_functions(a, b)
+function Equivalence:compare_library_functions(a, b)
   local old, new = debug.getinfo(a, "Su"), debug.getinfo(b, "Su")
   if old.source ~= new.source or old.linedefined ~= new.linedefined then return false end
   if old.what == "Lua" then return nodes.constructors[a] == nodes.constructors[b] end
@@ -116,7 +116,7 @@ function Likeness:compare_library_functions(a, b)
   return name ~= nil and self:expect(wrapped, (select(2, debug.getupvalue(b, 1))))
 end
 
-function Likeness:compare_functions(a, b)
+function Equivalence:compare_functions(a, b)
   if not (self.before:is_script(a) and self.after:is_script(b)) then
     return self:compare_library_functions(a, b)
   end
@@ -141,7 +141,7 @@ local function group_keys(snapshot, fields, keys)
   return groups
 end
 
-function Likeness:expect_strays(old, new, old_keys, new_keys)
+function Equivalence:expect_unshared(old, new, old_keys, new_keys)
   if #old_keys ~= #new_keys then return false end
   local new_groups = group_keys(self.after, new, new_keys)
   for name, group in next, group_keys(self.before, old, old_keys) do
@@ -156,7 +156,7 @@ function Likeness:expect_strays(old, new, old_keys, new_keys)
 end
 
 ---@return any[]? keys of `fields` that `others` lacks; nil if any of them is a plain value
-local function stray_keys(fields, others)
+local function unshared_keys(fields, others)
   local keys = {}
   for key in next, fields do
     if rawget(others, key) == nil then
@@ -167,7 +167,7 @@ local function stray_keys(fields, others)
   return keys
 end
 
-function Likeness:compare_tables(a, b)
+function Equivalence:compare_tables(a, b)
   local kind = handles.kind(a)
   if kind ~= handles.kind(b) or kind == "wits.agent" or kind == "wits.world" then return false end
   if kind == "wits.machine" then return a.name == b.name end
@@ -180,15 +180,15 @@ function Likeness:compare_tables(a, b)
     local other = rawget(new, key)
     if other ~= nil and not self:expect(field, other) then return false end
   end
-  local old_keys, new_keys = stray_keys(old, new), stray_keys(new, old)
+  local old_keys, new_keys = unshared_keys(old, new), unshared_keys(new, old)
   if not (old_keys and new_keys) then return false end
-  return #old_keys + #new_keys == 0 or self:expect_strays(old, new, old_keys, new_keys)
+  return #old_keys + #new_keys == 0 or self:expect_unshared(old, new, old_keys, new_keys)
 end
 
 ---@param old any
 ---@param new any
 ---@return boolean
-function Likeness:same(old, new)
+function Equivalence:same(old, new)
   local queue, at = {}, 1
   self.queue = queue
   local is_same = self:expect(old, new)
@@ -200,10 +200,10 @@ function Likeness:same(old, new)
   end
   if is_same then return true end
   for position = 1, #queue, 2 do
-    self.alike[queue[position]][queue[position + 1]] = nil
+    self.known[queue[position]][queue[position + 1]] = nil
   end
-  if at > 1 then self.alike[queue[at - 2]][queue[at - 1]] = false end
+  if at > 1 then self.known[queue[at - 2]][queue[at - 1]] = false end
   return false
 end
 
-return Likeness
+return Equivalence

@@ -57,7 +57,7 @@ end
 
 ---An empty snapshot, through which every value reads as it is now.
 ---@return wits.reload.Snapshot
-function Snapshot:present() return snapshots.new(self.chunks, {}) end
+function Snapshot:live() return snapshots.new(self.chunks, {}) end
 
 ---@param fn function
 ---@return boolean
