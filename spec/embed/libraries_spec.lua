@@ -53,8 +53,10 @@ describe("the libraries", function()
   end)
 
   it("never end the process, and leave Lua to the engine", function()
+    local may_assert = os.getenv "WITS_MALLOC" -- `make sanitize` turns the core's assertions on
     for name in pairs(symbols("libwits-lua.so.1", "--dynamic", "--undefined-only")) do
-      assert(not (name:find "^abort@" or name:find "^_?exit@" or name:find "^__assert"), name)
+      assert(not (name:find "^abort@" or name:find "^_?exit@"), name)
+      assert(may_assert or not name:find "^__assert", name)
     end
     for name in pairs(symbols("libwits.so.1", "--dynamic", "--undefined-only")) do
       assert(not name:find "^lua", name)
