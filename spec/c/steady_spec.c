@@ -1,6 +1,6 @@
 /* Once its arrays have grown, a world ticks without allocating. */
 #include "core/brain/builder.h"
-#include "core/world/world.h"
+#include "core/world/requests.h"
 #include "stage.h"
 
 enum { AGENTS = 300, ROAM = 1, CHASE = 2, SIDE = 40 };
@@ -30,10 +30,6 @@ static bool enter(void *user, const wits_call *call, wits_reply *reply) {
 static wits_value agent_value(void *user, uint32_t slot) {
     (void)user;
     return slot + 1;
-}
-
-static void ignore_value(void *user, wits_value value) {
-    (void)user, (void)value;
 }
 
 static void ignore_update(void *user, double dt) {
@@ -78,10 +74,10 @@ static wits_machine *define_restless(wits_world *world) {
 static void populate(stage *s, wits_world *world) {
     wits_spawn_request spawn = {.machine = define_restless(world)};
     for (uint32_t i = 0; i < AGENTS; i++) {
-        spawn.body = walker(between(s, 0, SIDE), between(s, 0, SIDE), 3);
-        spawn.body.avoid = (wits_avoidance)(i % 3);
-        wits_handle spawned;
-        assert_int_equal(wits_world_spawn(world, &spawn, &spawned), WITS_OK);
+        spawn.settings.body = walker(between(s, 0, SIDE), between(s, 0, SIDE), 3);
+        spawn.settings.body.avoid = (wits_avoidance)(i % 3);
+        assert_true(wits_world_reserve(world, true, &(uint32_t){0}, &(wits_error){0}));
+        assert_true(wits_world_spawn(world, &spawn));
     }
     wits_world_flush(world);
 }
@@ -93,15 +89,15 @@ static void tick(wits_world *world, int ticks) {
 SPEC(senses_transitions_orders_and_avoidance_allocate_nothing) {
     stage *s = open_plain();
     host self = {0};
+    /* Nothing here reuses a value, so the counts need only a place to be kept. */
+    static wits_reference counts[AGENTS + 1];
+    wits_references references = {.table = {counts, AGENTS, AGENTS + 1}};
     self.world = wits_world_create(&(wits_world_settings){
         .allocator = s->allocator,
         .motion = s->motion->settings,
         .limits = {.agents = AGENTS, .events = 1000},
-        .scripts = {.host = &self,
-                    .call = enter,
-                    .agent_value = agent_value,
-                    .retain = ignore_value,
-                    .release = ignore_value},
+        .scripts =
+            {.host = &self, .call = enter, .agent_value = agent_value, .references = &references},
         .update = ignore_update,
     });
     populate(s, self.world);

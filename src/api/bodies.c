@@ -1,21 +1,9 @@
 /* An agent's body: all of it, or just its position and velocity. */
 #include "api/api.h"
 
-bool wits_read_body(wits_api *api, wits_body_desc *whole, const wits_body_desc *given) {
-    return WITS_READ(api, wits_body_desc, whole, given, 0) &&
-           wits_need_point(api, whole->position, "wits_body_desc.position") &&
-           wits_need_point(api, whole->velocity, "wits_body_desc.velocity") &&
-           wits_need_number(api, whole->heading, &WITS_FINITE, "wits_body_desc.heading") &&
-           wits_need_number(api, whole->speed, &WITS_SIZE, "wits_body_desc.speed") &&
-           wits_need_number(api, whole->radius, &WITS_SIZE, "wits_body_desc.radius") &&
-           wits_need_number(api, whole->turn_rate, &WITS_EXTENT, "wits_body_desc.turn_rate") &&
-           wits_need_number(api, whole->acceleration, &WITS_EXTENT,
-                            "wits_body_desc.acceleration") &&
-           wits_need_choice(api, (int)whole->avoid, WITS_AVOID_STEER, "wits_body_desc.avoid");
-}
-
-wits_body wits_core_body(const wits_body_desc *body) {
-    return (wits_body){
+static wits_body_desc encode(const wits_body_settings *settings) {
+    const wits_body *body = &settings->body;
+    return (wits_body_desc){
         .position = body->position,
         .velocity = body->velocity,
         .heading = body->heading,
@@ -25,39 +13,43 @@ wits_body wits_core_body(const wits_body_desc *body) {
         .acceleration = body->acceleration,
         .avoid = body->avoid,
         .driven = body->driven,
+        .visible = settings->looks.visible,
+        .color = settings->looks.color,
     };
 }
 
-void wits_set_looks(wits_world *world, uint32_t slot, const wits_body_desc *body) {
-    wits_agent *agent = &world->agents.items[slot];
-    if (agent->color != body->color) agent->colored = body->color != 0;
-    agent->color = body->color;
-    agent->visible = body->visible;
+static void decode(const wits_body_desc *desc, wits_body_settings *settings) {
+    wits_body *body = &settings->body;
+    body->position = desc->position;
+    body->velocity = desc->velocity;
+    body->heading = desc->heading;
+    body->speed = desc->speed;
+    body->radius = desc->radius;
+    body->turn_rate = desc->turn_rate;
+    body->acceleration = desc->acceleration;
+    body->avoid = desc->avoid;
+    body->driven = desc->driven;
+    /* 0 means no colour here, but a script may have chosen transparent black. */
+    if (settings->looks.color != desc->color) settings->looks.colored = desc->color != 0;
+    settings->looks.color = desc->color;
+    settings->looks.visible = desc->visible;
 }
 
-static wits_body_desc describe(const wits_world *world, uint32_t slot) {
-    wits_body body = wits_motion_body(world->motion, slot);
-    return (wits_body_desc){
-        .position = body.position,
-        .velocity = body.velocity,
-        .heading = body.heading,
-        .speed = body.speed,
-        .radius = body.radius,
-        .turn_rate = body.turn_rate,
-        .acceleration = body.acceleration,
-        .avoid = body.avoid,
-        .driven = body.driven,
-        .visible = world->agents.items[slot].visible,
-        .color = world->agents.items[slot].color,
-    };
+bool wits_read_body(wits_api *api, wits_body_settings *settings, const wits_body_desc *given) {
+    wits_body_desc whole = encode(settings);
+    if (!WITS_READ(api, wits_body_desc, &whole, given, 0)) return false;
+    decode(&whole, settings);
+    wits_error error;
+    return wits_check_body_settings(settings, &error) || wits_report(api, &error, "wits_body_desc");
 }
 
 wits_status wits_get_body(wits_world *world, wits_id agent, wits_body_desc *body) {
     wits_api *api = wits_api_of(world);
     uint32_t slot;
     if (!wits_need_agent(api, agent, &slot) || !wits_need_size(api, body, "wits_body_desc"))
-        return wits_answer(api, false);
-    wits_body_desc whole = describe(world, slot);
+        return wits_status_of(api, false);
+    wits_body_settings settings = wits_world_body_settings(world, slot);
+    wits_body_desc whole = encode(&settings);
     memcpy(&whole.size, body, sizeof whole.size);
     memset(body, 0, whole.size);
     memcpy(body, &whole, whole.size < sizeof whole ? whole.size : sizeof whole);
@@ -67,12 +59,10 @@ wits_status wits_get_body(wits_world *world, wits_id agent, wits_body_desc *body
 wits_status wits_set_body(wits_world *world, wits_id agent, const wits_body_desc *body) {
     wits_api *api = wits_api_of(world);
     uint32_t slot;
-    if (!wits_need_agent(api, agent, &slot)) return wits_answer(api, false);
-    wits_body_desc whole = describe(world, slot);
-    if (!wits_read_body(api, &whole, body)) return wits_answer(api, false);
-    wits_body core = wits_core_body(&whole);
-    wits_world_set_body(world, slot, &core);
-    wits_set_looks(world, slot, &whole);
+    if (!wits_need_agent(api, agent, &slot)) return wits_status_of(api, false);
+    wits_body_settings settings = wits_world_body_settings(world, slot);
+    if (!wits_read_body(api, &settings, body)) return wits_status_of(api, false);
+    wits_world_set_body_settings(world, slot, &settings);
     return WITS_OK;
 }
 
@@ -85,27 +75,27 @@ static bool need_arrays(wits_api *api, const wits_id *agents, const wits_vector 
 wits_status wits_get_positions(wits_world *world, const wits_id *agents, wits_vector *positions,
                                size_t count) {
     wits_api *api = wits_api_of(world);
-    if (!need_arrays(api, agents, positions, count, "position")) return wits_answer(api, false);
-    bool fine = true;
+    if (!need_arrays(api, agents, positions, count, "position")) return wits_status_of(api, false);
+    bool ok = true;
     for (size_t i = 0; i < count; i++) {
         uint32_t slot;
-        if (!wits_need_agent(api, agents[i], &slot)) fine = false;
+        if (!wits_need_agent(api, agents[i], &slot)) ok = false;
         else positions[i] = wits_space_position(&world->space, slot);
     }
-    return wits_answer(api, fine);
+    return wits_status_of(api, ok);
 }
 
 wits_status wits_get_velocities(wits_world *world, const wits_id *agents, wits_vector *velocities,
                                 size_t count) {
     wits_api *api = wits_api_of(world);
-    if (!need_arrays(api, agents, velocities, count, "velocity")) return wits_answer(api, false);
-    bool fine = true;
+    if (!need_arrays(api, agents, velocities, count, "velocity")) return wits_status_of(api, false);
+    bool ok = true;
     for (size_t i = 0; i < count; i++) {
         uint32_t slot;
-        if (!wits_need_agent(api, agents[i], &slot)) fine = false;
+        if (!wits_need_agent(api, agents[i], &slot)) ok = false;
         else velocities[i] = wits_motion_velocity(world->motion, slot);
     }
-    return wits_answer(api, fine);
+    return wits_status_of(api, ok);
 }
 
 static bool place(wits_api *api, wits_id agent, wits_vector position) {
@@ -120,10 +110,10 @@ static bool place(wits_api *api, wits_id agent, wits_vector position) {
 wits_status wits_set_positions(wits_world *world, const wits_id *agents,
                                const wits_vector *positions, size_t count) {
     wits_api *api = wits_api_of(world);
-    if (!need_arrays(api, agents, positions, count, "position")) return wits_answer(api, false);
-    bool fine = true;
-    for (size_t i = 0; i < count; i++) fine &= place(api, agents[i], positions[i]);
-    return wits_answer(api, fine);
+    if (!need_arrays(api, agents, positions, count, "position")) return wits_status_of(api, false);
+    bool ok = true;
+    for (size_t i = 0; i < count; i++) ok &= place(api, agents[i], positions[i]);
+    return wits_status_of(api, ok);
 }
 
 wits_status wits_get_position(wits_world *world, wits_id agent, wits_vector *position) {

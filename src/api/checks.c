@@ -4,7 +4,7 @@
 
 #include "api/api.h"
 
-void wits_complain(wits_api *api, wits_status status, const char *format, ...) {
+void wits_set_error(wits_api *api, wits_status status, const char *format, ...) {
     char message[WITS_LONGEST_MESSAGE]; /* the old message may be one of the arguments */
     va_list arguments;
     va_start(arguments, format);
@@ -14,9 +14,9 @@ void wits_complain(wits_api *api, wits_status status, const char *format, ...) {
     api->status = status;
 }
 
-wits_status wits_answer_into(const wits_api *api, bool fine, char *message, size_t capacity) {
-    if (message) (void)snprintf(message, capacity, "%s", fine ? "" : api->message);
-    return wits_answer(api, fine);
+wits_status wits_status_with_message(const wits_api *api, bool ok, char *message, size_t capacity) {
+    if (message) (void)snprintf(message, capacity, "%s", ok ? "" : api->message);
+    return wits_status_of(api, ok);
 }
 
 bool wits_report(wits_api *api, const wits_error *error, const char *type) {
@@ -31,14 +31,9 @@ bool wits_report(wits_api *api, const wits_error *error, const char *type) {
     }
 }
 
-bool wits_accept(wits_api *api, wits_status status, const char *limit) {
+bool wits_need_ok(wits_api *api, wits_status status, const char *limit) {
     if (status == WITS_OVER_LIMIT) return WITS_REFUSE(api, status, "past the limit of %s", limit);
     return status == WITS_OK || WITS_REFUSE(api, status, "%s", wits_status_text(status));
-}
-
-bool wits_accept_count(wits_api *api, wits_status status, const char *things, uint32_t limit) {
-    if (status != WITS_OVER_LIMIT) return wits_accept(api, status, things);
-    return WITS_REFUSE(api, status, "past the limit of %u %s", (unsigned)limit, things);
 }
 
 bool wits_need_idle(wits_api *api, const char *function) {
@@ -86,11 +81,11 @@ bool wits_need_variant(wits_api *api, const wits_variant *variant, const char *w
 }
 
 bool wits_need_fields(wits_api *api, const wits_field *fields, size_t count, const char *what) {
-    bool fine = wits_need_array(api, fields, count, what);
-    for (size_t i = 0; fine && i < count; i++)
-        fine = wits_need_text(api, fields[i].name, "wits_field.name") &&
-               wits_need_variant(api, &fields[i].value, fields[i].name);
-    return fine;
+    bool ok = wits_need_array(api, fields, count, what);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = wits_need_text(api, fields[i].name, "wits_field.name") &&
+             wits_need_variant(api, &fields[i].value, fields[i].name);
+    return ok;
 }
 
 bool wits_need_agent(wits_api *api, wits_id agent, uint32_t *slot) {
@@ -104,12 +99,10 @@ bool wits_need_agent(wits_api *api, wits_id agent, uint32_t *slot) {
 
 bool wits_need_state(wits_api *api, wits_machine *machine, const char *state, wits_name *name) {
     if (!wits_need_text(api, state, "state")) return false;
-    machine = wits_machine_latest(machine);
+    wits_error error;
     *name = wits_known_name(api->world, state);
-    if (*name && wits_machine_find(machine, *name)) return true;
-    char message[WITS_LONGEST_MESSAGE];
-    wits_word_unknown_state(api->world, machine, state, message, sizeof message);
-    return WITS_REFUSE(api, WITS_INVALID, "%s", message);
+    return wits_world_check_state(api->world, machine, *name, state, &error) ||
+           wits_report(api, &error, NULL);
 }
 
 bool wits_number_tag(wits_api *api, const char *text, wits_tag *tag) {
@@ -119,9 +112,12 @@ bool wits_number_tag(wits_api *api, const char *text, wits_tag *tag) {
     return *tag || (wits_need_text(api, text, "tag") && api->backend->add_tag(api, text, tag));
 }
 
+bool wits_sweep_names_if_due(wits_api *api) {
+    return !wits_world_sweep_is_due(api->world) || api->backend->sweep_names(api);
+}
+
 bool wits_need_tag(wits_api *api, const char *text, wits_tag *tag) {
-    return api && (!wits_world_sweep_is_due(api->world) || api->backend->sweep_names(api)) &&
-           wits_number_tag(api, text, tag);
+    return api && wits_sweep_names_if_due(api) && wits_number_tag(api, text, tag);
 }
 
 wits_name wits_known_name(const wits_world *world, const char *text) {

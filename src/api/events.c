@@ -5,16 +5,19 @@ static bool need_mind(wits_api *api, wits_id agent, wits_handle *handle, const w
     handle->id = agent;
     if (!wits_need_agent(api, agent, &handle->slot)) return false;
     *mind = wits_world_mind(api->world, handle->slot);
-    return *mind || WITS_REFUSE(api, WITS_INVALID, "agent %u has no brain", (unsigned)agent);
+    wits_error error;
+    return wits_world_check_brain(api->world, handle->slot, &error) ||
+           wits_report(api, &error, NULL);
 }
 
-static bool need_event(wits_api *api, const wits_mind *mind, const char *text, wits_event *event) {
-    if (!wits_need_text(api, text, "event")) return false;
+static bool read_event(wits_api *api, wits_id agent, const char *text, wits_event *event) {
+    event->agent.id = agent;
+    if (!wits_need_agent(api, agent, &event->agent.slot) || !wits_need_text(api, text, "event"))
+        return false;
     event->name = wits_known_name(api->world, text);
-    if (event->name && wits_mind_expects(mind, event->name)) return true;
-    char message[WITS_LONGEST_MESSAGE];
-    wits_word_unknown_event(api->world, event->agent.slot, text, message, sizeof message);
-    return WITS_REFUSE(api, WITS_INVALID, "%s", message);
+    wits_error error;
+    return wits_world_check_event(api->world, event->agent.slot, event->name, text, &error) ||
+           wits_report(api, &error, NULL);
 }
 
 static bool keep(wits_api *api, const wits_variant *payload, wits_value *value) {
@@ -22,34 +25,34 @@ static bool keep(wits_api *api, const wits_variant *payload, wits_value *value) 
            (wits_need_variant(api, payload, "payload") && api->backend->keep(api, payload, value));
 }
 
+static bool posted(wits_api *api, wits_status status) {
+    wits_error error;
+    return wits_world_check_posted(api->world, status, &error) || wits_report(api, &error, NULL);
+}
+
 static bool sent(wits_api *api, wits_status status) {
-    return wits_accept_count(api, status, "waiting events", api->world->settings.limits.events) &&
-           wits_deliver(api);
+    return posted(api, status) && wits_deliver(api);
 }
 
 wits_status wits_fire(wits_world *world, wits_id agent, const char *event,
                       const wits_variant *payload) {
     wits_api *api = wits_api_of(world);
     wits_event fired = {.kind = WITS_EVENT_FIRED};
-    const wits_mind *mind;
-    return wits_answer(
-        api, need_mind(api, agent, &fired.agent, &mind) && need_event(api, mind, event, &fired) &&
-                 keep(api, payload, &fired.payload) && sent(api, wits_world_post(world, fired)));
+    return wits_status_of(api, read_event(api, agent, event, &fired) &&
+                                   keep(api, payload, &fired.payload) &&
+                                   sent(api, wits_world_post(world, fired)));
 }
 
 wits_status wits_fire_after(wits_world *world, wits_id agent, double seconds, const char *event,
                             const wits_variant *payload) {
     wits_api *api = wits_api_of(world);
     wits_event fired = {.kind = WITS_EVENT_FIRED};
-    const wits_mind *mind;
     if (!wits_need_number(api, seconds, &WITS_DURATION, "seconds") ||
-        !need_mind(api, agent, &fired.agent, &mind) || !need_event(api, mind, event, &fired) ||
-        !keep(api, payload, &fired.payload))
-        return wits_answer(api, false);
+        !read_event(api, agent, event, &fired) || !keep(api, payload, &fired.payload))
+        return wits_status_of(api, false);
     wits_ticks delay = wits_ticks_in(seconds, world->brains.tick);
     wits_status status = wits_world_post_later(world, fired, delay, &(wits_timer_id){0});
-    return wits_answer(api,
-                       wits_accept_count(api, status, "timers", world->settings.limits.events));
+    return wits_status_of(api, posted(api, status));
 }
 
 wits_status wits_switch(wits_world *world, wits_id agent, const char *state,
@@ -57,7 +60,7 @@ wits_status wits_switch(wits_world *world, wits_id agent, const char *state,
     wits_api *api = wits_api_of(world);
     wits_event change = {.kind = WITS_EVENT_SWITCH};
     const wits_mind *mind;
-    return wits_answer(
+    return wits_status_of(
         api, need_mind(api, agent, &change.agent, &mind) &&
                  wits_need_state(api, wits_mind_machine(mind), state, &change.name) &&
                  keep(api, payload, &change.payload) && sent(api, wits_world_post(world, change)));
@@ -66,15 +69,15 @@ wits_status wits_switch(wits_world *world, wits_id agent, const char *state,
 wits_status wits_broadcast(wits_world *world, const char *tag, const char *event,
                            const wits_variant *payload) {
     wits_api *api = wits_api_of(world);
-    if (!wits_need_text(api, event, "event")) return wits_answer(api, false);
+    if (!wits_need_text(api, event, "event")) return wits_status_of(api, false);
     wits_handles audience = {0};
     wits_value value = 0;
     wits_name name;
-    bool fine = wits_gather(api, tag, &audience) && api->backend->add_name(api, event, &name) &&
-                keep(api, payload, &value) &&
-                sent(api, wits_world_broadcast(world, name, value, audience.items, audience.count));
+    bool ok = wits_list_tagged(api, tag, &audience) && api->backend->add_name(api, event, &name) &&
+              keep(api, payload, &value) &&
+              sent(api, wits_world_broadcast(world, name, value, audience.items, audience.count));
     WITS_RELEASE(&api->allocator, &audience);
-    return wits_answer(api, fine);
+    return wits_status_of(api, ok);
 }
 
 const char *wits_get_state(wits_world *world, wits_id agent) {

@@ -1,4 +1,4 @@
-/* Who is near, and the walls. */
+/* Spatial queries, and the walls. */
 #include "api/api.h"
 
 enum { FEW_NEIGHBOURS = 128 };
@@ -16,7 +16,7 @@ wits_status wits_nearest(wits_world *world, wits_vector centre, const char *tag,
     wits_api *api = wits_api_of(world);
     wits_query query = {.centre = centre, .range = range};
     if (!wits_need(api, nearest, "nearest") || !read_query(api, &query, tag, except))
-        return wits_answer(api, false);
+        return wits_status_of(api, false);
     wits_neighbour found;
     *nearest = wits_space_nearest(&world->space, &query, &found) ? found.agent.id : 0;
     return WITS_OK;
@@ -38,7 +38,7 @@ wits_status wits_within(wits_world *world, wits_vector centre, const char *tag, 
     wits_query query = {.centre = centre, .range = range};
     if (!wits_need(api, count, "count") || !wits_need_array(api, agents, capacity, "agents") ||
         !read_query(api, &query, tag, except))
-        return wits_answer(api, false);
+        return wits_status_of(api, false);
     uint32_t total = wits_space_count(&world->space, &query);
     uint32_t listed = total < capacity ? total : (uint32_t)capacity;
     if (listed > 0 && !list_nearest(api, &query, agents, listed)) return api->status;
@@ -51,7 +51,8 @@ static bool check_extent(wits_api *api, wits_extent extent) {
         return WITS_REFUSE(api, WITS_INVALID, "walls of %d by %d cells are empty",
                            (int)extent.width, (int)extent.height);
     if (extent.width > WITS_WIDEST_MAP || extent.height > WITS_WIDEST_MAP)
-        return wits_accept_count(api, WITS_OVER_LIMIT, "cells along a side", WITS_WIDEST_MAP);
+        return WITS_REFUSE(api, WITS_OVER_LIMIT, "past the limit of %d cells along a side",
+                           WITS_WIDEST_MAP);
     wits_vector low = {(float)extent.left, (float)extent.top};
     wits_vector high = wits_add(low, (wits_vector){(float)extent.width, (float)extent.height});
     return wits_need_point(api, low, "a corner of the walls") &&
@@ -62,7 +63,7 @@ wits_status wits_set_walls(wits_world *world, int32_t left, int32_t top, int32_t
                            int32_t height, const uint8_t *cells) {
     wits_api *api = wits_api_of(world);
     wits_extent extent = {left, top, width, height};
-    if (!api || (cells && !check_extent(api, extent))) return wits_answer(api, false);
+    if (!api || (cells && !check_extent(api, extent))) return wits_status_of(api, false);
     wits_walls *walls = cells ? wits_walls_create(&world->settings.allocator, extent, cells) : NULL;
     if (!wits_need_memory(api, walls || !cells)) return api->status;
     wits_world_set_walls(world, walls);
@@ -72,8 +73,8 @@ wits_status wits_set_walls(wits_world *world, int32_t left, int32_t top, int32_t
 wits_status wits_set_wall(wits_world *world, int32_t column, int32_t row, bool solid) {
     wits_api *api = wits_api_of(world);
     if (!api) return WITS_INVALID;
-    if (!world->walls) wits_complain(api, WITS_INVALID, "the world has no walls to change");
+    if (!world->walls) wits_set_error(api, WITS_INVALID, "the world has no walls to change");
     else if (wits_world_set_wall(world, column, row, solid)) return WITS_OK;
-    else wits_complain(api, WITS_INVALID, "cell %d, %d is outside the map", (int)column, (int)row);
+    else wits_set_error(api, WITS_INVALID, "cell %d, %d is outside the map", (int)column, (int)row);
     return api->status;
 }

@@ -1,4 +1,4 @@
-/* What can be done to a world of either kind as a whole. */
+/* Stepping, hashing and destroying a world of either kind. */
 #include "api/api.h"
 
 const char *wits_version(void) {
@@ -35,10 +35,9 @@ wits_status wits_destroy_world(wits_world *world) {
 
 wits_status wits_step(wits_world *world) {
     wits_api *api = wits_api_of(world);
-    return wits_answer(api, wits_need_idle(api, __func__) && api->backend->step(api));
+    return wits_status_of(api, wits_need_idle(api, __func__) && api->backend->step(api));
 }
 
-/* Drains the queue, unless a callback is under way. */
 bool wits_deliver(wits_api *api) {
     return api->backend->is_busy(api) || api->backend->flush(api);
 }
@@ -53,5 +52,5 @@ double wits_get_tick_seconds(const wits_world *world) {
 
 wits_status wits_get_hash(wits_world *world, uint64_t *hash) {
     wits_api *api = wits_api_of(world);
-    return wits_answer(api, wits_need(api, hash, "hash") && api->backend->hash(api, hash));
+    return wits_status_of(api, wits_need(api, hash, "hash") && api->backend->hash(api, hash));
 }

@@ -2,7 +2,6 @@
 local Brains = require "wits.machine.registry"
 local CodeNames = require "wits.scene.code_names"
 local Input = require "wits.input"
-local Roll = require "wits.roll"
 local Tracer = require "wits.tracer"
 local color = require "wits.color"
 local core = require "wits.core"
@@ -18,7 +17,6 @@ local misuse = require "wits.misuse"
 ---@field brains wits.Brains
 ---@field tracer wits.Tracer
 ---@field input wits.Input
----@field roll wits.Roll
 ---@field code_names wits.CodeNames
 ---@field limits wits.Limits
 ---@field on_fault? fun(fault: wits.Fault)
@@ -94,12 +92,6 @@ end
 -- The methods that the binding does not have. types/world.lua describes them.
 local World = {}
 
-function World:find(name)
-  local roll = worlds.inner(self).roll
-  if type(name) ~= "string" then misuse.wrong("find: name", "a string", name) end
-  return roll:find(name)
-end
-
 function World:hash() return hash.of(worlds.inner(self)) end
 
 function World:key_down(key) return worlds.inner(self).input:is_down(key) end
@@ -147,7 +139,6 @@ local function hooks_of(inner)
   return {
     color = color.parse,
     brain = function(brain) return inner.brains:resolve(brain) end,
-    named = function(name, agent) inner.roll:add(name, agent) end,
     fault = function(...) return faults.report(inner, ...) end,
   }
 end
@@ -184,7 +175,6 @@ function worlds.new(options, read)
     limits = worlds.limits(options.limits),
     on_fault = options.on_fault,
     fault_listeners = {},
-    roll = Roll.new(),
     code_names = CodeNames.new(),
   }, Inner)
   create_core(inner, options)

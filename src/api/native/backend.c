@@ -1,4 +1,4 @@
-/* What the API leaves to a world's kind, for machines written in C. */
+/* The backend of a world whose machines are written in C. */
 #include "api/native/native.h"
 #include "core/world/hash.h"
 
@@ -6,27 +6,28 @@ static bool is_busy(const wits_api *api) {
     return ((const wits_native *)api)->busy;
 }
 
-static bool drive(wits_native *native, bool steps) {
+static bool dispatch(wits_native *native, bool steps) {
     wits_api *api = &native->api;
     native->fault[0] = '\0';
     native->busy = true;
     wits_status status = steps ? wits_world_step(api->world) : WITS_OK;
     wits_world_flush(api->world);
     native->busy = false;
+    wits_native_collect(native);
     if (native->fault[0]) return WITS_REFUSE(api, WITS_FAULT, "%s", native->fault);
-    return wits_accept(api, status, WITS_LIMIT_OF_TICKS);
+    return wits_need_ok(api, status, WITS_LIMIT_OF_TICKS);
 }
 
 static bool step(wits_api *api) {
-    return drive((wits_native *)api, true);
+    return dispatch((wits_native *)api, true);
 }
 
 static bool flush(wits_api *api) {
-    return drive((wits_native *)api, false);
+    return dispatch((wits_native *)api, false);
 }
 
 static bool keep(wits_api *api, const wits_variant *variant, wits_value *value) {
-    *value = wits_hold((wits_native *)api, (wits_holding){.variant = *variant});
+    *value = wits_native_keep((wits_native *)api, (wits_native_value){.variant = *variant});
     return wits_need_memory(api, *value != 0);
 }
 
@@ -37,62 +38,30 @@ static bool sweep_names(wits_api *api) {
 }
 
 static bool add_name(wits_api *api, const char *text, wits_name *name) {
-    return wits_accept(api, wits_world_name(api->world, text, strlen(text), name),
-                       WITS_LIMIT_OF_NAMES);
+    return wits_need_ok(api, wits_world_name(api->world, text, strlen(text), name),
+                        WITS_LIMIT_OF_NAMES);
 }
 
 static bool add_tag(wits_api *api, const char *text, wits_tag *tag) {
-    return wits_accept(api, wits_world_tag(api->world, text, strlen(text), tag),
-                       WITS_LIMIT_OF_TAGS);
+    return wits_need_ok(api, wits_world_tag(api->world, text, strlen(text), tag),
+                        WITS_LIMIT_OF_TAGS);
 }
 
-static bool read_brain(wits_api *api, const wits_agent_desc *desc, wits_spawn_request *request) {
-    if (desc->field_count > 0)
+static bool find_machine(wits_api *api, const char *name, wits_machine **machine) {
+    *machine = wits_native_machine(api->world, name);
+    return *machine || WITS_REFUSE(api, WITS_INVALID, "unknown machine '%s'", name);
+}
+
+static bool spawn(wits_api *api, const wits_spawn_request *request, const wits_field *fields,
+                  size_t field_count) {
+    (void)fields;
+    if (field_count > 0)
         return WITS_REFUSE(api, WITS_INVALID, "wits_agent_desc.fields is for a scene: use `data`");
-    if (!desc->brain) return true;
-    request->machine = wits_native_machine(api->world, desc->brain);
-    if (!request->machine)
-        return WITS_REFUSE(api, WITS_INVALID, "unknown machine '%s'", desc->brain);
-    return !desc->state || wits_need_state(api, request->machine, desc->state, &request->state);
-}
-
-static bool admit(wits_native *native, const wits_spawn_request *request, const char *name,
-                  wits_handle *agent) {
-    wits_world *world = native->api.world;
-    if (wits_world_reserve(world, &agent->slot) != WITS_OK) return false;
-    if (name && !wits_roll_add(&native->roll, world, agent->slot, name)) return false;
-    if (wits_world_spawn(world, request, agent) == WITS_OK) return true;
-    wits_roll_remove(&native->roll, &native->api.allocator, agent->slot);
-    return false;
-}
-
-static bool spawn(wits_api *api, const wits_agent_desc *desc) {
-    wits_spawn_request request = {.body = wits_core_body(desc->body)};
-    WITS_ARRAY(wits_tag) tags = {0};
-    if (wits_world_sweep_is_due(api->world)) sweep_names(api);
-    bool fine = read_brain(api, desc, &request) &&
-                wits_need_memory(api, WITS_RESERVE(&api->allocator, &tags, desc->tag_count));
-    for (size_t i = 0; fine && i < desc->tag_count; i++)
-        fine = wits_number_tag(api, desc->tags[i], &tags.items[i]);
-    request.tags = tags.items;
-    request.tag_count = (uint32_t)desc->tag_count;
-    wits_handle agent;
-    fine = fine && wits_need_memory(api, admit((wits_native *)api, &request, desc->name, &agent));
-    WITS_RELEASE(&api->allocator, &tags);
-    if (fine) wits_set_looks(api->world, agent.slot, desc->body);
-    return fine && wits_deliver(api);
+    return wits_need_memory(api, wits_world_spawn(api->world, request)) && wits_deliver(api);
 }
 
 static bool despawn(wits_api *api, uint32_t slot) {
     return wits_need_memory(api, wits_world_despawn(api->world, slot) == WITS_OK);
-}
-
-static wits_id find(wits_api *api, const char *name) {
-    return wits_roll_find(&((wits_native *)api)->roll, api->world, name);
-}
-
-static const char *name_of(wits_api *api, uint32_t slot) {
-    return wits_roll_name(&((wits_native *)api)->roll, slot);
 }
 
 /* An address would differ from run to run, so a pointer counts by its type alone. */
@@ -119,7 +88,7 @@ typedef struct hashing {
 static void hash_payload(void *context, const wits_payload *payload) {
     hashing *self = context;
     self->hash = wits_hash(self->hash, wits_payload_key(self->native->api.world, payload));
-    self->hash = hash_variant(self->hash, &self->native->holdings.items[payload->value].variant);
+    self->hash = hash_variant(self->hash, &self->native->values.items[payload->value].variant);
 }
 
 static bool hash(wits_api *api, uint64_t *result) {
@@ -130,7 +99,7 @@ static bool hash(wits_api *api, uint64_t *result) {
     for (uint32_t i = 0; i < world->roster.count; i++) {
         wits_handle agent = world->roster.items[i];
         if (!wits_world_has(world, agent)) continue;
-        const char *name = name_of(api, agent.slot);
+        const char *name = wits_name_index_text(&world->agent_names, agent.slot);
         self.hash = wits_hash_bytes(self.hash, name, name ? strlen(name) : 0);
         wits_world_each_payload(world, agent.slot, &visitor);
     }
@@ -143,12 +112,11 @@ static void destroy(wits_api *api) {
     wits_allocator allocator = api->allocator;
     wits_world_destroy(api->world);
     if (native->pool) wits_pool_destroy(native->pool);
-    wits_roll_release(&native->roll, &allocator);
-    wits_holdings_release(native);
-    WITS_RELEASE(&allocator, &api->links);
+    wits_native_release_values(native);
+    WITS_RELEASE(&allocator, &api->agent_data);
     wits_free(&allocator, native, sizeof *native);
 }
 
-const wits_backend WITS_NATIVE_BACKEND = {is_busy,  step,    flush,  keep,    sweep_names,
-                                          add_name, add_tag, spawn,  despawn, find,
-                                          name_of,  hash,    destroy};
+const wits_backend WITS_NATIVE_BACKEND = {is_busy,     step,     flush,   keep,
+                                          sweep_names, add_name, add_tag, find_machine,
+                                          spawn,       despawn,  hash,    destroy};

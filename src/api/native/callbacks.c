@@ -10,7 +10,7 @@ static wits_id id_at(const wits_native *native, uint32_t slot) {
 static bool call_back(void *host, const wits_call *call, wits_reply *reply) {
     const wits_native *native = host;
     wits_world *world = native->api.world;
-    const wits_holding *script = &native->holdings.items[call->script];
+    const wits_native_value *script = &native->values.items[call->script];
     const char *leaf = wits_name_text(world, call->leaf);
     wits_context context = {
         .world = world,
@@ -22,7 +22,7 @@ static bool call_back(void *host, const wits_call *call, wits_reply *reply) {
         .from = call->role == WITS_ROLE_ENTER ? leaf : NULL,
         .to = call->role == WITS_ROLE_EXIT ? leaf : NULL,
         .event = wits_name_text(world, call->event),
-        .payload = native->holdings.items[call->payload].variant,
+        .payload = native->values.items[call->payload].variant,
         .dt = call->dt,
     };
     if (script->predicate) reply->yes = script->predicate(&context);
@@ -57,12 +57,7 @@ static void fault(void *host, uint32_t slot, wits_name state, const char *proble
 
 static wits_value agent_value(void *host, uint32_t slot) {
     wits_variant agent = {WITS_TYPE_AGENT, .as.agent = id_at(host, slot)};
-    return wits_hold(host, (wits_holding){.variant = agent});
-}
-
-static void removed(void *host, uint32_t slot) {
-    wits_native *native = host;
-    wits_roll_remove(&native->roll, &native->api.allocator, slot);
+    return wits_native_keep(host, (wits_native_value){.variant = agent});
 }
 
 wits_world_settings wits_native_settings(wits_native *native) {
@@ -73,8 +68,6 @@ wits_world_settings wits_native_settings(wits_native *native) {
                     .on_trace = on_trace,
                     .fault = fault,
                     .agent_value = agent_value,
-                    .retain = wits_holding_retain,
-                    .release = wits_holding_release},
-        .removed = removed,
+                    .references = &native->references},
     };
 }

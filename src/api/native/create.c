@@ -27,7 +27,7 @@ static bool read_world(wits_api *api, wits_world_desc *whole, const wits_world_d
 }
 
 static wits_world *create_core(wits_native *native, const wits_world_desc *desc) {
-    if (!WITS_PUSH(&desc->allocator, &native->holdings, (wits_holding){0})) return NULL;
+    if (!WITS_RESERVE(&desc->allocator, &native->values, 1)) return NULL;
     if (desc->threads > 1) native->pool = wits_pool_create();
     wits_world_settings settings = wits_native_settings(native);
     settings.limits = (wits_world_limits){.agents = desc->max_agents, .events = desc->max_events};
@@ -60,8 +60,8 @@ wits_status wits_create_world(const wits_world_desc *desc, wits_world **world, c
                               size_t capacity) {
     wits_api api = {0};
     wits_world_desc whole = {0};
-    bool fine = wits_need(&api, world, "world") && read_world(&api, &whole, desc);
-    if (world) *world = fine ? create(&whole) : NULL;
-    return wits_answer_into(&api, fine && wits_need_memory(&api, *world != NULL), message,
-                            capacity);
+    bool ok = wits_need(&api, world, "world") && read_world(&api, &whole, desc);
+    if (world) *world = ok ? create(&whole) : NULL;
+    return wits_status_with_message(&api, ok && wits_need_memory(&api, *world != NULL), message,
+                                    capacity);
 }

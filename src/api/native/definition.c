@@ -14,11 +14,11 @@ static bool built(const reader *self, bool ok) {
     return ok || wits_report(self->api, self->error, "wits_sense_desc");
 }
 
-static bool hold(const reader *self, wits_callback callback, wits_predicate predicate,
-                 wits_value *value) {
+static bool keep_callback(const reader *self, wits_callback callback, wits_predicate predicate,
+                          wits_value *value) {
     if (!callback && !predicate) return true;
-    wits_holding holding = {.callback = callback, .predicate = predicate, .user = self->user};
-    *value = wits_hold((wits_native *)self->api, holding);
+    wits_native_value item = {.callback = callback, .predicate = predicate, .user = self->user};
+    *value = wits_native_keep((wits_native *)self->api, item);
     return wits_need_memory(self->api, *value != 0);
 }
 
@@ -54,7 +54,7 @@ static bool read_argument(const reader *self, const wits_sense_desc *desc,
     if (parameter->type == WITS_PARAMETER_SCRIPT && !desc->filter)
         return WITS_REFUSE(self->api, WITS_INVALID, "a custom sense needs wits_sense_desc.filter");
     if (parameter->type == WITS_PARAMETER_SCRIPT || parameter->type == WITS_PARAMETER_FILTER)
-        return hold(self, NULL, desc->filter, field);
+        return keep_callback(self, NULL, desc->filter, field);
     return true;
 }
 
@@ -87,8 +87,8 @@ static bool read_edge(const reader *self, const wits_edge_desc *desc) {
     if (!edge) return built(self, false);
     return (!desc->when || read_sense(self, desc->when, 0, 1)) &&
            read_destination(self, desc->to, "wits_edge_desc.to", wits_add_target) &&
-           hold(self, NULL, desc->guard, &edge->guard) &&
-           hold(self, desc->action, NULL, &edge->action);
+           keep_callback(self, NULL, desc->guard, &edge->guard) &&
+           keep_callback(self, desc->action, NULL, &edge->action);
 }
 
 static bool read_edges(const reader *self, const wits_state_desc *state, bool rules) {
@@ -109,15 +109,15 @@ static bool fill_in_state(const reader *self, const wits_state_desc *desc, wits_
                             "wits_state_desc.history") &&
            (!desc->parent || read_name(self, desc->parent, "parent", &state->parent_name)) &&
            read_destination(self, desc->initial, "initial", wits_add_initial) &&
-           hold(self, desc->enter, NULL, &state->enter) &&
-           hold(self, desc->exit, NULL, &state->exit) &&
-           hold(self, desc->stay, NULL, &state->stay) &&
-           hold(self, desc->reason, NULL, &state->reason) &&
-           hold(self, desc->act, NULL, &state->act) &&
+           keep_callback(self, desc->enter, NULL, &state->enter) &&
+           keep_callback(self, desc->exit, NULL, &state->exit) &&
+           keep_callback(self, desc->stay, NULL, &state->stay) &&
+           keep_callback(self, desc->reason, NULL, &state->reason) &&
+           keep_callback(self, desc->act, NULL, &state->act) &&
            built(self, wits_end_state(self->draft, self->error));
 }
 
-static bool blame_state(const reader *self, uint32_t index) {
+static bool fail_in_state(const reader *self, uint32_t index) {
     wits_api *api = self->api;
     if (index == WITS_ROOT) return false;
     const char *name = wits_name_text(api->world, wits_state_at(self->draft, index)->name);
@@ -129,7 +129,7 @@ static bool read_state(const reader *self, const wits_state_desc *desc, const ch
     if (!read_name(self, desc->name, what, &name)) return false;
     wits_state *state = wits_begin_state(self->draft, name, self->error);
     if (!state) return built(self, false);
-    return fill_in_state(self, desc, state) || blame_state(self, self->draft->states.count - 1);
+    return fill_in_state(self, desc, state) || fail_in_state(self, self->draft->states.count - 1);
 }
 
 static bool read_machine(const reader *self, const wits_machine_desc *desc) {
@@ -151,7 +151,7 @@ static bool read_machine(const reader *self, const wits_machine_desc *desc) {
     wits_problem problem;
     if (wits_machine_compile(self->draft, &api->world->brains.names, &problem)) return true;
     wits_report(api, &problem.error, NULL);
-    return problem.edge && blame_state(self, problem.state);
+    return problem.edge && fail_in_state(self, problem.state);
 }
 
 wits_machine *wits_native_machine(const wits_world *world, const char *name) {
@@ -180,6 +180,6 @@ static bool define(wits_api *api, const wits_machine_desc *desc) {
 wits_status wits_define_machine(wits_world *world, const wits_machine_desc *desc) {
     wits_api *api = wits_api_of(world);
     wits_machine_desc whole = {0};
-    return wits_answer(api,
-                       WITS_READ(api, wits_machine_desc, &whole, desc, 0) && define(api, &whole));
+    return wits_status_of(api, WITS_READ(api, wits_machine_desc, &whole, desc, 0) &&
+                                   define(api, &whole));
 }

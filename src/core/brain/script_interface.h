@@ -5,14 +5,11 @@
 #include <stdbool.h>
 
 #include "core/base/handle.h"
+#include "core/base/references.h"
 #include "core/base/ticks.h"
 
 /* A state's, event's or action's name, as the world numbered it. 0 is none. */
 typedef uint16_t wits_name;
-
-/* A counted reference to something of the host's: a callback, a payload, a coroutine. 0 is none.
- * Arguments are borrowed, and results are the receiver's to release. */
-typedef uint32_t wits_value;
 
 typedef enum wits_role {
     WITS_ROLE_ENTER,
@@ -113,19 +110,18 @@ typedef struct wits_scripts {
     void (*fault)(void *host, uint32_t slot, wits_name state, const char *message);
     /* 0 when there is no memory for it. */
     wits_value (*agent_value)(void *host, uint32_t slot);
-    void (*retain)(void *host, wits_value value);
-    void (*release)(void *host, wits_value value);
+    wits_references *references;
     /* Called only for the agent that brains->probed names. */
     void (*probe)(void *host, const wits_reasoning *reasoning);
 } wits_scripts;
 
 static inline wits_value wits_retain(const wits_scripts *scripts, wits_value value) {
-    if (value) scripts->retain(scripts->host, value);
+    if (value) wits_references_retain(scripts->references, value);
     return value;
 }
 
 static inline void wits_release(const wits_scripts *scripts, wits_value value) {
-    if (value) scripts->release(scripts->host, value);
+    if (value) wits_references_release(scripts->references, value);
 }
 
 #endif

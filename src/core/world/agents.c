@@ -1,34 +1,24 @@
 /* Spawning, changing and despawning agents. */
-#include "core/world/world.h"
-#include "wits/wits.h"
+#include "core/world/requests.h"
 
 /* Debugging wants a long transition log, but in a large crowd it would cost too much memory. */
 enum { CROWD = 4096, LOG_DEPTH = 64, LOG_DEPTH_IN_CROWD = 16 };
 
-wits_body wits_default_body(void) {
-    const wits_body_desc usual = WITS_BODY_INIT;
-    return (wits_body){.speed = usual.speed,
-                       .radius = usual.radius,
-                       .turn_rate = usual.turn_rate,
-                       .acceleration = usual.acceleration};
+static uint32_t next_slot(const wits_world *world) {
+    uint32_t spare = world->free_slots.count;
+    return spare ? world->free_slots.items[spare - 1] : world->agents.count;
 }
 
-wits_order wits_move_order(double dx, double dy) {
-    double length = fmax(sqrt(dx * dx + dy * dy), 1);
-    return (wits_order){.kind = WITS_ORDER_MOVE,
-                        .target.point = {(float)(dx / length), (float)(dy / length)}};
-}
-
-wits_status wits_world_reserve(wits_world *world, uint32_t *slot) {
+bool wits_world_reserve(wits_world *world, bool has_brain, uint32_t *slot, wits_error *error) {
     const wits_allocator *allocator = &world->settings.allocator;
-    if (wits_world_population(world) >= world->settings.limits.agents ||
-        world->last_id == UINT32_MAX) {
+    uint32_t limit = world->settings.limits.agents;
+    if (has_brain && !wits_world_check_loop_guard(world, error)) return false;
+    if (wits_world_population(world) >= limit || world->last_id == UINT32_MAX) {
         /* A full world suggests a storm only when agents just spawned are spawning in turn. */
         world->storm.refusals += world->storm.at_new_agent;
-        return WITS_OVER_LIMIT;
+        return wits_fail_limit(error, "limits.agents", "agents", limit);
     }
-    uint32_t spare = world->free_slots.count;
-    *slot = spare ? world->free_slots.items[spare - 1] : world->agents.count;
+    *slot = next_slot(world);
     bool roomy = WITS_RESERVE(allocator, &world->agents, *slot + 1) &&
                  WITS_RESERVE(allocator, &world->free_slots, *slot + 1) &&
                  WITS_RESERVE(allocator, &world->roster, world->roster.count + 1) &&
@@ -36,16 +26,16 @@ wits_status wits_world_reserve(wits_world *world, uint32_t *slot) {
                  wits_space_reserve(&world->space, world->agents.capacity) &&
                  wits_forecasts_reserve(&world->forecasts, allocator, *slot + 1) &&
                  wits_brains_reserve(&world->brains, *slot + 1);
-    return roomy ? WITS_OK : WITS_NO_MEMORY;
+    return roomy || wits_fail_memory(error);
 }
 
 static bool add_parts(wits_world *world, const wits_spawn_request *spawn, wits_handle agent) {
-    if (!wits_space_add(&world->space, agent, spawn->body.position, spawn->body.radius))
-        return false;
+    const wits_body *body = &spawn->settings.body;
+    if (!wits_space_add(&world->space, agent, body->position, body->radius)) return false;
     bool whole = true;
     for (uint32_t i = 0; whole && i < spawn->tag_count; i++)
         whole = wits_space_add_tag(&world->space, agent.slot, spawn->tags[i]);
-    if (whole && wits_motion_add(world->motion, agent.slot, &spawn->body)) {
+    if (whole && wits_motion_add(world->motion, agent.slot, body)) {
         if (!spawn->machine || wits_mind_create(&world->brains, agent, spawn->machine)) return true;
         wits_motion_remove(world->motion, agent.slot);
     }
@@ -54,29 +44,33 @@ static bool add_parts(wits_world *world, const wits_spawn_request *spawn, wits_h
     return false;
 }
 
-wits_status wits_world_spawn(wits_world *world, const wits_spawn_request *spawn,
-                             wits_handle *agent) {
-    if (spawn->machine && wits_world_at_loop_limit(world)) return WITS_OVER_LIMIT;
+bool wits_world_spawn(wits_world *world, const wits_spawn_request *spawn) {
+    const wits_allocator *allocator = &world->settings.allocator;
+    wits_handle agent = {next_slot(world), world->last_id + 1};
+    WITS_ASSERT(agent.slot < world->agents.capacity);
     /* The tick and a swap of machines both walk the roster. */
     if (!world->ticking && !world->draining) wits_world_tidy_roster(world);
-    wits_status status = wits_world_reserve(world, &agent->slot);
-    if (status != WITS_OK) return status;
-    agent->id = world->last_id + 1;
-    if (!add_parts(world, spawn, *agent)) return WITS_NO_MEMORY;
+    if (spawn->name && !wits_name_index_add(&world->agent_names, allocator, agent.slot, spawn->name,
+                                            spawn->name_length))
+        return false;
+    if (!add_parts(world, spawn, agent)) {
+        wits_name_index_remove(&world->agent_names, allocator, agent.slot);
+        return false;
+    }
 
     world->last_id++;
     if (world->free_slots.count) world->free_slots.count--;
     else world->agents.count++;
-    world->agents.items[agent->slot] = (wits_agent){.id = agent->id, .visible = true};
-    world->roster.items[world->roster.count++] = *agent;
-    world->brains.wake.items[agent->slot] = WITS_NEVER;
-    wits_range_watch_stop(world, agent->slot);
+    world->agents.items[agent.slot] = (wits_agent){.id = agent.id};
+    wits_world_set_looks(world, agent.slot, &spawn->settings);
+    world->roster.items[world->roster.count++] = agent;
+    world->brains.wake.items[agent.slot] = WITS_NEVER;
+    wits_range_watch_stop(world, agent.slot);
     world->brains.log_depth = wits_world_population(world) > CROWD ? LOG_DEPTH_IN_CROWD : LOG_DEPTH;
-    wits_forecasts_expire_agent(world, agent->slot);
-    wits_forecasts_allow_step(world, spawn->body.speed * (float)world->brains.tick);
-    if (!spawn->machine) return WITS_OK;
-    return wits_world_post(
-        world, (wits_event){.kind = WITS_EVENT_START, .agent = *agent, .name = spawn->state});
+    wits_forecasts_expire_agent(world, agent.slot);
+    wits_forecasts_allow_step(world, spawn->settings.body.speed * (float)world->brains.tick);
+    wits_event start = {.kind = WITS_EVENT_START, .agent = agent, .name = spawn->state};
+    return !spawn->machine || wits_world_post(world, start) == WITS_OK;
 }
 
 wits_status wits_world_despawn(wits_world *world, uint32_t slot) {
@@ -87,6 +81,7 @@ wits_status wits_world_despawn(wits_world *world, uint32_t slot) {
     world->agents.items[slot].despawned = true;
     wits_forecasts_expire_agent(world, slot);
     wits_space_hide(&world->space, slot);
+    wits_name_index_hide(&world->agent_names, slot);
     wits_world_cancel_all(world, slot);
     if (wits_world_mind(world, slot)) wits_mind_mark_despawned(wits_world_mind(world, slot));
     return WITS_OK;
@@ -105,9 +100,10 @@ void wits_world_remove(wits_world *world, uint32_t slot) {
     wits_space_clear(&world->space, slot);
     world->brains.wake.items[slot] = WITS_NEVER;
     wits_range_watch_stop(world, slot);
+    wits_name_index_remove(&world->agent_names, &world->settings.allocator, slot);
     world->agents.items[slot] = (wits_agent){0};
     world->free_slots.items[world->free_slots.count++] = slot;
-    world->settings.removed(world->settings.scripts.host, slot);
+    if (world->settings.removed) world->settings.removed(world->settings.scripts.host, slot);
 }
 
 /* Bounds and walls may correct a new position, so it is compared after being set. */

@@ -18,7 +18,6 @@ enum { WITS_MOST_POINTS = 1000000, WITS_HIGHEST_LIMIT = 1 << 28 };
 /* Each of these follows "past the limit of". */
 #define WITS_LIMIT_OF_NAMES "65535 different names of states and events"
 #define WITS_LIMIT_OF_TAGS "1048576 different tags"
-#define WITS_LIMIT_OF_POINTS "1000000 points in a route"
 #define WITS_LIMIT_OF_TICKS "2147483645 ticks"
 
 typedef struct wits_range {

@@ -59,10 +59,6 @@ wits_world *wits_world_create(const wits_world_settings *settings) {
     return NULL;
 }
 
-static void keep_value(void *host, wits_value value) {
-    (void)host, (void)value;
-}
-
 static void drop_machines(wits_world *world) {
     for (uint32_t i = 0; i < world->machines.count; i++) {
         for (wits_machine *machine = world->machines.items[i], *next; machine; machine = next) {
@@ -75,13 +71,13 @@ static void drop_machines(wits_world *world) {
 
 void wits_world_release(wits_world *world) {
     wits_allocator allocator = world->settings.allocator;
-    world->brains.scripts.release = keep_value;
     wits_brains_release(&world->brains);
     drop_machines(world);
     if (world->motion) wits_motion_destroy(world->motion);
     if (world->walls) wits_walls_destroy(world->walls);
     if (world->space.allocator) wits_space_release(&world->space);
     wits_names_release(&world->tags);
+    wits_name_index_release(&world->agent_names, &allocator);
     wits_forecasts_release(&world->forecasts, &allocator);
     wits_timers_release(&world->timers, &allocator);
     WITS_RELEASE(&allocator, &world->watched);

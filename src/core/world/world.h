@@ -8,6 +8,7 @@
 #include "core/brain/brain.h"
 #include "core/motion/motion.h"
 #include "core/world/events.h"
+#include "core/world/name_index.h"
 #include "core/world/names.h"
 #include "core/world/ranges.h"
 #include "core/world/sleep.h"
@@ -24,7 +25,7 @@ typedef struct wits_world_settings {
     wits_motion_settings motion;
     wits_world_limits limits;
     wits_scripts scripts;
-    /* Both get the scripts' host. `update` may be NULL. */
+    /* Both get the scripts' host, and may be NULL. */
     void (*update)(void *host, double dt);
     void (*removed)(void *host, uint32_t slot);
 } wits_world_settings;
@@ -65,6 +66,7 @@ struct wits_world {
     WITS_ARRAY(wits_handle) roster; /* sorted by id; may list despawned agents */
     WITS_ARRAY(uint32_t) free_slots;
     uint32_t last_id;
+    wits_name_index agent_names;
 
     WITS_ARRAY(wits_event) queue, parked; /* the latter wait for faulted agents */
     uint32_t delivered;                   /* how far into the queue draining has come */
@@ -84,7 +86,7 @@ struct wits_world {
 
 /* world.c */
 wits_world *wits_world_create(const wits_world_settings *settings);
-/* Calls no script, and releases no values: they are the host's to drop with the world. */
+/* Calls no script. The host's references must outlast it. */
 void wits_world_destroy(wits_world *world);
 /* Create and destroy for a world in the caller's memory. Releasing leaves it all zero. */
 bool wits_world_init(wits_world *world, const wits_world_settings *settings);
@@ -95,23 +97,7 @@ wits_status wits_world_add_machine(wits_world *world, wits_machine *machine);
 void wits_world_set_walls(wits_world *world, wits_walls *walls);
 bool wits_world_set_wall(wits_world *world, int32_t column, int32_t row, bool solid);
 
-/* agents.c */
-typedef struct wits_spawn_request {
-    wits_body body;
-    wits_machine *machine; /* may be NULL */
-    wits_name state;       /* 0 for the initial one */
-    const wits_tag *tags;
-    uint32_t tag_count;
-} wits_spawn_request;
-
-wits_body wits_default_body(void);
-/* A `move` that is no longer than 1. */
-wits_order wits_move_order(double dx, double dy);
-/* Makes room for one more agent, and gives the slot that it will have. */
-wits_status wits_world_reserve(wits_world *world, uint32_t *slot);
-/* Refused past the limit of agents, and for an agent with a brain at the loop guard's limit. */
-wits_status wits_world_spawn(wits_world *world, const wits_spawn_request *spawn,
-                             wits_handle *agent);
+/* agents.c. Spawning is in requests.h. */
 wits_status wits_world_despawn(wits_world *world, uint32_t slot);
 void wits_world_remove(wits_world *world, uint32_t slot);
 void wits_world_set_body(wits_world *world, uint32_t slot, const wits_body *body);
@@ -172,11 +158,5 @@ wits_sense_result wits_world_sense(void *world, const wits_sense_query *query);
 
 /* tick.c. WITS_OVER_LIMIT when the clock has run out. */
 wits_status wits_world_step(wits_world *world);
-
-/* messages.c */
-void wits_word_unknown_event(const wits_world *world, uint32_t slot, const char *event,
-                             char *message, size_t size);
-void wits_word_unknown_state(const wits_world *world, const wits_machine *machine,
-                             const char *state, char *message, size_t size);
 
 #endif

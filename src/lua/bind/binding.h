@@ -48,7 +48,7 @@ typedef struct wits_binding {
     const void *world_table;
     wits_script_limits limits;
     wits_runaways runaways;
-    wits_values values;
+    wits_references references;
     wits_agent_index agent_index;
     const void *last_tag_text;
     wits_tag last_tag;

@@ -9,36 +9,8 @@
 #include "lua/bind/methods.h"
 #include "lua/bind/name_gc.h"
 
-enum {
-    X,
-    Y,
-    VX,
-    VY,
-    HEADING,
-    SPEED,
-    TURN_RATE,
-    ACCELERATION,
-    RADIUS,
-    COLOR,
-    VISIBLE,
-    AVOID,
-    DRIVEN
-};
-static const char *const SETTINGS[] = {WITS_SETTING_NAMES, NULL};
+static const char *const SETTINGS[] = {WITS_BODY_SETTING_NAMES NULL};
 static const char *const AVOIDANCES[] = {"false", "push", "steer", NULL};
-
-static float *number_of(wits_body *body, int setting) {
-    float *numbers[] = {&body->position.x, &body->position.y,   &body->velocity.x,
-                        &body->velocity.y, &body->heading,      &body->speed,
-                        &body->turn_rate,  &body->acceleration, &body->radius};
-    return numbers[setting];
-}
-
-static const wits_range *range_of(int setting) {
-    if (setting <= VY) return &WITS_COORDINATE;
-    if (setting == HEADING) return &WITS_FINITE;
-    return setting == SPEED || setting == RADIUS ? &WITS_SIZE : &WITS_EXTENT;
-}
 
 static uint32_t check_color(lua_State *L, int index) {
     index = lua_absindex(L, index);
@@ -58,48 +30,55 @@ static wits_avoidance check_avoidance(lua_State *L, int index) {
     return (wits_avoidance)(1 + wits_check_choice(L, index, "way to avoid", AVOIDANCES + 1));
 }
 
-static void read_setting(lua_State *L, int index, int setting, wits_settings *settings) {
-    const char *name = SETTINGS[setting];
-    switch (setting) {
-    case COLOR:
-        settings->looks.color = check_color(L, index);
-        settings->looks.colored = true;
-        break;
-    case VISIBLE: settings->looks.visible = wits_check_boolean(L, index, name); break;
-    case AVOID: settings->body.avoid = check_avoidance(L, index); break;
-    case DRIVEN: settings->body.driven = wits_check_boolean(L, index, name); break;
-    default:
-        *number_of(&settings->body, setting) =
-            (float)wits_check_number(L, index, name, range_of(setting));
+/* Anything but a number comes out as NaN, which no range allows. */
+static double decode(lua_State *L, int index, const wits_setting *setting) {
+    switch (setting->type) {
+    case WITS_SETTING_BOOLEAN: return wits_check_boolean(L, index, setting->name);
+    case WITS_SETTING_COLOR: return check_color(L, index);
+    case WITS_SETTING_AVOIDANCE: return check_avoidance(L, index);
+    default: return lua_type(L, index) == LUA_TNUMBER ? lua_tonumber(L, index) : NAN;
     }
 }
 
-void wits_read_settings(lua_State *L, uint32_t given, const int *places, wits_settings *settings) {
+void wits_read_setting(lua_State *L, int index, const wits_setting *setting, void *object) {
+    wits_error error;
+    if (!wits_setting_set(setting, object, decode(L, index, setting), &error))
+        wits_raise_error(L, &error, index);
+}
+
+void wits_read_settings(lua_State *L, uint32_t given, const int *places,
+                        wits_body_settings *settings) {
     for (; given; given &= given - 1) {
-        int setting = __builtin_ctz(given);
-        read_setting(L, places[setting], setting, settings);
+        int key = __builtin_ctz(given);
+        wits_read_setting(L, places[key], &WITS_BODY_SETTINGS[key], settings);
+        if (WITS_BODY_SETTINGS[key].type == WITS_SETTING_COLOR) settings->looks.colored = true;
     }
 }
 
-static void push_color(lua_State *L, const wits_agent *agent) {
+static void push_color(lua_State *L, uint32_t color) {
     char text[sizeof "#rrggbbaa"];
-    (void)snprintf(text, sizeof text, "#%08x", (unsigned)agent->color);
-    if (!agent->colored) lua_pushnil(L);
-    else lua_pushlstring(L, text, (agent->color & 0xff) == 0xff ? 7 : 9);
+    (void)snprintf(text, sizeof text, "#%08x", (unsigned)color);
+    lua_pushlstring(L, text, (color & 0xff) == 0xff ? 7 : 9);
 }
 
 static int get(lua_State *L) {
     const wits_binding *binding = wits_binding_of(L);
     uint32_t slot = wits_check_self(L, binding);
-    int setting = wits_check_choice(L, 2, "setting", SETTINGS);
-    const wits_agent *agent = &binding->world->agents.items[slot];
-    wits_body body = wits_motion_body(binding->world->motion, slot);
-    if (setting == COLOR) push_color(L, agent);
-    else if (setting == VISIBLE) lua_pushboolean(L, agent->visible);
-    else if (setting == DRIVEN) lua_pushboolean(L, body.driven);
-    else if (setting != AVOID) lua_pushnumber(L, *number_of(&body, setting));
-    else if (body.avoid == WITS_AVOID_NONE) lua_pushboolean(L, false);
-    else lua_pushstring(L, AVOIDANCES[body.avoid]);
+    const wits_setting *setting = &WITS_BODY_SETTINGS[wits_check_choice(L, 2, "setting", SETTINGS)];
+    wits_body_settings settings = wits_world_body_settings(binding->world, slot);
+    double value = wits_setting_get(setting, &settings);
+    switch (setting->type) {
+    case WITS_SETTING_NUMBER: lua_pushnumber(L, value); break;
+    case WITS_SETTING_BOOLEAN: lua_pushboolean(L, value != 0); break;
+    case WITS_SETTING_COLOR:
+        if (settings.looks.colored) push_color(L, (uint32_t)value);
+        else lua_pushnil(L);
+        break;
+    case WITS_SETTING_AVOIDANCE:
+        if (value == WITS_AVOID_NONE) lua_pushboolean(L, false);
+        else lua_pushstring(L, AVOIDANCES[(int)value]);
+        break;
+    }
     return 1;
 }
 
@@ -109,12 +88,11 @@ static int set(lua_State *L) {
     wits_world *world = binding->world;
     uint32_t slot = wits_check_self(L, binding);
     wits_check_table(L, 2, "settings");
-    wits_settings settings = {wits_motion_body(world->motion, slot), world->agents.items[slot]};
+    wits_body_settings settings = wits_world_body_settings(world, slot);
     int places[WITS_COUNT(SETTINGS)];
     wits_read_settings(L, wits_unpack_options(L, 2, "setting", SETTINGS, places), places,
                        &settings);
-    world->agents.items[slot] = settings.looks;
-    wits_world_set_body(world, slot, &settings.body);
+    wits_world_set_body_settings(world, slot, &settings);
     return 0;
 }
 

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "core/base/clock.h"
+#include "core/world/requests.h"
 #include "lua/bind/callbacks.h"
 #include "lua/bind/faults.h"
 #include "lua/bind/handles.h"
@@ -39,21 +40,18 @@ bool wits_keep_result(wits_binding *binding, const wits_call *call, int index, w
 
 static bool read_event(wits_binding *binding, const wits_call *call, wits_reply *reply) {
     lua_State *L = binding->dispatcher;
-    char message[256];
+    wits_error error;
     wits_name event = wits_find_name(L, -2);
-    if (event && wits_mind_expects(wits_world_mind(binding->world, call->slot), event)) {
+    if (lua_type(L, -2) != LUA_TSTRING) {
+        wits_fail(&error, WITS_INVALID, "%s must return an event's name or nothing, not a %s",
+                  call->role == WITS_ROLE_RUN ? "run" : "reason", luaL_typename(L, -2));
+    } else if (wits_world_check_event(binding->world, call->slot, event, lua_tostring(L, -2),
+                                      &error)) {
         if (!wits_keep_result(binding, call, -1, &reply->value)) return false;
         reply->event = event;
         return true;
     }
-    if (lua_type(L, -2) == LUA_TSTRING)
-        wits_word_unknown_event(binding->world, call->slot, lua_tostring(L, -2), message,
-                                sizeof message);
-    else
-        (void)snprintf(message, sizeof message,
-                       "%s must return an event's name or nothing, not a %s",
-                       call->role == WITS_ROLE_RUN ? "run" : "reason", luaL_typename(L, -2));
-    return wits_refuse_call(binding, call, message);
+    return wits_refuse_call(binding, call, error.text);
 }
 
 static bool read_number(wits_binding *binding, const wits_call *call, wits_reply *reply) {

@@ -19,7 +19,7 @@ static int collect(lua_State *L) {
     }
     WITS_RELEASE(&binding->allocator, &binding->senses);
     WITS_RELEASE(&binding->allocator, &binding->costs);
-    WITS_RELEASE(&binding->allocator, &binding->values.references);
+    WITS_RELEASE(&binding->allocator, &binding->references.table);
     wits_agent_index_release(&binding->agent_index, &binding->allocator);
     binding->world = NULL;
     return 0;

@@ -1,55 +1,54 @@
 /* fire, switch, fire_after and broadcast. */
 #include "lua/bind/events.h"
+#include "core/world/requests.h"
 #include "lua/bind/dispatch.h"
 #include "lua/bind/handles.h"
 #include "lua/bind/methods.h"
 #include "lua/bind/name_gc.h"
 
-static void check_room(lua_State *L, const wits_world *world, wits_status status) {
-    if (status == WITS_OVER_LIMIT)
-        wits_raise(L, "past the limit of %I waiting events (limits.events)",
-                   (lua_Integer)world->settings.limits.events);
-    wits_check_status(L, status, NULL);
+static void check_posted(lua_State *L, const wits_world *world, wits_status status) {
+    wits_error error;
+    if (!wits_world_check_posted(world, status, &error)) wits_raise_error(L, &error, 0);
 }
 
 void wits_check_loop_guard(lua_State *L, const wits_world *world) {
-    if (wits_world_at_loop_limit(world))
-        wits_raise(L, "a chain of more than %d spawns, edits or transitions, each causing the next",
-                   WITS_LOOP_GUARD_LIMIT);
+    wits_error error;
+    if (!wits_world_check_loop_guard(world, &error)) wits_raise_error(L, &error, 0);
 }
 
 wits_mind *wits_check_mind(lua_State *L, const wits_binding *binding, uint32_t slot) {
-    wits_mind *mind = wits_world_mind(binding->world, slot);
-    if (!mind) wits_raise(L, "%s has no brain", luaL_tolstring(L, 1, NULL));
-    return mind;
+    wits_error error;
+    if (!wits_world_check_brain(binding->world, slot, &error)) wits_raise_error(L, &error, 0);
+    return wits_world_mind(binding->world, slot);
+}
+
+static const char *check_string(lua_State *L, int index, const char *what) {
+    if (lua_type(L, index) != LUA_TSTRING) wits_raise_wrong(L, index, what, "a string");
+    return lua_tostring(L, index);
 }
 
 wits_name wits_check_state(lua_State *L, wits_binding *binding, int index, wits_machine *machine) {
-    machine = wits_machine_latest(machine);
+    const char *text = check_string(L, index, "state");
     wits_name name = wits_find_name(L, index);
-    if (name && wits_machine_find(machine, name)) return name;
-    if (lua_type(L, index) != LUA_TSTRING) wits_raise_wrong(L, index, "state", "a string");
-    char message[512];
-    wits_word_unknown_state(binding->world, machine, lua_tostring(L, index), message,
-                            sizeof message);
-    wits_raise(L, "%s", message);
+    wits_error error;
+    if (!wits_world_check_state(binding->world, machine, name, text, &error))
+        wits_raise_error(L, &error, 0);
+    return name;
 }
 
 static wits_event check_event(lua_State *L, wits_binding *binding, uint32_t slot, int index) {
-    const wits_mind *mind = wits_check_mind(L, binding, slot);
+    const char *text = check_string(L, index, "event");
     wits_name name = wits_find_name(L, index);
-    if (name && wits_mind_expects(mind, name))
-        return (wits_event){.agent = wits_world_handle(binding->world, slot),
-                            .name = name,
-                            .payload = wits_keep(L, binding, index + 1)};
-    if (lua_type(L, index) != LUA_TSTRING) wits_raise_wrong(L, index, "event", "a string");
-    char message[256];
-    wits_word_unknown_event(binding->world, slot, lua_tostring(L, index), message, sizeof message);
-    wits_raise(L, "%s", message);
+    wits_error error;
+    if (!wits_world_check_event(binding->world, slot, name, text, &error))
+        wits_raise_error(L, &error, 0);
+    return (wits_event){.agent = wits_world_handle(binding->world, slot),
+                        .name = name,
+                        .payload = wits_keep(L, binding, index + 1)};
 }
 
 static int post(lua_State *L, wits_binding *binding, wits_event event) {
-    check_room(L, binding->world, wits_world_post(binding->world, event));
+    check_posted(L, binding->world, wits_world_post(binding->world, event));
     wits_dispatch(L, binding);
     return 0;
 }
@@ -70,7 +69,7 @@ static int switch_state(lua_State *L) {
     return post(L, binding, event);
 }
 
-/* A timer is a userdata that holds its ticket, and its binding as a user value. */
+/* A timer is a userdata that holds its id, and its binding as a user value. */
 static int cancel(lua_State *L) {
     const wits_timer_id *timer_id = luaL_testudata(L, 1, "wits.timer");
     if (!timer_id) wits_raise(L, "call a timer's method with a colon, as in timer:cancel()");
@@ -105,7 +104,7 @@ static int fire_after(lua_State *L) {
     wits_timer_id *timer_id = push_timer(L);
     wits_event event = check_event(L, binding, slot, 3);
     wits_ticks delay = wits_ticks_in(seconds, world->brains.tick);
-    check_room(L, world, wits_world_post_later(world, event, delay, timer_id));
+    check_posted(L, world, wits_world_post_later(world, event, delay, timer_id));
     return 1;
 }
 
@@ -133,7 +132,7 @@ static int broadcast(lua_State *L) {
                           : wits_push_tagged(L, world, wits_optional_tag(L, binding, 4), &count);
     wits_name event = wits_check_name(L, binding, 2, "event");
     wits_value payload = wits_keep(L, binding, 3);
-    check_room(L, world, wits_world_broadcast(world, event, payload, audience, count));
+    check_posted(L, world, wits_world_broadcast(world, event, payload, audience, count));
     wits_dispatch(L, binding);
     return 0;
 }

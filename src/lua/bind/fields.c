@@ -9,7 +9,7 @@ static void reserve(lua_State *L, const char *name, const char *advice) {
 
 /* Pushes the table of reserved names. */
 void wits_reserve_fields(lua_State *L, int methods) {
-    static const char *const SETTINGS[] = {WITS_SETTING_NAMES};
+    static const char *const SETTINGS[] = {WITS_BODY_SETTING_NAMES};
     lua_newtable(L);
     for (lua_pushnil(L); lua_next(L, methods); lua_pop(L, 2)) {
         lua_pushvalue(L, -3);

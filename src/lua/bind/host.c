@@ -86,8 +86,8 @@ static void removed(void *host, uint32_t slot) {
 wits_world_settings wits_host_settings(wits_binding *binding) {
     return (wits_world_settings){
         .allocator = binding->allocator,
-        .scripts = {binding, wits_call_script, on_trace, fault, agent_value, wits_value_retain,
-                    wits_value_release, wits_probe_reasoning},
+        .scripts = {binding, wits_call_script, on_trace, fault, agent_value, &binding->references,
+                    wits_probe_reasoning},
         .update = update,
         .removed = removed,
     };

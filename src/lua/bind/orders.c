@@ -1,4 +1,6 @@
 /* An agent's orders. */
+#include "core/world/orders.h"
+#include "lua/bind/body.h"
 #include "lua/bind/handles.h"
 #include "lua/bind/methods.h"
 
@@ -43,21 +45,35 @@ static int move(lua_State *L) {
     return 0;
 }
 
+/* Reads the options that the order's kind takes. A kind that takes none ignores the argument. */
+static void read_options(lua_State *L, int index, wits_order *order) {
+    if (lua_isnoneornil(L, index)) return;
+    const wits_setting *settings[WITS_ORDER_OPTION_COUNT];
+    const char *names[WITS_ORDER_OPTION_COUNT + 1] = {NULL};
+    int count = 0;
+    for (int i = 0; i < WITS_ORDER_OPTION_COUNT; i++) {
+        if (!wits_order_takes(order->kind, &WITS_ORDER_OPTIONS[i])) continue;
+        settings[count] = &WITS_ORDER_OPTIONS[i].setting;
+        names[count++] = WITS_ORDER_OPTIONS[i].setting.name;
+    }
+    if (count > 0) wits_check_options(L, index, names);
+    for (int i = 0; i < count; i++, lua_pop(L, 1))
+        if (lua_getfield(L, index, names[i]) != LUA_TNIL)
+            wits_read_setting(L, -1, settings[i], order);
+}
+
 /* An order aimed at a despawned agent stops the mover, whichever of the two came first. */
 static wits_status aim(lua_State *L, wits_order_kind kind) {
-    static const char *const OPTIONS[] = {"within", NULL};
     const wits_binding *binding = check_mover(L);
     if (wits_has_despawned(L, binding, 2)) {
         give(L, binding, &(wits_order){.kind = WITS_ORDER_STOP});
         return WITS_UNREACHABLE;
     }
-    if (kind == WITS_ORDER_PURSUE || kind == WITS_ORDER_EVADE) wits_check_agent(L, binding, 2);
+    if (wits_order_needs_agent(kind)) wits_check_agent(L, binding, 2);
     int next = 2;
-    wits_order order = {.kind = kind, .target = wits_check_target(L, binding, &next)};
-    if (kind != WITS_ORDER_FLEE && kind != WITS_ORDER_EVADE) {
-        wits_check_options(L, next, OPTIONS);
-        order.within = (float)wits_number_option(L, next, "within", &WITS_SIZE, 0);
-    }
+    wits_order order = wits_default_order(kind);
+    order.target = wits_check_target(L, binding, &next);
+    read_options(L, next, &order);
     return give(L, binding, &order);
 }
 
@@ -90,8 +106,8 @@ static int go_to(lua_State *L) {
 /* Any but a few points go into a userdata on the stack. */
 static void read_route(lua_State *L, wits_vector *points, wits_order *order) {
     lua_Integer count = wits_check_list(L, 2, "route");
-    if (count == 0) wits_raise(L, "the route is empty: it needs at least one point");
-    if (count > WITS_MOST_POINTS) wits_check_status(L, WITS_OVER_LIMIT, WITS_LIMIT_OF_POINTS);
+    wits_error error;
+    if (!wits_check_route_length((size_t)count, &error)) wits_raise_error(L, &error, 0);
     if (count > FEW_POINTS) points = lua_newuserdatauv(L, (size_t)count * sizeof *points, 0);
     for (lua_Integer i = 0; i < count; i++) {
         lua_rawgeti(L, 2, i + 1);
@@ -103,15 +119,9 @@ static void read_route(lua_State *L, wits_vector *points, wits_order *order) {
 }
 
 static int follow(lua_State *L) {
-    static const char *const OPTIONS[] = {"loop", "within", NULL};
     const wits_binding *binding = check_mover(L);
-    lua_settop(L, 3);
-    wits_check_options(L, 3, OPTIONS);
-    wits_order order = {.kind = WITS_ORDER_FOLLOW};
-    order.within =
-        (float)wits_number_option(L, 3, "within", &WITS_SIZE, WITS_DEFAULT_WAYPOINT_REACH);
-    if (!lua_isnil(L, 3) && lua_getfield(L, 3, "loop") != LUA_TNIL)
-        order.route.loop = wits_check_boolean(L, -1, "loop");
+    wits_order order = wits_default_order(WITS_ORDER_FOLLOW);
+    read_options(L, 3, &order);
     wits_vector points[FEW_POINTS];
     read_route(L, points, &order);
     give(L, binding, &order);
@@ -119,17 +129,10 @@ static int follow(lua_State *L) {
 }
 
 static int flock(lua_State *L) {
-    static const char *const OPTIONS[] = {"separation", "alignment", "cohesion", NULL};
     wits_binding *binding = check_mover(L);
-    wits_order order = {.kind = WITS_ORDER_FLOCK};
+    wits_order order = wits_default_order(WITS_ORDER_FLOCK);
     order.flock.range = (float)wits_check_number(L, 3, "range", &WITS_SIZE);
-    wits_check_options(L, 4, OPTIONS);
-    order.flock.separation =
-        (float)wits_number_option(L, 4, "separation", &WITS_SIZE, WITS_DEFAULT_SEPARATION);
-    order.flock.alignment =
-        (float)wits_number_option(L, 4, "alignment", &WITS_SIZE, WITS_DEFAULT_ALIGNMENT);
-    order.flock.cohesion =
-        (float)wits_number_option(L, 4, "cohesion", &WITS_SIZE, WITS_DEFAULT_COHESION);
+    read_options(L, 4, &order);
     order.flock.tag = wits_optional_tag(L, binding, 2);
     give(L, binding, &order);
     return 0;

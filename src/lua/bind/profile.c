@@ -18,31 +18,31 @@ static uint32_t add_row(wits_binding *binding, const wits_call *call) {
     wits_cost cost = {.script = call->script, .role = call->role, .state = call->state};
     cost.machine = wits_mind_machine(wits_world_mind(binding->world, call->slot))->name;
     if (!WITS_PUSH(&binding->allocator, &binding->costs, cost)) return 0;
-    wits_value_retain(binding, call->script);
+    wits_references_retain(&binding->references, call->script);
     return binding->costs.count;
 }
 
 void wits_profile_call(wits_binding *binding, const wits_call *call, const wits_reply *reply,
                        double start) {
     double seconds = wits_seconds() - start;
-    wits_reference *references = binding->values.references.items;
+    wits_reference *references = binding->references.table.items;
     bool is_coroutine = call->resumes || call->role == WITS_ROLE_CLOSE;
-    if (!references[call->script].cost && !is_coroutine)
-        references[call->script].cost = add_row(binding, call);
-    uint32_t row = references[call->script].cost;
+    if (!references[call->script].profile_row && !is_coroutine)
+        references[call->script].profile_row = add_row(binding, call);
+    uint32_t row = references[call->script].profile_row;
     if (!row) return; /* a coroutine from before the profile began */
     binding->costs.items[row - 1].calls++;
     binding->costs.items[row - 1].seconds += seconds;
-    if (reply->suspended && !call->resumes) references[reply->value].cost = row;
+    if (reply->suspended && !call->resumes) references[reply->value].profile_row = row;
 }
 
 static int set_profiled(lua_State *L) {
     wits_binding *binding = wits_binding_of(L);
     for (uint32_t i = 0; i < binding->costs.count; i++)
-        wits_value_release(binding, binding->costs.items[i].script);
+        wits_references_release(&binding->references, binding->costs.items[i].script);
     binding->costs.count = 0;
-    for (uint32_t i = 0; i < binding->values.references.capacity; i++)
-        binding->values.references.items[i].cost = 0;
+    for (uint32_t i = 0; i < binding->references.table.capacity; i++)
+        binding->references.table.items[i].profile_row = 0;
     memset(binding->world->stage_seconds, 0, sizeof binding->world->stage_seconds);
     binding->world->profiled = lua_toboolean(L, 1);
     return 0;

@@ -1,5 +1,5 @@
-/* Keeps alive the Lua values that the core holds. Free places hold `false`, so filling one cannot
- * allocate, and releasing one touches no Lua state, so the core may do that at any time. */
+/* Keeps alive the Lua values that the core refers to. Free places in their table hold `false`, so
+ * filling one cannot allocate. */
 #include "lua/bind/binding.h"
 
 enum { GROWTH = 32 };
@@ -7,30 +7,22 @@ enum { GROWTH = 32 };
 /* Takes the binding and the table of values. */
 static int add_places(lua_State *L) {
     wits_binding *binding = lua_touserdata(L, 1);
-    wits_values *values = &binding->values;
-    if (!WITS_RESERVE(&binding->allocator, &values->references,
-                      values->references.count + GROWTH + 1))
-        return 0;
     for (int i = 0; i < GROWTH; i++) {
         lua_pushboolean(L, false);
-        lua_rawseti(L, 2, (lua_Integer)values->references.count + 1);
-        values->references.items[++values->references.count].next = values->free;
-        values->free = values->references.count;
+        lua_rawseti(L, 2, (lua_Integer)binding->references.table.count + 1);
+        if (!wits_references_grow(&binding->references, &binding->allocator)) break;
     }
     return 0;
 }
 
 static wits_value take_place(lua_State *L, wits_binding *binding) {
-    wits_values *values = &binding->values;
-    if (!values->released && !values->free) {
+    if (wits_references_are_full(&binding->references)) {
         lua_pushcfunction(L, add_places);
         lua_pushlightuserdata(L, binding);
         lua_pushvalue(L, WITS_VALUES);
         if (lua_pcall(L, 2, 0, 0) != LUA_OK) lua_pop(L, 1);
     }
-    wits_value *list = values->released ? &values->released : &values->free, value = *list;
-    if (value) *list = values->references.items[value].next;
-    return value;
+    return wits_references_take(&binding->references);
 }
 
 bool wits_try_keep(lua_State *L, wits_binding *binding, int index, wits_value *value) {
@@ -38,7 +30,6 @@ bool wits_try_keep(lua_State *L, wits_binding *binding, int index, wits_value *v
     if (lua_isnoneornil(L, index)) return true;
     *value = take_place(L, binding);
     if (!*value) return false;
-    binding->values.references.items[*value] = (wits_reference){.count = 1};
     lua_pushvalue(L, index);
     lua_rawseti(L, WITS_VALUES, *value);
     return true;
@@ -50,26 +41,8 @@ wits_value wits_keep(lua_State *L, wits_binding *binding, int index) {
     return value;
 }
 
-void wits_value_retain(void *binding, wits_value value) {
-    ((wits_binding *)binding)->values.references.items[value].count++;
-}
-
-void wits_value_release(void *binding, wits_value value) {
-    wits_values *values = &((wits_binding *)binding)->values;
-    wits_reference *reference = &values->references.items[value];
-    if (--reference->count > 0) return;
-    reference->next = values->released;
-    values->released = value;
-}
-
-/* Lets the collector have what the core has released. */
 void wits_values_sweep(lua_State *L, wits_binding *binding) {
-    wits_values *values = &binding->values;
-    while (values->released) {
-        wits_value value = values->released;
-        values->released = values->references.items[value].next;
-        values->references.items[value].next = values->free;
-        values->free = value;
+    for (wits_value value; (value = wits_references_collect(&binding->references));) {
         lua_pushboolean(L, false);
         lua_rawseti(L, WITS_VALUES, value);
     }

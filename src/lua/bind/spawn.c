@@ -1,4 +1,5 @@
-/* world:spawn and world:agents. */
+/* world:spawn, world:find and world:agents. */
+#include "lua/bind/spawn.h"
 #include "lua/bind/body.h"
 #include "lua/bind/dispatch.h"
 #include "lua/bind/events.h"
@@ -11,15 +12,15 @@
 
 enum { OPTIONS = 2, FEW_TAGS = 8 };
 enum { BRAIN, STATE, NAME, TAGS, DATA, FIRST_SETTING };
-static const char *const KEYS[] = {"brain", "state", "name", "tags", "data", WITS_SETTING_NAMES,
-                                   NULL};
+static const char *const KEYS[] = {"brain", "state", "name",
+                                   "tags",  "data",  WITS_BODY_SETTING_NAMES NULL};
 
 /* Where the values of the first keys lie on the stack. */
 static int argument(int key) {
     return OPTIONS + 1 + key;
 }
 
-static void read_options(lua_State *L, wits_settings *settings) {
+static void read_options(lua_State *L, wits_body_settings *settings) {
     lua_settop(L, OPTIONS);
     lua_settop(L, argument(DATA));
     if (lua_isnil(L, OPTIONS)) return;
@@ -32,17 +33,20 @@ static void read_options(lua_State *L, wits_settings *settings) {
     lua_settop(L, argument(DATA));
 }
 
+wits_machine *wits_check_machine(lua_State *L, const wits_binding *binding, int index) {
+    wits_push_hook(L, "brain");
+    lua_pushvalue(L, index);
+    lua_call(L, 1, 1);
+    wits_machine *machine = binding->world->machines.items[lua_tointeger(L, -1)];
+    lua_pop(L, 1);
+    return machine;
+}
+
 static void read_brain(lua_State *L, wits_binding *binding, wits_spawn_request *spawn) {
-    if (!lua_isnil(L, argument(BRAIN))) {
-        wits_push_hook(L, "brain");
-        lua_pushvalue(L, argument(BRAIN));
-        lua_call(L, 1, 1);
-        spawn->machine = binding->world->machines.items[lua_tointeger(L, -1)];
-        lua_pop(L, 1);
-    }
-    if (lua_isnil(L, argument(STATE))) return;
-    if (!spawn->machine) wits_raise(L, "an agent needs a brain to start in a state");
-    spawn->state = wits_check_state(L, binding, argument(STATE), spawn->machine);
+    if (!lua_isnil(L, argument(BRAIN)))
+        spawn->machine = wits_check_machine(L, binding, argument(BRAIN));
+    if (!lua_isnil(L, argument(STATE)))
+        spawn->state = wits_check_state(L, binding, argument(STATE), spawn->machine);
 }
 
 /* Any but a few tags go into a userdata on the stack. */
@@ -60,74 +64,71 @@ static void read_tags(lua_State *L, wits_binding *binding, wits_tag *tags,
     spawn->tags = tags;
 }
 
-static void copy_data(lua_State *L) {
-    if (lua_isnil(L, argument(DATA))) return;
-    wits_check_table(L, argument(DATA), "data");
-    wits_copy_fields(L, argument(DATA));
+static void read_name(lua_State *L, wits_spawn_request *spawn) {
+    if (lua_isnil(L, argument(NAME))) return;
+    if (lua_type(L, argument(NAME)) != LUA_TSTRING)
+        wits_raise_wrong(L, argument(NAME), "name", "a string");
+    spawn->name = lua_tolstring(L, argument(NAME), &spawn->name_length);
 }
 
-/* Everything that can fail in Lua comes before the agent exists in the core. */
-static void push_table(lua_State *L, const wits_world *world) {
+void wits_push_new_agent(lua_State *L, const wits_world *world, int name, int data) {
     lua_createtable(L, 0, 2);
     lua_pushinteger(L, (lua_Integer)world->last_id + 1);
     lua_setfield(L, -2, "id");
-    if (!lua_isnil(L, argument(NAME))) {
-        if (lua_type(L, argument(NAME)) != LUA_TSTRING)
-            wits_raise_wrong(L, argument(NAME), "name", "a string");
-        lua_pushvalue(L, argument(NAME));
+    if (!lua_isnil(L, name)) {
+        lua_pushvalue(L, name);
         lua_setfield(L, -2, "name");
-        lua_pushvalue(L, argument(NAME));
+        lua_pushvalue(L, name);
         wits_note_identity(L, WITS_GIVEN_NAMES, lua_absindex(L, -2));
     }
-    copy_data(L);
+    if (!lua_isnil(L, data)) {
+        wits_check_table(L, data, "data");
+        wits_copy_fields(L, data);
+    }
     lua_rawgeti(L, WITS_PRIVATE, WITS_PRIVATE_AGENT_METATABLE);
     lua_setmetatable(L, -2);
 }
 
-static void check_room(lua_State *L, const wits_world *world, wits_status status) {
-    if (status == WITS_OVER_LIMIT)
-        wits_raise(L, "past the limit of %I agents (limits.agents)",
-                   (lua_Integer)world->settings.limits.agents);
-    wits_check_status(L, status, NULL);
-}
-
-static uint32_t add_agent(lua_State *L, wits_binding *binding, const wits_spawn_request *spawn) {
-    wits_world *world = binding->world;
-    wits_handle agent;
-    if (spawn->machine) wits_check_loop_guard(L, world);
-    check_room(L, world, wits_world_reserve(world, &agent.slot));
-    if (!wits_agent_index_reserve(&binding->agent_index, &binding->allocator, agent.slot))
+/* Everything that can fail in Lua comes before the agent exists in the core. */
+void wits_spawn_agent(lua_State *L, wits_binding *binding, const wits_spawn_request *request) {
+    uint32_t slot;
+    wits_error error;
+    if (!wits_world_reserve(binding->world, request->machine, &slot, &error))
+        wits_raise_error(L, &error, 0);
+    if (!wits_agent_index_reserve(&binding->agent_index, &binding->allocator, slot))
         wits_raise_no_memory(L);
     lua_pushvalue(L, -1);
-    lua_rawseti(L, WITS_AGENTS, (lua_Integer)agent.slot + 1);
+    lua_rawseti(L, WITS_AGENTS, (lua_Integer)slot + 1);
     /* A crowd takes long to set up, but no loop can go on making it bigger than ever. */
-    if (agent.slot == world->agents.count) wits_script_progress();
-    check_room(L, world, wits_world_spawn(world, spawn, &agent));
-    wits_agent_index_add(&binding->agent_index, lua_topointer(L, -1), agent.slot);
-    return agent.slot;
+    if (slot == binding->world->agents.count) wits_script_progress();
+    if (!wits_world_spawn(binding->world, request)) wits_raise_no_memory(L);
+    wits_agent_index_add(&binding->agent_index, lua_topointer(L, -1), slot);
+    wits_dispatch(L, binding);
 }
 
 static int spawn(lua_State *L) {
     wits_binding *binding = wits_check_writable(L, wits_check_world(L));
-    wits_settings settings = {.body = wits_default_body(), .looks.visible = true};
-    read_options(L, &settings);
-    wits_sweep_if_due(L, binding);
+    wits_spawn_request request = {.settings = wits_default_body_settings()};
     wits_tag tags[FEW_TAGS];
-    wits_spawn_request spawn = {.body = settings.body};
-    read_brain(L, binding, &spawn);
-    read_tags(L, binding, tags, &spawn);
-    push_table(L, binding->world);
+    read_options(L, &request.settings);
+    wits_sweep_if_due(L, binding);
+    read_brain(L, binding, &request);
+    read_tags(L, binding, tags, &request);
+    read_name(L, &request);
+    wits_push_new_agent(L, binding->world, argument(NAME), argument(DATA));
+    wits_spawn_agent(L, binding, &request);
+    return 1;
+}
 
-    uint32_t slot = add_agent(L, binding, &spawn);
-    settings.looks.id = binding->world->last_id;
-    binding->world->agents.items[slot] = settings.looks;
-    if (!lua_isnil(L, argument(NAME))) {
-        wits_push_hook(L, "named");
-        lua_pushvalue(L, argument(NAME));
-        lua_pushvalue(L, -3);
-        lua_call(L, 2, 0);
-    }
-    wits_dispatch(L, binding);
+static int find(lua_State *L) {
+    const wits_binding *binding = wits_check_world(L);
+    if (lua_type(L, 2) != LUA_TSTRING)
+        wits_raise(L, "find: name must be a string, not %s", wits_push_description(L, 2));
+    size_t length;
+    const char *name = lua_tolstring(L, 2, &length);
+    uint32_t slot = wits_name_index_find(&binding->world->agent_names, name, length);
+    if (slot == WITS_NO_SLOT) lua_pushnil(L);
+    else wits_push_agent(L, slot);
     return 1;
 }
 
@@ -163,4 +164,5 @@ static int agents(lua_State *L) {
     return 1;
 }
 
-const luaL_Reg WITS_POPULATION_METHODS[] = {{"spawn", spawn}, {"agents", agents}, {NULL, NULL}};
+const luaL_Reg WITS_POPULATION_METHODS[] = {
+    {"spawn", spawn}, {"find", find}, {"agents", agents}, {NULL, NULL}};

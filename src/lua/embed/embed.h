@@ -1,9 +1,9 @@
 /* What the files behind wits/lua.h share.
  *
- * The engine calls from plain C, so whatever may raise is an errand. That runs protected, on the
- * state's main thread, inside a closure with the upvalues of the world's own methods: see
- * bind/binding.h. The registry keeps the closure, and with it the world, under three addresses:
- * that of the scene, and those of the metatables of the world and its agents. */
+ * The engine calls from plain C, so whatever may raise a Lua error runs as a protected call, on the
+ * state's main thread. It runs inside a closure that has the same upvalues as the world's methods
+ * (see bind/binding.h). The registry keeps that closure, and so the world, under three addresses:
+ * the scene's, and those of the metatables of the world and of its agents. */
 #ifndef WITS_EMBED_EMBED_H
 #define WITS_EMBED_EMBED_H
 
@@ -13,7 +13,7 @@
 
 /* A userdata, and the closure's last upvalue. Its user value is the latest reload's summary. */
 typedef struct wits_scene {
-    wits_api api; /* with no world, once the engine has let go of it */
+    wits_api api; /* its world is NULL once the engine has destroyed it */
     wits_binding *binding;
     lua_State *main;
     const void *metatables[2];
@@ -22,22 +22,22 @@ typedef struct wits_scene {
 
 #define WITS_SCENE lua_upvalueindex(WITS_UPVALUES + 1)
 
-typedef struct wits_errand wits_errand;
+typedef struct wits_protected_call wits_protected_call;
 
-struct wits_errand {
-    void (*run)(lua_State *L, wits_errand *errand);
+struct wits_protected_call {
+    void (*run)(lua_State *L, wits_protected_call *call);
     const void *input;
     void *output;
-    wits_status blame; /* what an error would mean, by now */
+    wits_status error_status; /* what a Lua error gives; `run` may change it as it goes */
 };
 
 extern const wits_backend WITS_LUA_BACKEND;
 
-/* errands.c */
-/* Like lua_pcall with no results. `blame` is read after the error. */
-bool wits_attempt(wits_api *api, lua_State *L, int arguments, const wits_status *blame);
+/* protected_call.c */
+/* Like lua_pcall with no results. `error_status` is read after the error. */
+bool wits_pcall(wits_api *api, lua_State *L, int arguments, const wits_status *error_status);
 bool wits_need_stack(wits_api *api, lua_State *L);
-bool wits_run_errand(wits_api *api, wits_errand *errand);
+bool wits_call_protected(wits_api *api, wits_protected_call *call);
 /* Takes the scene from the top of the stack, and joins it to the world at `index`. */
 void wits_attach_scene(lua_State *L, int index);
 void wits_detach_scene(wits_scene *scene);
@@ -48,7 +48,7 @@ wits_scene *wits_scene_of_metatable(lua_State *L);
 /* The id of the scene's agent at `index`, or 0. */
 wits_id wits_scene_agent(lua_State *L, const wits_scene *scene, int index);
 
-/* values.c. `world` is NULL outside an errand, where no variant is an agent. */
+/* variants.c. `world` may be NULL where no variant is an agent. */
 void wits_push_variant(lua_State *L, const wits_world *world, const wits_variant *variant);
 void wits_push_fields(lua_State *L, const wits_world *world, const wits_field *fields,
                       size_t count);

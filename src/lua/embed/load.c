@@ -4,30 +4,30 @@
 typedef struct loading {
     wits_scene_desc desc;
     wits_world **world;
-    wits_status blame;
+    wits_status error_status;
 } loading;
 
 /* The stack of `load`. */
 enum { LOADING = 1, OPTIONS, SCENE };
 
-/* The engine may keep it, so it cannot be Lua's own string. */
-static const char *lasting_name(lua_State *L, const wits_world *world, int index) {
+/* The engine may keep the name, so it gets the world's copy, which Lua never collects. */
+static const char *permanent_name(lua_State *L, const wits_world *world, int index) {
     const char *text = lua_tostring(L, index);
     wits_name name = text ? wits_known_name(world, text) : 0;
     return name ? wits_name_text(world, name) : text;
 }
 
-static int tell_transition(lua_State *L) {
+static int forward_transition(lua_State *L) {
     const wits_scene *scene = lua_touserdata(L, lua_upvalueindex(1));
     const wits_api *api = &scene->api;
     if (api->world)
         api->on_transition(&(wits_transition){
-            api->world, api->user, wits_scene_agent(L, scene, 1), lasting_name(L, api->world, 2),
-            lasting_name(L, api->world, 3), lasting_name(L, api->world, 4)});
+            api->world, api->user, wits_scene_agent(L, scene, 1), permanent_name(L, api->world, 2),
+            permanent_name(L, api->world, 3), permanent_name(L, api->world, 4)});
     return 0;
 }
 
-static int tell_fault(lua_State *L) {
+static int forward_fault(lua_State *L) {
     const wits_scene *scene = lua_touserdata(L, lua_upvalueindex(1));
     const wits_api *api = &scene->api;
     if (!api->world) return lua_error(L);
@@ -36,10 +36,10 @@ static int tell_fault(lua_State *L) {
     return 0;
 }
 
-static void push_listener(lua_State *L, lua_CFunction tell, bool wanted) {
+static void push_listener(lua_State *L, lua_CFunction forward, bool wanted) {
     if (wanted) {
         lua_pushvalue(L, lua_upvalueindex(1));
-        lua_pushcclosure(L, tell, 1);
+        lua_pushcclosure(L, forward, 1);
     } else {
         lua_pushnil(L);
     }
@@ -51,8 +51,8 @@ static int attach(lua_State *L) {
     lua_pushvalue(L, lua_upvalueindex(1));
     wits_attach_scene(L, 1);
     *(wits_world **)lua_touserdata(L, lua_upvalueindex(2)) = api->world;
-    push_listener(L, tell_transition, api->on_transition);
-    push_listener(L, tell_fault, api->on_fault);
+    push_listener(L, forward_transition, api->on_transition);
+    push_listener(L, forward_fault, api->on_fault);
     return 2;
 }
 
@@ -101,7 +101,7 @@ static int load(lua_State *L) {
     lua_settop(L, OPTIONS);
     wits_scene *scene = push_scene(L, &self->desc);
 
-    self->blame = WITS_LUA_ERROR;
+    self->error_status = WITS_LUA_ERROR;
     wits_push_engine_function(L, "load");
     lua_pushstring(L, self->desc.path);
     lua_pushvalue(L, OPTIONS);
@@ -127,22 +127,22 @@ static bool read_scene(wits_api *api, wits_scene_desc *whole, const wits_scene_d
            wits_need_fields(api, whole->params, whole->param_count, "wits_scene_desc.params");
 }
 
-static bool attempt_load(wits_api *api, lua_State *L, loading *self) {
+static bool call_load(wits_api *api, lua_State *L, loading *self) {
     int options = self->desc.options ? lua_absindex(L, self->desc.options) : 0;
     lua_pushcfunction(L, load);
     lua_pushlightuserdata(L, self);
     if (options) lua_pushvalue(L, options);
-    return wits_attempt(api, L, options ? OPTIONS : LOADING, &self->blame);
+    return wits_pcall(api, L, options ? OPTIONS : LOADING, &self->error_status);
 }
 
 wits_status wits_lua_load(lua_State *L, const wits_scene_desc *desc, wits_world **world,
                           char *message, size_t capacity) {
     wits_api api = {0};
-    loading self = {.world = world, .blame = WITS_INVALID};
+    loading self = {.world = world, .error_status = WITS_INVALID};
     if (world) *world = NULL;
-    bool fine = wits_need(&api, world, "world") && wits_need_state_to_call(&api, L) &&
-                read_scene(&api, &self.desc, desc) && check_options(&api, L, self.desc.options) &&
-                attempt_load(&api, L, &self);
-    if (world && !fine) *world = NULL;
-    return wits_answer_into(&api, fine, message, capacity);
+    bool ok = wits_need(&api, world, "world") && wits_need_state_to_call(&api, L) &&
+              read_scene(&api, &self.desc, desc) && check_options(&api, L, self.desc.options) &&
+              call_load(&api, L, &self);
+    if (world && !ok) *world = NULL;
+    return wits_status_with_message(&api, ok, message, capacity);
 }

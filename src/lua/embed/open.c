@@ -155,8 +155,8 @@ bool wits_need_state_to_call(wits_api *api, lua_State *L) {
 
 wits_status wits_lua_open(lua_State *L, char *message, size_t capacity) {
     wits_api api = {0};
-    bool fine = wits_need_state_to_call(&api, L);
-    if (fine) lua_pushcfunction(L, wits_open_modules);
-    fine = fine && wits_attempt(&api, L, 0, &(wits_status){WITS_INVALID});
-    return wits_answer_into(&api, fine, message, capacity);
+    bool ok = wits_need_state_to_call(&api, L);
+    if (ok) lua_pushcfunction(L, wits_open_modules);
+    ok = ok && wits_pcall(&api, L, 0, &(wits_status){WITS_INVALID});
+    return wits_status_with_message(&api, ok, message, capacity);
 }

@@ -8,12 +8,12 @@ static bool is_out_of_memory(const char *message) {
     return length >= tail && strcmp(message + length - tail, WORDS) == 0;
 }
 
-bool wits_attempt(wits_api *api, lua_State *L, int arguments, const wits_status *blame) {
+bool wits_pcall(wits_api *api, lua_State *L, int arguments, const wits_status *error_status) {
     if (lua_pcall(L, arguments, 0, 0) == LUA_OK) return true;
     const char *message =
         lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : "an error that is not a string";
-    bool starved = *blame != WITS_FAULT && is_out_of_memory(message);
-    wits_complain(api, starved ? WITS_NO_MEMORY : *blame, "%s", message);
+    bool no_memory = *error_status != WITS_FAULT && is_out_of_memory(message);
+    wits_set_error(api, no_memory ? WITS_NO_MEMORY : *error_status, "%s", message);
     lua_pop(L, 1);
     return false;
 }
@@ -25,20 +25,20 @@ bool wits_need_stack(wits_api *api, lua_State *L) {
 }
 
 static int run(lua_State *L) {
-    wits_errand *errand = lua_touserdata(L, 1);
+    wits_protected_call *call = lua_touserdata(L, 1);
     lua_settop(L, 0);
-    errand->run(L, errand);
+    call->run(L, call);
     return 0;
 }
 
-bool wits_run_errand(wits_api *api, wits_errand *errand) {
+bool wits_call_protected(wits_api *api, wits_protected_call *call) {
     lua_State *L = ((wits_scene *)api)->main;
     if (!wits_need_stack(api, L)) return false;
     if (lua_status(L) != LUA_OK)
         return WITS_REFUSE(api, WITS_INVALID, "the state's main thread has yielded or failed");
     lua_rawgetp(L, LUA_REGISTRYINDEX, api);
-    lua_pushlightuserdata(L, errand);
-    return wits_attempt(api, L, 1, &errand->blame);
+    lua_pushlightuserdata(L, call);
+    return wits_pcall(api, L, 1, &call->error_status);
 }
 
 static int number_of_upvalue(int pseudo_index) {
@@ -71,12 +71,12 @@ void wits_attach_scene(lua_State *L, int index) {
     lua_settop(L, box - 1);
 }
 
-/* Scripts may still hold the world, which then goes on as one of theirs. */
+/* Scripts may still refer to the world, which then lives on as an ordinary Lua one. */
 void wits_detach_scene(wits_scene *scene) {
     if (!scene->api.world) return;
     if (scene->binding->world) scene->binding->world->api = NULL;
     scene->api.world = NULL;
-    WITS_RELEASE(&scene->api.allocator, &scene->api.links);
+    WITS_RELEASE(&scene->api.allocator, &scene->api.agent_data);
     const void *keys[] = {scene, scene->metatables[0], scene->metatables[1]};
     for (size_t i = 0; i < WITS_COUNT(keys) && lua_checkstack(scene->main, 1); i++) {
         lua_pushnil(scene->main);

@@ -1,4 +1,4 @@
-/* What only a scene's world can do: reload, and cross over into Lua. */
+/* What only a scene's world can do: reload, and give its world and agents as Lua values. */
 #include "lua/embed/embed.h"
 
 static bool need_scene(wits_api *api) {
@@ -7,39 +7,41 @@ static bool need_scene(wits_api *api) {
 }
 
 /* world:reload returns a failure of the scripts, and raises a fault of the new code. */
-static void reload_in_lua(lua_State *L, wits_errand *errand) {
+static void reload_in_lua(lua_State *L, wits_protected_call *call) {
     wits_scene *scene = lua_touserdata(L, WITS_SCENE);
     wits_push_method(L, "reload");
     scene->reloading = true;
     int status = lua_pcall(L, 1, 2, 0);
     scene->reloading = false;
-    if (status == LUA_ERRRUN) errand->blame = WITS_FAULT;
+    if (status == LUA_ERRRUN) call->error_status = WITS_FAULT;
     if (status != LUA_OK || !lua_toboolean(L, 1)) lua_error(L);
-    *(const char **)errand->output = lua_tostring(L, 2);
+    *(const char **)call->output = lua_tostring(L, 2);
     lua_setiuservalue(L, WITS_SCENE, 1);
 }
 
 wits_status wits_lua_reload(wits_world *world, const char **summary) {
     wits_api *api = wits_api_of(world);
     const char *text = "";
-    bool fine = need_scene(api) && wits_need_idle(api, __func__) &&
-                wits_run_errand(api, &(wits_errand){reload_in_lua, NULL, &text, WITS_LUA_ERROR});
+    bool ok = need_scene(api) && wits_need_idle(api, __func__) &&
+              wits_call_protected(
+                  api, &(wits_protected_call){reload_in_lua, NULL, &text, WITS_LUA_ERROR});
     if (summary) *summary = text;
-    return wits_answer(api, fine);
+    return wits_status_of(api, ok);
 }
 
-static void compare_in_lua(lua_State *L, wits_errand *errand) {
+static void compare_in_lua(lua_State *L, wits_protected_call *call) {
     wits_push_engine_function(L, "needs_reload");
     lua_rawgeti(L, WITS_PRIVATE, WITS_PRIVATE_WORLD);
     lua_call(L, 1, 1);
-    *(bool *)errand->output = lua_toboolean(L, -1);
+    *(bool *)call->output = lua_toboolean(L, -1);
 }
 
 bool wits_lua_needs_reload(wits_world *world) {
     wits_api *api = wits_api_of(world);
     bool changed = false;
     if (need_scene(api))
-        wits_run_errand(api, &(wits_errand){compare_in_lua, NULL, &changed, WITS_LUA_ERROR});
+        wits_call_protected(api,
+                            &(wits_protected_call){compare_in_lua, NULL, &changed, WITS_LUA_ERROR});
     return changed;
 }
 
@@ -55,14 +57,14 @@ static bool push_item(lua_State *L, wits_api *api, int table, lua_Integer key) {
 
 wits_status wits_lua_push_world(lua_State *L, wits_world *world) {
     wits_api *api = wits_api_of(world);
-    return wits_answer(api, push_item(L, api, WITS_PRIVATE, WITS_PRIVATE_WORLD));
+    return wits_status_of(api, push_item(L, api, WITS_PRIVATE, WITS_PRIVATE_WORLD));
 }
 
 wits_status wits_lua_push_agent(lua_State *L, wits_world *world, wits_id agent) {
     wits_api *api = wits_api_of(world);
     uint32_t slot;
-    return wits_answer(api, wits_need_agent(api, agent, &slot) &&
-                                push_item(L, api, WITS_AGENTS, (lua_Integer)slot + 1));
+    return wits_status_of(api, wits_need_agent(api, agent, &slot) &&
+                                   push_item(L, api, WITS_AGENTS, (lua_Integer)slot + 1));
 }
 
 wits_world *wits_lua_to_world(lua_State *L, int index) {
