@@ -200,18 +200,18 @@ SPEC(wander_follows_the_seed_and_never_meets_a_bound) {
     assert_false(wits_same(end_of_wander(1), end_of_wander(2)));
 }
 
-SPEC(a_shelved_order_comes_back_with_its_progress_and_gaze) {
+SPEC(a_suspended_order_comes_back_with_its_progress_and_gaze) {
     stage *s = open_plain();
     give(s, spawn(s, walker(0, 0, 3)), route(square, 4, true));
     assert_true(wits_motion_face(s->motion, 0, &(wits_gaze){WITS_GAZE_ANGLE, .angle = 2}));
     run(s, 240);
-    wits_shelved_order *shelved = wits_motion_shelve(s->motion, 0);
+    wits_suspended_order *suspended = wits_motion_shelve(s->motion, 0);
     assert_true(step(s) == 0);
     give(s, 0, route(square, 4, true));
     run(s, 200);
     wits_motion_discard(s->motion, wits_motion_shelve(s->motion, 0));
     put(s, 0, (wits_vector){10, 20});
-    wits_motion_unshelve(s->motion, 0, shelved);
+    wits_motion_unshelve(s->motion, 0, suspended);
     step(s);
     assert_true(at(s, 0).x == 10 && at(s, 0).y < 20);
     assert_near(body_of(s, 0).heading, 2, 1e-6);
@@ -234,7 +234,7 @@ int main(void) {
         cmocka_unit_test(blocked_holds_after_half_a_second_and_outlasts_a_repeated_order),
         cmocka_unit_test(move_slides_along_a_bound_and_flee_runs_along_it),
         cmocka_unit_test(wander_follows_the_seed_and_never_meets_a_bound),
-        cmocka_unit_test(a_shelved_order_comes_back_with_its_progress_and_gaze),
+        cmocka_unit_test(a_suspended_order_comes_back_with_its_progress_and_gaze),
     };
     return cmocka_run_group_tests_name("orders", specs, NULL, NULL);
 }

@@ -51,13 +51,13 @@ uint64_t wits_motion_hash(const wits_motion *motion, uint32_t slot, uint64_t has
     return wits_is_gazing(mover) ? hash_gaze(hash, &mover->extras->gaze) : hash;
 }
 
-uint64_t wits_shelved_order_hash(const wits_shelved_order *shelved, uint64_t hash,
-                                 wits_tag *flocked) {
-    const wits_task *task = &shelved->task;
+uint64_t wits_suspended_order_hash(const wits_suspended_order *suspended, uint64_t hash,
+                                   wits_tag *flocked) {
+    const wits_task *task = &suspended->task;
     wits_order order = {.kind = task->kind, .route.loop = task->loop};
     if (task->kind == WITS_ORDER_FLOCK) order.flock = task->flock;
     else order.target = task->target, order.within = task->within;
     *flocked = order.flock.tag;
-    hash = hash_routes(wits_hash(hash_order(hash, &order), task->arrived), shelved->route);
-    return shelved->gaze.kind ? hash_gaze(hash, &shelved->gaze) : hash;
+    hash = hash_routes(wits_hash(hash_order(hash, &order), task->arrived), suspended->route);
+    return suspended->gaze.kind ? hash_gaze(hash, &suspended->gaze) : hash;
 }

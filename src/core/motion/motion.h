@@ -57,7 +57,7 @@ typedef struct wits_gaze {
 } wits_gaze;
 
 /* An order set aside with its progress and the gaze, while an interrupt state has the body. */
-typedef struct wits_shelved_order wits_shelved_order;
+typedef struct wits_suspended_order wits_suspended_order;
 
 wits_motion *wits_motion_create(wits_space *space, const wits_motion_settings *settings);
 void wits_motion_destroy(wits_motion *motion);
@@ -85,12 +85,12 @@ bool wits_motion_face(wits_motion *motion, uint32_t slot, const wits_gaze *gaze)
 bool wits_motion_arrived(const wits_motion *motion, uint32_t slot);
 bool wits_motion_blocked(const wits_motion *motion, uint32_t slot);
 
-/* Shelving stops the body; NULL means no memory. Unshelving or discarding frees the shelf. */
-wits_shelved_order *wits_motion_shelve(wits_motion *motion, uint32_t slot);
-void wits_motion_unshelve(wits_motion *motion, uint32_t slot, wits_shelved_order *shelved);
-void wits_motion_discard(wits_motion *motion, wits_shelved_order *shelved);
+/* Suspending stops the body; NULL means no memory. Resuming or discarding frees it. */
+wits_suspended_order *wits_motion_shelve(wits_motion *motion, uint32_t slot);
+void wits_motion_unshelve(wits_motion *motion, uint32_t slot, wits_suspended_order *suspended);
+void wits_motion_discard(wits_motion *motion, wits_suspended_order *suspended);
 /* The tag that it flocks with, or WITS_ANYONE. It may be NULL. */
-wits_tag wits_shelved_tag(const wits_shelved_order *shelved);
+wits_tag wits_suspended_tag(const wits_suspended_order *suspended);
 
 /* A frozen body keeps its order, and neither moves nor is pushed. */
 void wits_motion_freeze(wits_motion *motion, uint32_t slot, bool frozen);
@@ -108,7 +108,7 @@ float wits_motion_step(wits_motion *motion);
 /* Covers the body and its order, but for a flock's tag: the number of a tag is not repeatable. */
 uint64_t wits_motion_hash(const wits_motion *motion, uint32_t slot, uint64_t hash);
 /* Likewise for a suspended order. The tag goes to `flocked`, for the caller to hash by name. */
-uint64_t wits_shelved_order_hash(const wits_shelved_order *shelved, uint64_t hash,
-                                 wits_tag *flocked);
+uint64_t wits_suspended_order_hash(const wits_suspended_order *suspended, uint64_t hash,
+                                   wits_tag *flocked);
 
 #endif

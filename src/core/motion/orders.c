@@ -157,51 +157,52 @@ bool wits_motion_blocked(const wits_motion *motion, uint32_t slot) {
     return mover->stalled >= motion->ticks_until_blocked && !has_lost_target(motion, &mover->task);
 }
 
-wits_shelved_order *wits_motion_shelve(wits_motion *motion, uint32_t slot) {
+wits_suspended_order *wits_motion_shelve(wits_motion *motion, uint32_t slot) {
     const wits_allocator *allocator = motion->space->allocator;
     wits_mover *mover = &motion->movers[slot];
-    wits_shelved_order *shelved = wits_allocate(allocator, sizeof *shelved);
-    if (!shelved) return NULL;
-    shelved->task = mover->task;
+    wits_suspended_order *suspended = wits_allocate(allocator, sizeof *suspended);
+    if (!suspended) return NULL;
+    suspended->task = mover->task;
     if (mover->task.kind == WITS_ORDER_FOLLOW) {
-        /* A copy, so that the body still remembers the route if the shelf is discarded. */
-        shelved->route = wits_route_create(allocator, mover->routes->points, mover->routes->count);
-        if (!shelved->route) {
-            wits_motion_discard(motion, shelved);
+        /* A copy, so that the body still remembers the route if this one is discarded. */
+        suspended->route =
+            wits_route_create(allocator, mover->routes->points, mover->routes->count);
+        if (!suspended->route) {
+            wits_motion_discard(motion, suspended);
             return NULL;
         }
-        shelved->route->next = mover->routes->next;
+        suspended->route->next = mover->routes->next;
     }
     if (mover->extras) {
-        shelved->gaze = mover->extras->gaze;
+        suspended->gaze = mover->extras->gaze;
         mover->extras->gaze = (wits_gaze){0};
     }
     leave_task(mover);
     wits_begin_task(motion, slot, stop);
-    return shelved;
+    return suspended;
 }
 
-void wits_motion_unshelve(wits_motion *motion, uint32_t slot, wits_shelved_order *shelved) {
+void wits_motion_unshelve(wits_motion *motion, uint32_t slot, wits_suspended_order *suspended) {
     const wits_allocator *allocator = motion->space->allocator;
     wits_mover *mover = &motion->movers[slot];
-    wits_route *route = shelved->route;
+    wits_route *route = suspended->route;
     leave_task(mover);
     if (route) {
         wits_routes_free(allocator, wits_routes_take(&mover->routes, route->points, route->count));
         wits_routes_put(allocator, &mover->routes, route);
     }
-    if (mover->extras) mover->extras->gaze = shelved->gaze;
-    wits_begin_task(motion, slot, shelved->task);
-    wits_free(allocator, shelved, sizeof *shelved);
+    if (mover->extras) mover->extras->gaze = suspended->gaze;
+    wits_begin_task(motion, slot, suspended->task);
+    wits_free(allocator, suspended, sizeof *suspended);
 }
 
-void wits_motion_discard(wits_motion *motion, wits_shelved_order *shelved) {
-    if (!shelved) return;
-    wits_routes_free(motion->space->allocator, shelved->route);
-    wits_free(motion->space->allocator, shelved, sizeof *shelved);
+void wits_motion_discard(wits_motion *motion, wits_suspended_order *suspended) {
+    if (!suspended) return;
+    wits_routes_free(motion->space->allocator, suspended->route);
+    wits_free(motion->space->allocator, suspended, sizeof *suspended);
 }
 
-wits_tag wits_shelved_tag(const wits_shelved_order *shelved) {
-    bool flocks = shelved && shelved->task.kind == WITS_ORDER_FLOCK;
-    return flocks ? shelved->task.flock.tag : WITS_ANYONE;
+wits_tag wits_suspended_tag(const wits_suspended_order *suspended) {
+    bool flocks = suspended && suspended->task.kind == WITS_ORDER_FLOCK;
+    return flocks ? suspended->task.flock.tag : WITS_ANYONE;
 }

@@ -4,7 +4,7 @@
 
 #include "core/motion/bodies.h"
 
-struct wits_shelved_order {
+struct wits_suspended_order {
     wits_task task;
     wits_gaze gaze;
     wits_route *route;

@@ -30,7 +30,7 @@ static uint64_t hash_suspended_orders(const wits_world *world, const wits_mind *
     const void *order;
     for (uint32_t layer = 0; wits_mind_suspended_order(mind, layer, &order); layer++) {
         wits_tag flocked = 0;
-        if (order) hash = wits_shelved_order_hash(order, hash, &flocked);
+        if (order) hash = wits_suspended_order_hash(order, hash, &flocked);
         hash = wits_hash(hash, wits_names_hash(&world->tags, flocked));
     }
     return hash;

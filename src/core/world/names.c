@@ -57,7 +57,7 @@ static void mark_agent(wits_world *world, uint32_t slot) {
     wits_mind_mark_names(mind, tags);
     const void *suspended;
     for (uint32_t layer = 0; wits_mind_suspended_order(mind, layer, &suspended); layer++)
-        wits_names_mark(tags, wits_shelved_tag(suspended));
+        wits_names_mark(tags, wits_suspended_tag(suspended));
 }
 
 /* Forecasts hold tag numbers, and may outlast their agents. */
