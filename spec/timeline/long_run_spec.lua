@@ -30,7 +30,7 @@ after_each(function() folder:remove() end)
 
 describe("a long run", function()
   it("keeps an hour within the budget, with no long way to any tick", function()
-    if not support.HAS_SNAPSHOTS then return end
+    if not support.HAS_SNAPSHOTS then return pending "WITS_MALLOC leaves it no snapshots" end
     local session <close> = support.open(folder.path)
     local snapshots, hashes, hour = session.timeline.player.snapshots, {}, 216000
     snapshots.budget = 40 * snapshots.bytes
