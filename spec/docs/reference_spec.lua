@@ -1,6 +1,7 @@
 -- The running Lua API, its annotations and docs/reference.md say the same.
 local agree = require "spec.docs.agree"
 local classes = require "spec.docs.annotations"
+local core = require "wits.core"
 local markdown = require "spec.docs.markdown"
 local running = require "spec.docs.running"
 local tablex = require "pl.tablex"
@@ -48,6 +49,9 @@ local KEYS = {
   text_style = { class = "wits.TextStyle", "Style of text" },
   hud_style = { class = "wits.HudStyle", "Style of text", "Further style of `g:hud`" },
 }
+
+-- Most constructors of senses and nodes take `...`, and read their parameters from these tables.
+local KINDS = { sense = core.sense_kinds, tree = core.node_kinds }
 
 local reference = markdown.read "docs/reference.md"
 
@@ -105,11 +109,13 @@ local function as_annotated(method)
   return table.concat(names, ", ")
 end
 
-local function compare_function(name, member, entry, value)
+local function compare_function(name, member, entry, value, kind)
   assert.equal(as_annotated(member), as_documented(entry.parameters), name .. "'s parameters")
   if entry.returns ~= nil then assert.equal(member.returns, entry.returns, name .. "'s result") end
   local info = type(value) == "function" and debug.getinfo(value, "Su")
-  if info and info.what == "Lua" then
+  if kind and info.nparams == 0 and info.isvararg then
+    assert.equal(#names_of(member, true), #kind, name .. "'s number of parameters")
+  elseif info and info.what == "Lua" then
     local names = names_of(member, true)
     local count = #names + (entry.colon and 1 or 0) - (names[#names] == "..." and 1 or 0)
     assert.equal(count, info.nparams, name .. "'s number of parameters")
@@ -147,7 +153,8 @@ describe("the API, its annotations and the reference agree on", function()
         local is_function = member.parameters ~= nil
         assert.equal(is_function, entry.parameters ~= "", name .. " as a function")
         assert.equal(is_function, type(value) == "function" or object == "assert", name)
-        if is_function then compare_function(name, member, entry, value) end
+        local kind = KINDS[object] and KINDS[object][name]
+        if is_function then compare_function(name, member, entry, value, kind) end
       end
     end)
   end
