@@ -1,5 +1,6 @@
 local Server = require "wits.debug.server"
 local new_folder = require "spec.support.folder"
+local process = require "spec.support.process"
 local requests = require "wits.debug.requests"
 local wits = require "wits"
 
@@ -91,4 +92,20 @@ end
 it("refuses to reload a world that has no scene", function()
   local summary, problem = Server.new(plain_world()):reload()
   assert.same({ nil, "reload needs a world from wits.load" }, { summary, problem.message })
+end)
+
+it("answers under stock Lua, with no module of the executable", function()
+  local code = ([[
+    local world = require("wits").world()
+    %s
+    local server = require("wits.debug.server").new(world)
+    local ticks = server:advance(3, {}, true).ticks
+    print(ticks, server:agent_info(1, {}).title, #server:picture({ blend = 1 }).markers > 0)
+    for name in pairs(package.loaded) do
+      assert(not name:find "^wits%%.host" and not name:find "^wits%%.app", name)
+    end
+  ]]):format(SETUP)
+  local path = "build/lua/?.lua;build/lua/?/init.lua"
+  local result = process.run { "lua5.4", "-e", code, LUA_PATH = path, LUA_CPATH = "build/lua/?.so" }
+  assert.same({ "3\tann #1\ttrue\n", "" }, { result.out, result.err })
 end)

@@ -54,7 +54,7 @@ static unsigned bin_of(size_t size) {
     return EXACT_BINS + ((power - 10) << SPLITS_LOG) + split;
 }
 
-static void enlist(wits_arena *arena, chunk *block, size_t size) {
+static void add_to_bin(wits_arena *arena, chunk *block, size_t size) {
     unsigned bin = bin_of(size);
     *block = (chunk){.tag = size | FREE, .next = arena->bins[bin]};
     if (block->next) block->next->previous = block;
@@ -64,7 +64,7 @@ static void enlist(wits_arena *arena, chunk *block, size_t size) {
     chunk_at(block, size)->tag |= AFTER_FREE;
 }
 
-static void unlist(wits_arena *arena, chunk *block) {
+static void remove_from_bin(wits_arena *arena, chunk *block) {
     if (block->next) block->next->previous = block->previous;
     if (block->previous) {
         block->previous->next = block->next;
@@ -82,7 +82,7 @@ static void release(wits_arena *arena, chunk *block) {
     if (block->tag & AFTER_FREE) {
         size_t before = ((const size_t *)block)[-1];
         block = (chunk *)((char *)block - before);
-        unlist(arena, block);
+        remove_from_bin(arena, block);
         size += before;
     }
     if ((char *)after == arena->top) {
@@ -90,10 +90,10 @@ static void release(wits_arena *arena, chunk *block) {
         return;
     }
     if (after->tag & FREE) {
-        unlist(arena, after);
+        remove_from_bin(arena, after);
         size += size_of(after);
     }
-    enlist(arena, block, size);
+    add_to_bin(arena, block, size);
 }
 
 /* Gives back what a live block has beyond `size`. */
@@ -108,7 +108,7 @@ static void trim(wits_arena *arena, chunk *block, size_t size) {
 /* Takes a free block out of its list, and returns its size. */
 static size_t claim(wits_arena *arena, chunk *block) {
     size_t size = size_of(block);
-    unlist(arena, block);
+    remove_from_bin(arena, block);
     block->tag = size;
     chunk_at(block, size)->tag &= ~(size_t)AFTER_FREE;
     arena->used += size;
@@ -211,39 +211,39 @@ void wits_arena_set_limit(wits_arena *arena, size_t limit) {
 }
 
 /* A snapshot is a series of these, each followed by its bytes. */
-typedef struct stretch {
+typedef struct range {
     size_t begin, end;
-} stretch;
+} range;
 
-static int compare_stretches(const void *a, const void *b) {
-    size_t first = ((const stretch *)a)->begin, second = ((const stretch *)b)->begin;
+static int compare_ranges(const void *a, const void *b) {
+    size_t first = ((const range *)a)->begin, second = ((const range *)b)->begin;
     return (first > second) - (first < second);
 }
 
 /* The insides of the largest free blocks and all above the top, in order. */
-static size_t find_gaps(const wits_arena *arena, stretch gaps[MOST_GAPS]) {
+static size_t find_gaps(const wits_arena *arena, range gaps[MOST_GAPS]) {
     const char *base = (const char *)arena;
     size_t count = 0;
-    gaps[count++] = (stretch){(size_t)(arena->top - base), arena->reserved};
+    gaps[count++] = (range){(size_t)(arena->top - base), arena->reserved};
     for (unsigned bin = BINS - 1; bin >= bin_of(WIDE_GAP); bin--) {
         for (const chunk *gap = arena->bins[bin]; gap && count < MOST_GAPS; gap = gap->next) {
             size_t offset = (size_t)((const char *)gap - base);
-            gaps[count++] = (stretch){offset + sizeof *gap, offset + size_of(gap) - HEADER};
+            gaps[count++] = (range){offset + sizeof *gap, offset + size_of(gap) - HEADER};
         }
     }
-    qsort(gaps, count, sizeof *gaps, compare_stretches);
+    qsort(gaps, count, sizeof *gaps, compare_ranges);
     return count;
 }
 
 size_t wits_arena_save(const wits_arena *arena, void *snapshot, size_t capacity) {
-    stretch gaps[MOST_GAPS];
+    range gaps[MOST_GAPS];
     size_t count = find_gaps(arena, gaps), size = arena->reserved;
-    for (size_t i = 0; i < count; i++) size += sizeof(stretch) - (gaps[i].end - gaps[i].begin);
+    for (size_t i = 0; i < count; i++) size += sizeof(range) - (gaps[i].end - gaps[i].begin);
     if (size > capacity) return size;
 
     char *out = snapshot;
     for (size_t i = 0; i < count; i++) {
-        stretch kept = {i > 0 ? gaps[i - 1].end : 0, gaps[i].begin};
+        range kept = {i > 0 ? gaps[i - 1].end : 0, gaps[i].begin};
         memcpy(out, &kept, sizeof kept);
         memcpy(out + sizeof kept, (const char *)arena + kept.begin, kept.end - kept.begin);
         out += sizeof kept + kept.end - kept.begin;
@@ -253,7 +253,7 @@ size_t wits_arena_save(const wits_arena *arena, void *snapshot, size_t capacity)
 
 void wits_arena_restore(wits_arena *arena, const void *snapshot, size_t size) {
     for (const char *in = snapshot, *end = in + size; in < end;) {
-        stretch kept;
+        range kept;
         memcpy(&kept, in, sizeof kept);
         memcpy((char *)arena + kept.begin, in + sizeof kept, kept.end - kept.begin);
         in += sizeof kept + kept.end - kept.begin;

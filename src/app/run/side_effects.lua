@@ -5,7 +5,7 @@ local state_diff = require "wits.debug.state_diff"
 local system = require "wits.os.system"
 
 local CHEAP = 0.001 -- seconds; a world that hashes faster than this is watched every time
-local PATIENCE = 100 -- any other only after so many times that time, to keep the frame rate
+local COST_FACTOR = 100 -- a slower one waits this many times its cost, to keep the frame rate
 
 ---@class wits.SideEffects
 ---@field private connection wits.Connection
@@ -43,7 +43,7 @@ function SideEffects:watch(observer, look)
   if start < (self.due[observer] or 0) then return look() end
   local hash = connection:request("hash")
   local cost = system.clock() - start
-  self.due[observer] = cost > CHEAP and start + PATIENCE * cost or nil
+  self.due[observer] = cost > CHEAP and start + COST_FACTOR * cost or nil
   look()
   if connection:request("hash") == hash then return nil end
   local after = connection:request("world_state")

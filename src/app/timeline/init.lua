@@ -20,7 +20,7 @@ local terminal = require "wits.app.cli.terminal"
 ---@field private lost? boolean whether a recording that has ended is not whole
 ---@field private keys table<string, true> those that the user holds
 ---@field private pointer? wits.InputEvent as the run last heard of it
----@field private heard? wits.InputLog the log whose end has heard of the keys and the pointer
+---@field private synced? wits.InputLog the log that is up to date with the keys and the pointer
 local Timeline = {}
 Timeline.__index = Timeline
 
@@ -79,7 +79,7 @@ function Timeline:jump(step)
   local player, log = self.player, self.player.log
   if not self:is_past() then player:checkpoint() end
   player:seek(log, step >= log.length and log:ending() or log:arrival(math.max(step, 0)))
-  self.heard = nil
+  self.synced = nil
 end
 
 ---Drops all that came after this moment, so that the run can go another way.
@@ -104,20 +104,20 @@ function Timeline:resume()
   self:record()
 end
 
----Whether the user means to change the past. Chords and clicks are for the viewer.
+---Whether the user means to change the past. Chords and clicks are for the window.
 local function interferes(event, steps)
   local is_modifier = event.key and (event.key:find("^left .") or event.key:find("^right ."))
   return event.edit or steps > 0 and event.key and event.down and not is_modifier
 end
 
----What the end of the log has yet to hear: keys that changed while the run was elsewhere, and the
+---What the end of the log lacks: keys that changed while the run was in the past, and the
 ---input, less a pointer that has not moved.
 ---@private
 ---@param input wits.InputEvent[]
 ---@return wits.InputEvent[]
 function Timeline:new_input(input)
   local fresh, log = {}, self.player.log
-  if self.heard ~= log then
+  if self.synced ~= log then
     local held = log.held
     for key in pairs(held) do
       if not self.keys[key] then table.insert(fresh, { key = key, down = false }) end
@@ -125,7 +125,7 @@ function Timeline:new_input(input)
     for key in pairs(self.keys) do
       if not held[key] then table.insert(fresh, { key = key, down = true }) end
     end
-    self.heard, self.pointer = log, nil
+    self.synced, self.pointer = log, nil
   end
   for _, event in ipairs(input) do
     local last, is_pointer = self.pointer, not (event.edit or event.key)
@@ -139,7 +139,7 @@ end
 ---@private
 function Timeline:play(steps)
   local log, step = self.player.log, self.connection.status.steps + steps
-  self.heard = nil
+  self.synced = nil
   if steps == 0 and step < log.length then return end
   self.player:run_to(step >= log.length and log:ending() or log:arrival(step))
 end
@@ -159,7 +159,7 @@ function Timeline:advance(steps, input)
     local baseline = pin and pin.reached >= self.connection.status.steps - 1 and pin or nil
     local breakdown = self.live:extend(steps, self:new_input(input), baseline, self.recorder)
     if breakdown then
-      self.heard = nil
+      self.synced = nil
       self.connection:add_fault(breakdown)
     end
   end

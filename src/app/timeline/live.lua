@@ -1,4 +1,4 @@
--- Runs on from the end of a log, and adds to it all that enters the run.
+-- Runs on from the end of an input log, and adds to it all that enters the run.
 local InputLog = require "wits.app.timeline.input_log"
 local system = require "wits.os.system"
 
@@ -120,7 +120,7 @@ local function halts_in(status, after, log)
 end
 
 ---How far a script got before the clock stopped it cannot be repeated. So that step is run again,
----with the culprits halted before it.
+---with those scripts halted before it.
 ---@private
 ---@param halts wits.InputEvent[]
 ---@return wits.Problem?
@@ -177,7 +177,7 @@ end
 ---@param input? wits.InputEvent[]
 ---@param baseline? wits.Baseline one that is to see every step
 ---@param recorder? wits.Recorder
----@return wits.Problem? breakdown after which the run is as it was before that stretch
+---@return wits.Problem? breakdown after which the run is as it was before the chunk that broke down
 function Live:extend(steps, input, baseline, recorder)
   local connection = self.connection
   local goal = connection.status.steps + steps

@@ -7,7 +7,7 @@ local statement = require "wits.app.timeline.statement"
 
 local is_known_key = require("wits.input").known
 
-local STRETCH = 0.002 -- seconds of running between yields
+local TIME_SLICE = 0.002 -- seconds of running between yields
 local ENTRIES_PER_YIELD = 1000
 
 ---How a run got to a moment.
@@ -67,7 +67,7 @@ end
 local function run_to(run, step)
   while run.status.steps < step do
     local before = run.status.steps
-    run:advance_for(STRETCH, step - before)
+    run:advance_for(TIME_SLICE, step - before)
     if run.status.steps == before then log.fail(run.faults[#run.faults]) end
     coroutine.yield()
   end

@@ -61,7 +61,7 @@ end
 function Player:step(steps, input)
   local before = self.connection.status
   local after, problem = self.connection:step(steps, input)
-  if not after then return self.connection.client.fail(problem) end
+  if not after then return self.connection.client.fail(assert(problem)) end
   self.log:note_progress(before, after)
 end
 

@@ -17,14 +17,14 @@ local RECENT = 60 -- simulated seconds, within which none counts as older than a
 ---@field list wits.Checkpoint[] by step
 ---@field private work number seconds that it would take to get here from a snapshot
 ---@field private cost? number seconds that one takes, smoothed so that a hiccup leaves no long gap
----@field private patience number how much work calls for the next
+---@field private interval number how much work calls for the next
 local Snapshots = { BUDGET = 256 * 1024 * 1024 }
 Snapshots.__index = Snapshots
 
 ---@return wits.Snapshots
 function Snapshots.new()
   local self = { budget = Snapshots.BUDGET, bytes = 0, seconds = 0, list = {} }
-  self.work, self.patience = 0, 0
+  self.work, self.interval = 0, 0
   return setmetatable(self, Snapshots)
 end
 
@@ -82,14 +82,14 @@ function Snapshots:add(connection, moment)
   local cost = system.clock() - start
   self.seconds, self.work = self.seconds + cost, 0
   self.cost = self.cost and self.cost + (math.min(cost, 2 * self.cost) - self.cost) / 4 or cost
-  self.patience = math.max(LEAST_WORK, math.min(self.cost / SHARE, MOST_WORK))
+  self.interval = math.max(LEAST_WORK, math.min(self.cost / SHARE, MOST_WORK))
 end
 
 ---@param seconds number spent on running
 ---@return boolean due whether it is time for a snapshot
 function Snapshots:worked(seconds)
   self.work = self.work + seconds
-  return self.work >= self.patience
+  return self.work >= self.interval
 end
 
 ---@param checkpoint wits.Checkpoint

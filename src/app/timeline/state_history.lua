@@ -3,7 +3,7 @@
 local system = require "wits.os.system"
 
 local SHORTEST_HISTORY = 16 -- transitions that even an agent in a crowd remembers
-local PATIENCE = 0.008 -- seconds of running again, after which the rest waits for the next frame
+local TIME_SLICE = 0.008 -- seconds of running again, after which the rest waits for the next frame
 local LONGEST_BLIND = 120 -- steps, after which the snapshots in between are worth a look
 
 ---@alias wits.StateSpan { step: integer, state: string? } from that step on; nil if unknown
@@ -91,7 +91,7 @@ function StateHistory:update(timeline)
   for _, checkpoint in ipairs(player.snapshots.list) do
     if checkpoint.step > self.reached then table.insert(ahead, checkpoint) end
   end
-  local now, deadline = connection.status.steps, system.clock() + PATIENCE
+  local now, deadline = connection.status.steps, system.clock() + TIME_SLICE
   local is_whole = true
   if
     ahead[1]

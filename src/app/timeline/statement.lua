@@ -1,5 +1,5 @@
 -- Input as statements of a spec, in the public API alone. A spec is not contained, so no Lua that
--- was typed into the viewer, or came with a recording, goes into one as code.
+-- was typed into the window, or came with a recording, goes into one as code.
 local literal = require "wits.app.timeline.literal"
 local value_text = require "wits.debug.value_text"
 

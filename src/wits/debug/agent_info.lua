@@ -24,7 +24,7 @@ local SETTINGS = {
 ---@field body wits.FieldRow[]
 ---@field fields wits.FieldRow[]
 ---@field mind? wits.MindView with each payload as text, and each coroutine as its "file:line"
----@field last_machine? wits.KnownMachine noted by the viewer once the agent has despawned
+---@field last_machine? wits.KnownMachine noted by the client once the agent has despawned
 ---@field history { tick: integer, from: string, to: string, event: string?, edge: integer }[]
 ---@field unhandled wits.Unhandled[]
 

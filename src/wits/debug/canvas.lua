@@ -1,4 +1,4 @@
--- The `g` of a scene's `draw`. It only lists what was asked for; the viewer paints the list.
+-- The `g` of a scene's `draw`. It only lists what was asked for; the client paints the list.
 local color = require "wits.color"
 local misuse = require "wits.misuse"
 

@@ -1,4 +1,4 @@
--- What the user does to the world from the viewer. Each edit is input: plain data, applied between
+-- What the user does to the world from the window. Each edit is input: plain data, applied between
 -- two ticks, so that it can be recorded and played again.
 local snippets = require "wits.debug.snippets"
 local value_text = require "wits.debug.value_text"

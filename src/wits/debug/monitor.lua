@@ -8,7 +8,7 @@ local MOST_UNHANDLED = 8 -- for each agent
 ---@field machine? string
 ---@field state? string stops when an agent enters it
 ---@field edge? string stops when one takes the edge that `outline.describe_edge` calls so
----@field code? string a condition, which the viewer has tested after each tick
+---@field code? string a condition, which the client has tested after each tick
 ---@field agent? integer the only one that counts; alone, its next transition or its despawn does
 ---@field off? boolean
 

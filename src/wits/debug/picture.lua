@@ -1,4 +1,4 @@
--- What a viewer can see of a world, as plain data. Looking changes nothing.
+-- What a client can see of a world, as plain data. Looking changes nothing.
 local canvas = require "wits.debug.canvas"
 local packing = require "wits.packing"
 local value_text = require "wits.debug.value_text"
@@ -13,14 +13,14 @@ local MOST_CONSIDERED, MOST_LABELS = 3000, 400 -- agents in view, and those with
 ---@field routes boolean
 ---@field colors? integer[][] by machine and state, instead of the agents' own
 ---@field draw? boolean whether to call the scene's `draw`
----@field level? wits.LevelVersion the version that the viewer has
+---@field level? wits.LevelVersion the version that the client has
 
 ---@class wits.Picture: wits.Drawing
 ---@field markers string an array of wits_marker
 ---@field extent? number[] the box round the agents and routes
 ---@field floor? number[] the bounds, or the map's box
 ---@field routes wits.RoutePicture[]
----@field level? wits.LevelPicture when the viewer's version is out of date
+---@field level? wits.LevelPicture when the client's version is out of date
 
 ---@class wits.RoutePicture: { [integer]: number } x, y, x, y, ...
 ---@field color integer

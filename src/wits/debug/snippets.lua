@@ -1,4 +1,4 @@
--- Lua that the user types into the viewer. It is contained as the scene's scripts are, and sees
+-- Lua that the user types into the window. It is contained as the scene's scripts are, and sees
 -- their globals, `wits`, `world`, `self`, and any variable that an earlier snippet has set.
 local strings = require "wits.scene.strings"
 local syntax = require "wits.scene.syntax"
@@ -12,7 +12,8 @@ local snippets = {}
 ---@return wits.Snippet?
 ---@return string? reason
 local function compile(server, source)
-  local scripts, variables = server.inner.scene and server.inner.scene.scripts, server.variables
+  local scene, variables = server.inner.scene, server.variables
+  local scripts = scene and scene.scripts ---@type wits.scene.Scripts?
   local given = { world = server.world, wits = scripts and scripts.loaded.wits or require "wits" }
   local globals = setmetatable({}, {
     __metatable = false,

@@ -95,7 +95,7 @@ function state_diff.difference(old, new)
       if how then return ("%s %s"):format((is or was).title, how), id end
     end
   end
-  local text, agent = among_agents(in_states)
+  local text, agent = among_agents(in_states) ---@type string?, integer?
   if not text then
     text, agent = among_agents(in_presence)
   end

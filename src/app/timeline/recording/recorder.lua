@@ -6,7 +6,7 @@ local messages = require "wits.app.cli.log"
 local system = require "wits.os.system"
 
 local PROGRESS_INTERVAL = 0.25 -- seconds between notes of how far a run with no input has got
-local STINT = 0.006 -- seconds of writing at a time, as a long past would hold up the window
+local TIME_SLICE = 0.006 -- seconds of writing at a time, as a long past would hold up the window
 
 ---@class wits.Recorder
 ---@field path string
@@ -80,7 +80,7 @@ end
 ---@param seconds? number that it may take; what is left waits for the next call
 function Recorder:follow(log, seconds)
   if self.failure then return end
-  self:write_new_entries(log, seconds or STINT)
+  self:write_new_entries(log, seconds or TIME_SLICE)
   if self.failure then self:complain() end
 end
 
@@ -113,7 +113,7 @@ function Recorder.open(path, log)
   local header = format.copy_settings(log.settings, format.origin())
   header.step, header.kind = 0, "header"
   self:write(header)
-  self:write_new_entries(log, STINT)
+  self:write_new_entries(log, TIME_SLICE)
   reason = self.failure or select(2, draft:publish())
   if reason then return refuse(reason) end
   return self
