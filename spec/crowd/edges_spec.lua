@@ -57,7 +57,7 @@ describe("a crowd leader's brain", function()
     for _, edge in ipairs(EDGES) do
       wanted[name_of(table.unpack(edge))] = true
     end
-    local brain = require("wits.handles").inside(Stage.waiting("Senior").world:require("brain"))
+    local brain = require("wits.handles").unwrap(Stage.waiting("Senior").world:require("brain"))
     for _, state in ipairs(brain.states) do
       for _, edge in ipairs(state.edges) do
         found[name_of(state.name, edge.event, edge.to[1])] = true

@@ -25,7 +25,7 @@ describe("the crowd game's values", function()
     local world = Stage.waiting("Senior").world
     local params = require "scripts.crowd.params"
     assert.is_true(params.safe_distance > params.threat_range)
-    local brain = require("wits.handles").inside(world:require("brain"))
+    local brain = require("wits.handles").unwrap(world:require("brain"))
     assert.is_true(params.revival_delay > brain.think)
     assert.is_true(math.min(params.arrival, params.reach) > params.speed / params.turn_rate)
   end)

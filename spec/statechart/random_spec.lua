@@ -70,7 +70,7 @@ describe("a random statechart", function()
   end
 
   local function check_configuration(agent, machine)
-    local states, children, active = handles.inside(machine).states, {}, {}
+    local states, children, active = handles.unwrap(machine).states, {}, {}
     for _, state in ipairs(states) do
       local parent = state.parent or machine
       if not state.history then children[parent] = (children[parent] or 0) + 1 end
@@ -101,10 +101,10 @@ describe("a random statechart", function()
         end
         local states = random_chart.make(seed + round // 2 * CHARTS)
         math.randomseed(seed, round)
-        local change = { machine = handles.inside(random_chart.machine(states, instrument)) }
+        local change = { machine = handles.unwrap(random_chart.machine(states, instrument)) }
         change.restart = { ["s" .. math.random(5)] = true }
         local brains = require("wits.world").inner(world).brains
-        assert.is_nil((select(2, brains:reload({ [handles.inside(machine)] = change }, rawequal))))
+        assert.is_nil((select(2, brains:reload({ [handles.unwrap(machine)] = change }, rawequal))))
         machine = change.machine.handle
         check_configuration(agent, machine)
       end

@@ -11,7 +11,7 @@ function handles.wrap(data, methods)
     __name = metatable.__name,
     __tostring = metatable.__tostring,
     __index = methods,
-    __inside = data,
+    __data = data,
   })
 end
 
@@ -25,8 +25,8 @@ end
 
 ---@param value any
 ---@return any data behind a handle; any other value as it is
-function handles.inside(value)
-  return handles.kind(value) and debug.getmetatable(value).__inside or value
+function handles.unwrap(value)
+  return handles.kind(value) and debug.getmetatable(value).__data or value
 end
 
 return handles

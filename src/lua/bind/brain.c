@@ -86,7 +86,7 @@ static wits_awaited_sense *check_awaited_sense(lua_State *L, wits_binding *bindi
     const wits_brains *brains = &binding->world->brains;
     if (!wits_is_a(L, index, "wits.sense") && !lua_isfunction(L, index))
         wits_raise_wrong(L, index, "what it awaits", "a sense or an event's name");
-    if (luaL_getmetafield(L, index, "__inside") != LUA_TNIL) lua_replace(L, index);
+    if (luaL_getmetafield(L, index, "__data") != LUA_TNIL) lua_replace(L, index);
     wits_senses *senses = &binding->senses;
     wits_senses_release_values(&brains->scripts, senses->items, senses->count);
     senses->count = 0;

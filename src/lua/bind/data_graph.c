@@ -323,7 +323,7 @@ static void read_timer(reader *self, const wits_timer_id *timer_id) {
 static void read_handle(reader *self, const char *kind) {
     lua_State *L = self->L;
     const char *name = NULL;
-    if (strcmp(kind, "machine") == 0 && luaL_getmetafield(L, OBJECT, "__inside") == LUA_TTABLE) {
+    if (strcmp(kind, "machine") == 0 && luaL_getmetafield(L, OBJECT, "__data") == LUA_TTABLE) {
         lua_pushliteral(L, "name");
         if (lua_rawget(L, -2) == LUA_TSTRING) name = lua_tostring(L, -1);
     }

@@ -33,7 +33,7 @@ local function blueprint_of(handle)
   if not misuse.is_a(handle, "machine") then
     misuse.raise("call a machine's methods with a colon, as in machine:state(name)")
   end
-  return handles.inside(handle)
+  return handles.unwrap(handle)
 end
 
 ---@param machine wits.Blueprint
@@ -79,7 +79,7 @@ function Machine:state(name, spec)
   end
   local state = tables.merged(spec, { name = name, where = misuse.where() })
   state.initial, state.edges = edges.names(spec.initial, "initial"), edges.of(spec, state.where)
-  state.tree, state.on, state.when = handles.inside(spec.tree), nil, nil
+  state.tree, state.on, state.when = handles.unwrap(spec.tree), nil, nil
   machine:add(state)
   return self
 end

@@ -38,7 +38,7 @@ function nodes.check_sense(value, what)
   elseif not (misuse.is_a(value, "sense") or misuse.is_callable(value)) then
     misuse.wrong(what, "a sense or a function", value)
   end
-  return handles.inside(value)
+  return handles.unwrap(value)
 end
 
 ---@param value any
@@ -51,7 +51,7 @@ function nodes.check_node(value, what)
       or ""
     misuse.raise("%s must be a tree node, not %s%s", what, misuse.describe(value), hint)
   end
-  return handles.inside(value)
+  return handles.unwrap(value)
 end
 
 ---@param kind string

@@ -14,7 +14,7 @@ local dependents = require "wits.machine.dependents"
 ---@field owners (wits.State|false)[] for each edge
 ---@field retired? true no agent has it, and the next new machine may take its index
 
----@class wits.Tally
+---@class wits.SwapCounts
 ---@field resumed integer
 ---@field [integer] { machine: string, state: string, restarted: integer, moved: integer }
 
@@ -155,7 +155,7 @@ function Registry:resolve(brain)
   if type(brain) == "string" and not self.named[brain] then
     misuse.raise("%s", misuse.unknown("machine", brain, misuse.keys(self.named)))
   end
-  local machine = self.named[brain] or handles.inside(brain)
+  local machine = self.named[brain] or handles.unwrap(brain)
   if self.indices[machine] then return self.indices[machine] end
   if not misuse.is_a(machine, "machine") then
     misuse.wrong("brain", "a machine or its name", machine)
@@ -197,7 +197,7 @@ end
 
 function Registry:drain() self.core.drain() end
 
----@param counts wits.Tally
+---@param counts wits.SwapCounts
 ---@return fun(record: wits.Record)
 local function counter(counts)
   local rows = {}
@@ -231,7 +231,7 @@ end
 ---Swaps in checked machines, all at once, and resumes the faulted agents.
 ---@param changes table<wits.Blueprint, wits.Change>
 ---@param same fun(old: any, new: any): boolean whether two senses are the same
----@return wits.Tally
+---@return wits.SwapCounts
 ---@return string? fault the message of one that no `on_fault` took
 function Registry:reload(changes, same)
   local counts = { resumed = 0 }

@@ -15,7 +15,7 @@ Snapshot.__index = Snapshot
 local snapshots = {}
 
 local getmetatable, next, rawequal, type = debug.getmetatable, next, rawequal, type
-local inside, kind = handles.inside, handles.kind
+local unwrap, kind = handles.unwrap, handles.kind
 
 local IS_OBJECT = { table = true, ["function"] = true, thread = true, userdata = true }
 snapshots.IS_OBJECT = IS_OBJECT
@@ -40,7 +40,7 @@ local SEALED = { ["wits.agent"] = true, ["wits.world"] = true }
 ---What a snapshot copies: the fields that scripts put on a machine, or what another handle wraps.
 ---@param value table
 ---@return table
-local function content(value) return kind(value) == "wits.machine" and value or inside(value) end
+local function content(value) return kind(value) == "wits.machine" and value or unwrap(value) end
 
 ---@param chunks table<string, any>
 ---@param host_globals table
@@ -67,7 +67,7 @@ end
 
 ---@param value table
 ---@return table
-function Snapshot:fields_of(value) return self.fields[value] or inside(value) end
+function Snapshot:fields_of(value) return self.fields[value] or unwrap(value) end
 
 ---@param value table
 ---@return table?

@@ -64,7 +64,7 @@ function summary.add_renames(notes, change)
 end
 
 ---@param notes string[]
----@param outcome wits.Tally what the swap of machines returned
+---@param outcome wits.SwapCounts what the swap of machines returned
 function summary.add_outcome(notes, outcome)
   for _, entry in ipairs(outcome) do
     if entry.restarted > 0 then

@@ -74,7 +74,7 @@ function Scripts:is_loading() return self.stack[1] ~= nil end
 ---@return wits.Machine
 function Scripts:record(handle)
   if not self:is_loading() then return handle end
-  local machine = handles.inside(handle)
+  local machine = handles.unwrap(handle)
   local other = self.named[machine.name]
   if other then
     misuse.raise("there is already a machine named '%s', at %s", machine.name, other.where)
