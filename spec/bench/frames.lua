@@ -1,6 +1,6 @@
 -- Times whole frames of a real window, each with one tick of 10,000 guards, and prints JSON.
 -- It needs the executable's own modules, so `wits test` runs it.
-local Session = require "wits.app.run.session"
+local Session = require "wits.app.session"
 local Workbench = require "wits.app.workbench"
 local json = require "dkjson"
 local system = require "wits.os.system"

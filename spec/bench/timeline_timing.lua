@@ -1,6 +1,6 @@
 -- Times the crowd game's timeline, and prints JSON. Only the executable has an arena, so
 -- timeline_bench.lua runs this through `wits test`.
-local Session = require "wits.app.run.session"
+local Session = require "wits.app.session"
 local clock = require("wits.os.system").clock
 local dir = require "pl.dir"
 local file = require "pl.file"

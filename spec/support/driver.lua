@@ -1,5 +1,5 @@
 -- A workbench with no window: specs give it events and read the words that it draws.
-local Session = require "wits.app.run.session"
+local Session = require "wits.app.session"
 local Workbench = require "wits.app.workbench"
 local log = require "wits.app.cli.log"
 local process = require "spec.support.process"

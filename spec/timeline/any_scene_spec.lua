@@ -3,7 +3,7 @@ local dir = require "pl.dir"
 local file = require "pl.file"
 local new_folder = require "spec.support.folder"
 local read_recording = require "wits.app.timeline.recording.reader"
-local Session = require "wits.app.run.session"
+local Session = require "wits.app.session"
 local support = require "spec.timeline.support"
 local wits = require "wits"
 

@@ -3,7 +3,7 @@ local process = require "spec.support.process"
 local support = require "spec.timeline.support"
 
 local function write_spec(timeline, id)
-  local spec = require "wits.app.timeline.write_spec"(timeline, id)(math.huge)
+  local spec = require "wits.app.workbench.write_spec"(timeline, id)(math.huge)
   return spec.source, spec.refusal or not spec.failure
 end
 

@@ -1,5 +1,5 @@
 -- A small scene, and sessions with a timeline to play it in.
-local Session = require "wits.app.run.session"
+local Session = require "wits.app.session"
 local new_folder = require "spec.support.folder"
 
 local support = { HAS_SNAPSHOTS = os.getenv("WITS_MALLOC") ~= "1" }

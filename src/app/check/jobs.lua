@@ -1,5 +1,5 @@
 -- One of the two runs of `wits check`, which go tick by tick in step.
-local Session = require "wits.app.run.session"
+local Session = require "wits.app.session"
 
 local check = {}
 

@@ -1,6 +1,6 @@
 -- JSON that is the same on every run, whatever order `pairs` takes, and always valid UTF-8.
 local dkjson = require "dkjson"
-local float_text = require "wits.app.cli.float_text"
+local float_text = require "wits.float_text"
 local unicode = require "wits.app.cli.unicode"
 
 local json = {}

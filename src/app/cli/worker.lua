@@ -1,6 +1,7 @@
 -- Another `wits` process, which calls the functions of a jobs.lua for this one. Scripts run there
 -- when what they print must stay out of the results, or a crash must not end the command.
 local installation = require "wits.app.installation"
+local literal = require "wits.literal"
 local process = require "wits.os.process"
 local status = require "wits.app.cli.status"
 local system = require "wits.os.system"
@@ -16,18 +17,8 @@ local system = require "wits.os.system"
 local Worker = { ARGUMENT = "--internal-worker" }
 Worker.__index = Worker
 
----Plain data as Lua source, which unlike JSON keeps every number and byte.
-local function literal(value)
-  if type(value) ~= "table" then return ("%q"):format(value) end
-  local fields = {}
-  for key, item in pairs(value) do
-    fields[#fields + 1] = ("[%q]=%s"):format(key, literal(item))
-  end
-  return "{" .. table.concat(fields, ",") .. "}"
-end
-
 ---@param link wits.Link
-local function send(link, value) link:send(string.pack("s4", "return " .. literal(value))) end
+local function send(link, value) link:send(string.pack("s4", "return " .. literal.of(value))) end
 
 ---@param link wits.Link
 local function receive(link)

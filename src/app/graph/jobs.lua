@@ -1,5 +1,5 @@
 -- What a worker can find out about a scene.
-local Session = require "wits.app.run.session"
+local Session = require "wits.app.session"
 
 local scene = {}
 

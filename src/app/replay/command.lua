@@ -1,4 +1,4 @@
-local Session = require "wits.app.run.session"
+local Session = require "wits.app.session"
 local format = require "wits.app.timeline.recording.format"
 local json = require "wits.app.cli.json"
 local lfs = require "lfs"

@@ -1,4 +1,4 @@
-local Session = require "wits.app.run.session"
+local Session = require "wits.app.session"
 local Trace = require "wits.app.run.trace"
 local arguments = require "wits.app.cli.arguments"
 local log = require "wits.app.cli.log"

@@ -1,5 +1,5 @@
 -- CSV as in RFC 4180, with cells that no spreadsheet takes for formulas.
-local float_text = require "wits.app.cli.float_text"
+local float_text = require "wits.float_text"
 local unicode = require "wits.app.cli.unicode"
 
 local csv = {}

@@ -1,5 +1,5 @@
 -- A worker's part in a sweep.
-local Session = require "wits.app.run.session"
+local Session = require "wits.app.session"
 local Worker = require "wits.app.cli.worker"
 local misuse = require "wits.misuse"
 local sources = require "wits.scene.sources"

@@ -3,7 +3,7 @@ local files = require "wits.os.files"
 local lfs = require "lfs"
 local log = require "wits.app.cli.log"
 local system = require "wits.os.system"
-local write_spec = require "wits.app.timeline.write_spec"
+local write_spec = require "wits.app.workbench.write_spec"
 
 local SPEC_FOLDER = "spec"
 local AT_ONCE, EACH_FRAME = 0.1, 0.008 -- seconds of work on a spec

@@ -1,4 +1,5 @@
 -- Finds where two listings of a world's data differ, and names the field by its path.
+local literal = require "wits.literal"
 local value_text = require "wits.debug.value_text"
 
 local MOST_STEPS = 12 -- of a path that are shown
@@ -44,7 +45,7 @@ end
 ---@param listed wits.Listed?
 ---@return string
 local function describe(listing, listed)
-  if type(listed) == "string" then return value_text.quoted(value_text.shortened(listed)) end
+  if type(listed) == "string" then return literal.quoted(value_text.shortened(listed)) end
   if math.type(listed) == "float" and tonumber(tostring(listed)) ~= listed then
     return ("%.17g"):format(listed)
   end

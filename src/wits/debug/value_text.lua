@@ -1,5 +1,6 @@
 -- A script's values as short text and as rows of a tree. No metamethod runs, and the work is
 -- bounded whatever the value: huge, cyclic or deep.
+local literal = require "wits.literal"
 local misuse = require "wits.misuse"
 
 local identify = require("wits.core").identify
@@ -31,24 +32,6 @@ function value_text.within_world(coordinate) return math.max(-1e6, math.min(coor
 function value_text.shortened(text)
   if #text <= LONGEST_TEXT then return text end
   return text:sub(1, LONGEST_TEXT):gsub("[\194-\244][\128-\191]*$", "") .. "…"
-end
-
-local function escaped(byte) return ("\\x%02X"):format(byte:byte()) end
-
----@param bytes string a character, perhaps, and any stray bytes after it
-local function mended(bytes)
-  local _, stray = utf8.len(bytes)
-  if not stray then return bytes end
-  return bytes:sub(1, stray - 1) .. bytes:sub(stray):gsub(".", escaped)
-end
-
----A Lua literal. Only the bytes that are no UTF-8 are escaped.
----@param text string
----@return string
-function value_text.quoted(text)
-  local literal = ("%q"):format(text):gsub("\\\n", "\\n")
-  if utf8.len(literal) then return literal end
-  return (literal:gsub("[\128-\255][\128-\191]*", mended))
 end
 
 ---@param agent wits.Agent
@@ -91,7 +74,7 @@ end
 ---@return string
 local function brief(value)
   local kind = type(value)
-  if kind == "string" then return value_text.quoted(value_text.shortened(value)) end
+  if kind == "string" then return literal.quoted(value_text.shortened(value)) end
   if math.type(value) == "float" then return ("%.6g"):format(value) end
   if kind == "function" then return "function " .. (misuse.where_defined(value) or "") end
   if misuse.is_a(value, "agent") then return value_text.title_of(value) end
@@ -123,7 +106,7 @@ end
 
 local function source_of(value)
   if type(value) == "string" then
-    return #value <= LONGEST_TEXT and value_text.quoted(value) or nil
+    return #value <= LONGEST_TEXT and literal.quoted(value) or nil
   end
   return PLAIN[type(value)] and tostring(value) or nil
 end

@@ -1,7 +1,7 @@
 -- Lua's plain data as JSON that gives back exactly the same: integers apart from floats, any bytes
 -- in strings, and any keys in tables.
 local dkjson = require "dkjson"
-local numeral = require "wits.app.cli.float_text"
+local float_text = require "wits.float_text"
 
 local DEEPEST = 50
 local SPECIAL_NUMBERS = { inf = math.huge, ["-inf"] = -math.huge, nan = 0 / 0 }
@@ -12,7 +12,7 @@ local values = {}
 local function encode_float(number)
   if number ~= number then return '{"$number":"nan"}' end
   if number - number ~= 0 then return ('{"$number":"%sinf"}'):format(number < 0 and "-" or "") end
-  return numeral.float(number)
+  return float_text.float(number)
 end
 
 local function hex(byte) return ("%02x"):format(byte:byte()) end

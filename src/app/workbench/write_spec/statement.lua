@@ -1,6 +1,6 @@
 -- Input as statements of a spec, in the public API alone. A spec is not contained, so no Lua that
 -- was typed into the window, or came with a recording, goes into one as code.
-local literal = require "wits.app.timeline.literal"
+local literal = require "wits.literal"
 local value_text = require "wits.debug.value_text"
 
 local WORDS = { [""] = "nil", ["nil"] = "nil", ["true"] = "true", ["false"] = "false" }

@@ -1,9 +1,9 @@
 -- Does what a spec of a moment will do, in a run of its own, to find the least input that it needs.
 -- That takes as long as the run took, so it is done in a coroutine, which yields all along.
-local Session = require "wits.app.run.session"
+local Session = require "wits.app.session"
 local InputLog = require "wits.app.timeline.input_log"
 local log = require "wits.app.cli.log"
-local statement = require "wits.app.timeline.statement"
+local statement = require "wits.app.workbench.write_spec.statement"
 
 local is_known_key = require("wits.input").known
 

@@ -1,6 +1,6 @@
 -- A scene as a command runs it: a connection, perhaps a timeline on that, and a watch on its files.
 local Connection = require "wits.host.connection"
-local SideEffects = require "wits.app.run.side_effects"
+local SideEffects = require "wits.app.session.side_effects"
 local Watcher = require "wits.os.watcher"
 local excerpt = require "wits.app.cli.excerpt"
 local installation = require "wits.app.installation"

@@ -1,7 +1,7 @@
 -- Turns a moment into a busted spec: the input that led to it, and the state that an agent is in.
-local literal = require("wits.app.timeline.literal").of
-local minimize = require "wits.app.timeline.minimize"
-local statement = require "wits.app.timeline.statement"
+local literal = require("wits.literal").of
+local minimize = require "wits.app.workbench.write_spec.minimize"
+local statement = require "wits.app.workbench.write_spec.statement"
 local status = require "wits.app.cli.status"
 local system = require "wits.os.system"
 

@@ -1,11 +1,29 @@
--- Plain data as Lua source. Whatever a string holds, it stays a string.
-local numeral = require "wits.app.cli.float_text"
-local value_text = require "wits.debug.value_text"
+-- Plain data as Lua source that gives back every number and byte. Whatever a string holds, it
+-- stays a string.
+local float_text = require "wits.float_text"
 
 local KEYWORDS = " and break do else elseif end false for function goto if in local nil not or "
   .. "repeat return then true until while "
 
 local literal = {}
+
+local function escaped(byte) return ("\\x%02X"):format(byte:byte()) end
+
+---@param bytes string a character, perhaps, and any stray bytes after it
+local function mended(bytes)
+  local _, stray = utf8.len(bytes)
+  if not stray then return bytes end
+  return bytes:sub(1, stray - 1) .. bytes:sub(stray):gsub(".", escaped)
+end
+
+---Only the bytes that are no UTF-8 are escaped.
+---@param text string
+---@return string
+function literal.quoted(text)
+  local source = ("%q"):format(text):gsub("\\\n", "\\n")
+  if utf8.len(source) then return source end
+  return (source:gsub("[\128-\255][\128-\191]*", mended))
+end
 
 ---@param key any
 ---@return boolean
@@ -21,8 +39,8 @@ function literal.key(key) return literal.is_name(key) and key or "[" .. literal.
 ---@param value any
 ---@return string
 function literal.of(value)
-  if type(value) == "string" then return value_text.quoted(value) end
-  if math.type(value) == "float" and value - value == 0 then return numeral.float(value) end
+  if type(value) == "string" then return literal.quoted(value) end
+  if math.type(value) == "float" and value - value == 0 then return float_text.float(value) end
   if type(value) ~= "table" then return ("%q"):format(value) end
   local items, fields = {}, {}
   for i, item in ipairs(value) do
