@@ -105,9 +105,7 @@ function value_text.describe(value, most)
 end
 
 local function source_of(value)
-  if type(value) == "string" then
-    return #value <= LONGEST_TEXT and literal.quoted(value) or nil
-  end
+  if type(value) == "string" then return #value <= LONGEST_TEXT and literal.quoted(value) or nil end
   return PLAIN[type(value)] and tostring(value) or nil
 end
 
