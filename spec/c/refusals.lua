@@ -68,7 +68,7 @@ local function recover(world, machine)
   local inner = worlds.inner(world)
   assert(not inner.core.busy(), "it is still in a callback")
   inner.on_fault = function(fault) error(fault.message, 0) end
-  local _, fault = inner.brains:reload({}, rawequal)
+  local _, fault = inner.machines:reload({}, rawequal)
   assert(not fault, fault)
   for _, agent in ipairs(world:agents()) do
     assert(not inner.core.view_mind(agent).faulted, "a reload did not resume an agent")
@@ -83,7 +83,7 @@ local function recover(world, machine)
   for _, agent in ipairs(world:agents()) do
     agent:despawn()
   end
-  inner.brains:reload({}, rawequal)
+  inner.machines:reload({}, rawequal)
   assert(holds_only_callbacks(world), "it holds a payload or a coroutine")
 end
 

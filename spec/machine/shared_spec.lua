@@ -96,7 +96,7 @@ describe("a world with a machine for each agent", function()
       kept = kept + 1
     end
     assert.is_true(kept <= 256)
-    assert.is_true(#worlds.inner(world).brains.list <= 256)
+    assert.is_true(#worlds.inner(world).machines.list <= 256)
   end)
 
   it("keeps those in use, and takes back the others, through reloads and edits", function()
@@ -109,7 +109,7 @@ describe("a world with a machine for each agent", function()
       else
         agent:despawn()
       end
-      if number % 100 == 0 then worlds.inner(world).brains:reload({}, rawequal) end
+      if number % 100 == 0 then worlds.inner(world).machines:reload({}, rawequal) end
     end
     for number, machine in ipairs(machines) do
       keepers[number] = keepers[number] or world:spawn { brain = machine }

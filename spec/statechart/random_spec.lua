@@ -103,8 +103,10 @@ describe("a random statechart", function()
         math.randomseed(seed, round)
         local change = { machine = handles.unwrap(random_chart.machine(states, instrument)) }
         change.restart = { ["s" .. math.random(5)] = true }
-        local brains = require("wits.world").inner(world).brains
-        assert.is_nil((select(2, brains:reload({ [handles.unwrap(machine)] = change }, rawequal))))
+        local machines = require("wits.world").inner(world).machines
+        assert.is_nil(
+          (select(2, machines:reload({ [handles.unwrap(machine)] = change }, rawequal)))
+        )
         machine = change.machine.handle
         check_configuration(agent, machine)
       end

@@ -30,7 +30,7 @@ end
 ---@param script any
 ---@return string
 local function origin(inner, agent, state, script)
-  local machine = inner.brains.list[inner.core.machine_of(agent) + 1].machine
+  local machine = inner.machines.list[inner.core.machine_of(agent) + 1].machine
   local owner = machine.by_name[state]
   if type(script) == "thread" then script = owner and owner.run end
   return misuse.where_defined(script) or (owner or machine).where

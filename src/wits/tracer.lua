@@ -22,7 +22,7 @@ local misuse = require "wits.misuse"
 ---@field private listeners table<string, wits.Listener>
 ---@field private world wits.World
 ---@field private core wits.Core
----@field private brains wits.Brains
+---@field private machines wits.MachineRegistry
 local Tracer = {}
 Tracer.__index = Tracer
 
@@ -45,10 +45,10 @@ local KINDS = {
 
 ---@param world wits.World
 ---@param core wits.Core
----@param brains wits.Brains
+---@param machines wits.MachineRegistry
 ---@return wits.Tracer
-function Tracer.new(world, core, brains)
-  return setmetatable({ world = world, core = core, brains = brains, listeners = {} }, Tracer)
+function Tracer.new(world, core, machines)
+  return setmetatable({ world = world, core = core, machines = machines, listeners = {} }, Tracer)
 end
 
 ---Sets or removes the listener of that name. Listeners are told in order of name.
@@ -62,7 +62,7 @@ function Tracer:set(name, listener)
     listeners[position] = self.listeners[key]
   end
   self.core.set_listener(function(agent, from, to, event, kind, state, action, index, position)
-    local installed = self.brains.list[index + 1]
+    local installed = self.machines.list[index + 1]
     local edge, id, given_name = installed.edges[position], identify(agent)
     local record = {
       kind = KINDS[kind],

@@ -1,5 +1,5 @@
 -- wits.world: joins the core's world to the parts of one that are written in Lua.
-local Brains = require "wits.machine.registry"
+local MachineRegistry = require "wits.machine.registry"
 local CodeNames = require "wits.scene.code_names"
 local Input = require "wits.input"
 local Tracer = require "wits.tracer"
@@ -14,7 +14,7 @@ local misuse = require "wits.misuse"
 ---@class wits.Inner
 ---@field world wits.World
 ---@field core wits.Core
----@field brains wits.Brains
+---@field machines wits.MachineRegistry
 ---@field tracer wits.Tracer
 ---@field input wits.Input
 ---@field code_names wits.CodeNames
@@ -138,7 +138,7 @@ end
 local function hooks_of(inner)
   return {
     color = color.parse,
-    brain = function(brain) return inner.brains:resolve(brain) end,
+    brain = function(brain) return inner.machines:resolve(brain) end,
     fault = function(...) return faults.report(inner, ...) end,
   }
 end
@@ -158,9 +158,10 @@ local function create_core(inner, options)
   end
   methods.interactive = options.interactive or false
   setmetatable(inner.world, { __name = "wits.world", __index = methods, __newindex = assign })
-  inner.core, inner.brains, inner.input = private, Brains.new(private), Input.new(private.steps)
-  inner.tracer = Tracer.new(inner.world, private, inner.brains)
-  inner.brains.tracer = inner.tracer
+  inner.core, inner.machines, inner.input =
+    private, MachineRegistry.new(private), Input.new(private.steps)
+  inner.tracer = Tracer.new(inner.world, private, inner.machines)
+  inner.machines.tracer = inner.tracer
   private.set_on_transition(options.on_transition)
 end
 

@@ -70,7 +70,9 @@ function Checker:ready() end
 ---@return string? state
 function Checker:place_of(agent)
   local index = agent and self.inner.core.machine_of(agent)
-  local state = agent and index and self.inner.brains.list[index + 1].machine.by_name[agent:state()]
+  local state = agent
+    and index
+    and self.inner.machines.list[index + 1].machine.by_name[agent:state()]
   if not state then return self.inner.scene.name .. ":1" end
   return state.where, state.name
 end

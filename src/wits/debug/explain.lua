@@ -139,7 +139,7 @@ end
 
 ---The core tells of an edge last, but it reads better above its senses and guard.
 function Explainer:on_edge(outcome, machine, position)
-  local rows, installed = self.rows, self.inner.brains.list[machine + 1]
+  local rows, installed = self.rows, self.inner.machines.list[machine + 1]
   local edge = outline.of(installed.machine).edges[position]
   local first = edge.event and self.guarded or not edge.event and self.weighed or #rows + 1
   local text = ("%s: %s"):format(

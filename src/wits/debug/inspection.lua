@@ -37,7 +37,7 @@ local function traits_of(inner, agent)
     .. "\n"
     .. table.concat(inner.core.tags_of(agent), "\n")
   local mind = agent:state() and inner.core.view_mind(agent)
-  return mind and words .. "\n" .. inner.brains.list[mind.machine].machine.name or words
+  return mind and words .. "\n" .. inner.machines.list[mind.machine].machine.name or words
 end
 
 ---@param agent wits.Agent
@@ -87,7 +87,7 @@ end
 ---@return { version: integer, outline: wits.Outline? }[]
 function inspection.machines(server, known)
   local machines = {}
-  for i, installed in ipairs(server.inner.brains.list) do
+  for i, installed in ipairs(server.inner.machines.list) do
     local version = server:version_of(installed.edges)
     local fresh = version ~= known[i] and outline.of(installed.machine) or nil
     machines[i] = { version = version, outline = fresh }
@@ -98,7 +98,7 @@ end
 ---@return { agents: integer[], taken: integer[] } activity by state, and by edge
 function inspection.activity(server, machine)
   local inner, taken = server.inner, {}
-  for position, edge in ipairs(inner.brains.list[machine].edges) do
+  for position, edge in ipairs(inner.machines.list[machine].edges) do
     taken[position] = server.monitor.taken[edge] or 0
   end
   return { agents = inner.core.census(machine), taken = taken }
@@ -175,7 +175,7 @@ function inspection.last_think(server, id)
   local inner = server.inner
   local agent = inner.core.agent_with_id(id)
   if not (agent and agent:state()) then return nil end
-  local seconds = inner.brains.list[inner.core.machine_of(agent) + 1].machine.think or 0
+  local seconds = inner.machines.list[inner.core.machine_of(agent) + 1].machine.think or 0
   local ticks = math.max(1, math.ceil(seconds / inner.core.status().tick - 1e-6))
   return server.world:ticks() - (server.world:ticks() - id) % ticks
 end

@@ -68,7 +68,7 @@ local function has_entered(inner, record, name)
   local mind = agent and inner.core.view_mind(agent)
   if not mind then return false end
   for _, visit in ipairs(mind) do
-    local state = inner.brains.list[mind.machine].states[visit.state]
+    local state = inner.machines.list[mind.machine].states[visit.state]
     if state and state.name == name then return visit.ticks == 0 and not visit.suspended end
   end
 end

@@ -187,7 +187,7 @@ function outline.machines(inner)
   for _, machine in ipairs(machines) do
     listed[machine] = true
   end
-  for _, installed in ipairs(inner.brains.list) do
+  for _, installed in ipairs(inner.machines.list) do
     if not listed[installed.machine] then table.insert(machines, installed.machine) end
   end
   return machines

@@ -18,7 +18,7 @@ local dependents = require "wits.machine.dependents"
 ---@field resumed integer
 ---@field [integer] { machine: string, state: string, restarted: integer, moved: integer }
 
----@class wits.Brains: wits.Dependent
+---@class wits.MachineRegistry: wits.Dependent
 ---@field named table<string, wits.Blueprint> the scene's machines
 ---@field list wits.Installed[] by index + 1
 ---@field private indices table<wits.Blueprint, integer> also for its older versions
@@ -35,7 +35,7 @@ local SIZE_BUDGET = 4096 -- the same for states and edges, as a world has only s
 local EMPTY = {}
 
 ---@param core wits.Core
----@return wits.Brains
+---@return wits.MachineRegistry
 function Registry.new(core)
   return setmetatable({
     core = core,

@@ -39,7 +39,7 @@ end
 
 ---@return string? reason
 function Reload:check_machines_in_use()
-  for _, entry in ipairs(self.scene.inner.brains:installed()) do
+  for _, entry in ipairs(self.scene.inner.machines:installed()) do
     local machine = entry.machine
     local is_gone = self.old.named[machine.name] == machine and not self.new.named[machine.name]
     if is_gone and entry.agents > 0 then
@@ -172,7 +172,7 @@ function Reload:migrate(migration)
       rawset(world, key, field[1])
     end
   end
-  for _, entry in ipairs(self.scene.inner.brains:installed()) do
+  for _, entry in ipairs(self.scene.inner.machines:installed()) do
     local machine, name = entry.machine, entry.machine.name
     if entry.agents > 0 then migration:update { machine.handle } end
     -- The new load has nothing to put in the place of a machine that a callback made.
@@ -224,7 +224,7 @@ function Reload:apply()
 
   self.scene:adopt(self.new)
   local function same(old, new) return self.old_vs_new:same(old, new) end
-  local outcome, fault = inner.brains:reload(machine_changes, same)
+  local outcome, fault = inner.machines:reload(machine_changes, same)
   migration:update_running()
   -- A state that restarted may have replaced the closures that it made, and its old `exit` may have
   -- stored old values.

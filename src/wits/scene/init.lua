@@ -54,7 +54,7 @@ end
 ---@return string? reason
 function Scene:check_machines(scripts)
   for _, machine in ipairs(scripts.machines) do
-    local _, reason = self.inner.brains:check(machine)
+    local _, reason = self.inner.machines:check(machine)
     if reason then return reason end
   end
 end
@@ -133,7 +133,7 @@ end
 ---@param scripts wits.scene.Scripts
 function Scene:adopt(scripts)
   self.scripts, self.machines, self.failed = scripts, scripts.machines, nil
-  self.inner.brains.named = scripts.named
+  self.inner.machines.named = scripts.named
   if self.options.setup ~= false then self.inner.core.set_update(scripts.definition.update) end
 end
 
