@@ -158,7 +158,7 @@ function nodes.constructors_of(kinds, metatable)
       parameter.label = name .. ": " .. parameter.name
     end
     constructors[name] = function(...)
-      local node = { kind = name } ---@type table
+      local node = { kind = name } ---@type table<any, any>
       for position = 1, #kind do
         local parameter = kind[position]
         if parameter.optional and select(position, ...) == nil then
