@@ -100,7 +100,7 @@ Transitions: 4 of 5 states (80%), 2 of 4 edges (50%)
       ([[
       it("is edited", function()
         local world = require("wits").load(%q)
-        local door = require("wits.world").inner(world).scene.machines[1].handle
+        local door = require("wits.world").internals(world).scene.machines[1].handle
         door:add_transition("shut", "knock", {})
         world:find("door"):fire("knock")
       end)]]):format(folder:file "spec/../door/")

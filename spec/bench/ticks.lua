@@ -45,7 +45,7 @@ end
 allocations = meter.allocations() - allocations
 
 table.sort(durations)
-local status = worlds.inner(world).core.status()
+local status = worlds.internals(world).core.status()
 local result = {
   seconds = seconds,
   median = durations[math.ceil(0.5 * #durations)],

@@ -58,20 +58,20 @@ local function play(world, machine)
 end
 
 local function holds_only_callbacks(world)
-  for _, value in pairs(worlds.inner(world).core.values) do
+  for _, value in pairs(worlds.internals(world).core.values) do
     if value and type(value) ~= "function" then return false end
   end
   return true
 end
 
 local function recover(world, machine)
-  local inner = worlds.inner(world)
-  assert(not inner.core.busy(), "it is still in a callback")
-  inner.on_fault = function(fault) error(fault.message, 0) end
-  local _, fault = inner.machines:reload({}, rawequal)
+  local internals = worlds.internals(world)
+  assert(not internals.core.busy(), "it is still in a callback")
+  internals.on_fault = function(fault) error(fault.message, 0) end
+  local _, fault = internals.machines:reload({}, rawequal)
   assert(not fault, fault)
   for _, agent in ipairs(world:agents()) do
-    assert(not inner.core.view_mind(agent).faulted, "a reload did not resume an agent")
+    assert(not internals.core.view_mind(agent).faulted, "a reload did not resume an agent")
   end
   world:spawn { brain = machine }
   machine:state("late")
@@ -83,7 +83,7 @@ local function recover(world, machine)
   for _, agent in ipairs(world:agents()) do
     agent:despawn()
   end
-  inner.machines:reload({}, rawequal)
+  internals.machines:reload({}, rawequal)
   assert(holds_only_callbacks(world), "it holds a payload or a coroutine")
 end
 

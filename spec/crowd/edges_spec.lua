@@ -84,8 +84,8 @@ describe("a crowd leader's brain", function()
 
   it("traces an event that its state has no edge for, and stays put", function()
     local stage, kinds = Stage.in_state("Attack"), {}
-    local inner = require("wits.world").inner(stage.world)
-    inner.tracer:set("trace", function(record) table.insert(kinds, record.kind) end)
+    local internals = require("wits.world").internals(stage.world)
+    internals.tracer:set("trace", function(record) table.insert(kinds, record.kind) end)
     stage.me:fire("InRunAwayArea", stage.third)
     assert.same({ "ignored" }, kinds)
     assert.in_state(stage.me, "Attack")

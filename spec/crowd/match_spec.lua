@@ -13,7 +13,7 @@ local function assert_rivals_in(world, state)
   end
 end
 
-local function is_finished(world) return worlds.inner(world).core.status().finished end
+local function is_finished(world) return worlds.internals(world).core.status().finished end
 
 describe("a crowd match with a player", function()
   it("waits on a shuffled ring, evenly spaced and facing inward", function()
@@ -150,7 +150,7 @@ describe("a crowd match with a player", function()
 
   it("draws each screen without a fault", function()
     local stage = Stage.waiting("Senior", { length = 1 })
-    local scene = worlds.inner(stage.world).scene
+    local scene = worlds.internals(stage.world).scene
     local function assert_shows(words)
       local drawing, _, fault = require("wits.debug.canvas").record(
         function(g) return scene:draw(g) end

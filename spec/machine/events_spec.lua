@@ -62,7 +62,9 @@ describe("events", function()
 
   it("are ignored, and traced, when no active state handles them", function()
     local bob, own = solo { { "a" }, { "b", { on = { go = "a" } } } }
-    require("wits.world").inner(own).tracer:set("trace", function(record) log:add(record.kind) end)
+    require("wits.world")
+      .internals(own).tracer
+      :set("trace", function(record) log:add(record.kind) end)
     bob:fire("go")
     assert.same({ "a", {}, "ignored" }, { bob:state(), bob:history(), log:take() })
   end)

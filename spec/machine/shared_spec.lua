@@ -18,7 +18,7 @@ describe("an edit", function()
     local _, _, machine = solo { { "a" } }
     local drawn = wits.world()
     drawn:spawn { brain = machine }
-    local _, message = worlds.inner(drawn).core.observe(machine.state, machine, "b")
+    local _, message = worlds.internals(drawn).core.observe(machine.state, machine, "b")
     assert.matches("draw and report cannot change the world", message)
     machine:state("b")
     drawn:agents()[1]:switch("b")
@@ -55,7 +55,7 @@ describe("an edit", function()
     bob, world, machine =
       solo { { "a", { on = { go = "b", stay = "a" } } }, { "b", { enter = enter } } }
     local events = {}
-    worlds.inner(world).tracer:set(
+    worlds.internals(world).tracer:set(
       "spec",
       function(record, edge) table.insert(events, edge and edge.event or record.event) end
     )
@@ -96,7 +96,7 @@ describe("a world with a machine for each agent", function()
       kept = kept + 1
     end
     assert.is_true(kept <= 256)
-    assert.is_true(#worlds.inner(world).machines.list <= 256)
+    assert.is_true(#worlds.internals(world).machines.list <= 256)
   end)
 
   it("keeps those in use, and takes back the others, through reloads and edits", function()
@@ -109,7 +109,7 @@ describe("a world with a machine for each agent", function()
       else
         agent:despawn()
       end
-      if number % 100 == 0 then worlds.inner(world).machines:reload({}, rawequal) end
+      if number % 100 == 0 then worlds.internals(world).machines:reload({}, rawequal) end
     end
     for number, machine in ipairs(machines) do
       keepers[number] = keepers[number] or world:spawn { brain = machine }

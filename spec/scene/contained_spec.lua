@@ -132,7 +132,7 @@ describe("a run", function()
       return { draw = roll, report = roll }]]
     local world = wits.load(folder({ ["main.lua"] = main }).path)
     local hash = world:hash()
-    assert.is_true(require("wits.world").inner(world).scene:draw {})
+    assert.is_true(require("wits.world").internals(world).scene:draw {})
     assert.is_number(world:report().n)
     assert.equal(hash, world:hash())
   end)

@@ -46,7 +46,7 @@ return {}
     it("is its own where the text spells it out, with " .. name, function()
       local text = SCRIPT:gsub("\n", ending)
       local world = wits.load(folder({ ["main.lua"] = text }).path)
-      local edges = outline.of(worlds.inner(world).scene.machines[1]).edges
+      local edges = outline.of(worlds.internals(world).scene.machines[1]).edges
       assert.equal(12, #edges)
       for _, edge in ipairs(edges) do
         assert.equal("main.lua:" .. edge.to[1], edge.where, outline.describe_edge(edge))
@@ -58,7 +58,7 @@ return {}
     local world = support.with_brain [[
       for _, names in ipairs
       { { "a" } } do m:state(names[1], { on = { go = "a" } }) end]]
-    local edges = outline.of(worlds.inner(world).scene.machines[1]).edges
+    local edges = outline.of(worlds.internals(world).scene.machines[1]).edges
     assert.equal("brain.lua:2", edges[1].where)
   end)
 

@@ -35,7 +35,7 @@ local function play(seed)
   local scene, world = folder { ["main.lua"] = source "" }, nil
   local open, entries, unpaired, budget = {}, 0, {}, 0
   local function anyone() return pick(world:agents()) end
-  local function machine() return require("wits.world").inner(world).scene.machines[1] end
+  local function machine() return require("wits.world").internals(world).scene.machines[1] end
   local moves = {
     function() world:spawn { brain = "m", state = pick(STATES) } end,
     function() world:spawn { brain = "m" } end,

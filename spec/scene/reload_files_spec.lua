@@ -130,7 +130,7 @@ describe("a save is picked up", function()
     scene:edit("brain.lua", '"helper"', '"coming"')
     assert.is_nil((world:reload()))
     local contents = {}
-    for _, file in ipairs(worlds.inner(world).scene:files()) do
+    for _, file in ipairs(worlds.internals(world).scene:files()) do
       contents[file.path] = file.content or false
     end
     assert.is_false(contents[scene:file "coming.lua"])

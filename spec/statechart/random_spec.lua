@@ -103,7 +103,7 @@ describe("a random statechart", function()
         math.randomseed(seed, round)
         local change = { machine = handles.unwrap(random_chart.machine(states, instrument)) }
         change.restart = { ["s" .. math.random(5)] = true }
-        local machines = require("wits.world").inner(world).machines
+        local machines = require("wits.world").internals(world).machines
         assert.is_nil(
           (select(2, machines:reload({ [handles.unwrap(machine)] = change }, rawequal)))
         )

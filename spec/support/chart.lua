@@ -98,7 +98,7 @@ end
 -- Starts tracing, and gives a function that returns the records since its last call.
 function chart.trace(world)
   local lines = {}
-  require("wits.world").inner(world).tracer:set("spec", function(record)
+  require("wits.world").internals(world).tracer:set("spec", function(record)
     local subject = record.action or record.to or record.event or record.state or record.from
     table.insert(lines, record.kind .. ":" .. subject)
   end)

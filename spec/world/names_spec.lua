@@ -146,7 +146,9 @@ describe("while other names are freed,", function()
       self:await("first")
       churn(world)
     end)
-    worlds.inner(world).tracer:set("spec", function(record) traced[#traced + 1] = record.event end)
+    worlds
+      .internals(world).tracer
+      :set("spec", function(record) traced[#traced + 1] = record.event end)
     agent:fire("first")
     assert.same({ "first" }, traced)
   end)

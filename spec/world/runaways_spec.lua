@@ -175,7 +175,7 @@ describe("the kind of a fault", function()
   local function heard_from(state, agents, limits)
     local world, heard = wits.world { limits = limits, on_fault = function() end }, {}
     listen(
-      worlds.inner(world),
+      worlds.internals(world),
       function(fault, kind) table.insert(heard, { kind = kind, message = fault.message }) end
     )
     local machine = wits.machine("m")

@@ -27,16 +27,16 @@ function server:load(settings, traced, instrument_module)
   if not loaded then return nil, { message = tostring(world) } end
   self:attach(world)
 
-  local inner, overrides, reason = self.inner, params.read(settings.set, world.params)
+  local internals, overrides, reason = self.internals, params.read(settings.set, world.params)
   if not overrides then return nil, { message = reason, usage = true } end
   driver.collect_faults(self)
-  if traced then inner.tracer:set("trace", function(record) host("trace", record) end) end
+  if traced then internals.tracer:set("trace", function(record) host("trace", record) end) end
   if instrument_module then instrument = require(instrument_module).attach(world) end
   -- Loading left this out, as overrides need the defaults and a trace needs the first entries.
-  local ready, message = pcall(inner.scene.set_up, inner.scene, overrides)
+  local ready, message = pcall(internals.scene.set_up, internals.scene, overrides)
   if not ready then return nil, { message = tostring(message) } end
   if instrument then instrument:ready() end
-  return inner.limits
+  return internals.limits
 end
 
 ---@param name string one of the instrument's methods

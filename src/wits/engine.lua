@@ -21,14 +21,19 @@ local function both(first, second)
 end
 
 ---The engine hears of everything too, and the scene's own listeners go on as in the window.
----@param inner wits.Inner
+---@param internals wits.Internals
 ---@param on_transition function?
 ---@param on_fault fun(agent: wits.Agent?, message: string, traceback: string)?
-local function listen(inner, on_transition, on_fault)
-  inner.core.set_on_transition(both(on_transition, inner.scene:world_options().on_transition))
+local function listen(internals, on_transition, on_fault)
+  internals.core.set_on_transition(
+    both(on_transition, internals.scene:world_options().on_transition)
+  )
   if not on_fault then return end
-  faults.listen(inner, function(fault) on_fault(fault.agent, fault.message, fault.traceback) end)
-  inner.on_fault = inner.on_fault or function() end -- the engine's listener has handled it
+  faults.listen(
+    internals,
+    function(fault) on_fault(fault.agent, fault.message, fault.traceback) end
+  )
+  internals.on_fault = internals.on_fault or function() end -- the engine's listener has handled it
 end
 
 ---@param path string
@@ -41,15 +46,15 @@ function engine.load(path, further, own, attach)
   for _, key in ipairs { "params", "globals", "limits" } do
     options[key] = merged(further[key] or {}, own[key])
   end
-  local inner = worlds.inner(scenes.load(path, merged(options, { setup = false })))
-  listen(inner, attach(inner.world))
-  if options.setup ~= false then inner.scene:set_up(options.params) end
+  local internals = worlds.internals(scenes.load(path, merged(options, { setup = false })))
+  listen(internals, attach(internals.world))
+  if options.setup ~= false then internals.scene:set_up(options.params) end
 end
 
 ---@param world wits.World
 ---@return boolean
 function engine.needs_reload(world)
-  local scene = worlds.inner(world).scene
+  local scene = worlds.internals(world).scene
   for _, file in ipairs(scene:files()) do
     if scene.disk.read(file.path) ~= file.content then return true end
   end

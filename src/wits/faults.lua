@@ -8,29 +8,29 @@ local faults = {}
 ---@alias wits.FaultListener fun(fault: wits.Fault, kind: wits.FaultKind)
 
 ---A listener hears of a fault before `on_fault` does, and hearing does not count as handling it.
----@param inner wits.Inner
+---@param internals wits.Internals
 ---@param listener wits.FaultListener
-function faults.listen(inner, listener) table.insert(inner.fault_listeners, listener) end
+function faults.listen(internals, listener) table.insert(internals.fault_listeners, listener) end
 
----@param inner wits.Inner
+---@param internals wits.Internals
 ---@param fault wits.Fault
 ---@param kind wits.FaultKind
-local function deliver(inner, fault, kind)
-  for _, listener in ipairs(inner.fault_listeners) do
+local function deliver(internals, fault, kind)
+  for _, listener in ipairs(internals.fault_listeners) do
     listener(fault, kind)
   end
-  if not inner.on_fault then error(fault.message, 0) end
-  inner.on_fault(fault)
+  if not internals.on_fault then error(fault.message, 0) end
+  internals.on_fault(fault)
 end
 
 ---Where to point when the core found the fault: at the script that it called, or else its state.
----@param inner wits.Inner
+---@param internals wits.Internals
 ---@param agent wits.Agent
 ---@param state string?
 ---@param script any
 ---@return string
-local function origin(inner, agent, state, script)
-  local machine = inner.machines.list[inner.core.machine_of(agent) + 1].machine
+local function origin(internals, agent, state, script)
+  local machine = internals.machines.list[internals.core.machine_of(agent) + 1].machine
   local owner = machine.by_name[state]
   if type(script) == "thread" then script = owner and owner.run end
   return misuse.where_defined(script) or (owner or machine).where
@@ -65,7 +65,7 @@ local function context(fault)
   return ("(%s%s, tick %d)"):format(fault.agent or "in update", state, fault.tick)
 end
 
----@param inner wits.Inner
+---@param internals wits.Internals
 ---@param message string
 ---@param traceback string|false|nil nil when the core found the fault, and so has no line for it
 ---@param agent wits.Agent?
@@ -74,37 +74,37 @@ end
 ---@param kind wits.FaultKind
 ---@param may_deliver boolean false once `on_fault` has itself kept overrunning
 ---@return any error for the call that caused the fault to raise
-function faults.report(inner, message, traceback, agent, state, script, kind, may_deliver)
+function faults.report(internals, message, traceback, agent, state, script, kind, may_deliver)
   if agent and traceback == nil then
-    message = ("%s: %s"):format(origin(inner, agent, state, script), message)
+    message = ("%s: %s"):format(origin(internals, agent, state, script), message)
   end
-  message = with_advice(message, inner.world, agent)
+  message = with_advice(message, internals.world, agent)
   local fault =
-    { traceback = traceback or "", agent = agent, state = state, tick = inner.world:ticks() }
+    { traceback = traceback or "", agent = agent, state = state, tick = internals.world:ticks() }
   fault.message = ("%s %s"):format(message, context(fault))
-  local recorded = inner.recorded_fault
+  local recorded = internals.recorded_fault
   if recorded then
     fault.message, fault.traceback, fault.tick = recorded.message, recorded.traceback, recorded.tick
-    inner.recorded_fault, kind = nil, "time"
+    internals.recorded_fault, kind = nil, "time"
   end
   if not may_deliver then return fault.message end
-  local handled, problem = pcall(deliver, inner, fault, kind)
+  local handled, problem = pcall(deliver, internals, fault, kind)
   if not handled then return problem end
 end
 
 ---Repeats a recorded overrun just before its tick, without running the script that overran.
----@param inner wits.Inner
+---@param internals wits.Internals
 ---@param agent wits.Agent? nil for the scene's `update`
 ---@param message string
 ---@param traceback string
-function faults.replay_overrun(inner, agent, message, traceback)
-  local fault = { message = message, traceback = traceback, tick = inner.world:ticks() + 1 }
+function faults.replay_overrun(internals, agent, message, traceback)
+  local fault = { message = message, traceback = traceback, tick = internals.world:ticks() + 1 }
   if agent then
-    inner.recorded_fault = fault
-    return inner.core.halt(agent, "")
+    internals.recorded_fault = fault
+    return internals.core.halt(agent, "")
   end
-  inner.core.set_update(nil)
-  inner.core.perform(deliver, inner, fault, "time")
+  internals.core.set_update(nil)
+  internals.core.perform(deliver, internals, fault, "time")
 end
 
 return faults

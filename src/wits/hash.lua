@@ -36,19 +36,19 @@ local function changed_params(params, scene)
   return changed
 end
 
----@param inner wits.Inner
+---@param internals wits.Internals
 ---@param listing? wits.DataListing an empty table to fill
 ---@return string
-function hash.of(inner, listing)
-  local scene, root = inner.scene, {}
-  for key, value in next, inner.world do
+function hash.of(internals, listing)
+  local scene, root = internals.scene, {}
+  for key, value in next, internals.world do
     if key ~= "map" then root[key] = value end
   end
   if scene then
-    inner.code_names:update(scene.scripts)
+    internals.code_names:update(scene.scripts)
     if type(root.params) == "table" then root.params = changed_params(root.params, scene) end
   end
-  return ("%016x"):format(inner.core.hash(root, inner.code_names, listing))
+  return ("%016x"):format(internals.core.hash(root, internals.code_names, listing))
 end
 
 return hash

@@ -21,12 +21,12 @@ local PHASES = { "timers", "update", "senses", "brains", "motion" }
 ---Starts measuring afresh, or stops.
 ---@param world wits.World
 ---@param on boolean
-function profile.set(world, on) worlds.inner(world).core.set_profiled(on) end
+function profile.set(world, on) worlds.internals(world).core.set_profiled(on) end
 
 ---@param world wits.World
 ---@return wits.Profile
 function profile.read(world)
-  local seconds, costs = worlds.inner(world).core.costs()
+  local seconds, costs = worlds.internals(world).core.costs()
   local phases = {}
   for position, name in ipairs(PHASES) do
     phases[position] = { name = name, seconds = seconds[position] }

@@ -11,7 +11,7 @@ local map_merge = require "wits.reload.map_merge"
 local misuse = require "wits.misuse"
 
 ---The side of a world that scripts do not see.
----@class wits.Inner
+---@class wits.Internals
 ---@field world wits.World
 ---@field core wits.Core
 ---@field machines wits.MachineRegistry
@@ -25,8 +25,8 @@ local misuse = require "wits.misuse"
 ---@field map_copies? wits.MapCopies
 ---@field level? wits.map.Level
 ---@field scene? any a wits.LoadedScene
-local Inner = {}
-Inner.__index = Inner
+local Internals = {}
+Internals.__index = Internals
 
 local worlds = {}
 
@@ -50,15 +50,15 @@ local LIMITS = {
   script = 16 << 20,
 }
 
----@type table<wits.World, wits.Inner>
-local inners = setmetatable({}, { __mode = "k" })
+---@type table<wits.World, wits.Internals>
+local internals_by_world = setmetatable({}, { __mode = "k" })
 
 ---@param world wits.World
----@return wits.Inner
-function worlds.inner(world)
-  local inner = inners[world]
-  if not inner then misuse.raise("call a world's methods with a colon, as in world:step()") end
-  return inner
+---@return wits.Internals
+function worlds.internals(world)
+  local internals = internals_by_world[world]
+  if not internals then misuse.raise("call a world's methods with a colon, as in world:step()") end
+  return internals
 end
 
 ---@param given wits.Limits?
@@ -81,7 +81,7 @@ end
 ---@param is_edit boolean? whether it is a new version of the present level, whose changes it keeps
 ---@return integer cells how many lost a change made at run time
 ---@return integer fields how many in `world.map` did
-function Inner:set_level(level, is_edit)
+function Internals:set_level(level, is_edit)
   local old, copies, map = self.level, self.map_copies, level and level.map
   local cells = self.core.set_walls(level and level.walls, old and old.walls, is_edit)
   self.level, self.world.map, self.map_copies = level, map, map and map_merge.copy(map)
@@ -92,22 +92,22 @@ end
 -- The methods that the binding does not have. types/world.lua describes them.
 local World = {}
 
-function World:hash() return hash.of(worlds.inner(self)) end
+function World:hash() return hash.of(worlds.internals(self)) end
 
-function World:key_down(key) return worlds.inner(self).input:is_down(key) end
+function World:key_down(key) return worlds.internals(self).input:is_down(key) end
 
-function World:key_pressed(key) return worlds.inner(self).input:was_pressed(key) end
+function World:key_pressed(key) return worlds.internals(self).input:was_pressed(key) end
 
-function World:arrows() return worlds.inner(self).input:arrows() end
+function World:arrows() return worlds.internals(self).input:arrows() end
 
-function World:pointer() return worlds.inner(self).input:pointer() end
+function World:pointer() return worlds.internals(self).input:pointer() end
 
 ---@param world wits.World
 ---@return wits.Input
 local function writable_input(world)
-  local inner = worlds.inner(world)
-  if inner.core.observing() then misuse.raise("draw and report cannot change the world") end
-  return inner.input
+  local internals = worlds.internals(world)
+  if internals.core.observing() then misuse.raise("draw and report cannot change the world") end
+  return internals.input
 end
 
 function World:press(key) writable_input(self):press(key) end
@@ -120,7 +120,7 @@ function World:set_pointer(x, y, down) writable_input(self):set_pointer(x, y, do
 ---@param method string
 ---@return wits.LoadedScene
 local function scene_of(world, method)
-  local scene = worlds.inner(world).scene
+  local scene = worlds.internals(world).scene
   return scene or misuse.raise("%s needs a world from wits.load", method)
 end
 
@@ -129,17 +129,17 @@ function World:reload() return scene_of(self, "reload"):reload() end
 function World:require(module) return scene_of(self, "require"):require(module) end
 
 function World:report()
-  local scene = worlds.inner(self).scene
+  local scene = worlds.internals(self).scene
   return scene and scene:report() or {}
 end
 
----@param inner wits.Inner
+---@param internals wits.Internals
 ---@return table<string, function> hooks what the binding calls in Lua
-local function hooks_of(inner)
+local function hooks_of(internals)
   return {
     color = color.parse,
-    brain = function(brain) return inner.machines:resolve(brain) end,
-    fault = function(...) return faults.report(inner, ...) end,
+    brain = function(brain) return internals.machines:resolve(brain) end,
+    fault = function(...) return faults.report(internals, ...) end,
   }
 end
 
@@ -148,20 +148,20 @@ local function assign(world, key, value)
   rawset(world, key, value)
 end
 
----@param inner wits.Inner
+---@param internals wits.Internals
 ---@param options wits.WorldOptions
-local function create_core(inner, options)
-  local settings = setmetatable({ limits = inner.limits }, { __index = options })
-  local methods, private = core.create(inner.world, settings, hooks_of(inner))
+local function create_core(internals, options)
+  local settings = setmetatable({ limits = internals.limits }, { __index = options })
+  local methods, private = core.create(internals.world, settings, hooks_of(internals))
   for name, method in pairs(World) do
     methods[name] = method
   end
   methods.interactive = options.interactive or false
-  setmetatable(inner.world, { __name = "wits.world", __index = methods, __newindex = assign })
-  inner.core, inner.machines, inner.input =
+  setmetatable(internals.world, { __name = "wits.world", __index = methods, __newindex = assign })
+  internals.core, internals.machines, internals.input =
     private, MachineRegistry.new(private), Input.new(private.steps)
-  inner.tracer = Tracer.new(inner.world, private, inner.machines)
-  inner.machines.tracer = inner.tracer
+  internals.tracer = Tracer.new(internals.world, private, internals.machines)
+  internals.machines.tracer = internals.tracer
   private.set_on_transition(options.on_transition)
 end
 
@@ -171,21 +171,21 @@ end
 function worlds.new(options, read)
   if options == nil then options = {} end
   misuse.check_keys(options, worlds.keys, "world")
-  local inner = setmetatable({
+  local internals = setmetatable({
     world = { params = {}, data = {} },
     limits = worlds.limits(options.limits),
     on_fault = options.on_fault,
     fault_listeners = {},
     code_names = CodeNames.new(),
-  }, Inner)
-  create_core(inner, options)
-  inners[inner.world] = inner
+  }, Internals)
+  create_core(internals, options)
+  internals_by_world[internals.world] = internals
   if options.map then
     local level, problem = require("wits.map").read(options.map, read)
     if not level then misuse.raise("%s", problem) end
-    inner:set_level(level)
+    internals:set_level(level)
   end
-  return inner.world
+  return internals.world
 end
 
 return worlds

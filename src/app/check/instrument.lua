@@ -19,7 +19,7 @@ local LOOK_INTERVAL = 0.25 -- seconds
 ---@field taken table<wits.Edge, true>
 
 ---@class wits.Checker
----@field private inner wits.Inner
+---@field private internals wits.Internals
 ---@field private misbehaviour wits.Misbehaviour
 ---@field private seen table<wits.Blueprint, wits.Seen>
 ---@field private faults string[]
@@ -54,11 +54,16 @@ end
 ---@param world wits.World
 ---@return wits.Checker
 function Checker.attach(world)
-  local inner = worlds.inner(world)
-  local self =
-    { inner = inner, misbehaviour = Misbehaviour.new(inner), seen = {}, faults = {}, look_due = 0 }
-  inner.tracer:set("check", function(...) self:listen(...) end)
-  faults.listen(inner, function(fault) table.insert(self.faults, fault.message) end)
+  local internals = worlds.internals(world)
+  local self = {
+    internals = internals,
+    misbehaviour = Misbehaviour.new(internals),
+    seen = {},
+    faults = {},
+    look_due = 0,
+  }
+  internals.tracer:set("check", function(...) self:listen(...) end)
+  faults.listen(internals, function(fault) table.insert(self.faults, fault.message) end)
   return setmetatable(self, Checker)
 end
 
@@ -69,18 +74,18 @@ function Checker:ready() end
 ---@return string where its state is defined, or else the scene
 ---@return string? state
 function Checker:place_of(agent)
-  local index = agent and self.inner.core.machine_of(agent)
+  local index = agent and self.internals.core.machine_of(agent)
   local state = agent
     and index
-    and self.inner.machines.list[index + 1].machine.by_name[agent:state()]
-  if not state then return self.inner.scene.name .. ":1" end
+    and self.internals.machines.list[index + 1].machine.by_name[agent:state()]
+  if not state then return self.internals.scene.name .. ":1" end
   return state.where, state.name
 end
 
 ---Call after each tick.
 ---@return string hash
 function Checker:look()
-  local world = self.inner.world
+  local world = self.internals.world
   if world:time() >= self.look_due then
     self.look_due = world:time() + LOOK_INTERVAL
     self.misbehaviour:look_for_blocked(function(agent) return self:place_of(agent) end)
@@ -90,12 +95,12 @@ end
 
 ---@param id? integer an agent's
 ---@return string where its state is defined, or else the scene
-function Checker:where(id) return (self:place_of(id and self.inner.core.agent_with_id(id))) end
+function Checker:where(id) return (self:place_of(id and self.internals.core.agent_with_id(id))) end
 
 ---@return { findings: wits.Finding[], faults: string[], machines: integer, main: string }
 function Checker:verdict()
-  local machines, findings, told = outline.machines(self.inner), {}, {}
-  local mentions = read_mentions(self.inner.scene.scripts.chunks, machines)
+  local machines, findings, told = outline.machines(self.internals), {}, {}
+  local mentions = read_mentions(self.internals.scene.scripts.chunks, machines)
   local function report(severity, where, format, ...)
     local text = format:format(...)
     if told[where .. text] then return end -- one function may make many machines

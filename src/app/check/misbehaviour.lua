@@ -9,17 +9,20 @@ local FEW = 4 -- ...among this many states at most
 local STUCK = 3 -- seconds
 
 ---@class wits.Misbehaviour
----@field private inner wits.Inner
+---@field private internals wits.Internals
 ---@field private streaks table<integer, table<string, table>> by agent, then by the state it is in
 ---@field private blocked_since table<wits.Agent, number>
 ---@field private cases table[] one for each place and kind of trouble, also by a key
 local Misbehaviour = {}
 Misbehaviour.__index = Misbehaviour
 
----@param inner wits.Inner
+---@param internals wits.Internals
 ---@return wits.Misbehaviour
-function Misbehaviour.new(inner)
-  return setmetatable({ inner = inner, streaks = {}, blocked_since = {}, cases = {} }, Misbehaviour)
+function Misbehaviour.new(internals)
+  return setmetatable(
+    { internals = internals, streaks = {}, blocked_since = {}, cases = {} },
+    Misbehaviour
+  )
 end
 
 ---A case is told by its first agent; the others are counted.
@@ -58,7 +61,7 @@ end
 ---@param agent wits.Agent
 ---@param machine wits.Blueprint
 function Misbehaviour:note_transition(record, edge, agent, machine)
-  local from, to, now = record.from, record.to, self.inner.world:time()
+  local from, to, now = record.from, record.to, self.internals.world:time()
   if not (from and to) or from == to then return end
   local streaks = self.streaks[record.agent] or {}
   local streak = streaks[from]
@@ -92,10 +95,10 @@ function Misbehaviour:forget(id) self.streaks[id] = nil end
 ---Call a few times a second.
 ---@param place_of fun(agent: wits.Agent): string, string? its "file:line" and state
 function Misbehaviour:look_for_blocked(place_of)
-  local world, earlier = self.inner.world, self.blocked_since
+  local world, earlier = self.internals.world, self.blocked_since
   self.blocked_since = {}
   for _, agent in ipairs(world:agents()) do
-    local since = self.inner.core.is_blocked(agent) and (earlier[agent] or world:time()) or nil
+    local since = self.internals.core.is_blocked(agent) and (earlier[agent] or world:time()) or nil
     self.blocked_since[agent] = since
     if since and world:time() - since >= STUCK then
       local where, state = place_of(agent)

@@ -48,11 +48,12 @@ end
 
 ---@param tally wits.Coverage
 ---@param machine wits.Blueprint
----@param inner wits.Inner
+---@param internals wits.Internals
 ---@return table<string|wits.Edge, wits.Mark> by a state's name, or by an edge
-local function index(tally, machine, inner)
+local function index(tally, machine, internals)
   local shape, edges = outline.of(machine)
-  local marks, found = coverage.marks(tally, shape, inner.scene and inner.scene.folders or {}), {}
+  local marks, found =
+    coverage.marks(tally, shape, internals.scene and internals.scene.folders or {}), {}
   for _, state in ipairs(shape.states) do
     found[state.name] = marks[state]
   end
@@ -63,16 +64,16 @@ local function index(tally, machine, inner)
 end
 
 ---@param tally wits.Coverage
----@param inner wits.Inner
-local function listen(tally, inner)
+---@param internals wits.Internals
+local function listen(tally, internals)
   local indexes = setmetatable({}, { __mode = "k" })
   local function hit(machine, key)
     local known = indexes[machine] and indexes[machine][key]
-    if not known then indexes[machine] = index(tally, machine, inner) end -- new, or edited
+    if not known then indexes[machine] = index(tally, machine, internals) end -- new, or edited
     local mark = indexes[machine][key]
     if mark then mark.hit = true end
   end
-  inner.tracer:set("coverage", function(record, edge, agent, machine)
+  internals.tracer:set("coverage", function(record, edge, agent, machine)
     if edge then hit(machine, edge) end
     if not record.to then return end
     for _, leaf in ipairs(agent:exists() and agent:states() or { record.to }) do
@@ -95,14 +96,14 @@ function coverage.start()
   local new, load = worlds.new, scenes.load
   rawset(worlds, "new", function(...)
     local world = new(...)
-    listen(tally, worlds.inner(world))
+    listen(tally, worlds.internals(world))
     return world
   end)
   rawset(scenes, "load", function(...)
     local world = load(...)
-    local inner = worlds.inner(world)
-    for _, machine in ipairs(inner.scene.machines) do
-      index(tally, machine, inner)
+    local internals = worlds.internals(world)
+    for _, machine in ipairs(internals.scene.machines) do
+      index(tally, machine, internals)
     end
     return world
   end)

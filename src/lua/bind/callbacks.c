@@ -2,7 +2,7 @@
  */
 #include <stdio.h>
 
-#include "core/base/clock.h"
+#include "core/base/os.h"
 #include "core/world/requests.h"
 #include "lua/bind/callbacks.h"
 #include "lua/bind/faults.h"

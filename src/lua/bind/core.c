@@ -126,7 +126,7 @@ int luaopen_wits_core(lua_State *L) {
                                          {"describe", describe},      {"unknown", unknown},
                                          {"identify", wits_identify}, {NULL, NULL}};
     wits_check_lua_version(L);
-    wits_note_known_coroutines(L);
+    wits_track_exposed_coroutines(L);
     luaL_newlib(L, FUNCTIONS);
     wits_put_string(L, "version", WITS_VERSION);
     wits_put_integer(L, "deepest", WITS_DEEPEST);

@@ -1,5 +1,5 @@
 /* Adds up the time spent in each callback of each state. */
-#include "core/base/clock.h"
+#include "core/base/os.h"
 #include "lua/bind/callbacks.h"
 #include "lua/bind/handles.h"
 #include "lua/bind/methods.h"

@@ -30,7 +30,7 @@ static int running(lua_State *L) {
     return wits_sandbox_standard(L);
 }
 
-void wits_note_known_coroutines(lua_State *L) {
+void wits_track_exposed_coroutines(lua_State *L) {
     int top = lua_gettop(L);
     luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
     if (lua_getfield(L, -1, "coroutine") == LUA_TTABLE &&

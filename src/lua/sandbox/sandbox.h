@@ -25,7 +25,7 @@ int wits_sandbox_close(lua_State *L);
 
 /* Has `coroutine.running` note each coroutine that it hands out. Unlike the stand-ins, this goes
  * into the state's own library, since a world's callbacks need not come from a scene. */
-void wits_note_known_coroutines(lua_State *L);
+void wits_track_exposed_coroutines(lua_State *L);
 /* Whether a script may have a handle to the coroutine at `index`. Never raises. */
 bool wits_coroutine_is_exposed(lua_State *L, int index);
 

@@ -72,7 +72,7 @@ end
 ---@param open table<string, boolean> the rows to unfold
 ---@return wits.AgentInfo? info unless there is no such agent
 return function(server, id, open)
-  local core = server.inner.core
+  local core = server.internals.core
   local agent = core.agent_with_id(id)
   if not agent then return nil end
   local history = agent:history() --[[@as table[] ]]

@@ -13,7 +13,7 @@ local WORLD = 0 -- stands for an id where a condition is about no agent
 ---@param test wits.Snippet
 ---@return integer[]
 local function holders_among_all(server, test)
-  local id_of, holders, answered, problem = server.inner.core.id_of, {}, false, nil
+  local id_of, holders, answered, problem = server.internals.core.id_of, {}, false, nil
   for _, agent in ipairs(server.world:agents()) do
     local ok, result = pcall(test, agent)
     if ok and result then table.insert(holders, id_of(agent)) end
@@ -31,7 +31,7 @@ local function holders_of(server, code, id)
   local test = snippets.expression(server, code)
   if not code:find("%f[%w_]self%f[^%w_]") then return { test() and WORLD or nil } end
   if not id then return holders_among_all(server, test) end
-  local agent = server.inner.core.agent_with_id(id) or error("that agent has despawned", 0)
+  local agent = server.internals.core.agent_with_id(id) or error("that agent has despawned", 0)
   return { test(agent) and id or nil }
 end
 
@@ -40,7 +40,7 @@ end
 ---@param id? integer the agent that is `self`; with none, each in turn
 ---@return wits.ConditionResult
 return function(server, code, id)
-  local ok, result, _, kind = server.inner.core.observe(holders_of, server, code, id)
+  local ok, result, _, kind = server.internals.core.observe(holders_of, server, code, id)
   if ok then return { holders = result } end
   return { holders = {}, problem = snippets.complaint(result), runaway = kind == "time" }
 end

@@ -37,7 +37,7 @@ end
 ---@param server wits.Server
 function driver.collect_faults(server)
   if server.faults then return end
-  local inner = server.inner
+  local internals = server.internals
   ---@param fault wits.Fault
   local function note_fault(fault)
     local problem = { message = fault.message, traceback = fault.traceback }
@@ -45,9 +45,11 @@ function driver.collect_faults(server)
     table.insert(server.faults, problem)
     if server.stepping then error(fault.message, 0) end -- makes this tick the step's last
   end
-  server.faults, inner.on_fault = {}, inner.on_fault or note_fault
-  faults.listen(inner, function(fault, kind)
-    if kind == "time" then table.insert(server.overruns, overruns.of(fault, inner.core.steps())) end
+  server.faults, internals.on_fault = {}, internals.on_fault or note_fault
+  faults.listen(internals, function(fault, kind)
+    if kind == "time" then
+      table.insert(server.overruns, overruns.of(fault, internals.core.steps()))
+    end
   end)
 end
 
@@ -72,13 +74,13 @@ end
 local function apply_edit(server, edit)
   local earlier = #server.overruns
   local _, complaint = edits.apply(server, edit)
-  if complaint and server.inner.core.perform_overran() then return complaint end
+  if complaint and server.internals.core.perform_overran() then return complaint end
   return server.overruns[earlier + 1] and server.overruns[earlier + 1].message
 end
 
 ---@param server wits.Server
 local function step(server, ticks, smooth)
-  local world, core = server.world, server.inner.core
+  local world, core = server.world, server.internals.core
   if not smooth then return world:step(ticks) end
   local was_finished = core.status().finished
   world:step(ticks - 1)
@@ -106,7 +108,7 @@ function driver.advance(server, ticks, input, smooth)
     server.stepping = false
     if not (stepped or server.faults[1]) then add_fault(server, message) end
   end
-  local status = server.inner.core.status() --[[@as wits.RunStatus]]
+  local status = server.internals.core.status() --[[@as wits.RunStatus]]
   status.ticks, status.faults, server.faults = server.world:ticks(), server.faults, {}
   status.overruns, server.overruns, status.runaway = server.overruns, {}, runaway
   return status
@@ -116,7 +118,7 @@ end
 ---@return string? summary
 ---@return wits.Problem?
 function driver.reload(server)
-  local scene, earlier = server.inner.scene, #server.overruns
+  local scene, earlier = server.internals.scene, #server.overruns
   if not scene then return nil, { message = "reload needs a world from wits.load" } end
   driver.collect_faults(server)
   local returned, reloaded, summary = pcall(scene.reload, scene)

@@ -70,7 +70,7 @@ end
 ---@return boolean applied
 ---@return string? complaint
 function edits.apply(server, edit)
-  local core = server.inner.core
+  local core = server.internals.core
   local applied, message = pcall(core.perform, function()
     local kind = kinds[edit.edit] or error("unknown edit", 0)
     kind(server, edit, edit.agent and core.agent_with_id(edit.agent))

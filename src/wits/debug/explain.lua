@@ -37,7 +37,7 @@ local WEIGHING = { guard = true, sense = true, filter = true } -- roles that lea
 ---@field cut? boolean whether there was more than it holds
 
 ---@class wits.Explainer
----@field inner wits.Inner
+---@field internals wits.Internals
 ---@field agent wits.Agent
 ---@field rows wits.Explanation
 ---@field call? { role: string, thread: thread, shown: table<string, wits.Reason> } under way
@@ -67,7 +67,7 @@ end
 ---@return string[]|false lines of one of the scene's own files
 function Explainer:lines_of(chunk)
   if self.sources[chunk] == nil then
-    local text, lines = self.inner.scene and self.inner.scene:source(chunk), {}
+    local text, lines = self.internals.scene and self.internals.scene:source(chunk), {}
     for line in (text or ""):gmatch("[^\n]*") do
       lines[#lines + 1] = line
     end
@@ -139,7 +139,7 @@ end
 
 ---The core tells of an edge last, but it reads better above its senses and guard.
 function Explainer:on_edge(outcome, machine, position)
-  local rows, installed = self.rows, self.inner.machines.list[machine + 1]
+  local rows, installed = self.rows, self.internals.machines.list[machine + 1]
   local edge = outline.of(installed.machine).edges[position]
   local first = edge.event and self.guarded or not edge.event and self.weighed or #rows + 1
   local text = ("%s: %s"):format(
@@ -189,16 +189,17 @@ end
 ---@param id integer
 ---@return wits.Explanation?
 return function(server, id)
-  local world, inner = server.world, server.inner
-  local agent = inner.core.agent_with_id(id)
+  local world, internals = server.world, server.internals
+  local agent = internals.core.agent_with_id(id)
   if not (agent and agent:state()) then return nil end
-  local self = setmetatable({ inner = inner, agent = agent, rows = {}, sources = {} }, Explainer)
+  local self =
+    setmetatable({ internals = internals, agent = agent, rows = {}, sources = {} }, Explainer)
   self:watch_queries(agent)
   self:watch_queries(world)
-  inner.tracer:set("explanation", function(record)
+  internals.tracer:set("explanation", function(record)
     if record.agent == id then self:on_news(record) end
   end)
-  inner.core.set_probe(agent, function(subject, ...) self["on_" .. subject](self, ...) end)
+  internals.core.set_probe(agent, function(subject, ...) self["on_" .. subject](self, ...) end)
   pcall(world.step, world)
   self.rows.tick = world:ticks()
   return self.rows

@@ -13,7 +13,7 @@ local inspection = {}
 
 function inspection.hash(server) return server.world:hash() end
 
-function inspection.reads_pointer(server) return server.inner.input.pointer_was_read end
+function inspection.reads_pointer(server) return server.internals.input.pointer_was_read end
 
 ---The agent under the pointer, give or take `slack` metres; one with a brain if there is a choice.
 ---@return { id: integer, x: number, y: number }?
@@ -26,41 +26,41 @@ function inspection.pick(server, x, y, slack)
   end
   if not best then return nil end
   x, y = best:position()
-  return { id = server.inner.core.id_of(best), x = x, y = y }
+  return { id = server.internals.core.id_of(best), x = x, y = y }
 end
 
----@param inner wits.Inner
+---@param internals wits.Internals
 ---@param agent wits.Agent
 ---@return string words its states, its tags and its machine
-local function traits_of(inner, agent)
+local function traits_of(internals, agent)
   local words = table.concat(agent:states(), "\n")
     .. "\n"
-    .. table.concat(inner.core.tags_of(agent), "\n")
-  local mind = agent:state() and inner.core.view_mind(agent)
-  return mind and words .. "\n" .. inner.machines.list[mind.machine].machine.name or words
+    .. table.concat(internals.core.tags_of(agent), "\n")
+  local mind = agent:state() and internals.core.view_mind(agent)
+  return mind and words .. "\n" .. internals.machines.list[mind.machine].machine.name or words
 end
 
 ---@param agent wits.Agent
 ---@param word string in lower case
 ---@param id? number that the word stands for
 ---@return integer? rank lower is better
-local function rank_of(inner, agent, word, id)
+local function rank_of(internals, agent, word, id)
   local name = value_text.name_of(agent)
   if word == "" then return agent:state() and 1 or name and 2 or 3 end
   name = name and name:lower() or ""
-  if name == word or inner.core.id_of(agent) == id then return 1 end
+  if name == word or internals.core.id_of(agent) == id then return 1 end
   if name:find(word, 1, true) then return 2 end
-  return traits_of(inner, agent):lower():find(word, 1, true) and 3 or nil
+  return traits_of(internals, agent):lower():find(word, 1, true) and 3 or nil
 end
 
 ---Agents by a part of their name, state, tag or machine, or by their id, as in "guard #7".
 ---@return { total: integer, [integer]: { id: integer, title: string, state: string } }
 function inspection.search(server, word)
-  local ranks, found, inner = { {}, {}, {} }, { total = 0 }, server.inner
-  local lower, id_of = word:lower():match("^%s*(.-)%s*$"), inner.core.id_of
+  local ranks, found, internals = { {}, {}, {} }, { total = 0 }, server.internals
+  local lower, id_of = word:lower():match("^%s*(.-)%s*$"), internals.core.id_of
   local id = tonumber(lower:match("^%d+$") or lower:match("#(%d+)$") or "")
   for _, agent in ipairs(server.world:agents()) do
-    local list = ranks[rank_of(inner, agent, lower, id)]
+    local list = ranks[rank_of(internals, agent, lower, id)]
     if list and #list < MOST_FOUND then list[#list + 1] = agent end
     found.total = found.total + (list and 1 or 0)
   end
@@ -75,7 +75,7 @@ end
 
 ---@return { params: wits.FieldRow[], data: wits.FieldRow[] }
 function inspection.world_info(server, open)
-  local listing = { open = open, id_of = server.inner.core.id_of }
+  local listing = { open = open, id_of = server.internals.core.id_of }
   return {
     params = value_text.rows(rawget(server.world, "params"), "params", listing),
     data = value_text.rows(rawget(server.world, "data"), "data", listing),
@@ -87,7 +87,7 @@ end
 ---@return { version: integer, outline: wits.Outline? }[]
 function inspection.machines(server, known)
   local machines = {}
-  for i, installed in ipairs(server.inner.machines.list) do
+  for i, installed in ipairs(server.internals.machines.list) do
     local version = server:version_of(installed.edges)
     local fresh = version ~= known[i] and outline.of(installed.machine) or nil
     machines[i] = { version = version, outline = fresh }
@@ -97,11 +97,11 @@ end
 
 ---@return { agents: integer[], taken: integer[] } activity by state, and by edge
 function inspection.activity(server, machine)
-  local inner, taken = server.inner, {}
-  for position, edge in ipairs(inner.machines.list[machine].edges) do
+  local internals, taken = server.internals, {}
+  for position, edge in ipairs(internals.machines.list[machine].edges) do
     taken[position] = server.monitor.taken[edge] or 0
   end
-  return { agents = inner.core.census(machine), taken = taken }
+  return { agents = internals.core.census(machine), taken = taken }
 end
 
 ---Gives the costs since the last call, and goes on measuring only if asked to.
@@ -109,7 +109,7 @@ end
 ---@return wits.Profile|{ ticks: integer }|nil
 function inspection.costs(server, go_on)
   if not (go_on or server.profiled_since) then return nil end
-  local steps = server.inner.core.steps()
+  local steps = server.internals.core.steps()
   local costs = server.profiled_since and profile.read(server.world) --[[@as table?]]
   if costs then costs.ticks = steps - server.profiled_since end
   profile.set(server.world, go_on)
@@ -120,7 +120,7 @@ end
 ---@return wits.Outline[] outlines of all the machines, also those that no agent has
 function inspection.outlines(server)
   local outlines = {}
-  for position, machine in ipairs(outline.machines(server.inner)) do
+  for position, machine in ipairs(outline.machines(server.internals)) do
     outlines[position] = outline.of(machine)
   end
   return outlines
@@ -129,12 +129,12 @@ end
 ---@param file string as messages name it
 ---@return string?
 function inspection.source(server, file)
-  return server.inner.scene and server.inner.scene:source(file)
+  return server.internals.scene and server.internals.scene:source(file)
 end
 
 ---@param key string
 function inspection.has_callback(server, key)
-  local scene = server.inner.scene
+  local scene = server.internals.scene
   return scene ~= nil and scene.scripts.definition[key] ~= nil
 end
 
@@ -142,7 +142,7 @@ end
 ---@param why string
 ---@return string message with that callback's place
 function inspection.blame(server, key, why)
-  local scene = server.inner.scene
+  local scene = server.internals.scene
   return scene and definition.blame(scene.scripts, key, why) or why
 end
 
@@ -156,7 +156,7 @@ end
 ---@param id integer
 ---@return wits.AgentHistory?
 function inspection.agent_history(server, id)
-  local core = server.inner.core
+  local core = server.internals.core
   local agent = core.agent_with_id(id)
   if not agent then return nil end
   local name, seconds = value_text.name_of(agent), agent:state() and agent:time_in_state() or 0
@@ -172,11 +172,11 @@ end
 ---@param id integer
 ---@return integer? tick the latest in which that agent's think was due
 function inspection.last_think(server, id)
-  local inner = server.inner
-  local agent = inner.core.agent_with_id(id)
+  local internals = server.internals
+  local agent = internals.core.agent_with_id(id)
   if not (agent and agent:state()) then return nil end
-  local seconds = inner.machines.list[inner.core.machine_of(agent) + 1].machine.think or 0
-  local ticks = math.max(1, math.ceil(seconds / inner.core.status().tick - 1e-6))
+  local seconds = internals.machines.list[internals.core.machine_of(agent) + 1].machine.think or 0
+  local ticks = math.max(1, math.ceil(seconds / internals.core.status().tick - 1e-6))
   return server.world:ticks() - (server.world:ticks() - id) % ticks
 end
 

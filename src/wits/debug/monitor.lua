@@ -26,7 +26,7 @@ local MOST_UNHANDLED = 8 -- for each agent
 ---@class wits.Monitor
 ---@field unhandled table<integer, wits.Unhandled[]> by agent, the latest first
 ---@field taken table<wits.Edge, integer> how often
----@field private inner wits.Inner
+---@field private internals wits.Internals
 ---@field private descriptions table<wits.Edge, string>
 ---@field private breakpoints wits.Breakpoint[]
 ---@field private hit? wits.Hit
@@ -34,10 +34,10 @@ local MOST_UNHANDLED = 8 -- for each agent
 local Monitor = {}
 Monitor.__index = Monitor
 
----@param inner wits.Inner
+---@param internals wits.Internals
 ---@return wits.Monitor
-function Monitor.new(inner)
-  local self = { inner = inner, unhandled = {}, breakpoints = {}, listening = false }
+function Monitor.new(internals)
+  local self = { internals = internals, unhandled = {}, breakpoints = {}, listening = false }
   self.taken = setmetatable({}, { __mode = "k" })
   self.descriptions = setmetatable({}, { __mode = "k" })
   return setmetatable(self, Monitor)
@@ -60,15 +60,15 @@ function Monitor:note_unhandled(record)
 end
 
 ---Whether the record's agent has just entered a state, which may be above or under its target.
----@param inner wits.Inner
+---@param internals wits.Internals
 ---@param record wits.Record
-local function has_entered(inner, record, name)
+local function has_entered(internals, record, name)
   if record.to == name then return true end
-  local agent = inner.core.agent_with_id(record.agent)
-  local mind = agent and inner.core.view_mind(agent)
+  local agent = internals.core.agent_with_id(record.agent)
+  local mind = agent and internals.core.view_mind(agent)
   if not mind then return false end
   for _, visit in ipairs(mind) do
-    local state = inner.machines.list[mind.machine].states[visit.state]
+    local state = internals.machines.list[mind.machine].states[visit.state]
     if state and state.name == name then return visit.ticks == 0 and not visit.suspended end
   end
 end
@@ -98,7 +98,7 @@ function Monitor:matches(breakpoint, record, edge, machine)
   if breakpoint.edge then return edge and self:describe(edge, machine) == breakpoint.edge end
   if record.kind == "despawn" then return not breakpoint.state end
   if record.kind ~= "transition" and record.kind ~= "start" then return false end
-  return not breakpoint.state or has_entered(self.inner, record, breakpoint.state)
+  return not breakpoint.state or has_entered(self.internals, record, breakpoint.state)
 end
 
 ---@private
@@ -123,7 +123,7 @@ function Monitor:watch(listen, breakpoints)
   if listen == self.listening then return end
   self.listening, self.unhandled = listen, {}
   local function listener(record, edge, _, machine) self:listen(record, edge, machine) end
-  self.inner.tracer:set("monitor", listen and listener or nil)
+  self.internals.tracer:set("monitor", listen and listener or nil)
 end
 
 ---@return wits.Hit? hit the first since the last call

@@ -80,7 +80,7 @@ end
 
 ---@param options wits.OverlayOptions
 local function collect(world, options)
-  local core, overlays = worlds.inner(world).core, {}
+  local core, overlays = worlds.internals(world).core, {}
   local selected = options.selected and core.agent_with_id(options.selected)
   local function add(agent, with_senses)
     local x, y = agent:position()

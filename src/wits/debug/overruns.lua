@@ -26,10 +26,10 @@ end
 ---@param world wits.World
 ---@param overrun wits.Overrun
 function overruns.halt(world, overrun)
-  local inner = worlds.inner(world)
-  local agent = overrun.agent and inner.core.agent_with_id(overrun.agent)
+  local internals = worlds.internals(world)
+  local agent = overrun.agent and internals.core.agent_with_id(overrun.agent)
   if overrun.agent and not (agent and agent:state()) then return end
-  faults.replay_overrun(inner, agent, overrun.message, overrun.traceback)
+  faults.replay_overrun(internals, agent, overrun.message, overrun.traceback)
 end
 
 return overruns

@@ -59,7 +59,7 @@ local pictures = {}
 ---@param known? wits.LevelVersion
 ---@return wits.LevelPicture?
 local function level_picture(server, known)
-  local world, level = server.world, server.inner.level
+  local world, level = server.world, server.internals.level
   local version =
     { map = level and server:version_of(level) or 0, walls = packing.walls_hash(world) }
   local same_map = known and known.map == version.map
@@ -82,8 +82,8 @@ local function level_picture(server, known)
   return result
 end
 
-local function floor_of(inner)
-  local bounds, walls = inner.core.status().bounds, inner.level and inner.level.walls
+local function floor_of(internals)
+  local bounds, walls = internals.core.status().bounds, internals.level and internals.level.walls
   if bounds or not walls then return bounds end
   return { walls.left, walls.top, walls.left + walls.width, walls.top + walls.height }
 end
@@ -104,7 +104,7 @@ end
 
 ---@param options wits.PictureOptions
 local function draw_scene(server, options)
-  local world, scene = server.world, server.inner.scene
+  local world, scene = server.world, server.internals.scene
   local drawing, drawn, message, traceback = canvas.record(function(g)
     if not (options.draw and scene) then return true end
     return scene:draw(g)
@@ -118,11 +118,11 @@ end
 ---@return wits.Picture?
 ---@return wits.Problem? fault in the scene's `draw`
 function pictures.of(server, options)
-  local world, inner = server.world, server.inner
+  local world, internals = server.world, server.internals
   local markers, extent = packing.markers(world, options.blend, options.colors)
   local picture, fault, routes = packing.as_shown(world, draw_scene, server, options)
   if fault then return nil, fault end
-  picture.markers, picture.routes, picture.floor = markers, routes, floor_of(inner)
+  picture.markers, picture.routes, picture.floor = markers, routes, floor_of(internals)
   picture.extent = grown(extent, extent and routes or picture.shapes)
   picture.level = level_picture(server, options.level)
   return picture
@@ -176,7 +176,7 @@ end
 ---@return wits.Label[] labels the most important first
 ---@return wits.Label? selection
 function pictures.labels(server, options)
-  local selected = options.selected and server.inner.core.agent_with_id(options.selected)
+  local selected = options.selected and server.internals.core.agent_with_id(options.selected)
   return packing.as_shown(server.world, find_labels, server.world, options, selected)
 end
 

@@ -28,14 +28,14 @@ end
 ---@return { ticks: integer, hash: string, transitions: integer, report: table }?
 ---@return wits.Problem?
 return function(server)
-  local world, inner = server.world, server.inner
+  local world, internals = server.world, server.internals
   local hash = world:hash() -- first, in case `report` changes a field
   local reported, report = pcall(world.report, world)
   if not reported then return nil, { message = tostring(report) } end
   local is_plain, copy = pcall(plain, report, 1)
   if not is_plain then
-    return nil, { message = definition.blame(inner.scene.scripts, "report", copy) }
+    return nil, { message = definition.blame(internals.scene.scripts, "report", copy) }
   end
-  local transitions = inner.core.status().transitions
+  local transitions = internals.core.status().transitions
   return { ticks = world:ticks(), hash = hash, transitions = transitions, report = copy }
 end

@@ -7,7 +7,7 @@ local worlds = require "wits.world"
 
 ---@class wits.Server
 ---@field world wits.World
----@field inner wits.Inner
+---@field internals wits.Internals
 ---@field serial fun(): integer a number that it has not given before
 ---@field output wits.Transcript
 ---@field monitor wits.Monitor
@@ -43,8 +43,8 @@ end
 
 ---@param world wits.World
 function Server:attach(world)
-  self.world, self.inner, self.output.world = world, worlds.inner(world), world
-  self.monitor = Monitor.new(self.inner)
+  self.world, self.internals, self.output.world = world, worlds.internals(world), world
+  self.monitor = Monitor.new(self.internals)
 end
 
 ---@param part table one that a reload or an edit replaces, and never changes

@@ -12,7 +12,7 @@ local snippets = {}
 ---@return wits.Snippet?
 ---@return string? reason
 local function compile(server, source)
-  local scene, variables = server.inner.scene, server.variables
+  local scene, variables = server.internals.scene, server.variables
   local scripts = scene and scene.scripts ---@type wits.scene.Scripts?
   local given = { world = server.world, wits = scripts and scripts.loaded.wits or require "wits" }
   local globals = setmetatable({}, {

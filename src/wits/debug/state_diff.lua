@@ -24,8 +24,8 @@ local state_diff = {}
 ---@param world wits.World
 ---@return wits.WorldState
 function state_diff.capture(world)
-  local inner, agents, listing = worlds.inner(world), {}, {}
-  local core = inner.core
+  local internals, agents, listing = worlds.internals(world), {}, {}
+  local core = internals.core
   for _, agent in ipairs(world:agents()) do
     local x, y = agent:position()
     agents[core.id_of(agent)] = {
@@ -37,7 +37,7 @@ function state_diff.capture(world)
     }
   end
   local taken = { step = core.steps(), tick = world:ticks(), agents = agents, listing = listing }
-  taken.hash, taken.finished = hash.of(inner, listing), core.status().finished
+  taken.hash, taken.finished = hash.of(internals, listing), core.status().finished
   return taken
 end
 

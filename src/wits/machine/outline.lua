@@ -180,14 +180,14 @@ function outline.of(machine)
 end
 
 ---The machines that a world's scene defines, and then any others that the world has used.
----@param inner wits.Inner
+---@param internals wits.Internals
 ---@return wits.Blueprint[]
-function outline.machines(inner)
-  local machines, listed = copy(inner.scene and inner.scene.machines or {}), {}
+function outline.machines(internals)
+  local machines, listed = copy(internals.scene and internals.scene.machines or {}), {}
   for _, machine in ipairs(machines) do
     listed[machine] = true
   end
-  for _, installed in ipairs(inner.machines.list) do
+  for _, installed in ipairs(internals.machines.list) do
     if not listed[installed.machine] then table.insert(machines, installed.machine) end
   end
   return machines

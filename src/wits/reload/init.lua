@@ -39,7 +39,7 @@ end
 
 ---@return string? reason
 function Reload:check_machines_in_use()
-  for _, entry in ipairs(self.scene.inner.machines:installed()) do
+  for _, entry in ipairs(self.scene.internals.machines:installed()) do
     local machine = entry.machine
     local is_gone = self.old.named[machine.name] == machine and not self.new.named[machine.name]
     if is_gone and entry.agents > 0 then
@@ -121,7 +121,7 @@ function Reload:apply_map()
   local scene = self.scene
   local path = scene:map_path(self.new)
   if self.level ~= nil then
-    summary.add_map(self.notes, scene.inner:set_level(self.level or nil, path == scene.map))
+    summary.add_map(self.notes, scene.internals:set_level(self.level or nil, path == scene.map))
   end
   scene.map, scene.map_sources = path, self.map_sources
 end
@@ -172,7 +172,7 @@ function Reload:migrate(migration)
       rawset(world, key, field[1])
     end
   end
-  for _, entry in ipairs(self.scene.inner.machines:installed()) do
+  for _, entry in ipairs(self.scene.internals.machines:installed()) do
     local machine, name = entry.machine, entry.machine.name
     if entry.agents > 0 then migration:update { machine.handle } end
     -- The new load has nothing to put in the place of a machine that a callback made.
@@ -205,18 +205,18 @@ end
 ---@return string summary
 ---@return string? fault in a new `enter`, if no `on_fault` took it
 function Reload:apply()
-  local inner, exits = self.scene.inner, self:exits()
+  local internals, exits = self.scene.internals, self:exits()
   self:apply_settings()
   self:apply_map()
   local machine_changes = self:find_changes()
-  inner.code_names:update(self.old) -- the world may go on holding some of its objects
-  local old_variables = inner.code_names.variables
+  internals.code_names:update(self.old) -- the world may go on holding some of its objects
+  local old_variables = internals.code_names.variables
   local found = replacements.find(self.old, self.new, machine_changes, self.code)
   local merge = Merge.new(found, self.old, self.old_vs_new)
   local resets = Resets.find(self.old, merge.altered)
   local migration = Migration.begin(merge, self.old, self.new, self.code)
   local warnings = self:migrate(migration)
-  migration:update_core_values(inner.core.values, exits)
+  migration:update_core_values(internals.core.values, exits)
   self:cancel_needless_restarts(machine_changes, merge)
   local lost = resets:list(merge, migration.seen)
   local has_old_code = next(exits) or next(migration.is_stale)
@@ -224,16 +224,16 @@ function Reload:apply()
 
   self.scene:adopt(self.new)
   local function same(old, new) return self.old_vs_new:same(old, new) end
-  local outcome, fault = inner.machines:reload(machine_changes, same)
+  local outcome, fault = internals.machines:reload(machine_changes, same)
   migration:update_running()
   -- A state that restarted may have replaced the closures that it made, and its old `exit` may have
   -- stored old values.
   if warnings[1] or outcome[1] and next(exits) then
     warnings = self:migrate(Migration.begin(merge, self.old, self.new, self.code))
   end
-  inner.code_names:after_reload(migration.is_stale, old_variables)
+  internals.code_names:after_reload(migration.is_stale, old_variables)
   if next(migration.is_stale) then
-    local count, example = migration:count_stale_coroutines(inner.core.values)
+    local count, example = migration:count_stale_coroutines(internals.core.values)
     summary.add_stale(warnings, count, "waiting coroutine", example)
   end
 

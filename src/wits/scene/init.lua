@@ -25,7 +25,7 @@ local worlds = require "wits.world"
 ---@field relayed table<string, true> the world's callbacks that a reload replaces
 ---@field drawing_stream wits.scene.Stream
 ---@field world wits.World
----@field inner wits.Inner the world's private side
+---@field internals wits.Internals the world's private side
 local Scene = {}
 Scene.__index = Scene
 
@@ -54,7 +54,7 @@ end
 ---@return string? reason
 function Scene:check_machines(scripts)
   for _, machine in ipairs(scripts.machines) do
-    local _, reason = self.inner.machines:check(machine)
+    local _, reason = self.internals.machines:check(machine)
     if reason then return reason end
   end
 end
@@ -76,7 +76,7 @@ end
 
 ---@return wits.World|wits.scene.Stream
 function Scene:random_source()
-  if not self.world or self.inner.core.observing() then return self.drawing_stream end
+  if not self.world or self.internals.core.observing() then return self.drawing_stream end
   return self.world
 end
 
@@ -133,8 +133,8 @@ end
 ---@param scripts wits.scene.Scripts
 function Scene:adopt(scripts)
   self.scripts, self.machines, self.failed = scripts, scripts.machines, nil
-  self.inner.machines.named = scripts.named
-  if self.options.setup ~= false then self.inner.core.set_update(scripts.definition.update) end
+  self.internals.machines.named = scripts.named
+  if self.options.setup ~= false then self.internals.core.set_update(scripts.definition.update) end
 end
 
 function Scene:start()
@@ -150,8 +150,8 @@ function Scene:start()
   self.scripts, self.map = scripts, self:map_path(scripts)
   self.world = self:make_world()
   self.world.params = merged(declared, self.options.params or {})
-  self.inner = worlds.inner(self.world)
-  self.inner.scene, self.limits = self, self.inner.limits
+  self.internals = worlds.internals(self.world)
+  self.internals.scene, self.limits = self, self.internals.limits
   reason = self:check_machines(scripts)
   if reason then error(reason, 0) end
   self:adopt(scripts)
@@ -166,15 +166,15 @@ function Scene:set_up(overrides)
     self.world.params[name] = value
   end
   local hooks = self.scripts.definition
-  self.inner.core.set_update(hooks.update)
-  if hooks.setup then self.inner.core.perform(hooks.setup, self.world) end
+  self.internals.core.set_update(hooks.update)
+  if hooks.setup then self.internals.core.perform(hooks.setup, self.world) end
 end
 
 ---Runs the scripts again and, if all is well, swaps them in.
 ---@return true? ok
 ---@return string summary or, on failure, "file:line: why"
 function Scene:reload()
-  if self.inner.core.busy() then misuse.raise "a world cannot reload from inside a callback" end
+  if self.internals.core.busy() then misuse.raise "a world cannot reload from inside a callback" end
   local reload = Reload.begin(self, Scripts.new(self), sources.new(self.disk))
   local reason = reload:prepare()
   if reason then
@@ -200,7 +200,7 @@ end
 function Scene:report()
   local report = self.scripts.definition.report
   if not report then return {} end
-  local ok, result = self.inner.core.observe(report, self.world)
+  local ok, result = self.internals.core.observe(report, self.world)
   if not ok then error(result, 0) end
   if result ~= nil and type(result) ~= "table" then
     local why = ("report must return a table, not a %s"):format(type(result))
@@ -216,7 +216,7 @@ end
 function Scene:draw(canvas)
   local draw = self.scripts.definition.draw
   if not draw then return true end
-  local ok, message, traceback = self.inner.core.observe(draw, self.world, canvas)
+  local ok, message, traceback = self.internals.core.observe(draw, self.world, canvas)
   if ok then return true end
   return false, message, traceback
 end

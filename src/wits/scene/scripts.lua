@@ -59,7 +59,7 @@ function Scripts.new(scene)
   self.addresses = addresses.new(
     scene.scripts and scene.scripts.addresses,
     function() return self:is_loading() end,
-    function() return scene.inner ~= nil and scene.inner.core.observing() end
+    function() return scene.internals ~= nil and scene.internals.core.observing() end
   )
   strings.set_addresses(self.string_metatable, self.addresses.of)
   self.snapshot = snapshots.new(self.chunks, scene.globals)
