@@ -205,9 +205,9 @@ SPEC(refused_memory_is_survived_and_nothing_leaks) {
         if (wits_motion_give(s->motion, slot, &wanted) == WITS_NO_MEMORY)
             assert_int_equal(wits_motion_order(s->motion, slot).kind, before);
         wits_motion_face(s->motion, slot, &(wits_gaze){.kind = WITS_GAZE_ANGLE});
-        wits_suspended_order *suspended = wits_motion_shelve(s->motion, slot);
+        wits_suspended_order *suspended = wits_motion_suspend(s->motion, slot);
         step(s);
-        if (suspended) wits_motion_unshelve(s->motion, slot, suspended);
+        if (suspended) wits_motion_resume(s->motion, slot, suspended);
     }
     s->allowance = 0;
     wits_body body = walker(0, 0, 1);

@@ -205,13 +205,13 @@ SPEC(a_suspended_order_comes_back_with_its_progress_and_gaze) {
     give(s, spawn(s, walker(0, 0, 3)), route(square, 4, true));
     assert_true(wits_motion_face(s->motion, 0, &(wits_gaze){WITS_GAZE_ANGLE, .angle = 2}));
     run(s, 240);
-    wits_suspended_order *suspended = wits_motion_shelve(s->motion, 0);
+    wits_suspended_order *suspended = wits_motion_suspend(s->motion, 0);
     assert_true(step(s) == 0);
     give(s, 0, route(square, 4, true));
     run(s, 200);
-    wits_motion_discard(s->motion, wits_motion_shelve(s->motion, 0));
+    wits_motion_discard(s->motion, wits_motion_suspend(s->motion, 0));
     put(s, 0, (wits_vector){10, 20});
-    wits_motion_unshelve(s->motion, 0, suspended);
+    wits_motion_resume(s->motion, 0, suspended);
     step(s);
     assert_true(at(s, 0).x == 10 && at(s, 0).y < 20);
     assert_near(body_of(s, 0).heading, 2, 1e-6);

@@ -1,6 +1,6 @@
 ---@meta wits.core
 
----After the initial states come three lists from wits.lineage: states, edges and restarts.
+---After the initial states come three lists from wits.machine.matching: states, edges and restarts.
 ---@alias wits.Compile
 ---| fun(machine: wits.Blueprint, first: string[]?, ...: table): boolean, string, integer, integer
 

@@ -86,8 +86,8 @@ bool wits_motion_arrived(const wits_motion *motion, uint32_t slot);
 bool wits_motion_blocked(const wits_motion *motion, uint32_t slot);
 
 /* Suspending stops the body; NULL means no memory. Resuming or discarding frees it. */
-wits_suspended_order *wits_motion_shelve(wits_motion *motion, uint32_t slot);
-void wits_motion_unshelve(wits_motion *motion, uint32_t slot, wits_suspended_order *suspended);
+wits_suspended_order *wits_motion_suspend(wits_motion *motion, uint32_t slot);
+void wits_motion_resume(wits_motion *motion, uint32_t slot, wits_suspended_order *suspended);
 void wits_motion_discard(wits_motion *motion, wits_suspended_order *suspended);
 /* The tag that it flocks with, or WITS_ANYONE. It may be NULL. */
 wits_tag wits_suspended_tag(const wits_suspended_order *suspended);

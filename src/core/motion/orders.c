@@ -157,7 +157,7 @@ bool wits_motion_blocked(const wits_motion *motion, uint32_t slot) {
     return mover->stalled >= motion->ticks_until_blocked && !has_lost_target(motion, &mover->task);
 }
 
-wits_suspended_order *wits_motion_shelve(wits_motion *motion, uint32_t slot) {
+wits_suspended_order *wits_motion_suspend(wits_motion *motion, uint32_t slot) {
     const wits_allocator *allocator = motion->space->allocator;
     wits_mover *mover = &motion->movers[slot];
     wits_suspended_order *suspended = wits_allocate(allocator, sizeof *suspended);
@@ -182,7 +182,7 @@ wits_suspended_order *wits_motion_shelve(wits_motion *motion, uint32_t slot) {
     return suspended;
 }
 
-void wits_motion_unshelve(wits_motion *motion, uint32_t slot, wits_suspended_order *suspended) {
+void wits_motion_resume(wits_motion *motion, uint32_t slot, wits_suspended_order *suspended) {
     const wits_allocator *allocator = motion->space->allocator;
     wits_mover *mover = &motion->movers[slot];
     wits_route *route = suspended->route;

@@ -4,11 +4,11 @@
 enum { MOST_TAGS = 1 << 20 };
 
 static void *suspend_order(void *world, uint32_t slot) {
-    return wits_motion_shelve(((wits_world *)world)->motion, slot);
+    return wits_motion_suspend(((wits_world *)world)->motion, slot);
 }
 
 static void resume_order(void *world, uint32_t slot, void *order) {
-    wits_motion_unshelve(((wits_world *)world)->motion, slot, order);
+    wits_motion_resume(((wits_world *)world)->motion, slot, order);
 }
 
 static void discard_order(void *world, void *order) {
