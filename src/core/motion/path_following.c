@@ -57,6 +57,23 @@ const wits_vector *wits_motion_path(const wits_motion *motion, uint32_t slot, ui
     return path ? &path->points[path->next] : NULL;
 }
 
+float wits_distance_left(const wits_motion *motion, uint32_t slot) {
+    wits_vector from = wits_space_position(motion->space, slot);
+    uint32_t count;
+    const wits_vector *corners = wits_motion_path(motion, slot, &count);
+    if (!corners) return wits_distance(from, wits_goal(motion, slot));
+    float left = 0;
+    for (uint32_t i = 0; i < count; from = corners[i++]) left += wits_distance(from, corners[i]);
+    return left;
+}
+
+/* Searches do not yet take discs, so the new path may be the old one. */
+bool wits_plan_detour(wits_motion *motion, uint32_t slot, const wits_disc *discs, uint32_t count) {
+    (void)discs, (void)count;
+    wits_mark_path_stale(motion, slot);
+    return true;
+}
+
 static bool can_see(const wits_motion *motion, uint32_t slot, wits_vector point) {
     return !wits_walls_raycast(motion->walls, wits_space_position(motion->space, slot), point,
                                NULL);

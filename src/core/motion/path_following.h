@@ -14,6 +14,16 @@ void wits_mark_path_stale(wits_motion *motion, uint32_t slot);
 /* Whether the body's path ends near enough to its goal to be kept. */
 bool wits_path_fits_goal(const wits_motion *motion, uint32_t slot);
 
+/* The metres left to the target or next waypoint: along the path, or straight if there is none. */
+float wits_distance_left(const wits_motion *motion, uint32_t slot);
+
+enum { WITS_MOST_DETOUR_DISCS = 16 };
+
+/* Has a body that follows a path plan again, when the budget allows, so that its edge keeps clear
+ * of the discs, which are copied. It keeps its present path until then, and also if no way leads
+ * round them. Not for worker threads. False without memory. */
+bool wits_plan_detour(wits_motion *motion, uint32_t slot, const wits_disc *discs, uint32_t count);
+
 void wits_body_path_free(const wits_allocator *allocator, wits_body_path *path);
 
 #endif
