@@ -51,7 +51,7 @@ WITS_CFLAGS := -std=c11 -D_DEFAULT_SOURCE -Wall -Wextra -ffp-contract=off -fno-m
 WITS_LIBRARIES := -lm -pthread
 
 CORE := $(call objects,src/core src/api)
-BINDING := $(call objects,src/lua/bind src/lua/sandbox src/lua/codec)
+BINDING := $(call objects,src/lua/base src/lua/bind src/lua/sandbox src/lua/codec)
 EMBED := $(call objects,src/lua/embed) $(BUILD)/objects/embedded_lua.o
 EMBEDDED_LUA := $(filter-out src/wits/types/%,$(call under,src/wits,*.lua))
 LIBRARIES := $(foreach name,libwits libwits-lua,$(BUILD)/$(name).a $(BUILD)/$(name).so.1)
@@ -68,7 +68,7 @@ module: $(BUILD)/lua/wits.so $(BUILD)/libwits.a $(LUA)
 	$(RM) $(filter-out $(LUA),$(call under,$(BUILD)/lua,*.lua))
 
 # This one refuses a Lua that wits cannot serve, so it is compiled before all that needs Lua.
-LUA_CHECK := $(BUILD)/objects/src/lua/bind/lua_version.o
+LUA_CHECK := $(BUILD)/objects/src/lua/base/lua_version.o
 $(filter-out $(LUA_CHECK),$(BINDING) $(EMBED) $(APP)): | $(LUA_CHECK)
 
 $(BINDING) $(EMBED): PACKAGE_FLAGS = $(call flags_of,$(LUA_PACKAGE) $(MODULE_PACKAGES))

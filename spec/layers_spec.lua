@@ -12,6 +12,7 @@ local LAYERS = {
   { "core/brain" },
   { "core/world" },
   { "api" },
+  { "lua/base" },
   { "lua" },
   { "wits" },
   { "os", "gfx" },
@@ -74,7 +75,7 @@ describe("the source", function()
   end)
 
   it("keeps agents and worlds out of os/ and gfx/", function()
-    local ALLOWED = { "os/", "gfx/", "core/base/", "lua/sandbox/", "lua/bind/userdata.h" }
+    local ALLOWED = { "os/", "gfx/", "core/base/", "lua/base/", "lua/sandbox/" }
     local function knows_too_much(source, used)
       for _, start in ipairs(ALLOWED) do
         if used:find("src/" .. start, 1, true) then return false end

@@ -9,7 +9,7 @@ describe("the build", function()
     local header = "#define LUA_VERSION_NUM %d\n#define LUA_VERSION_RELEASE_NUM %d\n"
       .. '#define LUA_RELEASE "Lua"\ntypedef struct lua_State lua_State;\n'
     local lua <close> = folder { ["lua.h"] = header:format(version, version * 100 + release) }
-    return process.run { "cc", "-fsyntax-only", "-I" .. lua.path, "src/lua/bind/lua_version.h" }
+    return process.run { "cc", "-fsyntax-only", "-I" .. lua.path, "src/lua/base/lua_version.h" }
   end
 
   it("refuses a Lua that wits cannot serve", function()

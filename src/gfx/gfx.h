@@ -5,7 +5,7 @@
 #include <lauxlib.h>
 
 #include "gfx/raster.h"
-#include "lua/bind/userdata.h"
+#include "lua/base/userdata.h"
 
 struct SDL_Surface;
 

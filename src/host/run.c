@@ -11,7 +11,7 @@
 #include "host/arena.h"
 #include "host/library.h"
 #include "host/marshal.h"
-#include "lua/bind/userdata.h"
+#include "lua/base/userdata.h"
 #include "lua/sandbox/watch.h"
 #include "os/interrupt.h"
 

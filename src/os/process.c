@@ -16,7 +16,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "lua/bind/userdata.h"
+#include "lua/base/userdata.h"
 #include "os/os.h"
 
 #define LINK "wits.link"

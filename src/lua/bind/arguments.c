@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "lua/bind/tables.h"
+#include "lua/base/tables.h"
 #include "lua/sandbox/trace.h"
 
 void wits_locate(lua_State *L) {

@@ -8,12 +8,12 @@
 #define WITS_BIND_BINDING_H
 
 #include "core/world/world.h"
+#include "lua/base/tables.h"
 #include "lua/bind/agent_index.h"
 #include "lua/bind/arguments.h"
 #include "lua/bind/profile.h"
 #include "lua/bind/references.h"
 #include "lua/bind/runaways.h"
-#include "lua/bind/tables.h"
 #include "lua/sandbox/call.h"
 
 #define WITS_BINDING lua_upvalueindex(1)

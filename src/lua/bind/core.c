@@ -1,11 +1,11 @@
 /* The module wits.core: makes a world, with its methods and its agents'. */
 #include "core/base/suggestion.h"
+#include "lua/base/lua_version.h"
+#include "lua/base/modules.h"
 #include "lua/bind/definition.h"
 #include "lua/bind/fields.h"
 #include "lua/bind/identity.h"
-#include "lua/bind/lua_version.h"
 #include "lua/bind/methods.h"
-#include "lua/bind/modules.h"
 #include "lua/sandbox/sandbox.h"
 
 /* The stack of `create`: its arguments, and then the upvalues. */

@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "core/brain/debug_view.h"
+#include "lua/base/modules.h"
 #include "lua/bind/binding.h"
 #include "lua/bind/marker.h"
-#include "lua/bind/modules.h"
 
 /* For agents with no colour of their own: one for each machine, and one for having none. */
 static const wits_rgba MACHINE_COLORS[] = {0xF2B155FF, 0x5FD0A8FF, 0xE58CC4FF,

@@ -1,7 +1,7 @@
 #include "lua/codec/codec.h"
 
 #include "core/nav/walls.h"
-#include "lua/bind/modules.h"
+#include "lua/base/modules.h"
 
 int luaopen_wits_codec(lua_State *L) {
     static const luaL_Reg functions[] = {

@@ -3,7 +3,7 @@
  * Engines take functions away from their scripts, replace `require` and empty `package.loaded`. So
  * the library's modules have globals of their own, copied at the opening, and their own `require`.
  */
-#include "lua/bind/modules.h"
+#include "lua/base/modules.h"
 #include "lua/embed/embed.h"
 #include "lua/embed/modules.h"
 

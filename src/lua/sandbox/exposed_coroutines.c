@@ -3,7 +3,7 @@
  * double what a simple one costs. */
 #include "lua/sandbox/sandbox.h"
 
-#include "lua/bind/tables.h"
+#include "lua/base/tables.h"
 #include "lua/sandbox/watch.h"
 
 #include <lauxlib.h>

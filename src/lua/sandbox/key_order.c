@@ -1,7 +1,7 @@
 #include "lua/sandbox/key_order.h"
 
+#include "lua/base/tables.h"
 #include "lua/bind/identity.h"
-#include "lua/bind/tables.h"
 #include "lua/sandbox/creation.h"
 
 #include <lauxlib.h>

@@ -4,7 +4,7 @@
  * greater than the one given. A larger one gets an index that lists its keys. Lua cannot tell when
  * a table gains a key, and looking costs as much as a whole loop. So new keys join the end of the
  * list only when a loop gets there, or when all the listed ones have been cleared. */
-#include "lua/bind/tables.h"
+#include "lua/base/tables.h"
 #include "lua/sandbox/key_order.h"
 #include "lua/sandbox/sandbox.h"
 #include "lua/sandbox/watch.h"

@@ -1,7 +1,7 @@
 /* The module "wits.sandbox". src/types/sandbox.lua describes it. */
 #include "lua/sandbox/sandbox.h"
 
-#include "lua/bind/modules.h"
+#include "lua/base/modules.h"
 #include "lua/sandbox/creation.h"
 #include "lua/sandbox/key_order.h"
 #include "lua/sandbox/watch.h"

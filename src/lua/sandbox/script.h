@@ -5,7 +5,7 @@
 #ifndef WITS_SANDBOX_SCRIPT_H
 #define WITS_SANDBOX_SCRIPT_H
 
-#include "lua/bind/lua_version.h"
+#include "lua/base/lua_version.h"
 
 #include <lua.h>
 #include <stddef.h>

@@ -1,6 +1,6 @@
 /* The Lua modules that are written in C. They share one file, wits.so. */
-#ifndef WITS_BIND_MODULES_H
-#define WITS_BIND_MODULES_H
+#ifndef WITS_BASE_MODULES_H
+#define WITS_BASE_MODULES_H
 
 #include <lua.h>
 

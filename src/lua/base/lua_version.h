@@ -1,7 +1,7 @@
 /* The releases of Lua that wits serves. Reloading reads the bytecode of 5.4, and the specs fail on
  * its releases before 5.4.4. */
-#ifndef WITS_BIND_LUA_VERSION_H
-#define WITS_BIND_LUA_VERSION_H
+#ifndef WITS_BASE_LUA_VERSION_H
+#define WITS_BASE_LUA_VERSION_H
 
 #include <lua.h>
 

@@ -1,6 +1,6 @@
-/* What the executable's Lua modules share. */
-#ifndef WITS_BIND_USERDATA_H
-#define WITS_BIND_USERDATA_H
+/* Defining a type of userdata. */
+#ifndef WITS_BASE_USERDATA_H
+#define WITS_BASE_USERDATA_H
 
 #include <lauxlib.h>
 

@@ -1,4 +1,4 @@
-#include "lua/bind/lua_version.h"
+#include "lua/base/lua_version.h"
 
 #include <lauxlib.h>
 #include <stdlib.h>

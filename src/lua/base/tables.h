@@ -1,6 +1,6 @@
 /* Building Lua tables. Each `put` sets a field of the table on top of the stack. */
-#ifndef WITS_BIND_TABLES_H
-#define WITS_BIND_TABLES_H
+#ifndef WITS_BASE_TABLES_H
+#define WITS_BASE_TABLES_H
 
 #include <lua.h>
 #include <stdbool.h>
