@@ -32,7 +32,8 @@ static int path(lua_State *L) {
     wits_box bounds = world->settings.motion.bounds;
     wits_vector ends[] = {wits_check_coordinates(L, 2), wits_check_coordinates(L, 4)};
     if (!is_in_box(ends[0], bounds) || !is_in_box(ends[1], bounds)) return wits_push_unreachable(L);
-    wits_path found = {ends, 2, sqrt(wits_squared_distance(ends[0], ends[1])), 0};
+    wits_path found = {
+        .points = ends, .count = 2, .length = sqrt(wits_squared_distance(ends[0], ends[1]))};
     wits_status status = walls ? wits_path_find(walls, ends[0], ends[1], &found) : WITS_OK;
     if (status == WITS_UNREACHABLE) return wits_push_unreachable(L);
     wits_check_status(L, status, NULL);

@@ -1,0 +1,38 @@
+/* Distance fields: the cost of the cheapest way between one point and everywhere else. A field
+ * takes time and memory in proportion to the ground that it covers, and uses its memory again. */
+#ifndef WITS_NAV_DISTANCES_H
+#define WITS_NAV_DISTANCES_H
+
+#include "core/nav/paths.h"
+
+typedef struct wits_distances wits_distances;
+
+typedef struct wits_distances_query {
+    wits_vector origin;
+    wits_walker walker;
+    double range; /* the greatest cost to cover; INFINITY for the whole level */
+    bool towards; /* ways lead to the origin, not from it, which matters for one-way links */
+} wits_distances_query;
+
+/* NULL without memory. */
+wits_distances *wits_distances_create(const wits_allocator *allocator);
+void wits_distances_destroy(wits_distances *field);
+
+/* Spreads until the field is complete, which is WITS_PATH_FOUND, or about `budget` is spent. Adds
+ * the work to `effort`. With WITS_PATH_NO_WAY the body has no room at the origin, and the field is
+ * empty. A field is not brought up to date when the level changes: start it again. */
+wits_path_status wits_distances_start(wits_distances *field, wits_level *level,
+                                      const wits_distances_query *query, uint32_t budget,
+                                      uint32_t *effort);
+wits_path_status wits_distances_resume(wits_distances *field, wits_level *level, uint32_t budget,
+                                       uint32_t *effort);
+
+/* The cost for the cell that holds the point; INFINITY if that is out of range, or if an unfinished
+ * field has not got so far. */
+double wits_distances_at(const wits_distances *field, wits_vector point);
+/* The cheapest way from a point to the origin of a field that leads towards it. It is
+ * WITS_PATH_UNFINISHED if the field has not got so far. The path lasts until the next call. */
+wits_path_status wits_distances_path(wits_distances *field, wits_level *level, wits_vector from,
+                                     wits_path *path);
+
+#endif
