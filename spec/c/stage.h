@@ -33,6 +33,7 @@ typedef struct stage {
     size_t bytes;
     wits_space space;
     wits_motion *motion;
+    wits_level *level;
     wits_walls *walls;
     wits_random random;
     uint32_t count;
@@ -57,6 +58,9 @@ static inline stage *open_stage(wits_motion_settings settings) {
             (wits_box){{-WITS_FARTHEST, -WITS_FARTHEST}, {WITS_FARTHEST, WITS_FARTHEST}};
     assert_true(wits_space_init(&s->space, &s->allocator));
     s->motion = wits_motion_create(&s->space, &settings);
+    s->level = wits_level_create(&s->allocator,
+                                 &(wits_level_settings){.cell = 1, .bounds = settings.bounds});
+    wits_motion_set_level(s->motion, s->level);
     return s;
 }
 
@@ -66,7 +70,7 @@ static inline stage *open_plain(void) {
 
 static inline void close_stage(stage *s) {
     wits_motion_destroy(s->motion);
-    if (s->walls) wits_walls_destroy(s->walls);
+    wits_level_destroy(s->level);
     wits_space_release(&s->space);
     assert_int_equal(s->bytes, 0);
     free(s);
@@ -77,15 +81,21 @@ static inline void build_walls(stage *s, int32_t width, const char *picture) {
     size_t size = strlen(picture);
     uint8_t *cells = calloc(size + 1, 1);
     for (size_t i = 0; i < size; i++) cells[i] = picture[i] == '#';
-    s->walls =
-        wits_walls_create(&s->allocator, (wits_extent){0, 0, width, (int32_t)size / width}, cells);
+    wits_level *level = wits_level_create(
+        &s->allocator, &(wits_level_settings){.cell = 1,
+                                              .bounds = s->level->bounds,
+                                              .extent = {0, 0, width, (int32_t)size / width},
+                                              .walls = cells});
     free(cells);
-    wits_motion_set_walls(s->motion, s->walls);
+    wits_motion_set_level(s->motion, level);
+    wits_level_destroy(s->level);
+    s->level = level;
+    s->walls = level->walls;
 }
 
 static inline void set_wall(stage *s, int32_t column, int32_t row, bool solid) {
-    assert_true(wits_walls_set(s->walls, column, row, solid));
-    wits_motion_set_walls(s->motion, s->walls);
+    wits_level_set_wall(s->level, (wits_cell){column, row}, solid);
+    wits_motion_level_changed(s->motion);
 }
 
 static inline float between(stage *s, double low, double high) {

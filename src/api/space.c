@@ -64,17 +64,25 @@ wits_status wits_set_walls(wits_world *world, int32_t left, int32_t top, int32_t
     wits_api *api = wits_api_of(world);
     wits_extent extent = {left, top, width, height};
     if (!api || (cells && !check_extent(api, extent))) return wits_status_of(api, false);
-    wits_walls *walls = cells ? wits_walls_create(&world->settings.allocator, extent, cells) : NULL;
-    if (!wits_need_memory(api, walls || !cells)) return api->status;
-    wits_world_set_walls(world, walls);
+    wits_level *level = wits_level_create(
+        &world->settings.allocator,
+        &(wits_level_settings){
+            .cell = 1, .bounds = world->level->bounds, .extent = extent, .walls = cells});
+    if (!wits_need_memory(api, level && wits_level_inherit(level, world->level))) {
+        wits_level_destroy(level);
+        return api->status;
+    }
+    wits_world_set_level(world, level);
     return WITS_OK;
 }
 
 wits_status wits_set_wall(wits_world *world, int32_t column, int32_t row, bool solid) {
     wits_api *api = wits_api_of(world);
     if (!api) return WITS_INVALID;
-    if (!world->walls) wits_set_error(api, WITS_INVALID, "the world has no walls to change");
-    else if (wits_world_set_wall(world, column, row, solid)) return WITS_OK;
-    else wits_set_error(api, WITS_INVALID, "cell %d, %d is outside the map", (int)column, (int)row);
+    wits_cell cell = {column, row};
+    if (!world->level->walls) wits_set_error(api, WITS_INVALID, "the world has no walls to change");
+    else if (!wits_extent_covers(world->level->extent, cell))
+        wits_set_error(api, WITS_INVALID, "cell %d, %d is outside the map", (int)column, (int)row);
+    else return wits_world_set_wall(world, cell, solid), WITS_OK;
     return api->status;
 }

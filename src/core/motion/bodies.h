@@ -48,9 +48,10 @@ typedef struct wits_mover {
         wits_vector previous_heading; /* of a body that steers, until it has chosen */
         wits_vector chosen;           /* the velocity after avoidance */
     };
-    wits_vector anchor;    /* where it was when it last made progress */
-    float frustration;     /* from 0 to 1: how much it has been held up of late */
-    uint16_t stalled;      /* ticks since it last made progress */
+    wits_vector anchor; /* where it was when it last made progress */
+    float frustration;  /* from 0 to 1: how much it has been held up of late */
+    uint16_t stalled;   /* ticks since it last made progress */
+    wits_costs costs;
     uint8_t avoid : 2;     /* a wits_avoidance */
     uint8_t goal_kind : 2; /* a wits_goal_kind */
     bool present : 1, driven : 1, frozen : 1;
@@ -73,7 +74,8 @@ typedef enum wits_set {
 
 struct wits_motion {
     wits_space *space;
-    wits_walls *walls;
+    wits_level *level;
+    wits_walls *walls; /* the map's own, or NULL; a body's are wits_walls_of */
     wits_motion_settings settings;
     float tick;
     uint64_t ticks;
@@ -163,9 +165,14 @@ static inline void wits_put_velocity(wits_motion *motion, uint32_t slot, wits_ve
     motion->velocity_x[slot] = velocity.x, motion->velocity_y[slot] = velocity.y;
 }
 
+/* The walls as the body has them, with the terrain that it cannot enter. NULL without a map. */
+static inline wits_walls *wits_walls_of(const wits_motion *motion, uint32_t slot) {
+    return motion->walls ? wits_level_walls(motion->level, motion->movers[slot].costs) : NULL;
+}
+
 /* The radius with which the body follows a path. */
 static inline float wits_path_radius(const wits_motion *motion, uint32_t slot) {
-    return wits_least(motion->space->radius[slot], WITS_PATH_RADIUS);
+    return wits_least(motion->space->radius[slot], (float)(WITS_PATH_RADIUS * motion->level->cell));
 }
 
 /* Where the body would end up if it headed straight for the point, given the bounds and walls. */
@@ -174,7 +181,7 @@ static inline wits_vector wits_slide(const wits_motion *motion, uint32_t slot, w
     if (!motion->walls) return to;
     float radius = wits_is_in(motion, WITS_ON_PATH, slot) ? wits_path_radius(motion, slot)
                                                           : motion->space->radius[slot];
-    return wits_walls_slide(motion->walls, motion->settings.bounds,
+    return wits_walls_slide(wits_walls_of(motion, slot), motion->settings.bounds,
                             wits_space_position(motion->space, slot), to, radius);
 }
 

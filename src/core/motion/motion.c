@@ -84,12 +84,23 @@ wits_extras *wits_extras_of(wits_motion *motion, uint32_t slot) {
 /* Puts the body at the point, or as near to it as bounds and walls allow. */
 static void place(wits_motion *motion, uint32_t slot, wits_vector point) {
     wits_mover *mover = &motion->movers[slot];
-    if (!mover->driven) point = wits_walls_free_spot(motion->walls, motion->settings.bounds, point);
+    if (!mover->driven)
+        point = wits_walls_free_spot(wits_walls_of(motion, slot), motion->settings.bounds, point);
     if (wits_same(point, wits_space_position(motion->space, slot))) return;
     wits_space_place(motion->space, slot, point);
     if (mover->driven) return;
     mover->task.arrived = false;
     wits_drop_path(motion, slot);
+}
+
+static void set_costs(wits_motion *motion, uint32_t slot, wits_costs costs) {
+    wits_mover *mover = &motion->movers[slot];
+    if (costs == mover->costs) return;
+    wits_level_hold_costs(motion->level, costs);
+    wits_level_release_costs(motion->level, mover->costs);
+    mover->costs = costs;
+    wits_mark_path_stale(motion, slot);
+    if (wits_has_destination(&mover->task)) wits_reset_goal(motion, slot);
 }
 
 static void apply_settings(wits_motion *motion, uint32_t slot, const wits_body *body) {
@@ -103,6 +114,7 @@ static void apply_settings(wits_motion *motion, uint32_t slot, const wits_body *
     wits_put_velocity(motion, slot, wits_clamp_huge(body->velocity));
     if (body->radius != motion->space->radius[slot])
         wits_space_set_radius(motion->space, slot, body->radius);
+    set_costs(motion, slot, body->costs);
     place(motion, slot, body->position);
     wits_wake(motion, slot);
 }
@@ -123,6 +135,7 @@ void wits_motion_remove(wits_motion *motion, uint32_t slot) {
     wits_routes_free(allocator, mover->routes);
     if (mover->extras) wits_body_path_free(allocator, mover->extras->path);
     wits_free(allocator, mover->extras, sizeof(wits_extras));
+    wits_level_release_costs(motion->level, mover->costs);
     *mover = (wits_mover){0};
     wits_update_sets(motion, slot);
 }
@@ -144,6 +157,7 @@ wits_body wits_motion_body(const wits_motion *motion, uint32_t slot) {
         .acceleration = mover->acceleration,
         .avoid = (wits_avoidance)mover->avoid,
         .driven = mover->driven,
+        .costs = mover->costs,
     };
 }
 
@@ -170,9 +184,14 @@ void wits_motion_freeze(wits_motion *motion, uint32_t slot, bool frozen) {
     wits_wake(motion, slot);
 }
 
-void wits_motion_set_walls(wits_motion *motion, wits_walls *walls) {
-    motion->walls = walls;
-    if (walls) wits_walls_fence(walls, motion->settings.bounds);
+void wits_motion_set_level(wits_motion *motion, wits_level *level) {
+    motion->level = level;
+    motion->walls = level->walls;
+    wits_motion_level_changed(motion);
+}
+
+void wits_motion_level_changed(wits_motion *motion) {
+    motion->level->changes = (wits_level_changes){0};
     for (uint32_t slot = 0; slot < motion->blocks * WITS_BLOCK; slot++) {
         if (!motion->movers[slot].present) continue;
         place(motion, slot, wits_space_position(motion->space, slot));
@@ -182,14 +201,14 @@ void wits_motion_set_walls(wits_motion *motion, wits_walls *walls) {
     }
 }
 
-void wits_motion_vacate(wits_motion *motion, int32_t column, int32_t row) {
-    wits_disc disc = wits_disc_round_cell(column, row);
-    wits_query cell = {disc.centre, disc.radius, WITS_ANYONE, WITS_NO_SLOT};
+void wits_motion_vacate(wits_motion *motion, wits_cell cell) {
+    wits_disc disc = wits_disc_round_cell(motion->level->cell, cell);
+    wits_query query = {disc.centre, disc.radius, WITS_ANYONE, WITS_NO_SLOT};
     wits_neighbour found[MOST_VACATED];
-    uint32_t count = wits_space_within(motion->space, &cell, found, MOST_VACATED);
+    uint32_t count = wits_space_within(motion->space, &query, found, MOST_VACATED);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t slot = found[i].agent.slot;
         place(motion, slot, wits_space_position(motion->space, slot));
     }
-    if (count == MOST_VACATED) wits_motion_set_walls(motion, motion->walls);
+    if (count == MOST_VACATED) wits_motion_level_changed(motion);
 }

@@ -3,7 +3,7 @@
 #define WITS_MOTION_MOTION_H
 
 #include "core/base/pool.h"
-#include "core/nav/walls.h"
+#include "core/nav/level.h"
 #include "core/space/space.h"
 
 typedef struct wits_motion wits_motion;
@@ -21,7 +21,8 @@ typedef struct wits_body {
     float speed, radius;
     float turn_rate, acceleration; /* INFINITY is unlimited */
     wits_avoidance avoid;
-    bool driven; /* an outside engine owns the position */
+    bool driven;      /* an outside engine owns the position */
+    wits_costs costs; /* a body holds its table */
 } wits_body;
 
 /* An agent, which is tracked; or, where its id is 0, a point. */
@@ -95,12 +96,13 @@ wits_tag wits_suspended_tag(const wits_suspended_order *suspended);
 /* A frozen body keeps its order, and neither moves nor is pushed. */
 void wits_motion_freeze(wits_motion *motion, uint32_t slot, bool frozen);
 
-/* Call with the level's walls (borrowed; NULL for none) at first and after each change to them.
- * Bodies left inside a wall are moved out, and paths are planned again. */
-void wits_motion_set_walls(wits_motion *motion, wits_walls *walls);
-/* Moves bodies out of a cell that has just become wall, for when the call above is put off until
- * several cells have changed. It has to come before the next step. */
-void wits_motion_vacate(wits_motion *motion, int32_t column, int32_t row);
+/* Call with the level (borrowed) at first, and with each one that replaces it. Bodies left inside
+ * a wall are moved out, and paths are planned again. */
+void wits_motion_set_level(wits_motion *motion, wits_level *level);
+/* Takes in the level's changes, and clears them. Call it before a step, if there are any. */
+void wits_motion_level_changed(wits_motion *motion);
+/* Moves bodies out of a cell that has just become a wall to them, ahead of the call above. */
+void wits_motion_vacate(wits_motion *motion, wits_cell cell);
 
 /* Moves everyone by one tick, and returns a distance that nobody's step exceeded. */
 float wits_motion_step(wits_motion *motion);

@@ -1,9 +1,9 @@
 /* A disc no wider than a cell can only touch the eight cells round its centre, which makes sliding
  * exact and cheap. A wider one slides as such a disc, and is then held off by the rest of its
- * radius. */
+ * radius. The static functions measure in cells, and the others in metres. */
 #include "core/nav/collision.h"
 
-#include "core/base/assert.h"
+#include "core/nav/walls_private.h"
 
 #define LONGEST_SUBSTEP 0.25F
 #define WIDEST_RADIUS 8.0F /* bounds the cells searched round a very large body */
@@ -29,11 +29,7 @@ static wits_vector nearest_in_cell(cell at, wits_vector point) {
     return wits_confine(point, (wits_box){low, {low.x + 1, low.y + 1}});
 }
 
-wits_disc wits_disc_round_cell(int32_t column, int32_t row) {
-    return (wits_disc){{(float)column + 0.5F, (float)row + 0.5F}, 0.75F};
-}
-
-bool wits_walls_contain(const wits_walls *walls, wits_vector point) {
+static bool is_in_wall(const wits_walls *walls, wits_vector point) {
     return is_solid(walls, cell_at(point), 0, 0);
 }
 
@@ -54,8 +50,7 @@ static wits_vector push_off_sides(const wits_walls *walls, cell home, wits_vecto
     return point;
 }
 
-wits_vector wits_walls_push_out(const wits_walls *walls, wits_vector point, float radius) {
-    WITS_ASSERT(radius <= WITS_PATH_RADIUS);
+static wits_vector push_out(const wits_walls *walls, wits_vector point, float radius) {
     cell home = cell_at(point);
     radius = with_skin(radius, point);
     point = push_off_sides(walls, home, point, radius);
@@ -72,12 +67,12 @@ wits_vector wits_walls_push_out(const wits_walls *walls, wits_vector point, floa
 static wits_vector substep(const wits_walls *walls, wits_vector from, wits_vector to,
                            float radius) {
     to = push_off_sides(walls, cell_at(from), to, with_skin(radius, from));
-    if (wits_walls_contain(walls, to)) { /* the cell diagonally ahead: pass it on one side */
+    if (is_in_wall(walls, to)) { /* the cell diagonally ahead: pass it on one side */
         if (fabsf(to.x - from.x) > fabsf(to.y - from.y)) to.y = from.y;
         else to.x = from.x;
     }
-    to = wits_walls_push_out(walls, to, radius);
-    return wits_walls_contain(walls, to) ? from : to;
+    to = push_out(walls, to, radius);
+    return is_in_wall(walls, to) ? from : to;
 }
 
 /* The distance to the nearest wall, up to `range`, and the nearest point of that wall. */
@@ -136,20 +131,38 @@ static wits_vector limit_step(const wits_walls *walls, wits_vector from, wits_ve
     wits_vector eased = wits_add(from, wits_shorten(wits_subtract(end, from), pace));
     cell home = cell_at(eased);
     if (!same_cell(home, cell_at(from)) && !same_cell(home, cell_at(end))) return end;
-    bool overlapped =
-        wits_distance(from, wits_walls_push_out(walls, from, radius)) > with_skin(0, from);
-    return overlapped ? eased : wits_walls_push_out(walls, eased, radius);
+    bool overlapped = wits_distance(from, push_out(walls, from, radius)) > with_skin(0, from);
+    return overlapped ? eased : push_out(walls, eased, radius);
+}
+
+wits_disc wits_disc_round_cell(double size, wits_cell at) {
+    return (wits_disc){wits_to_metres(size, at.column + 0.5, at.row + 0.5), (float)(0.75 * size)};
+}
+
+bool wits_walls_contain(const wits_walls *walls, wits_vector point) {
+    wits_cell at = wits_cell_at(walls->cell, point);
+    return wits_walls_solid(walls, at.column, at.row);
+}
+
+wits_vector wits_walls_push_out(const wits_walls *walls, wits_vector point, float radius) {
+    wits_vector start = wits_to_cells(walls->cell, point);
+    wits_vector end = push_out(walls, start, (float)(radius / walls->cell));
+    return wits_same(end, start) ? point : wits_to_metres(walls->cell, end.x, end.y);
 }
 
 wits_vector wits_walls_slide(const wits_walls *walls, wits_box bounds, wits_vector from,
                              wits_vector to, float radius) {
-    if (wits_walls_contain(walls, from)) return from;
-    wits_vector end = slide_in_substeps(walls, from, to, wits_least(radius, WIDEST_RADIUS));
-    if (wits_same(end, to)) return to;
+    double size = walls->cell;
+    wits_vector start = wits_to_cells(size, from), aim = wits_to_cells(size, to);
+    if (is_in_wall(walls, start)) return from;
+    radius = (float)(radius / size);
+    wits_vector end = slide_in_substeps(walls, start, aim, wits_least(radius, WIDEST_RADIUS));
+    if (wits_same(end, aim)) return to;
 
-    end = limit_step(walls, from, end, wits_distance(from, to), wits_least(radius, 0.5F));
-    wits_vector inside = wits_confine(end, bounds);
-    return same_cell(cell_at(inside), cell_at(end)) ? inside : from;
+    end = limit_step(walls, start, end, wits_distance(start, aim), wits_least(radius, 0.5F));
+    if (wits_same(end, start)) return from;
+    wits_vector inside = wits_confine(wits_to_metres(size, end.x, end.y), bounds);
+    return same_cell(cell_at(wits_to_cells(size, inside)), cell_at(end)) ? inside : from;
 }
 
 /* A point on a far bound may count as part of the cell beyond, and so lie behind a wall. */
@@ -170,6 +183,7 @@ wits_vector wits_walls_free_spot(const wits_walls *walls, wits_box bounds, wits_
 
 uint32_t wits_walls_contacts(const wits_walls *walls, wits_vector point,
                              wits_vector found[WITS_MOST_WALL_CONTACTS]) {
+    point = wits_to_cells(walls->cell, point);
     cell home = cell_at(point);
     uint32_t count = 0;
     for (int32_t down = -1; down <= 1; down++)
@@ -178,7 +192,9 @@ uint32_t wits_walls_contacts(const wits_walls *walls, wits_vector point,
             if (right && down &&
                 (is_solid(walls, home, right, 0) || is_solid(walls, home, 0, down)))
                 continue; /* no corner juts out there */
-            found[count++] = nearest_in_cell((cell){home.column + right, home.row + down}, point);
+            wits_vector nearest =
+                nearest_in_cell((cell){home.column + right, home.row + down}, point);
+            found[count++] = wits_to_metres(walls->cell, nearest.x, nearest.y);
         }
     return count;
 }

@@ -17,8 +17,8 @@ bool wits_walls_contain(const wits_walls *walls, wits_vector point);
 wits_vector wits_walls_slide(const wits_walls *walls, wits_box bounds, wits_vector from,
                              wits_vector to, float radius);
 
-/* Moves a disc whose centre is free just clear of the walls. The radius is at most
- * WITS_PATH_RADIUS. */
+/* Moves a disc whose centre is free just clear of the walls. At most half a cell of its
+ * radius counts. */
 wits_vector wits_walls_push_out(const wits_walls *walls, wits_vector point, float radius);
 
 /* The point itself if it is in bounds and in no wall, or else a spot nearby that is. `walls` may be
@@ -35,6 +35,6 @@ typedef struct wits_disc {
 } wits_disc;
 
 /* A disc that holds the whole of a cell. */
-wits_disc wits_disc_round_cell(int32_t column, int32_t row);
+wits_disc wits_disc_round_cell(double size, wits_cell at);
 
 #endif

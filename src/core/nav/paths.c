@@ -161,13 +161,14 @@ static bool retrace(const search *s, wits_path *path) {
     reverse(walls->path.items, walls->path.count);
     path->points = walls->path.items;
     path->count = walls->path.count;
-    path->length = straights + diagonals * M_SQRT2;
+    path->length = (straights + diagonals * M_SQRT2) * walls->cell;
     return true;
 }
 
 /* A point on the far side of the fence, or beyond it, stands for the nearest cell inside. */
 static bool find_free_cell(const search *s, wits_vector point, cell *found) {
     const wits_walls *walls = s->walls;
+    point = wits_to_cells(walls->cell, point);
     double x = floorf(point.x) - (double)walls->extent.left;
     double y = floorf(point.y) - (double)walls->extent.top;
     if (!(x >= 0 && x < walls->extent.width && y >= 0 && y < walls->extent.height)) return false;

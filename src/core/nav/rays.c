@@ -4,12 +4,13 @@
 /* An overlap this small is a float's rounding at the far side of the widest map. */
 static const double GRAZE = 1.0 / WITS_WIDEST_MAP;
 
-/* Measured from the extent's corner. */
+/* In cells, measured from the extent's corner. */
 typedef struct point {
     double x, y;
 } point;
 
 static point on_grid(const wits_walls *walls, wits_vector position) {
+    position = wits_to_cells(walls->cell, position);
     return (point){(double)position.x - walls->extent.left, (double)position.y - walls->extent.top};
 }
 
@@ -89,8 +90,7 @@ bool wits_walls_raycast(const wits_walls *walls, wits_vector from, wits_vector t
     point end;
     if (!trace(&walls->rows, on_grid(walls, from), on_grid(walls, to), &end)) return false;
     if (hit)
-        *hit =
-            (wits_vector){(float)(end.x + walls->extent.left), (float)(end.y + walls->extent.top)};
+        *hit = wits_to_metres(walls->cell, end.x + walls->extent.left, end.y + walls->extent.top);
     return true;
 }
 
@@ -156,6 +156,7 @@ static bool is_clear(const wits_bit_rows *rows, const capsule *c) {
 }
 
 bool wits_walls_passable(const wits_walls *walls, wits_vector from, wits_vector to, float radius) {
+    radius = (float)(radius / walls->cell);
     if (radius <= 2 * GRAZE) return !wits_walls_raycast(walls, from, to, NULL);
     bool downward = from.y < to.y;
     capsule swept = {.top = on_grid(walls, downward ? from : to),

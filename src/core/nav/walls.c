@@ -15,6 +15,7 @@ wits_walls *wits_walls_create(const wits_allocator *allocator, wits_extent exten
     if (!walls) return NULL;
     walls->allocator = *allocator;
     walls->extent = extent;
+    walls->cell = 1;
     walls->fence.columns.last = extent.width - 1;
     walls->fence.rows.last = extent.height - 1;
     if (!wits_bit_rows_pack(&walls->rows, allocator, extent.width, extent.height, cells)) {
@@ -25,6 +26,20 @@ wits_walls *wits_walls_create(const wits_allocator *allocator, wits_extent exten
     for (int32_t y = 0; y < extent.height; y++)
         for (int32_t x = 0; x < extent.width; x += 64) walls->hash ^= share_of_hash(walls, x, y);
     return walls;
+}
+
+wits_walls *wits_walls_copy(const wits_walls *walls) {
+    wits_walls *copy = wits_allocate(&walls->allocator, sizeof *copy);
+    if (!copy) return NULL;
+    *copy = (wits_walls){.allocator = walls->allocator,
+                         .extent = walls->extent,
+                         .cell = walls->cell,
+                         .hash = walls->hash,
+                         .fence = walls->fence};
+    wits_cell_range columns = {0, walls->extent.width - 1}, rows = {0, walls->extent.height - 1};
+    if (wits_bit_rows_crop(&copy->rows, &copy->allocator, &walls->rows, columns, rows)) return copy;
+    wits_walls_destroy(copy);
+    return NULL;
 }
 
 void wits_walls_destroy(wits_walls *walls) {
@@ -43,14 +58,17 @@ wits_extent wits_walls_extent(const wits_walls *walls) {
     return walls->extent;
 }
 
-static bool covers(wits_extent extent, int32_t column, int32_t row) {
-    return column >= extent.left && column < extent.left + extent.width && row >= extent.top &&
-           row < extent.top + extent.height;
+void wits_walls_set_cell_size(wits_walls *walls, double size) {
+    walls->cell = size;
+}
+
+double wits_walls_cell_size(const wits_walls *walls) {
+    return walls->cell;
 }
 
 bool wits_walls_solid(const wits_walls *walls, int32_t column, int32_t row) {
     wits_extent extent = walls->extent;
-    return !covers(extent, column, row) ||
+    return !wits_extent_covers(extent, (wits_cell){column, row}) ||
            wits_bit_rows_get(&walls->rows, column - extent.left, row - extent.top);
 }
 
@@ -60,7 +78,7 @@ static bool is_inside_fence(const wits_walls *walls, int32_t x, int32_t y) {
 }
 
 bool wits_walls_set(wits_walls *walls, int32_t column, int32_t row, bool solid) {
-    if (!covers(walls->extent, column, row)) return false;
+    if (!wits_extent_covers(walls->extent, (wits_cell){column, row})) return false;
     int32_t x = column - walls->extent.left, y = row - walls->extent.top;
     if (wits_bit_rows_get(&walls->rows, x, y) == solid) return true;
 
@@ -120,6 +138,7 @@ static wits_cell_range cells_held(double low, double high, int32_t start, int32_
 }
 
 void wits_walls_fence(wits_walls *walls, wits_box box) {
+    box = (wits_box){wits_to_cells(walls->cell, box.low), wits_to_cells(walls->cell, box.high)};
     wits_extent extent = walls->extent;
     walls->fence.columns = cells_held(box.low.x, box.high.x, extent.left, extent.width);
     walls->fence.rows = cells_held(box.low.y, box.high.y, extent.top, extent.height);
@@ -139,13 +158,16 @@ const wits_bit_rows *wits_walls_search_grid(wits_walls *walls) {
 bool wits_walls_nearest_free(const wits_walls *walls, wits_vector point, wits_box within,
                              wits_vector *centre) {
     wits_extent extent = walls->extent;
+    wits_vector low = wits_to_cells(walls->cell, within.low),
+                high = wits_to_cells(walls->cell, within.high);
     nearest best = {
-        .columns = cells_reached(within.low.x, within.high.x, extent.left, extent.width),
-        .rows = cells_reached(within.low.y, within.high.y, extent.top, extent.height),
+        .columns = cells_reached(low.x, high.x, extent.left, extent.width),
+        .rows = cells_reached(low.y, high.y, extent.top, extent.height),
         .point = point,
         .squared_distance = INFINITY,
     };
     if (best.columns.first > best.columns.last || best.rows.first > best.rows.last) return false;
+    point = wits_to_cells(walls->cell, point);
     int32_t x = wits_nearest_cell((double)point.x - extent.left, best.columns);
     int32_t y = wits_nearest_cell((double)point.y - extent.top, best.rows);
     for (int32_t away = 0;; away++) {

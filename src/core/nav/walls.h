@@ -1,4 +1,4 @@
-/* A level's walls: a grid of one-metre cells, with wall all round it. */
+/* A level's walls: a grid of square cells, with wall all round it. Points are in metres. */
 #ifndef WITS_NAV_WALLS_H
 #define WITS_NAV_WALLS_H
 
@@ -12,13 +12,49 @@ typedef struct wits_extent {
     int32_t left, top, width, height;
 } wits_extent;
 
+typedef struct wits_cell {
+    int32_t column, row;
+} wits_cell;
+
+static inline bool wits_extent_covers(wits_extent extent, wits_cell cell) {
+    return cell.column >= extent.left && cell.column < extent.left + extent.width &&
+           cell.row >= extent.top && cell.row < extent.top + extent.height;
+}
+
+/* From metres to cells of `size` metres, and back. Everything converts through these, so that all
+ * agree on which cell a point is in. */
+static inline wits_vector wits_to_cells(double size, wits_vector point) {
+    return size == 1 ? point : (wits_vector){(float)(point.x / size), (float)(point.y / size)};
+}
+
+static inline wits_vector wits_to_metres(double size, double x, double y) {
+    return (wits_vector){(float)(x * size), (float)(y * size)};
+}
+
+/* A point too far away for any map gives some cell that is too. */
+static inline wits_cell wits_cell_at(double size, wits_vector point) {
+    point = wits_to_cells(size, point);
+    if (!(fabsf(point.x) + fabsf(point.y) < 1e9F)) return (wits_cell){1 << 30, 1 << 30};
+    return (wits_cell){(int32_t)floorf(point.x), (int32_t)floorf(point.y)};
+}
+
+static inline wits_box wits_cell_box(double size, wits_cell cell) {
+    return (wits_box){wits_to_metres(size, cell.column, cell.row),
+                      wits_to_metres(size, cell.column + 1, cell.row + 1)};
+}
+
 typedef struct wits_walls wits_walls;
 
 /* `cells` holds a byte for each cell, row by row; any but zero is wall. NULL without memory. */
 wits_walls *wits_walls_create(const wits_allocator *allocator, wits_extent extent,
                               const uint8_t *cells);
+/* The same cells, cell size and fence. NULL without memory. */
+wits_walls *wits_walls_copy(const wits_walls *walls);
 void wits_walls_destroy(wits_walls *walls);
 
+/* The metres along a cell's side, which start as 1. Set them before the fence. */
+void wits_walls_set_cell_size(wits_walls *walls, double size);
+double wits_walls_cell_size(const wits_walls *walls);
 wits_extent wits_walls_extent(const wits_walls *walls);
 bool wits_walls_solid(const wits_walls *walls, int32_t column, int32_t row);
 /* False when the cell is outside the map. */

@@ -10,6 +10,7 @@
 struct wits_walls {
     wits_allocator allocator;
     wits_extent extent;
+    double cell; /* metres */
     wits_bit_rows rows;
     uint64_t hash;
     struct {
@@ -32,8 +33,7 @@ static inline int32_t wits_nearest_cell(double position, wits_cell_range cells) 
 }
 
 static inline wits_vector wits_walls_centre(const wits_walls *walls, int32_t x, int32_t y) {
-    return (wits_vector){(float)(walls->extent.left + x) + 0.5F,
-                         (float)(walls->extent.top + y) + 0.5F};
+    return wits_to_metres(walls->cell, walls->extent.left + x + 0.5, walls->extent.top + y + 0.5);
 }
 
 #endif

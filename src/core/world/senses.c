@@ -44,7 +44,7 @@ wits_status wits_world_search(wits_world *world, const wits_query *query, wits_f
 }
 
 bool wits_world_in_sight(const wits_world *world, wits_vector from, wits_vector to) {
-    return !world->walls || !wits_walls_raycast(world->walls, from, to, NULL);
+    return !world->level->sight || !wits_walls_raycast(world->level->sight, from, to, NULL);
 }
 
 typedef struct viewer {

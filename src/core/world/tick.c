@@ -46,7 +46,10 @@ static void think(wits_world *world) {
 }
 
 static void move(wits_world *world) {
-    if (world->walls_changed) wits_world_set_walls(world, world->walls);
+    if (world->level->changes.count) {
+        wits_motion_level_changed(world->motion);
+        wits_forecasts_expire_all(world);
+    }
     wits_forecasts_allow_step(world, wits_motion_step(world->motion));
     world->forecasts.epoch++;
 }

@@ -42,7 +42,11 @@ static bool create_parts(wits_world *world) {
     if (!wits_brains_init(&world->brains) || !wits_space_init(&world->space, allocator))
         return false;
     world->motion = wits_motion_create(&world->space, &settings->motion);
-    return world->motion && WITS_RESERVE(allocator, &world->watched, 1);
+    world->level = wits_level_create(
+        allocator, &(wits_level_settings){.cell = 1, .bounds = settings->motion.bounds});
+    if (!world->motion || !world->level) return false;
+    wits_motion_set_level(world->motion, world->level);
+    return WITS_RESERVE(allocator, &world->watched, 1);
 }
 
 bool wits_world_init(wits_world *world, const wits_world_settings *settings) {
@@ -74,7 +78,7 @@ void wits_world_release(wits_world *world) {
     wits_brains_release(&world->brains);
     drop_machines(world);
     if (world->motion) wits_motion_destroy(world->motion);
-    if (world->walls) wits_walls_destroy(world->walls);
+    wits_level_destroy(world->level);
     if (world->space.allocator) wits_space_release(&world->space);
     wits_names_release(&world->tags);
     wits_name_index_release(&world->agent_names, &allocator);
@@ -105,20 +109,27 @@ wits_status wits_world_add_machine(wits_world *world, wits_machine *machine) {
     return WITS_NO_MEMORY;
 }
 
-void wits_world_set_walls(wits_world *world, wits_walls *walls) {
-    wits_motion_set_walls(world->motion, walls);
-    if (world->walls && world->walls != walls) wits_walls_destroy(world->walls);
-    world->walls = walls;
-    world->walls_changed = false;
+void wits_world_set_level(wits_world *world, wits_level *level) {
+    wits_motion_set_level(world->motion, level);
+    wits_level_destroy(world->level);
+    world->level = level;
     wits_forecasts_expire_all(world);
 }
 
-bool wits_world_set_wall(wits_world *world, int32_t column, int32_t row, bool solid) {
-    bool was_solid = wits_walls_solid(world->walls, column, row);
-    if (!wits_walls_set(world->walls, column, row, solid)) return false;
-    if (solid == was_solid) return true;
-    if (solid) wits_motion_vacate(world->motion, column, row);
-    world->walls_changed = true;
+static void cell_changed(wits_world *world, wits_cell cell) {
+    wits_motion_vacate(world->motion, cell);
     wits_forecasts_expire_all(world);
+}
+
+void wits_world_set_wall(wits_world *world, wits_cell cell, bool solid) {
+    if (wits_walls_solid(world->level->walls, cell.column, cell.row) == solid) return;
+    wits_level_set_wall(world->level, cell, solid);
+    cell_changed(world, cell);
+}
+
+bool wits_world_paint(wits_world *world, wits_cell cell, uint8_t terrain) {
+    if (wits_level_terrain_of(world->level, cell) == terrain) return true;
+    if (!wits_level_paint(world->level, cell, terrain)) return false;
+    cell_changed(world, cell);
     return true;
 }

@@ -52,8 +52,7 @@ struct wits_world {
     struct wits_api *api; /* NULL unless an engine has the world, through the C API */
     wits_space space;
     wits_motion *motion;
-    wits_walls *walls;  /* NULL without a map */
-    bool walls_changed; /* since the bodies were last told */
+    wits_level *level;
     wits_brains brains;
     WITS_ARRAY(wits_machine *) machines;
     wits_names tags;
@@ -93,9 +92,11 @@ bool wits_world_init(wits_world *world, const wits_world_settings *settings);
 void wits_world_release(wits_world *world);
 /* Takes over a compiled machine, and sets its index. */
 wits_status wits_world_add_machine(wits_world *world, wits_machine *machine);
-/* Takes over the walls, which may be NULL. */
-void wits_world_set_walls(wits_world *world, wits_walls *walls);
-bool wits_world_set_wall(wits_world *world, int32_t column, int32_t row, bool solid);
+/* Takes over a level, which has inherited from the present one. */
+void wits_world_set_level(wits_world *world, wits_level *level);
+/* The cell must be on the map. Painting is false without memory. */
+void wits_world_set_wall(wits_world *world, wits_cell cell, bool solid);
+bool wits_world_paint(wits_world *world, wits_cell cell, uint8_t terrain);
 
 /* agents.c. Spawning is in requests.h. */
 wits_status wits_world_despawn(wits_world *world, uint32_t slot);

@@ -10,7 +10,7 @@ int wits_push_unreachable(lua_State *L) {
 }
 
 static int raycast(lua_State *L) {
-    const wits_walls *walls = wits_check_world(L)->world->walls;
+    const wits_walls *walls = wits_check_world(L)->world->level->sight;
     wits_vector from = wits_check_coordinates(L, 2), to = wits_check_coordinates(L, 4), hit;
     if (!walls || !wits_walls_raycast(walls, from, to, &hit)) {
         lua_pushnil(L);
@@ -28,7 +28,7 @@ static bool is_in_box(wits_vector point, wits_box box) {
 
 static int path(lua_State *L) {
     const wits_world *world = wits_check_world(L)->world;
-    wits_walls *walls = world->walls;
+    wits_walls *walls = wits_level_walls(world->level, 0);
     wits_box bounds = world->settings.motion.bounds;
     wits_vector ends[] = {wits_check_coordinates(L, 2), wits_check_coordinates(L, 4)};
     if (!is_in_box(ends[0], bounds) || !is_in_box(ends[1], bounds)) return wits_push_unreachable(L);
@@ -51,7 +51,7 @@ static int32_t check_cell(lua_State *L, int index, const char *what) {
 }
 
 static int is_wall(lua_State *L) {
-    const wits_walls *walls = wits_check_world(L)->world->walls;
+    const wits_walls *walls = wits_check_world(L)->world->level->walls;
     int32_t column = check_cell(L, 2, "x"), row = check_cell(L, 3, "y");
     lua_pushboolean(L, walls && wits_walls_solid(walls, column, row));
     return 1;
@@ -61,9 +61,10 @@ static int set_wall(lua_State *L) {
     wits_world *world = wits_check_writable(L, wits_check_world(L))->world;
     int32_t column = check_cell(L, 2, "x"), row = check_cell(L, 3, "y");
     bool solid = wits_check_boolean(L, 4, "solid");
-    if (!world->walls) wits_raise(L, "set_wall needs a world with a map");
-    if (!wits_world_set_wall(world, column, row, solid))
+    if (!world->level->walls) wits_raise(L, "set_wall needs a world with a map");
+    if (!wits_extent_covers(world->level->extent, (wits_cell){column, row}))
         wits_raise(L, "cell %d, %d is outside the map", (int)column, (int)row);
+    wits_world_set_wall(world, (wits_cell){column, row}, solid);
     return 0;
 }
 
@@ -92,7 +93,7 @@ static grid optional_grid(lua_State *L, int index) {
 /* Copies each cell that differs between `loaded` and `current` into `walls`, which may be NULL, and
  * counts those that it has no place for. A cell has two values, so an edit to the same cell can
  * only agree. */
-static lua_Integer copy_changes(grid loaded, const wits_walls *current, wits_walls *walls) {
+static lua_Integer copy_changes(grid loaded, const wits_walls *current, wits_level *level) {
     wits_extent extent = loaded.extent;
     const uint8_t *cell = loaded.cells;
     lua_Integer dropped = 0;
@@ -100,7 +101,9 @@ static lua_Integer copy_changes(grid loaded, const wits_walls *current, wits_wal
         for (int32_t column = extent.left; column < extent.left + extent.width; column++) {
             bool solid = wits_walls_solid(current, column, row);
             if (solid == (*cell++ != 0)) continue;
-            if (!walls || !wits_walls_set(walls, column, row, solid)) dropped++;
+            if (level && wits_extent_covers(level->extent, (wits_cell){column, row}))
+                wits_level_set_wall(level, (wits_cell){column, row}, solid);
+            else dropped++;
         }
     return dropped;
 }
@@ -111,15 +114,19 @@ static int set_walls(lua_State *L) {
     wits_world *world = wits_binding_of(L)->world;
     lua_settop(L, 3);
     grid fresh = optional_grid(L, 1), loaded = optional_grid(L, 2);
-    wits_walls *walls = NULL;
-    if (fresh.cells) {
-        walls = wits_walls_create(&world->settings.allocator, fresh.extent, fresh.cells);
-        if (!walls) wits_raise_no_memory(L);
+    wits_level *level = wits_level_create(&world->settings.allocator,
+                                          &(wits_level_settings){.cell = 1,
+                                                                 .bounds = world->level->bounds,
+                                                                 .extent = fresh.extent,
+                                                                 .walls = fresh.cells});
+    if (!level || !wits_level_inherit(level, world->level)) {
+        wits_level_destroy(level);
+        wits_raise_no_memory(L);
     }
-    wits_walls *target = lua_toboolean(L, 3) ? walls : NULL;
+    wits_level *target = lua_toboolean(L, 3) ? level : NULL;
     lua_Integer dropped =
-        loaded.cells && world->walls ? copy_changes(loaded, world->walls, target) : 0;
-    wits_world_set_walls(world, walls);
+        loaded.cells && world->level->walls ? copy_changes(loaded, world->level->walls, target) : 0;
+    wits_world_set_level(world, level);
     lua_pushinteger(L, dropped);
     return 1;
 }

@@ -242,14 +242,14 @@ static int packing_places(lua_State *L) {
 }
 
 static int packing_walls_hash(lua_State *L) {
-    const wits_walls *walls = wits_to_world(L, 1)->walls;
+    const wits_walls *walls = wits_to_world(L, 1)->level->walls;
     lua_pushinteger(L, walls ? (lua_Integer)wits_walls_hash(walls) : 0);
     return 1;
 }
 
 static int packing_walls(lua_State *L) {
     enum { FREE, WALL, ADDED, TAKEN_AWAY };
-    const wits_walls *walls = wits_to_world(L, 1)->walls;
+    const wits_walls *walls = wits_to_world(L, 1)->level->walls;
     luaL_argcheck(L, walls, 1, "it has no map");
     wits_extent extent = wits_walls_extent(walls);
     size_t size;
