@@ -11,12 +11,6 @@ local STYLES = {
   { name = "callbacks", peer = "Lua 5.4", command = "lua5.4", least = 2 },
 }
 
-local function run_peer(command)
-  local output = harness.output_of(command, harness.folder .. "/guards.lua", GUARDS, TICKS)
-  local each, transitions = output:match "^(%S+) ns per guard%-tick, (%d+) transitions"
-  return { seconds = each * 1e-9 * GUARDS * TICKS, transitions = tonumber(transitions) }
-end
-
 local function per_guard_tick(result) return harness.time(result.seconds / GUARDS / TICKS) end
 
 return function(report)
@@ -25,7 +19,7 @@ return function(report)
     local ours, theirs = harness.best_of(
       3,
       function() return harness.run_scene("guards", options) end,
-      function() return run_peer(style.command) end
+      function() return harness.run_guards(style.command, GUARDS, TICKS) end
     )
     harness.check_same("transitions", ours.transitions, theirs.transitions, TRANSITIONS_DIFFER_BY)
     report {

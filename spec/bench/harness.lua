@@ -34,6 +34,13 @@ function harness.run_scene(name, options)
   return harness.result_of("lua5.4", folder .. "/ticks.lua", scene, json.encode(options))
 end
 
+-- Measures guards.lua, the guards in plain Lua, under that interpreter.
+function harness.run_guards(interpreter, guards, ticks)
+  local output = harness.output_of(interpreter, harness.folder .. "/guards.lua", guards, ticks)
+  local each, transitions = output:match "^(%S+) ns per guard%-tick, (%d+) transitions"
+  return { seconds = each * 1e-9 * guards * ticks, transitions = tonumber(transitions) }
+end
+
 -- Measures each side in turn, so that a busy spell of the machine falls on all of them. Gives the
 -- result of each with the fewest `seconds`: the least disturbed.
 function harness.best_of(rounds, ...)

@@ -1,13 +1,14 @@
--- Makes maps of three kinds in the Moving AI format, 512 cells a side.
+-- Makes maps in the Moving AI format, 512 cells a side unless they take a size.
 local SIDE = 512
 
 local levels = {}
 
-local function filled(is_wall)
+local function filled(is_wall, side)
   local cells = {}
-  for y = 0, SIDE - 1 do
-    for x = 0, SIDE - 1 do
-      cells[y * SIDE + x + 1] = is_wall(x, y) and "@" or "."
+  side = side or SIDE
+  for y = 0, side - 1 do
+    for x = 0, side - 1 do
+      cells[y * side + x + 1] = is_wall(x, y) and "@" or "."
     end
   end
   return cells
@@ -26,9 +27,10 @@ local function lattice(pitch)
 end
 
 local function text_of(cells)
-  local lines = { "type octile", "height " .. SIDE, "width " .. SIDE, "map" }
-  for y = 0, SIDE - 1 do
-    lines[#lines + 1] = table.concat(cells, "", y * SIDE + 1, (y + 1) * SIDE)
+  local side = math.tointeger(math.sqrt(#cells))
+  local lines = { "type octile", "height " .. side, "width " .. side, "map" }
+  for y = 0, side - 1 do
+    lines[#lines + 1] = table.concat(cells, "", y * side + 1, (y + 1) * side)
   end
   return table.concat(lines, "\n") .. "\n"
 end
@@ -74,6 +76,21 @@ end
 -- One cell in ten is a wall.
 function levels.random()
   return text_of(filled(function() return math.random() < 0.1 end))
+end
+
+-- No walls at all.
+function levels.field(side)
+  return text_of(filled(function() return false end, side))
+end
+
+-- Plots of 12 cells, each with a house of 4 by 4 somewhere clear of its edges.
+function levels.town(side)
+  local function is_house(x, y)
+    local scatter = (x // 12 * 7919 + y // 12 * 104729) * 2654435761 >> 12
+    local across, down = x % 12 - (1 + scatter % 7), y % 12 - (1 + scatter // 7 % 7)
+    return across >= 0 and across < 4 and down >= 0 and down < 4
+  end
+  return text_of(filled(is_house, side))
 end
 
 return levels

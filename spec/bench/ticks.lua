@@ -1,5 +1,5 @@
 -- lua5.4 ticks.lua SCENE OPTIONS: times a scene tick by tick, and prints the result as JSON.
--- OPTIONS is JSON too: `ticks`, `params`, `threads`, `warm_up` (ticks that do not count) and
+-- OPTIONS is JSON too: `ticks`, `params`, `map`, `threads`, `warm_up` (ticks that do not count) and
 -- `weigh` (adds `bytes`, and `own_bytes` for what the scene keeps on its agents).
 -- With `threads` the clock is the wall's, and otherwise this thread's processor time.
 local json = require "dkjson"
@@ -29,10 +29,12 @@ for tick = 1, options.ticks do
   durations[tick] = 0
 end
 local baseline = bytes_in_use()
-local world = wits.load(
-  arg[1],
-  { params = options.params, threads = options.threads, limits = { seconds = 60 } }
-)
+local world = wits.load(arg[1], {
+  params = options.params,
+  map = options.map,
+  threads = options.threads,
+  limits = { seconds = 60 },
+})
 world:step(options.warm_up or 0)
 
 local allocations, seconds = meter.allocations(), 0
@@ -50,6 +52,7 @@ local result = {
   seconds = seconds,
   median = durations[math.ceil(0.5 * #durations)],
   percentile_99 = durations[math.ceil(0.99 * #durations)],
+  worst = durations[#durations],
   allocations = allocations,
   agents = status.agents,
   transitions = status.transitions,
