@@ -61,6 +61,16 @@ describe("the workbench", function()
     assert.is_nil(broken:find "Fault")
   end)
 
+  it("moves a fault's advice under the heading where it does not fit beside it", function()
+    local scene = folder:write("broken.lua", "return { update = function() error 'oops' end }")
+    for width, under in pairs { [1280] = false, [420] = true } do
+      local broken <close> = Driver.open(scene, { width = width, height = 600 })
+      broken:step(1)
+      local below = broken:find("Save a fix").y - broken:find("Fault").y
+      assert.equal(under, below > text.height(theme.small))
+    end
+  end)
+
   it("shows a notice above the scene's lines at the bottom", function()
     local scene = 'return { draw = function(_, g) g:hud("score", { at = "bottom" }) end }'
     local noticed <close> = Driver.open(folder:write("hud.lua", scene))

@@ -3,6 +3,7 @@ local text = require "wits.app.workbench.text"
 local theme = require "wits.app.workbench.theme"
 
 local WIDEST, MARGIN, PADDING, GAP = 920, 16, 20, 10
+local AFTER_HEADING = 14
 local MOST_FRAMES = 6
 
 local WORDING = {
@@ -32,8 +33,12 @@ local function add_traceback(rows, traceback)
 end
 
 ---@param problem wits.Problem
-local function rows_of(screen, problem, width)
+---@param advice? string what did not fit beside the heading
+local function rows_of(screen, problem, width, advice)
   local rows = {}
+  for _, line in ipairs(advice and text.wrap(screen, advice, width, theme.small, 2) or {}) do
+    table.insert(rows, { text = line, style = theme.small })
+  end
   for i, line in ipairs(text.wrap(screen, problem.message, width, theme.body, 5)) do
     table.insert(rows, { text = line, style = theme.body, gap = i == 1 })
   end
@@ -55,7 +60,11 @@ function panel.draw(workbench, ui)
   local problem, view = workbench.broken_save or workbench.fault, workbench.viewport.camera.view
   if not problem then return end
   local width = math.min(WIDEST, view.width - 2 * MARGIN)
-  local rows, rows_height = rows_of(screen, problem, width - 2 * PADDING)
+  local heading, advice = table.unpack(WORDING[problem == workbench.fault and "fault" or "load"])
+  local room = width - 2 * PADDING
+  local indent = text.width(screen, heading, theme.heading) + AFTER_HEADING
+  local beside = indent + text.width(screen, advice, theme.small) <= room
+  local rows, rows_height = rows_of(screen, problem, room, not beside and advice or nil)
   local height = text.height(theme.heading) + rows_height + 1.6 * PADDING
   local left, top = (view.width - width) / 2, math.max(0, view.height - height - MARGIN)
   screen:box(left - 1, top - 1, width + 2, height + 2, theme.faded(theme.bad, 0.6), 11)
@@ -64,16 +73,15 @@ function panel.draw(workbench, ui)
 
   screen:clip(left, top, width - PADDING / 2, height)
   local x, y = left + PADDING, top + 0.8 * PADDING
-  local heading, advice = table.unpack(WORDING[problem == workbench.fault and "fault" or "load"])
-  local after = text.draw(screen, heading, x, y, theme.heading, theme.bad)
-  text.draw(screen, advice, after + 14, y + 3, theme.small)
+  text.draw(screen, heading, x, y, theme.heading, theme.bad)
+  if beside then text.draw(screen, advice, x + indent, y + 3, theme.small) end
   y = y + text.height(theme.heading)
   for _, row in ipairs(rows) do
     if row.marked then
       screen:box(
         x - 6,
         y + row.y,
-        width - 2 * PADDING + 12,
+        room + 12,
         text.height(row.style),
         theme.faded(theme.bad, 0.18),
         3
