@@ -211,13 +211,17 @@ typedef struct wits_body_desc {
     wits_avoidance avoid;
     bool driven; /* the engine owns the position: a tick works out the velocity and moves nothing */
     bool visible;
-    uint32_t color; /* 0xRRGGBBAA, or 0 for none */
+    uint32_t color;   /* 0xRRGGBBAA, or 0 for none */
+    bool non_solid;   /* queries and senses find it, but it is in nobody's way */
+    char reserved[7]; /* zero */
 } wits_body_desc;
 
 #define WITS_BODY_INIT                                                                             \
     {                                                                                              \
         sizeof(wits_body_desc), {0, 0}, {0, 0}, 0, 1, 0.5F, INFINITY, INFINITY, WITS_AVOID_NONE,   \
-            false, true, 0                                                                         \
+            false, true, 0, false, {                                                               \
+            0                                                                                      \
+        }                                                                                          \
     }
 
 #ifdef __cplusplus

@@ -104,6 +104,7 @@ static inline float between(stage *s, double low, double high) {
 
 static inline wits_body walker(float x, float y, float speed) {
     return (wits_body){.position = {x, y},
+                       .solid = true,
                        .speed = speed,
                        .radius = 0.5F,
                        .turn_rate = INFINITY,

@@ -32,29 +32,16 @@ function plain.near(tag, range)
   return function(self) return scan(self, tag, in_range) end
 end
 
+-- A plain function cannot tell who passed through whom, but one keeps the sense awake.
 function plain.touching(tag)
-  return function(self)
-    local own = self:get("radius")
-    local function touches(distance, other) return at_most(distance, own + other:get("radius")) end
-    return scan(self, tag, touches)
-  end
+  return wits.sense.any(function() return false end, wits.sense.touching(tag))
 end
 
 function plain.after(seconds)
   return function(self) return self:time_in_state() >= seconds - 1e-9 end
 end
 
-function plain.no(inner)
-  return function(self) return not inner(self) end
-end
-
-function plain.any(first, second)
-  return function(self) return first(self) or second(self) end
-end
-
-function plain.all(first, second)
-  return function(self) return second(self) and first(self) end
-end
+plain.no, plain.any, plain.all = wits.sense.no, wits.sense.any, wits.sense.all
 
 local querying = setmetatable({}, { __index = plain })
 

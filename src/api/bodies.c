@@ -1,5 +1,6 @@
 /* An agent's body: all of it, or just its position and velocity. */
 #include "api/api.h"
+#include "core/base/geometry.h"
 
 static wits_body_desc encode(const wits_body_settings *settings) {
     const wits_body *body = &settings->body;
@@ -13,6 +14,7 @@ static wits_body_desc encode(const wits_body_settings *settings) {
         .acceleration = body->acceleration,
         .avoid = body->avoid,
         .driven = body->driven,
+        .non_solid = !body->solid,
         .visible = settings->looks.visible,
         .color = settings->looks.color,
     };
@@ -21,6 +23,7 @@ static wits_body_desc encode(const wits_body_settings *settings) {
 static void decode(const wits_body_desc *desc, wits_body_settings *settings) {
     wits_body *body = &settings->body;
     body->position = desc->position;
+    body->velocity_given = !wits_same(body->velocity, desc->velocity);
     body->velocity = desc->velocity;
     body->heading = desc->heading;
     body->speed = desc->speed;
@@ -29,6 +32,7 @@ static void decode(const wits_body_desc *desc, wits_body_settings *settings) {
     body->acceleration = desc->acceleration;
     body->avoid = desc->avoid;
     body->driven = desc->driven;
+    body->solid = !desc->non_solid;
     /* 0 means no colour here, but a script may have chosen transparent black. */
     if (settings->looks.color != desc->color) settings->looks.colored = desc->color != 0;
     settings->looks.color = desc->color;
@@ -62,8 +66,10 @@ wits_status wits_set_body(wits_world *world, wits_id agent, const wits_body_desc
     if (!wits_need_agent(api, agent, &slot)) return wits_status_of(api, false);
     wits_body_settings settings = wits_world_body_settings(world, slot);
     if (!wits_read_body(api, &settings, body)) return wits_status_of(api, false);
-    wits_world_set_body_settings(world, slot, &settings);
-    return WITS_OK;
+    wits_error error;
+    return wits_status_of(api, wits_world_set_body_settings(world, slot, &settings) ||
+                                   wits_fail_memory(&error) ||
+                                   wits_report(api, &error, "wits_body_desc"));
 }
 
 static bool need_arrays(wits_api *api, const wits_id *agents, const wits_vector *vectors,

@@ -16,7 +16,7 @@ ENDS_WITH(wits_sense_desc, operand_count);
 ENDS_WITH(wits_edge_desc, action);
 ENDS_WITH(wits_state_desc, history);
 ENDS_WITH(wits_machine_desc, user);
-ENDS_WITH(wits_body_desc, color);
+ENDS_WITH(wits_body_desc, reserved);
 ENDS_WITH(wits_agent_desc, data);
 ENDS_WITH(wits_order_desc, cohesion);
 ENDS_WITH(wits_scene_desc, user);

@@ -15,12 +15,13 @@ static inline float wits_rounding_error(wits_vector point, float beyond) {
 }
 
 /* The distance from the goal at which the body stops. One that avoids others cannot get nearer to
- * its target than touching it. */
+ * a solid target than touching it. */
 static inline float wits_stopping_distance(const wits_motion *motion, uint32_t slot) {
     const wits_mover *mover = &motion->movers[slot];
     wits_handle target = mover->task.target.agent;
     if (wits_is_passing(mover)) return 0;
     if (mover->avoid == WITS_AVOID_NONE || !target.id) return motion->reach[slot];
+    if (!wits_space_is_solid(motion->space, target.slot)) return motion->reach[slot];
     float touching = motion->space->radius[slot] + motion->space->radius[target.slot];
     return wits_clamp(touching, motion->reach[slot], WITS_HUGE);
 }

@@ -16,7 +16,7 @@ static wits_handle find_body_ahead(const wits_motion *motion, uint32_t slot) {
     float range = NEARLY_TOUCHING * (space->radius[slot] + space->sizes.widest);
     wits_neighbour found[MOST_CANDIDATES];
     uint32_t count = wits_space_within(
-        motion->space, &(wits_query){position, range, WITS_ANYONE, slot}, found, MOST_CANDIDATES);
+        motion->space, &(wits_query){position, range, WITS_SOLID, slot}, found, MOST_CANDIDATES);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t other = found[i].agent.slot;
         float near = NEARLY_TOUCHING * (space->radius[slot] + space->radius[other]);

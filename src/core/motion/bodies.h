@@ -4,6 +4,7 @@
 
 #include "core/base/geometry.h"
 #include "core/motion/motion.h"
+#include "core/motion/sweeps.h"
 #include "core/nav/collision.h"
 #include "core/space/contacts.h"
 
@@ -36,6 +37,7 @@ typedef enum wits_goal_kind {
 /* What few bodies need. Once allocated, it lasts as long as the body. */
 typedef struct wits_extras {
     wits_gaze gaze;
+    wits_drive drive; /* every driven body has extras */
     wits_body_path *path;
 } wits_extras;
 
@@ -82,6 +84,9 @@ struct wits_motion {
     uint16_t ticks_until_blocked;
     bool avx2;
     uint32_t next_searcher; /* the slot whose turn it is to search for a path */
+
+    wits_sweeps sweeps;
+    uint32_t driven_count;
 
     /* Working space for pushing. */
     wits_contacts contacts;
@@ -151,6 +156,12 @@ static inline wits_vector wits_heading(const wits_motion *motion, uint32_t slot)
 
 static inline wits_vector wits_velocity(const wits_motion *motion, uint32_t slot) {
     return (wits_vector){motion->velocity_x[slot], motion->velocity_y[slot]};
+}
+
+/* How others see the body move. */
+static inline wits_vector wits_seen_velocity(const wits_motion *motion, uint32_t slot) {
+    bool driven = motion->driven_count > 0 && motion->movers[slot].driven;
+    return driven ? wits_driven_velocity(motion, slot) : wits_velocity(motion, slot);
 }
 
 static inline void wits_put_goal(wits_motion *motion, uint32_t slot, wits_vector goal) {

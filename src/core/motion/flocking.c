@@ -49,8 +49,8 @@ wits_flock_sums wits_sum_flock(const wits_motion *motion, uint32_t slot,
     for (uint32_t i = 0; i < count; i++) {
         uint32_t other = neighbours[i].agent.slot;
         all.x[i] = space->x[other] - space->x[slot], all.y[i] = space->y[other] - space->y[slot];
-        all.velocity_x[i] = motion->velocity_x[other],
-        all.velocity_y[i] = motion->velocity_y[other];
+        wits_vector velocity = wits_seen_velocity(motion, other);
+        all.velocity_x[i] = velocity.x, all.velocity_y[i] = velocity.y;
     }
 #if WITS_X86
     if (motion->avx2) return sum_wide(&all, count, room);

@@ -34,6 +34,8 @@ void wits_motion_destroy(wits_motion *motion) {
     if (!motion) return;
     for (uint32_t slot = 0; slot < motion->blocks * WITS_BLOCK; slot++)
         if (motion->movers[slot].present) wits_motion_remove(motion, slot);
+    WITS_RELEASE(motion->space->allocator, &motion->sweeps.start_x);
+    WITS_RELEASE(motion->space->allocator, &motion->sweeps.start_y);
     wits_contacts_release(&motion->contacts, motion->space->allocator);
     WITS_RELEASE(motion->space->allocator, &motion->push_bodies);
     wits_free(motion->space->allocator, motion->movers, storage_size(motion->capacity));
@@ -89,6 +91,7 @@ static void place(wits_motion *motion, uint32_t slot, wits_vector point) {
     if (wits_same(point, wits_space_position(motion->space, slot))) return;
     wits_space_place(motion->space, slot, point);
     if (mover->driven) return;
+    wits_note_teleport(motion, slot);
     mover->task.arrived = false;
     wits_drop_path(motion, slot);
 }
@@ -103,26 +106,46 @@ static void set_costs(wits_motion *motion, uint32_t slot, wits_costs costs) {
     if (wits_has_destination(&mover->task)) wits_reset_goal(motion, slot);
 }
 
+/* Places a body for the host, which for a driven one is how it travels. */
+static void place_for_host(wits_motion *motion, uint32_t slot, wits_vector point, bool by_engine) {
+    wits_vector from = wits_space_position(motion->space, slot);
+    place(motion, slot, point);
+    if (motion->movers[slot].driven) wits_note_driven_move(motion, slot, from, by_engine);
+}
+
+static void set_driven(wits_motion *motion, uint32_t slot, bool driven) {
+    motion->driven_count = motion->driven_count - motion->movers[slot].driven + driven;
+    motion->movers[slot].driven = driven;
+}
+
 static void apply_settings(wits_motion *motion, uint32_t slot, const wits_body *body) {
     WITS_ASSERT(motion->movers[slot].present);
     wits_mover *mover = &motion->movers[slot];
     mover->turn_rate = body->turn_rate;
     mover->acceleration = body->acceleration;
     mover->avoid = (uint8_t)body->avoid;
-    mover->driven = body->driven;
+    bool changes_hands = mover->driven != body->driven;
+    set_driven(motion, slot, body->driven);
+    wits_space_set_solid(motion->space, slot, body->solid);
     motion->speed[slot] = wits_clamp(body->speed, 0, WITS_HUGE);
     wits_put_velocity(motion, slot, wits_clamp_huge(body->velocity));
     if (body->radius != motion->space->radius[slot])
         wits_space_set_radius(motion->space, slot, body->radius);
     set_costs(motion, slot, body->costs);
-    place(motion, slot, body->position);
+    place_for_host(motion, slot, body->position, false);
+    if (changes_hands) wits_note_teleport(motion, slot);
+    if (body->driven && body->velocity_given)
+        wits_note_driven_velocity(motion, slot, wits_velocity(motion, slot));
     wits_wake(motion, slot);
 }
 
 bool wits_motion_add(wits_motion *motion, uint32_t slot, const wits_body *body) {
     if (!reserve(motion, slot + 1)) return false;
     if (slot / WITS_BLOCK >= motion->blocks) motion->blocks = slot / WITS_BLOCK + 1;
-    motion->movers[slot] = (wits_mover){.present = true};
+    motion->movers[slot] = (wits_mover){0};
+    if (body->driven && !wits_extras_of(motion, slot)) return false;
+    motion->movers[slot].present = true;
+    wits_note_teleport(motion, slot);
     wits_put_heading(motion, slot, wits_at_angle(body->heading));
     apply_settings(motion, slot, body);
     return true;
@@ -136,6 +159,7 @@ void wits_motion_remove(wits_motion *motion, uint32_t slot) {
     if (mover->extras) wits_body_path_free(allocator, mover->extras->path);
     wits_free(allocator, mover->extras, sizeof(wits_extras));
     wits_level_release_costs(motion->level, mover->costs);
+    set_driven(motion, slot, false);
     *mover = (wits_mover){0};
     wits_update_sets(motion, slot);
 }
@@ -158,20 +182,37 @@ wits_body wits_motion_body(const wits_motion *motion, uint32_t slot) {
         .avoid = (wits_avoidance)mover->avoid,
         .driven = mover->driven,
         .costs = mover->costs,
+        .solid = wits_space_is_solid(motion->space, slot),
     };
 }
 
-void wits_motion_set_body(wits_motion *motion, uint32_t slot, const wits_body *body) {
+bool wits_motion_set_body(wits_motion *motion, uint32_t slot, const wits_body *body) {
+    if (body->driven && !wits_extras_of(motion, slot)) return false;
     if (body->heading != heading_angle(motion, slot)) {
         wits_put_heading(motion, slot, wits_at_angle(body->heading));
         wits_reset_goal(motion, slot);
     }
     apply_settings(motion, slot, body);
+    return true;
 }
 
 void wits_motion_place(wits_motion *motion, uint32_t slot, wits_vector position) {
-    place(motion, slot, position);
+    place_for_host(motion, slot, position, true);
     wits_wake(motion, slot);
+}
+
+wits_vector wits_motion_standpoint(const wits_motion *motion, uint32_t slot) {
+    wits_vector position = wits_space_position(motion->space, slot), centre;
+    if (motion->driven_count == 0 || !motion->walls || !motion->movers[slot].driven)
+        return position;
+    const wits_walls *walls = wits_walls_of(motion, slot);
+    if (!wits_walls_contain(walls, position) ||
+        !wits_walls_nearest_free(walls, position, motion->settings.bounds, &centre))
+        return position;
+    float half = 0.49F * (float)motion->level->cell; /* just inside the free cell */
+    wits_box cell = {{centre.x - half, centre.y - half}, {centre.x + half, centre.y + half}};
+    wits_vector nearest = wits_confine(position, cell);
+    return wits_walls_contain(walls, nearest) ? centre : nearest;
 }
 
 wits_vector wits_motion_velocity(const wits_motion *motion, uint32_t slot) {

@@ -21,8 +21,10 @@ typedef struct wits_body {
     float speed, radius;
     float turn_rate, acceleration; /* INFINITY is unlimited */
     wits_avoidance avoid;
-    bool driven;      /* an outside engine owns the position */
-    wits_costs costs; /* a body holds its table */
+    bool driven;         /* an outside engine owns the position */
+    wits_costs costs;    /* a body holds its table */
+    bool solid;          /* others keep clear of it */
+    bool velocity_given; /* the host has set `velocity`, and is not just handing it back */
 } wits_body;
 
 /* An agent, which is tracked; or, where its id is 0, a point. */
@@ -68,12 +70,16 @@ bool wits_motion_add(wits_motion *motion, uint32_t slot, const wits_body *body);
 void wits_motion_remove(wits_motion *motion, uint32_t slot);
 
 /* Setting a body to what was read from it changes nothing. The position and radius go on to the
- * space. */
+ * space. False without memory. */
 wits_body wits_motion_body(const wits_motion *motion, uint32_t slot);
-void wits_motion_set_body(wits_motion *motion, uint32_t slot, const wits_body *body);
+bool wits_motion_set_body(wits_motion *motion, uint32_t slot, const wits_body *body);
 /* The two parts that an engine exchanges for every agent in every tick. */
 void wits_motion_place(wits_motion *motion, uint32_t slot, wits_vector position);
 wits_vector wits_motion_velocity(const wits_motion *motion, uint32_t slot);
+
+/* Where paths and sight take the body to be: its position or, if it is driven and has strayed into
+ * a wall, the nearest free point. */
+wits_vector wits_motion_standpoint(const wits_motion *motion, uint32_t slot);
 
 /* WITS_UNREACHABLE stops the body. Repeating the standing order changes nothing. */
 wits_status wits_motion_give(wits_motion *motion, uint32_t slot, const wits_order *order);

@@ -40,7 +40,7 @@ static uint32_t insert(wits_nearby_body *found, uint32_t count, wits_nearby_body
 static uint32_t list_usual(wits_space *space, uint32_t slot, float gap,
                            wits_neighbour nearby[MOST_CANDIDATES]) {
     float touching = space->radius[slot] + space->sizes.usual;
-    wits_query query = {wits_space_position(space, slot), touching + gap, WITS_ANYONE, slot};
+    wits_query query = {wits_space_position(space, slot), touching + gap, WITS_SOLID, slot};
     uint32_t count = wits_space_within(space, &query, nearby, WITS_MOST_NEARBY);
 
     /* A far larger body can touch this one although many small ones have nearer centres. */
@@ -60,9 +60,10 @@ uint32_t wits_find_nearby(const wits_motion *motion, uint32_t slot, float gap,
                           wits_nearby_body found[WITS_MOST_NEARBY]) {
     wits_space *space = motion->space;
     wits_neighbour nearby[MOST_CANDIDATES + WITS_MOST_LARGE];
-    uint32_t candidates = list_usual(space, slot, gap, nearby), count = 0;
-    candidates += wits_space_large_near(space, slot, gap, &nearby[candidates]);
+    uint32_t usual = list_usual(space, slot, gap, nearby), count = 0;
+    uint32_t candidates = usual + wits_space_large_near(space, slot, gap, &nearby[usual]);
     for (uint32_t i = 0; i < candidates; i++) {
+        if (i >= usual && !wits_space_is_solid(space, nearby[i].agent.slot)) continue;
         wits_nearby_body other = describe(space, slot, nearby[i]);
         if (wits_gap(&other) > gap || wits_is_walled_off(motion, slot, other.slot)) continue;
         count = insert(found, count, other);

@@ -8,7 +8,7 @@
 static const wits_task stop = {.kind = WITS_ORDER_STOP};
 
 static wits_vector position_of(const wits_motion *motion, wits_target target) {
-    return target.agent.id ? wits_space_position(motion->space, target.agent.slot)
+    return target.agent.id ? wits_motion_standpoint(motion, target.agent.slot)
                            : wits_clamp_huge(target.point);
 }
 
@@ -102,7 +102,7 @@ static wits_status check_reachable(wits_motion *motion, uint32_t slot, const wit
         wits_distance(target, wits_confine(target, motion->settings.bounds)) > task->within;
     if (out_of_reach && !motion->movers[slot].driven) return WITS_UNREACHABLE;
     if (!motion->walls) return WITS_OK;
-    return wits_path_exists(motion->walls, wits_space_position(motion->space, slot), target);
+    return wits_path_exists(motion->walls, wits_motion_standpoint(motion, slot), target);
 }
 
 wits_status wits_motion_give(wits_motion *motion, uint32_t slot, const wits_order *order) {

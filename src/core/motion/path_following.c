@@ -75,13 +75,12 @@ bool wits_plan_detour(wits_motion *motion, uint32_t slot, const wits_disc *discs
 }
 
 static bool can_see(const wits_motion *motion, uint32_t slot, wits_vector point) {
-    return !wits_walls_raycast(motion->walls, wits_space_position(motion->space, slot), point,
-                               NULL);
+    return !wits_walls_raycast(motion->walls, wits_motion_standpoint(motion, slot), point, NULL);
 }
 
 /* Whether so large a share of the body would pass in a straight line. */
 static bool can_pass(const wits_motion *motion, uint32_t slot, wits_vector point, float share) {
-    return wits_walls_passable(motion->walls, wits_space_position(motion->space, slot), point,
+    return wits_walls_passable(motion->walls, wits_motion_standpoint(motion, slot), point,
                                wits_most(wits_path_radius(motion, slot) * share, 5e-4F));
 }
 
@@ -127,7 +126,7 @@ static bool keep_path(wits_motion *motion, uint32_t slot, const wits_path *found
 /* Finds a new path if the budget allows, and says whether it did. */
 static bool plan(wits_motion *motion, uint32_t slot, int64_t *budget) {
     wits_mover *mover = &motion->movers[slot];
-    wits_vector from = wits_space_position(motion->space, slot), to = wits_goal(motion, slot);
+    wits_vector from = wits_motion_standpoint(motion, slot), to = wits_goal(motion, slot);
     if (wits_path_exists(motion->walls, from, to) != WITS_OK) {
         mover->goal_kind = WITS_GOAL_UNREACHABLE;
         return false;

@@ -17,7 +17,8 @@ enum { VEER_ANGLES = 6 };
 wits_vector wits_intercept(const wits_motion *motion, uint32_t slot, wits_vector direct) {
     wits_handle target = motion->movers[slot].task.target.agent;
     if (!target.id || motion->speed[slot] == 0) return direct;
-    float sideways = wits_cross(direct, wits_velocity(motion, target.slot)) / motion->speed[slot];
+    float sideways =
+        wits_cross(direct, wits_seen_velocity(motion, target.slot)) / motion->speed[slot];
     float lead = wits_clamp(sideways, -MOST_LEAD, MOST_LEAD);
     return wits_rotate(direct, (wits_vector){sqrtf(1 - lead * lead), lead});
 }
@@ -27,7 +28,7 @@ static wits_vector predict_threat(const wits_motion *motion, uint32_t slot, wits
     const wits_task *task = &motion->movers[slot].task;
     wits_vector threat = wits_goal(motion, slot);
     if (task->kind != WITS_ORDER_EVADE || !task->target.agent.id) return threat;
-    wits_vector velocity = wits_velocity(motion, task->target.agent.slot);
+    wits_vector velocity = wits_seen_velocity(motion, task->target.agent.slot);
     float closing = motion->speed[slot] + wits_length(velocity);
     float seconds = wits_distance(position, threat) / wits_most(closing, 1 / WITS_HUGE);
     return wits_add_scaled(threat, velocity, seconds);

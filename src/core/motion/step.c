@@ -41,7 +41,7 @@ static void track(wits_motion *motion, uint32_t slot) {
         wits_begin_task(motion, slot, (wits_task){.kind = WITS_ORDER_STOP});
         return;
     }
-    wits_vector goal = wits_space_position(motion->space, target.slot);
+    wits_vector goal = wits_motion_standpoint(motion, target.slot);
     if (motion->movers[slot].task.arrived && !wits_same(goal, wits_goal(motion, slot)))
         wits_wake(motion, slot);
     wits_put_goal(motion, slot, goal);
@@ -137,7 +137,7 @@ static void avoid(step *shared) {
         for (int i = 0; i < WITS_MOST_THREADS; i++) left -= shared->pushed[i];
     }
     bool many = left >= QUERIES_FOR_THREADS;
-    if (many) wits_space_prepare(motion->space, WITS_ANYONE);
+    if (many) wits_space_prepare(motion->space, WITS_SOLID);
     if (left > 0) run(shared, avoid_job, many, 1);
 }
 
@@ -152,6 +152,7 @@ float wits_motion_step(wits_motion *motion) {
     prepare_flocks(motion);
     run(&shared, desired_velocity_job, many_scalar || many_flock, 1);
     avoid(&shared);
+    wits_sweeps_begin_step(motion);
     run(&shared, move_job, many_scalar || motion->blocks >= DIRECT_FOR_THREADS / WITS_BLOCK,
         BATCH_BLOCKS);
     motion->ticks++;
@@ -159,5 +160,7 @@ float wits_motion_step(wits_motion *motion) {
     float farthest = 0;
     for (int i = 0; i < WITS_MOST_THREADS; i++) farthest = wits_most(farthest, shared.farthest[i]);
     if (farthest > 0) wits_space_moved(motion->space);
-    return sqrtf(farthest) * (1 + 1e-6F); /* more than rounding can have taken off */
+    farthest = sqrtf(farthest) * (1 + 1e-6F); /* more than rounding can have taken off */
+    wits_sweeps_end_step(motion, farthest);
+    return farthest;
 }

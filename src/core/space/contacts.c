@@ -63,7 +63,7 @@ static void sort_into_cells(const wits_contacts grid, const wits_space space,
 
 bool wits_contacts_build(wits_contacts *contacts, const wits_space *space, float widest_gap) {
     uint32_t count;
-    const uint32_t *everyone = wits_space_members(space, WITS_ANYONE, &count);
+    const uint32_t *everyone = wits_space_members(space, WITS_SOLID, &count);
     choose_cells(contacts, count, 2.0 * space->sizes.usual + widest_gap);
     if (!reserve(contacts, space->allocator, count)) return false;
     contacts->avx2 = space->groups->avx2;

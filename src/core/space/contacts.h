@@ -24,7 +24,7 @@ enum { WITS_MOST_CONTACTS = 144, WITS_CONTACT_ROOM = WITS_MOST_CONTACTS + 16 };
 
 #define WITS_TOO_CROWDED UINT32_MAX
 
-/* Sorts everyone into cells, for searches up to that gap. False without memory. */
+/* Sorts the solid bodies into cells, for searches up to that gap. False without memory. */
 bool wits_contacts_build(wits_contacts *contacts, const wits_space *space, float widest_gap);
 void wits_contacts_release(wits_contacts *contacts, const wits_allocator *allocator);
 

@@ -34,6 +34,7 @@ void wits_space_release(wits_space *space) {
     for (uint32_t slot = 0; slot < groups->by_slot.capacity; slot++) {
         free_items(allocator, &groups->by_slot.items[slot]);
     }
+    wits_index_release(&groups->solid.index, allocator);
     WITS_RELEASE(allocator, &groups->by_tag);
     WITS_RELEASE(allocator, &groups->by_slot);
     WITS_RELEASE(allocator, &groups->scratch);
@@ -116,6 +117,28 @@ static bool make_room_in_group(wits_space *space, wits_tag tag) {
     return WITS_RESERVE(space->allocator, &group->members, group->members.count + 1);
 }
 
+/* Call after any change to a body. Only motion asks for the solid ones, once a tick, so their index
+ * is dropped and never mended. */
+static void refresh_solid_group(wits_space *space) {
+    wits_groups *groups = space->groups;
+    const wits_group *everyone = group_of(space, WITS_ANYONE);
+    groups->solid.members.items = everyone->members.items;
+    groups->solid.members.count = everyone->members.count - groups->non_solid_count;
+    groups->solid.indexed = groups->solid.prepared = false;
+}
+
+/* Moves a body across the boundary between the solid ones and the rest, in the list of everyone. */
+static void change_sides(wits_space *space, uint32_t slot, bool to_solid) {
+    wits_group *everyone = group_of(space, WITS_ANYONE);
+    if (!to_solid) space->groups->non_solid_count++;
+    uint32_t boundary = everyone->members.count - space->groups->non_solid_count;
+    if (to_solid) space->groups->non_solid_count--;
+    uint32_t other = everyone->members.items[boundary], place = memberships_of(space, slot)->place;
+    everyone->members.items[place] = other, memberships_of(space, other)->place = place;
+    everyone->members.items[boundary] = slot, memberships_of(space, slot)->place = boundary;
+    refresh_solid_group(space);
+}
+
 static void join(wits_space *space, uint32_t slot, wits_tag tag) {
     wits_group *group = group_of(space, tag);
     *place_among(space, tag, slot) = group->members.count;
@@ -144,6 +167,9 @@ bool wits_space_add(wits_space *space, wits_handle agent, wits_vector position, 
     space->y[agent.slot] = position.y;
     space->id[agent.slot] = agent.id;
     join(space, agent.slot, WITS_ANYONE);
+    space->groups->non_solid_count++; /* it has joined at their end of the list */
+    memberships_of(space, agent.slot)->non_solid = false;
+    change_sides(space, agent.slot, true);
     wits_space_set_radius(space, agent.slot, radius);
     return true;
 }
@@ -161,6 +187,17 @@ void wits_space_place(wits_space *space, uint32_t slot, wits_vector position) {
     for (uint32_t i = 0; i < groups; i++) {
         wits_group_note_arrival(space, group_of(space, nth_tag(list, i)), slot);
     }
+    if (moves) refresh_solid_group(space);
+}
+
+void wits_space_set_solid(wits_space *space, uint32_t slot, bool solid) {
+    if (solid == wits_space_is_solid(space, slot)) return;
+    memberships_of(space, slot)->non_solid = !solid;
+    if (space->id[slot] != 0) change_sides(space, slot, solid);
+}
+
+bool wits_space_is_solid(const wits_space *space, uint32_t slot) {
+    return !memberships_of(space, slot)->non_solid;
 }
 
 bool wits_space_add_tag(wits_space *space, uint32_t slot, wits_tag tag) {
@@ -195,7 +232,11 @@ void wits_space_forget_tag(wits_space *space, wits_tag tag) {
 void wits_space_hide(wits_space *space, uint32_t slot) {
     if (space->id[slot] == 0) return;
     wits_memberships *list = memberships_of(space, slot);
+    if (!list->non_solid)
+        change_sides(space, slot, false); /* leaving then keeps the list in order */
     for (uint32_t i = 0; i <= list->count; i++) leave(space, slot, nth_tag(list, i));
+    space->groups->non_solid_count--;
+    refresh_solid_group(space);
     space->id[slot] = 0;
     space->sizes.stale = true;
 }
@@ -223,7 +264,7 @@ wits_tag wits_space_tag_at(const wits_space *space, uint32_t slot, uint32_t inde
 }
 
 const uint32_t *wits_space_members(const wits_space *space, wits_tag tag, uint32_t *count) {
-    bool known = tag < space->groups->by_tag.capacity;
-    *count = known ? group_of(space, tag)->members.count : 0;
-    return known ? group_of(space, tag)->members.items : NULL;
+    const wits_group *group = wits_group_of(space->groups, tag);
+    *count = group ? group->members.count : 0;
+    return group ? group->members.items : NULL;
 }

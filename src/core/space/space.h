@@ -12,6 +12,8 @@
 /* Tags are small numbers that the caller hands out. Everyone who is present carries this one. */
 enum { WITS_ANYONE = 0 };
 typedef uint32_t wits_tag;
+/* Stands for the solid bodies, in a query, wits_space_prepare and wits_space_members. */
+#define WITS_SOLID UINT32_MAX
 
 typedef struct wits_groups wits_groups;
 
@@ -57,6 +59,7 @@ bool wits_space_reserve(wits_space *space, uint32_t slots);
 bool wits_space_add(wits_space *space, wits_handle agent, wits_vector position, float radius);
 void wits_space_place(wits_space *space, uint32_t slot, wits_vector position);
 void wits_space_set_radius(wits_space *space, uint32_t slot, float radius);
+void wits_space_set_solid(wits_space *space, uint32_t slot, bool solid); /* it is, at first */
 bool wits_space_add_tag(wits_space *space, uint32_t slot, wits_tag tag);
 void wits_space_remove_tag(wits_space *space, uint32_t slot, wits_tag tag);
 
@@ -71,6 +74,7 @@ void wits_space_clear(wits_space *space, uint32_t slot);
 /* Call after writing to `x` and `y` directly. */
 void wits_space_moved(wits_space *space);
 
+bool wits_space_is_solid(const wits_space *space, uint32_t slot);
 bool wits_space_has_tag(const wits_space *space, uint32_t slot, wits_tag tag);
 /* The agent's tags, WITS_ANYONE aside, in no particular order. */
 uint32_t wits_space_tag_count(const wits_space *space, uint32_t slot);

@@ -63,8 +63,8 @@ static void note_query(wits_group *group, uint64_t effort) {
 }
 
 static void run(wits_space *space, wits_tag tag, wits_search *search) {
-    if (tag >= space->groups->by_tag.capacity) return;
-    wits_group *group = &space->groups->by_tag.items[tag];
+    wits_group *group = wits_group_of(space->groups, tag);
+    if (!group) return;
     sync_era(space, group);
     bool pays = group->often_queried || group->queries >= SCANS_PER_BUILD;
     if (!group->indexed && !group->prepared && pays) build(space, group);
@@ -90,8 +90,8 @@ static void begin(wits_search *search, const wits_space *space, const wits_query
 }
 
 void wits_space_prepare(wits_space *space, wits_tag tag) {
-    if (tag >= space->groups->by_tag.capacity) return;
-    wits_group *group = &space->groups->by_tag.items[tag];
+    wits_group *group = wits_group_of(space->groups, tag);
+    if (!group) return;
     sync_era(space, group);
     /* Prepared queries cannot record the effort that gaps cost them, so gaps are limited by number
      * instead. */

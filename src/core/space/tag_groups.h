@@ -23,8 +23,9 @@ typedef struct wits_membership {
 
 /* One agent's tags, in order. Most agents have one at most, which needs no block of its own. */
 typedef struct wits_memberships {
-    uint32_t place;         /* among everyone */
-    uint32_t count : 27;    /* WITS_ANYONE aside */
+    uint32_t place; /* among everyone */
+    uint32_t non_solid : 1;
+    uint32_t count : 26;    /* WITS_ANYONE aside */
     uint32_t doublings : 5; /* of the capacity, from 1 */
     union {
         wits_membership only;
@@ -35,10 +36,21 @@ typedef struct wits_memberships {
 struct wits_groups {
     WITS_ARRAY(wits_group) by_tag;
     WITS_ARRAY(wits_memberships) by_slot;
+    /* Everyone is listed with the solid bodies first, so that group borrows the front of the list.
+     */
+    wits_group solid;
+    uint32_t non_solid_count;
     wits_scratch scratch;
     uint64_t era; /* counts the times that everyone has moved */
     bool avx2;
 };
+
+/* NULL for a tag that nobody has carried. */
+static inline wits_group *wits_group_of(wits_groups *groups, wits_tag tag) {
+    if (tag == WITS_SOLID && groups->non_solid_count > 0) return &groups->solid;
+    if (tag == WITS_SOLID) tag = WITS_ANYONE;
+    return tag < groups->by_tag.capacity ? &groups->by_tag.items[tag] : NULL;
+}
 
 /* Tell the group of a member at its present position, when it comes and before it goes. */
 void wits_group_note_arrival(wits_space *space, wits_group *group, uint32_t slot);

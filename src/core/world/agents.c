@@ -111,11 +111,12 @@ static bool has_left(const wits_world *world, uint32_t slot, wits_vector positio
     return world->space.x[slot] != position.x || world->space.y[slot] != position.y;
 }
 
-void wits_world_set_body(wits_world *world, uint32_t slot, const wits_body *body) {
+bool wits_world_set_body(wits_world *world, uint32_t slot, const wits_body *body) {
     wits_vector before = wits_space_position(&world->space, slot);
     bool resized = world->space.radius[slot] != body->radius;
-    wits_motion_set_body(world->motion, slot, body);
+    if (!wits_motion_set_body(world->motion, slot, body)) return false;
     if (resized || has_left(world, slot, before)) wits_forecasts_expire_agent(world, slot);
+    return true;
 }
 
 void wits_world_place(wits_world *world, uint32_t slot, wits_vector position) {

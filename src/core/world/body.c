@@ -16,7 +16,8 @@ wits_body_settings wits_default_body_settings(void) {
     return (wits_body_settings){.body = {.speed = usual.speed,
                                          .radius = usual.radius,
                                          .turn_rate = usual.turn_rate,
-                                         .acceleration = usual.acceleration},
+                                         .acceleration = usual.acceleration,
+                                         .solid = true},
                                 .looks.visible = usual.visible};
 }
 
@@ -39,8 +40,9 @@ void wits_world_set_looks(wits_world *world, uint32_t slot, const wits_body_sett
     agent->visible = settings->looks.visible;
 }
 
-void wits_world_set_body_settings(wits_world *world, uint32_t slot,
+bool wits_world_set_body_settings(wits_world *world, uint32_t slot,
                                   const wits_body_settings *settings) {
+    if (!wits_world_set_body(world, slot, &settings->body)) return false;
     wits_world_set_looks(world, slot, settings);
-    wits_world_set_body(world, slot, &settings->body);
+    return true;
 }

@@ -29,7 +29,8 @@ typedef struct wits_body_settings {
     X("color", COLOR, looks, color, NULL)                                                          \
     X("visible", BOOLEAN, looks, visible, NULL)                                                    \
     X("avoid", AVOIDANCE, body, avoid, &AVOIDANCES)                                                \
-    X("driven", BOOLEAN, body, driven, NULL)
+    X("driven", BOOLEAN, body, driven, NULL)                                                       \
+    X("solid", BOOLEAN, body, solid, NULL)
 
 #define WITS_NAME_OF_SETTING(name, ...) name,
 /* For the initializer of an array. It ends with a comma. */
@@ -41,7 +42,8 @@ wits_body_settings wits_default_body_settings(void);
 /* For settings that were assigned directly, and not through wits_setting_set. */
 bool wits_check_body_settings(const wits_body_settings *settings, wits_error *error);
 wits_body_settings wits_world_body_settings(const wits_world *world, uint32_t slot);
-void wits_world_set_body_settings(wits_world *world, uint32_t slot,
+/* False without memory, and then nothing has changed. */
+bool wits_world_set_body_settings(wits_world *world, uint32_t slot,
                                   const wits_body_settings *settings);
 /* Only the colour and the visibility. */
 void wits_world_set_looks(wits_world *world, uint32_t slot, const wits_body_settings *settings);

@@ -140,6 +140,7 @@ wits_status wits_world_replace_machine(wits_world *world, uint32_t index, wits_m
         world->storm.count = world->brains.loops_stopped = 0;
     }
     wits_machine_latest(world->machines.items[index])->replacement = machine;
+    wits_world_prepare_senses(world, machine);
     wits_event_kind kind = resume ? WITS_EVENT_RELOAD : WITS_EVENT_EDIT;
     wits_world_post(world, (wits_event){.kind = kind, .agent.slot = index});
     return resume ? wits_world_post(world, (wits_event){.kind = WITS_EVENT_UNPARK}) : WITS_OK;

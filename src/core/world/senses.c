@@ -1,4 +1,6 @@
 /* The senses of the body, and searches with a filter. */
+#include "core/motion/sweeps.h"
+#include "core/nav/collision.h"
 #include "core/world/world.h"
 
 enum { FIRST_BATCH = 8, BATCH_GROWTH = 8 };
@@ -47,6 +49,13 @@ bool wits_world_in_sight(const wits_world *world, wits_vector from, wits_vector 
     return !world->level->sight || !wits_walls_raycast(world->level->sight, from, to, NULL);
 }
 
+/* A body in smoke, or over water that it could not enter, looks from where it is. */
+wits_vector wits_world_viewpoint(const wits_world *world, uint32_t slot) {
+    wits_vector position = wits_space_position(&world->space, slot);
+    bool enclosed = world->level->sight && wits_walls_contain(world->level->sight, position);
+    return enclosed ? wits_motion_standpoint(world->motion, slot) : position;
+}
+
 typedef struct viewer {
     const wits_world *world;
     const wits_sense_query *sense;
@@ -54,25 +63,30 @@ typedef struct viewer {
     double heading;
 } viewer;
 
-static bool is_in_view(const viewer *self, wits_vector other) {
-    wits_vector offset = wits_subtract(other, self->position);
+static bool is_in_view(const viewer *self, uint32_t other) {
+    const wits_world *world = self->world;
+    wits_vector offset = wits_subtract(wits_space_position(&world->space, other), self->position);
     if (self->sense->field_of_view < 2 * WITS_PI && (offset.x != 0 || offset.y != 0)) {
         double bearing = remainder(atan2((double)offset.y, offset.x) - self->heading, 2 * WITS_PI);
         if (fabs(bearing) > self->sense->field_of_view / 2.0 + 1e-6) return false;
     }
-    return wits_world_in_sight(self->world, self->position, other);
+    return wits_world_in_sight(world, wits_world_viewpoint(world, self->sense->slot),
+                               wits_world_viewpoint(world, other));
+}
+
+static bool is_touching(const viewer *self, uint32_t other) {
+    const wits_space *space = &self->world->space;
+    uint32_t slot = self->sense->slot;
+    double squared = wits_squared_distance(self->position, wits_space_position(space, other));
+    return (float)sqrt(squared) <= space->radius[slot] + space->radius[other] ||
+           wits_sweeps_cross(self->world->motion, slot, other);
 }
 
 static wits_verdict judge_candidate(void *context, uint32_t slot) {
     const viewer *self = context;
     const wits_sense_query *sense = self->sense;
-    const wits_space *space = &self->world->space;
-    wits_vector other = wits_space_position(space, slot);
-    if (sense->kind == WITS_SENSE_SEES && !is_in_view(self, other)) return WITS_REJECT;
-    if (sense->kind == WITS_SENSE_TOUCHING &&
-        (float)sqrt(wits_squared_distance(self->position, other)) >
-            space->radius[sense->slot] + space->radius[slot])
-        return WITS_REJECT;
+    if (sense->kind == WITS_SENSE_SEES && !is_in_view(self, slot)) return WITS_REJECT;
+    if (sense->kind == WITS_SENSE_TOUCHING && !is_touching(self, slot)) return WITS_REJECT;
     return sense->filter.judge ? sense->filter.judge(sense->filter.context, slot) : WITS_ACCEPT;
 }
 
@@ -87,35 +101,47 @@ static wits_sense_result search_candidates(wits_world *world, const wits_sense_q
     return (wits_sense_result){.holds = found.agent.id != 0, .slot = found.agent.slot};
 }
 
-/* The greatest distance to the centre of any body that could be touching this one. */
-static float touching_range(const wits_space *space, const wits_sense_query *sense) {
+/* The greatest distance to the centre of any body whose rim is within `margin` of this one's. */
+static float touching_range(const wits_space *space, const wits_sense_query *sense, float margin) {
     wits_neighbour large[WITS_MOST_LARGE];
-    uint32_t count = wits_space_large_near(space, sense->slot, 0, large);
+    uint32_t count = wits_space_large_near(space, sense->slot, margin, large);
     float widest = space->sizes.usual;
     for (uint32_t i = 0; i < count; i++)
         if (wits_space_has_tag(space, large[i].agent.slot, sense->tag))
             widest = fmaxf(widest, space->radius[large[i].agent.slot]);
-    return space->radius[sense->slot] + widest;
+    return space->radius[sense->slot] + widest + margin;
 }
 
 static wits_sense_result sense_neighbours(wits_world *world, const wits_sense_query *sense) {
     const wits_space *space = &world->space;
     wits_range_watch watch = {.tag = sense->tag, .range = sense->range};
-    if (sense->kind == WITS_SENSE_TOUCHING)
-        watch.range = space->radius[sense->slot] + space->sizes.widest;
+    float margin = 0;
+    if (sense->kind == WITS_SENSE_TOUCHING) {
+        if (!wits_want_sweeps(world->motion))
+            wits_mind_fault_no_memory(wits_world_mind(world, sense->slot));
+        margin = wits_sweeps_margin(world->motion, sense->slot);
+        /* Two that cross in a later tick end it at most a step each from touching. */
+        watch.range = space->radius[sense->slot] + space->sizes.widest +
+                      fmaxf(margin, 2 * world->longest_step);
+    }
     world->watched.items[sense->tag] |= WITS_WATCHED_BY_SENSES;
 
     wits_sense_result seen = wits_forecast(world, sense->slot, watch);
     if (seen.holds && (sense->kind != WITS_SENSE_NEAR || sense->filter.judge)) {
         wits_query query = {wits_space_position(space, sense->slot), watch.range, sense->tag,
                             sense->slot};
-        if (sense->kind == WITS_SENSE_TOUCHING) query.range = touching_range(space, sense);
+        if (sense->kind == WITS_SENSE_TOUCHING) query.range = touching_range(space, sense, margin);
         return search_candidates(world, sense, &query);
     }
     seen.watching = sense->may_watch;
     watch.occupied = seen.holds;
     if (seen.watching) wits_range_watch_start(world, sense->slot, watch, seen.stable_for);
     return seen;
+}
+
+void wits_world_prepare_senses(wits_world *world, const wits_machine *machine) {
+    for (uint32_t i = 0; i < machine->senses.count; i++)
+        if (machine->senses.items[i].kind == WITS_SENSE_TOUCHING) wits_want_sweeps(world->motion);
 }
 
 wits_sense_result wits_world_sense(void *world, const wits_sense_query *sense) {

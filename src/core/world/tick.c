@@ -1,5 +1,6 @@
 /* The tick: timers and the scene, then each mind in order of id, then everyone moves at once. */
 #include "core/base/os.h"
+#include "core/motion/sweeps.h"
 #include "core/world/world.h"
 
 enum { FETCH_AHEAD = 6, RUN_LENGTH = 8 };
@@ -33,6 +34,7 @@ static void fetch_mind(const wits_world *world, uint32_t index) {
 }
 
 static void think(wits_world *world) {
+    wits_sweeps_begin_sensing(world->motion);
     uint32_t count = world->roster.count; /* whoever is spawned from here on waits a tick */
     for (uint32_t i = 0; (i = next_awake(world, i, count)) < count; i++) {
         if (i + FETCH_AHEAD < count) fetch_mind(world, i + FETCH_AHEAD);

@@ -102,6 +102,7 @@ void wits_world_destroy(wits_world *world) {
 
 wits_status wits_world_add_machine(wits_world *world, wits_machine *machine) {
     machine->index = world->machines.count;
+    wits_world_prepare_senses(world, machine);
     if (wits_brains_reserve_for(&world->brains, machine) &&
         WITS_PUSH(&world->settings.allocator, &world->machines, machine))
         return WITS_OK;

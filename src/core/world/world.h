@@ -101,7 +101,7 @@ bool wits_world_paint(wits_world *world, wits_cell cell, uint8_t terrain);
 /* agents.c. Spawning is in requests.h. */
 wits_status wits_world_despawn(wits_world *world, uint32_t slot);
 void wits_world_remove(wits_world *world, uint32_t slot);
-void wits_world_set_body(wits_world *world, uint32_t slot, const wits_body *body);
+bool wits_world_set_body(wits_world *world, uint32_t slot, const wits_body *body);
 void wits_world_place(wits_world *world, uint32_t slot, wits_vector position);
 wits_status wits_world_set_tag(wits_world *world, uint32_t slot, wits_tag tag, bool present);
 
@@ -152,9 +152,13 @@ static inline void wits_world_flush(wits_world *world) {
 }
 
 /* senses.c */
+/* Has the world record what the machine's senses will need to know of the tick before. */
+void wits_world_prepare_senses(wits_world *world, const wits_machine *machine);
 wits_status wits_world_search(wits_world *world, const wits_query *query, wits_filter filter,
                               wits_neighbour *found);
 bool wits_world_in_sight(const wits_world *world, wits_vector from, wits_vector to);
+/* The point that the agent sees from, and is seen at. */
+wits_vector wits_world_viewpoint(const wits_world *world, uint32_t slot);
 wits_sense_result wits_world_sense(void *world, const wits_sense_query *query);
 
 /* tick.c. WITS_OVER_LIMIT when the clock has run out. */

@@ -46,12 +46,18 @@ void wits_read_setting(lua_State *L, int index, const wits_setting *setting, voi
         wits_raise_error(L, &error, index);
 }
 
+static bool is_velocity(const wits_setting *setting) {
+    return setting->offset == offsetof(wits_body_settings, body.velocity.x) ||
+           setting->offset == offsetof(wits_body_settings, body.velocity.y);
+}
+
 void wits_read_settings(lua_State *L, uint32_t given, const int *places,
                         wits_body_settings *settings) {
     for (; given; given &= given - 1) {
         int key = __builtin_ctz(given);
         wits_read_setting(L, places[key], &WITS_BODY_SETTINGS[key], settings);
         if (WITS_BODY_SETTINGS[key].type == WITS_SETTING_COLOR) settings->looks.colored = true;
+        settings->body.velocity_given |= is_velocity(&WITS_BODY_SETTINGS[key]);
     }
 }
 
@@ -92,7 +98,8 @@ static int set(lua_State *L) {
     int places[WITS_COUNT(SETTINGS)];
     wits_read_settings(L, wits_unpack_options(L, 2, "setting", SETTINGS, places), places,
                        &settings);
-    wits_world_set_body_settings(world, slot, &settings);
+    if (!wits_world_set_body_settings(world, slot, &settings))
+        wits_check_status(L, WITS_NO_MEMORY, NULL);
     return 0;
 }
 

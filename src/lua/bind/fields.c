@@ -9,7 +9,10 @@ static void reserve(lua_State *L, const char *name, const char *advice) {
 
 /* Pushes the table of reserved names. */
 void wits_reserve_fields(lua_State *L, int methods) {
-    static const char *const SETTINGS[] = {WITS_BODY_SETTING_NAMES};
+    /* This list never grows, since a new name would take a field away from someone's script. */
+    static const char *const SETTINGS[] = {
+        "x",      "y",     "vx",      "vy",    "heading", "speed", "turn_rate", "acceleration",
+        "radius", "color", "visible", "avoid", "driven"};
     lua_newtable(L);
     for (lua_pushnil(L); lua_next(L, methods); lua_pop(L, 2)) {
         lua_pushvalue(L, -3);

@@ -166,25 +166,24 @@ static int world_count_within(lua_State *L) {
     return count_within(world_query(&(query){.L = L}));
 }
 
-/* From the agent to its target. */
-static wits_box check_line(lua_State *L, const wits_binding *binding) {
+static int distance(lua_State *L) {
+    const wits_binding *binding = wits_binding_of(L);
     const wits_space *space = &binding->world->space;
     wits_vector from = wits_space_position(space, wits_check_self(L, binding));
     wits_target target = wits_check_target(L, binding, &(int){2});
-    return (wits_box){from, target.agent.id ? wits_space_position(space, target.agent.slot)
-                                            : target.point};
-}
-
-static int distance(lua_State *L) {
-    wits_box line = check_line(L, wits_binding_of(L));
-    lua_pushnumber(L, sqrt(wits_squared_distance(line.low, line.high)));
+    wits_vector to = target.agent.id ? wits_space_position(space, target.agent.slot) : target.point;
+    lua_pushnumber(L, sqrt(wits_squared_distance(from, to)));
     return 1;
 }
 
 static int can_see(lua_State *L) {
     const wits_binding *binding = wits_binding_of(L);
-    wits_box line = check_line(L, binding);
-    lua_pushboolean(L, wits_world_in_sight(binding->world, line.low, line.high));
+    const wits_world *world = binding->world;
+    wits_vector from = wits_world_viewpoint(world, wits_check_self(L, binding));
+    wits_target target = wits_check_target(L, binding, &(int){2});
+    wits_vector to =
+        target.agent.id ? wits_world_viewpoint(world, target.agent.slot) : target.point;
+    lua_pushboolean(L, wits_world_in_sight(world, from, to));
     return 1;
 }
 

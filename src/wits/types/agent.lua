@@ -32,6 +32,7 @@
 ---@field visible? boolean
 ---@field avoid? false|"push"|"steer"
 ---@field driven? boolean an outside engine owns the position
+---@field solid? boolean whether others keep clear of it; true by default
 
 ---@class wits.Transition
 ---@field tick integer

@@ -1,0 +1,177 @@
+#include "core/motion/sweeps.h"
+
+#include "core/base/hash.h"
+#include "core/motion/bodies.h"
+
+#define LONG_SWEEP 1.0F        /* metres */
+#define LONGEST_INTERVAL 0.25F /* seconds: a longer wait for a move means that the body stood */
+#define NOWHERE ((wits_vector){NAN, NAN})
+
+static wits_drive *drive_of(const wits_motion *motion, uint32_t slot) {
+    return &motion->movers[slot].extras->drive;
+}
+
+/* Where the body's sweep starts, or NaN if it has none. */
+static wits_vector start_of(const wits_motion *motion, uint32_t slot) {
+    const wits_sweeps *sweeps = &motion->sweeps;
+    if (!motion->movers[slot].driven) {
+        if (slot >= sweeps->start_x.count) return NOWHERE;
+        return (wits_vector){sweeps->start_x.items[slot], sweeps->start_y.items[slot]};
+    }
+    const wits_drive *drive = drive_of(motion, slot);
+    bool current = motion->ticks - drive->tick <= drive->after_senses;
+    return current ? drive->start : wits_space_position(motion->space, slot);
+}
+
+static float length_of(const wits_motion *motion, uint32_t slot) {
+    wits_vector start = start_of(motion, slot);
+    return isnan(start.x) ? 0 : wits_distance(start, wits_space_position(motion->space, slot));
+}
+
+bool wits_want_sweeps(wits_motion *motion) {
+    motion->sweeps.wanted = true;
+    return !motion->sweeps.out_of_memory;
+}
+
+/* Seen from one body, the other moves along a segment. They cross if its nearest point is between
+ * its ends, and near enough. A NaN fails every comparison. */
+bool wits_sweeps_cross(const wits_motion *motion, uint32_t slot, uint32_t other) {
+    const wits_space *space = motion->space;
+    wits_vector mine = start_of(motion, slot), theirs = start_of(motion, other);
+    double x = (double)theirs.x - mine.x, y = (double)theirs.y - mine.y;
+    double dx = (double)space->x[other] - space->x[slot] - x;
+    double dy = (double)space->y[other] - space->y[slot] - y;
+    double approach = -(x * dx + y * dy), squared_length = dx * dx + dy * dy;
+    double miss = x * dy - y * dx, touching = space->radius[slot] + space->radius[other];
+    return approach > 0 && approach < squared_length &&
+           miss * miss <= touching * touching * squared_length;
+}
+
+float wits_sweeps_margin(const wits_motion *motion, uint32_t slot) {
+    const wits_sweeps *sweeps = &motion->sweeps;
+    float margin = length_of(motion, slot) + sweeps->longest;
+    for (uint32_t i = 0; i < sweeps->long_count; i++) {
+        uint32_t other = sweeps->long_slots[i];
+        if (wits_sweeps_cross(motion, slot, other))
+            margin = wits_most(margin, length_of(motion, slot) + length_of(motion, other));
+    }
+    return margin * (1 + 1e-5F); /* more than rounding can have taken off */
+}
+
+static uint64_t hash_vector(uint64_t hash, wits_vector vector) {
+    return wits_hash_number(wits_hash_number(hash, vector.x), vector.y);
+}
+
+uint64_t wits_sweep_hash(const wits_motion *motion, uint32_t slot, uint64_t hash) {
+    if (motion->movers[slot].driven) hash = hash_vector(hash, wits_driven_velocity(motion, slot));
+    bool swept = motion->sweeps.wanted && length_of(motion, slot) > 0;
+    return swept ? hash_vector(hash, start_of(motion, slot)) : hash;
+}
+
+void wits_sweeps_begin_sensing(wits_motion *motion) {
+    motion->sweeps.sensing = true;
+}
+
+void wits_sweeps_begin_step(wits_motion *motion) {
+    wits_sweeps *sweeps = &motion->sweeps;
+    const wits_space *space = motion->space;
+    uint32_t count = space->capacity;
+    if (!sweeps->wanted || count == 0) return;
+    sweeps->out_of_memory = !WITS_RESERVE(space->allocator, &sweeps->start_x, count) ||
+                            !WITS_RESERVE(space->allocator, &sweeps->start_y, count);
+    sweeps->start_x.count = sweeps->out_of_memory ? 0 : count;
+    if (sweeps->out_of_memory) return;
+    memcpy(sweeps->start_x.items, space->x, count * sizeof *space->x);
+    memcpy(sweeps->start_y.items, space->y, count * sizeof *space->y);
+}
+
+void wits_sweeps_end_step(wits_motion *motion, float longest_step) {
+    wits_sweeps *sweeps = &motion->sweeps;
+    sweeps->sensing = false;
+    sweeps->longest = wits_most(longest_step, sweeps->longest_after_senses);
+    sweeps->longest_after_senses = 0;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < sweeps->long_count; i++) {
+        uint32_t slot = sweeps->long_slots[i];
+        if (motion->movers[slot].driven && length_of(motion, slot) > LONG_SWEEP)
+            sweeps->long_slots[kept++] = slot;
+    }
+    sweeps->long_count = kept;
+}
+
+/* False if the list is full. */
+static bool list_as_long(wits_sweeps *sweeps, uint32_t slot) {
+    for (uint32_t i = 0; i < sweeps->long_count; i++)
+        if (sweeps->long_slots[i] == slot) return true;
+    if (sweeps->long_count == WITS_MOST_LONG_SWEEPS) return false;
+    sweeps->long_slots[sweeps->long_count++] = slot;
+    return true;
+}
+
+static void allow_for_sweep(wits_motion *motion, uint32_t slot) {
+    wits_sweeps *sweeps = &motion->sweeps;
+    float length = length_of(motion, slot);
+    if (length > LONG_SWEEP && list_as_long(sweeps, slot)) return;
+    sweeps->longest = wits_most(sweeps->longest, length);
+    if (sweeps->sensing)
+        sweeps->longest_after_senses = wits_most(sweeps->longest_after_senses, length);
+}
+
+static uint16_t longest_interval(const wits_motion *motion) {
+    return (uint16_t)wits_clamp(LONGEST_INTERVAL / motion->tick, 1, UINT16_MAX);
+}
+
+/* The record of this tick's move. Several moves in one tick count as one. */
+static wits_drive *current_drive(wits_motion *motion, uint32_t slot, wits_vector from) {
+    wits_drive *drive = drive_of(motion, slot);
+    uint64_t interval = motion->ticks - drive->tick;
+    if (interval == 0) return drive;
+    *drive = (wits_drive){.start = from,
+                          .tick = motion->ticks,
+                          .interval = interval <= longest_interval(motion) ? (uint16_t)interval : 1,
+                          .engine_until = drive->engine_until};
+    return drive;
+}
+
+void wits_note_teleport(wits_motion *motion, uint32_t slot) {
+    wits_sweeps *sweeps = &motion->sweeps;
+    if (slot < sweeps->start_x.count) sweeps->start_x.items[slot] = NAN;
+    if (!motion->movers[slot].driven) return;
+    /* The host's next move goes on from here. */
+    wits_drive *drive = drive_of(motion, slot);
+    *drive = (wits_drive){.start = NOWHERE,
+                          .tick = motion->ticks,
+                          .interval = 1,
+                          .engine_until = drive->engine_until};
+}
+
+void wits_note_driven_move(wits_motion *motion, uint32_t slot, wits_vector from, bool by_engine) {
+    if (by_engine)
+        drive_of(motion, slot)->engine_until = motion->ticks + longest_interval(motion) + 1;
+    if (wits_same(from, wits_space_position(motion->space, slot))) return;
+    wits_drive *drive = current_drive(motion, slot, from);
+    /* While an engine moves the body, any other move is a script's, as at a respawn. */
+    if (!by_engine && motion->ticks < drive->engine_until) {
+        wits_note_teleport(motion, slot);
+        return;
+    }
+    if (isnan(drive->start.x)) drive->start = from;
+    drive->after_senses = motion->sweeps.sensing;
+    wits_vector moved = wits_subtract(wits_space_position(motion->space, slot), drive->start);
+    if (!drive->velocity_given)
+        drive->velocity =
+            wits_clamp_huge(wits_scale(moved, 1 / (motion->tick * (float)drive->interval)));
+    allow_for_sweep(motion, slot);
+}
+
+void wits_note_driven_velocity(wits_motion *motion, uint32_t slot, wits_vector velocity) {
+    wits_drive *drive = current_drive(motion, slot, wits_space_position(motion->space, slot));
+    drive->velocity = velocity;
+    drive->velocity_given = true;
+    if (wits_is_zero(velocity)) drive->start = NOWHERE; /* at rest, it cannot have travelled */
+}
+
+wits_vector wits_driven_velocity(const wits_motion *motion, uint32_t slot) {
+    const wits_drive *drive = drive_of(motion, slot);
+    return motion->ticks - drive->tick < drive->interval ? drive->velocity : (wits_vector){0};
+}
