@@ -28,7 +28,10 @@ local function seconds_a_frame(window, commands)
     if frame == WARM_UP + 1 then start = system.clock() end
     workbench:frame()
   end
-  assert(session.status.ticks == WARM_UP + FRAMES and session.status.agents >= 10000)
+  assert(
+    session.connection.status.ticks == WARM_UP + FRAMES
+      and session.connection.status.agents >= 10000
+  )
   return (system.clock() - start) / FRAMES
 end
 

@@ -70,8 +70,8 @@ local function play(folder, scene, session)
       world:step()
       table.insert(hashes, world:hash())
     end
-    while session.status.steps < #hashes do
-      session:advance(#hashes - session.status.steps)
+    while session.connection.status.steps < #hashes do
+      session:advance(#hashes - session.connection.status.steps)
     end
   end
   return hashes
@@ -85,7 +85,7 @@ for _, scene in ipairs(dir.getdirectories("scripts")) do
     local timeline = session.timeline
     assert(timeline:start_recording(folder:file("run.wits")))
     local hashes = play(folder, scene, session)
-    assert.same({}, session.faults)
+    assert.same({}, session.connection.faults)
     assert.equal(hashes[#hashes], support.hash(session))
     assert.is_true(timeline:stop_recording())
 
@@ -95,7 +95,7 @@ for _, scene in ipairs(dir.getdirectories("scripts")) do
       assert.equal(hashes[step], support.hash(session))
       timeline.player:checkpoint()
       session:advance(math.random(#hashes - step))
-      assert.equal(hashes[session.status.steps], support.hash(session))
+      assert.equal(hashes[session.connection.status.steps], support.hash(session))
     end
 
     local log = assert(read_recording(folder:file("run.wits"))).log

@@ -48,7 +48,7 @@ describe("a recording saved with Ctrl+S", function()
       assert.same({ whole = true, length = 210, reloads = {} }, recording "wits-1.wits")
       driver:key "ctrl+s"
       driver.workbench:close()
-      assert.equal(driver.session.status.steps, recording("wits-2.wits").length)
+      assert.equal(driver.session.connection.status.steps, recording("wits-2.wits").length)
     end)
   end
 

@@ -67,7 +67,7 @@ describe("a long run", function()
     driver:step(7)
     driver:await "^wrote spec/moment_1_spec.lua$"
     assert.matches("has guard in chase at tick 400", folder:read "spec/moment_1_spec.lua")
-    assert.equal(407, driver.session.status.ticks)
+    assert.equal(407, driver.session.connection.status.ticks)
   end)
 
   describe("with specs that are still being tried", function()

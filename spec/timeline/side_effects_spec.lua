@@ -31,7 +31,7 @@ it("a draw that changes a field is undone, and is a fault", function()
   session:advance(10)
   local hash = session.connection:request("hash")
   session:picture { blend = 1, routes = false }
-  assert.matches("^main.lua:6: draw must not .*stock%[1%]", session.faults[1].message)
+  assert.matches("^main.lua:6: draw must not .*stock%[1%]", session.connection.faults[1].message)
   assert.equal(hash, session.connection:request("hash"))
 end)
 
@@ -57,8 +57,9 @@ it("an edit or a reload that overruns changes nothing", function()
     "function(self) self.half = 1 while true do end end"
   )
   assert.matches("^main.lua:2: script ran too long", select(2, session.timeline:reload()).message)
-  assert.same(
-    { hash, entries, {} },
-    { session.connection:request("hash"), #session.timeline:log().entries, session.faults }
-  )
+  assert.same({ hash, entries, {} }, {
+    session.connection:request("hash"),
+    #session.timeline:log().entries,
+    session.connection.faults,
+  })
 end)

@@ -17,7 +17,7 @@ it("a state history has every transition, even those that the agent has forgotte
   for _ = 1, 600 do
     history:update(session.timeline)
   end
-  assert.same({ 301, 600 }, { #history.spans, session.status.steps })
+  assert.same({ 301, 600 }, { #history.spans, session.connection.status.steps })
   for i, span in ipairs(history.spans) do
     assert.same({ step = 2 * (i - 1), state = i % 2 == 1 and "on" or "off" }, span)
   end

@@ -9,7 +9,7 @@ before_each(function()
 end)
 after_each(function() driver:close() end)
 
-local function ticks() return driver.session.status.ticks end
+local function ticks() return driver.session.connection.status.ticks end
 
 describe("breakpoints", function()
   local function add(entry)
@@ -47,7 +47,7 @@ describe("breakpoints", function()
     add("world:spawn {}")
     driver:key("ctrl+b")
     driver:step(5)
-    assert.same({ 5, 3 }, { ticks(), driver.session.status.agents })
+    assert.same({ 5, 3 }, { ticks(), driver.session.connection.status.agents })
     driver:expect("cannot change the world")
   end)
 

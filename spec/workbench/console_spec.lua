@@ -35,7 +35,7 @@ describe("the console", function()
   it("runs a line before a key that follows it at once", function()
     driver:key("ctrl+l")
     driver:send({ "text", "world:ticks()" }, { "key", "Return", true }, { "key", "F6", true })
-    assert.same({ "0", 1 }, { driver:last_line().text, driver.session.status.ticks })
+    assert.same({ "0", 1 }, { driver:last_line().text, driver.session.connection.status.ticks })
   end)
 
   it("stops an endless loop", function()

@@ -78,7 +78,7 @@ describe("the diagram", function()
     folder:edit("dog.lua", "return dog", "dog:state('\"}\\n<睡\\xFF>') return dog")
     driver:await("^<睡")
     driver:step(500)
-    assert.equal(60, driver.session.status.ticks)
+    assert.equal(60, driver.session.connection.status.ticks)
   end)
 
   it("says so when Graphviz is missing", function()

@@ -1,8 +1,7 @@
 -- The link to the debug server of a scene that runs in an arena. It sends the requests, serves the
 -- scene's files, and keeps the latest status and faults.
-local requests = require "wits.debug.requests"
 local runs = require "wits.host.run"
-require "wits.misuse" -- by which tracebacks tell the library's frames from a script's
+require "wits.misuse" -- tracebacks find the library's folder from this module
 
 local NOT_STARTED = { steps = 0, ticks = 0 }
 local ARENA_RESERVE = 256 * 1024 * 1024
@@ -34,7 +33,7 @@ Connection.__index = Connection
 
 local serial = 0
 
----A run cannot count for itself where a number must outlast restores and restarts.
+---Counted outside the arena, so that restoring or restarting a run never repeats a number.
 local function next_serial()
   serial = serial + 1
   return serial
@@ -83,7 +82,9 @@ end
 function Connection:request(name, ...)
   local ok, answer, detail = self.run:request(name, ...)
   if ok then return answer, detail end
-  local request, is_stuck = requests[name] or OF_THE_GUEST, detail ~= nil
+  -- Required only after a failure, because this loads the whole debug server.
+  local request = require("wits.debug.requests")[name] or OF_THE_GUEST
+  local is_stuck = detail ~= nil
   local problem = self.client.quote { message = tostring(answer), traceback = detail }
   local is_damaged = request.changes or is_stuck
   if request.required or is_damaged and not self.recover then self.client.fail(problem) end

@@ -20,7 +20,7 @@ local function both(first, second)
   end
 end
 
----The engine hears of everything too, and the scene's own listeners go on as in the window.
+---Adds the engine's listeners, and keeps the scene's own.
 ---@param internals wits.Internals
 ---@param on_transition function?
 ---@param on_fault fun(agent: wits.Agent?, message: string, traceback: string)?

@@ -1,7 +1,7 @@
 -- Finite floats as text that reads back to the same number, which Lua's 14 digits need not.
 local float_text = {}
 
----With no more digits than that takes.
+---With no more digits than it takes to read back the same.
 ---@param number number
 ---@return string
 function float_text.exact(number)
@@ -12,7 +12,7 @@ function float_text.exact(number)
   return ("%.17g"):format(number)
 end
 
----The same, but never to be taken for an integer.
+---Like `exact`, but always with a point or an exponent, so that it reads back as a float.
 ---@param number number
 ---@return string
 function float_text.float(number)

@@ -18,7 +18,7 @@ local hash = {}
 local REMOVED = "<removed>"
 
 ---A param that still has the value that the run was given is part of the scene, not of its state.
----So a redo with a new default names the first thing that this changes.
+---So a redo with a new default reports its first effect on the world, and not the param itself.
 ---@param params table
 ---@param scene wits.LoadedScene
 ---@return table

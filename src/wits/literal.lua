@@ -16,7 +16,7 @@ local function mended(bytes)
   return bytes:sub(1, stray - 1) .. bytes:sub(stray):gsub(".", escaped)
 end
 
----Only the bytes that are no UTF-8 are escaped.
+---Valid UTF-8 stays as it is; other bytes above 127 are escaped.
 ---@param text string
 ---@return string
 function literal.quoted(text)

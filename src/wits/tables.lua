@@ -1,4 +1,4 @@
--- Copying and sifting tables.
+-- Copying and filtering tables.
 local tables = {}
 
 ---@param ... table later ones win

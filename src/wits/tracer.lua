@@ -26,7 +26,7 @@ local misuse = require "wits.misuse"
 local Tracer = {}
 Tracer.__index = Tracer
 
--- In the order of the core's wits_news_kind.
+-- In the order of the core's wits_trace_kind.
 local KINDS = {
   "transition",
   "start",

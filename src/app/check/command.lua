@@ -1,7 +1,7 @@
 local Worker = require "wits.app.cli.worker"
 local arguments = require "wits.app.cli.arguments"
 local state_diff = require "wits.debug.state_diff"
-local places = require "wits.app.cli.locations"
+local locations = require "wits.app.cli.locations"
 local scene_options = require "wits.app.cli.scene_options"
 local status = require "wits.app.cli.status"
 local terminal = require "wits.app.cli.terminal"
@@ -83,9 +83,9 @@ end
 ---@return integer errors
 local function print_findings(findings, folders)
   local errors = 0
-  places.sort(findings)
+  locations.sort(findings)
   for _, finding in ipairs(findings) do
-    local where = terminal.plain(places.resolve(finding.where, folders))
+    local where = terminal.plain(locations.resolve(finding.where, folders))
     local severity = terminal.paint(io.stdout, COLORS[finding.severity], finding.severity)
     print_line(where, ": ", severity, ": ", terminal.plain(finding.text))
     if finding.severity == "error" then errors = errors + 1 end
@@ -103,7 +103,7 @@ local function execute(options)
   findings[#findings + 1] = unrepeatable
   add_faults(findings, verdict.faults, verdict.main)
 
-  local errors, count = print_findings(findings, places.folders(settings)), terminal.count
+  local errors, count = print_findings(findings, locations.folders(settings)), terminal.count
   local checked = ("%s and %s"):format(count(verdict.machines, "machine"), count(ticks, "tick"))
   local advice = count(#findings - errors, "piece")
   local outcome = ("%s, %s of advice"):format(count(errors, "error"), advice)

@@ -11,7 +11,7 @@ local session ---@type wits.Session
 local function progress()
   return {
     hash = session.connection:request("instrument", "look"),
-    ticks = session.status.steps,
+    ticks = session.connection.status.steps,
     over = session:is_over(),
   }
 end
@@ -44,7 +44,7 @@ function check.verdict()
   for _, message in ipairs(verdict.faults) do
     heard[message] = true
   end
-  for _, fault in ipairs(session.faults) do
+  for _, fault in ipairs(session.connection.faults) do
     if not heard[fault.message] then table.insert(verdict.faults, fault.message) end
   end
   return verdict

@@ -69,7 +69,7 @@ local function note_switch(found, file, tokens, position, state)
   end
 end
 
----Brackets inherit what is known of those round them, but for what is set here.
+---The context inside a bracket: that of the enclosing one, plus what its key and state add.
 ---@param key string what the bracket follows
 ---@param state? string the "file:line" of the state that it defines
 local function open_bracket(outer, key, state)

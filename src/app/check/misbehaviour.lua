@@ -25,7 +25,7 @@ function Misbehaviour.new(internals)
   )
 end
 
----A case is told by its first agent; the others are counted.
+---A finding names the first agent that misbehaved in this way, and counts the others.
 ---@private
 function Misbehaviour:note(key, agent, where, text)
   local case = self.cases[key]
@@ -38,7 +38,7 @@ function Misbehaviour:note(key, agent, where, text)
   case.agents[id] = true
 end
 
----A quick change by the clock, as of a blinking lamp, is meant.
+---A quick change on a timer, as of a blinking lamp, is taken to be deliberate.
 ---@param edge wits.Edge?
 local function is_timed(edge)
   local sense = edge and edge.sense

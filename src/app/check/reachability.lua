@@ -115,7 +115,7 @@ function Reach:has_way_out(state)
   end
 end
 
----Whether there is anywhere else to stay. There is not in a machine, or a region, of one state.
+---Whether the machine, or the region, has another ordinary state that could be active instead.
 ---@param state wits.StateOutline
 function Reach:has_rival(state)
   local parent = self.states[state.parent]

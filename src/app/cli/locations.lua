@@ -1,11 +1,11 @@
 -- Scripts are named from their scene's folder. An editor or a CI log wants them named from here.
 local lfs = require "lfs"
 
-local places = {}
+local locations = {}
 
 ---@param settings wits.SceneSettings
 ---@return string[] folders where the scene's scripts are
-function places.folders(settings)
+function locations.folders(settings)
   local scene = settings.scene
   local folder = scene:lower():find "%.lua$" and (scene:match "^(.*)/" or ".") or scene
   return { folder, table.unpack(settings.path) }
@@ -29,7 +29,7 @@ end
 ---@param where string "file:line"
 ---@param folders string[]
 ---@return string where with the file's path from the working directory
-function places.resolve(where, folders)
+function locations.resolve(where, folders)
   local file, line = where:match "^(.*)(:%d+)$"
   if not file then return where end
   for _, folder in ipairs(folders) do
@@ -46,11 +46,11 @@ end
 
 ---@param where string as resolved
 ---@return boolean
-function places.exists(where) return lfs.attributes((split(where)), "mode") ~= nil end
+function locations.exists(where) return lfs.attributes((split(where)), "mode") ~= nil end
 
 ---Sorts by file and line, and keeps the order of items from one line.
 ---@param items { where: string }[]
-function places.sort(items)
+function locations.sort(items)
   local order = {}
   for position, item in ipairs(items) do
     order[item] = position
@@ -64,4 +64,4 @@ function places.sort(items)
   end)
 end
 
-return places
+return locations

@@ -2,7 +2,7 @@ local Worker = require "wits.app.cli.worker"
 local coverage = require "wits.app.test.coverage"
 local lfs = require "lfs"
 local misuse = require "wits.misuse"
-local places = require "wits.app.cli.locations"
+local locations = require "wits.app.cli.locations"
 local scene_options = require "wits.app.cli.scene_options"
 local status = require "wits.app.cli.status"
 local terminal = require "wits.app.cli.terminal"
@@ -57,7 +57,7 @@ local function execute(options)
   local machines = Worker.once("graph.outlines", settings)
   if not machines[1] then status.fail(status.FAULT, "'%s' has no machines", options.scene) end
   if options.machine then machines = only(machines, options.machine) end
-  local missed, passed = missed_by_specs(machines, places.folders(settings), options.specs)
+  local missed, passed = missed_by_specs(machines, locations.folders(settings), options.specs)
   local text = require("wits.app.graph." .. options.format)(machines, missed)
   status.check_written("the diagram", terminal.write(io.stdout, text))
   status.check_written("the diagram", io.stdout:flush())

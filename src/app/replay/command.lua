@@ -37,9 +37,10 @@ end
 ---@return wits.Difference?
 local function compare(session, scene)
   local timeline = session.timeline --[[@as wits.Timeline]]
+  local connection = session.connection
   timeline:set_pin(0)
-  session.connection.settings = format.copy_settings(session.settings, {})
-  session.settings.scene, timeline.read_only = scene, false
+  connection.settings = format.copy_settings(connection.settings, {})
+  connection.settings.scene, timeline.read_only = scene, false
   local _, problem = timeline:redo_from(0)
   if problem and problem.usage then
     status.fail(status.FAULT, "the recording's params do not fit '%s': %s", scene, problem.message)
@@ -54,10 +55,11 @@ end
 ---@param session wits.Session
 local function play_headless(session)
   local timeline = session.timeline --[[@as wits.Timeline]]
+  local connection = session.connection
   timeline.player.snapshots.budget = 0
   while timeline:is_past() and not system.signal() do
-    local goes_on = session.status.steps < timeline:log().length
-    if session.faults[1] and goes_on then log.faults(session.connection:take_faults()) end
+    local goes_on = connection.status.steps < timeline:log().length
+    if connection.faults[1] and goes_on then log.faults(connection:take_faults()) end
     session:advance(60)
   end
 end
@@ -85,9 +87,10 @@ local function execute(options)
   local recording = open(options.file)
   if not options.headless then runner.need_display() end
   local session <close> = Session.open(recording.log.settings, nil, recording.log)
+  local connection = session.connection
   local timeline = session.timeline --[[@as wits.Timeline]]
-  session.inputs[options.file] = false
-  outputs.check({ ["--screenshot"] = options.screenshot }, session.inputs)
+  connection.inputs[options.file] = false
+  outputs.check({ ["--screenshot"] = options.screenshot }, connection.inputs)
   local difference = scene and compare(session, scene)
   system.catch_signals(true)
 
@@ -97,7 +100,7 @@ local function execute(options)
     workbench = runner.in_window(session, function(each) each.dock.open.timeline = true end)
   elseif not scene then
     play_headless(session)
-  elseif not session.faults[1] then
+  elseif not connection.faults[1] then
     timeline:jump(recording.log.length)
   end
   local signal, closed_pipe = system.signal()
@@ -105,16 +108,16 @@ local function execute(options)
   if options.screenshot then runner.take_screenshot(options.screenshot, session, workbench) end
 
   local sound = judge_hashes(recording, timeline.player.mismatch)
-  local faulted = session.faults[1] or workbench and workbench.fault
+  local faulted = connection.faults[1] or workbench and workbench.fault
   local result = options.json and not faulted and session:result() --[[@as table?]]
   if result then
     local place = difference and { tick = difference.tick, agent = difference.agent }
     result.difference = place and json.object(place, { "tick", "agent" }) or nil
     runner.print_result(result)
   end
-  if session.faults[1] then log.faults(session.faults) end
+  if connection.faults[1] then log.faults(connection.faults) end
   local lost_file = workbench and workbench.lost_file
-  local is_fine = sound and not (faulted or session.faults[1] or difference or lost_file)
+  local is_fine = sound and not (faulted or connection.faults[1] or difference or lost_file)
   return is_fine and status.FINE or status.FAULT
 end
 

@@ -42,14 +42,14 @@ local function print_profile(session)
   require "wits.app.run.profile"(
     io.stderr,
     session.connection:request("instrument", "read"),
-    session.status.steps
+    session.connection.status.steps
   )
 end
 
 ---@param session wits.Session
 local function start_recording(session, path)
   local timeline = session.timeline --[[@as wits.Timeline]]
-  if not session.settings.interactive then timeline.player.snapshots.budget = 0 end
+  if not session.connection.settings.interactive then timeline.player.snapshots.budget = 0 end
   local started, reason = timeline:start_recording(path)
   if not started then status.fail(status.FAULT, "%s", reason) end
 end
@@ -64,11 +64,12 @@ local function execute(options)
     and Trace.new(options.trace, options.transitions)
   local keeps_past = settings.interactive or options.record ~= nil
   local session <close> = Session.open(settings, trace or nil, keeps_past)
+  local connection = session.connection
   outputs.check({
     ["--record"] = options.record,
     ["--screenshot"] = options.screenshot,
     ["--trace"] = options.trace,
-  }, session.inputs)
+  }, connection.inputs)
   if options.record then start_recording(session, options.record) end
   if trace then trace:open() end
   session.length = options.ticks or options.seconds and session:ticks_in(options.seconds)
@@ -86,12 +87,12 @@ local function execute(options)
   end
   if options.profile then print_profile(session) end
   if options.screenshot then runner.take_screenshot(options.screenshot, session, workbench) end
-  local faulted = session.faults[1] or workbench and workbench.fault
+  local faulted = connection.faults[1] or workbench and workbench.fault
   local result = options.json and not faulted and session:result()
   if result then runner.print_result(result) end
 
-  if session.faults[1] then log.faults(session.faults) end
-  if faulted or session.faults[1] or lost_file then return status.FAULT end
+  if connection.faults[1] then log.faults(connection.faults) end
+  if faulted or connection.faults[1] or lost_file then return status.FAULT end
   return runner.status_of_ending(session)
 end
 

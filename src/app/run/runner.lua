@@ -30,7 +30,7 @@ end
 ---Runs to the end, a fault, a signal or a failed write to standard output.
 ---@param session wits.Session
 function runner.headless(session)
-  while not (session:is_over() or session.faults[1] or system.signal()) do
+  while not (session:is_over() or session.connection.faults[1] or system.signal()) do
     session:advance_for(STRETCH)
     if not process.flush(io.stdout) then return end
   end
@@ -43,7 +43,7 @@ end
 local function show(session, prepare)
   status.need_memory(ROOM_TO_DRAW)
   local Workbench, Viewport = require "wits.app.workbench", require "wits.app.workbench.viewport"
-  local title = require("wits.app.cli.unicode").mend(session.settings.scene) .. " - wits"
+  local title = require("wits.app.cli.unicode").mend(session.connection.settings.scene) .. " - wits"
   local window <close>, reason = windows.open(title, Viewport.WIDTH, Viewport.HEIGHT)
   if not window then status.fail(status.FAULT, "cannot open a window: %s", reason) end
   local workbench = Workbench.new(session, window --[[@as wits.Window]])
@@ -68,8 +68,10 @@ end
 function runner.take_screenshot(path, session, workbench)
   status.need_memory(ROOM_TO_DRAW)
   local viewport = workbench and workbench.viewport or require("wits.app.workbench.viewport").new()
-  viewport.selected = session.faults[1] and session.faults[1].agent or viewport.selected
-  outputs.check({ ["--screenshot"] = path }, session.inputs) -- the scene may have read more by now
+  local fault = session.connection.faults[1]
+  viewport.selected = fault and fault.agent or viewport.selected
+  -- Checked again, as the scene may have read more files by now.
+  outputs.check({ ["--screenshot"] = path }, session.connection.inputs)
   local draft <close>, reason = files.draft(path)
   if draft then
     local density = workbench and select(3, workbench.screen:size())
@@ -88,7 +90,7 @@ function runner.print_result(result)
   status.check_written("the results", io.stdout:flush())
 end
 
----Ctrl-C is how a run with no length ends, but one that it cuts short must not pass for whole.
+---Ctrl-C is the normal end of a run with no length, but a failure if it cuts a set length short.
 ---@param session wits.Session
 ---@return integer
 function runner.status_of_ending(session)

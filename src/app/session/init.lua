@@ -10,14 +10,9 @@ local system = require "wits.os.system"
 local disk = require("wits.scene.sources").disk
 
 local SOURCE_CONTEXT = 3 -- lines on each side of the one at fault
-local OF_THE_CONNECTION = { settings = true, status = true, faults = true, inputs = true }
 
 ---@class wits.Session
 ---@field connection wits.Connection
----@field settings wits.SceneSettings the connection's, as are the next three
----@field status wits.RunStatus
----@field faults wits.Problem[]
----@field inputs wits.Inputs
 ---@field length? integer the ticks after which it is over
 ---@field timeline? wits.Timeline
 ---@field side_effects wits.SideEffects
@@ -26,11 +21,7 @@ local OF_THE_CONNECTION = { settings = true, status = true, faults = true, input
 ---@field private camera? table what `draw` last asked for
 ---@field private stride? integer ticks that `advance_for` takes at a time
 local Session = {}
-
-function Session:__index(key)
-  if OF_THE_CONNECTION[key] then return self.connection[key] end
-  return Session[key]
-end
+Session.__index = Session
 
 ---Adds the lines round the place that the message starts with.
 ---@param problem wits.Problem
@@ -88,18 +79,22 @@ end
 
 ---@param seconds number
 ---@return integer
-function Session:ticks_in(seconds) return math.ceil(seconds / self.status.tick - 1e-6) end
+function Session:ticks_in(seconds)
+  local tick = self.connection.status.tick
+  return math.ceil(seconds / tick - 1e-6)
+end
 
 ---@return boolean
 function Session:is_over()
-  return self.status.finished or self.status.steps >= (self.length or math.huge)
+  local status = self.connection.status
+  return status.finished or status.steps >= (self.length or math.huge)
 end
 
 ---Stops early at a fault, and where the session is over.
 ---@param ticks integer
 ---@param input? wits.InputEvent[]
 function Session:advance(ticks, input)
-  if self.length then ticks = math.min(ticks, self.length - self.status.steps) end
+  if self.length then ticks = math.min(ticks, self.length - self.connection.status.steps) end
   if self.timeline then
     self.timeline:advance(ticks, input or {})
   else
@@ -108,7 +103,7 @@ function Session:advance(ticks, input)
   if self.trace then self.trace:flush() end
 end
 
----Advances by as many ticks as lately took about so long by the clock.
+---Advances for about that much wall-clock time, going by how long the last batch of ticks took.
 ---@param seconds number
 ---@param most? integer ticks
 function Session:advance_for(seconds, most)

@@ -22,7 +22,7 @@ function SideEffects.new(connection)
   )
 end
 
----A run with no timeline cannot go back to see what a field was, so it has to note that first.
+---A run with no timeline cannot rewind to see what a field was, so this copies the state first.
 ---@private
 ---@param look fun()
 ---@return string? change

@@ -5,7 +5,7 @@ local codec = require "wits.codec"
 local csv = require "wits.app.sweep.csv"
 local installation = require "wits.app.installation"
 local misuse = require "wits.misuse"
-local places = require "wits.app.cli.locations"
+local locations = require "wits.app.cli.locations"
 local sources = require "wits.scene.sources"
 
 ---@class wits.Fingerprint
@@ -48,7 +48,7 @@ function Fingerprint.new(plan, loaded)
     checksum, common[file.path] = add(checksum, file.content), true
   end
   local self = { sources = loaded, checksum = checksum, common = common, checksums = {} }
-  self.folders = places.folders(plan.settings)
+  self.folders = locations.folders(plan.settings)
   return setmetatable(self, Fingerprint)
 end
 

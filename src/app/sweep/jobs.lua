@@ -39,12 +39,13 @@ end
 ---@return wits.Outcome
 local function play(settings, seconds, reader)
   local session <close> = Session.open(settings, nil, nil, reader)
+  local connection = session.connection
   session.length = session:ticks_in(seconds)
-  while not (session:is_over() or session.faults[1]) do
+  while not (session:is_over() or connection.faults[1]) do
     session:advance(1 << 20)
   end
-  local result = not session.faults[1] and session:result()
-  return result or { fault = session.faults[1].message }
+  local result = not connection.faults[1] and session:result()
+  return result or { fault = connection.faults[1].message }
 end
 
 ---@param settings wits.SceneSettings

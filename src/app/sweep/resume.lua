@@ -110,7 +110,7 @@ local function difference(kept, fresh)
   end
 end
 
----Where one cell was spelt otherwise than a run spells it, so were the rest of its column.
+---If a spreadsheet respelt a cell of the row that was run again, it respelt that whole column.
 ---@param results wits.Results
 ---@param kept wits.Row
 ---@param fresh wits.Row

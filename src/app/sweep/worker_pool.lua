@@ -48,7 +48,7 @@ function WorkerPool:changed_file()
   end
 end
 
----A file that is first wanted after an edit may not go with the old versions of the others.
+---Refuses a file saved during the sweep if another has changed too: the versions may not match.
 ---@private
 ---@param worker wits.Worker
 ---@param path string

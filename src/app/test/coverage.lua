@@ -1,7 +1,7 @@
 -- Which states the specs entered and which edges they took, over every world that they made.
 -- A machine is the same in any world if it has the same name, file and line.
 local outline = require "wits.machine.outline"
-local places = require "wits.app.cli.locations"
+local locations = require "wits.app.cli.locations"
 
 ---@alias wits.Mark { kind: "state"|"edge", where: string, text: string, hit: boolean? }
 
@@ -22,7 +22,7 @@ local coverage = {}
 ---@param folders string[] where its scripts are
 ---@return table<wits.StateOutline|wits.EdgeOutline, wits.Mark>
 function coverage.marks(tally, machine, folders)
-  local where = places.resolve(machine.where, folders)
+  local where = locations.resolve(machine.where, folders)
   local identity = where .. " " .. machine.name
   local covered = tally[identity] or { name = machine.name, where = where, marks = {}, by_key = {} }
   local marks, repeats = {}, {}
@@ -31,7 +31,7 @@ function coverage.marks(tally, machine, folders)
     local key = ("%d %s %s"):format(repeats[kind .. text], kind, text)
     if not covered.by_key[key] then
       covered.by_key[key] =
-        { kind = kind, text = text, where = places.resolve(item.where, folders) }
+        { kind = kind, text = text, where = locations.resolve(item.where, folders) }
       table.insert(covered.marks, covered.by_key[key])
     end
     marks[item] = covered.by_key[key]
@@ -42,7 +42,7 @@ function coverage.marks(tally, machine, folders)
   for _, edge in ipairs(machine.edges) do
     add(edge, "edge", outline.describe_edge(edge))
   end
-  tally[identity], covered.on_disk = covered, places.exists(where)
+  tally[identity], covered.on_disk = covered, locations.exists(where)
   return marks
 end
 

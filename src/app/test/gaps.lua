@@ -1,6 +1,6 @@
 -- The report of `wits test --transitions`.
 local misuse = require "wits.misuse"
-local places = require "wits.app.cli.locations"
+local locations = require "wits.app.cli.locations"
 local terminal = require "wits.app.cli.terminal"
 
 local MISSES = { state = "no spec entered state '%s'", edge = "no spec took %s" }
@@ -33,7 +33,7 @@ end
 ---@param total wits.Score
 local function write_machine(file, machine, total)
   local score, lines = new_score(), {}
-  places.sort(machine.marks)
+  locations.sort(machine.marks)
   for _, mark in ipairs(machine.marks) do
     for _, count in ipairs { score[mark.kind], total[mark.kind] } do
       count.hit, count.all = count.hit + (mark.hit and 1 or 0), count.all + 1
@@ -52,7 +52,7 @@ end
 
 ---Specs of reloading copy a scene, edit it and remove it.
 ---@param machine wits.Covered
-local function has_gone(machine) return machine.on_disk and not places.exists(machine.where) end
+local function has_gone(machine) return machine.on_disk and not locations.exists(machine.where) end
 
 ---@param file file*
 ---@param tally wits.Coverage
@@ -62,7 +62,7 @@ return function(file, tally)
   for _, identity in ipairs(misuse.keys(tally)) do
     if not has_gone(tally[identity]) then table.insert(machines, tally[identity]) end
   end
-  places.sort(machines)
+  locations.sort(machines)
   file:write "\n"
   for _, machine in ipairs(machines) do
     write_machine(file, machine, total)

@@ -92,7 +92,7 @@ function Baseline:trail(id)
   return trail
 end
 
----Those who end up somewhere else in another baseline of the same steps, or nowhere.
+---The agents that end elsewhere, or are gone, in another baseline of the same steps.
 ---@param other wits.Baseline
 ---@return { id: integer, distance: number }[]
 function Baseline:displaced(other)

@@ -54,7 +54,7 @@ function Timeline:is_past()
   return self.connection.status.steps < log.length or self.player.count < #log.entries
 end
 
----Call it whenever another log has become the run's, before that goes on.
+---Keeps the recorder in step. Call it whenever the run changes logs, before the run advances.
 ---@private
 function Timeline:record()
   local recorder, saved = self.recorder, self.saved
@@ -82,7 +82,7 @@ function Timeline:jump(step)
   self.synced = nil
 end
 
----Drops all that came after this moment, so that the run can go another way.
+---Drops the rest of the log after this moment, so that the run can branch.
 ---@private
 function Timeline:branch()
   local player, step = self.player, self.connection.status.steps

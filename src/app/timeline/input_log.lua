@@ -1,4 +1,4 @@
--- One course of a run: all that entered it, in order, which is enough to run it again.
+-- All of a run's input, in order, which is enough to run it again.
 -- Time is counted in steps, which unlike ticks go on under `world:pause`.
 
 ---It entered the run after `step` steps. docs/timeline.md has the fields of each kind.

@@ -48,7 +48,7 @@ function Live:add_hash()
   self:add { step = step, kind = "hash", hash = self.connection:request("hash") }
 end
 
----Runs no steps, but hears of any faults.
+---Collects any faults without running a step.
 ---@private
 function Live:flush_faults()
   self:extend(0)

@@ -56,7 +56,7 @@ function Player:worked(since)
   if self.snapshots:worked(system.clock() - since) then self:checkpoint() end
 end
 
----What once went well has no way back if it now breaks down.
+---These steps succeeded when they were logged, so a breakdown here ends the command.
 ---@private
 function Player:step(steps, input)
   local before = self.connection.status

@@ -109,7 +109,7 @@ function Redo:find_difference()
   return { step = new.step, tick = new.tick, agent = agent, text = text }
 end
 
----Those with a brain first, and among them those who end up farthest from where they did.
+---Picks the agents whose old paths are shown: those with a brain first, then the most displaced.
 ---@private
 ---@return integer[]
 function Redo:choose_ghosts()

@@ -42,7 +42,7 @@ function Snapshots:prune(log)
   end
 end
 
----The one whose going leaves the smallest gap for its distance from the present and from the end.
+---The snapshot to drop: the one that leaves the smallest gap, relative to its age.
 ---@private
 ---@param present wits.Checkpoint
 ---@param recent number steps
@@ -99,7 +99,7 @@ function Snapshots:restore(checkpoint, connection)
   self.work = 0
 end
 
----The latest from which a log gets to a moment.
+---The latest snapshot from which replaying the log reaches the moment.
 ---@param log wits.InputLog
 ---@param goal wits.Moment
 ---@return wits.Checkpoint?

@@ -51,7 +51,7 @@ end
 function Breakpoints:post()
   local workbench = self.workbench
   local wanted = self.list[1] or workbench.viewport.selected or workbench.dock.open.diagram
-  local listen = wanted and true or workbench.session.status.agents <= MOST_LISTENED_TO
+  local listen = wanted and true or workbench.connection.status.agents <= MOST_LISTENED_TO
   workbench:ask("watch", listen, self.list)
 end
 

@@ -34,7 +34,7 @@ local function record(workbench)
   workbench.ui:state(file_commands).recording = path
 end
 
----It goes to the log alone, as the notice tells of the restart or redo that ended it.
+---This is only logged, because the notice is showing the restart or redo that ended the recording.
 ---@param workbench wits.Workbench
 local function tell_of_ended_recording(workbench)
   local state = workbench.ui:state(file_commands)
@@ -70,7 +70,7 @@ end
 
 ---@param workbench wits.Workbench
 local function start_spec(workbench)
-  local tick = workbench.session.status.ticks
+  local tick = workbench.connection.status.ticks
   local write = write_spec(workbench.timeline, workbench.viewport.selected or 0)
   local spec = write(AT_ONCE)
   if spec then
@@ -90,7 +90,7 @@ function file_commands.update(workbench)
   save_spec(workbench, spec)
 end
 
----What was asked for is finished with the window gone, unless a further signal comes.
+---Finishes the recording and any specs after the window has closed. Another signal drops the specs.
 function file_commands.close(workbench)
   local signal = system.signal()
   if not workbench.timeline:stop_recording() then workbench.lost_file = true end

@@ -68,7 +68,7 @@ end
 ---@param view wits.View
 function ghosts.paint(workbench, screen, view)
   local session, selected = workbench.session, workbench.viewport.selected
-  local redo, step = workbench.timeline.redo, session.status.steps
+  local redo, step = workbench.timeline.redo, session.connection.status.steps
   if not (redo and redo.difference) or step > redo.before.reached + session:ticks_in(1) then
     return
   end

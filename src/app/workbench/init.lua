@@ -16,6 +16,7 @@ local MOST_FAULTS_LOGGED = 20
 
 ---@class wits.Workbench
 ---@field session wits.Session
+---@field connection wits.Connection the session's
 ---@field timeline wits.Timeline the session's
 ---@field window wits.Window
 ---@field screen wits.Image the last frame
@@ -44,7 +45,8 @@ Workbench.__index = Workbench
 ---@return wits.Workbench
 function Workbench.new(session, window)
   local self = setmetatable({ session = session, window = window, covered = 0 }, Workbench)
-  self.timeline, session.connection.smooth = assert(session.timeline), true
+  self.connection, self.timeline = session.connection, assert(session.timeline)
+  self.connection.smooth = true
   self.screen, self.now = image.new(1, 1), system.clock()
   self.viewport, self.pace, self.controls = Viewport.new(), Pace.new(), Controls.new(self)
   self.ui, self.dock, self.console_log = Ui.new(), Dock.new(), ConsoleLog.new()
@@ -67,7 +69,7 @@ end
 ---Sends one of the reading requests of wits.debug.requests.
 ---@param question string
 ---@return any answer nil if there is none
-function Workbench:ask(question, ...) return (self.session.connection:request(question, ...)) end
+function Workbench:ask(question, ...) return (self.connection:request(question, ...)) end
 
 ---@param id? integer an agent's
 ---@param reveal? boolean whether to bring it into view
@@ -84,7 +86,8 @@ end
 ---Adds a line to the log panel.
 function Workbench:record(kind, line)
   self.console_log:catch_up(self)
-  self.console_log:add { kind = kind, text = line:sub(1, 2000), tick = self.session.status.ticks }
+  local tick = self.connection.status.ticks
+  self.console_log:add { kind = kind, text = line:sub(1, 2000), tick = tick }
 end
 
 ---@param news string
@@ -107,12 +110,12 @@ end
 ---@private
 ---@return boolean stopped by a breakpoint, or by a fault
 function Workbench:stop_if_due()
-  if self.session.faults[1] then return true end
+  if self.connection.faults[1] then return true end
   local reason, agent = self.breakpoints:check()
   if not reason then return false end
   self:pause(true)
   self:select(agent or self.viewport.selected, true)
-  self:notify(("stopped at tick %d: %s"):format(self.session.status.ticks, reason))
+  self:notify(("stopped at tick %d: %s"):format(self.connection.status.ticks, reason))
   return true
 end
 
@@ -173,7 +176,7 @@ end
 
 ---@private
 function Workbench:pause_on_faults()
-  local faults = self.session.connection:take_faults()
+  local faults = self.connection:take_faults()
   if not faults[1] then return end
   log.faults(faults)
   for i = 1, math.min(#faults, MOST_FAULTS_LOGGED) do
@@ -247,7 +250,7 @@ function Workbench:frame()
   self:pause_on_faults()
 
   self:apply_edits()
-  local ticks = self.pace:due(self.now - before, session.status.tick)
+  local ticks = self.pace:due(self.now - before, self.connection.status.tick)
   if ticks > 0 then self:advance(ticks) end
   if self.pace.paused then session:advance(0, self.controls:take()) end
   self:pause_on_faults()

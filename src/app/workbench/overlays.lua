@@ -111,7 +111,7 @@ function Overlays:paint(workbench, screen, view)
       return self.reach[name] == "all" or selected and self.reach[name] ~= "off"
     end
     if shows("trails") then
-      trails[agent.id] = extend(self.trails[agent.id] or {}, agent, workbench.session.status)
+      trails[agent.id] = extend(self.trails[agent.id] or {}, agent, workbench.connection.status)
       paint_trail(screen, view, agent, trails[agent.id], selected)
     end
     paint_senses(screen, view, agent, selected)

@@ -95,7 +95,7 @@ local function render(line, style, pixels)
   return pieces
 end
 
--- What goes unused while the newer half of the cache fills up is dropped.
+-- A cache of two generations: when the newer is full, it replaces the older.
 local newer, older, cached = {}, {}, 0
 
 local function pieces_of(line, style, density)

@@ -8,7 +8,7 @@ local timeline_commands = { commands = {} }
 function timeline_commands.go_to(workbench, step)
   workbench:pause(true)
   workbench.dock.open.timeline = true
-  if step == workbench.session.status.steps then return end
+  if step == workbench.connection.status.steps then return end
   workbench.fault = nil
   workbench.timeline:jump(step)
 end
@@ -25,7 +25,7 @@ local function mover(direction, seconds)
   return function(workbench)
     local session = workbench.session
     local steps = seconds and session:ticks_in(seconds) or 1
-    timeline_commands.go_to(workbench, session.status.steps + direction * steps)
+    timeline_commands.go_to(workbench, session.connection.status.steps + direction * steps)
   end
 end
 
@@ -42,7 +42,7 @@ local function pin(workbench, timeline)
   if timeline.read_only then
     return workbench:notify("to redo a recording, replay it with --scene", true)
   end
-  local status = workbench.session.status
+  local status = workbench.connection.status
   local is_here = timeline.pin and timeline.pin.from == status.steps
   timeline:set_pin(not is_here and status.steps or nil)
   workbench.dock.open.timeline = true

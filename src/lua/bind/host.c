@@ -1,4 +1,4 @@
-/* What the core asks of its host: calls to scripts, and news for the listeners. Nothing here
+/* What the core asks of its host: calls to scripts, and traces for listeners. Nothing here
  * raises. */
 #include "lua/bind/callbacks.h"
 #include "lua/bind/faults.h"

@@ -25,7 +25,7 @@ end
 
 ---@param ticks integer
 function Sections:seconds(ticks)
-  return ("%.1f s"):format(math.max(ticks, 0) * self.workbench.session.status.tick)
+  return ("%.1f s"):format(math.max(ticks, 0) * self.workbench.connection.status.tick)
 end
 
 ---What a branch goes by: its first action.
@@ -122,7 +122,7 @@ function Sections:add_ways_out(open)
   end
 end
 
----A line in two inks.
+---A line whose second part is in the small style.
 function Sections:add_pair(first, second, note, color)
   local row, rest = self.pane:line(first, note, color, INDENT)
   if row then self.pane.ui:label(second, rest, theme.small) end
@@ -150,7 +150,7 @@ end
 ---@param first integer counting from the oldest
 ---@param last integer
 function Sections:add_history(first, last)
-  local history, now = self.info.history, self.workbench.session.status.ticks
+  local history, now = self.info.history, self.workbench.connection.status.ticks
   if not history[1] then self.pane:line("none yet", nil, theme.dim, INDENT) end
   for i = last, math.max(1, first), -1 do
     local entry = history[i]
@@ -168,7 +168,7 @@ function Sections:add_history(first, last)
 end
 
 function Sections:add_unhandled()
-  local now = self.workbench.session.status.ticks
+  local now = self.workbench.connection.status.ticks
   if not self.info.unhandled[1] then self.pane:line("none", nil, theme.dim, INDENT) end
   for _, note in ipairs(self.info.unhandled) do
     local times = note.count > 1 and (" ×%d"):format(note.count) or ""
@@ -178,7 +178,7 @@ function Sections:add_unhandled()
   end
 end
 
----Those that its coroutines await, and then those that its machine names.
+---The events that the agent's coroutines await, and then those that its machine names.
 ---@return string[]
 function Sections:events()
   local events, listed = {}, {}

@@ -69,7 +69,7 @@ function panel.draw(workbench, ui, box)
   end
   local split = box.width >= 640 and box.width * 0.42 // 1
   Pane.show(ui, panel, Ui.box(box.x, box.y, split or box.width, box.height), function(pane)
-    add_phases(pane, costs, total, workbench.session.status.tick)
+    add_phases(pane, costs, total, workbench.connection.status.tick)
     if not split then add_states(workbench, pane, costs, total) end
   end)
   if not split then return end

@@ -53,7 +53,8 @@ end
 ---@return wits.Explanation[]
 local function explanations_of(workbench)
   local timeline, known = workbench.timeline, workbench.ui:state("explanations")
-  local id, log, step = workbench.viewport.selected, timeline:log(), workbench.session.status.steps
+  local id, log, step =
+    workbench.viewport.selected, timeline:log(), workbench.connection.status.steps
   if known.id ~= id or known.log ~= log or known.step ~= step then
     known.id, known.log, known.step, known.list =
       id, log, step, explain(timeline, id --[[@as integer]])

@@ -1,4 +1,4 @@
--- The latest piece of news, such as what a reload did, for a few seconds.
+-- The latest message, such as what a reload did, for a few seconds.
 local text = require "wits.app.workbench.text"
 local theme = require "wits.app.workbench.theme"
 

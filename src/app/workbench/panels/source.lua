@@ -13,7 +13,7 @@ local PERIOD = 0.5 -- seconds between readings, as a reload may change it
 ---@return wits.Excerpt?
 local function excerpt_at(workbench, where)
   local file, line = (where or ""):match("^(.*):(%d+)$")
-  local content = file and workbench.session.connection:request("source", file)
+  local content = file and workbench.connection:request("source", file)
   return content and excerpt_of(content, tonumber(line) --[[@as integer]], CONTEXT)
 end
 

@@ -24,7 +24,7 @@ local function mode_of(workbench)
   if pace.hurried then return "hurrying" end
   if pace.speed < 1 then return ("1/%g speed"):format(1 / pace.speed) end
   if pace.speed > 1 then return ("%g× speed"):format(pace.speed) end
-  return workbench.session.status.finished and "finished" or ""
+  return workbench.connection.status.finished and "finished" or ""
 end
 
 ---Pause or play, and one tick.
@@ -48,7 +48,7 @@ local function draw_transport(workbench, ui, box)
   return 60
 end
 
----The help's, and as many of the others as there is room for, the first ones first.
+---Draws the help's switch, and those of as many other panels as fit.
 ---@param workbench wits.Workbench
 ---@param ui wits.Ui
 ---@return number left
@@ -78,7 +78,7 @@ end
 local panel = { name = "status", side = "bar", height = 26 }
 
 function panel.draw(workbench, ui, box)
-  local screen, status = ui.screen, workbench.session.status
+  local screen, status = ui.screen, workbench.connection.status
   local y = box.y + (box.height - text.height(theme.small)) / 2
   ui:fill(box, theme.strip)
   local seconds, agents = status.ticks * status.tick, terminal.count(status.agents, "agent")

@@ -98,12 +98,12 @@ local function draw_track(workbench, ui, timeline, track)
   ui:fill(track, theme.panel)
   ui:fill(Ui.box(track.x, track.y, x_of(length) - track.x, track.height), theme.rule)
   local state = ui:state(panel).history and draw_history(workbench, ui, track, x_of)
-  local x = x_of(session.status.steps)
+  local x = x_of(session.connection.status.steps)
   ui:fill(Ui.box(x, track.y, x_of(length) - x, track.height), theme.faded(theme.strip, 0.35))
   draw_marks(ui.screen, timeline, track.y - 7, x_of)
   ui:fill(Ui.box(x - 2.5, track.y - 3, 5, track.height + 6), theme.strip, 2)
   ui:fill(Ui.box(x - 1.5, track.y - 3, 3, track.height + 6), theme.ink, 1.5)
-  local time = ("%.1f s"):format(pointed * session.status.tick)
+  local time = ("%.1f s"):format(pointed * session.connection.status.tick)
   return ui:hovers(reach) and (state and time .. "  " .. state or time) or nil
 end
 
@@ -112,7 +112,7 @@ end
 ---@return string
 ---@return integer color
 local function caption_of(workbench, timeline)
-  local status, redo = workbench.session.status, timeline.redo
+  local status, redo = workbench.connection.status, timeline.redo
   if redo and redo.difference then
     return "First difference at " .. redo.difference.text, theme.warning
   end
@@ -127,7 +127,7 @@ local function caption_of(workbench, timeline)
   return ("%.2f s ago. F5 plays what happened, and a save redoes it"):format(ago), theme.accent
 end
 
----From the right.
+---Lays the buttons out from right to left.
 ---@param workbench wits.Workbench
 ---@param ui wits.Ui
 ---@param timeline wits.Timeline

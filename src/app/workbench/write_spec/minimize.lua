@@ -65,10 +65,11 @@ end
 ---@param run wits.Session
 ---@param step integer
 local function run_to(run, step)
-  while run.status.steps < step do
-    local before = run.status.steps
+  local connection = run.connection
+  while connection.status.steps < step do
+    local before = connection.status.steps
     run:advance_for(TIME_SLICE, step - before)
-    if run.status.steps == before then log.fail(run.faults[#run.faults]) end
+    if connection.status.steps == before then log.fail(connection.faults[#connection.faults]) end
     coroutine.yield()
   end
 end
@@ -78,21 +79,23 @@ end
 ---@return wits.TrialRun
 local function try_input(prefix, input, id)
   local run <close> = Session.open(prefix.settings)
+  local connection = run.connection
   -- A long step would stop at the scene's finish.
   local stepping = prefix.finished and "for _ = 1, %d do world:step() end" or "world:step(%d)"
   local lines = {}
   for i = 1, #input + 1 do
     local step = input[i] and input[i].step or prefix.step
-    if step > run.status.steps then
-      table.insert(lines, stepping:format(step - run.status.steps))
+    if step > connection.status.steps then
+      table.insert(lines, stepping:format(step - connection.status.steps))
     end
     run_to(run, step)
     lines[#lines + 1] = input[i] and apply(run, input[i])
     coroutine.yield()
   end
   run:advance(0)
-  local agent, hash = run.connection:request("agent_history", id), run.connection:request("hash")
-  return { statements = lines, hash = hash, states = agent and agent.states, fault = run.faults[1] }
+  local agent, hash = connection:request("agent_history", id), connection:request("hash")
+  local states = agent and agent.states
+  return { statements = lines, hash = hash, states = states, fault = connection.faults[1] }
 end
 
 ---@param prefix wits.InputPrefix
