@@ -215,7 +215,7 @@ describe("standard output", function()
 end)
 
 it("a run leaves room for its host under a limit on address space", function()
-  if os.getenv "WITS_MALLOC" then return pending "the sanitizers need all of the address space" end
+  if os.getenv "WITS_MALLOC" == "1" then return pending "sanitizers need all the address space" end
   local line = 'ulimit -v $1; "$WITS" run "$0" --headless --ticks 1 --threads 8 --record "$0/out"'
   for limit = 156000, 176000, 4000 do
     local ran = process.run { "sh", "-c", line, folder.path, limit }
