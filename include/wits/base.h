@@ -44,6 +44,12 @@ typedef struct wits_box {
     wits_vector low, high;
 } wits_box;
 
+/* What a metre of some terrain costs a body. INFINITY stops it, as a wall does. */
+typedef struct wits_terrain_cost {
+    const char *terrain;
+    double cost;
+} wits_terrain_cost;
+
 typedef enum wits_avoidance { WITS_AVOID_NONE, WITS_AVOID_PUSH, WITS_AVOID_STEER } wits_avoidance;
 
 typedef enum wits_order_kind {

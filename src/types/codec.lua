@@ -12,11 +12,12 @@
 ---@field size integer bytes in each number
 
 ---@class wits.map.Stencil: wits.map.Grid
----@field solid string for each number from 0, a byte that is 1 if its own cell is wall
+---@field values string for each number from 0, a byte to paint its own cell with, or 0 for none
 ---@field footprints table<integer, string>? by number: runs of wall from its cell, as "i4i4i4"
 
 ---Three numbers for each run of cells: its row, its first column and its last.
----@alias wits.map.Runs integer[]
+---@class wits.map.Runs: { [integer]: integer }
+---@field value? integer what to paint them with; 1 by default
 
 ---@class wits.codec.Element
 ---@field tag string
@@ -80,9 +81,8 @@ function codec.index(chunks, extent, most) end
 function codec.tally(grid, highest) end
 
 ---@param extent wits.map.Extent
----@param stencils wits.map.Stencil[]
----@param runs wits.map.Runs
----@return string cells a byte for each, 1 for wall
-function codec.paint(extent, stencils, runs) end
+---@param coats (wits.map.Stencil|wits.map.Runs)[] later ones paint over earlier ones
+---@return string cells a byte for each, 0 where nothing was painted
+function codec.paint(extent, coats) end
 
 return codec

@@ -22,7 +22,9 @@
 ---@field set_listener fun(listener: function?) for wits.Tracer alone
 ---@field set_profiled fun(on: boolean) also clears the figures
 ---@field costs fun(): number[], table[] seconds by stage, and rows for wits.profile
----@field set_walls fun(new: table?, loaded: table?, is_edit: boolean?): integer
+---@field set_level fun(terrains: table, cells?: table, links: table, loaded?: table, is_edit?: boolean): integer
+---@field add_link fun(from: table, to: table, options: table?): integer
+---@field remove_link fun(id: integer)
 ---@field compile wits.Compile
 ---@field discard fun()
 ---@field install fun(index: integer, resume: boolean?) the draft that `compile` left
@@ -74,6 +76,8 @@
 ---@class wits.core
 ---@field version string
 ---@field deepest integer
+---@field most_links integer
+---@field list_terrains fun(option: table?): wits.Terrain[]
 ---@field most_states integer
 ---@field sense_kinds table<string, wits.Kind>
 ---@field node_kinds table<string, wits.Kind>

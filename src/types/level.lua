@@ -4,15 +4,31 @@
 ---@class wits.map.Level
 ---@field map wits.Map
 ---@field walls wits.map.Walls
+---@field links wits.map.Link[]
 ---@field picture wits.map.Picture
+
+---A terrain as the core has it. Its place in the list of them is its number.
+---@class wits.Terrain
+---@field name string
+---@field cost number infinite if it stops bodies
+---@field speed number
+---@field opaque boolean
+
+---@class wits.map.Link
+---@field from { x: number, y: number }
+---@field to { x: number, y: number }
+---@field terrain integer?
+---@field length number?
+---@field one_way boolean
 
 ---@class wits.map.Walls: wits.map.Extent
 ---@field cells string a byte for each cell, row by row: 1 for wall, else 0
+---@field terrain string? likewise: the number of its terrain, or 0
 
 ---What is visible of a Tiled map, as plain data. Colours are 0xRRGGBBAA.
 ---@class wits.map.Picture
 ---@field background integer?
----@field tile_width integer pixels in a metre
+---@field tile_width integer pixels in a cell
 ---@field tile_height integer
 ---@field layers wits.map.PictureLayer[] from back to front
 
@@ -29,7 +45,7 @@
 ---@field image string a path, which may lead nowhere
 ---@field transparent integer? a colour of the image that is not drawn
 ---@field source { x: integer, y: integer, width: integer, height: integer }? pixels; nil for all
----@field x number the box's top left corner, in metres
+---@field x number the box's top left corner, in cells
 ---@field y number
 ---@field width number? nil if the file does not say: then the image's own size, at `tile_width`
 ---@field height number?

@@ -18,6 +18,12 @@ misuse.unknown = core.unknown
 ---@return string
 function misuse.where() return core.locate(""):sub(1, -3) end
 
+---@param message string an error that was raised within the present call from outside
+---@return string message without that call's "file:line: "
+function misuse.without_place(message)
+  return (message:gsub("^" .. misuse.where():gsub("%p", "%%%0") .. ": ", ""))
+end
+
 ---The "file:line" of a function that is written in Lua.
 ---@param script any
 ---@return string?

@@ -24,6 +24,9 @@ local misuse = require "wits.misuse"
 ---@field recorded_fault? wits.Fault what to report in place of the next fault
 ---@field map_copies? wits.MapCopies
 ---@field level? wits.map.Level
+---@field terrains wits.Terrain[]
+---@field cell? number
+---@field link_metatable table
 ---@field scene? any a wits.LoadedScene
 local Internals = {}
 Internals.__index = Internals
@@ -35,6 +38,8 @@ worlds.keys = {
   tick = "number",
   bounds = "table",
   map = "string",
+  cell = "number",
+  terrain = "table",
   threads = "number",
   limits = "table",
   interactive = "boolean",
@@ -77,14 +82,18 @@ function worlds.limits(given)
   return limits
 end
 
+---@param terrains wits.Terrain[] those that the level was read with
 ---@param level wits.map.Level?
 ---@param is_edit boolean? whether it is a new version of the present level, whose changes it keeps
 ---@return integer cells how many lost a change made at run time
 ---@return integer fields how many in `world.map` did
-function Internals:set_level(level, is_edit)
+function Internals:set_level(terrains, level, is_edit)
   local old, copies, map = self.level, self.map_copies, level and level.map
-  local cells = self.core.set_walls(level and level.walls, old and old.walls, is_edit)
-  self.level, self.world.map, self.map_copies = level, map, map and map_merge.copy(map)
+  local walls, links = level and level.walls, level and level.links or {}
+  local cells = self.core.set_level(terrains, walls, links, old and old.walls, is_edit)
+  self.terrains, self.level = terrains, level
+  if old and old.map == map then return cells, 0 end
+  self.world.map, self.map_copies = map, map and map_merge.copy(map)
   if not (old and copies) then return cells, 0 end
   return cells, map_merge.merge(copies, old.map, is_edit and map or nil)
 end
@@ -93,6 +102,24 @@ end
 local World = {}
 
 function World:hash() return hash.of(worlds.internals(self)) end
+
+function World:link(from, to, options)
+  local internals = worlds.internals(self)
+  return setmetatable({ id = internals.core.add_link(from, to, options) }, internals.link_metatable)
+end
+
+---@param private wits.Core
+---@return table
+local function link_metatable(private)
+  local metatable = { __name = "wits.link", __index = {} }
+  function metatable.__index.remove(link)
+    if not rawequal(getmetatable(link), metatable) then
+      misuse.raise("call a link's methods with a colon, as in link:remove()")
+    end
+    private.remove_link(link.id)
+  end
+  return metatable
+end
 
 function World:key_down(key) return worlds.internals(self).input:is_down(key) end
 
@@ -161,6 +188,7 @@ local function create_core(internals, options)
   internals.core, internals.machines, internals.input =
     private, MachineRegistry.new(private), Input.new(private.steps)
   internals.tracer = Tracer.new(internals.world, private, internals.machines)
+  internals.link_metatable = link_metatable(private)
   internals.machines.tracer = internals.tracer
   private.set_on_transition(options.on_transition)
 end
@@ -174,6 +202,8 @@ function worlds.new(options, read)
   local internals = setmetatable({
     world = { params = {}, data = {} },
     limits = worlds.limits(options.limits),
+    terrains = core.list_terrains(options.terrain),
+    cell = options.cell,
     on_fault = options.on_fault,
     fault_listeners = {},
     code_names = CodeNames.new(),
@@ -181,9 +211,12 @@ function worlds.new(options, read)
   create_core(internals, options)
   internals_by_world[internals.world] = internals
   if options.map then
-    local level, problem = require("wits.map").read(options.map, read)
+    local level, problem =
+      require("wits.map").read(options.map, read, internals.terrains, options.cell)
     if not level then misuse.raise("%s", problem) end
-    internals:set_level(level)
+    internals:set_level(internals.terrains, level)
+  elseif internals.terrains[1] then
+    internals:set_level(internals.terrains)
   end
   return internals.world
 end

@@ -17,15 +17,15 @@ static void clear_table(wits_level *level, wits_cost_table *table) {
 
 /* Without memory it is false, and the table is left for the caller to clear. */
 static bool fill_table(wits_level *level, wits_cost_table *table,
-                       const wits_cost_override *overrides, uint32_t count) {
+                       const wits_terrain_cost *overrides, uint32_t count) {
     const wits_allocator *allocator = &level->allocator;
     table->cost = wits_allocate(allocator, level->terrains.count * sizeof *table->cost);
     if (!table->cost || !WITS_RESERVE(allocator, &table->overrides, count)) return false;
     for (uint32_t i = 0; i < level->terrains.count; i++)
         table->cost[i] = level->terrains.items[i].cost;
     for (uint32_t i = 0; i < count; i++) {
-        wits_cost_override copy = {wits_copy_text(allocator, overrides[i].terrain),
-                                   overrides[i].cost};
+        wits_terrain_cost copy = {wits_copy_text(allocator, overrides[i].terrain),
+                                  overrides[i].cost};
         if (!copy.terrain) return false;
         table->overrides.items[table->overrides.count++] = copy;
         uint8_t terrain = wits_level_find_terrain(level, copy.terrain);
@@ -92,21 +92,20 @@ static void keep_recent(wits_level *level, wits_costs costs) {
 }
 
 static int by_terrain(const void *a, const void *b) {
-    return strcmp(((const wits_cost_override *)a)->terrain,
-                  ((const wits_cost_override *)b)->terrain);
+    return strcmp(((const wits_terrain_cost *)a)->terrain, ((const wits_terrain_cost *)b)->terrain);
 }
 
-static bool has_overrides(const wits_cost_table *table, const wits_cost_override *overrides,
+static bool has_overrides(const wits_cost_table *table, const wits_terrain_cost *overrides,
                           uint32_t count) {
     if (table->overrides.count != count) return false;
     for (uint32_t i = 0; i < count; i++) {
-        const wits_cost_override *own = &table->overrides.items[i];
+        const wits_terrain_cost *own = &table->overrides.items[i];
         if (own->cost != overrides[i].cost || by_terrain(own, &overrides[i]) != 0) return false;
     }
     return true;
 }
 
-static bool add_table(wits_level *level, const wits_cost_override *overrides, uint32_t count,
+static bool add_table(wits_level *level, const wits_terrain_cost *overrides, uint32_t count,
                       uint64_t hash, wits_costs *costs, wits_error *error) {
     if (!level->free_tables) {
         if (level->tables.count > WITS_MOST_COST_TABLES)
@@ -127,7 +126,7 @@ static bool add_table(wits_level *level, const wits_cost_override *overrides, ui
     return true;
 }
 
-bool wits_level_intern_costs(wits_level *level, wits_cost_override *overrides, uint32_t count,
+bool wits_level_intern_costs(wits_level *level, wits_terrain_cost *overrides, uint32_t count,
                              wits_costs *costs, wits_error *error) {
     *costs = 0;
     if (count == 0) return true;

@@ -3,6 +3,7 @@
 
 #include "core/base/assert.h"
 #include "core/base/hash.h"
+#include "core/base/suggestion.h"
 
 static size_t cell_count(const wits_level *level) {
     return (size_t)level->extent.width * (size_t)level->extent.height;
@@ -171,7 +172,16 @@ uint8_t wits_level_find_terrain(const wits_level *level, const char *name) {
 bool wits_level_need_terrain(const wits_level *level, const char *name, uint8_t *terrain,
                              wits_error *error) {
     *terrain = wits_level_find_terrain(level, name);
-    return *terrain != WITS_PLAIN || wits_fail(error, WITS_INVALID, "unknown terrain '%s'", name);
+    if (*terrain != WITS_PLAIN) return true;
+    if (level->terrains.count == 1)
+        return wits_fail(error, WITS_INVALID, "unknown terrain '%s': the world declares none",
+                         name);
+    wits_suggestion suggestion = {.given = name};
+    for (uint32_t i = 1; i < level->terrains.count; i++)
+        wits_suggestion_offer(&suggestion, level->terrains.items[i].name);
+    if (!suggestion.best) return wits_fail(error, WITS_INVALID, "unknown terrain '%s'", name);
+    return wits_fail(error, WITS_INVALID, "unknown terrain '%s' (did you mean '%s'?)", name,
+                     suggestion.best);
 }
 
 void wits_level_note_change(wits_level *level, wits_cell cell, bool eased) {

@@ -1,8 +1,8 @@
 /* A level: the map's walls and terrain, what terrain costs each body, and the links.
  *
- * Its terrains, cell size and extent never change. A reload or a new map makes a new level, which
- * inherits the old one's cost tables and links. Functions that take a const level allocate nothing,
- * so worker threads may call them. */
+ * Once it has a map, its terrains and cell size never change. A reload or a new map makes a new
+ * level, which inherits the old one's cost tables and links. Functions that take a const level
+ * allocate nothing, so worker threads may call them. */
 #ifndef WITS_NAV_LEVEL_H
 #define WITS_NAV_LEVEL_H
 
@@ -30,11 +30,6 @@ typedef struct wits_terrain {
 /* The number of a cost table. Zero is the world's own costs. */
 typedef uint16_t wits_costs;
 
-typedef struct wits_cost_override {
-    const char *terrain;
-    double cost;
-} wits_cost_override;
-
 typedef struct wits_terrain_set {
     uint64_t words[(WITS_MOST_TERRAINS + 1) / 64];
 } wits_terrain_set;
@@ -50,8 +45,8 @@ typedef struct wits_wall_view {
 typedef struct wits_cost_table {
     double *cost; /* by terrain; NULL while the number is free */
     wits_wall_view *view;
-    WITS_ARRAY(wits_cost_override) overrides; /* sorted by name; a reload may have removed some */
-    uint64_t hash;                            /* of the overrides */
+    WITS_ARRAY(wits_terrain_cost) overrides; /* sorted by name; a reload may have removed some */
+    uint64_t hash;                           /* of the overrides */
     uint32_t users;
     wits_costs next; /* in its bucket, or among the free numbers */
 } wits_cost_table;
@@ -158,7 +153,7 @@ static inline uint8_t wits_level_terrain_at(const wits_level *level, wits_vector
 
 /* costs.c. Finds or makes the table with these overrides, which it sorts. The number lasts until
  * the next such call, and for as long after as it is held. */
-bool wits_level_intern_costs(wits_level *level, wits_cost_override *overrides, uint32_t count,
+bool wits_level_intern_costs(wits_level *level, wits_terrain_cost *overrides, uint32_t count,
                              wits_costs *costs, wits_error *error);
 void wits_level_hold_costs(wits_level *level, wits_costs costs);
 void wits_level_release_costs(wits_level *level, wits_costs costs);

@@ -6,6 +6,7 @@
 #include "lua/bind/fields.h"
 #include "lua/bind/identity.h"
 #include "lua/bind/methods.h"
+#include "lua/bind/terrain.h"
 #include "lua/sandbox/sandbox.h"
 
 /* The stack of `create`: its arguments, and then the upvalues. */
@@ -122,15 +123,17 @@ static int unknown(lua_State *L) {
 }
 
 int luaopen_wits_core(lua_State *L) {
-    static const luaL_Reg FUNCTIONS[] = {{"create", create},          {"locate", locate},
-                                         {"describe", describe},      {"unknown", unknown},
-                                         {"identify", wits_identify}, {NULL, NULL}};
+    static const luaL_Reg FUNCTIONS[] = {
+        {"create", create},   {"locate", locate},          {"describe", describe},
+        {"unknown", unknown}, {"identify", wits_identify}, {"list_terrains", wits_list_terrains},
+        {NULL, NULL}};
     wits_check_lua_version(L);
     wits_track_exposed_coroutines(L);
     luaL_newlib(L, FUNCTIONS);
     wits_put_string(L, "version", WITS_VERSION);
     wits_put_integer(L, "deepest", WITS_DEEPEST);
     wits_put_integer(L, "most_states", WITS_MOST_STATES);
+    wits_put_integer(L, "most_links", WITS_MOST_LINKS);
     wits_put_kinds(L);
     wits_put_integer(L, "default_agents", WITS_DEFAULT_AGENTS);
     wits_put_integer(L, "default_events", WITS_DEFAULT_EVENTS);

@@ -1,6 +1,7 @@
 /* Makes the core's world from the options of wits.world. */
 #include <stdatomic.h>
 
+#include "core/world/terrain.h"
 #include "lua/bind/callbacks.h"
 #include "lua/bind/methods.h"
 
@@ -71,4 +72,5 @@ void wits_create_core_world(lua_State *L, wits_binding *binding, int options) {
     binding->observers_random = wits_random_seeded(~settings.motion.seed);
     if (!wits_world_init(&binding->storage, &settings)) wits_raise_no_memory(L);
     binding->world = &binding->storage;
+    binding->world->level->cell = wits_number_option(L, options, "cell", &WITS_CELL_SIZE, 1);
 }

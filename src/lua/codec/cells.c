@@ -169,10 +169,11 @@ int wits_codec_tally(lua_State *L) {
     return 1;
 }
 
-/* The map's walls, a byte for each cell. */
+/* The map's walls or terrain, a byte for each cell. */
 typedef struct canvas {
     wits_extent extent;
     uint8_t *cells;
+    uint8_t value; /* what runs and footprints paint */
 } canvas;
 
 /* Leaves out what is off the map. */
@@ -182,18 +183,18 @@ static inline void paint_run(canvas map, int64_t row, int64_t first, int64_t las
     if (last > right) last = right;
     if (first > last || row < map.extent.top || row >= map.extent.top + map.extent.height) return;
     uint8_t *start = map.cells + place_of(map.extent, (int32_t)first, (int32_t)row);
-    memset(start, 1, (size_t)(last - first + 1));
+    memset(start, map.value, (size_t)(last - first + 1));
 }
 
 /* The usual case, and the quickest: tiles that take just the cell that they are in. */
-static void paint_own_cells(canvas map, grid layer, const uint8_t *solid, size_t known) {
+static void paint_own_cells(canvas map, grid layer, const uint8_t *values, size_t known) {
     wits_extent shared = overlap_of(layer.extent, map.extent);
     for (int32_t y = shared.top; y < shared.top + shared.height; y++) {
         size_t from = place_of(layer.extent, shared.left, y);
         size_t to = place_of(map.extent, shared.left, y);
         for (size_t end = to + (size_t)shared.width; to < end; to++, from++) {
             uint32_t number = number_at(&layer, from);
-            if (number < known) map.cells[to] |= solid[number];
+            if (number < known && values[number]) map.cells[to] = values[number];
         }
     }
 }
@@ -242,16 +243,18 @@ static void paint_footprints(canvas map, grid layer, const footprint *footprints
 
 static void paint_stencil(lua_State *L, int stencil, canvas map) {
     grid layer = check_grid(L, stencil);
-    lua_getfield(L, stencil, "solid");
+    lua_getfield(L, stencil, "values");
     size_t known;
-    const uint8_t *solid = (const uint8_t *)luaL_checklstring(L, -1, &known);
-    paint_own_cells(map, layer, solid, known);
+    const uint8_t *values = (const uint8_t *)luaL_checklstring(L, -1, &known);
+    paint_own_cells(map, layer, values, known);
     if (lua_getfield(L, stencil, "footprints") == LUA_TTABLE)
         paint_footprints(map, layer, check_footprints(L, known), known);
     lua_pop(L, 2);
 }
 
 static void paint_runs(lua_State *L, int list, canvas map) {
+    if (lua_getfield(L, list, "value") != LUA_TNIL) map.value = (uint8_t)lua_tointeger(L, -1);
+    lua_pop(L, 1);
     for (lua_Integer i = 1, count = luaL_len(L, list); i + 2 <= count; i += 3, lua_pop(L, 3)) {
         for (int j = 0; j < 3; j++) lua_rawgeti(L, list, i + j);
         paint_run(map, luaL_checkinteger(L, -3), luaL_checkinteger(L, -2),
@@ -260,17 +263,18 @@ static void paint_runs(lua_State *L, int list, canvas map) {
 }
 
 int wits_codec_paint(lua_State *L) {
-    canvas map = {.extent = check_extent(L, 1)};
+    canvas map = {.extent = check_extent(L, 1), .value = 1};
     luaL_checktype(L, 2, LUA_TTABLE);
-    luaL_checktype(L, 3, LUA_TTABLE);
     luaL_Buffer buffer;
     size_t size = area_of(map.extent);
     map.cells = memset(luaL_buffinitsize(L, &buffer, size), 0, size);
     for (lua_Integer i = 1; i <= luaL_len(L, 2); i++, lua_pop(L, 1)) {
         lua_rawgeti(L, 2, i);
-        paint_stencil(L, lua_gettop(L), map);
+        luaL_checktype(L, -1, LUA_TTABLE);
+        bool is_stencil = lua_getfield(L, -1, "cells") != LUA_TNIL;
+        lua_pop(L, 1);
+        (is_stencil ? paint_stencil : paint_runs)(L, lua_gettop(L), map);
     }
-    paint_runs(L, 3, map);
     luaL_pushresultsize(&buffer, size);
     return 1;
 }

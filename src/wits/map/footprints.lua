@@ -106,8 +106,8 @@ function footprints.stencil(layer, area, find_tile, reading)
     end
   end
   local stencil = grid --[[@as wits.map.Stencil]]
-  stencil.solid, stencil.footprints = table.concat(solid), uses and others
-  return (uses or stencil.solid:find("\1")) and stencil or nil
+  stencil.values, stencil.footprints = table.concat(solid), uses and others
+  return (uses or stencil.values:find("\1")) and stencil or nil
 end
 
 return footprints

@@ -19,6 +19,7 @@ return function(text, document)
   if not dkjson then refusal.raise(document.path, nil, "reading JSON %s", advice) end
   local function refuse(line, why) refusal.raise(document.path, line, "not valid JSON: %s", why) end
 
+  document.text = text
   -- A layer's numbers stay CSV text, which is far quicker and smaller than a table of them.
   text = text:gsub('("data"%s*:%s*)%[(%s*%d[%d,%s]*)%]', '%1"%2"')
   local ok, fields, position, why = pcall(dkjson.decode, text, 1, nil, nil, nil)

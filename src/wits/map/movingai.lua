@@ -69,9 +69,14 @@ return function(path, text)
   if fault then refusal.raise(path, nil, "%s", fault) end
 
   local stencil = extent.union(nil, walls) --[[@as wits.map.Stencil]]
-  stencil.cells, stencil.size, stencil.solid = read_rows(path, next_line, walls), 1, SOLID
-  walls.cells = codec.paint(walls, { stencil }, {})
+  stencil.cells, stencil.size, stencil.values = read_rows(path, next_line, walls), 1, SOLID
+  walls.cells = codec.paint(walls, { stencil })
   local map = extent.union(nil, walls) --[[@as wits.Map]]
   map.layers, map.objects, map.properties = {}, {}, {}
-  return { map = map, walls = walls, picture = { tile_width = 1, tile_height = 1, layers = {} } }
+  return {
+    map = map,
+    walls = walls,
+    links = {},
+    picture = { tile_width = 1, tile_height = 1, layers = {} },
+  }
 end

@@ -6,6 +6,7 @@ local refusal = require "wits.map.refusal"
 ---@field path string
 ---@field format "xml"|"json"|"lua"
 ---@field lines table<table, integer> where tables start, in the formats that tell
+---@field text string? of a JSON file, whose parser tells no lines
 ---@field has_id_member table<table, true> a Lua export's tables with `["id"] =`, as against `id =`
 
 ---@class wits.map.Node
@@ -100,14 +101,27 @@ Node.table = getter("a table", function(value) return type(value) == "table" and
 ---@return boolean
 function Node:has(key) return self.fields[key] ~= nil end
 
+---Where the node's line is not known, takes that of the first property with this text as its value.
+---@param value string
+function Node:locate_value(value)
+  local text = not self.line and self.document.text
+  local at = text and text:find('"value"%s*:%s*"' .. value:gsub("%p", "%%%0") .. '"')
+  if text and at then self.line = select(2, text:sub(1, at):gsub("\n", "")) + 1 end
+end
+
+---A node with other values, whose mistakes are blamed on this one.
+---@param fields table
+---@return wits.map.Node
+function Node:with_fields(fields)
+  local node = Node.new(fields, self.document)
+  node.line, node.label = node.line or self.line, self.label
+  return node
+end
+
 ---A missing child is an empty one.
 ---@param key string|integer
 ---@return wits.map.Node
-function Node:child(key)
-  local child = Node.new(self:table(key, {}), self.document)
-  child.line, child.label = child.line or self.line, self.label
-  return child
-end
+function Node:child(key) return self:with_fields(self:table(key, {})) end
 
 ---@param key string
 ---@param noun string? what messages call each child

@@ -1,4 +1,4 @@
--- Objects: templates filled in, and every shape turned into points on the map, in metres.
+-- Objects: templates filled in, and every shape turned into points on the map, in cells.
 local limits = require "wits.map.limits"
 local placement = require "wits.map.placement"
 local properties = require "wits.map.properties"
@@ -120,7 +120,7 @@ local function move(points, pose)
   return points
 end
 
-local function to_metres(points, node, reading)
+local function to_cells(points, node, reading)
   reading:spend(node, PARTS, #points)
   for _, point in ipairs(points) do
     point.x, point.y = point.x / reading.tile_width, point.y / reading.tile_height
@@ -189,14 +189,14 @@ end
 ---@param pose wits.map.Pose
 ---@param node wits.map.Node takes the blame
 ---@param reading wits.map.Reading
----@return wits.map.Shape[] shapes in metres
+---@return wits.map.Shape[] shapes in cells
 function objects.collision_shapes(placed, pose, node, reading)
   local tile, shapes = placed.tile, {}
   if not tile.collision then return shapes end
   tile.shapes = tile.shapes or read_collision(tile, reading)
   for i, shape in ipairs(tile.shapes) do
     local points = move(placement.apply(placed, shape.points), pose)
-    shapes[i] = { shape = shape.shape, points = to_metres(points, node, reading) }
+    shapes[i] = { shape = shape.shape, points = to_cells(points, node, reading) }
   end
   return shapes
 end
@@ -239,7 +239,7 @@ function objects.read(node, setting, find_tile, reading)
     width = width / reading.tile_width,
     height = height / reading.tile_height,
     rotation = math.rad(pose.degrees),
-    points = to_metres(move(points, pose), node, reading),
+    points = to_cells(move(points, pose), node, reading),
     text = shape == "text" and text_of(node) or nil,
     properties = values,
   }

@@ -4,7 +4,7 @@ local placement = require "wits.map.placement"
 local picture = {}
 
 ---@param placed wits.map.Placement
----@param x number the centre, in metres
+---@param x number the centre, in cells
 ---@param y number
 ---@param reading wits.map.Reading
 ---@return wits.map.Sprite|false

@@ -95,4 +95,15 @@ function properties.are_solid(values)
   return solid
 end
 
+---@param values table<string, any>
+---@param name string in lower case; the property's may be in any
+---@return any
+function properties.find(values, name)
+  local found
+  for key in pairs(values) do
+    if tostring(key):lower() == name and (not found or key > found) then found = key end
+  end
+  return values[found]
+end
+
 return properties

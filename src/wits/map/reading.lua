@@ -9,7 +9,8 @@ local refusal = require "wits.map.refusal"
 ---@field read wits.map.Read
 ---@field left table<string, integer>
 ---@field loaded table<string, table<string, any>> by kind, then path
----@field tile_width integer the map's pixels in a metre
+---@field terrains wits.Terrain[] those that the world declares
+---@field tile_width integer the map's pixels in a cell
 ---@field tile_height integer
 local Reading = {}
 Reading.__index = Reading
@@ -36,10 +37,12 @@ function Reading.from_disk(path)
 end
 
 ---@param read wits.map.Read?
+---@param terrains wits.Terrain[]?
 ---@return wits.map.Reading
-function Reading.new(read)
+function Reading.new(read, terrains)
   return setmetatable({
     read = read or Reading.from_disk,
+    terrains = terrains or {},
     left = setmetatable({}, { __index = limits.totals }),
     loaded = { tileset = {}, template = {} },
   }, Reading)

@@ -2,10 +2,13 @@
 local codec = require "wits.codec"
 local extent = require "wits.map.extent"
 local footprints = require "wits.map.footprints"
+local limits = require "wits.map.limits"
+local links = require "wits.map.links"
 local objects = require "wits.map.objects"
 local picture = require "wits.map.picture"
 local properties = require "wits.map.properties"
 local raster = require "wits.map.raster"
+local terrain = require "wits.map.terrain"
 local tiles = require "wits.map.tiles"
 local tilesets = require "wits.map.tilesets"
 
@@ -21,6 +24,7 @@ local WHITE = 0xffffffff
 ---@field color integer
 ---@field visible boolean
 ---@field solid boolean
+---@field terrain integer?
 
 ---@class wits.map.Builder
 ---@field root wits.map.Node
@@ -31,13 +35,17 @@ local WHITE = 0xffffffff
 ---@field pictures wits.map.PictureLayer[]
 ---@field tile_layers wits.map.TileLayer[]
 ---@field wall_shapes { shape: wits.map.Shape|wits.MapObject, node: wits.map.Node }[]
+---@field terrain_sources (wits.map.Stencil|wits.map.Patch)[] from the bottom up
+---@field links wits.map.Link[]
+---@field link_nodes wits.map.Node[]
 ---@field infinite boolean
 ---@field tiled_area wits.map.Extent?
 
 ---@param node wits.map.Node
 ---@param group wits.map.Setting
+---@param reading wits.map.Reading
 ---@return wits.map.Setting
-local function setting_of(node, group)
+local function setting_of(node, group, reading)
   local name, values = node:string("name", ""), properties.read(node)
   return {
     name = name,
@@ -47,6 +55,7 @@ local function setting_of(node, group)
     color = picture.shade(group.color, node:color("tintcolor", WHITE), node:number("opacity", 1)),
     visible = group.visible and node:boolean("visible", true),
     solid = group.solid or WALL_NAMES[name:lower()] or properties.are_solid(values) or false,
+    terrain = terrain.named_in(values, node, reading) or group.terrain,
   }
 end
 
@@ -93,6 +102,9 @@ function ADD.tilelayer(level, node, setting)
     solid = setting.solid,
   })
 
+  local stencil = terrain.stencil(grid, setting.terrain, level.find_tile, reading)
+  if stencil then table.insert(level.terrain_sources, stencil) end
+
   local tile_properties = {}
   for _, gid in ipairs(grid.palette) do
     local tile = level.find_tile(gid)
@@ -101,24 +113,49 @@ function ADD.tilelayer(level, node, setting)
   table.insert(level.layers, public_layer(grid, setting, tile_properties))
 end
 
-function ADD.objectgroup(level, node, setting)
-  local sprites, depth, order = {}, {}, {}
-  for i, child in ipairs(node:children("objects", "object")) do
-    local object, walls, look = objects.read(child, setting, level.find_tile, level.reading)
-    table.insert(level.objects, object)
-    for _, shape in ipairs(walls) do
-      table.insert(level.wall_shapes, { shape = shape, node = child })
+---@param level wits.map.Builder
+---@param node wits.map.Node
+---@param setting wits.map.Setting
+---@return wits.MapObject
+---@return wits.map.Sprite|false|nil
+---@return wits.map.Patch?
+local function add_object(level, node, setting)
+  local reading = level.reading
+  local object, walls, look = objects.read(node, setting, level.find_tile, reading)
+  local number = terrain.named_in(object.properties, node, reading) or setting.terrain
+  table.insert(level.objects, object)
+  if links.is_link(object) then
+    if #level.links == limits.links then
+      node:refuse("the map has more than the limit of %d links", limits.links)
     end
-    local sprite = setting.visible and look and picture.of_object(object, look, level.reading)
-    if sprite then
-      sprites[#sprites + 1], depth[sprite], order[sprite] = sprite, object.y, i
+    table.insert(level.links, links.read(object, number, node))
+    table.insert(level.link_nodes, node)
+    return object
+  end
+  for _, shape in ipairs(walls) do
+    table.insert(level.wall_shapes, { shape = shape, node = node })
+  end
+  local sprite = setting.visible and look and picture.of_object(object, look, reading)
+  return object, sprite, number and { object = object, node = node, terrain = number }
+end
+
+function ADD.objectgroup(level, node, setting)
+  local drawn, sprites = {}, {}
+  for i, child in ipairs(node:children("objects", "object")) do
+    local object, sprite, patch = add_object(level, child, setting)
+    if sprite or patch then
+      table.insert(drawn, { depth = object.y, order = i, sprite = sprite, patch = patch })
     end
   end
   if node:string("draworder", "topdown") == "topdown" then
-    table.sort(sprites, function(a, b)
-      if depth[a] ~= depth[b] then return depth[a] < depth[b] end
-      return order[a] < order[b]
+    table.sort(drawn, function(a, b)
+      if a.depth ~= b.depth then return a.depth < b.depth end
+      return a.order < b.order
     end)
+  end
+  for _, each in ipairs(drawn) do
+    if each.sprite then table.insert(sprites, each.sprite) end
+    if each.patch then table.insert(level.terrain_sources, each.patch) end
   end
   if #sprites > 0 then
     table.insert(level.pictures, { color = setting.color, sprites = sprites })
@@ -135,7 +172,7 @@ function ADD.group(level, node, setting)
   for _, layer in ipairs(node:children("layers", "layer")) do
     local kind = layer:string("type")
     if not ADD[kind] then layer:refuse("unknown type of layer '%s'", kind) end
-    ADD[kind](level, layer, setting_of(layer, setting))
+    ADD[kind](level, layer, setting_of(layer, setting, level.reading))
   end
 end
 
@@ -173,7 +210,9 @@ local function walls_of(level)
     raster.add(wall.shape, area, runs)
   end
   local walls = area --[[@as wits.map.Walls]]
-  walls.cells = codec.paint(area, stencils, runs)
+  table.insert(stencils, runs)
+  walls.cells = codec.paint(area, stencils)
+  walls.terrain = terrain.paint(level.terrain_sources, area, level.reading)
   return walls
 end
 
@@ -209,14 +248,21 @@ return function(root, reading)
     pictures = {},
     tile_layers = {},
     wall_shapes = {},
+    terrain_sources = {},
+    links = {},
+    link_nodes = {},
   }
   local whole =
     { name = "", properties = {}, x = 0, y = 0, color = WHITE, visible = true, solid = false }
   ADD.group(level, root, whole)
 
   local walls = walls_of(level)
+  for i, link in ipairs(level.links) do
+    links.check_ends(link, walls, level.link_nodes[i])
+  end
   return {
     walls = walls,
+    links = level.links,
     map = {
       left = walls.left,
       top = walls.top,

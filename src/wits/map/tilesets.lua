@@ -3,6 +3,7 @@ local properties = require "wits.map.properties"
 
 ---@class wits.map.Tile
 ---@field tileset wits.map.Tileset
+---@field node wits.map.Node? where its properties are written
 ---@field class string
 ---@field properties table<string, any>
 ---@field solid boolean? nil if its properties do not say
@@ -64,16 +65,18 @@ local function tile_of(tileset, id)
 end
 
 ---@param tile wits.map.Tile
----@param values table<string, any>
-local function set_properties(tile, values)
-  tile.properties, tile.solid = values, properties.are_solid(values)
+---@param node wits.map.Node
+---@param key string? of the properties
+local function set_properties(tile, node, key)
+  local values = properties.read(node, key)
+  tile.node, tile.properties, tile.solid = node, values, properties.are_solid(values)
 end
 
 ---@param tile wits.map.Tile
 ---@param node wits.map.Node
 local function describe(tile, node)
   tile.class = node:string("class", false) or node:string("type", "")
-  set_properties(tile, properties.read(node))
+  set_properties(tile, node)
   local key = node:has("objectGroup") and "objectGroup" or "objectgroup" -- the first is Lua's
   tile.collision = node:has(key) and node:child(key) or nil
   if node:string("image", "") == "" then return end
@@ -96,7 +99,7 @@ local function describe_by_key(tileset, node)
   end
   for key in pairs(values.fields) do
     local id = id_of(key)
-    if id then set_properties(tile_of(tileset, id), properties.read(values, key)) end
+    if id then set_properties(tile_of(tileset, id), values, key) end
   end
 end
 

@@ -7,9 +7,12 @@ local Merge = require "wits.reload.merge"
 local Migration = require "wits.reload.migration"
 local Resets = require "wits.reload.resets"
 local changes = require "wits.reload.changes"
+local core = require "wits.core"
+local definition = require "wits.scene.definition"
 local forwarding = require "wits.reload.forwarding"
 local replacements = require "wits.reload.replacements"
 local maps = require "wits.map"
+local misuse = require "wits.misuse"
 local summary = require "wits.reload.summary"
 
 ---@class wits.reload.Reload
@@ -17,7 +20,9 @@ local summary = require "wits.reload.summary"
 ---@field old wits.scene.Scripts
 ---@field new wits.scene.Scripts
 ---@field map_sources wits.scene.Sources
----@field level? wits.map.Level|false the new level or false for none, if the map has changed
+---@field level? wits.map.Level the new one, if the map or the terrains have changed
+---@field terrains? wits.Terrain[] the new ones, if they have changed
+---@field is_map_changed? boolean
 ---@field code wits.reload.Code
 ---@field old_vs_new wits.reload.Equivalence
 ---@field notes string[]
@@ -49,15 +54,38 @@ function Reload:check_machines_in_use()
   end
 end
 
----An unchanged map is left alone.
+---@param old wits.Terrain[]
+---@param new wits.Terrain[]
+---@return boolean
+local function are_same_terrains(old, new)
+  for number, terrain in ipairs(old) do
+    for key, value in pairs(terrain) do
+      if not new[number] or new[number][key] ~= value then return false end
+    end
+  end
+  return #old == #new
+end
+
+---@return string? reason
+function Reload:read_terrains()
+  if self.scene.options.terrain then return nil end
+  local ok, result = pcall(core.list_terrains, (self.new.definition.world or {}).terrain)
+  if not ok then
+    return definition.blame(self.new, "terrain", misuse.without_place(tostring(result)))
+  end
+  if not are_same_terrains(self.scene.internals.terrains, result) then self.terrains = result end
+end
+
+---An unchanged map is left alone. New terrains have it read again, but scripts keep `world.map`.
 ---@return string? reason
 function Reload:read_map()
-  local scene = self.scene
+  local scene, internals = self.scene, self.scene.internals
   local path = scene:map_path(self.new)
-  if path == scene.map and self.map_sources:agree_with(scene.map_sources) then return nil end
-  self.level = false
-  if not path then return nil end
-  local level, reason = maps.read(path, self.map_sources:reader())
+  self.is_map_changed = path ~= scene.map or not self.map_sources:agree_with(scene.map_sources)
+  if not (path and (self.is_map_changed or self.terrains)) then return nil end
+  local terrains = self.terrains or internals.terrains
+  local level, reason = maps.read(path, self.map_sources:reader(), terrains, internals.cell)
+  if level and not self.is_map_changed then level.map = internals.level.map end
   self.level = level
   return reason
 end
@@ -68,6 +96,7 @@ function Reload:prepare()
   return reason
     or self.scene:check_scripts(self.new)
     or self:check_machines_in_use()
+    or self:read_terrains()
     or self:read_map()
 end
 
@@ -108,7 +137,7 @@ function Reload:apply_settings()
     notes[#notes + 1] = ("param %s changed"):format(name)
   end
   for _, name in ipairs((self:edited("world", scene.options))) do
-    if name ~= "map" and not scene.relayed[name] then
+    if name ~= "map" and name ~= "terrain" and not scene.relayed[name] then
       notes[#notes + 1] = ("the new world.%s takes effect at the next start"):format(name)
     end
   end
@@ -120,8 +149,14 @@ end
 function Reload:apply_map()
   local scene = self.scene
   local path = scene:map_path(self.new)
-  if self.level ~= nil then
-    summary.add_map(self.notes, scene.internals:set_level(self.level or nil, path == scene.map))
+  if self.terrains then table.insert(self.notes, "the terrain changed") end
+  if self.is_map_changed then table.insert(self.notes, "the map changed") end
+  if self.terrains or self.is_map_changed then
+    local terrains = self.terrains or scene.internals.terrains
+    summary.add_dropped(
+      self.notes,
+      scene.internals:set_level(terrains, self.level, path == scene.map)
+    )
   end
   scene.map, scene.map_sources = path, self.map_sources
 end
@@ -240,7 +275,7 @@ function Reload:apply()
   summary.add_outcome(self.notes, outcome)
   summary.add_resets(self.notes, lost)
   table.move(warnings, 1, #warnings, #self.notes + 1, self.notes)
-  local text = summary.files(self.old, self.new, self.level and self.scene.map or nil)
+  local text = summary.files(self.old, self.new, self.is_map_changed and self.scene.map or nil)
   return self.notes[1] and text .. ": " .. table.concat(self.notes, "; ") or text, fault
 end
 

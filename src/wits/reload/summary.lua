@@ -30,9 +30,8 @@ end
 ---@param notes string[]
 ---@param cells integer how many lost a change made at run time
 ---@param fields integer how many in `world.map` did
-function summary.add_map(notes, cells, fields)
+function summary.add_dropped(notes, cells, fields)
   local dropped = "dropped run-time changes to "
-  notes[#notes + 1] = "the map changed"
   if cells > 0 then notes[#notes + 1] = dropped .. summary.count(cells, "cell") end
   if fields > 0 then
     notes[#notes + 1] = dropped .. summary.count(fields, "field") .. " of world.map"

@@ -1,6 +1,6 @@
 ---@meta _
 
----A level, as scripts see it. One tile is one metre.
+---A level, as scripts see it. Its size is in cells, and its objects are in metres.
 ---@class wits.Map
 ---@field left integer the first column: 0, except on an infinite map
 ---@field top integer the first row

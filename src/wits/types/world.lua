@@ -14,11 +14,29 @@
 ---@field state? string
 ---@field tick integer
 
+---@class wits.TerrainSettings
+---@field cost? number|false of a metre, to paths; 1 by default, and false stops bodies
+---@field speed? number multiplies the speed of whoever is in it
+---@field opaque? boolean whether it stops sight
+
+---@class wits.LinkOptions
+---@field terrain? string
+---@field length? number metres; the straight distance by default
+---@field one_way? boolean
+
+---@class wits.Link
+local Link = {}
+
+---Removing it again does nothing.
+function Link:remove() end
+
 ---@class wits.WorldSettings
 ---@field seed? integer 1 by default
 ---@field tick? number seconds; 1/60 by default
 ---@field bounds? number[] `{ x0, y0, x1, y1 }`
 ---@field map? string the path of a Tiled or Moving AI map
+---@field cell? number metres along the side of a map's cell; 1 by default
+---@field terrain? table<string, wits.TerrainSettings>
 ---@field threads? integer 1 by default
 ---@field limits? wits.Limits
 ---@field on_fault? fun(fault: wits.Fault)
@@ -143,6 +161,23 @@ function World:is_wall(x, y) end
 ---@param y number
 ---@param solid boolean
 function World:set_wall(x, y, solid) end
+
+---@param x number
+---@param y number
+---@return string? name nil for plain ground
+function World:terrain_at(x, y) end
+
+---@param x number
+---@param y number
+---@param name string? nil for plain ground
+function World:set_terrain(x, y, name) end
+
+---Joins two points, as stairs, a jump or a teleporter do.
+---@param from wits.Point
+---@param to wits.Point
+---@param options wits.LinkOptions?
+---@return wits.Link
+function World:link(from, to, options) end
 
 ---The agent with that name; the oldest, if several have it.
 ---@param name string
