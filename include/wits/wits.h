@@ -96,6 +96,15 @@ typedef struct wits_fault {
     const char *traceback; /* a script's calls that led to it, or "" */
 } wits_fault;
 
+/* A kind of ground. */
+typedef struct wits_terrain_desc {
+    size_t size;
+    const char *name;
+    bool opaque; /* it stops sight */
+    float speed; /* multiplies a body's own; 1 by default */
+    double cost; /* of a metre, to paths; 1 by default, and INFINITY stops bodies */
+} wits_terrain_desc;
+
 typedef struct wits_world_desc {
     size_t size;
     uint64_t seed;            /* 0 is a seed like any other */
@@ -108,6 +117,9 @@ typedef struct wits_world_desc {
     void (*on_transition)(const wits_transition *transition);
     void (*on_fault)(const wits_fault *fault); /* without it, the call gives WITS_FAULT */
     void *user;
+    double cell; /* metres along the side of a cell; 1 by default */
+    const wits_terrain_desc *terrains;
+    size_t terrain_count;
 } wits_world_desc;
 
 /* Makes a world for machines written in C. `desc` may be NULL. A failure leaves NULL in `world`,
@@ -157,6 +169,7 @@ typedef struct wits_sense_desc {
     wits_predicate filter; /* NEAR, SEES, TOUCHING; for CUSTOM, the sense itself */
     const struct wits_sense_desc *operands; /* one for HELD and NO; one or more for ANY and ALL */
     size_t operand_count;
+    const char *terrain; /* ON_TERRAIN */
 } wits_sense_desc;
 
 /* Taken `on` an event, or in a tick `when` a sense holds; with neither, whenever its guard lets it.
@@ -214,14 +227,16 @@ typedef struct wits_body_desc {
     uint32_t color;   /* 0xRRGGBBAA, or 0 for none */
     bool non_solid;   /* queries and senses find it, but it is in nobody's way */
     char reserved[7]; /* zero */
+    /* In place of the world's. Those from wits_get_body last until they or the walls are
+     * replaced, or the scene is reloaded. */
+    const wits_terrain_cost *costs;
+    size_t cost_count;
 } wits_body_desc;
 
 #define WITS_BODY_INIT                                                                             \
     {                                                                                              \
         sizeof(wits_body_desc), {0, 0}, {0, 0}, 0, 1, 0.5F, INFINITY, INFINITY, WITS_AVOID_NONE,   \
-            false, true, 0, false, {                                                               \
-            0                                                                                      \
-        }                                                                                          \
+            false, true, 0, false, {0}, NULL, 0                                                    \
     }
 
 #ifdef __cplusplus
@@ -348,12 +363,36 @@ WITS_API wits_status wits_nearest(wits_world *world, wits_vector centre, const c
 WITS_API wits_status wits_within(wits_world *world, wits_vector centre, const char *tag,
                                  float range, wits_id except, wits_id *agents, size_t capacity,
                                  size_t *count);
-/* Replaces the walls with a grid of one-metre cells, row by row, whose first is at `left`, `top`.
- * Any byte but zero is wall, and so is all outside the grid. NULL leaves open ground. */
+/* Replaces the walls with a grid of cells, row by row, whose first is at column `left`, row `top`.
+ * Any byte but zero is wall, and so is all outside the grid. All its terrain is plain, and links
+ * stay. NULL leaves open ground, without links. */
 WITS_API wits_status wits_set_walls(wits_world *world, int32_t left, int32_t top, int32_t width,
                                     int32_t height, const uint8_t *cells);
 /* Changes one cell of the walls, as for a door. */
 WITS_API wits_status wits_set_wall(wits_world *world, int32_t column, int32_t row, bool solid);
+/* Paints one cell with one of the world's terrains, or with plain ground for NULL. */
+WITS_API wits_status wits_set_terrain(wits_world *world, int32_t column, int32_t row,
+                                      const char *terrain);
+/* The name of a cell's terrain, until the walls are replaced or a reload; NULL for plain ground. */
+WITS_API const char *wits_get_terrain(const wits_world *world, int32_t column, int32_t row);
+
+/* Links count up from 1, and their ids are never used again. */
+typedef uint32_t wits_link_id;
+
+typedef struct wits_link_desc {
+    size_t size;
+    wits_vector from, to;
+    const char *terrain; /* plain ground by default */
+    bool one_way;
+    bool instant; /* its length is 0, as a teleporter's is */
+    float length; /* the straight distance by default */
+} wits_link_desc;
+
+/* Joins two points that are in no wall, as stairs or a jump do. `link` may be NULL. */
+WITS_API wits_status wits_add_link(wits_world *world, const wits_link_desc *desc,
+                                   wits_link_id *link);
+/* One that has been removed already is fine. */
+WITS_API wits_status wits_remove_link(wits_world *world, wits_link_id link);
 
 #ifdef __cplusplus
 }

@@ -121,6 +121,15 @@ typedef WITS_ARRAY(wits_handle) wits_handles;
 /* Lists the agents with the tag in order of id. The caller releases the list. */
 bool wits_list_tagged(wits_api *api, const char *tag, wits_handles *agents);
 
+/* level.c. NULL is plain ground. */
+bool wits_need_terrain(wits_api *api, const char *name, uint8_t *terrain);
+/* wits_level_intern_costs says how long the number lasts. */
+bool wits_need_costs(wits_api *api, const wits_terrain_cost *given, size_t count,
+                     wits_costs *costs);
+/* Fills in the settings' cell size and terrains, for which `terrains` is the storage. */
+bool wits_read_terrains(wits_api *api, const wits_world_desc *desc,
+                        wits_terrain terrains[WITS_MOST_TERRAINS], wits_level_settings *settings);
+
 /* bodies.c */
 /* Reads a descriptor over the settings, which keep whatever the caller's release lacks. */
 bool wits_read_body(wits_api *api, wits_body_settings *settings, const wits_body_desc *given);

@@ -2,8 +2,9 @@
 #include "api/api.h"
 #include "core/base/geometry.h"
 
-static wits_body_desc encode(const wits_body_settings *settings) {
+static wits_body_desc encode(const wits_world *world, const wits_body_settings *settings) {
     const wits_body *body = &settings->body;
+    const wits_cost_table *costs = &world->level->tables.items[body->costs];
     return (wits_body_desc){
         .position = body->position,
         .velocity = body->velocity,
@@ -17,6 +18,8 @@ static wits_body_desc encode(const wits_body_settings *settings) {
         .non_solid = !body->solid,
         .visible = settings->looks.visible,
         .color = settings->looks.color,
+        .costs = costs->overrides.items,
+        .cost_count = costs->overrides.count,
     };
 }
 
@@ -40,8 +43,12 @@ static void decode(const wits_body_desc *desc, wits_body_settings *settings) {
 }
 
 bool wits_read_body(wits_api *api, wits_body_settings *settings, const wits_body_desc *given) {
-    wits_body_desc whole = encode(settings);
+    wits_body_desc present = encode(api->world, settings), whole = present;
     if (!WITS_READ(api, wits_body_desc, &whole, given, 0)) return false;
+    /* Costs that were got may name a terrain that a reload has removed, and stay as they are. */
+    if ((whole.costs != present.costs || whole.cost_count != present.cost_count) &&
+        !wits_need_costs(api, whole.costs, whole.cost_count, &settings->body.costs))
+        return false;
     decode(&whole, settings);
     wits_error error;
     return wits_check_body_settings(settings, &error) || wits_report(api, &error, "wits_body_desc");
@@ -53,7 +60,7 @@ wits_status wits_get_body(wits_world *world, wits_id agent, wits_body_desc *body
     if (!wits_need_agent(api, agent, &slot) || !wits_need_size(api, body, "wits_body_desc"))
         return wits_status_of(api, false);
     wits_body_settings settings = wits_world_body_settings(world, slot);
-    wits_body_desc whole = encode(&settings);
+    wits_body_desc whole = encode(world, &settings);
     memcpy(&whole.size, body, sizeof whole.size);
     memset(body, 0, whole.size);
     memcpy(body, &whole, whole.size < sizeof whole ? whole.size : sizeof whole);

@@ -1,4 +1,4 @@
-/* Spatial queries, and the walls. */
+/* Spatial queries. */
 #include "api/api.h"
 
 enum { FEW_NEIGHBOURS = 128 };
@@ -44,45 +44,4 @@ wits_status wits_within(wits_world *world, wits_vector centre, const char *tag, 
     if (listed > 0 && !list_nearest(api, &query, agents, listed)) return api->status;
     *count = total;
     return WITS_OK;
-}
-
-static bool check_extent(wits_api *api, wits_extent extent) {
-    if (extent.width < 1 || extent.height < 1)
-        return WITS_REFUSE(api, WITS_INVALID, "walls of %d by %d cells are empty",
-                           (int)extent.width, (int)extent.height);
-    if (extent.width > WITS_WIDEST_MAP || extent.height > WITS_WIDEST_MAP)
-        return WITS_REFUSE(api, WITS_OVER_LIMIT, "past the limit of %d cells along a side",
-                           WITS_WIDEST_MAP);
-    wits_vector low = {(float)extent.left, (float)extent.top};
-    wits_vector high = wits_add(low, (wits_vector){(float)extent.width, (float)extent.height});
-    return wits_need_point(api, low, "a corner of the walls") &&
-           wits_need_point(api, high, "a corner of the walls");
-}
-
-wits_status wits_set_walls(wits_world *world, int32_t left, int32_t top, int32_t width,
-                           int32_t height, const uint8_t *cells) {
-    wits_api *api = wits_api_of(world);
-    wits_extent extent = {left, top, width, height};
-    if (!api || (cells && !check_extent(api, extent))) return wits_status_of(api, false);
-    wits_level *level = wits_level_create(
-        &world->settings.allocator,
-        &(wits_level_settings){
-            .cell = 1, .bounds = world->level->bounds, .extent = extent, .walls = cells});
-    if (!wits_need_memory(api, level && wits_level_inherit(level, world->level))) {
-        wits_level_destroy(level);
-        return api->status;
-    }
-    wits_world_set_level(world, level);
-    return WITS_OK;
-}
-
-wits_status wits_set_wall(wits_world *world, int32_t column, int32_t row, bool solid) {
-    wits_api *api = wits_api_of(world);
-    if (!api) return WITS_INVALID;
-    wits_cell cell = {column, row};
-    if (!world->level->walls) wits_set_error(api, WITS_INVALID, "the world has no walls to change");
-    else if (!wits_extent_covers(world->level->extent, cell))
-        wits_set_error(api, WITS_INVALID, "cell %d, %d is outside the map", (int)column, (int)row);
-    else return wits_world_set_wall(world, cell, solid), WITS_OK;
-    return api->status;
 }

@@ -1,5 +1,6 @@
 /* wits_create_world. */
 #include "api/native/native.h"
+#include "core/world/terrain.h"
 
 static void fill_in_defaults(wits_world_desc *desc) {
     wits_box *bounds = &desc->bounds;
@@ -38,7 +39,14 @@ static wits_world *create_core(wits_native *native, const wits_world_desc *desc)
     return wits_world_create(&settings);
 }
 
-static wits_world *create(const wits_world_desc *desc) {
+static bool set_level(wits_world *world, const wits_level_settings *settings) {
+    wits_error error;
+    wits_level *level = wits_world_next_level(world, settings, &error);
+    if (level) wits_world_set_level(world, level);
+    return level != NULL;
+}
+
+static wits_world *create(const wits_world_desc *desc, const wits_level_settings *level) {
     wits_native *native = wits_allocate(&desc->allocator, sizeof *native);
     if (!native) return NULL;
     native->api = (wits_api){.backend = &WITS_NATIVE_BACKEND,
@@ -47,7 +55,7 @@ static wits_world *create(const wits_world_desc *desc) {
                              .on_fault = desc->on_fault,
                              .user = desc->user};
     wits_world *world = native->api.world = create_core(native, desc);
-    if (!world) {
+    if (!world || !set_level(world, level)) {
         WITS_NATIVE_BACKEND.destroy(&native->api);
         return NULL;
     }
@@ -60,8 +68,12 @@ wits_status wits_create_world(const wits_world_desc *desc, wits_world **world, c
                               size_t capacity) {
     wits_api api = {0};
     wits_world_desc whole = {0};
-    bool ok = wits_need(&api, world, "world") && read_world(&api, &whole, desc);
-    if (world) *world = ok ? create(&whole) : NULL;
+    wits_terrain terrains[WITS_MOST_TERRAINS];
+    wits_level_settings level = {0};
+    bool ok = wits_need(&api, world, "world") && read_world(&api, &whole, desc) &&
+              wits_read_terrains(&api, &whole, terrains, &level);
+    level.bounds = whole.bounds;
+    if (world) *world = ok ? create(&whole, &level) : NULL;
     return wits_status_with_message(&api, ok && wits_need_memory(&api, *world != NULL), message,
                                     capacity);
 }

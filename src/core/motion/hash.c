@@ -41,6 +41,7 @@ static uint64_t hash_body(const wits_motion *motion, uint32_t slot, uint64_t has
     hash = hash_vector(hash, (wits_vector){motion->speed[slot], motion->space->radius[slot]});
     hash = hash_vector(hash, (wits_vector){mover->turn_rate, mover->acceleration});
     hash = wits_hash(wits_sweep_hash(motion, slot, hash), wits_space_is_solid(motion->space, slot));
+    if (mover->costs) hash = wits_hash(hash, motion->level->tables.items[mover->costs].hash);
     return wits_hash(wits_hash(hash, mover->avoid), mover->driven);
 }
 

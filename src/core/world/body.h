@@ -29,6 +29,7 @@ typedef struct wits_body_settings {
     X("color", COLOR, looks, color, NULL)                                                          \
     X("visible", BOOLEAN, looks, visible, NULL)                                                    \
     X("avoid", AVOIDANCE, body, avoid, &AVOIDANCES)                                                \
+    X("costs", COSTS, body, costs, NULL)                                                           \
     X("driven", BOOLEAN, body, driven, NULL)                                                       \
     X("solid", BOOLEAN, body, solid, NULL)
 

@@ -15,6 +15,7 @@ double wits_setting_get(const wits_setting *setting, const void *object) {
     case WITS_SETTING_BOOLEAN: return *(const bool *)member;
     case WITS_SETTING_COLOR: return *(const uint32_t *)member;
     case WITS_SETTING_AVOIDANCE: return (int)*(const wits_avoidance *)member;
+    case WITS_SETTING_COSTS: return *(const wits_costs *)member;
     default: return *(const float *)member;
     }
 }
@@ -27,6 +28,7 @@ bool wits_setting_set(const wits_setting *setting, void *object, double value, w
     case WITS_SETTING_BOOLEAN: *(bool *)member = value != 0; break;
     case WITS_SETTING_COLOR: *(uint32_t *)member = (uint32_t)value; break;
     case WITS_SETTING_AVOIDANCE: *(wits_avoidance *)member = (wits_avoidance)value; break;
+    case WITS_SETTING_COSTS: *(wits_costs *)member = (wits_costs)value; break;
     }
     return true;
 }

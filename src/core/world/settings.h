@@ -10,7 +10,8 @@ typedef enum wits_setting_type {
     WITS_SETTING_NUMBER, /* a float */
     WITS_SETTING_BOOLEAN,
     WITS_SETTING_COLOR,
-    WITS_SETTING_AVOIDANCE
+    WITS_SETTING_AVOIDANCE,
+    WITS_SETTING_COSTS /* the number of a cost table */
 } wits_setting_type;
 
 typedef struct wits_setting {

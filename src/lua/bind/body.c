@@ -8,6 +8,7 @@
 #include "lua/bind/identity.h"
 #include "lua/bind/methods.h"
 #include "lua/bind/name_gc.h"
+#include "lua/bind/terrain.h"
 
 static const char *const SETTINGS[] = {WITS_BODY_SETTING_NAMES NULL};
 static const char *const AVOIDANCES[] = {"false", "push", "steer", NULL};
@@ -36,6 +37,7 @@ static double decode(lua_State *L, int index, const wits_setting *setting) {
     case WITS_SETTING_BOOLEAN: return wits_check_boolean(L, index, setting->name);
     case WITS_SETTING_COLOR: return check_color(L, index);
     case WITS_SETTING_AVOIDANCE: return check_avoidance(L, index);
+    case WITS_SETTING_COSTS: return wits_check_costs(L, wits_binding_of(L)->world->level, index);
     default: return lua_type(L, index) == LUA_TNUMBER ? lua_tonumber(L, index) : NAN;
     }
 }
@@ -76,6 +78,7 @@ static int get(lua_State *L) {
     switch (setting->type) {
     case WITS_SETTING_NUMBER: lua_pushnumber(L, value); break;
     case WITS_SETTING_BOOLEAN: lua_pushboolean(L, value != 0); break;
+    case WITS_SETTING_COSTS: wits_push_costs(L, binding->world->level, settings.body.costs); break;
     case WITS_SETTING_COLOR:
         if (settings.looks.colored) push_color(L, (uint32_t)value);
         else lua_pushnil(L);

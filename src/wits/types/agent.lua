@@ -16,6 +16,7 @@
 ---| "color"
 ---| "visible"
 ---| "avoid"
+---| "costs"
 ---| "driven"
 
 ---@class wits.Body
@@ -31,6 +32,7 @@
 ---@field color? wits.Color
 ---@field visible? boolean
 ---@field avoid? false|"push"|"steer"
+---@field costs? table<string, number|false> by terrain, in place of the world's
 ---@field driven? boolean an outside engine owns the position
 ---@field solid? boolean whether others keep clear of it; true by default
 
