@@ -73,8 +73,8 @@ describe("sense.touching", function()
   -- Whether two bodies touch now, or did so at their closest within the tick. Nil for a close call.
   local function brute_force(one, other)
     local function gap(share)
-      local function along(body, axis) return body.from[axis] * (1 - share) + body.to[axis] * share end
-      local dx, dy = along(one, 1) - along(other, 1), along(one, 2) - along(other, 2)
+      local function at(body, i) return body.from[i] * (1 - share) + body.to[i] * share end
+      local dx, dy = at(one, 1) - at(other, 1), at(one, 2) - at(other, 2)
       return math.sqrt(dx * dx + dy * dy) - one.radius - other.radius
     end
     local least = gap(1)
@@ -118,7 +118,8 @@ describe("sense.touching", function()
         local chance, x, y = math.random(), between(0, size), between(0, size)
         if not body.driven and chance < 0.2 then body.agent:seek(x, y) end
         if chance > (body.driven and 0.85 or 0.98) then body.agent:set { x = x, y = y } end
-        body.teleported = not body.driven and (chance > 0.98 or tick == 1)
+        body.teleported = tick == 1 or chance > 0.98
+        if body.driven then body.teleported = tick == 1 and chance <= 0.85 end
         body.to, body.agent.touched = { body.agent:position() }, {}
       end
       world:step()

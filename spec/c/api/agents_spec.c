@@ -55,8 +55,8 @@ static void lists_and_searches(void **state) {
 
 static void gets_the_body_that_was_set(void **state) {
     wits_world *world = *state;
-    wits_body_desc set = {sizeof set, {1, 2}, {3, 4},           0,    5,     6,
-                          7,          8,      WITS_AVOID_STEER, true, false, 0x112233ff};
+    wits_body_desc set = {sizeof set, {1, 2},           {3, 4}, 0,     5,          6,    7,
+                          8,          WITS_AVOID_STEER, true,   false, 0x112233ff, true, {0}};
     wits_body_desc got = WITS_BODY_INIT;
     wits_id agent = spawn(world, NULL);
     OK(wits_set_body(world, agent, &set));
@@ -82,6 +82,51 @@ static void leaves_a_driven_body_to_the_engine(void **state) {
     assert_memory_equal(vectors, ((wits_vector[]){{1, 0}, {9, 9}, {0, -1}}), sizeof vectors);
     REFUSED(wits_get_positions(world, agents, vectors, 3), WITS_NO_AGENT, "77");
     assert_memory_equal(vectors, ((wits_vector[]){{-5, 0}, {9, 9}, {0, 5}}), sizeof vectors);
+}
+
+/* How fast a pursuer from far below goes sideways, to head the quarry off. */
+static float lead_on(wits_world *world, wits_id quarry) {
+    wits_body_desc body = WITS_BODY_INIT;
+    body.position.y = -1000, body.speed = 5;
+    wits_id hunter = spawn(world, AGENT(.body = &body));
+    OK(wits_give_order(world, hunter, ORDER(.kind = WITS_ORDER_PURSUE, .target = quarry)));
+    run(world, 1);
+    wits_vector velocity;
+    OK(wits_get_velocity(world, hunter, &velocity));
+    return velocity.x;
+}
+
+static void shows_others_how_the_engine_moves_a_body(void **state) {
+    wits_world *world = *state;
+    wits_body_desc body = WITS_BODY_INIT;
+    body.driven = true;
+    wits_id player = spawn(world, AGENT(.body = &body));
+    OK(wits_set_position(world, player, (wits_vector){0.3F, 0}));
+    assert_float_equal(lead_on(world, player), 3, 0.01);
+    OK(wits_get_body(world, player, &body));
+    assert_true(body.velocity.x == 0);
+
+    body.position.x = 0.6F; /* a teleport, between the engine's moves */
+    OK(wits_set_body(world, player, &body));
+    assert_float_equal(lead_on(world, player), 0, 0.01);
+    body.velocity.x = -2;
+    OK(wits_set_body(world, player, &body));
+    OK(wits_set_position(world, player, (wits_vector){0.9F, 0}));
+    assert_float_equal(lead_on(world, player), -2, 0.01);
+}
+
+static void keeps_bodies_solid_for_a_program_that_knows_no_others(void **state) {
+    wits_world *world = *state;
+    wits_body_desc body = WITS_BODY_INIT;
+    body.non_solid = true;
+    wits_id ghost = spawn(world, AGENT(.body = &body));
+    body.size = offsetof(wits_body_desc, non_solid);
+    wits_id crate = spawn(world, AGENT(.body = &body));
+    body.size = sizeof body;
+    OK(wits_get_body(world, ghost, &body));
+    assert_true(body.non_solid);
+    OK(wits_get_body(world, crate, &body));
+    assert_false(body.non_solid);
 }
 
 static wits_vector after_a_second(wits_world *world, const wits_order_desc *order) {
@@ -211,6 +256,8 @@ int main(void) {
         WORLD_TEST(lists_and_searches),
         WORLD_TEST(gets_the_body_that_was_set),
         WORLD_TEST(leaves_a_driven_body_to_the_engine),
+        WORLD_TEST(shows_others_how_the_engine_moves_a_body),
+        WORLD_TEST(keeps_bodies_solid_for_a_program_that_knows_no_others),
         WORLD_TEST(carries_out_each_order),
         WORLD_TEST(stops_one_whose_target_is_gone),
         WORLD_TEST(faces_what_it_is_told_to),
