@@ -24,6 +24,17 @@ describe("the inspector", function()
     assert.equal(2, driver.workbench.viewport.selected)
   end)
 
+  it("says who is in the way of a blocked body, and selects them on a click", function()
+    driver:lua [[world:spawn({ name = "cart", x = 16.9, y = 8, driven = true }):seek(20, 8)]]
+    driver:lua [[world:find("cart"):set { avoid = "push" }]]
+    driver:select("cart")
+    assert.is_nil(driver:find("blocked:"))
+    driver:step(90)
+    driver:expect("blocked:")
+    driver:click("cat #1 is in the way")
+    assert.equal(1, driver.workbench.viewport.selected)
+  end)
+
   it("finds agents by name, id or state", function()
     for word, id in pairs { RE = 2, ["旺"] = 3, ["#1"] = 1, ["3"] = 3, sit = 2 } do
       driver:select(word)

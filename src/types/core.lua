@@ -30,7 +30,7 @@
 ---@field install fun(index: integer, resume: boolean?) the draft that `compile` left
 ---@field retire fun(index: integer)
 ---@field agent_count fun(index: integer): integer
----@field is_blocked fun(agent: wits.Agent): boolean
+---@field blockage fun(agent: wits.Agent): string?, integer why, and by whom
 ---@field hash fun(root: table, code: wits.CodeNames, listing: wits.DataListing?): integer
 ---@field hash_of fun(agent: wits.Agent): integer of all but its fields and payloads
 ---@field machine_of fun(agent: wits.Agent): integer

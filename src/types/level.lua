@@ -31,6 +31,7 @@
 ---@field tile_width integer pixels in a cell
 ---@field tile_height integer
 ---@field layers wits.map.PictureLayer[] from back to front
+---@field terrain string? a byte for each cell: the terrain that a tile shows there, or 0
 
 ---Without `grid`, draw each sprite in turn. With it, a cell that holds a number `n` above 0 shows
 ---`sprites[n]` (unless that is false), moved by the cell's column and row. Both count from 0 within

@@ -31,12 +31,24 @@ function packing.places(world, most) end
 
 ---@param world wits.World
 ---@return integer
-function packing.walls_hash(world) end
+function packing.level_hash(world) end
 
 ---@param world wits.World
 ---@param original string the map's own cells
----@return string cells 0 for free, 1 for a wall, 2 for one added, 3 for one taken away
+---@param pictured? string the terrain that the map's tiles show
+---@return string cells 0 for free, 1 for a wall, 2 for one added, 3 where the tile is out of date
 ---@return boolean changed
-function packing.walls(world, original) end
+function packing.walls(world, original, pictured) end
+
+---Given the last two arguments of `walls`, it leaves out what the tiles show.
+---@param world wits.World
+---@param original? string
+---@param pictured? string
+---@return string? cells the number of each free cell's terrain; nil if none has ever had any
+function packing.terrain(world, original, pictured) end
+
+---@param world wits.World
+---@return string links each one's ends, terrain, and whether it is one-way, packed as "ffffBB"
+function packing.links(world) end
 
 return packing

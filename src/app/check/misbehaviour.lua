@@ -98,7 +98,7 @@ function Misbehaviour:look_for_blocked(place_of)
   local world, earlier = self.internals.world, self.blocked_since
   self.blocked_since = {}
   for _, agent in ipairs(world:agents()) do
-    local since = self.internals.core.is_blocked(agent) and (earlier[agent] or world:time()) or nil
+    local since = self.internals.core.blockage(agent) and (earlier[agent] or world:time()) or nil
     self.blocked_since[agent] = since
     if since and world:time() - since >= STUCK then
       local where, state = place_of(agent)

@@ -1,27 +1,25 @@
 -- What lies under everything and seldom changes: the floor, the grid, and the level.
-local Tiles = require "wits.app.workbench.tiles"
+local LevelPainter = require "wits.app.workbench.level_painter"
 local image = require "wits.gfx.image"
 local theme = require "wits.app.workbench.theme"
 
 local GRID_STEPS = { 1, 5, 10, 50, 100, 500, 1e3, 5e3, 1e4, 5e4, 1e5, 5e5 } -- metres
 local CLOSEST_LINES = 7 -- points
 
--- A cell of a level's `walls` is 0 when free, 1 for a wall, 2 for one added, 3 for one taken away.
-local PLAIN_WALLS = { theme.wall, theme.wall }
-local CHANGES_OVER_TILES = { [2] = theme.wall, [3] = theme.floor }
-
 ---@class wits.Backdrop
 ---@field private kept? wits.Image
 ---@field private key? string what `kept` shows
 ---@field private x integer where `kept` has the origin, in pixels
 ---@field private y integer
----@field private walls? wits.WallGrid
----@field private tiles? wits.Tiles
+---@field private level wits.LevelPainter
 local Backdrop = {}
 Backdrop.__index = Backdrop
 
 ---@return wits.Backdrop
-function Backdrop.new() return setmetatable({ x = 0, y = 0 }, Backdrop) end
+function Backdrop.new()
+  local self = { x = 0, y = 0, level = LevelPainter.new() }
+  return setmetatable(self, Backdrop)
+end
 
 local function draw_lines(screen, view, spacing, color)
   local density = select(3, screen:size())
@@ -53,7 +51,6 @@ end
 
 ---@private
 function Backdrop:paint(screen, view, floor, with_grid)
-  local walls = self.walls
   if floor then
     local x, y, width, height =
       on_screen(view, floor[1], floor[2], floor[3] - floor[1], floor[4] - floor[2])
@@ -64,27 +61,13 @@ function Backdrop:paint(screen, view, floor, with_grid)
   screen:box(0, 0, view.width, view.height, theme.floor)
   if with_grid then draw_grid(screen, view) end
   screen:clip()
-  if not walls then return end
-
-  local x, y, width, height = on_screen(view, walls.left, walls.top, walls.width, walls.height)
-  local tiled = self.tiles and self.tiles:draw(screen, view, { x, y, width, height })
-  if walls.changed or not tiled then
-    screen:cells(
-      walls.cells,
-      walls.width,
-      x,
-      y,
-      width,
-      height,
-      tiled and CHANGES_OVER_TILES or PLAIN_WALLS
-    )
-  end
+  self.level:paint(screen, view)
 end
 
 ---@param level wits.LevelPicture
 function Backdrop:set_level(level)
-  self.walls, self.key = level.walls, nil
-  if level.picture ~= nil then self.tiles = level.picture and Tiles.new(level.picture) or nil end
+  self.level:set(level)
+  self.key = nil
 end
 
 local function whole(number) return math.floor(number + 0.5) end

@@ -5,6 +5,7 @@ local theme = {
   grid = 0x9DB4E00F,
   border = 0x46526BFF,
   wall = 0x3A4459FF,
+  link = 0xC9A6FFFF,
   plate = 0x0C0E13C4,
   hud = 0x222938D8,
   panel = 0x1D2330FF,
@@ -22,6 +23,15 @@ local theme = {
   good = 0x6FDCB4FF,
   warning = 0xF5CF66FF,
   bad = 0xFF8A70FF,
+}
+
+theme.terrain = {
+  impassable = 0x3D8FE0FF,
+  shut = 0xE0604AFF, -- both impassable and opaque
+  opaque = 0xD8DCE6FF,
+  slow = 0xA8743CFF,
+  fast = 0xE8DC8AFF,
+  neutral = 0x4FB884FF,
 }
 
 -- After Okabe and Ito's set, which stays distinct with any common colour blindness.

@@ -1,6 +1,7 @@
 /* What the viewer asks about minds. States and edges go by their positions in their machine. */
 #include "core/brain/debug_view.h"
 #include "core/brain/kinds.h"
+#include "core/motion/blockage.h"
 #include "lua/bind/handles.h"
 #include "lua/bind/methods.h"
 
@@ -161,16 +162,22 @@ static int tags_of(lua_State *L) {
     return 1;
 }
 
-static int is_blocked(lua_State *L) {
+static int blockage(lua_State *L) {
+    static const char *const REASONS[] = {[WITS_BLOCKED_NO_WAY] = "no way",
+                                          [WITS_BLOCKED_TOO_WIDE] = "too wide",
+                                          [WITS_BLOCKED_BY_AGENT] = "agent",
+                                          [WITS_BLOCKED_OTHERWISE] = "other"};
     const wits_binding *binding = wits_binding_of(L);
     uint32_t slot = wits_check_agent(L, binding, 1);
-    lua_pushboolean(L, wits_motion_blocked(binding->world->motion, slot));
-    return 1;
+    wits_blockage found = wits_motion_blockage(binding->world->motion, slot);
+    lua_pushstring(L, REASONS[found.kind]);
+    lua_pushinteger(L, found.agent.id);
+    return 2;
 }
 
 const luaL_Reg WITS_INSPECTION_FUNCTIONS[] = {
-    {"view_mind", view_mind},   {"history_edges", history_edges},
-    {"census", census},         {"agent_with_id", agent_with_id},
-    {"id_of", id_of},           {"tags_of", tags_of},
-    {"is_blocked", is_blocked}, {NULL, NULL},
+    {"view_mind", view_mind}, {"history_edges", history_edges},
+    {"census", census},       {"agent_with_id", agent_with_id},
+    {"id_of", id_of},         {"tags_of", tags_of},
+    {"blockage", blockage},   {NULL, NULL},
 };

@@ -5,6 +5,7 @@
 #include "lua/base/modules.h"
 #include "lua/bind/binding.h"
 #include "lua/bind/marker.h"
+#include "lua/bind/packing_level.h"
 
 /* For agents with no colour of their own: one for each machine, and one for having none. */
 static const wits_rgba MACHINE_COLORS[] = {0xF2B155FF, 0x5FD0A8FF, 0xE58CC4FF,
@@ -241,42 +242,12 @@ static int packing_places(lua_State *L) {
     return 1;
 }
 
-static int packing_walls_hash(lua_State *L) {
-    const wits_walls *walls = wits_to_world(L, 1)->level->walls;
-    lua_pushinteger(L, walls ? (lua_Integer)wits_walls_hash(walls) : 0);
-    return 1;
-}
-
-static int packing_walls(lua_State *L) {
-    enum { FREE, WALL, ADDED, TAKEN_AWAY };
-    const wits_walls *walls = wits_to_world(L, 1)->level->walls;
-    luaL_argcheck(L, walls, 1, "it has no map");
-    wits_extent extent = wits_walls_extent(walls);
-    size_t size;
-    const char *original = luaL_checklstring(L, 2, &size);
-    luaL_argcheck(L, size == (size_t)extent.width * (size_t)extent.height, 2, "of another map");
-
-    luaL_Buffer buffer;
-    char *cell = luaL_buffinitsize(L, &buffer, size);
-    bool changed = false;
-    for (int32_t row = extent.top; row < extent.top + extent.height; row++) {
-        for (int32_t column = extent.left; column < extent.left + extent.width; column++) {
-            bool was = *original++, is = wits_walls_solid(walls, column, row);
-            *cell++ = (char)(was ? (is ? WALL : TAKEN_AWAY) : (is ? ADDED : FREE));
-            changed |= was != is;
-        }
-    }
-    luaL_pushresultsize(&buffer, size);
-    lua_pushboolean(L, changed);
-    return 2;
-}
-
 int luaopen_wits_packing(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"remember", packing_remember}, {"markers", packing_markers},
         {"as_shown", packing_as_shown}, {"routes", packing_routes},
-        {"places", packing_places},     {"walls_hash", packing_walls_hash},
-        {"walls", packing_walls},       {NULL, NULL}};
+        {"places", packing_places},     {NULL, NULL}};
     luaL_newlib(L, functions);
+    luaL_setfuncs(L, WITS_LEVEL_PACKING, 0);
     return 1;
 }

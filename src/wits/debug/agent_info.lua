@@ -13,7 +13,13 @@ local SETTINGS = {
   "acceleration",
   "radius",
   "avoid",
+  "solid",
   "visible",
+}
+local BLOCKAGES = {
+  ["no way"] = "there is no way",
+  ["too wide"] = "too wide for any way",
+  other = "it makes no headway",
 }
 
 ---@class wits.AgentInfo
@@ -22,6 +28,7 @@ local SETTINGS = {
 ---@field tags string[]
 ---@field order { kind: string, target: string?, agent: integer? }
 ---@field body wits.FieldRow[]
+---@field blockage? { text: string, agent: integer? } why it is blocked
 ---@field fields wits.FieldRow[]
 ---@field mind? wits.MindView with each payload as text, and each coroutine as its "file:line"
 ---@field last_machine? wits.KnownMachine noted by the client once the agent has despawned
@@ -57,6 +64,15 @@ local function order_of(core, agent)
   return { kind = kind, target = text, agent = core.id_of(target) }
 end
 
+---@param core wits.Core
+---@param agent wits.Agent
+local function blockage_of(core, agent)
+  local reason, id = core.blockage(agent)
+  local other = reason == "agent" and core.agent_with_id(id)
+  if other then return { text = value_text.title_of(other) .. " is in the way", agent = id } end
+  return reason and { text = BLOCKAGES[reason] or BLOCKAGES.other }
+end
+
 ---@param agent wits.Agent
 ---@param listing wits.Listing
 local function body_of(agent, listing)
@@ -87,6 +103,7 @@ return function(server, id, open)
     title = value_text.title_of(agent),
     tags = tags,
     order = order_of(core, agent),
+    blockage = blockage_of(core, agent),
     body = body_of(agent, listing),
     fields = value_text.rows(agent, "fields", listing),
     mind = made_plain(core.view_mind(agent)),

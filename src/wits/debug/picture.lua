@@ -26,20 +26,25 @@ local MOST_CONSIDERED, MOST_LABELS = 3000, 400 -- agents in view, and those with
 ---@field color integer
 ---@field kind "route"|"loop"|"path" the last is a way round walls
 
----@alias wits.LevelVersion { map: integer, walls: integer }
+---@alias wits.LevelVersion { map: integer, hash: integer }
 
 ---@class wits.LevelPicture
 ---@field version wits.LevelVersion
----@field walls? wits.WallGrid
+---@field grid? wits.CellGrid
+---@field terrains wits.Terrain[]
+---@field links string see `packing.links`
 ---@field picture? table|false the tiles; nil if they are as before
 
----@class wits.WallGrid
+---@class wits.CellGrid
 ---@field left integer
 ---@field top integer
 ---@field width integer
 ---@field height integer
----@field cells string
+---@field cell number metres along a side
+---@field walls string see `packing.walls`
 ---@field changed boolean whether any differs from the map's
+---@field terrain? string see `packing.terrain`
+---@field unpictured? string the same, without what the tiles show
 
 ---@class wits.LabelOptions
 ---@field box number[]|false the centre of the view, and half its width and height
@@ -55,37 +60,47 @@ local MOST_CONSIDERED, MOST_LABELS = 3000, 400 -- agents in view, and those with
 
 local pictures = {}
 
+---@param level wits.map.Level
+---@return wits.CellGrid
+local function grid_of(world, level, cell)
+  local map, pictured = level.walls, level.picture and level.picture.terrain
+  local walls, changed = packing.walls(world, map.cells, pictured)
+  return {
+    left = map.left,
+    top = map.top,
+    width = map.width,
+    height = map.height,
+    cell = cell,
+    walls = walls,
+    changed = changed,
+    terrain = packing.terrain(world),
+    unpictured = pictured and packing.terrain(world, map.cells, pictured),
+  }
+end
+
 ---@param server wits.Server
 ---@param known? wits.LevelVersion
 ---@return wits.LevelPicture?
 local function level_picture(server, known)
-  local world, level = server.world, server.internals.level
+  local world, internals = server.world, server.internals
+  local level = internals.level
   local version =
-    { map = level and server:version_of(level) or 0, walls = packing.walls_hash(world) }
+    { map = level and server:version_of(level) or 0, hash = packing.level_hash(world) }
   local same_map = known and known.map == version.map
-  if known and same_map and known.walls == version.walls then return nil end
+  if known and same_map and known.hash == version.hash then return nil end
 
-  local result = { version = version }
+  local result = { version = version, terrains = internals.terrains, links = packing.links(world) }
   if not same_map then result.picture = level and level.picture or false end
-  if level then
-    local map = level.walls
-    local cells, changed = packing.walls(world, map.cells)
-    result.walls = {
-      left = map.left,
-      top = map.top,
-      width = map.width,
-      height = map.height,
-      cells = cells,
-      changed = changed,
-    }
-  end
+  result.grid = level and grid_of(world, level, internals.cell or 1)
   return result
 end
 
 local function floor_of(internals)
   local bounds, walls = internals.core.status().bounds, internals.level and internals.level.walls
   if bounds or not walls then return bounds end
-  return { walls.left, walls.top, walls.left + walls.width, walls.top + walls.height }
+  local cell, right, bottom =
+    internals.cell or 1, walls.left + walls.width, walls.top + walls.height
+  return { walls.left * cell, walls.top * cell, right * cell, bottom * cell }
 end
 
 ---@param box? number[]

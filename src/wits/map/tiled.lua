@@ -36,6 +36,7 @@ local WHITE = 0xffffffff
 ---@field tile_layers wits.map.TileLayer[]
 ---@field wall_shapes { shape: wits.map.Shape|wits.MapObject, node: wits.map.Node }[]
 ---@field terrain_sources (wits.map.Stencil|wits.map.Patch)[] from the bottom up
+---@field pictured_sources (wits.map.Stencil|wits.map.Patch)[] those of them that are visible tiles
 ---@field links wits.map.Link[]
 ---@field link_nodes wits.map.Node[]
 ---@field infinite boolean
@@ -104,6 +105,7 @@ function ADD.tilelayer(level, node, setting)
 
   local stencil = terrain.stencil(grid, setting.terrain, level.find_tile, reading)
   if stencil then table.insert(level.terrain_sources, stencil) end
+  if stencil and setting.visible then table.insert(level.pictured_sources, stencil) end
 
   local tile_properties = {}
   for _, gid in ipairs(grid.palette) do
@@ -156,6 +158,7 @@ function ADD.objectgroup(level, node, setting)
   for _, each in ipairs(drawn) do
     if each.sprite then table.insert(sprites, each.sprite) end
     if each.patch then table.insert(level.terrain_sources, each.patch) end
+    if each.patch and each.sprite then table.insert(level.pictured_sources, each.patch) end
   end
   if #sprites > 0 then
     table.insert(level.pictures, { color = setting.color, sprites = sprites })
@@ -249,6 +252,7 @@ return function(root, reading)
     tile_layers = {},
     wall_shapes = {},
     terrain_sources = {},
+    pictured_sources = {},
     links = {},
     link_nodes = {},
   }
@@ -277,6 +281,8 @@ return function(root, reading)
       tile_width = reading.tile_width,
       tile_height = reading.tile_height,
       layers = level.pictures,
+      terrain = #level.pictured_sources == #level.terrain_sources and walls.terrain
+        or terrain.paint(level.pictured_sources, walls, reading),
     },
   }
 end

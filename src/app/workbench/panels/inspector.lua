@@ -62,16 +62,24 @@ end
 ---@param workbench wits.Workbench
 ---@param pane wits.Pane
 ---@param info wits.AgentInfo
+local function add_order(workbench, pane, info)
+  local function add_line(word, word_color, text, agent)
+    local row, rest = pane:line(word, nil, word_color, 14)
+    if row then pane.ui:label(text, rest, theme.entry, agent and theme.accent or theme.dim) end
+    if row and agent and pane:choice(row) then workbench:select(agent) end
+  end
+  local order, blockage = info.order, info.blockage
+  add_line(order.kind, nil, order.target or "", order.agent)
+  if blockage then add_line("blocked:", theme.warning, blockage.text, blockage.agent) end
+end
+
+---@param workbench wits.Workbench
+---@param pane wits.Pane
+---@param info wits.AgentInfo
 local function add_agent(workbench, pane, info, gone)
   add_heading(workbench, pane, info, gone)
   add_brain(workbench, pane, info)
-  if pane:section("Order") then
-    local order = info.order
-    local row, rest = pane:line(order.kind, nil, nil, 14)
-    local color = order.agent and theme.accent or theme.dim
-    if row then pane.ui:label(order.target or "", rest, theme.entry, color) end
-    if row and order.agent and pane:choice(row) then workbench:select(order.agent) end
-  end
+  if pane:section("Order") then add_order(workbench, pane, info) end
   if pane:section("Body", true) then add_fields(workbench, pane, info.body, info.id) end
   if pane:section("Fields") then add_fields(workbench, pane, info.fields, info.id) end
 end
