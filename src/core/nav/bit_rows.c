@@ -8,8 +8,8 @@ static size_t size_of(const wits_bit_rows *rows) {
 }
 
 /* One spare byte a row is both its right margin and the next row's left one. */
-static bool make_solid(wits_bit_rows *rows, const wits_allocator *allocator, int32_t width,
-                       int32_t height) {
+bool wits_bit_rows_make_solid(wits_bit_rows *rows, const wits_allocator *allocator, int32_t width,
+                              int32_t height) {
     *rows = (wits_bit_rows){.stride = (width + 7) / 8 + 1, .width = width, .height = height};
     uint8_t *block = wits_allocate(allocator, size_of(rows));
     if (!block) return false;
@@ -20,7 +20,7 @@ static bool make_solid(wits_bit_rows *rows, const wits_allocator *allocator, int
 
 bool wits_bit_rows_pack(wits_bit_rows *rows, const wits_allocator *allocator, int32_t width,
                         int32_t height, const uint8_t *cells) {
-    if (!make_solid(rows, allocator, width, height)) return false;
+    if (!wits_bit_rows_make_solid(rows, allocator, width, height)) return false;
     for (int32_t y = 0; y < height; y++)
         for (int32_t x = 0; x < width; x += 8) {
             unsigned free_cells = 0;
@@ -44,7 +44,7 @@ static uint64_t transpose_square(uint64_t square) {
 
 bool wits_bit_rows_transpose(wits_bit_rows *columns, const wits_allocator *allocator,
                              const wits_bit_rows *rows) {
-    if (!make_solid(columns, allocator, rows->height, rows->width)) return false;
+    if (!wits_bit_rows_make_solid(columns, allocator, rows->height, rows->width)) return false;
     for (int32_t y = 0; y < rows->height; y += 8)
         for (int32_t x = 0; x < rows->width; x += 8) {
             uint64_t square = UINT64_MAX;
@@ -60,7 +60,7 @@ bool wits_bit_rows_transpose(wits_bit_rows *columns, const wits_allocator *alloc
 
 bool wits_bit_rows_crop(wits_bit_rows *copy, const wits_allocator *allocator,
                         const wits_bit_rows *rows, wits_cell_range across, wits_cell_range down) {
-    if (!make_solid(copy, allocator, rows->width, rows->height)) return false;
+    if (!wits_bit_rows_make_solid(copy, allocator, rows->width, rows->height)) return false;
     for (int32_t y = down.first; y <= down.last && across.first <= across.last; y++) {
         uint8_t *first = wits_bit_rows_byte(copy, across.first, y);
         uint8_t *last = wits_bit_rows_byte(copy, across.last, y);
@@ -74,4 +74,13 @@ bool wits_bit_rows_crop(wits_bit_rows *copy, const wits_allocator *allocator,
 void wits_bit_rows_release(wits_bit_rows *rows, const wits_allocator *allocator) {
     if (rows->origin) wits_free(allocator, rows->origin - rows->stride - PADDING, size_of(rows));
     rows->origin = NULL;
+}
+
+void wits_bit_rows_fill(wits_bit_rows *rows, wits_cell_range across, int32_t y, bool wall) {
+    for (int32_t x = across.first; x <= across.last; x = (x | 7) + 1) {
+        unsigned bits = 0xffU << (x & 7);
+        if ((x | 7) > across.last) bits &= 0xffU >> (7 - (across.last & 7));
+        uint8_t *byte = wits_bit_rows_byte(rows, x, y);
+        *byte = (uint8_t)(wall ? *byte | bits : *byte & ~bits);
+    }
 }

@@ -2,6 +2,7 @@
 #ifndef WITS_NAV_BIT_ROWS_H
 #define WITS_NAV_BIT_ROWS_H
 
+#include <math.h>
 #include <string.h>
 
 #include "core/base/assert.h"
@@ -20,7 +21,48 @@ typedef struct wits_cell_range {
     int32_t first, last;
 } wits_cell_range;
 
-/* These three are false without memory. `cells` has a byte for each cell. */
+/* A place in a grid, counted from its corner. */
+typedef struct wits_grid_node {
+    int32_t x, y;
+} wits_grid_node;
+
+typedef struct wits_area {
+    wits_cell_range columns, rows;
+} wits_area;
+
+static inline bool wits_same_node(wits_grid_node a, wits_grid_node b) {
+    return a.x == b.x && a.y == b.y;
+}
+
+static inline int32_t wits_nearest_cell(double position, wits_cell_range cells) {
+    return (int32_t)fmin(fmax(position, cells.first), cells.last);
+}
+
+static inline wits_cell_range wits_range_overlap(wits_cell_range a, wits_cell_range b) {
+    return (wits_cell_range){a.first > b.first ? a.first : b.first,
+                             a.last < b.last ? a.last : b.last};
+}
+
+static inline wits_area wits_area_overlap(wits_area a, wits_area b) {
+    return (wits_area){wits_range_overlap(a.columns, b.columns),
+                       wits_range_overlap(a.rows, b.rows)};
+}
+
+static inline wits_area wits_area_round(wits_grid_node node, int32_t reach) {
+    return (wits_area){{node.x - reach, node.x + reach}, {node.y - reach, node.y + reach}};
+}
+
+static inline bool wits_area_is_empty(wits_area area) {
+    return area.columns.first > area.columns.last || area.rows.first > area.rows.last;
+}
+
+static inline bool wits_area_holds(wits_area area, wits_grid_node node) {
+    return !wits_area_is_empty(wits_area_overlap(area, wits_area_round(node, 0)));
+}
+
+/* These four are false without memory. `cells` has a byte for each cell. */
+bool wits_bit_rows_make_solid(wits_bit_rows *rows, const wits_allocator *allocator, int32_t width,
+                              int32_t height);
 bool wits_bit_rows_pack(wits_bit_rows *rows, const wits_allocator *allocator, int32_t width,
                         int32_t height, const uint8_t *cells);
 bool wits_bit_rows_transpose(wits_bit_rows *columns, const wits_allocator *allocator,
@@ -29,6 +71,8 @@ bool wits_bit_rows_transpose(wits_bit_rows *columns, const wits_allocator *alloc
 bool wits_bit_rows_crop(wits_bit_rows *copy, const wits_allocator *allocator,
                         const wits_bit_rows *rows, wits_cell_range across, wits_cell_range down);
 void wits_bit_rows_release(wits_bit_rows *rows, const wits_allocator *allocator);
+/* Sets or clears some cells of a row. The range may be empty. */
+void wits_bit_rows_fill(wits_bit_rows *rows, wits_cell_range across, int32_t y, bool wall);
 
 /* From here on, a cell may be one step outside the grid. */
 static inline uint8_t *wits_bit_rows_byte(const wits_bit_rows *rows, int32_t x, int32_t y) {

@@ -1,36 +1,53 @@
 #include "core/nav/bucket_queue.h"
 
-enum { MOST_SPARE_ENTRIES = 1 << 18 };
+#include <string.h>
 
-static size_t block_size(const wits_buckets *queue) {
-    size_t count = (size_t)queue->mask + 1;
-    return count / 8 + count * sizeof *queue->heads;
-}
+static const size_t HEADS_SIZE = WITS_BUCKETS * sizeof(uint32_t);
 
-bool wits_buckets_prepare(wits_buckets *queue, const wits_allocator *allocator, uint64_t reach) {
-    if (queue->filled) return true;
-    queue->mask = UINT32_MAX >> __builtin_clz((uint32_t)(reach >> WITS_BUCKET_SHIFT) + 64);
-    queue->filled = wits_allocate(allocator, block_size(queue));
-    if (!queue->filled) return false;
-    queue->heads = (uint32_t *)(queue->filled + (queue->mask + 1) / 64);
+bool wits_buckets_restart(wits_buckets *queue, const wits_allocator *allocator, uint64_t lowest) {
+    if (!queue->heads) queue->heads = wits_allocate(allocator, HEADS_SIZE);
+    if (!queue->heads || !WITS_RESERVE(allocator, &queue->entries, 2)) return false;
+    for (size_t word = 0; word < WITS_COUNT(queue->filled); word++)
+        for (uint64_t *bits = &queue->filled[word]; *bits; *bits &= *bits - 1)
+            queue->heads[word * 64 + (size_t)__builtin_ctzll(*bits)] = 0;
+    memset(queue->later, 0, sizeof queue->later);
+    queue->lowest = lowest;
+    queue->entries.count = 1;
+    queue->unused = 0;
     return true;
-}
-
-void wits_buckets_trim(wits_buckets *queue, const wits_allocator *allocator) {
-    if (queue->entries.capacity > MOST_SPARE_ENTRIES) WITS_RELEASE(allocator, &queue->entries);
 }
 
 void wits_buckets_release(wits_buckets *queue, const wits_allocator *allocator) {
     WITS_RELEASE(allocator, &queue->entries);
-    wits_free(allocator, queue->filled, block_size(queue));
+    wits_free(allocator, queue->heads, HEADS_SIZE);
+    *queue = (wits_buckets){0};
 }
 
-void wits_buckets_restart(wits_buckets *queue, uint64_t estimate) {
-    for (uint64_t word = queue->lowest / 64; word <= queue->highest / 64; word++) {
-        uint32_t first = (uint32_t)(word * 64) & queue->mask;
-        for (uint64_t *bits = &queue->filled[first / 64]; *bits; *bits &= *bits - 1)
-            queue->heads[first + (uint32_t)__builtin_ctzll(*bits)] = 0;
+/* Spreads the first list of later keys over the buckets and the lists before it. */
+static bool refill(wits_buckets *queue) {
+    uint32_t *list = queue->later;
+    while (!*list)
+        if (++list == queue->later + WITS_COUNT(queue->later)) return false;
+    const wits_bucket_entry *entries = queue->entries.items;
+    uint32_t first = *list;
+    *list = 0;
+    queue->lowest = UINT64_MAX;
+    for (uint32_t index = first; index; index = entries[index].next)
+        if (entries[index].key < queue->lowest) queue->lowest = entries[index].key;
+    for (uint32_t index = first, next; index; index = next) {
+        next = entries[index].next;
+        wits_buckets_file(queue, index, entries[index].key);
     }
-    queue->lowest = queue->highest = estimate >> WITS_BUCKET_SHIFT;
-    queue->entries.count = 1;
+    return true;
+}
+
+bool wits_buckets_advance(wits_buckets *queue) {
+    uint32_t bucket = queue->lowest % WITS_BUCKETS;
+    queue->filled[bucket / 64] &= ~(1ULL << bucket % 64);
+    for (uint32_t word = bucket / 64; word < WITS_COUNT(queue->filled); word++) {
+        if (!queue->filled[word]) continue;
+        queue->lowest += word * 64 + (uint32_t)__builtin_ctzll(queue->filled[word]) - bucket;
+        return true;
+    }
+    return refill(queue);
 }

@@ -1,59 +1,70 @@
-/* The queue of an A* search, whose estimates never fall. Estimates that are close share a bucket
- * and leave it newest first; an item taken too early is queued again when a cheaper path reaches
- * it. */
+/* The queue of a search whose estimates never fall. Items with equal keys leave newest first. Keys
+ * near the lowest have a bucket each. The rest wait as in a radix heap, in a list for each bit at
+ * which they first differ from the lowest, so costs of any size take the same time. */
 #ifndef WITS_NAV_BUCKET_QUEUE_H
 #define WITS_NAV_BUCKET_QUEUE_H
 
 #include "core/base/assert.h"
 #include "core/base/memory.h"
 
-enum { WITS_BUCKET_SHIFT = 14 }; /* a fifth of a cell's cost */
+enum { WITS_BUCKETS = 4096 };
 
 typedef struct wits_bucket_entry {
+    uint64_t key;
     uint32_t item, next; /* entry 0 is none */
 } wits_bucket_entry;
 
 typedef struct wits_buckets {
     WITS_ARRAY(wits_bucket_entry) entries;
-    uint32_t *heads;  /* a ring */
-    uint64_t *filled; /* a bit for each bucket that may hold an entry */
-    uint32_t mask;
-    uint64_t lowest, highest; /* bucket numbers, before wrapping */
+    uint32_t unused; /* a list of the entries that have been taken */
+    uint64_t lowest; /* no key in the queue is below it */
+    uint32_t *heads;
+    uint64_t filled[WITS_BUCKETS / 64]; /* a bit for each bucket that may hold an entry */
+    uint32_t later[64];
 } wits_buckets;
 
-/* No estimate will be more than `reach` above the lowest. False without memory. */
-bool wits_buckets_prepare(wits_buckets *queue, const wits_allocator *allocator, uint64_t reach);
-/* Gives back the memory of an unusually large search. */
-void wits_buckets_trim(wits_buckets *queue, const wits_allocator *allocator);
+/* Empties the queue. False without memory. */
+bool wits_buckets_restart(wits_buckets *queue, const wits_allocator *allocator, uint64_t lowest);
 void wits_buckets_release(wits_buckets *queue, const wits_allocator *allocator);
-/* Empties the queue. No estimate to come is below this one. */
-void wits_buckets_restart(wits_buckets *queue, uint64_t estimate);
+/* Raises `lowest` to the lowest key. False if the queue is empty. */
+bool wits_buckets_advance(wits_buckets *queue);
 
-/* The caller has reserved room in `entries`. */
-static inline void wits_buckets_put(wits_buckets *queue, uint32_t item, uint64_t estimate) {
-    uint64_t number = estimate >> WITS_BUCKET_SHIFT;
-    WITS_ASSERT(queue->entries.count < queue->entries.capacity);
-    WITS_ASSERT(number >= queue->lowest && number - queue->lowest <= queue->mask);
-    uint32_t bucket = (uint32_t)number & queue->mask;
-    queue->entries.items[queue->entries.count] = (wits_bucket_entry){item, queue->heads[bucket]};
-    queue->heads[bucket] = queue->entries.count++;
-    queue->filled[bucket / 64] |= 1ULL << bucket % 64;
-    if (number > queue->highest) queue->highest = number;
+static inline bool wits_buckets_reserve(wits_buckets *queue, const wits_allocator *allocator,
+                                        uint32_t more) {
+    return WITS_RESERVE(allocator, &queue->entries, (size_t)queue->entries.count + more);
 }
 
-/* An item from the lowest bucket, or 0 when none can have an estimate below `bound`. */
+static inline void wits_buckets_file(wits_buckets *queue, uint32_t index, uint64_t key) {
+    uint64_t differing = key ^ queue->lowest;
+    uint32_t bucket = key % WITS_BUCKETS, *head = &queue->heads[bucket];
+    if (differing < WITS_BUCKETS) queue->filled[bucket / 64] |= 1ULL << bucket % 64;
+    else head = &queue->later[63 - __builtin_clzll(differing)];
+    queue->entries.items[index].next = *head;
+    *head = index;
+}
+
+/* The caller has reserved room. A key that rounding has put below the lowest counts as that. */
+static inline void wits_buckets_put(wits_buckets *queue, uint32_t item, uint64_t key) {
+    uint32_t index = queue->unused;
+    if (index) queue->unused = queue->entries.items[index].next;
+    else index = queue->entries.count++;
+    WITS_ASSERT(index < queue->entries.capacity);
+    if (key < queue->lowest) key = queue->lowest;
+    queue->entries.items[index].key = key;
+    queue->entries.items[index].item = item;
+    wits_buckets_file(queue, index, key);
+}
+
+/* An item with the lowest key, or 0 when no key is below `bound`. */
 static inline uint32_t wits_buckets_take(wits_buckets *queue, uint64_t bound) {
-    while (queue->lowest <= queue->highest && queue->lowest << WITS_BUCKET_SHIFT < bound) {
-        uint32_t bucket = (uint32_t)queue->lowest & queue->mask;
-        if (queue->heads[bucket]) {
-            wits_bucket_entry entry = queue->entries.items[queue->heads[bucket]];
-            queue->heads[bucket] = entry.next;
-            return entry.item;
-        }
-        uint64_t later = (queue->filled[bucket / 64] &= ~(1ULL << bucket % 64)) >> bucket % 64;
-        queue->lowest += later ? (uint32_t)__builtin_ctzll(later) : 64 - bucket % 64;
-    }
-    return 0;
+    if (!queue->heads[queue->lowest % WITS_BUCKETS] && !wits_buckets_advance(queue)) return 0;
+    if (queue->lowest >= bound) return 0;
+    uint32_t *head = &queue->heads[queue->lowest % WITS_BUCKETS], index = *head;
+    wits_bucket_entry *entry = &queue->entries.items[index];
+    *head = entry->next;
+    entry->next = queue->unused;
+    queue->unused = index;
+    return entry->item;
 }
 
 #endif

@@ -30,7 +30,7 @@ wits_path_status wits_distances_resume(wits_distances *field, wits_level *level,
 /* The cost for the cell that holds the point; INFINITY if that is out of range, or if an unfinished
  * field has not got so far. */
 double wits_distances_at(const wits_distances *field, wits_vector point);
-/* The cheapest way from a point to the origin of a field that leads towards it. It is
+/* The cheapest way from a point to the origin of a field that leads towards it, on a map. It is
  * WITS_PATH_UNFINISHED if the field has not got so far. The path lasts until the next call. */
 wits_path_status wits_distances_path(wits_distances *field, wits_level *level, wits_vector from,
                                      wits_path *path);

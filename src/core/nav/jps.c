@@ -13,9 +13,7 @@ enum {
 
 enum { RIGHT, LEFT, DOWN, UP, DOWN_RIGHT, DOWN_LEFT, UP_RIGHT, UP_LEFT };
 
-typedef struct cell {
-    int32_t x, y;
-} cell;
+typedef wits_grid_node cell;
 
 /* Builds one list of successors, for which room has been reserved. */
 typedef struct list_builder {
@@ -74,13 +72,16 @@ static inline uint32_t jump_point_at(wits_jps *jps, cell at) {
     return jps->jump_points.count++;
 }
 
-uint32_t wits_jps_begin(wits_jps *jps, const wits_allocator *allocator, const wits_bit_rows *rows,
-                        int32_t x, int32_t y) {
-    jps->allocator = allocator;
-    jps->rows = rows;
+uint32_t wits_jps_point_at(wits_jps *jps, wits_grid_node node) {
+    return make_room(jps) ? jump_point_at(jps, node) : 0;
+}
+
+uint32_t wits_jps_begin(wits_jps *jps, const void *searcher, wits_grid_node start) {
     if (!jps->slots && !prepare(jps)) return 0;
+    wits_jps_end(jps);
     jps->search++;
-    return make_room(jps) ? jump_point_at(jps, (cell){x, y}) : 0;
+    jps->searcher = searcher;
+    return wits_jps_point_at(jps, start);
 }
 
 static bool is_full(const wits_jps *jps) {
@@ -88,6 +89,7 @@ static bool is_full(const wits_jps *jps) {
 }
 
 void wits_jps_end(wits_jps *jps) {
+    jps->searcher = NULL;
     if (!is_full(jps) && jps->search < UINT32_MAX) return;
     clear_cache(jps);
     if (jps->jump_points.capacity < MOST_SPARE_POINTS) return;
@@ -103,8 +105,12 @@ void wits_jps_release(wits_jps *jps) {
     wits_bit_rows_release(&jps->columns, jps->allocator);
 }
 
-void wits_jps_cell_changed(wits_jps *jps, int32_t x, int32_t y) {
-    if (jps->columns.origin) wits_bit_rows_flip(&jps->columns, y, x);
+void wits_jps_area_changed(wits_jps *jps, wits_area area) {
+    jps->searcher = NULL;
+    for (int32_t x = area.columns.first; jps->columns.origin && x <= area.columns.last; x++)
+        for (int32_t y = area.rows.first; y <= area.rows.last; y++)
+            if (wits_bit_rows_get(&jps->columns, y, x) != wits_bit_rows_get(jps->rows, x, y))
+                wits_bit_rows_flip(&jps->columns, y, x);
     if (jps->slots) clear_cache(jps);
 }
 

@@ -34,8 +34,8 @@ typedef union wits_jump {
         uint32_t count, scans;
     } head;
     struct {
-        uint32_t to;
-        unsigned cost : 29, direction : 3;
+        uint32_t cost;
+        unsigned to : 29, direction : 3;
     };
 } wits_jump;
 
@@ -44,6 +44,7 @@ typedef struct wits_cached_lists {
     uint32_t starts[WITS_DIRECTIONS];
 } wits_cached_lists;
 
+/* It starts with the first two members set, and the rest zero. */
 typedef struct wits_jps {
     const wits_allocator *allocator;
     const wits_bit_rows *rows;
@@ -52,6 +53,7 @@ typedef struct wits_jps {
     WITS_ARRAY(wits_cached_lists) cached; /* for the earliest jump points */
     WITS_ARRAY(wits_jump) lists;
     uint32_t search;
+    const void *searcher; /* whose search is under way, if any */
 
     /* The map is wrapped round a table of slots, each the head of a chain of jump points. An entry
      * counts from `base`, so that raising it empties the table. */
@@ -59,14 +61,15 @@ typedef struct wits_jps {
     uint32_t base, x_mask, y_mask, y_shift;
 } wits_jps;
 
-/* Begins a search, and gives the start's jump point; 0 without memory. Borrows both pointers. */
-uint32_t wits_jps_begin(wits_jps *jps, const wits_allocator *allocator, const wits_bit_rows *rows,
-                        int32_t x, int32_t y);
+/* Begins a search, and gives the start's jump point; 0 without memory. */
+uint32_t wits_jps_begin(wits_jps *jps, const void *searcher, wits_grid_node start);
+/* Any open node as a jump point; 0 without memory. It may move the jump points and the lists. */
+uint32_t wits_jps_point_at(wits_jps *jps, wits_grid_node node);
 /* Ends a search, and gives back the memory of an unusually large one. */
 void wits_jps_end(wits_jps *jps);
 void wits_jps_release(wits_jps *jps);
-/* Call after a cell of the rows has changed. */
-void wits_jps_cell_changed(wits_jps *jps, int32_t x, int32_t y);
+/* Call after cells of the rows have changed. It ends the search that is under way. */
+void wits_jps_area_changed(wits_jps *jps, wits_area area);
 
 /* Finds the jumps that follow the jump point's direction of arrival. NULL without memory. The list
  * lasts until the next call, which may also move the jump points. */

@@ -1,208 +1,256 @@
-/* A* over jump points. */
+/* Decides where a path is to end, and which of the two searches is to find it. */
 #include "core/nav/paths.h"
 
-#include <stdlib.h>
-
-#include "core/base/assert.h"
+#include "core/base/geometry.h"
+#include "core/base/hash.h"
+#include "core/nav/jump_search.h"
+#include "core/nav/node_search.h"
 #include "core/nav/walls_private.h"
 
-/* Cached jumps count as if found anew, so that effort does not depend on the cache. */
-enum { SCANS_PER_EFFORT = 4 };
+/* A query's ends on its grid. */
+typedef struct plan {
+    wits_grid_node start;
+    wits_path_goal goal;
+    bool partial;
+    uint32_t effort;
+} plan;
 
-typedef struct cell {
-    int32_t x, y;
-} cell;
+struct wits_path_search {
+    wits_allocator allocator;
+    wits_path_query query;
+    plan plan;
+    bool uses_jumps;
+    uint64_t level_stamp;
+    uint64_t effort; /* that the search proper has been charged so far */
+    WITS_ARRAY(wits_disc) discs;
+    WITS_ARRAY(wits_disc) closed; /* the discs, grown by the body's radius */
+    WITS_ARRAY(double) scratch;
+    wits_jump_search jumps;
+    wits_node_search nodes;
+    wits_trail trail;
+};
 
-typedef struct search {
-    wits_walls *walls;
-    const wits_bit_rows *grid;
-    cell start, goal;
-    uint32_t last; /* the jump point that the best path so far leaves for the goal */
-    uint64_t best;
-    uint64_t scans;
-} search;
-
-/* The shortest route between two cells in the open: diagonal steps, then straight ones. */
-typedef struct octile {
-    int32_t diagonals, straights;
-    int dx, dy;
-} octile;
-
-static int sign(int32_t value) {
-    return (value > 0) - (value < 0);
+/* Differs whenever the level does, even one that has replaced it. */
+static uint64_t stamp_of(const wits_level *level) {
+    return wits_level_hash(level, wits_hash(level->version, level->last_link_id));
 }
 
-static octile octile_between(cell from, cell to) {
-    int32_t across = abs(to.x - from.x), down = abs(to.y - from.y);
-    return (octile){across < down ? across : down, abs(across - down), sign(to.x - from.x),
-                    sign(to.y - from.y)};
+/* Whether the body may be able to see its target from nearby, and yet not walk straight to it. */
+static bool may_see_across(const wits_ground *ground, wits_grid_node target, float within) {
+    const wits_grid *grid = ground->grid;
+    if (within < grid->step || ground->level->sight == grid->walls) return false;
+    int32_t reach = (int32_t)fmin(within / grid->step, 2 * WITS_WIDEST_MAP);
+    wits_area area = wits_area_overlap(grid->fence, wits_area_round(target, reach));
+    for (int32_t y = area.rows.first; y <= area.rows.last; y++)
+        if (wits_bit_rows_next(&grid->rows, area.columns.first, area.columns.last, y, true) <=
+            area.columns.last)
+            return true;
+    return false;
 }
 
-static cell cell_of(const wits_jump_point *jump_point) {
-    return (cell){jump_point->x, jump_point->y};
+static bool make_plan(const wits_ground *ground, const wits_path_query *query, plan *p) {
+    const wits_grid *grid = ground->grid;
+    float radius = query->walker.radius;
+    wits_path_goal *goal = &p->goal;
+    wits_goal_area area = {query->to, query->within, radius, .needs_sight = true};
+    *p = (plan){.effort = 1};
+    if (!wits_grid_snap(grid, query->from, radius, &p->start)) return false;
+    if (wits_grid_snap(grid, query->to, radius, &goal->node) &&
+        wits_reaches(ground, p->start, goal->node)) {
+        if (query->disc_count > 0 || may_see_across(ground, goal->node, query->within))
+            goal->area = area;
+        return true;
+    }
+    if (query->within <= 0 && !query->partial) return false;
+    double range = query->partial ? INFINITY : query->within + 2 * grid->step;
+    goal->node = wits_nearest_reachable(ground, p->start, query->to, range, &p->effort);
+    area.needs_sight = false;
+    p->partial = !wits_goal_area_holds(&area, ground, goal->node);
+    if (!p->partial) goal->area = area;
+    return !p->partial || query->partial;
 }
 
-static uint64_t cost_of(octile l) {
-    return (uint64_t)l.diagonals * WITS_DIAGONAL_COST + (uint64_t)l.straights * WITS_STRAIGHT_COST;
+/* Plans the query, and if there is no way tells whether the body's width is the reason. */
+static wits_path_status check(wits_ground *ground, wits_level *level, const wits_path_query *query,
+                              plan *p) {
+    wits_costs costs = (wits_costs)query->walker.costs;
+    if (!wits_ground_init(ground, level, costs, query->walker.radius)) return WITS_PATH_NO_MEMORY;
+    if (make_plan(ground, query, p)) return WITS_PATH_FOUND;
+    if (!wits_grid_is_wide(ground->grid)) return WITS_PATH_NO_WAY;
+    wits_path_query narrow = {query->from, query->to, .within = query->within};
+    if (!wits_ground_init(ground, level, costs, 0)) return WITS_PATH_NO_MEMORY;
+    return make_plan(ground, &narrow, &(plan){0}) ? WITS_PATH_TOO_WIDE : WITS_PATH_NO_WAY;
 }
 
-static bool is_clear(const wits_bit_rows *rows, int32_t from, int32_t to, int32_t y) {
-    int32_t low = from < to ? from : to, high = from < to ? to : from;
-    return wits_bit_rows_next(rows, low, high, y, true) > high;
+wits_path_status wits_path_check(wits_level *level, const wits_path_query *query) {
+    wits_path_query whole = {query->from, query->to, query->walker, .within = query->within};
+    return level->walls ? check(&(wits_ground){0}, level, &whole, &(plan){0}) : WITS_PATH_FOUND;
 }
 
-/* Jumps do not stop at the goal, so each jump point checks for a direct route to it. */
-static bool leads_to_goal(const search *s, cell at, octile l) {
-    const wits_bit_rows *rows = s->grid;
-    if (l.diagonals > WITS_LONGEST_DIAGONAL) return false;
-    for (int32_t step = 0; step < l.diagonals; step++, at.x += l.dx, at.y += l.dy)
-        if (wits_bit_rows_get(rows, at.x + l.dx, at.y) ||
-            wits_bit_rows_get(rows, at.x, at.y + l.dy) ||
-            wits_bit_rows_get(rows, at.x + l.dx, at.y + l.dy))
-            return false;
-    return at.y == s->goal.y ? is_clear(rows, at.x, s->goal.x, at.y)
-                             : is_clear(&s->walls->jps.columns, at.y, s->goal.y, at.x);
+wits_path_search *wits_path_search_create(const wits_allocator *allocator) {
+    wits_path_search *search = wits_allocate(allocator, sizeof *search);
+    if (!search) return NULL;
+    search->allocator = *allocator;
+    search->jumps.allocator = search->nodes.allocator = &search->allocator;
+    search->trail.allocator = &search->allocator;
+    return search;
 }
 
-static inline void relax(search *s, uint32_t index, uint32_t parent, unsigned direction,
-                         uint64_t cost) {
-    wits_jps *jps = &s->walls->jps;
-    wits_jump_point *jump_point = &jps->jump_points.items[index];
-    if (jump_point->search == jps->search && jump_point->cost <= cost) return;
-    jump_point->search = jps->search;
-    jump_point->cost = cost;
-    jump_point->parent = parent;
-    jump_point->direction = (uint8_t)direction;
-    jump_point->queued = true;
-    wits_buckets_put(&s->walls->queue, index,
-                     cost + cost_of(octile_between(cell_of(jump_point), s->goal)));
+void wits_path_search_destroy(wits_path_search *search) {
+    if (!search) return;
+    wits_allocator allocator = search->allocator;
+    WITS_RELEASE(&allocator, &search->discs);
+    WITS_RELEASE(&allocator, &search->closed);
+    WITS_RELEASE(&allocator, &search->scratch);
+    wits_jump_search_release(&search->jumps);
+    wits_node_search_release(&search->nodes);
+    wits_trail_release(&search->trail);
+    wits_free(&allocator, search, sizeof *search);
 }
 
-static bool make_room(wits_walls *walls, uint32_t more) {
-    return WITS_RESERVE(&walls->allocator, &walls->queue.entries,
-                        walls->queue.entries.count + more);
+/* A disc that would cover the start or the goal is shrunk to leave it open. */
+static void grow_discs(wits_path_search *search, const wits_grid *grid) {
+    for (uint32_t i = 0; i < search->query.disc_count; i++) {
+        wits_disc disc = search->discs.items[i];
+        wits_lattice_point centre = wits_grid_locate(grid, disc.centre);
+        double room = fmin(wits_lattice_distance(centre, search->plan.start),
+                           wits_lattice_distance(centre, search->plan.goal.node));
+        disc.radius = wits_least(disc.radius + search->query.walker.radius,
+                                 (float)(room * grid->step * 0.999));
+        search->closed.items[i] = disc;
+    }
 }
 
 /* False without memory. */
-static bool expand(search *s, uint32_t index) {
-    wits_jump_point *jump_point = &s->walls->jps.jump_points.items[index];
-    if (!jump_point->queued) return true;
-    jump_point->queued = false;
-    uint64_t cost = jump_point->cost;
-    octile rest = octile_between(cell_of(jump_point), s->goal);
-    if (cost + cost_of(rest) >= s->best) return true;
-    if (leads_to_goal(s, cell_of(jump_point), rest)) {
-        s->last = index;
-        s->best = cost + cost_of(rest);
-        return true;
-    }
-
-    const wits_jump *list = wits_jps_successors(&s->walls->jps, index);
-    if (!list || !make_room(s->walls, list->head.count)) return false;
-    s->scans += list->head.scans;
-    for (const wits_jump *jump = list + 1; jump <= list + list->head.count; jump++)
-        relax(s, jump->to, index, jump->direction, cost + jump->cost);
-    return true;
-}
-
-static bool run(search *s) {
-    wits_walls *walls = s->walls;
-    cell start = s->start;
-    /* A jump straight away from the goal adds twice its cost to the estimate. */
-    int32_t side = walls->rows.width > walls->rows.height ? walls->rows.width : walls->rows.height;
-    if (!wits_buckets_prepare(&walls->queue, &walls->allocator, 2ULL * side * WITS_DIAGONAL_COST))
+static bool begin(wits_path_search *search, const wits_ground *ground) {
+    plan *p = &search->plan;
+    uint32_t ends = ground->grid->ends_by_node.count, discs = search->query.disc_count;
+    if (!WITS_RESERVE(&search->allocator, &search->scratch, ends) ||
+        !WITS_RESERVE(&search->allocator, &search->closed, discs))
         return false;
-    wits_buckets_restart(&walls->queue, cost_of(octile_between(start, s->goal)));
-    uint32_t jump_point = wits_jps_begin(&walls->jps, &walls->allocator, s->grid, start.x, start.y);
-    if (!jump_point || !make_room(walls, 1)) return false;
-
-    relax(s, jump_point, 0, WITS_NO_DIRECTION, 0);
-    while ((jump_point = wits_buckets_take(&walls->queue, s->best)))
-        if (!expand(s, jump_point)) return false;
-    return true;
+    wits_goal_prepare(&p->goal, ground, search->scratch.items);
+    p->effort += ends;
+    search->uses_jumps = discs == 0 && p->goal.area.within <= 0 &&
+                         ends <= WITS_MOST_JUMP_SEARCH_ENDS &&
+                         wits_level_is_uniform(ground->level, ground->costs);
+    if (search->uses_jumps)
+        return wits_jump_search_start(&search->jumps, ground, p->start, &p->goal);
+    grow_discs(search, ground->grid);
+    return wits_node_search_start(&search->nodes, ground,
+                                  &(wits_node_search_settings){p->start, &p->goal, INFINITY,
+                                                               .discs = search->closed.items,
+                                                               .disc_count = discs});
 }
 
-/* A corner that lies straight on from the last two replaces the last. */
-static bool add_corner(wits_walls *walls, cell corner) {
-    wits_vector point = wits_walls_centre(walls, corner.x, corner.y);
-    uint32_t count = walls->path.count;
-    if (count >= 2) {
-        wits_vector *last = &walls->path.items[count - 1];
-        if (wits_cross(wits_subtract(*last, last[-1]), wits_subtract(point, *last)) == 0)
-            walls->path.count--;
+static wits_path_status finish(wits_path_search *search, const wits_ground *ground,
+                               wits_path *path) {
+    wits_trail *trail = &search->trail;
+    wits_grid_node last = search->plan.goal.node;
+    float radius = search->query.walker.radius;
+    if (!search->uses_jumps) {
+        last = wits_node_search_found(&search->nodes);
+        if (!wits_node_search_retrace(&search->nodes, last, trail)) return WITS_PATH_NO_MEMORY;
     }
-    return WITS_PUSH(&walls->allocator, &walls->path, point);
+    wits_trail_reverse(trail);
+    path->partial = search->plan.partial;
+    path->end = wits_confine(wits_grid_approach(ground->grid, last, search->query.to, radius),
+                             ground->level->bounds);
+    path->cost = search->uses_jumps ? wits_trail_plain_cost(trail, ground)
+                                    : wits_node_search_cost(&search->nodes, last);
+    return wits_trail_to_path(trail, ground, radius, path);
 }
 
-static void reverse(wits_vector *points, uint32_t count) {
-    for (uint32_t low = 0, high = count - 1; low < high; low++, high--) {
-        wits_vector swapped = points[low];
-        points[low] = points[high], points[high] = swapped;
+/* A search that has had to begin again is not charged twice, so it always gets further. */
+static wits_path_status advance(wits_path_search *search, const wits_ground *ground,
+                                uint32_t budget, wits_path *path) {
+    uint64_t limit = budget == WITS_NO_BUDGET ? UINT64_MAX >> 8 : search->effort + budget;
+    search->trail.waypoints.count = 0;
+    wits_path_status status = search->uses_jumps
+                                  ? wits_jump_search_run(&search->jumps, ground, &search->plan.goal,
+                                                         limit, &search->trail)
+                                  : wits_node_search_run(&search->nodes, ground, limit);
+    uint64_t effort = search->uses_jumps ? wits_jump_search_effort(&search->jumps)
+                                         : wits_node_search_effort(&search->nodes);
+    if (effort > search->effort) {
+        path->effort += (uint32_t)(effort - search->effort);
+        search->effort = effort;
     }
+    if (status == WITS_PATH_FOUND) status = finish(search, ground, path);
+    if (status != WITS_PATH_UNFINISHED) wits_node_search_trim(&search->nodes);
+    return status;
 }
 
-static bool retrace(const search *s, wits_path *path) {
-    WITS_ASSERT(s->last != 0);
-    wits_walls *walls = s->walls;
-    const wits_jump_point *jump_points = walls->jps.jump_points.items;
-    int32_t straights = 0, diagonals = 0;
-    cell to = s->goal;
-    walls->path.count = 0;
-    if (!add_corner(walls, to)) return false;
-    for (uint32_t index = s->last; index; index = jump_points[index].parent) {
-        cell from = cell_of(&jump_points[index]);
-        octile l = octile_between(from, to);
-        cell bend = {from.x + l.dx * l.diagonals, from.y + l.dy * l.diagonals};
-        if (l.straights && !add_corner(walls, bend)) return false;
-        if (l.diagonals && !add_corner(walls, from)) return false;
-        straights += l.straights, diagonals += l.diagonals;
-        to = from;
-    }
-    reverse(walls->path.items, walls->path.count);
-    path->points = walls->path.items;
-    path->count = walls->path.count;
-    path->length = (straights + diagonals * M_SQRT2) * walls->cell;
-    return true;
+/* Without a map, all ground is open. */
+static wits_path_status go_straight(wits_path_search *search, wits_path *path) {
+    wits_trail *trail = &search->trail;
+    wits_vector from = search->query.from, to = search->query.to;
+    double length = sqrt(wits_squared_distance(from, to));
+    trail->points.count = 0;
+    if (!wits_trail_add_point(trail, from) || !WITS_PUSH(trail->allocator, &trail->points, to) ||
+        !WITS_PUSH(trail->allocator, &trail->links, 0))
+        return WITS_PATH_NO_MEMORY;
+    *path = (wits_path){trail->points.items, trail->links.items, 2, to, false, length, length, 1};
+    return WITS_PATH_FOUND;
 }
 
-/* A point on the far side of the fence, or beyond it, stands for the nearest cell inside. */
-static bool find_free_cell(const search *s, wits_vector point, cell *found) {
-    const wits_walls *walls = s->walls;
-    point = wits_to_cells(walls->cell, point);
-    double x = floorf(point.x) - (double)walls->extent.left;
-    double y = floorf(point.y) - (double)walls->extent.top;
-    if (!(x >= 0 && x < walls->extent.width && y >= 0 && y < walls->extent.height)) return false;
-    *found =
-        (cell){wits_nearest_cell(x, walls->fence.columns), wits_nearest_cell(y, walls->fence.rows)};
-    return !wits_bit_rows_get(&walls->rows, (int32_t)x, (int32_t)y) &&
-           !wits_bit_rows_get(s->grid, found->x, found->y);
+static wits_path_status plan_and_advance(wits_path_search *search, wits_level *level,
+                                         uint32_t budget, wits_path *path) {
+    if (!level->walls) return go_straight(search, path);
+    wits_ground ground;
+    wits_path_status status = check(&ground, level, &search->query, &search->plan);
+    if (status == WITS_PATH_FOUND && !begin(search, &ground)) status = WITS_PATH_NO_MEMORY;
+    path->effort = search->plan.effort;
+    if (status == WITS_PATH_FOUND) status = advance(search, &ground, budget, path);
+    if (status == WITS_PATH_UNFINISHED) search->level_stamp = stamp_of(level);
+    return status;
 }
 
-static wits_status check_connected(search *s, wits_vector from, wits_vector to) {
-    wits_walls *walls = s->walls;
-    s->grid = wits_walls_search_grid(walls);
-    if (!s->grid) return WITS_NO_MEMORY;
-    if (!find_free_cell(s, from, &s->start) || !find_free_cell(s, to, &s->goal))
-        return WITS_UNREACHABLE;
-    if (!walls->regions) walls->regions = wits_regions_create(&walls->allocator, s->grid);
-    if (!walls->regions) return WITS_NO_MEMORY;
-    uint64_t region = wits_regions_find(walls->regions, s->start.x, s->start.y);
-    return region == wits_regions_find(walls->regions, s->goal.x, s->goal.y) ? WITS_OK
-                                                                             : WITS_UNREACHABLE;
+wits_path_status wits_path_search_start(wits_path_search *search, wits_level *level,
+                                        const wits_path_query *query, uint32_t budget,
+                                        wits_path *path) {
+    *path = (wits_path){.effort = 1};
+    if (!WITS_RESERVE(&search->allocator, &search->discs, query->disc_count))
+        return WITS_PATH_NO_MEMORY;
+    for (uint32_t i = 0; i < query->disc_count; i++) search->discs.items[i] = query->discs[i];
+    search->query = *query;
+    search->effort = 0;
+    return plan_and_advance(search, level, budget, path);
+}
+
+wits_path_status wits_path_search_resume(wits_path_search *search, wits_level *level,
+                                         uint32_t budget, wits_path *path) {
+    *path = (wits_path){.effort = 1};
+    if (stamp_of(level) != search->level_stamp)
+        return plan_and_advance(search, level, budget, path);
+    wits_walker walker = search->query.walker;
+    wits_ground ground;
+    if (!wits_ground_init(&ground, level, (wits_costs)walker.costs, walker.radius))
+        return WITS_PATH_NO_MEMORY;
+    if (search->uses_jumps && !wits_jump_search_is_intact(&search->jumps, &ground) &&
+        !begin(search, &ground))
+        return WITS_PATH_NO_MEMORY;
+    return advance(search, &ground, budget, path);
 }
 
 wits_status wits_path_exists(wits_walls *walls, wits_vector from, wits_vector to) {
-    return check_connected(&(search){.walls = walls}, from, to);
+    wits_grid *grid = wits_grid_for(walls, 0);
+    wits_grid_node a, b;
+    if (!grid) return WITS_NO_MEMORY;
+    return wits_grid_snap(grid, from, 0, &a) && wits_grid_snap(grid, to, 0, &b) &&
+                   wits_regions_find(grid->regions, a.x, a.y) ==
+                       wits_regions_find(grid->regions, b.x, b.y)
+               ? WITS_OK
+               : WITS_UNREACHABLE;
 }
 
 wits_status wits_path_find(wits_walls *walls, wits_vector from, wits_vector to, wits_path *path) {
-    *path = (wits_path){.effort = 1};
-    search s = {.walls = walls, .best = UINT64_MAX};
-    wits_status status = check_connected(&s, from, to);
-    if (status != WITS_OK) return status;
-    bool found = run(&s) && retrace(&s, path);
-    wits_jps_end(&walls->jps);
-    wits_buckets_trim(&walls->queue, &walls->allocator);
-    path->effort += (uint32_t)(s.scans / SCANS_PER_EFFORT);
-    return found ? WITS_OK : WITS_NO_MEMORY;
+    wits_cost_table table = {.cost = &(double){1}, .view = &(wits_wall_view){.walls = walls}};
+    wits_level level = {.cell = walls->cell, .walls = walls, .tables = {&table, 1, 1}};
+    if (!walls->search) walls->search = wits_path_search_create(&walls->allocator);
+    if (!walls->search) return WITS_NO_MEMORY;
+    wits_path_status status = wits_path_search_start(
+        walls->search, &level, &(wits_path_query){.from = from, .to = to}, WITS_NO_BUDGET, path);
+    return status == WITS_PATH_FOUND       ? WITS_OK
+           : status == WITS_PATH_NO_MEMORY ? WITS_NO_MEMORY
+                                           : WITS_UNREACHABLE;
 }

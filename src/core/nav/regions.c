@@ -1,6 +1,6 @@
 #include "core/nav/regions.h"
 
-enum { TILE = 64 };
+enum { TILE = WITS_REGION_TILE };
 
 /* Labels count from 1 within a part; 0 is wall. */
 typedef uint16_t label;
@@ -92,8 +92,10 @@ static part *tile_at(wits_regions *regions, int32_t x, int32_t y) {
     return p;
 }
 
-void wits_regions_cell_changed(wits_regions *regions, int32_t x, int32_t y) {
-    for (part *p = tile_at(regions, x, y); p; p = p->whole) p->stale = true;
+void wits_regions_area_changed(wits_regions *regions, wits_area area) {
+    for (int32_t y = area.rows.first; y <= area.rows.last; y = (y | (TILE - 1)) + 1)
+        for (int32_t x = area.columns.first; x <= area.columns.last; x = (x | (TILE - 1)) + 1)
+            for (part *p = tile_at(regions, x, y); p; p = p->whole) p->stale = true;
 }
 
 /* A flood fill within one tile, a row at a time. */
@@ -246,10 +248,48 @@ static label label_in_tile(const wits_bit_rows *rows, const part *tile, int32_t 
     return (label)(tile->open + y * TILE + __builtin_ctzll(f.filled[y]));
 }
 
+static uint64_t region_of(const wits_regions *regions, const part *p, label name) {
+    for (; name <= p->open && p->whole; p = p->whole) name = p->outward[name];
+    return (uint64_t)(p - regions->parts) << 16 | name;
+}
+
 uint64_t wits_regions_find(wits_regions *regions, int32_t x, int32_t y) {
     refresh(regions, regions->parts);
     const part *p = tile_at(regions, x, y);
-    label name = label_in_tile(regions->rows, p, x - p->corner[0], y - p->corner[1]);
-    for (; name <= p->open && p->whole; p = p->whole) name = p->outward[name];
-    return (uint64_t)(p - regions->parts) << 16 | name;
+    return region_of(regions, p,
+                     label_in_tile(regions->rows, p, x - p->corner[0], y - p->corner[1]));
+}
+
+/* The index of the first of some sorted regions that is not below `region`. */
+static uint32_t first_from(const uint64_t *sorted, uint32_t count, uint64_t region) {
+    uint32_t low = 0;
+    for (uint32_t high = count; low < high;) {
+        uint32_t middle = (low + high) / 2;
+        if (sorted[middle] < region) low = middle + 1;
+        else high = middle;
+    }
+    return low;
+}
+
+void wits_regions_cells_in_tile(wits_regions *regions, const uint64_t *wanted, uint32_t count,
+                                wits_grid_node corner, uint64_t rows[TILE]) {
+    const part *tile = tile_at(regions, corner.x, corner.y);
+    flood f = {.rows = regions->rows, .tile = tile};
+    bool is_wanted[2 * TILE + 1] = {false};
+    for (label name = 1; name <= tile->open; name++) {
+        uint64_t region = region_of(regions, tile, name);
+        uint32_t index = first_from(wanted, count, region);
+        is_wanted[name] = index < count && wanted[index] == region;
+    }
+    for (int32_t y = 0; y < tile->size[1]; y++)
+        for (uint64_t cells = free_cells(&f, y) & rim_cells(tile, y); cells; cells &= cells - 1)
+            if (is_wanted[label_on_rim(tile, __builtin_ctzll(cells), y)])
+                fill_runs(&f, y, cells & -cells);
+
+    uint64_t pockets = (uint64_t)(tile - regions->parts) << 16 | tile->open;
+    for (uint32_t i = first_from(wanted, count, pockets + 1);
+         i < count && wanted[i] >> 16 == pockets >> 16; i++)
+        fill_runs(&f, (int32_t)(wanted[i] - pockets) / TILE, 1ULL << (wanted[i] - pockets) % TILE);
+    for (int32_t y; f.waiting;) spread(&f, &y);
+    memcpy(rows, f.filled, sizeof f.filled);
 }

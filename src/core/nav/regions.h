@@ -6,15 +6,21 @@
 
 #include "core/nav/bit_rows.h"
 
+enum { WITS_REGION_TILE = 64 };
+
 typedef struct wits_regions wits_regions;
 
 /* Borrows the rows. NULL without memory; nothing is allocated later. */
 wits_regions *wits_regions_create(const wits_allocator *allocator, const wits_bit_rows *rows);
 void wits_regions_destroy(wits_regions *regions, const wits_allocator *allocator);
 
-/* Notes that a cell has changed. The work waits for the next question. */
-void wits_regions_cell_changed(wits_regions *regions, int32_t x, int32_t y);
+/* Notes that cells have changed. The work waits for the next question. */
+void wits_regions_area_changed(wits_regions *regions, wits_area area);
 /* A number that two free cells share just when they are connected. */
 uint64_t wits_regions_find(wits_regions *regions, int32_t x, int32_t y);
+/* Gives a word for each row of the tile at `corner`, with a bit for each cell that is in one of the
+ * wanted regions. Those are sorted, and were found since the last change. */
+void wits_regions_cells_in_tile(wits_regions *regions, const uint64_t *wanted, uint32_t count,
+                                wits_grid_node corner, uint64_t rows[WITS_REGION_TILE]);
 
 #endif

@@ -1,4 +1,6 @@
 #include "core/base/hash.h"
+#include "core/nav/grid.h"
+#include "core/nav/paths.h"
 #include "core/nav/walls_private.h"
 
 /* The hash is the exclusive or of every word's share, so that one change updates it at once. */
@@ -45,11 +47,8 @@ wits_walls *wits_walls_copy(const wits_walls *walls) {
 void wits_walls_destroy(wits_walls *walls) {
     if (!walls) return;
     wits_allocator allocator = walls->allocator;
-    WITS_RELEASE(&allocator, &walls->path);
-    wits_buckets_release(&walls->queue, &allocator);
-    wits_jps_release(&walls->jps);
-    wits_regions_destroy(walls->regions, &allocator);
-    wits_bit_rows_release(&walls->fenced, &allocator);
+    wits_path_search_destroy(walls->search);
+    wits_grids_destroy(walls);
     wits_bit_rows_release(&walls->rows, &allocator);
     wits_free(&allocator, walls, sizeof *walls);
 }
@@ -72,11 +71,6 @@ bool wits_walls_solid(const wits_walls *walls, int32_t column, int32_t row) {
            wits_bit_rows_get(&walls->rows, column - extent.left, row - extent.top);
 }
 
-static bool is_inside_fence(const wits_walls *walls, int32_t x, int32_t y) {
-    return x >= walls->fence.columns.first && x <= walls->fence.columns.last &&
-           y >= walls->fence.rows.first && y <= walls->fence.rows.last;
-}
-
 bool wits_walls_set(wits_walls *walls, int32_t column, int32_t row, bool solid) {
     if (!wits_extent_covers(walls->extent, (wits_cell){column, row})) return false;
     int32_t x = column - walls->extent.left, y = row - walls->extent.top;
@@ -85,10 +79,7 @@ bool wits_walls_set(wits_walls *walls, int32_t column, int32_t row, bool solid) 
     walls->hash ^= share_of_hash(walls, x, y);
     wits_bit_rows_flip(&walls->rows, x, y);
     walls->hash ^= share_of_hash(walls, x, y);
-    if (!is_inside_fence(walls, x, y)) return true;
-    if (walls->fenced.origin) wits_bit_rows_flip(&walls->fenced, x, y);
-    wits_jps_cell_changed(&walls->jps, x, y);
-    if (walls->regions) wits_regions_cell_changed(walls->regions, x, y);
+    wits_grids_cell_changed(walls, (wits_grid_node){x, y});
     return true;
 }
 
@@ -142,17 +133,6 @@ void wits_walls_fence(wits_walls *walls, wits_box box) {
     wits_extent extent = walls->extent;
     walls->fence.columns = cells_held(box.low.x, box.high.x, extent.left, extent.width);
     walls->fence.rows = cells_held(box.low.y, box.high.y, extent.top, extent.height);
-}
-
-const wits_bit_rows *wits_walls_search_grid(wits_walls *walls) {
-    const wits_bit_rows *rows = &walls->rows;
-    if (walls->fenced.origin) return &walls->fenced;
-    if (is_inside_fence(walls, 0, 0) && is_inside_fence(walls, rows->width - 1, rows->height - 1))
-        return rows;
-    return wits_bit_rows_crop(&walls->fenced, &walls->allocator, rows, walls->fence.columns,
-                              walls->fence.rows)
-               ? &walls->fenced
-               : NULL;
 }
 
 bool wits_walls_nearest_free(const wits_walls *walls, wits_vector point, wits_box within,

@@ -1,0 +1,182 @@
+#include "core/nav/clearance.h"
+
+#include <stdlib.h>
+
+/* How far a node beside a line can be from it: half the diagonal between nodes. */
+static const double STRAY = 0.71;
+/* A radius may pass a class's by this much, so that a float's rounding closes no gap. */
+static const double ROUNDING = 1.0 / 4096;
+/* No map has room for more. */
+static const double WIDEST_RADIUS = 4097;
+
+static int32_t root_of(int64_t square) {
+    return (int32_t)sqrt((double)square);
+}
+
+static bool is_sum_of_squares(int64_t number) {
+    for (int64_t a = 0; 2 * a * a <= number; a++) {
+        int64_t b = root_of(number - a * a);
+        if (a * a + b * b == number) return true;
+    }
+    return false;
+}
+
+uint32_t wits_clearance_of(double radius) {
+    radius = fmin(radius, WIDEST_RADIUS) - ROUNDING;
+    if (radius <= 1) return WITS_CELL_CLEARANCE;
+    uint32_t clearance = (uint32_t)ceil(radius * radius);
+    while (!is_sum_of_squares(clearance)) clearance++;
+    return clearance;
+}
+
+static bool has_room(const wits_bit_rows *cells, uint32_t clearance, wits_lattice_point at) {
+    double square = clearance - 1e-6, radius = sqrt(square);
+    if (at.x < radius || at.x + radius > 2 * cells->width || at.y < radius ||
+        at.y + radius > 2 * cells->height)
+        return false;
+    for (int32_t row = (int32_t)(at.y - radius) / 2; 2 * row < at.y + radius; row++) {
+        double down = fabs(at.y - (2 * row + 1)) - 1;
+        double half = down > 0 ? sqrt(fmax(square - down * down, 0)) : radius;
+        int32_t first = (int32_t)(at.x - half) / 2, last = (int32_t)(at.x + half) / 2;
+        if (wits_bit_rows_next(cells, first, last, row, true) <= last) return false;
+    }
+    return true;
+}
+
+static bool has_room_at_node(const wits_bit_rows *cells, uint32_t clearance, wits_grid_node node) {
+    return has_room(cells, clearance, (wits_lattice_point){node.x, node.y});
+}
+
+/* How far from a gap's middle its nodes may be. Beyond, the walls have fallen away. */
+static int32_t gap_length(uint32_t clearance) {
+    return (int32_t)sqrt(2 * STRAY * sqrt(clearance)) + 2;
+}
+
+/* How far from a node a wall can matter to it. */
+static int32_t influence(uint32_t clearance) {
+    return root_of(clearance) + gap_length(clearance) + 4;
+}
+
+wits_area wits_clearance_area_round(uint32_t clearance, wits_grid_node cell) {
+    return wits_area_round((wits_grid_node){2 * cell.x + 1, 2 * cell.y + 1},
+                           influence(clearance) + 1);
+}
+
+/* The cells, from the map's margin inwards, that are within `reach` of an area's nodes. */
+static wits_area cells_near(const wits_bit_rows *cells, wits_area nodes, int32_t reach) {
+    wits_area near = {{(nodes.columns.first - reach) / 2 - 1, (nodes.columns.last + reach) / 2},
+                      {(nodes.rows.first - reach) / 2 - 1, (nodes.rows.last + reach) / 2}};
+    return wits_area_overlap(near, (wits_area){{-1, cells->width}, {-1, cells->height}});
+}
+
+wits_lattice_point wits_gap_project(wits_tight_gap gap, wits_grid_node node) {
+    double a = gap.across.x, b = gap.across.y;
+    double off = (a * (node.x - gap.middle.x) + b * (node.y - gap.middle.y)) / (a * a + b * b);
+    return (wits_lattice_point){node.x - off * a, node.y - off * b};
+}
+
+/* A walk over the tight gaps near an area. It opens their nodes in `lattice` or, without one, keeps
+ * the first gap that has a node in the area. */
+typedef struct gap_walk {
+    const wits_bit_rows *cells;
+    uint32_t clearance;
+    wits_area area;
+    wits_bit_rows *lattice;
+    wits_tight_gap found;
+} gap_walk;
+
+/* The nodes whose squares the middle line crosses form a staircase, which a search can follow. */
+static bool visit_gap(gap_walk *walk, wits_tight_gap gap) {
+    wits_area near =
+        wits_area_overlap(walk->area, wits_area_round(gap.middle, gap_length(walk->clearance)));
+    if (wits_area_is_empty(near) || !has_room_at_node(walk->cells, walk->clearance, gap.middle))
+        return false;
+    for (int32_t y = near.rows.first; y <= near.rows.last; y++)
+        for (int32_t x = near.columns.first; x <= near.columns.last; x++) {
+            int32_t off = gap.across.x * (x - gap.middle.x) + gap.across.y * (y - gap.middle.y);
+            if (2 * abs(off) > abs(gap.across.x) + gap.across.y) continue;
+            if (walk->lattice && !wits_bit_rows_get(walk->lattice, x, y)) continue;
+            if (!has_room(walk->cells, walk->clearance,
+                          wits_gap_project(gap, (wits_grid_node){x, y})))
+                continue;
+            walk->found = gap;
+            if (!walk->lattice) return true;
+            wits_bit_rows_flip(walk->lattice, x, y);
+        }
+    return false;
+}
+
+/* Whether a cell is wall, and its corner on the side `dx`, `dy` juts out. */
+static bool juts(const wits_bit_rows *cells, int32_t x, int32_t y, int dx, int dy) {
+    return x >= 0 && x < cells->width && y >= 0 && y < cells->height &&
+           wits_bit_rows_get(cells, x, y) && !wits_bit_rows_get(cells, x + dx, y) &&
+           !wits_bit_rows_get(cells, x, y + dy) && !wits_bit_rows_get(cells, x + dx, y + dy);
+}
+
+/* Looks for corners that face one of a cell's lower corners across a gap that barely fits. */
+static bool visit_corner(gap_walk *walk, wits_grid_node cell, int side) {
+    if (!juts(walk->cells, cell.x, cell.y, side, 1)) return false;
+    double roomy = sqrt(walk->clearance) + STRAY;
+    for (int32_t down = 1; down < roomy; down++) {
+        int32_t missing = (int32_t)walk->clearance - down * down;
+        for (int32_t along = missing > 0 ? root_of(missing - 1) + 1 : 1;
+             along * along + down * down < roomy * roomy; along++) {
+            wits_tight_gap gap = {{2 * cell.x + 1 + side * (along + 1), 2 * cell.y + 2 + down},
+                                  {side * along, down}};
+            if (juts(walk->cells, cell.x + side * (along + 1), cell.y + down + 1, -side, -1) &&
+                visit_gap(walk, gap))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool visit_gaps(gap_walk *walk) {
+    wits_area near = cells_near(walk->cells, walk->area, influence(walk->clearance));
+    int32_t last = near.columns.last;
+    for (int32_t y = near.rows.first; y <= near.rows.last; y++)
+        for (int32_t x = near.columns.first;
+             (x = wits_bit_rows_next(walk->cells, x, last, y, true)) <= last; x++)
+            if (visit_corner(walk, (wits_grid_node){x, y}, -1) ||
+                visit_corner(walk, (wits_grid_node){x, y}, 1))
+                return true;
+    return false;
+}
+
+bool wits_gap_at(const wits_bit_rows *cells, uint32_t clearance, wits_grid_node node,
+                 wits_tight_gap *gap) {
+    gap_walk walk = {cells, clearance, .area = wits_area_round(node, 0)};
+    if (has_room_at_node(cells, clearance, node) || !visit_gaps(&walk)) return false;
+    *gap = walk.found;
+    return true;
+}
+
+/* Closes the nodes of an area that are too near a run of wall cells in one row. */
+static void close_round_run(wits_bit_rows *lattice, uint32_t clearance, wits_area area,
+                            wits_cell_range run, int32_t row) {
+    int32_t reach = root_of(clearance - 1);
+    wits_cell_range rows =
+        wits_range_overlap(area.rows, (wits_cell_range){2 * row - reach, 2 * row + 2 + reach});
+    for (int32_t y = rows.first; y <= rows.last; y++) {
+        int64_t down = y == 2 * row + 1 ? 0 : abs(y - (2 * row + 1)) - 1;
+        int32_t half = root_of(clearance - 1 - down * down);
+        wits_cell_range span = {2 * run.first - half, 2 * run.last + 2 + half};
+        wits_bit_rows_fill(lattice, wits_range_overlap(span, area.columns), y, true);
+    }
+}
+
+void wits_clearance_mark(wits_bit_rows *lattice, const wits_bit_rows *cells, uint32_t clearance,
+                         wits_area area) {
+    for (int32_t y = area.rows.first; y <= area.rows.last; y++)
+        wits_bit_rows_fill(lattice, area.columns, y, false);
+    wits_area near = cells_near(cells, area, root_of(clearance));
+    int32_t last = near.columns.last;
+    for (int32_t y = near.rows.first; y <= near.rows.last; y++)
+        for (int32_t x = near.columns.first, end;
+             (x = wits_bit_rows_next(cells, x, last, y, true)) <= last; x = end) {
+            end = wits_bit_rows_next(cells, x, last, y, false);
+            close_round_run(lattice, clearance, area,
+                            (wits_cell_range){x, end > last ? last : end - 1}, y);
+        }
+    visit_gaps(&(gap_walk){cells, clearance, area, .lattice = lattice});
+}

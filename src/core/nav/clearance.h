@@ -1,0 +1,48 @@
+/* Where a body wider than a cell has room, on a lattice of half cells. Node 2x, 2y is the corner of
+ * cell x, y, and lengths here are in half cells.
+ *
+ * The lattice holds the midpoint of every gap between walls, and the squared distance from a node
+ * to a wall is a whole number. So all radii between two such distances fit the same gaps, and form
+ * a class, which is named by the higher square: its clearance.
+ *
+ * The way through a tight, slanting gap between two corners passes between the nodes. So the nodes
+ * along its middle line are opened too, and each stands for the nearest point of that line. */
+#ifndef WITS_NAV_CLEARANCE_H
+#define WITS_NAV_CLEARANCE_H
+
+#include <math.h>
+
+#include "core/nav/bit_rows.h"
+
+/* The class of the bodies that fit in a cell, which need no lattice. */
+enum { WITS_CELL_CLEARANCE = 1 };
+
+typedef struct wits_lattice_point {
+    double x, y;
+} wits_lattice_point;
+
+static inline double wits_lattice_distance(wits_lattice_point at, wits_grid_node node) {
+    return sqrt((node.x - at.x) * (node.x - at.x) + (node.y - at.y) * (node.y - at.y));
+}
+
+/* The middle line of a gap. */
+typedef struct wits_tight_gap {
+    wits_grid_node middle;
+    wits_grid_node across; /* from the middle to one of the two corners */
+} wits_tight_gap;
+
+uint32_t wits_clearance_of(double radius);
+
+/* Works out the nodes of an area afresh, setting those where the body has no room. */
+void wits_clearance_mark(wits_bit_rows *lattice, const wits_bit_rows *cells, uint32_t clearance,
+                         wits_area area);
+/* The nodes that depend on a cell. Some may lie outside the lattice. */
+wits_area wits_clearance_area_round(uint32_t clearance, wits_grid_node cell);
+
+/* Finds the gap that an open node stands in. False if the body has room at the node itself. */
+bool wits_gap_at(const wits_bit_rows *cells, uint32_t clearance, wits_grid_node node,
+                 wits_tight_gap *gap);
+/* The point of the gap's middle line that is nearest to a node. */
+wits_lattice_point wits_gap_project(wits_tight_gap gap, wits_grid_node node);
+
+#endif

@@ -1,0 +1,134 @@
+#include "core/nav/distances.h"
+
+#include "core/base/geometry.h"
+#include "core/nav/node_search.h"
+
+/* So that rounding drops no cell that is exactly at the range. */
+static const double RANGE_SLACK = 1 + 1e-9;
+
+typedef enum field_kind { EMPTY, OPEN_GROUND, CELLS, HALF_CELLS } field_kind;
+
+/* It holds nothing of the level's, so it can be read after the level has changed or gone. */
+struct wits_distances {
+    wits_allocator allocator;
+    wits_distances_query query;
+    field_kind kind;
+    double cell;
+    wits_extent extent;
+    wits_node_search search;
+    wits_trail trail;
+};
+
+wits_distances *wits_distances_create(const wits_allocator *allocator) {
+    wits_distances *field = wits_allocate(allocator, sizeof *field);
+    if (!field) return NULL;
+    field->allocator = *allocator;
+    field->search.allocator = field->trail.allocator = &field->allocator;
+    return field;
+}
+
+void wits_distances_destroy(wits_distances *field) {
+    if (!field) return;
+    wits_allocator allocator = field->allocator;
+    wits_node_search_release(&field->search);
+    wits_trail_release(&field->trail);
+    wits_free(&allocator, field, sizeof *field);
+}
+
+static wits_path_status find_ground(const wits_distances *field, wits_level *level,
+                                    wits_ground *ground) {
+    wits_walker walker = field->query.walker;
+    if (!level->walls || level->cell != field->cell ||
+        memcmp(&level->extent, &field->extent, sizeof field->extent) != 0)
+        return WITS_PATH_NO_WAY;
+    return wits_ground_init(ground, level, (wits_costs)walker.costs, walker.radius)
+               ? WITS_PATH_FOUND
+               : WITS_PATH_NO_MEMORY;
+}
+
+static wits_path_status spread(wits_distances *field, const wits_ground *ground, uint64_t spent,
+                               uint32_t budget, uint32_t *effort) {
+    wits_path_status status = wits_node_search_run(
+        &field->search, ground, budget == WITS_NO_BUDGET ? UINT64_MAX >> 8 : spent + budget);
+    *effort += (uint32_t)(wits_node_search_effort(&field->search) - spent);
+    if (status == WITS_PATH_NO_MEMORY) field->kind = EMPTY;
+    return status;
+}
+
+wits_path_status wits_distances_start(wits_distances *field, wits_level *level,
+                                      const wits_distances_query *query, uint32_t budget,
+                                      uint32_t *effort) {
+    field->query = *query;
+    field->cell = level->cell;
+    field->extent = level->extent;
+    field->kind = level->walls ? EMPTY : OPEN_GROUND;
+    if (!level->walls) return WITS_PATH_FOUND;
+    wits_ground ground;
+    wits_node_search_settings settings = {.range = query->range * RANGE_SLACK,
+                                          .backward = query->towards};
+    if (find_ground(field, level, &ground) != WITS_PATH_FOUND) return WITS_PATH_NO_MEMORY;
+    if (!wits_grid_snap(ground.grid, query->origin, query->walker.radius, &settings.start))
+        return WITS_PATH_NO_WAY;
+    if (!wits_node_search_start(&field->search, &ground, &settings)) return WITS_PATH_NO_MEMORY;
+    field->kind = wits_grid_is_wide(ground.grid) ? HALF_CELLS : CELLS;
+    return spread(field, &ground, 0, budget, effort);
+}
+
+wits_path_status wits_distances_resume(wits_distances *field, wits_level *level, uint32_t budget,
+                                       uint32_t *effort) {
+    if (field->kind == OPEN_GROUND) return WITS_PATH_FOUND;
+    if (field->kind == EMPTY) return WITS_PATH_NO_WAY;
+    wits_ground ground;
+    wits_path_status status = find_ground(field, level, &ground);
+    if (status != WITS_PATH_FOUND) return status;
+    return spread(field, &ground, wits_node_search_effort(&field->search), budget, effort);
+}
+
+/* A wide body that has no room at a cell's centre may still stand on its edge, or on its corner. */
+static double cost_round(const wits_node_search *search, wits_grid_node centre) {
+    static const wits_grid_node RINGS[][4] = {{{1, 0}, {0, 1}, {-1, 0}, {0, -1}},
+                                              {{1, 1}, {-1, 1}, {-1, -1}, {1, -1}}};
+    if (wits_node_search_is_open(search, centre)) return wits_node_search_cost(search, centre);
+    double least = INFINITY;
+    for (size_t ring = 0; ring < WITS_COUNT(RINGS) && least == INFINITY; ring++)
+        for (size_t i = 0; i < WITS_COUNT(RINGS[ring]); i++) {
+            wits_grid_node node = {centre.x + RINGS[ring][i].x, centre.y + RINGS[ring][i].y};
+            least = fmin(least, wits_node_search_cost(search, node));
+        }
+    return least;
+}
+
+double wits_distances_at(const wits_distances *field, wits_vector point) {
+    if (field->kind == OPEN_GROUND) {
+        double distance = sqrt(wits_squared_distance(field->query.origin, point));
+        return distance <= field->query.range ? distance : INFINITY;
+    }
+    wits_cell cell = wits_cell_at(field->cell, point);
+    if (field->kind == EMPTY || !wits_extent_covers(field->extent, cell)) return INFINITY;
+    wits_grid_node node = {cell.column - field->extent.left, cell.row - field->extent.top};
+    if (field->kind == CELLS) return wits_node_search_cost(&field->search, node);
+    return cost_round(&field->search, (wits_grid_node){2 * node.x + 1, 2 * node.y + 1});
+}
+
+wits_path_status wits_distances_path(wits_distances *field, wits_level *level, wits_vector from,
+                                     wits_path *path) {
+    *path = (wits_path){.effort = 1};
+    if (field->kind == EMPTY || field->kind == OPEN_GROUND) return WITS_PATH_NO_WAY;
+    float radius = field->query.walker.radius;
+    wits_ground ground;
+    wits_grid_node node;
+    wits_path_status status = find_ground(field, level, &ground);
+    if (status != WITS_PATH_FOUND) return status;
+    if (!wits_grid_snap(ground.grid, from, radius, &node)) return WITS_PATH_NO_WAY;
+    path->cost = wits_node_search_cost(&field->search, node);
+    if (path->cost == INFINITY)
+        return field->search.is_finished ? WITS_PATH_NO_WAY : WITS_PATH_UNFINISHED;
+    field->trail.waypoints.count = 0;
+    if (!wits_node_search_retrace(&field->search, node, &field->trail)) return WITS_PATH_NO_MEMORY;
+    path->end = wits_confine(
+        wits_grid_approach(ground.grid, field->search.settings.start, field->query.origin, radius),
+        level->bounds);
+    status = wits_trail_to_path(&field->trail, &ground, radius, path);
+    path->effort += (uint32_t)(path->length / ground.grid->step) / 8;
+    return status;
+}

@@ -1,0 +1,194 @@
+#include "core/nav/grid.h"
+
+#include <stdlib.h>
+
+#include "core/base/geometry.h"
+#include "core/nav/walls_private.h"
+
+/* Walls keep as many grids as cover so many cells in all, within these limits. */
+enum { CACHED_CELLS = 16 << 20, FEWEST_GRIDS = 3, MOST_GRIDS = 16 };
+
+enum { BISECTIONS = 12 };
+
+static void destroy(wits_grid *grid) {
+    const wits_allocator *allocator = &grid->walls->allocator;
+    WITS_RELEASE(allocator, &grid->ends_by_node);
+    WITS_RELEASE(allocator, &grid->ends_by_region);
+    WITS_RELEASE(allocator, &grid->reached);
+    wits_jps_release(&grid->jps);
+    wits_regions_destroy(grid->regions, allocator);
+    wits_bit_rows_release(&grid->rows, allocator);
+    wits_free(allocator, grid, sizeof *grid);
+}
+
+static wits_cell_range centres_of(wits_cell_range cells) {
+    return (wits_cell_range){2 * cells.first + 1, 2 * cells.last + 1};
+}
+
+static bool make_rows(wits_grid *grid) {
+    const wits_walls *walls = grid->walls;
+    wits_cell_range columns = walls->fence.columns, rows = walls->fence.rows;
+    if (!wits_grid_is_wide(grid)) {
+        grid->step = walls->cell;
+        grid->fence = (wits_area){columns, rows};
+        return wits_bit_rows_crop(&grid->rows, &walls->allocator, &walls->rows, columns, rows);
+    }
+    grid->step = walls->cell / 2;
+    grid->fence = (wits_area){centres_of(columns), centres_of(rows)};
+    if (!wits_bit_rows_make_solid(&grid->rows, &walls->allocator, 2 * walls->rows.width,
+                                  2 * walls->rows.height))
+        return false;
+    double side = fmin(walls->rows.width, walls->rows.height);
+    if (grid->clearance > side * side) grid->fence.rows = (wits_cell_range){0, -1};
+    if (!wits_area_is_empty(grid->fence))
+        wits_clearance_mark(&grid->rows, &walls->rows, grid->clearance, grid->fence);
+    return true;
+}
+
+static wits_grid *create(wits_walls *walls, uint32_t clearance) {
+    wits_grid *grid = wits_allocate(&walls->allocator, sizeof *grid);
+    if (!grid) return NULL;
+    *grid = (wits_grid){.walls = walls, .clearance = clearance};
+    grid->jps = (wits_jps){.allocator = &walls->allocator, .rows = &grid->rows};
+    if (make_rows(grid)) grid->regions = wits_regions_create(&walls->allocator, &grid->rows);
+    if (grid->regions) return grid;
+    destroy(grid);
+    return NULL;
+}
+
+static int32_t most_grids(const wits_walls *walls) {
+    int32_t count = CACHED_CELLS / (walls->rows.width * walls->rows.height);
+    return count < FEWEST_GRIDS ? FEWEST_GRIDS : count > MOST_GRIDS ? MOST_GRIDS : count;
+}
+
+wits_grid *wits_grid_for(wits_walls *walls, float radius) {
+    uint32_t clearance = wits_clearance_of(2 * (double)radius / walls->cell);
+    wits_grid **place = &walls->grids;
+    for (int32_t count = 1; *place && (*place)->clearance != clearance; count++) {
+        if (count < most_grids(walls)) {
+            place = &(*place)->next;
+        } else {
+            destroy(*place);
+            *place = NULL;
+        }
+    }
+    wits_grid *grid = *place ? *place : create(walls, clearance);
+    if (!grid) return NULL;
+    *place = grid->next;
+    grid->next = walls->grids;
+    return walls->grids = grid;
+}
+
+static void update(wits_grid *grid, wits_grid_node cell) {
+    bool is_wide = wits_grid_is_wide(grid);
+    wits_area area =
+        wits_area_overlap(grid->fence, is_wide ? wits_clearance_area_round(grid->clearance, cell)
+                                               : wits_area_round(cell, 0));
+    if (wits_area_is_empty(area)) return;
+    if (is_wide) wits_clearance_mark(&grid->rows, &grid->walls->rows, grid->clearance, area);
+    else wits_bit_rows_flip(&grid->rows, cell.x, cell.y);
+    wits_jps_area_changed(&grid->jps, area);
+    wits_regions_area_changed(grid->regions, area);
+}
+
+void wits_grids_cell_changed(wits_walls *walls, wits_grid_node cell) {
+    for (wits_grid *grid = walls->grids; grid; grid = grid->next) {
+        update(grid, cell);
+        grid->has_ends = false;
+    }
+}
+
+void wits_grids_destroy(wits_walls *walls) {
+    for (wits_grid *next; walls->grids; walls->grids = next) {
+        next = walls->grids->next;
+        destroy(walls->grids);
+    }
+}
+
+wits_lattice_point wits_grid_locate(const wits_grid *grid, wits_vector point) {
+    point = wits_to_cells(grid->walls->cell, point);
+    double x = (double)point.x - grid->walls->extent.left;
+    double y = (double)point.y - grid->walls->extent.top;
+    return wits_grid_is_wide(grid) ? (wits_lattice_point){2 * x, 2 * y}
+                                   : (wits_lattice_point){x - 0.5, y - 0.5};
+}
+
+wits_vector wits_grid_point(const wits_grid *grid, wits_lattice_point at) {
+    const wits_walls *walls = grid->walls;
+    at = wits_grid_is_wide(grid) ? (wits_lattice_point){at.x / 2, at.y / 2}
+                                 : (wits_lattice_point){at.x + 0.5, at.y + 0.5};
+    return wits_to_metres(walls->cell, walls->extent.left + at.x, walls->extent.top + at.y);
+}
+
+wits_vector wits_grid_spot(const wits_grid *grid, wits_grid_node node) {
+    wits_tight_gap gap;
+    if (wits_grid_is_wide(grid) && wits_gap_at(&grid->walls->rows, grid->clearance, node, &gap))
+        return wits_grid_point(grid, wits_gap_project(gap, node));
+    return wits_grid_point(grid, (wits_lattice_point){node.x, node.y});
+}
+
+/* The nearest open node, in ever larger squares, to which a disc of `radius` can go straight. */
+static bool find_node_in_view(const wits_grid *grid, wits_vector point, float radius,
+                              wits_grid_node *found) {
+    wits_lattice_point at = wits_grid_locate(grid, point);
+    wits_grid_node middle = {wits_nearest_cell(at.x + 0.5, grid->fence.columns),
+                             wits_nearest_cell(at.y + 0.5, grid->fence.rows)};
+    /* A point in a room's corner is √2 radii from where the body fits. */
+    int32_t furthest = (int32_t)(M_SQRT2 * sqrt(grid->clearance)) + 1;
+    double best = INFINITY;
+    for (int32_t ring = 0; ring <= furthest && ring - 0.5 < best; ring++)
+        for (int32_t dy = -ring; dy <= ring; dy++)
+            for (int32_t dx = -ring; dx <= ring; dx += abs(dy) == ring ? 1 : 2 * ring) {
+                wits_grid_node node = {middle.x + dx, middle.y + dy};
+                if (!wits_area_holds(grid->fence, node) ||
+                    wits_bit_rows_get(&grid->rows, node.x, node.y))
+                    continue;
+                double distance = wits_lattice_distance(at, node);
+                if (distance >= best ||
+                    !wits_walls_passable(grid->walls, point, wits_grid_spot(grid, node), radius))
+                    continue;
+                best = distance;
+                *found = node;
+            }
+    return best < INFINITY;
+}
+
+bool wits_grid_snap(const wits_grid *grid, wits_vector point, float radius, wits_grid_node *node) {
+    const wits_walls *walls = grid->walls;
+    wits_cell cell = wits_cell_at(walls->cell, point);
+    if (wits_area_is_empty(grid->fence) || wits_walls_solid(walls, cell.column, cell.row))
+        return false;
+    if (wits_grid_is_wide(grid))
+        return (wits_walls_passable(walls, point, point, radius) &&
+                find_node_in_view(grid, point, radius, node)) ||
+               find_node_in_view(grid, point, 0, node);
+    /* A point beyond the fence stands for the nearest cell inside. */
+    *node =
+        (wits_grid_node){wits_nearest_cell(cell.column - walls->extent.left, grid->fence.columns),
+                         wits_nearest_cell(cell.row - walls->extent.top, grid->fence.rows)};
+    return !wits_bit_rows_get(&grid->rows, node->x, node->y);
+}
+
+/* The point furthest from `open` towards `wanted` that a body can walk to straight from `from`. */
+static wits_vector furthest_walk(const wits_walls *walls, wits_vector from, wits_vector open,
+                                 wits_vector wanted, float radius) {
+    if (wits_walls_passable(walls, from, wanted, radius)) return wanted;
+    for (int i = 0; i < BISECTIONS; i++) {
+        wits_vector middle = wits_scale(wits_add(open, wanted), 0.5F);
+        *(wits_walls_passable(walls, from, middle, radius) ? &open : &wanted) = middle;
+    }
+    return open;
+}
+
+wits_vector wits_grid_approach(const wits_grid *grid, wits_grid_node node, wits_vector target,
+                               float radius) {
+    const wits_walls *walls = grid->walls;
+    wits_vector from = wits_grid_spot(grid, node), step = {(float)grid->step, (float)grid->step};
+    target = wits_confine(target, (wits_box){wits_subtract(from, step), wits_add(from, step)});
+    if (wits_walls_passable(walls, from, target, radius)) return target;
+    /* The slack in the test must not leave the body touching a wall, or with its centre in one. */
+    float wider = radius + (float)(walls->cell / 1024);
+    wits_vector best = furthest_walk(walls, from, from, target, wider);
+    best = furthest_walk(walls, from, best, (wits_vector){target.x, best.y}, wider);
+    return furthest_walk(walls, from, best, (wits_vector){best.x, target.y}, wider);
+}

@@ -1,0 +1,62 @@
+/* The nodes that bodies of one class of radius can stand on: the centres of free cells, or for wide
+ * bodies the lattice of clearance.h. Walls keep the grids that were used last, and update them as
+ * cells change. No result depends on which are kept. */
+#ifndef WITS_NAV_GRID_H
+#define WITS_NAV_GRID_H
+
+#include "core/nav/clearance.h"
+#include "core/nav/jps.h"
+#include "core/nav/regions.h"
+#include "core/nav/walls.h"
+
+/* One end of a link. */
+typedef struct wits_link_end {
+    wits_grid_node node, other;
+    uint64_t region, other_region;
+    uint32_t index; /* among the level's links */
+    bool is_far;    /* it is the link's `to` */
+    bool is_reached;
+} wits_link_end;
+
+typedef WITS_ARRAY(wits_link_end) wits_link_ends;
+
+typedef struct wits_grid {
+    struct wits_grid *next; /* the one used before it */
+    wits_walls *walls;
+    uint32_t clearance;
+    double step;        /* metres from one node to the next */
+    wits_area fence;    /* the nodes within the world's bounds */
+    wits_bit_rows rows; /* set where a node is closed */
+    wits_regions *regions;
+    wits_jps jps;
+
+    /* For reach.c: the same ends in two orders, and the regions that the last start leads to. */
+    wits_link_ends ends_by_node, ends_by_region;
+    uint64_t link_version;
+    bool has_ends;
+    WITS_ARRAY(uint64_t) reached;
+} wits_grid;
+
+/* NULL without memory. The grid lasts until two others have been asked for. */
+wits_grid *wits_grid_for(wits_walls *walls, float radius);
+void wits_grids_cell_changed(wits_walls *walls, wits_grid_node cell);
+void wits_grids_destroy(wits_walls *walls);
+
+static inline bool wits_grid_is_wide(const wits_grid *grid) {
+    return grid->clearance != WITS_CELL_CLEARANCE;
+}
+
+/* A point in the grid's own units, in which nodes are at whole numbers, and back. */
+wits_lattice_point wits_grid_locate(const wits_grid *grid, wits_vector point);
+wits_vector wits_grid_point(const wits_grid *grid, wits_lattice_point at);
+/* Where a body at an open node stands. */
+wits_vector wits_grid_spot(const wits_grid *grid, wits_grid_node node);
+
+/* The open node that stands for a point: its cell's, or for a wide body the nearest one that is
+ * close by and in plain view. False if there is none. */
+bool wits_grid_snap(const wits_grid *grid, wits_vector point, float radius, wits_grid_node *node);
+/* As near to a target as a body can get from a node, without passing another node. */
+wits_vector wits_grid_approach(const wits_grid *grid, wits_grid_node node, wits_vector target,
+                               float radius);
+
+#endif

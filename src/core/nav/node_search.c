@@ -1,0 +1,339 @@
+#include "core/nav/node_search.h"
+
+#include "core/base/inline.h"
+
+enum { SIDE = 32, PAGE_NODES = SIDE * SIDE, MOST_SPARE_PAGES = 400, FEWEST_SLOTS = 32 };
+
+/* Work is counted in nodes expanded. */
+enum { WORK_PER_EFFORT = 2, WORK_PER_PAGE = 64 };
+
+/* A node's state is how the search came to it, which may be a direction, and two flags. */
+enum { DIRECTIONS = 8, BY_LINK = 8, AT_START = 9, ARRIVAL = 15, QUEUED = 16, HAS_LINK = 32 };
+
+/* The straight directions, and then the diagonal between each and the next. */
+static const wits_grid_node STEPS[DIRECTIONS] = {{1, 0}, {0, 1},  {-1, 0},  {0, -1},
+                                                 {1, 1}, {-1, 1}, {-1, -1}, {1, -1}};
+
+/* Nodes with the same key leave the queue in any order, and one that is taken too early is queued
+ * again. Without a goal, none is too early if a key spans the cheapest step. */
+static const double KEYS_PER_STEP_TO_GOAL = 4;
+/* Costs are sums in different orders, so those that differ by this share are the same. */
+static const double ROUNDING = 1e-12;
+
+void wits_node_search_release(wits_node_search *search) {
+    WITS_RELEASE(search->allocator, &search->pages);
+    WITS_RELEASE(search->allocator, &search->slots);
+    WITS_RELEASE(search->allocator, &search->nodes);
+    WITS_RELEASE(search->allocator, &search->states);
+    WITS_RELEASE(search->allocator, &search->link_steps);
+    wits_buckets_release(&search->queue, search->allocator);
+}
+
+void wits_node_search_trim(wits_node_search *search) {
+    if (search->pages.count > MOST_SPARE_PAGES) wits_node_search_release(search);
+}
+
+static wits_grid_node corner_of(wits_grid_node node) {
+    return (wits_grid_node){node.x & -SIDE, node.y & -SIDE};
+}
+
+static uint32_t index_in(uint32_t page, wits_grid_node node) {
+    return page * PAGE_NODES + (uint32_t)node.y % SIDE * SIDE + (uint32_t)node.x % SIDE;
+}
+
+static wits_grid_node node_at(const wits_node_search *search, uint32_t index) {
+    wits_grid_node corner = search->pages.items[index / PAGE_NODES].corner;
+    return (wits_grid_node){corner.x + (int32_t)(index % SIDE),
+                            corner.y + (int32_t)(index / SIDE % SIDE)};
+}
+
+/* The slot that has the page with this corner, or else would. */
+static uint32_t *slot_of(const wits_node_search *search, wits_grid_node corner) {
+    uint32_t hash = ((uint32_t)corner.x * 0x9e3779b1U + (uint32_t)corner.y * 0x85ebca6bU) >> 12;
+    for (;; hash++) {
+        uint32_t *slot = &search->slots.items[hash & (search->slots.count - 1)];
+        if (!*slot || wits_same_node(search->pages.items[*slot].corner, corner)) return slot;
+    }
+}
+
+static bool make_slots(wits_node_search *search, uint32_t count) {
+    if (!WITS_RESERVE(search->allocator, &search->slots, count)) return false;
+    search->slots.count = count;
+    memset(search->slots.items, 0, count * sizeof *search->slots.items);
+    for (uint32_t page = 1; page < search->pages.count; page++)
+        *slot_of(search, search->pages.items[page].corner) = page;
+    return true;
+}
+
+/* Sets the weights of the open nodes in part of a row. A node of the half-cell lattice has the mean
+ * of the cells that it touches, so that two half steps cost what the whole one would. */
+static void weigh_row(const wits_ground *ground, wits_grid_node first, uint32_t open,
+                      wits_search_node *nodes) {
+    const wits_level *level = ground->level;
+    const double *costs = wits_level_costs(level, ground->costs);
+    ptrdiff_t width = level->extent.width;
+    if (!level->painted) {
+        for (; open; open &= open - 1) nodes[__builtin_ctz(open)].weight = 1;
+    } else if (!wits_grid_is_wide(ground->grid)) {
+        const uint8_t *cells = level->painted + first.y * width + first.x;
+        for (; open; open &= open - 1)
+            nodes[__builtin_ctz(open)].weight = costs[cells[__builtin_ctz(open)]];
+    } else {
+        const uint8_t *above = level->painted + (first.y - 1) / 2 * width;
+        const uint8_t *below = level->painted + first.y / 2 * width;
+        for (; open; open &= open - 1) {
+            int32_t x = first.x + __builtin_ctz(open), left = (x - 1) / 2, right = x / 2;
+            nodes[x - first.x].weight = ((costs[above[left]] + costs[above[right]]) +
+                                         (costs[below[left]] + costs[below[right]])) /
+                                        4;
+        }
+    }
+}
+
+static void close_disc(wits_node_search *search, const wits_grid *grid, uint32_t page,
+                       wits_disc disc) {
+    wits_grid_node corner = search->pages.items[page].corner;
+    wits_lattice_point centre = wits_grid_locate(grid, disc.centre);
+    double radius = disc.radius / grid->step;
+    if (wits_lattice_distance(centre, (wits_grid_node){corner.x + SIDE / 2, corner.y + SIDE / 2}) >
+        radius + SIDE)
+        return;
+    for (int32_t y = corner.y; y < corner.y + SIDE; y++)
+        for (int32_t x = corner.x; x < corner.x + SIDE && fabs(y - centre.y) < radius; x++)
+            if (wits_lattice_distance(centre, (wits_grid_node){x, y}) < radius)
+                search->nodes.items[index_in(page, (wits_grid_node){x, y})].weight = INFINITY;
+}
+
+static void load_row(wits_node_search *search, const wits_ground *ground, uint32_t page,
+                     wits_grid_node first) {
+    const wits_bit_rows *rows = &ground->grid->rows;
+    if (first.x < 0 || first.x >= rows->width || first.y < 0 || first.y >= rows->height) return;
+    uint32_t open = ~(uint32_t)wits_bit_rows_word(wits_bit_rows_byte(rows, first.x, first.y));
+    if (rows->width - first.x < SIDE) open &= (1U << (rows->width - first.x)) - 1;
+    weigh_row(ground, first, open, &search->nodes.items[index_in(page, first)]);
+
+    const wits_link_ends *ends = &ground->grid->ends_by_node;
+    for (uint32_t i = wits_first_link_end(ground->grid, first); i < ends->count; i++) {
+        wits_grid_node node = ends->items[i].node;
+        if (node.y != first.y || node.x >= first.x + SIDE) break;
+        search->states.items[index_in(page, node)] = HAS_LINK;
+    }
+}
+
+/* The page that holds a node, made if need be. 0 without memory. It may move the nodes. */
+static uint32_t page_for(wits_node_search *search, const wits_ground *ground, wits_grid_node node) {
+    wits_grid_node corner = corner_of(node);
+    uint32_t page = *slot_of(search, corner);
+    if (page) return page;
+    page = search->pages.count;
+    size_t first = (size_t)page * PAGE_NODES;
+    if (!WITS_RESERVE(search->allocator, &search->nodes, first + PAGE_NODES) ||
+        !WITS_RESERVE(search->allocator, &search->states, first + PAGE_NODES) ||
+        (2 * page > search->slots.count && !make_slots(search, 2 * search->slots.count)) ||
+        !WITS_PUSH(search->allocator, &search->pages,
+                   (wits_search_page){corner, .around[1][1] = page}))
+        return 0;
+    *slot_of(search, corner) = page;
+    search->work += WORK_PER_PAGE;
+
+    wits_search_node *nodes = &search->nodes.items[first];
+    for (size_t i = 0; i < PAGE_NODES; i++) nodes[i] = (wits_search_node){INFINITY, INFINITY};
+    memset(&search->states.items[first], 0, PAGE_NODES);
+    for (int32_t y = 0; y < SIDE; y++)
+        load_row(search, ground, page, (wits_grid_node){corner.x, corner.y + y});
+    for (uint32_t i = 0; i < search->settings.disc_count; i++)
+        close_disc(search, ground->grid, page, search->settings.discs[i]);
+    return page;
+}
+
+static inline uint64_t key_of(const wits_node_search *search, double cost) {
+    double key = cost * search->keys_per_cost;
+    return (uint64_t)(int64_t)(key < 0x1p62 ? key : 0x1p62);
+}
+
+/* Records a cheaper way to a node. The queue has room. */
+WITS_ALWAYS_INLINE void improve(wits_node_search *search, uint32_t index, wits_grid_node node,
+                                double cost, unsigned arrival) {
+    if (cost > search->settings.range) return;
+    const wits_path_goal *goal = search->settings.goal;
+    uint8_t *state = &search->states.items[index];
+    search->nodes.items[index].cost = cost;
+    wits_buckets_put(&search->queue, index,
+                     key_of(search, goal ? cost + wits_goal_estimate(goal, node) : cost));
+    *state = (uint8_t)((*state & HAS_LINK) | QUEUED | arrival);
+}
+
+/* False without memory. */
+static bool follow_links(wits_node_search *search, const wits_ground *ground, wits_grid_node at,
+                         double cost) {
+    const wits_link_ends *ends = &ground->grid->ends_by_node;
+    bool backward = search->settings.backward;
+    for (uint32_t i = wits_first_link_end(ground->grid, at);
+         i < ends->count && wits_same_node(ends->items[i].node, at); i++) {
+        const wits_link_end *end = &ends->items[i];
+        double total = cost + wits_link_end_cost(ground, end, backward);
+        if (total == INFINITY || total > search->settings.range) continue;
+        uint32_t page = page_for(search, ground, end->other), far = index_in(page, end->other);
+        if (!page) return false;
+        wits_search_node known = search->nodes.items[far];
+        if (known.weight == INFINITY || total * (1 + ROUNDING) >= known.cost) continue;
+        wits_link_step step = {
+            far, at, {ground->level->links.items[end->index].id, end->is_far != backward}};
+        if (!wits_buckets_reserve(&search->queue, search->allocator, 1) ||
+            !WITS_PUSH(search->allocator, &search->link_steps, step))
+            return false;
+        improve(search, far, end->other, total, BY_LINK);
+    }
+    return true;
+}
+
+/* For a node on the edge of its page. False without memory. */
+static bool find_neighbours(wits_node_search *search, const wits_ground *ground, uint32_t page,
+                            wits_grid_node at, uint32_t neighbours[DIRECTIONS]) {
+    wits_grid_node corner = corner_of(at);
+#pragma GCC unroll 8
+    for (int i = 0; i < DIRECTIONS; i++) {
+        wits_grid_node node = {at.x + STEPS[i].x, at.y + STEPS[i].y};
+        uint32_t row = (uint32_t)(node.y - corner.y + SIDE) / SIDE;
+        uint32_t column = (uint32_t)(node.x - corner.x + SIDE) / SIDE;
+        uint32_t beside = search->pages.items[page].around[row][column];
+        if (!beside) {
+            if (!(beside = page_for(search, ground, node))) return false;
+            search->pages.items[page].around[row][column] = beside;
+        }
+        neighbours[i] = index_in(beside, node);
+    }
+    return true;
+}
+
+/* Which steps gain is hard to predict, so all eight are costed without a branch. */
+WITS_ALWAYS_INLINE void take_steps(wits_node_search *search, uint32_t index, wits_grid_node at,
+                                   const uint32_t neighbours[DIRECTIONS], double step) {
+    const wits_search_node *nodes = search->nodes.items, here = nodes[index];
+    double costs[DIRECTIONS], margin = here.cost * ROUNDING;
+    unsigned cheaper = 0, open = 0;
+#pragma GCC unroll 8
+    for (int i = 0; i < DIRECTIONS; i++) {
+        wits_search_node next = nodes[neighbours[i]];
+        costs[i] = here.cost + (here.weight + next.weight) * (step * (i < 4 ? 0.5 : M_SQRT1_2));
+        cheaper |= (unsigned)(costs[i] + margin < next.cost) << i;
+        if (i < 4) open |= (unsigned)(next.weight < INFINITY) << i;
+    }
+    unsigned uncut = open & (open >> 1 | open << 3);
+    for (cheaper &= open | uncut << 4; cheaper; cheaper &= cheaper - 1) {
+        unsigned i = (unsigned)__builtin_ctz(cheaper);
+        improve(search, neighbours[i], (wits_grid_node){at.x + STEPS[i].x, at.y + STEPS[i].y},
+                costs[i], i);
+    }
+}
+
+static inline bool meets_goal(const wits_path_goal *goal, const wits_ground *ground,
+                              wits_grid_node node) {
+    return wits_same_node(node, goal->node) ||
+           (goal->area.within > 0 && wits_goal_area_holds(&goal->area, ground, node));
+}
+
+/* False without memory. */
+static inline bool expand(wits_node_search *search, const wits_ground *ground, uint32_t index) {
+    uint8_t state = search->states.items[index];
+    if (!(state & QUEUED)) return true;
+    search->states.items[index] = state & (uint8_t)~QUEUED;
+    search->work++;
+    wits_grid_node at = node_at(search, index);
+    double cost = search->nodes.items[index].cost;
+    const wits_path_goal *goal = search->settings.goal;
+    if (search->found && (cost + wits_goal_estimate(goal, at)) * (1 + ROUNDING) >=
+                             search->nodes.items[search->found].cost)
+        return true;
+    if (goal && meets_goal(goal, ground, at)) {
+        search->found = index;
+        return true;
+    }
+    if (state & HAS_LINK && !follow_links(search, ground, at, cost)) return false;
+
+    uint32_t neighbours[DIRECTIONS];
+    if ((uint32_t)(at.x + 1) % SIDE > 1 && (uint32_t)(at.y + 1) % SIDE > 1) {
+#pragma GCC unroll 8
+        for (int i = 0; i < DIRECTIONS; i++)
+            neighbours[i] = index + (uint32_t)(STEPS[i].y * SIDE + STEPS[i].x);
+    } else if (!find_neighbours(search, ground, index / PAGE_NODES, at, neighbours)) {
+        return false;
+    }
+    if (!wits_buckets_reserve(&search->queue, search->allocator, DIRECTIONS)) return false;
+    take_steps(search, index, at, neighbours, ground->grid->step);
+    return true;
+}
+
+bool wits_node_search_start(wits_node_search *search, const wits_ground *ground,
+                            const wits_node_search_settings *settings) {
+    double least_step = ground->grid->step * wits_level_least_cost(ground->level, ground->costs);
+    search->settings = *settings;
+    search->keys_per_cost = (settings->goal ? KEYS_PER_STEP_TO_GOAL : 1) / least_step;
+    search->link_steps.count = search->found = 0;
+    search->is_finished = false;
+    search->work = 0;
+    search->pages.count = 1;
+    if (!make_slots(search, FEWEST_SLOTS) ||
+        !wits_buckets_restart(&search->queue, search->allocator, 0))
+        return false;
+    uint32_t page = page_for(search, ground, settings->start);
+    if (page) improve(search, index_in(page, settings->start), settings->start, 0, AT_START);
+    return page;
+}
+
+uint64_t wits_node_search_effort(const wits_node_search *search) {
+    return search->work / WORK_PER_EFFORT;
+}
+
+wits_path_status wits_node_search_run(wits_node_search *search, const wits_ground *ground,
+                                      uint64_t limit) {
+    while (search->work < limit * WORK_PER_EFFORT) {
+        uint64_t bound = UINT64_MAX;
+        if (search->found) bound = key_of(search, search->nodes.items[search->found].cost) + 1;
+        uint32_t index = wits_buckets_take(&search->queue, bound);
+        if (!index) {
+            search->is_finished = true;
+            return search->found || !search->settings.goal ? WITS_PATH_FOUND : WITS_PATH_NO_WAY;
+        }
+        if (!expand(search, ground, index)) return WITS_PATH_NO_MEMORY;
+    }
+    return WITS_PATH_UNFINISHED;
+}
+
+wits_grid_node wits_node_search_found(const wits_node_search *search) {
+    return node_at(search, search->found);
+}
+
+/* Below PAGE_NODES if the search has not come near the node. */
+static uint32_t index_of(const wits_node_search *search, wits_grid_node node) {
+    return index_in(*slot_of(search, corner_of(node)), node);
+}
+
+bool wits_node_search_is_open(const wits_node_search *search, wits_grid_node node) {
+    uint32_t index = index_of(search, node);
+    return index >= PAGE_NODES && search->nodes.items[index].weight < INFINITY;
+}
+
+double wits_node_search_cost(const wits_node_search *search, wits_grid_node node) {
+    uint32_t index = index_of(search, node);
+    if (index < PAGE_NODES) return INFINITY;
+    double cost = search->nodes.items[index].cost;
+    return search->is_finished || key_of(search, cost) < search->queue.lowest ? cost : INFINITY;
+}
+
+bool wits_node_search_retrace(const wits_node_search *search, wits_grid_node node,
+                              wits_trail *trail) {
+    while (wits_trail_add(trail, node)) {
+        uint32_t index = index_of(search, node);
+        unsigned arrival = search->states.items[index] & ARRIVAL;
+        if (arrival == AT_START) return true;
+        if (arrival == BY_LINK) {
+            const wits_link_step *step = wits_link_step_to(&search->link_steps, index);
+            wits_trail_cross(trail, step->crossing);
+            node = step->from;
+        } else {
+            node = (wits_grid_node){node.x - STEPS[arrival].x, node.y - STEPS[arrival].y};
+        }
+    }
+    return false;
+}

@@ -1,0 +1,69 @@
+/* A search from node to node over ground of any cost: A* towards a goal, or Dijkstra's algorithm
+ * without one. It keeps its nodes in square pages, made as it comes to them, so its time and memory
+ * follow the ground that it covers and not the size of the map. */
+#ifndef WITS_NAV_NODE_SEARCH_H
+#define WITS_NAV_NODE_SEARCH_H
+
+#include "core/nav/bucket_queue.h"
+#include "core/nav/goal.h"
+#include "core/nav/trail.h"
+
+typedef struct wits_node_search_settings {
+    wits_grid_node start;
+    const wits_path_goal *goal; /* or NULL */
+    double range;               /* the greatest cost to cover */
+    bool backward;              /* it follows one-way links against their direction */
+    const wits_disc *discs;     /* nodes inside them are closed */
+    uint32_t disc_count;
+} wits_node_search_settings;
+
+typedef struct wits_search_node {
+    double cost;   /* of the cheapest way so far */
+    double weight; /* what a metre costs here; INFINITY if it is closed */
+} wits_search_node;
+
+typedef struct wits_search_page {
+    wits_grid_node corner;
+    uint32_t around[3][3]; /* the pages beside it, by row and column; 0 until looked up */
+} wits_search_page;
+
+/* It starts with its allocator set, and the rest zero. Page 0 is not used. */
+typedef struct wits_node_search {
+    const wits_allocator *allocator;
+    wits_node_search_settings settings;
+    WITS_ARRAY(wits_search_page) pages;
+    WITS_ARRAY(uint32_t) slots; /* a hash table of the pages, by corner */
+    WITS_ARRAY(wits_search_node) nodes;
+    WITS_ARRAY(uint8_t) states; /* for each node */
+    wits_buckets queue;
+    double keys_per_cost;
+    wits_link_steps link_steps;
+    uint32_t found; /* the cheapest node so far that meets the goal */
+    bool is_finished;
+    uint64_t work;
+} wits_node_search;
+
+void wits_node_search_release(wits_node_search *search);
+/* Gives back the memory of an unusually large search, which ends it. */
+void wits_node_search_trim(wits_node_search *search);
+
+/* Borrows what the settings point to. False without memory. */
+bool wits_node_search_start(wits_node_search *search, const wits_ground *ground,
+                            const wits_node_search_settings *settings);
+uint64_t wits_node_search_effort(const wits_node_search *search);
+/* Goes on until the effort since the start is `limit`. Without a goal, WITS_PATH_FOUND means that
+ * it has covered its range. */
+wits_path_status wits_node_search_run(wits_node_search *search, const wits_ground *ground,
+                                      uint64_t limit);
+
+/* The node that met the goal. */
+wits_grid_node wits_node_search_found(const wits_node_search *search);
+/* False for a node that is closed, or that the search has not come near. */
+bool wits_node_search_is_open(const wits_node_search *search, wits_grid_node node);
+/* INFINITY if it is not known yet. With a goal, it is sure only for the node that was found. */
+double wits_node_search_cost(const wits_node_search *search, wits_grid_node node);
+/* Adds the way from a node with a known cost back to the start. False without memory. */
+bool wits_node_search_retrace(const wits_node_search *search, wits_grid_node node,
+                              wits_trail *trail);
+
+#endif

@@ -1,0 +1,163 @@
+#include "core/nav/trail.h"
+
+#include "core/nav/goal.h"
+#include "core/nav/walls_private.h"
+
+const wits_link_step *wits_link_step_to(const wits_link_steps *steps, uint32_t item) {
+    const wits_link_step *step = &steps->items[steps->count - 1];
+    while (step->to != item) step--;
+    return step;
+}
+
+void wits_trail_release(wits_trail *trail) {
+    WITS_RELEASE(trail->allocator, &trail->waypoints);
+    WITS_RELEASE(trail->allocator, &trail->points);
+    WITS_RELEASE(trail->allocator, &trail->links);
+}
+
+static wits_grid_node direction_of(wits_grid_node from, wits_grid_node to) {
+    return (wits_grid_node){(to.x > from.x) - (to.x < from.x), (to.y > from.y) - (to.y < from.y)};
+}
+
+bool wits_trail_add(wits_trail *trail, wits_grid_node node) {
+    uint32_t count = trail->waypoints.count;
+    const wits_trail_node *last = count ? &trail->waypoints.items[count - 1] : NULL;
+    if (last && !last->crossing.link) {
+        if (wits_same_node(last->node, node)) return true;
+        if (count >= 2 && !last[-1].crossing.link &&
+            wits_same_node(direction_of(last[-1].node, last->node), direction_of(last->node, node)))
+            trail->waypoints.count--;
+    }
+    return WITS_PUSH(trail->allocator, &trail->waypoints, (wits_trail_node){.node = node});
+}
+
+void wits_trail_cross(wits_trail *trail, wits_link_crossing crossing) {
+    trail->waypoints.items[trail->waypoints.count - 1].crossing = crossing;
+}
+
+void wits_trail_reverse(wits_trail *trail) {
+    wits_trail_node *items = trail->waypoints.items;
+    uint32_t last = trail->waypoints.count - 1;
+    for (uint32_t low = 0, high = last; low < high; low++, high--) {
+        wits_trail_node swapped = items[low];
+        items[low] = items[high], items[high] = swapped;
+    }
+    for (uint32_t i = 0; i <= last; i++)
+        items[i].crossing = i < last ? items[i + 1].crossing : (wits_link_crossing){0};
+}
+
+bool wits_trail_add_point(wits_trail *trail, wits_vector point) {
+    uint32_t count = trail->links.count = trail->points.count;
+    if (count > 0 && !trail->links.items[count - 1] &&
+        wits_same(trail->points.items[count - 1], point))
+        return true;
+    return WITS_PUSH(trail->allocator, &trail->links, 0) &&
+           WITS_PUSH(trail->allocator, &trail->points, point);
+}
+
+double wits_trail_plain_cost(const wits_trail *trail, const wits_ground *ground) {
+    const wits_trail_node *at = trail->waypoints.items, *last = at + trail->waypoints.count - 1;
+    const wits_level *level = ground->level;
+    double cost = 0;
+    for (; at < last; at++)
+        cost += at->crossing.link
+                    ? wits_level_link_cost(level, ground->costs,
+                                           wits_level_find_link(level, at->crossing.link))
+                    : wits_octile(at->node, at[1].node) * ground->grid->step;
+    return cost;
+}
+
+typedef struct builder {
+    wits_trail *trail;
+    const wits_ground *ground;
+    float radius;
+    wits_path *path;
+} builder;
+
+static bool can_walk(const builder *b, wits_vector from, wits_vector to) {
+    return wits_walls_passable(b->ground->grid->walls, from, to, b->radius);
+}
+
+/* Adds a point, in place of those since the `kept`th that the body can do without. */
+static bool add_taut(builder *b, uint32_t kept, wits_vector point) {
+    wits_trail *trail = b->trail;
+    while (trail->points.count > kept &&
+           can_walk(b, trail->points.items[trail->points.count - 2], point))
+        trail->points.count--;
+    return wits_trail_add_point(trail, point);
+}
+
+/* Takes one step of the lattice. Beside a tight gap, it goes along the gap's middle line. */
+static bool add_step(builder *b, uint32_t kept, wits_grid_node from, wits_grid_node to) {
+    const wits_grid *grid = b->ground->grid;
+    wits_vector start = wits_grid_spot(grid, from), end = wits_grid_spot(grid, to);
+    wits_grid_node square[] = {from, to, {from.x, to.y}, {to.x, from.y}};
+    bool is_clear = can_walk(b, start, end);
+    for (size_t i = 0; i < WITS_COUNT(square) && !is_clear; i++) {
+        wits_tight_gap gap;
+        if (!wits_gap_at(&grid->walls->rows, grid->clearance, square[i], &gap)) continue;
+        wits_vector in = wits_grid_point(grid, wits_gap_project(gap, from));
+        wits_vector out = wits_grid_point(grid, wits_gap_project(gap, to));
+        is_clear = can_walk(b, start, in) && can_walk(b, in, out) && can_walk(b, out, end);
+        if (is_clear && !(add_taut(b, kept, in) && add_taut(b, kept, out))) return false;
+    }
+    return add_taut(b, kept, end);
+}
+
+static bool add_leg(builder *b, wits_grid_node from, wits_grid_node to) {
+    const wits_grid *grid = b->ground->grid;
+    wits_trail *trail = b->trail;
+    double length = wits_octile(from, to) * grid->step;
+    wits_vector end = wits_grid_spot(grid, to);
+    b->path->length += length;
+    if (!wits_grid_is_wide(grid)) return wits_trail_add_point(trail, end);
+
+    uint32_t kept = trail->points.count;
+    wits_grid_node step = direction_of(from, to);
+    if (can_walk(b, trail->points.items[kept - 1], end)) from = to;
+    for (wits_grid_node next; !wits_same_node(from, to); from = next) {
+        next = (wits_grid_node){from.x + step.x, from.y + step.y};
+        if (!add_step(b, kept, from, next)) return false;
+    }
+    if (!wits_trail_add_point(trail, end)) return false;
+    double detour = -length;
+    for (uint32_t i = kept; i < trail->points.count; i++)
+        detour += sqrt(wits_squared_distance(trail->points.items[i - 1], trail->points.items[i]));
+    const wits_level *level = b->ground->level;
+    b->path->length += detour;
+    b->path->cost +=
+        detour * wits_level_costs(level, b->ground->costs)[wits_level_terrain_at(level, end)];
+    return true;
+}
+
+/* A body that has no room at a link's end uses the end's node. */
+static bool add_link(builder *b, const wits_link *link, const wits_trail_node *from) {
+    wits_trail *trail = b->trail;
+    wits_vector near = wits_grid_spot(b->ground->grid, from->node);
+    wits_vector far = wits_grid_spot(b->ground->grid, from[1].node);
+    wits_vector in = from->crossing.backward ? link->to : link->from;
+    wits_vector out = from->crossing.backward ? link->from : link->to;
+    b->path->length += link->length;
+    if (!wits_trail_add_point(trail, can_walk(b, near, in) ? in : near)) return false;
+    trail->links.items[trail->points.count - 1] = link->id;
+    return wits_trail_add_point(trail, can_walk(b, out, far) ? out : far) &&
+           wits_trail_add_point(trail, far);
+}
+
+wits_path_status wits_trail_to_path(wits_trail *trail, const wits_ground *ground, float radius,
+                                    wits_path *path) {
+    builder b = {trail, ground, radius, path};
+    const wits_trail_node *at = trail->waypoints.items, *last = at + trail->waypoints.count - 1;
+    trail->points.count = 0;
+    bool has_memory = wits_trail_add_point(trail, wits_grid_spot(ground->grid, at->node));
+    for (; has_memory && at < last; at++) {
+        uint32_t id = at->crossing.link;
+        const wits_link *link = id ? wits_level_find_link(ground->level, id) : NULL;
+        if (id && !link) return WITS_PATH_NO_WAY;
+        has_memory = link ? add_link(&b, link, at) : add_leg(&b, at->node, at[1].node);
+    }
+    path->points = trail->points.items;
+    path->links = trail->links.items;
+    path->count = trail->points.count;
+    return has_memory ? WITS_PATH_FOUND : WITS_PATH_NO_MEMORY;
+}
