@@ -73,6 +73,8 @@ function pages.levels(page)
   local world = wits.load(page.folder.path)
   world:run(1)
   assert.within(world:agents()[1], { 3.5, 1.5 }, 0.1)
+  page.folder:write("main.lua", page:take("terrain = {").text)
+  assert.equal("gate", wits.load(page.folder.path):terrain_at(2, 1))
 end
 
 function pages.reload(page)

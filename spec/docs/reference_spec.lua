@@ -16,6 +16,7 @@ local OBJECTS = {
   world = "wits.World",
   agent = "wits.Agent",
   timer = "wits.Timer",
+  link = "wits.Link",
   g = "wits.Canvas",
   map = "wits.Map",
   layer = "wits.MapLayer",
@@ -34,6 +35,8 @@ local KEYS = {
   scene = { class = "wits.Scene", "Key of a scene" },
   world_options = { class = "wits.WorldOptions", "Option of `wits.world`" },
   load_options = { class = "wits.LoadOptions", "Option of `wits.world`", "Option of `wits.load`" },
+  terrain = { class = "wits.TerrainSettings", "Key of a terrain" },
+  link_options = { class = "wits.LinkOptions", "Option of `link`" },
   fault = { class = "wits.Fault", "Field of a fault" },
   spawn = { class = "wits.SpawnOptions", "Option of `spawn`", "Body setting" },
   set = { class = "wits.Body", "Body setting" },
@@ -194,7 +197,7 @@ describe("the API, its annotations and the reference agree on", function()
   it("the defaults of a body", function()
     local agent = wits.world():spawn()
     for name, entry in pairs(documented["Body setting"]) do
-      assert.equal(load("return " .. entry.row[2]:gsub("`", ""))(), agent:get(name), name)
+      assert.same(load("return " .. entry.row[2]:gsub("`", ""))(), agent:get(name), name)
     end
   end)
 end)

@@ -105,7 +105,8 @@ function World:hash() return hash.of(worlds.internals(self)) end
 
 function World:link(from, to, options)
   local internals = worlds.internals(self)
-  return setmetatable({ id = internals.core.add_link(from, to, options) }, internals.link_metatable)
+  local id = internals.core.add_link(from, to, options)
+  return setmetatable({ id = id }, internals.link_metatable)
 end
 
 ---@param private wits.Core

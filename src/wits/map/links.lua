@@ -7,7 +7,10 @@ local links = {}
 
 ---@param object wits.MapObject
 ---@return boolean
-function links.is_link(object) return object.shape == "polyline" and object.class:lower() == "link" end
+function links.is_link(object)
+  local is_line = object.shape == "polyline"
+  return is_line and object.class:lower() == "link"
+end
 
 ---@param object wits.MapObject
 ---@param terrain integer?

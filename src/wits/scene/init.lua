@@ -113,7 +113,7 @@ end
 function Scene:make_world()
   local ok, result = pcall(worlds.new, self:world_options(), self.map_sources:reader())
   if ok then return result end
-  local why = tostring(result):gsub("^" .. misuse.where():gsub("%p", "%%%0") .. ": ", "")
+  local why = misuse.without_place(tostring(result))
   local own = self.scripts.definition.world or {}
   for word in why:gmatch "[%w_]+" do
     if own[word] and not self.options[word] then
