@@ -26,7 +26,6 @@ local misuse = require "wits.misuse"
 ---@field level? wits.map.Level
 ---@field terrains wits.Terrain[]
 ---@field cell? number
----@field link_metatable table
 ---@field scene? any a wits.LoadedScene
 local Internals = {}
 Internals.__index = Internals
@@ -103,23 +102,22 @@ local World = {}
 
 function World:hash() return hash.of(worlds.internals(self)) end
 
-function World:link(from, to, options)
-  local internals = worlds.internals(self)
-  local id = internals.core.add_link(from, to, options)
-  return setmetatable({ id = id }, internals.link_metatable)
+---Which link of which core each handle stands for.
+---@type table<wits.Link, { core: wits.Core, id: integer }>
+local links = setmetatable({}, { __mode = "k" })
+
+local Link = { __name = "wits.link", __index = {} }
+
+function Link.__index.remove(handle)
+  local link = links[handle]
+    or misuse.raise("call a link's methods with a colon, as in link:remove()")
+  link.core.remove_link(link.id)
 end
 
----@param private wits.Core
----@return table
-local function link_metatable(private)
-  local metatable = { __name = "wits.link", __index = {} }
-  function metatable.__index.remove(link)
-    if not rawequal(getmetatable(link), metatable) then
-      misuse.raise("call a link's methods with a colon, as in link:remove()")
-    end
-    private.remove_link(link.id)
-  end
-  return metatable
+function World:link(from, to, options)
+  local private, handle = worlds.internals(self).core, setmetatable({}, Link)
+  links[handle] = { core = private, id = private.add_link(from, to, options) }
+  return handle
 end
 
 function World:key_down(key) return worlds.internals(self).input:is_down(key) end
@@ -189,7 +187,6 @@ local function create_core(internals, options)
   internals.core, internals.machines, internals.input =
     private, MachineRegistry.new(private), Input.new(private.steps)
   internals.tracer = Tracer.new(internals.world, private, internals.machines)
-  internals.link_metatable = link_metatable(private)
   internals.machines.tracer = internals.tracer
   private.set_on_transition(options.on_transition)
 end
