@@ -197,13 +197,14 @@ describe("a reload", function()
     local line =
       '<objectgroup><object type="link"><polyline points="5,5 25,5"/></object></objectgroup>'
     local plain = world:hash()
-    local link = world:link({ 0, 2 }, { 3, 2 })
+    world.data.link = world:link({ 0, 2 }, { 3, 2 })
     local linked = world:hash()
     assert(save("m.tmx", level("1,1,0,0", line)))
     assert.not_equal(linked, world:hash())
     assert(save("m.tmx", level "1,1,0,0"))
     assert.equal(linked, world:hash())
-    link:remove()
+    world.data.link:remove()
+    world.data.link = nil
     assert.equal(plain, world:hash())
   end)
 end)

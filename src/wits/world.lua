@@ -6,6 +6,7 @@ local Tracer = require "wits.tracer"
 local color = require "wits.color"
 local core = require "wits.core"
 local faults = require "wits.faults"
+local handles = require "wits.handles"
 local hash = require "wits.hash"
 local map_merge = require "wits.reload.map_merge"
 local misuse = require "wits.misuse"
@@ -102,22 +103,19 @@ local World = {}
 
 function World:hash() return hash.of(worlds.internals(self)) end
 
----Which link of which core each handle stands for.
----@type table<wits.Link, { core: wits.Core, id: integer }>
-local links = setmetatable({}, { __mode = "k" })
+local LINK, Link = { __name = "wits.link" }, {}
 
-local Link = { __name = "wits.link", __index = {} }
-
-function Link.__index.remove(handle)
-  local link = links[handle]
-    or misuse.raise("call a link's methods with a colon, as in link:remove()")
-  link.core.remove_link(link.id)
+function Link:remove()
+  if not misuse.is_a(self, "link") then
+    misuse.raise("call a link's methods with a colon, as in link:remove()")
+  end
+  local link = handles.unwrap(self)
+  worlds.internals(link.world).core.remove_link(link.id)
 end
 
 function World:link(from, to, options)
-  local private, handle = worlds.internals(self).core, setmetatable({}, Link)
-  links[handle] = { core = private, id = private.add_link(from, to, options) }
-  return handle
+  local id = worlds.internals(self).core.add_link(from, to, options)
+  return handles.wrap(setmetatable({ world = self, id = id }, LINK), Link)
 end
 
 function World:key_down(key) return worlds.internals(self).input:is_down(key) end

@@ -60,21 +60,23 @@ wits_vector wits_flee(const wits_motion *motion, uint32_t slot) {
     return away;
 }
 
-static bool is_open(const wits_motion *motion, wits_vector from, wits_vector ahead) {
+static bool is_open(const wits_motion *motion, uint32_t slot, wits_vector ahead) {
+    const wits_walls *walls = wits_walls_of(motion, slot);
+    wits_vector from = wits_space_position(motion->space, slot);
     wits_vector to = wits_add(from, ahead);
     return wits_same(to, wits_confine(to, motion->settings.bounds)) &&
-           !(motion->walls && wits_walls_raycast(motion->walls, from, to, NULL));
+           !(walls && wits_walls_raycast(walls, from, to, NULL));
 }
 
 /* The open direction that is nearest to the present one, looking less far if there is none. */
-static wits_vector find_opening(const wits_motion *motion, wits_vector from, wits_vector forward,
+static wits_vector find_opening(const wits_motion *motion, uint32_t slot, wits_vector forward,
                                 float lookahead) {
     for (int tries = 0; tries < 3; tries++) {
         for (int i = 1; i <= 2 * VEER_ANGLES; i++) {
             int notches = i % 2 ? -(i / 2) : i / 2; /* 0, 1, -1, 2, -2 and so on */
             wits_vector direction =
                 wits_rotate(forward, wits_at_angle((float)notches * (float)WITS_PI / VEER_ANGLES));
-            if (is_open(motion, from, wits_scale(direction, lookahead))) return direction;
+            if (is_open(motion, slot, wits_scale(direction, lookahead))) return direction;
         }
         lookahead /= 3;
     }
@@ -84,15 +86,15 @@ static wits_vector find_opening(const wits_motion *motion, wits_vector from, wit
 /* Takes the new direction, unless a wall or bound lies ahead: then it turns from that instead. */
 static wits_vector avoid_walls(wits_motion *motion, uint32_t slot, wits_vector forward) {
     const wits_mover *mover = &motion->movers[slot];
-    wits_vector from = wits_space_position(motion->space, slot), old = wits_goal(motion, slot);
+    wits_vector old = wits_goal(motion, slot);
     float lookahead = wits_least(motion->space->radius[slot], WITS_FARTHEST) +
                       motion->speed[slot] * wits_most(VEER_SECONDS, motion->tick);
     if (mover->stalled >
         motion->ticks_until_blocked / 4) { /* caught on something that it cannot see */
         forward = wits_turn(old, wits_right_of(old), VEER_TURN * motion->tick);
-    } else if (!is_open(motion, from, wits_scale(forward, lookahead))) {
+    } else if (!is_open(motion, slot, wits_scale(forward, lookahead))) {
         forward =
-            wits_turn(old, find_opening(motion, from, old, lookahead), VEER_TURN * motion->tick);
+            wits_turn(old, find_opening(motion, slot, old, lookahead), VEER_TURN * motion->tick);
     }
     wits_put_goal(motion, slot, forward);
     return forward;
