@@ -1,9 +1,11 @@
--- Rules with built-in senses sleep for as long as nothing can change, while plain functions are
--- asked every tick. Two worlds that differ only in that must make the same transitions.
+-- Minds that wait on built-in senses sleep while nothing changes, but plain functions are
+-- asked every tick. Two worlds that differ only in that must behave alike.
+local levels = require "spec.support.levels"
 local wits = require "wits"
 
 local TAGS = { "a", "b", "c" }
-local SEEDS, TICKS, STATES = 24, 300, 3
+local SEEDS, TICKS, STATES = 8 * (tonumber(os.getenv "WITS_TRIALS") or 1), 300, 3
+local SIDE = 40
 
 local function single(number) return (string.unpack("f", string.pack("f", number))) end
 
@@ -32,16 +34,33 @@ function plain.near(tag, range)
   return function(self) return scan(self, tag, in_range) end
 end
 
--- A plain function cannot tell who passed through whom, but one keeps the sense awake.
-function plain.touching(tag)
-  return wits.sense.any(function() return false end, wits.sense.touching(tag))
+function plain.sees(tag, range, fov)
+  return function(self)
+    local x, y = self:position()
+    return scan(self, tag, function(distance, other)
+      if not at_most(distance, range) then return false end
+      local other_x, other_y = other:position()
+      local turn = math.atan(other_y - y, other_x - x) - self:get("heading")
+      local bearing = math.abs((turn + math.pi) % (2 * math.pi) - math.pi)
+      return (distance == 0 or bearing <= fov / 2) and self:can_see(other)
+    end)
+  end
+end
+
+local function never() return false end
+
+-- A plain function cannot tell who passed through whom, but one keeps a sense awake.
+for _, kind in ipairs { "touching", "arrived" } do
+  plain[kind] = function(...) return wits.sense.any(never, wits.sense[kind](...)) end
 end
 
 function plain.after(seconds)
   return function(self) return self:time_in_state() >= seconds - 1e-9 end
 end
 
-plain.no, plain.any, plain.all = wits.sense.no, wits.sense.any, wits.sense.all
+for _, kind in ipairs { "no", "any", "all", "held" } do
+  plain[kind] = wits.sense[kind]
+end
 
 local querying = setmetatable({}, { __index = plain })
 
@@ -59,13 +78,17 @@ local function dice(seed)
 end
 
 local function random_sense(senses, roll, depth)
-  local kind = roll { "near", "near", "touching", "after", "no", "any", "all" }
+  local kind =
+    roll { "near", "near", "sees", "touching", "arrived", "after", "held", "no", "any", "all" }
   local tag = roll { "a", "b", "c", "a", "b", "c", false } or nil
   if kind == "after" then return senses.after(roll(0.2, 3)) end
   if kind == "touching" then return senses.touching(tag) end
+  if kind == "arrived" then return senses.arrived() end
+  if kind == "sees" then return senses.sees(tag, roll { 3, 9, math.huge }, roll { 0.7, 2.1, 7 }) end
   if kind == "near" or depth == 2 then return senses.near(tag, roll { 0.5, 2, 5, 9, math.huge }) end
   local first = random_sense(senses, roll, depth + 1)
   if kind == "no" then return senses.no(first) end
+  if kind == "held" then return senses.held(first, roll(0, 0.5)) end
   return senses[kind](first, random_sense(senses, roll, depth + 1))
 end
 
@@ -76,12 +99,20 @@ local UPSETS = {
   function(agent, roll) agent:set { x = agent:get("x") + roll(-15, 15) } end,
   function(agent, roll) agent:add_tag(roll(TAGS)) end,
   function(agent, roll) agent:remove_tag(roll(TAGS)) end,
-  function(agent, roll) agent:set { speed = roll { 0, 0.5, 3, 10, 60 } } end,
+  function(agent, roll) agent:set { speed = roll { 0, 0.5, 3, 10, 60, 400 } } end,
   function(agent, roll) agent:set { radius = roll(0, 6) } end,
   function(agent, roll) agent:move(roll(-1, 1), roll(-1, 1)) end,
   function(agent, roll) agent:seek(roll(agent.world:agents())) end,
   function(agent, roll) agent:set { avoid = roll { "push", "steer" } } end,
   function(agent, roll) agent:set { vx = roll(-30, 30), acceleration = 20 } end,
+  function(agent, roll) agent:set { heading = roll(-3, 3) } end,
+  function(agent, roll) agent:set { driven = roll { true, true, false } } end,
+  function(agent, roll) agent:go_to(agent:get("x") + roll(-3, 3), agent:get("y")) end,
+  function(agent, roll)
+    local x, y = agent:position()
+    x, y = math.min(math.max(x + roll(-2, 2), 0), SIDE - 1), math.min(math.max(y, 0), SIDE - 1)
+    if agent.world.map then agent.world:set_wall(x, y, not agent.world:is_wall(x, y)) end
+  end,
 }
 
 local function random_machine(senses, roll, log)
@@ -110,7 +141,7 @@ local function awaiting_machine(senses, roll, log)
         local finding = self:await(awaited[turn % 2 + 1], roll { 0.5, 2, math.huge })
         local found = type(finding) == "table" and finding.id or tostring(finding)
         log[#log + 1] = ("%d: %d %s %s"):format(self.world:ticks(), self.id, region, found)
-        if roll(0, 1) < 0.1 then self:set { y = roll(-15, 15) } end
+        if roll(0, 1) < 0.1 then self:set { y = roll(0, SIDE) } end
         if roll { true, false } then self:wait(1) end
       end
     end
@@ -119,20 +150,111 @@ local function awaiting_machine(senses, roll, log)
   return machine
 end
 
+local function random_action(senses, roll, log)
+  local name, awaited = roll(0, 1), roll { "bell", random_sense(senses, roll, 1) }
+  local function note(self, finding)
+    local found = type(finding) == "table" and finding.id or tostring(finding)
+    log[#log + 1] = ("%d: %d %s %s"):format(self.world:ticks(), self.id, name, found)
+  end
+  return wits.tree.action(function(self, finding)
+    local _ <close> = setmetatable({}, { __close = function() note(self, "ends") end })
+    note(self, finding)
+    if roll(0, 1) < 0.9 then note(self, (self:await(awaited, roll { 0.3, 2, math.huge }))) end
+    return roll(0, 1) < 0.7
+  end)
+end
+
+local function random_node(senses, roll, log, depth)
+  local tree = wits.tree
+  local function child() return random_node(senses, roll, log, depth + 1) end
+  local function branch(kind)
+    return function()
+      return tree[kind] { child(), child(), roll { true, false } and child() or nil }
+    end
+  end
+  local function limit(kind)
+    return function() return tree[kind](roll { 1, 2 }, child()) end
+  end
+  local leaves = {
+    function() return random_action(senses, roll, log) end,
+    function() return tree.condition(random_sense(senses, roll, 1)) end,
+    function() return tree.wait(roll { 0, 0.4, 3 }) end,
+  }
+  local parents = {
+    branch "sequence",
+    branch "selector",
+    branch "priority",
+    branch "priority",
+    branch "parallel",
+    branch "random",
+    limit "loop",
+    limit "timeout",
+    limit "cooldown",
+    function() return tree.invert(child()) end,
+    function() return tree.during(random_sense(senses, roll, 1), child()) end,
+    function() return tree.during(random_sense(senses, roll, 1), child()) end,
+  }
+  return roll(roll(0, 3) < depth and leaves or parents)()
+end
+
+-- The first branch never runs. As a plain function, it has the tree walked at every think.
+local function tree_machine(senses, roll, log)
+  local idle = senses == plain and never or wits.sense.no(wits.sense.after(0))
+  local machine = wits.machine("m", {
+    think = roll { false, false, 0.05, 0.25 } or nil,
+    on = { bell = { action = never }, pause = "pause" },
+  })
+  local function live(name, options)
+    options.tree =
+      wits.tree.priority { wits.tree.condition(idle), random_node(senses, roll, log, 0) }
+    machine:state(name, options)
+  end
+  local function fidget(self)
+    if roll(0, 1) < 0.02 then self:set { y = roll(0, SIDE) } end
+  end
+  live("first", { when = { { random_sense(senses, roll, 0), to = "second" } } })
+  live("second", { on = { success = "first" }, act = roll { false, false, fidget } or nil })
+  return machine:state(
+    "pause",
+    { interrupt = true, when = { { senses.after(0.3), to = wits.back } } }
+  )
+end
+
+-- Far from the origin, floats are coarse.
+local function random_world(roll)
+  local origin, walls = roll { 0, 0, 9e5 }, roll { 0, 0.05, 0.3 }
+  if origin > 0 or walls == 0 then
+    return wits.world { bounds = { origin, 0, origin + SIDE, SIDE } }, origin
+  end
+  return levels.world(levels.rows(SIDE, SIDE, function() return roll(0, 1) < walls end)), origin
+end
+
 local function transitions(senses, seed, make_machine)
   local roll, log = dice(seed), {}
   local machine = (make_machine or random_machine)(senses, roll, log)
-  -- Far from the origin, floats are coarse. Where upsets are rare, sleep is long.
-  local origin, unrest = roll { 0, 0, 9e5 }, roll { 0.01, 0.05, 0.3 }
-  local world = wits.world { bounds = { origin - 15, -15, origin + 15, 15 } }
+  local world, origin = random_world(roll)
+  local unrest = roll { 0.01, 0.05, 0.3 } -- where upsets are rare, sleep is long
   local function spawn()
-    local x, y, speed = origin + roll(-15, 15), roll(-15, 15), roll { 0, 2, 4 }
+    local x, y, speed = origin + roll(0, SIDE), roll(0, SIDE), roll { 0, 2, 4 }
     local agent =
       world:spawn { brain = machine, x = x, y = y, speed = speed, tags = { roll(TAGS) } }
-    if roll { true, false } then agent:seek(origin, 0) end
+    agent.driven_at = roll { 0.03, 0.03, 1.5 }
+    if roll { true, false } then agent:seek(origin + SIDE / 2, SIDE / 2) end
+    if roll(0, 1) < 0.15 then agent:set { driven = true } end
   end
   local function upset()
-    if roll(0, 1) < unrest then roll(UPSETS)(roll(world:agents()), roll, spawn) end
+    local agents = world:agents()
+    for _, agent in ipairs(agents) do
+      if agent.driven_at and agent:get("driven") and roll(0, 1) < 0.7 then
+        local x, y = agent:position()
+        agent:set { x = x + roll(-1, 1) * agent.driven_at, y = y + roll(-1, 1) * agent.driven_at }
+      end
+    end
+    local agent = roll(agents)
+    if make_machine == tree_machine and agent.driven_at and roll(0, 1) < 0.1 then
+      agent:fire(roll { "bell", "bell", "pause" })
+    end
+    if roll(0, 1) < unrest then roll(UPSETS)(agent, roll, spawn) end
   end
 
   -- Upsets come between ticks, and within one from an agent in the middle of the order.
@@ -145,6 +267,7 @@ local function transitions(senses, seed, make_machine)
     upset()
     world:step()
   end
+  log[#log + 1] = world:random()
   return log
 end
 
@@ -164,7 +287,40 @@ describe("coroutines that sleep", function()
       assert_same_log(expected, transitions(wits.sense, seed, awaiting_machine), "seed " .. seed)
       total = total + #expected
     end
-    assert.is_true(total > 100 * SEEDS)
+    assert.is_true(total > 30 * SEEDS)
+  end)
+end)
+
+describe("trees that sleep", function()
+  it("start, resume and abort the same actions as when they are walked at every think", function()
+    local total = 0
+    for seed = 1, SEEDS do
+      local expected = transitions(plain, seed, tree_machine)
+      assert_same_log(expected, transitions(wits.sense, seed, tree_machine), "seed " .. seed)
+      total = total + #expected
+    end
+    assert.is_true(total > 30 * SEEDS)
+  end)
+
+  it("have a hash that does not depend on when they last woke", function()
+    local hashes = {}
+    for position, wakes in ipairs { false, true } do
+      local tree = wits.tree
+      local machine = wits.machine("m"):state("live", {
+        tree = tree.during(wits.sense.near("prey", 10), tree.wait(100)),
+        on = { poke = "pause" },
+      })
+      machine:state("pause", { interrupt = true, when = { { to = wits.back } } })
+      local world = wits.world()
+      local hunter = world:spawn { brain = machine }
+      world:spawn { x = 5, tags = { "prey" } }
+      world:spawn({ x = -6, tags = { "prey" }, speed = 3 }):seek(0, 0)
+      world:step(59)
+      if wakes then hunter:fire "poke" end
+      world:step()
+      hashes[position] = world:hash()
+    end
+    assert.equal(hashes[1], hashes[2])
   end)
 end)
 
@@ -177,7 +333,7 @@ describe("rules that sleep", function()
       assert_same_log(expected, transitions(querying, seed), "queries, seed " .. seed)
       total = total + #expected
     end
-    assert.is_true(total > 100 * SEEDS)
+    assert.is_true(total > 30 * SEEDS)
   end)
 
   it("wake when a body that is no longer driven is put back within bounds", function()

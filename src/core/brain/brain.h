@@ -34,7 +34,6 @@ typedef struct wits_brains {
 
     WITS_ARRAY(wits_mind *) minds; /* by slot; NULL for an agent with no brain */
     WITS_ARRAY(wits_ticks) wake;   /* by slot: the first tick in which the mind has work to do */
-    wits_ticks all_awake_until;    /* forecasts are ignored up to this tick */
 
     uint32_t traced_kinds; /* a bit for each wits_trace_kind that the host wants */
     uint32_t probed;       /* the id of the agent whose decisions are being explained, or 0 */
@@ -81,8 +80,20 @@ void wits_mind_swap(wits_mind *mind, const wits_machine *current, bool resume);
 /* The agent's share of a tick. */
 void wits_mind_tick(wits_mind *mind);
 
-/* Makes the mind check its senses again, after a change that no forecast allowed for. */
+/* Makes the mind follow its rules, poll its coroutines and walk its trees again. */
 void wits_mind_wake(wits_mind *mind);
+
+typedef enum wits_recheck {
+    WITS_RECHECK_ALL,
+    WITS_RECHECK_POLLED,
+    WITS_RECHECK_FORECAST
+} wits_recheck;
+
+/* Whether those of the mind's watches give the same answers as before. Calls no script. */
+bool wits_mind_watches_hold(wits_mind *mind, wits_recheck check);
+/* Wakes the mind, which then makes the watches that it still needs. */
+void wits_mind_drop_watches(wits_mind *mind);
+
 /* From now on only the `exit` callbacks run, in wits_mind_stop. */
 void wits_mind_mark_despawned(wits_mind *mind);
 /* Reports a fault, and stands the agent still until a swap resumes it. */

@@ -61,6 +61,8 @@ static void advance(wits_mind *mind, wits_activation *activation, wits_coroutine
     wits_reply reply;
     call.role = coroutine->role;
     stop_waiting(mind, coroutine);
+    if (coroutine->role == WITS_ROLE_LEAF)
+        mind->trees_stable_until = mind->brains->wake.items[mind->agent.slot] = 0;
     if (!wits_mind_call(mind, activation, &call, &reply))
         activation->flags |= WITS_ACTIVATION_BROKEN;
     if (reply.suspended) {
@@ -91,13 +93,14 @@ static void resume(wits_mind *mind, wits_activation *activation, wits_coroutine 
 
 static bool awaited_sense_holds(wits_mind *mind, const wits_activation *activation,
                                 const wits_coroutine *coroutine, wits_value *finding) {
-    wits_ticks gap = coroutine->role == WITS_ROLE_LEAF ? mind->machine->think : 1;
+    bool in_tree = coroutine->role == WITS_ROLE_LEAF;
+    wits_ticks gap = in_tree ? mind->machine->think : 1;
     wits_sensing sensing = {
         .mind = mind, .activation = activation, .gap = gap, .stable_for = WITS_NEVER};
     if (wits_sense_holds(&sensing, coroutine->awaited->senses, coroutine->awaited->locals, finding))
         return true;
-    mind->waits_stable_until = wits_sooner(mind->waits_stable_until,
-                                           wits_later(mind->brains->now + 1, sensing.stable_for));
+    wits_ticks *until = in_tree ? &mind->trees_stable_until : &mind->waits_stable_until;
+    *until = wits_sooner(*until, wits_later(mind->brains->now + 1, sensing.stable_for));
     return false;
 }
 

@@ -94,7 +94,7 @@ void wits_mind_destroy(wits_mind *mind) {
 }
 
 void wits_mind_wake(wits_mind *mind) {
-    mind->rules_stable_until = mind->waits_stable_until = 0;
+    mind->rules_stable_until = mind->waits_stable_until = mind->trees_stable_until = 0;
     mind->brains->wake.items[mind->agent.slot] = 0;
 }
 

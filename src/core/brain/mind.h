@@ -40,10 +40,15 @@ typedef struct wits_coroutine {
 typedef union wits_local {
     wits_coroutine coroutine;
     struct {
-        float range, field_of_view;
+        float range;
+        union {
+            float field_of_view;
+            wits_ticks checked; /* `held`: when it was last asked */
+        };
         wits_ticks duration;
         wits_ticks since, seen; /* `held`: first and last tick of holding, on the world's clock */
-        wits_ticks checked;     /* `held`: when it was last asked */
+        uint8_t watch;          /* a wits_sense_watch */
+        bool answer;            /* the one that the watch guards */
     } sense;
     struct {
         bool running, finished, tried;
@@ -77,8 +82,10 @@ struct wits_mind {
     wits_name last_leaf;
     uint8_t needs; /* of all its active states */
     bool faulted, despawned;
-    wits_ticks rules_stable_until; /* no rule can be taken before this tick */
-    wits_ticks waits_stable_until; /* no sense that a `run` awaits can hold before this tick */
+    /* Until these ticks, unless a watch wakes the mind: */
+    wits_ticks rules_stable_until; /* no rule can be taken */
+    wits_ticks waits_stable_until; /* no sense that a `run` awaits can hold */
+    wits_ticks trees_stable_until; /* walking its trees would change nothing */
     wits_transition_log log;
     WITS_ARRAY(wits_suspension) suspensions;
     wits_local locals[]; /* and after them, the activations */
@@ -100,13 +107,13 @@ static inline bool wits_has_target(const wits_pending_transition *transition) {
     return transition->back || transition->to_count > 0;
 }
 
-/* The context for checking senses, which also gathers their forecast. */
+/* The context for checking senses, which also gathers how long the mind may sleep. */
 typedef struct wits_sensing {
     wits_mind *mind;
     const wits_activation *activation;
-    wits_ticks gap;        /* ticks between checks */
-    wits_ticks stable_for; /* each check lowers it: ticks for which no answer can change */
-    bool may_watch;        /* the mind's one range watch is still free: see wits_sense_query */
+    wits_ticks gap; /* ticks between checks */
+    wits_ticks
+        stable_for; /* each check lowers it: ticks for which only watched answers can change */
 } wits_sensing;
 
 static inline wits_activation *wits_activations(const wits_mind *mind) {
@@ -223,6 +230,15 @@ void wits_update_held_senses(wits_sensing *sensing);
 static inline wits_local *wits_sense_local(wits_mind *mind, const wits_state *state,
                                            uint32_t sense) {
     return &mind->locals[state->sense_locals + (sense - state->senses.begin)];
+}
+
+static inline wits_sense_query wits_sense_query_of(const wits_mind *mind, const wits_sense *sense,
+                                                   const wits_local *local) {
+    return (wits_sense_query){.kind = sense->kind,
+                              .slot = mind->agent.slot,
+                              .tag = sense->tag,
+                              .range = local->sense.range,
+                              .field_of_view = local->sense.field_of_view};
 }
 
 /* coroutine.c */

@@ -182,8 +182,7 @@ static void take_transitions(wits_mind *mind) {
 }
 
 void wits_follow_rules(wits_mind *mind) {
-    selection select = {
-        .sensing = {.mind = mind, .gap = 1, .stable_for = WITS_NEVER, .may_watch = true}};
+    selection select = {.sensing = {.mind = mind, .gap = 1, .stable_for = WITS_NEVER}};
     select_transitions(&select);
     if (mind->needs & WITS_NEEDS_HELD) wits_update_held_senses(&select.sensing);
     mind->rules_stable_until = wits_later(mind->brains->now + 1, select.sensing.stable_for);

@@ -1,6 +1,9 @@
-/* Evaluates senses, and forecasts how long their answers will stay the same. */
+/* Evaluates senses, and works out how long the mind can sleep on their answers. */
 #include "core/brain/kinds.h"
 #include "core/brain/mind.h"
+
+/* With more ticks than this between thinks, waking for each is cheaper than polling in between. */
+enum { LONGEST_POLLED_GAP = 8 };
 
 static bool is_timed(const wits_sense *sense) {
     return wits_kind_takes(&WITS_SENSE_KINDS[sense->kind], WITS_PARAMETER_SECONDS);
@@ -53,20 +56,17 @@ static wits_verdict ask_filter(void *context, uint32_t slot) {
     return reply.yes ? WITS_ACCEPT : WITS_REJECT;
 }
 
-static bool body_senses(wits_sensing *sensing, const wits_sense *sense, const wits_local *local,
+static bool body_senses(wits_sensing *sensing, const wits_sense *sense, wits_local *local,
                         wits_value *finding) {
     const wits_brains *brains = sensing->mind->brains;
     scripted_filter filter = {sensing, sense->script};
-    wits_sense_query query = {.kind = sense->kind,
-                              .slot = sensing->mind->agent.slot,
-                              .tag = sense->tag,
-                              .range = local->sense.range,
-                              .field_of_view = local->sense.field_of_view,
-                              .filter = {sense->script ? ask_filter : NULL, &filter},
-                              .may_watch = sensing->may_watch};
+    wits_sense_query query = wits_sense_query_of(sensing->mind, sense, local);
+    query.filter = (wits_filter){sense->script ? ask_filter : NULL, &filter};
+    query.may_poll = sensing->gap <= LONGEST_POLLED_GAP;
     wits_sense_result seen = brains->world.sense(brains->world.context, &query);
-    if (seen.watching) sensing->may_watch = false;
-    else limit_stability(sensing, seen.stable_for);
+    local->sense.watch = (uint8_t)seen.watch;
+    local->sense.answer = seen.holds;
+    if (!seen.watch) sensing->stable_for = 0;
     if (!seen.holds || !finding || seen.slot == WITS_NO_SLOT) return seen.holds;
     *finding = brains->scripts.agent_value(brains->scripts.host, seen.slot);
     if (!*finding) wits_mind_fault_no_memory(sensing->mind);

@@ -222,6 +222,7 @@ static void move_states(wits_swap *change) {
     hand_over(change);
     wits_states_changed(change->new);
     migrate_all_rules(change);
+    wits_mind_drop_watches(change->new);
     enter_new_states(change);
     if (!changes_state) return;
     wits_mind_record(change->new, (wits_log_entry){.from = change->from, .to = change->to});

@@ -106,11 +106,29 @@ static wits_mind *poll_runs(wits_mind *mind) {
     return phase(mind, WITS_NEEDS_RUN, outer_first, run);
 }
 
+/* A callback earlier in this turn may have changed what a sleeping tree senses. */
+static wits_mind *walk_trees(wits_mind *mind) {
+    if (!mind || !(mind->needs & WITS_NEEDS_TREE)) return mind;
+    const wits_brains *brains = mind->brains;
+    if (mind->trees_stable_until > brains->now &&
+        !brains->world.has_unsure_watch(brains->world.context, mind->agent.slot))
+        return mind;
+    mind->trees_stable_until = wits_is_probed(mind) ? 0 : WITS_NEVER; /* each walk lowers it */
+    return phase(mind, WITS_NEEDS_TREE, outer_first, wits_tree_tick);
+}
+
 /* Agents think in different ticks, by id, to spread the load. */
 static wits_ticks ticks_until_think(const wits_mind *mind, wits_ticks from) {
     uint32_t think = (uint32_t)mind->machine->think;
     if (think == 1) return 0;
     return (wits_ticks)((mind->agent.id % think + think - (uint32_t)from % think) % think);
+}
+
+static wits_ticks next_think(const wits_mind *mind) {
+    wits_ticks from = mind->brains->now + 1;
+    if (!(mind->needs & (WITS_NEEDS_REASON | WITS_NEEDS_ACT)) && mind->trees_stable_until > from)
+        from = mind->trees_stable_until;
+    return wits_later(from, ticks_until_think(mind, from));
 }
 
 static wits_ticks next_run(wits_mind *mind) {
@@ -129,10 +147,8 @@ static wits_ticks next_run(wits_mind *mind) {
 
 static wits_ticks next_wake(wits_mind *mind) {
     if (mind->needs & WITS_NEEDS_STAY) return 0;
-    wits_ticks next_tick = mind->brains->now + 1;
     wits_ticks wake = mind->needs & WITS_NEEDS_RULES ? mind->rules_stable_until : WITS_NEVER;
-    if (mind->needs & WITS_NEEDS_THINK)
-        wake = wits_sooner(wake, wits_later(next_tick, ticks_until_think(mind, next_tick)));
+    if (mind->needs & WITS_NEEDS_THINK) wake = wits_sooner(wake, next_think(mind));
     if (mind->needs & WITS_NEEDS_RUN) wake = wits_sooner(wake, next_run(mind));
     return wake;
 }
@@ -140,15 +156,14 @@ static wits_ticks next_wake(wits_mind *mind) {
 void wits_mind_tick(wits_mind *mind) {
     wits_brains *brains = mind->brains;
     if (!wits_can_run(mind)) return;
-    if (mind->needs & WITS_NEEDS_RULES &&
-        (mind->rules_stable_until <= brains->now || brains->now <= brains->all_awake_until)) {
+    if (mind->needs & WITS_NEEDS_RULES && mind->rules_stable_until <= brains->now) {
         wits_follow_rules(mind);
         mind = wits_mind_after_flush(mind);
     }
     if (mind && mind->needs & WITS_NEEDS_THINK && ticks_until_think(mind, brains->now) == 0) {
         mind = phase(mind, WITS_NEEDS_REASON, inner_first, reason);
         mind = phase(mind, WITS_NEEDS_ACT, outer_first, act);
-        mind = phase(mind, WITS_NEEDS_TREE, outer_first, wits_tree_tick);
+        mind = walk_trees(mind);
     }
     mind = poll_runs(mind);
     mind = phase(mind, WITS_NEEDS_STAY, outer_first, stay);

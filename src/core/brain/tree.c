@@ -5,7 +5,10 @@
  * before it visits a child, and an action keeps its result until a walk collects it.
  *
  * What a sense finds is kept by a running node. The node hands it to its parent when it succeeds,
- * and drops it when it fails or is aborted, so no other branch ever sees it. */
+ * and drops it when it fails or is aborted, so no other branch ever sees it.
+ *
+ * A walk that called no script and left every node as it was would be repeated exactly at each
+ * think, until a deadline comes or a sense changes its answer. So the tree sleeps until then. */
 #include "core/brain/mind.h"
 
 typedef enum outcome { FAILURE, SUCCESS, RUNNING, INTERRUPTED } outcome;
@@ -52,7 +55,30 @@ static wits_ticks clock_of(const walk *at) {
     return wits_clock(at->mind, at->activation);
 }
 
+/* The tree must be walked again by that tick of the world's clock. */
+static void wake_by(const walk *at, wits_ticks tick) {
+    at->mind->trees_stable_until = wits_sooner(at->mind->trees_stable_until, tick);
+}
+
+static void stay_awake(const walk *at) {
+    wake_by(at, 0);
+}
+
+/* Whether a deadline on the state's clock is still to come, in which case it will wake the tree. */
+static bool is_ahead(const walk *at, wits_ticks deadline) {
+    if (clock_of(at) >= deadline) return false;
+    wake_by(at, wits_later(at->activation->entered, deadline));
+    return true;
+}
+
+static bool work_out(const walk *at, uint32_t node, wits_role role) {
+    if (at->nodes[node].amount.script) stay_awake(at);
+    return wits_mind_amount(at->mind, at->activation, role, at->nodes[node].amount,
+                            &local_of(at, node)->node.number);
+}
+
 static void start_cooldown(const walk *at, uint32_t node) {
+    stay_awake(at);
     own_local(at, node)->cooldown_end =
         wits_later(at->mind->brains->now, local_of(at, node)->node.ticks);
 }
@@ -111,6 +137,7 @@ static void preempt_running_branches(walk *at) {
     for (const trial *open = at->trials; open; open = open->outer)
         abort_children(at, open->parent, open->candidate);
     at->leaves_started++;
+    stay_awake(at);
 }
 
 /* Tries a child while a sibling may be running. If it fails, the sibling runs on undisturbed. */
@@ -155,9 +182,7 @@ static outcome all_at_once(walk *at, uint32_t node) {
 static bool score_options(const walk *at, uint32_t node) {
     for (uint32_t option = node + 1; option < after(at, node); option = after(at, option)) {
         wits_local *local = local_of(at, option);
-        if (!wits_mind_amount(at->mind, at->activation, WITS_ROLE_SCORE, at->nodes[option].amount,
-                              &local->node.number))
-            return false;
+        if (!work_out(at, option, WITS_ROLE_SCORE)) return false;
         if (local->node.running) local->node.number += local_of(at, node)->node.number;
         local->node.tried = false;
     }
@@ -195,6 +220,7 @@ static outcome repeat(walk *at, uint32_t node) {
         bool starts = !local_of(at, node + 1)->node.running;
         outcome result = visit(at, node + 1);
         if (result != SUCCESS) return result;
+        stay_awake(at);
         if (--*rounds_left >= 1 && starts) return RUNNING;
     }
     return SUCCESS;
@@ -211,7 +237,7 @@ static bool has_ended_before(const walk *at, uint32_t node, wits_ticks deadline)
 /* A leaf may have ended in time but between two thinks. Its branch then gets one last turn. */
 static outcome time_out(walk *at, uint32_t node) {
     wits_ticks deadline = local_of(at, node)->node.ticks;
-    if (clock_of(at) < deadline) return visit(at, node + 1);
+    if (is_ahead(at, deadline)) return visit(at, node + 1);
     for (uint32_t inner = node + 1; inner < after(at, node); inner++) {
         if (!has_ended_before(at, inner, deadline)) continue;
         outcome result = visit(at, node + 1);
@@ -223,7 +249,10 @@ static outcome time_out(walk *at, uint32_t node) {
 /* A branch that failed on its conditions never got going, and has nothing to cool down from. */
 static outcome cool_down(walk *at, uint32_t node) {
     bool under_way = local_of(at, node + 1)->node.running;
-    if (!under_way && at->mind->brains->now < own_local(at, node)->cooldown_end) return FAILURE;
+    if (!under_way && at->mind->brains->now < own_local(at, node)->cooldown_end) {
+        wake_by(at, own_local(at, node)->cooldown_end);
+        return FAILURE;
+    }
     uint32_t started = at->leaves_started;
     outcome result = visit(at, node + 1);
     if (result == SUCCESS || (result == FAILURE && (under_way || at->leaves_started != started)))
@@ -234,17 +263,24 @@ static outcome cool_down(walk *at, uint32_t node) {
 static outcome check(const walk *at, uint32_t node) {
     uint32_t sense = at->nodes[node].sense;
     const wits_machine *machine = at->mind->machine;
-    wits_sensing sensing = {.mind = at->mind, .activation = at->activation, .gap = machine->think};
+    wits_sensing sensing = {.mind = at->mind,
+                            .activation = at->activation,
+                            .gap = machine->think,
+                            .stable_for = WITS_NEVER};
     wits_value finding = 0;
     bool holds = wits_sense_holds(&sensing, &machine->senses.items[sense],
                                   wits_sense_local(at->mind, at->state, sense), &finding);
+    wake_by(at, wits_later(at->mind->brains->now + 1, sensing.stable_for));
     set_finding(at, node, finding);
     return unless_faulted(at, holds ? SUCCESS : FAILURE);
 }
 
+/* Each walk makes its own finding. One kept for longer would go out of date as the tree slept. */
 static outcome during(walk *at, uint32_t node) {
     outcome result = check(at, node);
-    return result == SUCCESS ? visit(at, node + 1) : result;
+    if (result == SUCCESS) result = visit(at, node + 1);
+    if (result == RUNNING) set_finding(at, node, 0);
+    return result;
 }
 
 static outcome perform(walk *at, uint32_t node) {
@@ -257,7 +293,10 @@ static outcome perform(walk *at, uint32_t node) {
         wits_coroutine_poll(at->mind, at->activation, coroutine);
     }
     if (!flush(at)) return INTERRUPTED;
-    if (coroutine->phase == WITS_WAITING) return RUNNING;
+    if (coroutine->phase == WITS_WAITING) {
+        wake_by(at, wits_later(at->activation->entered, coroutine->deadline));
+        return RUNNING;
+    }
     outcome result = coroutine->phase == WITS_SUCCEEDED ? SUCCESS : FAILURE;
     coroutine->phase = WITS_IDLE;
     return result;
@@ -283,7 +322,7 @@ static outcome advance(walk *at, uint32_t node) {
     case WITS_NODE_COOLDOWN: return cool_down(at, node);
     case WITS_NODE_DURING: return during(at, node);
     case WITS_NODE_CONDITION: return check(at, node);
-    case WITS_NODE_WAIT: return clock_of(at) < local->node.ticks ? RUNNING : SUCCESS;
+    case WITS_NODE_WAIT: return is_ahead(at, local->node.ticks) ? RUNNING : SUCCESS;
     case WITS_NODE_ACTION: return perform(at, node);
     }
     return FAILURE;
@@ -291,6 +330,7 @@ static outcome advance(walk *at, uint32_t node) {
 
 static uint32_t random_child(const walk *at, uint32_t node) {
     uint32_t count = 0, child;
+    stay_awake(at);
     for (child = node + 1; child < after(at, node); child = after(at, child)) count++;
     uint64_t skipped = wits_random_up_to(&at->mind->brains->random, count - 1);
     for (child = node + 1; skipped > 0; skipped--) child = after(at, child);
@@ -301,9 +341,7 @@ static bool start(walk *at, uint32_t node) {
     wits_node_kind kind = at->nodes[node].kind;
     wits_local *local = local_of(at, node);
     if (kind == WITS_NODE_ACTION || kind == WITS_NODE_WAIT) preempt_running_branches(at);
-    if (kind != WITS_NODE_OPTION)
-        wits_mind_amount(at->mind, at->activation, WITS_ROLE_AMOUNT, at->nodes[node].amount,
-                         &local->node.number);
+    if (kind != WITS_NODE_OPTION) work_out(at, node, WITS_ROLE_AMOUNT);
     if (!wits_can_run(at->mind)) return false;
 
     if (kind == WITS_NODE_WAIT || kind == WITS_NODE_TIMEOUT || kind == WITS_NODE_COOLDOWN)
@@ -316,13 +354,15 @@ static bool start(walk *at, uint32_t node) {
 }
 
 static outcome visit(walk *at, uint32_t node) {
-    if (!wits_can_run(at->mind) || (!local_of(at, node)->node.running && !start(at, node)))
-        return INTERRUPTED;
+    bool was_running = local_of(at, node)->node.running;
+    if (!wits_can_run(at->mind) || (!was_running && !start(at, node))) return INTERRUPTED;
     path here = {node, at->path};
     at->path = &here;
     outcome result = advance(at, node);
     at->path = here.parent;
-    if (result == RUNNING || result == INTERRUPTED) return result;
+    if (result == INTERRUPTED) return result;
+    if (was_running != (result == RUNNING)) stay_awake(at);
+    if (result == RUNNING) return result;
 
     wits_value finding = local_of(at, node)->node.finding;
     if (result == SUCCESS && finding && here.parent)
@@ -341,10 +381,16 @@ static walk walk_of(wits_mind *mind, wits_activation *activation) {
 
 wits_mind *wits_tree_tick(wits_mind *mind, wits_activation *activation) {
     walk at = walk_of(mind, activation);
+    for (uint32_t sense = at.state->tree_senses; sense < at.state->senses.end; sense++)
+        wits_sense_local(mind, at.state, sense)->sense.watch = WITS_WATCH_NONE;
     outcome result = visit(&at, at.state->nodes.begin);
+    if (result == INTERRUPTED && at.mind) stay_awake(&at);
     if (result == SUCCESS || result == FAILURE) {
         wits_name event = result == SUCCESS ? mind->brains->success : mind->brains->failure;
-        if (wits_mind_handles(mind, event)) wits_mind_post(mind, event, 0);
+        if (wits_mind_handles(mind, event)) {
+            stay_awake(&at);
+            wits_mind_post(mind, event, 0);
+        }
     }
     return at.mind ? wits_mind_after_flush(at.mind) : NULL;
 }

@@ -18,19 +18,28 @@ typedef struct wits_sense_query {
     uint32_t slot, tag;
     float range, field_of_view;
     wits_filter filter;
-    bool may_watch; /* the world may watch the range, and wake the mind at a change */
+    bool may_poll;      /* the mind would rather be checked in every tick than be woken */
+    bool forecast_only; /* on any thread: give up, with no watch, unless a forecast settles it */
 } wits_sense_query;
+
+/* How the world will learn that an answer has changed. With no watch, the mind must ask again. */
+typedef enum wits_sense_watch {
+    WITS_WATCH_NONE,
+    WITS_WATCH_FORECAST,
+    WITS_WATCH_POLLED
+} wits_sense_watch;
 
 typedef struct wits_sense_result {
     bool holds;
-    uint32_t slot;         /* who was found, or WITS_NO_SLOT */
-    wits_ticks stable_for; /* how many more ticks `holds` is sure to stay as it is */
-    bool watching;
+    uint32_t slot; /* who was found, or WITS_NO_SLOT */
+    wits_sense_watch watch;
 } wits_sense_result;
 
 typedef struct wits_world_interface {
     void *context;
     wits_sense_result (*sense)(void *context, const wits_sense_query *query);
+    /* Whether the agent has a watch that is polled, or whose forecast has expired. */
+    bool (*has_unsure_watch)(void *context, uint32_t slot);
     /* For interrupts: takes away the body's order, gives it back, or frees it. */
     void *(*suspend_order)(void *context, uint32_t slot);
     void (*resume_order)(void *context, uint32_t slot, void *order);

@@ -219,6 +219,10 @@ wits_vector wits_motion_velocity(const wits_motion *motion, uint32_t slot) {
     return wits_velocity(motion, slot);
 }
 
+wits_vector wits_motion_heading(const wits_motion *motion, uint32_t slot) {
+    return wits_heading(motion, slot);
+}
+
 void wits_motion_freeze(wits_motion *motion, uint32_t slot, bool frozen) {
     motion->movers[slot].frozen = frozen;
     if (frozen) wits_put_velocity(motion, slot, (wits_vector){0});

@@ -76,6 +76,8 @@ bool wits_motion_set_body(wits_motion *motion, uint32_t slot, const wits_body *b
 /* The two parts that an engine exchanges for every agent in every tick. */
 void wits_motion_place(wits_motion *motion, uint32_t slot, wits_vector position);
 wits_vector wits_motion_velocity(const wits_motion *motion, uint32_t slot);
+/* As a unit vector. */
+wits_vector wits_motion_heading(const wits_motion *motion, uint32_t slot);
 
 /* Where paths and sight take the body to be: its position or, if it is driven and has strayed into
  * a wall, the nearest free point. */

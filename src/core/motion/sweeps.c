@@ -2,6 +2,7 @@
 
 #include "core/base/hash.h"
 #include "core/motion/bodies.h"
+#include "core/space/forecasts.h"
 
 #define LONG_SWEEP 1.0F        /* metres */
 #define LONGEST_INTERVAL 0.25F /* seconds: a longer wait for a move means that the body stood */
@@ -58,6 +59,11 @@ float wits_sweeps_margin(const wits_motion *motion, uint32_t slot) {
     return margin * (1 + 1e-5F); /* more than rounding can have taken off */
 }
 
+void wits_sweep_announce(wits_motion *motion, uint32_t slot) {
+    if (length_of(motion, slot) > 0)
+        wits_forecasts_note_sweep(motion->space, slot, start_of(motion, slot));
+}
+
 static uint64_t hash_vector(uint64_t hash, wits_vector vector) {
     return wits_hash_number(wits_hash_number(hash, vector.x), vector.y);
 }
@@ -85,20 +91,6 @@ void wits_sweeps_begin_step(wits_motion *motion) {
     memcpy(sweeps->start_y.items, space->y, count * sizeof *space->y);
 }
 
-void wits_sweeps_end_step(wits_motion *motion, float longest_step) {
-    wits_sweeps *sweeps = &motion->sweeps;
-    sweeps->sensing = false;
-    sweeps->longest = wits_most(longest_step, sweeps->longest_after_senses);
-    sweeps->longest_after_senses = 0;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < sweeps->long_count; i++) {
-        uint32_t slot = sweeps->long_slots[i];
-        if (motion->movers[slot].driven && length_of(motion, slot) > LONG_SWEEP)
-            sweeps->long_slots[kept++] = slot;
-    }
-    sweeps->long_count = kept;
-}
-
 /* False if the list is full. */
 static bool list_as_long(wits_sweeps *sweeps, uint32_t slot) {
     for (uint32_t i = 0; i < sweeps->long_count; i++)
@@ -106,6 +98,39 @@ static bool list_as_long(wits_sweeps *sweeps, uint32_t slot) {
     if (sweeps->long_count == WITS_MOST_LONG_SWEEPS) return false;
     sweeps->long_slots[sweeps->long_count++] = slot;
     return true;
+}
+
+/* Returns the longest of the last step's sweeps that it leaves unlisted. */
+static float list_long_steps(wits_motion *motion) {
+    wits_sweeps *sweeps = &motion->sweeps;
+    const wits_space *space = motion->space;
+    float longest = 0;
+    for (uint32_t slot = 0; slot < sweeps->start_x.count; slot++) {
+        wits_vector start = {sweeps->start_x.items[slot], sweeps->start_y.items[slot]};
+        wits_vector step = wits_subtract(wits_space_position(space, slot), start);
+        float squared = wits_dot(step, step);
+        if (squared > longest &&
+            (squared <= LONG_SWEEP * LONG_SWEEP || !list_as_long(sweeps, slot)))
+            longest = squared;
+    }
+    return sqrtf(longest) * (1 + 1e-6F);
+}
+
+void wits_sweeps_end_step(wits_motion *motion, float longest_step) {
+    wits_sweeps *sweeps = &motion->sweeps;
+    sweeps->sensing = false;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < sweeps->long_count; i++) {
+        uint32_t slot = sweeps->long_slots[i];
+        if (motion->movers[slot].driven && length_of(motion, slot) > LONG_SWEEP) {
+            sweeps->long_slots[kept++] = slot;
+            wits_sweep_announce(motion, slot); /* others have now moved, perhaps across it */
+        }
+    }
+    sweeps->long_count = kept;
+    if (longest_step > LONG_SWEEP && sweeps->wanted) longest_step = list_long_steps(motion);
+    sweeps->longest = wits_most(longest_step, sweeps->longest_after_senses);
+    sweeps->longest_after_senses = 0;
 }
 
 static void allow_for_sweep(wits_motion *motion, uint32_t slot) {
@@ -162,6 +187,10 @@ void wits_note_driven_move(wits_motion *motion, uint32_t slot, wits_vector from,
         drive->velocity =
             wits_clamp_huge(wits_scale(moved, 1 / (motion->tick * (float)drive->interval)));
     allow_for_sweep(motion, slot);
+    if (!wits_same(from, drive->start)) wits_sweep_announce(motion, slot);
+    /* Its forecast may be newer than a long sweep that it has just crossed. */
+    if (motion->sweeps.wanted && motion->sweeps.sensing && motion->sweeps.long_count > 0)
+        motion->space->forecast_flags[slot] |= WITS_FORECAST_EXPIRED;
 }
 
 void wits_note_driven_velocity(wits_motion *motion, uint32_t slot, wits_vector velocity) {

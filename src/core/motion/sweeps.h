@@ -24,7 +24,7 @@ typedef struct wits_sweeps {
     bool sensing;                        /* minds have begun to look in this tick */
     WITS_ARRAY(float) start_x, start_y;  /* by slot; NaN after a spawn or a teleport */
     float longest, longest_after_senses; /* bounds on the sweeps that are not listed */
-    /* Driven bodies that went far. Listing them keeps everyone's searches short. */
+    /* Bodies that went far. Listing them keeps everyone's searches short. */
     uint32_t long_count, long_slots[WITS_MOST_LONG_SWEEPS];
 } wits_sweeps;
 
@@ -34,6 +34,9 @@ bool wits_want_sweeps(wits_motion *motion);
 bool wits_sweeps_cross(const wits_motion *motion, uint32_t slot, uint32_t other);
 /* How far beyond touching it another body can now be whose sweep crosses this one's. */
 float wits_sweeps_margin(const wits_motion *motion, uint32_t slot);
+/* Has those whom the body's sweep may cross look again. Forecasts follow positions, so call it when
+ * a sweep starts to matter for any reason but a move along it. */
+void wits_sweep_announce(wits_motion *motion, uint32_t slot);
 uint64_t wits_sweep_hash(const wits_motion *motion, uint32_t slot, uint64_t hash);
 
 /* The stages of a tick: before minds look, just before bodies move, and after they have. */

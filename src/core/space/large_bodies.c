@@ -1,13 +1,15 @@
 /* The index knows only centres, so finding who touches a body means looking as far as the widest
  * radius. A few very large bodies would make that far for everyone, so they are listed apart and
  * tested one by one. */
-#include "core/space/space.h"
+#include "core/space/forecasts_private.h"
 
 #define LARGE_RATIO 3.0F /* how many times wider than the rest a large body is */
 
 void wits_space_set_radius(wits_space *space, uint32_t slot, float radius) {
     wits_sizes *sizes = &space->sizes;
+    bool resized = space->radius[slot] != radius;
     space->radius[slot] = radius;
+    if (resized) wits_forecasts_note_resized(space, slot);
     sizes->narrowest = fminf(sizes->narrowest, radius);
     sizes->widest = fmaxf(sizes->widest, radius);
     sizes->usual = fmaxf(sizes->usual, radius);

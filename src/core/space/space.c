@@ -3,6 +3,7 @@
 
 #include "core/base/assert.h"
 #include "core/base/cpu.h"
+#include "core/space/forecasts_private.h"
 #include "core/space/tag_groups.h"
 
 /* x, y, radius and id share one block, so that they grow together or not at all. */
@@ -23,13 +24,15 @@ bool wits_space_init(wits_space *space, const wits_allocator *allocator) {
     *space = (wits_space){.allocator = allocator, .sizes.narrowest = INFINITY};
     space->groups = wits_allocate(allocator, sizeof *space->groups);
     if (space->groups) space->groups->avx2 = wits_has_avx2();
-    return space->groups != NULL;
+    if (space->groups) space->forecasts = wits_allocate(allocator, sizeof *space->forecasts);
+    return space->forecasts != NULL;
 }
 
 void wits_space_release(wits_space *space) {
     const wits_allocator *allocator = space->allocator;
     wits_groups *groups = space->groups;
     if (!groups) return;
+    wits_forecasts_release(space);
     for (wits_tag tag = 0; tag < groups->by_tag.capacity; tag++) wits_space_forget_tag(space, tag);
     for (uint32_t slot = 0; slot < groups->by_slot.capacity; slot++) {
         free_items(allocator, &groups->by_slot.items[slot]);
@@ -48,6 +51,7 @@ bool wits_space_reserve(wits_space *space, uint32_t slots) {
     size_t rounded = ((size_t)slots + LANES - 1) / LANES * LANES;
     if (!WITS_RESERVE(space->allocator, &space->groups->by_slot, rounded)) return false;
     size_t capacity = (size_t)space->groups->by_slot.capacity / LANES * LANES;
+    if (!wits_forecasts_reserve(space, (uint32_t)capacity)) return false;
     float *block = wits_allocate(space->allocator, capacity * BYTES_PER_SLOT);
     if (!block) return false;
 
@@ -170,7 +174,9 @@ bool wits_space_add(wits_space *space, wits_handle agent, wits_vector position, 
     space->groups->non_solid_count++; /* it has joined at their end of the list */
     memberships_of(space, agent.slot)->non_solid = false;
     change_sides(space, agent.slot, true);
+    space->radius[agent.slot] = radius; /* so that this is not a change of size */
     wits_space_set_radius(space, agent.slot, radius);
+    wits_forecasts_note_joining(space, agent.slot, WITS_ANYONE);
     return true;
 }
 
@@ -188,6 +194,7 @@ void wits_space_place(wits_space *space, uint32_t slot, wits_vector position) {
         wits_group_note_arrival(space, group_of(space, nth_tag(list, i)), slot);
     }
     if (moves) refresh_solid_group(space);
+    if (moves) wits_forecasts_note_placed(space, slot);
 }
 
 void wits_space_set_solid(wits_space *space, uint32_t slot, bool solid) {
@@ -204,6 +211,7 @@ bool wits_space_add_tag(wits_space *space, uint32_t slot, wits_tag tag) {
     wits_memberships *list = memberships_of(space, slot);
     if (tag == WITS_ANYONE || lists(list, tag)) return true;
     if (!make_room_in_group(space, tag) || !make_room_in_list(space->allocator, list)) return false;
+    if (space->id[slot] != 0) wits_forecasts_note_joining(space, slot, tag);
     uint32_t at = locate(list, tag);
     wits_membership *items = items_of(list);
     memmove(&items[at + 1], &items[at], (list->count++ - at) * sizeof *items);
@@ -215,7 +223,10 @@ bool wits_space_add_tag(wits_space *space, uint32_t slot, wits_tag tag) {
 void wits_space_remove_tag(wits_space *space, uint32_t slot, wits_tag tag) {
     wits_memberships *list = memberships_of(space, slot);
     if (!lists(list, tag)) return;
-    if (space->id[slot] != 0) leave(space, slot, tag);
+    if (space->id[slot] != 0) {
+        wits_forecasts_note_leaving(space, slot, tag);
+        leave(space, slot, tag);
+    }
     uint32_t at = locate(list, tag);
     wits_membership *items = items_of(list);
     memmove(&items[at], &items[at + 1], (--list->count - at) * sizeof *items);
@@ -232,6 +243,8 @@ void wits_space_forget_tag(wits_space *space, wits_tag tag) {
 void wits_space_hide(wits_space *space, uint32_t slot) {
     if (space->id[slot] == 0) return;
     wits_memberships *list = memberships_of(space, slot);
+    for (uint32_t i = 0; i <= list->count; i++)
+        wits_forecasts_note_leaving(space, slot, nth_tag(list, i));
     if (!list->non_solid)
         change_sides(space, slot, false); /* leaving then keeps the list in order */
     for (uint32_t i = 0; i <= list->count; i++) leave(space, slot, nth_tag(list, i));
@@ -248,6 +261,7 @@ void wits_space_clear(wits_space *space, uint32_t slot) {
 
 void wits_space_moved(wits_space *space) {
     space->groups->era++;
+    space->forecasts->outdated = true;
 }
 
 bool wits_space_has_tag(const wits_space *space, uint32_t slot, wits_tag tag) {

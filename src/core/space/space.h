@@ -16,6 +16,7 @@ typedef uint32_t wits_tag;
 #define WITS_SOLID UINT32_MAX
 
 typedef struct wits_groups wits_groups;
+typedef struct wits_forecasts wits_forecasts;
 
 enum { WITS_MOST_LARGE = 64 };
 
@@ -34,6 +35,8 @@ typedef struct wits_space {
     float *x, *y, *radius;
     uint32_t *id;        /* 0 while nobody is present in the slot */
     wits_groups *groups; /* the members of each tag, and an index over them */
+    wits_forecasts *forecasts;
+    uint32_t *forecast_flags; /* see forecasts.h */
     wits_sizes sizes;
 } wits_space;
 

@@ -1,4 +1,5 @@
 /* Spawning, changing and despawning agents. */
+#include "core/motion/sweeps.h"
 #include "core/world/requests.h"
 
 /* Debugging wants a long transition log, but in a large crowd it would cost too much memory. */
@@ -24,7 +25,7 @@ bool wits_world_reserve(wits_world *world, bool has_brain, uint32_t *slot, wits_
                  WITS_RESERVE(allocator, &world->roster, world->roster.count + 1) &&
                  WITS_RESERVE(allocator, &world->queue, world->queue.count + 1) &&
                  wits_space_reserve(&world->space, world->agents.capacity) &&
-                 wits_forecasts_reserve(&world->forecasts, allocator, *slot + 1) &&
+                 WITS_RESERVE(allocator, &world->expired, *slot + 1) &&
                  wits_brains_reserve(&world->brains, *slot + 1);
     return roomy || wits_fail_memory(error);
 }
@@ -65,10 +66,7 @@ bool wits_world_spawn(wits_world *world, const wits_spawn_request *spawn) {
     wits_world_set_looks(world, agent.slot, &spawn->settings);
     world->roster.items[world->roster.count++] = agent;
     world->brains.wake.items[agent.slot] = WITS_NEVER;
-    wits_range_watch_stop(world, agent.slot);
     world->brains.log_depth = wits_world_population(world) > CROWD ? LOG_DEPTH_IN_CROWD : LOG_DEPTH;
-    wits_forecasts_expire_agent(world, agent.slot);
-    wits_forecasts_allow_step(world, spawn->settings.body.speed * (float)world->brains.tick);
     wits_event start = {.kind = WITS_EVENT_START, .agent = agent, .name = spawn->state};
     return !spawn->machine || wits_world_post(world, start) == WITS_OK;
 }
@@ -79,7 +77,6 @@ wits_status wits_world_despawn(wits_world *world, uint32_t slot) {
         world, (wits_event){.kind = WITS_EVENT_STOP, .agent = wits_world_handle(world, slot)});
     if (status != WITS_OK) return status;
     world->agents.items[slot].despawned = true;
-    wits_forecasts_expire_agent(world, slot);
     wits_space_hide(&world->space, slot);
     wits_name_index_hide(&world->agent_names, slot);
     wits_world_cancel_all(world, slot);
@@ -99,36 +96,27 @@ void wits_world_remove(wits_world *world, uint32_t slot) {
     wits_motion_remove(world->motion, slot);
     wits_space_clear(&world->space, slot);
     world->brains.wake.items[slot] = WITS_NEVER;
-    wits_range_watch_stop(world, slot);
     wits_name_index_remove(&world->agent_names, &world->settings.allocator, slot);
     world->agents.items[slot] = (wits_agent){0};
     world->free_slots.items[world->free_slots.count++] = slot;
     if (world->settings.removed) world->settings.removed(world->settings.scripts.host, slot);
 }
 
-/* Bounds and walls may correct a new position, so it is compared after being set. */
-static bool has_left(const wits_world *world, uint32_t slot, wits_vector position) {
-    return world->space.x[slot] != position.x || world->space.y[slot] != position.y;
-}
-
 bool wits_world_set_body(wits_world *world, uint32_t slot, const wits_body *body) {
-    wits_vector before = wits_space_position(&world->space, slot);
-    bool resized = world->space.radius[slot] != body->radius;
+    bool grows = body->radius > world->space.radius[slot];
     if (!wits_motion_set_body(world->motion, slot, body)) return false;
-    if (resized || has_left(world, slot, before)) wits_forecasts_expire_agent(world, slot);
+    if (grows) wits_sweep_announce(world->motion, slot);
     return true;
 }
 
 void wits_world_place(wits_world *world, uint32_t slot, wits_vector position) {
-    wits_vector before = wits_space_position(&world->space, slot);
     wits_motion_place(world->motion, slot, position);
-    if (has_left(world, slot, before)) wits_forecasts_expire_agent(world, slot);
 }
 
 wits_status wits_world_set_tag(wits_world *world, uint32_t slot, wits_tag tag, bool present) {
     if (wits_space_has_tag(&world->space, slot, tag) == present) return WITS_OK;
-    wits_forecasts_expire_tag(world, tag);
-    if (present) return wits_space_add_tag(&world->space, slot, tag) ? WITS_OK : WITS_NO_MEMORY;
-    wits_space_remove_tag(&world->space, slot, tag);
+    if (!present) wits_space_remove_tag(&world->space, slot, tag);
+    else if (wits_space_add_tag(&world->space, slot, tag)) wits_sweep_announce(world->motion, slot);
+    else return WITS_NO_MEMORY;
     return WITS_OK;
 }

@@ -23,8 +23,6 @@ wits_status wits_world_name(wits_world *world, const char *text, size_t length, 
 }
 
 wits_status wits_world_tag(wits_world *world, const char *text, size_t length, wits_tag *tag) {
-    if (!WITS_RESERVE(&world->settings.allocator, &world->watched, world->tags.count + 2))
-        return WITS_NO_MEMORY;
     return add(world, &world->tags, text, length, tag);
 }
 
@@ -60,30 +58,18 @@ static void mark_agent(wits_world *world, uint32_t slot) {
         wits_names_mark(tags, wits_suspended_tag(suspended));
 }
 
-/* Forecasts hold tag numbers, and may outlast their agents. */
-static void mark_forecasts(const wits_forecasts *forecasts, wits_names *tags) {
-    for (uint32_t slot = 0; slot < forecasts->watches.capacity; slot++)
-        wits_names_mark(tags, forecasts->watches.items[slot].tag);
-    for (uint32_t slot = 0; slot < forecasts->empty_ranges.capacity; slot++)
-        wits_names_mark(tags, forecasts->empty_ranges.items[slot].tag);
-}
-
 void wits_world_mark_names(wits_world *world) {
     mark_events(world);
     for (uint32_t i = 0; i < world->machines.count; i++)
         wits_machine_mark_names(world->machines.items[i], &world->brains.names, &world->tags);
     for (uint32_t slot = 0; slot < world->agents.count; slot++)
         if (world->agents.items[slot].id) mark_agent(world, slot);
-    mark_forecasts(&world->forecasts, &world->tags);
 }
 
 void wits_world_sweep_names(wits_world *world) {
     WITS_ASSERT(world->sweep.blockers == 0);
-    for (wits_tag tag = 1; tag <= world->tags.spellings.count; tag++) {
-        if (!wits_names_is_unused(&world->tags, tag)) continue;
-        wits_space_forget_tag(&world->space, tag);
-        world->watched.items[tag] = 0;
-    }
+    for (wits_tag tag = 1; tag <= world->tags.spellings.count; tag++)
+        if (wits_names_is_unused(&world->tags, tag)) wits_space_forget_tag(&world->space, tag);
     uint32_t effort = world->agents.count + world->queue.count + world->timers.heap.count;
     wits_names_sweep(&world->brains.names, effort);
     wits_names_sweep(&world->tags, effort);

@@ -59,19 +59,38 @@ wits_vector wits_world_viewpoint(const wits_world *world, uint32_t slot) {
 typedef struct viewer {
     const wits_world *world;
     const wits_sense_query *sense;
-    wits_vector position;
-    double heading;
+    wits_vector position, heading;
+    double least_cosine; /* of a bearing that is in the field of view */
+    bool asked_filter;
 } viewer;
+
+static viewer viewer_of(const wits_world *world, const wits_sense_query *sense) {
+    viewer self = {.world = world,
+                   .sense = sense,
+                   .position = wits_space_position(&world->space, sense->slot),
+                   .least_cosine = -INFINITY};
+    double widest_bearing = sense->field_of_view / 2.0 + 1e-6;
+    if (sense->kind == WITS_SENSE_SEES && widest_bearing < WITS_PI) {
+        self.heading = wits_motion_heading(world->motion, sense->slot);
+        self.least_cosine = cos(widest_bearing);
+    }
+    return self;
+}
+
+static bool is_in_field_of_view(const viewer *self, wits_vector point) {
+    if (isinf(self->least_cosine)) return true;
+    double x = (double)point.x - self->position.x, y = (double)point.y - self->position.y;
+    double ahead_x = self->heading.x, ahead_y = self->heading.y;
+    double lengths = sqrt((x * x + y * y) * (ahead_x * ahead_x + ahead_y * ahead_y));
+    return x * ahead_x + y * ahead_y >= self->least_cosine * lengths;
+}
 
 static bool is_in_view(const viewer *self, uint32_t other) {
     const wits_world *world = self->world;
-    wits_vector offset = wits_subtract(wits_space_position(&world->space, other), self->position);
-    if (self->sense->field_of_view < 2 * WITS_PI && (offset.x != 0 || offset.y != 0)) {
-        double bearing = remainder(atan2((double)offset.y, offset.x) - self->heading, 2 * WITS_PI);
-        if (fabs(bearing) > self->sense->field_of_view / 2.0 + 1e-6) return false;
-    }
-    return wits_world_in_sight(world, wits_world_viewpoint(world, self->sense->slot),
-                               wits_world_viewpoint(world, other));
+    return is_in_field_of_view(self, wits_space_position(&world->space, other)) &&
+           (!world->level->sight ||
+            wits_world_in_sight(world, wits_world_viewpoint(world, self->sense->slot),
+                                wits_world_viewpoint(world, other)));
 }
 
 static bool is_touching(const viewer *self, uint32_t other) {
@@ -82,23 +101,40 @@ static bool is_touching(const viewer *self, uint32_t other) {
            wits_sweeps_cross(self->world->motion, slot, other);
 }
 
-static wits_verdict judge_candidate(void *context, uint32_t slot) {
-    const viewer *self = context;
-    const wits_sense_query *sense = self->sense;
-    if (sense->kind == WITS_SENSE_SEES && !is_in_view(self, slot)) return WITS_REJECT;
-    if (sense->kind == WITS_SENSE_TOUCHING && !is_touching(self, slot)) return WITS_REJECT;
-    return sense->filter.judge ? sense->filter.judge(sense->filter.context, slot) : WITS_ACCEPT;
+static bool is_perceived(const viewer *self, uint32_t other) {
+    if (self->sense->kind == WITS_SENSE_SEES) return is_in_view(self, other);
+    return self->sense->kind != WITS_SENSE_TOUCHING || is_touching(self, other);
 }
 
+static wits_verdict judge_candidate(void *context, uint32_t slot) {
+    viewer *self = context;
+    wits_filter filter = self->sense->filter;
+    if (!is_perceived(self, slot)) return WITS_REJECT;
+    self->asked_filter = filter.judge != NULL;
+    return filter.judge ? filter.judge(filter.context, slot) : WITS_ACCEPT;
+}
+
+/* An answer that no forecast covers. `found` is a slot, or WITS_NO_SLOT. */
+static wits_sense_result polled(wits_world *world, const wits_sense_query *sense, bool holds,
+                                uint32_t found) {
+    if (!sense->may_poll || sense->forecast_only)
+        return (wits_sense_result){holds, found, WITS_WATCH_NONE};
+    world->space.forecast_flags[sense->slot] |= WITS_FORECAST_POLLED;
+    return (wits_sense_result){holds, found, WITS_WATCH_POLLED};
+}
+
+/* A filter may change its mind at any time, so an answer that it had a part in gets no watch. */
 static wits_sense_result search_candidates(wits_world *world, const wits_sense_query *sense,
-                                           const wits_query *query) {
-    viewer self = {.world = world, .sense = sense, .position = query->centre};
-    if (sense->kind == WITS_SENSE_SEES)
-        self.heading = wits_motion_body(world->motion, sense->slot).heading;
+                                           const wits_query *query, uint32_t nearest) {
+    viewer self = viewer_of(world, sense);
+    if (!sense->filter.judge && is_perceived(&self, nearest))
+        return polled(world, sense, true, nearest);
     wits_neighbour found;
     if (wits_world_search(world, query, (wits_filter){judge_candidate, &self}, &found) != WITS_OK)
         wits_mind_fault_no_memory(wits_world_mind(world, sense->slot));
-    return (wits_sense_result){.holds = found.agent.id != 0, .slot = found.agent.slot};
+    if (self.asked_filter)
+        return (wits_sense_result){found.agent.id != 0, found.agent.slot, WITS_WATCH_NONE};
+    return polled(world, sense, found.agent.id != 0, found.agent.slot);
 }
 
 /* The greatest distance to the centre of any body whose rim is within `margin` of this one's. */
@@ -113,30 +149,31 @@ static float touching_range(const wits_space *space, const wits_sense_query *sen
 }
 
 static wits_sense_result sense_neighbours(wits_world *world, const wits_sense_query *sense) {
-    const wits_space *space = &world->space;
-    wits_range_watch watch = {.tag = sense->tag, .range = sense->range};
-    float margin = 0;
-    if (sense->kind == WITS_SENSE_TOUCHING) {
-        if (!wits_want_sweeps(world->motion))
-            wits_mind_fault_no_memory(wits_world_mind(world, sense->slot));
-        margin = wits_sweeps_margin(world->motion, sense->slot);
-        /* Two that cross in a later tick end it at most a step each from touching. */
-        watch.range = space->radius[sense->slot] + space->sizes.widest +
-                      fmaxf(margin, 2 * world->longest_step);
-    }
-    world->watched.items[sense->tag] |= WITS_WATCHED_BY_SENSES;
+    wits_space *space = &world->space;
+    wits_query query = {wits_space_position(space, sense->slot), sense->range, sense->tag,
+                        sense->slot};
+    bool swept = sense->kind == WITS_SENSE_TOUCHING;
+    if (sense->forecast_only && !wits_forecasts_can_ask(space, sense->tag))
+        return (wits_sense_result){0};
+    if (swept && !sense->forecast_only && !wits_want_sweeps(world->motion))
+        wits_mind_fault_no_memory(wits_world_mind(world, sense->slot));
+    if (swept)
+        query.range = space->radius[sense->slot] + space->sizes.widest +
+                      wits_sweeps_margin(world->motion, sense->slot);
 
-    wits_sense_result seen = wits_forecast(world, sense->slot, watch);
-    if (seen.holds && (sense->kind != WITS_SENSE_NEAR || sense->filter.judge)) {
-        wits_query query = {wits_space_position(space, sense->slot), watch.range, sense->tag,
-                            sense->slot};
-        if (sense->kind == WITS_SENSE_TOUCHING) query.range = touching_range(space, sense, margin);
-        return search_candidates(world, sense, &query);
+    wits_answer answer;
+    wits_forecast_ask(space, &query, &answer);
+    answer.swept = swept;
+    uint32_t nearest = answer.found ? answer.nearest.agent.slot : WITS_NO_SLOT;
+    if (!answer.found || (sense->kind == WITS_SENSE_NEAR && !sense->filter.judge)) {
+        if (wits_forecast_cover(space, sense->slot, &answer))
+            return (wits_sense_result){answer.found, nearest, WITS_WATCH_FORECAST};
+        return polled(world, sense, answer.found, nearest);
     }
-    seen.watching = sense->may_watch;
-    watch.occupied = seen.holds;
-    if (seen.watching) wits_range_watch_start(world, sense->slot, watch, seen.stable_for);
-    return seen;
+    if (sense->forecast_only) return (wits_sense_result){0};
+    if (swept)
+        query.range = touching_range(space, sense, wits_sweeps_margin(world->motion, sense->slot));
+    return search_candidates(world, sense, &query, nearest);
 }
 
 void wits_world_prepare_senses(wits_world *world, const wits_machine *machine) {
@@ -147,10 +184,8 @@ void wits_world_prepare_senses(wits_world *world, const wits_machine *machine) {
 wits_sense_result wits_world_sense(void *world, const wits_sense_query *sense) {
     const wits_motion *motion = ((wits_world *)world)->motion;
     if (sense->kind == WITS_SENSE_ARRIVED)
-        return (wits_sense_result){.holds = wits_motion_arrived(motion, sense->slot),
-                                   .slot = WITS_NO_SLOT};
+        return polled(world, sense, wits_motion_arrived(motion, sense->slot), WITS_NO_SLOT);
     if (sense->kind == WITS_SENSE_BLOCKED)
-        return (wits_sense_result){.holds = wits_motion_blocked(motion, sense->slot),
-                                   .slot = WITS_NO_SLOT};
+        return polled(world, sense, wits_motion_blocked(motion, sense->slot), WITS_NO_SLOT);
     return sense_neighbours(world, sense);
 }

@@ -6,22 +6,31 @@
 enum { FETCH_AHEAD = 6, RUN_LENGTH = 8 };
 
 /* Most minds are asleep, so a run of them is tested with one branch. */
-static bool all_asleep(const wits_handle *agents, const wits_ticks *wake, wits_ticks now) {
+static bool all_asleep(const wits_handle *agents, const wits_ticks *wake, const uint32_t *flags,
+                       wits_ticks now) {
     wits_ticks signs = -1;
+    uint32_t flagged = 0;
 #pragma GCC unroll 8
-    for (int i = 0; i < RUN_LENGTH; i++) signs &= now - wake[agents[i].slot];
-    return signs < 0;
+    for (int i = 0; i < RUN_LENGTH; i++) {
+        signs &= now - wake[agents[i].slot];
+        flagged |= flags[agents[i].slot];
+    }
+    return (signs < 0) & !flagged;
+}
+
+static bool is_asleep(const wits_world *world, uint32_t slot) {
+    return world->brains.wake.items[slot] > world->brains.now && !world->space.forecast_flags[slot];
 }
 
 /* The first agent from `index` on who may have something to do. */
 static uint32_t next_awake(const wits_world *world, uint32_t index, uint32_t count) {
     const wits_handle *roster = world->roster.items;
     const wits_ticks *wake = world->brains.wake.items, now = world->brains.now;
-    if (now <= world->brains.all_awake_until) return index;
-    if (index < count && wake[roster[index].slot] <= now) return index;
-    while (index + RUN_LENGTH <= count && all_asleep(roster + index, wake, now))
+    const uint32_t *flags = world->space.forecast_flags;
+    if (index < count && !is_asleep(world, roster[index].slot)) return index;
+    while (index + RUN_LENGTH <= count && all_asleep(roster + index, wake, flags, now))
         index += RUN_LENGTH;
-    while (index < count && wake[roster[index].slot] > now) index++;
+    while (index < count && is_asleep(world, roster[index].slot)) index++;
     return index;
 }
 
@@ -29,7 +38,7 @@ static uint32_t next_awake(const wits_world *world, uint32_t index, uint32_t cou
 static void fetch_mind(const wits_world *world, uint32_t index) {
     uint32_t slot = world->roster.items[index].slot;
     const wits_mind *mind = wits_world_mind(world, slot);
-    if (!mind || world->brains.wake.items[slot] > world->brains.now) return;
+    if (!mind || is_asleep(world, slot)) return;
     wits_fetch(mind);
 }
 
@@ -40,7 +49,9 @@ static void think(wits_world *world) {
         if (i + FETCH_AHEAD < count) fetch_mind(world, i + FETCH_AHEAD);
         wits_handle agent = world->roster.items[i];
         wits_mind *mind = wits_world_mind(world, agent.slot);
-        if (!mind || !wits_world_has(world, agent)) continue;
+        if (!wits_world_has(world, agent)) continue;
+        if (world->space.forecast_flags[agent.slot]) wits_world_check_watches(world, agent.slot);
+        if (!mind || world->brains.wake.items[agent.slot] > world->brains.now) continue;
         world->brains.chain_length = 0;
         wits_mind_tick(mind);
     }
@@ -48,12 +59,9 @@ static void think(wits_world *world) {
 }
 
 static void move(wits_world *world) {
-    if (world->level->changes.count) {
-        wits_motion_level_changed(world->motion);
-        wits_forecasts_expire_all(world);
-    }
-    wits_forecasts_allow_step(world, wits_motion_step(world->motion));
-    world->forecasts.epoch++;
+    if (world->level->changes.count) wits_motion_level_changed(world->motion);
+    wits_motion_step(world->motion);
+    wits_forecasts_end_tick(&world->space);
 }
 
 static void update(wits_world *world) {
@@ -66,7 +74,7 @@ static void run_stage(wits_world *world, wits_stage stage) {
     static void (*const STAGES[])(wits_world *) = {
         [WITS_STAGE_TIMERS] = wits_world_deliver_timers,
         [WITS_STAGE_UPDATE] = update,
-        [WITS_STAGE_SENSES] = wits_world_check_range_watches,
+        [WITS_STAGE_SENSES] = wits_world_renew_forecasts,
         [WITS_STAGE_BRAINS] = think,
         [WITS_STAGE_MOTION] = move,
     };

@@ -27,6 +27,10 @@ static void flush(void *world) {
     wits_world_flush(world);
 }
 
+static bool has_unsure_watch(void *world, uint32_t slot) {
+    return ((wits_world *)world)->space.forecast_flags[slot] != 0;
+}
+
 static bool create_parts(wits_world *world) {
     const wits_world_settings *settings = &world->settings;
     const wits_allocator *allocator = &settings->allocator;
@@ -34,8 +38,8 @@ static bool create_parts(wits_world *world) {
     world->brains = (wits_brains){
         .allocator = allocator,
         .scripts = settings->scripts,
-        .world = {world, wits_world_sense, suspend_order, resume_order, discard_order, freeze, post,
-                  flush},
+        .world = {world, wits_world_sense, has_unsure_watch, suspend_order, resume_order,
+                  discard_order, freeze, post, flush},
         .random = wits_random_seeded(settings->motion.seed),
         .tick = settings->motion.tick,
     };
@@ -46,7 +50,7 @@ static bool create_parts(wits_world *world) {
         allocator, &(wits_level_settings){.cell = 1, .bounds = settings->motion.bounds});
     if (!world->motion || !world->level) return false;
     wits_motion_set_level(world->motion, world->level);
-    return WITS_RESERVE(allocator, &world->watched, 1);
+    return true;
 }
 
 bool wits_world_init(wits_world *world, const wits_world_settings *settings) {
@@ -82,9 +86,8 @@ void wits_world_release(wits_world *world) {
     if (world->space.allocator) wits_space_release(&world->space);
     wits_names_release(&world->tags);
     wits_name_index_release(&world->agent_names, &allocator);
-    wits_forecasts_release(&world->forecasts, &allocator);
     wits_timers_release(&world->timers, &allocator);
-    WITS_RELEASE(&allocator, &world->watched);
+    WITS_RELEASE(&allocator, &world->expired);
     WITS_RELEASE(&allocator, &world->agents);
     WITS_RELEASE(&allocator, &world->roster);
     WITS_RELEASE(&allocator, &world->free_slots);
@@ -114,23 +117,17 @@ void wits_world_set_level(wits_world *world, wits_level *level) {
     wits_motion_set_level(world->motion, level);
     wits_level_destroy(world->level);
     world->level = level;
-    wits_forecasts_expire_all(world);
-}
-
-static void cell_changed(wits_world *world, wits_cell cell) {
-    wits_motion_vacate(world->motion, cell);
-    wits_forecasts_expire_all(world);
 }
 
 void wits_world_set_wall(wits_world *world, wits_cell cell, bool solid) {
     if (wits_walls_solid(world->level->walls, cell.column, cell.row) == solid) return;
     wits_level_set_wall(world->level, cell, solid);
-    cell_changed(world, cell);
+    wits_motion_vacate(world->motion, cell);
 }
 
 bool wits_world_paint(wits_world *world, wits_cell cell, uint8_t terrain) {
     if (wits_level_terrain_of(world->level, cell) == terrain) return true;
     if (!wits_level_paint(world->level, cell, terrain)) return false;
-    cell_changed(world, cell);
+    wits_motion_vacate(world->motion, cell);
     return true;
 }

@@ -57,9 +57,7 @@ struct wits_world {
     WITS_ARRAY(wits_machine *) machines;
     wits_names tags;
     wits_sweep sweep;
-    WITS_ARRAY(uint8_t) watched; /* by tag: which forecasts depend on it */
-    wits_forecasts forecasts;
-    float longest_step; /* forecasts assume that nobody moves farther in a tick */
+    WITS_ARRAY(uint32_t) expired; /* working space: the slots whose forecasts have run out */
 
     WITS_ARRAY(wits_agent) agents;  /* by slot */
     WITS_ARRAY(wits_handle) roster; /* sorted by id; may list despawned agents */

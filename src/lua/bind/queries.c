@@ -73,8 +73,9 @@ static wits_verdict call_filter(void *context, uint32_t slot) {
 
 static bool find_nearest(query *self, wits_neighbour *found) {
     if (!self->filter)
-        return self->asked_by_agent ? wits_world_nearest(self->world, &self->query, found)
-                                    : wits_space_nearest(&self->world->space, &self->query, found);
+        return self->asked_by_agent
+                   ? wits_space_nearest_cached(&self->world->space, &self->query, found)
+                   : wits_space_nearest(&self->world->space, &self->query, found);
     wits_filter filter = {call_filter, self};
     wits_check_status(self->L, wits_world_search(self->world, &self->query, filter, found), NULL);
     if (self->failed) lua_error(self->L);
