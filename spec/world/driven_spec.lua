@@ -1,3 +1,4 @@
+local folder = require "spec.support.folder"
 local wits = require "wits"
 
 describe("a driven body", function()
@@ -24,6 +25,23 @@ describe("a driven body", function()
     assert.near(0, lead(function(quarry, tick) quarry:set { x = tick / 20, vx = 0 } end), 0.02)
   end)
 
+  it("is avoided as early as any other by one who steers", function()
+    local function closest(driven)
+      local world, least = wits.world {}, math.huge
+      local cart = world:spawn { x = -12, y = 0.1, speed = 6, driven = driven }
+      local walker = world:spawn { speed = 1.5, avoid = "steer" }
+      walker:seek(-20, 0)
+      if not driven then cart:move(1, 0) end
+      for tick = 0, 150 do
+        if driven then cart:set { x = -12 + tick / 10 } end
+        world:step()
+        least = math.min(least, walker:distance(cart))
+      end
+      return least
+    end
+    assert.near(closest(false), closest(true), 0.05)
+  end)
+
   it("comes to rest under a host that moves it by the velocity that it reads", function()
     local world = wits.world {}
     local body = world:spawn { driven = true, speed = 6 }
@@ -42,7 +60,7 @@ describe("a driven body", function()
   end)
 
   describe("whose centre is in a wall", function()
-    local scratch = require "spec.support.folder"()
+    local scratch = folder()
     local world, stray
 
     before_each(function()

@@ -83,14 +83,15 @@ static precedence precedence_over(const wits_motion *motion, uint32_t slot,
 static float add_obstacle(const wits_motion *motion, uint32_t slot, const wits_nearby_body *other,
                           wits_velocity_obstacles *obstacles, uint32_t place) {
     const wits_mover *them = &motion->movers[other->slot];
-    bool mutual =
-        them->avoid == WITS_AVOID_STEER && !them->frozen && motion->speed[other->slot] > 0;
+    bool mutual = them->avoid == WITS_AVOID_STEER && !them->frozen &&
+                  motion->speed[other->slot] > 0 && wits_space_is_solid(motion->space, slot);
     precedence turn = mutual ? precedence_over(motion, slot, other) : EQUAL;
     if (turn == GOES_FIRST && wits_gap(other) > -IGNORED_OVERLAP * other->touching) return 0;
 
     /* Giving way is keeping clear of the other's desired velocity, not of the little that it
      * manages. */
-    wits_vector theirs = turn == GIVES_WAY ? them->desired : wits_velocity(motion, other->slot);
+    wits_vector theirs =
+        turn == GIVES_WAY ? them->desired : wits_seen_velocity(motion, other->slot);
     wits_vector relative = wits_subtract(wits_velocity(motion, slot), theirs);
     obstacles->away_x[place] = other->away.x, obstacles->away_y[place] = other->away.y;
     obstacles->distance[place] = other->distance, obstacles->touching[place] = other->touching;
