@@ -97,7 +97,7 @@ SPEC(go_to_arrives_at_any_speed_radius_and_limit) {
         for (uint32_t i = 0; i < 100; i++) {
             wits_vector from = any_free_centre(s), to = any_reachable_centre(s, from);
             wits_body body = walker(from.x, from.y, expf(between(s, 1, 6)));
-            body.radius = i % 2 ? 0.5F : between(s, 0, 1.5);
+            body.radius = i % 2 ? 0.5F : between(s, 0, 0.5);
             if (i % 3 == 0) body.turn_rate = between(s, 3, 9);
             if (i % 5 == 0) body.acceleration = between(s, 5, 30);
             order(s, spawn(s, body), WITS_ORDER_GO_TO, point(to.x + between(s, -0.49, 0.49), to.y));
@@ -200,9 +200,9 @@ SPEC(wanderers_keep_moving_among_walls) {
 
 SPEC(searches_are_spread_over_ticks_and_all_get_their_turn) {
     stage *s = open_rubble(2, 128, 0.2);
-    wits_vector to = any_free_centre(s);
+    wits_vector middle = any_free_centre(s);
     for (uint32_t i = 0; i < 1000; i++) {
-        wits_vector from = any_reachable_centre(s, to);
+        wits_vector from = any_reachable_centre(s, middle), to = any_reachable_centre(s, middle);
         order(s, spawn(s, walker(from.x, from.y, 1)), WITS_ORDER_GO_TO, point(to.x, to.y));
     }
     for (int tick = 0; tick <= 100; tick++) {

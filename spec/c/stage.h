@@ -76,21 +76,24 @@ static inline void close_stage(stage *s) {
     free(s);
 }
 
+/* The bounds stay as they are. */
+static inline void set_level(stage *s, wits_level_settings settings) {
+    settings.bounds = s->level->bounds;
+    wits_level *level = wits_level_create(&s->allocator, &settings);
+    wits_motion_set_level(s->motion, level);
+    wits_level_destroy(s->level);
+    s->level = level;
+    s->walls = level->walls;
+}
+
 /* `picture` has a character for each cell, row by row, and '#' for wall. */
 static inline void build_walls(stage *s, int32_t width, const char *picture) {
     size_t size = strlen(picture);
     uint8_t *cells = calloc(size + 1, 1);
     for (size_t i = 0; i < size; i++) cells[i] = picture[i] == '#';
-    wits_level *level = wits_level_create(
-        &s->allocator, &(wits_level_settings){.cell = 1,
-                                              .bounds = s->level->bounds,
-                                              .extent = {0, 0, width, (int32_t)size / width},
-                                              .walls = cells});
+    set_level(s, (wits_level_settings){
+                     .cell = 1, .extent = {0, 0, width, (int32_t)size / width}, .walls = cells});
     free(cells);
-    wits_motion_set_level(s->motion, level);
-    wits_level_destroy(s->level);
-    s->level = level;
-    s->walls = level->walls;
 }
 
 static inline void set_wall(stage *s, int32_t column, int32_t row, bool solid) {

@@ -1,3 +1,4 @@
+#include "core/nav/lines.h"
 #include "random_ground.h"
 
 static int32_t cell_count(const ground *g) {
@@ -120,12 +121,20 @@ static void check_falling_short(ground *g, wits_path_query query, const double *
 
     query.partial = false;
     query.within = (float)(nearest + 0.01 * draw(&g->map, 1, 300));
-    assert_int_equal(find(g, query, &path), WITS_PATH_FOUND);
-    assert_true(!path.partial && wits_distance(path.end, query.to) <= query.within);
-    assert_near(walk_path(g, query.walker, &path), path.cost, 1e-6);
+    double cheapest = INFINITY; /* of the cells in reach, with no wall between */
+    wits_costs costs = (wits_costs)query.walker.costs;
     for (int32_t i = 0; i < cell_count(g); i++)
-        if (wits_distance(centre_of(g, i), query.to) <= query.within)
-            assert_true(path.cost <= known[i] + 1e-6);
+        if (wits_distance(centre_of(g, i), query.to) <= query.within &&
+            wits_level_exposes(g->level, costs, centre_of(g, i), query.to))
+            cheapest = fmin(cheapest, known[i]);
+    if (find(g, query, &path) == WITS_PATH_FOUND) {
+        assert_true(!path.partial && wits_distance(path.end, query.to) <= query.within);
+        assert_true(wits_level_exposes(g->level, costs, path.end, query.to));
+        assert_near(walk_path(g, query.walker, &path), path.cost, 1e-6);
+        assert_true(path.cost <= cheapest + 1e-6);
+    } else {
+        assert_true(cheapest == INFINITY);
+    }
     query.within = (float)(nearest - 1.5 * g->level->cell);
     assert_int_equal(wits_path_check(g->level, &query), WITS_PATH_NO_WAY);
 }

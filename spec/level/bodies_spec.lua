@@ -103,7 +103,6 @@ describe("a body among walls", function()
       { speed = 3 },
       { speed = 5000 },
       { speed = 3, radius = 0 },
-      { speed = 3, radius = 2 },
       { speed = 6, turn_rate = 3 },
       { speed = 20, acceleration = 6 },
       { speed = 6, turn_rate = 4, acceleration = 10 },

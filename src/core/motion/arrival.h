@@ -14,16 +14,29 @@ static inline float wits_rounding_error(wits_vector point, float beyond) {
     return (fabsf(point.x) + fabsf(point.y) + beyond + 1) * 2.5e-7F;
 }
 
-/* The distance from the goal at which the body stops. One that avoids others cannot get nearer to
- * a solid target than touching it. */
-static inline float wits_stopping_distance(const wits_motion *motion, uint32_t slot) {
+/* Whether the body has momentum, and need not stop on its goal. */
+static inline bool wits_runs_through(const wits_motion *motion, uint32_t slot) {
+    return !isinf(motion->movers[slot].acceleration) && motion->overrun[slot] > 0;
+}
+
+/* How near to its target or waypoint the body has to get. One that avoids others cannot get nearer
+ * to a solid target than touching it. */
+static inline float wits_arrival_distance(const wits_motion *motion, uint32_t slot) {
     const wits_mover *mover = &motion->movers[slot];
     wits_handle target = mover->task.target.agent;
-    if (wits_is_passing(mover)) return 0;
-    if (mover->avoid == WITS_AVOID_NONE || !target.id) return motion->reach[slot];
-    if (!wits_space_is_solid(motion->space, target.slot)) return motion->reach[slot];
+    float within = wits_clamp(mover->task.within, 0, WITS_HUGE);
+    if (mover->avoid == WITS_AVOID_NONE || !target.id) return within;
+    if (!wits_space_is_solid(motion->space, target.slot)) return within;
     float touching = motion->space->radius[slot] + motion->space->radius[target.slot];
-    return wits_clamp(touching, motion->reach[slot], WITS_HUGE);
+    return wits_clamp(touching, within, WITS_HUGE);
+}
+
+/* The distance from the goal at which the body stops. */
+static inline float wits_stopping_distance(const wits_motion *motion, uint32_t slot) {
+    const wits_mover *mover = &motion->movers[slot];
+    if (mover->goal_kind != WITS_GOAL_TARGET || (wits_route_goes_on(mover) && !mover->careful))
+        return 0;
+    return wits_arrival_distance(motion, slot);
 }
 
 /* The point at the stopping distance, never rounded to lie beyond it. */

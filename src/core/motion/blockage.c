@@ -1,6 +1,7 @@
 #include "core/motion/blockage.h"
 
-#include "core/motion/bodies.h"
+#include "core/motion/orders.h"
+#include "core/motion/path_planner.h"
 
 #define NEARLY_TOUCHING 1.5F /* times the distance at which two bodies touch */
 
@@ -27,11 +28,18 @@ static wits_handle find_body_ahead(const wits_motion *motion, uint32_t slot) {
     return (wits_handle){0};
 }
 
+static wits_blockage_kind why_no_path(const wits_motion *motion, uint32_t slot) {
+    bool too_wide =
+        motion->walls && wits_check_task(motion, slot, &motion->movers[slot].task,
+                                         wits_target_position(motion, slot)) == WITS_PATH_TOO_WIDE;
+    return too_wide ? WITS_BLOCKED_TOO_WIDE : WITS_BLOCKED_NO_WAY;
+}
+
 wits_blockage wits_motion_blockage(const wits_motion *motion, uint32_t slot) {
     const wits_mover *mover = &motion->movers[slot];
     if (!wits_motion_blocked(motion, slot)) return (wits_blockage){.kind = WITS_NOT_BLOCKED};
-    if (mover->goal_kind == WITS_GOAL_UNREACHABLE)
-        return (wits_blockage){.kind = WITS_BLOCKED_NO_WAY};
+    if (mover->goal_kind == WITS_GOAL_UNREACHABLE || mover->task.refused)
+        return (wits_blockage){.kind = why_no_path(motion, slot)};
     wits_handle agent = {0};
     if (mover->avoid != WITS_AVOID_NONE || mover->driven) agent = find_body_ahead(motion, slot);
     return (wits_blockage){agent.id ? WITS_BLOCKED_BY_AGENT : WITS_BLOCKED_OTHERWISE, agent};

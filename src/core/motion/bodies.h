@@ -3,6 +3,7 @@
 #define WITS_MOTION_BODIES_H
 
 #include "core/base/geometry.h"
+#include "core/motion/body_path.h"
 #include "core/motion/motion.h"
 #include "core/motion/sweeps.h"
 #include "core/nav/collision.h"
@@ -11,7 +12,7 @@
 enum { WITS_BLOCK = 64 }; /* slots to a word of a set; no two threads share a block */
 
 typedef struct wits_route wits_route;
-typedef struct wits_body_path wits_body_path;
+typedef struct wits_path_planner wits_path_planner;
 
 /* A standing order and its progress. Routes are kept apart, as they outlast orders. */
 typedef struct wits_task {
@@ -23,29 +24,51 @@ typedef struct wits_task {
         wits_flocking flock;
     };
     uint8_t kind; /* a wits_order_kind */
-    bool loop, arrived;
+    bool loop : 1, partial : 1;
+    bool refused : 1; /* a stop in place of a go_to that had no way, whose target it keeps */
+    bool arrived;
 } wits_task;
 
 /* What the goal of a body that follows a path is at present. */
 typedef enum wits_goal_kind {
     WITS_GOAL_TARGET,     /* the target or waypoint itself; always so without walls */
+    WITS_GOAL_SPOT,       /* where it arrives, if it cannot stand on the target */
     WITS_GOAL_CORNER,     /* a corner on the way there */
     WITS_GOAL_PENDING,    /* none yet: the body waits for its search */
-    WITS_GOAL_UNREACHABLE /* none: there is no path */
+    WITS_GOAL_UNREACHABLE /* none: there is no path, or a partial one has ended */
 } wits_goal_kind;
+
+/* A body's progress over a link. */
+typedef struct wits_crossing {
+    wits_vector to;
+    float left; /* of the link's length */
+    float entry_speed;
+    uint8_t terrain;
+} wits_crossing;
+
+enum { WITS_MOST_DETOUR_DISCS = 16 };
+
+/* The bodies that a path goes round. */
+typedef struct wits_detour {
+    uint32_t count;
+    wits_disc discs[WITS_MOST_DETOUR_DISCS];
+} wits_detour;
 
 /* What few bodies need. Once allocated, it lasts as long as the body. */
 typedef struct wits_extras {
     wits_gaze gaze;
     wits_drive drive; /* every driven body has extras */
-    wits_body_path *path;
+    wits_crossing crossing;
+    wits_detour *detour;
 } wits_extras;
 
 /* The part of a body that the vector pass never reads. */
 typedef struct wits_mover {
     wits_task task;
+    float top_speed; /* on plain ground */
     float turn_rate, acceleration;
-    wits_vector desired; /* this tick's velocity, were nobody in the way */
+    wits_vector destination; /* where the target was when the path was planned */
+    wits_vector desired;     /* this tick's velocity, were nobody in the way */
     union {
         wits_vector previous_heading; /* of a body that steers, until it has chosen */
         wits_vector chosen;           /* the velocity after avoidance */
@@ -55,22 +78,36 @@ typedef struct wits_mover {
     uint16_t stalled;   /* ticks since it last made progress */
     wits_costs costs;
     uint8_t avoid : 2;     /* a wits_avoidance */
-    uint8_t goal_kind : 2; /* a wits_goal_kind */
+    uint8_t goal_kind : 3; /* a wits_goal_kind */
     bool present : 1, driven : 1, frozen : 1;
     bool arriving : 1;  /* this tick's step ends exactly at the stopping distance */
-    bool avoided;       /* `chosen` is final for this tick */
-    wits_route *routes; /* the latest first */
+    bool careful : 1;   /* it got caught on a wall, and now keeps exactly to its path */
+    bool jostled : 1;   /* others or its host have had a say in its moves since its goal was set */
+    bool unchecked : 1; /* its way ahead is due for a look */
+    bool just_planned : 1;
+    bool crossing : 1; /* it is on a link */
+    bool wants_detour : 1, on_detour : 1;
+    bool avoided;         /* `chosen` is final for this tick */
+    wits_route *routes;   /* the latest first */
+    wits_body_path *path; /* of use only while the goal is a corner */
     wits_extras *extras;
 } wits_mover;
 
 /* Bit sets of slots, one for each kind of work. A body in none is at rest, and costs nothing. */
 typedef enum wits_set {
-    WITS_DIRECT,   /* heads straight for its goal with no limits: the vector pass moves it */
-    WITS_SCALAR,   /* is moved by scalar code */
-    WITS_TRACKING, /* its target is an agent */
-    WITS_ON_PATH,  /* follows a path round walls */
+    WITS_DIRECT,        /* has nothing but its goal to heed: the vector pass moves it */
+    WITS_LIMITED,       /* is direct, with a turn rate or an acceleration */
+    WITS_SCALAR,        /* is moved by scalar code */
+    WITS_TRACKING,      /* its target is an agent */
+    WITS_ON_PATH,       /* follows a path round walls */
+    WITS_FALLING_SHORT, /* has no path, or perhaps a partial one */
+    WITS_CROSSING,      /* is carried over a link */
     WITS_AVOIDING,
     WITS_FLOCKING,
+    /* These are not worked out from the body, but are part of its state. */
+    WITS_ON_LEG,    /* its leeway holds only along the line through its goal, which it faces */
+    WITS_TO_PLAN,   /* wants a path */
+    WITS_TO_SEARCH, /* wants one that takes a search */
     WITS_SETS
 } wits_set;
 
@@ -83,7 +120,10 @@ struct wits_motion {
     uint64_t ticks;
     uint16_t ticks_until_blocked;
     bool avx2;
-    uint32_t next_searcher; /* the slot whose turn it is to search for a path */
+    bool speed_varies; /* from cell to cell */
+    float cell;        /* the level's, in metres */
+    float skin;        /* the least distance that paths keep from walls */
+    wits_path_planner *planner;
 
     wits_sweeps sweeps;
     uint32_t driven_count;
@@ -98,7 +138,11 @@ struct wits_motion {
     uint64_t *sets[WITS_SETS];
     float *goal_x, *goal_y; /* the point to head for; for wander and flock, a direction */
     float *reach;           /* how near to the goal is near enough */
-    float *speed;
+    float *beyond;          /* the length of the path after the goal */
+    float *overrun; /* how far past its goal a body may brake to a stop; INFINITY for anywhere */
+    float *leeway;  /* see leeway.h */
+    float *speed;   /* on the terrain where it is */
+    float *turn, *speed_change;   /* the most in one tick */
     float *heading_x, *heading_y; /* a unit vector */
     float *velocity_x, *velocity_y;
 };
@@ -107,6 +151,10 @@ struct wits_motion {
 void wits_update_sets(wits_motion *motion, uint32_t slot);
 /* Has the body looked at afresh in the next tick, even if it seems to be at rest. */
 void wits_wake(wits_motion *motion, uint32_t slot);
+/* Moves the body out of any wall that it is now in, and wakes it. */
+void wits_motion_settle(wits_motion *motion, uint32_t slot);
+/* Sets its speed for the terrain that it is on. */
+void wits_update_speed(wits_motion *motion, uint32_t slot);
 /* NULL without memory. */
 wits_extras *wits_extras_of(wits_motion *motion, uint32_t slot);
 
@@ -119,6 +167,15 @@ static inline uint32_t wits_take_slot(uint64_t *members, uint32_t block) {
 
 static inline bool wits_is_in(const wits_motion *motion, wits_set set, uint32_t slot) {
     return motion->sets[set][slot / WITS_BLOCK] >> (slot % WITS_BLOCK) & 1;
+}
+
+static inline void wits_include(wits_motion *motion, wits_set set, uint32_t slot, bool member) {
+    uint64_t *word = &motion->sets[set][slot / WITS_BLOCK];
+    *word = (*word & ~((uint64_t)1 << slot % WITS_BLOCK)) | (uint64_t)member << slot % WITS_BLOCK;
+}
+
+static inline bool wits_is_waiting_for_path(const wits_motion *motion, uint32_t slot) {
+    return wits_is_in(motion, WITS_TO_PLAN, slot) || wits_is_in(motion, WITS_TO_SEARCH, slot);
 }
 
 static inline wits_handle wits_target_agent(const wits_task *task) {
@@ -139,11 +196,26 @@ static inline bool wits_is_gazing(const wits_mover *mover) {
     return mover->extras && mover->extras->gaze.kind != WITS_GAZE_FREE;
 }
 
-/* Whether nothing but other bodies keeps it from a straight line to its goal, at full speed. */
-static inline bool wits_goes_straight(const wits_motion *motion, const wits_mover *mover) {
+static inline bool wits_has_limits(const wits_mover *mover) {
+    return !isinf(mover->turn_rate) || !isinf(mover->acceleration);
+}
+
+/* Whether its order has it make for its goal, and look where it goes. */
+static inline bool wits_makes_for_goal(const wits_mover *mover) {
     return wits_has_destination(&mover->task) && mover->task.kind != WITS_ORDER_PURSUE &&
-           !motion->walls && !mover->driven && isinf(mover->turn_rate) &&
-           isinf(mover->acceleration) && !wits_is_gazing(mover);
+           mover->goal_kind < WITS_GOAL_PENDING && !wits_is_gazing(mover);
+}
+
+/* Whether nothing but other bodies keeps it from a straight line to its goal, at full speed. */
+static inline bool wits_goes_straight(const wits_mover *mover) {
+    return wits_makes_for_goal(mover) && !mover->driven && !wits_has_limits(mover);
+}
+
+/* Whether the vector pass can move it, wherever it has leeway. */
+static inline bool wits_suits_vector_pass(const wits_mover *mover) {
+    return mover->avoid == WITS_AVOID_NONE && wits_makes_for_goal(mover) && !mover->driven &&
+           !mover->task.arrived && mover->stalled == 0 && mover->top_speed > 0 &&
+           mover->turn_rate > 0 && mover->acceleration > 0;
 }
 
 static inline wits_vector wits_goal(const wits_motion *motion, uint32_t slot) {
@@ -181,19 +253,17 @@ static inline wits_walls *wits_walls_of(const wits_motion *motion, uint32_t slot
     return motion->walls ? wits_level_walls(motion->level, motion->movers[slot].costs) : NULL;
 }
 
-/* The radius with which the body follows a path. */
 static inline float wits_path_radius(const wits_motion *motion, uint32_t slot) {
-    return wits_least(motion->space->radius[slot], (float)(WITS_PATH_RADIUS * motion->level->cell));
+    return motion->space->radius[slot];
 }
 
 /* Where the body would end up if it headed straight for the point, given the bounds and walls. */
 static inline wits_vector wits_slide(const wits_motion *motion, uint32_t slot, wits_vector to) {
     to = wits_confine(to, motion->settings.bounds);
     if (!motion->walls) return to;
-    float radius = wits_is_in(motion, WITS_ON_PATH, slot) ? wits_path_radius(motion, slot)
-                                                          : motion->space->radius[slot];
     return wits_walls_slide(wits_walls_of(motion, slot), motion->settings.bounds,
-                            wits_space_position(motion->space, slot), to, radius);
+                            wits_space_position(motion->space, slot), to,
+                            motion->space->radius[slot]);
 }
 
 #endif

@@ -2,11 +2,11 @@
 #include "core/base/inline.h"
 #include "core/motion/arrival.h"
 #include "core/motion/passes.h"
+#include "core/motion/path_following.h"
 #include "core/motion/steering.h"
 
 #define SIDESTEP 0.05F            /* the share of full speed at which a body may step sideways */
 #define FRUSTRATED_SIDESTEP 0.25F /* how much more when it is fully frustrated */
-#define SWING 0.25F               /* metres that a turning body may stray from its path */
 
 typedef struct intent {
     wits_vector direction; /* a unit vector */
@@ -26,40 +26,55 @@ static float cornering_speed(const wits_motion *motion, uint32_t slot, wits_vect
     wits_vector heading = wits_heading(motion, slot);
     double ahead = wits_dot(heading, offset), aside = fabsf(wits_cross(heading, offset));
     double reach = motion->reach[slot] * 0.9;
-    if (turn_rate <= 0 || aside <= reach) return speed;
+    if (turn_rate <= 0) return ahead > 0 && aside <= reach + 1e-4 * ahead ? speed : 0;
+    if (aside <= reach) return speed;
     double widest = (ahead * ahead + aside * aside - reach * reach) / (2 * (aside - reach));
     return (float)fmin(speed, widest * turn_rate);
 }
 
+/* A careful body sets off only when it can keep exactly to the line to its goal. */
+static bool can_keep_to_line(const wits_motion *motion, uint32_t slot, wits_vector direction) {
+    wits_vector velocity = wits_velocity(motion, slot), heading = wits_heading(motion, slot);
+    wits_vector onward = wits_scale(direction, wits_most(wits_dot(velocity, direction), 0));
+    return wits_distance(velocity, onward) <=
+               1e-3F * wits_length(velocity) + motion->speed_change[slot] / 100 &&
+           (wits_is_gazing(&motion->movers[slot]) ||
+            wits_same(wits_turn(heading, direction, motion->turn[slot]), direction));
+}
+
 /* Between walls, a body that swings wide misses its opening. So it slows enough to stay near its
- * line, both while it turns and as it comes to a corner. */
+ * line while it turns. */
 static float path_speed(const wits_motion *motion, uint32_t slot, wits_vector direction,
                         float distance) {
     const wits_mover *mover = &motion->movers[slot];
+    if (mover->careful) return can_keep_to_line(motion, slot, direction) ? INFINITY : 0;
+    float swing = WITS_SWING * motion->cell;
     float speed = INFINITY, misalignment = 1 - wits_dot(wits_heading(motion, slot), direction);
     if (misalignment > 1e-4F && mover->turn_rate > 0 && !wits_is_gazing(mover))
-        speed = mover->turn_rate * SWING / misalignment;
+        speed = mover->turn_rate * swing / misalignment;
     if (isinf(mover->acceleration)) return speed;
     /* Speeding up would take the force that it needs to stop drifting sideways. */
     wits_vector velocity = wits_velocity(motion, slot);
     float drift = fabsf(wits_cross(velocity, direction));
     if (drift > mover->acceleration * motion->tick)
         speed = wits_least(speed, wits_most(wits_dot(velocity, direction), 0) + drift / 2);
-    float room = distance + SWING / 2;
     /* With brakes that stop it in one tick, it would otherwise leap to and fro over the corner. */
-    speed = wits_least(speed, room / motion->tick);
-    return wits_least(speed, braking_speed(mover->acceleration, motion->tick, room));
+    return wits_least(speed, (distance + swing / 2) / motion->tick);
 }
 
 /* A body whose momentum is carrying it past its waypoint would swing round it for ever at full
- * speed. It brakes as if to stop there until it is on course again. */
+ * speed. It brakes as if to stop there until it is on course again. Between walls it always brakes,
+ * so as to stop within its overrun. */
 static float waypoint_speed(const wits_motion *motion, uint32_t slot, wits_vector offset) {
+    float acceleration = motion->movers[slot].acceleration, overrun = motion->overrun[slot];
+    if (!isinf(overrun))
+        return braking_speed(acceleration, motion->tick, wits_length(offset) + overrun);
     wits_vector velocity = wits_velocity(motion, slot),
                 direction = wits_direction(velocity, velocity);
     float reach = wits_most(motion->reach[slot], wits_length(velocity) * motion->tick / 2);
     if (wits_dot(direction, offset) >= 0 && fabsf(wits_cross(direction, offset)) <= reach)
         return INFINITY;
-    return braking_speed(motion->movers[slot].acceleration, motion->tick, wits_length(offset));
+    return braking_speed(acceleration, motion->tick, wits_length(offset));
 }
 
 static intent approach(wits_motion *motion, uint32_t slot) {
@@ -69,7 +84,7 @@ static intent approach(wits_motion *motion, uint32_t slot) {
         return plan;
     float stop = wits_stopping_distance(motion, slot);
     /* A body with momentum runs through a waypoint. It stops exactly on any other goal. */
-    bool runs_through = !isinf(mover->acceleration) && wits_is_passing(mover);
+    bool runs_through = wits_runs_through(motion, slot);
     if (wits_is_within(motion, slot, stop)) {
         if (!runs_through) plan.remaining = 0;
         return plan;
@@ -116,8 +131,7 @@ static intent intent_of(wits_motion *motion, uint32_t slot) {
     return plan;
 }
 
-/* Turns towards what the body faces. False if it faces nothing, or someone who has gone. */
-static bool turn_to_gaze(wits_motion *motion, uint32_t slot) {
+bool wits_turn_to_gaze(wits_motion *motion, uint32_t slot) {
     wits_mover *mover = &motion->movers[slot];
     if (!wits_is_gazing(mover)) return false;
     wits_gaze *gaze = &mover->extras->gaze;
@@ -182,7 +196,7 @@ static void stop_at_goal(wits_motion *motion, uint32_t slot, const intent *plan,
 WITS_NEVER_INLINE void choose_in_general(wits_motion *motion, uint32_t slot) {
     wits_mover *mover = &motion->movers[slot];
     intent plan = intent_of(motion, slot);
-    bool looking = turn_to_gaze(motion, slot);
+    bool looking = wits_turn_to_gaze(motion, slot);
     if (plan.remaining <= 0) {
         mover->desired = (wits_vector){0};
     } else {
@@ -209,7 +223,7 @@ void wits_choose_desired_velocity(wits_motion *motion, uint32_t slot) {
     wits_mover *mover = &motion->movers[slot];
     wits_vector heading = wits_heading(motion, slot);
     mover->arriving = mover->avoided = false;
-    if (!wits_goes_straight(motion, mover) || !choose_full_step(motion, slot))
+    if (!wits_goes_straight(mover) || !choose_full_step(motion, slot))
         choose_in_general(motion, slot);
     if (mover->avoid == WITS_AVOID_STEER) mover->previous_heading = heading;
     else mover->chosen = mover->desired;

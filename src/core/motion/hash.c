@@ -16,7 +16,8 @@ static uint64_t hash_target(uint64_t hash, wits_target target) {
 
 static uint64_t hash_order(uint64_t hash, const wits_order *order) {
     hash = hash_target(wits_hash(hash, order->kind), order->target);
-    hash = wits_hash(wits_hash_number(hash, order->within), order->route.loop);
+    hash =
+        wits_hash(wits_hash_number(hash, order->within), order->route.loop + 2U * order->partial);
     if (order->kind != WITS_ORDER_FLOCK) return hash;
     hash = wits_hash_number(wits_hash_number(hash, order->flock.range), order->flock.separation);
     return wits_hash_number(wits_hash_number(hash, order->flock.alignment), order->flock.cohesion);
@@ -38,7 +39,7 @@ static uint64_t hash_body(const wits_motion *motion, uint32_t slot, uint64_t has
     const wits_mover *mover = &motion->movers[slot];
     hash = hash_vector(hash, wits_space_position(motion->space, slot));
     hash = hash_vector(hash_vector(hash, wits_velocity(motion, slot)), wits_heading(motion, slot));
-    hash = hash_vector(hash, (wits_vector){motion->speed[slot], motion->space->radius[slot]});
+    hash = hash_vector(hash, (wits_vector){mover->top_speed, motion->space->radius[slot]});
     hash = hash_vector(hash, (wits_vector){mover->turn_rate, mover->acceleration});
     hash = wits_hash(wits_sweep_hash(motion, slot, hash), wits_space_is_solid(motion->space, slot));
     if (mover->costs) hash = wits_hash(hash, motion->level->tables.items[mover->costs].hash);
@@ -50,13 +51,17 @@ uint64_t wits_motion_hash(const wits_motion *motion, uint32_t slot, uint64_t has
     wits_order order = wits_motion_order(motion, slot);
     hash = hash_routes(hash_order(hash_body(motion, slot, hash), &order), mover->routes);
     hash = wits_hash(wits_hash(hash, mover->task.arrived), mover->stalled);
+    hash = wits_hash(wits_hash(hash, mover->task.refused), mover->goal_kind);
+    if (mover->crossing)
+        hash = wits_hash_number(hash_vector(hash, mover->extras->crossing.to),
+                                mover->extras->crossing.left);
     return wits_is_gazing(mover) ? hash_gaze(hash, &mover->extras->gaze) : hash;
 }
 
 uint64_t wits_suspended_order_hash(const wits_suspended_order *suspended, uint64_t hash,
                                    wits_tag *flocked) {
     const wits_task *task = &suspended->task;
-    wits_order order = {.kind = task->kind, .route.loop = task->loop};
+    wits_order order = {.kind = task->kind, .partial = task->partial, .route.loop = task->loop};
     if (task->kind == WITS_ORDER_FLOCK) order.flock = task->flock;
     else order.target = task->target, order.within = task->within;
     *flocked = order.flock.tag;

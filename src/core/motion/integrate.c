@@ -1,33 +1,126 @@
 /* Moving a body, and telling whether it has arrived or is blocked. */
 #include "core/base/assert.h"
 #include "core/motion/arrival.h"
+#include "core/motion/leeway.h"
 #include "core/motion/orders.h"
 #include "core/motion/passes.h"
 #include "core/motion/path_following.h"
+#include "core/nav/lines.h"
 
 /* A hindered body makes progress when it has got as far as it would freely in this many seconds. */
 #define PROGRESS_SECONDS 0.05F
 #define FRUSTRATION_SECONDS 1.0F /* how long being held up is remembered */
 
-/* Returns whether it moved at nearly its desired velocity. */
-static bool move(wits_motion *motion, uint32_t slot) {
+/* Whether the body was put where it does not fit, and is caught on its way to where it does. */
+static bool is_getting_out(const wits_motion *motion, uint32_t slot) {
     const wits_mover *mover = &motion->movers[slot];
+    wits_vector position = wits_space_position(motion->space, slot);
+    return mover->careful && !wits_is_waiting_for_path(motion, slot) &&
+           !wits_walls_passable(wits_walls_of(motion, slot), position, position,
+                                motion->space->radius[slot] - motion->skin / 2);
+}
+
+/* Where a step towards the point ends. Within the body's leeway, no wall can be in the way. */
+static wits_vector end_of_step(wits_motion *motion, uint32_t slot, wits_vector to,
+                               bool is_landing) {
+    if (!motion->walls) return wits_confine(to, motion->settings.bounds);
+    float step = wits_distance(wits_space_position(motion->space, slot), to);
+    if (step < motion->leeway[slot] && !wits_is_in(motion, WITS_ON_LEG, slot)) {
+        motion->leeway[slot] -= step;
+        return wits_confine(to, motion->settings.bounds);
+    }
+    motion->movers[slot].unchecked |= wits_is_in(motion, WITS_DIRECT, slot);
+    wits_revoke_leeway(motion, slot);
+    if (is_getting_out(motion, slot) &&
+        !wits_walls_raycast(wits_walls_of(motion, slot), wits_space_position(motion->space, slot),
+                            to, NULL) &&
+        !wits_walls_contain(wits_walls_of(motion, slot), to))
+        return wits_confine(to, motion->settings.bounds);
+    wits_vector end = wits_slide(motion, slot, to);
+    /* A goal that just touches a wall may be rounded into it, and would then never be reached. */
+    bool grazes = is_landing && wits_is_in(motion, WITS_ON_PATH, slot) &&
+                  wits_distance(end, to) <= motion->skin / 2 &&
+                  !wits_walls_contain(wits_walls_of(motion, slot), to);
+    return grazes ? wits_confine(to, motion->settings.bounds) : end;
+}
+
+/* Whether it moves at that share of its desired velocity, or better. */
+static bool keeps_up(const wits_mover *mover, wits_vector velocity, float share) {
+    return wits_dot(velocity, mover->desired) >= share * wits_dot(mover->desired, mover->desired);
+}
+
+/* Whether one of its settings is zero, and keeps it from ever setting off. */
+static bool is_immobile(const wits_motion *motion, uint32_t slot) {
+    const wits_mover *mover = &motion->movers[slot];
+    return motion->speed[slot] == 0 ||
+           ((mover->acceleration == 0 || mover->turn_rate == 0) && wits_is_zero(mover->desired));
+}
+
+/* Whether a body that a wall or bound has held back will get free by itself. One on a path finds
+ * another, and any other may still be turning towards its goal. */
+static bool recovers(wits_motion *motion, uint32_t slot, bool was_at_rest) {
+    wits_mover *mover = &motion->movers[slot];
+    if (!wits_has_destination(&mover->task) || !wits_same(mover->chosen, mover->desired))
+        return false;
+    if (!wits_is_in(motion, WITS_ON_PATH, slot)) {
+        wits_vector ahead =
+            wits_subtract(wits_goal(motion, slot), wits_space_position(motion->space, slot));
+        return wits_has_limits(mover) && mover->task.kind != WITS_ORDER_PURSUE &&
+               mover->turn_rate > 0 && mover->acceleration > 0 &&
+               wits_dot(ahead, mover->desired) <
+                   0.99F * wits_length(ahead) * wits_length(mover->desired);
+    }
+    if (!keeps_up(mover, wits_velocity(motion, slot), 0.5F) &&
+        mover->goal_kind < WITS_GOAL_PENDING) {
+        bool has_tried_all = mover->careful && mover->just_planned && was_at_rest;
+        mover->careful = true;
+        if (!wits_is_waiting_for_path(motion, slot)) wits_mark_path_stale(motion, slot);
+        return !has_tried_all;
+    }
+    return true;
+}
+
+/* Returns whether nothing hinders it for long. */
+static bool move(wits_motion *motion, uint32_t slot) {
+    wits_mover *mover = &motion->movers[slot];
     wits_vector from = wits_space_position(motion->space, slot), velocity = mover->chosen;
+    bool is_free = wits_same(velocity, mover->desired);
+    bool was_at_rest = wits_is_zero(wits_velocity(motion, slot));
+    mover->jostled |= !is_free | mover->driven;
+    mover->careful &= is_free;
     if (!mover->driven && !wits_is_zero(velocity)) {
-        wits_vector to = mover->arriving && wits_same(velocity, mover->desired)
-                             ? wits_stopping_point(motion, slot)
-                             : wits_add_scaled(from, velocity, motion->tick);
-        wits_vector end = wits_slide(motion, slot, to);
+        bool is_landing = mover->arriving && is_free;
+        wits_vector to = is_landing ? wits_stopping_point(motion, slot)
+                                    : wits_add_scaled(from, velocity, motion->tick);
+        wits_vector end = end_of_step(motion, slot, to, is_landing);
         motion->space->x[slot] = end.x, motion->space->y[slot] = end.y;
         if (!wits_same(end, to))
             velocity = wits_clamp_huge(wits_scale(wits_subtract(end, from), 1 / motion->tick));
+        else if (motion->walls && motion->leeway[slot] == 0 &&
+                 (mover->avoid != WITS_AVOID_NONE || !wits_is_in(motion, WITS_ON_PATH, slot)))
+            wits_seek_leeway(motion, slot);
+        if (motion->speed_varies) wits_update_speed(motion, slot);
     }
     /* Being pushed gives no momentum, or bodies would fly apart. */
     if (mover->avoid == WITS_AVOID_PUSH && !mover->driven && !isinf(mover->acceleration))
         velocity = wits_shorten(velocity, wits_length(mover->desired));
     wits_put_velocity(motion, slot, velocity);
-    return !mover->driven & (motion->speed[slot] > 0) &
-           (wits_dot(velocity, mover->desired) >= 0.9F * wits_dot(mover->desired, mover->desired));
+    bool unhindered = !mover->driven && !is_immobile(motion, slot) &&
+                      (keeps_up(mover, velocity, 0.9F) || recovers(motion, slot, was_at_rest));
+    mover->just_planned = false;
+    return unhindered;
+}
+
+/* Nobody arrives through a wall. A body that has one in the way needs a path round it. */
+static bool has_reached(wits_motion *motion, uint32_t slot, float reach) {
+    if (!wits_is_within(motion, slot, reach)) return false;
+    if (!wits_is_in(motion, WITS_ON_PATH, slot) ||
+        motion->movers[slot].goal_kind == WITS_GOAL_SPOT ||
+        wits_level_exposes(motion->level, motion->movers[slot].costs,
+                           wits_motion_standpoint(motion, slot), wits_goal(motion, slot)))
+        return true;
+    if (!wits_is_waiting_for_path(motion, slot)) wits_mark_path_stale(motion, slot);
+    return false;
 }
 
 static void pass_waypoint(wits_motion *motion, uint32_t slot) {
@@ -35,9 +128,8 @@ static void pass_waypoint(wits_motion *motion, uint32_t slot) {
     float reach = motion->reach[slot];
     if (!isinf(mover->acceleration))
         reach = wits_most(reach, wits_length(wits_velocity(motion, slot)) * motion->tick);
-    if (!wits_is_within(motion, slot, reach)) return;
+    if (!has_reached(motion, slot, reach)) return;
     mover->routes->next = (mover->routes->next + 1) % mover->routes->count;
-    wits_reset_goal(motion, slot);
     wits_drop_path(motion, slot);
 }
 
@@ -45,15 +137,14 @@ static void note_arrival(wits_motion *motion, uint32_t slot) {
     wits_mover *mover = &motion->movers[slot];
     wits_task *task = &mover->task;
     if (task->target.agent.id) task->arrived = false; /* an agent can walk off again */
-    if (mover->goal_kind != WITS_GOAL_TARGET) return;
+    if (mover->goal_kind > WITS_GOAL_SPOT) return;
     if (wits_route_goes_on(mover)) pass_waypoint(motion, slot);
-    else if (wits_is_within(motion, slot, wits_stopping_distance(motion, slot)))
-        task->arrived = true;
+    else if (has_reached(motion, slot, wits_stopping_distance(motion, slot))) task->arrived = true;
 }
 
 static bool means_to_stand(const wits_mover *mover) {
     const wits_task *task = &mover->task;
-    return task->kind == WITS_ORDER_STOP || task->arrived ||
+    return (task->kind == WITS_ORDER_STOP && !task->refused) || task->arrived ||
            mover->goal_kind == WITS_GOAL_PENDING ||
            (task->kind == WITS_ORDER_MOVE && wits_is_zero(task->target.point));
 }
@@ -66,10 +157,13 @@ static void note_progress(wits_motion *motion, uint32_t slot, bool unhindered) {
     wits_vector enough = wits_scale(mover->desired, PROGRESS_SECONDS);
     wits_vector anchors[] = {mover->anchor, position}, gone = wits_subtract(position, anchors[0]);
     bool stands = means_to_stand(mover), got_on = wits_dot(gone, gone) > wits_dot(enough, enough);
+    bool has_way = mover->goal_kind != WITS_GOAL_UNREACHABLE && !mover->task.refused;
+    uint16_t longest =
+        mover->task.refused ? motion->ticks_until_blocked : UINT16_MAX; /* then it rests */
     /* Branch-free, since in a crowd the processor cannot predict who makes progress. */
-    bool progress = (unhindered & (mover->goal_kind != WITS_GOAL_UNREACHABLE)) | stands | got_on;
+    bool progress = stands | ((unhindered | got_on) & has_way);
     mover->anchor = anchors[progress];
-    mover->stalled = (uint16_t)(!progress * (mover->stalled + (mover->stalled < UINT16_MAX)));
+    mover->stalled = (uint16_t)(!progress * (mover->stalled + (mover->stalled < longest)));
 }
 
 static void note_frustration(wits_motion *motion, uint32_t slot) {

@@ -1,15 +1,17 @@
 /* The store of bodies and their settings. */
 #include "core/base/assert.h"
 #include "core/base/cpu.h"
+#include "core/motion/crossing.h"
+#include "core/motion/leeway.h"
 #include "core/motion/orders.h"
 #include "core/motion/path_following.h"
+#include "core/motion/path_planner.h"
 #include "core/motion/push_body.h"
 #include "core/motion/routes.h"
 
 #define SECONDS_UNTIL_BLOCKED 0.5
 
-enum { FLOAT_COLUMNS = 8 };
-enum { MOST_VACATED = 64 }; /* for a cell that holds more, every body is looked at */
+enum { FLOAT_COLUMNS = 13 };
 
 wits_motion *wits_motion_create(wits_space *space, const wits_motion_settings *settings) {
     wits_motion *motion = wits_allocate(space->allocator, sizeof *motion);
@@ -21,8 +23,11 @@ wits_motion *wits_motion_create(wits_space *space, const wits_motion_settings *s
         .tick = (float)fmin(fmax(settings->tick, 1 / WITS_HUGE), WITS_HUGE),
         .ticks_until_blocked = (uint16_t)fmin(fmax(ticks_until_blocked, 1), UINT16_MAX),
         .avx2 = wits_has_avx2(),
+        .planner = wits_path_planner_create(space->allocator),
     };
-    return motion;
+    if (motion->planner) return motion;
+    wits_motion_destroy(motion);
+    return NULL;
 }
 
 static size_t storage_size(uint32_t capacity) {
@@ -34,6 +39,7 @@ void wits_motion_destroy(wits_motion *motion) {
     if (!motion) return;
     for (uint32_t slot = 0; slot < motion->blocks * WITS_BLOCK; slot++)
         if (motion->movers[slot].present) wits_motion_remove(motion, slot);
+    wits_path_planner_destroy(motion->planner, motion->space->allocator);
     WITS_RELEASE(motion->space->allocator, &motion->sweeps.start_x);
     WITS_RELEASE(motion->space->allocator, &motion->sweeps.start_y);
     wits_contacts_release(&motion->contacts, motion->space->allocator);
@@ -63,9 +69,11 @@ static bool reserve(wits_motion *motion, uint32_t slots) {
     wits_mover *old_storage = motion->movers;
     motion->movers =
         carve_array(&unused, old_storage, old * sizeof(wits_mover), capacity * sizeof(wits_mover));
-    float **columns[FLOAT_COLUMNS] = {&motion->goal_x,     &motion->goal_y,    &motion->reach,
-                                      &motion->speed,      &motion->heading_x, &motion->heading_y,
-                                      &motion->velocity_x, &motion->velocity_y};
+    float **columns[FLOAT_COLUMNS] = {&motion->goal_x,      &motion->goal_y,     &motion->reach,
+                                      &motion->speed,       &motion->heading_x,  &motion->heading_y,
+                                      &motion->velocity_x,  &motion->velocity_y, &motion->beyond,
+                                      &motion->overrun,     &motion->leeway,     &motion->turn,
+                                      &motion->speed_change};
     for (int i = 0; i < FLOAT_COLUMNS; i++)
         *columns[i] =
             carve_array(&unused, *columns[i], old * sizeof(float), capacity * sizeof(float));
@@ -83,17 +91,40 @@ wits_extras *wits_extras_of(wits_motion *motion, uint32_t slot) {
     return mover->extras;
 }
 
+void wits_update_speed(wits_motion *motion, uint32_t slot) {
+    const wits_mover *mover = &motion->movers[slot];
+    motion->speed[slot] = mover->top_speed;
+    if (!motion->speed_varies && !mover->crossing) return;
+    float factor = motion->level->terrains.items[wits_motion_terrain(motion, slot)].speed;
+    motion->speed[slot] = wits_least(mover->top_speed * factor, WITS_HUGE);
+}
+
 /* Puts the body at the point, or as near to it as bounds and walls allow. */
 static void place(wits_motion *motion, uint32_t slot, wits_vector point) {
     wits_mover *mover = &motion->movers[slot];
+    wits_vector old = wits_space_position(motion->space, slot);
+    if (mover->crossing && wits_same(point, old)) return; /* a link may lead through walls */
     if (!mover->driven)
         point = wits_walls_free_spot(wits_walls_of(motion, slot), motion->settings.bounds, point);
-    if (wits_same(point, wits_space_position(motion->space, slot))) return;
+    if (wits_same(point, old)) return;
     wits_space_place(motion->space, slot, point);
     if (mover->driven) return;
     wits_note_teleport(motion, slot);
-    mover->task.arrived = false;
+    mover->task.arrived = mover->crossing = false;
+    wits_revoke_leeway(motion, slot);
     wits_drop_path(motion, slot);
+}
+
+void wits_motion_settle(wits_motion *motion, uint32_t slot) {
+    place(motion, slot, wits_space_position(motion->space, slot));
+    wits_update_speed(motion, slot);
+    wits_wake(motion, slot);
+}
+
+/* The body's walls, or its room between them, have changed. */
+static void plan_afresh(wits_motion *motion, uint32_t slot) {
+    wits_revoke_leeway(motion, slot);
+    wits_mark_path_stale(motion, slot);
 }
 
 static void set_costs(wits_motion *motion, uint32_t slot, wits_costs costs) {
@@ -102,14 +133,14 @@ static void set_costs(wits_motion *motion, uint32_t slot, wits_costs costs) {
     wits_level_hold_costs(motion->level, costs);
     wits_level_release_costs(motion->level, mover->costs);
     mover->costs = costs;
-    wits_mark_path_stale(motion, slot);
-    if (wits_has_destination(&mover->task)) wits_reset_goal(motion, slot);
+    plan_afresh(motion, slot);
 }
 
 /* Places a body for the host, which for a driven one is how it travels. */
 static void place_for_host(wits_motion *motion, uint32_t slot, wits_vector point, bool by_engine) {
     wits_vector from = wits_space_position(motion->space, slot);
     place(motion, slot, point);
+    wits_update_speed(motion, slot);
     if (motion->movers[slot].driven) wits_note_driven_move(motion, slot, from, by_engine);
 }
 
@@ -123,14 +154,20 @@ static void apply_settings(wits_motion *motion, uint32_t slot, const wits_body *
     wits_mover *mover = &motion->movers[slot];
     mover->turn_rate = body->turn_rate;
     mover->acceleration = body->acceleration;
+    motion->turn[slot] = wits_least(body->turn_rate * motion->tick, (float)WITS_PI);
+    motion->speed_change[slot] = body->acceleration * motion->tick;
     mover->avoid = (uint8_t)body->avoid;
     bool changes_hands = mover->driven != body->driven;
     set_driven(motion, slot, body->driven);
     wits_space_set_solid(motion->space, slot, body->solid);
-    motion->speed[slot] = wits_clamp(body->speed, 0, WITS_HUGE);
+    mover->top_speed = wits_clamp(body->speed, 0, WITS_HUGE);
+    if (changes_hands || !wits_same(body->velocity, wits_velocity(motion, slot)))
+        wits_revoke_leeway(motion, slot);
     wits_put_velocity(motion, slot, wits_clamp_huge(body->velocity));
-    if (body->radius != motion->space->radius[slot])
+    if (body->radius != motion->space->radius[slot]) {
         wits_space_set_radius(motion->space, slot, body->radius);
+        plan_afresh(motion, slot);
+    }
     set_costs(motion, slot, body->costs);
     place_for_host(motion, slot, body->position, false);
     if (changes_hands) wits_note_teleport(motion, slot);
@@ -146,6 +183,7 @@ bool wits_motion_add(wits_motion *motion, uint32_t slot, const wits_body *body) 
     if (body->driven && !wits_extras_of(motion, slot)) return false;
     motion->movers[slot].present = true;
     wits_note_teleport(motion, slot);
+    wits_revoke_leeway(motion, slot);
     wits_put_heading(motion, slot, wits_at_angle(body->heading));
     apply_settings(motion, slot, body);
     return true;
@@ -156,11 +194,13 @@ void wits_motion_remove(wits_motion *motion, uint32_t slot) {
     const wits_allocator *allocator = motion->space->allocator;
     wits_mover *mover = &motion->movers[slot];
     wits_routes_free(allocator, mover->routes);
-    if (mover->extras) wits_body_path_free(allocator, mover->extras->path);
+    wits_path_pool_return(&motion->planner->pool, mover->path);
+    if (mover->extras) wits_free(allocator, mover->extras->detour, sizeof(wits_detour));
     wits_free(allocator, mover->extras, sizeof(wits_extras));
     wits_level_release_costs(motion->level, mover->costs);
     set_driven(motion, slot, false);
     *mover = (wits_mover){0};
+    wits_drop_path(motion, slot);
     wits_update_sets(motion, slot);
 }
 
@@ -175,7 +215,7 @@ wits_body wits_motion_body(const wits_motion *motion, uint32_t slot) {
         .position = wits_space_position(motion->space, slot),
         .velocity = wits_velocity(motion, slot),
         .heading = heading_angle(motion, slot),
-        .speed = motion->speed[slot],
+        .speed = mover->top_speed,
         .radius = motion->space->radius[slot],
         .turn_rate = mover->turn_rate,
         .acceleration = mover->acceleration,
@@ -190,7 +230,8 @@ bool wits_motion_set_body(wits_motion *motion, uint32_t slot, const wits_body *b
     if (body->driven && !wits_extras_of(motion, slot)) return false;
     if (body->heading != heading_angle(motion, slot)) {
         wits_put_heading(motion, slot, wits_at_angle(body->heading));
-        wits_reset_goal(motion, slot);
+        wits_revoke_leeway(motion, slot);
+        if (!wits_has_destination(&motion->movers[slot].task)) wits_reset_goal(motion, slot);
     }
     apply_settings(motion, slot, body);
     return true;
@@ -227,33 +268,4 @@ void wits_motion_freeze(wits_motion *motion, uint32_t slot, bool frozen) {
     motion->movers[slot].frozen = frozen;
     if (frozen) wits_put_velocity(motion, slot, (wits_vector){0});
     wits_wake(motion, slot);
-}
-
-void wits_motion_set_level(wits_motion *motion, wits_level *level) {
-    motion->level = level;
-    motion->walls = level->walls;
-    wits_motion_level_changed(motion);
-}
-
-void wits_motion_level_changed(wits_motion *motion) {
-    motion->level->changes = (wits_level_changes){0};
-    for (uint32_t slot = 0; slot < motion->blocks * WITS_BLOCK; slot++) {
-        if (!motion->movers[slot].present) continue;
-        place(motion, slot, wits_space_position(motion->space, slot));
-        wits_mark_path_stale(motion, slot);
-        if (wits_has_destination(&motion->movers[slot].task)) wits_reset_goal(motion, slot);
-        wits_wake(motion, slot);
-    }
-}
-
-void wits_motion_vacate(wits_motion *motion, wits_cell cell) {
-    wits_disc disc = wits_disc_round_cell(motion->level->cell, cell);
-    wits_query query = {disc.centre, disc.radius, WITS_ANYONE, WITS_NO_SLOT};
-    wits_neighbour found[MOST_VACATED];
-    uint32_t count = wits_space_within(motion->space, &query, found, MOST_VACATED);
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t slot = found[i].agent.slot;
-        place(motion, slot, wits_space_position(motion->space, slot));
-    }
-    if (count == MOST_VACATED) wits_motion_level_changed(motion);
 }

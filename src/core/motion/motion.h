@@ -43,6 +43,7 @@ typedef struct wits_order {
     wits_order_kind kind;
     wits_target target; /* for MOVE the direction; FOLLOW reports its next waypoint */
     float within;
+    bool partial; /* with no way there, GO_TO goes as near as it can */
     struct {
         const wits_vector *points; /* copied */
         uint32_t count;
@@ -83,13 +84,17 @@ wits_vector wits_motion_heading(const wits_motion *motion, uint32_t slot);
  * a wall, the nearest free point. */
 wits_vector wits_motion_standpoint(const wits_motion *motion, uint32_t slot);
 
-/* WITS_UNREACHABLE stops the body. Repeating the standing order changes nothing. */
+/* WITS_UNREACHABLE stops the body, which then becomes blocked. Repeating the standing order changes
+ * nothing. */
 wits_status wits_motion_give(wits_motion *motion, uint32_t slot, const wits_order *order);
 /* Its route's points last until the next change to this body. */
 wits_order wits_motion_order(const wits_motion *motion, uint32_t slot);
 /* The corners still ahead of a body on its path, for drawing. */
 const wits_vector *wits_motion_path(const wits_motion *motion, uint32_t slot, uint32_t *count);
 bool wits_motion_face(wits_motion *motion, uint32_t slot, const wits_gaze *gaze);
+
+/* The terrain of the link that the body is crossing, or else of its cell. */
+uint8_t wits_motion_terrain(const wits_motion *motion, uint32_t slot);
 
 bool wits_motion_arrived(const wits_motion *motion, uint32_t slot);
 bool wits_motion_blocked(const wits_motion *motion, uint32_t slot);

@@ -2,8 +2,8 @@
 
 #include "core/base/assert.h"
 #include "core/motion/path_following.h"
+#include "core/motion/path_planner.h"
 #include "core/motion/routes.h"
-#include "core/nav/paths.h"
 
 static const wits_task stop = {.kind = WITS_ORDER_STOP};
 
@@ -31,23 +31,35 @@ void wits_reset_goal(wits_motion *motion, uint32_t slot) {
     }
     wits_put_goal(motion, slot, wits_target_position(motion, slot));
     motion->reach[slot] = wits_clamp(task->within, 0, WITS_HUGE);
+    motion->beyond[slot] = 0;
+    motion->overrun[slot] = wits_route_goes_on(&motion->movers[slot]) ? INFINITY : 0;
+}
+
+/* A script may give go_to a point that moves a little in every tick. */
+static bool keeps_path(const wits_motion *motion, uint32_t slot, const wits_task *task) {
+    const wits_mover *mover = &motion->movers[slot];
+    return task->kind == WITS_ORDER_GO_TO && mover->task.kind == WITS_ORDER_GO_TO &&
+           task->within == mover->task.within && task->partial == mover->task.partial &&
+           (mover->goal_kind == WITS_GOAL_CORNER || mover->goal_kind == WITS_GOAL_PENDING) &&
+           wits_path_serves(motion, slot, position_of(motion, task->target));
 }
 
 void wits_begin_task(wits_motion *motion, uint32_t slot, wits_task task) {
     WITS_ASSERT(motion->movers[slot].present);
     WITS_ASSERT(task.kind != WITS_ORDER_FOLLOW || motion->movers[slot].routes);
     wits_mover *mover = &motion->movers[slot];
-    bool still_going = task.kind == WITS_ORDER_GO_TO && mover->task.kind == WITS_ORDER_GO_TO;
+    bool still_going = keeps_path(motion, slot, &task);
     mover->task = task;
     mover->stalled = 0;
     mover->anchor = wits_space_position(motion->space, slot);
-    wits_reset_goal(motion, slot);
-    if (!still_going || !wits_path_fits_goal(motion, slot)) wits_drop_path(motion, slot);
+    if (!wits_has_destination(&task)) wits_reset_goal(motion, slot);
+    if (!still_going) wits_drop_path(motion, slot);
     wits_wake(motion, slot);
 }
 
 static wits_task task_for(const wits_order *order) {
-    wits_task task = {.kind = (uint8_t)order->kind, .loop = order->route.loop};
+    wits_task task = {
+        .kind = (uint8_t)order->kind, .loop = order->route.loop, .partial = order->partial};
     if (order->kind == WITS_ORDER_FLOCK) {
         task.flock = order->flock;
         return task;
@@ -65,7 +77,8 @@ static bool same_task(const wits_task *a, const wits_task *b) {
                a->flock.separation == b->flock.separation &&
                a->flock.alignment == b->flock.alignment && a->flock.cohesion == b->flock.cohesion;
     return a->target.agent.id == b->target.agent.id && a->within == b->within &&
-           wits_same(a->target.point, b->target.point) && a->loop == b->loop;
+           wits_same(a->target.point, b->target.point) && a->loop == b->loop &&
+           a->partial == b->partial && a->refused == b->refused;
 }
 
 /* A route that was walked to its end starts over next time. Any other resumes. */
@@ -96,13 +109,15 @@ static wits_status follow(wits_motion *motion, uint32_t slot, const wits_order *
 }
 
 static wits_status check_reachable(wits_motion *motion, uint32_t slot, const wits_task *task) {
-    if (task->kind != WITS_ORDER_GO_TO) return WITS_OK;
+    if (task->kind != WITS_ORDER_GO_TO || task->partial) return WITS_OK;
     wits_vector target = position_of(motion, task->target);
     bool out_of_reach =
         wits_distance(target, wits_confine(target, motion->settings.bounds)) > task->within;
     if (out_of_reach && !motion->movers[slot].driven) return WITS_UNREACHABLE;
     if (!motion->walls) return WITS_OK;
-    return wits_path_exists(motion->walls, wits_motion_standpoint(motion, slot), target);
+    wits_path_status status = wits_check_task(motion, slot, task, target);
+    if (status == WITS_PATH_NO_MEMORY) return WITS_NO_MEMORY;
+    return status == WITS_PATH_FOUND ? WITS_OK : WITS_UNREACHABLE;
 }
 
 wits_status wits_motion_give(wits_motion *motion, uint32_t slot, const wits_order *order) {
@@ -111,7 +126,7 @@ wits_status wits_motion_give(wits_motion *motion, uint32_t slot, const wits_orde
     wits_task task = task_for(order);
     if (has_lost_target(motion, &task)) task = stop;
     wits_status status = check_reachable(motion, slot, &task);
-    if (status == WITS_UNREACHABLE) task = stop;
+    if (status == WITS_UNREACHABLE) task.kind = WITS_ORDER_STOP, task.refused = true;
     else if (status != WITS_OK) return status;
     if (same_task(&task, &mover->task)) return status;
     leave_task(mover);
@@ -121,8 +136,9 @@ wits_status wits_motion_give(wits_motion *motion, uint32_t slot, const wits_orde
 
 wits_order wits_motion_order(const wits_motion *motion, uint32_t slot) {
     const wits_mover *mover = &motion->movers[slot];
-    const wits_task *task = has_lost_target(motion, &mover->task) ? &stop : &mover->task;
-    wits_order order = {.kind = (wits_order_kind)task->kind};
+    bool stopped = mover->task.refused || has_lost_target(motion, &mover->task);
+    const wits_task *task = stopped ? &stop : &mover->task;
+    wits_order order = {.kind = (wits_order_kind)task->kind, .partial = task->partial};
     if (task->kind == WITS_ORDER_FLOCK) {
         order.flock = task->flock;
         return order;

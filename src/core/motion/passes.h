@@ -8,6 +8,9 @@
 /* Turns the body and works out its desired velocity, within its turn rate and acceleration. */
 void wits_choose_desired_velocity(wits_motion *motion, uint32_t slot);
 
+/* Turns towards what the body faces. False if it faces nothing, or someone who has gone. */
+bool wits_turn_to_gaze(wits_motion *motion, uint32_t slot);
+
 /* Builds the contact grid for the next two. False if nobody pushes, or without memory. */
 bool wits_prepare_pushing(wits_motion *motion);
 /* Chooses the velocities of the pushers in some blocks, and counts them. It leaves out those in
@@ -28,7 +31,8 @@ wits_vector wits_turn_to_velocity(wits_motion *motion, uint32_t slot, wits_vecto
 float wits_integrate(wits_motion *motion, uint32_t slot);
 
 /* Moves a block's WITS_DIRECT bodies by a full step, and raises `*farthest` to the longest squared
- * step. Returns those left where they were, since the step would reach their goal or a bound. */
+ * step. Returns those left where they were, since the step would reach their goal or a bound, or is
+ * more than their leeway. */
 uint64_t wits_integrate_direct(wits_motion *motion, uint32_t block, float *farthest);
 
 /* Rounding must not cost a tick: a goal this many steps away is reached in one. */

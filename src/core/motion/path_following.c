@@ -1,54 +1,38 @@
-/* A body keeps its own copy of a path, and smooths it as it walks: it heads for the
- * farthest corner that it can reach in a straight line. */
+/* A body smooths its path as it walks: it heads for the farthest corner that it can reach in a
+ * straight line at no greater cost.
+ *
+ * Every leg of a path can be walked from its start, but a body with limits swings wide of corners
+ * and may get caught on a wall. It then plans again and becomes careful: it stops on each corner,
+ * and turns before it sets off. A careful body never leaves its path, which is why all arrive. */
 #include "core/motion/path_following.h"
 
+#include <string.h>
+
 #include "core/base/assert.h"
+#include "core/motion/arrival.h"
+#include "core/motion/crossing.h"
+#include "core/motion/leeway.h"
 #include "core/motion/orders.h"
-#include "core/nav/paths.h"
+#include "core/motion/path_planner.h"
+#include "core/motion/segments.h"
 
-enum {
-    EFFORT_PER_TICK = 40000, /* about 2 ms */
-    LEAST_EFFORT = 20,       /* what a search costs besides its own count */
-    TICKS_BETWEEN_RECHECKS = 6
-};
+/* Shares of a body's radius. In a crowd not everyone can stand on a corner, and sliding takes care
+ * of a graze. A body has lost its way once not even its core can get to its goal. */
+#define WHOLE 1.0F
+#define GRAZING 0.6F
+#define CORE 0.1F
 
-struct wits_body_path {
-    uint32_t capacity, count, next;
-    bool stale;           /* to be planned again when the budget allows */
-    wits_vector points[]; /* the last is the destination as it was when the path was found */
-};
+#define NO_DEARER 1.0001 /* allows for rounding when two costs are compared */
+#define TARGET_DRIFT                                                                               \
+    8.0F /* a path is kept until its target has moved by the distance over this                    \
+          */
 
-static size_t path_size(uint32_t capacity) {
-    return sizeof(wits_body_path) + capacity * sizeof(wits_vector);
-}
-
-void wits_body_path_free(const wits_allocator *allocator, wits_body_path *path) {
-    if (path) wits_free(allocator, path, path_size(path->capacity));
-}
+enum { TICKS_BETWEEN_RECHECKS = 6 };
 
 /* NULL unless the body is heading for a corner. */
 static wits_body_path *path_of(const wits_motion *motion, uint32_t slot) {
     const wits_mover *mover = &motion->movers[slot];
-    return mover->goal_kind == WITS_GOAL_CORNER ? mover->extras->path : NULL;
-}
-
-void wits_drop_path(wits_motion *motion, uint32_t slot) {
-    wits_mover *mover = &motion->movers[slot];
-    mover->goal_kind = wits_needs_path(motion, &mover->task) ? WITS_GOAL_PENDING : WITS_GOAL_TARGET;
-}
-
-void wits_mark_path_stale(wits_motion *motion, uint32_t slot) {
-    wits_body_path *path = path_of(motion, slot);
-    if (path && motion->walls) path->stale = true;
-    else wits_drop_path(motion, slot);
-}
-
-bool wits_path_fits_goal(const wits_motion *motion, uint32_t slot) {
-    const wits_body_path *path = path_of(motion, slot);
-    if (!path) return false;
-    wits_vector goal = wits_goal(motion, slot), position = wits_space_position(motion->space, slot);
-    return wits_distance(path->points[path->count - 1], goal) <=
-           wits_most(1, wits_distance(position, goal) / 8);
+    return mover->goal_kind == WITS_GOAL_CORNER ? mover->path : NULL;
 }
 
 const wits_vector *wits_motion_path(const wits_motion *motion, uint32_t slot, uint32_t *count) {
@@ -58,154 +42,296 @@ const wits_vector *wits_motion_path(const wits_motion *motion, uint32_t slot, ui
 }
 
 float wits_distance_left(const wits_motion *motion, uint32_t slot) {
-    wits_vector from = wits_space_position(motion->space, slot);
-    uint32_t count;
-    const wits_vector *corners = wits_motion_path(motion, slot, &count);
-    if (!corners) return wits_distance(from, wits_goal(motion, slot));
-    float left = 0;
-    for (uint32_t i = 0; i < count; from = corners[i++]) left += wits_distance(from, corners[i]);
-    return left;
+    return wits_distance(wits_motion_standpoint(motion, slot), wits_goal(motion, slot)) +
+           motion->beyond[slot];
 }
 
-/* Searches do not yet take discs, so the new path may be the old one. */
+void wits_mark_path_stale(wits_motion *motion, uint32_t slot) {
+    wits_include(motion, WITS_TO_PLAN, slot, wits_needs_path(motion, &motion->movers[slot].task));
+    wits_include(motion, WITS_TO_SEARCH, slot, false);
+}
+
+void wits_drop_path(wits_motion *motion, uint32_t slot) {
+    wits_mover *mover = &motion->movers[slot];
+    bool needs_path = wits_needs_path(motion, &mover->task);
+    if (needs_path || wits_is_in(motion, WITS_ON_LEG, slot)) wits_revoke_leeway(motion, slot);
+    if (wits_has_destination(&mover->task)) wits_reset_goal(motion, slot);
+    if (mover->crossing && mover->driven) wits_end_crossing(motion, slot);
+    mover->goal_kind = needs_path ? WITS_GOAL_PENDING : WITS_GOAL_TARGET;
+    mover->destination = wits_goal(motion, slot);
+    mover->careful = mover->on_detour = mover->wants_detour = false;
+    wits_mark_path_stale(motion, slot);
+}
+
+bool wits_path_serves(const wits_motion *motion, uint32_t slot, wits_vector target) {
+    const wits_mover *mover = &motion->movers[slot];
+    double drift = wits_squared_distance(mover->destination, target);
+    if (mover->goal_kind == WITS_GOAL_UNREACHABLE) return drift == 0;
+    bool is_ending = mover->goal_kind == WITS_GOAL_SPOT;
+    if (!is_ending && drift <= motion->cell * motion->cell) return true;
+    return drift * (TARGET_DRIFT * TARGET_DRIFT) <=
+           wits_squared_distance(wits_space_position(motion->space, slot),
+                                 is_ending ? wits_goal(motion, slot) : target);
+}
+
 bool wits_plan_detour(wits_motion *motion, uint32_t slot, const wits_disc *discs, uint32_t count) {
-    (void)discs, (void)count;
+    WITS_ASSERT(count <= WITS_MOST_DETOUR_DISCS);
+    wits_mover *mover = &motion->movers[slot];
+    if (!wits_needs_path(motion, &mover->task)) return true;
+    wits_extras *extras = wits_extras_of(motion, slot);
+    if (extras && !extras->detour)
+        extras->detour = wits_allocate(motion->space->allocator, sizeof(wits_detour));
+    if (!extras || !extras->detour) return false;
+    extras->detour->count = count;
+    memcpy(extras->detour->discs, discs, count * sizeof *discs);
+    mover->wants_detour = true;
     wits_mark_path_stale(motion, slot);
     return true;
 }
 
-static bool can_see(const wits_motion *motion, uint32_t slot, wits_vector point) {
-    return !wits_walls_raycast(motion->walls, wits_motion_standpoint(motion, slot), point, NULL);
+/* Goals ---------------------------------------------------------------------------------------- */
+
+static void head_for(wits_motion *motion, uint32_t slot, wits_goal_kind kind) {
+    wits_mover *mover = &motion->movers[slot];
+    mover->goal_kind = kind;
+    mover->jostled = false;
+    if (kind != WITS_GOAL_CORNER)
+        motion->overrun[slot] = wits_route_goes_on(mover) ? WITS_SWING * motion->cell / 2 : 0;
+    wits_revoke_leeway(motion, slot);
 }
 
-/* Whether so large a share of the body would pass in a straight line. */
-static bool can_pass(const wits_motion *motion, uint32_t slot, wits_vector point, float share) {
-    return wits_walls_passable(motion->walls, wits_motion_standpoint(motion, slot), point,
-                               wits_most(wits_path_radius(motion, slot) * share, 5e-4F));
-}
-
-static bool can_walk(const wits_motion *motion, uint32_t slot, wits_vector point) {
-    return can_pass(motion, slot, point, 0.98F);
-}
-
-/* Sets the goal to the nearest spot to the destination where the body has room to stand. */
-static void aim_at_free_spot(wits_motion *motion, uint32_t slot) {
+void wits_head_for_target(wits_motion *motion, uint32_t slot) {
     wits_reset_goal(motion, slot);
-    wits_vector wanted = wits_goal(motion, slot), goal = wanted;
-    if (wits_walls_contain(motion->walls, goal)) {
-        if (motion->movers[slot].task.kind != WITS_ORDER_FOLLOW) return;
-        goal = wits_walls_free_spot(motion->walls, motion->settings.bounds, goal);
-        if (wits_walls_contain(motion->walls, goal)) return;
-    }
-    goal = wits_walls_push_out(motion->walls, goal, wits_path_radius(motion, slot));
-    goal = wits_confine(goal, motion->settings.bounds);
-    wits_put_goal(motion, slot, goal);
-    motion->reach[slot] = wits_most(motion->reach[slot] - wits_distance(goal, wanted), 0);
+    head_for(motion, slot, WITS_GOAL_TARGET);
 }
 
-static bool keep_path(wits_motion *motion, uint32_t slot, const wits_path *found) {
-    wits_extras *extras = wits_extras_of(motion, slot);
-    if (!extras) return false;
-    uint32_t count = found->count + 1;
-    if (!extras->path || extras->path->capacity < count) {
-        uint32_t capacity = count + count / 2 + 4;
-        wits_body_path *roomier = wits_allocate(motion->space->allocator, path_size(capacity));
-        if (!roomier) return false;
-        wits_body_path_free(motion->space->allocator, extras->path);
-        extras->path = roomier;
-        roomier->capacity = capacity;
-    }
-    wits_body_path *path = extras->path;
-    path->count = count, path->next = 0, path->stale = false;
-    for (uint32_t i = 0; i < found->count; i++) /* very thin bounds hold no centre */
-        path->points[i] = wits_confine(found->points[i], motion->settings.bounds);
-    path->points[found->count] = wits_goal(motion, slot);
+void wits_head_for_spot(wits_motion *motion, uint32_t slot, wits_vector spot) {
+    wits_put_goal(motion, slot, spot);
+    motion->reach[slot] = motion->beyond[slot] = 0;
+    head_for(motion, slot, WITS_GOAL_SPOT);
+}
+
+/* The gentler the turn at a corner, the faster a body can take it and still keep to its swing. */
+static float overrun_at(const wits_motion *motion, uint32_t slot, const wits_body_path *path) {
+    float swing = WITS_SWING * motion->cell;
+    if (path->next + 1 == path->count) return path->ending == WITS_ENDS_OPEN ? swing : 0;
+    if (wits_link_after(path, path->next)) return swing;
+    wits_vector corner = path->points[path->next], none = {0};
+    wits_vector in = wits_subtract(corner, wits_motion_standpoint(motion, slot));
+    wits_vector out = wits_subtract(path->points[path->next + 1], corner);
+    float sine =
+        wits_dot(in, out) > 0 ? wits_cross(wits_direction(in, none), wits_direction(out, none)) : 1;
+    return wits_least(swing / wits_most(sine * sine, 1e-6F), wits_length(out));
+}
+
+static bool has_target_moved(const wits_motion *motion, uint32_t slot) {
+    return !wits_same(motion->movers[slot].destination, wits_target_position(motion, slot));
+}
+
+/* False if the last point of the path does not end the trip. */
+static bool head_for_end(wits_motion *motion, uint32_t slot, const wits_body_path *path) {
+    if (has_target_moved(motion, slot)) return false;
+    if (path->ending == WITS_ENDS_AT_SPOT)
+        wits_head_for_spot(motion, slot, path->points[path->next]);
+    else if (path->ending == WITS_ENDS_AT_TARGET) wits_head_for_target(motion, slot);
+    else return false;
     return true;
 }
 
-/* Finds a new path if the budget allows, and says whether it did. */
-static bool plan(wits_motion *motion, uint32_t slot, int64_t *budget) {
-    wits_mover *mover = &motion->movers[slot];
-    wits_vector from = wits_motion_standpoint(motion, slot), to = wits_goal(motion, slot);
-    if (wits_path_exists(motion->walls, from, to) != WITS_OK) {
-        mover->goal_kind = WITS_GOAL_UNREACHABLE;
-        return false;
-    }
-    if (mover->goal_kind == WITS_GOAL_UNREACHABLE) mover->goal_kind = WITS_GOAL_PENDING;
-    if (can_walk(motion, slot, to)) {
-        mover->goal_kind = WITS_GOAL_TARGET;
-        return false;
-    }
-    if (*budget <= 0) return false;
-    wits_path path = {0};
-    bool found =
-        wits_path_find(motion->walls, from, to, &path) == WITS_OK && keep_path(motion, slot, &path);
-    mover->goal_kind = found ? WITS_GOAL_CORNER : WITS_GOAL_UNREACHABLE;
-    *budget -= (int64_t)path.effort + LEAST_EFFORT;
-    motion->next_searcher = slot + 1;
-    return found;
-}
-
-static bool has_rounded_corner(const wits_motion *motion, uint32_t slot, const wits_body_path *path,
-                               wits_vector after, bool recheck) {
-    const wits_mover *mover = &motion->movers[slot];
-    float distance =
-        wits_distance(wits_space_position(motion->space, slot), path->points[path->next]);
-    float step = wits_length(wits_velocity(motion, slot)) * motion->tick;
-    if (distance <= (isinf(mover->acceleration) ? 1e-3F : wits_clamp(step, 1e-3F, 0.4F)))
-        return true;
-    /* In a crowd not everyone can stand on the corner, and sliding takes care of a graze. */
-    if (distance < 1 && (mover->avoid != WITS_AVOID_NONE || mover->driven))
-        return can_pass(motion, slot, after, 0.6F);
-    return (recheck || distance < 1) && can_walk(motion, slot, after);
-}
-
-/* Moves on past the corners that are no longer needed, and aims at the first that is. */
-static void advance_corner(wits_motion *motion, uint32_t slot, wits_body_path *path, bool recheck) {
-    WITS_ASSERT(path->next < path->count && path->count <= path->capacity);
-    wits_vector goal = wits_goal(motion, slot), position = wits_space_position(motion->space, slot);
-    for (; path->next + 1 < path->count; path->next++, recheck = true)
-        if (!has_rounded_corner(motion, slot, path, path->points[path->next + 1], recheck)) break;
-    bool near_enough = wits_distance(position, goal) <= motion->reach[slot];
-    if ((path->next + 1 == path->count || near_enough) && can_see(motion, slot, goal)) {
-        motion->movers[slot].goal_kind = WITS_GOAL_TARGET;
-        return;
-    }
-    if (path->next + 1 == path->count) path->stale = true; /* the target has gone round a corner */
+static void head_for_next(wits_motion *motion, uint32_t slot, const wits_body_path *path) {
+    WITS_ASSERT(path->next < path->count);
+    bool is_last = path->next + 1 == path->count;
+    if (is_last && !motion->movers[slot].crossing && head_for_end(motion, slot, path)) return;
     wits_put_goal(motion, slot, path->points[path->next]);
     motion->reach[slot] = 0;
+    motion->overrun[slot] = motion->movers[slot].careful ? 0 : overrun_at(motion, slot, path);
+    head_for(motion, slot, WITS_GOAL_CORNER);
 }
 
-static void follow_path(wits_motion *motion, uint32_t slot, int64_t *budget) {
-    wits_mover *mover = &motion->movers[slot];
-    aim_at_free_spot(motion, slot);
-    wits_vector goal = wits_goal(motion, slot), position = wits_space_position(motion->space, slot);
-    bool recheck = (motion->ticks + motion->space->id[slot]) % TICKS_BETWEEN_RECHECKS == 0;
+void wits_start_path(wits_motion *motion, uint32_t slot) {
+    head_for_next(motion, slot, motion->movers[slot].path);
+}
+
+static void pass_corner(wits_motion *motion, uint32_t slot, wits_body_path *path) {
+    float leg = wits_distance(path->points[path->next], path->points[path->next + 1]);
+    motion->beyond[slot] = wits_most(motion->beyond[slot] - leg, 0);
+    path->next++;
+    head_for_next(motion, slot, path);
+}
+
+/* Short cuts ----------------------------------------------------------------------------------- */
+
+/* Where a body that walked straight at its target would come within reach of it. */
+static wits_vector point_of_arrival(const wits_motion *motion, uint32_t slot) {
+    wits_vector position = wits_motion_standpoint(motion, slot);
+    wits_vector target = wits_target_position(motion, slot);
+    float distance = wits_distance(position, target), reach = wits_arrival_distance(motion, slot);
+    if (distance <= reach) return position;
+    return wits_add_scaled(target, wits_subtract(position, target), reach / distance);
+}
+
+bool wits_try_final_approach(wits_motion *motion, uint32_t slot, double most) {
+    wits_vector position = wits_motion_standpoint(motion, slot);
+    wits_vector end = point_of_arrival(motion, slot);
+    bool can_walk = wits_same(end, position) ||
+                    (wits_same(end, wits_confine(end, motion->settings.bounds)) &&
+                     !isinf(wits_segment_cost(motion, slot, position, end, WHOLE, most)));
+    if (!can_walk || !wits_is_exposed_to_target(motion, slot, end)) return false;
+    wits_head_for_target(motion, slot);
+    return true;
+}
+
+/* The most that a short cut may cost, if it replaces the walk to the goal and on to the point. */
+static double cost_by_goal(wits_motion *motion, uint32_t slot, wits_vector point) {
+    if (wits_level_is_uniform(motion->level, motion->movers[slot].costs)) return INFINITY;
+    wits_vector position = wits_motion_standpoint(motion, slot), goal = wits_goal(motion, slot);
+    return NO_DEARER * (wits_segment_cost(motion, slot, position, goal, CORE, INFINITY) +
+                        wits_segment_cost(motion, slot, goal, point, CORE, INFINITY));
+}
+
+static bool can_cut_corner(wits_motion *motion, uint32_t slot, wits_vector after, bool is_near) {
+    wits_vector position = wits_motion_standpoint(motion, slot);
+    bool crowded = is_near && motion->movers[slot].jostled;
+    return !isinf(crowded ? wits_segment_cost(motion, slot, position, after, GRAZING, INFINITY)
+                          : wits_segment_cost(motion, slot, position, after, WHOLE,
+                                              cost_by_goal(motion, slot, after)));
+}
+
+/* Corners -------------------------------------------------------------------------------------- */
+
+static float distance_to_goal(const wits_motion *motion, uint32_t slot) {
+    return wits_distance(wits_motion_standpoint(motion, slot), wits_goal(motion, slot));
+}
+
+/* How near a corner has to be for the body to look past it in every tick. */
+static float vicinity(const wits_motion *motion, uint32_t slot) {
+    return wits_most(motion->cell, 2 * motion->space->radius[slot]);
+}
+
+static bool is_on_corner(const wits_motion *motion, uint32_t slot) {
+    if (!wits_runs_through(motion, slot)) return wits_is_within(motion, slot, 0);
+    float step = wits_length(wits_velocity(motion, slot)) * motion->tick;
+    return wits_is_within(motion, slot, wits_clamp(step, motion->skin, 0.4F * motion->cell));
+}
+
+/* A body that others or walls keep from standing on a link's end may use it from close by. */
+static bool is_at_link_end(const wits_motion *motion, uint32_t slot) {
+    const wits_mover *mover = &motion->movers[slot];
+    if (is_on_corner(motion, slot)) return true;
+    return (mover->jostled || mover->careful) &&
+           distance_to_goal(motion, slot) <= motion->space->radius[slot] + motion->cell / 2 &&
+           !wits_walls_raycast(motion->walls, wits_motion_standpoint(motion, slot),
+                               wits_goal(motion, slot), NULL);
+}
+
+static void enter_link(wits_motion *motion, uint32_t slot, wits_body_path *path) {
+    const wits_link *link = wits_level_find_link(motion->level, wits_link_after(path, path->next));
+    if (!link || isinf(wits_level_link_cost(motion->level, motion->movers[slot].costs, link)))
+        wits_drop_path(motion, slot);
+    else if (wits_begin_crossing(motion, slot, link, path->points[path->next + 1]))
+        pass_corner(motion, slot, path);
+}
+
+/* The last point of a path, which did not turn out to be the end of the trip. */
+static void near_last_point(wits_motion *motion, uint32_t slot, const wits_body_path *path,
+                            bool recheck) {
+    if (head_for_end(motion, slot, path) || wits_is_waiting_for_path(motion, slot)) return;
+    if (path->ending == WITS_ENDS_SHORT && !has_target_moved(motion, slot)) {
+        if (!is_on_corner(motion, slot)) return;
+        motion->movers[slot].goal_kind = WITS_GOAL_UNREACHABLE;
+        return;
+    }
+    if (path->ending == WITS_ENDS_AT_TARGET && recheck &&
+        wits_try_final_approach(motion, slot,
+                                cost_by_goal(motion, slot, wits_target_position(motion, slot))))
+        return;
+    if (distance_to_goal(motion, slot) <= vicinity(motion, slot))
+        wits_mark_path_stale(motion, slot);
+}
+
+/* Moves on past the corners that are no longer needed. */
+static void advance_along(wits_motion *motion, uint32_t slot, bool recheck) {
+    for (wits_body_path *path; (path = path_of(motion, slot)); recheck = true) {
+        if (path->next + 1 == path->count) {
+            near_last_point(motion, slot, path, recheck);
+            return;
+        }
+        if (wits_link_after(path, path->next)) {
+            if (is_at_link_end(motion, slot)) enter_link(motion, slot, path);
+            return;
+        }
+        bool is_near = distance_to_goal(motion, slot) < vicinity(motion, slot);
+        bool looks_ahead =
+            (recheck || is_near) && wits_may_smooth(motion) &&
+            !(motion->movers[slot].careful && wits_has_limits(&motion->movers[slot]) &&
+              !wits_is_zero(wits_velocity(motion, slot)));
+        if (!is_on_corner(motion, slot) &&
+            !(looks_ahead && can_cut_corner(motion, slot, path->points[path->next + 1], is_near)))
+            return;
+        pass_corner(motion, slot, path);
+    }
+}
+
+/* Following ------------------------------------------------------------------------------------ */
+
+/* The distance that is left before the body could be near enough to its target. */
+static float distance_out_of_reach(const wits_motion *motion, uint32_t slot) {
+    return wits_distance(wits_motion_standpoint(motion, slot), wits_target_position(motion, slot)) -
+           wits_arrival_distance(motion, slot);
+}
+
+/* Others may push a body behind a wall, and its target may go behind one, or into mud. */
+static void check_way_ahead(wits_motion *motion, uint32_t slot) {
+    const wits_mover *mover = &motion->movers[slot];
+    if (mover->task.arrived && mover->avoid == WITS_AVOID_NONE) return;
+    bool is_final = mover->goal_kind == WITS_GOAL_TARGET;
+    wits_vector ahead = is_final ? point_of_arrival(motion, slot) : wits_goal(motion, slot);
+    bool costs_vary = !wits_level_is_uniform(motion->level, mover->costs);
+    if (!wits_can_walk_to(motion, slot, ahead, CORE) ||
+        (is_final && costs_vary && !wits_path_serves(motion, slot, wits_goal(motion, slot))))
+        wits_mark_path_stale(motion, slot);
+}
+
+/* Lets the vector pass take the body as far as nothing needs deciding. */
+static void grant_leeway(wits_motion *motion, uint32_t slot) {
+    const wits_mover *mover = &motion->movers[slot];
     if (mover->goal_kind == WITS_GOAL_TARGET) {
-        /* Nobody arrives through a wall. */
-        bool ending = wits_distance(position, goal) <=
-                      motion->reach[slot] + 2 * motion->speed[slot] * motion->tick;
-        if (!(recheck || ending) || can_see(motion, slot, goal)) return;
-        mover->goal_kind = WITS_GOAL_PENDING;
+        if (!mover->task.target.agent.id) wits_check_leg(motion, slot, INFINITY);
+        else if (!wits_has_limits(mover)) wits_seek_leeway(motion, slot);
+        return;
     }
-    wits_body_path *path = path_of(motion, slot);
-    if (path && recheck && !can_see(motion, slot, path->points[path->next])) path->stale = true;
-    if (!path || path->stale || !wits_path_fits_goal(motion, slot))
-        recheck |= plan(motion, slot, budget);
-    path = path_of(motion, slot);
-    if (path) advance_corner(motion, slot, path, recheck);
+    float most = distance_out_of_reach(motion, slot), distance = distance_to_goal(motion, slot);
+    /* Part of the way to a corner, it may be able to cut it. */
+    if (mover->goal_kind == WITS_GOAL_CORNER)
+        most = wits_least(most, wits_most(distance / 2, motion->cell));
+    wits_check_leg(motion, slot, most);
 }
 
-/* Starts after the last body to have had a search, so that everyone's turn comes. */
-void wits_follow_paths(wits_motion *motion) {
-    int64_t budget = EFFORT_PER_TICK;
-    uint32_t first_block = motion->next_searcher / WITS_BLOCK;
-    uint64_t not_yet = UINT64_MAX << motion->next_searcher % WITS_BLOCK;
-    for (uint32_t i = 0; motion->blocks > 0 && i <= motion->blocks; i++) {
-        uint32_t block = (first_block + i) % motion->blocks;
-        uint64_t left = motion->sets[WITS_ON_PATH][block];
-        if (i == 0) left &= not_yet;
-        if (i == motion->blocks) left &= ~not_yet;
-        while (left) follow_path(motion, wits_take_slot(&left, block), &budget);
+/* True once the host has brought a driven body across. */
+static bool has_crossed(wits_motion *motion, uint32_t slot) {
+    if (!is_at_link_end(motion, slot)) return false;
+    wits_end_crossing(motion, slot);
+    return true;
+}
+
+static bool has_goal(const wits_mover *mover) {
+    return mover->goal_kind != WITS_GOAL_PENDING && mover->goal_kind != WITS_GOAL_UNREACHABLE;
+}
+
+void wits_follow_path(wits_motion *motion, uint32_t slot) {
+    wits_mover *mover = &motion->movers[slot];
+    if (!has_goal(mover) || (mover->crossing && !has_crossed(motion, slot))) return;
+    bool is_due = (motion->ticks + motion->space->id[slot]) % TICKS_BETWEEN_RECHECKS == 0;
+    bool recheck = is_due || mover->unchecked;
+    mover->unchecked = false;
+    if (mover->goal_kind != WITS_GOAL_TARGET && distance_out_of_reach(motion, slot) <= 0)
+        wits_try_final_approach(motion, slot, 0);
+    advance_along(motion, slot, recheck);
+    if (has_goal(mover) && !mover->crossing && wits_may_smooth(motion)) {
+        if (motion->leeway[slot] == 0 && wits_suits_vector_pass(mover)) grant_leeway(motion, slot);
+        if (recheck && !wits_is_in(motion, WITS_ON_LEG, slot) &&
+            !wits_is_waiting_for_path(motion, slot))
+            check_way_ahead(motion, slot);
     }
+    if (mover->avoid == WITS_AVOID_NONE || mover->crossing) wits_wake(motion, slot);
 }

@@ -1,29 +1,35 @@
-/* Paths for go_to and follow: finding one, and picking the corner to head for. */
+/* Walking a path under go_to and follow: picking the point that a body heads for. */
 #ifndef WITS_MOTION_PATH_FOLLOWING_H
 #define WITS_MOTION_PATH_FOLLOWING_H
 
 #include "core/motion/bodies.h"
 
-/* Sets the goal of everyone who follows a path, within one tick's budget for searches. */
-void wits_follow_paths(wits_motion *motion);
+/* The share of a cell by which a body with limits may swing wide of its path. */
+#define WITS_SWING 0.25F
+
+/* Brings the body's goal up to date with where it is on its path. */
+void wits_follow_path(wits_motion *motion, uint32_t slot);
+/* Has the body start on the path that it holds, at its `next` point. */
+void wits_start_path(wits_motion *motion, uint32_t slot);
+/* Has it head for its target itself, or for a spot that stands in for it. */
+void wits_head_for_target(wits_motion *motion, uint32_t slot);
+void wits_head_for_spot(wits_motion *motion, uint32_t slot, wits_vector spot);
+/* Heads for the target if a straight walk that costs at most so much would end in arriving. */
+bool wits_try_final_approach(wits_motion *motion, uint32_t slot, double most);
 
 /* The body or its destination has jumped, so its path is of no use. */
 void wits_drop_path(wits_motion *motion, uint32_t slot);
-/* The walls have changed. The body keeps to its path until it has a new one. */
+/* The body keeps to its path until it has a new one. */
 void wits_mark_path_stale(wits_motion *motion, uint32_t slot);
-/* Whether the body's path ends near enough to its goal to be kept. */
-bool wits_path_fits_goal(const wits_motion *motion, uint32_t slot);
+/* Whether the path was planned for a point so near to this one that it will do for now. */
+bool wits_path_serves(const wits_motion *motion, uint32_t slot, wits_vector target);
 
 /* The metres left to the target or next waypoint: along the path, or straight if there is none. */
 float wits_distance_left(const wits_motion *motion, uint32_t slot);
-
-enum { WITS_MOST_DETOUR_DISCS = 16 };
 
 /* Has a body that follows a path plan again, when the budget allows, so that its edge keeps clear
  * of the discs, which are copied. It keeps its present path until then, and also if no way leads
  * round them. Not for worker threads. False without memory. */
 bool wits_plan_detour(wits_motion *motion, uint32_t slot, const wits_disc *discs, uint32_t count);
-
-void wits_body_path_free(const wits_allocator *allocator, wits_body_path *path);
 
 #endif

@@ -1,7 +1,9 @@
 /* One tick: the passes, and the bodies that each is run on. */
+#include "core/motion/crossing.h"
 #include "core/motion/orders.h"
 #include "core/motion/passes.h"
 #include "core/motion/path_following.h"
+#include "core/motion/path_planner.h"
 
 /* Below so many bodies, a pass is over before another thread has woken. */
 enum { DIRECT_FOR_THREADS = 32768, SCALAR_FOR_THREADS = 2048, QUERIES_FOR_THREADS = 256 };
@@ -42,6 +44,11 @@ static void track(wits_motion *motion, uint32_t slot) {
         return;
     }
     wits_vector goal = wits_motion_standpoint(motion, target.slot);
+    if (motion->movers[slot].goal_kind != WITS_GOAL_TARGET) {
+        if (!wits_is_waiting_for_path(motion, slot) && !wits_path_serves(motion, slot, goal))
+            wits_mark_path_stale(motion, slot);
+        return;
+    }
     if (motion->movers[slot].task.arrived && !wits_same(goal, wits_goal(motion, slot)))
         wits_wake(motion, slot);
     wits_put_goal(motion, slot, goal);
@@ -145,7 +152,7 @@ float wits_motion_step(wits_motion *motion) {
     step shared = {.motion = motion};
     wits_space_find_large(motion->space);
     track_everyone(motion);
-    if (motion->walls) wits_follow_paths(motion);
+    if (motion->walls) wits_plan_paths(motion);
 
     bool many_scalar = count_members(motion, WITS_SCALAR) >= SCALAR_FOR_THREADS;
     bool many_flock = count_members(motion, WITS_FLOCKING) >= QUERIES_FOR_THREADS;
@@ -157,7 +164,7 @@ float wits_motion_step(wits_motion *motion) {
         BATCH_BLOCKS);
     motion->ticks++;
 
-    float farthest = 0;
+    float farthest = wits_advance_crossings(motion);
     for (int i = 0; i < WITS_MOST_THREADS; i++) farthest = wits_most(farthest, shared.farthest[i]);
     if (farthest > 0) wits_space_moved(motion->space);
     farthest = sqrtf(farthest) * (1 + 1e-6F); /* more than rounding can have taken off */

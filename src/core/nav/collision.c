@@ -161,8 +161,11 @@ wits_vector wits_walls_slide(const wits_walls *walls, wits_box bounds, wits_vect
 
     end = limit_step(walls, start, end, wits_distance(start, aim), wits_least(radius, 0.5F));
     if (wits_same(end, start)) return from;
-    wits_vector inside = wits_confine(wits_to_metres(size, end.x, end.y), bounds);
-    return same_cell(cell_at(wits_to_cells(size, inside)), cell_at(end)) ? inside : from;
+    wits_vector reached = wits_to_metres(size, end.x, end.y),
+                inside = wits_confine(reached, bounds);
+    bool stays =
+        same_cell(cell_at(wits_to_cells(size, inside)), cell_at(wits_to_cells(size, reached)));
+    return stays && !wits_walls_contain(walls, inside) ? inside : from;
 }
 
 /* A point on a far bound may count as part of the cell beyond, and so lie behind a wall. */

@@ -1,6 +1,7 @@
 #include "core/nav/goal.h"
 
 #include "core/base/geometry.h"
+#include "core/nav/lines.h"
 
 /* The most by which eight-way steps are longer than a straight line. */
 static const double OCTILE_EXCESS = 1.0824;
@@ -10,15 +11,29 @@ enum { MOST_ROUNDS = 4 * WITS_MOST_SHORT_CUTS };
 /* A node may be so many steps outside the area, and the body still get into it. */
 static const double APPROACH = 1.5;
 
+static bool is_in_area(const wits_goal_area *area, const wits_ground *ground, wits_vector spot) {
+    return wits_distance(spot, area->target) <= area->within &&
+           wits_level_exposes(ground->level, ground->costs, spot, area->target);
+}
+
+/* Edging nearer to the target may take the body behind a corner. */
+bool wits_goal_area_spot(const wits_goal_area *area, const wits_ground *ground, wits_grid_node node,
+                         wits_vector *spot) {
+    wits_vector on_node = wits_grid_spot(ground->grid, node);
+    *spot = wits_grid_approach(ground->grid, node, area->target, area->radius);
+    if (is_in_area(area, ground, *spot)) return true;
+    if (!is_in_area(area, ground, on_node)) return false;
+    *spot = on_node;
+    return true;
+}
+
 bool wits_goal_area_holds(const wits_goal_area *area, const wits_ground *ground,
                           wits_grid_node node) {
     const wits_grid *grid = ground->grid;
     double steps = wits_lattice_distance(wits_grid_locate(grid, area->target), node);
     if (steps > area->within / grid->step + APPROACH) return false;
-    wits_vector spot = wits_grid_approach(grid, node, area->target, area->radius);
-    return wits_distance(spot, area->target) <= area->within &&
-           !(area->needs_sight &&
-             wits_walls_raycast(ground->level->sight, spot, area->target, NULL));
+    wits_vector spot;
+    return wits_goal_area_spot(area, ground, node, &spot);
 }
 
 /* Gives each short cut the cost of crossing it and walking on, and every other end INFINITY. */

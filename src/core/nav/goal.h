@@ -11,7 +11,6 @@ enum { WITS_MOST_SHORT_CUTS = 8 };
 typedef struct wits_goal_area {
     wits_vector target;
     float within, radius; /* the area's and the body's */
-    bool needs_sight;
 } wits_goal_area;
 
 /* A link that is cheaper than walking, and the least that it can cost to finish from its start. */
@@ -36,6 +35,9 @@ typedef struct wits_path_goal {
 /* Fills in the estimate of a goal that has its node and area. `scratch` has room for a number for
  * each link end. */
 void wits_goal_prepare(wits_path_goal *goal, const wits_ground *ground, double *scratch);
+/* Where a body that has come to the node should stop, and whether that is in the area. */
+bool wits_goal_area_spot(const wits_goal_area *area, const wits_ground *ground, wits_grid_node node,
+                         wits_vector *spot);
 bool wits_goal_area_holds(const wits_goal_area *area, const wits_ground *ground,
                           wits_grid_node node);
 

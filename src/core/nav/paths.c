@@ -48,11 +48,37 @@ static bool may_see_across(const wits_ground *ground, wits_grid_node target, flo
     return false;
 }
 
+/* The nearest node to the target is no good if a wall is between them, but a farther one may be:
+ * across water, say, or on another side of the wall that the target is in. */
+static bool find_exposed_node(const wits_ground *ground, const wits_goal_area *area, plan *p) {
+    enum { FARTHEST = 128 }; /* steps; it bounds the work of one question */
+    const wits_grid *grid = ground->grid;
+    wits_lattice_point target = wits_grid_locate(grid, area->target);
+    double reach = area->within / grid->step + 2;
+    bool walks_where_it_sees = grid->walls == ground->level->walls && !wits_grid_is_wide(grid) &&
+                               !wits_walls_contain(grid->walls, area->target);
+    if (walks_where_it_sees || area->within <= 0 ||
+        !(wits_lattice_distance(target, p->goal.node) <= reach))
+        return false;
+    wits_grid_node middle = {wits_nearest_cell(target.x, grid->fence.columns),
+                             wits_nearest_cell(target.y, grid->fence.rows)};
+    wits_area near =
+        wits_area_overlap(grid->fence, wits_area_round(middle, (int32_t)fmin(reach, FARTHEST)));
+    for (wits_grid_node node = {.y = near.rows.first}; node.y <= near.rows.last; node.y++)
+        for (node.x = near.columns.first; node.x <= near.columns.last; node.x++, p->effort++)
+            if (!wits_bit_rows_get(&grid->rows, node.x, node.y) &&
+                wits_reaches(ground, p->start, node) && wits_goal_area_holds(area, ground, node)) {
+                p->goal.node = node;
+                return true;
+            }
+    return false;
+}
+
 static bool make_plan(const wits_ground *ground, const wits_path_query *query, plan *p) {
     const wits_grid *grid = ground->grid;
     float radius = query->walker.radius;
     wits_path_goal *goal = &p->goal;
-    wits_goal_area area = {query->to, query->within, radius, .needs_sight = true};
+    wits_goal_area area = {query->to, query->within, radius};
     *p = (plan){.effort = 1};
     if (!wits_grid_snap(grid, query->from, radius, &p->start)) return false;
     if (wits_grid_snap(grid, query->to, radius, &goal->node) &&
@@ -64,8 +90,8 @@ static bool make_plan(const wits_ground *ground, const wits_path_query *query, p
     if (query->within <= 0 && !query->partial) return false;
     double range = query->partial ? INFINITY : query->within + 2 * grid->step;
     goal->node = wits_nearest_reachable(ground, p->start, query->to, range, &p->effort);
-    area.needs_sight = false;
-    p->partial = !wits_goal_area_holds(&area, ground, goal->node);
+    p->partial =
+        !wits_goal_area_holds(&area, ground, goal->node) && !find_exposed_node(ground, &area, p);
     if (!p->partial) goal->area = area;
     return !p->partial || query->partial;
 }
@@ -153,8 +179,9 @@ static wits_path_status finish(wits_path_search *search, const wits_ground *grou
     }
     wits_trail_reverse(trail);
     path->partial = search->plan.partial;
-    path->end = wits_confine(wits_grid_approach(ground->grid, last, search->query.to, radius),
-                             ground->level->bounds);
+    wits_goal_area area = {search->query.to, search->query.within, radius};
+    wits_goal_area_spot(&area, ground, last, &path->end);
+    path->end = wits_confine(path->end, ground->level->bounds);
     path->cost = search->uses_jumps ? wits_trail_plain_cost(trail, ground)
                                     : wits_node_search_cost(&search->nodes, last);
     return wits_trail_to_path(trail, ground, radius, path);

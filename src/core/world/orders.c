@@ -10,6 +10,7 @@ const wits_order_option WITS_ORDER_OPTIONS[] = {
     OPTION("loop", BOOLEAN, route.loop, NULL, KIND(FOLLOW)),
     OPTION("within", NUMBER, within, &WITS_SIZE,
            KIND(SEEK) | KIND(PURSUE) | KIND(GO_TO) | KIND(FOLLOW)),
+    OPTION("partial", BOOLEAN, partial, NULL, KIND(GO_TO)),
     OPTION("separation", NUMBER, flock.separation, &WITS_SIZE, KIND(FLOCK)),
     OPTION("alignment", NUMBER, flock.alignment, &WITS_SIZE, KIND(FLOCK)),
     OPTION("cohesion", NUMBER, flock.cohesion, &WITS_SIZE, KIND(FLOCK)),

@@ -10,7 +10,7 @@ typedef struct wits_order_option {
     uint32_t kinds;       /* a bit for each kind of order that takes it */
 } wits_order_option;
 
-enum { WITS_ORDER_OPTION_COUNT = 5 };
+enum { WITS_ORDER_OPTION_COUNT = 6 };
 extern const wits_order_option WITS_ORDER_OPTIONS[WITS_ORDER_OPTION_COUNT];
 
 static inline bool wits_order_takes(wits_order_kind kind, const wits_order_option *option) {

@@ -178,9 +178,9 @@ function Agent:pursue(agent, options) end
 
 ---Goes round walls. With no way there, it stops.
 ---@param target wits.Target
----@param options { within: number? }?
+---@param options { within: number?, partial: boolean? }?
 ---@return true? going, string? reason
----@overload fun(self, x: number, y: number, options: { within: number? }?): true?, string?
+---@overload fun(self, x: number, y: number, options: { within: number?, partial: boolean? }?): true?, string?
 function Agent:go_to(target, options) end
 
 ---@param target wits.Target

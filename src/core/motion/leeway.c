@@ -1,0 +1,48 @@
+#include "core/motion/leeway.h"
+
+#include "core/motion/segments.h"
+#include "core/nav/lines.h"
+
+#define WIDE_ROOM 2.5F /* these three are in cells */
+#define NARROW_ROOM 0.5F
+#define LONGEST_LEG 64.0F
+#define ALIGNED 1e-3F /* radians */
+
+enum { TICKS_BETWEEN_TRIES = 4 };
+
+static bool has_room(const wits_motion *motion, uint32_t slot, float room) {
+    wits_vector position = wits_space_position(motion->space, slot);
+    float radius = motion->space->radius[slot] + room + motion->skin;
+    return wits_walls_passable(wits_walls_of(motion, slot), position, position, radius);
+}
+
+void wits_seek_leeway(wits_motion *motion, uint32_t slot) {
+    if (motion->speed_varies || (motion->ticks + motion->space->id[slot]) % TICKS_BETWEEN_TRIES)
+        return;
+    float wide = WIDE_ROOM * motion->cell, narrow = NARROW_ROOM * motion->cell;
+    if (!has_room(motion, slot, narrow)) return;
+    /* Each step may be rounded up a little, so not all of the room is granted. */
+    motion->leeway[slot] = 0.9F * (has_room(motion, slot, wide) ? wide : narrow);
+}
+
+static bool is_along(wits_vector vector, wits_vector direction) {
+    return fabsf(wits_cross(vector, direction)) <= ALIGNED * wits_dot(vector, direction);
+}
+
+void wits_check_leg(wits_motion *motion, uint32_t slot, float most) {
+    const wits_mover *mover = &motion->movers[slot];
+    wits_vector position = wits_space_position(motion->space, slot), goal = wits_goal(motion, slot);
+    wits_vector direction = wits_direction(wits_subtract(goal, position), (wits_vector){0});
+    float length = wits_least(wits_distance(position, goal) - motion->reach[slot], most);
+    length = wits_least(length, LONGEST_LEG * motion->cell);
+    if (length < 3 * motion->speed[slot] * motion->tick ||
+        !(isinf(mover->turn_rate) || is_along(wits_heading(motion, slot), direction)) ||
+        !(isinf(mover->acceleration) || is_along(wits_velocity(motion, slot), direction)))
+        return;
+    wits_vector end = wits_add_scaled(position, direction, length);
+    if (!wits_can_walk_to(motion, slot, end, 1)) return;
+    motion->leeway[slot] =
+        motion->speed_varies ? wits_level_same_speed_for(motion->level, position, end) : length;
+    wits_put_heading(motion, slot, direction);
+    wits_include(motion, WITS_ON_LEG, slot, true);
+}

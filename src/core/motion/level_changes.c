@@ -1,0 +1,187 @@
+/* What a change to the level does to bodies. Only those that it touches are disturbed. */
+#include "core/motion/crossing.h"
+#include "core/motion/leeway.h"
+#include "core/motion/path_following.h"
+#include "core/motion/path_planner.h"
+#include "core/nav/lines.h"
+
+/* Over terrain, a way that is this many times as long as the present one may still be cheaper. */
+#define DETOUR_OVER_TERRAIN 3.0F
+
+enum { MOST_VACATED = 64 }; /* for a cell that holds more, every body is looked at */
+
+static wits_box widen(wits_box box, float margin) {
+    return (wits_box){{box.low.x - margin, box.low.y - margin},
+                      {box.high.x + margin, box.high.y + margin}};
+}
+
+static float distance_to_box(wits_vector point, wits_box box) {
+    return wits_length(wits_subtract(point, wits_confine(point, box)));
+}
+
+static bool segment_meets_box(wits_vector from, wits_vector to, wits_box box) {
+    wits_vector half = wits_scale(wits_subtract(box.high, box.low), 0.5F);
+    wits_vector along = wits_scale(wits_subtract(to, from), 0.5F);
+    wits_vector apart = wits_subtract(wits_add(from, along), wits_add(box.low, half));
+    return fabsf(apart.x) <= half.x + fabsf(along.x) && fabsf(apart.y) <= half.y + fabsf(along.y) &&
+           fabsf(wits_cross(along, apart)) <= half.x * fabsf(along.y) + half.y * fabsf(along.x);
+}
+
+/* The way goes on to the target, since a wall before that would keep the body from arriving. */
+static bool path_meets_box(const wits_motion *motion, uint32_t slot, wits_box box) {
+    wits_vector from = wits_goal(motion, slot);
+    if (segment_meets_box(wits_space_position(motion->space, slot), from, box)) return true;
+    uint32_t count;
+    const wits_vector *points = wits_motion_path(motion, slot, &count);
+    for (uint32_t i = 1; i < count; from = points[i++])
+        if (segment_meets_box(from, points[i], box)) return true;
+    if (count > 0 && motion->movers[slot].path->ending == WITS_ENDS_OPEN) return false;
+    return motion->movers[slot].goal_kind != WITS_GOAL_TARGET &&
+           segment_meets_box(from, motion->movers[slot].destination, box);
+}
+
+static float detour_factor(const wits_motion *motion) {
+    return motion->level->painted ? DETOUR_OVER_TERRAIN : 1;
+}
+
+/* Whether a way through the box could be better than the body's. One that has only a stretch of its
+ * way will soon ask again anyway. */
+static bool may_gain(const wits_motion *motion, uint32_t slot, wits_box box) {
+    const wits_mover *mover = &motion->movers[slot];
+    if (mover->goal_kind == WITS_GOAL_CORNER && mover->path->ending == WITS_ENDS_OPEN) return false;
+    return distance_to_box(wits_space_position(motion->space, slot), box) +
+               distance_to_box(mover->destination, box) <
+           detour_factor(motion) * wits_distance_left(motion, slot);
+}
+
+static bool falls_short(const wits_mover *mover) {
+    return mover->goal_kind == WITS_GOAL_UNREACHABLE ||
+           (mover->goal_kind == WITS_GOAL_CORNER && mover->path->ending == WITS_ENDS_SHORT);
+}
+
+/* A body that is already waiting keeps its turn, since its answer will be for the new level. */
+static void plan_again(wits_motion *motion, uint32_t slot) {
+    if (!wits_is_waiting_for_path(motion, slot)) wits_mark_path_stale(motion, slot);
+}
+
+static void take_in_change(wits_motion *motion, uint32_t slot, wits_box box, bool eased) {
+    wits_vector position = wits_space_position(motion->space, slot);
+    box = widen(box, motion->space->radius[slot] + 2 * motion->skin);
+    bool on_path = wits_is_in(motion, WITS_ON_PATH, slot);
+    bool touched = on_path && path_meets_box(motion, slot, box);
+    if (touched || (on_path && eased && may_gain(motion, slot, box))) plan_again(motion, slot);
+    float room = wits_is_in(motion, WITS_ON_LEG, slot) ? 0 : motion->leeway[slot];
+    if (!touched && distance_to_box(position, box) > room) return;
+    wits_revoke_leeway(motion, slot);
+    wits_motion_settle(motion, slot);
+}
+
+/* The bodies of a block that are near enough to the box to matter. It reads only the columns, and
+ * takes the distance to a goal as the sum of its two parts, which is quick and never too short. */
+static uint64_t find_near(const wits_motion *motion, uint32_t block, wits_box box) {
+    const wits_space *space = motion->space;
+    uint64_t near = 0, on_path = motion->sets[WITS_ON_PATH][block];
+    uint32_t first = block * WITS_BLOCK;
+    float factor = detour_factor(motion);
+    for (uint32_t i = 0, slot = first; i < WITS_BLOCK && slot < space->capacity; i++, slot++) {
+        wits_vector position = wits_space_position(space, slot);
+        wits_vector apart = wits_subtract(position, wits_confine(position, box));
+        float path = fabsf(motion->goal_x[slot] - position.x) +
+                     fabsf(motion->goal_y[slot] - position.y) + motion->beyond[slot];
+        float range = (on_path >> i & 1 ? factor * path : 0) + motion->leeway[slot] +
+                      2 * space->radius[slot] + motion->cell;
+        near |= (uint64_t)(wits_dot(apart, apart) <= range * range) << i;
+    }
+    return near;
+}
+
+static wits_box box_round(const wits_level_changes *changes) {
+    wits_box all = changes->boxes[0];
+    for (const wits_box *box = changes->boxes; box < changes->boxes + changes->count; box++)
+        all = (wits_box){{wits_least(all.low.x, box->low.x), wits_least(all.low.y, box->low.y)},
+                         {wits_most(all.high.x, box->high.x), wits_most(all.high.y, box->high.y)}};
+    return all;
+}
+
+/* A way can open anywhere for those who have none, and a new link can help anyone. */
+static void retry_paths(wits_motion *motion, bool everyone) {
+    for (uint32_t block = 0; block < motion->blocks; block++) {
+        uint64_t left = motion->sets[WITS_ON_PATH][block];
+        if (!everyone) left &= motion->sets[WITS_FALLING_SHORT][block];
+        while (left) {
+            uint32_t slot = wits_take_slot(&left, block);
+            if (everyone || falls_short(&motion->movers[slot])) plan_again(motion, slot);
+        }
+    }
+}
+
+static void settle_everyone(wits_motion *motion) {
+    for (uint32_t slot = 0; slot < motion->blocks * WITS_BLOCK; slot++) {
+        if (!motion->movers[slot].present) continue;
+        wits_revoke_leeway(motion, slot);
+        wits_motion_settle(motion, slot);
+    }
+}
+
+void wits_motion_level_changed(wits_motion *motion) {
+    wits_level *level = motion->level;
+    wits_level_changes changes = level->changes;
+    level->changes = (wits_level_changes){0};
+    if (!motion->walls || changes.count == 0) return;
+    motion->speed_varies = wits_level_alters_speed(level);
+    if (changes.eased) retry_paths(motion, level->link_version != motion->planner->link_version);
+    motion->planner->link_version = level->link_version;
+
+    wits_box all = box_round(&changes);
+    for (uint32_t block = 0; block < motion->blocks; block++)
+        for (uint64_t left = find_near(motion, block, all); left;) {
+            uint32_t slot = wits_take_slot(&left, block);
+            for (uint32_t i = 0; i < changes.count && motion->movers[slot].present; i++)
+                take_in_change(motion, slot, changes.boxes[i], changes.eased);
+        }
+}
+
+/* The largest rounding error on the map, with room to spare. */
+static float skin_for(const wits_level *level) {
+    wits_extent extent = level->extent;
+    double cells =
+        fabs((double)extent.left) + fabs((double)extent.top) + extent.width + extent.height;
+    return (float)(fmin(2e-3 + 4e-7 * cells, 0.25) * level->cell);
+}
+
+/* A reload may number the terrains differently. */
+static void renumber_terrain(wits_crossing *crossing, const wits_level *old,
+                             const wits_level *level) {
+    const char *name = old->terrains.items[crossing->terrain].name;
+    crossing->terrain = name ? wits_level_find_terrain(level, name) : WITS_PLAIN;
+}
+
+void wits_motion_set_level(wits_motion *motion, wits_level *level) {
+    const wits_level *old = motion->level;
+    motion->level = level;
+    motion->walls = level->walls;
+    motion->cell = (float)level->cell;
+    motion->skin = skin_for(level);
+    motion->speed_varies = wits_level_alters_speed(level);
+    level->changes = (wits_level_changes){0};
+    wits_path_planner_reset(motion->planner);
+    motion->planner->link_version = level->link_version;
+    for (uint32_t slot = 0; slot < motion->blocks * WITS_BLOCK; slot++) {
+        const wits_mover *mover = &motion->movers[slot];
+        if (mover->crossing) renumber_terrain(&mover->extras->crossing, old, level);
+        if (!mover->present) continue;
+        if (mover->goal_kind == WITS_GOAL_CORNER && level->walls)
+            wits_mark_path_stale(motion, slot);
+        else wits_drop_path(motion, slot);
+    }
+    settle_everyone(motion);
+}
+
+void wits_motion_vacate(wits_motion *motion, wits_cell cell) {
+    wits_disc disc = wits_disc_round_cell(motion->level->cell, cell);
+    wits_query query = {disc.centre, disc.radius, WITS_ANYONE, WITS_NO_SLOT};
+    wits_neighbour found[MOST_VACATED];
+    uint32_t count = wits_space_within(motion->space, &query, found, MOST_VACATED);
+    for (uint32_t i = 0; i < count; i++) wits_motion_settle(motion, found[i].agent.slot);
+    if (count == MOST_VACATED) settle_everyone(motion);
+}

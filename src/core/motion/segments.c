@@ -1,0 +1,67 @@
+#include "core/motion/segments.h"
+
+#include "core/motion/orders.h"
+#include "core/motion/path_planner.h"
+#include "core/nav/lines.h"
+
+/* A long segment is checked piece by piece, so that one that soon fails costs little. */
+enum { CELLS_IN_A_PIECE = 16, EFFORT_OF_A_PIECE = 4 };
+
+static float distance_to_segment(wits_vector point, wits_vector from, wits_vector to) {
+    wits_vector along = wits_subtract(to, from);
+    float share = wits_dot(wits_subtract(point, from), along) /
+                  wits_most(wits_dot(along, along), WITS_SHORTEST);
+    return wits_distance(point, wits_add_scaled(from, along, wits_clamp(share, 0, 1)));
+}
+
+/* A body that starts too near to a disc may still walk away from it. */
+static bool meets_detour(const wits_detour *detour, wits_vector from, wits_vector to,
+                         float radius) {
+    for (const wits_disc *disc = detour->discs; disc < detour->discs + detour->count; disc++) {
+        float allowed = wits_least(disc->radius + radius, wits_distance(from, disc->centre));
+        if (distance_to_segment(disc->centre, from, to) < 0.999F * allowed) return true;
+    }
+    return false;
+}
+
+static double cost_in_pieces(wits_motion *motion, wits_walker walker, wits_vector from,
+                             wits_vector to, double most) {
+    wits_vector along = wits_subtract(to, from), start = from;
+    float cells = wits_least(wits_length(along) / motion->cell, 2 * WITS_WIDEST_MAP);
+    uint32_t pieces = (uint32_t)(cells / CELLS_IN_A_PIECE) + 1;
+    double cost = 0;
+    for (uint32_t done = 1; done <= pieces; done++) {
+        wits_vector end =
+            done == pieces ? to : wits_add_scaled(from, along, (float)done / (float)pieces);
+        cost += wits_walk_cost(motion->level, walker, start, end);
+        motion->planner->budget -= EFFORT_OF_A_PIECE + (int64_t)cells / pieces / 2;
+        if (isinf(cost) || cost > most) return INFINITY;
+        start = end;
+    }
+    return cost;
+}
+
+static wits_walker share_of(const wits_motion *motion, uint32_t slot, float share) {
+    wits_walker walker = wits_walker_of(motion, slot);
+    walker.radius *= share;
+    return walker;
+}
+
+double wits_segment_cost(wits_motion *motion, uint32_t slot, wits_vector from, wits_vector to,
+                         float share, double most) {
+    const wits_mover *mover = &motion->movers[slot];
+    wits_walker walker = share_of(motion, slot, share);
+    if (mover->on_detour && meets_detour(mover->extras->detour, from, to, walker.radius))
+        return INFINITY;
+    return cost_in_pieces(motion, walker, from, to, most);
+}
+
+bool wits_can_walk_to(wits_motion *motion, uint32_t slot, wits_vector point, float share) {
+    return !isinf(cost_in_pieces(motion, share_of(motion, slot, share),
+                                 wits_motion_standpoint(motion, slot), point, INFINITY));
+}
+
+bool wits_is_exposed_to_target(const wits_motion *motion, uint32_t slot, wits_vector from) {
+    return wits_level_exposes(motion->level, motion->movers[slot].costs, from,
+                              wits_target_position(motion, slot));
+}
