@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "core/motion/blockage.h"
+#include "core/motion/crossing.h"
 #include "core/motion/segments.h"
 #include "core/nav/lines.h"
 #include "stage.h"
@@ -15,6 +16,7 @@ typedef struct trip {
     wits_order order;
     wits_vector waypoints[MOST_WAYPOINTS], target;
     bool has_way, is_over;
+    bool keeps_radius; /* it starts clear of the walls, and no link puts it in a tight spot */
     double ticks_allowed;
 } trip;
 
@@ -121,6 +123,12 @@ static bool allow_for(stage *s, trip *t, wits_vector from, wits_vector to, float
     return found && !path.partial;
 }
 
+static bool has_way_from(stage *s, trip *t, wits_vector from) {
+    return allow_for(s, t, from, t->target, t->order.within) ||
+           (wits_distance(from, t->target) <= t->order.within &&
+            wits_level_exposes(s->level, t->body.costs, from, t->target));
+}
+
 static void plan_go_to(stage *s, trip *t) {
     t->target = any_point(s);
     t->order.kind = WITS_ORDER_GO_TO;
@@ -132,9 +140,7 @@ static void plan_go_to(stage *s, trip *t) {
         t->order.target = agent(spawn(s, marker));
         t->target = at(s, t->order.target.agent.slot);
     }
-    t->has_way = allow_for(s, t, at(s, t->slot), t->target, t->order.within) ||
-                 (wits_distance(at(s, t->slot), t->target) <= t->order.within &&
-                  wits_level_exposes(s->level, t->body.costs, at(s, t->slot), t->target));
+    t->has_way = has_way_from(s, t, at(s, t->slot));
 }
 
 /* There is a way back from each waypoint, so no one-way link cuts off the next. */
@@ -156,6 +162,11 @@ static void plan_route(stage *s, trip *t) {
     t->order.route.points = t->waypoints, t->order.route.count = count;
 }
 
+static bool is_clear_of_walls(stage *s, const trip *t) {
+    return wits_walls_passable(wits_level_walls(s->level, t->body.costs), at(s, t->slot),
+                               at(s, t->slot), t->body.radius - 0.02F * (float)s->level->cell);
+}
+
 static void start_trip(stage *s, trip *t) {
     *t = (trip){.body = any_body(s)};
     wits_walker fit = {t->body.radius, t->body.costs};
@@ -163,6 +174,9 @@ static void start_trip(stage *s, trip *t) {
     if (chance(s, 0.1) || !wits_nearest_fit(s->level, fit, t->body.position, &t->body.position))
         t->body.velocity = (wits_vector){0};
     t->slot = spawn(s, t->body);
+    t->keeps_radius = s->level->links.count == 0 &&
+                      wits_walls_passable(wits_level_walls(s->level, fit.costs), at(s, t->slot),
+                                          at(s, t->slot), fit.radius);
     t->ticks_allowed = 2 * s->motion->ticks_until_blocked;
     if (chance(s, 0.5)) t->order.within = scaled(s, 0.01, 5) * (float)s->level->cell;
     if (chance(s, 0.3)) plan_route(s, t);
@@ -211,6 +225,8 @@ static const char *fault_in(stage *s, trip *t, int tick) {
         wits_walls_contain(wits_level_walls(s->level, t->body.costs), position) &&
         !wits_same(position, t->body.position))
         return "is in a wall";
+    if (t->keeps_radius && t->body.radius > 0.03 * s->level->cell && !is_clear_of_walls(s, t))
+        return "overlaps a wall";
     t->is_over = arrived(s, t->slot) || blocked(s, t->slot);
     if (!t->is_over) return tick > t->ticks_allowed ? "has no answer yet" : NULL;
     return arrived(s, t->slot) ? fault_in_arrival(s, t) : fault_in_blockage(s, t);
@@ -226,11 +242,47 @@ typedef struct tally {
     uint64_t trips, arrivals, faults;
 } tally;
 
-static void run_trips(uint64_t seed, tally *all) {
+static void change_something(stage *s) {
+    wits_cell cell = wits_cell_at(s->level->cell, any_point(s));
+    if (chance(s, 0.1) && s->level->links.count > 0) {
+        wits_level_remove_link(s->level, s->level->links.items[0].id);
+    } else if (wits_extent_covers(s->level->extent, cell)) {
+        if (chance(s, 0.6)) wits_level_set_wall(s->level, cell, chance(s, 0.4));
+        else assert_true(wits_level_paint(s->level, cell, (uint8_t)up_to(s, 3)));
+        wits_motion_vacate(s->motion, cell);
+    }
+    wits_motion_level_changed(s->motion);
+}
+
+/* Changes the level under the bodies for a while. Their answers must hold for what it has become.
+ */
+static void disturb(stage *s, trip *trips) {
+    for (int32_t ticks = 1 + up_to(s, 40); ticks > 0; ticks--) {
+        wits_motion_step(s->motion);
+        if (ticks == 1 || chance(s, 0.5)) change_something(s);
+    }
+    for (trip *t = trips; t < trips + TRIPS_TOGETHER; t++) {
+        wits_order order = wits_motion_order(s->motion, t->slot);
+        if (order.target.agent.id) t->target = at(s, order.target.agent.slot);
+        t->keeps_radius = false;
+        t->body.position = at(s, t->slot);
+        t->has_way = has_way_from(s, t, wits_departure(s->motion, t->slot));
+        /* Left out are those that have an answer or are about to, and those wedged by a new wall.
+         */
+        t->is_over = order.kind != WITS_ORDER_GO_TO || arrived(s, t->slot) || blocked(s, t->slot) ||
+                     s->motion->movers[t->slot].stalled > 0 ||
+                     (t->body.radius > s->level->cell / 2 && !is_clear_of_walls(s, t));
+    }
+}
+
+static void run_trips(uint64_t seed, bool disturbed, tally *all) {
     stage *s = open_random_level(seed);
     trip trips[TRIPS_TOGETHER];
     for (trip *t = trips; t < trips + TRIPS_TOGETHER; t++) start_trip(s, t);
-    for (int tick = 1, left = TRIPS_TOGETHER; left > 0; tick++) {
+    if (disturbed) disturb(s, trips);
+    int left = 0;
+    for (trip *t = trips; t < trips + TRIPS_TOGETHER; t++) left += !t->is_over;
+    for (int tick = 1; left > 0; tick++) {
         wits_motion_step(s->motion);
         for (trip *t = trips; t < trips + TRIPS_TOGETHER; t++) {
             if (t->is_over) continue;
@@ -254,7 +306,7 @@ SPEC(a_body_alone_arrives_if_it_has_a_way_and_is_blocked_if_not) {
     uint64_t trips = setting("WITS_TRIPS", 4000);
     tally all = {0};
     for (uint64_t seed = setting("WITS_FIRST_SEED", 0); all.trips < trips; seed++)
-        run_trips(seed, &all);
+        run_trips(seed, seed % 4 == 3, &all);
     print_message("%llu trips, of which %llu arrived\n", (unsigned long long)all.trips,
                   (unsigned long long)all.arrivals);
     assert_int_equal(all.faults, 0);

@@ -84,8 +84,8 @@ typedef struct wits_mover {
     bool careful : 1;   /* it got caught on a wall, and now keeps exactly to its path */
     bool jostled : 1;   /* others or its host have had a say in its moves since its goal was set */
     bool unchecked : 1; /* its way ahead is due for a look */
-    bool just_planned : 1;
-    bool crossing : 1; /* it is on a link */
+    bool getting_out : 1; /* it is careful only until it no longer overlaps a wall */
+    bool crossing : 1;    /* it is on a link */
     bool wants_detour : 1, on_detour : 1;
     bool avoided;         /* `chosen` is final for this tick */
     wits_route *routes;   /* the latest first */
@@ -251,10 +251,6 @@ static inline void wits_put_velocity(wits_motion *motion, uint32_t slot, wits_ve
 /* The walls as the body has them, with the terrain that it cannot enter. NULL without a map. */
 static inline wits_walls *wits_walls_of(const wits_motion *motion, uint32_t slot) {
     return motion->walls ? wits_level_walls(motion->level, motion->movers[slot].costs) : NULL;
-}
-
-static inline float wits_path_radius(const wits_motion *motion, uint32_t slot) {
-    return motion->space->radius[slot];
 }
 
 /* Where the body would end up if it headed straight for the point, given the bounds and walls. */

@@ -34,8 +34,9 @@ static wits_vector come_out(wits_motion *motion, uint32_t slot) {
     const wits_mover *mover = &motion->movers[slot];
     const wits_crossing *crossing = &mover->extras->crossing;
     if (!isinf(mover->acceleration))
-        wits_put_velocity(motion, slot,
-                          wits_shorten(wits_velocity(motion, slot), crossing->entry_speed));
+        wits_put_velocity(
+            motion, slot,
+            wits_shorten(wits_velocity(motion, slot), mover->careful ? 0 : crossing->entry_speed));
     return wits_walls_free_spot(wits_walls_of(motion, slot), motion->settings.bounds, crossing->to);
 }
 

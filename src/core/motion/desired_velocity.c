@@ -47,7 +47,10 @@ static bool can_keep_to_line(const wits_motion *motion, uint32_t slot, wits_vect
 static float path_speed(const wits_motion *motion, uint32_t slot, wits_vector direction,
                         float distance) {
     const wits_mover *mover = &motion->movers[slot];
-    if (mover->careful) return can_keep_to_line(motion, slot, direction) ? INFINITY : 0;
+    if (mover->careful)
+        return !wits_is_waiting_for_path(motion, slot) && can_keep_to_line(motion, slot, direction)
+                   ? INFINITY
+                   : 0;
     float swing = WITS_SWING * motion->cell;
     float speed = INFINITY, misalignment = 1 - wits_dot(wits_heading(motion, slot), direction);
     if (misalignment > 1e-4F && mover->turn_rate > 0 && !wits_is_gazing(mover))

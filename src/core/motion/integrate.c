@@ -11,13 +11,18 @@
 #define PROGRESS_SECONDS 0.05F
 #define FRUSTRATION_SECONDS 1.0F /* how long being held up is remembered */
 
-/* Whether the body was put where it does not fit, and is caught on its way to where it does. */
-static bool is_getting_out(const wits_motion *motion, uint32_t slot) {
+/* A careful body keeps to legs that the search has checked, so it need not slide, which in the
+ * tightest gaps could catch it on a rounding error. One that overlaps a wall gets out that way. */
+static bool keeps_to_checked_leg(const wits_motion *motion, uint32_t slot, wits_vector to) {
     const wits_mover *mover = &motion->movers[slot];
-    wits_vector position = wits_space_position(motion->space, slot);
-    return mover->careful && !wits_is_waiting_for_path(motion, slot) &&
-           !wits_walls_passable(wits_walls_of(motion, slot), position, position,
-                                motion->space->radius[slot] - motion->skin / 2);
+    if (!mover->careful || wits_is_waiting_for_path(motion, slot)) return false;
+    const wits_walls *walls = wits_walls_of(motion, slot);
+    wits_vector from = wits_space_position(motion->space, slot), goal = wits_goal(motion, slot);
+    wits_vector ahead = wits_direction(wits_subtract(goal, from), (wits_vector){0});
+    return (mover->goal_kind != WITS_GOAL_TARGET || wits_same(goal, mover->destination)) &&
+           mover->goal_kind < WITS_GOAL_PENDING &&
+           fabsf(wits_cross(ahead, wits_subtract(to, from))) <= motion->skin &&
+           !wits_walls_raycast(walls, from, to, NULL) && !wits_walls_contain(walls, to);
 }
 
 /* Where a step towards the point ends. Within the body's leeway, no wall can be in the way. */
@@ -31,11 +36,7 @@ static wits_vector end_of_step(wits_motion *motion, uint32_t slot, wits_vector t
     }
     motion->movers[slot].unchecked |= wits_is_in(motion, WITS_DIRECT, slot);
     wits_revoke_leeway(motion, slot);
-    if (is_getting_out(motion, slot) &&
-        !wits_walls_raycast(wits_walls_of(motion, slot), wits_space_position(motion->space, slot),
-                            to, NULL) &&
-        !wits_walls_contain(wits_walls_of(motion, slot), to))
-        return wits_confine(to, motion->settings.bounds);
+    if (keeps_to_checked_leg(motion, slot, to)) return wits_confine(to, motion->settings.bounds);
     wits_vector end = wits_slide(motion, slot, to);
     /* A goal that just touches a wall may be rounded into it, and would then never be reached. */
     bool grazes = is_landing && wits_is_in(motion, WITS_ON_PATH, slot) &&
@@ -58,7 +59,7 @@ static bool is_immobile(const wits_motion *motion, uint32_t slot) {
 
 /* Whether a body that a wall or bound has held back will get free by itself. One on a path finds
  * another, and any other may still be turning towards its goal. */
-static bool recovers(wits_motion *motion, uint32_t slot, bool was_at_rest) {
+static bool recovers(wits_motion *motion, uint32_t slot) {
     wits_mover *mover = &motion->movers[slot];
     if (!wits_has_destination(&mover->task) || !wits_same(mover->chosen, mover->desired))
         return false;
@@ -70,14 +71,9 @@ static bool recovers(wits_motion *motion, uint32_t slot, bool was_at_rest) {
                wits_dot(ahead, mover->desired) <
                    0.99F * wits_length(ahead) * wits_length(mover->desired);
     }
-    if (!keeps_up(mover, wits_velocity(motion, slot), 0.5F) &&
-        mover->goal_kind < WITS_GOAL_PENDING) {
-        bool has_tried_all = mover->careful && mover->just_planned && was_at_rest;
-        mover->careful = true;
-        if (!wits_is_waiting_for_path(motion, slot)) wits_mark_path_stale(motion, slot);
-        return !has_tried_all;
-    }
-    return true;
+    if (keeps_up(mover, wits_velocity(motion, slot), 0.5F) || mover->goal_kind >= WITS_GOAL_PENDING)
+        return true;
+    return wits_note_snag(motion, slot);
 }
 
 /* Returns whether nothing hinders it for long. */
@@ -85,7 +81,6 @@ static bool move(wits_motion *motion, uint32_t slot) {
     wits_mover *mover = &motion->movers[slot];
     wits_vector from = wits_space_position(motion->space, slot), velocity = mover->chosen;
     bool is_free = wits_same(velocity, mover->desired);
-    bool was_at_rest = wits_is_zero(wits_velocity(motion, slot));
     mover->jostled |= !is_free | mover->driven;
     mover->careful &= is_free;
     if (!mover->driven && !wits_is_zero(velocity)) {
@@ -105,10 +100,8 @@ static bool move(wits_motion *motion, uint32_t slot) {
     if (mover->avoid == WITS_AVOID_PUSH && !mover->driven && !isinf(mover->acceleration))
         velocity = wits_shorten(velocity, wits_length(mover->desired));
     wits_put_velocity(motion, slot, velocity);
-    bool unhindered = !mover->driven && !is_immobile(motion, slot) &&
-                      (keeps_up(mover, velocity, 0.9F) || recovers(motion, slot, was_at_rest));
-    mover->just_planned = false;
-    return unhindered;
+    return !mover->driven && !is_immobile(motion, slot) &&
+           (keeps_up(mover, velocity, 0.9F) || recovers(motion, slot));
 }
 
 /* Nobody arrives through a wall. A body that has one in the way needs a path round it. */

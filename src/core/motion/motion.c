@@ -161,8 +161,10 @@ static void apply_settings(wits_motion *motion, uint32_t slot, const wits_body *
     set_driven(motion, slot, body->driven);
     wits_space_set_solid(motion->space, slot, body->solid);
     mover->top_speed = wits_clamp(body->speed, 0, WITS_HUGE);
-    if (changes_hands || !wits_same(body->velocity, wits_velocity(motion, slot)))
+    if (changes_hands || !wits_same(body->velocity, wits_velocity(motion, slot))) {
         wits_revoke_leeway(motion, slot);
+        mover->careful = false;
+    }
     wits_put_velocity(motion, slot, wits_clamp_huge(body->velocity));
     if (body->radius != motion->space->radius[slot]) {
         wits_space_set_radius(motion->space, slot, body->radius);

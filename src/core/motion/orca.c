@@ -42,7 +42,7 @@ static void keep_off_walls(const wits_motion *motion, uint32_t slot,
     uint32_t count = wits_walls_contacts(motion->walls, position, walls);
     for (const wits_vector *wall = walls; wall < walls + count; wall++) {
         if (wits_same(position, *wall)) continue;
-        float gap = wits_distance(position, *wall) - wits_path_radius(motion, slot) * 0.9999F;
+        float gap = wits_distance(position, *wall) - motion->space->radius[slot] * 0.9999F;
         wits_constraints_add(constraints, wits_direction(wits_subtract(position, *wall), *wall),
                              -wits_most(gap, 0) / motion->tick);
     }

@@ -59,7 +59,7 @@ void wits_drop_path(wits_motion *motion, uint32_t slot) {
     if (mover->crossing && mover->driven) wits_end_crossing(motion, slot);
     mover->goal_kind = needs_path ? WITS_GOAL_PENDING : WITS_GOAL_TARGET;
     mover->destination = wits_goal(motion, slot);
-    mover->careful = mover->on_detour = mover->wants_detour = false;
+    mover->careful = mover->getting_out = mover->on_detour = mover->wants_detour = false;
     wits_mark_path_stale(motion, slot);
 }
 
@@ -91,24 +91,61 @@ bool wits_plan_detour(wits_motion *motion, uint32_t slot, const wits_disc *discs
 
 /* Goals ---------------------------------------------------------------------------------------- */
 
-static void head_for(wits_motion *motion, uint32_t slot, wits_goal_kind kind) {
+static void become_careful(wits_motion *motion, uint32_t slot) {
+    motion->movers[slot].careful = true;
+    wits_put_velocity(motion, slot, (wits_vector){0});
+}
+
+bool wits_note_snag(wits_motion *motion, uint32_t slot) {
+    wits_mover *mover = &motion->movers[slot];
+    /* Nothing more can be done for a careful body that is caught on the way to a corner. */
+    bool has_hope = !mover->careful || wits_is_waiting_for_path(motion, slot) ||
+                    mover->goal_kind == WITS_GOAL_TARGET;
+    if (!mover->jostled) {
+        become_careful(motion, slot);
+        mover->getting_out = false;
+    }
+    if (!wits_is_waiting_for_path(motion, slot)) wits_mark_path_stale(motion, slot);
+    return has_hope;
+}
+
+/* A wide body that was put where it does not fit could slide on into a gap that has no way out. */
+static void mind_overlap(wits_motion *motion, uint32_t slot) {
+    wits_mover *mover = &motion->movers[slot];
+    wits_vector position = wits_space_position(motion->space, slot);
+    float radius = motion->space->radius[slot];
+    if (radius <= motion->cell / 2 || mover->driven || mover->crossing) return;
+    if (wits_walls_passable(wits_walls_of(motion, slot), position, position,
+                            radius - motion->skin)) {
+        if (mover->getting_out) mover->careful = mover->getting_out = false;
+    } else if (!mover->careful) {
+        become_careful(motion, slot);
+        mover->getting_out = true;
+    }
+}
+
+static void head_for(wits_motion *motion, uint32_t slot, wits_goal_kind kind, float overrun) {
     wits_mover *mover = &motion->movers[slot];
     mover->goal_kind = kind;
     mover->jostled = false;
-    if (kind != WITS_GOAL_CORNER)
-        motion->overrun[slot] = wits_route_goes_on(mover) ? WITS_SWING * motion->cell / 2 : 0;
+    mind_overlap(motion, slot);
+    motion->overrun[slot] = mover->careful ? 0 : overrun;
     wits_revoke_leeway(motion, slot);
+}
+
+static float overrun_at_end(const wits_motion *motion, uint32_t slot) {
+    return wits_route_goes_on(&motion->movers[slot]) ? WITS_SWING * motion->cell / 2 : 0;
 }
 
 void wits_head_for_target(wits_motion *motion, uint32_t slot) {
     wits_reset_goal(motion, slot);
-    head_for(motion, slot, WITS_GOAL_TARGET);
+    head_for(motion, slot, WITS_GOAL_TARGET, overrun_at_end(motion, slot));
 }
 
 void wits_head_for_spot(wits_motion *motion, uint32_t slot, wits_vector spot) {
     wits_put_goal(motion, slot, spot);
     motion->reach[slot] = motion->beyond[slot] = 0;
-    head_for(motion, slot, WITS_GOAL_SPOT);
+    head_for(motion, slot, WITS_GOAL_SPOT, overrun_at_end(motion, slot));
 }
 
 /* The gentler the turn at a corner, the faster a body can take it and still keep to its swing. */
@@ -144,8 +181,7 @@ static void head_for_next(wits_motion *motion, uint32_t slot, const wits_body_pa
     if (is_last && !motion->movers[slot].crossing && head_for_end(motion, slot, path)) return;
     wits_put_goal(motion, slot, path->points[path->next]);
     motion->reach[slot] = 0;
-    motion->overrun[slot] = motion->movers[slot].careful ? 0 : overrun_at(motion, slot, path);
-    head_for(motion, slot, WITS_GOAL_CORNER);
+    head_for(motion, slot, WITS_GOAL_CORNER, overrun_at(motion, slot, path));
 }
 
 void wits_start_path(wits_motion *motion, uint32_t slot) {
@@ -284,7 +320,9 @@ static float distance_out_of_reach(const wits_motion *motion, uint32_t slot) {
 static void check_way_ahead(wits_motion *motion, uint32_t slot) {
     const wits_mover *mover = &motion->movers[slot];
     if (mover->task.arrived && mover->avoid == WITS_AVOID_NONE) return;
+    if (mover->careful && !has_target_moved(motion, slot)) return;
     bool is_final = mover->goal_kind == WITS_GOAL_TARGET;
+    if (mover->careful && !is_final) return;
     wits_vector ahead = is_final ? point_of_arrival(motion, slot) : wits_goal(motion, slot);
     bool costs_vary = !wits_level_is_uniform(motion->level, mover->costs);
     if (!wits_can_walk_to(motion, slot, ahead, CORE) ||

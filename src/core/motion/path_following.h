@@ -17,6 +17,8 @@ void wits_head_for_spot(wits_motion *motion, uint32_t slot, wits_vector spot);
 /* Heads for the target if a straight walk that costs at most so much would end in arriving. */
 bool wits_try_final_approach(wits_motion *motion, uint32_t slot, double most);
 
+/* A wall has caught the body. False if planning again cannot help. */
+bool wits_note_snag(wits_motion *motion, uint32_t slot);
 /* The body or its destination has jumped, so its path is of no use. */
 void wits_drop_path(wits_motion *motion, uint32_t slot);
 /* The body keeps to its path until it has a new one. */

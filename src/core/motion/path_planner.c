@@ -101,7 +101,7 @@ static void finish(wits_motion *motion, uint32_t slot) {
     wits_include(motion, WITS_TO_SEARCH, slot, false);
     if (mover->goal_kind != WITS_GOAL_CORNER) let_go_of_path(motion, slot);
     mover->wants_detour = false;
-    mover->unchecked = mover->just_planned = true;
+    mover->unchecked = true;
     wits_follow_path(motion, slot);
     wits_wake(motion, slot);
 }

@@ -181,6 +181,11 @@ static wits_path_status finish(wits_path_search *search, const wits_ground *grou
     path->partial = search->plan.partial;
     wits_goal_area area = {search->query.to, search->query.within, radius};
     wits_goal_area_spot(&area, ground, last, &path->end);
+    /* The node that stands for a target in a nook may be more than a step from it. */
+    if (wits_grid_is_wide(ground->grid) && search->plan.goal.area.within <= 0 && !path->partial &&
+        wits_walls_passable(ground->grid->walls, wits_grid_spot(ground->grid, last), area.target,
+                            radius))
+        path->end = area.target;
     path->end = wits_confine(path->end, ground->level->bounds);
     path->cost = search->uses_jumps ? wits_trail_plain_cost(trail, ground)
                                     : wits_node_search_cost(&search->nodes, last);
