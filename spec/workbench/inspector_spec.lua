@@ -1,3 +1,4 @@
+local Driver = require "spec.support.driver"
 local open_sample = require "spec.workbench.sample_scene"
 
 local folder, driver
@@ -234,5 +235,28 @@ describe("the inspector", function()
     driver:send({ "motion", 1100, 600 }, { "wheel", -32 })
     driver:expect("over 900 more")
     assert.equal('"fine"', driver:lua("world.data.weather"))
+  end)
+end)
+
+describe("the inspector, on a map", function()
+  it("tells a body with no way from one that is too wide", function()
+    driver:close()
+    folder:write(
+      "gap.map",
+      "type octile\nheight 3\nwidth 9\nmap\n...@...@.\n.......@.\n...@...@.\n"
+    )
+    folder:write(
+      "main.lua",
+      [[return { world = { map = "gap.map" }, setup = function(world)
+        world:spawn({ name = "ogre", x = 1.5, y = 1.5, radius = 1 }):follow { { 5.5, 1.5 } }
+        world:spawn({ name = "imp", x = 5.5, y = 1.5 }):follow { { 8.5, 1.5 } }
+      end }]]
+    )
+    driver = Driver.open(folder.path)
+    driver:step(60)
+    driver:select("ogre")
+    driver:expect("too wide for any way")
+    driver:select("imp")
+    driver:expect("there is no way")
   end)
 end)

@@ -1,3 +1,4 @@
+local folder = require "spec.support.folder"
 local wits = require "wits"
 local sense = wits.sense
 
@@ -10,7 +11,7 @@ local function toucher(act)
 end
 
 describe("sense.touching", function()
-  local world
+  local scratch, world = folder(), nil
   before_each(function() world = wits.world {} end)
 
   local function watcher(settings, act)
@@ -50,6 +51,18 @@ describe("sense.touching", function()
     target { x = 2, y = 9 }
     world:step(2)
     assert.same({ 0, 0 }, { #post.touched, #arrow.touched })
+  end)
+
+  it("does not hold along a jump through a link", function()
+    local map = "type octile\nheight 1\nwidth 9\nmap\n..@...@..\n"
+    world = wits.world { map = scratch:write("islands.map", map) }
+    world:link({ x = 1.5, y = 0.5 }, { x = 7.5, y = 0.5 }, { length = 0 })
+    local jumper = watcher { x = 0.5, y = 0.5, speed = 4 }
+    target { x = 4.5, y = 0.5 }
+    jumper:go_to(8.5, 0.5)
+    world:run(1)
+    assert.is_true(jumper:get "x" > 7)
+    assert.equal(0, #jumper.touched)
   end)
 
   it("holds for a driven body that its own brain moves", function()
