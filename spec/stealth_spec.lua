@@ -171,6 +171,39 @@ describe("the stealth scene", function()
     end)
   end)
 
+  describe("the terrain", function()
+    it("has a door that guards pass, and that stops the thief and sight", function()
+      local guard = stage "hall"
+      player:set { x = 24, y = 13.5 }
+      player:remove_tag "thief"
+      world:press "right"
+      world:run(1)
+      assert.is_true(player:get "x" < 25)
+      assert.is_false(player:can_see(26.5, 13.5))
+      go_home()
+      guard:set { x = 23.5, y = 13.5 }
+      guard:fire("alert", { x = 27.5, y = 13.5 })
+      world:run(1.5)
+      assert.is_true(guard:distance(27.5, 13.5) < 1)
+    end)
+
+    it("has a pond to see across but not to cross", function()
+      stage()
+      player:set { x = 4, y = 5.5 }
+      world:press "right"
+      world:run(1)
+      assert.is_true(player:get "x" < 5 and player:can_see(8.5, 5.5))
+    end)
+
+    it("has mud, which halves the thief's speed", function()
+      stage()
+      player:set { x = 15, y = 17.5 }
+      world:press "right"
+      world:run(1)
+      assert.near(15 + world.params.thief_walk / 2, player:get "x", 0.1)
+    end)
+  end)
+
   it("plays itself through every state of a guard, the same way each time", function()
     local entered = {}
     local function play()

@@ -18,7 +18,14 @@ return {
     flashes = 3,
   },
 
-  world = { map = "../../assets/museum.tmx" },
+  world = {
+    map = "../../assets/museum.tmx",
+    terrain = {
+      door = { cost = false, opaque = true }, -- locked: only guards have the key
+      water = { cost = false },
+      mud = { cost = 2, speed = 0.5 },
+    },
+  },
 
   setup = function(world)
     world.data.score = { escaped = 0, caught = 0 }
@@ -27,7 +34,7 @@ return {
 
   update = function(world)
     local player = assert(world:find("player"))
-    level.set_shutter(world, player.has_jewel) -- every tick, since saving the map undoes set_wall
+    level.set_shutter(world, player.has_jewel)
     if world:key_pressed("r") then player:fire("restart") end
   end,
 

@@ -20,6 +20,7 @@ local function spawn_guard(world, beat)
     radius = 0.4,
     turn_rate = 5,
     avoid = "push",
+    costs = { door = 1 },
     data = { squad = squad, first_beat = beat },
   }
 end

@@ -1,6 +1,9 @@
 -- Noises, shouts and flashes. Each is an event, broadcast to the guards that it reaches.
 local signals = { RIPPLE_SECONDS = 0.6 }
 
+-- Sound crosses any ground, and passes under a door.
+local AS_SOUND = { costs = { door = 1, water = 1, mud = 1 } }
+
 ---Leaves a ring for view.lua to draw, and drops those that have faded.
 ---@param world wits.World
 ---@param kind "noise"|"shout"|"flash"
@@ -22,7 +25,8 @@ end
 ---@param range number
 function signals.noise(world, x, y, range)
   local hearers = world:within(x, y, "guard", range, function(guard)
-    local way, length = world:path(x, y, guard:position())
+    local guard_x, guard_y = guard:position()
+    local way, length = world:path(x, y, guard_x, guard_y, AS_SOUND)
     return way and length <= range
   end)
   world:broadcast("noise", { x = x, y = y }, hearers)
