@@ -394,6 +394,30 @@ WITS_API wits_status wits_add_link(wits_world *world, const wits_link_desc *desc
 /* One that has been removed already is fine. */
 WITS_API wits_status wits_remove_link(wits_world *world, wits_link_id link);
 
+typedef struct wits_path_desc {
+    size_t size;
+    wits_vector from, to;
+    float radius;                   /* of the body; 0 by default */
+    bool partial;                   /* with no way there, go as near as possible */
+    const wits_terrain_cost *costs; /* in place of the world's */
+    size_t cost_count;
+} wits_path_desc;
+
+typedef struct wits_path_info {
+    size_t count; /* of all its points */
+    double length, cost;
+    bool partial; /* it ends short of the goal */
+} wits_path_info;
+
+/* Finds the cheapest path, and writes its first `capacity` points: the start, each turn, both ends
+ * of each link, and the goal. WITS_UNREACHABLE if there is none. */
+WITS_API wits_status wits_find_path(wits_world *world, const wits_path_desc *desc,
+                                    wits_vector *points, size_t capacity, wits_path_info *info);
+/* Gives the cost of getting from `desc->from` to the cell of each point, or INFINITY if that is
+ * more than `range`. One search serves them all. `to` and `partial` are not used. */
+WITS_API wits_status wits_get_distances(wits_world *world, const wits_path_desc *desc, double range,
+                                        const wits_vector *points, size_t count, double *costs);
+
 #ifdef __cplusplus
 }
 #endif

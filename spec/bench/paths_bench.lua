@@ -10,7 +10,45 @@ local KINDS = {
   { name = "rooms", original = "8room_000", least = 30 },
   { name = "maze", original = "maze512-8-0", least = 250 },
   { name = "random", original = "random512-10-0", least = 14 },
+  { name = "rooms", original = "8room_000", least = 10, terrain = true },
+  { name = "maze", original = "maze512-8-0", least = 10, terrain = true },
+  { name = "random", original = "random512-10-0", least = 10, terrain = true },
 }
+
+-- libtcod's estimate needs costs of at least 1, so it gets these doubled.
+local TERRAIN = { road = { cost = 0.5 }, brush = { cost = 2 }, mud = { cost = 4 } }
+
+-- A grid of roads, and between them blocks of brush and mud that cover two fifths of the ground.
+local function terrain_of(x, y)
+  if x % 100 < 2 or y % 100 < 2 then return "road" end
+  local scatter = (x // 14 * 7919 + y // 14 * 104729) * 2654435761 >> 12
+  return ({ "brush", "mud" })[scatter % 5]
+end
+
+-- A copy of the map for libtcod, with each free cell's cost as a digit.
+local function write_costs(map)
+  local world = wits.world { map = map }
+  local lines = { "type octile", "height", "width", "map" }
+  for y = 0, world.map.height - 1 do
+    local row = {}
+    for x = 0, world.map.width - 1 do
+      local terrain = TERRAIN[terrain_of(x, y)] or { cost = 1 }
+      row[x + 1] = world:is_wall(x, y) and "@" or ("%d"):format(2 * terrain.cost)
+    end
+    lines[#lines + 1] = table.concat(row)
+  end
+  local file = harness.build .. "/spec/bench/costs.map"
+  assert(assert(io.open(file, "w")):write(table.concat(lines, "\n"), "\n")):close()
+  return file
+end
+
+local function paint(world)
+  for y = 0, world.map.height - 1 do
+    for x = 0, world.map.width - 1 do
+      world:set_terrain(x, y, terrain_of(x, y))
+    end
+  end
+end
 
 local function find_path(world, ends)
   return world:path(ends[1] + 0.5, ends[2] + 0.5, ends[3] + 0.5, ends[4] + 0.5)
@@ -46,13 +84,14 @@ local function read(kind, folder)
 end
 
 -- wits learns a map as it searches, so each round has a new world.
-local function run_wits(map, problems)
-  local world = wits.world { map = map }
-  local lengths, start = {}, meter.thread_clock()
+local function run_wits(kind, map, problems)
+  local world = wits.world { map = map, terrain = TERRAIN }
+  if kind.terrain then paint(world) end
+  local costs, start = {}, meter.thread_clock()
   for i, ends in ipairs(problems) do
-    lengths[i] = select(2, assert(find_path(world, ends)))
+    costs[i] = select(3, assert(find_path(world, ends)))
   end
-  return { seconds = meter.thread_clock() - start, lengths = lengths }
+  return { seconds = meter.thread_clock() - start, costs = costs }
 end
 
 local function run_peer(map, problems)
@@ -67,13 +106,17 @@ return function(report)
   local folder = os.getenv "MAPS" or ""
   for _, kind in ipairs(KINDS) do
     local map, problems, title = (folder == "" and generate or read)(kind, folder)
+    local peer_map, scale = map, 1
+    if kind.terrain then
+      peer_map, scale, title = write_costs(map), 2, title .. " with terrain"
+    end
     local ours, theirs = harness.best_of(
-      3,
-      function() return run_wits(map, problems) end,
-      function() return run_peer(map, problems) end
+      kind.terrain and 1 or 3,
+      function() return run_wits(kind, map, problems) end,
+      function() return run_peer(peer_map, problems) end
     )
     for i = 1, PROBLEMS do
-      harness.check_same("the length of a path", ours.lengths[i], theirs.lengths[i], 1e-3)
+      harness.check_same("the cost of a path", ours.costs[i], theirs.costs[i] / scale, 1e-3)
     end
     report {
       work = "a path on " .. title,

@@ -20,6 +20,92 @@ local function reaches(world, agent, goal, seconds)
   return world:run_until(function() return agent:distance(goal) < 0.01 end, seconds)
 end
 
+local TERRAIN = { mud = { cost = 5 }, road = { cost = 0.25 }, gate = { cost = false } }
+
+local function rooms_with(near_door, far_door)
+  local world = levels.world(ROOMS, { terrain = TERRAIN })
+  world:set_terrain(4, 1, near_door)
+  world:set_terrain(4, 5, far_door)
+  return world
+end
+
+describe("the options of world:path", function()
+  it("give a body its own costs", function()
+    local world = rooms_with("mud", "gate")
+    local function across(costs) return { select(2, world:path(3, 1, 5, 1, { costs = costs })) } end
+    assert.same({ 2, 6 }, across())
+    assert.same({ 10, 10 }, across { mud = 20, gate = 1 })
+    assert.same({ "unreachable" }, across { mud = false })
+  end)
+
+  it("keep a wide body out of a narrow door", function()
+    local world = levels.world(ROOMS)
+    assert.is_nil(world:path(2, 2, 7, 2, { radius = 0.51 }))
+    world:set_wall(4, 2, false)
+    local points = world:path(2, 2, 7, 2, { radius = 1 })
+    assert.same({ { x = 2, y = 2 }, { x = 7, y = 2 } }, points)
+    assert.is_nil(world:path(2, 2, 7, 2, { radius = 1.01 }))
+  end)
+
+  it("let a path stop short", function()
+    local points = rooms_with("gate", "gate"):path(0, 3, 8.5, 3.5, { partial = true })
+    assert.same({ x = 3.5, y = 3.5 }, points[#points])
+  end)
+
+  it("are checked", function()
+    local world = rooms_with()
+    refuses("unknown key 'radios'", function() world:path(0, 0, 1, 1, { radios = 1 }) end)
+    refuses("radius", function() world:path(0, 0, 1, 1, { radius = -1 }) end)
+    refuses("partial", function() world:path(0, 0, 1, 1, { partial = 1 }) end)
+    refuses("mudd", function() world:path(0, 0, 1, 1, { costs = { mudd = 1 } }) end)
+  end)
+end)
+
+describe("world:distances", function()
+  it("gives the cost of each cell in range, as it was when asked", function()
+    local world = rooms_with("mud", "gate")
+    local field = world:distances(3.5, 1.5, 7)
+    world:set_wall(4, 1, true)
+    assert.same(
+      { 0, 3, 6, 7 },
+      { field:at(3, 1), field:at(4, 1), field:at(5, 1), field:at(6.9, 1) }
+    )
+    assert.same({}, { field:at(7, 1), field:at(4, 2), field:at(4, 5), field:at(-50, 9e5) })
+    assert.equal(10, world:distances(3, 1, math.huge, { costs = { gate = 1 } }):at(5, 1))
+  end)
+
+  it("follows links, and minds a radius", function()
+    local world = rooms_with()
+    assert.is_nil(world:distances(2, 2, 50, { radius = 0.8 }):at(7, 2))
+    world:link({ 1.5, 1.5 }, { 7.5, 5.5 }, { length = 0, one_way = true })
+    assert.equal(1, world:distances(1, 1, 1):at(8, 5))
+    assert.is_nil(world:distances(7, 5, 1):at(1, 1))
+  end)
+
+  it("is empty from inside a wall, and straight without a map", function()
+    assert.is_nil(rooms_with():distances(4, 0, 9):at(3, 0))
+    local field = wits.world():distances(0, 0, 5)
+    assert.same({ 5 }, { field:at(3, 4), field:at(4, 4) })
+  end)
+
+  it("counts in the hash by what it holds", function()
+    local function hash_with(range)
+      local world = rooms_with()
+      world.data.field = world:distances(0, 0, range)
+      return world:hash()
+    end
+    assert.equal(hash_with(3), hash_with(3))
+    assert.not_equal(hash_with(3), hash_with(4))
+  end)
+
+  it("refuses a bad range, and a call with a dot", function()
+    local world = rooms_with()
+    refuses("range", function() world:distances(0, 0) end)
+    refuses("range", function() world:distances(0, 0, 0 / 0) end)
+    refuses("colon", function() world:distances(0, 0, 1).at(0, 0) end)
+  end)
+end)
+
 describe("world:path", function()
   it("runs between cell centres, with diagonals of √2", function()
     local points, length = levels.world(ROOMS):path(0.1, 0.9, 3.2, 3.7)
@@ -35,7 +121,10 @@ describe("world:path", function()
   it(
     "has one point and no length within a cell",
     function()
-      assert.same({ { { x = 1.5, y = 1.5 } }, 0 }, { levels.world(ROOMS):path(1.1, 1.1, 1.9, 1.9) })
+      assert.same(
+        { { { x = 1.5, y = 1.5 } }, 0, 0 },
+        { levels.world(ROOMS):path(1.1, 1.1, 1.9, 1.9) }
+      )
     end
   )
 
@@ -59,7 +148,10 @@ describe("world:path", function()
   it(
     "is a straight line without a map",
     function()
-      assert.same({ { { x = 0, y = 0 }, { x = 3, y = 4 } }, 5 }, { wits.world():path(0, 0, 3, 4) })
+      assert.same(
+        { { { x = 0, y = 0 }, { x = 3, y = 4 } }, 5, 5 },
+        { wits.world():path(0, 0, 3, 4) }
+      )
     end
   )
 end)

@@ -29,6 +29,12 @@ uint32_t wits_clearance_of(double radius) {
     return clearance;
 }
 
+uint32_t wits_clearance_below(uint32_t clearance) {
+    do clearance--;
+    while (!is_sum_of_squares(clearance));
+    return clearance;
+}
+
 static bool has_room(const wits_bit_rows *cells, uint32_t clearance, wits_lattice_point at) {
     double square = clearance - 1e-6, radius = sqrt(square);
     if (at.x < radius || at.x + radius > 2 * cells->width || at.y < radius ||
@@ -75,14 +81,15 @@ wits_lattice_point wits_gap_project(wits_tight_gap gap, wits_grid_node node) {
     return (wits_lattice_point){node.x - off * a, node.y - off * b};
 }
 
-/* A walk over the tight gaps near an area. It opens their nodes in `lattice` or, without one, keeps
- * the first gap that has a node in the area. */
+/* A walk over the tight gaps near an area, which ends when a visit gives true. It opens their nodes
+ * in `lattice` or, without one, lists the gaps that have a node in the area. */
 typedef struct gap_walk {
     const wits_bit_rows *cells;
     uint32_t clearance;
     wits_area area;
     wits_bit_rows *lattice;
-    wits_tight_gap found;
+    wits_tight_gap *found;
+    uint32_t count, capacity;
 } gap_walk;
 
 /* The nodes whose squares the middle line crosses form a staircase, which a search can follow. */
@@ -99,8 +106,10 @@ static bool visit_gap(gap_walk *walk, wits_tight_gap gap) {
             if (!has_room(walk->cells, walk->clearance,
                           wits_gap_project(gap, (wits_grid_node){x, y})))
                 continue;
-            walk->found = gap;
-            if (!walk->lattice) return true;
+            if (!walk->lattice) {
+                walk->found[walk->count++] = gap;
+                return walk->count == walk->capacity;
+            }
             wits_bit_rows_flip(walk->lattice, x, y);
         }
     return false;
@@ -143,11 +152,28 @@ static bool visit_gaps(gap_walk *walk) {
     return false;
 }
 
-bool wits_gap_at(const wits_bit_rows *cells, uint32_t clearance, wits_grid_node node,
-                 wits_tight_gap *gap) {
-    gap_walk walk = {cells, clearance, .area = wits_area_round(node, 0)};
-    if (has_room_at_node(cells, clearance, node) || !visit_gaps(&walk)) return false;
-    *gap = walk.found;
+uint32_t wits_gaps_in(const wits_bit_rows *cells, uint32_t clearance, wits_area area,
+                      wits_tight_gap *gaps, uint32_t capacity) {
+    gap_walk walk = {cells, clearance, area, .found = gaps, .capacity = capacity};
+    visit_gaps(&walk);
+    return walk.count;
+}
+
+wits_lattice_point wits_clearance_spot(const wits_bit_rows *cells, uint32_t clearance,
+                                       wits_grid_node node) {
+    wits_tight_gap gap;
+    if (has_room_at_node(cells, clearance, node) ||
+        !wits_gaps_in(cells, clearance, wits_area_round(node, 0), &gap, 1))
+        return (wits_lattice_point){node.x, node.y};
+    return wits_gap_project(gap, node);
+}
+
+bool wits_gaps_meet(wits_tight_gap a, wits_tight_gap b, wits_lattice_point *point) {
+    double turn = a.across.x * b.across.y - a.across.y * b.across.x;
+    if (turn == 0) return false;
+    double along =
+        (b.across.x * (b.middle.x - a.middle.x) + b.across.y * (b.middle.y - a.middle.y)) / turn;
+    *point = (wits_lattice_point){a.middle.x - along * a.across.y, a.middle.y + along * a.across.x};
     return true;
 }
 

@@ -32,6 +32,8 @@ typedef struct wits_tight_gap {
 } wits_tight_gap;
 
 uint32_t wits_clearance_of(double radius);
+/* The next class down from a wide one. */
+uint32_t wits_clearance_below(uint32_t clearance);
 
 /* Works out the nodes of an area afresh, setting those where the body has no room. */
 void wits_clearance_mark(wits_bit_rows *lattice, const wits_bit_rows *cells, uint32_t clearance,
@@ -39,9 +41,15 @@ void wits_clearance_mark(wits_bit_rows *lattice, const wits_bit_rows *cells, uin
 /* The nodes that depend on a cell. Some may lie outside the lattice. */
 wits_area wits_clearance_area_round(uint32_t clearance, wits_grid_node cell);
 
-/* Finds the gap that an open node stands in. False if the body has room at the node itself. */
-bool wits_gap_at(const wits_bit_rows *cells, uint32_t clearance, wits_grid_node node,
-                 wits_tight_gap *gap);
+/* Where a body stands at an open node. */
+wits_lattice_point wits_clearance_spot(const wits_bit_rows *cells, uint32_t clearance,
+                                       wits_grid_node node);
+
+/* Lists the tight gaps that have a node in the area, and counts them. */
+uint32_t wits_gaps_in(const wits_bit_rows *cells, uint32_t clearance, wits_area area,
+                      wits_tight_gap *gaps, uint32_t capacity);
+/* Where two middle lines cross. False if they are parallel. */
+bool wits_gaps_meet(wits_tight_gap a, wits_tight_gap b, wits_lattice_point *point);
 /* The point of the gap's middle line that is nearest to a node. */
 wits_lattice_point wits_gap_project(wits_tight_gap gap, wits_grid_node node);
 

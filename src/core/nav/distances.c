@@ -35,6 +35,11 @@ void wits_distances_destroy(wits_distances *field) {
     wits_free(&allocator, field, sizeof *field);
 }
 
+void wits_distances_clear(wits_distances *field) {
+    field->kind = EMPTY;
+    wits_node_search_trim(&field->search);
+}
+
 static wits_path_status find_ground(const wits_distances *field, wits_level *level,
                                     wits_ground *ground) {
     wits_walker walker = field->query.walker;
@@ -98,6 +103,26 @@ static double cost_round(const wits_node_search *search, wits_grid_node centre) 
     return least;
 }
 
+/* The cell is counted from the map's corner. */
+static double cost_of_cell(const wits_distances *field, wits_grid_node cell) {
+    if (field->kind == CELLS) return wits_node_search_cost(&field->search, cell);
+    return cost_round(&field->search, (wits_grid_node){2 * cell.x + 1, 2 * cell.y + 1});
+}
+
+void wits_distances_each(const wits_distances *field, wits_cell_visitor *visit, void *user) {
+    if (field->kind == EMPTY || field->kind == OPEN_GROUND) return;
+    int shift = field->kind == HALF_CELLS;
+    for (uint32_t i = 0; i < wits_node_search_page_count(&field->search); i++) {
+        wits_area page = wits_node_search_page(&field->search, i);
+        for (int32_t y = page.rows.first >> shift; y <= page.rows.last >> shift; y++)
+            for (int32_t x = page.columns.first >> shift; x <= page.columns.last >> shift; x++) {
+                double cost = cost_of_cell(field, (wits_grid_node){x, y});
+                if (cost < INFINITY)
+                    visit(user, (wits_cell){field->extent.left + x, field->extent.top + y}, cost);
+            }
+    }
+}
+
 double wits_distances_at(const wits_distances *field, wits_vector point) {
     if (field->kind == OPEN_GROUND) {
         double distance = sqrt(wits_squared_distance(field->query.origin, point));
@@ -105,9 +130,8 @@ double wits_distances_at(const wits_distances *field, wits_vector point) {
     }
     wits_cell cell = wits_cell_at(field->cell, point);
     if (field->kind == EMPTY || !wits_extent_covers(field->extent, cell)) return INFINITY;
-    wits_grid_node node = {cell.column - field->extent.left, cell.row - field->extent.top};
-    if (field->kind == CELLS) return wits_node_search_cost(&field->search, node);
-    return cost_round(&field->search, (wits_grid_node){2 * node.x + 1, 2 * node.y + 1});
+    return cost_of_cell(
+        field, (wits_grid_node){cell.column - field->extent.left, cell.row - field->extent.top});
 }
 
 wits_path_status wits_distances_path(wits_distances *field, wits_level *level, wits_vector from,

@@ -17,6 +17,8 @@ typedef struct wits_distances_query {
 /* NULL without memory. */
 wits_distances *wits_distances_create(const wits_allocator *allocator);
 void wits_distances_destroy(wits_distances *field);
+/* Empties the field, and gives back the memory of an unusually large one. */
+void wits_distances_clear(wits_distances *field);
 
 /* Spreads until the field is complete, which is WITS_PATH_FOUND, or about `budget` is spent. Adds
  * the work to `effort`. With WITS_PATH_NO_WAY the body has no room at the origin, and the field is
@@ -30,6 +32,9 @@ wits_path_status wits_distances_resume(wits_distances *field, wits_level *level,
 /* The cost for the cell that holds the point; INFINITY if that is out of range, or if an unfinished
  * field has not got so far. */
 double wits_distances_at(const wits_distances *field, wits_vector point);
+/* Visits each cell of the map that has a cost, in a repeatable order. */
+typedef void wits_cell_visitor(void *user, wits_cell cell, double cost);
+void wits_distances_each(const wits_distances *field, wits_cell_visitor *visit, void *user);
 /* The cheapest way from a point to the origin of a field that leads towards it, on a map. It is
  * WITS_PATH_UNFINISHED if the field has not got so far. The path lasts until the next call. */
 wits_path_status wits_distances_path(wits_distances *field, wits_level *level, wits_vector from,

@@ -8,7 +8,7 @@
 /* Walls keep as many grids as cover so many cells in all, within these limits. */
 enum { CACHED_CELLS = 16 << 20, FEWEST_GRIDS = 3, MOST_GRIDS = 16 };
 
-enum { BISECTIONS = 12 };
+enum { BISECTIONS = 12, FEWEST_JOINED = 8 };
 
 static void destroy(wits_grid *grid) {
     const wits_allocator *allocator = &grid->walls->allocator;
@@ -121,13 +121,30 @@ wits_vector wits_grid_point(const wits_grid *grid, wits_lattice_point at) {
 }
 
 wits_vector wits_grid_spot(const wits_grid *grid, wits_grid_node node) {
-    wits_tight_gap gap;
-    if (wits_grid_is_wide(grid) && wits_gap_at(&grid->walls->rows, grid->clearance, node, &gap))
-        return wits_grid_point(grid, wits_gap_project(gap, node));
-    return wits_grid_point(grid, (wits_lattice_point){node.x, node.y});
+    return wits_grid_point(grid,
+                           wits_grid_is_wide(grid)
+                               ? wits_clearance_spot(&grid->walls->rows, grid->clearance, node)
+                               : (wits_lattice_point){node.x, node.y});
 }
 
-/* The nearest open node, in ever larger squares, to which a disc of `radius` can go straight. */
+/* Whether an open node is joined to only a few others. In the tip of a funnel, the space between
+ * such nodes and the rest may be too thin to hold any. */
+static bool is_isolated(const wits_grid *grid, wits_grid_node node) {
+    wits_grid_node joined[FEWEST_JOINED] = {node};
+    size_t count = 1;
+    for (size_t i = 0; i < 4 * count && count < FEWEST_JOINED; i++) {
+        wits_grid_node next = joined[i / 4];
+        *(i & 2 ? &next.x : &next.y) += i & 1 ? 1 : -1;
+        size_t seen = 0;
+        while (seen < count && !wits_same_node(joined[seen], next)) seen++;
+        if (seen == count && !wits_bit_rows_get(&grid->rows, next.x, next.y))
+            joined[count++] = next;
+    }
+    return count < FEWEST_JOINED;
+}
+
+/* The nearest open node, in ever larger squares, to which a disc of `radius` can go straight. An
+ * isolated one is the last resort. */
 static bool find_node_in_view(const wits_grid *grid, wits_vector point, float radius,
                               wits_grid_node *found) {
     wits_lattice_point at = wits_grid_locate(grid, point);
@@ -144,6 +161,7 @@ static bool find_node_in_view(const wits_grid *grid, wits_vector point, float ra
                     wits_bit_rows_get(&grid->rows, node.x, node.y))
                     continue;
                 double distance = wits_lattice_distance(at, node);
+                if (distance < best && is_isolated(grid, node)) distance += 2 * furthest;
                 if (distance >= best ||
                     !wits_walls_passable(grid->walls, point, wits_grid_spot(grid, node), radius))
                     continue;
@@ -153,15 +171,33 @@ static bool find_node_in_view(const wits_grid *grid, wits_vector point, float ra
     return best < INFINITY;
 }
 
+/* A body that fits must not get to its node through a gap that is too narrow. One that is wedged in
+ * the mouth of such a gap may have to back out first. */
+static bool snap_wide(const wits_grid *grid, wits_vector point, float radius,
+                      wits_grid_node *node) {
+    if (!wits_walls_passable(grid->walls, point, point, radius))
+        return find_node_in_view(grid, point, 0, node);
+    if (find_node_in_view(grid, point, radius, node)) return true;
+    /* The narrowest body of the class passes the same gaps. */
+    radius = wits_least(
+        radius, (float)((sqrt(wits_clearance_below(grid->clearance)) + 0.002) * grid->step));
+    for (int i = 0; i < 25; i++) {
+        int32_t dx = i % 5 - 2, dy = i / 5 - 2;
+        wits_vector aside =
+            wits_add_scaled(point, (wits_vector){(float)dx, (float)dy}, (float)grid->step / 2);
+        if (wits_walls_passable(grid->walls, point, aside, radius) &&
+            find_node_in_view(grid, aside, radius, node))
+            return true;
+    }
+    return false;
+}
+
 bool wits_grid_snap(const wits_grid *grid, wits_vector point, float radius, wits_grid_node *node) {
     const wits_walls *walls = grid->walls;
     wits_cell cell = wits_cell_at(walls->cell, point);
     if (wits_area_is_empty(grid->fence) || wits_walls_solid(walls, cell.column, cell.row))
         return false;
-    if (wits_grid_is_wide(grid))
-        return (wits_walls_passable(walls, point, point, radius) &&
-                find_node_in_view(grid, point, radius, node)) ||
-               find_node_in_view(grid, point, 0, node);
+    if (wits_grid_is_wide(grid)) return snap_wide(grid, point, radius, node);
     /* A point beyond the fence stands for the nearest cell inside. */
     *node =
         (wits_grid_node){wits_nearest_cell(cell.column - walls->extent.left, grid->fence.columns),

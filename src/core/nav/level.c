@@ -4,6 +4,7 @@
 #include "core/base/assert.h"
 #include "core/base/hash.h"
 #include "core/base/suggestion.h"
+#include "core/nav/distances.h"
 
 static size_t cell_count(const wits_level *level) {
     return (size_t)level->extent.width * (size_t)level->extent.height;
@@ -130,6 +131,8 @@ wits_level *wits_level_create(const wits_allocator *allocator,
 void wits_level_destroy(wits_level *level) {
     if (!level) return;
     wits_allocator allocator = level->allocator;
+    wits_path_search_destroy(level->search);
+    wits_distances_destroy(level->field);
     WITS_RELEASE(&allocator, &level->links);
     wits_cost_tables_release(level);
     while (level->views) drop_view(level, &level->views);

@@ -90,6 +90,10 @@ typedef struct wits_level {
 
     uint64_t version, link_version; /* advance at any change, and at a change to the links */
     wits_level_changes changes;     /* since motion last cleared them */
+
+    /* For the questions of scripts and engines, which are answered at once. Made when needed. */
+    struct wits_path_search *search;
+    struct wits_distances *field;
 } wits_level;
 
 typedef struct wits_level_settings {

@@ -300,6 +300,15 @@ wits_path_status wits_node_search_run(wits_node_search *search, const wits_groun
     return WITS_PATH_UNFINISHED;
 }
 
+uint32_t wits_node_search_page_count(const wits_node_search *search) {
+    return search->pages.count - 1;
+}
+
+wits_area wits_node_search_page(const wits_node_search *search, uint32_t index) {
+    wits_grid_node corner = search->pages.items[index + 1].corner;
+    return (wits_area){{corner.x, corner.x + SIDE - 1}, {corner.y, corner.y + SIDE - 1}};
+}
+
 wits_grid_node wits_node_search_found(const wits_node_search *search) {
     return node_at(search, search->found);
 }

@@ -56,6 +56,9 @@ uint64_t wits_node_search_effort(const wits_node_search *search);
 wits_path_status wits_node_search_run(wits_node_search *search, const wits_ground *ground,
                                       uint64_t limit);
 
+/* The nodes that the search has come near, a page at a time. */
+uint32_t wits_node_search_page_count(const wits_node_search *search);
+wits_area wits_node_search_page(const wits_node_search *search, uint32_t index);
 /* The node that met the goal. */
 wits_grid_node wits_node_search_found(const wits_node_search *search);
 /* False for a node that is closed, or that the search has not come near. */

@@ -4,8 +4,7 @@
 #define WITS_NAV_PATHS_H
 
 #include "core/nav/collision.h"
-
-typedef struct wits_level wits_level;
+#include "core/nav/level.h"
 
 /* All that a search needs to know of a body. */
 typedef struct wits_walker {

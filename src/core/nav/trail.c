@@ -87,21 +87,55 @@ static bool add_taut(builder *b, uint32_t kept, wits_vector point) {
     return wits_trail_add_point(trail, point);
 }
 
-/* Takes one step of the lattice. Beside a tight gap, it goes along the gap's middle line. */
+enum { MOST_GAPS = 6, MOST_STOPS = 1 + 4 * 5 + MOST_GAPS * (MOST_GAPS + 3) / 2 };
+
+/* A point that a detour may pass. */
+typedef struct stop {
+    wits_vector point;
+    const struct stop *next; /* the one after it, once it is known to lead to the end */
+} stop;
+
+/* Lists the nodes round a step, and the points where a body would join or leave the middle lines of
+ * the tight gaps there. */
+static uint32_t list_stops(const wits_grid *grid, wits_grid_node from, wits_grid_node to,
+                           stop *stops) {
+    wits_area area = wits_area_overlap(wits_area_round(from, 2), wits_area_round(to, 2));
+    wits_tight_gap gaps[MOST_GAPS];
+    uint32_t count = 0;
+    uint32_t gap_count = wits_gaps_in(&grid->walls->rows, grid->clearance, area, gaps, MOST_GAPS);
+    for (uint32_t i = 0; i < gap_count; i++) {
+        stops[count++].point = wits_grid_point(grid, wits_gap_project(gaps[i], from));
+        stops[count++].point = wits_grid_point(grid, wits_gap_project(gaps[i], to));
+        wits_lattice_point meeting;
+        for (uint32_t j = 0; j < i; j++)
+            if (wits_gaps_meet(gaps[i], gaps[j], &meeting) &&
+                wits_lattice_distance(meeting, from) < 3)
+                stops[count++].point = wits_grid_point(grid, meeting);
+    }
+    for (int32_t y = area.rows.first; y <= area.rows.last; y++)
+        for (int32_t x = area.columns.first; x <= area.columns.last; x++)
+            stops[count++].point = wits_grid_point(grid, (wits_lattice_point){x, y});
+    return count;
+}
+
+/* Takes one step of the lattice. Beside a tight gap the straight line may graze a wall, and then a
+ * breadth-first search, back from the end, finds a detour. */
 static bool add_step(builder *b, uint32_t kept, wits_grid_node from, wits_grid_node to) {
     const wits_grid *grid = b->ground->grid;
     wits_vector start = wits_grid_spot(grid, from), end = wits_grid_spot(grid, to);
-    wits_grid_node square[] = {from, to, {from.x, to.y}, {to.x, from.y}};
-    bool is_clear = can_walk(b, start, end);
-    for (size_t i = 0; i < WITS_COUNT(square) && !is_clear; i++) {
-        wits_tight_gap gap;
-        if (!wits_gap_at(&grid->walls->rows, grid->clearance, square[i], &gap)) continue;
-        wits_vector in = wits_grid_point(grid, wits_gap_project(gap, from));
-        wits_vector out = wits_grid_point(grid, wits_gap_project(gap, to));
-        is_clear = can_walk(b, start, in) && can_walk(b, in, out) && can_walk(b, out, end);
-        if (is_clear && !(add_taut(b, kept, in) && add_taut(b, kept, out))) return false;
-    }
-    return add_taut(b, kept, end);
+    if (can_walk(b, start, end)) return add_taut(b, kept, end);
+    stop stops[MOST_STOPS] = {{.point = end}};
+    uint32_t count = 1 + list_stops(grid, from, to, stops + 1), reached = 1, first = 0;
+    for (; first < reached && !can_walk(b, start, stops[first].point); first++)
+        for (uint32_t i = reached; i < count; i++) {
+            wits_vector point = stops[i].point;
+            if (!can_walk(b, point, stops[first].point)) continue;
+            stops[i] = stops[reached];
+            stops[reached++] = (stop){point, &stops[first]};
+        }
+    for (const stop *at = &stops[first < reached ? first : 0]; at; at = at->next)
+        if (!add_taut(b, kept, at->point)) return false;
+    return true;
 }
 
 static bool add_leg(builder *b, wits_grid_node from, wits_grid_node to) {

@@ -81,7 +81,7 @@ static int create(lua_State *L) {
 
     push_closures(L, (const luaL_Reg *const[]){WITS_TIME_METHODS, WITS_POPULATION_METHODS,
                                                WITS_WORLD_EVENTS, WITS_WORLD_QUERIES,
-                                               WITS_LEVEL_METHODS, NULL});
+                                               WITS_LEVEL_METHODS, WITS_PATH_METHODS, NULL});
     push_closures(L, (const luaL_Reg *const[]){WITS_SCENE_FUNCTIONS, WITS_MACHINE_FUNCTIONS,
                                                WITS_LEVEL_FUNCTIONS, WITS_PROFILE_FUNCTIONS,
                                                WITS_INSPECTION_FUNCTIONS, WITS_HASH_FUNCTIONS,

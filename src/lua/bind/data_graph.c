@@ -319,7 +319,8 @@ static void read_timer(reader *self, const wits_timer_id *timer_id) {
     else set_kind(self, "spent timer", NULL, 0);
 }
 
-/* A machine counts by its name, and the library's other handles by their kind alone. */
+/* A machine counts by its name, a distance field by its bytes, and the library's other handles by
+ * their kind alone. */
 static void read_handle(reader *self, const char *kind) {
     lua_State *L = self->L;
     const char *name = NULL;
@@ -327,7 +328,8 @@ static void read_handle(reader *self, const char *kind) {
         lua_pushliteral(L, "name");
         if (lua_rawget(L, -2) == LUA_TSTRING) name = lua_tostring(L, -1);
     }
-    set_kind(self, kind, name, 0);
+    const char *field = luaL_testudata(L, OBJECT, "wits.distances");
+    set_kind(self, kind, name, field ? wits_hash_bytes(0, field, lua_rawlen(L, OBJECT)) : 0);
 }
 
 static void read_agent(reader *self, lua_Integer id) {

@@ -1,7 +1,6 @@
 /* A world's walls, terrain, links and rays. Without a map, all ground is open. */
 #include "core/nav/collision.h"
 #include "core/nav/map_edit.h"
-#include "core/nav/paths.h"
 #include "lua/bind/handles.h"
 #include "lua/bind/methods.h"
 #include "lua/bind/terrain.h"
@@ -21,31 +20,6 @@ static int raycast(lua_State *L) {
     }
     lua_pushnumber(L, hit.x);
     lua_pushnumber(L, hit.y);
-    return 2;
-}
-
-static bool is_in_box(wits_vector point, wits_box box) {
-    return point.x >= box.low.x && point.x <= box.high.x && point.y >= box.low.y &&
-           point.y <= box.high.y;
-}
-
-static int path(lua_State *L) {
-    const wits_world *world = wits_check_world(L)->world;
-    wits_walls *walls = wits_level_walls(world->level, 0);
-    wits_box bounds = world->settings.motion.bounds;
-    wits_vector ends[] = {wits_check_coordinates(L, 2), wits_check_coordinates(L, 4)};
-    if (!is_in_box(ends[0], bounds) || !is_in_box(ends[1], bounds)) return wits_push_unreachable(L);
-    wits_path found = {
-        .points = ends, .count = 2, .length = sqrt(wits_squared_distance(ends[0], ends[1]))};
-    wits_status status = walls ? wits_path_find(walls, ends[0], ends[1], &found) : WITS_OK;
-    if (status == WITS_UNREACHABLE) return wits_push_unreachable(L);
-    wits_check_status(L, status, NULL);
-    lua_createtable(L, (int)found.count, 0);
-    for (uint32_t i = 0; i < found.count; i++) {
-        wits_push_point(L, found.points[i]);
-        lua_rawseti(L, -2, (lua_Integer)i + 1);
-    }
-    lua_pushnumber(L, found.length);
     return 2;
 }
 
@@ -192,12 +166,8 @@ static int set_level(lua_State *L) {
     return 1;
 }
 
-const luaL_Reg WITS_LEVEL_METHODS[] = {{"raycast", raycast},
-                                       {"path", path},
-                                       {"is_wall", is_wall},
-                                       {"set_wall", set_wall},
-                                       {"terrain_at", terrain_at},
-                                       {"set_terrain", set_terrain},
-                                       {NULL, NULL}};
+const luaL_Reg WITS_LEVEL_METHODS[] = {{"raycast", raycast},         {"is_wall", is_wall},
+                                       {"set_wall", set_wall},       {"terrain_at", terrain_at},
+                                       {"set_terrain", set_terrain}, {NULL, NULL}};
 const luaL_Reg WITS_LEVEL_FUNCTIONS[] = {
     {"set_level", set_level}, {"add_link", add_link}, {"remove_link", remove_link}, {NULL, NULL}};

@@ -19,6 +19,22 @@
 ---@field speed? number multiplies the speed of whoever is in it
 ---@field opaque? boolean whether it stops sight
 
+---@class wits.DistancesOptions
+---@field radius? number of the body; 0.5 by default
+---@field costs? table<string, number|false> in place of the world's, by terrain
+
+---@class wits.PathOptions: wits.DistancesOptions
+---@field partial? boolean with no way there, go as near as possible
+
+---What it cost to get from one point to each cell, when the field was made.
+---@class wits.Distances
+local Distances = {}
+
+---@param x number
+---@param y number
+---@return number? cost nil if it is more than the field's range
+function Distances:at(x, y) end
+
 ---@class wits.LinkOptions
 ---@field terrain? string
 ---@field length? number metres; the straight distance by default
@@ -143,14 +159,24 @@ function World:count_within(x, y, tag, range, filter) end
 ---@return number? x, number? y
 function World:raycast(x0, y0, x1, y1) end
 
----The shortest eight-way path between the centres of two cells.
+---The cheapest eight-way path between two cells, for a body of some radius.
 ---@param x0 number
 ---@param y0 number
 ---@param x1 number
 ---@param y1 number
+---@param options? wits.PathOptions
 ---@return { x: number, y: number }[]? points
 ---@return number|string length or the reason
-function World:path(x0, y0, x1, y1) end
+---@return number? cost
+function World:path(x0, y0, x1, y1, options) end
+
+---The cost of getting from a point to every cell within `range`.
+---@param x number
+---@param y number
+---@param range number
+---@param options? wits.DistancesOptions
+---@return wits.Distances
+function World:distances(x, y, range, options) end
 
 ---@param x number
 ---@param y number
