@@ -116,7 +116,10 @@ return function(report)
       function() return run_peer(peer_map, problems) end
     )
     for i = 1, PROBLEMS do
-      harness.check_same("the cost of a path", ours.costs[i], theirs.costs[i] / scale, 1e-3)
+      -- Over terrain, libtcod's path is now and then a little dearer than the cheapest.
+      local cost, peer_cost = ours.costs[i], theirs.costs[i] / scale
+      local share = kind.terrain and cost < peer_cost and 0.03 or 1e-3
+      harness.check_same("the cost of a path", cost, peer_cost, share)
     end
     report {
       work = "a path on " .. title,
