@@ -44,7 +44,7 @@ bool wits_goal_area_holds(const wits_goal_area *area, const wits_ground *ground,
 /* The steps between two nodes in the open, a diagonal one counting as √2. */
 static inline double wits_octile(wits_grid_node a, wits_grid_node b) {
     int32_t across = abs(a.x - b.x), down = abs(a.y - b.y);
-    return across + down - (2 - M_SQRT2) * (across < down ? across : down);
+    return abs(across - down) + (across + down - abs(across - down)) * M_SQRT1_2;
 }
 
 static inline double wits_goal_estimate(const wits_path_goal *goal, wits_grid_node node) {

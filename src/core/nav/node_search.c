@@ -1,5 +1,7 @@
 #include "core/nav/node_search.h"
 
+#include <float.h>
+
 #include "core/base/inline.h"
 
 enum { SIDE = 32, PAGE_NODES = SIDE * SIDE, MOST_SPARE_PAGES = 400, FEWEST_SLOTS = 32 };
@@ -206,24 +208,31 @@ static bool find_neighbours(wits_node_search *search, const wits_ground *ground,
     return true;
 }
 
+/* Without a list of neighbours, they are all in the node's own page. */
+WITS_ALWAYS_INLINE ptrdiff_t offset_to(const uint32_t *neighbours, uint32_t index, unsigned i) {
+    return neighbours ? (ptrdiff_t)neighbours[i] - index : STEPS[i].y * SIDE + STEPS[i].x;
+}
+
 /* Which steps gain is hard to predict, so all eight are costed without a branch. */
 WITS_ALWAYS_INLINE void take_steps(wits_node_search *search, uint32_t index, wits_grid_node at,
-                                   const uint32_t neighbours[DIRECTIONS], double step) {
-    const wits_search_node *nodes = search->nodes.items, here = nodes[index];
-    double costs[DIRECTIONS], margin = here.cost * ROUNDING;
+                                   const uint32_t *neighbours, double step) {
+    const wits_search_node *node = &search->nodes.items[index], here = *node;
+    double half_lengths[] = {step * 0.5, step * M_SQRT1_2}, padded = here.cost * (1 + ROUNDING);
     unsigned cheaper = 0, open = 0;
 #pragma GCC unroll 8
-    for (int i = 0; i < DIRECTIONS; i++) {
-        wits_search_node next = nodes[neighbours[i]];
-        costs[i] = here.cost + (here.weight + next.weight) * (step * (i < 4 ? 0.5 : M_SQRT1_2));
-        cheaper |= (unsigned)(costs[i] + margin < next.cost) << i;
-        if (i < 4) open |= (unsigned)(next.weight < INFINITY) << i;
+    for (unsigned i = DIRECTIONS; i-- > 0;) {
+        wits_search_node next = node[offset_to(neighbours, index, i)];
+        cheaper +=
+            cheaper + (next.cost > padded + (here.weight + next.weight) * half_lengths[i / 4]);
+        if (i < 4) open += open + (DBL_MAX > next.weight);
     }
     unsigned uncut = open & (open >> 1 | open << 3);
     for (cheaper &= open | uncut << 4; cheaper; cheaper &= cheaper - 1) {
         unsigned i = (unsigned)__builtin_ctz(cheaper);
-        improve(search, neighbours[i], (wits_grid_node){at.x + STEPS[i].x, at.y + STEPS[i].y},
-                costs[i], i);
+        ptrdiff_t offset = offset_to(neighbours, index, i);
+        improve(search, (uint32_t)(index + offset),
+                (wits_grid_node){at.x + STEPS[i].x, at.y + STEPS[i].y},
+                here.cost + (here.weight + node[offset].weight) * half_lengths[i / 4], i);
     }
 }
 
@@ -251,15 +260,13 @@ static inline bool expand(wits_node_search *search, const wits_ground *ground, u
     }
     if (state & HAS_LINK && !follow_links(search, ground, at, cost)) return false;
 
-    uint32_t neighbours[DIRECTIONS];
-    if ((uint32_t)(at.x + 1) % SIDE > 1 && (uint32_t)(at.y + 1) % SIDE > 1) {
-#pragma GCC unroll 8
-        for (int i = 0; i < DIRECTIONS; i++)
-            neighbours[i] = index + (uint32_t)(STEPS[i].y * SIDE + STEPS[i].x);
-    } else if (!find_neighbours(search, ground, index / PAGE_NODES, at, neighbours)) {
-        return false;
-    }
     if (!wits_buckets_reserve(&search->queue, search->allocator, DIRECTIONS)) return false;
+    if ((uint32_t)(at.x + 1) % SIDE > 1 && (uint32_t)(at.y + 1) % SIDE > 1) {
+        take_steps(search, index, at, NULL, ground->grid->step);
+        return true;
+    }
+    uint32_t neighbours[DIRECTIONS];
+    if (!find_neighbours(search, ground, index / PAGE_NODES, at, neighbours)) return false;
     take_steps(search, index, at, neighbours, ground->grid->step);
     return true;
 }
