@@ -50,12 +50,15 @@ void wits_forecasts_release(wits_space *space) {
     wits_free(allocator, forecasts, sizeof *forecasts);
 }
 
-void wits_forecast_ask(wits_space *space, const wits_query *query, wits_answer *answer) {
-    float range = query->range;
-    wits_query wider = {query->centre, range + wits_search_margin(range), query->tag,
+static wits_query widened(const wits_query *query) {
+    return (wits_query){query->centre, query->range + wits_search_margin(query->range), query->tag,
                         query->except};
-    bool any = wits_space_nearest(space, &wider, &answer->nearest);
-    float distance = any ? (float)sqrt(answer->nearest.squared_distance) : wider.range;
+}
+
+/* `any` says whether the widened search found the answer's `nearest`. */
+static inline void complete(const wits_query *query, bool any, wits_answer *answer) {
+    float range = query->range;
+    float distance = any ? (float)sqrt(answer->nearest.squared_distance) : widened(query).range;
     answer->tag = query->tag;
     answer->swept = false;
     answer->found = any && distance <= range;
@@ -64,6 +67,19 @@ void wits_forecast_ask(wits_space *space, const wits_query *query, wits_answer *
     answer->range =
         answer->found ? wits_least(range, distance + wits_search_margin(distance)) : range;
     answer->slack = isinf(distance) ? INFINITY : fabsf(distance - answer->range);
+}
+
+void wits_forecast_ask(wits_space *space, const wits_query *query, wits_answer *answer) {
+    wits_query wider = widened(query);
+    complete(query, wits_space_nearest(space, &wider, &answer->nearest), answer);
+}
+
+void wits_forecast_ask_second(wits_space *space, const wits_query *query, wits_answer *answer) {
+    wits_query wider = widened(query);
+    wits_neighbour found[2] = {0};
+    bool any = wits_space_within(space, &wider, found, 2) == 2;
+    answer->nearest = found[1];
+    complete(query, any, answer);
 }
 
 static bool start_watching(wits_space *space, wits_tag tag) {

@@ -32,6 +32,8 @@ enum {
 
 /* The query must be centred on the agent that it excepts. */
 void wits_forecast_ask(wits_space *space, const wits_query *query, wits_answer *answer);
+/* The same question, but about everyone except the nearest. */
+void wits_forecast_ask_second(wits_space *space, const wits_query *query, wits_answer *answer);
 /* Has the agent's forecast cover an answer just given. False, changing nothing, if it cannot. */
 bool wits_forecast_cover(wits_space *space, uint32_t slot, const wits_answer *answer);
 /* Starts a forecast that covers nothing, and clears WITS_FORECAST_EXPIRED. */

@@ -51,7 +51,8 @@ scan_nine_cells(const wits_index *index, const wits_patch *grid, const wits_quer
     const uint32_t *top = nine_cells(index, grid, query->centre);
     const uint32_t *middle = top + grid->columns, *bottom = middle + grid->columns;
     uint32_t longest = most(top[3] - top[0], most(middle[3] - middle[0], bottom[3] - bottom[0]));
-    if (bottom[0] + longest > index->entries.count) return (wits_scan_result){.tied = true};
+    bool overruns = longest > WITS_PADDING && bottom[0] + longest > index->entries.count;
+    if (overruns) return (wits_scan_result){.tied = true};
 
     const wits_index_entry *entries = index->entries.items;
     wits_nearest_scan scan = wits_scan_begin();

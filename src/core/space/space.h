@@ -97,6 +97,9 @@ uint32_t wits_space_count(wits_space *space, const wits_query *query);
 uint32_t wits_space_within(wits_space *space, const wits_query *query, wits_neighbour *found,
                            uint32_t capacity);
 
+/* A box that holds all the tag's members, for a tag that has some. Quick after a few queries. */
+wits_box wits_space_extent(wits_space *space, wits_tag tag);
+
 /* Sets apart the few bodies that are far wider than the rest. Once a tick is often enough. */
 void wits_space_find_large(wits_space *space);
 /* Writes the large bodies whose rims are within `gap` of this body's, widest first, and counts

@@ -2,6 +2,7 @@
 #include "core/space/tag_groups.h"
 
 #include "core/base/cpu.h"
+#include "core/base/geometry.h"
 #include "core/base/inline.h"
 
 /* Rough costs, relative to that of building the index. */
@@ -156,4 +157,25 @@ uint32_t wits_space_within(wits_space *space, const wits_query *query, wits_neig
     run(space, query->tag, &search);
     wits_search_finish(&search);
     return search.count;
+}
+
+static wits_box joined(wits_box a, wits_box b) {
+    return (wits_box){{wits_least(a.low.x, b.low.x), wits_least(a.low.y, b.low.y)},
+                      {wits_most(a.high.x, b.high.x), wits_most(a.high.y, b.high.y)}};
+}
+
+wits_box wits_space_extent(wits_space *space, wits_tag tag) {
+    wits_group *group = wits_group_of(space->groups, tag);
+    sync_era(space, group);
+    const wits_index *index = &group->index;
+    wits_box box = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+    for (uint32_t i = 0; group->indexed && i < index->layers; i++)
+        box = joined(box, index->patches.items[index->roots[i]].box);
+    uint32_t end = group->indexed ? index->entries.count : group->members.count;
+    for (uint32_t i = group->indexed ? index->tail : 0; i < end; i++) {
+        wits_vector point = group->indexed ? index->entries.items[i].position
+                                           : wits_space_position(space, group->members.items[i]);
+        box = joined(box, (wits_box){point, point});
+    }
+    return box;
 }
