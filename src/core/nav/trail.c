@@ -21,8 +21,8 @@ static wits_grid_node direction_of(wits_grid_node from, wits_grid_node to) {
 
 bool wits_trail_add(wits_trail *trail, wits_grid_node node) {
     uint32_t count = trail->waypoints.count;
-    const wits_trail_node *last = count ? &trail->waypoints.items[count - 1] : NULL;
-    if (last && !last->crossing.link) {
+    if (count > 0 && !trail->waypoints.items[count - 1].crossing.link) {
+        const wits_trail_node *last = &trail->waypoints.items[count - 1];
         if (wits_same_node(last->node, node)) return true;
         if (count >= 2 && !last[-1].crossing.link &&
             wits_same_node(direction_of(last[-1].node, last->node), direction_of(last->node, node)))
