@@ -76,7 +76,8 @@ typedef enum wits_sense_kind {
     WITS_SENSE_NO,
     WITS_SENSE_ANY,
     WITS_SENSE_ALL,
-    WITS_SENSE_CUSTOM
+    WITS_SENSE_CUSTOM,
+    WITS_SENSE_ON_TERRAIN
 } wits_sense_kind;
 
 typedef enum wits_history {

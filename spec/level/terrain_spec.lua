@@ -59,6 +59,40 @@ describe("terrain", function()
     assert.is_nil(world:terrain_at(swimmer:position()))
   end)
 
+  it("is sensed underfoot, as the body moves and as the ground changes", function()
+    local world = corridor "mud"
+    local brain = levels.watching(wits.sense.on_terrain "mud")
+    local agent = world:spawn { x = 0.5, y = 0.5, brain = brain }
+    local function state_soon()
+      world:step(3)
+      return agent:state()
+    end
+    assert.equal("no", state_soon())
+    agent:seek { 3.5, 0.5 }
+    world:run(4)
+    assert.equal("yes", state_soon())
+    world:set_terrain(3.5, 0.5, "smoke")
+    assert.equal("no", state_soon())
+    assert.error_matches(function()
+      world:spawn { brain = levels.watching(wits.sense.on_terrain "mudd") }
+      world:step()
+    end, "unknown terrain 'mudd' (did you mean 'mud'?)", 1, true)
+  end)
+
+  it("is sensed on a link, by those whose costs let them cross it", function()
+    local world = corridor "water"
+    world:link({ 2.5, 0.5 }, { 4.5, 0.5 }, { terrain = "mud" })
+    local brain = levels.watching(wits.sense.on_terrain "mud")
+    local walker = world:spawn { x = 0.5, y = 0.5, brain = brain }
+    assert.is_nil(world:spawn({ x = 0.5, y = 0.5, costs = { mud = false } }):go_to { 5.5, 0.5 })
+    walker:go_to { 5.5, 0.5 }
+    world:run(3)
+    assert.equal("yes", walker:state())
+    world:run(3)
+    assert.equal("no", walker:state())
+    assert.near(5.5, walker:position(), 0.01)
+  end)
+
   it("has costs for each body, which take no field from it", function()
     local world = corridor()
     local agent = world:spawn { costs = { mud = false, water = 0.25 } }

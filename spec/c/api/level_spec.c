@@ -61,6 +61,24 @@ static void paints_cells_and_adds_links(void **state) {
     assert_int_equal(hash_of(world), before);
 }
 
+static void senses_the_terrain_underfoot(void **state) {
+    wits_world *world = *state;
+    wits_sense_desc sense = DESC(wits_sense_desc, .kind = WITS_SENSE_ON_TERRAIN, .terrain = "ice");
+    wits_machine_desc walker =
+        DESC(wits_machine_desc, .name = "walker",
+             STATES(STATE(.name = "dry", EDGES(EDGE(.when = &sense, .to = "wet"))),
+                    STATE(.name = "wet")));
+    REFUSED(wits_define_machine(world, &walker), WITS_INVALID, "unknown terrain 'ice'");
+    sense.terrain = "mud";
+    OK(wits_define_machine(world, &walker));
+    wits_id agent = spawn(world, AGENT(.brain = "walker"));
+    run(world, 2);
+    assert_string_equal(wits_get_state(world, agent), "dry");
+    OK(wits_set_terrain(world, 0, 0, "mud"));
+    run(world, 1);
+    assert_string_equal(wits_get_state(world, agent), "wet");
+}
+
 static void refuses_bad_terrain_and_links(void **state) {
     wits_world *world = *state;
     REFUSED(wits_set_terrain(world, 0, 0, "mudd"), WITS_INVALID, "did you mean 'mud'");
@@ -107,6 +125,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         YARD_TEST(a_gate_stops_all_but_the_one_with_the_key),
         YARD_TEST(paints_cells_and_adds_links),
+        YARD_TEST(senses_the_terrain_underfoot),
         YARD_TEST(refuses_bad_terrain_and_links),
         cmocka_unit_test(refuses_a_bad_world),
     };

@@ -51,6 +51,11 @@ static bool read_argument(const reader *self, const wits_sense_desc *desc,
     double amount = amount_in(desc, parameter->type);
     if (amount != 0) wits_amount_of(sense, parameter)->number = amount;
     if (parameter->type == WITS_PARAMETER_TAG) return wits_number_tag(self->api, desc->tag, field);
+    uint8_t terrain;
+    if (parameter->type == WITS_PARAMETER_TERRAIN)
+        return wits_need_text(self->api, desc->terrain, "wits_sense_desc.terrain") &&
+               wits_need_terrain(self->api, desc->terrain, &terrain) &&
+               wits_number_tag(self->api, desc->terrain, field);
     if (parameter->type == WITS_PARAMETER_SCRIPT && !desc->filter)
         return WITS_REFUSE(self->api, WITS_INVALID, "a custom sense needs wits_sense_desc.filter");
     if (parameter->type == WITS_PARAMETER_SCRIPT || parameter->type == WITS_PARAMETER_FILTER)

@@ -3,8 +3,8 @@
 #include <math.h>
 
 const char *const WITS_PARAMETER_TYPES[] = {
-    "none",  "tag",     "name",         "filter",  "script",   "sense", "number",  "distance",
-    "angle", "seconds", "most_seconds", "operand", "operands", "child", "children"};
+    "none",     "tag",   "terrain", "name",         "filter",  "script",   "sense", "number",
+    "distance", "angle", "seconds", "most_seconds", "operand", "operands", "child", "children"};
 
 #define IN_SENSE(field) .offset = offsetof(wits_sense, field)
 #define IN_NODE(field) .offset = offsetof(wits_node, field)
@@ -14,6 +14,7 @@ const char *const WITS_PARAMETER_TYPES[] = {
 
 /* clang-format off */
 #define TAG      {"tag", WITS_PARAMETER_TAG, IN_SENSE(tag), .optional = true}
+#define TERRAIN  {"name", WITS_PARAMETER_TERRAIN, IN_SENSE(tag)}
 #define FILTER   {"filter", WITS_PARAMETER_FILTER, IN_SENSE(script), .optional = true}
 #define RANGE    {"range", WITS_PARAMETER_DISTANCE, IN_SENSE(first), OR_UNLIMITED}
 #define FOV      {"fov", WITS_PARAMETER_ANGLE, IN_SENSE(second), OR_UNLIMITED}
@@ -35,6 +36,7 @@ const wits_kind WITS_SENSE_KINDS[] = {
     [WITS_SENSE_ANY]      = {"any",      {OPERANDS},                .can_sleep = true},
     [WITS_SENSE_ALL]      = {"all",      {OPERANDS},                .can_sleep = true},
     [WITS_SENSE_CUSTOM]   = {"function", {TEST},                    .can_sleep = false},
+    [WITS_SENSE_ON_TERRAIN] = {"on_terrain", {TERRAIN},             .can_sleep = true},
 };
 
 #define NUMBER(name) {name, WITS_PARAMETER_NUMBER, IN_NODE(amount), NOT_NEGATIVE}

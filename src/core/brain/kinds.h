@@ -8,6 +8,7 @@
 typedef enum wits_parameter_type {
     WITS_PARAMETER_NONE,
     WITS_PARAMETER_TAG,
+    WITS_PARAMETER_TERRAIN, /* its name, numbered as a tag is, since a reload renumbers terrains */
     WITS_PARAMETER_NAME,
     WITS_PARAMETER_FILTER, /* a function that judges what a sense finds */
     WITS_PARAMETER_SCRIPT, /* a function that does the work */

@@ -1,7 +1,7 @@
 /* The senses of the body, and searches with a filter. */
 #include "core/motion/sweeps.h"
 #include "core/nav/collision.h"
-#include "core/world/world.h"
+#include "core/world/terrain.h"
 
 enum { FIRST_BATCH = 8, BATCH_GROWTH = 8 };
 
@@ -187,5 +187,7 @@ wits_sense_result wits_world_sense(void *world, const wits_sense_query *sense) {
         return polled(world, sense, wits_motion_arrived(motion, sense->slot), WITS_NO_SLOT);
     if (sense->kind == WITS_SENSE_BLOCKED)
         return polled(world, sense, wits_motion_blocked(motion, sense->slot), WITS_NO_SLOT);
+    if (sense->kind == WITS_SENSE_ON_TERRAIN)
+        return polled(world, sense, wits_world_is_on_terrain(world, sense), WITS_NO_SLOT);
     return sense_neighbours(world, sense);
 }

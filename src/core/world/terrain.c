@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "core/brain/mind.h"
+
 const wits_range WITS_COST = {0.001, 1e6, "a number from 0.001 to 1000000"};
 const wits_range WITS_TERRAIN_SPEED = {0.001, 1000, "a number from 0.001 to 1000"};
 const wits_range WITS_CELL_SIZE = {0.01, 1000, "a number of metres from 0.01 to 1000"};
@@ -51,6 +53,13 @@ wits_level *wits_world_next_level(const wits_world *world, const wits_level_sett
     return NULL;
 }
 
-uint8_t wits_world_terrain_under(const wits_world *world, uint32_t slot) {
-    return wits_level_terrain_at(world->level, wits_space_position(&world->space, slot));
+bool wits_world_is_on_terrain(wits_world *world, const wits_sense_query *sense) {
+    const char *name = wits_names_text(&world->tags, sense->tag);
+    uint8_t terrain;
+    wits_error error;
+    if (wits_level_need_terrain(world->level, name, &terrain, &error))
+        return wits_motion_terrain(world->motion, sense->slot) == terrain;
+    wits_mind *mind = wits_world_mind(world, sense->slot);
+    wits_mind_fault(mind, mind->last_leaf, error.text);
+    return false;
 }

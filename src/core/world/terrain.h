@@ -20,7 +20,8 @@ wits_level_settings wits_world_level_settings(const wits_world *world);
 wits_level *wits_world_next_level(const wits_world *world, const wits_level_settings *settings,
                                   wits_error *error);
 
-/* That of the link which the body is crossing, or else of its cell. */
-uint8_t wits_world_terrain_under(const wits_world *world, uint32_t slot);
+/* Answers the sense on_terrain. An unknown name faults the agent. It is checked only here, because
+ * a machine is written before its world, and outlasts the terrains of any one reload. */
+bool wits_world_is_on_terrain(wits_world *world, const wits_sense_query *sense);
 
 #endif

@@ -92,7 +92,7 @@ static void read_argument(const reader *self, const wits_parameter *parameter, v
         wits_amount_of(owner, parameter)->number = lua_tonumber(L, -1);
     } else if (parameter->wanted) {
         *wits_amount_of(owner, parameter) = (wits_amount){0, wits_keep(L, self->binding, -1)};
-    } else if (parameter->type == WITS_PARAMETER_TAG) {
+    } else if (parameter->type == WITS_PARAMETER_TAG || parameter->type == WITS_PARAMETER_TERRAIN) {
         *(wits_tag *)field = wits_check_tag(L, self->binding, -1);
     } else if (parameter->type == WITS_PARAMETER_NAME) {
         *(wits_name *)field = wits_check_name(L, self->binding, -1, parameter->name);

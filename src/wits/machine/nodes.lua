@@ -135,7 +135,7 @@ function READERS.children(node, _, _, children)
 end
 
 READERS.distance, READERS.angle, READERS.seconds = READERS.number, READERS.number, READERS.number
-READERS.tag = READERS.name
+READERS.tag, READERS.terrain = READERS.name, READERS.name
 
 ---@param node table
 local function set_depth(node)

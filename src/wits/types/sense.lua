@@ -43,6 +43,11 @@ function senses.arrived() end
 ---@return wits.BuiltSense
 function senses.blocked() end
 
+---Holds while the body is on a cell or a link of that terrain.
+---@param name string
+---@return wits.BuiltSense
+function senses.on_terrain(name) end
+
 ---Holds after some time in the state; with `most`, a time drawn anew on each entry.
 ---@param seconds wits.Amount
 ---@param most wits.Amount?
