@@ -162,9 +162,15 @@ static void plan_route(stage *s, trip *t) {
     t->order.route.points = t->waypoints, t->order.route.count = count;
 }
 
+static bool fits_at(stage *s, const trip *t, wits_vector point) {
+    return wits_walls_passable(wits_level_walls(s->level, t->body.costs), point, point,
+                               t->body.radius);
+}
+
+/* A wide body may graze a corner as it backs out of a gap. */
 static bool is_clear_of_walls(stage *s, const trip *t) {
     return wits_walls_passable(wits_level_walls(s->level, t->body.costs), at(s, t->slot),
-                               at(s, t->slot), t->body.radius - 0.02F * (float)s->level->cell);
+                               at(s, t->slot), 0.9F * t->body.radius);
 }
 
 static void start_trip(stage *s, trip *t) {
@@ -174,9 +180,7 @@ static void start_trip(stage *s, trip *t) {
     if (chance(s, 0.1) || !wits_nearest_fit(s->level, fit, t->body.position, &t->body.position))
         t->body.velocity = (wits_vector){0};
     t->slot = spawn(s, t->body);
-    t->keeps_radius = s->level->links.count == 0 &&
-                      wits_walls_passable(wits_level_walls(s->level, fit.costs), at(s, t->slot),
-                                          at(s, t->slot), fit.radius);
+    t->keeps_radius = s->level->links.count == 0 && fits_at(s, t, at(s, t->slot));
     t->ticks_allowed = 2 * s->motion->ticks_until_blocked;
     if (chance(s, 0.5)) t->order.within = scaled(s, 0.01, 5) * (float)s->level->cell;
     if (chance(s, 0.3)) plan_route(s, t);
@@ -267,11 +271,13 @@ static void disturb(stage *s, trip *trips) {
         t->keeps_radius = false;
         t->body.position = at(s, t->slot);
         t->has_way = has_way_from(s, t, wits_departure(s->motion, t->slot));
-        /* Left out are those that have an answer or are about to, and those wedged by a new wall.
+        /* Left out are those that have an answer or are about to, and wide ones that a change may
+         * have wedged in or shut out.
          */
         t->is_over = order.kind != WITS_ORDER_GO_TO || arrived(s, t->slot) || blocked(s, t->slot) ||
                      s->motion->movers[t->slot].stalled > 0 ||
-                     (t->body.radius > s->level->cell / 2 && !is_clear_of_walls(s, t));
+                     (t->body.radius > s->level->cell / 2 &&
+                      !(fits_at(s, t, at(s, t->slot)) && fits_at(s, t, t->target)));
     }
 }
 

@@ -149,6 +149,7 @@ struct wits_motion {
 
 /* Puts the body in the sets that its settings, order and progress call for. */
 void wits_update_sets(wits_motion *motion, uint32_t slot);
+uint32_t wits_count_members(const wits_motion *motion, wits_set set);
 /* Has the body looked at afresh in the next tick, even if it seems to be at rest. */
 void wits_wake(wits_motion *motion, uint32_t slot);
 /* Moves the body out of any wall that it is now in, and wakes it. */

@@ -37,7 +37,7 @@ static wits_vector come_out(wits_motion *motion, uint32_t slot) {
         wits_put_velocity(
             motion, slot,
             wits_shorten(wits_velocity(motion, slot), mover->careful ? 0 : crossing->entry_speed));
-    return wits_walls_free_spot(wits_walls_of(motion, slot), motion->settings.bounds, crossing->to);
+    return wits_departure(motion, slot);
 }
 
 static float advance(wits_motion *motion, uint32_t slot) {

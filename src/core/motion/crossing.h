@@ -13,11 +13,12 @@ void wits_end_crossing(wits_motion *motion, uint32_t slot);
 /* Moves everyone who is on a link by one tick, and returns the longest squared step. */
 float wits_advance_crossings(wits_motion *motion);
 
-/* Where the body's next path starts. */
+/* Where the body's next path starts: on a link, where it will come out. */
 static inline wits_vector wits_departure(const wits_motion *motion, uint32_t slot) {
     const wits_mover *mover = &motion->movers[slot];
-    return mover->crossing && !mover->driven ? mover->extras->crossing.to
-                                             : wits_motion_standpoint(motion, slot);
+    if (!mover->crossing || mover->driven) return wits_motion_standpoint(motion, slot);
+    return wits_walls_free_spot(wits_walls_of(motion, slot), motion->settings.bounds,
+                                mover->extras->crossing.to);
 }
 
 #endif

@@ -27,6 +27,9 @@ static float cornering_speed(const wits_motion *motion, uint32_t slot, wits_vect
     double ahead = wits_dot(heading, offset), aside = fabsf(wits_cross(heading, offset));
     double reach = motion->reach[slot] * 0.9;
     if (turn_rate <= 0) return ahead > 0 && aside <= reach + 1e-4 * ahead ? speed : 0;
+    /* A line that only clips the circle of its reach must not be stepped over. */
+    if (ahead > 0 && aside > reach / 2 && aside < motion->reach[slot])
+        speed = (float)fmin(speed, ahead / motion->tick);
     if (aside <= reach) return speed;
     double widest = (ahead * ahead + aside * aside - reach * reach) / (2 * (aside - reach));
     return (float)fmin(speed, widest * turn_rate);

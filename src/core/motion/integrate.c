@@ -11,18 +11,17 @@
 #define PROGRESS_SECONDS 0.05F
 #define FRUSTRATION_SECONDS 1.0F /* how long being held up is remembered */
 
-/* A careful body keeps to legs that the search has checked, so it need not slide, which in the
- * tightest gaps could catch it on a rounding error. One that overlaps a wall gets out that way. */
+/* A careful body keeps to legs that the search has checked, so only its centre need slide. In the
+ * tightest gaps its edge could catch on a rounding error, and one that overlaps a wall would never
+ * get out. */
 static bool keeps_to_checked_leg(const wits_motion *motion, uint32_t slot, wits_vector to) {
     const wits_mover *mover = &motion->movers[slot];
     if (!mover->careful || wits_is_waiting_for_path(motion, slot)) return false;
-    const wits_walls *walls = wits_walls_of(motion, slot);
     wits_vector from = wits_space_position(motion->space, slot), goal = wits_goal(motion, slot);
     wits_vector ahead = wits_direction(wits_subtract(goal, from), (wits_vector){0});
     return (mover->goal_kind != WITS_GOAL_TARGET || wits_same(goal, mover->destination)) &&
            mover->goal_kind < WITS_GOAL_PENDING &&
-           fabsf(wits_cross(ahead, wits_subtract(to, from))) <= motion->skin &&
-           !wits_walls_raycast(walls, from, to, NULL) && !wits_walls_contain(walls, to);
+           fabsf(wits_cross(ahead, wits_subtract(to, from))) <= motion->skin;
 }
 
 /* Where a step towards the point ends. Within the body's leeway, no wall can be in the way. */
@@ -36,7 +35,10 @@ static wits_vector end_of_step(wits_motion *motion, uint32_t slot, wits_vector t
     }
     motion->movers[slot].unchecked |= wits_is_in(motion, WITS_DIRECT, slot);
     wits_revoke_leeway(motion, slot);
-    if (keeps_to_checked_leg(motion, slot, to)) return wits_confine(to, motion->settings.bounds);
+    if (keeps_to_checked_leg(motion, slot, to))
+        return wits_walls_slide(wits_walls_of(motion, slot), motion->settings.bounds,
+                                wits_space_position(motion->space, slot),
+                                wits_confine(to, motion->settings.bounds), 0);
     wits_vector end = wits_slide(motion, slot, to);
     /* A goal that just touches a wall may be rounded into it, and would then never be reached. */
     bool grazes = is_landing && wits_is_in(motion, WITS_ON_PATH, slot) &&

@@ -15,6 +15,9 @@ enum {
     EFFORT_PER_TICK = 40000, /* about 2 ms, and one more for each slot */
     EFFORT_OF_A_CHECK = 4,
     EFFORT_OF_A_SEARCH = 20, /* besides its own count */
+    EFFORT_TO_SET_OFF = 8,   /* on smoothing a new path, while many others wait for theirs */
+    MANY_WAITING = 256,
+    FAR_CELLS = 32,
     POINTS_TO_JOIN_AT = 4
 };
 
@@ -77,9 +80,20 @@ static void unbury(wits_motion *motion, wits_path_query *query) {
     else query->partial = true;
 }
 
+/* Momentum can carry a wide body into a nook that the searches' lattice does not lead out of. It
+ * then starts from the corner that it was heading for. */
+static bool is_in_nook(wits_motion *motion, uint32_t slot, const wits_path_query *query) {
+    const wits_mover *mover = &motion->movers[slot];
+    return mover->careful && mover->goal_kind < WITS_GOAL_PENDING &&
+           query->walker.radius > motion->cell / 2 &&
+           wits_path_check(motion->level, query) != WITS_PATH_FOUND &&
+           wits_can_walk_to(motion, slot, wits_goal(motion, slot), 0.9F);
+}
+
 static wits_path_query query_of(wits_motion *motion, uint32_t slot) {
     const wits_mover *mover = &motion->movers[slot];
     wits_path_query query = query_for(motion, slot, &mover->task, mover->destination);
+    if (is_in_nook(motion, slot, &query)) query.from = wits_goal(motion, slot);
     if (is_buried_waypoint(motion, slot, &mover->task, query.to)) unbury(motion, &query);
     if (mover->wants_detour) {
         query.discs = mover->extras->detour->discs;
@@ -102,7 +116,10 @@ static void finish(wits_motion *motion, uint32_t slot) {
     if (mover->goal_kind != WITS_GOAL_CORNER) let_go_of_path(motion, slot);
     mover->wants_detour = false;
     mover->unchecked = true;
+    wits_path_planner *planner = motion->planner;
+    planner->reserve = planner->is_busy ? planner->budget - EFFORT_TO_SET_OFF : INT64_MIN;
     wits_follow_path(motion, slot);
+    mover->unchecked = planner->is_busy;
     wits_wake(motion, slot);
 }
 
@@ -211,11 +228,15 @@ static void plan(wits_motion *motion, uint32_t slot) {
     mover->destination = wits_target_position(motion, slot);
     if (!mover->wants_detour) {
         mover->on_detour = false;
+        /* A long line seldom passes where so many have needed a search. */
+        bool is_far = wits_distance(wits_space_position(motion->space, slot), mover->destination) >
+                      FAR_CELLS * motion->cell;
+        if (is_far && try_shared_field(motion, slot) == WITS_PATH_FOUND) return;
         if (try_straight_line(motion, slot)) {
             finish(motion, slot);
             return;
         }
-        if (try_shared_field(motion, slot) == WITS_PATH_FOUND) return;
+        if (!is_far && try_shared_field(motion, slot) == WITS_PATH_FOUND) return;
     }
     if (has_no_way(motion, slot)) {
         give_up(motion, slot);
@@ -268,6 +289,7 @@ static void search(wits_motion *motion, uint32_t slot) {
     wits_path path = {0};
     wits_path_status status =
         wits_path_search_start(planner->search, motion->level, &query, budget_left(planner), &path);
+    planner->search_version = motion->level->version;
     take_answer(motion, slot, status, &path, false);
 }
 
@@ -278,10 +300,19 @@ static void resume_search(wits_motion *motion) {
     if (slot == WITS_NO_SLOT || !wits_is_in(motion, WITS_TO_SEARCH, slot)) return;
     wits_path path = {0};
     wits_path_status status =
-        wits_path_search_resume(planner->search, motion->level, budget_left(planner), &path);
-    if (status == WITS_PATH_UNFINISHED || !motion->movers[slot].crossing)
-        take_answer(motion, slot, status, &path, true);
-    else planner->budget -= path.effort;
+        wits_path_search_press_on(planner->search, motion->level, budget_left(planner), &path);
+    bool has_changed = planner->search_version != motion->level->version;
+    if (status != WITS_PATH_UNFINISHED &&
+        (motion->movers[slot].crossing || (has_changed && status != WITS_PATH_FOUND))) {
+        planner->budget -= path.effort;
+        wits_mark_path_stale(motion, slot);
+        return;
+    }
+    /* A path that has been cut still does to set off on, as it would have a tick earlier. */
+    bool is_cut =
+        has_changed && status == WITS_PATH_FOUND && !wits_is_still_open(motion, slot, &path);
+    take_answer(motion, slot, status, &path, true);
+    if (is_cut) wits_mark_path_stale(motion, slot);
 }
 
 /* The stages ----------------------------------------------------------------------------------- */
@@ -298,7 +329,7 @@ static void run_stage(wits_motion *motion, int stage, int64_t reserve) {
     wits_path_planner *planner = motion->planner;
     uint32_t first_block = planner->turns[stage] / WITS_BLOCK;
     uint64_t not_yet = UINT64_MAX << planner->turns[stage] % WITS_BLOCK;
-    planner->reserve = stage == FOLLOWING ? reserve : INT64_MIN;
+    planner->reserve = reserve;
     for (uint32_t i = 0, block = first_block; i <= motion->blocks; i++, block++) {
         if (block >= motion->blocks) block = 0;
         uint64_t left = members_of(motion, stage, block);
@@ -317,19 +348,16 @@ static void run_stage(wits_motion *motion, int stage, int64_t reserve) {
     }
 }
 
-static bool has_members(const wits_motion *motion, wits_set set) {
-    for (uint32_t block = 0; block < motion->blocks; block++)
-        if (motion->sets[set][block]) return true;
-    return false;
-}
-
 void wits_plan_paths(wits_motion *motion) {
     wits_path_planner *planner = motion->planner;
     if (motion->blocks == 0) return;
     int64_t whole = planner->budget = EFFORT_PER_TICK + (int64_t)motion->blocks * WITS_BLOCK;
-    bool searching = has_members(motion, WITS_TO_SEARCH);
-    run_stage(motion, FOLLOWING, searching || has_members(motion, WITS_TO_PLAN) ? whole / 2 : 0);
-    run_stage(motion, PLANNING, searching ? planner->budget / 2 : planner->budget / 4);
+    uint32_t searching = wits_count_members(motion, WITS_TO_SEARCH);
+    uint32_t waiting = searching + wits_count_members(motion, WITS_TO_PLAN);
+    planner->is_busy = waiting >= MANY_WAITING;
+    /* Each stage leaves a share for those after it, and what remains goes back to planning. */
+    run_stage(motion, FOLLOWING, planner->is_busy ? whole / 8 * 7 : waiting ? whole / 2 : 0);
+    run_stage(motion, PLANNING, planner->budget / 4 * (searching ? 3 : 2));
     resume_search(motion);
     if (planner->searcher == WITS_NO_SLOT) run_stage(motion, SEARCHING, 0);
     if (planner->budget > 0) run_stage(motion, PLANNING, 0);

@@ -61,6 +61,22 @@ bool wits_can_walk_to(wits_motion *motion, uint32_t slot, wits_vector point, flo
                                  wits_motion_standpoint(motion, slot), point, INFINITY));
 }
 
+static bool is_link_open(const wits_motion *motion, uint32_t slot, uint32_t id) {
+    const wits_link *link = wits_level_find_link(motion->level, id);
+    return link && !isinf(wits_level_link_cost(motion->level, motion->movers[slot].costs, link));
+}
+
+bool wits_is_still_open(wits_motion *motion, uint32_t slot, const wits_path *path) {
+    wits_walker walker = share_of(motion, slot, 0.9F); /* tight gaps are rounded */
+    for (uint32_t i = 0; i < path->count; i++) {
+        wits_vector next = i + 1 < path->count ? path->points[i + 1] : path->end;
+        if (path->links[i] ? !is_link_open(motion, slot, path->links[i])
+                           : isinf(cost_in_pieces(motion, walker, path->points[i], next, INFINITY)))
+            return false;
+    }
+    return true;
+}
+
 bool wits_is_exposed_to_target(const wits_motion *motion, uint32_t slot, wits_vector from) {
     return wits_level_exposes(motion->level, motion->movers[slot].costs, from,
                               wits_target_position(motion, slot));

@@ -17,6 +17,8 @@ double wits_segment_cost(wits_motion *motion, uint32_t slot, wits_vector from, w
                          float share, double most);
 /* Whether walls let that share of the body go from where it is to the point. */
 bool wits_can_walk_to(wits_motion *motion, uint32_t slot, wits_vector point, float share);
+/* Whether a path that was found before the level changed can still be walked. */
+bool wits_is_still_open(wits_motion *motion, uint32_t slot, const wits_path *path);
 /* Whether no wall is between a body at `from` and its target. Nobody arrives through one. */
 bool wits_is_exposed_to_target(const wits_motion *motion, uint32_t slot, wits_vector from);
 

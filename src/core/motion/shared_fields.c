@@ -144,18 +144,6 @@ static bool is_near_enough(const wits_motion *motion, const wits_shared_field *f
     return wits_distances_at(field->distances, target) * TARGET_DRIFT < cost;
 }
 
-static bool is_still_open(wits_motion *motion, uint32_t slot, const wits_path *path) {
-    for (uint32_t i = 0; i + 1 < path->count; i++) {
-        const wits_link *link = wits_level_find_link(motion->level, path->links[i]);
-        double cost = link ? wits_level_link_cost(motion->level, motion->movers[slot].costs, link)
-                      : path->links[i] ? INFINITY
-                                       : wits_segment_cost(motion, slot, path->points[i],
-                                                           path->points[i + 1], 0.9F, INFINITY);
-        if (isinf(cost)) return false;
-    }
-    return true;
-}
-
 wits_path_status wits_shared_stretch(wits_motion *motion, uint32_t slot, wits_stretch *stretch) {
     wits_shared_goal goal = goal_of(motion, slot);
     wits_shared_field *field = field_for(motion, &goal);
@@ -171,7 +159,7 @@ wits_path_status wits_shared_stretch(wits_motion *motion, uint32_t slot, wits_st
     if (!is_near_enough(motion, field, target, wits_distances_at(field->distances, position)))
         return WITS_PATH_NO_WAY;
     if (field->level_version != motion->level->version &&
-        (motion->ticks - field->made > OUTDATED_TICKS || !is_still_open(motion, slot, path))) {
+        (motion->ticks - field->made > OUTDATED_TICKS || !wits_is_still_open(motion, slot, path))) {
         field->in_use = false;
         return WITS_PATH_NO_WAY;
     }

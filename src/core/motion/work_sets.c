@@ -41,3 +41,11 @@ void wits_update_sets(wits_motion *motion, uint32_t slot) {
 void wits_wake(wits_motion *motion, uint32_t slot) {
     update_sets(motion, slot, false);
 }
+
+uint32_t wits_count_members(const wits_motion *motion, wits_set set) {
+    uint32_t count = 0;
+    for (uint32_t block = 0; block < motion->blocks; block++)
+        if (motion->sets[set][block])
+            count += (uint32_t)__builtin_popcountll(motion->sets[set][block]);
+    return count;
+}

@@ -89,6 +89,26 @@ static float clearance(const wits_walls *walls, wits_vector point, float range, 
     return range;
 }
 
+/* Whether a disc that has room at both ends of a substep would have to get through too narrow a gap
+ * between them. Where it comes nearest to a wall, it must be able to stand off without meeting
+ * another. */
+static bool is_pinched(const wits_walls *walls, wits_vector from, wits_vector to, float room,
+                       float slack) {
+    wits_vector along = wits_subtract(to, from), wall = from;
+    wits_vector middle = wits_add_scaled(from, along, 0.5F);
+    float range = room + wits_length(along) / 2;
+    if (wits_dot(along, along) < slack * slack || clearance(walls, middle, range, &wall) == range)
+        return false;
+    float share = wits_dot(wits_subtract(wall, from), along) / wits_dot(along, along);
+    if (share <= 0 || share >= 1) return false;
+    wits_vector nearest = wits_add_scaled(from, along, share);
+    wits_vector out = wits_direction(wits_subtract(nearest, wall), (wits_vector){0});
+    if (wits_distance(nearest, wall) < room) nearest = wits_add_scaled(wall, out, room);
+    if (clearance(walls, nearest, room, &wall) >= room - slack) return false;
+    out = wits_direction(wits_subtract(nearest, wall), out);
+    return clearance(walls, wits_add_scaled(wall, out, room), room, &wall) < room - slack;
+}
+
 /* A substep that leaves a wide disc no deeper in any wall than it was. */
 static wits_vector wide_substep(const wits_walls *walls, wits_vector from, wits_vector to,
                                 float radius) {
@@ -98,7 +118,8 @@ static wits_vector wide_substep(const wits_walls *walls, wits_vector from, wits_
     to = substep(walls, from, to, 0.5F);
     for (int tries = 0; tries < 4; tries++) {
         float depth = room - clearance(walls, to, room, &wall);
-        if (depth <= (tries == 0 ? 0 : slack)) return to;
+        if (depth <= (tries == 0 ? 0 : slack))
+            return is_pinched(walls, from, to, room, slack) ? from : to;
         wits_vector out = wits_direction(wits_subtract(to, wall), (wits_vector){0});
         to = substep(walls, to, wits_add_scaled(to, out, wits_least(depth, LONGEST_SUBSTEP)), 0.5F);
     }

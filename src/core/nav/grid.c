@@ -171,12 +171,22 @@ static bool find_node_in_view(const wits_grid *grid, wits_vector point, float ra
     return best < INFINITY;
 }
 
+/* A ray may run along a wall's edge, but a body's centre may not. */
+static wits_vector off_the_edges(const wits_walls *walls, wits_vector point) {
+    wits_cell cell = wits_cell_at(walls->cell, point);
+    const double margin = 1.0 / 64;
+    return wits_confine(
+        point,
+        (wits_box){wits_to_metres(walls->cell, cell.column + margin, cell.row + margin),
+                   wits_to_metres(walls->cell, cell.column + 1 - margin, cell.row + 1 - margin)});
+}
+
 /* A body that fits must not get to its node through a gap that is too narrow. One that is wedged in
  * the mouth of such a gap may have to back out first. */
 static bool snap_wide(const wits_grid *grid, wits_vector point, float radius,
                       wits_grid_node *node) {
     if (!wits_walls_passable(grid->walls, point, point, radius))
-        return find_node_in_view(grid, point, 0, node);
+        return find_node_in_view(grid, off_the_edges(grid->walls, point), 0, node);
     if (find_node_in_view(grid, point, radius, node)) return true;
     /* The narrowest body of the class passes the same gaps. */
     radius = wits_least(

@@ -19,7 +19,7 @@ struct wits_path_search {
     wits_allocator allocator;
     wits_path_query query;
     plan plan;
-    bool uses_jumps;
+    bool uses_jumps, shuns_jumps;
     uint64_t level_stamp;
     uint64_t effort; /* that the search proper has been charged so far */
     WITS_ARRAY(wits_disc) discs;
@@ -156,7 +156,7 @@ static bool begin(wits_path_search *search, const wits_ground *ground) {
         return false;
     wits_goal_prepare(&p->goal, ground, search->scratch.items);
     p->effort += ends;
-    search->uses_jumps = discs == 0 && p->goal.area.within <= 0 &&
+    search->uses_jumps = !search->shuns_jumps && discs == 0 && p->goal.area.within <= 0 &&
                          ends <= WITS_MOST_JUMP_SEARCH_ENDS &&
                          wits_level_is_uniform(ground->level, ground->costs);
     if (search->uses_jumps)
@@ -246,6 +246,7 @@ wits_path_status wits_path_search_start(wits_path_search *search, wits_level *le
     for (uint32_t i = 0; i < query->disc_count; i++) search->discs.items[i] = query->discs[i];
     search->query = *query;
     search->effort = 0;
+    search->shuns_jumps = false;
     return plan_and_advance(search, level, budget, path);
 }
 
@@ -262,6 +263,18 @@ wits_path_status wits_path_search_resume(wits_path_search *search, wits_level *l
         !begin(search, &ground))
         return WITS_PATH_NO_MEMORY;
     return advance(search, &ground, budget, path);
+}
+
+/* A search over jump points cannot outlive a change. It begins again while that costs little, and
+ * is otherwise handed over to the slower search, which can. */
+wits_path_status wits_path_search_press_on(wits_path_search *search, wits_level *level,
+                                           uint32_t budget, wits_path *path) {
+    if (stamp_of(level) != search->level_stamp) {
+        if (!search->uses_jumps) search->level_stamp = stamp_of(level);
+        else search->shuns_jumps = search->effort > 2ULL * budget;
+        if (search->shuns_jumps && search->uses_jumps) search->effort = 0;
+    }
+    return wits_path_search_resume(search, level, budget, path);
 }
 
 wits_status wits_path_exists(wits_walls *walls, wits_vector from, wits_vector to) {

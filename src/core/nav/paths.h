@@ -64,6 +64,11 @@ wits_path_status wits_path_search_start(wits_path_search *search, wits_level *le
 wits_path_status wits_path_search_resume(wits_path_search *search, wits_level *level,
                                          uint32_t budget, wits_path *path);
 
+/* The same, but it keeps its work, and so its budget, however often cells and links change. If
+ * they have, the answer may be out of date. The level must be the one that it started on. */
+wits_path_status wits_path_search_press_on(wits_path_search *search, wits_level *level,
+                                           uint32_t budget, wits_path *path);
+
 /* What it costs the body to walk straight between two points; INFINITY if it cannot. A short cut is
  * worth taking if it costs no more than the legs that it replaces. */
 double wits_walk_cost(wits_level *level, wits_walker walker, wits_vector from, wits_vector to);

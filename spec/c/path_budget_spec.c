@@ -1,0 +1,147 @@
+/* What following paths costs: the budget, shared fields, changes to the level and the vector pass.
+ */
+#include "core/motion/path_planner.h"
+#include "stage.h"
+
+/* A house of 4 by 4 cells in each plot of 12. Every twelfth row and column is a street. */
+static stage *open_town(int32_t side) {
+    stage *s = open_stage((wits_motion_settings){.seed = 3});
+    uint8_t *cells = calloc((size_t)side, (size_t)side);
+    for (int32_t y = 0; y < side; y++)
+        for (int32_t x = 0; x < side; x++) {
+            int32_t plot = x / 12 * 31 + y / 12 * 17;
+            int32_t across = x % 12 - 1 - plot % 7, down = y % 12 - 1 - plot / 7 % 7;
+            cells[y * side + x] = across >= 0 && across < 4 && down >= 0 && down < 4;
+        }
+    static const wits_terrain mud = {"mud", 3, 1, false};
+    set_level(s, (wits_level_settings){.cell = 1,
+                                       .terrains = &mud,
+                                       .terrain_count = 1,
+                                       .extent = {0, 0, side, side},
+                                       .walls = cells});
+    free(cells);
+    return s;
+}
+
+static uint32_t spawn_anywhere(stage *s) {
+    double side = s->level->extent.width;
+    float x = between(s, 1, side - 1);
+    return spawn(s, walker(x, between(s, 1, side - 1), 3));
+}
+
+static uint32_t count_moving(const stage *s) {
+    uint32_t moving = 0;
+    for (uint32_t slot = 0; slot < s->count; slot++)
+        moving += !wits_is_zero(wits_velocity(s->motion, slot));
+    return moving;
+}
+
+SPEC(thousands_with_one_goal_are_soon_under_way) {
+    stage *s = open_town(256);
+    for (int i = 0; i < 5000; i++)
+        order(s, spawn_anywhere(s), WITS_ORDER_GO_TO, point(12.5F, 24.5F));
+    run(s, 10);
+    assert_in_range(count_moving(s), 4990, 5000);
+    close_stage(s);
+}
+
+SPEC(hunters_who_share_a_field_catch_a_target_that_moves_on_a_level_that_changes) {
+    stage *s = open_town(48);
+    uint32_t prey = spawn(s, walker(0.5F, 0.5F, 8));
+    order(s, prey, WITS_ORDER_GO_TO, point(36.5F, 36.5F));
+    for (int i = 0; i < 100; i++) order(s, spawn_anywhere(s), WITS_ORDER_GO_TO, agent(prey));
+    for (int tick = 0; tick < 500; tick++) {
+        if (tick % 5 == 0) set_wall(s, 24, 24, tick % 2);
+        step(s);
+    }
+    assert_true(s->motion->planner->fields.fields[0].distances);
+    run_until_all_arrive(s, 1500);
+    close_stage(s);
+}
+
+SPEC(a_long_search_keeps_to_the_budget_while_the_level_changes) {
+    stage *s = open_town(700);
+    for (int32_t row = 0; row < 699; row++)
+        wits_level_set_wall(s->level, (wits_cell){600, row}, true);
+    assert_true(wits_level_paint(s->level, (wits_cell){0, 5}, 1));
+    order(s, spawn(s, walker(0.5F, 0.5F, 3)), WITS_ORDER_GO_TO, point(696.5F, 0.5F));
+    int ticks = 0;
+    for (; count_moving(s) == 0; ticks++) {
+        set_wall(s, 0, 300, ticks % 2);
+        step(s);
+        assert_in_range(s->motion->planner->budget + 2000, 0, 50000);
+        assert_true(ticks < 20 && !blocked(s, 0));
+    }
+    assert_true(ticks > 2);
+    close_stage(s);
+}
+
+SPEC(a_new_wall_disturbs_only_the_paths_that_it_touches) {
+    stage *s = open_town(48);
+    order(s, spawn(s, walker(0.5F, 0.5F, 3)), WITS_ORDER_GO_TO, point(40.5F, 0.5F));
+    order(s, spawn(s, walker(0.5F, 12.5F, 3)), WITS_ORDER_GO_TO, point(40.5F, 12.5F));
+    run(s, 5);
+    assert_int_equal(wits_count_members(s->motion, WITS_DIRECT), 2);
+    set_wall(s, 20, 0, true);
+    assert_true(wits_is_waiting_for_path(s->motion, 0) && !wits_is_in(s->motion, WITS_DIRECT, 0));
+    assert_true(!wits_is_waiting_for_path(s->motion, 1) && wits_is_in(s->motion, WITS_DIRECT, 1));
+    run_until_all_arrive(s, 1000);
+    close_stage(s);
+}
+
+SPEC(patrols_on_a_map_are_mostly_moved_by_the_vector_pass_and_allocate_nothing) {
+    stage *s = open_town(96);
+    for (int i = 0; i < 200; i++) {
+        uint32_t slot = spawn_anywhere(s);
+        wits_vector a = at(s, slot), points[] = {a, {a.x + 9, a.y}, {a.x + 9, a.y + 9}};
+        give(s, slot, route(points, 3, true));
+    }
+    run(s, 1500);
+    uint64_t allocations = s->allocations, direct = 0;
+    for (int tick = 0; tick < 300; tick++) {
+        step(s);
+        direct += wits_count_members(s->motion, WITS_DIRECT);
+    }
+    assert_int_equal(s->allocations, allocations);
+    assert_at_most(0.9 * 300 * 200, direct);
+    close_stage(s);
+}
+
+/* Avoiding keeps a body out of the vector pass, and changes nothing where no body is solid. */
+SPEC(the_vector_pass_turns_and_brakes_as_the_scalar_code_does) {
+    stage *s = open_plain();
+    for (int pair = 0; pair < 100; pair++) {
+        wits_body body = walker(between(s, -20, 20), 0, between(s, 1, 9));
+        body.solid = false, body.heading = between(s, -3, 3);
+        if (pair % 3 != 0) body.turn_rate = between(s, 0.5, 20);
+        if (pair % 3 != 1) body.acceleration = between(s, 1, 30);
+        wits_vector points[] = {{between(s, -9, 9), 9}, {0, between(s, -9, 0)}};
+        for (int twin = 0; twin < 2; twin++, body.avoid = WITS_AVOID_STEER)
+            give(s, spawn(s, body), route(points, 2, false));
+    }
+    assert_int_equal(wits_count_members(s->motion, WITS_LIMITED), 100);
+    for (int tick = 0; tick < 400; tick++) {
+        step(s);
+        for (uint32_t slot = 0; slot < s->count; slot += 2) {
+            assert_near(wits_distance(at(s, slot), at(s, slot + 1)), 0, 1e-3);
+            wits_body same = body_of(s, slot);
+            wits_put_velocity(s->motion, slot + 1, same.velocity);
+            wits_put_heading(s->motion, slot + 1, wits_heading(s->motion, slot));
+            wits_space_place(&s->space, slot + 1, same.position);
+        }
+    }
+    close_stage(s);
+}
+
+int main(void) {
+    const struct CMUnitTest specs[] = {
+        cmocka_unit_test(thousands_with_one_goal_are_soon_under_way),
+        cmocka_unit_test(
+            hunters_who_share_a_field_catch_a_target_that_moves_on_a_level_that_changes),
+        cmocka_unit_test(a_long_search_keeps_to_the_budget_while_the_level_changes),
+        cmocka_unit_test(a_new_wall_disturbs_only_the_paths_that_it_touches),
+        cmocka_unit_test(patrols_on_a_map_are_mostly_moved_by_the_vector_pass_and_allocate_nothing),
+        cmocka_unit_test(the_vector_pass_turns_and_brakes_as_the_scalar_code_does),
+    };
+    return cmocka_run_group_tests_name("path budget", specs, NULL, NULL);
+}
