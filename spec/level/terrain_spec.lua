@@ -152,7 +152,7 @@ describe("the size of a cell", function()
       local function at(x, y) return x * cell, y * cell end
       assert.same({ true, false }, { world:is_wall(at(2.5, 0.5)), world:is_wall(at(1.9, 0.5)) })
       assert.near(2 * cell, world:raycast(0.5 * cell, 0.5 * cell, at(4.5, 0.5)), 1e-5)
-      local _, length = world:path(1.5 * cell, 0.5 * cell, at(3.5, 0.5))
+      local _, length = world:path(1.5 * cell, 0.5 * cell, 3.5 * cell, 0.5 * cell, { radius = 0 })
       assert.near(6 * cell, length, 1e-5)
       local body = { x = 0.5 * cell, y = 0.5 * cell, radius = 0.4 * cell, speed = 4 * cell }
       local slider, walker = world:spawn(body), world:spawn(body)

@@ -10,9 +10,8 @@ static const double DEFAULT_RADIUS = 0.5;
 
 /* The options must have been checked. */
 static wits_walker check_walker(lua_State *L, wits_level *level, int options) {
-    wits_walker walker = {.radius =
-                              (float)wits_number_option(L, options, "radius", &WITS_SIZE,
-                                                        fmin(DEFAULT_RADIUS, level->cell / 2))};
+    wits_walker walker = {
+        .radius = (float)wits_number_option(L, options, "radius", &WITS_SIZE, DEFAULT_RADIUS)};
     if (!lua_isnil(L, options) && lua_getfield(L, options, "costs") != LUA_TNIL)
         walker.costs = wits_check_costs(L, level, -1);
     return walker;
