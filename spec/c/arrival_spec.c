@@ -11,13 +11,13 @@
 enum { TRIPS_TOGETHER = 8, WIDEST = 24, MOST_WAYPOINTS = 3 };
 
 typedef struct trip {
+    wits_order order;
+    double ticks_allowed;
     uint32_t slot;
     wits_body body;
-    wits_order order;
     wits_vector waypoints[MOST_WAYPOINTS], target;
     bool has_way, is_over;
     bool keeps_radius; /* it starts clear of the walls, and no link puts it in a tight spot */
-    double ticks_allowed;
 } trip;
 
 static bool chance(stage *s, double share) {

@@ -188,6 +188,15 @@ describe("a link", function()
     end
   end)
 
+  it("is the terrain of the body that crosses it", function()
+    local on_stairs = levels.watching(sense.on_terrain "stairs")
+    local world, agent = two_floors({ terrain = "stairs" }, { brain = on_stairs })
+    for _, state in ipairs { "no", "yes", "yes", "no" } do
+      assert.equal(state, agent:state())
+      world:run(2)
+    end
+  end)
+
   it("is crossed to its end, though it is removed or the order changes", function()
     local world, agent, link = two_floors()
     world:run(1.5)
