@@ -2,7 +2,9 @@
 #ifndef WITS_BASE_H
 #define WITS_BASE_H
 
+#include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -77,7 +79,8 @@ typedef enum wits_sense_kind {
     WITS_SENSE_ANY,
     WITS_SENSE_ALL,
     WITS_SENSE_CUSTOM,
-    WITS_SENSE_ON_TERRAIN
+    WITS_SENSE_ON_TERRAIN,
+    WITS_SENSE_AWARE
 } wits_sense_kind;
 
 typedef enum wits_history {
@@ -85,6 +88,18 @@ typedef enum wits_history {
     WITS_HISTORY_SHALLOW,
     WITS_HISTORY_DEEP
 } wits_history;
+
+typedef enum wits_perceived_by { WITS_BY_SIGHT, WITS_BY_SOUND, WITS_BY_WORD } wits_perceived_by;
+
+/* What an agent knows of another. */
+typedef struct wits_memory {
+    uint32_t agent;       /* the other's id, even after a despawn; 0 for a noise with no source */
+    wits_vector position; /* where it was last perceived */
+    wits_perceived_by by;
+    double awareness; /* from 0 to 1 */
+    double time;      /* when it was last perceived, in seconds on the world's clock */
+    bool visible;
+} wits_memory;
 
 #ifdef __cplusplus
 }

@@ -145,13 +145,15 @@ typedef struct wits_context {
     void *user; /* the machine's */
     void *data; /* the agent's */
     wits_id agent;
-    wits_id other;        /* filter: the one to judge */
+    wits_id other;        /* filter, notice: the one to judge */
     const char *state;    /* the one that the callback belongs to */
     const char *from;     /* enter */
     const char *to;       /* exit */
     const char *event;    /* enter, exit */
     wits_variant payload; /* enter, guard, action */
     double dt;            /* stay, reason, act */
+    /* Where `payload` is the point that AWARE found, and for that sense's filter. */
+    const wits_memory *memory;
 } wits_context;
 
 typedef void (*wits_callback)(const wits_context *context);
@@ -170,6 +172,7 @@ typedef struct wits_sense_desc {
     const struct wits_sense_desc *operands; /* one for HELD and NO; one or more for ANY and ALL */
     size_t operand_count;
     const char *terrain; /* ON_TERRAIN */
+    double level;        /* AWARE; 1 by default */
 } wits_sense_desc;
 
 /* Taken `on` an event, or in a tick `when` a sense holds; with neither, whenever its guard lets it.
@@ -199,6 +202,22 @@ typedef struct wits_state_desc {
     wits_history history;
 } wits_state_desc;
 
+/* What a machine's agents see and hear in every state, and how they remember it. */
+typedef struct wits_perception_desc {
+    size_t size;
+    const char *tag;       /* anyone by default */
+    float range;           /* unlimited by default */
+    float fov;             /* the full angle; all round by default */
+    wits_predicate filter; /* whether the context's `other` can be seen */
+    double notice;         /* seconds in view to become fully aware; 0.5 by default */
+    /* Gives those seconds for the context's `other`, in place of `notice`. */
+    double (*time_to_notice)(const wits_context *context, float distance);
+    double forget;    /* seconds out of view to lose full awareness; 10 by default */
+    float hearing;    /* multiplies the range of a noise; 1 by default */
+    bool deaf;        /* makes `hearing` 0 */
+    char reserved[3]; /* zero */
+} wits_perception_desc;
+
 typedef struct wits_machine_desc {
     size_t size;
     const char *name;
@@ -209,6 +228,8 @@ typedef struct wits_machine_desc {
     const char *initial; /* the first state by default */
     double think;        /* seconds between thinks; every tick by default */
     void *user;
+    const wits_perception_desc *perceptions;
+    size_t perception_count;
 } wits_machine_desc;
 
 /* Adds a machine to a world from wits_create_world, for agents to have as their brain. */
@@ -350,6 +371,23 @@ WITS_API wits_status wits_broadcast(wits_world *world, const char *tag, const ch
 WITS_API const char *wits_get_state(wits_world *world, wits_id agent);
 /* Whether the state is active, as a leaf or as a parent. */
 WITS_API bool wits_in_state(wits_world *world, wits_id agent, const char *state);
+
+/* Memories ------------------------------------------------------------------------------------- */
+
+/* Those whose way to it round walls is within `range` times their hearing become at least that
+ * aware of `source`, which may be 0. */
+WITS_API wits_status wits_make_noise(wits_world *world, wits_vector position, float range,
+                                     wits_id source, double awareness);
+/* Passes a memory on to one agent. Older news never replaces newer. */
+WITS_API wits_status wits_tell(wits_world *world, wits_id agent, const wits_memory *memory);
+/* The same to all who have the tag, or to everyone for NULL. */
+WITS_API wits_status wits_tell_tagged(wits_world *world, const char *tag,
+                                      const wits_memory *memory);
+/* Lists its memories, strongest first. `count` may come out above `capacity`. */
+WITS_API wits_status wits_get_memories(wits_world *world, wits_id agent, wits_memory *memories,
+                                       size_t capacity, size_t *count);
+/* Drops its memory of `*other`, or for NULL all that it has. */
+WITS_API wits_status wits_forget(wits_world *world, wits_id agent, const wits_id *other);
 
 /* Space ---------------------------------------------------------------------------------------- */
 

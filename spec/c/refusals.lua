@@ -11,7 +11,12 @@ local sense, tree = wits.sense, wits.tree
 local PAYLOAD = {}
 local ROUTE = { { 0, 0 }, { 3, 0 } }
 local function anyone() return true end
-local function shout(self) self.world:broadcast("noise", PAYLOAD, "guard") end
+
+local function shout(self)
+  self.world:broadcast("noise", PAYLOAD, "guard")
+  self.world:noise(0, 0, 5)
+  self.world:tell(wits.memories(self)[1] or ROUTE[1], "guard")
+end
 
 local function listen(self)
   self:fire_after(0.02, "noise", PAYLOAD)
@@ -21,13 +26,16 @@ local function listen(self)
 end
 
 local PLAN = tree.priority {
-  tree.sequence { tree.condition(sense.sees("guard", 9)), tree.action(listen) },
+  tree.sequence {
+    tree.condition(sense.all(sense.sees("guard", 9), sense.aware(0, anyone))),
+    tree.action(listen),
+  },
   tree.action(shout),
 }
 
 local function guard()
   return wits
-    .machine("guard", { on = { stun = "stunned", noise = {} } })
+    .machine("guard", { perception = { tag = "guard" }, on = { stun = "stunned", noise = {} } })
     :state("awake", { parallel = true })
     :state("legs", { parent = "awake" })
     :state("before", { parent = "legs", history = "deep" })

@@ -36,6 +36,7 @@ local ARGUMENTS = {
   last_think = { 1 },
   log_refusal = { { edit = "console", code = "1" }, "too slow" },
   machines = { {} },
+  noises = { 1 },
   overlays = { { selected = 1, senses = "all", around = { 0, 0, 50 } } },
   params = { {} },
   pick = { 1, 2, 1 },

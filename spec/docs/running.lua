@@ -57,6 +57,7 @@ machine:state("second", { stay = error })
 local agent = world:spawn { name = "agent", brain = machine }
 agent:fire "go"
 world:step()
+world:tell { agent = world:spawn(), x = 0, y = 0 }
 canvas.record(function(given) g = given end)
 
 local function load_scene(options)
@@ -85,6 +86,7 @@ local running = {
   assert = assertions,
 
   fault = fault,
+  memory = wits.memories(agent)[1],
   transition = agent:history()[1],
   object = tablex.union(table.unpack(world.map.objects)),
 
@@ -102,6 +104,8 @@ local running = {
   link_options = keys(function(options) world:link({ 0, 0 }, { 1, 1 }, options) end),
   path_options = keys(function(options) world:path(0, 0, 1, 1, options) end),
   distances_options = keys(function(options) world:distances(0, 0, 1, options) end),
+  perception = keys(function(options) wits.machine("other", { perception = options }) end),
+  noise_options = keys(function(options) world:noise(0, 0, 1, options) end),
   spawn = keys(function(options) world:spawn(options) end),
   set = keys(function(settings) agent:set(settings) end),
   follow = keys(function(options) agent:follow({ { 1, 1 } }, options) end),

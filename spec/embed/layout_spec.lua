@@ -7,6 +7,7 @@ local FIXED = [[
   wits_allocator 16: resize@0 user@8.
   wits_vector 8: x@0 y@4.
   wits_box 16: low@0 high@8.
+  wits_memory 40: agent@0 position@4 by@12 awareness@16 time@24 visible@32.
   wits_variant 16: type@0 as@8.
   wits_field 24: name@0 value@8.]]
 

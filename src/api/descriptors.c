@@ -14,10 +14,11 @@
 ENDS_WITH(wits_terrain_desc, cost);
 ENDS_WITH(wits_link_desc, length);
 ENDS_WITH(wits_world_desc, terrain_count);
-ENDS_WITH(wits_sense_desc, terrain);
+ENDS_WITH(wits_sense_desc, level);
 ENDS_WITH(wits_edge_desc, action);
 ENDS_WITH(wits_state_desc, history);
-ENDS_WITH(wits_machine_desc, user);
+ENDS_WITH(wits_perception_desc, reserved);
+ENDS_WITH(wits_machine_desc, perception_count);
 ENDS_WITH(wits_body_desc, cost_count);
 ENDS_WITH(wits_agent_desc, data);
 ENDS_WITH(wits_order_desc, cohesion);

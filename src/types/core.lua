@@ -37,6 +37,9 @@
 ---@field agent_with_id fun(id: integer): wits.Agent?
 ---@field id_of fun(value: any): integer? nil for anything but an agent that exists
 ---@field tags_of fun(agent: wits.Agent): string[]
+---@field memories fun(agent: wits.Agent): wits.Memory[]
+---@field forget fun(agent: wits.Agent, other: any)
+---@field noises fun(seconds: number): wits.ShownNoise[] those that are younger
 ---@field view_mind fun(agent: wits.Agent): wits.MindView?
 ---@field history_edges fun(agent: wits.Agent): integer[] one for each entry; 0 where there is none
 ---@field census fun(machine: integer): integer[] how many agents are in each state

@@ -5,6 +5,7 @@ if _VERSION ~= "Lua 5.4" then
   error("wits needs Lua 5.4.4 or a later 5.4, and this is " .. _VERSION, 0)
 end
 
+local memories = require "wits.memories"
 local worlds = require "wits.world"
 
 return {
@@ -13,6 +14,8 @@ return {
   sense = require "wits.machine.sense",
   tree = require "wits.machine.tree",
   back = require("wits.machine.edges").back,
+  memories = memories.list,
+  forget = memories.forget,
   world = function(options) return worlds.new(options) end,
   load = function(path, options) return require("wits.scene").load(path, options) end,
 }

@@ -88,7 +88,10 @@ typedef struct hashing {
 static void hash_payload(void *context, const wits_payload *payload) {
     hashing *self = context;
     self->hash = wits_hash(self->hash, wits_payload_key(self->native->api.world, payload));
-    self->hash = hash_variant(self->hash, &self->native->values.items[payload->value].variant);
+    const wits_native_value *value = &self->native->values.items[payload->value];
+    self->hash = hash_variant(self->hash, &value->variant);
+    if (value->memory.awareness > 0)
+        self->hash = wits_hash_number(self->hash ^ value->memory.agent, value->memory.awareness);
 }
 
 static bool hash(wits_api *api, uint64_t *result) {

@@ -6,6 +6,7 @@ typedef struct reader {
     wits_api *api;
     wits_machine *draft;
     void *user;
+    const wits_machine_desc *desc;
     wits_error *error;
 } reader;
 
@@ -38,6 +39,7 @@ static bool read_destination(const reader *self, const char *state, const char *
 static double amount_in(const wits_sense_desc *desc, wits_parameter_type type) {
     switch (type) {
     case WITS_PARAMETER_DISTANCE: return desc->range;
+    case WITS_PARAMETER_NUMBER: return desc->level;
     case WITS_PARAMETER_ANGLE: return desc->fov;
     case WITS_PARAMETER_SECONDS: return desc->seconds;
     case WITS_PARAMETER_MOST_SECONDS: return desc->max_seconds;
@@ -105,6 +107,30 @@ static bool read_edges(const reader *self, const wits_state_desc *state, bool ru
     return true;
 }
 
+static bool read_perception(const reader *self, size_t index) {
+    wits_api *api = self->api;
+    wits_perception_desc desc = {0};
+    if (!WITS_READ(api, wits_perception_desc, &desc, self->desc->perceptions, index) ||
+        !wits_need_number(api, desc.range, &WITS_EXTENT, "wits_perception_desc.range") ||
+        !wits_need_number(api, desc.fov, &WITS_EXTENT, "wits_perception_desc.fov"))
+        return false;
+    wits_perception *perception = wits_begin_perception(self->draft, self->error);
+    if (!perception) return built(self, false);
+    if (desc.notice != 0) perception->notice.number = desc.notice;
+    if (desc.forget != 0) perception->forget = desc.forget;
+    if (desc.hearing != 0 || desc.deaf) perception->hearing = desc.deaf ? 0 : desc.hearing;
+    if (desc.time_to_notice) {
+        wits_native_value item = {.time_to_notice = desc.time_to_notice, .user = self->user};
+        perception->notice.script = wits_native_keep((wits_native *)api, item);
+        if (!wits_need_memory(api, perception->notice.script != 0)) return false;
+    }
+    wits_sense_desc sight = {sizeof sight,        WITS_SENSE_SEES, .tag = desc.tag,
+                             .range = desc.range, .fov = desc.fov, .filter = desc.filter};
+    return read_sense(self, &sight, 0, 1) &&
+           (wits_end_perception(self->draft, self->error) ||
+            wits_report(api, self->error, "wits_perception_desc"));
+}
+
 static bool fill_in_state(const reader *self, const wits_state_desc *desc, wits_state *state) {
     state->parallel = desc->parallel;
     state->interrupt = desc->interrupt;
@@ -134,6 +160,9 @@ static bool read_state(const reader *self, const wits_state_desc *desc, const ch
     if (!read_name(self, desc->name, what, &name)) return false;
     wits_state *state = wits_begin_state(self->draft, name, self->error);
     if (!state) return built(self, false);
+    bool is_root = self->draft->states.count == 1;
+    for (size_t i = 0; is_root && i < self->desc->perception_count; i++)
+        if (!read_perception(self, i)) return false;
     return fill_in_state(self, desc, state) || fail_in_state(self, self->draft->states.count - 1);
 }
 
@@ -173,7 +202,7 @@ static bool define(wits_api *api, const wits_machine_desc *desc) {
     if (desc->name && wits_native_machine(api->world, desc->name))
         return WITS_REFUSE(api, WITS_INVALID, "machine '%s' is defined already", desc->name);
     wits_error error;
-    reader self = {api, wits_machine_create(brains->allocator, &brains->scripts), desc->user,
+    reader self = {api, wits_machine_create(brains->allocator, &brains->scripts), desc->user, desc,
                    &error};
     if (!wits_need_memory(api, self.draft != NULL)) return false;
     if (read_machine(&self, desc))

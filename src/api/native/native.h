@@ -9,6 +9,8 @@ typedef struct wits_native_value {
     wits_variant variant; /* it owns a string */
     wits_callback callback;
     wits_predicate predicate;
+    double (*time_to_notice)(const wits_context *context, float distance);
+    wits_memory memory; /* if its awareness is not zero, the variant is its position */
     void *user;
 } wits_native_value;
 

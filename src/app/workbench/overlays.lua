@@ -1,4 +1,5 @@
 -- What agents sense, aim at and leave behind, painted under them.
+local perception = require "wits.app.workbench.perception"
 local shapes = require "wits.app.workbench.shapes"
 local text = require "wits.app.workbench.text"
 local theme = require "wits.app.workbench.theme"
@@ -105,6 +106,7 @@ end
 ---@param view wits.View
 function Overlays:paint(workbench, screen, view)
   local trails = {}
+  if self.reach.senses ~= "off" then perception.paint_noises(workbench, screen, view) end
   for _, agent in ipairs(self:ask(workbench)) do
     local selected = agent.id == workbench.viewport.selected
     local function shows(name)
@@ -115,6 +117,7 @@ function Overlays:paint(workbench, screen, view)
       paint_trail(screen, view, agent, trails[agent.id], selected)
     end
     paint_senses(screen, view, agent, selected)
+    perception.paint_memories(screen, view, agent, selected)
     if agent.target and shows("targets") then paint_target(screen, view, agent, selected) end
   end
   self.trails = trails

@@ -21,6 +21,8 @@ typedef struct wits_state_entry {
     wits_value payload;
 } wits_state_entry;
 
+typedef WITS_ARRAY(struct wits_memory_record) wits_memories;
+
 /* What the minds of one world have in common. */
 typedef struct wits_brains {
     const wits_allocator *allocator;
@@ -34,6 +36,7 @@ typedef struct wits_brains {
 
     WITS_ARRAY(wits_mind *) minds; /* by slot; NULL for an agent with no brain */
     WITS_ARRAY(wits_ticks) wake;   /* by slot: the first tick in which the mind has work to do */
+    WITS_ARRAY(wits_memories) memories; /* by slot; it grows only when somebody remembers */
 
     uint32_t traced_kinds; /* a bit for each wits_trace_kind that the host wants */
     uint32_t probed;       /* the id of the agent whose decisions are being explained, or 0 */

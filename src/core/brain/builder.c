@@ -51,6 +51,27 @@ bool wits_add_initial(wits_machine *machine, wits_name state, wits_error *error)
     return add_destination(machine, &LAST(machine->states)->initial, state, error);
 }
 
+wits_perception *wits_begin_perception(wits_machine *machine, wits_error *error) {
+    wits_perception perception = {{WITS_DEFAULT_NOTICE, 0}, WITS_DEFAULT_FORGET, .hearing = 1};
+    bool ok =
+        machine->perceptions.count < WITS_MOST_PERCEPTIONS
+            ? APPEND(machine->allocator, &machine->perceptions, error, perception)
+            : wits_fail_limit(error, NULL, "perceptions in one machine", WITS_MOST_PERCEPTIONS);
+    return ok ? LAST(machine->perceptions) : NULL;
+}
+
+bool wits_end_perception(wits_machine *machine, wits_error *error) {
+    static const char WANTED[] = "a number that is not negative";
+    const wits_perception *perception = LAST(machine->perceptions);
+    if (!(perception->notice.number >= 0))
+        return wits_fail_value(error, "notice", WANTED, perception->notice.number);
+    if (!(perception->forget >= 0))
+        return wits_fail_value(error, "forget", WANTED, perception->forget);
+    return (perception->hearing >= 0 && isfinite(perception->hearing)) ||
+           wits_fail_value(error, "hearing", "a finite number that is not negative",
+                           perception->hearing);
+}
+
 wits_edge *wits_add_edge(wits_machine *machine, wits_name event, bool sensed, bool back,
                          wits_error *error) {
     wits_edge edge = {event, sensed, back, .sense = machine->senses.count};

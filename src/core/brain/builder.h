@@ -14,6 +14,10 @@ wits_state *wits_begin_state(wits_machine *machine, wits_name name, wits_error *
 bool wits_add_initial(wits_machine *machine, wits_name state, wits_error *error);
 bool wits_end_state(wits_machine *machine, wits_error *error);
 
+/* These go in the first state, before its edges. A `sees` goes between `begin` and `end`. */
+wits_perception *wits_begin_perception(wits_machine *machine, wits_error *error);
+bool wits_end_perception(wits_machine *machine, wits_error *error);
+
 /* If it is `sensed`, its sense comes next. */
 wits_edge *wits_add_edge(wits_machine *machine, wits_name event, bool sensed, bool back,
                          wits_error *error);

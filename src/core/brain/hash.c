@@ -1,5 +1,6 @@
 #include "core/brain/hash.h"
 
+#include "core/brain/memories.h"
 #include "core/brain/mind.h"
 
 static uint64_t hash_name(const wits_mind *mind, uint64_t hash, wits_name name) {
@@ -81,6 +82,7 @@ uint64_t wits_mind_hash(const wits_mind *mind, uint64_t hash) {
     for (uint32_t i = 0; i < mind->suspensions.count; i++)
         hash = hash_name(mind, hash,
                          wits_state_at(mind->machine, mind->suspensions.items[i].top)->name);
+    hash = wits_mind_hash_memories(mind, hash);
     return wits_hash(hash_cooldowns(mind, hash_history(mind, hash)), mind->faulted);
 }
 

@@ -9,6 +9,7 @@ const char *const WITS_PARAMETER_TYPES[] = {
 #define IN_SENSE(field) .offset = offsetof(wits_sense, field)
 #define IN_NODE(field) .offset = offsetof(wits_node, field)
 #define NOT_NEGATIVE .most = INFINITY, .wanted = "a number that is not negative"
+#define FRACTION .most = 1, .wanted = "a number from 0 to 1"
 #define OR_ZERO NOT_NEGATIVE, .optional = true
 #define OR_UNLIMITED NOT_NEGATIVE, .optional = true, .fallback = INFINITY
 
@@ -20,6 +21,7 @@ const char *const WITS_PARAMETER_TYPES[] = {
 #define FOV      {"fov", WITS_PARAMETER_ANGLE, IN_SENSE(second), OR_UNLIMITED}
 #define SECONDS  {"seconds", WITS_PARAMETER_SECONDS, IN_SENSE(first), NOT_NEGATIVE}
 #define MOST     {"most", WITS_PARAMETER_MOST_SECONDS, IN_SENSE(second), OR_ZERO}
+#define LEVEL    {"level", WITS_PARAMETER_NUMBER, IN_SENSE(first), FRACTION, .optional = true, .fallback = 1}
 #define TEST     {"script", WITS_PARAMETER_SCRIPT, IN_SENSE(script)}
 #define OPERAND  {"operand", .type = WITS_PARAMETER_OPERAND}
 #define OPERANDS {"operands", .type = WITS_PARAMETER_OPERANDS}
@@ -30,6 +32,7 @@ const wits_kind WITS_SENSE_KINDS[] = {
     [WITS_SENSE_TOUCHING] = {"touching", {TAG, FILTER},             .can_sleep = true, .finds = true},
     [WITS_SENSE_ARRIVED]  = {"arrived",                             .can_sleep = true},
     [WITS_SENSE_BLOCKED]  = {"blocked",                             .can_sleep = true},
+    [WITS_SENSE_AWARE]    = {"aware",    {LEVEL, FILTER},           .can_sleep = true},
     [WITS_SENSE_AFTER]    = {"after",    {SECONDS, MOST},           .can_sleep = true},
     [WITS_SENSE_HELD]     = {"held",     {OPERAND, SECONDS},        .can_sleep = true},
     [WITS_SENSE_NO]       = {"no",       {OPERAND},                 .can_sleep = true},

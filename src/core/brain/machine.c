@@ -36,6 +36,8 @@ static void release_values(const wits_machine *machine) {
         wits_release(scripts, machine->nodes.items[i].script);
         wits_release(scripts, machine->nodes.items[i].amount.script);
     }
+    for (uint32_t i = 0; i < machine->perceptions.count; i++)
+        wits_release(scripts, machine->perceptions.items[i].notice.script);
     wits_senses_release_values(scripts, machine->senses.items, machine->senses.count);
 }
 
@@ -47,6 +49,7 @@ static void destroy(wits_machine *machine) {
     WITS_RELEASE(allocator, &machine->destinations);
     WITS_RELEASE(allocator, &machine->nodes);
     WITS_RELEASE(allocator, &machine->senses);
+    WITS_RELEASE(allocator, &machine->perceptions);
     WITS_RELEASE(allocator, &machine->directory);
     WITS_RELEASE(allocator, &machine->events);
     wits_free(allocator, machine, sizeof *machine);

@@ -11,6 +11,7 @@
 enum {
     WITS_MOST_STATES = 10000,
     WITS_MOST_EDGES = 60000,
+    WITS_MOST_PERCEPTIONS = 8,
     WITS_MOST_PARTS = 100000, /* senses, and tree nodes, in one machine */
     WITS_DEEPEST = 100        /* states in states, senses in senses, nodes in nodes */
 };
@@ -40,6 +41,15 @@ typedef struct wits_sense {
 } wits_sense;
 
 typedef WITS_ARRAY(wits_sense) wits_senses;
+
+#define WITS_DEFAULT_NOTICE 0.5
+#define WITS_DEFAULT_FORGET 10.0
+
+/* Its tag, range, field of view and filter are those of a `sees`: see wits_sight_of. */
+typedef struct wits_perception {
+    wits_amount notice; /* seconds, as is `forget` */
+    double forget, hearing;
+} wits_perception;
 
 typedef enum wits_node_kind {
     WITS_NODE_SEQUENCE,
@@ -130,6 +140,7 @@ struct wits_machine {
     const wits_scripts *scripts;
     wits_name name;
     wits_ticks think;
+    WITS_ARRAY(wits_perception) perceptions;
     WITS_ARRAY(wits_state) states;
     WITS_ARRAY(wits_edge) edges;
     WITS_ARRAY(wits_destination) destinations;
@@ -180,6 +191,11 @@ static inline uint32_t wits_span_length(wits_span span) {
 
 static inline const wits_state *wits_state_at(const wits_machine *machine, uint32_t state) {
     return &machine->states.items[state];
+}
+
+/* The root's senses start with one for each perception. */
+static inline const wits_sense *wits_sight_of(const wits_machine *machine, uint32_t perception) {
+    return &machine->senses.items[perception];
 }
 
 /* Whether `inner` is a descendant of `outer`. No state is its own. */

@@ -1,6 +1,8 @@
 /* The lifetime of minds, and their calls to the host. */
 #include "core/brain/mind.h"
 
+#include "core/brain/memories.h"
+
 static bool name_event(wits_brains *brains, const char *text, wits_name *event) {
     uint32_t name;
     if (wits_names_add(&brains->names, text, strlen(text), &name) != WITS_OK) return false;
@@ -19,6 +21,7 @@ void wits_brains_release(wits_brains *brains) {
         if (brains->minds.items[slot]) wits_mind_destroy(brains->minds.items[slot]);
     WITS_RELEASE(brains->allocator, &brains->minds);
     WITS_RELEASE(brains->allocator, &brains->wake);
+    WITS_RELEASE(brains->allocator, &brains->memories);
     WITS_RELEASE(brains->allocator, &brains->pending);
     WITS_RELEASE(brains->allocator, &brains->entry_set);
     wits_names_release(&brains->names);
@@ -88,6 +91,7 @@ void wits_mind_destroy(wits_mind *mind) {
             release_activation(mind, &activations[i]);
     while (mind->suspensions.count) wits_suspension_discard(mind, mind->suspensions.count - 1);
     WITS_RELEASE(brains->allocator, &mind->suspensions);
+    wits_mind_forget_all(mind);
     wits_transition_log_release(&mind->log, brains->allocator);
     brains->minds.items[mind->agent.slot] = NULL;
     wits_mind_free(mind);

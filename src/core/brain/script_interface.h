@@ -20,7 +20,8 @@ typedef enum wits_role {
     WITS_ROLE_GUARD,  /* replies yes or no */
     WITS_ROLE_ACTION, /* of an edge */
     WITS_ROLE_SENSE,  /* replies yes or no, and with a value */
-    WITS_ROLE_FILTER, /* replies yes or no */
+    WITS_ROLE_FILTER, /* replies yes or no, of `other`, or of the memory that is its payload */
+    WITS_ROLE_NOTICE, /* replies as AMOUNT does, of `other` at `distance` */
     WITS_ROLE_AMOUNT, /* replies with a number that is not negative */
     WITS_ROLE_SCORE,  /* replies with a number */
     WITS_ROLE_RUN,    /* a coroutine that ends as REASON does */
@@ -37,7 +38,8 @@ typedef struct wits_call {
     wits_name leaf; /* where ENTER came from, or where EXIT goes */
     wits_name event;
     bool resumes, timed_out;
-    uint32_t other; /* the slot that a FILTER judges */
+    uint32_t other; /* a slot */
+    float distance;
     double dt;
 } wits_call;
 
@@ -87,7 +89,8 @@ typedef enum wits_probe_result {
     WITS_PROBE_FAILS,
     WITS_PROBE_HOLDS, /* an edge is chosen */
     WITS_PROBE_REFUSED,
-    WITS_PROBE_ALREADY_THERE
+    WITS_PROBE_ALREADY_THERE,
+    WITS_PROBE_PERCEIVES /* the sense is a perception's, and `elapsed` counts those in view */
 } wits_probe_result;
 
 /* One check that the probed agent made: of a sense, or else of an edge. */
@@ -100,6 +103,13 @@ typedef struct wits_reasoning {
     uint16_t edge; /* as in wits_trace_record */
 } wits_reasoning;
 
+/* A memory as it stands in this tick. */
+typedef struct wits_recalled {
+    wits_memory memory;
+    wits_value agent; /* borrowed; 0 if the memory is nameless */
+    float distance;   /* when it was seen */
+} wits_recalled;
+
 typedef struct wits_scripts {
     void *host;
     /* False when the script failed, which the host has then reported. */
@@ -108,8 +118,9 @@ typedef struct wits_scripts {
     bool (*on_trace)(void *host, const wits_trace_record *record);
     /* Reports a fault that the core found. */
     void (*fault)(void *host, uint32_t slot, wits_name state, const char *message);
-    /* 0 when there is no memory for it. */
+    /* Both give 0 when the host cannot allocate. */
     wits_value (*agent_value)(void *host, uint32_t slot);
+    wits_value (*memory_value)(void *host, const wits_recalled *recalled);
     wits_references *references;
     /* Called only for the agent that brains->probed names. */
     void (*probe)(void *host, const wits_reasoning *reasoning);

@@ -1,6 +1,7 @@
 /* Evaluates senses, and works out how long the mind can sleep on their answers. */
 #include "core/brain/kinds.h"
 #include "core/brain/mind.h"
+#include "core/brain/perception.h"
 
 /* With more ticks than this between thinks, waking for each is cheaper than polling in between. */
 enum { LONGEST_POLLED_GAP = 8 };
@@ -21,6 +22,7 @@ static bool arm(wits_mind *mind, const wits_activation *activation, const wits_s
     if (!wits_mind_amount(mind, activation, WITS_ROLE_AMOUNT, sense->first, &first) ||
         !wits_mind_amount(mind, activation, WITS_ROLE_AMOUNT, sense->second, &second))
         return false;
+    local->sense.watch = WITS_WATCH_NONE;
     if (is_timed(sense)) {
         local->sense.duration = draw_duration(mind->brains, first, second);
     } else {
@@ -137,6 +139,7 @@ static bool evaluate(wits_sensing *sensing, const wits_sense *sense, wits_local 
     case WITS_SENSE_NO: return !wits_sense_holds(sensing, sense + 1, local + 1, NULL);
     case WITS_SENSE_ANY:
     case WITS_SENSE_ALL: return combine(sensing, sense, local, finding);
+    case WITS_SENSE_AWARE: return wits_is_aware(sensing, sense, local->sense.range, finding);
     case WITS_SENSE_CUSTOM: return script_senses(sensing, sense, finding);
     default: return body_senses(sensing, sense, local, finding);
     }

@@ -2,6 +2,9 @@
  * gone or must restart exit under the old code; what is new or restarted enters under the new. */
 #include "core/brain/swap.h"
 
+#include "core/brain/memories.h"
+#include "core/brain/perception.h"
+
 void wits_machine_prepare_swap(wits_machine *machine) {
     WITS_ASSERT(machine->replacement && !machine->superseded);
     wits_machine *new = machine->replacement;
@@ -188,6 +191,7 @@ static void hand_over(const wits_swap *change) {
     new->suspensions = old->suspensions;
     for (uint32_t i = 0; i < new->log.count; i++) new->log.entries[i].edge = 0;
     new->brains->minds.items[new->agent.slot] = new;
+    wits_mind_migrate_memories(new, old->machine);
 }
 
 static void migrate_all_rules(const wits_swap *change) {
@@ -206,7 +210,10 @@ static void enter_new_states(const wits_swap *change) {
     bool rearms = !(top->flags & WITS_ACTIVATION_OPEN) ||
                   (change->resumes && root->flags & WITS_ACTIVATION_BROKEN);
     wits_enter_states(new, (wits_span){1, new->machine->activation_count}, change->from, 0);
-    if (!rearms) return;
+    if (!rearms) {
+        if (!wits_perceptions_arm(new)) root->flags |= WITS_ACTIVATION_BROKEN;
+        return;
+    }
     root->flags &= (uint16_t)~WITS_ACTIVATION_BROKEN;
     wits_root_restart(new);
 }

@@ -1,10 +1,11 @@
-/* One agent's part of a tick: rules, then thinking, then coroutines, then `stay`.
+/* One agent's part of a tick: perception, rules, thinking, coroutines and `stay`, in that order.
  *
  * Queued events are delivered after each callback, and may change the states, replace the mind or
  * free it. So each phase marks the states that are active when it begins, and visits those that are
  * still marked. Each step returns the mind's current address, or NULL if it cannot go on. */
 #include "core/base/inline.h"
 #include "core/brain/mind.h"
+#include "core/brain/perception.h"
 
 typedef wits_mind *visit(wits_mind *mind, wits_activation *activation);
 
@@ -147,6 +148,7 @@ static wits_ticks next_run(wits_mind *mind) {
 
 static wits_ticks next_wake(wits_mind *mind) {
     if (mind->needs & WITS_NEEDS_STAY) return 0;
+    if (mind->machine->perceptions.count && !wits_perceptions_are_watched(mind)) return 0;
     wits_ticks wake = mind->needs & WITS_NEEDS_RULES ? mind->rules_stable_until : WITS_NEVER;
     if (mind->needs & WITS_NEEDS_THINK) wake = wits_sooner(wake, next_think(mind));
     if (mind->needs & WITS_NEEDS_RUN) wake = wits_sooner(wake, next_run(mind));
@@ -156,7 +158,11 @@ static wits_ticks next_wake(wits_mind *mind) {
 void wits_mind_tick(wits_mind *mind) {
     wits_brains *brains = mind->brains;
     if (!wits_can_run(mind)) return;
-    if (mind->needs & WITS_NEEDS_RULES && mind->rules_stable_until <= brains->now) {
+    if (mind->machine->perceptions.count) {
+        wits_perceive(mind);
+        mind = wits_mind_after_flush(mind);
+    }
+    if (mind && mind->needs & WITS_NEEDS_RULES && mind->rules_stable_until <= brains->now) {
         wits_follow_rules(mind);
         mind = wits_mind_after_flush(mind);
     }

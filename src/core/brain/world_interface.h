@@ -35,6 +35,11 @@ typedef struct wits_sense_result {
     wits_sense_watch watch;
 } wits_sense_result;
 
+typedef struct wits_whereabouts {
+    wits_handle agent;
+    wits_vector position;
+} wits_whereabouts;
+
 typedef struct wits_world_interface {
     void *context;
     wits_sense_result (*sense)(void *context, const wits_sense_query *query);
@@ -49,6 +54,7 @@ typedef struct wits_world_interface {
     wits_status (*post)(void *context, wits_handle agent, wits_name event, wits_value payload);
     /* Drains the queue, which may change or free any mind. */
     void (*flush)(void *context);
+    wits_whereabouts (*locate)(void *context, uint32_t slot);
 } wits_world_interface;
 
 #endif

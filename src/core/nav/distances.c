@@ -70,6 +70,7 @@ wits_path_status wits_distances_start(wits_distances *field, wits_level *level,
     if (!level->walls) return WITS_PATH_FOUND;
     wits_ground ground;
     wits_node_search_settings settings = {.range = query->range * RANGE_SLACK,
+                                          .ignores_links = query->ignores_links,
                                           .backward = query->towards};
     if (find_ground(field, level, &ground) != WITS_PATH_FOUND) return WITS_PATH_NO_MEMORY;
     if (!wits_grid_snap(ground.grid, query->origin, query->walker.radius, &settings.start))

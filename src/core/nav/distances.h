@@ -12,6 +12,7 @@ typedef struct wits_distances_query {
     wits_walker walker;
     double range; /* the greatest cost to cover; INFINITY for the whole level */
     bool towards; /* ways lead to the origin, not from it, which matters for one-way links */
+    bool ignores_links;
 } wits_distances_query;
 
 /* NULL without memory. */

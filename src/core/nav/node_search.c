@@ -258,7 +258,9 @@ static inline bool expand(wits_node_search *search, const wits_ground *ground, u
         search->found = index;
         return true;
     }
-    if (state & HAS_LINK && !follow_links(search, ground, at, cost)) return false;
+    if (state & HAS_LINK && !search->settings.ignores_links &&
+        !follow_links(search, ground, at, cost))
+        return false;
 
     if (!wits_buckets_reserve(&search->queue, search->allocator, DIRECTIONS)) return false;
     if ((uint32_t)(at.x + 1) % SIDE > 1 && (uint32_t)(at.y + 1) % SIDE > 1) {

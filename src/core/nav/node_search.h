@@ -13,7 +13,8 @@ typedef struct wits_node_search_settings {
     const wits_path_goal *goal; /* or NULL */
     double range;               /* the greatest cost to cover */
     bool backward;              /* it follows one-way links against their direction */
-    const wits_disc *discs;     /* nodes inside them are closed */
+    bool ignores_links;
+    const wits_disc *discs; /* nodes inside them are closed */
     uint32_t disc_count;
 } wits_node_search_settings;
 

@@ -26,7 +26,7 @@ typedef struct wits_range {
 } wits_range;
 
 extern const wits_range WITS_COORDINATE, WITS_FINITE, WITS_SIZE, WITS_EXTENT, WITS_DURATION,
-    WITS_TICK, WITS_THREADS;
+    WITS_FRACTION, WITS_TICK, WITS_THREADS;
 
 /* False for NaN. */
 static inline bool wits_in_range(double number, const wits_range *range) {

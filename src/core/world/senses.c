@@ -177,6 +177,9 @@ static wits_sense_result sense_neighbours(wits_world *world, const wits_sense_qu
 }
 
 void wits_world_prepare_senses(wits_world *world, const wits_machine *machine) {
+    for (uint32_t i = 0; i < machine->perceptions.count; i++)
+        world->acoustics.keenest =
+            fmax(world->acoustics.keenest, machine->perceptions.items[i].hearing);
     for (uint32_t i = 0; i < machine->senses.count; i++)
         if (machine->senses.items[i].kind == WITS_SENSE_TOUCHING) wits_want_sweeps(world->motion);
 }

@@ -31,6 +31,12 @@ static bool has_unsure_watch(void *world, uint32_t slot) {
     return ((wits_world *)world)->space.forecast_flags[slot] != 0;
 }
 
+static wits_whereabouts locate(void *context, uint32_t slot) {
+    const wits_world *world = context;
+    return (wits_whereabouts){wits_world_handle(world, slot),
+                              wits_space_position(&world->space, slot)};
+}
+
 static bool create_parts(wits_world *world) {
     const wits_world_settings *settings = &world->settings;
     const wits_allocator *allocator = &settings->allocator;
@@ -39,7 +45,7 @@ static bool create_parts(wits_world *world) {
         .allocator = allocator,
         .scripts = settings->scripts,
         .world = {world, wits_world_sense, has_unsure_watch, suspend_order, resume_order,
-                  discard_order, freeze, post, flush},
+                  discard_order, freeze, post, flush, locate},
         .random = wits_random_seeded(settings->motion.seed),
         .tick = settings->motion.tick,
     };
@@ -86,6 +92,7 @@ void wits_world_release(wits_world *world) {
     if (world->space.allocator) wits_space_release(&world->space);
     wits_names_release(&world->tags);
     wits_name_index_release(&world->agent_names, &allocator);
+    wits_acoustics_release(&world->acoustics, &allocator);
     wits_timers_release(&world->timers, &allocator);
     WITS_RELEASE(&allocator, &world->expired);
     WITS_RELEASE(&allocator, &world->agents);

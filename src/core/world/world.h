@@ -10,6 +10,7 @@
 #include "core/world/events.h"
 #include "core/world/name_index.h"
 #include "core/world/names.h"
+#include "core/world/news.h"
 #include "core/world/ranges.h"
 #include "core/world/sleep.h"
 #include "core/world/storm.h"
@@ -64,6 +65,7 @@ struct wits_world {
     WITS_ARRAY(uint32_t) free_slots;
     uint32_t last_id;
     wits_name_index agent_names;
+    wits_acoustics acoustics;
 
     WITS_ARRAY(wits_event) queue, parked; /* the latter wait for faulted agents */
     uint32_t delivered;                   /* how far into the queue draining has come */

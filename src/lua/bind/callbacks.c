@@ -11,8 +11,13 @@
 
 enum { FETCH_AHEAD = 3 };
 
+void wits_push_judged(lua_State *L, const wits_call *call) {
+    if (call->payload) wits_push_value(L, call->payload);
+    else wits_push_agent(L, call->other);
+}
+
 int wits_push_arguments(lua_State *L, const wits_call *call) {
-    if (call->role == WITS_ROLE_FILTER) wits_push_agent(L, call->other);
+    if (call->role == WITS_ROLE_FILTER) wits_push_judged(L, call);
     wits_push_agent(L, call->slot);
     switch (call->role) {
     case WITS_ROLE_ENTER:
@@ -29,6 +34,10 @@ int wits_push_arguments(lua_State *L, const wits_call *call) {
     case WITS_ROLE_RUN:
     case WITS_ROLE_LEAF: wits_push_value(L, call->payload); return 2;
     case WITS_ROLE_FILTER: return 2;
+    case WITS_ROLE_NOTICE:
+        wits_push_agent(L, call->other);
+        lua_pushnumber(L, call->distance);
+        return 3;
     default: return 1;
     }
 }
@@ -61,8 +70,9 @@ static bool read_number(wits_binding *binding, const wits_call *call, wits_reply
     if (reply->number >= (is_score ? -INFINITY : 0)) return true;
     char message[128];
     const char *given = isnan(reply->number) ? "NaN" : "a negative one";
-    (void)snprintf(message, sizeof message, "%s must return a number, not %s",
-                   is_score ? "a score" : "a function that stands for a number",
+    const char *what = is_score ? "a score" : "a function that stands for a number";
+    if (call->role == WITS_ROLE_NOTICE) what = "notice";
+    (void)snprintf(message, sizeof message, "%s must return a number, not %s", what,
                    is_number ? given : luaL_typename(L, -2));
     return wits_refuse_call(binding, call, message);
 }
@@ -74,6 +84,7 @@ static bool read_results(wits_binding *binding, const wits_call *call, wits_repl
     switch (call->role) {
     case WITS_ROLE_REASON:
     case WITS_ROLE_RUN: return !truthy || read_event(binding, call, reply);
+    case WITS_ROLE_NOTICE:
     case WITS_ROLE_AMOUNT:
     case WITS_ROLE_SCORE: return read_number(binding, call, reply);
     case WITS_ROLE_LEAF: reply->yes = truthy || (lua_isnil(L, -2) && lua_isnil(L, -1)); return true;

@@ -8,6 +8,8 @@ wits_world_settings wits_host_settings(wits_binding *binding);
 
 bool wits_call_script(void *host, const wits_call *call, wits_reply *reply);
 int wits_push_arguments(lua_State *L, const wits_call *call);
+/* The agent or memory that a filter or a `notice` is asked about. */
+void wits_push_judged(lua_State *L, const wits_call *call);
 /* Pops the two results of a call into the reply, or else the two strings of its failure. */
 bool wits_finish_call(wits_binding *binding, const wits_call *call, wits_reply *reply, int status);
 bool wits_keep_result(wits_binding *binding, const wits_call *call, int index, wits_value *value);

@@ -178,6 +178,23 @@ static void read_edge(const reader *self) {
     read_names(self, wits_add_target);
 }
 
+static void read_perception(const reader *self) {
+    lua_State *L = self->L;
+    wits_perception *perception = wits_begin_perception(self->binding->draft, self->error);
+    check(self, perception);
+    int entry = lua_gettop(L), notice = push_field(L, "notice");
+    if (notice == LUA_TNUMBER) perception->notice.number = lua_tonumber(L, -1);
+    else perception->notice.script = wits_keep(L, self->binding, -1);
+    lua_pop(L, 1);
+    perception->forget = wits_number_option(L, entry, "forget", &WITS_EXTENT, perception->forget);
+    perception->hearing =
+        wits_number_option(L, entry, "hearing", &WITS_DURATION, perception->hearing);
+    push_field(L, "sight");
+    read_sense(self, 1);
+    lua_pop(L, 1);
+    check(self, wits_end_perception(self->binding->draft, self->error));
+}
+
 /* Calls `read` on each item of the list in a field. */
 static void read_list(const reader *self, const char *key, void (*read)(const reader *)) {
     lua_State *L = self->L;
@@ -197,6 +214,7 @@ static void read_state(const reader *self) {
     uint32_t index = machine->states.count;
     wits_state *state = wits_begin_state(machine, name_field(self, "name"), self->error);
     check(self, state);
+    if (index == WITS_ROOT) read_list(self, "perceptions", read_perception);
     read_list(self, "edges", read_edge);
     if (push_field(L, "tree") != LUA_TNIL) read_node(self, 1);
     lua_pop(L, 1);

@@ -121,15 +121,19 @@ static const wits_handle *push_listed(lua_State *L, const wits_binding *binding,
     return handles;
 }
 
+const wits_handle *wits_push_audience(lua_State *L, wits_binding *binding, int index,
+                                      uint32_t *count) {
+    if (lua_istable(L, index)) return push_listed(L, binding, index, count);
+    return wits_push_tagged(L, binding->world, wits_optional_tag(L, binding, index), count);
+}
+
 static int broadcast(lua_State *L) {
     wits_binding *binding = wits_check_writable(L, wits_check_world(L));
     wits_world *world = binding->world;
     lua_settop(L, 4);
     wits_sweep_if_due(L, binding);
     uint32_t count;
-    const wits_handle *audience =
-        lua_istable(L, 4) ? push_listed(L, binding, 4, &count)
-                          : wits_push_tagged(L, world, wits_optional_tag(L, binding, 4), &count);
+    const wits_handle *audience = wits_push_audience(L, binding, 4, &count);
     wits_name event = wits_check_name(L, binding, 2, "event");
     wits_value payload = wits_keep(L, binding, 3);
     check_posted(L, world, wits_world_broadcast(world, event, payload, audience, count));

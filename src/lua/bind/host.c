@@ -3,6 +3,7 @@
 #include "lua/bind/callbacks.h"
 #include "lua/bind/faults.h"
 #include "lua/bind/handles.h"
+#include "lua/bind/perception.h"
 #include "lua/bind/probe.h"
 
 /* False when there is no such listener, and then pushes nothing. */
@@ -86,8 +87,8 @@ static void removed(void *host, uint32_t slot) {
 wits_world_settings wits_host_settings(wits_binding *binding) {
     return (wits_world_settings){
         .allocator = binding->allocator,
-        .scripts = {binding, wits_call_script, on_trace, fault, agent_value, &binding->references,
-                    wits_probe_reasoning},
+        .scripts = {binding, wits_call_script, on_trace, fault, agent_value, wits_memory_value,
+                    &binding->references, wits_probe_reasoning},
         .update = update,
         .removed = removed,
     };

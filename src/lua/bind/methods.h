@@ -9,10 +9,10 @@ void wits_create_core_world(lua_State *L, wits_binding *binding, int options);
 extern const luaL_Reg WITS_BODY_METHODS[], WITS_BRAIN_METHODS[], WITS_ORDER_METHODS[],
     WITS_AGENT_EVENTS[], WITS_AGENT_QUERIES[];
 extern const luaL_Reg WITS_TIME_METHODS[], WITS_POPULATION_METHODS[], WITS_WORLD_EVENTS[],
-    WITS_WORLD_QUERIES[], WITS_LEVEL_METHODS[], WITS_PATH_METHODS[];
+    WITS_WORLD_QUERIES[], WITS_NEWS_METHODS[], WITS_LEVEL_METHODS[], WITS_PATH_METHODS[];
 extern const luaL_Reg WITS_SCENE_FUNCTIONS[], WITS_MACHINE_FUNCTIONS[], WITS_LEVEL_FUNCTIONS[],
     WITS_PROFILE_FUNCTIONS[], WITS_INSPECTION_FUNCTIONS[], WITS_HASH_FUNCTIONS[],
-    WITS_PROBE_FUNCTIONS[];
+    WITS_PERCEPTION_FUNCTIONS[], WITS_PROBE_FUNCTIONS[];
 
 /* Results that methods in several files give. */
 const wits_handle *wits_push_tagged(lua_State *L, const wits_world *world, wits_tag tag,

@@ -56,7 +56,7 @@ void wits_probe_call(wits_binding *binding, const wits_call *call, lua_State *th
     lua_pushthread(thread);
     lua_xmove(thread, L, 1);
     wits_push_value(L, call->script);
-    if (call->role == WITS_ROLE_FILTER) wits_push_agent(L, call->other);
+    if (call->role == WITS_ROLE_FILTER || call->role == WITS_ROLE_NOTICE) wits_push_judged(L, call);
     finish(binding, top);
 }
 
@@ -74,7 +74,8 @@ void wits_probe_reply(wits_binding *binding, const wits_reply *reply, bool ok) {
 }
 
 static void push_sense(lua_State *L, const wits_reasoning *reasoning) {
-    push_word(L, WITS_SENSE_KINDS[reasoning->sense->kind].name);
+    bool perceives = reasoning->outcome == WITS_PROBE_PERCEIVES;
+    push_word(L, perceives ? "perception" : WITS_SENSE_KINDS[reasoning->sense->kind].name);
     lua_pushboolean(L, reasoning->outcome == WITS_PROBE_HOLDS);
     lua_rawgeti(L, WITS_TAGS, reasoning->sense->tag);
     lua_pushnumber(L, reasoning->amount);

@@ -1,4 +1,5 @@
 -- All that the inspector shows of one agent, as plain data.
+local perception = require "wits.debug.perception"
 local value_text = require "wits.debug.value_text"
 
 local OWN_KEYS = { id = true, name = true }
@@ -27,6 +28,7 @@ local BLOCKAGES = {
 ---@field title string
 ---@field tags string[]
 ---@field order { kind: string, target: string?, agent: integer? }
+---@field memories wits.MemoryInfo[]
 ---@field body wits.FieldRow[]
 ---@field blockage? { text: string, agent: integer? } why it is blocked
 ---@field fields wits.FieldRow[]
@@ -104,6 +106,7 @@ return function(server, id, open)
     tags = tags,
     order = order_of(core, agent),
     blockage = blockage_of(core, agent),
+    memories = perception.memories(core, agent),
     body = body_of(agent, listing),
     fields = value_text.rows(agent, "fields", listing),
     mind = made_plain(core.view_mind(agent)),

@@ -89,7 +89,7 @@ function Explainer:on_line(chunk, number)
 end
 
 function Explainer:on_call(role, state, thread, script, other)
-  local verb = role == "filter" and "filter on " .. listed(other) or role
+  local verb = other and ("%s on %s"):format(role, listed(other)) or role
   if type(script) == "thread" and role ~= "close" then verb = verb .. " goes on" end
   local position = self:add("call", 0, ("%s: %s"):format(state or "machine", verb))
   self.weighed = WEIGHING[role] and (self.weighed or position) or nil
@@ -111,21 +111,42 @@ function Explainer:on_reply(fine, yes, suspended, event, value, number)
     self:add("result", 1, "waits")
   elseif event then
     self:add("result", 1, "gives " .. (value == nil and listed(event) or listed(event, value)))
-  elseif role == "number" or role == "score" then
+  elseif role == "number" or role == "score" or role == "notice" then
     self:add("result", 1, "gives " .. listed(number))
   elseif WEIGHING[role] then
     self:add("result", 1, yes and "gives yes" or "gives no", nil, yes)
   end
 end
 
+local function within(range) return range < math.huge and (" within %.4g m"):format(range) or "" end
+
+---@param self wits.Explainer
+---@param finding wits.Memory?
+local function describe_awareness(self, holds, finding)
+  if holds and not finding then return "holds" end
+  local memory = finding or self.internals.core.memories(self.agent)[1]
+  if not memory then return "it remembers nobody" end
+  local subject = memory.agent and listed(memory.agent) or "something"
+  local text = ("%s at %.2f, by %s"):format(subject, memory.awareness, memory.by)
+  return holds and text or "the strongest is " .. text
+end
+
 function Explainer:on_sense(kind, holds, tag, amount, elapsed, finding)
   if kind == "function" then return end
+  if kind == "perception" then
+    self.weighed = nil
+    local text = "perceives %s%s: %d in view"
+    text = text:format(tag and listed(tag) or "anyone", within(amount), elapsed)
+    self:add("sense", 0, text, nil, elapsed > 0)
+    return
+  end
   local text
-  if nodes.sense_takes(kind, "seconds") then
+  if kind == "aware" then
+    text = ("aware %.4g: %s"):format(amount, describe_awareness(self, holds, finding))
+  elseif nodes.sense_takes(kind, "seconds") then
     text = ("%s %.4g s: %.4g s so far"):format(kind, amount, elapsed)
   elseif core.sense_kinds[kind].finds then
-    local is_limited = nodes.sense_takes(kind, "distance") and amount < math.huge
-    local range = is_limited and (" within %.4g m"):format(amount)
+    local range = nodes.sense_takes(kind, "distance") and within(amount)
     local found = not holds and "nobody" or finding and listed(finding) or "somebody"
     text = ("%s %s%s: %s"):format(kind, tag and listed(tag) or "anyone", range or "", found)
   else

@@ -1,5 +1,6 @@
 -- What agents sense and aim at, as shapes in metres.
 local packing = require "wits.packing"
+local perception = require "wits.debug.perception"
 local value_text = require "wits.debug.value_text"
 local worlds = require "wits.world"
 
@@ -19,6 +20,8 @@ local AIMED = { seek = true, pursue = true, go_to = true, flee = true, evade = t
 ---@field x number
 ---@field y number
 ---@field target? { x: number, y: number, shunned: boolean }
+---@field radius number
+---@field memories wits.MemoryInfo[]
 ---@field senses { range: number, tag: string?, cone: number[]? }[]
 
 ---The outline of what `sees` covers, which walls cut short.
@@ -86,10 +89,10 @@ local function collect(world, options)
     local x, y = agent:position()
     local senses = with_senses and senses_of(world, agent, core.view_mind(agent)) or {}
     local target = target_of(core, agent)
-    table.insert(
-      overlays,
-      { id = core.id_of(agent), x = x, y = y, senses = senses, target = target }
-    )
+    local overlay = { id = core.id_of(agent), x = x, y = y, senses = senses, target = target }
+    overlay.radius = agent:get("radius")
+    overlay.memories = with_senses and perception.memories(core, agent) or {}
+    table.insert(overlays, overlay)
   end
   for _, agent in
     ipairs(options.around and agents_around(world, table.unpack(options.around)) or {})

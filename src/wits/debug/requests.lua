@@ -6,6 +6,7 @@
 local driver = require "wits.debug.driver"
 local edits = require "wits.debug.edits"
 local inspection = require "wits.debug.inspection"
+local perception = require "wits.debug.perception"
 local picture = require "wits.debug.picture"
 local state_diff = require "wits.debug.state_diff"
 
@@ -45,6 +46,7 @@ return {
   hit = reading(function(server) return server.monitor:take_hit() end),
   labels = reading(picture.labels),
   machines = reading(inspection.machines),
+  noises = reading(perception.noises),
   overlays = reading(require "wits.debug.overlays"),
   pick = reading(inspection.pick),
   picture = reading(picture.of),

@@ -18,6 +18,7 @@ local filter, merged = tables.filter, tables.merged
 ---@field think? number
 ---@field initial? string[]
 ---@field edges wits.Edge[]
+---@field perceptions wits.Perception[]
 ---@field states wits.State[]
 ---@field by_name table<string, wits.State>
 ---@field handle wits.Machine what its author holds

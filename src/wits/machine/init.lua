@@ -1,5 +1,6 @@
 -- wits.machine and a machine's methods: checks what the author wrote, and edits the blueprint.
 local Blueprint = require "wits.machine.blueprint"
+local check_perception = require "wits.machine.perception"
 local core = require "wits.core"
 local edges = require "wits.machine.edges"
 local handles = require "wits.handles"
@@ -8,7 +9,8 @@ local tables = require "wits.tables"
 
 local Machine = {}
 
-local MACHINE_KEYS = { think = "number", initial = "string|table", on = "table", when = "table" }
+local MACHINE_KEYS =
+  { think = "number", initial = "string|table", on = "table", when = "table", perception = "table" }
 local HISTORY_KEYS = { parent = "string", initial = "string|table", history = "string" }
 local STATE_KEYS = {
   enter = "function",
@@ -143,6 +145,7 @@ return function(name, options)
     think = options.think,
     initial = edges.names(options.initial, "initial"),
     edges = edges.of(options, where),
+    perceptions = check_perception(options.perception),
   }
   machine.handle = handles.wrap(machine, Machine)
   machine.handle.name = name

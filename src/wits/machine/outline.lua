@@ -8,6 +8,7 @@ local tables = require "wits.tables"
 ---@field where string "file:line"
 ---@field initial string[]
 ---@field children string[] its top-level states
+---@field perceptions string[] such as "perceives(thief, 12)"
 ---@field states wits.StateOutline[] in order of definition
 ---@field edges wits.EdgeOutline[] the machine's own, then each state's
 
@@ -174,6 +175,10 @@ function outline.of(machine)
       table.insert(result.edges, outline_edge(edge, state and state.name))
       table.insert(originals, edge)
     end
+  end
+  result.perceptions = {}
+  for position, perception in ipairs(machine.perceptions) do
+    result.perceptions[position] = describe_sense(perception.sight):gsub("^sees", "perceives")
   end
   link(result)
   return result, originals

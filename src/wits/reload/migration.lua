@@ -192,7 +192,7 @@ end
 ---@param machine wits.Blueprint
 ---@return function? stale
 function Migration:update_machine(machine)
-  local parts, is_listed = { machine.states, machine.edges }, {}
+  local parts, is_listed = { machine.states, machine.edges, machine.perceptions }, {}
   for _, part in ipairs(parts) do
     for key, value in next, part do
       if type(value) == "function" then

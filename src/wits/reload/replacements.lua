@@ -177,6 +177,13 @@ end
 ---@param change wits.Change
 function Pairing:add_machine(old, change)
   self:add(old.handle, change.machine.handle)
+  for position, perception in ipairs(old.perceptions) do
+    local replacement = change.machine.perceptions[position]
+    if replacement and replacement.sight.tag == perception.sight.tag then
+      self:add(perception.notice, replacement.notice)
+      self:add(perception.sight.filter, replacement.sight.filter)
+    end
+  end
   for _, state in ipairs(old.states) do
     local replacement = change.machine.by_name[change.renamed[state.name] or state.name]
     for _, key in ipairs(replacement and changes.CALLBACKS or {}) do

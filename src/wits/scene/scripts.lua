@@ -217,7 +217,7 @@ function Scripts:take_snapshot()
   place_edges(self.machines, self.chunks)
   for _, machine in ipairs(self.machines) do
     machine.is_loaded = true
-    self.snapshot:add { machine.states, machine.edges, machine.handle }
+    self.snapshot:add { machine.states, machine.edges, machine.perceptions, machine.handle }
   end
 end
 

@@ -13,9 +13,29 @@
 ---For each event a state's name, an edge, or a list of edges: the first whose guard passes.
 ---@alias wits.On table<string, string|wits.Back|wits.EdgeSpec|wits.EdgeSpec[]>
 
+---@class wits.PerceptionSpec
+---@field tag? string anyone by default
+---@field range? wits.Amount unlimited by default
+---@field fov? wits.Amount the full angle; all round by default
+---@field filter? wits.Filter whether the other can be seen
+---@field notice? number|fun(self: wits.Agent, other: wits.Agent, distance: number): number 0.5 s
+---@field forget? number seconds out of view to lose full awareness; 10 by default
+---@field hearing? number multiplies the range of a noise; 1 by default
+
+---A copy of what an agent knows of another. It serves as a point.
+---@class wits.Memory
+---@field agent? wits.Agent nil for a noise with no source
+---@field x number where it was last perceived
+---@field y number
+---@field awareness number from 0 to 1
+---@field visible boolean
+---@field by "sight"|"sound"|"word"
+---@field time number when it was last perceived
+
 ---@class wits.MachineOptions
 ---@field think? number seconds between thinks; every tick by default
 ---@field initial? string|string[] the first state by default
+---@field perception? wits.PerceptionSpec|wits.PerceptionSpec[] goes on in every state
 ---@field on? wits.On applies in every state
 ---@field when? wits.RuleSpec[] applies in every state
 

@@ -35,6 +35,12 @@ function senses.sees(tag, range, fov, filter) end
 ---@return wits.BuiltSense
 function senses.touching(tag, filter) end
 
+---Finds the strongest memory whose awareness is at least the level.
+---@param level wits.Amount? 1 by default
+---@param filter (fun(memory: wits.Memory, self: wits.Agent): any)?
+---@return wits.BuiltSense
+function senses.aware(level, filter) end
+
 ---Holds once the order has reached its end.
 ---@return wits.BuiltSense
 function senses.arrived() end

@@ -25,4 +25,14 @@ function wits.world(options) end
 ---@return wits.World
 function wits.load(path, options) end
 
+---Copies of the agent's memories, strongest first.
+---@param agent wits.Agent
+---@return wits.Memory[]
+function wits.memories(agent) end
+
+---Drops the agent's memory of another, or all that it has.
+---@param agent wits.Agent
+---@param other wits.Agent|wits.Memory|nil
+function wits.forget(agent, other) end
+
 return wits

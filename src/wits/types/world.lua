@@ -35,6 +35,10 @@ local Distances = {}
 ---@return number? cost nil if it is more than the field's range
 function Distances:at(x, y) end
 
+---@class wits.NoiseOptions
+---@field source? wits.Agent only those who perceive its tag hear it
+---@field awareness? number 0.5 by default
+
 ---@class wits.LinkOptions
 ---@field terrain? string
 ---@field length? number metres; the straight distance by default
@@ -125,6 +129,18 @@ function World:agents(tag) end
 ---@param payload any?
 ---@param audience string|wits.Agent[]|nil a tag or a list; everyone by default
 function World:broadcast(event, payload, audience) end
+
+---Makes those aware of it whose way there is at most the range times their hearing.
+---@param x number
+---@param y number
+---@param range number
+---@param options wits.NoiseOptions?
+function World:noise(x, y, range, options) end
+
+---Passes a memory on. Older news never replaces newer.
+---@param memory wits.Memory|wits.Point
+---@param audience string|wits.Agent[]|nil a tag or a list; everyone by default
+function World:tell(memory, audience) end
 
 ---@param x number
 ---@param y number

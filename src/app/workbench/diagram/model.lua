@@ -138,6 +138,9 @@ function Builder:build()
     self.ids[state.name] = ("%ss%d"):format(self.id, position)
   end
   local frame = { id = self.id, label = legible(machine.name) }
+  for _, perception in ipairs(machine.perceptions) do
+    frame.label = frame.label .. "\n" .. legible(perception)
+  end
   frame[1] = { id = start, shape = "start", label = "" }
   self:add_initial(start, machine.initial)
   for _, name in ipairs(machine.children) do

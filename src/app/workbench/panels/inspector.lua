@@ -75,10 +75,24 @@ end
 
 ---@param workbench wits.Workbench
 ---@param pane wits.Pane
+---@param memories wits.MemoryInfo[]
+local function add_memories(workbench, pane, memories)
+  for _, memory in ipairs(memories) do
+    local title = ("%.2f  %s"):format(memory.awareness, memory.title)
+    local row = pane:line(title, memory.how, nil, 14)
+    if row and memory.agent and pane:choice(row) then workbench:select(memory.agent) end
+  end
+end
+
+---@param workbench wits.Workbench
+---@param pane wits.Pane
 ---@param info wits.AgentInfo
 local function add_agent(workbench, pane, info, gone)
   add_heading(workbench, pane, info, gone)
   add_brain(workbench, pane, info)
+  if info.memories[1] and pane:section("Memories") then
+    add_memories(workbench, pane, info.memories)
+  end
   if pane:section("Order") then add_order(workbench, pane, info) end
   if pane:section("Body", true) then add_fields(workbench, pane, info.body, info.id) end
   if pane:section("Fields") then add_fields(workbench, pane, info.fields, info.id) end
