@@ -33,7 +33,11 @@ describe("the stealth scene", function()
 
   local function place(name) return world:require("level").place(world, name) end
   local function go_home() player:set { x = place("den").x, y = place("den").y } end
-  local function noise(x, y) world:require("signals").noise(world, x, y, 6) end
+
+  local function noise(x, y)
+    world:noise(x, y, 6)
+    world:step()
+  end
 
   describe("a guard", function()
     it("walks the route that is drawn in the map", function()
@@ -46,9 +50,10 @@ describe("the stealth scene", function()
     it("chases a thief in its cone, but not after a mere glimpse", function()
       local guard = stage "hall"
       player:set { x = 20, y = 7 }
-      world:run(0.2)
+      world:run(0.1)
       assert.in_state(guard, "patrol")
-      wait_for(guard, "chase", 0.3)
+      wait_for(guard, "investigate", 0.3)
+      wait_for(guard, "chase", 0.7)
     end)
 
     it("sees neither behind itself nor through a wall", function()
@@ -65,8 +70,9 @@ describe("the stealth scene", function()
       local hall, store, lawn = stage("hall", "store", "lawn")
       player:set { x = 20, y = 7 }
       wait_for(hall, "chase", 1)
-      assert.in_state(store, "hunt")
-      assert.same({ x = 20, y = 7 }, store.last_seen)
+      wait_for(store, "hunt", 0.1)
+      local memory = wits.memories(store)[1]
+      assert.same({ 20, 7, "word" }, { memory.x, memory.y, memory.by })
       assert.in_state(lawn, "patrol")
     end)
 
@@ -137,7 +143,7 @@ describe("the stealth scene", function()
       local guard = stage "hall"
       player:set { x = 14.5, y = 11, heading = -math.pi / 2 }
       tap "space"
-      assert.near(6.2, guard.heard.y, 0.01)
+      assert.near(6.2, wits.memories(guard)[1].y, 0.01)
     end)
 
     it("wins by bringing the jewel home, which shuts the shortest way", function()
@@ -182,7 +188,7 @@ describe("the stealth scene", function()
       assert.is_false(player:can_see(26.5, 13.5))
       go_home()
       guard:set { x = 23.5, y = 13.5 }
-      guard:fire("alert", { x = 27.5, y = 13.5 })
+      world:tell({ x = 27.5, y = 13.5, awareness = 1 }, { guard })
       world:run(1.5)
       assert.is_true(guard:distance(27.5, 13.5) < 1)
     end)

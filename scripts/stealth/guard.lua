@@ -1,6 +1,6 @@
 -- A guard's brain. A state's edges serve all the states inside it:
 --
---   watchful          sees the thief: chase    alert: hunt    noise: investigate
+--   watchful          the more aware, the further: investigate, hunt, chase
 --     duty            `back_to_duty` returns to whichever of these was left
 --       patrol, rest, post
 --     investigate     a coroutine
@@ -9,17 +9,11 @@
 --   chase
 --   dazzled           an interrupt
 local level = require "level"
-local signals = require "signals"
 local wits = require "wits"
 
 local sense, tree = wits.sense, wits.tree
 
--- Senses run in C. A function in place of a number is asked once, when the state is entered.
-local sees_thief = sense.sees(
-  "thief",
-  function(self) return self.world.params.sight end,
-  function(self) return math.rad(self.world.params.cone) end
-)
+local sees_thief = sense.aware(1, function(memory) return memory.visible end)
 local halted = sense.any(sense.arrived(), sense.blocked())
 
 ---The guard's route or post, looked up afresh so that a change saved in Tiled shows at once.
@@ -58,12 +52,25 @@ local function look_about(self, ahead)
   self:face()
 end
 
-local guard = wits.machine("guard", { think = 0.1, on = { flash = "dazzled" } })
+-- A guard in a chase keeps sight of the thief all round, and somewhat farther.
+local perception = {
+  tag = "thief",
+  range = function(self) return self.world.params.sight * (self:in_state("chase") and 1.3 or 1) end,
+  fov = function(self) return math.rad(self:in_state("chase") and 360 or self.world.params.cone) end,
+  filter = function(_, self) return not self:in_state("dazzled") end,
+  notice = function(_, _, distance) return 0.1 * distance end,
+  forget = 60,
+}
+
+local guard =
+  wits.machine("guard", { think = 0.1, perception = perception, on = { flash = "dazzled" } })
 
 guard:state("watchful", {
-  -- A glimpse is not enough.
-  when = { { sense.held(sees_thief, 0.35), to = "chase" } },
-  on = { alert = "hunt", noise = "investigate" },
+  when = {
+    { sees_thief, to = "chase" },
+    { sense.aware(0.8), to = "hunt" },
+    { sense.aware(0.3), to = "investigate" },
+  },
 })
 
 guard:state("duty", {
@@ -101,41 +108,33 @@ guard:state("back_to_duty", { parent = "duty", history = "shallow", initial = "p
 
 guard:state("investigate", {
   parent = "watchful",
-  on = {
-    -- An edge without `to` handles the event in place, so more footsteps do not startle again.
-    noise = { action = function(self, place) self.heard = place end },
-    nothing = "back_to_duty",
-  },
-  enter = function(self, place)
-    set_mood(self, "orange", self.world.params.guard_walk)
-    self.heard = place
-  end,
-  run = function(self)
+  on = { nothing = "back_to_duty" },
+  enter = function(self) set_mood(self, "orange", self.world.params.guard_walk) end,
+  run = function(self, memory)
     self:stop()
-    self:face(self.heard)
+    self:face(memory)
     self:wait(0.7)
     self:face()
-    repeat
-      local place = self.heard
-      walk_to(self, place)
-      if place == self.heard then look_about(self) end
-    until place == self.heard
+    memory = wits.memories(self)[1] or memory
+    wits.forget(self) -- it is being looked into
+    walk_to(self, memory)
+    look_about(self)
     return "nothing"
   end,
 })
 
--- Runs to where the thief was last seen, by this guard or by one of its squad.
+-- Runs to where the thief was last seen or heard, by this guard or by one of its squad.
 guard:state("hunt", {
   parent = "watchful",
-  when = { { sees_thief, to = "chase" } },
-  on = { noise = {}, gone = "search" },
-  enter = function(self, place)
-    set_mood(self, "orange", self.world.params.guard_run)
-    self.last_seen = place
-  end,
-  run = function(self, place)
-    walk_to(self, place)
-    return "gone"
+  on = { gone = "search" },
+  enter = function(self) set_mood(self, "orange", self.world.params.guard_run) end,
+  run = function(self, memory)
+    repeat
+      walk_to(self, memory)
+      local reached = memory
+      memory = wits.memories(self)[1] or memory
+    until memory.time == reached.time
+    return "gone", memory
   end,
 })
 
@@ -149,7 +148,11 @@ end
 guard:state("search", {
   parent = "watchful",
   on = { failure = "back_to_duty" },
-  enter = function(self) set_mood(self, "orange", 1.5 * self.world.params.guard_walk) end,
+  enter = function(self, memory)
+    set_mood(self, "orange", 1.5 * self.world.params.guard_walk)
+    self.last_seen = memory
+    wits.forget(self) -- so that any memory from now on is news
+  end,
   tree = tree.timeout(
     function(self) return self.world.params.search_seconds end,
     tree.loop(tree.sequence {
@@ -159,30 +162,16 @@ guard:state("search", {
   ),
 })
 
----@param self wits.Agent
----@param thief wits.Agent
-local function run_at(self, thief)
-  local x, y = thief:position()
-  self.last_seen = { x = x, y = y }
-  self:go_to(self.last_seen)
-end
-
 guard:state("chase", {
-  when = { { sense.touching("thief"), action = function(_, thief) thief:fire("caught") end } },
-  on = { lost = "hunt" },
-  enter = function(self, thief)
+  when = {
+    { sense.touching("thief"), action = function(_, thief) thief:fire("caught") end },
+    { sees_thief, action = function(self, memory) self:go_to(memory) end },
+    { sense.aware(0), to = "hunt" },
+  },
+  enter = function(self, memory)
     set_mood(self, "red", self.world.params.guard_run)
-    self.quarry = thief
-    run_at(self, thief)
-    signals.shout(self)
+    self.world:tell(memory, self.squad)
   end,
-  -- The guard knows only what it sees. It keeps sight of the thief somewhat beyond its cone.
-  reason = function(self)
-    local thief = self.quarry
-    local in_range = thief:has_tag("thief") and self:distance(thief) < 1.3 * self.world.params.sight
-    if not (in_range and self:can_see(thief)) then return "lost", self.last_seen end
-  end,
-  act = function(self) run_at(self, self.quarry) end,
 })
 
 -- An interrupt suspends the other states, with their coroutines and the order, until `wits.back`.

@@ -31,7 +31,7 @@ function round.start(thief)
   local den = level.place(world, "den")
   thief:set { x = den.x, y = den.y }
   thief:add_tag("thief")
-  thief.flashes, thief.has_jewel, world.data.ripples = world.params.flashes, false, {}
+  thief.flashes, thief.has_jewel = world.params.flashes, false
   for _, guard in ipairs(world:agents("guard")) do
     guard:despawn()
   end

@@ -1,7 +1,6 @@
 -- The thief plays itself, with a behaviour tree, until someone touches the keys.
 local level = require "level"
 local round = require "round"
-local signals = require "signals"
 local wits = require "wits"
 
 local sense, tree = wits.sense, wits.tree
@@ -22,7 +21,7 @@ local function throw_pebble(self)
   local dx, dy = math.cos(self:get("heading")), math.sin(self:get("heading"))
   local wall_x, wall_y = self.world:raycast(x, y, x + THROW * dx, y + THROW * dy)
   local flight = wall_x and wall_y and self:distance(wall_x, wall_y) - 0.2 or THROW
-  signals.noise(self.world, x + flight * dx, y + flight * dy, self.world.params.hearing)
+  self.world:noise(x + flight * dx, y + flight * dy, self.world.params.hearing)
 end
 
 ---@param self wits.Agent
@@ -31,8 +30,11 @@ local function has_flash(self) return self.flashes > 0 end
 
 ---@param self wits.Agent
 local function light_flash(self)
+  local x, y = self:position()
+  local dazzled = self:within("guard", FLASH_RANGE, function(guard) return guard:can_see(self) end)
+  self.world:broadcast("flash", nil, dazzled)
   self.flashes = self.flashes - 1
-  signals.flash(self, FLASH_RANGE)
+  self.flash = { x = x, y = y, range = FLASH_RANGE, time = self.world:time() }
 end
 
 ---@param self wits.Agent
@@ -44,7 +46,7 @@ local function goal(self) return level.place(self.world, self.has_jewel and "den
 local function take_jewel(self)
   local jewel = goal(self)
   self.has_jewel = true
-  signals.noise(self.world, jewel.x, jewel.y, 2 * self.world.params.hearing)
+  self.world:noise(jewel.x, jewel.y, 2 * self.world.params.hearing)
 end
 
 local thief = wits.machine("thief", {
@@ -67,7 +69,8 @@ thief:state("at_large", {
       local x, y = self:position()
       local vx, vy = self:velocity()
       if (vx ~= 0 or vy ~= 0) and (self.running or level.is_noisy(self.world, x, y)) then
-        signals.noise(self.world, x, y, self.world.params.hearing * (self.running and 1 or 0.6))
+        local range = self.world.params.hearing * (self.running and 1 or 0.6)
+        self.world:noise(x, y, range, { source = self })
       end
     end
   end,

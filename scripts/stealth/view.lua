@@ -1,12 +1,12 @@
 -- What the window shows on top of the map and the agents.
 local level = require "level"
-local signals = require "signals"
+local wits = require "wits"
 
 local RAYS = 60 -- to a cone
+local FLASH_SECONDS = 0.6
 
 -- Each is { r, g, b }.
 local CALM, WARY, ANGRY = { 1, 0.92, 0.6 }, { 1, 0.6, 0.25 }, { 1, 0.3, 0.28 }
-local RIPPLES = { noise = { 0.7, 0.85, 1 }, shout = ANGRY, flash = { 1, 1, 1 } }
 
 ---@param color number[]
 ---@param opacity number
@@ -39,24 +39,17 @@ local function draw_guard(g, guard)
   g:polygon(cone_of(guard), { fill = faded(color, 0.18), color = faded(color, 0.3), width = 1 })
   if color == CALM then return end
   g:text(x, y - 0.85, color == ANGRY and "!" or "?", { color = color, size = 22 })
-  if guard:in_state("hunt") or guard:in_state("search") then
-    g:circle(guard.last_seen.x, guard.last_seen.y, 0.35, { color = faded(WARY, 0.8) })
-  end
+  local memory = wits.memories(guard)[1]
+  if memory then g:circle(memory.x, memory.y, 0.35, { color = faded(WARY, memory.awareness) }) end
 end
 
 ---@param g wits.Canvas
----@param world wits.World
-local function draw_ripples(g, world)
-  for _, ripple in ipairs(world.data.ripples) do
-    local age = (world:time() - ripple.time) / signals.RIPPLE_SECONDS
-    if age < 1 then
-      local color = RIPPLES[ripple.kind]
-      g:circle(ripple.x, ripple.y, ripple.range * math.sqrt(age), {
-        color = faded(color, 0.6 * (1 - age)),
-        fill = ripple.kind == "flash" and faded(color, 0.7 * (1 - age)),
-      })
-    end
-  end
+---@param thief wits.Agent
+local function draw_flash(g, thief)
+  local flash = thief.flash
+  local age = flash and (thief.world:time() - flash.time) / FLASH_SECONDS or 1
+  if age >= 1 then return end
+  g:circle(flash.x, flash.y, flash.range * math.sqrt(age), { fill = { 1, 1, 1, 0.7 * (1 - age) } })
 end
 
 ---@param g wits.Canvas
@@ -103,7 +96,7 @@ return function(world, g)
   for _, guard in ipairs(world:agents("guard")) do
     draw_guard(g, guard)
   end
-  draw_ripples(g, world)
+  draw_flash(g, thief)
   draw_places(g, thief)
   draw_hud(g, thief)
 end
