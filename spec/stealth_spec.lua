@@ -214,7 +214,9 @@ describe("the stealth scene", function()
     local entered = {}
     local function play()
       local demo = wits.load("scripts/stealth", {
-        on_transition = function(_, _, to) entered[to] = true end,
+        on_transition = function(_, from, to)
+          entered[from], entered[to] = true, true
+        end,
       })
       demo:run(400)
       return demo:hash()
