@@ -342,6 +342,8 @@ typedef struct wits_order_desc {
     const char *tag;                       /* FLOCK; anyone by default */
     float range;                           /* FLOCK; unlimited by default */
     float separation, alignment, cohesion; /* FLOCK; 1.5, 1 and 1 if all three are zero */
+    bool partial;                          /* GO_TO: with no way there, it goes as near as it can */
+    char reserved[7];                      /* zero */
 } wits_order_desc;
 
 /* Gives an order, which stands until the next. The agent stops instead if there is no way there

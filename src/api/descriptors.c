@@ -21,7 +21,7 @@ ENDS_WITH(wits_perception_desc, reserved);
 ENDS_WITH(wits_machine_desc, perception_count);
 ENDS_WITH(wits_body_desc, cost_count);
 ENDS_WITH(wits_agent_desc, data);
-ENDS_WITH(wits_order_desc, cohesion);
+ENDS_WITH(wits_order_desc, reserved);
 ENDS_WITH(wits_path_desc, cost_count);
 ENDS_WITH(wits_scene_desc, user);
 

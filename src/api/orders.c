@@ -46,6 +46,7 @@ static bool read_flock(wits_api *api, const wits_order_desc *desc, wits_flocking
 static bool read_options(wits_api *api, const wits_order_desc *desc, wits_order *order) {
     wits_order given = *order;
     given.route.loop = desc->loop;
+    given.partial = desc->partial;
     if (desc->within != 0) given.within = desc->within;
     if (desc->separation != 0 || desc->alignment != 0 || desc->cohesion != 0) {
         given.flock.separation = desc->separation;
