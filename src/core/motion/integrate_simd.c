@@ -24,15 +24,12 @@ typedef struct vectors {
     floats x, y;
 } vectors;
 
-static const masks LANE_BITS = {1, 2, 4, 8, 16, 32, 64, 128};
-
 #define EACH_GROUP(bodies)                                                                         \
     for (uint32_t group = 0, first = (bodies).block * WITS_BLOCK; group < (bodies).groups;         \
          group++, first += LANES)
-#define MEMBERS(word) SIGN(-((uint32_t)((word) >> group * LANES) & LANE_BITS))
+#define MEMBERS(word) LANES_OF((word) >> group * LANES)
 #define DOT(a, b) ((a).x * (b).x + (a).y * (b).y)
 #define CROSS(a, b) ((a).x * (b).y - (a).y * (b).x)
-#define ABSOLUTE(a) ((floats)((masks)(a)&0x7FFFFFFFU))
 #define IS_FINITE(a) SIGN((masks)(a)-0x7F800000U) /* of one that is not negative */
 
 /* Points each body at its goal. */

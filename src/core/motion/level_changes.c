@@ -3,11 +3,13 @@
 #include "core/motion/leeway.h"
 #include "core/motion/path_following.h"
 #include "core/motion/path_planner.h"
+#include "core/motion/simd.h"
 #include "core/nav/lines.h"
 
 /* Over terrain, a way that is this many times as long as the present one may still be cheaper. */
 #define DETOUR_OVER_TERRAIN 3.0F
 
+enum { MOST_SCANS = 8 };    /* for more cells in a tick, the neighbour index is worth building */
 enum { MOST_VACATED = 64 }; /* for a cell that holds more, every body is looked at */
 
 static wits_box widen(wits_box box, float margin) {
@@ -78,21 +80,39 @@ static void take_in_change(wits_motion *motion, uint32_t slot, wits_box box, boo
 
 /* The bodies of a block that are near enough to the box to matter. It reads only the columns, and
  * takes the distance to a goal as the sum of its two parts, which is quick and never too short. */
-static uint64_t find_near(const wits_motion *motion, uint32_t block, wits_box box) {
+WITS_ALWAYS_INLINE uint64_t scan_block(const wits_motion *motion, uint32_t block, wits_box box,
+                                       float path_factor) {
     const wits_space *space = motion->space;
     uint64_t near = 0, on_path = motion->sets[WITS_ON_PATH][block];
-    uint32_t first = block * WITS_BLOCK;
-    float factor = detour_factor(motion);
-    for (uint32_t i = 0, slot = first; i < WITS_BLOCK && slot < space->capacity; i++, slot++) {
-        wits_vector position = wits_space_position(space, slot);
-        wits_vector apart = wits_subtract(position, wits_confine(position, box));
-        float path = fabsf(motion->goal_x[slot] - position.x) +
-                     fabsf(motion->goal_y[slot] - position.y) + motion->beyond[slot];
-        float range = (on_path >> i & 1 ? factor * path : 0) + motion->leeway[slot] +
-                      2 * space->radius[slot] + motion->cell;
-        near |= (uint64_t)(wits_dot(apart, apart) <= range * range) << i;
+    for (uint32_t lane = 0, first = block * WITS_BLOCK;
+         lane < WITS_BLOCK && first < space->capacity; lane += LANES, first += LANES) {
+        floats x = AT(space->x), y = AT(space->y), dx = box.low.x - x, dy = box.low.y - y;
+        RAISE(dx, x - box.high.x), RAISE(dx, ALL(0));
+        RAISE(dy, y - box.high.y), RAISE(dy, ALL(0));
+        floats path = ABSOLUTE(AT(motion->goal_x) - x) + ABSOLUTE(AT(motion->goal_y) - y) +
+                      AT(motion->beyond);
+        floats range = WHERE(LANES_OF(on_path >> lane), path * path_factor) + AT(motion->leeway) +
+                       2 * AT(space->radius) + motion->cell;
+        masks is_near = BELOW(dx * dx + dy * dy, range * range);
+        if (!any_lane(&is_near)) continue;
+        for (uint32_t i = 0; i < LANES; i++) near |= (uint64_t)(is_near[i] & 1) << (lane + i);
     }
     return near;
+}
+
+#if WITS_X86
+WITS_AVX2 static uint64_t scan_block_wide(const wits_motion *motion, uint32_t block, wits_box box,
+                                          float path_factor) {
+    return scan_block(motion, block, box, path_factor);
+}
+#endif
+
+static uint64_t find_near(const wits_motion *motion, uint32_t block, wits_box box,
+                          float path_factor) {
+#if WITS_X86
+    if (motion->avx2) return scan_block_wide(motion, block, box, path_factor);
+#endif
+    return scan_block(motion, block, box, path_factor);
 }
 
 static wits_box box_round(const wits_level_changes *changes) {
@@ -134,7 +154,7 @@ void wits_motion_level_changed(wits_motion *motion) {
 
     wits_box all = box_round(&changes);
     for (uint32_t block = 0; block < motion->blocks; block++)
-        for (uint64_t left = find_near(motion, block, all); left;) {
+        for (uint64_t left = find_near(motion, block, all, detour_factor(motion)); left;) {
             uint32_t slot = wits_take_slot(&left, block);
             for (uint32_t i = 0; i < changes.count && motion->movers[slot].present; i++)
                 take_in_change(motion, slot, changes.boxes[i], changes.eased);
@@ -177,7 +197,26 @@ void wits_motion_set_level(wits_motion *motion, wits_level *level) {
     settle_everyone(motion);
 }
 
+static bool is_wall_to_anyone(const wits_level *level, wits_cell cell) {
+    for (const wits_wall_view *view = level->views; view; view = view->next)
+        if (wits_walls_solid(view->walls, cell.column, cell.row)) return true;
+    return false;
+}
+
+static void vacate_by_scan(wits_motion *motion, wits_box box) {
+    for (uint32_t block = 0; block < motion->blocks; block++)
+        for (uint64_t left = find_near(motion, block, box, 0); left;) {
+            uint32_t slot = wits_take_slot(&left, block);
+            if (motion->movers[slot].present) wits_motion_settle(motion, slot);
+        }
+}
+
 void wits_motion_vacate(wits_motion *motion, wits_cell cell) {
+    if (!is_wall_to_anyone(motion->level, cell)) return;
+    if (motion->level->changes.count <= MOST_SCANS) {
+        vacate_by_scan(motion, wits_cell_box(motion->level->cell, cell));
+        return;
+    }
     wits_disc disc = wits_disc_round_cell(motion->level->cell, cell);
     wits_query query = {disc.centre, disc.radius, WITS_ANYONE, WITS_NO_SLOT};
     wits_neighbour found[MOST_VACATED];

@@ -9,7 +9,8 @@ static bool can_go_direct(const wits_motion *motion, uint32_t slot) {
 static bool can_rest(const wits_motion *motion, uint32_t slot) {
     const wits_mover *mover = &motion->movers[slot];
     bool is_unanswered = mover->task.refused && mover->stalled < motion->ticks_until_blocked;
-    bool done = (mover->task.kind == WITS_ORDER_STOP && !is_unanswered) ||
+    bool done = mover->goal_kind == WITS_GOAL_PENDING || /* its path will wake it */
+                (mover->task.kind == WITS_ORDER_STOP && !is_unanswered) ||
                 (mover->task.arrived && !mover->driven && motion->speed[slot] > 0);
     return done && wits_is_zero(wits_velocity(motion, slot)) && mover->avoid == WITS_AVOID_NONE &&
            !wits_is_gazing(mover);

@@ -141,11 +141,23 @@ static span span_in_row(const capsule *c, double slope, double contact, double y
     return covered;
 }
 
+/* Whether any wall is in the row near the part of the axis that is level with it, give or take the
+ * radius. Most rows have none, and are spared the roots of the exact span. */
+static bool has_wall_near(const wits_bit_rows *rows, const capsule *c, double slope, int32_t y) {
+    double above = y - c->radius, below = y + 1 + c->radius;
+    double from = above > c->top.y ? c->top.x + (above - c->top.y) * slope : c->top.x;
+    double to = below < c->bottom.y ? c->top.x + (below - c->top.y) * slope : c->bottom.x;
+    int32_t first = (int32_t)(lesser(from, to) - c->radius);
+    int32_t last = (int32_t)(greater(from, to) + c->radius);
+    return wits_bit_rows_next(rows, first, last, y, true) <= last;
+}
+
 static bool is_clear(const wits_bit_rows *rows, const capsule *c) {
     double dx = c->bottom.x - c->top.x, dy = c->bottom.y - c->top.y;
     double slope = dy > 0 ? dx / dy : 0;
     double contact = dy > 0 ? c->radius * fabs(dx) / sqrt(dx * dx + dy * dy) : 0;
     for (int32_t y = (int32_t)(c->top.y - c->radius); y < c->bottom.y + c->radius; y++) {
+        if (!has_wall_near(rows, c, slope, y)) continue;
         span covered = span_in_row(c, slope, contact, y);
         if (covered.low >= covered.high) continue;
         int32_t last = (int32_t)covered.high;
