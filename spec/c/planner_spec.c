@@ -109,6 +109,24 @@ static void goes_straight_through_independent_chains(void **state) {
     for (int i = 0; i < WITS_MOST_FACTS; i++) assert_int_equal(plan.steps[i], i);
 }
 
+/* Each goal has two ways to it, so the estimate alone would let every interleaving be tried. */
+static void takes_independent_choices_one_by_one(void **state) {
+    (void)state;
+    enum { GOALS = 10 };
+    wits_plan_step steps[4 * GOALS], *step = steps;
+    wits_planning_problem problem = {.steps = steps, .step_count = 4 * GOALS};
+    for (int i = 0; i < 3 * GOALS; i += 3) {
+        problem.goal.yes |= FACT(i);
+        for (int way = 1; way <= 2; way++) {
+            *step++ = (wits_plan_step){{0}, {.yes = FACT(i + way)}, way};
+            *step++ = (wits_plan_step){{.yes = FACT(i + way)}, {.yes = FACT(i)}, 1};
+        }
+    }
+    wits_plan plan;
+    assert_int_equal(solve(problem, &plan, NULL), WITS_PLAN_FOUND);
+    assert_true(plan.cost == 2 * GOALS);
+}
+
 static void names_the_facts_that_nothing_gives(void **state) {
     (void)state;
     wits_plan_step steps[] = {{{.yes = FACT(1) | FACT(3), .no = FACT(2)}, {.yes = FACT(0)}, 1},
@@ -142,6 +160,7 @@ int main(void) {
     const struct CMUnitTest specs[] = {
         cmocka_unit_test(agrees_with_uniform_cost_search),
         cmocka_unit_test(goes_straight_through_independent_chains),
+        cmocka_unit_test(takes_independent_choices_one_by_one),
         cmocka_unit_test(names_the_facts_that_nothing_gives),
         cmocka_unit_test(refuses_past_its_limits),
     };

@@ -19,6 +19,7 @@ local function shout(self)
 end
 
 local function listen(self)
+  wits.claim(self, "ear", 2)
   self:fire_after(0.02, "noise", PAYLOAD)
   self:await(sense.near("guard", 9, anyone))
   self:wait(0.02)
@@ -30,7 +31,11 @@ local PLAN = tree.priority {
     tree.condition(sense.all(sense.sees("guard", 9), sense.aware(0, anyone))),
     tree.action(listen),
   },
-  tree.action(shout),
+  tree.plan {
+    goal = { heard = true },
+    facts = function() return PAYLOAD end,
+    { gives = { heard = true }, tree.claim("voice", tree.action(shout)) },
+  },
 }
 
 local function guard()
@@ -67,7 +72,8 @@ end
 
 local function holds_only_callbacks(world)
   for _, value in pairs(worlds.internals(world).core.values) do
-    if value and type(value) ~= "function" then return false end
+    local is_part_of_tree = value == "voice" or type(value) == "table" and value[1] == "heard"
+    if value and type(value) ~= "function" and not is_part_of_tree then return false end
   end
   return true
 end

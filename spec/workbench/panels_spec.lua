@@ -138,7 +138,14 @@ describe("the workbench", function()
   for _, scene in ipairs { "patrol", "crowd", "stealth", "village" } do
     it("leaves the hash of " .. scene .. " as it is headless", function()
       local watched <close> = Driver.open("scripts/" .. scene)
-      for _, key in ipairs { "ctrl+1", "ctrl+2", "ctrl+3", "ctrl+4", table.unpack(PANEL_KEYS) } do
+      for _, key in ipairs {
+        "ctrl+1",
+        "ctrl+2",
+        "ctrl+3",
+        "ctrl+4",
+        "ctrl+5",
+        table.unpack(PANEL_KEYS),
+      } do
         watched.workbench.registry.by_key[key].perform(watched.workbench)
       end
       local code = "self:nearest(nil, 9) and world:random() + math.random() > 2"

@@ -37,6 +37,8 @@
 ---@field agent_with_id fun(id: integer): wits.Agent?
 ---@field id_of fun(value: any): integer? nil for anything but an agent that exists
 ---@field tags_of fun(agent: wits.Agent): string[]
+---@field claim fun(agent: wits.Agent, what: wits.Claimable, capacity: number?): wits.Claim?, any
+---@field claims_of fun(agent: wits.Agent): wits.Claimable[], number and the metres in a cell
 ---@field memories fun(agent: wits.Agent): wits.Memory[]
 ---@field forget fun(agent: wits.Agent, other: any)
 ---@field noises fun(seconds: number): wits.ShownNoise[] those that are younger
@@ -50,13 +52,20 @@
 ---@field [integer] wits.Visit outer states first
 
 ---A state that an agent is in. Times are in ticks.
+---@alias wits.NodeView { running: boolean, score: number?, plan: wits.PlanView? }
+
+---The positions of a running plan's steps among the node's children, in the order that they run.
+---@class wits.PlanView: { [integer]: integer }
+---@field present integer which of them runs now
+---@field failed boolean[] by child
+
 ---@class wits.Visit
 ---@field state integer its position; 0 is the machine itself
 ---@field suspended boolean
 ---@field ticks integer
 ---@field payload any
 ---@field pauses wits.Pause[]
----@field nodes table<integer, { running: boolean, score: number? }> in the order of a walk
+---@field nodes table<integer, wits.NodeView> in the order of a walk
 ---@field senses { edge: integer?, tag: string?, range: number?, fov: number?, left: integer? }[]
 
 ---A coroutine that waits.
@@ -79,6 +88,8 @@
 ---@class wits.core
 ---@field version string
 ---@field deepest integer
+---@field most_facts integer
+---@field most_steps integer
 ---@field most_links integer
 ---@field list_terrains fun(option: table?): wits.Terrain[]
 ---@field most_states integer

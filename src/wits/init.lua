@@ -16,6 +16,9 @@ return {
   back = require("wits.machine.edges").back,
   memories = memories.list,
   forget = memories.forget,
+  claim = function(agent, what, capacity)
+    return worlds.core_of(agent, "claim").claim(agent, what, capacity)
+  end,
   world = function(options) return worlds.new(options) end,
   load = function(path, options) return require("wits.scene").load(path, options) end,
 }

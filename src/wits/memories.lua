@@ -1,16 +1,7 @@
 -- wits.memories and wits.forget. Each finds the agent's world, whose binding does the work.
-local misuse = require "wits.misuse"
-local worlds = require "wits.world"
+local core_of = require("wits.world").core_of
 
 local memories = {}
-
----@param agent any
----@param caller string
----@return wits.Core
-local function core_of(agent, caller)
-  if not misuse.is_a(agent, "agent") then misuse.wrong(caller .. ": agent", "an agent", agent) end
-  return worlds.internals(agent.world).core
-end
 
 function memories.list(agent) return core_of(agent, "memories").memories(agent) end
 

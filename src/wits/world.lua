@@ -66,6 +66,15 @@ function worlds.internals(world)
   return internals
 end
 
+---For the functions of `wits` that take an agent first.
+---@param agent wits.Agent
+---@param caller string the function's name, for the message
+---@return wits.Core
+function worlds.core_of(agent, caller)
+  if not misuse.is_a(agent, "agent") then misuse.wrong(caller .. ": agent", "an agent", agent) end
+  return internals_by_world[agent.world].core
+end
+
 ---@param given wits.Limits?
 ---@return wits.Limits limits with the defaults filled in
 function worlds.limits(given)

@@ -1,4 +1,4 @@
--- What agents sense, aim at and leave behind, painted under them.
+-- What agents sense, aim at, claim and leave behind, painted under them.
 local perception = require "wits.app.workbench.perception"
 local shapes = require "wits.app.workbench.shapes"
 local text = require "wits.app.workbench.text"
@@ -7,19 +7,20 @@ local theme = require "wits.app.workbench.theme"
 local on_screen = require("wits.app.workbench.camera").on_screen
 
 local TRAIL_SECONDS, TRAIL_POINTS = 6, 60
-local ARROWHEAD = 8
+local ARROWHEAD, CLAIM_MARGIN = 8, 4
 
 ---@alias wits.OverlayReach "off"|"selected"|"all"
 
 ---@class wits.Overlays
----@field reach { senses: wits.OverlayReach, targets: wits.OverlayReach, trails: wits.OverlayReach }
+---@field reach table<"senses"|"targets"|"trails"|"claims", wits.OverlayReach>
 ---@field private trails table<integer, { x: number, y: number, tick: integer }[]> by agent
 local Overlays = {}
 Overlays.__index = Overlays
 
 ---@return wits.Overlays
 function Overlays.new()
-  local reach = { senses = "selected", targets = "selected", trails = "selected" }
+  local reach =
+    { senses = "selected", targets = "selected", trails = "selected", claims = "selected" }
   return setmetatable({ reach = reach, trails = {} }, Overlays)
 end
 
@@ -60,6 +61,38 @@ local function paint_target(screen, view, agent, selected)
   screen:circle(x, y, 5, color, 1.5)
 end
 
+---@return table shape round a claimed agent or cell
+local function outline_of(held, view, color)
+  if held.radius then
+    local radius = held.radius + CLAIM_MARGIN / view.scale
+    return { held.x, held.y, radius, kind = "circle", line = color }
+  end
+  local left, top = held.x - held.side / 2, held.y - held.side / 2
+  local right, bottom = left + held.side, top + held.side
+  return { left, top, right, top, right, bottom, left, bottom, kind = "polygon", line = color }
+end
+
+---A line from the holder to an outline of what it holds. Names are listed beside the holder.
+---@param agent wits.Overlay
+local function paint_claims(screen, view, agent, selected)
+  local color, names = theme.faded(theme.good, selected and 0.9 or 0.5), {}
+  for _, claim in ipairs(agent.claims) do
+    local held = claim.held
+    if held.name then
+      table.insert(names, held.name)
+    else
+      local x0, y0 = on_screen(view, claim.holder)
+      local x1, y1 = on_screen(view, held)
+      screen:line(x0, y0, x1, y1, color, selected and 1.5 or 1)
+      shapes.draw(screen, view, { outline_of(held, view, color) })
+    end
+  end
+  if not names[1] then return end
+  local x, y = on_screen(view, agent.claims[1].holder)
+  x = x + agent.claims[1].holder.radius * view.scale + CLAIM_MARGIN
+  text.draw(screen, table.concat(names, ", "), x, y, theme.small, color)
+end
+
 ---Adds where the agent is now, and drops what is too old, or has not happened since a rewind.
 ---@param agent wits.Overlay
 ---@param status wits.RunStatus
@@ -92,7 +125,11 @@ end
 ---@return wits.Overlay[]
 function Overlays:ask(workbench)
   local reach, camera, around = self.reach, workbench.viewport.camera, nil
-  if reach.senses == "all" or reach.targets == "all" or reach.trails == "all" then
+  local shows_all = false
+  for _, each in pairs(reach) do
+    shows_all = shows_all or each == "all"
+  end
+  if shows_all then
     local view = camera.view
     local x, y = camera:to_world(view.width / 2, view.height / 2)
     around = { x, y, math.sqrt(view.width ^ 2 + view.height ^ 2) / 2 / view.scale }
@@ -118,6 +155,7 @@ function Overlays:paint(workbench, screen, view)
     end
     paint_senses(screen, view, agent, selected)
     perception.paint_memories(screen, view, agent, selected)
+    if shows("claims") then paint_claims(screen, view, agent, selected) end
     if agent.target and shows("targets") then paint_target(screen, view, agent, selected) end
   end
   self.trails = trails

@@ -5,6 +5,7 @@
 
 #include "core/base/assert.h"
 #include "core/base/random.h"
+#include "core/brain/claims.h"
 #include "core/brain/transition_log.h"
 #include "core/brain/world_interface.h"
 
@@ -38,6 +39,9 @@ typedef struct wits_brains {
     WITS_ARRAY(wits_ticks) wake;   /* by slot: the first tick in which the mind has work to do */
     WITS_ARRAY(wits_memories) memories; /* by slot; it grows only when somebody remembers */
 
+    wits_claims claims;
+    const wits_call *call; /* the one under way, or NULL */
+
     uint32_t traced_kinds; /* a bit for each wits_trace_kind that the host wants */
     uint32_t probed;       /* the id of the agent whose decisions are being explained, or 0 */
     uint16_t log_depth;
@@ -49,6 +53,7 @@ typedef struct wits_brains {
     /* Working space for the transition under way. They never nest, so all minds share it. */
     WITS_ARRAY(wits_pending_transition) pending;
     WITS_ARRAY(wits_state_entry) entry_set;
+    wits_planner planner;
 } wits_brains;
 
 /* The caller first fills in the fields above `minds`, except the names and the two events. */
@@ -116,6 +121,12 @@ wits_name wits_mind_state(const wits_mind *mind);
 wits_ticks wits_mind_time_in_state(const wits_mind *mind);
 /* Each active leaf in turn, then 0. `cursor` starts at 0. */
 wits_name wits_mind_next_leaf(const wits_mind *mind, uint32_t *cursor);
+
+/* claim_scopes.c. The scope of a claim that a script takes now. */
+wits_scope wits_scope_of_call(const wits_brains *brains);
+/* For a despawn: ends the claims that the agent holds or has taken for others, and those on it. */
+void wits_end_claims_of(wits_brains *brains, uint32_t slot);
+void wits_end_claims_on(wits_brains *brains, wits_handle agent);
 
 /* A sense for a coroutine to await. It takes over the senses' values, unless it returns NULL. */
 wits_awaited_sense *wits_awaited_sense_create(const wits_brains *brains, const wits_sense *senses);

@@ -135,6 +135,10 @@ bool wits_end_sense(wits_senses *senses, uint32_t index, wits_error *error) {
 wits_node *wits_begin_node(wits_machine *machine, wits_node_kind kind, size_t children, int depth,
                            wits_error *error) {
     wits_node node = {.kind = kind, .sense = machine->senses.count};
+    if (kind == WITS_NODE_PLAN && children > WITS_MOST_STEPS) {
+        wits_fail_limit(error, NULL, "steps in a plan", WITS_MOST_STEPS);
+        return NULL;
+    }
     bool ok = check_nesting(&WITS_NODE_KINDS[kind], children, depth, error) &&
               APPEND(machine->allocator, &machine->nodes, error, node);
     return ok ? with_defaults(&WITS_NODE_KINDS[kind], LAST(machine->nodes)) : NULL;

@@ -55,11 +55,20 @@ static void begin_waiting(wits_mind *mind, wits_activation *activation, wits_cor
         activation->flags |= WITS_ACTIVATION_BROKEN;
 }
 
+/* What an action claims ends with the action; what `run` claims, with its state. */
+static uint32_t part_of(const wits_mind *mind, const wits_activation *activation,
+                        const wits_coroutine *coroutine) {
+    return coroutine->role == WITS_ROLE_LEAF
+               ? wits_part_of(mind, activation, (const wits_local *)coroutine)
+               : WITS_WHOLE_STATE;
+}
+
 /* Runs the coroutine until it waits, returns or fails. */
 static void advance(wits_mind *mind, wits_activation *activation, wits_coroutine *coroutine,
                     wits_call call) {
     wits_reply reply;
     call.role = coroutine->role;
+    call.part = part_of(mind, activation, coroutine);
     stop_waiting(mind, coroutine);
     if (coroutine->role == WITS_ROLE_LEAF)
         mind->trees_stable_until = mind->brains->wake.items[mind->agent.slot] = 0;
@@ -71,6 +80,7 @@ static void advance(wits_mind *mind, wits_activation *activation, wits_coroutine
         return;
     }
     wits_coroutine_release(mind, coroutine);
+    if (call.part) wits_end_scoped_claims(mind, activation->state, call.part);
     coroutine->phase = reply.yes ? WITS_SUCCEEDED : WITS_FAILED;
     trace_action(mind, activation, coroutine, reply.yes ? WITS_TRACE_SUCCESS : WITS_TRACE_FAILURE);
     if (reply.event) wits_mind_post(mind, reply.event, reply.value);
@@ -118,8 +128,11 @@ void wits_coroutine_close(wits_mind *mind, const wits_activation *activation,
                           wits_coroutine *coroutine) {
     if (coroutine->phase == WITS_WAITING) {
         stop_waiting(mind, coroutine);
-        wits_call call = {.role = WITS_ROLE_CLOSE, .script = coroutine->thread};
+        wits_call call = {.role = WITS_ROLE_CLOSE,
+                          .script = coroutine->thread,
+                          .part = part_of(mind, activation, coroutine)};
         wits_mind_call(mind, activation, &call, NULL);
+        if (call.part) wits_end_scoped_claims(mind, activation->state, call.part);
         trace_action(mind, activation, coroutine, WITS_TRACE_ABORT);
     }
     wits_coroutine_release(mind, coroutine);

@@ -79,6 +79,19 @@ bool wits_mind_node_runs(const wits_mind *mind, const wits_visit *visit, uint32_
     return mind->locals[visited(mind, visit)->node_locals + node].node.running;
 }
 
+bool wits_mind_step_failed(const wits_mind *mind, const wits_visit *visit, uint32_t node) {
+    return mind->locals[visited(mind, visit)->node_locals + node].node.finished;
+}
+
+uint32_t wits_mind_plan(const wits_mind *mind, const wits_visit *visit, uint32_t node,
+                        wits_plan *plan) {
+    node += visited(mind, visit)->nodes.begin;
+    const wits_local *locals = &mind->locals[mind->machine->nodes.items[node].local];
+    plan->length = locals->plan.length;
+    for (uint32_t i = 0; i < plan->length; i++) plan->steps[i] = wits_planned_step(locals, i);
+    return locals->plan.position;
+}
+
 double wits_mind_node_score(const wits_mind *mind, const wits_visit *visit, uint32_t node) {
     return mind->locals[visited(mind, visit)->node_locals + node].node.number;
 }

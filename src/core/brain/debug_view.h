@@ -38,5 +38,10 @@ void wits_mind_each_sense(const wits_mind *mind, const wits_visit *visit,
 /* `node` counts from 0 through the state's tree. A score is that of an option of a `utility`. */
 bool wits_mind_node_runs(const wits_mind *mind, const wits_visit *visit, uint32_t node);
 double wits_mind_node_score(const wits_mind *mind, const wits_visit *visit, uint32_t node);
+/* Whether a step of a running plan has failed. */
+bool wits_mind_step_failed(const wits_mind *mind, const wits_visit *visit, uint32_t node);
+/* Copies the steps of a running plan, and gives the position of the present one, from 0. */
+uint32_t wits_mind_plan(const wits_mind *mind, const wits_visit *visit, uint32_t node,
+                        wits_plan *plan);
 
 #endif

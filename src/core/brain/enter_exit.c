@@ -39,6 +39,7 @@ void wits_exit_state(wits_mind *mind, wits_activation *activation, wits_name to,
             .role = WITS_ROLE_EXIT, .script = state->exit, .leaf = to, .event = event};
         wits_mind_call(mind, activation, &call, NULL);
     }
+    wits_end_scoped_claims(mind, activation->state, WITS_WHOLE_STATE);
     wits_release(&mind->brains->scripts, activation->payload);
     *activation = (wits_activation){0};
 }

@@ -33,8 +33,9 @@ static uint64_t hash_tree(const wits_mind *mind, const wits_state *state, uint64
         const wits_local *local = &mind->locals[state->node_locals + i];
         if (!local->node.running) continue;
         hash = wits_hash(wits_hash(hash, i), (uint64_t)local->node.ticks);
-        if (mind->machine->nodes.items[state->nodes.begin + i].kind == WITS_NODE_LOOP)
-            hash = wits_hash_number(hash, local->node.number);
+        const wits_node *node = &mind->machine->nodes.items[state->nodes.begin + i];
+        if (node->kind == WITS_NODE_LOOP) hash = wits_hash_number(hash, local->node.number);
+        if (node->kind == WITS_NODE_PLAN) hash = wits_plan_node_hash(mind, node, local, hash);
     }
     return hash;
 }

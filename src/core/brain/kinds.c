@@ -3,8 +3,9 @@
 #include <math.h>
 
 const char *const WITS_PARAMETER_TYPES[] = {
-    "none",     "tag",   "terrain", "name",         "filter",  "script",   "sense", "number",
-    "distance", "angle", "seconds", "most_seconds", "operand", "operands", "child", "children"};
+    "none",         "tag",     "terrain",    "name",   "filter",   "script", "sense",
+    "resource",     "facts",   "fact_names", "number", "distance", "angle",  "seconds",
+    "most_seconds", "operand", "operands",   "child",  "children"};
 
 #define IN_SENSE(field) .offset = offsetof(wits_sense, field)
 #define IN_NODE(field) .offset = offsetof(wits_node, field)
@@ -47,6 +48,9 @@ const wits_kind WITS_SENSE_KINDS[] = {
 #define SENSE        {"sense", WITS_PARAMETER_SENSE, IN_NODE(sense)}
 #define NAME         {"name", WITS_PARAMETER_NAME, IN_NODE(name), .optional = true}
 #define SCRIPT       {"script", WITS_PARAMETER_SCRIPT, IN_NODE(script)}
+#define RESOURCE     {"what", WITS_PARAMETER_RESOURCE, IN_NODE(script)}
+#define FACTS(field) {#field, WITS_PARAMETER_FACTS, IN_NODE(field)}
+#define FACT_NAMES   {"names", WITS_PARAMETER_FACT_NAMES, IN_NODE(fact_names)}
 #define CHILD        {"child", .type = WITS_PARAMETER_CHILD}
 #define CHILDREN     {"children", .type = WITS_PARAMETER_CHILDREN}
 
@@ -58,11 +62,14 @@ const wits_kind WITS_NODE_KINDS[] = {
     [WITS_NODE_RANDOM]    = {"random",    .parameters = {CHILDREN}},
     [WITS_NODE_UTILITY]   = {"utility",   .parameters = {CHILDREN, NUMBER("inertia")}},
     [WITS_NODE_OPTION]    = {"option",    .parameters = {NUMBER("score"), CHILD}},
+    [WITS_NODE_PLAN]      = {"plan",      .parameters = {CHILDREN, FACTS(needs), SCRIPT, FACT_NAMES}},
+    [WITS_NODE_STEP]      = {"step",      .parameters = {FACTS(needs), FACTS(gives), NUMBER("cost"), CHILD}},
     [WITS_NODE_INVERT]    = {"invert",    .parameters = {CHILD}},
     [WITS_NODE_LOOP]      = {"loop",      .parameters = {NUMBER("times"), CHILD}},
     [WITS_NODE_TIMEOUT]   = {"timeout",   .parameters = {DURATION, CHILD}},
     [WITS_NODE_COOLDOWN]  = {"cooldown",  .parameters = {DURATION, CHILD}},
     [WITS_NODE_DURING]    = {"during",    .parameters = {SENSE, CHILD}},
+    [WITS_NODE_CLAIM]     = {"claim",     .parameters = {RESOURCE, NUMBER("capacity"), CHILD}},
     [WITS_NODE_CONDITION] = {"condition", .parameters = {SENSE}},
     [WITS_NODE_WAIT]      = {"wait",      .parameters = {DURATION}},
     [WITS_NODE_ACTION]    = {"action",    .parameters = {NAME, SCRIPT}},

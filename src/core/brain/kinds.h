@@ -10,9 +10,12 @@ typedef enum wits_parameter_type {
     WITS_PARAMETER_TAG,
     WITS_PARAMETER_TERRAIN, /* its name, numbered as a tag is, since a reload renumbers terrains */
     WITS_PARAMETER_NAME,
-    WITS_PARAMETER_FILTER, /* a function that judges what a sense finds */
-    WITS_PARAMETER_SCRIPT, /* a function that does the work */
-    WITS_PARAMETER_SENSE,  /* a tree node's */
+    WITS_PARAMETER_FILTER,   /* a function that judges what a sense finds */
+    WITS_PARAMETER_SCRIPT,   /* a function that does the work */
+    WITS_PARAMETER_SENSE,    /* a tree node's */
+    WITS_PARAMETER_RESOURCE, /* what is claimed, or a function that gives it */
+    WITS_PARAMETER_FACTS,
+    WITS_PARAMETER_FACT_NAMES,
 
     /* These are stored as a wits_amount. */
     WITS_PARAMETER_NUMBER,

@@ -35,11 +35,14 @@ static void find_needs(const wits_machine *machine, wits_state *state) {
     find_rules(machine, state);
 }
 
-/* Gives a local to each node of one kind, and returns the next free one. */
+/* Gives their locals to the nodes of one kind, and returns the next free one. */
 static uint32_t place_nodes(wits_machine *machine, wits_span nodes, wits_node_kind kind,
                             uint32_t local) {
-    for (uint32_t i = nodes.begin; i < nodes.end; i++)
-        if (machine->nodes.items[i].kind == kind) machine->nodes.items[i].local = local++;
+    for (uint32_t i = nodes.begin; i < nodes.end; i++) {
+        if (machine->nodes.items[i].kind != kind) continue;
+        machine->nodes.items[i].local = local;
+        local += kind == WITS_NODE_PLAN ? WITS_PLAN_LOCALS : 1;
+    }
     return local;
 }
 
@@ -47,7 +50,8 @@ static uint32_t place_locals(wits_machine *machine, wits_state *state, uint32_t 
     state->coroutine_locals.begin = local;
     state->coroutine_locals.end =
         place_nodes(machine, state->nodes, WITS_NODE_ACTION, state->run ? local + 1 : local);
-    state->node_locals = state->coroutine_locals.end;
+    state->node_locals =
+        place_nodes(machine, state->nodes, WITS_NODE_PLAN, state->coroutine_locals.end);
     state->sense_locals = state->node_locals + wits_span_length(state->nodes);
     return state->sense_locals + wits_span_length(state->senses);
 }

@@ -34,6 +34,7 @@ static void release_values(const wits_machine *machine) {
     }
     for (uint32_t i = 0; i < machine->nodes.count; i++) {
         wits_release(scripts, machine->nodes.items[i].script);
+        wits_release(scripts, machine->nodes.items[i].fact_names);
         wits_release(scripts, machine->nodes.items[i].amount.script);
     }
     for (uint32_t i = 0; i < machine->perceptions.count; i++)

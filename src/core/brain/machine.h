@@ -59,11 +59,14 @@ typedef enum wits_node_kind {
     WITS_NODE_RANDOM,
     WITS_NODE_UTILITY,
     WITS_NODE_OPTION, /* a child of UTILITY, with its score */
+    WITS_NODE_PLAN,
+    WITS_NODE_STEP, /* a child of PLAN, with its facts and cost */
     WITS_NODE_INVERT,
     WITS_NODE_LOOP,
     WITS_NODE_TIMEOUT,
     WITS_NODE_COOLDOWN,
     WITS_NODE_DURING,
+    WITS_NODE_CLAIM,
     WITS_NODE_CONDITION,
     WITS_NODE_WAIT,
     WITS_NODE_ACTION
@@ -72,13 +75,17 @@ typedef enum wits_node_kind {
 typedef struct wits_node {
     wits_node_kind kind;
     uint32_t size;
-    wits_amount amount; /* seconds, times, inertia or score */
+    wits_amount amount; /* seconds, times, inertia, score, cost or capacity */
     uint32_t sense;
-    wits_value script;
+    wits_value script; /* an action, a plan's facts, or what is claimed */
     wits_name name;
+    wits_value fact_names;   /* a plan's, in the order of their bits */
+    wits_facts needs, gives; /* a plan's goal is what it needs */
 
-    uint32_t local; /* the index in a mind of an action's coroutine, or a cooldown's end */
+    uint32_t local; /* the index in a mind of an action's coroutine, a plan, or a cooldown's end */
 } wits_node;
+
+enum { WITS_STEPS_IN_LOCAL = 16, WITS_PLAN_LOCALS = 1 + WITS_LONGEST_PLAN / WITS_STEPS_IN_LOCAL };
 
 typedef struct wits_destination {
     wits_name name;

@@ -24,6 +24,8 @@ void wits_brains_release(wits_brains *brains) {
     WITS_RELEASE(brains->allocator, &brains->memories);
     WITS_RELEASE(brains->allocator, &brains->pending);
     WITS_RELEASE(brains->allocator, &brains->entry_set);
+    wits_planner_release(&brains->planner, brains->allocator);
+    wits_claims_release(&brains->claims, brains->allocator);
     wits_names_release(&brains->names);
 }
 
@@ -109,6 +111,7 @@ void wits_mind_mark_despawned(wits_mind *mind) {
 void wits_mind_halt(wits_mind *mind) {
     const wits_world_interface *world = &mind->brains->world;
     mind->faulted = true;
+    wits_forfeit_claims(mind);
     world->freeze(world->context, mind->agent.slot, true);
 }
 

@@ -57,7 +57,11 @@ typedef union wits_local {
         wits_value finding; /* only while it is running */
         double number;
     } node;
-    wits_ticks cooldown_end; /* on the world's clock */
+    struct {
+        uint32_t position, length;
+    } plan;
+    uint8_t steps[WITS_STEPS_IN_LOCAL]; /* of a plan */
+    wits_ticks cooldown_end;            /* on the world's clock */
     wits_state_entry saved;
 } wits_local;
 
@@ -171,13 +175,16 @@ static inline bool wits_mind_call(wits_mind *mind, const wits_activation *activa
                                   wits_call *call, wits_reply *reply) {
     const wits_scripts *scripts = &mind->brains->scripts;
     call->slot = mind->agent.slot;
+    call->state_index = activation->state;
     call->state = activation->state ? wits_state_of(mind, activation)->name : mind->last_leaf;
     wits_reply unread;
     if (!reply) reply = &unread;
     *reply = (wits_reply){0};
-    if (scripts->call(scripts->host, call, reply)) return true;
-    wits_mind_halt(mind);
-    return false;
+    mind->brains->call = call;
+    bool ok = scripts->call(scripts->host, call, reply);
+    mind->brains->call = NULL;
+    if (!ok) wits_mind_halt(mind);
+    return ok;
 }
 
 /* loop_guard.c. Counts one step of a chain. False, with a fault, past the limit. */
@@ -250,6 +257,43 @@ void wits_coroutine_close(wits_mind *mind, const wits_activation *activation,
 void wits_coroutine_release(const wits_mind *mind, wits_coroutine *coroutine);
 bool wits_coroutines_offer(wits_mind *mind, wits_name event, wits_value payload);
 bool wits_coroutines_await(const wits_mind *mind, wits_name event);
+
+/* claim_scopes.c */
+void wits_end_scoped_claims(wits_mind *mind, wits_state_index state, uint32_t part);
+/* Gives what guards and actions have claimed to the states that their edges led to. The first
+ * `taken` of brains->pending are the transitions that were taken. */
+void wits_settle_edge_claims(wits_mind *mind, uint32_t taken);
+/* Moves the scopes to the successors of their states. */
+void wits_migrate_claims(const wits_mind *old);
+/* For a fault. */
+void wits_forfeit_claims(wits_mind *mind);
+/* `local` is the node's, and has its capacity. False if it gets no claim. */
+bool wits_claim_node_start(wits_mind *mind, const wits_activation *activation,
+                           const wits_node *node, wits_local *local);
+bool wits_claim_node_holds(const wits_mind *mind, const wits_activation *activation,
+                           const wits_local *local);
+
+/* The `part` of a wits_scope that stands for one of a state's locals. A swap does not change it. */
+static inline uint32_t wits_part_of(const wits_mind *mind, const wits_activation *activation,
+                                    const wits_local *local) {
+    uint32_t first = wits_state_of(mind, activation)->coroutine_locals.begin;
+    return 1 + (uint32_t)(local - &mind->locals[first]);
+}
+
+/* plan_node.c */
+typedef enum wits_plan_progress { WITS_NO_PLAN, WITS_GOAL_MET, WITS_NEXT_STEP } wits_plan_progress;
+
+/* Reads the facts, plans again if need be, and gives the node of the step to take now. */
+wits_plan_progress wits_plan_node_next(wits_mind *mind, const wits_activation *activation,
+                                       uint32_t node, uint32_t *step);
+/* `local` is the node's among those of its tree. */
+uint64_t wits_plan_node_hash(const wits_mind *mind, const wits_node *node, const wits_local *local,
+                             uint64_t hash);
+
+/* Which of the node's steps, from 0, the plan has at that position. */
+static inline uint8_t wits_planned_step(const wits_local *plan_locals, uint32_t position) {
+    return plan_locals[1 + position / WITS_STEPS_IN_LOCAL].steps[position % WITS_STEPS_IN_LOCAL];
+}
 
 /* tree.c. Ticking drains the queue, and returns what wits_mind_after_flush does. */
 wits_mind *wits_tree_tick(wits_mind *mind, wits_activation *activation);

@@ -2,12 +2,13 @@
  *
  * The estimate counts landmarks: the unmet facts of the goal, and then whatever every way of giving
  * one of those needs. Each step's cost is shared among the facts that it gives, so the estimate is
- * never too high. It is exact for chains of steps, which are therefore found without a detour. */
+ * never too high. It is exact for chains of steps, which are therefore found without a detour.
+ *
+ * Steps that do not interfere are tried in one order only, by the method of stubborn sets. */
 #include "core/brain/planner.h"
 
 #include <math.h>
-
-#include "core/base/hash.h"
+#include <string.h>
 
 enum { FEWEST_BUCKETS = 64, NOISY_BITS = 16 };
 
@@ -189,7 +190,8 @@ static uint32_t pop_open(wits_planner *planner) {
 /* The situation's bucket, or the empty one where it would go. */
 static uint32_t *bucket_of(const wits_planner *planner, wits_situation situation) {
     uint32_t *buckets = planner->buckets.items, mask = planner->buckets.count - 1;
-    uint32_t i = (uint32_t)wits_hash(0, situation) & mask;
+    uint64_t mixed = (situation ^ situation >> 32) * 0x9e3779b97f4a7c15U; /* Fibonacci hashing */
+    uint32_t i = (uint32_t)(mixed >> __builtin_clzll(mask));
     while (buckets[i] && planner->nodes.items[buckets[i] - 1].situation != situation)
         i = (i + 1) & mask;
     return &buckets[i];
@@ -227,11 +229,42 @@ static void consider(const search *self, search_node node) {
     push_open(planner, planner->nodes.count - 1);
 }
 
+/* Adds one of the unmet facts to those sought, unless one is there already. */
+static wits_facts seek_one(wits_facts sought, wits_facts facts, wits_situation situation) {
+    if (wits_unmet(situation, common(facts, sought))) return sought;
+    uint64_t unmet = wits_unmet(situation, facts), lowest = unmet & -unmet;
+    return joined(sought, common(facts, (wits_facts){lowest, lowest}));
+}
+
+/* Marks a set of useful steps, of which one can come first in a cheapest plan. It starts with the
+ * ways to one unmet fact of the goal. A step that must wait brings in the ways to one of its needs,
+ * and one that can be taken brings in the steps that it would hinder. */
+static void find_stubborn_set(const search *self, wits_situation situation, bool *chosen) {
+    wits_facts sought = seek_one((wits_facts){0}, self->problem->goal, situation), undone = {0};
+    memset(chosen, 0, self->useful_count * sizeof *chosen);
+    for (bool grew = true; grew;) {
+        grew = false;
+        for (uint32_t i = self->useful_count; i-- > 0;) {
+            const wits_plan_step *step = &self->problem->steps[self->useful[i]];
+            if (chosen[i] || !(any(common(step->gives, joined(sought, undone))) ||
+                               any(common(step->needs, undone))))
+                continue;
+            chosen[i] = grew = true;
+            if (wits_unmet(situation, step->needs))
+                sought = seek_one(sought, step->needs, situation);
+            else undone = joined(undone, (wits_facts){step->gives.no, step->gives.yes});
+        }
+    }
+}
+
 static void expand(const search *self, uint32_t parent) {
     search_node from = self->planner->nodes.items[parent];
+    bool chosen[WITS_MOST_STEPS];
+    find_stubborn_set(self, from.situation, chosen);
     for (uint32_t i = 0; i < self->useful_count; i++) {
         const wits_plan_step *step = &self->problem->steps[self->useful[i]];
-        if (wits_unmet(from.situation, step->needs) || !wits_unmet(from.situation, step->gives))
+        if (!chosen[i] || wits_unmet(from.situation, step->needs) ||
+            !wits_unmet(from.situation, common(step->gives, self->wanted)))
             continue;
         consider(self, (search_node){.situation = wits_situation_after(from.situation, step),
                                      .cost = from.cost + step->cost,

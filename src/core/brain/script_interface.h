@@ -7,6 +7,8 @@
 #include "core/base/handle.h"
 #include "core/base/references.h"
 #include "core/base/ticks.h"
+#include "core/brain/planner.h"
+#include "core/brain/resource.h"
 
 /* A state's, event's or action's name, as the world numbered it. 0 is none. */
 typedef uint16_t wits_name;
@@ -16,17 +18,19 @@ typedef enum wits_role {
     WITS_ROLE_EXIT,
     WITS_ROLE_STAY,
     WITS_ROLE_ACT,
-    WITS_ROLE_REASON, /* replies with an event and a value */
-    WITS_ROLE_GUARD,  /* replies yes or no */
-    WITS_ROLE_ACTION, /* of an edge */
-    WITS_ROLE_SENSE,  /* replies yes or no, and with a value */
-    WITS_ROLE_FILTER, /* replies yes or no, of `other`, or of the memory that is its payload */
-    WITS_ROLE_NOTICE, /* replies as AMOUNT does, of `other` at `distance` */
-    WITS_ROLE_AMOUNT, /* replies with a number that is not negative */
-    WITS_ROLE_SCORE,  /* replies with a number */
-    WITS_ROLE_RUN,    /* a coroutine that ends as REASON does */
-    WITS_ROLE_LEAF,   /* a coroutine that ends with yes or no: a tree's action */
-    WITS_ROLE_CLOSE   /* abandons a coroutine */
+    WITS_ROLE_REASON,   /* replies with an event and a value */
+    WITS_ROLE_GUARD,    /* replies yes or no */
+    WITS_ROLE_ACTION,   /* of an edge */
+    WITS_ROLE_SENSE,    /* replies yes or no, and with a value */
+    WITS_ROLE_FILTER,   /* replies yes or no, of `other`, or of the memory that is its payload */
+    WITS_ROLE_NOTICE,   /* replies as AMOUNT does, of `other` at `distance` */
+    WITS_ROLE_AMOUNT,   /* replies with a number that is not negative */
+    WITS_ROLE_SCORE,    /* replies with a number */
+    WITS_ROLE_RESOURCE, /* replies with a resource and its value; the script may be that value */
+    WITS_ROLE_FACTS,    /* replies with those of the facts that its payload names which are true */
+    WITS_ROLE_RUN,      /* a coroutine that ends as REASON does */
+    WITS_ROLE_LEAF,     /* a coroutine that ends with yes or no: a tree's action */
+    WITS_ROLE_CLOSE     /* abandons a coroutine */
 } wits_role;
 
 typedef struct wits_call {
@@ -38,7 +42,11 @@ typedef struct wits_call {
     wits_name leaf; /* where ENTER came from, or where EXIT goes */
     wits_name event;
     bool resumes, timed_out;
-    uint32_t other; /* a slot */
+    uint16_t state_index;
+    union {
+        uint32_t other; /* a slot */
+        uint32_t part;  /* of the state, with which a coroutine's claims end: see wits_scope */
+    };
     float distance;
     double dt;
 } wits_call;
@@ -57,7 +65,11 @@ typedef struct wits_reply {
     wits_name event;
     wits_value value; /* the coroutine, when it has just been suspended for the first time */
     double number;
-    wits_wait wait;
+    union {
+        wits_wait wait;
+        wits_resource resource;
+        wits_situation facts;
+    };
 } wits_reply;
 
 typedef enum wits_trace_kind {
@@ -84,7 +96,8 @@ typedef struct wits_trace_record {
     uint16_t edge; /* counted from 1 through the machine's edges, or 0 */
 } wits_trace_record;
 
-/* What came of a sense, or of an edge that was considered. */
+/* What came of a sense, an edge, a claim or a plan. A plan is REFUSED when its steps conflict, and
+ * ALREADY_THERE when the facts meet its goal. */
 typedef enum wits_probe_result {
     WITS_PROBE_FAILS,
     WITS_PROBE_HOLDS, /* an edge is chosen */
@@ -93,7 +106,7 @@ typedef enum wits_probe_result {
     WITS_PROBE_PERCEIVES /* the sense is a perception's, and `elapsed` counts those in view */
 } wits_probe_result;
 
-/* One check that the probed agent made: of a sense, or else of an edge. */
+/* One check that the probed agent made: of a sense, of a tree node, or else of an edge. */
 typedef struct wits_reasoning {
     uint32_t slot;
     wits_probe_result outcome;
@@ -101,6 +114,9 @@ typedef struct wits_reasoning {
     double amount, elapsed; /* its range; or its seconds, and how many have gone by */
     wits_value finding;
     uint16_t edge; /* as in wits_trace_record */
+    const struct wits_node *node;
+    uint16_t state; /* whose tree has the node */
+    const wits_plan *plan;
 } wits_reasoning;
 
 /* A memory as it stands in this tick. */

@@ -85,6 +85,7 @@ static bool choose_edge(selection *select, const wits_activation *activation,
         }
         tell_probe(mind, i, passes ? WITS_PROBE_ALREADY_THERE : WITS_PROBE_REFUSED);
         wits_release(scripts, transition->payload);
+        if (edge->guard) wits_end_scoped_claims(mind, activation->state, WITS_EDGE_OF_STATE);
         if (passes) break;
     }
     return false;

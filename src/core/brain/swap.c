@@ -226,6 +226,7 @@ static void move_states(wits_swap *change) {
 
     exit_old_states(change);
     migrate_activations(change);
+    wits_migrate_claims(change->old);
     hand_over(change);
     wits_states_changed(change->new);
     migrate_all_rules(change);

@@ -128,6 +128,7 @@ static void execute(wits_mind *mind, uint32_t count, bool changes) {
             exit_sources(mind, pending_at(mind, i));
     for (uint32_t i = 0; i < count; i++) act(mind, pending_at(mind, i));
     if (changes) activate_entry_set(mind);
+    wits_settle_edge_claims(mind, count);
     for (uint32_t i = 0; i < count; i++)
         if (wits_has_target(&mind->brains->pending.items[i]))
             enter_targets(mind, pending_at(mind, i));

@@ -95,7 +95,9 @@ static wits_value finding_in_scope(const walk *at) {
     for (const path *above = at->path; above; above = above->parent) {
         wits_node_kind kind = at->nodes[above->node].kind;
         wits_value finding = local_of(at, above->node)->node.finding;
-        if (finding && (kind == WITS_NODE_SEQUENCE || kind == WITS_NODE_DURING)) return finding;
+        if (finding &&
+            (kind == WITS_NODE_SEQUENCE || kind == WITS_NODE_DURING || kind == WITS_NODE_CLAIM))
+            return finding;
     }
     return 0;
 }
@@ -111,6 +113,9 @@ static void stop(const walk *at, uint32_t node) {
     local_of(at, node)->node.running = false;
     set_finding(at, node, 0);
     abort_children(at, node, 0);
+    if (at->nodes[node].kind == WITS_NODE_CLAIM)
+        wits_end_scoped_claims(at->mind, at->activation->state,
+                               wits_part_of(at->mind, at->activation, local_of(at, node)));
 }
 
 static void abort_node(const walk *at, uint32_t node) {
@@ -302,6 +307,38 @@ static outcome perform(walk *at, uint32_t node) {
     return result;
 }
 
+/* Claims come and go with no sense to tell of it, so the tree stays awake until it has one. */
+static outcome hold_claim(walk *at, uint32_t node) {
+    wits_local *local = local_of(at, node);
+    if (!local->node.finding) stay_awake(at);
+    bool holds = local->node.finding
+                     ? wits_claim_node_holds(at->mind, at->activation, local)
+                     : wits_claim_node_start(at->mind, at->activation, &at->nodes[node], local);
+    return holds ? visit(at, node + 1) : unless_faulted(at, FAILURE);
+}
+
+/* No step starts twice in a think, so one that never waits cannot freeze the game. */
+static outcome follow_plan(walk *at, uint32_t node) {
+    uint32_t *step = &local_of(at, node)->node.child;
+    for (uint32_t child = node + 1; child < after(at, node); child = after(at, child))
+        local_of(at, child)->node.tried = false;
+    for (;;) {
+        if (!local_of(at, *step)->node.running) {
+            stay_awake(at);
+            wits_plan_progress next = wits_plan_node_next(at->mind, at->activation, node, step);
+            if (next != WITS_NEXT_STEP)
+                return unless_faulted(at, next == WITS_GOAL_MET ? SUCCESS : FAILURE);
+            if (local_of(at, *step)->node.tried) return RUNNING;
+            local_of(at, *step)->node.tried = true;
+        }
+        outcome result = visit(at, *step);
+        if (result == RUNNING || result == INTERRUPTED) return result;
+        local_of(at, *step)->node.finished = result == FAILURE; /* which leaves it out of plans */
+        if (result == SUCCESS) own_local(at, node)->plan.position++;
+        else own_local(at, node)->plan.length = 0;
+    }
+}
+
 static outcome inverse(outcome result) {
     return result == SUCCESS ? FAILURE : result == FAILURE ? SUCCESS : result;
 }
@@ -315,7 +352,10 @@ static outcome advance(walk *at, uint32_t node) {
     case WITS_NODE_PARALLEL: return all_at_once(at, node);
     case WITS_NODE_UTILITY: return by_utility(at, node);
     case WITS_NODE_RANDOM:
-    case WITS_NODE_OPTION: return visit(at, local->node.child);
+    case WITS_NODE_OPTION:
+    case WITS_NODE_STEP: return visit(at, local->node.child);
+    case WITS_NODE_PLAN: return follow_plan(at, node);
+    case WITS_NODE_CLAIM: return hold_claim(at, node);
     case WITS_NODE_INVERT: return inverse(visit(at, node + 1));
     case WITS_NODE_LOOP: return repeat(at, node);
     case WITS_NODE_TIMEOUT: return time_out(at, node);
@@ -341,12 +381,13 @@ static bool start(walk *at, uint32_t node) {
     wits_node_kind kind = at->nodes[node].kind;
     wits_local *local = local_of(at, node);
     if (kind == WITS_NODE_ACTION || kind == WITS_NODE_WAIT) preempt_running_branches(at);
-    if (kind != WITS_NODE_OPTION) work_out(at, node, WITS_ROLE_AMOUNT);
+    if (kind != WITS_NODE_OPTION && kind != WITS_NODE_STEP) work_out(at, node, WITS_ROLE_AMOUNT);
     if (!wits_can_run(at->mind)) return false;
 
     if (kind == WITS_NODE_WAIT || kind == WITS_NODE_TIMEOUT || kind == WITS_NODE_COOLDOWN)
         local->node.ticks = wits_later(kind == WITS_NODE_COOLDOWN ? 0 : clock_of(at),
                                        wits_ticks_in(local->node.number, at->mind->brains->tick));
+    if (kind == WITS_NODE_PLAN) own_local(at, node)->plan.length = 0;
     local->node.child = kind == WITS_NODE_RANDOM ? random_child(at, node) : node + 1;
     for (uint32_t child = node + 1; child < after(at, node); child = after(at, child))
         local_of(at, child)->node.finished = false;

@@ -79,6 +79,8 @@ wits_status wits_world_despawn(wits_world *world, uint32_t slot) {
     world->agents.items[slot].despawned = true;
     wits_space_hide(&world->space, slot);
     wits_name_index_hide(&world->agent_names, slot);
+    wits_end_claims_of(&world->brains, slot);
+    wits_end_claims_on(&world->brains, wits_world_handle(world, slot));
     wits_world_cancel_all(world, slot);
     if (wits_world_mind(world, slot)) wits_mind_mark_despawned(wits_world_mind(world, slot));
     return WITS_OK;

@@ -1,5 +1,7 @@
 #include "core/world/hash.h"
 
+#include "core/world/claims.h"
+
 static uint64_t hash_name(const wits_world *world, uint64_t hash, wits_name name) {
     return wits_hash(hash, wits_names_hash(&world->brains.names, name));
 }
@@ -45,6 +47,7 @@ uint64_t wits_world_hash_agent(const wits_world *world, uint32_t slot, uint64_t 
     hash = wits_motion_hash(world->motion, slot, hash);
     hash = wits_hash(hash, wits_names_hash(&world->tags, flocked));
     hash = hash_timers(world, slot, wits_hash(hash, hash_tags(world, slot)));
+    hash = wits_world_hash_claims(world, slot, hash);
     return mind ? hash_suspended_orders(world, mind, wits_mind_hash(mind, hash)) : hash;
 }
 

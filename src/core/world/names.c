@@ -4,6 +4,7 @@
  * stores a name or a tag, or holds one across a call to a script, must be marked here. */
 #include "core/brain/names.h"
 #include "core/brain/hash.h"
+#include "core/world/claims.h"
 #include "core/world/world.h"
 
 enum { SMALL_POPULATION = 256 };
@@ -60,6 +61,7 @@ static void mark_agent(wits_world *world, uint32_t slot) {
 
 void wits_world_mark_names(wits_world *world) {
     mark_events(world);
+    wits_world_mark_claimed_names(world);
     for (uint32_t i = 0; i < world->machines.count; i++)
         wits_machine_mark_names(world->machines.items[i], &world->brains.names, &world->tags);
     for (uint32_t slot = 0; slot < world->agents.count; slot++)

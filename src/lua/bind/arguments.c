@@ -105,11 +105,15 @@ lua_Integer wits_check_list(lua_State *L, int index, const char *what) {
     return 0;
 }
 
-void wits_check_callable(lua_State *L, int index, const char *what) {
-    if (lua_isfunction(L, index)) return;
-    if (lua_isstring(L, index) || luaL_getmetafield(L, index, "__call") == LUA_TNIL)
-        wits_raise_wrong(L, index, what, "a function");
+bool wits_is_callable(lua_State *L, int index) {
+    if (lua_isfunction(L, index)) return true;
+    if (lua_isstring(L, index) || luaL_getmetafield(L, index, "__call") == LUA_TNIL) return false;
     lua_pop(L, 1);
+    return true;
+}
+
+void wits_check_callable(lua_State *L, int index, const char *what) {
+    if (!wits_is_callable(L, index)) wits_raise_wrong(L, index, what, "a function");
 }
 
 wits_vector wits_check_coordinates(lua_State *L, int index) {

@@ -23,6 +23,7 @@ void wits_check_status(lua_State *L, wits_status status, const char *limit);
 const char *wits_push_description(lua_State *L, int index);
 const char *wits_push_unknown(lua_State *L, const char *what, const char *given, const char *meant);
 bool wits_is_a(lua_State *L, int index, const char *type);
+bool wits_is_callable(lua_State *L, int index);
 
 static inline double wits_check_number(lua_State *L, int index, const char *what,
                                        const wits_range *range) {

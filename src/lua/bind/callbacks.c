@@ -47,6 +47,23 @@ bool wits_keep_result(wits_binding *binding, const wits_call *call, int index, w
            wits_refuse_call(binding, call, "not enough memory");
 }
 
+bool wits_decode_result(wits_binding *binding, const wits_call *call, lua_CFunction decode,
+                        void *decoded) {
+    lua_State *L = binding->dispatcher;
+    int top = lua_gettop(L);
+    lua_pushcfunction(L, decode);
+    lua_pushlightuserdata(L, binding);
+    lua_pushlightuserdata(L, decoded);
+    lua_pushvalue(L, top - 1);
+    wits_push_value(L, call->payload);
+    int status = wits_script_call_prepared(L, &binding->caller, 4, 1, &binding->limits);
+    bool ok = status == LUA_OK && lua_isnil(L, -1);
+    if (status != LUA_OK) wits_report_error(binding, call->slot, call->state, status);
+    else if (!ok) wits_refuse_call(binding, call, lua_tostring(L, -1));
+    lua_settop(L, top);
+    return ok;
+}
+
 static bool read_event(wits_binding *binding, const wits_call *call, wits_reply *reply) {
     lua_State *L = binding->dispatcher;
     wits_error error;
@@ -87,6 +104,8 @@ static bool read_results(wits_binding *binding, const wits_call *call, wits_repl
     case WITS_ROLE_NOTICE:
     case WITS_ROLE_AMOUNT:
     case WITS_ROLE_SCORE: return read_number(binding, call, reply);
+    case WITS_ROLE_RESOURCE: return wits_read_resource(binding, call, reply);
+    case WITS_ROLE_FACTS: return wits_read_facts(binding, call, reply);
     case WITS_ROLE_LEAF: reply->yes = truthy || (lua_isnil(L, -2) && lua_isnil(L, -1)); return true;
     case WITS_ROLE_SENSE:
         reply->yes = truthy;
@@ -116,6 +135,10 @@ WITS_NEVER_INLINE bool call_function(wits_binding *binding, const wits_call *cal
                                      wits_reply *reply) {
     lua_State *L = binding->dispatcher;
     lua_rawgeti(L, WITS_VALUES, call->script);
+    if (call->role == WITS_ROLE_RESOURCE && !wits_is_callable(L, -1)) {
+        lua_pushnil(L);
+        return wits_finish_call(binding, call, reply, LUA_OK);
+    }
     int arguments = wits_push_arguments(L, call);
     int status = wits_script_call_prepared(L, &binding->caller, arguments, 2, &binding->limits);
     return wits_finish_call(binding, call, reply, status);

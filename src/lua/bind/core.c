@@ -82,11 +82,12 @@ static int create(lua_State *L) {
     push_closures(L, (const luaL_Reg *const[]){WITS_TIME_METHODS, WITS_POPULATION_METHODS,
                                                WITS_WORLD_EVENTS, WITS_WORLD_QUERIES,
                                                WITS_NEWS_METHODS, WITS_LEVEL_METHODS,
-                                               WITS_PATH_METHODS, NULL});
-    push_closures(L, (const luaL_Reg *const[]){
-                         WITS_SCENE_FUNCTIONS, WITS_MACHINE_FUNCTIONS, WITS_LEVEL_FUNCTIONS,
-                         WITS_PROFILE_FUNCTIONS, WITS_INSPECTION_FUNCTIONS, WITS_HASH_FUNCTIONS,
-                         WITS_PERCEPTION_FUNCTIONS, WITS_PROBE_FUNCTIONS, NULL});
+                                               WITS_CLAIM_METHODS, WITS_PATH_METHODS, NULL});
+    push_closures(L, (const luaL_Reg *const[]){WITS_SCENE_FUNCTIONS, WITS_MACHINE_FUNCTIONS,
+                                               WITS_LEVEL_FUNCTIONS, WITS_PROFILE_FUNCTIONS,
+                                               WITS_INSPECTION_FUNCTIONS, WITS_HASH_FUNCTIONS,
+                                               WITS_PERCEPTION_FUNCTIONS, WITS_PROBE_FUNCTIONS,
+                                               WITS_CLAIM_FUNCTIONS, NULL});
     lua_pushvalue(L, FIRST_UPVALUE + 1);
     lua_setfield(L, -2, "values");
     return 2;
@@ -136,6 +137,8 @@ int luaopen_wits_core(lua_State *L) {
     wits_put_integer(L, "most_states", WITS_MOST_STATES);
     wits_put_integer(L, "most_links", WITS_MOST_LINKS);
     wits_put_integer(L, "most_perceptions", WITS_MOST_PERCEPTIONS);
+    wits_put_integer(L, "most_facts", WITS_MOST_FACTS);
+    wits_put_integer(L, "most_steps", WITS_MOST_STEPS);
     wits_put_kinds(L);
     wits_put_integer(L, "default_agents", WITS_DEFAULT_AGENTS);
     wits_put_integer(L, "default_events", WITS_DEFAULT_EVENTS);

@@ -1,6 +1,7 @@
 #include "lua/bind/data_graph.h"
 
 #include "core/base/inline.h"
+#include "core/world/claims.h"
 #include "core/world/hash.h"
 #include "lua/bind/handles.h"
 #include "lua/bind/identity.h"
@@ -319,6 +320,15 @@ static void read_timer(reader *self, const wits_timer_id *timer_id) {
     else set_kind(self, "spent timer", NULL, 0);
 }
 
+/* So are all claims that have ended. */
+static void read_claim(reader *self, const wits_claim_id *id) {
+    lua_getiuservalue(self->L, OBJECT, 1);
+    const wits_world *world = ((const wits_binding *)lua_touserdata(self->L, -1))->world;
+    uint32_t index = world ? wits_claims_find(&world->brains.claims, *id) : 0;
+    if (index) set_kind(self, "claim", NULL, wits_world_hash_claim(world, index, 0));
+    else set_kind(self, "ended claim", NULL, 0);
+}
+
 /* A machine counts by its name, a distance field by its bytes, and the library's other handles by
  * their kind alone. */
 static void read_handle(reader *self, const char *kind) {
@@ -348,8 +358,10 @@ static void read_object(reader *self, uint32_t node) {
     bool is_ours = kind && strncmp(kind, OURS, strlen(OURS)) == 0;
     lua_Integer id = is_ours && lua_istable(L, OBJECT) ? wits_agent_id(L, OBJECT) : 0;
     const wits_timer_id *timer_id = is_ours ? luaL_testudata(L, OBJECT, "wits.timer") : NULL;
+    const wits_claim_id *claim_id = is_ours ? luaL_testudata(L, OBJECT, "wits.claim") : NULL;
     if (id) read_agent(self, id);
     else if (timer_id) read_timer(self, timer_id);
+    else if (claim_id) read_claim(self, claim_id);
     else if (is_ours) read_handle(self, kind + strlen(OURS));
     else if (lua_istable(L, OBJECT)) read_table(self, node);
     else set_kind(self, luaL_typename(L, OBJECT), NULL, 0);

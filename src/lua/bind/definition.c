@@ -82,6 +82,13 @@ static uint32_t integer_at(lua_State *L, int table, uint32_t index) {
     return integer;
 }
 
+static uint64_t bits_field(lua_State *L, const char *key) {
+    push_field(L, key);
+    uint64_t bits = (uint64_t)lua_tointeger(L, -1);
+    lua_pop(L, 1);
+    return bits;
+}
+
 static void read_sense(const reader *self, int depth);
 
 /* The argument is at the top of the stack. Operands and children are left to the caller. */
@@ -98,6 +105,12 @@ static void read_argument(const reader *self, const wits_parameter *parameter, v
         *(wits_name *)field = wits_check_name(L, self->binding, -1, parameter->name);
     } else if (parameter->type == WITS_PARAMETER_SENSE) {
         read_sense(self, 1);
+    } else if (parameter->type == WITS_PARAMETER_FACTS) {
+        check_table(L);
+        *(wits_facts *)field = (wits_facts){bits_field(L, "yes"), bits_field(L, "no")};
+    } else if (parameter->type == WITS_PARAMETER_RESOURCE ||
+               parameter->type == WITS_PARAMETER_FACT_NAMES) {
+        *(wits_value *)field = wits_keep(L, self->binding, -1);
     } else if (parameter->type == WITS_PARAMETER_FILTER ||
                parameter->type == WITS_PARAMETER_SCRIPT) {
         wits_check_callable(L, -1, parameter->name);

@@ -60,17 +60,38 @@ static void put_pauses(lua_State *L, const wits_mind *mind, const wits_visit *vi
     lua_setfield(L, -2, "pauses");
 }
 
+/* `node` is the plan's place in its tree, from 0. */
+static void put_plan(lua_State *L, const wits_mind *mind, const wits_visit *visit, uint32_t node,
+                     const wits_node *nodes) {
+    wits_plan plan;
+    uint32_t position = wits_mind_plan(mind, visit, node, &plan);
+    lua_newtable(L);
+    for (uint32_t i = 0; i < plan.length; i++, wits_append(L))
+        lua_pushinteger(L, plan.steps[i] + 1);
+    wits_put_integer(L, "present", position + 1);
+    lua_newtable(L);
+    for (uint32_t step = node + 1; step < node + nodes[node].size; step += nodes[step].size) {
+        lua_pushboolean(L, wits_mind_step_failed(mind, visit, step));
+        wits_append(L);
+    }
+    lua_setfield(L, -2, "failed");
+    lua_setfield(L, -2, "plan");
+}
+
 static void put_nodes(lua_State *L, const wits_mind *mind, const wits_visit *visit) {
     const wits_machine *machine = wits_mind_machine(mind);
     wits_span nodes = wits_state_at(machine, visit->state)->nodes;
     lua_newtable(L);
     for (uint32_t node = 0; node < wits_span_length(nodes); node++) {
-        bool scored = machine->nodes.items[nodes.begin + node].kind == WITS_NODE_OPTION;
+        wits_node_kind kind = machine->nodes.items[nodes.begin + node].kind;
+        bool scored = kind == WITS_NODE_OPTION;
         bool runs = wits_mind_node_runs(mind, visit, node);
         if (!runs && !scored) continue;
         lua_newtable(L);
         wits_put_boolean(L, "running", runs);
         if (scored) wits_put_number(L, "score", wits_mind_node_score(mind, visit, node));
+        if (kind == WITS_NODE_PLAN)
+            put_plan(L, mind, visit, node, &machine->nodes.items[nodes.begin]);
         lua_rawseti(L, -2, (lua_Integer)node + 1);
     }
     lua_setfield(L, -2, "nodes");

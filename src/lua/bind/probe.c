@@ -2,6 +2,9 @@
  *   listener("call", role, state, thread, script, the other agent of a filter)
  *   listener("reply", ok, yes, suspended, event, value, number)
  *   listener("sense", kind, holds, tag, amount, elapsed, finding)
+ *   listener("claim", outcome, what)
+ *   listener("plan", outcome, the machine's index, the positions of the state and of the node in
+ *            its tree, the cost, the missing true facts, the missing false facts, each step...)
  *   listener("edge", outcome, the machine's index, the edge's position) */
 #include "lua/bind/probe.h"
 
@@ -11,7 +14,7 @@
 #include "lua/bind/handles.h"
 #include "lua/bind/methods.h"
 
-enum { MOST_VALUES = 10 };
+enum { MOST_VALUES = 12 + WITS_LONGEST_PLAN };
 
 static const char *const OUTCOMES[] = {"fails", "holds", "refused", "already there"};
 
@@ -83,13 +86,38 @@ static void push_sense(lua_State *L, const wits_reasoning *reasoning) {
     wits_push_value(L, reasoning->finding);
 }
 
+static void push_plan(lua_State *L, const wits_machine *machine, const wits_reasoning *reasoning) {
+    const wits_plan *plan = reasoning->plan;
+    uint32_t root = wits_state_at(machine, reasoning->state)->nodes.begin;
+    lua_pushinteger(L, machine->index);
+    lua_pushinteger(L, reasoning->state);
+    lua_pushinteger(L, reasoning->node - &machine->nodes.items[root] + 1);
+    lua_pushnumber(L, plan->cost);
+    lua_pushinteger(L, (lua_Integer)plan->missing.yes);
+    lua_pushinteger(L, (lua_Integer)plan->missing.no);
+    for (uint32_t i = 0; i < plan->length; i++) lua_pushinteger(L, plan->steps[i] + 1);
+}
+
+static void push_node(lua_State *L, const wits_mind *mind, const wits_reasoning *reasoning) {
+    push_word(L, OUTCOMES[reasoning->outcome]);
+    if (reasoning->plan) push_plan(L, wits_mind_machine(mind), reasoning);
+    else wits_push_value(L, reasoning->finding);
+}
+
+static const char *subject_of(const wits_reasoning *reasoning) {
+    if (reasoning->node) return WITS_NODE_KINDS[reasoning->node->kind].name;
+    return reasoning->sense ? "sense" : "edge";
+}
+
 void wits_probe_reasoning(void *host, const wits_reasoning *reasoning) {
     wits_binding *binding = host;
     lua_State *L = binding->dispatcher;
-    int top = begin(L, reasoning->sense ? "sense" : "edge");
+    int top = begin(L, subject_of(reasoning));
     if (top < 0) return;
     if (reasoning->sense) {
         push_sense(L, reasoning);
+    } else if (reasoning->node) {
+        push_node(L, wits_world_mind(binding->world, reasoning->slot), reasoning);
     } else {
         const wits_mind *mind = wits_world_mind(binding->world, reasoning->slot);
         push_word(L, OUTCOMES[reasoning->outcome]);

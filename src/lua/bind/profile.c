@@ -4,9 +4,9 @@
 #include "lua/bind/handles.h"
 #include "lua/bind/methods.h"
 
-const char *const WITS_ROLE_NAMES[] = {"enter",  "exit",   "stay",  "act",         "reason",
-                                       "guard",  "action", "sense", "filter",      "notice",
-                                       "number", "score",  "run",   "tree action", "close"};
+const char *const WITS_ROLE_NAMES[] = {
+    "enter",  "exit",   "stay",  "act",   "reason", "guard", "action",      "sense", "filter",
+    "notice", "number", "score", "claim", "facts",  "run",   "tree action", "close"};
 
 /* A scene may make machines without end, so the last row takes all the callbacks that come later.
  */

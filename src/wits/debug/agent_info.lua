@@ -3,6 +3,7 @@ local perception = require "wits.debug.perception"
 local value_text = require "wits.debug.value_text"
 
 local OWN_KEYS = { id = true, name = true }
+local MOST_CLAIMS = 20 -- of each kind
 local SETTINGS = {
   "x",
   "y",
@@ -23,12 +24,19 @@ local BLOCKAGES = {
   other = "it makes no headway",
 }
 
+---One end of a claim, as seen from the other.
+---@class wits.ClaimRow
+---@field verb "holds"|"held by"
+---@field text string
+---@field agent? integer
+
 ---@class wits.AgentInfo
 ---@field id integer
 ---@field title string
 ---@field tags string[]
 ---@field order { kind: string, target: string?, agent: integer? }
 ---@field memories wits.MemoryInfo[]
+---@field claims wits.ClaimRow[]
 ---@field body wits.FieldRow[]
 ---@field blockage? { text: string, agent: integer? } why it is blocked
 ---@field fields wits.FieldRow[]
@@ -75,6 +83,24 @@ local function blockage_of(core, agent)
   return reason and { text = BLOCKAGES[reason] or BLOCKAGES.other }
 end
 
+---@param core wits.Core
+---@param agent wits.Agent
+---@return wits.ClaimRow[]
+local function claims_of(core, agent)
+  local rows = {}
+  local function add(verb, ends)
+    for i = 1, math.min(#ends, MOST_CLAIMS) do
+      local text = value_text.describe(ends[i])
+      table.insert(rows, { verb = verb, text = text, agent = core.id_of(ends[i]) })
+    end
+    if #ends <= MOST_CLAIMS then return end
+    table.insert(rows, { verb = verb, text = ("%d more"):format(#ends - MOST_CLAIMS) })
+  end
+  add("holds", (core.claims_of(agent)))
+  add("held by", agent.world:claimants(agent))
+  return rows
+end
+
 ---@param agent wits.Agent
 ---@param listing wits.Listing
 local function body_of(agent, listing)
@@ -107,6 +133,7 @@ return function(server, id, open)
     order = order_of(core, agent),
     blockage = blockage_of(core, agent),
     memories = perception.memories(core, agent),
+    claims = claims_of(core, agent),
     body = body_of(agent, listing),
     fields = value_text.rows(agent, "fields", listing),
     mind = made_plain(core.view_mind(agent)),

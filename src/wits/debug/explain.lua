@@ -3,17 +3,19 @@
 local core = require "wits.core"
 local nodes = require "wits.machine.nodes"
 local outline = require "wits.machine.outline"
+local plan = require "wits.machine.plan"
 local value_text = require "wits.debug.value_text"
 
 local MOST_ROWS, LONGEST_LINE = 400, 200
 local QUERIES = [[nearest within count_within distance can_see in_state time_in_state has_tag exists
-  order go_to find raycast path is_wall random key_down key_pressed]]
+  order go_to find raycast path is_wall random key_down key_pressed claimants]]
 local VERDICTS = {
   holds = "taken",
   fails = "not taken: its sense does not hold",
   refused = "not taken: its guard said no",
   ["already there"] = "not taken: already there",
 }
+local NO_PLAN = { fails = "nothing can give %s", refused = "no order of its steps gives %s" }
 local NEWS = {
   ignored = "'%s' is ignored: no active state handles it",
   refused = "'%s' is refused by its guards",
@@ -156,6 +158,28 @@ function Explainer:on_sense(kind, holds, tag, amount, elapsed, finding)
   end
   local position = self:add("sense", 0, text, nil, holds)
   self.weighed = self.weighed or position
+end
+
+function Explainer:on_claim(outcome, what)
+  local verdict = outcome == "holds" and "granted" or "taken"
+  local text = what == nil and "claim: nothing to claim"
+    or ("claim %s: %s"):format(listed(what), verdict)
+  self:add("sense", 0, text, nil, outcome == "holds")
+end
+
+function Explainer:on_plan(outcome, machine, state, place, cost, missing_yes, missing_no, ...)
+  local tree = outline.of(self.internals.machines.list[machine + 1].machine).states[state].tree
+  local node, steps, verdict = outline.nodes_of(assert(tree))[place], {}, "the facts meet the goal"
+  for position, step in ipairs { ... } do
+    steps[position] = outline.action_in(node[step]) or node[step].label
+  end
+  if NO_PLAN[outcome] then
+    local missing = { yes = missing_yes, no = missing_no }
+    verdict = NO_PLAN[outcome]:format(plan.describe_facts(missing, node.names))
+  elseif steps[1] then
+    verdict = ("%s (cost %.4g)"):format(table.concat(steps, " → "), cost)
+  end
+  self:add("sense", 0, node.label .. ": " .. verdict, nil, not NO_PLAN[outcome])
 end
 
 ---The core tells of an edge last, but it reads better above its senses and guard.

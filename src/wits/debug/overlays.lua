@@ -1,10 +1,10 @@
--- What agents sense and aim at, as shapes in metres.
+-- What agents sense, aim at and claim, as shapes in metres.
 local packing = require "wits.packing"
 local perception = require "wits.debug.perception"
 local value_text = require "wits.debug.value_text"
 local worlds = require "wits.world"
 
-local MOST_AGENTS, MOST_SENSES = 100, 8
+local MOST_AGENTS, MOST_SENSES, MOST_CLAIMS = 100, 8, 50
 local MOST_CONSIDERED, SMALLEST_RANGE = 3000, 0.5 -- agents, and metres
 local RAY_ANGLE = math.rad(3)
 local FARTHEST = 1e4 -- metres; a longer range has no edge worth showing
@@ -23,6 +23,12 @@ local AIMED = { seek = true, pursue = true, go_to = true, flee = true, evade = t
 ---@field radius number
 ---@field memories wits.MemoryInfo[]
 ---@field senses { range: number, tag: string?, cone: number[]? }[]
+---@field claims wits.ClaimOverlay[]
+
+---A name has no place, and a cell has a `side` where an agent has a `radius`.
+---@class wits.ClaimOverlay
+---@field holder { x: number, y: number, radius: number }
+---@field held { x: number?, y: number?, radius: number?, side: number?, name: string? }
 
 ---The outline of what `sees` covers, which walls cut short.
 local function cone_of(world, agent, sense)
@@ -65,6 +71,31 @@ local function target_of(core, agent)
   return x and { x = x, y = y, shunned = kind == "flee" or kind == "evade" }
 end
 
+---@param agent wits.Agent
+local function outline_of(agent)
+  local x, y = agent:position()
+  return { x = x, y = y, radius = agent:get("radius") }
+end
+
+---@param agent wits.Agent
+---@param with_claimants boolean whether to add the claims that others have on it
+---@return wits.ClaimOverlay[]
+local function claims_of(core, agent, with_claimants)
+  local claims, held, side = {}, core.claims_of(agent)
+  for i = 1, math.min(#held, MOST_CLAIMS) do
+    local what = held[i]
+    local shape = type(what) == "string" and { name = value_text.describe(what) }
+      or core.id_of(what) and outline_of(what)
+      or { x = what.x, y = what.y, side = side }
+    claims[i] = { holder = outline_of(agent), held = shape }
+  end
+  local claimants = with_claimants and agent.world:claimants(agent) or {}
+  for i = 1, math.min(#claimants, MOST_CLAIMS) do
+    table.insert(claims, { holder = outline_of(claimants[i]), held = outline_of(agent) })
+  end
+  return claims
+end
+
 ---Those with a brain come first, as a crowd of others would leave no room for them.
 ---@return wits.Agent[]
 local function agents_around(world, x, y, range)
@@ -88,8 +119,9 @@ local function collect(world, options)
   local function add(agent, with_senses)
     local x, y = agent:position()
     local senses = with_senses and senses_of(world, agent, core.view_mind(agent)) or {}
-    local target = target_of(core, agent)
-    local overlay = { id = core.id_of(agent), x = x, y = y, senses = senses, target = target }
+    local target, claims = target_of(core, agent), claims_of(core, agent, agent == selected)
+    local overlay =
+      { id = core.id_of(agent), x = x, y = y, senses = senses, target = target, claims = claims }
     overlay.radius = agent:get("radius")
     overlay.memories = with_senses and perception.memories(core, agent) or {}
     table.insert(overlays, overlay)

@@ -101,6 +101,19 @@ function READERS.script(node, parameter, _, value)
   node[parameter.name] = value
 end
 
+function READERS.resource(node, parameter, _, value)
+  local is_point = type(value) == "table" and type(value[1] or value.x) == "number"
+  local is_name = type(value) == "string" and value ~= ""
+  if not (is_point or is_name or misuse.is_a(value, "agent") or misuse.is_callable(value)) then
+    misuse.wrong(parameter.label, "an agent, a point, a name or a function", value)
+  end
+  node[parameter.name] = value
+end
+
+-- wits.machine.plan has checked both of these.
+function READERS.facts(node, parameter, _, value) node[parameter.name] = value end
+READERS.fact_names = READERS.facts
+
 local function sense_at(node, position, value)
   return nodes.check_sense(value, ("%s: argument %d"):format(node.kind, position))
 end

@@ -1,6 +1,7 @@
 -- A machine as plain data, for whatever draws it, checks it or counts what it did.
 local core = require "wits.core"
 local misuse = require "wits.misuse"
+local plan = require "wits.machine.plan"
 local tables = require "wits.tables"
 
 ---@class wits.Outline
@@ -34,6 +35,7 @@ local tables = require "wits.tables"
 ---@class wits.NodeOutline
 ---@field kind string
 ---@field label string
+---@field names? string[] of a plan's facts
 ---@field [integer] wits.NodeOutline
 
 local outline = {}
@@ -81,7 +83,36 @@ end
 
 ---@param node wits.NodeData
 ---@return string
-local function describe_node(node)
+local function describe_claim(node)
+  local what, capacity = node.what, node.capacity
+  if misuse.is_callable(what) then
+    what = describe_function(what)
+  elseif type(what) == "table" and not misuse.is_a(what, "agent") then
+    what = ("(%s, %s)"):format(what[1] or what.x, what[2] or what.y)
+  end
+  if capacity == 1 then return ("claim %s"):format(what) end
+  return ("claim %s, %s"):format(what, type(capacity) == "number" and capacity or "f")
+end
+
+---"crop → not crop, meal (cost 2)"
+---@param node wits.NodeData
+---@param names string[]
+---@return string
+local function describe_step(node, names)
+  local needs, gives =
+    plan.describe_facts(node.needs, names), plan.describe_facts(node.gives, names)
+  local cost = type(node.cost) == "number" and ("%g"):format(node.cost) or "f"
+  local label = needs == "" and "→ " .. gives or needs .. " → " .. gives
+  return node.cost == 1 and label or ("%s (cost %s)"):format(label, cost)
+end
+
+---@param node wits.NodeData
+---@param parent wits.NodeData?
+---@return string
+local function describe_node(node, parent)
+  if node.kind == "claim" then return describe_claim(node) end
+  if node.kind == "plan" then return "plan for " .. plan.describe_facts(node.needs, node.names) end
+  if node.kind == "step" then return describe_step(node, assert(parent).names) end
   if node.kind == "action" then return node.name or describe_function(node.script) end
   if node.kind == "option" then return "score by " .. describe_function(node.score) end
   if node.kind == "utility" then return node.kind end
@@ -90,11 +121,13 @@ local function describe_node(node)
 end
 
 ---@param node wits.NodeData
+---@param parent wits.NodeData?
 ---@return wits.NodeOutline
-local function outline_tree(node)
-  local result = { kind = node.kind, label = describe_node(node) }
+local function outline_tree(node, parent)
+  local result = { kind = node.kind, label = describe_node(node, parent) }
+  result.names = node.names and copy(node.names)
   for position, child in ipairs(node) do
-    result[position] = outline_tree(child)
+    result[position] = outline_tree(child, node)
   end
   return result
 end
@@ -196,6 +229,29 @@ function outline.machines(internals)
     if not listed[installed.machine] then table.insert(machines, installed.machine) end
   end
   return machines
+end
+
+---What a branch goes by: its first action or plan.
+---@param node wits.NodeOutline
+---@return string?
+function outline.action_in(node)
+  for _, child in ipairs(node) do
+    local label = (child.kind == "action" or child.kind == "plan") and child.label
+      or outline.action_in(child)
+    if label then return label end
+  end
+end
+
+---@param node wits.NodeOutline
+---@param list wits.NodeOutline[]? to add to
+---@return wits.NodeOutline[] nodes it and all under it, in the order that numbers them
+function outline.nodes_of(node, list)
+  list = list or {}
+  table.insert(list, node)
+  for _, child in ipairs(node) do
+    outline.nodes_of(child, list)
+  end
+  return list
 end
 
 ---"patrol -> chase (spotted)"

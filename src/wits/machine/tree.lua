@@ -3,12 +3,13 @@
 local core = require "wits.core"
 local misuse = require "wits.misuse"
 local nodes = require "wits.machine.nodes"
+local plan = require "wits.machine.plan"
 local tables = require "wits.tables"
 
 local new = nodes.constructors_of(core.node_kinds, { __name = "wits.tree" })
 
 local tree = tables.merged(new)
-tree.option = nil -- only `utility` makes these
+tree.option, tree.step = nil, nil -- only `utility` and `plan` make these
 
 function tree.utility(spec)
   local options = nodes.check_children("utility", spec, { inertia = "number|function" })
@@ -23,6 +24,15 @@ function tree.utility(spec)
     options[position] = new.option(option.score, option[1])
   end
   return new.utility(options, spec.inertia or 0)
+end
+
+function tree.plan(spec) return plan.build(spec, new) end
+
+function tree.claim(what, capacity, child, ...)
+  if misuse.is_a(capacity, "tree") or child == nil and type(capacity) ~= "number" then
+    return new.claim(what, 1, capacity, child)
+  end
+  return new.claim(what, capacity == nil and 1 or capacity, child, ...)
 end
 
 function tree.loop(times, child, ...)

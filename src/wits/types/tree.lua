@@ -11,7 +11,18 @@
 ---@field [integer] wits.Option
 ---@field inertia? wits.Amount 0 by default
 
----It gets the finding of the nearest `condition` or `during` that led to it.
+---@class wits.StepSpec
+---@field [1] wits.Node
+---@field needs? table<string, boolean>
+---@field gives table<string, boolean>
+---@field cost? wits.Amount 1 by default
+
+---@class wits.PlanSpec
+---@field [integer] wits.StepSpec
+---@field goal table<string, boolean>
+---@field facts fun(self: wits.Agent): table<string, boolean?> a missing one is false
+
+---It gets the finding of the nearest `condition`, `during` or `claim` that led to it.
 ---@alias wits.Action async fun(self: wits.Agent, finding: any): any, any
 
 ---@class wits.tree
@@ -48,6 +59,11 @@ function tree.random(children) end
 ---@return wits.Node
 function tree.utility(options) end
 
+---Finds the cheapest sequence of steps from the facts to the goal, and runs it.
+---@param plan wits.PlanSpec
+---@return wits.Node
+function tree.plan(plan) end
+
 ---Turns the child's success into failure, and its failure into success.
 ---@param child wits.Node
 ---@return wits.Node
@@ -77,6 +93,14 @@ function tree.cooldown(seconds, child) end
 ---@param child wits.Node
 ---@return wits.Node
 function tree.during(sense, child) end
+
+---Holds a claim while the child runs, and fails if there is none to be had.
+---@param what wits.Claimable|fun(self: wits.Agent): wits.Claimable?
+---@param capacity wits.Amount
+---@param child wits.Node
+---@return wits.Node
+---@overload fun(what: wits.Claimable|function, child: wits.Node): wits.Node
+function tree.claim(what, capacity, child) end
 
 ---Succeeds if the sense holds.
 ---@param sense wits.Sense

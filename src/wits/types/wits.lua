@@ -1,6 +1,13 @@
 ---@meta wits
 -- This folder describes the whole public API, for editors. Nothing in it is ever run.
 
+---What can be claimed: an agent, the cell that a point is in, or a name.
+---@alias wits.Claimable wits.Agent|wits.Point|string
+
+---It also ends as a `<close>` variable, and with the state or tree action that took it.
+---@class wits.Claim
+---@field release fun(self: wits.Claim): boolean whether it had not ended yet
+
 ---@class wits
 ---@field version string such as "1.1.0"
 ---@field sense wits.sense
@@ -34,5 +41,13 @@ function wits.memories(agent) end
 ---@param agent wits.Agent
 ---@param other wits.Agent|wits.Memory|nil
 function wits.forget(agent, other) end
+
+---Reserves something for the agent, unless `capacity` others have.
+---@param agent wits.Agent
+---@param what wits.Claimable
+---@param capacity number? 1 by default
+---@return wits.Claim? claim
+---@return "taken"|"despawned"|"faulted"|nil reason
+function wits.claim(agent, what, capacity) end
 
 return wits

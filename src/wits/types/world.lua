@@ -124,6 +124,11 @@ function World:spawn(options) end
 ---@return wits.Agent[]
 function World:agents(tag) end
 
+---The agents that hold a claim on it, the earliest first.
+---@param what wits.Claimable
+---@return wits.Agent[]
+function World:claimants(what) end
+
 ---Fires the event at everyone in the audience whose machine names it.
 ---@param event string
 ---@param payload any?

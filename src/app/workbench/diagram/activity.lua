@@ -9,6 +9,7 @@ local FLASH_SECONDS = 0.8
 ---@field private subject wits.Subject
 ---@field private visits table<integer, wits.Visit> the selected agent's, by state
 ---@field private counts { agents: integer[], taken: integer[] }
+---@field private turns table<integer, string> by node, for the steps of its plans
 ---@field private last? integer the edge that the selected agent last took
 ---@field private changes table<integer, { mark: any, time: number }> by edge
 local Activity = {}
@@ -23,6 +24,26 @@ function Activity.new(workbench, machine, subject)
   return setmetatable(self, Activity)
 end
 
+---Where each step comes in its running plan, as in "1, 3"; or that it has failed.
+---@param tree wits.NodeOutline
+---@param visit wits.Visit
+---@return table<integer, string> by node
+local function turns_of(tree, visit)
+  local turns, by_step = {}, {}
+  for place, node in ipairs(outline.nodes_of(tree)) do
+    local plan = visit.nodes[place] and visit.nodes[place].plan
+    for turn, step in ipairs(plan or {}) do
+      local earlier = by_step[node[step]]
+      by_step[node[step]] = earlier and earlier .. ", " .. turn or tostring(turn)
+    end
+    for step, failed in ipairs(plan and plan.failed or {}) do
+      if failed then by_step[node[step]] = "failed" end
+    end
+    turns[place] = by_step[node]
+  end
+  return turns
+end
+
 ---With an agent selected only its own edges flash; with none, anybody's.
 function Activity:refresh()
   local workbench = self.workbench
@@ -33,6 +54,9 @@ function Activity:refresh()
   for _, visit in ipairs(info and brain or {}) do
     self.visits[visit.state] = visit
   end
+  local shown = self.visits[self.subject.state]
+  local tree = shown and self.machine.states[self.subject.state].tree
+  self.turns = tree and turns_of(tree, shown) or {}
   local latest = info and info.history[#info.history]
   local marks = info and { [latest and latest.edge or 0] = latest and latest.tick }
     or self.counts.taken
@@ -69,7 +93,8 @@ end
 function Activity:look_of_node(item)
   local visit = self.visits[self.subject.state]
   local progress = visit and visit.nodes[item.node] or {}
-  return { active = progress.running, badge = progress.score and ("%.2g"):format(progress.score) }
+  local badge = progress.score and ("%.2g"):format(progress.score) or self.turns[item.node]
+  return { active = progress.running, badge = badge }
 end
 
 ---@private

@@ -1,5 +1,6 @@
 -- The sections of the inspector that tell what an agent is thinking, and why.
 local Ui = require "wits.app.workbench.ui"
+local outline = require "wits.machine.outline"
 local theme = require "wits.app.workbench.theme"
 
 local INDENT, MOST_INDENTED = 14, 8
@@ -28,13 +29,27 @@ function Sections:seconds(ticks)
   return ("%.1f s"):format(math.max(ticks, 0) * self.workbench.connection.status.tick)
 end
 
----What a branch goes by: its first action.
+---A plan's steps in order, with what runs under the present one, and then those that have failed.
 ---@param node wits.NodeOutline
----@return string?
-local function action_in(node)
-  for _, child in ipairs(node) do
-    local label = child.kind == "action" and child.label or action_in(child)
-    if label then return label end
+---@param visit wits.Visit
+---@param place integer the plan's
+function Sections:add_plan(node, visit, place, depth)
+  local plan, places = assert(visit.nodes[place].plan), { place + 1 }
+  local function label_of(step) return outline.action_in(node[step]) or node[step].label end
+  for step = 2, #node do
+    places[step] = places[step - 1] + #outline.nodes_of(node[step - 1])
+  end
+  for position, step in ipairs(plan) do
+    local is_present, child = position == plan.present, node[step][1]
+    local note = position < plan.present and "done" or is_present and "now" or nil
+    local color = is_present and theme.good or note and theme.dim or theme.ink
+    self.pane:line(("%d. %s"):format(position, label_of(step)), note, color, indented(depth))
+    if is_present and child.kind ~= "action" then
+      self:add_branch(child, visit, places[step] + 1, depth + 1, true)
+    end
+  end
+  for step, failed in ipairs(plan.failed) do
+    if failed then self.pane:line(label_of(step), "failed", theme.warning, indented(depth)) end
   end
 end
 
@@ -49,13 +64,16 @@ function Sections:add_branch(node, visit, place, depth, shown)
   local is_tip = not node[1] or node.kind == "option" and node[1].kind == "action"
   if progress and shown then
     local score = progress.score and ("%.3g"):format(progress.score)
-    local label = score and action_in(node) or node.label
+    local label = score and outline.action_in(node) or node.label
     local color = running and is_tip and theme.good or running and theme.ink or theme.dim
     self.pane:line(label, score, color, indented(depth))
   end
+  local is_plan = node.kind == "plan"
+  if is_plan and running and shown then self:add_plan(node, visit, place, depth + 1) end
   place = place + 1
   for _, child in ipairs(node) do
-    place = self:add_branch(child, visit, place, depth + 1, running and not is_tip)
+    place =
+      self:add_branch(child, visit, place, depth + 1, shown and running and not (is_tip or is_plan))
   end
   return place
 end

@@ -59,18 +59,34 @@ local function add_heading(workbench, pane, info, gone)
   if clicked then workbench:perform(commands[clicked]) end
 end
 
+---A word, and then something that a click selects if it is an agent.
+---@param workbench wits.Workbench
+---@param pane wits.Pane
+---@param agent integer?
+local function add_line(workbench, pane, word, word_color, text, agent)
+  local row, rest = pane:line(word, nil, word_color, 14)
+  if row then pane.ui:label(text, rest, theme.entry, agent and theme.accent or theme.dim) end
+  if row and agent and pane:choice(row) then workbench:select(agent) end
+end
+
 ---@param workbench wits.Workbench
 ---@param pane wits.Pane
 ---@param info wits.AgentInfo
 local function add_order(workbench, pane, info)
-  local function add_line(word, word_color, text, agent)
-    local row, rest = pane:line(word, nil, word_color, 14)
-    if row then pane.ui:label(text, rest, theme.entry, agent and theme.accent or theme.dim) end
-    if row and agent and pane:choice(row) then workbench:select(agent) end
-  end
   local order, blockage = info.order, info.blockage
-  add_line(order.kind, nil, order.target or "", order.agent)
-  if blockage then add_line("blocked:", theme.warning, blockage.text, blockage.agent) end
+  add_line(workbench, pane, order.kind, nil, order.target or "", order.agent)
+  if blockage then
+    add_line(workbench, pane, "blocked:", theme.warning, blockage.text, blockage.agent)
+  end
+end
+
+---@param workbench wits.Workbench
+---@param pane wits.Pane
+---@param info wits.AgentInfo
+local function add_claims(workbench, pane, info)
+  for _, claim in ipairs(info.claims) do
+    add_line(workbench, pane, claim.verb, nil, claim.text, claim.agent)
+  end
 end
 
 ---@param workbench wits.Workbench
@@ -94,6 +110,7 @@ local function add_agent(workbench, pane, info, gone)
     add_memories(workbench, pane, info.memories)
   end
   if pane:section("Order") then add_order(workbench, pane, info) end
+  if info.claims[1] and pane:section("Claims") then add_claims(workbench, pane, info) end
   if pane:section("Body", true) then add_fields(workbench, pane, info.body, info.id) end
   if pane:section("Fields") then add_fields(workbench, pane, info.fields, info.id) end
 end

@@ -9,6 +9,7 @@ local REACHING = {
   { name = "senses", title = "Senses", key = "ctrl+1", help = "Sense ranges and cones" },
   { name = "targets", title = "Targets", key = "ctrl+2", help = "Targets" },
   { name = "trails", title = "Trails", key = "ctrl+3", help = "Trails" },
+  { name = "claims", title = "Claims", key = "ctrl+5", help = "Claims" },
 }
 local LAYERS = {
   { name = "labels", title = "Labels", key = "f2", help = "Labels" },
