@@ -1,5 +1,5 @@
--- A village and its raider: utility, coroutines, a statechart and a behaviour tree in one scene.
---   villager.lua  chooses among needs by utility      routines.lua  what each choice does
+-- A village and its raider: utility, claims, a plan, a statechart and a tree in one scene.
+--   villager.lua  chooses among needs by utility, claims a spot for each job, and plans its meals
 --   raider.lua    moves and fights in parallel        warden.lua    patrols, chases and stuns
 local needs = require "needs"
 local picture = require "picture"
@@ -9,6 +9,7 @@ local villager = require "villager"
 local warden = require "warden"
 
 local NAMES = { "Ada", "Bo", "Cai", "Dev", "Eli", "Fen", "Gus", "Hui" }
+local SPOTS = { field = 1, granary = 0.5, well = 0.25, inn = 0.5 } -- for each villager
 
 ---@param world wits.World
 ---@param number integer
@@ -22,7 +23,7 @@ local function add_villager(world, number)
     y = home.y + math.random() - 0.5,
     radius = 0.4,
     avoid = "steer",
-    data = { home = home, met = needs.staggered(world) },
+    data = { grain = 0, met = needs.staggered(world) },
   }
 end
 
@@ -42,6 +43,12 @@ return {
     world.data.stolen, world.data.blows, world.data.stuns = 0, 0, 0
     for number = 1, world.params.villagers do
       add_villager(world, number)
+    end
+    for name, share in pairs(SPOTS) do
+      places.add_spots(world, places[name], name, share)
+    end
+    for _, hut in ipairs(places.huts) do
+      places.add_spots(world, hut, "bed", 1 / 8)
     end
     world:spawn { name = "warden", brain = warden, x = 12, y = 12, speed = 2.4, color = "blue" }
     local camp = places.camp

@@ -72,7 +72,7 @@ local function draw_villager(g, villager)
     local height = 0.05 + 0.7 * math.min(needs.level(villager, need.name), 1)
     g:rect(x - 0.68 + i * 0.23, y - 0.55 - height, 0.18, height, { fill = need.color })
   end
-  if villager.carries then g:circle(x + 0.5, y, 0.28, { fill = "gold" }) end
+  if villager.grain > 0 then g:circle(x + 0.5, y, 0.28, { fill = "gold" }) end
   if villager:in_state("dazed") then stars(g, villager) end
   if villager:in_state("calm") then caption(g, villager) end
 end

@@ -18,12 +18,17 @@ local places = {
   round = { { 12, 12 }, { 12, 8 }, { 24, 8 }, { 24, 15 } }, -- the warden's
 }
 
----A random point in a place, so that those who go there do not all want the same spot.
+---Spawns a ring of spots for villagers to claim: `share` of one for each of them.
+---@param world wits.World
 ---@param where village.Place
----@return number x, number y
-function places.spot_in(where)
-  local angle, reach = math.random() * 2 * math.pi, math.sqrt(math.random()) * where.radius * 0.8
-  return where.x + reach * math.cos(angle), where.y + reach * math.sin(angle)
+function places.add_spots(world, where, tag, share)
+  local count = math.ceil(share * world.params.villagers)
+  local reach = count > 1 and 0.7 * where.radius or 0
+  for i = 1, count do
+    local angle = 2 * math.pi * i / count
+    local x, y = where.x + reach * math.cos(angle), where.y + reach * math.sin(angle)
+    world:spawn { tags = { tag }, x = x, y = y, radius = 0.15, solid = false, color = "gray" }
+  end
 end
 
 return places

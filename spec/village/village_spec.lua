@@ -33,13 +33,11 @@ describe("a villager", function()
   end)
 
   for need, doing in pairs { hunger = "eating", thirst = "drinking", fatigue = "asleep" } do
-    it("drops her sheaf to see to urgent " .. need, function()
-      until_she_is("hauling")
-      assert.is_true(ada.carries)
+    it("breaks off hauling to see to urgent " .. need, function()
+      until_she_is("to the granary")
       ada.met[need] = -1000
       until_she_is(doing)
-      assert.is_false(ada.carries)
-      assert.equal(0, world.data.harvested)
+      assert.same({ 2, 10 }, { ada.grain, world.data.grain })
       run_until(world, function() return needs.level(ada, need) < 0.1 end)
     end)
   end
@@ -48,6 +46,24 @@ describe("a villager", function()
     world.data.grain, ada.met.hunger = 0, -1000
     run_until(world, function() return world.data.eaten == 1 end)
     assert.equal(2, world.data.harvested)
+  end)
+
+  it("fetches a meal from the granary when that is nearer than the field", function()
+    ada:set { x = 25, y = 20 }
+    ada.met.hunger = -1000
+    run_until(world, function() return world.data.eaten == 1 end)
+    assert.same({ 9, 0 }, { world.data.grain, world.data.harvested })
+  end)
+
+  it("works on while every bed is taken", function()
+    local lodger = world:spawn {}
+    for _, bed in ipairs(world:agents("bed")) do
+      wits.claim(lodger, bed)
+    end
+    ada.met.fatigue = -1000
+    until_she_is("reaping")
+    lodger:despawn()
+    until_she_is("asleep")
   end)
 
   it("flees from a raider, is dazed by a blow, and flees on", function()
