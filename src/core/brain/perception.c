@@ -86,7 +86,9 @@ static void look_through(look *self, uint32_t perception) {
         wits_sense_query query = wits_sense_query_of(mind, sight, local);
         query.filter = (wits_filter){notice, self};
         query.may_poll = true;
-        local->sense.watch = (uint8_t)brains->world.sense(brains->world.context, &query).watch;
+        wits_sense_result seen = brains->world.sense(brains->world.context, &query);
+        local->sense.watch = (uint8_t)seen.watch;
+        local->sense.since = (wits_ticks)seen.slot;
         local->sense.answer = false;
     }
     if (!wits_is_probed(mind)) return;

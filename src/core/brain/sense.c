@@ -68,6 +68,7 @@ static bool body_senses(wits_sensing *sensing, const wits_sense *sense, wits_loc
     wits_sense_result seen = brains->world.sense(brains->world.context, &query);
     local->sense.watch = (uint8_t)seen.watch;
     local->sense.answer = seen.holds;
+    local->sense.since = (wits_ticks)seen.slot; /* a watch keeps its candidate there */
     if (!seen.watch) sensing->stable_for = 0;
     if (!seen.holds || !finding || seen.slot == WITS_NO_SLOT) return seen.holds;
     *finding = brains->scripts.agent_value(brains->scripts.host, seen.slot);

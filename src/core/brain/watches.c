@@ -38,15 +38,20 @@ WITS_ALWAYS_INLINE bool visit_watches(wits_mind *mind, uint16_t states, watch_vi
 
 static bool is_unchanged(const wits_mind *mind, const wits_sense *sense, wits_local *local,
                          wits_recheck check) {
-    if (check == WITS_RECHECK_POLLED && local->sense.watch != WITS_WATCH_POLLED) return true;
-    if (check == WITS_RECHECK_FORECAST && local->sense.watch != WITS_WATCH_FORECAST) return true;
+    bool polled = local->sense.watch != WITS_WATCH_FORECAST;
+    if (polled && check != WITS_RECHECK_POLLED) local->sense.watch = WITS_WATCH_POLLED;
+    if (check == (polled ? WITS_RECHECK_FORECAST : WITS_RECHECK_POLLED)) return true;
     const wits_world_interface *world = &mind->brains->world;
     wits_sense_query query = wits_sense_query_of(mind, sense, local);
+    query.candidate = (uint32_t)local->sense.since;
+    query.has_candidate = polled && query.candidate != WITS_NO_SLOT;
+    query.is_alone = local->sense.watch == WITS_WATCH_BOTH;
     query.may_poll = true;
     query.forecast_only = check == WITS_RECHECK_FORECAST;
     wits_sense_result seen = world->sense(world->context, &query);
     if (!seen.watch || seen.holds != local->sense.answer) return false;
     local->sense.watch = (uint8_t)seen.watch;
+    local->sense.since = (wits_ticks)seen.slot;
     return true;
 }
 

@@ -18,6 +18,9 @@ typedef struct wits_sense_query {
     uint32_t slot, tag;
     float range, field_of_view;
     wits_filter filter;
+    bool has_candidate;
+    uint32_t candidate; /* when polling: the `slot` of the last result */
+    bool is_alone;      /* a forecast covers everyone but the candidate */
     bool may_poll;      /* the mind would rather be checked in every tick than be woken */
     bool forecast_only; /* on any thread: give up, with no watch, unless a forecast settles it */
 } wits_sense_query;
@@ -26,12 +29,13 @@ typedef struct wits_sense_query {
 typedef enum wits_sense_watch {
     WITS_WATCH_NONE,
     WITS_WATCH_FORECAST,
-    WITS_WATCH_POLLED
+    WITS_WATCH_POLLED,
+    WITS_WATCH_BOTH /* one candidate is polled, and a forecast covers everyone else */
 } wits_sense_watch;
 
 typedef struct wits_sense_result {
     bool holds;
-    uint32_t slot; /* who was found, or WITS_NO_SLOT */
+    uint32_t slot; /* who was found, or is the only candidate; or WITS_NO_SLOT */
     wits_sense_watch watch;
 } wits_sense_result;
 

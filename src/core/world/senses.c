@@ -1,6 +1,6 @@
 /* The senses of the body, and searches with a filter. */
 #include "core/motion/sweeps.h"
-#include "core/nav/collision.h"
+#include "core/world/sight.h"
 #include "core/world/terrain.h"
 
 enum { FIRST_BATCH = 8, BATCH_GROWTH = 8 };
@@ -28,113 +28,111 @@ static wits_verdict judge_batch(const wits_world *world, const wits_neighbour *b
 wits_status wits_world_search(wits_world *world, const wits_query *query, wits_filter filter,
                               wits_neighbour *found) {
     const wits_allocator *allocator = &world->settings.allocator;
-    uint32_t population = wits_world_population(world);
     wits_neighbour few[FIRST_BATCH * BATCH_GROWTH], last = {.squared_distance = -1};
-    *found = (wits_neighbour){0};
-    for (uint32_t wanted = FIRST_BATCH;; wanted *= BATCH_GROWTH) {
-        size_t size = (wanted > population ? population + 1 : wanted) * sizeof *few;
-        wits_neighbour *batch = size <= sizeof few ? few : wits_allocate(allocator, size);
-        if (!batch) return WITS_NO_MEMORY;
-        uint32_t count = wits_space_within(&world->space, query, batch, size / sizeof *few);
+    wits_neighbours many = world->spare_neighbours; /* taken, since a filter may search too */
+    world->spare_neighbours = (wits_neighbours){0};
+    wits_verdict verdict = WITS_REJECT;
+    uint32_t population = wits_world_population(world);
+    bool roomy = true;
+    for (uint32_t wanted = FIRST_BATCH; verdict == WITS_REJECT; wanted *= BATCH_GROWTH) {
+        uint32_t room = wanted > population ? population + 1 : wanted;
+        roomy = room <= WITS_COUNT(few) || WITS_RESERVE(allocator, &many, room);
+        if (!roomy) break;
+        wits_neighbour *batch = room <= WITS_COUNT(few) ? few : many.items;
+        uint32_t count = wits_space_within(&world->space, query, batch, room);
         world->sweep.blockers++; /* the next batch needs the query's tag */
-        wits_verdict verdict = judge_batch(world, batch, count, filter, &last);
+        verdict = judge_batch(world, batch, count, filter, &last);
         world->sweep.blockers--;
-        if (batch != few) wits_free(allocator, batch, size);
-        if (verdict == WITS_ACCEPT) *found = last;
-        if (verdict != WITS_REJECT || count < wanted) return WITS_OK;
+        if (count < wanted) break;
     }
+    if (world->spare_neighbours.items) WITS_RELEASE(allocator, &world->spare_neighbours);
+    world->spare_neighbours = many;
+    *found = verdict == WITS_ACCEPT ? last : (wits_neighbour){0};
+    return roomy ? WITS_OK : WITS_NO_MEMORY;
 }
 
-bool wits_world_in_sight(const wits_world *world, wits_vector from, wits_vector to) {
-    return !world->level->sight || !wits_walls_raycast(world->level->sight, from, to, NULL);
-}
-
-/* A body in smoke, or over water that it could not enter, looks from where it is. */
-wits_vector wits_world_viewpoint(const wits_world *world, uint32_t slot) {
-    wits_vector position = wits_space_position(&world->space, slot);
-    bool enclosed = world->level->sight && wits_walls_contain(world->level->sight, position);
-    return enclosed ? wits_motion_standpoint(world->motion, slot) : position;
-}
-
-typedef struct viewer {
-    const wits_world *world;
+/* A sense that is looking through its candidates. */
+typedef struct perceiver {
+    wits_world *world;
     const wits_sense_query *sense;
-    wits_vector position, heading;
-    double least_cosine; /* of a bearing that is in the field of view */
+    wits_view view; /* for `sees` */
+    uint32_t rejected, next_cutoff;
     bool asked_filter;
-} viewer;
+} perceiver;
 
-static viewer viewer_of(const wits_world *world, const wits_sense_query *sense) {
-    viewer self = {.world = world,
-                   .sense = sense,
-                   .position = wits_space_position(&world->space, sense->slot),
-                   .least_cosine = -INFINITY};
-    double widest_bearing = sense->field_of_view / 2.0 + 1e-6;
-    if (sense->kind == WITS_SENSE_SEES && widest_bearing < WITS_PI) {
-        self.heading = wits_motion_heading(world->motion, sense->slot);
-        self.least_cosine = cos(widest_bearing);
-    }
-    return self;
+static void begin_perceiving(perceiver *self, wits_world *world, const wits_sense_query *sense) {
+    self->world = world;
+    self->sense = sense;
+    self->rejected = 0;
+    self->next_cutoff = FIRST_BATCH;
+    self->asked_filter = false;
+    if (sense->kind == WITS_SENSE_SEES)
+        self->view = wits_view_of(world, sense->slot, sense->field_of_view);
 }
 
-static bool is_in_field_of_view(const viewer *self, wits_vector point) {
-    if (isinf(self->least_cosine)) return true;
-    double x = (double)point.x - self->position.x, y = (double)point.y - self->position.y;
-    double ahead_x = self->heading.x, ahead_y = self->heading.y;
-    double lengths = sqrt((x * x + y * y) * (ahead_x * ahead_x + ahead_y * ahead_y));
-    return x * ahead_x + y * ahead_y >= self->least_cosine * lengths;
-}
-
-static bool is_in_view(const viewer *self, uint32_t other) {
-    const wits_world *world = self->world;
-    return is_in_field_of_view(self, wits_space_position(&world->space, other)) &&
-           (!world->level->sight ||
-            wits_world_in_sight(world, wits_world_viewpoint(world, self->sense->slot),
-                                wits_world_viewpoint(world, other)));
-}
-
-static bool is_touching(const viewer *self, uint32_t other) {
+static float distance_to(const perceiver *self, uint32_t other) {
     const wits_space *space = &self->world->space;
+    return (float)sqrt(wits_squared_distance(wits_space_position(space, self->sense->slot),
+                                             wits_space_position(space, other)));
+}
+
+static bool is_perceived(const perceiver *self, uint32_t other) {
+    const float *radius = self->world->space.radius;
     uint32_t slot = self->sense->slot;
-    double squared = wits_squared_distance(self->position, wits_space_position(space, other));
-    return (float)sqrt(squared) <= space->radius[slot] + space->radius[other] ||
+    if (self->sense->kind == WITS_SENSE_SEES) return wits_is_in_view(&self->view, other);
+    return self->sense->kind != WITS_SENSE_TOUCHING ||
+           distance_to(self, other) <= radius[slot] + radius[other] ||
            wits_sweeps_cross(self->world->motion, slot, other);
 }
 
-static bool is_perceived(const viewer *self, uint32_t other) {
-    if (self->sense->kind == WITS_SENSE_SEES) return is_in_view(self, other);
-    return self->sense->kind != WITS_SENSE_TOUCHING || is_touching(self, other);
+/* Before each further batch, `sees` finds out whether anyone so far away could be seen at all. Or
+ * an agent who sees nobody would try everyone in a long range. */
+static bool is_past_all_in_view(perceiver *self, uint32_t candidate) {
+    if (self->sense->kind != WITS_SENSE_SEES || ++self->rejected < self->next_cutoff) return false;
+    self->next_cutoff *= BATCH_GROWTH;
+    uint32_t members;
+    wits_space_members(&self->world->space, self->sense->tag, &members);
+    return members > self->next_cutoff &&
+           !wits_may_see_beyond(&self->view, self->sense->tag, distance_to(self, candidate));
 }
 
 static wits_verdict judge_candidate(void *context, uint32_t slot) {
-    viewer *self = context;
+    perceiver *self = context;
     wits_filter filter = self->sense->filter;
-    if (!is_perceived(self, slot)) return WITS_REJECT;
-    self->asked_filter = filter.judge != NULL;
-    return filter.judge ? filter.judge(filter.context, slot) : WITS_ACCEPT;
+    wits_verdict verdict = is_perceived(self, slot) ? WITS_ACCEPT : WITS_REJECT;
+    if (verdict == WITS_ACCEPT && filter.judge) {
+        self->asked_filter = true;
+        verdict = filter.judge(filter.context, slot);
+    }
+    return verdict == WITS_REJECT && is_past_all_in_view(self, slot) ? WITS_GIVE_UP : verdict;
 }
 
 /* An answer that no forecast covers. `found` is a slot, or WITS_NO_SLOT. */
 static wits_sense_result polled(wits_world *world, const wits_sense_query *sense, bool holds,
                                 uint32_t found) {
-    if (!sense->may_poll || sense->forecast_only)
-        return (wits_sense_result){holds, found, WITS_WATCH_NONE};
-    world->space.forecast_flags[sense->slot] |= WITS_FORECAST_POLLED;
-    return (wits_sense_result){holds, found, WITS_WATCH_POLLED};
+    bool watched = sense->may_poll && !sense->forecast_only;
+    if (watched) world->space.forecast_flags[sense->slot] |= WITS_FORECAST_POLLED;
+    return (wits_sense_result){
+        .holds = holds, .slot = found, .watch = watched ? WITS_WATCH_POLLED : WITS_WATCH_NONE};
+}
+
+/* An answer that depends on one candidate alone, since a forecast covers everyone else. */
+static wits_sense_result polled_alone(wits_world *world, const wits_sense_query *sense, bool holds,
+                                      uint32_t candidate) {
+    wits_sense_result result = polled(world, sense, holds, candidate);
+    if (result.watch) result.watch = WITS_WATCH_BOTH;
+    return result;
 }
 
 /* A filter may change its mind at any time, so an answer that it had a part in gets no watch. */
-static wits_sense_result search_candidates(wits_world *world, const wits_sense_query *sense,
-                                           const wits_query *query, uint32_t nearest) {
-    viewer self = viewer_of(world, sense);
-    if (!sense->filter.judge && is_perceived(&self, nearest))
-        return polled(world, sense, true, nearest);
+static wits_sense_result search_candidates(perceiver *self, const wits_query *query) {
     wits_neighbour found;
-    if (wits_world_search(world, query, (wits_filter){judge_candidate, &self}, &found) != WITS_OK)
-        wits_mind_fault_no_memory(wits_world_mind(world, sense->slot));
-    if (self.asked_filter)
-        return (wits_sense_result){found.agent.id != 0, found.agent.slot, WITS_WATCH_NONE};
-    return polled(world, sense, found.agent.id != 0, found.agent.slot);
+    if (wits_world_search(self->world, query, (wits_filter){judge_candidate, self}, &found) !=
+        WITS_OK)
+        wits_mind_fault_no_memory(wits_world_mind(self->world, self->sense->slot));
+    uint32_t slot = found.agent.id ? found.agent.slot : WITS_NO_SLOT;
+    if (self->asked_filter) return (wits_sense_result){.holds = found.agent.id != 0, .slot = slot};
+    return polled(self->world, self->sense, found.agent.id != 0, slot);
 }
 
 /* The greatest distance to the centre of any body whose rim is within `margin` of this one's. */
@@ -146,6 +144,41 @@ static float touching_range(const wits_space *space, const wits_sense_query *sen
         if (wits_space_has_tag(space, large[i].agent.slot, sense->tag))
             widest = fmaxf(widest, space->radius[large[i].agent.slot]);
     return space->radius[sense->slot] + widest + margin;
+}
+
+/* The sense's range has somebody in it, of whom `nearest` is the nearest. */
+static wits_sense_result sense_in_range(wits_world *world, const wits_sense_query *sense,
+                                        wits_query query, uint32_t nearest) {
+    perceiver self;
+    begin_perceiving(&self, world, sense);
+    bool swept = sense->kind == WITS_SENSE_TOUCHING;
+    if (is_perceived(&self, nearest)) {
+        if (!sense->filter.judge) return polled(world, sense, true, nearest);
+    } else if (sense->may_poll) {
+        wits_answer others;
+        wits_forecast_ask_second(&world->space, &query, &others);
+        others.swept = swept;
+        if (!others.found && wits_forecast_cover(&world->space, sense->slot, &others))
+            return polled_alone(world, sense, false, nearest);
+    }
+    if (swept)
+        query.range =
+            touching_range(&world->space, sense, wits_sweeps_margin(world->motion, sense->slot));
+    return search_candidates(&self, &query);
+}
+
+/* Polls the agent on whom the answer last depended. No watch means that this did not settle it. */
+static wits_sense_result poll_candidate(wits_world *world, const wits_sense_query *sense,
+                                        float range) {
+    uint32_t other = sense->candidate;
+    perceiver self;
+    begin_perceiving(&self, world, sense);
+    if (!world->space.id[other] || !wits_space_has_tag(&world->space, other, sense->tag) ||
+        distance_to(&self, other) > range)
+        return (wits_sense_result){0};
+    bool holds = is_perceived(&self, other);
+    if (sense->is_alone) return polled_alone(world, sense, holds, other);
+    return holds ? polled(world, sense, true, other) : (wits_sense_result){0};
 }
 
 static wits_sense_result sense_neighbours(wits_world *world, const wits_sense_query *sense) {
@@ -161,19 +194,24 @@ static wits_sense_result sense_neighbours(wits_world *world, const wits_sense_qu
         query.range = space->radius[sense->slot] + space->sizes.widest +
                       wits_sweeps_margin(world->motion, sense->slot);
 
+    /* Without a filter, `near` is better off with a forecast. */
+    if (sense->has_candidate && sense->kind != WITS_SENSE_NEAR) {
+        wits_sense_result result = poll_candidate(world, sense, query.range);
+        if (result.watch) return result;
+    }
+
     wits_answer answer;
     wits_forecast_ask(space, &query, &answer);
     answer.swept = swept;
     uint32_t nearest = answer.found ? answer.nearest.agent.slot : WITS_NO_SLOT;
     if (!answer.found || (sense->kind == WITS_SENSE_NEAR && !sense->filter.judge)) {
         if (wits_forecast_cover(space, sense->slot, &answer))
-            return (wits_sense_result){answer.found, nearest, WITS_WATCH_FORECAST};
+            return (wits_sense_result){
+                .holds = answer.found, .slot = nearest, .watch = WITS_WATCH_FORECAST};
         return polled(world, sense, answer.found, nearest);
     }
     if (sense->forecast_only) return (wits_sense_result){0};
-    if (swept)
-        query.range = touching_range(space, sense, wits_sweeps_margin(world->motion, sense->slot));
-    return search_candidates(world, sense, &query, nearest);
+    return sense_in_range(world, sense, query, nearest);
 }
 
 void wits_world_prepare_senses(wits_world *world, const wits_machine *machine) {

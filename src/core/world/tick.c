@@ -42,18 +42,35 @@ static void fetch_mind(const wits_world *world, uint32_t index) {
     wits_fetch(mind);
 }
 
+/* Checks the watches of an agent, and returns the next who may have something to do: the same one,
+ * if it is awake. Checking changes nothing for the others, so the next is fetched meanwhile. */
+static uint32_t check_watches(wits_world *world, uint32_t index, uint32_t count) {
+    uint32_t slot = world->roster.items[index].slot, next = index;
+    if (world->brains.wake.items[slot] > world->brains.now)
+        next = next_awake(world, index + 1, count);
+    if (next < count) fetch_mind(world, next);
+    wits_world_check_watches(world, slot);
+    return world->brains.wake.items[slot] <= world->brains.now ? index : next;
+}
+
 static void think(wits_world *world) {
     wits_sweeps_begin_sensing(world->motion);
     uint32_t count = world->roster.count; /* whoever is spawned from here on waits a tick */
-    for (uint32_t i = 0; (i = next_awake(world, i, count)) < count; i++) {
+    for (uint32_t i = next_awake(world, 0, count); i < count;) {
         if (i + FETCH_AHEAD < count) fetch_mind(world, i + FETCH_AHEAD);
         wits_handle agent = world->roster.items[i];
+        bool present = wits_world_has(world, agent);
+        if (present && world->space.forecast_flags[agent.slot]) {
+            uint32_t next = check_watches(world, i, count);
+            if (next != i) {
+                i = next;
+                continue;
+            }
+        }
         wits_mind *mind = wits_world_mind(world, agent.slot);
-        if (!wits_world_has(world, agent)) continue;
-        if (world->space.forecast_flags[agent.slot]) wits_world_check_watches(world, agent.slot);
-        if (!mind || world->brains.wake.items[agent.slot] > world->brains.now) continue;
         world->brains.chain_length = 0;
-        wits_mind_tick(mind);
+        if (present && mind) wits_mind_tick(mind);
+        i = next_awake(world, i + 1, count);
     }
     world->brains.chain_length = 0;
 }

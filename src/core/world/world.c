@@ -95,6 +95,7 @@ void wits_world_release(wits_world *world) {
     wits_acoustics_release(&world->acoustics, &allocator);
     wits_timers_release(&world->timers, &allocator);
     WITS_RELEASE(&allocator, &world->expired);
+    WITS_RELEASE(&allocator, &world->spare_neighbours);
     WITS_RELEASE(&allocator, &world->agents);
     WITS_RELEASE(&allocator, &world->roster);
     WITS_RELEASE(&allocator, &world->free_slots);

@@ -48,6 +48,8 @@ typedef enum wits_stage {
     WITS_STAGES
 } wits_stage;
 
+typedef WITS_ARRAY(wits_neighbour) wits_neighbours;
+
 struct wits_world {
     wits_world_settings settings;
     struct wits_api *api; /* NULL unless an engine has the world, through the C API */
@@ -58,7 +60,8 @@ struct wits_world {
     WITS_ARRAY(wits_machine *) machines;
     wits_names tags;
     wits_sweep sweep;
-    WITS_ARRAY(uint32_t) expired; /* working space: the slots whose forecasts have run out */
+    wits_neighbours spare_neighbours; /* working space for long searches */
+    WITS_ARRAY(uint32_t) expired;     /* working space: the slots whose forecasts have run out */
 
     WITS_ARRAY(wits_agent) agents;  /* by slot */
     WITS_ARRAY(wits_handle) roster; /* sorted by id; may list despawned agents */
@@ -156,10 +159,12 @@ static inline void wits_world_flush(wits_world *world) {
 void wits_world_prepare_senses(wits_world *world, const wits_machine *machine);
 wits_status wits_world_search(wits_world *world, const wits_query *query, wits_filter filter,
                               wits_neighbour *found);
+wits_sense_result wits_world_sense(void *world, const wits_sense_query *sense);
+
+/* sight.c */
 bool wits_world_in_sight(const wits_world *world, wits_vector from, wits_vector to);
 /* The point that the agent sees from, and is seen at. */
 wits_vector wits_world_viewpoint(const wits_world *world, uint32_t slot);
-wits_sense_result wits_world_sense(void *world, const wits_sense_query *query);
 
 /* tick.c. WITS_OVER_LIMIT when the clock has run out. */
 wits_status wits_world_step(wits_world *world);
