@@ -109,7 +109,8 @@ SPEC(a_circle_of_250_crosses_within_3500_ticks) {
     cross_circle(250, 200, 1.5F, 0.25, 3500);
 }
 
-static void swap_rooms(int door, int each_side, float radius) {
+/* Everyone is like `body`, and is sent to the mirror image of its place. */
+static stage *swap_rooms(int door, int each_side, wits_body body) {
     enum { WIDTH = 41, HEIGHT = 21 };
     stage *s = open_stage((wits_motion_settings){.tick = 0.1});
     char picture[WIDTH * HEIGHT + 1] = {0};
@@ -120,16 +121,29 @@ static void swap_rooms(int door, int each_side, float radius) {
         int rank = i / 2 / 7, file = i / 2 % 7;
         wits_vector from = {12.5F - 1.5F * (float)rank, 6 + 1.5F * (float)file};
         if (i % 2) from.x = WIDTH - from.x;
-        give(s, spawn(s, avoider(WITS_AVOID_STEER, from, 1.5F, radius)),
+        body.position = from;
+        give(s, spawn(s, body),
              (wits_order){WITS_ORDER_GO_TO, point(WIDTH - from.x, from.y), .within = 0.5F});
     }
-    assert_all_arrive_without_crushing(s, 1500);
+    return s;
 }
 
 SPEC(two_crowds_get_through_one_door) {
-    swap_rooms(1, 1, 0.5F);
-    swap_rooms(1, 20, 0.5F);
-    swap_rooms(2, 40, 0.4F);
+    wits_body body = avoider(WITS_AVOID_STEER, (wits_vector){0}, 1.5F, 0.5F);
+    assert_all_arrive_without_crushing(swap_rooms(1, 1, body), 300);
+    assert_all_arrive_without_crushing(swap_rooms(1, 40, body), 1800);
+    body.radius = 0.4F;
+    assert_all_arrive_without_crushing(swap_rooms(2, 40, body), 1500);
+}
+
+SPEC(forty_with_limits_pass_forty_in_a_door_within_three_minutes) {
+    for (wits_avoidance avoid = WITS_AVOID_PUSH; avoid <= WITS_AVOID_STEER; avoid++) {
+        wits_body body = avoider(avoid, (wits_vector){0}, 3, 0.5F);
+        body.turn_rate = 4, body.acceleration = 8;
+        stage *s = swap_rooms(1, 40, body);
+        run_until_all_arrive(s, 1800);
+        close_stage(s);
+    }
 }
 
 typedef struct flock_shape {
@@ -188,6 +202,7 @@ int main(void) {
         cmocka_unit_test(steering_breaks_perfect_symmetry),
         cmocka_unit_test(a_circle_of_250_crosses_within_3500_ticks),
         cmocka_unit_test(two_crowds_get_through_one_door),
+        cmocka_unit_test(forty_with_limits_pass_forty_in_a_door_within_three_minutes),
         cmocka_unit_test(a_flock_aligns_and_keeps_its_distance),
         cmocka_unit_test(each_rule_of_a_flock_works_alone_and_only_on_its_tag),
     };

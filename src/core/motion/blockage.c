@@ -1,5 +1,6 @@
 #include "core/motion/blockage.h"
 
+#include "core/motion/manoeuvres.h"
 #include "core/motion/orders.h"
 #include "core/motion/path_planner.h"
 
@@ -40,6 +41,9 @@ wits_blockage wits_motion_blockage(const wits_motion *motion, uint32_t slot) {
     if (!wits_motion_blocked(motion, slot)) return (wits_blockage){.kind = WITS_NOT_BLOCKED};
     if (mover->goal_kind == WITS_GOAL_UNREACHABLE || mover->task.refused)
         return (wits_blockage){.kind = why_no_path(motion, slot)};
+    const wits_manoeuvre *rest = wits_manoeuvre_of(motion, slot);
+    if (wits_is_resting(rest) && wits_space_holds(motion->space, rest->other))
+        return (wits_blockage){WITS_BLOCKED_BY_AGENT, rest->other};
     wits_handle agent = {0};
     if (mover->avoid != WITS_AVOID_NONE || mover->driven) agent = find_body_ahead(motion, slot);
     return (wits_blockage){agent.id ? WITS_BLOCKED_BY_AGENT : WITS_BLOCKED_OTHERWISE, agent};

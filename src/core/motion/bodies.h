@@ -4,6 +4,7 @@
 
 #include "core/base/geometry.h"
 #include "core/motion/body_path.h"
+#include "core/motion/give_way.h"
 #include "core/motion/motion.h"
 #include "core/motion/sweeps.h"
 #include "core/nav/collision.h"
@@ -67,8 +68,10 @@ typedef struct wits_mover {
     wits_task task;
     float top_speed; /* on plain ground */
     float turn_rate, acceleration;
-    wits_vector destination; /* where the target was when the path was planned */
-    wits_vector desired;     /* this tick's velocity, were nobody in the way */
+    wits_vector
+        destination; /* where the target was when the path was planned, or the body was stopped */
+    wits_vector intended; /* the velocity that it would take without its limits */
+    wits_vector desired;  /* this tick's velocity, were nobody in the way */
     union {
         wits_vector previous_heading; /* of a body that steers, until it has chosen */
         wits_vector chosen;           /* the velocity after avoidance */
@@ -87,10 +90,12 @@ typedef struct wits_mover {
     bool getting_out : 1; /* it is careful only until it no longer overlaps a wall */
     bool crossing : 1;    /* it is on a link */
     bool wants_detour : 1, on_detour : 1;
+    bool manoeuvring : 1; /* see manoeuvres.h */
     bool avoided;         /* `chosen` is final for this tick */
     wits_route *routes;   /* the latest first */
     wits_body_path *path; /* of use only while the goal is a corner */
     wits_extras *extras;
+    struct wits_manoeuvre *manoeuvre; /* NULL until its first */
 } wits_mover;
 
 /* Bit sets of slots, one for each kind of work. A body in none is at rest, and costs nothing. */
@@ -125,12 +130,15 @@ struct wits_motion {
     float skin;        /* the least distance that paths keep from walls */
     wits_path_planner *planner;
 
+    wits_traffic traffic;
     wits_sweeps sweeps;
     uint32_t driven_count;
 
     /* Working space for pushing. */
     wits_contacts contacts;
     WITS_ARRAY(struct wits_push_body) push_bodies; /* by slot */
+    /* And for steering. */
+    WITS_ARRAY(struct wits_steering_contacts) steering_contacts; /* by slot */
 
     /* The arrays below are by slot, and lie in one allocation that starts with `movers`. */
     uint32_t capacity, blocks; /* slots allocated, and blocks of them ever used */

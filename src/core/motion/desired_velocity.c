@@ -1,6 +1,7 @@
 /* From an order to a heading and a velocity that the body's limits allow. */
 #include "core/base/inline.h"
 #include "core/motion/arrival.h"
+#include "core/motion/manoeuvres.h"
 #include "core/motion/passes.h"
 #include "core/motion/path_following.h"
 #include "core/motion/steering.h"
@@ -122,6 +123,10 @@ static intent approach(wits_motion *motion, uint32_t slot) {
 static intent intent_of(wits_motion *motion, uint32_t slot) {
     const wits_task *task = &motion->movers[slot].task;
     intent plan = {wits_heading(motion, slot), motion->speed[slot], INFINITY};
+    if (motion->movers[slot].manoeuvring) {
+        plan.speed = wits_follow_manoeuvre(motion, slot, &plan.direction);
+        if (motion->movers[slot].manoeuvring) return plan;
+    }
     switch ((wits_order_kind)task->kind) {
     case WITS_ORDER_STOP: plan.speed = 0; break;
     case WITS_ORDER_MOVE:
@@ -203,6 +208,8 @@ WITS_NEVER_INLINE void choose_in_general(wits_motion *motion, uint32_t slot) {
     wits_mover *mover = &motion->movers[slot];
     intent plan = intent_of(motion, slot);
     bool looking = wits_turn_to_gaze(motion, slot);
+    float speed = wits_clamp(plan.remaining / motion->tick, 0, plan.speed);
+    mover->intended = wits_scale(plan.direction, speed);
     if (plan.remaining <= 0) {
         mover->desired = (wits_vector){0};
     } else {
@@ -221,7 +228,7 @@ static bool choose_full_step(wits_motion *motion, uint32_t slot) {
     if (squared_distance <= near * near + WITS_SHORTEST) return false;
     wits_vector heading = wits_scale(offset, 1 / sqrtf(squared_distance));
     wits_put_heading(motion, slot, heading);
-    motion->movers[slot].desired = wits_scale(heading, speed);
+    motion->movers[slot].intended = motion->movers[slot].desired = wits_scale(heading, speed);
     return true;
 }
 
@@ -229,7 +236,7 @@ void wits_choose_desired_velocity(wits_motion *motion, uint32_t slot) {
     wits_mover *mover = &motion->movers[slot];
     wits_vector heading = wits_heading(motion, slot);
     mover->arriving = mover->avoided = false;
-    if (!wits_goes_straight(mover) || !choose_full_step(motion, slot))
+    if (mover->manoeuvring || !wits_goes_straight(mover) || !choose_full_step(motion, slot))
         choose_in_general(motion, slot);
     if (mover->avoid == WITS_AVOID_STEER) mover->previous_heading = heading;
     else mover->chosen = mover->desired;

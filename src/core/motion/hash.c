@@ -1,5 +1,6 @@
 /* A body's share of the world's hash. */
 #include "core/base/hash.h"
+#include "core/motion/manoeuvres.h"
 #include "core/motion/orders.h"
 #include "core/motion/routes.h"
 
@@ -55,6 +56,7 @@ uint64_t wits_motion_hash(const wits_motion *motion, uint32_t slot, uint64_t has
     if (mover->crossing)
         hash = wits_hash_number(hash_vector(hash, mover->extras->crossing.to),
                                 mover->extras->crossing.left);
+    hash = wits_manoeuvre_hash(motion, slot, hash);
     return wits_is_gazing(mover) ? hash_gaze(hash, &mover->extras->gaze) : hash;
 }
 

@@ -2,6 +2,7 @@
 #include "core/base/assert.h"
 #include "core/motion/arrival.h"
 #include "core/motion/leeway.h"
+#include "core/motion/manoeuvres.h"
 #include "core/motion/orders.h"
 #include "core/motion/passes.h"
 #include "core/motion/path_following.h"
@@ -9,6 +10,8 @@
 
 /* A hindered body makes progress when it has got as far as it would freely in this many seconds. */
 #define PROGRESS_SECONDS 0.05F
+#define NUDGE_ON_LANDING 0.05F /* these two are shares of the radius */
+#define NUDGE_AT_REST 1e-3F
 #define FRUSTRATION_SECONDS 1.0F /* how long being held up is remembered */
 
 /* A careful body keeps to legs that the search has checked, so only its centre need slide. In the
@@ -78,9 +81,19 @@ static bool recovers(wits_motion *motion, uint32_t slot) {
     return wits_note_snag(motion, slot);
 }
 
+/* A neighbour's slightest touch must not keep a body from landing on its goal, or staying there. */
+static bool is_merely_nudged(const wits_motion *motion, uint32_t slot) {
+    const wits_mover *mover = &motion->movers[slot];
+    if (mover->avoid == WITS_AVOID_NONE || !(mover->arriving || mover->task.arrived)) return false;
+    float share = mover->task.arrived ? NUDGE_AT_REST : NUDGE_ON_LANDING;
+    return wits_distance(mover->chosen, mover->desired) * motion->tick <=
+           share * motion->space->radius[slot];
+}
+
 /* Returns whether nothing hinders it for long. */
 static bool move(wits_motion *motion, uint32_t slot) {
     wits_mover *mover = &motion->movers[slot];
+    if (is_merely_nudged(motion, slot)) mover->chosen = mover->desired;
     wits_vector from = wits_space_position(motion->space, slot), velocity = mover->chosen;
     bool is_free = wits_same(velocity, mover->desired);
     mover->jostled |= !is_free | mover->driven;
@@ -102,6 +115,7 @@ static bool move(wits_motion *motion, uint32_t slot) {
     if (mover->avoid == WITS_AVOID_PUSH && !mover->driven && !isinf(mover->acceleration))
         velocity = wits_shorten(velocity, wits_length(mover->desired));
     wits_put_velocity(motion, slot, velocity);
+    if (mover->manoeuvring) return wits_manoeuvre_is_progress(motion, slot);
     return !mover->driven && !is_immobile(motion, slot) &&
            (keeps_up(mover, velocity, 0.9F) || recovers(motion, slot));
 }
@@ -123,9 +137,7 @@ static void pass_waypoint(wits_motion *motion, uint32_t slot) {
     float reach = motion->reach[slot];
     if (!isinf(mover->acceleration))
         reach = wits_most(reach, wits_length(wits_velocity(motion, slot)) * motion->tick);
-    if (!has_reached(motion, slot, reach)) return;
-    mover->routes->next = (mover->routes->next + 1) % mover->routes->count;
-    wits_drop_path(motion, slot);
+    if (has_reached(motion, slot, reach)) wits_pass_waypoint(motion, slot);
 }
 
 static void note_arrival(wits_motion *motion, uint32_t slot) {
@@ -152,6 +164,7 @@ static void note_progress(wits_motion *motion, uint32_t slot, bool unhindered) {
     wits_vector enough = wits_scale(mover->desired, PROGRESS_SECONDS);
     wits_vector anchors[] = {mover->anchor, position}, gone = wits_subtract(position, anchors[0]);
     bool stands = means_to_stand(mover), got_on = wits_dot(gone, gone) > wits_dot(enough, enough);
+    got_on &= !mover->manoeuvring;
     bool has_way = mover->goal_kind != WITS_GOAL_UNREACHABLE && !mover->task.refused;
     uint16_t longest =
         mover->task.refused ? motion->ticks_until_blocked : UINT16_MAX; /* then it rests */

@@ -3,11 +3,13 @@
 #include "core/base/cpu.h"
 #include "core/motion/crossing.h"
 #include "core/motion/leeway.h"
+#include "core/motion/manoeuvres.h"
 #include "core/motion/orders.h"
 #include "core/motion/path_following.h"
 #include "core/motion/path_planner.h"
 #include "core/motion/push_body.h"
 #include "core/motion/routes.h"
+#include "core/motion/steering_contacts.h"
 
 #define SECONDS_UNTIL_BLOCKED 0.5
 
@@ -42,8 +44,10 @@ void wits_motion_destroy(wits_motion *motion) {
     wits_path_planner_destroy(motion->planner, motion->space->allocator);
     WITS_RELEASE(motion->space->allocator, &motion->sweeps.start_x);
     WITS_RELEASE(motion->space->allocator, &motion->sweeps.start_y);
+    wits_traffic_release(&motion->traffic, motion->space->allocator);
     wits_contacts_release(&motion->contacts, motion->space->allocator);
     WITS_RELEASE(motion->space->allocator, &motion->push_bodies);
+    WITS_RELEASE(motion->space->allocator, &motion->steering_contacts);
     wits_free(motion->space->allocator, motion->movers, storage_size(motion->capacity));
     wits_free(motion->space->allocator, motion, sizeof *motion);
 }
@@ -110,6 +114,7 @@ static void place(wits_motion *motion, uint32_t slot, wits_vector point) {
     wits_space_place(motion->space, slot, point);
     if (mover->driven) return;
     wits_note_teleport(motion, slot);
+    wits_end_manoeuvre(motion, slot);
     mover->task.arrived = mover->crossing = false;
     wits_revoke_leeway(motion, slot);
     wits_drop_path(motion, slot);
@@ -157,6 +162,7 @@ static void apply_settings(wits_motion *motion, uint32_t slot, const wits_body *
     motion->turn[slot] = wits_least(body->turn_rate * motion->tick, (float)WITS_PI);
     motion->speed_change[slot] = body->acceleration * motion->tick;
     mover->avoid = (uint8_t)body->avoid;
+    if (body->avoid == WITS_AVOID_NONE || !body->solid) wits_end_manoeuvre(motion, slot);
     bool changes_hands = mover->driven != body->driven;
     set_driven(motion, slot, body->driven);
     wits_space_set_solid(motion->space, slot, body->solid);
@@ -188,6 +194,7 @@ bool wits_motion_add(wits_motion *motion, uint32_t slot, const wits_body *body) 
     wits_revoke_leeway(motion, slot);
     wits_put_heading(motion, slot, wits_at_angle(body->heading));
     apply_settings(motion, slot, body);
+    motion->movers[slot].destination = wits_space_position(motion->space, slot);
     return true;
 }
 
@@ -198,6 +205,7 @@ void wits_motion_remove(wits_motion *motion, uint32_t slot) {
     wits_routes_free(allocator, mover->routes);
     wits_path_pool_return(&motion->planner->pool, mover->path);
     if (mover->extras) wits_free(allocator, mover->extras->detour, sizeof(wits_detour));
+    wits_manoeuvre_pool_return(&motion->traffic.manoeuvres, mover->manoeuvre);
     wits_free(allocator, mover->extras, sizeof(wits_extras));
     wits_level_release_costs(motion->level, mover->costs);
     set_driven(motion, slot, false);

@@ -1,116 +1,65 @@
 /* avoid = "steer": optimal reciprocal collision avoidance (van den Berg, Guy, Lin and Manocha).
  * Each neighbour rules out half of all velocities, and the body takes the best of what is left.
  *
- * ORCA alone overlaps in a crush and deadlocks in a door. So hard constraints bound every overlap,
- * and between two bodies that are being held up, one gets the right of way. */
+ * ORCA alone crawls in a queue, overlaps in a crush and deadlocks in a door. So precedence.c gives
+ * some bodies the right of way, steering_contacts.c bounds overlaps, and give_way.c ends deadlocks.
+ */
 #include "core/base/hash.h"
-#include "core/motion/linear_program.h"
 #include "core/motion/orca_cones.h"
-#include "core/motion/orders.h"
 #include "core/motion/passes.h"
+#include "core/motion/precedence.h"
+#include "core/motion/steering_contacts.h"
 
 #define HORIZON 2.0F            /* seconds for which a velocity should be free of collisions */
 #define SEPARATION_SECONDS 0.3F /* in which to undo an overlap */
-#define MOST_OVERLAP 0.1F /* the deepest overlap that a body walks into, as a share of touching */
-#define IGNORED_OVERLAP 0.03F /* and the deepest that one with the right of way ignores */
-#define PILED_UP 0.4F         /* overlaps this deep with two others are left to pushing */
-#define HELD_UP 0.4F          /* the frustration from which one of two gets the right of way */
-#define KEEP_RIGHT 0.3F       /* radians by which a frustrated body veers, so that a jam rotates */
-#define STUCK_JITTER 2.0F     /* radians by which a body that is stuck tries other directions */
+#define HEADWAY 0.2F            /* seconds that a body keeps behind one that goes its way */
+#define PILED_UP 0.4F           /* overlaps this deep with two others are left to pushing */
+#define KEEP_RIGHT 0.3F        /* radians by which a frustrated body veers, so that a jam rotates */
+#define KEEP_RIGHT_IN_JAM 0.8F /* the same on a map */
+#define KEEP_RIGHT_OF_EACH 0.1F /* and for each oncoming body after the first */
+#define MOST_ONCOMING 3.0F
+#define STUCK_JITTER 2.0F /* radians by which a body that is stuck tries other directions */
 
-typedef enum precedence { EQUAL, GOES_FIRST, QUEUES, GIVES_WAY } precedence;
-
-static void keep_in_bounds(const wits_motion *motion, uint32_t slot,
-                           wits_constraints *constraints) {
-    wits_vector position = wits_space_position(motion->space, slot);
-    wits_box bounds = motion->settings.bounds;
-    float rate = 1 / motion->tick;
-    wits_constraints_add(constraints, (wits_vector){1, 0},
-                         wits_least(bounds.low.x - position.x, 0) * rate);
-    wits_constraints_add(constraints, (wits_vector){0, 1},
-                         wits_least(bounds.low.y - position.y, 0) * rate);
-    wits_constraints_add(constraints, (wits_vector){-1, 0},
-                         wits_least(position.x - bounds.high.x, 0) * rate);
-    wits_constraints_add(constraints, (wits_vector){0, -1},
-                         wits_least(position.y - bounds.high.y, 0) * rate);
-}
-
-static void keep_off_walls(const wits_motion *motion, uint32_t slot,
-                           wits_constraints *constraints) {
-    wits_vector position = wits_space_position(motion->space, slot);
-    wits_vector walls[WITS_MOST_WALL_CONTACTS];
-    uint32_t count = wits_walls_contacts(motion->walls, position, walls);
-    for (const wits_vector *wall = walls; wall < walls + count; wall++) {
-        if (wits_same(position, *wall)) continue;
-        float gap = wits_distance(position, *wall) - motion->space->radius[slot] * 0.9999F;
-        wits_constraints_add(constraints, wits_direction(wits_subtract(position, *wall), *wall),
-                             -wits_most(gap, 0) / motion->tick);
-    }
-}
-
-static wits_vector heading_for(const wits_motion *motion, uint32_t slot) {
+/* The seconds for which a body keeps clear of another. It needs only a short warning of one that it
+ * follows, and none of what lies beyond its goal. */
+static float horizon_for(const wits_motion *motion, uint32_t slot, const wits_nearby_body *other,
+                         wits_precedence turn) {
     const wits_mover *mover = &motion->movers[slot];
-    if (wits_has_destination(&mover->task)) return wits_target_position(motion, slot);
-    return wits_scale(wits_direction(mover->desired, mover->desired), WITS_FARTHEST);
+    if (wits_gap(other) <= 0) return SEPARATION_SECONDS;
+    float seconds = HEADWAY + motion->speed[slot] / mover->acceleration / 2;
+    if (turn == WITS_QUEUES) return wits_least(seconds, HORIZON);
+    if (!wits_has_destination(&mover->task) || wits_is_zero(mover->intended) ||
+        (turn != WITS_ALONE && mover->goal_kind == WITS_GOAL_CORNER))
+        return HORIZON;
+    wits_vector left =
+        wits_subtract(wits_goal(motion, slot), wits_space_position(motion->space, slot));
+    return wits_least(seconds + wits_length(left) / motion->speed[slot], HORIZON);
 }
 
-/* Who has the right of way. Asked from the other's side, it gives the matching answer. */
-static precedence precedence_over(const wits_motion *motion, uint32_t slot,
-                                  const wits_nearby_body *other) {
-    const wits_mover *self = &motion->movers[slot], *them = &motion->movers[other->slot];
-    if (wits_most(self->frustration, them->frustration) < HELD_UP) return EQUAL;
-    bool idle = self->task.arrived || wits_is_zero(self->desired);
-    bool they_idle = them->task.arrived || wits_is_zero(them->desired);
-    if (idle || they_idle) return idle == they_idle ? EQUAL : idle ? GIVES_WAY : GOES_FIRST;
-
-    wits_vector mine = heading_for(motion, slot), theirs = heading_for(motion, other->slot);
-    wits_vector here = wits_space_position(motion->space, slot);
-    wits_vector there = wits_space_position(motion->space, other->slot);
-    if (wits_dot(wits_subtract(mine, here), wits_subtract(theirs, there)) > 0) {
-        wits_vector forwards = wits_add(wits_direction(self->desired, self->desired),
-                                        wits_direction(them->desired, them->desired));
-        return wits_dot(other->away, forwards) > 0 ? GOES_FIRST : QUEUES;
-    }
-
-    /* Any order would do that a whole crowd shares, and that lasts while the bodies shuffle. */
-    float rank = wits_dot(wits_subtract(mine, theirs), (wits_vector){0.8F, 0.6F});
-    bool older = motion->space->id[slot] < motion->space->id[other->slot];
-    return rank > 0 || (rank == 0 && older) ? GOES_FIRST : GIVES_WAY;
-}
-
-/* Adds the other's velocity obstacle, and returns this body's share of the avoiding. With a share
- * of 0 it adds nothing. */
-static float add_obstacle(const wits_motion *motion, uint32_t slot, const wits_nearby_body *other,
-                          wits_velocity_obstacles *obstacles, uint32_t place) {
-    const wits_mover *them = &motion->movers[other->slot];
-    bool mutual = them->avoid == WITS_AVOID_STEER && !them->frozen &&
-                  motion->speed[other->slot] > 0 && wits_space_is_solid(motion->space, slot);
-    precedence turn = mutual ? precedence_over(motion, slot, other) : EQUAL;
-    if (turn == GOES_FIRST && wits_gap(other) > -IGNORED_OVERLAP * other->touching) return 0;
-
-    /* Giving way is keeping clear of the other's desired velocity, not of the little that it
+static void put_obstacle(const wits_motion *motion, uint32_t slot, const wits_nearby_body *other,
+                         wits_precedence turn, wits_velocity_obstacles *obstacles, uint32_t place) {
+    /* Giving way is keeping clear of the other's intended velocity, not of the little that it
      * manages. */
-    wits_vector theirs =
-        turn == GIVES_WAY ? them->desired : wits_seen_velocity(motion, other->slot);
+    wits_vector theirs = turn == WITS_GIVES_WAY ? motion->movers[other->slot].intended
+                                                : wits_seen_velocity(motion, other->slot);
     wits_vector relative = wits_subtract(wits_velocity(motion, slot), theirs);
     obstacles->away_x[place] = other->away.x, obstacles->away_y[place] = other->away.y;
     obstacles->distance[place] = other->distance, obstacles->touching[place] = other->touching;
     obstacles->relative_x[place] = relative.x, obstacles->relative_y[place] = relative.y;
-    obstacles->horizon[place] =
-        wits_most(wits_gap(other) <= 0 ? SEPARATION_SECONDS : HORIZON, motion->tick);
-    return mutual && (turn == EQUAL || turn == GOES_FIRST) ? 0.5F : 1;
+    obstacles->horizon[place] = wits_most(horizon_for(motion, slot, other, turn), motion->tick);
 }
 
 static void avoid(const wits_motion *motion, uint32_t slot, const wits_nearby_body *others,
-                  uint32_t count, wits_constraints *constraints) {
+                  const wits_precedence *turns, uint32_t count, wits_constraints *constraints) {
     const wits_task *task = &motion->movers[slot].task;
     uint32_t sought = wits_has_destination(task) ? task->target.agent.id : 0, kept = 0;
     wits_velocity_obstacles obstacles = {0};
     float shares[WITS_MOST_NEARBY];
     for (uint32_t i = 0; i < count; i++) {
+        if (turns[i] == WITS_GOES_FIRST || turns[i] == WITS_LEADS) continue;
         if (sought && motion->space->id[others[i].slot] == sought) continue;
-        float share = add_obstacle(motion, slot, &others[i], &obstacles, kept);
-        if (share > 0) shares[kept++] = share;
+        put_obstacle(motion, slot, &others[i], turns[i], &obstacles, kept);
+        shares[kept++] = turns[i] == WITS_EQUAL ? 0.5F : 1;
     }
     wits_orca_planes planes;
     wits_find_orca_planes(&obstacles, kept, &planes, motion->avx2);
@@ -122,22 +71,35 @@ static void avoid(const wits_motion *motion, uint32_t slot, const wits_nearby_bo
     }
 }
 
-/* The desired velocity, turned so as to break the symmetry that holds a jam together. */
-static wits_vector perturb_desired(const wits_motion *motion, uint32_t slot) {
+/* The angle by which a body keeps to the right, which sorts opposing crowds into lanes. On a map,
+ * all make for the same corners, so it veers early and hard, but only for oncoming bodies. */
+static float veer(const wits_motion *motion, uint32_t slot, const wits_nearby_body *others,
+                  uint32_t count) {
     const wits_mover *mover = &motion->movers[slot];
-    /* Between walls, veering only leads into corners. */
-    float angle = motion->walls || mover->frustration < 0.05F ? 0 : mover->frustration * KEEP_RIGHT;
+    float frustration = mover->frustration < WITS_NOTICED ? 0 : mover->frustration, oncoming = 0;
+    if (!motion->walls) return frustration * KEEP_RIGHT;
+    for (uint32_t i = 0; i < count; i++)
+        oncoming += wits_dot(others[i].away, mover->intended) < 0 &&
+                    wits_dot(motion->movers[others[i].slot].intended, mover->intended) < 0;
+    if (oncoming == 0) return 0;
+    return frustration * KEEP_RIGHT_IN_JAM +
+           wits_least(oncoming - 1, MOST_ONCOMING) * KEEP_RIGHT_OF_EACH;
+}
+
+/* The velocity to get as near to as the constraints allow. */
+static wits_vector preferred_velocity(const wits_motion *motion, uint32_t slot,
+                                      const wits_nearby_body *others, uint32_t count) {
+    const wits_mover *mover = &motion->movers[slot];
+    if (mover->manoeuvring || mover->arriving) return mover->intended;
+    float angle = veer(motion, slot, others, count);
     if (mover->stalled > 2 * motion->ticks_until_blocked) {
         uint64_t second = motion->ticks / motion->ticks_until_blocked / 2;
         angle += STUCK_JITTER *
                  wits_signed_unit(wits_hash(wits_hash(0, motion->space->id[slot]), second));
     }
-    return angle == 0 ? mover->desired : wits_rotate(mover->desired, wits_at_angle(angle));
-}
-
-/* How far the body may go towards the other: half of the gap, as the other may take the rest. */
-static float room_before(const wits_nearby_body *other) {
-    return wits_most(wits_gap(other) + MOST_OVERLAP * other->touching, 0) / 2;
+    wits_vector velocity =
+        wits_scale(mover->intended, wits_is_eager(motion, slot) ? WITS_EAGERNESS : 1);
+    return angle == 0 ? velocity : wits_rotate(velocity, wits_at_angle(angle));
 }
 
 /* Bodies that were put down on one spot hem each other in: ORCA would leave them no velocity. */
@@ -145,7 +107,21 @@ static bool is_piled_up(const wits_nearby_body *others, uint32_t count) {
     return count > 1 && wits_gap(&others[1]) < -PILED_UP * others[1].touching;
 }
 
-wits_vector wits_orca_velocity(const wits_motion *motion, uint32_t slot) {
+static void list_contacts(const wits_motion *motion, uint32_t slot, const wits_nearby_body *others,
+                          const wits_precedence *turns, uint32_t count) {
+    if (motion->steering_contacts.capacity < motion->capacity) return;
+    wits_steering_contacts *contacts = &motion->steering_contacts.items[slot];
+    contacts->ahead = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        float closing = motion->speed[slot] + motion->speed[others[i].slot];
+        if (wits_gap(&others[i]) > closing * motion->tick) continue;
+        if (turns[i] == WITS_QUEUES || turns[i] == WITS_GIVES_WAY)
+            contacts->ahead |= 1 << contacts->count;
+        contacts->others[contacts->count++] = others[i];
+    }
+}
+
+static wits_vector orca_velocity(const wits_motion *motion, uint32_t slot) {
     const wits_mover *mover = &motion->movers[slot];
     float speed = wits_most(motion->speed[slot], wits_length(mover->desired));
     if (speed < 1 / WITS_HUGE) return mover->desired;
@@ -155,16 +131,22 @@ wits_vector wits_orca_velocity(const wits_motion *motion, uint32_t slot) {
     if (count == 0) return mover->desired;
     if (is_piled_up(others, count))
         return wits_shorten(wits_push_among(motion, slot, others, count), speed);
-    for (uint32_t i = 0; i < count; i++)
-        __builtin_prefetch(&motion->movers[others[i].slot].frustration);
 
+    wits_precedence turns[WITS_MOST_NEARBY];
+    wits_find_precedence(motion, slot, others, count, turns);
+    list_contacts(motion, slot, others, turns, count);
     wits_constraints constraints;
-    constraints.count = 0, constraints.speed = speed;
-    keep_in_bounds(motion, slot, &constraints);
-    if (motion->walls) keep_off_walls(motion, slot, &constraints);
-    for (uint32_t i = 0; i < count; i++)
-        wits_constraints_add(&constraints, others[i].away, -room_before(&others[i]) / motion->tick);
-    constraints.hard = constraints.count;
-    avoid(motion, slot, others, count, &constraints);
-    return wits_constraints_solve(&constraints, perturb_desired(motion, slot));
+    wits_constrain_to_level(motion, slot, &constraints);
+    avoid(motion, slot, others, turns, count, &constraints);
+    wits_vector velocity =
+        wits_constraints_solve(&constraints, preferred_velocity(motion, slot, others, count));
+    return wits_same(velocity, mover->intended) ? mover->desired : velocity;
+}
+
+void wits_steer(wits_motion *motion, uint32_t slot) {
+    wits_vector velocity = orca_velocity(motion, slot);
+    if (motion->steering_contacts.capacity >= motion->capacity &&
+        motion->steering_contacts.items[slot].count > 0)
+        motion->steering_contacts.items[slot].preferred = velocity;
+    else motion->movers[slot].chosen = wits_turn_to_velocity(motion, slot, velocity);
 }

@@ -1,6 +1,7 @@
 #include "core/motion/orders.h"
 
 #include "core/base/assert.h"
+#include "core/motion/manoeuvres.h"
 #include "core/motion/path_following.h"
 #include "core/motion/path_planner.h"
 #include "core/motion/routes.h"
@@ -54,7 +55,14 @@ void wits_begin_task(wits_motion *motion, uint32_t slot, wits_task task) {
     mover->anchor = wits_space_position(motion->space, slot);
     if (!wits_has_destination(&task)) wits_reset_goal(motion, slot);
     if (!still_going) wits_drop_path(motion, slot);
+    wits_check_manoeuvre_target(motion, slot);
     wits_wake(motion, slot);
+}
+
+void wits_pass_waypoint(wits_motion *motion, uint32_t slot) {
+    wits_route *route = motion->movers[slot].routes;
+    route->next = (route->next + 1) % route->count;
+    wits_drop_path(motion, slot);
 }
 
 static wits_task task_for(const wits_order *order) {

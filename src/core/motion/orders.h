@@ -12,6 +12,8 @@ struct wits_suspended_order {
 
 /* Replaces the standing order. For WITS_ORDER_FOLLOW, the route is already the body's latest. */
 void wits_begin_task(wits_motion *motion, uint32_t slot, wits_task task);
+/* Goes on to the next waypoint of the route. */
+void wits_pass_waypoint(wits_motion *motion, uint32_t slot);
 /* Where the target or the next waypoint is. The order is not wander or flock. */
 wits_vector wits_target_position(const wits_motion *motion, uint32_t slot);
 /* Sets the goal and its reach from the order, as if there were no walls. */

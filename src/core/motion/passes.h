@@ -23,7 +23,14 @@ void wits_push_by_index(wits_motion *motion, uint32_t begin, uint32_t end);
 wits_vector wits_push(const wits_motion *motion, uint32_t slot);
 wits_vector wits_push_among(const wits_motion *motion, uint32_t slot,
                             const wits_nearby_body *others, uint32_t count);
-wits_vector wits_orca_velocity(const wits_motion *motion, uint32_t slot);
+
+/* Makes room for contacts. False if nobody steers, or without memory, when bodies may overlap. */
+bool wits_prepare_steering(wits_motion *motion);
+/* Chooses a steering body's velocity, or leaves that to the next pass if it could touch another. */
+void wits_steer(wits_motion *motion, uint32_t slot);
+/* Runs on one thread. */
+void wits_resolve_steering_contacts(wits_motion *motion);
+
 /* Turns a body that steers towards that velocity instead, and gives what its limits allow of it. */
 wits_vector wits_turn_to_velocity(wits_motion *motion, uint32_t slot, wits_vector velocity);
 

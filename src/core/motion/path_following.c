@@ -47,6 +47,7 @@ float wits_distance_left(const wits_motion *motion, uint32_t slot) {
 }
 
 void wits_mark_path_stale(wits_motion *motion, uint32_t slot) {
+    motion->movers[slot].wants_detour |= motion->movers[slot].on_detour;
     wits_include(motion, WITS_TO_PLAN, slot, wits_needs_path(motion, &motion->movers[slot].task));
     wits_include(motion, WITS_TO_SEARCH, slot, false);
 }
@@ -58,7 +59,9 @@ void wits_drop_path(wits_motion *motion, uint32_t slot) {
     if (wits_has_destination(&mover->task)) wits_reset_goal(motion, slot);
     if (mover->crossing && mover->driven) wits_end_crossing(motion, slot);
     mover->goal_kind = needs_path ? WITS_GOAL_PENDING : WITS_GOAL_TARGET;
-    mover->destination = wits_goal(motion, slot);
+    bool stands = mover->task.kind == WITS_ORDER_STOP;
+    mover->destination =
+        stands ? wits_space_position(motion->space, slot) : wits_goal(motion, slot);
     mover->careful = mover->getting_out = mover->on_detour = mover->wants_detour = false;
     wits_mark_path_stale(motion, slot);
 }

@@ -261,7 +261,7 @@ static void take_answer(wits_motion *motion, uint32_t slot, wits_path_status sta
                      status != WITS_PATH_UNFINISHED);
     if (status == WITS_PATH_UNFINISHED || status == WITS_PATH_NO_MEMORY) return;
     if (mover->wants_detour && (status != WITS_PATH_FOUND || path->partial)) {
-        mover->wants_detour = false;
+        mover->wants_detour = mover->on_detour = false;
         wits_mark_path_stale(motion, slot); /* the level may have changed meanwhile, too */
     } else if (status == WITS_PATH_FOUND) {
         adopt(motion, slot, path, ending_of(motion, slot, path), 0, may_have_moved);

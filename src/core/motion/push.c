@@ -4,6 +4,8 @@
 #include "core/motion/passes.h"
 #include "core/motion/push_simd.h"
 
+#define DEEPEST_SQUEEZE 0.97F /* a share of the distance at which two bodies touch */
+
 /* Two bodies that walk at each other close a gap twice as fast as one. */
 static float gap_of(const wits_motion *motion, float squared_speed) {
     return 2 * sqrtf(squared_speed) * motion->tick;
@@ -102,11 +104,30 @@ static void fill_lane(wits_push_batch *batch, uint32_t lane, uint32_t slot, uint
     batch->most_others = count > batch->most_others ? count : batch->most_others;
 }
 
+/* A wall can turn a step aside, and into a body that will not be pushed. Step by step, the pusher
+ * would be squeezed through a gap that is too narrow for it. */
+static bool is_squeezed(const wits_motion *motion, const wits_push_batch *batch, uint32_t lane) {
+    const wits_push_body *self = &batch->bodies[batch->selves[lane]];
+    wits_vector to = wits_add_scaled(self->position, batch->chosen[lane], motion->tick);
+    for (uint32_t i = 0; i < batch->most_others; i++) {
+        const wits_push_body *other = &batch->bodies[batch->others[lane][i]];
+        if (other->queue != WITS_NEVER_YIELDS || other == self || other->id == self->leader)
+            continue;
+        float least = wits_least(wits_distance(self->position, other->position),
+                                 DEEPEST_SQUEEZE * (self->radius + other->radius));
+        wits_vector end = wits_slide(motion, batch->slots[lane], to);
+        if (!wits_same(end, to) && wits_distance(end, other->position) < least) return true;
+    }
+    return false;
+}
+
 /* Unused lanes hold the first pusher again, with nobody near. */
 static void solve(const wits_motion *motion, wits_push_batch *batch) {
     for (uint32_t lane = batch->size; lane < WITS_PUSH_BATCH; lane++)
         fill_lane(batch, lane, batch->slots[0], batch->selves[0], 0);
     wits_solve_push_batch(motion, batch);
+    for (uint32_t lane = 0; motion->walls && lane < batch->size; lane++)
+        if (is_squeezed(motion, batch, lane)) batch->chosen[lane] = (wits_vector){0};
 }
 
 static void flush(wits_motion *motion, wits_push_batch *batch) {

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "core/motion/bodies.h"
+#include "core/motion/manoeuvres.h"
 
 enum { WITS_NEVER_YIELDS, WITS_NO_QUEUE, WITS_FIRST_QUEUE };
 
@@ -33,10 +33,11 @@ static inline void wits_pack_push_body(const wits_motion *motion, uint32_t slot,
                              .queue = WITS_NEVER_YIELDS};
     if (!wits_is_in(motion, WITS_AVOIDING, slot)) return;
     const wits_mover *mover = &motion->movers[slot];
+    bool yields = mover->manoeuvring && mover->manoeuvre->kind == WITS_GIVE_WAY;
     bool bound = wits_has_destination(&mover->task);
     body->desired = mover->desired;
     body->leader = bound ? mover->task.target.agent.id : 0;
-    body->queue = bound ? wits_queue_for(wits_goal(motion, slot)) : WITS_NO_QUEUE;
+    body->queue = bound && !yields ? wits_queue_for(wits_goal(motion, slot)) : WITS_NO_QUEUE;
 }
 
 #endif

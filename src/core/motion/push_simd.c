@@ -21,6 +21,7 @@ typedef union lane_bodies {
 typedef struct pushers {
     lane_bodies self;
     floats goal_x, goal_y;
+    masks stops_there; /* the goal is a point, and not just on the way to one */
     floats group_x, group_y;
     floats out_x, out_y, overlaps; /* the sum of the moves out of overlaps, and their number */
     floats neighbours;             /* how many it has */
@@ -56,15 +57,18 @@ WITS_ALWAYS_INLINE void begin(const wits_motion *motion, const wits_push_batch *
                               pushers *all) {
     load(batch, batch->selves, 1, &all->self);
     floats goal_x = {0}, goal_y = {0}, group_x = {0}, group_y = {0};
+    masks stops_there = {0};
 #pragma GCC unroll 8
     for (int lane = 0; lane < LANES; lane++) {
         uint32_t slot = batch->slots[lane];
         bool is_led = batch->bodies[batch->selves[lane]].leader != 0;
         wits_vector group = group_velocity(motion, slot, is_led);
         goal_x[lane] = motion->goal_x[slot], goal_y[lane] = motion->goal_y[slot];
+        stops_there[lane] = -(!is_led && motion->movers[slot].goal_kind <= WITS_GOAL_SPOT);
         group_x[lane] = group.x, group_y[lane] = group.y;
     }
     all->goal_x = goal_x, all->goal_y = goal_y;
+    all->stops_there = stops_there & DIFFERENT(all->self.queue, WITS_NO_QUEUE);
     all->group_x = group_x, all->group_y = group_y;
     all->out_x = all->out_y = all->overlaps = all->neighbours = ALL(0);
     all->head_on = (masks){0};
@@ -115,6 +119,13 @@ WITS_ALWAYS_INLINE void find_who_is_ahead(const pushers *all, body_pair *pair) {
     /* A leader is ahead of its followers, and so is anyone who does not give way. */
     masks follows = ~DIFFERENT(other->leader, self->id);
     masks leads = ~DIFFERENT(self->leader, other->id) | ~DIFFERENT(other->queue, WITS_NEVER_YIELDS);
+    /* Nor is one shoved that stands on the goal. */
+    masks stands =
+        ~BELOW(ALL(0), other->desired_x * other->desired_x + other->desired_y * other->desired_y);
+    leads |= stands &
+             BELOW(ALL(0), self->desired_x * self->desired_x + self->desired_y * self->desired_y) &
+             all->stops_there &
+             BELOW(theirs_x * theirs_x + theirs_y * theirs_y, pair->touching * pair->touching);
     pair->ahead = leads | (~follows & (queued | same_goal) & ahead);
     pair->behind = ~pair->ahead & (follows | queued | same_goal);
 }

@@ -94,9 +94,7 @@ static void avoid_job(void *context, uint32_t begin, uint32_t end, uint32_t work
         for (uint64_t left = motion->sets[WITS_AVOIDING][block]; left;) {
             uint32_t slot = wits_take_slot(&left, block);
             wits_mover *mover = &motion->movers[slot];
-            if (mover->avoid == WITS_AVOID_STEER)
-                mover->chosen =
-                    wits_turn_to_velocity(motion, slot, wits_orca_velocity(motion, slot));
+            if (mover->avoid == WITS_AVOID_STEER) wits_steer(motion, slot);
             else if (!shared->has_grid) mover->chosen = wits_push(motion, slot);
         }
 }
@@ -145,7 +143,10 @@ static void avoid(step *shared) {
     }
     bool many = left >= QUERIES_FOR_THREADS;
     if (many) wits_space_prepare(motion->space, WITS_SOLID);
-    if (left > 0) run(shared, avoid_job, many, 1);
+    if (left == 0) return;
+    bool has_contacts = wits_prepare_steering(motion);
+    run(shared, avoid_job, many, 1);
+    if (has_contacts) wits_resolve_steering_contacts(motion);
 }
 
 float wits_motion_step(wits_motion *motion) {
@@ -153,6 +154,7 @@ float wits_motion_step(wits_motion *motion) {
     wits_space_find_large(motion->space);
     track_everyone(motion);
     if (motion->walls) wits_plan_paths(motion);
+    wits_review_traffic(motion);
 
     bool many_scalar = count_members(motion, WITS_SCALAR) >= SCALAR_FOR_THREADS;
     bool many_flock = count_members(motion, WITS_FLOCKING) >= QUERIES_FOR_THREADS;

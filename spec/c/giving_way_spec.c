@@ -1,0 +1,158 @@
+/* What a body that avoids does about those in its way. meetings_spec.c draws such cases at random.
+ */
+#include "core/motion/blockage.h"
+#include "stage.h"
+
+#define FOR_BOTH_KINDS(avoid)                                                                      \
+    for (wits_avoidance avoid = WITS_AVOID_PUSH; (avoid) <= WITS_AVOID_STEER; (avoid)++)
+
+static uint32_t spawn_avoider(stage *s, wits_avoidance avoid, float x, float y) {
+    wits_body body = walker(x, y, 3);
+    body.avoid = avoid;
+    return spawn(s, body);
+}
+
+static void assert_rests_blocked_by(stage *s, uint32_t slot, uint32_t other) {
+    for (int tick = 0; tick < 300; tick++) {
+        assert_at_most(step(s), 1e-3);
+        wits_blockage blockage = wits_motion_blockage(s->motion, slot);
+        assert_int_equal(blockage.kind, WITS_BLOCKED_BY_AGENT);
+        assert_int_equal(blockage.agent.slot, other);
+    }
+}
+
+static void run_until_arrived(stage *s, uint32_t slot, int most) {
+    while (!arrived(s, slot) && most-- > 0) step(s);
+    assert_true(arrived(s, slot));
+}
+
+SPEC(a_body_finds_its_way_out_of_a_bay_of_standers_with_no_map) {
+    FOR_BOTH_KINDS(avoid) {
+        stage *s = open_plain();
+        for (int i = -5; i <= 5; i++) spawn(s, walker(10, (float)i, 1));
+        for (int i = 5; i < 10; i++)
+            spawn(s, walker((float)i, -5, 1)), spawn(s, walker((float)i, 5, 1));
+        uint32_t slot = spawn_avoider(s, avoid, 0, 0);
+        order(s, slot, WITS_ORDER_GO_TO, point(20, 0));
+        run_until_arrived(s, slot, 1500);
+        close_stage(s);
+    }
+}
+
+SPEC(one_that_avoids_keeps_its_place_on_the_goal_of_another) {
+    FOR_BOTH_KINDS(avoid) {
+        stage *s = open_plain();
+        uint32_t taker = spawn_avoider(s, avoid, 10, 0), slot = spawn_avoider(s, avoid, 0, 0);
+        order(s, slot, WITS_ORDER_GO_TO, point(10, 0));
+        run(s, 400);
+        assert_rests_blocked_by(s, slot, taker);
+        assert_near(wits_distance(at(s, slot), (wits_vector){10, 0}), 1.1, 0.2);
+        order(s, taker, WITS_ORDER_GO_TO, point(20, 0));
+        run_until_arrived(s, slot, 90);
+        close_stage(s);
+    }
+}
+
+SPEC(a_crowd_settles_round_the_goal_that_it_shares) {
+    FOR_BOTH_KINDS(avoid) {
+        stage *s = open_stage((wits_motion_settings){.tick = 0.05});
+        for (int i = 0; i < 100; i++) {
+            int row = i / 10;
+            uint32_t slot = spawn_avoider(s, avoid, 1.5F * (float)(i % 10), 1.5F * (float)row);
+            order(s, slot, WITS_ORDER_GO_TO, point(30, 30));
+        }
+        run(s, 1000);
+        assert_at_most(step(s), 0.005);
+        for (uint32_t slot = 0; slot < s->count; slot++) {
+            assert_true(arrived(s, slot) || blocked(s, slot));
+            assert_at_most(wits_distance(at(s, slot), (wits_vector){30, 30}), 9);
+        }
+        close_stage(s);
+    }
+}
+
+SPEC(a_body_passes_by_a_waypoint_that_is_taken) {
+    static const wits_vector points[] = {{10, 0}, {10, 10}};
+    FOR_BOTH_KINDS(avoid) {
+        stage *s = open_plain();
+        spawn(s, walker(10, 0, 1));
+        uint32_t slot = spawn_avoider(s, avoid, 0, 0.3F);
+        give(s, slot, (wits_order){.kind = WITS_ORDER_FOLLOW, .route = {points, 2, false}});
+        for (int tick = 0; tick < 540; tick++) {
+            step(s);
+            assert_false(blocked(s, slot));
+        }
+        assert_true(arrived(s, slot));
+        close_stage(s);
+    }
+}
+
+SPEC(with_both_doors_filled_a_body_waits_until_either_is_free) {
+    FOR_BOTH_KINDS(avoid) {
+        stage *s = open_plain();
+        build_walls(s, 9,
+                    "....#...."
+                    "........."
+                    "....#...."
+                    "....#...."
+                    "....#...."
+                    "........."
+                    "....#....");
+        uint32_t near = spawn(s, walker(4.5F, 1.5F, 1)), far = spawn(s, walker(4.5F, 5.5F, 1));
+        uint32_t slot = spawn_avoider(s, avoid, 0.5F, 1.5F);
+        order(s, slot, WITS_ORDER_GO_TO, point(8.5F, 1.5F));
+        run(s, 600);
+        assert_rests_blocked_by(s, slot, far);
+        despawn(s, near);
+        run_until_arrived(s, slot, 480);
+        close_stage(s);
+    }
+}
+
+SPEC(the_other_door_may_be_far_away) {
+    enum { WIDTH = 61, HEIGHT = 120 };
+    char picture[WIDTH * HEIGHT + 1] = {0};
+    for (int i = 0; i < WIDTH * HEIGHT; i++)
+        picture[i] = i % WIDTH == 30 && i / WIDTH != 5 && i / WIDTH != 110 ? '#' : '.';
+    FOR_BOTH_KINDS(avoid) {
+        stage *s = open_stage((wits_motion_settings){.tick = 0.1});
+        build_walls(s, WIDTH, picture);
+        spawn(s, walker(30.5F, 5.5F, 1));
+        for (int i = 0; i < 5; i++)
+            order(s, spawn_avoider(s, avoid, 20, 2 + 2 * (float)i), WITS_ORDER_GO_TO,
+                  point(40, 2 + 2 * (float)i));
+        for (uint32_t slot = 1; slot < s->count; slot++) run_until_arrived(s, slot, 1200);
+        close_stage(s);
+    }
+}
+
+SPEC(one_in_a_dead_end_comes_out_to_let_another_in_and_goes_back) {
+    FOR_BOTH_KINDS(avoid) {
+        stage *s = open_plain();
+        build_walls(s, 10,
+                    "....######"
+                    "....######"
+                    ".........."
+                    "....######");
+        uint32_t idle = spawn_avoider(s, avoid, 7.5F, 2.5F), slot = spawn_avoider(s, avoid, 1, 1);
+        order(s, idle, WITS_ORDER_GO_TO, point(7.5F, 2.5F));
+        order(s, slot, WITS_ORDER_GO_TO, point(9.5F, 2.5F));
+        run(s, 1200);
+        assert_near(at(s, slot).x, 9.5, 0.01);
+        assert_near(at(s, idle).x, 7.5, 0.01);
+        close_stage(s);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest specs[] = {
+        cmocka_unit_test(a_body_finds_its_way_out_of_a_bay_of_standers_with_no_map),
+        cmocka_unit_test(one_that_avoids_keeps_its_place_on_the_goal_of_another),
+        cmocka_unit_test(a_crowd_settles_round_the_goal_that_it_shares),
+        cmocka_unit_test(a_body_passes_by_a_waypoint_that_is_taken),
+        cmocka_unit_test(with_both_doors_filled_a_body_waits_until_either_is_free),
+        cmocka_unit_test(the_other_door_may_be_far_away),
+        cmocka_unit_test(one_in_a_dead_end_comes_out_to_let_another_in_and_goes_back),
+    };
+    return cmocka_run_group_tests_name("giving way", specs, NULL, NULL);
+}

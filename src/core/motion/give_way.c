@@ -1,0 +1,372 @@
+/* Each body that avoids is reviewed a few times a second. If it is stuck, it looks at who is in its
+ * way. It goes round one that will not move, waits for one that is going the same way, and asks any
+ * other of lower priority to give way. That one inherits the priority, and asks in its turn, as in
+ * PIBT (Okumura, Machida, Defago and Tamura). Priorities are a total order, and last as long as the
+ * trips do, so the body with the highest always gets through, and then the next. */
+#include "core/motion/give_way.h"
+
+#include "core/motion/arrival.h"
+#include "core/motion/neighbours.h"
+#include "core/motion/orders.h"
+#include "core/motion/traffic.h"
+
+#define REVIEW_SECONDS 0.2F
+#define STUCK_PACE 0.3F   /* the share of its speed below which a body is stuck */
+#define LOOK_SECONDS 0.7F /* how far ahead it looks for who is in its way */
+#define CLOSE 0.25F       /* a gap, as a share of the distance at which two bodies touch */
+#define STREAM_RANGE 8.0F /* radii within which it notices an oncoming stream */
+#define PASSING_ROOM 1.2F /* half a width, times the distance at which two bodies touch */
+#define EFFORT_PER_SECOND 30000.0F
+#define NEAR_WAYPOINT 3.0F /* times the distance at which two bodies touch */
+
+enum { WIDTH_PROBES = 8 };
+enum { EFFORT_TO_LOOK = 4 }; /* in the unit of a local search's */
+
+/* In reviews. */
+enum {
+    STUCK = 2,  /* before a body acts, unless the one in its way stands */
+    WEDGED = 3, /* before one of two that go the same way, and block each other, steps back */
+    LONG_STUCK = WITS_LONG_STUCK, /* before it asks one that it would rather queue behind */
+    FRUITLESS = 20, /* before one that gets no nearer counts as long stuck, however it moves */
+    HOPELESS = 30,  /* before a manoeuvre that gets nowhere is given up */
+    PATIENCE = 150, /* the longest that it gives way without being asked again */
+    RETRY = 10,     /* before a body at rest tries again; this doubles each time */
+    MOST_DOUBLINGS = 4
+};
+
+static uint32_t ticks_between_reviews(const wits_motion *motion) {
+    return (uint32_t)wits_clamp(roundf(REVIEW_SECONDS / motion->tick), 1, UINT16_MAX);
+}
+
+static uint32_t stuck_for(const wits_motion *motion, uint32_t slot) {
+    return motion->traffic.reviews.items[slot].stuck;
+}
+
+static bool outranks(wits_priority a, wits_priority b) {
+    if (a.on_order != b.on_order) return a.on_order;
+    if (a.rank != b.rank) return a.rank > b.rank;
+    return a.owner.id != b.owner.id ? a.owner.id < b.owner.id : a.depth > b.depth;
+}
+
+static wits_vector direction_of(const wits_way *way) {
+    if (way->count < 2) return (wits_vector){0};
+    return wits_direction(wits_subtract(way->points[1], way->points[0]), (wits_vector){0});
+}
+
+/* Whether a disc that just reaches the point fits between the walls, on any side of it. */
+static bool has_room_by(const wits_walls *walls, wits_vector point, float radius) {
+    wits_vector offset = {radius, 0};
+    for (int side = 0; side < 8; side++) {
+        wits_vector centre = wits_add(point, offset);
+        if (wits_walls_passable(walls, centre, centre, radius)) return true;
+        offset = wits_rotate(offset, (wits_vector){0.7071068F, 0.7071068F});
+    }
+    return false;
+}
+
+/* Whether the way soon leads between walls that leave no room to pass. */
+static bool is_narrow(wits_motion *motion, uint32_t slot, const wits_way *way, float touching) {
+    const wits_walls *walls = wits_walls_of(motion, slot);
+    if (!walls || way->count == 0) return false;
+    motion->traffic.budget -= EFFORT_TO_LOOK;
+    for (int probe = 1; probe <= WIDTH_PROBES; probe++) {
+        wits_vector point = wits_point_along_way(way, (float)probe * touching / 2);
+        if (!has_room_by(walls, point, PASSING_ROOM * touching)) return true;
+    }
+    return false;
+}
+
+/* Whether a traveller in the way will not get out of it by carrying on. */
+static bool is_deadlocked_with(const wits_motion *motion, uint32_t slot, const wits_way *way,
+                               uint32_t other) {
+    wits_way theirs = wits_way_of(motion, other);
+    bool mutual = wits_is_on_way(motion, other, &theirs, slot);
+    bool opposed = wits_dot(direction_of(way), direction_of(&theirs)) < 0;
+    uint32_t both_stuck = stuck_for(motion, slot) < stuck_for(motion, other)
+                              ? stuck_for(motion, slot)
+                              : stuck_for(motion, other);
+    if (mutual && opposed) return stuck_for(motion, slot) >= STUCK;
+    return both_stuck >= (mutual ? WEDGED : opposed ? LONG_STUCK : HOPELESS);
+}
+
+/* False if the other has nowhere to go. */
+static bool ask(wits_motion *motion, uint32_t slot, uint32_t other, wits_priority priority) {
+    priority.depth++;
+    if (!wits_ask_to_give_way(motion, other, slot, priority)) return false;
+    motion->traffic.reviews.items[other].stuck = 0;
+    return true;
+}
+
+/* Whether the other is coming the opposite way over the same ground, and has the right to. */
+static bool is_oncoming(const wits_motion *motion, uint32_t slot, const wits_way *trip,
+                        uint32_t other) {
+    if (other == slot || wits_role_of(motion, other) != WITS_BODY_TRAVELLING ||
+        !outranks(wits_priority_of(motion, other), wits_own_priority_of(motion, slot)))
+        return false;
+    wits_way theirs = wits_trip_of(motion, other);
+    return wits_ways_are_opposed(trip, &theirs, wits_touching(motion, slot, other));
+}
+
+/* Whether the body waits at a narrow place for somebody who would also go before the other. */
+static bool waits_for_other(const wits_motion *motion, uint32_t slot, uint32_t other) {
+    wits_priority priority = wits_priority_of(motion, slot);
+    return priority.narrow && priority.owner.slot != other &&
+           outranks(priority, wits_priority_of(motion, other));
+}
+
+/* Has a body wait for the next of an oncoming stream, which it either sees or learns of from those
+ * who wait ahead of it. Crowds then take turns at a door, and the one that waits does not press. */
+static bool wait_for_stream(wits_motion *motion, uint32_t slot) {
+    wits_way trip = wits_trip_of(motion, slot);
+    if (trip.count == 0) return false;
+    float radius = motion->space->radius[slot];
+    wits_query ahead = {wits_point_along_way(&trip, STREAM_RANGE / 2 * radius),
+                        STREAM_RANGE * radius, WITS_SOLID, slot};
+    wits_neighbour found[WITS_MOST_NEARBY];
+    uint32_t count = wits_space_within(motion->space, &ahead, found, WITS_MOST_NEARBY);
+    motion->traffic.budget -= EFFORT_TO_LOOK;
+    for (uint32_t i = 0; i < count; i++) {
+        wits_priority priority = wits_priority_of(motion, found[i].agent.slot);
+        priority.depth = 1, priority.narrow = true;
+        if (wits_space_holds(motion->space, priority.owner) &&
+            is_oncoming(motion, slot, &trip, priority.owner.slot))
+            return wits_wait_for(motion, slot, priority);
+    }
+    return false;
+}
+
+/* One that already gives way is asked again only if it would stop on this way too, or is in a
+ * deadlock with a body of higher priority. It goes on serving the higher of the two. */
+static bool ask_again(wits_motion *motion, uint32_t slot, const wits_way *way, uint32_t other) {
+    const wits_manoeuvre *theirs = wits_manoeuvre_of(motion, other);
+    wits_priority mine = wits_priority_of(motion, slot);
+    bool first = outranks(mine, theirs->priority);
+    if (!wits_is_walking(theirs)) return ask(motion, slot, other, first ? mine : theirs->priority);
+    return !first || !is_deadlocked_with(motion, slot, way, other) ||
+           ask(motion, slot, other, mine);
+}
+
+/* Whether a crowd hems in the waypoint that the body is close to. */
+static bool is_waypoint_crowded(const wits_motion *motion, uint32_t slot, uint32_t other) {
+    const wits_mover *mover = &motion->movers[slot];
+    float near = mover->task.within + NEAR_WAYPOINT * wits_touching(motion, slot, other);
+    return !mover->manoeuvring && wits_route_goes_on(mover) &&
+           mover->goal_kind == WITS_GOAL_TARGET && stuck_for(motion, slot) >= STUCK &&
+           wits_distance(wits_space_position(motion->space, slot), wits_goal(motion, slot)) < near;
+}
+
+/* Looks for another spot at which to give way. */
+static void give_way_afresh(wits_motion *motion, uint32_t slot) {
+    const wits_manoeuvre *manoeuvre = wits_manoeuvre_of(motion, slot);
+    if (!wits_space_holds(motion->space, manoeuvre->other) ||
+        !wits_ask_to_give_way(motion, slot, manoeuvre->other.slot, manoeuvre->priority))
+        wits_end_manoeuvre(motion, slot);
+}
+
+/* Deals with one body in the way. False if that will not move. */
+static bool displace(wits_motion *motion, uint32_t slot, const wits_way *way, uint32_t other) {
+    bool yielding = wits_role_of(motion, slot) == WITS_BODY_YIELDING;
+    wits_priority mine = wits_priority_of(motion, slot);
+    switch (wits_role_of(motion, other)) {
+    case WITS_BODY_FIXED: return false;
+    case WITS_BODY_PASSING: return stuck_for(motion, slot) < HOPELESS;
+    case WITS_BODY_IDLE:
+        if (!yielding && wits_holds_goal(motion, slot, other))
+            return wits_packs_with(motion, slot, other) && stuck_for(motion, slot) < LONG_STUCK;
+        return (!yielding && wits_halt_behind(motion, slot, other)) ||
+               ask(motion, slot, other, mine);
+    case WITS_BODY_TRAVELLING:
+        if (!is_deadlocked_with(motion, slot, way, other) ||
+            !outranks(mine, wits_priority_of(motion, other)))
+            return true;
+        /* In the open, avoidance nearly always finds a way by, and is quicker. */
+        mine.narrow =
+            mine.narrow || is_narrow(motion, slot, way, wits_touching(motion, slot, other));
+        if (!mine.narrow &&
+            (stuck_for(motion, slot) < HOPELESS || wits_share_goal(motion, slot, other)))
+            return true;
+        return ask(motion, slot, other, mine);
+    case WITS_BODY_YIELDING:
+        if (!yielding && waits_for_other(motion, other, slot) && wait_for_stream(motion, slot))
+            return true;
+        return ask_again(motion, slot, way, other);
+    }
+    return true;
+}
+
+/* Pushers that go after one agent pack round it by themselves. */
+static bool is_in_pack(const wits_motion *motion, uint32_t slot, uint32_t other) {
+    const wits_mover *self = &motion->movers[slot];
+    uint32_t leader = wits_target_agent(&self->task).id;
+    if (leader == motion->space->id[other]) return true;
+    return leader && self->avoid == WITS_AVOID_PUSH &&
+           wits_target_agent(&motion->movers[other].task).id == leader;
+}
+
+/* Lists those in the way, nearest first: the first, and any others that the body nearly touches.
+ * Beside a wall, one that is off the way can hold it back too, so in the end the nearest counts. */
+static uint32_t list_blockers(wits_motion *motion, uint32_t slot, const wits_way *way,
+                              uint32_t blockers[WITS_MOST_NEARBY]) {
+    wits_nearby_body others[WITS_MOST_NEARBY];
+    float gap = motion->space->radius[slot] + LOOK_SECONDS * motion->speed[slot];
+    uint32_t near = wits_find_nearby(motion, slot, gap, others), count = 0;
+    motion->traffic.budget -= EFFORT_TO_LOOK;
+    for (uint32_t i = 0; i < near; i++) {
+        if (count > 0 && wits_gap(&others[i]) > CLOSE * others[i].touching) break;
+        if (is_in_pack(motion, slot, others[i].slot)) return count;
+        if (wits_is_on_way(motion, slot, way, others[i].slot)) blockers[count++] = others[i].slot;
+    }
+    if (count == 0 && near > 0 && stuck_for(motion, slot) >= LONG_STUCK)
+        blockers[count++] = others[0].slot;
+    return count;
+}
+
+static bool is_under_way(const wits_motion *motion, uint32_t slot) {
+    const wits_manoeuvre *manoeuvre = wits_manoeuvre_of(motion, slot);
+    return !manoeuvre || wits_is_walking(manoeuvre);
+}
+
+static void resolve(wits_motion *motion, uint32_t slot) {
+    wits_way way = wits_way_of(motion, slot);
+    uint32_t blockers[WITS_MOST_NEARBY], count = list_blockers(motion, slot, &way, blockers);
+    bool yielding = wits_role_of(motion, slot) == WITS_BODY_YIELDING;
+    if (count > 0 && is_waypoint_crowded(motion, slot, blockers[0])) {
+        wits_pass_waypoint(motion, slot);
+        return;
+    }
+    for (uint32_t i = 0; i < count && is_under_way(motion, slot); i++) {
+        if (!displace(motion, slot, &way, blockers[i])) {
+            if (yielding) give_way_afresh(motion, slot);
+            else wits_go_round(motion, slot, blockers[i]);
+            return;
+        }
+        /* It is not blocked while the way is being cleared. */
+        if (wits_role_of(motion, blockers[i]) == WITS_BODY_YIELDING &&
+            !stuck_for(motion, blockers[i]))
+            motion->movers[slot].stalled = 0;
+    }
+    if (stuck_for(motion, slot) % LONG_STUCK != 0 || !is_under_way(motion, slot)) return;
+    if (yielding) give_way_afresh(motion, slot);
+    else wits_end_manoeuvre(motion, slot);
+}
+
+/* Something that the body did not watch may have changed, so now and then it tries again. */
+static void review_rest(wits_motion *motion, uint32_t slot, wits_manoeuvre *manoeuvre) {
+    uint32_t doublings = manoeuvre->retries < MOST_DOUBLINGS ? manoeuvre->retries : MOST_DOUBLINGS;
+    if (!wits_must_keep_resting(motion, slot)) {
+        manoeuvre->retries = 0;
+        wits_end_manoeuvre(motion, slot);
+    } else if (manoeuvre->reviews >= (uint32_t)RETRY << doublings && motion->traffic.budget > 0) {
+        manoeuvre->retries++;
+        uint32_t stander = manoeuvre->standers[0].agent.slot;
+        if (manoeuvre->kind == WITS_HALT && wits_role_of(motion, stander) != WITS_BODY_FIXED)
+            wits_end_manoeuvre(motion, slot);
+        else if (manoeuvre->kind == WITS_SETTLE || manoeuvre->other.slot == stander)
+            wits_go_round(motion, slot, stander);
+    }
+}
+
+static void review_manoeuvre(wits_motion *motion, uint32_t slot, wits_manoeuvre *manoeuvre) {
+    manoeuvre->reviews++;
+    if (manoeuvre->kind != WITS_GIVE_WAY) {
+        wits_check_manoeuvre_target(motion, slot);
+        /* Others have got in before it, so this is as near as it gets for now. */
+        if (manoeuvre->kind == WITS_SETTLE && stuck_for(motion, slot) >= STUCK)
+            manoeuvre->next = manoeuvre->way.count;
+        if (wits_is_resting(wits_manoeuvre_of(motion, slot))) review_rest(motion, slot, manoeuvre);
+    } else if (stuck_for(motion, slot) >= HOPELESS) {
+        manoeuvre->fixed_until = motion->ticks + HOPELESS * ticks_between_reviews(motion);
+        wits_end_manoeuvre(motion, slot);
+    } else if (manoeuvre->reviews >= PATIENCE ||
+               !(wits_must_keep_giving_way(motion, slot) ||
+                 (manoeuvre->priority.narrow && wait_for_stream(motion, slot)))) {
+        wits_end_manoeuvre(motion, slot);
+    }
+}
+
+/* The point that the body is walking to. False if it means to stand. */
+static bool find_next_point(const wits_motion *motion, uint32_t slot, wits_vector *point) {
+    const wits_manoeuvre *manoeuvre = wits_manoeuvre_of(motion, slot);
+    if (manoeuvre && !wits_is_walking(manoeuvre)) return false;
+    *point = manoeuvre ? manoeuvre->way.points[manoeuvre->next] : wits_goal(motion, slot);
+    return manoeuvre || (motion->movers[slot].goal_kind != WITS_GOAL_PENDING &&
+                         wits_role_of(motion, slot) == WITS_BODY_TRAVELLING);
+}
+
+/* A body may also be slow because it is turning, or has yet to gather speed. */
+static bool is_hindered(const wits_motion *motion, uint32_t slot) {
+    const wits_mover *mover = &motion->movers[slot];
+    return !wits_is_zero(mover->intended) &&
+           (mover->driven || !wits_same(wits_velocity(motion, slot), mover->desired));
+}
+
+/* A body may keep moving and yet get no nearer, which shows only over a longer time. */
+static bool is_going_nowhere(const wits_motion *motion, uint32_t slot, wits_review *last) {
+    float left = wits_distance_left(motion, slot);
+    bool is_other_trip = !wits_same(last->target, wits_target_position(motion, slot));
+    if (motion->movers[slot].manoeuvring || is_other_trip ||
+        left < last->least_left - motion->space->radius[slot]) {
+        last->target = wits_target_position(motion, slot);
+        last->least_left = left, last->fruitless = 0;
+    }
+    if (++last->fruitless < FRUITLESS) return false;
+    last->least_left = left, last->fruitless = 0;
+    return true;
+}
+
+/* Returns whether the body is stuck. */
+static bool review(wits_motion *motion, uint32_t slot, float seconds) {
+    wits_review *last = &motion->traffic.reviews.items[slot];
+    wits_vector position = wits_space_position(motion->space, slot), next;
+    if (last->id == motion->space->id[slot] && find_next_point(motion, slot, &next)) {
+        float gain = wits_distance(last->position, next) - wits_distance(position, next);
+        bool slow = gain < STUCK_PACE * motion->speed[slot] * seconds && is_hindered(motion, slot);
+        const wits_mover *mover = &motion->movers[slot];
+        bool stuck = slow || (mover->stalled >= motion->ticks_until_blocked && !mover->manoeuvring);
+        last->stuck = stuck ? last->stuck + 1 : 0;
+        if (is_going_nowhere(motion, slot, last) && last->stuck < LONG_STUCK)
+            last->stuck = LONG_STUCK;
+        last->position = position;
+    } else {
+        *last = (wits_review){position, .least_left = INFINITY, .id = motion->space->id[slot]};
+    }
+    wits_manoeuvre *manoeuvre = wits_manoeuvre_of(motion, slot);
+    if (manoeuvre) review_manoeuvre(motion, slot, manoeuvre);
+    return last->stuck > 0 && is_under_way(motion, slot);
+}
+
+static bool prepare(wits_motion *motion) {
+    wits_traffic *traffic = &motion->traffic;
+    const wits_allocator *allocator = motion->space->allocator;
+    if (!traffic->search) traffic->search = wits_local_search_create(allocator);
+    return traffic->search && wits_manoeuvre_pool_fill(&traffic->manoeuvres, allocator) &&
+           WITS_RESERVE(allocator, &traffic->reviews, motion->capacity);
+}
+
+/* A tick reviews every so many blocks. Where the budget runs short, it starts with a different one
+ * each time, so that everyone's turn comes. */
+void wits_review_traffic(wits_motion *motion) {
+    wits_traffic *traffic = &motion->traffic;
+    uint32_t period = ticks_between_reviews(motion), phase = (uint32_t)(motion->ticks % period);
+    if (phase >= motion->blocks) return;
+    uint32_t due = (motion->blocks - phase + period - 1) / period;
+    float seconds = (float)period * motion->tick;
+    int32_t allowance = (int32_t)(EFFORT_PER_SECOND * wits_least(seconds, REVIEW_SECONDS)) /
+                        (int32_t)(period < motion->blocks ? period : motion->blocks);
+    traffic->budget = allowance + 1 + (traffic->budget < 0 ? traffic->budget : 0);
+    for (uint32_t i = 0; i < due; i++) {
+        uint32_t block = phase + (uint32_t)((i + motion->ticks / period) % due) * period;
+        uint64_t left = motion->sets[WITS_AVOIDING][block];
+        if (left && !prepare(motion)) return;
+        while (left) {
+            uint32_t slot = wits_take_slot(&left, block);
+            if (review(motion, slot, seconds) && traffic->budget > 0) resolve(motion, slot);
+        }
+    }
+}
+
+void wits_traffic_release(wits_traffic *traffic, const wits_allocator *allocator) {
+    WITS_RELEASE(allocator, &traffic->reviews);
+    wits_manoeuvre_pool_release(&traffic->manoeuvres, allocator);
+    if (traffic->search) wits_local_search_destroy(traffic->search, allocator);
+}

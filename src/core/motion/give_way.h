@@ -1,0 +1,35 @@
+/* Gets bodies that avoid each other out of the deadlocks that avoidance alone leaves them in. */
+#ifndef WITS_MOTION_GIVE_WAY_H
+#define WITS_MOTION_GIVE_WAY_H
+
+#include "core/motion/motion.h"
+
+/* How a body has got on since it was last reviewed. */
+typedef struct wits_review {
+    wits_vector position, target;
+    float least_left;   /* of its trip to that target */
+    uint32_t fruitless; /* reviews since it got that near */
+    uint32_t id;        /* of the body that this was about */
+    uint32_t stuck;     /* reviews in a row at which it had hardly got on */
+} wits_review;
+
+typedef struct wits_manoeuvre_batch wits_manoeuvre_batch;
+
+typedef struct wits_manoeuvre_pool {
+    wits_manoeuvre_batch *batches;
+    struct wits_manoeuvre *spares;
+} wits_manoeuvre_pool;
+
+/* Empty until somebody avoids. */
+typedef struct wits_traffic {
+    WITS_ARRAY(wits_review) reviews; /* by slot */
+    wits_manoeuvre_pool manoeuvres;
+    struct wits_local_search *search;
+    int32_t budget; /* the effort left for this tick; a debt is carried over */
+} wits_traffic;
+
+/* Reviews some of the bodies that avoid, and starts or ends their manoeuvres. */
+void wits_review_traffic(wits_motion *motion);
+void wits_traffic_release(wits_traffic *traffic, const wits_allocator *allocator);
+
+#endif

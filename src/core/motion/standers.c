@@ -1,0 +1,215 @@
+/* What a body does about those who stand in its way and will not move. */
+#include <string.h>
+
+#include "core/motion/arrival.h"
+#include "core/motion/orders.h"
+#include "core/motion/traffic.h"
+
+#define MISS_PENALTY 20.0F      /* metres that a body walks to stop a metre nearer to its aim */
+#define OUT_OF_SIGHT 1e4F       /* the penalty of a spot with a wall between it and the aim */
+#define MOVED 0.5F              /* radii by which a stander has to move for another try */
+#define WORTH_LEAVING_PACK 4.0F /* radii by which a pusher has to get nearer */
+
+enum {
+    MOST_PROBES = 48, /* along the way, a radius apart */
+    CLEAR_PROBES = 4, /* so many in a row show that the way is free again */
+    MOST_PROBED = 8,
+    NODES_TO_SETTLE = 512
+};
+
+typedef struct bypass {
+    const wits_motion *motion;
+    uint32_t slot, stander;
+    bool round_idle; /* those who would step aside count as obstacles too */
+    wits_disc aim;
+} bypass;
+
+static bool is_obstacle(const bypass *plan, uint32_t other) {
+    const wits_motion *motion = plan->motion;
+    const wits_task *task = &motion->movers[plan->slot].task;
+    if (task->target.agent.id == motion->space->id[other]) return false;
+    wits_traffic_role role = wits_role_of(motion, other);
+    return other == plan->stander || role == WITS_BODY_FIXED ||
+           (plan->round_idle && role == WITS_BODY_IDLE);
+}
+
+static float toll_through(const void *context, uint32_t other) {
+    return is_obstacle(context, other) ? INFINITY : 0.5F;
+}
+
+static float penalty_of_spot(const void *context, wits_vector spot, bool taken) {
+    (void)taken;
+    const bypass *plan = context;
+    const wits_walls *walls = wits_walls_of(plan->motion, plan->slot);
+    float miss = wits_most(wits_distance(spot, plan->aim.centre) - plan->aim.radius, 0);
+    bool hidden = walls && wits_walls_raycast(walls, spot, plan->aim.centre, NULL);
+    return (hidden ? OUT_OF_SIGHT : 0) + MISS_PENALTY * miss;
+}
+
+/* The obstacle that the body would overlap at this point, or WITS_NO_SLOT. */
+static uint32_t obstacle_at(const bypass *plan, wits_vector point) {
+    wits_space *space = plan->motion->space;
+    wits_query query = {point, space->radius[plan->slot] + space->sizes.widest, WITS_SOLID,
+                        plan->slot};
+    wits_neighbour found[MOST_PROBED];
+    uint32_t count = wits_space_within(space, &query, found, MOST_PROBED);
+    for (uint32_t i = 0; i < count; i++) {
+        float touching = 0.99F * wits_touching(plan->motion, plan->slot, found[i].agent.slot);
+        if (found[i].squared_distance < touching * touching &&
+            is_obstacle(plan, found[i].agent.slot))
+            return found[i].agent.slot;
+    }
+    return WITS_NO_SLOT;
+}
+
+/* How far along the trip the way is free again, or INFINITY if not before its end. */
+static float distance_to_rejoin(const bypass *plan, const wits_way *trip) {
+    const wits_motion *motion = plan->motion;
+    float stride = wits_touching(motion, plan->slot, plan->stander) / 2;
+    /* A body that is already going round somebody still has to get past that one. */
+    const wits_manoeuvre *current = wits_manoeuvre_of(motion, plan->slot);
+    float first = wits_distance_along_way(trip, wits_space_position(motion->space, plan->stander));
+    if (current && current->kind == WITS_GO_ROUND)
+        first = wits_most(first, wits_distance_along_way(trip, wits_way_end(&current->way)) -
+                                     stride * (CLEAR_PROBES - 1));
+    for (int probe = 0, clear = 0; probe < MOST_PROBES; probe++) {
+        float distance = first + stride * (float)probe;
+        wits_vector point = wits_point_along_way(trip, distance);
+        if (wits_same(point, wits_way_end(trip))) break;
+        clear = obstacle_at(plan, point) == WITS_NO_SLOT ? clear + 1 : 0;
+        if (clear == CLEAR_PROBES) return distance;
+    }
+    return INFINITY;
+}
+
+static bool still_stands(const wits_motion *motion, const wits_stander *stander) {
+    const wits_space *space = motion->space;
+    uint32_t slot = stander->agent.slot;
+    return wits_space_holds(space, stander->agent) && wits_space_is_solid(space, slot) &&
+           wits_distance(wits_space_position(space, slot), stander->position) <=
+               MOVED * space->radius[slot];
+}
+
+/* Puts the stander first in the body's list, and drops those who have moved. */
+static void remember(const wits_motion *motion, wits_manoeuvre *record, uint32_t stander) {
+    wits_stander kept[WITS_MOST_DETOUR_DISCS] = {
+        {{stander, motion->space->id[stander]}, wits_space_position(motion->space, stander)}};
+    uint32_t count = 1;
+    for (uint32_t i = 0; i < record->stander_count && count < WITS_MOST_DETOUR_DISCS; i++)
+        if (record->standers[i].agent.slot != stander && still_stands(motion, &record->standers[i]))
+            kept[count++] = record->standers[i];
+    memcpy(record->standers, kept, sizeof kept);
+    record->stander_count = count;
+}
+
+/* Stands, and asks for a path clear of every stander that it remembers. With the latest alone, it
+ * would walk to and fro between two doors that are both filled. */
+static void halt(wits_motion *motion, uint32_t slot, const wits_manoeuvre *record, uint32_t other) {
+    wits_disc discs[WITS_MOST_DETOUR_DISCS];
+    for (uint32_t i = 0; i < record->stander_count; i++)
+        discs[i] = (wits_disc){record->standers[i].position,
+                               motion->space->radius[record->standers[i].agent.slot]};
+    if (wits_is_in(motion, WITS_ON_PATH, slot))
+        wits_plan_detour(motion, slot, discs, record->stander_count);
+    wits_begin_manoeuvre(motion, slot, WITS_HALT, &(wits_way){0}, other);
+}
+
+bool wits_halt_behind(wits_motion *motion, uint32_t slot, uint32_t other) {
+    const wits_manoeuvre *theirs = wits_manoeuvre_of(motion, other);
+    if (!theirs || theirs->kind != WITS_HALT || !still_stands(motion, &theirs->standers[0]) ||
+        motion->space->radius[slot] < motion->space->radius[other])
+        return false;
+    wits_way trip = wits_trip_of(motion, slot);
+    uint32_t cause = theirs->standers[0].agent.slot;
+    if (cause == slot || !wits_is_on_way(motion, slot, &trip, cause)) return false;
+    wits_manoeuvre *record = wits_manoeuvre_record(motion, slot);
+    if (!record) return false;
+    for (uint32_t i = theirs->stander_count; i-- > 0;)
+        if (still_stands(motion, &theirs->standers[i]) && theirs->standers[i].agent.slot != slot)
+            remember(motion, record, theirs->standers[i].agent.slot);
+    halt(motion, slot, record, other);
+    return true;
+}
+
+bool wits_holds_goal(const wits_motion *motion, uint32_t slot, uint32_t other) {
+    wits_vector goal = wits_target_position(motion, slot);
+    float touching = 0.98F * wits_touching(motion, slot, other);
+    bool covers = wits_distance(goal, wits_space_position(motion->space, other)) < touching;
+    if (wits_role_of(motion, other) != WITS_BODY_IDLE) return covers;
+    /* One that was only moved onto the goal by others can move off it again. */
+    const wits_mover *them = &motion->movers[other];
+    if (them->task.kind == WITS_ORDER_STOP)
+        return covers && wits_distance(goal, them->destination) < touching;
+    const wits_manoeuvre *theirs = wits_manoeuvre_of(motion, other);
+    bool waits = theirs ? theirs->kind == WITS_SETTLE : them->task.arrived;
+    return waits && wits_share_goal(motion, slot, other);
+}
+
+/* Walks the way and rests there, until the one in its way or the one on its goal moves. */
+static void settle(wits_motion *motion, const bypass *plan, const wits_way *way, uint32_t taker) {
+    wits_manoeuvre *record = wits_manoeuvre_record(motion, plan->slot);
+    record->stander_count = 0;
+    remember(motion, record, plan->stander);
+    remember(motion, record, taker);
+    wits_begin_manoeuvre(motion, plan->slot, WITS_SETTLE, way, plan->stander);
+}
+
+void wits_go_round(wits_motion *motion, uint32_t slot, uint32_t stander) {
+    wits_manoeuvre *record = wits_manoeuvre_record(motion, slot);
+    wits_way trip = wits_intended_trip_of(motion, slot);
+    if (!record || trip.count == 0) return;
+    bool goal_held = wits_holds_goal(motion, slot, stander);
+    bypass plan = {.motion = motion, .slot = slot, .stander = stander, .round_idle = goal_held};
+    float rejoin = goal_held ? INFINITY : distance_to_rejoin(&plan, &trip);
+    float radius = motion->space->radius[slot];
+    float reach =
+        isinf(rejoin) && wits_trip_is_whole(motion, slot) ? wits_arrival_distance(motion, slot) : 0;
+    plan.aim = (wits_disc){wits_point_along_way(&trip, rejoin), wits_most(reach - radius, radius)};
+    bool is_final = isinf(rejoin) && wits_trip_is_whole(motion, slot);
+    uint32_t taker = is_final ? obstacle_at(&plan, plan.aim.centre) : WITS_NO_SLOT;
+    if (goal_held && taker == WITS_NO_SLOT) taker = stander;
+    if (taker != WITS_NO_SLOT && wits_route_goes_on(&motion->movers[slot])) {
+        wits_end_manoeuvre(motion, slot);
+        wits_pass_waypoint(motion, slot);
+        return;
+    }
+    bool packs = goal_held && wits_packs_with(motion, slot, stander);
+    if (packs && !motion->movers[slot].manoeuvring) {
+        settle(motion, &plan, &(wits_way){0}, taker);
+        return;
+    }
+    wits_local_query query = {slot,
+                              goal_held ? NODES_TO_SETTLE : WITS_MOST_LOCAL_NODES,
+                              &plan,
+                              toll_through,
+                              penalty_of_spot,
+                              .aim = &plan.aim};
+    wits_local_result found;
+    wits_search_in_traffic(motion, &query, &found);
+    float miss = wits_distance(wits_way_end(&found.way), plan.aim.centre);
+    bool gets_there = taker == WITS_NO_SLOT ? penalty_of_spot(&plan, wits_way_end(&found.way),
+                                                              false) < MISS_PENALTY * radius
+                                            : miss <= reach;
+    if (gets_there || found.way.count == WITS_MOST_WAY_POINTS) {
+        wits_begin_manoeuvre(motion, slot, WITS_GO_ROUND, &found.way, stander);
+    } else if (taker != WITS_NO_SLOT) {
+        float gain = wits_distance(trip.points[0], plan.aim.centre) - miss;
+        if (gain < (packs ? WORTH_LEAVING_PACK : MOVED) * radius) found.way.count = 0;
+        settle(motion, &plan, &found.way, taker);
+    } else {
+        for (uint32_t i = found.met_count; i-- > 0;) remember(motion, record, found.met[i]);
+        remember(motion, record, stander);
+        halt(motion, slot, record, stander);
+    }
+}
+
+bool wits_must_keep_resting(const wits_motion *motion, uint32_t slot) {
+    const wits_manoeuvre *manoeuvre = wits_manoeuvre_of(motion, slot);
+    for (uint32_t i = 0; i < manoeuvre->stander_count; i++)
+        if (!still_stands(motion, &manoeuvre->standers[i])) return false;
+    if (manoeuvre->kind == WITS_SETTLE) return true;
+    wits_way trip = wits_intended_trip_of(motion, slot);
+    for (uint32_t i = 0; i < manoeuvre->stander_count; i++)
+        if (wits_is_on_way(motion, slot, &trip, manoeuvre->standers[i].agent.slot)) return true;
+    return false;
+}

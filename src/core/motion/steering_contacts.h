@@ -1,0 +1,32 @@
+/* The hard limits on a steering body's step: walls, bounds, and the bodies that it could touch. */
+#ifndef WITS_MOTION_STEERING_CONTACTS_H
+#define WITS_MOTION_STEERING_CONTACTS_H
+
+#include "core/motion/linear_program.h"
+#include "core/motion/neighbours.h"
+
+/* The bodies that a steering body could run into in this tick. */
+typedef struct wits_steering_contacts {
+    wits_vector preferred; /* the velocity that ORCA gave it */
+    uint16_t ahead;        /* a bit for each one that has the right of way over this body */
+    uint8_t count;         /* 0 once the body's velocity is chosen */
+    bool waiting;          /* for those ahead to choose theirs */
+    wits_nearby_body others[WITS_MOST_NEARBY];
+} wits_steering_contacts;
+
+#define WITS_NOTICED 0.08F /* the frustration from which a body is held up */
+#define WITS_EAGERNESS 3.0F
+
+/* Whether a body is held up, and would go at full speed. It then aims for so many times its
+ * velocity, so that it would rather swerve than slow down. */
+static inline bool wits_is_eager(const wits_motion *motion, uint32_t slot) {
+    const wits_mover *mover = &motion->movers[slot];
+    return mover->frustration >= WITS_NOTICED && !mover->manoeuvring && !mover->arriving &&
+           wits_length(mover->intended) > 0.99F * motion->speed[slot];
+}
+
+/* Starts a linear program with the constraints of the walls and the bounds. */
+void wits_constrain_to_level(const wits_motion *motion, uint32_t slot,
+                             wits_constraints *constraints);
+
+#endif

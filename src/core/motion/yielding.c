@@ -1,0 +1,145 @@
+/* Giving way: finding a spot off another's way, and knowing when to leave it. */
+#include "core/motion/orders.h"
+#include "core/motion/traffic.h"
+
+#define TOLL 3.0F            /* what each metre through another body adds */
+#define LAST_RESORT 100.0F   /* the penalty of a spot that may not end the trouble */
+#define AMPLE_ROOM 1.4F      /* times the distance at which two bodies touch */
+#define METRES_FOR_ROOM 4.0F /* how far a body walks for each metre that it has less than that */
+
+enum { LEAST_REVIEWS = 20 }; /* for which it makes room for one that is still stuck */
+
+/* A way that has to be left clear, and how far off it the body has to be. */
+typedef struct claim {
+    wits_way way;
+    float touching;
+} claim;
+
+typedef struct request {
+    const wits_motion *motion;
+    uint32_t slot, asker;
+    bool past_asker;       /* out of a dead end, so that the asker has to back out first */
+    bool asked_before;     /* where the body stands has not proved enough */
+    const wits_disc *stop; /* where the owner's trip ends, if this body has its own to go back to */
+    claim claims[2];
+} request;
+
+static bool gives_way_to(const wits_motion *motion, uint32_t slot, uint32_t other) {
+    const wits_manoeuvre *manoeuvre = wits_manoeuvre_of(motion, slot);
+    return manoeuvre && manoeuvre->kind == WITS_GIVE_WAY &&
+           manoeuvre->other.id == motion->space->id[other];
+}
+
+/* The asker's way, and the trip of the body that it all serves. */
+static void list_claims(const wits_motion *motion, uint32_t slot, wits_handle asker,
+                        wits_handle owner, claim claims[2]) {
+    claims[0] = claims[1] = (claim){0};
+    if (wits_space_holds(motion->space, asker))
+        claims[0] =
+            (claim){wits_way_of(motion, asker.slot), wits_touching(motion, slot, asker.slot)};
+    if (wits_space_holds(motion->space, owner) && owner.slot != slot)
+        claims[1] =
+            (claim){wits_trip_of(motion, owner.slot), wits_touching(motion, slot, owner.slot)};
+}
+
+static float toll_through(const void *context, uint32_t other) {
+    const request *asked = context;
+    if (other == asked->asker) return asked->past_asker ? TOLL : INFINITY;
+    return wits_role_of(asked->motion, other) == WITS_BODY_FIXED ? INFINITY : TOLL;
+}
+
+static bool is_doubtful(const request *asked, wits_vector spot) {
+    const wits_motion *motion = asked->motion;
+    float radius = motion->space->radius[asked->slot];
+    wits_vector position = wits_space_position(motion->space, asked->slot);
+    if (asked->asked_before && wits_distance(spot, position) < radius) return true;
+    if (asked->stop && wits_distance_to_segment(asked->stop->centre, spot,
+                                                wits_target_position(motion, asked->slot)) <
+                           0.9F * (radius + asked->stop->radius))
+        return true;
+    /* The asker will come back this way, and needs room to pass. */
+    return asked->past_asker && motion->walls &&
+           !wits_walls_passable(wits_walls_of(motion, asked->slot), spot, spot,
+                                asked->claims[0].touching);
+}
+
+static float penalty_of_spot(const void *context, wits_vector spot, bool taken) {
+    const request *asked = context;
+    float penalty = taken ? TOLL * asked->claims[0].touching : 0;
+    for (const claim *each = asked->claims; each < asked->claims + 2; each++) {
+        float room = wits_distance_to_way(&each->way, spot);
+        if (room < 0.99F * each->touching) return INFINITY;
+        penalty += METRES_FOR_ROOM * wits_most(AMPLE_ROOM * each->touching - room, 0);
+    }
+    return is_doubtful(asked, spot) ? penalty + LAST_RESORT : penalty;
+}
+
+/* Looks for a spot that is beyond doubt, and failing that for any. A body that went to wait beyond
+ * the owner's stop might have no way back, so at first it does not pass that. */
+static wits_way find_spot(wits_motion *motion, request *asked, bool may_pass_asker) {
+    wits_way trip = wits_trip_of(motion, asked->slot), fallback = {0};
+    bool keeps_side = asked->stop &&
+                      wits_distance_to_way(&trip, asked->stop->centre) >= asked->claims[1].touching;
+    for (int may_cross = !keeps_side; may_cross < 2; may_cross++)
+        for (int past_asker = 0; past_asker <= may_pass_asker; past_asker++) {
+            asked->past_asker = past_asker;
+            wits_local_query query = {asked->slot,     WITS_MOST_LOCAL_NODES,
+                                      asked,           toll_through,
+                                      penalty_of_spot, .obstacle = may_cross ? NULL : asked->stop};
+            wits_local_result found;
+            wits_search_in_traffic(motion, &query, &found);
+            if (found.way.count == 0) continue;
+            if (!is_doubtful(asked, wits_way_end(&found.way))) return found.way;
+            if (fallback.count == 0) fallback = found.way;
+        }
+    return fallback;
+}
+
+bool wits_ask_to_give_way(wits_motion *motion, uint32_t slot, uint32_t asker,
+                          wits_priority priority) {
+    wits_manoeuvre *record = wits_manoeuvre_record(motion, slot);
+    if (!record) return false;
+    request asked = {.motion = motion, .slot = slot, .asker = asker};
+    asked.asked_before = (gives_way_to(motion, slot, asker) && !wits_is_walking(record)) ||
+                         wits_is_long_stuck(motion, asker);
+    list_claims(motion, slot, (wits_handle){asker, motion->space->id[asker]}, priority.owner,
+                asked.claims);
+    wits_disc stop;
+    if (asked.claims[1].way.count > 0 && wits_has_destination(&motion->movers[slot].task)) {
+        stop = (wits_disc){wits_way_end(&asked.claims[1].way),
+                           motion->space->radius[priority.owner.slot]};
+        float apart = wits_distance(stop.centre, wits_target_position(motion, slot));
+        if (apart >= asked.claims[1].touching) asked.stop = &stop;
+    }
+    wits_way way = find_spot(motion, &asked, !gives_way_to(motion, asker, slot));
+    if (way.count == 0) return false;
+    wits_begin_manoeuvre(motion, slot, WITS_GIVE_WAY, &way, asker);
+    record->priority = priority;
+    return true;
+}
+
+bool wits_wait_for(wits_motion *motion, uint32_t slot, wits_priority priority) {
+    uint32_t owner = priority.owner.slot;
+    wits_way trip = wits_trip_of(motion, owner);
+    wits_manoeuvre *record = wits_manoeuvre_record(motion, slot);
+    if (!record) return false;
+    if (wits_is_on_way(motion, owner, &trip, slot))
+        return motion->traffic.budget > 0 && wits_ask_to_give_way(motion, slot, owner, priority);
+    if (!gives_way_to(motion, slot, owner))
+        wits_begin_manoeuvre(motion, slot, WITS_GIVE_WAY, &(wits_way){0}, owner);
+    record->priority = priority;
+    return true;
+}
+
+bool wits_must_keep_giving_way(const wits_motion *motion, uint32_t slot) {
+    const wits_manoeuvre *manoeuvre = wits_manoeuvre_of(motion, slot);
+    if (wits_space_holds(motion->space, manoeuvre->other) && manoeuvre->reviews < LEAST_REVIEWS &&
+        wits_is_long_stuck(motion, manoeuvre->other.slot))
+        return true;
+    claim claims[2];
+    list_claims(motion, slot, manoeuvre->other, manoeuvre->priority.owner, claims);
+    for (const claim *each = claims; each < claims + 2; each++)
+        if (wits_distance_between_ways(&each->way, &manoeuvre->way) < 0.98F * each->touching)
+            return true;
+    return false;
+}
