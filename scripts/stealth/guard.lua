@@ -52,11 +52,14 @@ local function look_about(self, ahead)
   self:face()
 end
 
+---@param self wits.Agent
+local function is_chasing(self) return self:in_state("chase") end
+
 -- A guard in a chase keeps sight of the thief all round, and somewhat farther.
 local perception = {
   tag = "thief",
-  range = function(self) return self.world.params.sight * (self:in_state("chase") and 1.3 or 1) end,
-  fov = function(self) return math.rad(self:in_state("chase") and 360 or self.world.params.cone) end,
+  range = function(self) return self.world.params.sight * (is_chasing(self) and 1.3 or 1) end,
+  fov = function(self) return math.rad(is_chasing(self) and 360 or self.world.params.cone) end,
   filter = function(_, self) return not self:in_state("dazzled") end,
   notice = function(_, _, distance) return 0.1 * distance end,
   forget = 60,

@@ -2,6 +2,7 @@
 local Server = require "wits.debug.server"
 local folder = require "spec.support.folder"
 local levels = require "spec.support.levels"
+local process = require "spec.support.process"
 local refuses = require "spec.support.refuses"
 local wits = require "wits"
 local sense, tree = wits.sense, wits.tree
@@ -150,6 +151,20 @@ describe("a perception", function()
     local rows = Server.new(world):explain(guard.id)
     assert.equal('perceives "thief" within 5 m: 1 in view', rows[1].text)
     assert.equal("aware 0.9: the strongest is agent #2 at 0.20, by sight", rows[3].text)
+  end)
+
+  it("is in the graph, and its rules are checked for their order", function()
+    local scene = folder {
+      ["main.lua"] = [[
+        local wits = require "wits"
+        local aware = wits.sense.aware
+        local m = wits.machine("m", { perception = { tag = "thief", range = 9 } })
+        m:state("a", { when = { { aware(0.4), to = "b" }, { aware(1), to = "b" } } }):state("b")
+        return {}]],
+    }
+    local function output(command) return process.wits({ command, scene.path }).out end
+    assert.matches("perceives(thief, 9)", output "graph", 1, true)
+    assert.matches("(when aware(1)) of machine 'm' is shadowed", output "check", 1, true)
   end)
 
   it("refuses mistakes", function()

@@ -28,7 +28,10 @@ end
 ---For two senses of one kind, whether the first holds whenever the second does. Other kinds go by
 ---their parameters.
 local SAME_KIND = {
-  aware = function(a, b) return at_least(b.level, a.level) and absent_or_same(a.filter, b.filter) end,
+  aware = function(a, b)
+    if not absent_or_same(a.filter, b.filter) then return false end
+    return at_least(b.level, a.level)
+  end,
   after = function(a, b) return at_least(b.seconds, a.most or a.seconds) end,
   held = function(a, b) return at_least(b.seconds, a.seconds) and covers(a[1], b[1]) end,
   no = function(a, b) return covers(b[1], a[1]) end,
