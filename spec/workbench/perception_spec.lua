@@ -30,6 +30,14 @@ describe("perception in the window", function()
     driver:expect("0.45  cat #2", "cat #2, seen 0.5 s ago")
   end)
 
+  it("shows the memories of an earlier tick after a rewind", function()
+    driver:select("ann")
+    driver:step(60)
+    driver:expect("1.00  cat #2")
+    driver.workbench.timeline:jump(15)
+    driver:await("0.25  cat #2")
+  end)
+
   it("spreads a noise on its own side of a wall, for a moment", function()
     driver:lua "world:noise(1.5, 1.5, 3)"
     driver:step(30)

@@ -93,6 +93,7 @@
 ---@field most_links integer
 ---@field list_terrains fun(option: table?): wits.Terrain[]
 ---@field most_states integer
+---@field most_perceptions integer
 ---@field sense_kinds table<string, wits.Kind>
 ---@field node_kinds table<string, wits.Kind>
 ---@field default_agents integer
