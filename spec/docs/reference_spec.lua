@@ -50,6 +50,7 @@ local KEYS = {
   perception = { class = "wits.PerceptionSpec", "Key of a perception" },
   memory = { class = "wits.Memory", "Field of a memory" },
   noise_options = { class = "wits.NoiseOptions", "Option of `noise`" },
+  pick_options = { class = "wits.PickOptions", "Option of `wits.pick`" },
   fault = { class = "wits.Fault", "Field of a fault" },
   spawn = { class = "wits.SpawnOptions", "Option of `spawn`", "Body setting" },
   set = { class = "wits.Body", "Body setting" },

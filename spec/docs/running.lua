@@ -108,6 +108,7 @@ local running = {
   path_options = keys(function(options) world:path(0, 0, 1, 1, options) end),
   distances_options = keys(function(options) world:distances(0, 0, 1, options) end),
   perception = keys(function(options) wits.machine("other", { perception = options }) end),
+  pick_options = keys(function(options) wits.pick(agent, options) end),
   noise_options = keys(function(options) world:noise(0, 0, 1, options) end),
   spawn = keys(function(options) world:spawn(options) end),
   set = keys(function(settings) agent:set(settings) end),

@@ -19,6 +19,7 @@ return {
   claim = function(agent, what, capacity)
     return worlds.core_of(agent, "claim").claim(agent, what, capacity)
   end,
+  pick = require "wits.pick",
   world = function(options) return worlds.new(options) end,
   load = function(path, options) return require("wits.scene").load(path, options) end,
 }

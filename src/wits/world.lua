@@ -27,6 +27,7 @@ local misuse = require "wits.misuse"
 ---@field level? wits.map.Level
 ---@field terrains wits.Terrain[]
 ---@field cell? number
+---@field pick_watch? wits.PickWatch
 ---@field scene? any a wits.LoadedScene
 local Internals = {}
 Internals.__index = Internals

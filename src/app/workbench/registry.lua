@@ -36,6 +36,7 @@ local MODULES = {
   "panels.console",
   "panels.breakpoints",
   "panels.cost",
+  "panels.pick",
   "panels.overlays",
   "panels.legend",
   "panels.problem",

@@ -96,9 +96,11 @@ static double cost_round(const wits_node_search *search, wits_grid_node centre) 
                                               {{1, 1}, {-1, 1}, {-1, -1}, {1, -1}}};
     if (wits_node_search_is_open(search, centre)) return wits_node_search_cost(search, centre);
     double least = INFINITY;
-    for (size_t ring = 0; ring < WITS_COUNT(RINGS) && least == INFINITY; ring++)
+    bool has_room = false; /* which ring counts must not depend on the field's range */
+    for (size_t ring = 0; ring < WITS_COUNT(RINGS) && !has_room; ring++)
         for (size_t i = 0; i < WITS_COUNT(RINGS[ring]); i++) {
             wits_grid_node node = {centre.x + RINGS[ring][i].x, centre.y + RINGS[ring][i].y};
+            has_room |= wits_node_search_is_open(search, node);
             least = fmin(least, wits_node_search_cost(search, node));
         }
     return least;
@@ -110,17 +112,32 @@ static double cost_of_cell(const wits_distances *field, wits_grid_node cell) {
     return cost_round(&field->search, (wits_grid_node){2 * cell.x + 1, 2 * cell.y + 1});
 }
 
+/* The cells lie in one of the search's pages. */
+static void visit_row(const wits_distances *field, wits_cell_range columns, int32_t y,
+                      wits_cell_visitor *visit, void *user) {
+    const wits_search_node *nodes =
+        NULL; /* where they are the cells, it spares a look-up for each */
+    if (field->kind == CELLS && field->search.is_finished)
+        nodes = wits_node_search_row(&field->search, (wits_grid_node){columns.first, y});
+    for (int32_t x = columns.first; x <= columns.last; x++) {
+        double cost =
+            nodes ? nodes[x - columns.first].cost : cost_of_cell(field, (wits_grid_node){x, y});
+        if (cost < INFINITY)
+            visit(user, (wits_cell){field->extent.left + x, field->extent.top + y}, cost);
+    }
+}
+
 void wits_distances_each(const wits_distances *field, wits_cell_visitor *visit, void *user) {
     if (field->kind == EMPTY || field->kind == OPEN_GROUND) return;
     int shift = field->kind == HALF_CELLS;
+    wits_area covered = field->search.covered;
+    covered.columns.first -= shift, covered.rows.first -= shift; /* a cell's far edge may count */
     for (uint32_t i = 0; i < wits_node_search_page_count(&field->search); i++) {
-        wits_area page = wits_node_search_page(&field->search, i);
+        wits_area page = wits_area_overlap(wits_node_search_page(&field->search, i), covered);
+        if (wits_area_is_empty(page)) continue;
+        wits_cell_range columns = {page.columns.first >> shift, page.columns.last >> shift};
         for (int32_t y = page.rows.first >> shift; y <= page.rows.last >> shift; y++)
-            for (int32_t x = page.columns.first >> shift; x <= page.columns.last >> shift; x++) {
-                double cost = cost_of_cell(field, (wits_grid_node){x, y});
-                if (cost < INFINITY)
-                    visit(user, (wits_cell){field->extent.left + x, field->extent.top + y}, cost);
-            }
+            visit_row(field, columns, y, visit, user);
     }
 }
 

@@ -242,6 +242,11 @@ static inline bool meets_goal(const wits_path_goal *goal, const wits_ground *gro
            (goal->area.within > 0 && wits_goal_area_holds(&goal->area, ground, node));
 }
 
+static inline void widen(wits_cell_range *range, int32_t to) {
+    range->first = to < range->first ? to : range->first;
+    range->last = to > range->last ? to : range->last;
+}
+
 /* False without memory. */
 static inline bool expand(wits_node_search *search, const wits_ground *ground, uint32_t index) {
     uint8_t state = search->states.items[index];
@@ -251,6 +256,7 @@ static inline bool expand(wits_node_search *search, const wits_ground *ground, u
     wits_grid_node at = node_at(search, index);
     double cost = search->nodes.items[index].cost;
     const wits_path_goal *goal = search->settings.goal;
+    if (!goal) widen(&search->covered.columns, at.x), widen(&search->covered.rows, at.y);
     if (search->found && (cost + wits_goal_estimate(goal, at)) * (1 + ROUNDING) >=
                              search->nodes.items[search->found].cost)
         return true;
@@ -279,6 +285,7 @@ bool wits_node_search_start(wits_node_search *search, const wits_ground *ground,
     search->settings = *settings;
     search->keys_per_cost = (settings->goal ? KEYS_PER_STEP_TO_GOAL : 1) / least_step;
     search->link_steps.count = search->found = 0;
+    search->covered = wits_area_round(settings->start, 0);
     search->is_finished = false;
     search->work = 0;
     search->pages.count = 1;
@@ -337,6 +344,10 @@ double wits_node_search_cost(const wits_node_search *search, wits_grid_node node
     if (index < PAGE_NODES) return INFINITY;
     double cost = search->nodes.items[index].cost;
     return search->is_finished || key_of(search, cost) < search->queue.lowest ? cost : INFINITY;
+}
+
+const wits_search_node *wits_node_search_row(const wits_node_search *search, wits_grid_node node) {
+    return &search->nodes.items[index_of(search, node)];
 }
 
 bool wits_node_search_retrace(const wits_node_search *search, wits_grid_node node,

@@ -39,7 +39,8 @@ typedef struct wits_node_search {
     wits_buckets queue;
     double keys_per_cost;
     wits_link_steps link_steps;
-    uint32_t found; /* the cheapest node so far that meets the goal */
+    wits_area covered; /* holds each node that a search without a goal has expanded */
+    uint32_t found;    /* the cheapest node so far that meets the goal */
     bool is_finished;
     uint64_t work;
 } wits_node_search;
@@ -66,6 +67,8 @@ wits_grid_node wits_node_search_found(const wits_node_search *search);
 bool wits_node_search_is_open(const wits_node_search *search, wits_grid_node node);
 /* INFINITY if it is not known yet. With a goal, it is sure only for the node that was found. */
 double wits_node_search_cost(const wits_node_search *search, wits_grid_node node);
+/* Of a finished search: the nodes from this one to the end of its row in its page. */
+const wits_search_node *wits_node_search_row(const wits_node_search *search, wits_grid_node node);
 /* Adds the way from a node with a known cost back to the start. False without memory. */
 bool wits_node_search_retrace(const wits_node_search *search, wits_grid_node node,
                               wits_trail *trail);

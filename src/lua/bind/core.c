@@ -87,7 +87,7 @@ static int create(lua_State *L) {
                                                WITS_LEVEL_FUNCTIONS, WITS_PROFILE_FUNCTIONS,
                                                WITS_INSPECTION_FUNCTIONS, WITS_HASH_FUNCTIONS,
                                                WITS_PERCEPTION_FUNCTIONS, WITS_PROBE_FUNCTIONS,
-                                               WITS_CLAIM_FUNCTIONS, NULL});
+                                               WITS_PICK_FUNCTIONS, WITS_CLAIM_FUNCTIONS, NULL});
     lua_pushvalue(L, FIRST_UPVALUE + 1);
     lua_setfield(L, -2, "values");
     return 2;

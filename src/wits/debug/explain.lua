@@ -16,6 +16,7 @@ local VERDICTS = {
   ["already there"] = "not taken: already there",
 }
 local NO_PLAN = { fails = "nothing can give %s", refused = "no order of its steps gives %s" }
+local RULED_OUT = { claimed = "by claims", gone = "gone" } -- the rest are options of `pick`
 local NEWS = {
   ignored = "'%s' is ignored: no active state handles it",
   refused = "'%s' is refused by its guards",
@@ -45,6 +46,7 @@ local WEIGHING = { guard = true, sense = true, filter = true } -- roles that lea
 ---@field call? { role: string, thread: thread, shown: table<string, wits.Reason> } under way
 ---@field weighed? integer the first row of what leads up to the next edge
 ---@field guarded? integer the row of the latest guard
+---@field picks? integer how many are under way; their queries would flood the rows
 ---@field sources table<string, string[]|false> lines, by chunk name
 local Explainer = {}
 Explainer.__index = Explainer
@@ -106,7 +108,7 @@ end
 function Explainer:on_reply(fine, yes, suspended, event, value, number)
   local role = self.call.role
   debug.sethook(self.call.thread)
-  self.call = nil
+  self.call, self.picks = nil, nil
   if not fine then
     self:add("result", 1, "fails with an error", nil, false)
   elseif suspended then
@@ -182,6 +184,31 @@ function Explainer:on_plan(outcome, machine, state, place, cost, missing_yes, mi
   self:add("sense", 0, node.label .. ": " .. verdict, nil, not NO_PLAN[outcome])
 end
 
+---@param notes wits.PickNotes
+---@param options wits.PickOptions
+function Explainer:on_pick(notes, options, best)
+  self.picks = self.picks and self.picks > 1 and self.picks - 1 or nil
+  if self.picks then return end
+  local counts, objections = {}, {}
+  for _, note in ipairs(notes) do
+    local objection = note.objection
+    if objection and not counts[objection] then table.insert(objections, objection) end
+    if objection then counts[objection] = (counts[objection] or 0) + 1 end
+  end
+  local among = ("%d%s %s"):format(
+    #notes,
+    notes.cut and " or more" or "",
+    options.tag and "tagged " .. listed(options.tag) or "cells"
+  )
+  local answer = best and ("%s, cost %.3g"):format(listed(best), notes.best.cost) or "nil"
+  if best and notes.best.score then answer = ("%s, score %.4g"):format(answer, notes.best.score) end
+  self:add("query", 2, ("pick among %s → %s"):format(among, answer))
+  for i, objection in ipairs(objections) do
+    objections[i] = ("%d %s"):format(counts[objection], RULED_OUT[objection] or "by " .. objection)
+  end
+  if objections[1] then self:add("query", 3, "ruled out: " .. table.concat(objections, ", ")) end
+end
+
 ---The core tells of an edge last, but it reads better above its senses and guard.
 function Explainer:on_edge(outcome, machine, position)
   local rows, installed = self.rows, self.internals.machines.list[machine + 1]
@@ -216,7 +243,7 @@ function Explainer:watch_queries(object)
     local method = methods[name]
     methods[name] = method
       and function(...)
-        if not self.call or self.rows.cut then return method(...) end
+        if not self.call or self.picks or self.rows.cut then return method(...) end
         local results = table.pack(method(...))
         local answer = results.n == 0 and "nil" or listed(table.unpack(results, 1, results.n))
         local asker = (...) ~= self.agent and listed((...)) .. ":" or ""
@@ -244,6 +271,11 @@ return function(server, id)
   internals.tracer:set("explanation", function(record)
     if record.agent == id then self:on_news(record) end
   end)
+  internals.pick_watch = {
+    id = id,
+    on_start = function() self.picks = (self.picks or 0) + 1 end,
+    on_end = function(...) self:on_pick(...) end,
+  }
   internals.core.set_probe(agent, function(subject, ...) self["on_" .. subject](self, ...) end)
   pcall(world.step, world)
   self.rows.tick = world:ticks()

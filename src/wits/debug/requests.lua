@@ -45,6 +45,7 @@ return {
   costs = reading(inspection.costs),
   hit = reading(function(server) return server.monitor:take_hit() end),
   labels = reading(picture.labels),
+  last_pick = reading(require "wits.debug.picks"),
   machines = reading(inspection.machines),
   noises = reading(perception.noises),
   overlays = reading(require "wits.debug.overlays"),

@@ -8,6 +8,17 @@
 ---@class wits.Claim
 ---@field release fun(self: wits.Claim): boolean whether it had not ended yet
 
+---@class wits.PickOptions
+---@field tag? string picks among the agents with this tag, and not among cells
+---@field range? number the most that the way there may cost; required for cells
+---@field hidden_from? wits.Target
+---@field visible_from? wits.Target
+---@field around? wits.Target what `min` and `max` are measured from; the agent itself by default
+---@field min? number metres
+---@field max? number metres
+---@field filter? fun(candidate: any, self: wits.Agent): any
+---@field score? fun(candidate: any, self: wits.Agent, cost: number): number the highest wins
+
 ---@class wits
 ---@field version string such as "1.1.0"
 ---@field sense wits.sense
@@ -49,5 +60,13 @@ function wits.forget(agent, other) end
 ---@return wits.Claim? claim
 ---@return "taken"|"despawned"|"faulted"|nil reason
 function wits.claim(agent, what, capacity) end
+
+---Gives the best cell or agent that the agent can reach and that others' claims have not filled.
+---With no `score`, that is the cheapest to reach.
+---@param agent wits.Agent
+---@param options wits.PickOptions
+---@return any best an agent, the centre of a cell, or nil
+---@return number? cost of the way there
+function wits.pick(agent, options) end
 
 return wits

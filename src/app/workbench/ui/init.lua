@@ -28,7 +28,7 @@ local LEFT_BUTTON = 1
 ---@field private next_layers { owner: any, box: wits.Rect }[]
 ---@field private on_top boolean whether the pointer is on the layer that is being drawn
 ---@field private clipped? wits.Rect
----@field private tip? { text: string, box: wits.Rect } what is cut short under the pointer
+---@field private tip? { text: string, box: wits.Rect } about what is under the pointer
 ---@field private states table<any, table>
 local Ui = { ROW = 20 }
 Ui.__index = Ui
@@ -81,6 +81,11 @@ end
 
 ---The button has gone up. A drag still gets this frame's move.
 function Ui:release() self.released = true end
+
+---For this frame.
+---@param line string
+---@param box wits.Rect what it is about
+function Ui:show_tip(line, box) self.tip = { text = line, box = box } end
 
 ---Above the row if there is room, so that it hides neither that nor the next.
 ---@private
@@ -157,7 +162,7 @@ end
 function Ui:label(line, box, style, color, alignment)
   style = style or theme.row
   local fitted, width = text.fit(self.screen, line, box.width, style)
-  if fitted ~= line and self:hovers(box) then self.tip = { text = line, box = box } end
+  if fitted ~= line and self:hovers(box) then self:show_tip(line, box) end
   local x = box.x + (box.width - width) * (alignment or 0)
   text.draw(self.screen, fitted, x, box.y + (box.height - text.height(style)) / 2, style, color)
   x = x + width + style.size / 2
