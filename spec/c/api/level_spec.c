@@ -47,6 +47,19 @@ static void a_gate_stops_all_but_the_one_with_the_key(void **state) {
     assert_int_not_equal(hash_of(world), before);
 }
 
+static void a_partial_order_goes_up_to_the_gate(void **state) {
+    wits_world *world = *state;
+    wits_body_desc body = WITS_BODY_INIT;
+    body.position = AT(0.25F, 0.25F), body.radius = 0.2F;
+    wits_id thief = spawn(world, AGENT(.body = &body));
+    wits_order_desc order = *ORDER(WITS_ORDER_GO_TO, .point = {3.75F, 0.25F});
+    assert_int_equal(wits_give_order(world, thief, &order), WITS_UNREACHABLE);
+    order.partial = true;
+    OK(wits_give_order(world, thief, &order));
+    run(world, 50);
+    assert_float_equal(position_of(world, thief).x, 1.8F, 0.01);
+}
+
 static void paints_cells_and_adds_links(void **state) {
     wits_world *world = *state;
     uint64_t before = hash_of(world);
@@ -124,6 +137,7 @@ static void refuses_a_bad_world(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         YARD_TEST(a_gate_stops_all_but_the_one_with_the_key),
+        YARD_TEST(a_partial_order_goes_up_to_the_gate),
         YARD_TEST(paints_cells_and_adds_links),
         YARD_TEST(senses_the_terrain_underfoot),
         YARD_TEST(refuses_bad_terrain_and_links),

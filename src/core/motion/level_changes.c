@@ -63,7 +63,10 @@ static bool falls_short(const wits_mover *mover) {
 
 /* A body that is already waiting keeps its turn, since its answer will be for the new level. */
 static void plan_again(wits_motion *motion, uint32_t slot) {
-    if (!wits_is_waiting_for_path(motion, slot)) wits_mark_path_stale(motion, slot);
+    const wits_mover *mover = &motion->movers[slot];
+    bool is_done =
+        mover->task.arrived && !mover->task.target.agent.id && mover->avoid == WITS_AVOID_NONE;
+    if (!is_done && !wits_is_waiting_for_path(motion, slot)) wits_mark_path_stale(motion, slot);
 }
 
 static void take_in_change(wits_motion *motion, uint32_t slot, wits_box box, bool eased) {

@@ -92,6 +92,13 @@ bool wits_plan_detour(wits_motion *motion, uint32_t slot, const wits_disc *discs
     return true;
 }
 
+/* A waypoint never moves, and the copy of it is nearer at hand than the route. */
+static wits_vector target_of(const wits_motion *motion, uint32_t slot) {
+    const wits_mover *mover = &motion->movers[slot];
+    return mover->task.kind == WITS_ORDER_FOLLOW ? mover->destination
+                                                 : wits_target_position(motion, slot);
+}
+
 /* Goals ---------------------------------------------------------------------------------------- */
 
 static void become_careful(wits_motion *motion, uint32_t slot) {
@@ -165,7 +172,7 @@ static float overrun_at(const wits_motion *motion, uint32_t slot, const wits_bod
 }
 
 static bool has_target_moved(const wits_motion *motion, uint32_t slot) {
-    return !wits_same(motion->movers[slot].destination, wits_target_position(motion, slot));
+    return !wits_same(motion->movers[slot].destination, target_of(motion, slot));
 }
 
 /* False if the last point of the path does not end the trip. */
@@ -203,7 +210,7 @@ static void pass_corner(wits_motion *motion, uint32_t slot, wits_body_path *path
 /* Where a body that walked straight at its target would come within reach of it. */
 static wits_vector point_of_arrival(const wits_motion *motion, uint32_t slot) {
     wits_vector position = wits_motion_standpoint(motion, slot);
-    wits_vector target = wits_target_position(motion, slot);
+    wits_vector target = target_of(motion, slot);
     float distance = wits_distance(position, target), reach = wits_arrival_distance(motion, slot);
     if (distance <= reach) return position;
     return wits_add_scaled(target, wits_subtract(position, target), reach / distance);
@@ -281,8 +288,7 @@ static void near_last_point(wits_motion *motion, uint32_t slot, const wits_body_
         return;
     }
     if (path->ending == WITS_ENDS_AT_TARGET && recheck &&
-        wits_try_final_approach(motion, slot,
-                                cost_by_goal(motion, slot, wits_target_position(motion, slot))))
+        wits_try_final_approach(motion, slot, cost_by_goal(motion, slot, target_of(motion, slot))))
         return;
     if (distance_to_goal(motion, slot) <= vicinity(motion, slot))
         wits_mark_path_stale(motion, slot);
@@ -315,7 +321,7 @@ static void advance_along(wits_motion *motion, uint32_t slot, bool recheck) {
 
 /* The distance that is left before the body could be near enough to its target. */
 static float distance_out_of_reach(const wits_motion *motion, uint32_t slot) {
-    return wits_distance(wits_motion_standpoint(motion, slot), wits_target_position(motion, slot)) -
+    return wits_distance(wits_motion_standpoint(motion, slot), target_of(motion, slot)) -
            wits_arrival_distance(motion, slot);
 }
 
@@ -368,9 +374,12 @@ void wits_follow_path(wits_motion *motion, uint32_t slot) {
     if (mover->goal_kind != WITS_GOAL_TARGET && distance_out_of_reach(motion, slot) <= 0)
         wits_try_final_approach(motion, slot, 0);
     advance_along(motion, slot, recheck);
-    if (has_goal(mover) && !mover->crossing && wits_may_smooth(motion)) {
-        if (motion->leeway[slot] == 0 && wits_suits_vector_pass(mover)) grant_leeway(motion, slot);
-        if (recheck && !wits_is_in(motion, WITS_ON_LEG, slot) &&
+    if (has_goal(mover) && !mover->crossing) {
+        /* Checking a leg costs less than a tick without leeway, so it need not make way. */
+        if (motion->leeway[slot] == 0 && wits_suits_vector_pass(mover) &&
+            motion->planner->budget > 0)
+            grant_leeway(motion, slot);
+        if (recheck && wits_may_smooth(motion) && !wits_is_in(motion, WITS_ON_LEG, slot) &&
             !wits_is_waiting_for_path(motion, slot))
             check_way_ahead(motion, slot);
     }

@@ -12,13 +12,21 @@ enum {
     FEWEST_SHARERS = 8,
     DEMAND_TICKS = 120,  /* for how long searches count towards a field */
     OUTDATED_TICKS = 60, /* for how long a field outlives a change, with its stretches checked */
-    IDLE_TICKS = 30      /* after which an unused field may go to another goal */
+    FORGOTTEN_TICKS = 3600,
+    IDLE_TICKS = 30 /* after which an unused field may go to another goal */
 };
 
 void wits_shared_fields_release(wits_shared_fields *shared) {
     for (int i = 0; i < WITS_MOST_SHARED_FIELDS; i++)
         if (shared->fields[i].distances) wits_distances_destroy(shared->fields[i].distances);
     memset(shared, 0, sizeof *shared);
+}
+
+void wits_shared_fields_tidy(wits_shared_fields *shared, uint64_t ticks) {
+    wits_shared_field *field = &shared->fields[ticks % WITS_MOST_SHARED_FIELDS];
+    if (!field->distances || ticks - field->used < FORGOTTEN_TICKS) return;
+    wits_distances_destroy(field->distances);
+    *field = (wits_shared_field){0};
 }
 
 static wits_shared_goal goal_of(const wits_motion *motion, uint32_t slot) {

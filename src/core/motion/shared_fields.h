@@ -45,6 +45,9 @@ typedef struct wits_stretch {
 
 void wits_shared_fields_release(wits_shared_fields *shared);
 
+/* Gives back the memory of fields that have long been idle. */
+void wits_shared_fields_tidy(wits_shared_fields *shared, uint64_t ticks);
+
 /* The body has to wait for a search, or its search has taken that much more effort. */
 void wits_note_demand(wits_motion *motion, uint32_t slot);
 void wits_note_search(wits_motion *motion, uint32_t slot, uint32_t effort, bool finished);
