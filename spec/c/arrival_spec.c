@@ -262,6 +262,7 @@ static void change_something(stage *s) {
  */
 static void disturb(stage *s, trip *trips) {
     for (int32_t ticks = 1 + up_to(s, 40); ticks > 0; ticks--) {
+        wits_motion_plan(s->motion);
         wits_motion_step(s->motion);
         if (ticks == 1 || chance(s, 0.5)) change_something(s);
     }
@@ -289,6 +290,7 @@ static void run_trips(uint64_t seed, bool disturbed, tally *all) {
     int left = 0;
     for (trip *t = trips; t < trips + TRIPS_TOGETHER; t++) left += !t->is_over;
     for (int tick = 1; left > 0; tick++) {
+        wits_motion_plan(s->motion);
         wits_motion_step(s->motion);
         for (trip *t = trips; t < trips + TRIPS_TOGETHER; t++) {
             if (t->is_over) continue;

@@ -147,6 +147,7 @@ static void describe(const meeting *m) {
 
 static bool comes_true(meeting *m, bool (*condition)(const meeting *)) {
     for (int ticks = (int)(300 / m->s->motion->tick); ticks > 0; ticks--) {
+        wits_motion_plan(m->s->motion);
         wits_motion_step(m->s->motion);
         if (condition(m)) return true;
     }

@@ -180,6 +180,7 @@ static inline bool blocked(const stage *s, uint32_t slot) {
 static inline double step(stage *s) {
     wits_vector *before = calloc(s->count + 1, sizeof *before);
     for (uint32_t slot = 0; slot < s->count; slot++) before[slot] = at(s, slot);
+    wits_motion_plan(s->motion);
     double bound = wits_motion_step(s->motion), longest = 0;
     for (uint32_t slot = 0; slot < s->count; slot++) {
         if (!s->space.id[slot]) continue;

@@ -30,6 +30,22 @@ describe("a profile", function()
     assert.is_true(result.phases[4].seconds >= result.costs[1].seconds)
   end)
 
+  it("finds the worst tick and the 99th percentile, and the phase that took their time", function()
+    local world = wits.world()
+    local function stay()
+      local stop = os.clock() + (world:ticks() == 70 and 0.05 or 0)
+      repeat
+      until os.clock() >= stop
+    end
+    world:spawn { brain = wits.machine("worker"):state("busy", { stay = stay }) }
+    profile.set(world, true)
+    world:step(200)
+    local result = profile.read(world)
+    assert.equal(70, result.worst.tick)
+    assert.is_true(result.worst[4] >= 0.04)
+    assert.is_true(result.percentile_99[4] < 0.04)
+  end)
+
   it("charges every stretch of a coroutine to its function", function()
     local costs = profiled({
       run = function(self)

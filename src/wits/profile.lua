@@ -10,13 +10,19 @@ local worlds = require "wits.world"
 ---@field calls integer
 ---@field seconds number
 
+---@class wits.SlowTick
+---@field tick integer
+---@field [integer] number the seconds of each phase
+
 ---@class wits.Profile
 ---@field phases { name: string, seconds: number }[] in the order of the tick
 ---@field costs wits.Cost[] dearest first; their time is part of the phases'
+---@field percentile_99? wits.SlowTick
+---@field worst? wits.SlowTick
 
 local profile = {}
 
-local PHASES = { "timers", "update", "senses", "brains", "motion" }
+local PHASES = { "timers", "update", "senses", "brains", "paths", "motion" }
 
 ---Starts measuring afresh, or stops.
 ---@param world wits.World
@@ -26,7 +32,7 @@ function profile.set(world, on) worlds.internals(world).core.set_profiled(on) en
 ---@param world wits.World
 ---@return wits.Profile
 function profile.read(world)
-  local seconds, costs = worlds.internals(world).core.costs()
+  local seconds, costs, percentile_99, worst = worlds.internals(world).core.costs()
   local phases = {}
   for position, name in ipairs(PHASES) do
     phases[position] = { name = name, seconds = seconds[position] }
@@ -40,7 +46,7 @@ function profile.read(world)
     cost.script, cost.is_rest = nil, nil
   end
   table.sort(costs, function(a, b) return a.seconds > b.seconds end)
-  return { phases = phases, costs = costs }
+  return { phases = phases, costs = costs, percentile_99 = percentile_99, worst = worst }
 end
 
 return profile

@@ -6,8 +6,9 @@ local MOST_ROWS = 20
 local PHASES = {
   timers = "input and fire_after",
   update = "the scene's update",
-  senses = "senses checked in bulk",
+  senses = "forecasts for sleepers",
   brains = "rules, callbacks, trees",
+  paths = "searches, tracking",
   motion = "orders, avoidance, walls",
 }
 
@@ -22,15 +23,33 @@ end
 
 local function share(seconds, total) return ("%.1f%%"):format(100 * seconds / total) end
 
+---@param tick wits.SlowTick
+local function whole(tick)
+  local seconds = 0
+  for _, phase in ipairs(tick) do
+    seconds = seconds + phase
+  end
+  return duration(seconds)
+end
+
 ---@param profile wits.Profile
 local function phase_rows(profile, total, ticks)
-  local rows = { { "phase", "time", "share", "a tick", "" } }
-  for _, phase in ipairs(profile.phases) do
-    local name, seconds = phase.name, phase.seconds
-    local each, meaning = duration(seconds / ticks), PHASES[name] or ""
-    table.insert(rows, { name, duration(seconds), share(seconds, total), each, meaning })
+  local slow, worst = assert(profile.percentile_99), assert(profile.worst)
+  local rows = { { "phase", "time", "share", "a tick", "99th", "worst", "" } }
+  for position, phase in ipairs(profile.phases) do
+    table.insert(rows, {
+      phase.name,
+      duration(phase.seconds),
+      share(phase.seconds, total),
+      duration(phase.seconds / ticks),
+      duration(slow[position]),
+      duration(worst[position]),
+      PHASES[phase.name] or "",
+    })
   end
-  table.insert(rows, { "all", duration(total), "", duration(total / ticks) })
+  local each = duration(total / ticks)
+  table.insert(rows, { "all", duration(total), "", each, whole(slow), whole(worst) })
+  table.insert(rows, { "at tick", "", "", "", tostring(slow.tick), tostring(worst.tick) })
   return rows
 end
 
@@ -64,7 +83,7 @@ return function(file, profile, ticks)
   file:write(("Profile of %s\n"):format(terminal.count(ticks, "tick")))
   if ticks == 0 or total == 0 then return end
   file:write "\n"
-  terminal.table(file, "<>>><", phase_rows(profile, total, ticks))
+  terminal.table(file, "<>>>>><", phase_rows(profile, total, ticks))
   if not profile.costs[1] then return end
   file:write "\n"
   terminal.table(file, "<<<>>>><", cost_rows(profile, total))

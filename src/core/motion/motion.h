@@ -117,7 +117,9 @@ void wits_motion_level_changed(wits_motion *motion);
 /* Moves bodies out of a cell that has just become a wall to them, ahead of the call above. */
 void wits_motion_vacate(wits_motion *motion, wits_cell cell);
 
-/* Moves everyone by one tick, and returns a distance that nobody's step exceeded. */
+/* The first half of a tick: sees where targets have gone, and finds the paths that are due. */
+void wits_motion_plan(wits_motion *motion);
+/* Then moves everyone, and returns a distance that nobody's step exceeded. */
 float wits_motion_step(wits_motion *motion);
 
 /* Covers the body and its order, but for a flock's tag: the number of a tag is not repeatable. */

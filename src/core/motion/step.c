@@ -149,11 +149,14 @@ static void avoid(step *shared) {
     if (has_contacts) wits_resolve_steering_contacts(motion);
 }
 
-float wits_motion_step(wits_motion *motion) {
-    step shared = {.motion = motion};
+void wits_motion_plan(wits_motion *motion) {
     wits_space_find_large(motion->space);
     track_everyone(motion);
     if (motion->walls) wits_plan_paths(motion);
+}
+
+float wits_motion_step(wits_motion *motion) {
+    step shared = {.motion = motion};
     wits_review_traffic(motion);
 
     bool many_scalar = count_members(motion, WITS_SCALAR) >= SCALAR_FOR_THREADS;

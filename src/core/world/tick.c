@@ -75,8 +75,12 @@ static void think(wits_world *world) {
     world->brains.chain_length = 0;
 }
 
-static void move(wits_world *world) {
+static void plan_paths(wits_world *world) {
     if (world->level->changes.count) wits_motion_level_changed(world->motion);
+    wits_motion_plan(world->motion);
+}
+
+static void move(wits_world *world) {
     wits_motion_step(world->motion);
     wits_forecasts_end_tick(&world->space);
 }
@@ -87,23 +91,24 @@ static void update(wits_world *world) {
     wits_world_flush(world);
 }
 
-static void run_stage(wits_world *world, wits_stage stage) {
+static void run_stage(wits_world *world, wits_stage stage, wits_tick_time *time) {
     static void (*const STAGES[])(wits_world *) = {
         [WITS_STAGE_TIMERS] = wits_world_deliver_timers,
         [WITS_STAGE_UPDATE] = update,
         [WITS_STAGE_SENSES] = wits_world_renew_forecasts,
         [WITS_STAGE_BRAINS] = think,
+        [WITS_STAGE_PATHS] = plan_paths,
         [WITS_STAGE_MOTION] = move,
     };
-    bool profiled = world->profiled;
+    bool profiled = world->times != NULL;
     double start = profiled ? wits_seconds() : 0;
     STAGES[stage](world);
-    if (profiled) world->stage_seconds[stage] += wits_seconds() - start;
+    if (profiled) time->seconds[stage] = (float)(wits_seconds() - start);
 }
 
-static void tick(wits_world *world) {
+static void tick(wits_world *world, wits_tick_time *time) {
     world->brains.now++;
-    for (wits_stage stage = 0; stage < WITS_STAGES; stage++) run_stage(world, stage);
+    for (wits_stage stage = 0; stage < WITS_STAGES; stage++) run_stage(world, stage, time);
 }
 
 wits_status wits_world_step(wits_world *world) {
@@ -114,8 +119,18 @@ wits_status wits_world_step(wits_world *world) {
     world->storm.count = world->brains.loops_stopped = 0;
     world->ticking = true;
     world->idling = world->paused; /* pausing takes effect between ticks */
-    if (world->idling) run_stage(world, WITS_STAGE_UPDATE);
-    else tick(world);
+    wits_tick_time time = {0};
+    if (world->idling) run_stage(world, WITS_STAGE_UPDATE, &time);
+    else tick(world, &time);
+    time.tick = world->brains.now;
+    if (world->times) wits_tick_times_add(world->times, &time);
     world->ticking = false;
     return WITS_OK;
+}
+
+bool wits_world_set_profiled(wits_world *world, bool on) {
+    const wits_allocator *allocator = &world->settings.allocator;
+    if (world->times) wits_free(allocator, world->times, sizeof *world->times);
+    world->times = on ? wits_allocate(allocator, sizeof *world->times) : NULL;
+    return world->times || !on;
 }

@@ -94,6 +94,7 @@ void wits_world_release(wits_world *world) {
     wits_name_index_release(&world->agent_names, &allocator);
     wits_acoustics_release(&world->acoustics, &allocator);
     wits_timers_release(&world->timers, &allocator);
+    wits_world_set_profiled(world, false);
     WITS_RELEASE(&allocator, &world->expired);
     WITS_RELEASE(&allocator, &world->spare_neighbours);
     WITS_RELEASE(&allocator, &world->agents);

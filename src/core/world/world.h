@@ -14,6 +14,7 @@
 #include "core/world/ranges.h"
 #include "core/world/sleep.h"
 #include "core/world/storm.h"
+#include "core/world/tick_times.h"
 
 typedef struct wits_world_limits {
     uint32_t agents;
@@ -38,15 +39,6 @@ typedef struct wits_agent {
     bool colored, visible;
     bool despawned; /* its exits are still to run */
 } wits_agent;
-
-typedef enum wits_stage {
-    WITS_STAGE_TIMERS,
-    WITS_STAGE_UPDATE,
-    WITS_STAGE_SENSES,
-    WITS_STAGE_BRAINS,
-    WITS_STAGE_MOTION,
-    WITS_STAGES
-} wits_stage;
 
 typedef WITS_ARRAY(wits_neighbour) wits_neighbours;
 
@@ -82,8 +74,7 @@ struct wits_world {
     bool paused, draining, ticking;
     bool idling; /* the step under way began while paused */
 
-    bool profiled;
-    double stage_seconds[WITS_STAGES];
+    wits_tick_times *times; /* NULL unless the world is being profiled */
 };
 
 /* world.c */
@@ -168,5 +159,7 @@ wits_vector wits_world_viewpoint(const wits_world *world, uint32_t slot);
 
 /* tick.c. WITS_OVER_LIMIT when the clock has run out. */
 wits_status wits_world_step(wits_world *world);
+/* Starts timing ticks afresh, or stops. False without memory. */
+bool wits_world_set_profiled(wits_world *world, bool on);
 
 #endif

@@ -173,7 +173,7 @@ WITS_NEVER_INLINE bool call_observed(wits_binding *binding, const wits_call *cal
     lua_State *L = binding->dispatcher;
     const wits_world *world = binding->world;
     bool probed = world->brains.probed && world->brains.probed == world->space.id[call->slot];
-    bool profiled = world->profiled && !probed;
+    bool profiled = world->times && !probed;
     if (probed)
         wits_probe_call(binding, call,
                         call->role >= WITS_ROLE_RUN ? wits_coroutine_thread(L, call) : L);
@@ -188,7 +188,7 @@ WITS_NEVER_INLINE bool call_observed(wits_binding *binding, const wits_call *cal
 
 bool wits_call_script(void *host, const wits_call *call, wits_reply *reply) {
     wits_binding *binding = host;
-    if (binding->world->brains.probed || binding->world->profiled)
+    if (binding->world->brains.probed || binding->world->times)
         return call_observed(binding, call, reply);
     return dispatch(binding, call, reply);
 }

@@ -43,8 +43,8 @@ static int set_profiled(lua_State *L) {
     binding->costs.count = 0;
     for (uint32_t i = 0; i < binding->references.table.capacity; i++)
         binding->references.table.items[i].profile_row = 0;
-    memset(binding->world->stage_seconds, 0, sizeof binding->world->stage_seconds);
-    binding->world->profiled = lua_toboolean(L, 1);
+    if (!wits_world_set_profiled(binding->world, lua_toboolean(L, 1)))
+        wits_check_status(L, WITS_NO_MEMORY, NULL);
     return 0;
 }
 
@@ -58,11 +58,27 @@ static void push_row(lua_State *L, const wits_cost *cost) {
     wits_put_number(L, "seconds", cost->seconds);
 }
 
+/* Pushes the seconds by stage with the `tick`, or nil. */
+static void push_quantile(lua_State *L, const wits_tick_times *times, double share) {
+    const wits_tick_time *time = times ? wits_tick_times_quantile(times, share) : NULL;
+    if (!time) {
+        lua_pushnil(L);
+        return;
+    }
+    lua_createtable(L, WITS_STAGES, 1);
+    wits_put_integer(L, "tick", time->tick);
+    for (int stage = 0; stage < WITS_STAGES; stage++) {
+        lua_pushnumber(L, time->seconds[stage]);
+        lua_rawseti(L, -2, stage + 1);
+    }
+}
+
 static int costs(lua_State *L) {
     const wits_binding *binding = wits_binding_of(L);
+    const wits_tick_times *times = binding->world->times;
     lua_createtable(L, WITS_STAGES, 0);
     for (int stage = 0; stage < WITS_STAGES; stage++) {
-        lua_pushnumber(L, binding->world->stage_seconds[stage]);
+        lua_pushnumber(L, times ? times->total_seconds[stage] : 0);
         lua_rawseti(L, -2, stage + 1);
     }
     lua_createtable(L, (int)binding->costs.count, 0);
@@ -72,7 +88,9 @@ static int costs(lua_State *L) {
         lua_setfield(L, -2, "is_rest");
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
-    return 2;
+    push_quantile(L, times, 0.99);
+    push_quantile(L, times, 1);
+    return 4;
 }
 
 const luaL_Reg WITS_PROFILE_FUNCTIONS[] = {
