@@ -21,7 +21,7 @@
 ---@field set_on_transition fun(listener: function?)
 ---@field set_listener fun(listener: function?) for wits.Tracer alone
 ---@field set_profiled fun(on: boolean) also clears the figures
----@field costs fun(): number[], table[] seconds by stage, and rows for wits.profile
+---@field costs fun(): number[], table[], table?, table? the parts of a wits.Profile
 ---@field set_level fun(terrains: table, cells?: table, links: table, loaded?: table, is_edit?: boolean): integer
 ---@field add_link fun(from: table, to: table, options: table?): integer
 ---@field remove_link fun(id: integer)
