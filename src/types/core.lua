@@ -1,5 +1,8 @@
 ---@meta wits.core
 
+---@alias wits.SetLevel
+---| fun(terrains: table, cells?: table, links: table, loaded?: table, is_edit?: boolean): integer
+
 ---After the initial states come three lists from wits.machine.matching: states, edges and restarts.
 ---@alias wits.Compile
 ---| fun(machine: wits.Blueprint, first: string[]?, ...: table): boolean, string, integer, integer
@@ -22,7 +25,7 @@
 ---@field set_listener fun(listener: function?) for wits.Tracer alone
 ---@field set_profiled fun(on: boolean) also clears the figures
 ---@field costs fun(): number[], table[], table?, table? the parts of a wits.Profile
----@field set_level fun(terrains: table, cells?: table, links: table, loaded?: table, is_edit?: boolean): integer
+---@field set_level wits.SetLevel
 ---@field add_link fun(from: table, to: table, options: table?): integer
 ---@field remove_link fun(id: integer)
 ---@field compile wits.Compile

@@ -55,8 +55,8 @@ static void lists_and_searches(void **state) {
 
 static void gets_the_body_that_was_set(void **state) {
     wits_world *world = *state;
-    wits_body_desc set = {sizeof set, {1, 2},           {3, 4}, 0,     5,          6,    7,
-                          8,          WITS_AVOID_STEER, true,   false, 0x112233ff, true, {0}};
+    wits_body_desc set = {sizeof set,       {1, 2}, {3, 4}, 0,          5,    6,   7,    8,
+                          WITS_AVOID_STEER, true,   false,  0x112233ff, true, {0}, NULL, 0};
     wits_body_desc got = WITS_BODY_INIT;
     wits_id agent = spawn(world, NULL);
     OK(wits_set_body(world, agent, &set));
