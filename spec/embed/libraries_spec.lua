@@ -125,7 +125,7 @@ describe("docs/c-api.md", function()
 
   it("gives the fields of each struct, under its name", function()
     for name, body in code:gmatch "typedef struct ([%w_]+) (%b{})" do
-      local fields = set_of(body:gsub("%(%*([%w_]+)%)%b()", "%1"), "([%w_]+)[,;]")
+      local fields = set_of(body:gsub("%(%*([%w_]+)%)%b()", "%1"):gsub("%b[]", ""), "([%w_]+)[,;]")
       fields.size, fields.as = nil, nil
       local section = assert((reference .. "\n#"):match("\n### `" .. name .. "`\n(.-)\n#"), name)
       local first_column = section:gsub("\n|([^|]*)[^\n]*", "\0%1\0"):gsub("%z\n[^\0]*$", "")
