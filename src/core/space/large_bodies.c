@@ -2,13 +2,24 @@
  * radius. A few very large bodies would make that far for everyone, so they are listed apart and
  * tested one by one. */
 #include "core/space/forecasts_private.h"
+#include "core/space/tag_groups.h"
 
 #define LARGE_RATIO 3.0F /* how many times wider than the rest a large body is */
+
+static void widen_tags(wits_space *space, uint32_t slot) {
+    if (space->id[slot] == 0) return;
+    for (uint32_t i = 0; i <= wits_space_tag_count(space, slot); i++) {
+        wits_tag tag = i == 0 ? WITS_ANYONE : wits_space_tag_at(space, slot, i - 1);
+        wits_group *group = wits_group_of(space->groups, tag);
+        group->widest = fmaxf(group->widest, space->radius[slot]);
+    }
+}
 
 void wits_space_set_radius(wits_space *space, uint32_t slot, float radius) {
     wits_sizes *sizes = &space->sizes;
     bool resized = space->radius[slot] != radius;
     space->radius[slot] = radius;
+    widen_tags(space, slot);
     if (resized) wits_forecasts_note_resized(space, slot);
     sizes->narrowest = fminf(sizes->narrowest, radius);
     sizes->widest = fmaxf(sizes->widest, radius);
@@ -68,4 +79,14 @@ uint32_t wits_space_large_near(const wits_space *space, uint32_t slot, float gap
             found[count++] = (wits_neighbour){squared_distance, {other, space->id[other]}};
     }
     return count;
+}
+
+float wits_space_touching_range(wits_space *space, uint32_t slot, float gap, wits_tag tag) {
+    wits_neighbour large[WITS_MOST_LARGE];
+    uint32_t count = wits_space_large_near(space, slot, gap, large);
+    float widest = space->sizes.usual;
+    for (uint32_t i = 0; i < count; i++)
+        if (wits_space_has_tag(space, large[i].agent.slot, tag))
+            widest = fmaxf(widest, space->radius[large[i].agent.slot]);
+    return space->radius[slot] + widest + gap;
 }

@@ -146,6 +146,7 @@ static void change_sides(wits_space *space, uint32_t slot, bool to_solid) {
 static void join(wits_space *space, uint32_t slot, wits_tag tag) {
     wits_group *group = group_of(space, tag);
     *place_among(space, tag, slot) = group->members.count;
+    group->widest = fmaxf(group->members.count > 0 ? group->widest : 0, space->radius[slot]);
     group->members.items[group->members.count++] = slot;
     wits_group_note_arrival(space, group, slot);
 }
@@ -169,12 +170,12 @@ bool wits_space_add(wits_space *space, wits_handle agent, wits_vector position, 
         return false;
     space->x[agent.slot] = position.x;
     space->y[agent.slot] = position.y;
+    space->radius[agent.slot] = radius;
     space->id[agent.slot] = agent.id;
     join(space, agent.slot, WITS_ANYONE);
     space->groups->non_solid_count++; /* it has joined at their end of the list */
     memberships_of(space, agent.slot)->non_solid = false;
     change_sides(space, agent.slot, true);
-    space->radius[agent.slot] = radius; /* so that this is not a change of size */
     wits_space_set_radius(space, agent.slot, radius);
     wits_forecasts_note_joining(space, agent.slot, WITS_ANYONE);
     return true;
@@ -275,6 +276,11 @@ uint32_t wits_space_tag_count(const wits_space *space, uint32_t slot) {
 
 wits_tag wits_space_tag_at(const wits_space *space, uint32_t slot, uint32_t index) {
     return items_of(memberships_of(space, slot))[index].tag;
+}
+
+float wits_space_widest(const wits_space *space, wits_tag tag) {
+    const wits_group *group = wits_group_of(space->groups, tag);
+    return group ? fminf(group->widest, space->sizes.widest) : 0;
 }
 
 const uint32_t *wits_space_members(const wits_space *space, wits_tag tag, uint32_t *count) {

@@ -97,6 +97,8 @@ uint32_t wits_space_count(wits_space *space, const wits_query *query);
 uint32_t wits_space_within(wits_space *space, const wits_query *query, wits_neighbour *found,
                            uint32_t capacity);
 
+/* No member of the tag has a greater radius. */
+float wits_space_widest(const wits_space *space, wits_tag tag);
 /* A box that holds all the tag's members, for a tag that has some. Quick after a few queries. */
 wits_box wits_space_extent(wits_space *space, wits_tag tag);
 
@@ -106,6 +108,9 @@ void wits_space_find_large(wits_space *space);
  * them. */
 uint32_t wits_space_large_near(const wits_space *space, uint32_t slot, float gap,
                                wits_neighbour found[WITS_MOST_LARGE]);
+
+/* A range that takes in everyone with the tag whose rim is within `gap` of this body's. */
+float wits_space_touching_range(wits_space *space, uint32_t slot, float gap, wits_tag tag);
 
 static inline bool wits_space_is_large(const wits_space *space, uint32_t slot) {
     return space->id[slot] != 0 && space->radius[slot] > space->sizes.usual;

@@ -7,6 +7,7 @@
 typedef struct wits_group {
     WITS_ARRAY(uint32_t) members; /* slots */
     wits_index index;
+    float widest;        /* the greatest radius of any member since it last had none */
     uint64_t era;        /* the fields below are valid only while this is the space's era */
     bool indexed;        /* the index is up to date */
     bool prepared;       /* queries must write nothing */

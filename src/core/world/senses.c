@@ -135,17 +135,6 @@ static wits_sense_result search_candidates(perceiver *self, const wits_query *qu
     return polled(self->world, self->sense, found.agent.id != 0, slot);
 }
 
-/* The greatest distance to the centre of any body whose rim is within `margin` of this one's. */
-static float touching_range(const wits_space *space, const wits_sense_query *sense, float margin) {
-    wits_neighbour large[WITS_MOST_LARGE];
-    uint32_t count = wits_space_large_near(space, sense->slot, margin, large);
-    float widest = space->sizes.usual;
-    for (uint32_t i = 0; i < count; i++)
-        if (wits_space_has_tag(space, large[i].agent.slot, sense->tag))
-            widest = fmaxf(widest, space->radius[large[i].agent.slot]);
-    return space->radius[sense->slot] + widest + margin;
-}
-
 /* The sense's range has somebody in it, of whom `nearest` is the nearest. */
 static wits_sense_result sense_in_range(wits_world *world, const wits_sense_query *sense,
                                         wits_query query, uint32_t nearest) {
@@ -162,8 +151,8 @@ static wits_sense_result sense_in_range(wits_world *world, const wits_sense_quer
             return polled_alone(world, sense, false, nearest);
     }
     if (swept)
-        query.range =
-            touching_range(&world->space, sense, wits_sweeps_margin(world->motion, sense->slot));
+        query.range = wits_space_touching_range(
+            &world->space, sense->slot, wits_sweeps_margin(world->motion, sense->slot), sense->tag);
     return search_candidates(&self, &query);
 }
 
@@ -191,7 +180,7 @@ static wits_sense_result sense_neighbours(wits_world *world, const wits_sense_qu
     if (swept && !sense->forecast_only && !wits_want_sweeps(world->motion))
         wits_mind_fault_no_memory(wits_world_mind(world, sense->slot));
     if (swept)
-        query.range = space->radius[sense->slot] + space->sizes.widest +
+        query.range = space->radius[sense->slot] + wits_space_widest(space, sense->tag) +
                       wits_sweeps_margin(world->motion, sense->slot);
 
     /* Without a filter, `near` is better off with a forecast. */
