@@ -44,11 +44,23 @@ static void scatter(stage *s, uint8_t *cells, wits_extent extent, double share, 
 }
 
 /* Often on a line of the grid or a cell's centre, where ties and grazes are. */
-static wits_vector any_point(stage *s) {
-    wits_extent extent = s->level->extent;
+static wits_vector any_point_of_map(stage *s) {
+    wits_extent extent = s->walls ? s->level->extent : (wits_extent){0, 0, WIDEST, WIDEST};
     double x = between(s, 0, extent.width), y = between(s, 0, extent.height);
     if (chance(s, 0.3)) x = floor(2 * x) / 2, y = floor(2 * y) / 2;
     return wits_to_metres(s->level->cell, extent.left + x, extent.top + y);
+}
+
+static bool is_inside(wits_vector point, wits_box box) {
+    return point.x >= box.low.x && point.x < box.high.x && point.y >= box.low.y &&
+           point.y < box.high.y;
+}
+
+static wits_vector any_point(stage *s) {
+    wits_vector point;
+    do point = any_point_of_map(s);
+    while (!is_inside(point, s->level->bounds));
+    return point;
 }
 
 static void add_links(stage *s) {
@@ -64,13 +76,26 @@ static void add_links(stage *s) {
     wits_motion_level_changed(s->motion);
 }
 
+/* They hold whole cells, since paths do not use one whose centre is cut off. */
+static wits_box any_bounds(stage *s, double cell) {
+    double left = up_to(s, 2) - 1, top = up_to(s, 2) - 1;
+    double right = 4 + up_to(s, WIDEST - 4), bottom = 4 + up_to(s, WIDEST - 4);
+    return (wits_box){wits_to_metres(cell, left, top), wits_to_metres(cell, right, bottom)};
+}
+
+/* One in ten has no map. */
 static stage *open_random_level(uint64_t seed) {
     stage dice = {.random = wits_random_seeded(~seed)};
     double tick = chance(&dice, 0.3) ? 1.0 / 60 : scaled(&dice, 1.0 / 240, 1);
-    stage *s = open_stage((wits_motion_settings){.seed = seed, .tick = tick});
+    double cell = chance(&dice, 0.5) ? 1 : scaled(&dice, 0.1, 4);
+    bool bounded = chance(&dice, 0.2);
+    wits_box bounds = bounded ? any_bounds(&dice, cell) : (wits_box){0};
+    stage *s = open_stage((wits_motion_settings){.seed = seed, .tick = tick, .bounds = bounds});
+    if (chance(s, 0.1)) return s;
     wits_extent extent = {.width = 3 + up_to(s, WIDEST - 3)};
     extent.height = 3 + up_to(s, WIDEST - 3);
-    if (chance(s, 0.2)) extent.left = up_to(s, 4000) - 2000, extent.top = -up_to(s, 100);
+    if (!bounded && chance(s, 0.2))
+        extent.left = up_to(s, 4000) - 2000, extent.top = -up_to(s, 100);
     uint8_t walls[WIDEST * WIDEST] = {0}, painted[WIDEST * WIDEST] = {0};
     scatter(s, walls, extent, between(s, 0, 0.35), 1);
     bool has_terrain = chance(s, 0.5);
@@ -78,7 +103,7 @@ static stage *open_random_level(uint64_t seed) {
         scatter(s, painted, extent, between(s, 0, 0.3 / terrain), terrain);
     wits_terrain terrains[] = {
         {"mud", 4, 0.4F, false}, {"road", 0.5, 1.5F, false}, {"water", INFINITY, 0.7F, false}};
-    set_level(s, (wits_level_settings){.cell = chance(s, 0.5) ? 1 : scaled(s, 0.1, 4),
+    set_level(s, (wits_level_settings){.cell = cell,
                                        .terrains = terrains,
                                        .terrain_count = WITS_COUNT(terrains),
                                        .extent = extent,
@@ -101,7 +126,7 @@ static wits_body any_body(stage *s) {
     if (chance(s, 0.2)) body.velocity = wits_scale(wits_at_angle(between(s, 0, 7)), body.speed);
     if (chance(s, 0.3)) body.avoid = chance(s, 0.5) ? WITS_AVOID_PUSH : WITS_AVOID_STEER;
     wits_terrain_cost swims[] = {{"mud", 0.7}, {"water", 2}};
-    if (chance(s, 0.3))
+    if (s->walls && chance(s, 0.3))
         assert_true(wits_level_intern_costs(s->level, swims, 2, &body.costs, &(wits_error){0}));
     return body;
 }
@@ -163,8 +188,8 @@ static void plan_route(stage *s, trip *t) {
 }
 
 static bool fits_at(stage *s, const trip *t, wits_vector point) {
-    return wits_walls_passable(wits_level_walls(s->level, t->body.costs), point, point,
-                               t->body.radius);
+    return !s->walls || wits_walls_passable(wits_level_walls(s->level, t->body.costs), point, point,
+                                            t->body.radius);
 }
 
 /* A wide body may graze a corner as it backs out of a gap. */
@@ -180,7 +205,7 @@ static void start_trip(stage *s, trip *t) {
     if (chance(s, 0.1) || !wits_nearest_fit(s->level, fit, t->body.position, &t->body.position))
         t->body.velocity = (wits_vector){0};
     t->slot = spawn(s, t->body);
-    t->keeps_radius = s->level->links.count == 0 && fits_at(s, t, at(s, t->slot));
+    t->keeps_radius = s->walls && s->level->links.count == 0 && fits_at(s, t, at(s, t->slot));
     t->ticks_allowed = 2 * s->motion->ticks_until_blocked;
     if (chance(s, 0.5)) t->order.within = scaled(s, 0.01, 5) * (float)s->level->cell;
     if (chance(s, 0.3)) plan_route(s, t);
@@ -195,21 +220,31 @@ static void start_trip(stage *s, trip *t) {
 
 /* Whether no part of the body has a line to a target that is in the open. */
 static bool is_walled_off(stage *s, const trip *t) {
-    if (wits_walls_contain(s->walls, t->target)) return false;
+    if (!s->walls || wits_walls_contain(s->walls, t->target)) return false;
+    /* A target on a wall's very corner is judged from just inside its own cell. */
+    wits_box cell = wits_cell_box(s->level->cell, wits_cell_at(s->level->cell, t->target));
+    wits_vector inside =
+        wits_add_scaled(wits_scale(t->target, 0.9F), wits_add(cell.low, cell.high), 0.05F);
     for (int side = 0; side <= 8; side++) {
         wits_vector out = wits_at_angle((float)(side * WITS_PI / 4));
         wits_vector eye = wits_add_scaled(at(s, t->slot), out, side ? 0.9F * t->body.radius : 0);
-        if (!wits_walls_raycast(s->walls, eye, t->target, NULL)) return false;
+        if (!wits_walls_raycast(s->walls, eye, t->target, NULL) ||
+            !wits_walls_raycast(s->walls, eye, inside, NULL))
+            return false;
     }
     return true;
 }
 
 /* A body that cannot stand on its target may stop as far from it as a corner keeps it. */
 static const char *fault_in_arrival(stage *s, const trip *t) {
-    if (!t->has_way) return "arrived with no way there";
+    /* A partial path may happen to lead within reach of a target, where no node of the lattice is.
+     */
+    if (!t->has_way &&
+        !(t->order.partial && wits_distance(at(s, t->slot), t->target) <= t->order.within))
+        return "arrived with no way there";
     float cell = (float)s->level->cell, slack = 2 * t->body.radius + 1.5F * cell;
     const wits_walls *walls = wits_level_walls(s->level, t->body.costs);
-    if (wits_walls_passable(walls, t->target, t->target, t->body.radius + 0.01F * cell))
+    if (!walls || wits_walls_passable(walls, t->target, t->target, t->body.radius + 0.01F * cell))
         slack = 1e-3F * cell;
     if (wits_distance(at(s, t->slot), t->target) > t->order.within + slack)
         return "arrived too far from its target";
@@ -225,7 +260,7 @@ static const char *fault_in_blockage(stage *s, const trip *t) {
 /* NULL while all is well. */
 static const char *fault_in(stage *s, trip *t, int tick) {
     wits_vector position = at(s, t->slot);
-    if (!s->motion->movers[t->slot].crossing &&
+    if (s->walls && !s->motion->movers[t->slot].crossing &&
         wits_walls_contain(wits_level_walls(s->level, t->body.costs), position) &&
         !wits_same(position, t->body.position))
         return "is in a wall";
@@ -286,7 +321,7 @@ static void run_trips(uint64_t seed, bool disturbed, tally *all) {
     stage *s = open_random_level(seed);
     trip trips[TRIPS_TOGETHER];
     for (trip *t = trips; t < trips + TRIPS_TOGETHER; t++) start_trip(s, t);
-    if (disturbed) disturb(s, trips);
+    if (disturbed && s->walls) disturb(s, trips);
     int left = 0;
     for (trip *t = trips; t < trips + TRIPS_TOGETHER; t++) left += !t->is_over;
     for (int tick = 1; left > 0; tick++) {

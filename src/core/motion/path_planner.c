@@ -80,14 +80,23 @@ static void unbury(wits_motion *motion, wits_path_query *query) {
     else query->partial = true;
 }
 
-/* Momentum can carry a wide body into a nook that the searches' lattice does not lead out of. It
+/* Momentum can carry a body into a nook that the searches' lattice does not lead out of. It
  * then starts from the corner that it was heading for. */
 static bool is_in_nook(wits_motion *motion, uint32_t slot, const wits_path_query *query) {
     const wits_mover *mover = &motion->movers[slot];
+    wits_path_query from_goal = *query;
+    from_goal.from = wits_goal(motion, slot);
     return mover->careful && mover->goal_kind < WITS_GOAL_PENDING &&
-           query->walker.radius > motion->cell / 2 &&
            wits_path_check(motion->level, query) != WITS_PATH_FOUND &&
-           wits_can_walk_to(motion, slot, wits_goal(motion, slot), 0.9F);
+           wits_path_check(motion->level, &from_goal) == WITS_PATH_FOUND &&
+           wits_can_walk_to(motion, slot, from_goal.from, 0.95F);
+}
+
+/* The cheapest spot near a waypoint may lie past a one-way link, with no way on to the next. */
+static void prefer_waypoint_itself(wits_motion *motion, wits_path_query *query) {
+    wits_path_query exact = {query->from, query->to, .walker = query->walker};
+    if (motion->level->links.count > 0 && wits_path_check(motion->level, &exact) == WITS_PATH_FOUND)
+        *query = exact;
 }
 
 static wits_path_query query_of(wits_motion *motion, uint32_t slot) {
@@ -95,6 +104,7 @@ static wits_path_query query_of(wits_motion *motion, uint32_t slot) {
     wits_path_query query = query_for(motion, slot, &mover->task, mover->destination);
     if (is_in_nook(motion, slot, &query)) query.from = wits_goal(motion, slot);
     if (is_buried_waypoint(motion, slot, &mover->task, query.to)) unbury(motion, &query);
+    else if (wits_route_goes_on(mover)) prefer_waypoint_itself(motion, &query);
     if (mover->wants_detour) {
         query.discs = mover->extras->detour->discs;
         query.disc_count = mover->extras->detour->count;
@@ -324,6 +334,11 @@ static uint64_t members_of(const wits_motion *motion, int stage, uint32_t block)
            ~motion->sets[WITS_CROSSING][block];
 }
 
+/* Few of a block's bodies need anything, so their records are far apart and seldom in the cache. */
+static void fetch_bodies(const wits_motion *motion, uint64_t members, uint32_t block) {
+    while (members) wits_fetch(&motion->movers[wits_take_slot(&members, block)]);
+}
+
 /* Starts after the last body that the stage had a budget for. Only following goes on without. */
 static void run_stage(wits_motion *motion, int stage, int64_t reserve) {
     wits_path_planner *planner = motion->planner;
@@ -333,6 +348,8 @@ static void run_stage(wits_motion *motion, int stage, int64_t reserve) {
     for (uint32_t i = 0, block = first_block; i <= motion->blocks; i++, block++) {
         if (block >= motion->blocks) block = 0;
         uint64_t left = members_of(motion, stage, block);
+        if (block + 1 < motion->blocks)
+            fetch_bodies(motion, members_of(motion, stage, block + 1), block + 1);
         if (i == 0) left &= not_yet;
         if (i == motion->blocks) left &= ~not_yet;
         while (left) {
@@ -350,6 +367,7 @@ static void run_stage(wits_motion *motion, int stage, int64_t reserve) {
 
 void wits_plan_paths(wits_motion *motion) {
     wits_path_planner *planner = motion->planner;
+    wits_shared_fields_tidy(&planner->fields, motion->ticks);
     if (motion->blocks == 0) return;
     int64_t whole = planner->budget = EFFORT_PER_TICK + (int64_t)motion->blocks * WITS_BLOCK;
     uint32_t searching = wits_count_members(motion, WITS_TO_SEARCH);

@@ -17,14 +17,6 @@ typedef struct step {
     bool has_grid;
 } step;
 
-static uint32_t count_members(const wits_motion *motion, wits_set set) {
-    uint32_t count = 0;
-    for (uint32_t block = 0; block < motion->blocks; block++)
-        if (motion->sets[set][block])
-            count += (uint32_t)__builtin_popcountll(motion->sets[set][block]);
-    return count;
-}
-
 /* Lists the members of a block and returns their number. Their records are far apart, so it has
  * the processor start loading them. */
 static uint32_t fetch(const wits_motion *motion, uint64_t members, uint32_t block,
@@ -45,7 +37,11 @@ static void track(wits_motion *motion, uint32_t slot) {
     }
     wits_vector goal = wits_motion_standpoint(motion, target.slot);
     if (motion->movers[slot].goal_kind != WITS_GOAL_TARGET) {
-        if (!wits_is_waiting_for_path(motion, slot) && !wits_path_serves(motion, slot, goal))
+        /* With corners still ahead, a few ticks' delay in noticing does no harm. */
+        bool is_due = motion->movers[slot].goal_kind != WITS_GOAL_CORNER ||
+                      (motion->ticks + slot / WITS_BLOCK) % 4 == 0;
+        if (is_due && !wits_is_waiting_for_path(motion, slot) &&
+            !wits_path_serves(motion, slot, goal))
             wits_mark_path_stale(motion, slot);
         return;
     }
@@ -135,7 +131,7 @@ static void run(step *shared, wits_job *job, bool worth_threads, uint32_t grain)
 
 static void avoid(step *shared) {
     wits_motion *motion = shared->motion;
-    uint32_t left = count_members(motion, WITS_AVOIDING);
+    uint32_t left = wits_count_members(motion, WITS_AVOIDING);
     shared->has_grid = left > 0 && wits_prepare_pushing(motion);
     if (shared->has_grid) {
         run(shared, push_job, left >= SCALAR_FOR_THREADS, PUSHING_BLOCKS);
@@ -159,8 +155,8 @@ float wits_motion_step(wits_motion *motion) {
     step shared = {.motion = motion};
     wits_review_traffic(motion);
 
-    bool many_scalar = count_members(motion, WITS_SCALAR) >= SCALAR_FOR_THREADS;
-    bool many_flock = count_members(motion, WITS_FLOCKING) >= QUERIES_FOR_THREADS;
+    bool many_scalar = wits_count_members(motion, WITS_SCALAR) >= SCALAR_FOR_THREADS;
+    bool many_flock = wits_count_members(motion, WITS_FLOCKING) >= QUERIES_FOR_THREADS;
     prepare_flocks(motion);
     run(&shared, desired_velocity_job, many_scalar || many_flock, 1);
     avoid(&shared);
