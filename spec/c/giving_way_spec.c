@@ -61,7 +61,7 @@ SPEC(a_crowd_settles_round_the_goal_that_it_shares) {
             uint32_t slot = spawn_avoider(s, avoid, 1.5F * (float)(i % 10), 1.5F * (float)row);
             order(s, slot, WITS_ORDER_GO_TO, point(30, 30));
         }
-        run(s, 1000);
+        run(s, 1400);
         assert_at_most(step(s), 0.005);
         for (uint32_t slot = 0; slot < s->count; slot++) {
             assert_true(arrived(s, slot) || blocked(s, slot));

@@ -13,6 +13,7 @@
 #define REVIEW_SECONDS 0.2F
 #define STUCK_PACE 0.3F   /* the share of its speed below which a body is stuck */
 #define LOOK_SECONDS 0.7F /* how far ahead it looks for who is in its way */
+#define DEEP 0.2F         /* an overlap, as a share of the distance at which two bodies touch */
 #define CLOSE 0.25F       /* a gap, as a share of the distance at which two bodies touch */
 #define STREAM_RANGE 8.0F /* radii within which it notices an oncoming stream */
 #define PASSING_ROOM 1.2F /* half a width, times the distance at which two bodies touch */
@@ -31,6 +32,7 @@ enum {
     HOPELESS = 30,  /* before a manoeuvre that gets nowhere is given up */
     PATIENCE = 150, /* the longest that it gives way without being asked again */
     RETRY = 10,     /* before a body at rest tries again; this doubles each time */
+    SLIPPING = 3,   /* for which a wedged body ignores others */
     MOST_DOUBLINGS = 4
 };
 
@@ -141,6 +143,10 @@ static bool ask_again(wits_motion *motion, uint32_t slot, const wits_way *way, u
     const wits_manoeuvre *theirs = wits_manoeuvre_of(motion, other);
     wits_priority mine = wits_priority_of(motion, slot);
     bool first = outranks(mine, theirs->priority);
+    const wits_manoeuvre *own = wits_manoeuvre_of(motion, slot);
+    if (own && own->kind == WITS_GIVE_WAY && own->other.slot == other && !own->past_other &&
+        wits_is_walking(theirs))
+        return true;
     if (!wits_is_walking(theirs)) return ask(motion, slot, other, first ? mine : theirs->priority);
     return !first || !is_deadlocked_with(motion, slot, way, other) ||
            ask(motion, slot, other, mine);
@@ -163,15 +169,26 @@ static void give_way_afresh(wits_motion *motion, uint32_t slot) {
         wits_end_manoeuvre(motion, slot);
 }
 
+/* Whether one that has come to rest for the same goal is wedged in a door beside this body. */
+static bool jams_door(wits_motion *motion, uint32_t slot, const wits_way *way, uint32_t other) {
+    return motion->movers[other].manoeuvring && wits_is_nearer_to_goal(motion, slot, other) &&
+           is_narrow(motion, slot, way, wits_touching(motion, slot, other));
+}
+
 /* Deals with one body in the way. False if that will not move. */
 static bool displace(wits_motion *motion, uint32_t slot, const wits_way *way, uint32_t other) {
     bool yielding = wits_role_of(motion, slot) == WITS_BODY_YIELDING;
     wits_priority mine = wits_priority_of(motion, slot);
-    switch (wits_role_of(motion, other)) {
+    wits_traffic_role role = wits_role_of(motion, other);
+    if ((role == WITS_BODY_IDLE || role == WITS_BODY_TRAVELLING) && !yielding &&
+        stuck_for(motion, slot) >= STUCK && wits_claims_goal(motion, slot, other))
+        return ask(motion, slot, other, mine);
+    switch (role) {
     case WITS_BODY_FIXED: return false;
     case WITS_BODY_PASSING: return stuck_for(motion, slot) < HOPELESS;
     case WITS_BODY_IDLE:
-        if (!yielding && wits_holds_goal(motion, slot, other))
+        if (!yielding && wits_holds_goal(motion, slot, other) &&
+            !jams_door(motion, slot, way, other))
             return wits_packs_with(motion, slot, other) && stuck_for(motion, slot) < LONG_STUCK;
         return (!yielding && wits_halt_behind(motion, slot, other)) ||
                ask(motion, slot, other, mine);
@@ -203,6 +220,14 @@ static bool is_in_pack(const wits_motion *motion, uint32_t slot, uint32_t other)
            wits_target_agent(&motion->movers[other].task).id == leader;
 }
 
+/* Momentum can drive two bodies so deep into each other, in a corner, that neither can leave. */
+static void slip_if_wedged(wits_motion *motion, uint32_t slot, const wits_nearby_body *nearest) {
+    wits_manoeuvre *manoeuvre = wits_manoeuvre_of(motion, slot);
+    if (manoeuvre && stuck_for(motion, slot) >= STUCK &&
+        wits_gap(nearest) < -DEEP * nearest->touching)
+        manoeuvre->slips_until = motion->ticks + SLIPPING * ticks_between_reviews(motion);
+}
+
 /* Lists those in the way, nearest first: the first, and any others that the body nearly touches.
  * Beside a wall, one that is off the way can hold it back too, so in the end the nearest counts. */
 static uint32_t list_blockers(wits_motion *motion, uint32_t slot, const wits_way *way,
@@ -211,6 +236,7 @@ static uint32_t list_blockers(wits_motion *motion, uint32_t slot, const wits_way
     float gap = motion->space->radius[slot] + LOOK_SECONDS * motion->speed[slot];
     uint32_t near = wits_find_nearby(motion, slot, gap, others), count = 0;
     motion->traffic.budget -= EFFORT_TO_LOOK;
+    if (near > 0) slip_if_wedged(motion, slot, &others[0]);
     for (uint32_t i = 0; i < near; i++) {
         if (count > 0 && wits_gap(&others[i]) > CLOSE * others[i].touching) break;
         if (is_in_pack(motion, slot, others[i].slot)) return count;
@@ -242,8 +268,11 @@ static void resolve(wits_motion *motion, uint32_t slot) {
         }
         /* It is not blocked while the way is being cleared. */
         if (wits_role_of(motion, blockers[i]) == WITS_BODY_YIELDING &&
-            !stuck_for(motion, blockers[i]))
+            !stuck_for(motion, blockers[i])) {
             motion->movers[slot].stalled = 0;
+            if (yielding && wits_is_walking(wits_manoeuvre_of(motion, blockers[i])))
+                motion->traffic.reviews.items[slot].stuck = 1;
+        }
     }
     if (stuck_for(motion, slot) % LONG_STUCK != 0 || !is_under_way(motion, slot)) return;
     if (yielding) give_way_afresh(motion, slot);
@@ -271,7 +300,8 @@ static void review_manoeuvre(wits_motion *motion, uint32_t slot, wits_manoeuvre 
     if (manoeuvre->kind != WITS_GIVE_WAY) {
         wits_check_manoeuvre_target(motion, slot);
         /* Others have got in before it, so this is as near as it gets for now. */
-        if (manoeuvre->kind == WITS_SETTLE && stuck_for(motion, slot) >= STUCK)
+        uint32_t enough = manoeuvre->retries > 1 ? LONG_STUCK : STUCK;
+        if (manoeuvre->kind >= WITS_SETTLE && stuck_for(motion, slot) >= enough)
             manoeuvre->next = manoeuvre->way.count;
         if (wits_is_resting(wits_manoeuvre_of(motion, slot))) review_rest(motion, slot, manoeuvre);
     } else if (stuck_for(motion, slot) >= HOPELESS) {

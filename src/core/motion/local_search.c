@@ -254,7 +254,7 @@ void wits_search_locally(wits_local_search *search, const wits_motion *motion,
     search->motion = motion, search->query = query, search->result = result;
     search->walls = wits_walls_of(motion, query->slot);
     search->radius = motion->space->radius[query->slot];
-    search->spacing = spacing_for(motion, search->radius);
+    search->spacing = spacing_for(motion, search->radius) / (query->fine ? 2 : 1);
     wits_vector start = wits_space_position(motion->space, query->slot);
     wits_vector place = wits_clamp_huge(wits_scale(start, 1 / search->spacing));
     search->nodes[START] =

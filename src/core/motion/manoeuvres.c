@@ -56,6 +56,7 @@ void wits_begin_manoeuvre(wits_motion *motion, uint32_t slot, wits_manoeuvre_kin
     manoeuvre->kind = kind;
     manoeuvre->way = *way;
     manoeuvre->next = 1, manoeuvre->reviews = 0;
+    manoeuvre->past_other = false;
     manoeuvre->target = wits_target_position(motion, slot);
     manoeuvre->other = (wits_handle){other, motion->space->id[other]};
 }

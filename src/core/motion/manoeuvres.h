@@ -37,11 +37,13 @@ typedef struct wits_manoeuvre {
     wits_vector target; /* of the order, when the manoeuvre began */
     wits_priority priority;
     wits_handle other; /* who it gives way to, or who is in its way */
+    bool past_other;   /* its way leads through the other, out of a dead end */
 
     /* These outlast the manoeuvre. */
     wits_stander standers[WITS_MOST_DETOUR_DISCS]; /* the latest first */
     uint32_t stander_count;
     uint32_t retries;     /* times in a row that it came to rest */
+    uint64_t slips_until; /* the tick until which it ignores others, to get out of a wedge */
     uint64_t fixed_until; /* the tick until which it is not asked to give way, since it could not */
 
     struct wits_manoeuvre *next_spare;
@@ -60,6 +62,11 @@ static inline bool wits_is_walking(const wits_manoeuvre *manoeuvre) {
 /* Whether the body has come to rest short of its goal. It may be given NULL. */
 static inline bool wits_is_resting(const wits_manoeuvre *manoeuvre) {
     return manoeuvre && manoeuvre->kind >= WITS_SETTLE && !wits_is_walking(manoeuvre);
+}
+
+static inline bool wits_is_slipping(const wits_motion *motion, uint32_t slot) {
+    const wits_mover *mover = &motion->movers[slot];
+    return mover->manoeuvring && motion->ticks < mover->manoeuvre->slips_until;
 }
 
 /* Walking and giving way count as progress. Shuffling nearer to a goal that is taken does not. */

@@ -9,6 +9,8 @@
 #define OUT_OF_SIGHT 1e4F       /* the penalty of a spot with a wall between it and the aim */
 #define MOVED 0.5F              /* radii by which a stander has to move for another try */
 #define WORTH_LEAVING_PACK 4.0F /* radii by which a pusher has to get nearer */
+#define SMALLEST_DISC 0.72F /* in cells; a path could slip past a smaller one, between two nodes   \
+                             */
 
 enum {
     MOST_PROBES = 48, /* along the way, a radius apart */
@@ -44,6 +46,11 @@ static float penalty_of_spot(const void *context, wits_vector spot, bool taken) 
     float miss = wits_most(wits_distance(spot, plan->aim.centre) - plan->aim.radius, 0);
     bool hidden = walls && wits_walls_raycast(walls, spot, plan->aim.centre, NULL);
     return (hidden ? OUT_OF_SIGHT : 0) + MISS_PENALTY * miss;
+}
+
+static bool ends_at_aim(const bypass *plan, const wits_way *way) {
+    float radius = plan->motion->space->radius[plan->slot];
+    return penalty_of_spot(plan, wits_way_end(way), false) < MISS_PENALTY * radius;
 }
 
 /* The obstacle that the body would overlap at this point, or WITS_NO_SLOT. */
@@ -106,9 +113,12 @@ static void remember(const wits_motion *motion, wits_manoeuvre *record, uint32_t
  * would walk to and fro between two doors that are both filled. */
 static void halt(wits_motion *motion, uint32_t slot, const wits_manoeuvre *record, uint32_t other) {
     wits_disc discs[WITS_MOST_DETOUR_DISCS];
-    for (uint32_t i = 0; i < record->stander_count; i++)
-        discs[i] = (wits_disc){record->standers[i].position,
-                               motion->space->radius[record->standers[i].agent.slot]};
+    float least = SMALLEST_DISC * motion->cell - motion->space->radius[slot];
+    for (uint32_t i = 0; i < record->stander_count; i++) {
+        float radius = motion->space->radius[record->standers[i].agent.slot];
+        discs[i] =
+            (wits_disc){record->standers[i].position, i == 0 ? wits_most(radius, least) : radius};
+    }
     if (wits_is_in(motion, WITS_ON_PATH, slot))
         wits_plan_detour(motion, slot, discs, record->stander_count);
     wits_begin_manoeuvre(motion, slot, WITS_HALT, &(wits_way){0}, other);
@@ -154,6 +164,24 @@ static void settle(wits_motion *motion, const bypass *plan, const wits_way *way,
     wits_begin_manoeuvre(motion, plan->slot, WITS_SETTLE, way, plan->stander);
 }
 
+static float penalty_of_staying_close(const void *context, wits_vector spot, bool taken) {
+    const bypass *plan = context;
+    const wits_motion *motion = plan->motion;
+    float distance = wits_distance(spot, wits_space_position(motion->space, plan->stander));
+    float room = wits_touching(motion, plan->slot, plan->stander) + motion->cell;
+    return taken ? INFINITY : MISS_PENALTY * wits_most(room - distance, 0);
+}
+
+/* Paths are no finer than cells, so one that starts right beside a stander may lead through it. A
+ * body that got no other path backs off before it tries again. */
+static void back_off(wits_motion *motion, const bypass *plan) {
+    wits_local_query query = {plan->slot, NODES_TO_SETTLE, plan, toll_through,
+                              .penalty = penalty_of_staying_close};
+    wits_local_result found;
+    wits_search_in_traffic(motion, &query, &found);
+    wits_begin_manoeuvre(motion, plan->slot, WITS_HALT, &found.way, plan->stander);
+}
+
 void wits_go_round(wits_motion *motion, uint32_t slot, uint32_t stander) {
     wits_manoeuvre *record = wits_manoeuvre_record(motion, slot);
     wits_way trip = wits_intended_trip_of(motion, slot);
@@ -186,10 +214,12 @@ void wits_go_round(wits_motion *motion, uint32_t slot, uint32_t stander) {
                               .aim = &plan.aim};
     wits_local_result found;
     wits_search_in_traffic(motion, &query, &found);
+    if (taker == WITS_NO_SLOT && !ends_at_aim(&plan, &found.way)) {
+        query.fine = true;
+        wits_search_in_traffic(motion, &query, &found);
+    }
     float miss = wits_distance(wits_way_end(&found.way), plan.aim.centre);
-    bool gets_there = taker == WITS_NO_SLOT ? penalty_of_spot(&plan, wits_way_end(&found.way),
-                                                              false) < MISS_PENALTY * radius
-                                            : miss <= reach;
+    bool gets_there = taker == WITS_NO_SLOT ? ends_at_aim(&plan, &found.way) : miss <= reach;
     if (gets_there || found.way.count == WITS_MOST_WAY_POINTS) {
         wits_begin_manoeuvre(motion, slot, WITS_GO_ROUND, &found.way, stander);
     } else if (taker != WITS_NO_SLOT) {
@@ -200,6 +230,7 @@ void wits_go_round(wits_motion *motion, uint32_t slot, uint32_t stander) {
         for (uint32_t i = found.met_count; i-- > 0;) remember(motion, record, found.met[i]);
         remember(motion, record, stander);
         halt(motion, slot, record, stander);
+        if (record->retries == 1 && wits_is_in(motion, WITS_ON_PATH, slot)) back_off(motion, &plan);
     }
 }
 
@@ -209,7 +240,5 @@ bool wits_must_keep_resting(const wits_motion *motion, uint32_t slot) {
         if (!still_stands(motion, &manoeuvre->standers[i])) return false;
     if (manoeuvre->kind == WITS_SETTLE) return true;
     wits_way trip = wits_intended_trip_of(motion, slot);
-    for (uint32_t i = 0; i < manoeuvre->stander_count; i++)
-        if (wits_is_on_way(motion, slot, &trip, manoeuvre->standers[i].agent.slot)) return true;
-    return false;
+    return wits_is_on_way(motion, slot, &trip, manoeuvre->standers[0].agent.slot);
 }

@@ -67,6 +67,22 @@ static inline bool wits_share_goal(const wits_motion *motion, uint32_t slot, uin
                0.98F * wits_touching(motion, slot, other);
 }
 
+static inline bool wits_is_nearer_to_goal(const wits_motion *motion, uint32_t slot,
+                                          uint32_t other) {
+    wits_vector goal = wits_target_position(motion, slot);
+    return wits_squared_distance(wits_space_position(motion->space, slot), goal) <
+           wits_squared_distance(wits_space_position(motion->space, other), goal);
+}
+
+/* Whether the body is all but on a goal that the other wants too, and so has the first claim. */
+static inline bool wits_claims_goal(const wits_motion *motion, uint32_t slot, uint32_t other) {
+    wits_vector position = wits_space_position(motion->space, slot);
+    return wits_distance(position, wits_target_position(motion, slot)) <
+               motion->space->radius[slot] &&
+           wits_share_goal(motion, slot, other) && wits_is_nearer_to_goal(motion, slot, other) &&
+           !motion->movers[other].task.arrived;
+}
+
 /* Pushers that share a goal pack round it by themselves. */
 static inline bool wits_packs_with(const wits_motion *motion, uint32_t slot, uint32_t other) {
     return motion->movers[slot].avoid == WITS_AVOID_PUSH &&

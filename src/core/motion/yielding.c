@@ -115,6 +115,7 @@ bool wits_ask_to_give_way(wits_motion *motion, uint32_t slot, uint32_t asker,
     if (way.count == 0) return false;
     wits_begin_manoeuvre(motion, slot, WITS_GIVE_WAY, &way, asker);
     record->priority = priority;
+    record->past_other = wits_is_on_way(motion, slot, &way, asker);
     return true;
 }
 
