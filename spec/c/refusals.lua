@@ -15,6 +15,8 @@ local function anyone() return true end
 local function shout(self)
   self.world:broadcast("noise", PAYLOAD, "guard")
   self.world:noise(0, 0, 5)
+  wits.pick(self, { tag = "guard", filter = anyone })
+  wits.pick(self, { range = 2 })
   self.world:tell(wits.memories(self)[1] or ROUTE[1], "guard")
 end
 

@@ -21,7 +21,7 @@ end })
 return {
   world = { map = "yard.map" },
   setup = function(world)
-    world:spawn { name = "ann", brain = scout, x = 2.5, y = 0.5, data = { asked = 0 } }
+    world:spawn { name = "scout", brain = scout, x = 2.5, y = 0.5, data = { asked = 0 } }
     world:spawn { name = "bob", x = 6.5, y = 4.5 }
   end,
 }
@@ -33,7 +33,7 @@ before_each(function()
   local rows = { "........", "........", "...#....", "........", "........" }
   folder = new_folder { ["main.lua"] = YARD, ["yard.map"] = levels.file(rows) }
   driver = Driver.open(folder.path)
-  driver:select("ann")
+  driver:select("scout")
 end)
 
 after_each(function()

@@ -15,6 +15,7 @@
 ---@field drain fun() delivers what is queued, unless a callback is under way
 ---@field observe fun(callback: function, ...): boolean, ... runs it with the world read-only
 ---@field halt fun(agent: wits.Agent, message: string) faults it, between ticks
+---@field pick fun(agent: wits.Agent, options: wits.PickOptions, notes: table?): any, number?
 ---@field set_probe fun(agent: wits.Agent?, listener: function?) see bind/probe.c
 ---@field observing fun(): boolean
 ---@field busy fun(): boolean whether any callback is under way

@@ -171,19 +171,34 @@ static void gather_members(const search *self) {
         if (slots[i] != self->pick->query.agent.slot) gather(self, candidate_in(self, slots[i]));
 }
 
-/* Without links, no way is shorter than the straight line between the cells at its ends. */
-static void gather_neighbours(const search *self) {
+static void gather_neighbours(const search *self, const wits_query *near) {
     wits_pick *pick = self->pick;
+    uint32_t count = wits_space_count(&self->world->space, near);
+    if (!WITS_RESERVE(&pick->allocator, &pick->neighbours, count)) pick->out_of_memory = true;
+    else if (count) wits_space_within(&self->world->space, near, pick->neighbours.items, count);
+    for (uint32_t i = 0; i < count && !pick->out_of_memory; i++)
+        gather(self, candidate_in(self, pick->neighbours.items[i].agent.slot));
+}
+
+static bool has_link_within(const wits_level *level, wits_vector centre, float range) {
+    for (uint32_t i = 0; i < level->links.count; i++) {
+        const wits_link *link = &level->links.items[i];
+        if (wits_distance(centre, link->from) <= range || wits_distance(centre, link->to) <= range)
+            return true;
+    }
+    return false;
+}
+
+/* Only a link makes a way shorter than the straight line between the cells at its ends. */
+static void gather_agents(const search *self) {
+    const wits_pick *pick = self->pick;
     const wits_level *level = self->world->level;
     double least_cost = wits_level_least_cost(level, (wits_costs)self->query.walker.costs);
     double margin = 4 * level->cell + 2 * self->query.walker.radius;
     wits_query near = {pick->origin, (float)(self->query.range / least_cost + margin),
                        pick->query.tag, pick->query.agent.slot};
-    uint32_t count = wits_space_count(&self->world->space, &near);
-    if (!WITS_RESERVE(&pick->allocator, &pick->neighbours, count)) pick->out_of_memory = true;
-    else if (count) wits_space_within(&self->world->space, &near, pick->neighbours.items, count);
-    for (uint32_t i = 0; i < count && !pick->out_of_memory; i++)
-        gather(self, candidate_in(self, pick->neighbours.items[i].agent.slot));
+    if (has_link_within(level, near.centre, near.range)) gather_members(self);
+    else gather_neighbours(self, &near);
 }
 
 /* It errs towards yes: a wide body reaches a cell when it can stand anywhere on it. */
@@ -223,7 +238,9 @@ static void search_further(wits_pick *pick, wits_world *world) {
     const wits_level *level = world->level;
     wits_body body = wits_motion_body(world->motion, pick->query.agent.slot);
     search self = {pick, world,
-                   .query = {pick->origin, {body.radius, body.costs}, next_reach(pick, level)}};
+                   .query = {.origin = pick->origin,
+                             .walker = {body.radius, body.costs},
+                             .range = next_reach(pick, level)}};
     self.field = wits_world_measure(world, &self.query);
     if (!self.field) {
         pick->out_of_memory = true;
@@ -232,8 +249,7 @@ static void search_further(wits_pick *pick, wits_world *world) {
     bool of_cells = pick->query.tag == WITS_ANYONE;
     if (of_cells && level->walls) gather_map_cells(self);
     else if (of_cells) gather_open_ground(&self);
-    else if (level->links.count) gather_members(&self);
-    else gather_neighbours(&self);
+    else gather_agents(&self);
     bool has_more = self.query.range < pick->query.range && (of_cells || has_agent_beyond(&self));
     pick->searched = has_more ? self.query.range : INFINITY;
     wits_distances_clear(self.field);

@@ -204,7 +204,10 @@ function Explainer:on_pick(notes, options, best)
   if best and notes.best.score then answer = ("%s, score %.4g"):format(answer, notes.best.score) end
   self:add("query", 2, ("pick among %s → %s"):format(among, answer))
   for i, objection in ipairs(objections) do
-    objections[i] = ("%d %s"):format(counts[objection], RULED_OUT[objection] or "by " .. objection)
+    objections[i] = ("%d %s"):format(
+      counts[objection],
+      RULED_OUT[objection] or ("by " .. objection)
+    )
   end
   if objections[1] then self:add("query", 3, "ruled out: " .. table.concat(objections, ", ")) end
 end
