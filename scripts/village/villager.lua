@@ -5,9 +5,6 @@ local wits = require "wits"
 
 local sense, tree = wits.sense, wits.tree
 
----@param spot wits.Agent
-local function is_free(spot) return not spot.world:claimants(spot)[1] end
-
 ---Claims the nearest free spot with that tag, walks there, and spends some time. The job fails at
 ---once if there is no such spot, and is dropped at any wait if something else comes to matter more.
 ---@param finish fun(self: wits.Agent, village: table): boolean?
@@ -21,10 +18,8 @@ local function job(name, tag, seconds, finish)
     self:wait(seconds)
     return finish(self, self.world.data)
   end
-  return tree.claim(
-    function(self) return self:nearest(tag, nil, is_free) end,
-    tree.action(name, work)
-  )
+  local function free_spot(self) return wits.pick(self, { tag = tag }) end
+  return tree.claim(free_spot, tree.action(name, work))
 end
 
 local reap = job("reaping", "field", 10, function(self, village)
