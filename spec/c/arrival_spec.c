@@ -120,6 +120,9 @@ static wits_body any_body(stage *s) {
     wits_body body = walker(at.x, at.y, scaled(s, 0.04, 4) * cell / tick);
     body.solid = false;
     body.radius = cell * (chance(s, 0.5) ? (float)up_to(s, 4) / 4 : scaled(s, 0.05, 1.6));
+    /* Along a bound, momentum can take a wide body through a gap that paths do not use. */
+    if (s->walls && s->level->bounds.high.x < WITS_FARTHEST)
+        body.radius = fminf(body.radius, cell / 2);
     body.heading = between(s, -WITS_PI, WITS_PI);
     if (chance(s, 0.6)) body.turn_rate = scaled(s, 0.02, 4) / tick;
     if (chance(s, 0.6)) body.acceleration = body.speed / tick / scaled(s, 0.3, 100);

@@ -56,6 +56,22 @@ SPEC(a_body_slides_along_a_wall_at_its_radius) {
     }
 }
 
+SPEC(a_wide_body_does_not_squeeze_between_a_wall_and_a_bound) {
+    stage *s = open_stage((wits_motion_settings){.bounds = {{0, 0}, {9, 2.5F}}});
+    build_walls(s, 9,
+                "....#...."
+                "....#...."
+                "........."
+                "........."
+                ".........");
+    wits_body body = walker(1.5F, 2.5F, 3);
+    body.radius = 0.9F;
+    order(s, spawn(s, body), WITS_ORDER_MOVE, point(1, 0));
+    run(s, 120);
+    assert_near(at(s, 0).x, 3.25, 0.06);
+    close_stage(s);
+}
+
 SPEC(a_body_put_down_overlapping_a_wall_eases_out) {
     stage *s = open_rooms();
     order(s, spawn(s, walker(3.9F, 0.5F, 1)), WITS_ORDER_MOVE, point(0, 1));
@@ -221,6 +237,7 @@ SPEC(searches_are_spread_over_ticks_and_all_get_their_turn) {
 int main(void) {
     const struct CMUnitTest specs[] = {
         cmocka_unit_test(a_body_slides_along_a_wall_at_its_radius),
+        cmocka_unit_test(a_wide_body_does_not_squeeze_between_a_wall_and_a_bound),
         cmocka_unit_test(a_body_put_down_overlapping_a_wall_eases_out),
         cmocka_unit_test(no_speed_or_radius_passes_through_a_wall),
         cmocka_unit_test(go_to_arrives_at_any_speed_radius_and_limit),

@@ -171,6 +171,15 @@ wits_vector wits_walls_push_out(const wits_walls *walls, wits_vector point, floa
     return wits_same(end, start) ? point : wits_to_metres(walls->cell, end.x, end.y);
 }
 
+/* Whether a wide disc is deeper in the walls at `to`, as it may be once a bound has pushed it back.
+ */
+static bool is_deeper(const wits_walls *walls, wits_vector from, wits_vector to, float radius) {
+    if (radius <= 0.5F) return false;
+    wits_vector wall;
+    float room = clearance(walls, from, wits_least(radius, WIDEST_RADIUS), &wall);
+    return clearance(walls, to, room, &wall) < room - with_skin(0, from) / 4;
+}
+
 wits_vector wits_walls_slide(const wits_walls *walls, wits_box bounds, wits_vector from,
                              wits_vector to, float radius) {
     double size = walls->cell;
@@ -186,6 +195,8 @@ wits_vector wits_walls_slide(const wits_walls *walls, wits_box bounds, wits_vect
                 inside = wits_confine(reached, bounds);
     bool stays =
         same_cell(cell_at(wits_to_cells(size, inside)), cell_at(wits_to_cells(size, reached)));
+    if (!wits_same(inside, reached) && is_deeper(walls, start, wits_to_cells(size, inside), radius))
+        return from;
     return stays && !wits_walls_contain(walls, inside) ? inside : from;
 }
 
