@@ -115,7 +115,9 @@ describe("the backdrop", function()
     local function backdrop()
       local result = Backdrop.new()
       result:set_level {
-        walls = { left = 0, top = 0, width = 3, height = 2, cells = "\1\0\1\0\1\0" },
+        grid = { left = 0, top = 0, width = 3, height = 2, cell = 1, walls = "\1\0\1\0\1\0" },
+        terrains = {},
+        links = "",
       }
       return result
     end
