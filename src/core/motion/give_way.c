@@ -279,6 +279,22 @@ static void resolve(wits_motion *motion, uint32_t slot) {
     else wits_end_manoeuvre(motion, slot);
 }
 
+/* True if a body that has come to rest in a door has got another out of its way. */
+static bool unjam_door(wits_motion *motion, uint32_t slot) {
+    wits_way trip = wits_intended_trip_of(motion, slot);
+    wits_nearby_body others[WITS_MOST_NEARBY];
+    uint32_t count = wits_find_nearby(motion, slot, CLOSE * motion->space->radius[slot], others);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t other = others[i].slot;
+        if (wits_role_of(motion, other) != WITS_BODY_IDLE || !jams_door(motion, slot, &trip, other))
+            continue;
+        if (!ask(motion, slot, other, wits_priority_of(motion, slot))) continue;
+        wits_end_manoeuvre(motion, slot);
+        return true;
+    }
+    return false;
+}
+
 /* Something that the body did not watch may have changed, so now and then it tries again. */
 static void review_rest(wits_motion *motion, uint32_t slot, wits_manoeuvre *manoeuvre) {
     uint32_t doublings = manoeuvre->retries < MOST_DOUBLINGS ? manoeuvre->retries : MOST_DOUBLINGS;
@@ -287,6 +303,8 @@ static void review_rest(wits_motion *motion, uint32_t slot, wits_manoeuvre *mano
         wits_end_manoeuvre(motion, slot);
     } else if (manoeuvre->reviews >= (uint32_t)RETRY << doublings && motion->traffic.budget > 0) {
         manoeuvre->retries++;
+        bool may_be_jammed = manoeuvre->kind == WITS_SETTLE && manoeuvre->retries == 2;
+        if (may_be_jammed && unjam_door(motion, slot)) return;
         uint32_t stander = manoeuvre->standers[0].agent.slot;
         if (manoeuvre->kind == WITS_HALT && wits_role_of(motion, stander) != WITS_BODY_FIXED)
             wits_end_manoeuvre(motion, slot);

@@ -7,7 +7,8 @@
 #define WALL_ROOM                                                                                  \
     0.98F /* the share of its radius that a body needs, since it slides past a graze */
 #define BODY_ROOM 0.995F /* likewise, of the distance at which two touch */
-#define NODE_ROOM 1.03F  /* a little more, for the edges between nodes round a body */
+#define SQUEEZE 0.96F
+#define NODE_ROOM 1.03F /* a little more, for the edges between nodes round a body */
 
 enum { TABLE_SIZE = 2 * WITS_MOST_LOCAL_NODES, MOST_NEAR = 24, START = 0 };
 
@@ -93,7 +94,8 @@ static void gather_near(wits_local_search *search, wits_vector point, float rang
     for (uint32_t i = 0; i < count; i++) {
         uint32_t other = found[i].agent.slot;
         search->near[i] =
-            (near_body){wits_space_position(space, other), search->radius + space->radius[other],
+            (near_body){wits_space_position(space, other),
+                        (search->radius + space->radius[other]) * (query->squeezes ? SQUEEZE : 1),
                         query->toll(query->context, other), other};
     }
     if (query->obstacle)

@@ -17,6 +17,7 @@ typedef struct wits_local_query {
     const wits_disc *aim;      /* may be NULL; no penalty is less than the distance to it */
     const wits_disc *obstacle; /* may be NULL; to be kept clear of like a body */
     bool fine;                 /* twice as fine, for the tightest gaps */
+    bool squeezes;             /* through gaps between bodies that are a little too narrow */
 } wits_local_query;
 
 enum { WITS_MOST_LOCAL_NODES = 2048, WITS_MOST_OBSTACLES_MET = 16 };

@@ -9,13 +9,15 @@
 #define OUT_OF_SIGHT 1e4F       /* the penalty of a spot with a wall between it and the aim */
 #define MOVED 0.5F              /* radii by which a stander has to move for another try */
 #define WORTH_LEAVING_PACK 4.0F /* radii by which a pusher has to get nearer */
-#define SMALLEST_DISC 0.72F /* in cells; a path could slip past a smaller one, between two nodes   \
-                             */
+#define SMALLEST_DISC                                                                              \
+    0.72F /* in cells; a path could slip past a smaller one, between two nodes                     \
+           */
 
 enum {
     MOST_PROBES = 48, /* along the way, a radius apart */
     CLEAR_PROBES = 4, /* so many in a row show that the way is free again */
     MOST_PROBED = 8,
+    RETRY_TO_SQUEEZE = 3,
     NODES_TO_SETTLE = 512
 };
 
@@ -215,7 +217,9 @@ void wits_go_round(wits_motion *motion, uint32_t slot, uint32_t stander) {
     wits_local_result found;
     wits_search_in_traffic(motion, &query, &found);
     if (taker == WITS_NO_SLOT && !ends_at_aim(&plan, &found.way)) {
-        query.fine = true;
+        /* It may have been pressed in through a gap that only squeezing leads out of. */
+        query.fine = true, query.squeezes = record->retries == RETRY_TO_SQUEEZE;
+        record->retries += query.squeezes;
         wits_search_in_traffic(motion, &query, &found);
     }
     float miss = wits_distance(wits_way_end(&found.way), plan.aim.centre);
