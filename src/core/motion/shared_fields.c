@@ -101,7 +101,8 @@ static void make_field(wits_motion *motion, uint32_t slot, const wits_shared_goa
         field->distances = wits_distances_create(motion->space->allocator);
     if (!field || !field->distances) return;
     wits_distances_query query = {motion->movers[slot].destination, wits_walker_of(motion, slot),
-                                  .range = INFINITY, .towards = true};
+                                  .range = INFINITY, .towards = true,
+                                  .most_points = WITS_SMALLEST_PATH};
     uint32_t effort = 0;
     wits_path_status status =
         wits_distances_start(field->distances, motion->level, &query, 1, &effort);

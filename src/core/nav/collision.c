@@ -171,10 +171,17 @@ wits_vector wits_walls_push_out(const wits_walls *walls, wits_vector point, floa
     return wits_same(end, start) ? point : wits_to_metres(walls->cell, end.x, end.y);
 }
 
-/* Whether a wide disc is deeper in the walls at `to`, as it may be once a bound has pushed it back.
+/* A point on a far bound may count as part of the cell beyond, and so lie behind a wall. */
+static bool is_free_spot(const wits_walls *walls, wits_box bounds, wits_vector point) {
+    bounds.high.x = nextafterf(bounds.high.x, bounds.low.x);
+    bounds.high.y = nextafterf(bounds.high.y, bounds.low.y);
+    return !wits_walls_contain(walls, point) &&
+           !wits_walls_contain(walls, wits_confine(point, bounds));
+}
+
+/* Whether a disc is deeper in the walls at `to`, as it may be once a bound has pushed it back.
  */
 static bool is_deeper(const wits_walls *walls, wits_vector from, wits_vector to, float radius) {
-    if (radius <= 0.5F) return false;
     wits_vector wall;
     float room = clearance(walls, from, wits_least(radius, WIDEST_RADIUS), &wall);
     return clearance(walls, to, room, &wall) < room - with_skin(0, from) / 4;
@@ -197,15 +204,7 @@ wits_vector wits_walls_slide(const wits_walls *walls, wits_box bounds, wits_vect
         same_cell(cell_at(wits_to_cells(size, inside)), cell_at(wits_to_cells(size, reached)));
     if (!wits_same(inside, reached) && is_deeper(walls, start, wits_to_cells(size, inside), radius))
         return from;
-    return stays && !wits_walls_contain(walls, inside) ? inside : from;
-}
-
-/* A point on a far bound may count as part of the cell beyond, and so lie behind a wall. */
-static bool is_free_spot(const wits_walls *walls, wits_box bounds, wits_vector point) {
-    bounds.high.x = nextafterf(bounds.high.x, bounds.low.x);
-    bounds.high.y = nextafterf(bounds.high.y, bounds.low.y);
-    return !wits_walls_contain(walls, point) &&
-           !wits_walls_contain(walls, wits_confine(point, bounds));
+    return stays && is_free_spot(walls, bounds, inside) ? inside : from;
 }
 
 wits_vector wits_walls_free_spot(const wits_walls *walls, wits_box bounds, wits_vector point) {

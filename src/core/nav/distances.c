@@ -166,11 +166,16 @@ wits_path_status wits_distances_path(wits_distances *field, wits_level *level, w
     if (path->cost == INFINITY)
         return field->search.is_finished ? WITS_PATH_NO_WAY : WITS_PATH_UNFINISHED;
     field->trail.waypoints.count = 0;
-    if (!wits_node_search_retrace(&field->search, node, &field->trail)) return WITS_PATH_NO_MEMORY;
-    path->end = wits_confine(
-        wits_grid_approach(ground.grid, field->search.settings.start, field->query.origin, radius),
-        level->bounds);
+    field->trail.most = field->query.most_points;
+    path->partial = !wits_node_search_retrace(&field->search, node, &field->trail);
+    if (path->partial && !wits_trail_is_full(&field->trail)) return WITS_PATH_NO_MEMORY;
     status = wits_trail_to_path(&field->trail, &ground, radius, path);
+    if (status != WITS_PATH_FOUND) return status;
+    path->end = path->partial
+                    ? path->points[path->count - 1]
+                    : wits_confine(wits_grid_approach(ground.grid, field->search.settings.start,
+                                                      field->query.origin, radius),
+                                   level->bounds);
     path->effort += (uint32_t)(path->length / ground.grid->step) / 8;
     return status;
 }

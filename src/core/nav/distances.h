@@ -13,6 +13,7 @@ typedef struct wits_distances_query {
     double range; /* the greatest cost to cover; INFINITY for the whole level */
     bool towards; /* ways lead to the origin, not from it, which matters for one-way links */
     bool ignores_links;
+    uint32_t most_points; /* after about so many, a path from it is cut short and partial; or 0 */
 } wits_distances_query;
 
 /* NULL without memory. */

@@ -28,7 +28,8 @@ bool wits_trail_add(wits_trail *trail, wits_grid_node node) {
             wits_same_node(direction_of(last[-1].node, last->node), direction_of(last->node, node)))
             trail->waypoints.count--;
     }
-    return WITS_PUSH(trail->allocator, &trail->waypoints, (wits_trail_node){.node = node});
+    return !wits_trail_is_full(trail) &&
+           WITS_PUSH(trail->allocator, &trail->waypoints, (wits_trail_node){.node = node});
 }
 
 void wits_trail_cross(wits_trail *trail, wits_link_crossing crossing) {

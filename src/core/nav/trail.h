@@ -19,6 +19,7 @@ typedef struct wits_trail_node {
 
 typedef struct wits_trail {
     const wits_allocator *allocator;
+    uint32_t most; /* waypoints, or 0 for no limit. A link is never cut, and may add to them. */
     WITS_ARRAY(wits_trail_node) waypoints;
     WITS_ARRAY(wits_vector) points;
     WITS_ARRAY(uint32_t) links;
@@ -36,9 +37,16 @@ typedef WITS_ARRAY(wits_link_step) wits_link_steps;
 /* The latest note for an item, which must have one. */
 const wits_link_step *wits_link_step_to(const wits_link_steps *steps, uint32_t item);
 
+static inline bool wits_trail_is_full(const wits_trail *trail) {
+    uint32_t count = trail->waypoints.count;
+    return trail->most > 0 && count >= trail->most &&
+           !trail->waypoints.items[count - 1].crossing.link;
+}
+
 void wits_trail_release(wits_trail *trail);
 
-/* These two are false without memory. A waypoint in line with the last two replaces the last. */
+/* These two are false without memory, or at the limit. A waypoint in line with the last two
+ * replaces the last. */
 bool wits_trail_add(wits_trail *trail, wits_grid_node node);
 /* Adds a point of the path itself, unless it is the last one again. */
 bool wits_trail_add_point(wits_trail *trail, wits_vector point);
