@@ -42,8 +42,9 @@ static bool is_listed(const uint32_t *found, uint32_t count, uint32_t slot) {
 static bool check_contacts(const stage *s, const wits_contacts *contacts, uint32_t slot,
                            float gap) {
     uint32_t found[WITS_CONTACT_ROOM];
-    uint32_t count = wits_contacts_find(contacts, &s->space, slot, gap, found);
+    uint32_t count = wits_contacts_find(contacts, contacts->places.items[slot], gap, found);
     if (count == WITS_TOO_CROWDED) return false;
+    for (uint32_t i = 0; i < count; i++) found[i] = contacts->slots.items[found[i]];
     assert_false(is_listed(found, count, slot));
     for (uint32_t other = 0; other < s->count; other++) {
         double beyond = sqrt(wits_squared_distance(at(s, slot), at(s, other))) -
@@ -62,7 +63,7 @@ SPEC(contacts_are_those_that_a_scan_finds) {
         assert_true(wits_contacts_build(&contacts, &s->space, 0.4F));
         for (int portable = 0; portable < 2; portable++, contacts.avx2 = false)
             for (uint32_t slot = 0; slot < s->count; slot++, asked++)
-                answered += check_contacts(s, &contacts, slot, between(s, 0, 0.4));
+                answered += check_contacts(s, &contacts, slot, between(s, 0, slot % 4 ? 0.4 : 8));
         wits_contacts_release(&contacts, &s->allocator);
         close_stage(s);
     }
@@ -77,8 +78,9 @@ SPEC(a_pusher_chooses_the_same_in_a_batch_as_alone) {
         run(s, 10);
         for (uint32_t slot = 0; slot < s->count; slot++)
             wits_choose_desired_velocity(s->motion, slot);
-        if (!wits_prepare_pushing(s->motion)) assert_int_equal(s->count, 1);
-        wits_push_by_grid(s->motion, 0, s->motion->blocks);
+        bool has_grid;
+        if (wits_prepare_pushing(s->motion, &has_grid) == 0) assert_int_equal(s->count, 1);
+        wits_push_by_grid(s->motion, 0, has_grid ? s->count : 0);
         wits_push_by_index(s->motion, 0, s->motion->blocks);
         for (uint32_t slot = 0; slot < s->count; slot++) {
             const wits_mover *mover = &s->motion->movers[slot];
@@ -179,8 +181,9 @@ SPEC(a_long_line_does_not_wrap_round_onto_a_few_cells) {
         stage *s = open_plain();
         for (int n = 0; n < 16000; n++)
             spawn_pusher(s, STEPS[i].x * (float)n, STEPS[i].y * (float)n);
-        assert_true(wits_prepare_pushing(s->motion));
-        assert_int_equal(wits_push_by_grid(s->motion, 0, s->motion->blocks), s->count);
+        bool has_grid;
+        assert_int_equal(wits_prepare_pushing(s->motion, &has_grid), s->count);
+        assert_int_equal(wits_push_by_grid(s->motion, 0, s->count), s->count);
         close_stage(s);
     }
 }

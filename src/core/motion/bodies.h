@@ -134,11 +134,15 @@ struct wits_motion {
     wits_sweeps sweeps;
     uint32_t driven_count;
 
-    /* Working space for pushing. */
+    /* Working space for pushing, and a grid that steering then takes over. */
     wits_contacts contacts;
-    WITS_ARRAY(struct wits_push_body) push_bodies; /* by slot */
+    WITS_ARRAY(struct wits_push_body) push_bodies; /* by place in `contacts` */
+    WITS_ARRAY(float)
+    push_gaps; /* likewise: how far to search, or -1 for a body that does not push */
     /* And for steering. */
     WITS_ARRAY(struct wits_steering_contacts) steering_contacts; /* by slot */
+    WITS_ARRAY(struct wits_seen_body) seen_bodies;               /* by place in `contacts` */
+    WITS_ARRAY(float) search_gaps; /* by slot: how far off its nearest neighbours were */
 
     /* The arrays below are by slot, and lie in one allocation that starts with `movers`. */
     uint32_t capacity, blocks; /* slots allocated, and blocks of them ever used */

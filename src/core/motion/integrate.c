@@ -122,8 +122,7 @@ static bool move(wits_motion *motion, uint32_t slot) {
 }
 
 /* Nobody arrives through a wall. A body that has one in the way needs a path round it. */
-static bool has_reached(wits_motion *motion, uint32_t slot, float reach) {
-    if (!wits_is_within(motion, slot, reach)) return false;
+static bool is_open_to_goal(wits_motion *motion, uint32_t slot) {
     if (!wits_is_in(motion, WITS_ON_PATH, slot) ||
         motion->movers[slot].goal_kind == WITS_GOAL_SPOT ||
         wits_level_exposes(motion->level, motion->movers[slot].costs,
@@ -131,6 +130,10 @@ static bool has_reached(wits_motion *motion, uint32_t slot, float reach) {
         return true;
     if (!wits_is_waiting_for_path(motion, slot)) wits_mark_path_stale(motion, slot);
     return false;
+}
+
+static inline bool has_reached(wits_motion *motion, uint32_t slot, float reach) {
+    return wits_is_within(motion, slot, reach) && is_open_to_goal(motion, slot);
 }
 
 static void pass_waypoint(wits_motion *motion, uint32_t slot) {

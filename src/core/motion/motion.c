@@ -10,6 +10,7 @@
 #include "core/motion/push_body.h"
 #include "core/motion/routes.h"
 #include "core/motion/steering_contacts.h"
+#include "core/motion/threats.h"
 
 #define SECONDS_UNTIL_BLOCKED 0.5
 
@@ -45,6 +46,9 @@ void wits_motion_destroy(wits_motion *motion) {
     WITS_RELEASE(motion->space->allocator, &motion->sweeps.start_x);
     WITS_RELEASE(motion->space->allocator, &motion->sweeps.start_y);
     wits_traffic_release(&motion->traffic, motion->space->allocator);
+    WITS_RELEASE(motion->space->allocator, &motion->seen_bodies);
+    WITS_RELEASE(motion->space->allocator, &motion->search_gaps);
+    WITS_RELEASE(motion->space->allocator, &motion->push_gaps);
     wits_contacts_release(&motion->contacts, motion->space->allocator);
     WITS_RELEASE(motion->space->allocator, &motion->push_bodies);
     WITS_RELEASE(motion->space->allocator, &motion->steering_contacts);

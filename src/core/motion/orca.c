@@ -9,8 +9,8 @@
 #include "core/motion/passes.h"
 #include "core/motion/precedence.h"
 #include "core/motion/steering_contacts.h"
+#include "core/motion/threats.h"
 
-#define HORIZON 2.0F            /* seconds for which a velocity should be free of collisions */
 #define SEPARATION_SECONDS 0.3F /* in which to undo an overlap */
 #define HEADWAY 0.2F            /* seconds that a body keeps behind one that goes its way */
 #define PILED_UP 0.4F           /* overlaps this deep with two others are left to pushing */
@@ -27,13 +27,13 @@ static float horizon_for(const wits_motion *motion, uint32_t slot, const wits_ne
     const wits_mover *mover = &motion->movers[slot];
     if (wits_gap(other) <= 0) return SEPARATION_SECONDS;
     float seconds = HEADWAY + motion->speed[slot] / mover->acceleration / 2;
-    if (turn == WITS_QUEUES) return wits_least(seconds, HORIZON);
+    if (turn == WITS_QUEUES) return wits_least(seconds, WITS_HORIZON);
     if (!wits_has_destination(&mover->task) || wits_is_zero(mover->intended) ||
         (turn != WITS_ALONE && mover->goal_kind == WITS_GOAL_CORNER))
-        return HORIZON;
+        return WITS_HORIZON;
     wits_vector left =
         wits_subtract(wits_goal(motion, slot), wits_space_position(motion->space, slot));
-    return wits_least(seconds + wits_length(left) / motion->speed[slot], HORIZON);
+    return wits_least(seconds + wits_length(left) / motion->speed[slot], WITS_HORIZON);
 }
 
 static void put_obstacle(const wits_motion *motion, uint32_t slot, const wits_nearby_body *other,
@@ -117,7 +117,7 @@ static void list_contacts(const wits_motion *motion, uint32_t slot, const wits_n
         if (wits_gap(&others[i]) > closing * motion->tick) continue;
         if (turns[i] == WITS_QUEUES || turns[i] == WITS_GIVES_WAY)
             contacts->ahead |= 1 << contacts->count;
-        contacts->others[contacts->count++] = others[i];
+        contacts->others[contacts->count++] = others[i].slot;
     }
 }
 
@@ -126,8 +126,7 @@ static wits_vector orca_velocity(const wits_motion *motion, uint32_t slot) {
     float speed = wits_most(motion->speed[slot], wits_length(mover->desired));
     if (speed < 1 / WITS_HUGE) return mover->desired;
     wits_nearby_body others[WITS_MOST_NEARBY];
-    uint32_t count =
-        wits_find_nearby(motion, slot, 2 * speed * wits_most(HORIZON, motion->tick), others);
+    uint32_t count = wits_find_threats(motion, slot, mover->frustration >= WITS_NOTICED, others);
     if (count == 0) return mover->desired;
     if (is_piled_up(others, count))
         return wits_shorten(wits_push_among(motion, slot, others, count), speed);

@@ -11,12 +11,12 @@ void wits_choose_desired_velocity(wits_motion *motion, uint32_t slot);
 /* Turns towards what the body faces. False if it faces nothing, or someone who has gone. */
 bool wits_turn_to_gaze(wits_motion *motion, uint32_t slot);
 
-/* Builds the contact grid for the next two. False if nobody pushes, or without memory. */
-bool wits_prepare_pushing(wits_motion *motion);
-/* Chooses the velocities of the pushers in some blocks, and counts them. It leaves out those in
- * overcrowded cells or near a very large body, which are not marked `avoided`. */
+/* Counts the pushers, and builds the contact grid for the next two if there is memory for it. */
+uint32_t wits_prepare_pushing(wits_motion *motion, bool *has_grid);
+/* Chooses the velocities of the pushers at some places in the grid, and counts them. It leaves out
+ * those with too many bodies round them, which are not marked `avoided`. */
 uint32_t wits_push_by_grid(wits_motion *motion, uint32_t begin, uint32_t end);
-/* Those left out fall back to the neighbour index, with a query for each. */
+/* Those left out of some blocks fall back to the neighbour index, with a query for each. */
 void wits_push_by_index(wits_motion *motion, uint32_t begin, uint32_t end);
 
 /* The velocity that one body takes in place of its desired one. These need no contact grid. */

@@ -1,71 +1,68 @@
 /* Finds each pusher's neighbours, and gathers pushers into batches for push_simd.c. */
 #include "core/base/assert.h"
-#include "core/base/inline.h"
 #include "core/motion/passes.h"
 #include "core/motion/push_simd.h"
 
 #define DEEPEST_SQUEEZE 0.97F /* a share of the distance at which two bodies touch */
 
 /* Two bodies that walk at each other close a gap twice as fast as one. */
-static float gap_of(const wits_motion *motion, float squared_speed) {
-    return 2 * sqrtf(squared_speed) * motion->tick;
-}
-
-static float squared_speed_of(const wits_mover *mover) {
-    return wits_dot(mover->desired, mover->desired);
-}
-
 static float own_gap(const wits_motion *motion, uint32_t slot) {
-    return gap_of(motion, squared_speed_of(&motion->movers[slot]));
+    wits_vector desired = motion->movers[slot].desired;
+    return 2 * sqrtf(wits_dot(desired, desired)) * motion->tick;
 }
 
-/* The greatest squared speed that a pusher desires, or less than 0 if nobody pushes. */
-static float fastest_pusher(const wits_motion *motion) {
-    float fastest = -1;
+static wits_usual_reach reach_of_pushers(const wits_motion *motion) {
+    wits_usual_reach usual = {0};
     for (uint32_t block = 0; block < motion->blocks; block++)
         for (uint64_t left = motion->sets[WITS_AVOIDING][block]; left;) {
-            const wits_mover *mover = &motion->movers[wits_take_slot(&left, block)];
-            if (mover->avoid == WITS_AVOID_PUSH)
-                fastest = wits_most(fastest, squared_speed_of(mover));
+            uint32_t slot = wits_take_slot(&left, block);
+            if (motion->movers[slot].avoid == WITS_AVOID_PUSH)
+                wits_note_reach(&usual, motion->space->radius[slot] + own_gap(motion, slot));
         }
-    return fastest;
+    return usual;
 }
 
-bool wits_prepare_pushing(wits_motion *motion) {
+static bool sort_bodies(wits_motion *motion, float usual_reach) {
     const wits_space *space = motion->space;
-    float fastest = fastest_pusher(motion);
-    if (fastest < 0 || !WITS_RESERVE(space->allocator, &motion->push_bodies, space->capacity) ||
-        !wits_contacts_build(&motion->contacts, space, gap_of(motion, fastest)))
+    if (!WITS_RESERVE(space->allocator, &motion->push_bodies, space->capacity) ||
+        !WITS_RESERVE(space->allocator, &motion->push_gaps, space->capacity) ||
+        !wits_contacts_build(&motion->contacts, space, usual_reach))
         return false;
     uint32_t count;
     const uint32_t *everyone = wits_space_members(space, WITS_ANYONE, &count);
-    for (uint32_t i = 0; i < count; i++)
-        wits_pack_push_body(motion, everyone[i], &motion->push_bodies.items[everyone[i]]);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t slot = everyone[i], place = motion->contacts.places.items[slot];
+        bool pushes = wits_is_in(motion, WITS_AVOIDING, slot) &&
+                      motion->movers[slot].avoid == WITS_AVOID_PUSH;
+        wits_pack_push_body(motion, slot, &motion->push_bodies.items[place]);
+        motion->push_gaps.items[place] = pushes ? own_gap(motion, slot) : -1;
+        if (pushes) motion->movers[slot].avoided = true; /* unless the grid gives up on it */
+    }
     return true;
 }
 
-static bool involves_large_body(const wits_space *space, uint32_t slot, float gap) {
-    wits_neighbour large[WITS_MOST_LARGE];
-    return space->sizes.large_count > 0 &&
-           (wits_space_is_large(space, slot) || wits_space_large_near(space, slot, gap, large));
+uint32_t wits_prepare_pushing(wits_motion *motion, bool *has_grid) {
+    wits_usual_reach usual = reach_of_pushers(motion);
+    *has_grid = usual.count > 0 && sort_bodies(motion, wits_mean_reach(usual));
+    return usual.count;
 }
 
 static uint32_t drop_walled_off(const wits_motion *motion, uint32_t slot, uint32_t *others,
                                 uint32_t count) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++)
-        if (!wits_is_walled_off(motion, slot, others[i])) others[kept++] = others[i];
+        if (!wits_is_walled_off(motion, slot, motion->contacts.slots.items[others[i]]))
+            others[kept++] = others[i];
     return kept;
 }
 
 /* Keeps the WITS_MOST_NEARBY whose rims are nearest. */
-static uint32_t drop_farthest(const wits_space *space, uint32_t slot, uint32_t *others,
+static uint32_t drop_farthest(const wits_push_body *bodies, uint32_t place, uint32_t *others,
                               uint32_t count) {
     float gaps[WITS_MOST_CONTACTS];
-    wits_vector centre = wits_space_position(space, slot);
     for (uint32_t i = 0; i < count; i++)
-        gaps[i] = wits_length(wits_subtract(wits_space_position(space, others[i]), centre)) -
-                  space->radius[others[i]];
+        gaps[i] = wits_length(wits_subtract(bodies[others[i]].position, bodies[place].position)) -
+                  bodies[others[i]].radius;
     for (uint32_t next = WITS_MOST_NEARBY; next < count; next++) {
         uint32_t farthest = next;
         for (uint32_t i = 0; i < WITS_MOST_NEARBY; i++)
@@ -75,22 +72,23 @@ static uint32_t drop_farthest(const wits_space *space, uint32_t slot, uint32_t *
     return WITS_MOST_NEARBY;
 }
 
-/* Lists the slots of a pusher's neighbours and counts them, or gives WITS_TOO_CROWDED. */
-typedef uint32_t lister(const wits_motion *motion, uint32_t slot, uint32_t *others);
-
-static uint32_t list_from_grid(const wits_motion *motion, uint32_t slot, uint32_t *others) {
-    float gap = own_gap(motion, slot);
-    if (involves_large_body(motion->space, slot, gap)) return WITS_TOO_CROWDED;
-    uint32_t count = wits_contacts_find(&motion->contacts, motion->space, slot, gap, others);
+/* These two list the places of a pusher's neighbours, and count them. The first may give
+ * WITS_TOO_CROWDED. */
+static uint32_t list_from_grid(const wits_motion *motion, uint32_t place, uint32_t *others) {
+    uint32_t count =
+        wits_contacts_find(&motion->contacts, place, motion->push_gaps.items[place], others);
     if (count == WITS_TOO_CROWDED) return count;
-    if (count > WITS_MOST_NEARBY) count = drop_farthest(motion->space, slot, others, count);
-    return motion->walls ? drop_walled_off(motion, slot, others, count) : count;
+    if (count > WITS_MOST_NEARBY)
+        count = drop_farthest(motion->push_bodies.items, place, others, count);
+    return motion->walls
+               ? drop_walled_off(motion, motion->contacts.slots.items[place], others, count)
+               : count;
 }
 
 static uint32_t list_from_index(const wits_motion *motion, uint32_t slot, uint32_t *others) {
     wits_nearby_body found[WITS_MOST_NEARBY];
     uint32_t count = wits_find_nearby(motion, slot, own_gap(motion, slot), found);
-    for (uint32_t i = 0; i < count; i++) others[i] = found[i].slot;
+    for (uint32_t i = 0; i < count; i++) others[i] = motion->contacts.places.items[found[i].slot];
     return count;
 }
 
@@ -137,34 +135,51 @@ static void flush(wits_motion *motion, wits_push_batch *batch) {
     batch->size = batch->most_others = 0;
 }
 
-WITS_ALWAYS_INLINE uint32_t push_blocks(wits_motion *motion, uint32_t begin, uint32_t end,
-                                        lister *list_others) {
+static void open_batch(const wits_motion *motion, wits_push_batch *batch) {
+    batch->bodies = motion->push_bodies.items;
+    batch->size = batch->most_others = 0;
+}
+
+/* The pusher's `count` others are in the batch's next row already. */
+static inline void enqueue(wits_motion *motion, wits_push_batch *batch, uint32_t place,
+                           uint32_t count) {
+    if (count == 0) return;
+    uint32_t slot = motion->contacts.slots.items[place];
+    __builtin_prefetch(&motion->movers[slot].chosen);
+    fill_lane(batch, batch->size++, slot, place, count);
+    if (batch->size == WITS_PUSH_BATCH) flush(motion, batch);
+}
+
+uint32_t wits_push_by_grid(wits_motion *motion, uint32_t begin, uint32_t end) {
     wits_push_batch batch;
-    batch.bodies = motion->push_bodies.items;
-    batch.size = batch.most_others = 0;
+    open_batch(motion, &batch);
     uint32_t done = 0;
-    for (uint32_t block = begin; block < end; block++)
-        for (uint64_t left = motion->sets[WITS_AVOIDING][block]; left;) {
-            uint32_t slot = wits_take_slot(&left, block);
-            wits_mover *mover = &motion->movers[slot];
-            if (mover->avoid != WITS_AVOID_PUSH || mover->avoided) continue;
-            uint32_t count = list_others(motion, slot, batch.others[batch.size]);
-            if (count == WITS_TOO_CROWDED) continue;
-            mover->avoided = true;
-            done++;
-            if (count > 0) fill_lane(&batch, batch.size++, slot, slot, count);
-            if (batch.size == WITS_PUSH_BATCH) flush(motion, &batch);
+    for (uint32_t place = begin; place < end; place++) {
+        if (motion->push_gaps.items[place] < 0) continue;
+        uint32_t count = list_from_grid(motion, place, batch.others[batch.size]);
+        if (count == WITS_TOO_CROWDED) {
+            motion->movers[motion->contacts.slots.items[place]].avoided = false;
+            continue;
         }
+        done++;
+        enqueue(motion, &batch, place, count);
+    }
     if (batch.size > 0) flush(motion, &batch);
     return done;
 }
 
-uint32_t wits_push_by_grid(wits_motion *motion, uint32_t begin, uint32_t end) {
-    return push_blocks(motion, begin, end, list_from_grid);
-}
-
 void wits_push_by_index(wits_motion *motion, uint32_t begin, uint32_t end) {
-    push_blocks(motion, begin, end, list_from_index);
+    wits_push_batch batch;
+    open_batch(motion, &batch);
+    for (uint32_t block = begin; block < end; block++)
+        for (uint64_t left = motion->sets[WITS_AVOIDING][block]; left;) {
+            uint32_t slot = wits_take_slot(&left, block);
+            const wits_mover *mover = &motion->movers[slot];
+            if (mover->avoid != WITS_AVOID_PUSH || mover->avoided) continue;
+            uint32_t count = list_from_index(motion, slot, batch.others[batch.size]);
+            enqueue(motion, &batch, motion->contacts.places.items[slot], count);
+        }
+    if (batch.size > 0) flush(motion, &batch);
 }
 
 wits_vector wits_push_among(const wits_motion *motion, uint32_t slot,

@@ -70,17 +70,16 @@ WITS_NEVER_INLINE wits_vector clear_of_contacts(const wits_motion *motion, uint3
     uint32_t soft_count = 0;
     float rate = 1 / motion->tick;
     for (uint32_t i = 0; i < contacts->count; i++) {
-        const wits_nearby_body *other = &contacts->others[i];
-        float closing = wits_dot(known_velocity(motion, other->slot), other->away);
-        float touch = closing - wits_gap(other) * rate, depth = other->touching * rate;
+        wits_nearby_body other = wits_describe_nearby(motion->space, slot, contacts->others[i]);
+        float closing = wits_dot(known_velocity(motion, other.slot), other.away);
+        float touch = closing - wits_gap(&other) * rate, depth = other.touching * rate;
         /* Momentum can wedge two bodies together. One that has a way out must be free to take it.
          */
-        if (motion->movers[slot].manoeuvring && wits_gap(other) < -WEDGED * other->touching)
+        if (motion->movers[slot].manoeuvring && wits_gap(&other) < -WEDGED * other.touching)
             continue;
-        wits_constraints_add(&constraints, other->away,
-                             wits_least(touch - MOST_OVERLAP * depth, 0));
+        wits_constraints_add(&constraints, other.away, wits_least(touch - MOST_OVERLAP * depth, 0));
         if (contacts->ahead >> i & 1)
-            soft[soft_count++] = (wits_constraint){other->away, touch - IGNORED_OVERLAP * depth};
+            soft[soft_count++] = (wits_constraint){other.away, touch - IGNORED_OVERLAP * depth};
     }
     constraints.hard = constraints.count;
     for (uint32_t i = 0; i < soft_count; i++)
@@ -96,7 +95,7 @@ static void choose_in_turn(wits_motion *motion, uint32_t slot, uint32_t depth) {
     if (contacts->count == 0 || contacts->waiting) return;
     contacts->waiting = true;
     for (uint32_t left = contacts->ahead; left && depth < LONGEST_QUEUE; left &= left - 1)
-        choose_in_turn(motion, contacts->others[__builtin_ctz(left)].slot, depth + 1);
+        choose_in_turn(motion, contacts->others[__builtin_ctz(left)], depth + 1);
     motion->movers[slot].chosen =
         wits_turn_to_velocity(motion, slot, clear_of_contacts(motion, slot));
     contacts->count = 0, contacts->waiting = false;

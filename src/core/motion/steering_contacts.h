@@ -11,7 +11,7 @@ typedef struct wits_steering_contacts {
     uint16_t ahead;        /* a bit for each one that has the right of way over this body */
     uint8_t count;         /* 0 once the body's velocity is chosen */
     bool waiting;          /* for those ahead to choose theirs */
-    wits_nearby_body others[WITS_MOST_NEARBY];
+    uint32_t others[WITS_MOST_NEARBY]; /* slots */
 } wits_steering_contacts;
 
 #define WITS_NOTICED 0.08F /* the frustration from which a body is held up */

@@ -4,11 +4,12 @@
 #include "core/motion/passes.h"
 #include "core/motion/path_following.h"
 #include "core/motion/path_planner.h"
+#include "core/motion/threats.h"
 
 /* Below so many bodies, a pass is over before another thread has woken. */
 enum { DIRECT_FOR_THREADS = 32768, SCALAR_FOR_THREADS = 2048, QUERIES_FOR_THREADS = 256 };
 
-enum { BATCH_BLOCKS = 16, PUSHING_BLOCKS = 4 };
+enum { BATCH_BLOCKS = 16, PUSHING_PLACES = 256, STEERING_PLACES = 64, PLACES_AHEAD = 4 };
 
 typedef struct step {
     wits_motion *motion;
@@ -81,18 +82,45 @@ static void push_job(void *context, uint32_t begin, uint32_t end, uint32_t worke
     shared->pushed[worker] += wits_push_by_grid(shared->motion, begin, end);
 }
 
-static void avoid_job(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+/* For the pushers that the grid has left. */
+static void push_rest_job(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     const step *shared = context;
     wits_motion *motion = shared->motion;
     if (shared->has_grid) wits_push_by_index(motion, begin, end);
-    for (uint32_t block = begin; block < end; block++)
+    for (uint32_t block = begin; block < end && !shared->has_grid; block++)
         for (uint64_t left = motion->sets[WITS_AVOIDING][block]; left;) {
             uint32_t slot = wits_take_slot(&left, block);
             wits_mover *mover = &motion->movers[slot];
-            if (mover->avoid == WITS_AVOID_STEER) wits_steer(motion, slot);
-            else if (!shared->has_grid) mover->chosen = wits_push(motion, slot);
+            if (mover->avoid == WITS_AVOID_PUSH) mover->chosen = wits_push(motion, slot);
         }
+}
+
+static void steer_by_slot_job(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    wits_motion *motion = ((step *)context)->motion;
+    for (uint32_t block = begin; block < end; block++)
+        for (uint64_t left = motion->sets[WITS_AVOIDING][block]; left;) {
+            uint32_t slot = wits_take_slot(&left, block);
+            if (motion->movers[slot].avoid == WITS_AVOID_STEER) wits_steer(motion, slot);
+        }
+}
+
+/* In the grid's order, a body's neighbours are mostly in the cache already. */
+static void steer_by_place_job(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    wits_motion *motion = ((step *)context)->motion;
+    const uint32_t *slots = motion->contacts.slots.items;
+    for (uint32_t place = begin; place < end; place++) {
+        uint32_t slot = slots[place],
+                 soon = slots[place + PLACES_AHEAD < end ? place + PLACES_AHEAD : place];
+        __builtin_prefetch(&motion->movers[soon]);
+        __builtin_prefetch(&motion->movers[soon].desired);
+        __builtin_prefetch(&motion->movers[soon].avoided);
+        if (wits_is_in(motion, WITS_AVOIDING, slot) &&
+            motion->movers[slot].avoid == WITS_AVOID_STEER)
+            wits_steer(motion, slot);
+    }
 }
 
 /* Returns the longest squared step in a batch of blocks. */
@@ -122,31 +150,44 @@ static void move_job(void *context, uint32_t begin, uint32_t end, uint32_t worke
     }
 }
 
-static void run(step *shared, wits_job *job, bool worth_threads, uint32_t grain) {
-    const wits_motion *motion = shared->motion;
+static void run_over(step *shared, wits_job *job, uint32_t count, bool worth_threads,
+                     uint32_t grain) {
     if (worth_threads)
-        wits_workers_run(motion->settings.workers, job, shared, motion->blocks, grain);
-    else job(shared, 0, motion->blocks, 0);
+        wits_workers_run(shared->motion->settings.workers, job, shared, count, grain);
+    else job(shared, 0, count, 0);
+}
+
+/* Runs a job over all the blocks of slots. */
+static void run(step *shared, wits_job *job, bool worth_threads, uint32_t grain) {
+    run_over(shared, job, shared->motion->blocks, worth_threads, grain);
+}
+
+static void steer(step *shared, bool many) {
+    wits_motion *motion = shared->motion;
+    bool has_contacts = wits_prepare_steering(motion);
+    if (wits_prepare_threats(motion))
+        run_over(shared, steer_by_place_job, motion->contacts.count, many, STEERING_PLACES);
+    else run(shared, steer_by_slot_job, many, 1);
+    if (has_contacts) wits_resolve_steering_contacts(motion);
 }
 
 static void avoid(step *shared) {
     wits_motion *motion = shared->motion;
     uint32_t left = wits_count_members(motion, WITS_AVOIDING);
-    shared->has_grid = left > 0 && wits_prepare_pushing(motion);
-    if (shared->has_grid) {
-        run(shared, push_job, left >= SCALAR_FOR_THREADS, PUSHING_BLOCKS);
-        for (int i = 0; i < WITS_MOST_THREADS; i++) left -= shared->pushed[i];
-    }
-    bool many = left >= QUERIES_FOR_THREADS;
-    if (many) wits_space_prepare(motion->space, WITS_SOLID);
     if (left == 0) return;
-    bool has_contacts = wits_prepare_steering(motion);
-    run(shared, avoid_job, many, 1);
-    if (has_contacts) wits_resolve_steering_contacts(motion);
+    uint32_t pushers = wits_prepare_pushing(motion, &shared->has_grid), steerers = left - pushers;
+    if (shared->has_grid) {
+        run_over(shared, push_job, motion->contacts.count, pushers >= SCALAR_FOR_THREADS,
+                 PUSHING_PLACES);
+        for (int i = 0; i < WITS_MOST_THREADS; i++) pushers -= shared->pushed[i];
+    }
+    bool many = pushers + steerers >= QUERIES_FOR_THREADS;
+    if (many && motion->settings.workers.threads > 1) wits_prepare_nearby(motion);
+    if (pushers > 0) run(shared, push_rest_job, many, 1);
+    if (steerers > 0) steer(shared, many);
 }
 
 void wits_motion_plan(wits_motion *motion) {
-    wits_space_find_large(motion->space);
     track_everyone(motion);
     if (motion->walls) wits_plan_paths(motion);
 }

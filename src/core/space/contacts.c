@@ -1,6 +1,8 @@
 #include "core/space/contacts.h"
 
 #include "core/base/cpu.h"
+#include "core/base/geometry.h"
+#include "core/base/inline.h"
 #include "core/space/tag_groups.h"
 
 #if WITS_X86
@@ -9,65 +11,87 @@
 
 #define NARROWEST_CELL 1e-2 /* metres, so that a column's number fits in 32 bits */
 
-enum { FEWEST_CELL_BITS = 6 };
-enum { CHUNK = 16, MOST_SPANS = 4, MOST_CHUNKS = WITS_MOST_CONTACTS / CHUNK + MOST_SPANS };
+enum { CHUNK = 8, MOST_ROWS = 32, MOST_EXAMINED = 768 };
 
 typedef struct searcher {
     wits_vector centre;
     float reach; /* its radius and the gap */
-    uint32_t slot;
+    uint32_t place;
 } searcher;
 
-static uint32_t cell_of(const wits_contacts *contacts, wits_vector point) {
-    uint32_t column = (uint32_t)((point.x + 2.0 * WITS_FARTHEST) * contacts->cells_per_metre);
-    uint32_t row = (uint32_t)((point.y + 2.0 * WITS_FARTHEST) * contacts->cells_per_metre);
-    return (row * contacts->row_stride + column) & contacts->last_cell;
+/* The number of a row or a column. */
+static inline uint32_t line_of(double coordinate, double lines_per_metre) {
+    return (uint32_t)((coordinate + 8.0 * WITS_FARTHEST) * lines_per_metre);
 }
 
-/* Rows begin 3 more than a multiple of 8 cells apart. A column then wraps round through every cell,
- * and a diagonal, whose step is one more or less, through at least a quarter of them. */
-static void choose_cells(wits_contacts *contacts, uint32_t count, double reach) {
-    int bits = FEWEST_CELL_BITS;
-    while ((size_t)1 << bits < count) bits++;
-    contacts->last_cell = (1U << bits) - 1;
-    contacts->row_stride = (uint32_t)sqrt(contacts->last_cell + 1) / 8 * 8 + 3;
-    contacts->cells_per_metre = 1 / fmax(reach * 1.001, NARROWEST_CELL);
+/* A usual search spans two rows of three cells. Rows begin 3 more than a multiple of 8 cells apart.
+ * A column then wraps round through every cell, and a diagonal through a good part of them. */
+static wits_contact_grid choose_cells(uint32_t count, float widest, float usual_reach) {
+    uint32_t cells = 1;
+    while (count > 2 * CHUNK && cells < count) cells *= 2;
+    double width = fmax(((double)usual_reach + widest) * 1.01, NARROWEST_CELL);
+    return (wits_contact_grid){.columns_per_metre = 1 / width,
+                               .rows_per_metre = 0.5 / width,
+                               .cells = cells,
+                               .row_stride = (uint32_t)sqrt(cells) / 8 * 8 + 3,
+                               .widest = widest};
 }
 
 /* A search reads whole chunks, and so past the last body. */
-static bool reserve(wits_contacts *contacts, const wits_allocator *allocator, uint32_t count) {
+static bool reserve(wits_contacts *contacts, const wits_space *space, uint32_t count) {
+    const wits_allocator *allocator = space->allocator;
     size_t padded = (size_t)count + CHUNK;
     return WITS_RESERVE(allocator, &contacts->x, padded) &&
            WITS_RESERVE(allocator, &contacts->y, padded) &&
            WITS_RESERVE(allocator, &contacts->radius, padded) &&
            WITS_RESERVE(allocator, &contacts->slots, padded) &&
-           WITS_RESERVE(allocator, &contacts->homes, count) &&
-           WITS_RESERVE(allocator, &contacts->starts, (size_t)contacts->last_cell + 2);
+           WITS_RESERVE(allocator, &contacts->places, space->capacity);
 }
 
-static void sort_into_cells(const wits_contacts grid, const wits_space space,
-                            const uint32_t *everyone, uint32_t count) {
-    uint32_t *starts = grid.starts.items, *homes = grid.homes.items, cells = grid.last_cell + 1;
-    memset(starts, 0, (cells + 1) * sizeof *starts);
-    for (uint32_t i = 0; i < count; i++) {
-        homes[i] = cell_of(&grid, wits_space_position(&space, everyone[i]));
-        starts[homes[i]]++;
-    }
-    for (uint32_t cell = 0, end = 0; cell <= cells; cell++) starts[cell] = end += starts[cell];
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t slot = everyone[i], place = --starts[homes[i]];
-        grid.x.items[place] = space.x[slot], grid.y.items[place] = space.y[slot];
-        grid.radius.items[place] = space.radius[slot], grid.slots.items[place] = slot;
-    }
+static inline void put(const wits_contacts *contacts, const wits_space *space, uint32_t slot,
+                       uint32_t place) {
+    contacts->x.items[place] = space->x[slot], contacts->y.items[place] = space->y[slot];
+    contacts->radius.items[place] = space->radius[slot];
+    contacts->slots.items[place] = slot, contacts->places.items[slot] = place;
 }
 
-bool wits_contacts_build(wits_contacts *contacts, const wits_space *space, float widest_gap) {
-    uint32_t count;
-    const uint32_t *everyone = wits_space_members(space, WITS_SOLID, &count);
-    choose_cells(contacts, count, 2.0 * space->sizes.usual + widest_gap);
-    if (!reserve(contacts, space->allocator, count)) return false;
+/* Puts the members after the bodies that are sorted already. */
+static void sort_into_cells(const wits_contacts *contacts, const wits_contact_grid grid,
+                            const wits_space *space, const uint32_t *members, uint32_t count) {
+    uint32_t *starts = contacts->starts.items + grid.first_cell;
+    uint32_t *homes = contacts->places.items; /* each body's cell, until it has a place */
+    memset(starts, 0, (grid.cells + 1) * sizeof *starts);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t row = line_of(space->y[members[i]], grid.rows_per_metre);
+        uint32_t column = line_of(space->x[members[i]], grid.columns_per_metre);
+        homes[members[i]] = (row * grid.row_stride + column) & (grid.cells - 1);
+        starts[homes[members[i]]]++;
+    }
+    for (uint32_t cell = 0, end = contacts->count; cell <= grid.cells; cell++)
+        starts[cell] = end += starts[cell];
+    for (uint32_t i = 0; i < count; i++)
+        put(contacts, space, members[i], --starts[homes[members[i]]]);
+}
+
+bool wits_contacts_build(wits_contacts *contacts, const wits_space *space, float usual_reach) {
+    uint32_t population, count, cells = 0;
+    const uint32_t *everyone = wits_space_members(space, WITS_ANYONE, &population);
+    if (!reserve(contacts, space, population)) return false;
     contacts->avx2 = space->groups->avx2;
-    sort_into_cells(*contacts, *space, everyone, count);
+    contacts->grid_count = contacts->count = 0;
+    for (uint32_t left = wits_solid_classes(space); left;) {
+        uint32_t size = wits_take_class(&left);
+        const uint32_t *members = wits_space_members(space, wits_size_tag(size), &count);
+        wits_contact_grid grid = choose_cells(count, space->sizes.widest_in[size], usual_reach);
+        grid.first_cell = cells;
+        cells += grid.cells + 1;
+        if (!WITS_RESERVE(space->allocator, &contacts->starts, cells)) return false;
+        sort_into_cells(contacts, grid, space, members, count);
+        contacts->grids[contacts->grid_count++] = grid;
+        contacts->count += count;
+    }
+    for (; contacts->count < population; contacts->count++)
+        put(contacts, space, everyone[contacts->count], contacts->count);
     return true;
 }
 
@@ -76,47 +100,74 @@ void wits_contacts_release(wits_contacts *contacts, const wits_allocator *alloca
     WITS_RELEASE(allocator, &contacts->y);
     WITS_RELEASE(allocator, &contacts->radius);
     WITS_RELEASE(allocator, &contacts->slots);
-    WITS_RELEASE(allocator, &contacts->homes);
+    WITS_RELEASE(allocator, &contacts->places);
     WITS_RELEASE(allocator, &contacts->starts);
 }
 
-/* The bodies of three cells in a row. One row may wrap round the table, and so be in two spans. */
-typedef struct window {
-    uint32_t begin[MOST_SPANS], end[MOST_SPANS], spans, bodies;
-} window;
+/* Lists those in reach among the first `count` places of a chunk, and returns their number. */
+typedef uint32_t chunk_scan(const wits_contacts *contacts, searcher self, uint32_t first,
+                            uint32_t count, uint32_t *found);
 
-static inline void add_span(window *near, uint32_t begin, uint32_t end) {
-    near->begin[near->spans] = begin, near->end[near->spans++] = end;
-    near->bodies += end - begin;
+typedef struct findings {
+    uint32_t *places;
+    uint32_t count, examined;
+} findings;
+
+/* These two give false on meeting too many bodies. */
+WITS_ALWAYS_INLINE bool search_run(const wits_contacts *contacts, searcher self, uint32_t first,
+                                   uint32_t end, findings *found, chunk_scan *scan) {
+    if ((found->examined += end - first) > MOST_EXAMINED) return false;
+    do {
+        found->count += scan(contacts, self, first, end - first < CHUNK ? end - first : CHUNK,
+                             found->places + found->count);
+        if (found->count > WITS_MOST_CONTACTS) return false;
+    } while ((first += CHUNK) < end);
+    return true;
 }
 
-/* False if it holds too many. */
-static inline bool open_window(const wits_contacts *contacts, wits_vector centre, window *near) {
-    const uint32_t *starts = contacts->starts.items, cells = contacts->last_cell + 1;
-    uint32_t left = cell_of(contacts, centre) - contacts->row_stride - 1;
-    near->spans = near->bodies = 0;
-#pragma GCC unroll 3
-    for (int row = 0; row < 3; row++, left += contacts->row_stride) {
-        uint32_t first = left & contacts->last_cell, past = first + 3;
-        add_span(near, starts[first], starts[past < cells ? past : cells]);
-        if (past > cells) add_span(near, 0, starts[past - cells]);
+WITS_ALWAYS_INLINE bool search_grid(const wits_contacts *contacts, const wits_contact_grid *grid,
+                                    searcher self, findings *found, chunk_scan *scan) {
+    const uint32_t *starts = contacts->starts.items + grid->first_cell, cells = grid->cells;
+    if (cells == 1) return search_run(contacts, self, starts[0], starts[1], found, scan);
+    double range = wits_least((self.reach + grid->widest) * 1.0001F, 4 * WITS_FARTHEST);
+    uint32_t left = line_of(self.centre.x - range, grid->columns_per_metre);
+    uint32_t columns = line_of(self.centre.x + range, grid->columns_per_metre) - left + 1;
+    uint32_t top = line_of(self.centre.y - range, grid->rows_per_metre);
+    uint32_t rows = line_of(self.centre.y + range, grid->rows_per_metre) - top + 1;
+    /* Rows that overlap in the table would list a body twice. */
+    if (columns > grid->row_stride || rows > MOST_ROWS || rows * grid->row_stride > cells)
+        return search_run(contacts, self, starts[0], starts[cells], found, scan);
+    for (uint32_t cell = top * grid->row_stride + left; rows > 0;
+         rows--, cell += grid->row_stride) {
+        uint32_t first = cell & (cells - 1), past = first + columns;
+        if (past > cells &&
+            !search_run(contacts, self, starts[0], starts[past - cells], found, scan))
+            return false;
+        if (!search_run(contacts, self, starts[first], starts[past < cells ? past : cells], found,
+                        scan))
+            return false;
     }
-    return near->bodies <= WITS_MOST_CONTACTS;
+    return true;
 }
 
-static uint32_t search(const wits_contacts *contacts, searcher self, uint32_t *found) {
-    window near;
-    if (!open_window(contacts, self.centre, &near)) return WITS_TOO_CROWDED;
-    uint32_t count = 0;
-    for (uint32_t span = 0; span < near.spans; span++)
-        for (uint32_t i = near.begin[span]; i < near.end[span]; i++) {
-            float dx = contacts->x.items[i] - self.centre.x;
-            float dy = contacts->y.items[i] - self.centre.y;
-            float reach = contacts->radius.items[i] + self.reach;
-            found[count] = contacts->slots.items[i];
-            count += (dx * dx + dy * dy <= reach * reach) & (contacts->slots.items[i] != self.slot);
-        }
-    return count;
+WITS_ALWAYS_INLINE uint32_t search(const wits_contacts *contacts, searcher self, findings found,
+                                   chunk_scan *scan) {
+    for (uint32_t i = 0; i < contacts->grid_count; i++)
+        if (!search_grid(contacts, &contacts->grids[i], self, &found, scan))
+            return WITS_TOO_CROWDED;
+    return found.count;
+}
+
+static inline uint32_t scan_each(const wits_contacts *contacts, searcher self, uint32_t first,
+                                 uint32_t count, uint32_t *found) {
+    uint32_t listed = 0;
+    for (uint32_t i = first; i < first + count; i++) {
+        float dx = contacts->x.items[i] - self.centre.x, dy = contacts->y.items[i] - self.centre.y;
+        float reach = contacts->radius.items[i] + self.reach;
+        found[listed] = i;
+        listed += (dx * dx + dy * dy <= reach * reach) & (i != self.place);
+    }
+    return listed;
 }
 
 #if WITS_X86
@@ -137,50 +188,35 @@ WITS_AVX2 static inline unsigned in_reach(const wits_contacts *contacts, size_t 
     __m256 dx = _mm256_loadu_ps(contacts->x.items + first) - self.centre.x;
     __m256 dy = _mm256_loadu_ps(contacts->y.items + first) - self.centre.y;
     __m256 reach = _mm256_loadu_ps(contacts->radius.items + first) + self.reach;
-    __m256i slots = _mm256_loadu_si256((const __m256i *)(contacts->slots.items + first));
-    __m256i itself = _mm256_cmpeq_epi32(slots, _mm256_set1_epi32((int32_t)self.slot));
+    __m256i itself = _mm256_cmpeq_epi32(_mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7),
+                                        _mm256_set1_epi32((int32_t)(self.place - first)));
     __m256 near = _mm256_cmp_ps(dx * dx + dy * dy, reach * reach, _CMP_LE_OQ);
     return (unsigned)_mm256_movemask_ps(_mm256_andnot_ps(_mm256_castsi256_ps(itself), near));
 }
 
-/* Appends the wanted ones of eight slots. Branch-free, as they are unpredictable. */
-WITS_AVX2 static inline uint32_t *append(uint32_t *next, const uint32_t *slots, uint8_t wanted) {
-    __m256i order = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)&MEMBERS[wanted]));
-    __m256i eight = _mm256_loadu_si256((const __m256i *)slots);
-    _mm256_storeu_si256((__m256i *)next, _mm256_permutevar8x32_epi32(eight, order));
-    return next + _mm_popcnt_u32(wanted);
+/* Branch-free, as who is in reach is unpredictable. */
+WITS_AVX2 static inline uint32_t scan_eight(const wits_contacts *contacts, searcher self,
+                                            uint32_t first, uint32_t count, uint32_t *found) {
+    unsigned wanted = in_reach(contacts, first, self) & ((1U << count) - 1);
+    __m256i lanes = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)&MEMBERS[wanted]));
+    _mm256_storeu_si256((__m256i *)found,
+                        _mm256_add_epi32(lanes, _mm256_set1_epi32((int32_t)first)));
+    return (uint32_t)_mm_popcnt_u32(wanted);
 }
 
-/* All the measuring comes first: a load would wait to learn where the last append went. */
-WITS_AVX2 static uint32_t search_wide(const wits_contacts *contacts, searcher self,
-                                      uint32_t *found) {
-    window near;
-    if (!open_window(contacts, self.centre, &near)) return WITS_TOO_CROWDED;
-    uint32_t firsts[MOST_CHUNKS], wanted[MOST_CHUNKS], count = 0;
-    for (uint32_t span = 0; span < near.spans; span++) {
-        uint32_t first = near.begin[span], end = near.end[span];
-        do {
-            unsigned present = (1U << (end - first < CHUNK ? end - first : CHUNK)) - 1;
-            firsts[count] = first;
-            wanted[count++] = present & (in_reach(contacts, first, self) |
-                                         in_reach(contacts, (size_t)first + 8, self) << 8);
-        } while ((first += CHUNK) < end);
-    }
-    const uint32_t *slots = contacts->slots.items;
-    uint32_t *next = found;
-    for (uint32_t i = 0; i < count; i++) {
-        next = append(next, slots + firsts[i], (uint8_t)wanted[i]);
-        next = append(next, slots + firsts[i] + 8, (uint8_t)(wanted[i] >> 8));
-    }
-    return (uint32_t)(next - found);
+WITS_AVX2 static uint32_t search_wide(const wits_contacts *restrict contacts, searcher self,
+                                      uint32_t *restrict found) {
+    return search(contacts, self, (findings){.places = found}, scan_eight);
 }
 #endif
 
-uint32_t wits_contacts_find(const wits_contacts *contacts, const wits_space *space, uint32_t slot,
-                            float gap, uint32_t found[WITS_CONTACT_ROOM]) {
-    searcher self = {wits_space_position(space, slot), space->radius[slot] + gap, slot};
+uint32_t wits_contacts_find(const wits_contacts *contacts, uint32_t place, float gap,
+                            uint32_t found[WITS_CONTACT_ROOM]) {
+    searcher self = {{contacts->x.items[place], contacts->y.items[place]},
+                     contacts->radius.items[place] + gap,
+                     place};
 #if WITS_X86
     if (contacts->avx2) return search_wide(contacts, self, found);
 #endif
-    return search(contacts, self, found);
+    return search(contacts, self, (findings){.places = found}, scan_each);
 }

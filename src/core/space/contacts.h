@@ -1,37 +1,69 @@
-/* Who nearly touches whom, for a whole crowd at once.
+/* Who is near whom, for a whole crowd at once.
  *
  * The neighbour index answers any query about any points. This asks less and is several times
- * quicker: cells are as wide as the longest reach, so nine of them hold every answer, and answers
- * are not ranked. The plane is wrapped round a table of cells, so empty space costs nothing. */
+ * quicker: each size class has a grid whose cells suit the usual search, so two short runs of
+ * bodies hold the answer. The plane is wrapped round a table of cells, so empty space costs
+ * nothing. */
 #ifndef WITS_SPACE_CONTACTS_H
 #define WITS_SPACE_CONTACTS_H
 
+#include <string.h>
+
 #include "core/space/space.h"
 
-/* The arrays of bodies are in order of cell. */
+typedef struct wits_contact_grid {
+    double columns_per_metre, rows_per_metre;
+    uint32_t first_cell; /* where its table begins in `starts` */
+    uint32_t cells, row_stride;
+    float widest;
+} wits_contact_grid;
+
+/* A body's place is its index in `x`, `y`, `radius` and `slots`, which are in order of cell. Those
+ * that are not solid come last, and are in no cell. Searching in order of place suits the cache. */
 typedef struct wits_contacts {
     WITS_ARRAY(float) x, y, radius;
     WITS_ARRAY(uint32_t) slots;
-    WITS_ARRAY(uint32_t) homes;  /* each body's cell, in the order of the space's members */
+    WITS_ARRAY(uint32_t) places; /* by slot */
     WITS_ARRAY(uint32_t) starts; /* by cell */
-    double cells_per_metre;
-    uint32_t last_cell, row_stride;
+    wits_contact_grid grids[WITS_SIZES];
+    uint32_t grid_count, count; /* of grids, and of places */
     bool avx2;
 } wits_contacts;
 
-/* The most bodies that a search looks at, and the room that it needs to list them. */
-enum { WITS_MOST_CONTACTS = 144, WITS_CONTACT_ROOM = WITS_MOST_CONTACTS + 16 };
+/* The most bodies that a search lists, and the room that it needs for that. */
+enum { WITS_MOST_CONTACTS = 64, WITS_CONTACT_ROOM = WITS_MOST_CONTACTS + 8 };
 
 #define WITS_TOO_CROWDED UINT32_MAX
 
-/* Sorts the solid bodies into cells, for searches up to that gap. False without memory. */
-bool wits_contacts_build(wits_contacts *contacts, const wits_space *space, float widest_gap);
+/* Sorts the bodies into cells. Searches are quickest whose radius and gap add up to
+ * `usual_reach` or a little less. False without memory. */
+bool wits_contacts_build(wits_contacts *contacts, const wits_space *space, float usual_reach);
 void wits_contacts_release(wits_contacts *contacts, const wits_allocator *allocator);
 
-/* Lists the slots of the others whose rims are within `gap` of this body's, and counts them. It may
- * miss a large body, and must not be asked about one. It gives up with WITS_TOO_CROWDED in
- * overcrowded cells. */
-uint32_t wits_contacts_find(const wits_contacts *contacts, const wits_space *space, uint32_t slot,
-                            float gap, uint32_t found[WITS_CONTACT_ROOM]);
+/* Lists the places of the solid bodies whose rims are within `gap` of this body's, and counts them.
+ * It gives up with WITS_TOO_CROWDED where the index would be quicker. */
+uint32_t wits_contacts_find(const wits_contacts *contacts, uint32_t place, float gap,
+                            uint32_t found[WITS_CONTACT_ROOM]);
+
+/* A geometric mean, which a few extreme values hardly move. The bits of a float are nearly its
+ * logarithm, and a sum of integers is the same in any order. */
+typedef struct wits_usual_reach {
+    uint64_t sum;
+    uint32_t count;
+} wits_usual_reach;
+
+static inline void wits_note_reach(wits_usual_reach *usual, float reach) {
+    uint32_t bits;
+    reach += 1e-2F; /* 0 has no logarithm */
+    memcpy(&bits, &reach, sizeof bits);
+    usual->sum += bits, usual->count++;
+}
+
+static inline float wits_mean_reach(wits_usual_reach usual) {
+    uint32_t bits = (uint32_t)(usual.sum / usual.count);
+    float mean;
+    memcpy(&mean, &bits, sizeof mean);
+    return mean;
+}
 
 #endif

@@ -21,7 +21,7 @@ static void free_items(const wits_allocator *allocator, wits_memberships *list) 
 }
 
 bool wits_space_init(wits_space *space, const wits_allocator *allocator) {
-    *space = (wits_space){.allocator = allocator, .sizes.narrowest = INFINITY};
+    *space = (wits_space){.allocator = allocator};
     space->groups = wits_allocate(allocator, sizeof *space->groups);
     if (space->groups) space->groups->avx2 = wits_has_avx2();
     if (space->groups) space->forecasts = wits_allocate(allocator, sizeof *space->forecasts);
@@ -38,6 +38,8 @@ void wits_space_release(wits_space *space) {
         free_items(allocator, &groups->by_slot.items[slot]);
     }
     wits_index_release(&groups->solid.index, allocator);
+    for (int size = 0; size < WITS_SIZE_CLASSES; size++)
+        wits_index_release(&groups->by_size[size].index, allocator);
     WITS_RELEASE(allocator, &groups->by_tag);
     WITS_RELEASE(allocator, &groups->by_slot);
     WITS_RELEASE(allocator, &groups->scratch);
@@ -121,28 +123,6 @@ static bool make_room_in_group(wits_space *space, wits_tag tag) {
     return WITS_RESERVE(space->allocator, &group->members, group->members.count + 1);
 }
 
-/* Call after any change to a body. Only motion asks for the solid ones, once a tick, so their index
- * is dropped and never mended. */
-static void refresh_solid_group(wits_space *space) {
-    wits_groups *groups = space->groups;
-    const wits_group *everyone = group_of(space, WITS_ANYONE);
-    groups->solid.members.items = everyone->members.items;
-    groups->solid.members.count = everyone->members.count - groups->non_solid_count;
-    groups->solid.indexed = groups->solid.prepared = false;
-}
-
-/* Moves a body across the boundary between the solid ones and the rest, in the list of everyone. */
-static void change_sides(wits_space *space, uint32_t slot, bool to_solid) {
-    wits_group *everyone = group_of(space, WITS_ANYONE);
-    if (!to_solid) space->groups->non_solid_count++;
-    uint32_t boundary = everyone->members.count - space->groups->non_solid_count;
-    if (to_solid) space->groups->non_solid_count--;
-    uint32_t other = everyone->members.items[boundary], place = memberships_of(space, slot)->place;
-    everyone->members.items[place] = other, memberships_of(space, other)->place = place;
-    everyone->members.items[boundary] = slot, memberships_of(space, slot)->place = boundary;
-    refresh_solid_group(space);
-}
-
 static void join(wits_space *space, uint32_t slot, wits_tag tag) {
     wits_group *group = group_of(space, tag);
     *place_among(space, tag, slot) = group->members.count;
@@ -173,35 +153,33 @@ bool wits_space_add(wits_space *space, wits_handle agent, wits_vector position, 
     space->radius[agent.slot] = radius;
     space->id[agent.slot] = agent.id;
     join(space, agent.slot, WITS_ANYONE);
-    space->groups->non_solid_count++; /* it has joined at their end of the list */
     memberships_of(space, agent.slot)->non_solid = false;
-    change_sides(space, agent.slot, true);
-    wits_space_set_radius(space, agent.slot, radius);
+    wits_join_size_class(space, agent.slot);
     wits_forecasts_note_joining(space, agent.slot, WITS_ANYONE);
     return true;
 }
 
-void wits_space_place(wits_space *space, uint32_t slot, wits_vector position) {
-    WITS_ASSERT(isfinite(position.x) && isfinite(position.y));
+typedef void group_notice(wits_space *space, wits_group *group, uint32_t slot);
+
+static void tell_groups(wits_space *space, uint32_t slot, group_notice *note) {
+    if (space->id[slot] == 0) return;
     wits_memberships *list = memberships_of(space, slot);
-    bool moves = space->x[slot] != position.x || space->y[slot] != position.y;
-    uint32_t groups = moves && space->id[slot] != 0 ? list->count + 1U : 0;
-    for (uint32_t i = 0; i < groups; i++) {
-        wits_group_note_departure(space, group_of(space, nth_tag(list, i)), slot);
-    }
-    space->x[slot] = position.x;
-    space->y[slot] = position.y;
-    for (uint32_t i = 0; i < groups; i++) {
-        wits_group_note_arrival(space, group_of(space, nth_tag(list, i)), slot);
-    }
-    if (moves) refresh_solid_group(space);
-    if (moves) wits_forecasts_note_placed(space, slot);
+    for (uint32_t i = 0; i <= list->count; i++)
+        note(space, group_of(space, nth_tag(list, i)), slot);
+    note(space, &space->groups->by_size[wits_size_class_of(space, slot)], slot);
 }
 
-void wits_space_set_solid(wits_space *space, uint32_t slot, bool solid) {
-    if (solid == wits_space_is_solid(space, slot)) return;
-    memberships_of(space, slot)->non_solid = !solid;
-    if (space->id[slot] != 0) change_sides(space, slot, solid);
+void wits_space_place(wits_space *space, uint32_t slot, wits_vector position) {
+    WITS_ASSERT(isfinite(position.x) && isfinite(position.y));
+    bool moves = space->x[slot] != position.x || space->y[slot] != position.y;
+    if (moves) tell_groups(space, slot, wits_group_note_departure);
+    space->x[slot] = position.x;
+    space->y[slot] = position.y;
+    if (!moves) return;
+    tell_groups(space, slot, wits_group_note_arrival);
+    /* Only motion asks for the solid bodies, so their index is dropped and never mended. */
+    space->groups->solid.indexed = space->groups->solid.prepared = false;
+    wits_forecasts_note_placed(space, slot);
 }
 
 bool wits_space_is_solid(const wits_space *space, uint32_t slot) {
@@ -246,13 +224,9 @@ void wits_space_hide(wits_space *space, uint32_t slot) {
     wits_memberships *list = memberships_of(space, slot);
     for (uint32_t i = 0; i <= list->count; i++)
         wits_forecasts_note_leaving(space, slot, nth_tag(list, i));
-    if (!list->non_solid)
-        change_sides(space, slot, false); /* leaving then keeps the list in order */
+    wits_leave_size_class(space, slot);
     for (uint32_t i = 0; i <= list->count; i++) leave(space, slot, nth_tag(list, i));
-    space->groups->non_solid_count--;
-    refresh_solid_group(space);
     space->id[slot] = 0;
-    space->sizes.stale = true;
 }
 
 void wits_space_clear(wits_space *space, uint32_t slot) {

@@ -18,14 +18,14 @@ typedef uint32_t wits_tag;
 typedef struct wits_groups wits_groups;
 typedef struct wits_forecasts wits_forecasts;
 
-enum { WITS_MOST_LARGE = 64 };
+/* Each size class holds radii up to twice those of the one before. The first WITS_SIZES classes are
+ * of solid bodies, and the rest of those that are not. */
+enum { WITS_SIZES = 16, WITS_SIZE_CLASSES = 2 * WITS_SIZES };
 
-/* Bounds on the radii. They widen at once, and narrow when large bodies are next looked for. */
+/* Bounds on the radii. A class's bound narrows only when its last member leaves. */
 typedef struct wits_sizes {
-    float narrowest, widest;
-    float usual; /* only the listed large bodies are wider */
-    bool stale;
-    uint32_t large_count, large[WITS_MOST_LARGE]; /* slots */
+    uint32_t classes; /* a bit for each that has members */
+    float widest, widest_in[WITS_SIZE_CLASSES];
 } wits_sizes;
 
 /* The arrays are by slot. `capacity` is a multiple of 8, so vector loops need no tail. */
@@ -102,18 +102,24 @@ float wits_space_widest(const wits_space *space, wits_tag tag);
 /* A box that holds all the tag's members, for a tag that has some. Quick after a few queries. */
 wits_box wits_space_extent(wits_space *space, wits_tag tag);
 
-/* Sets apart the few bodies that are far wider than the rest. Once a tick is often enough. */
-void wits_space_find_large(wits_space *space);
-/* Writes the large bodies whose rims are within `gap` of this body's, widest first, and counts
- * them. */
-uint32_t wits_space_large_near(const wits_space *space, uint32_t slot, float gap,
-                               wits_neighbour found[WITS_MOST_LARGE]);
-
-/* A range that takes in everyone with the tag whose rim is within `gap` of this body's. */
+/* A range that takes in the centre of everyone with the tag whose rim is within `gap` of this
+ * body's. Wide bodies add to it only where they are near. */
 float wits_space_touching_range(wits_space *space, uint32_t slot, float gap, wits_tag tag);
 
-static inline bool wits_space_is_large(const wits_space *space, uint32_t slot) {
-    return space->id[slot] != 0 && space->radius[slot] > space->sizes.usual;
+/* Stands for a size class, wherever WITS_SOLID may be used. */
+static inline wits_tag wits_size_tag(uint32_t size_class) {
+    return WITS_SOLID - WITS_SIZE_CLASSES + size_class;
+}
+
+static inline uint32_t wits_solid_classes(const wits_space *space) {
+    return space->sizes.classes & ((1U << WITS_SIZES) - 1);
+}
+
+/* Removes the lowest from a set of size classes, and returns it. */
+static inline uint32_t wits_take_class(uint32_t *classes) {
+    uint32_t lowest = (uint32_t)__builtin_ctz(*classes);
+    *classes &= *classes - 1;
+    return lowest;
 }
 
 static inline wits_vector wits_space_position(const wits_space *space, uint32_t slot) {

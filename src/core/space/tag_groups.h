@@ -37,21 +37,26 @@ typedef struct wits_memberships {
 struct wits_groups {
     WITS_ARRAY(wits_group) by_tag;
     WITS_ARRAY(wits_memberships) by_slot;
-    /* Everyone is listed with the solid bodies first, so that group borrows the front of the list.
-     */
-    wits_group solid;
-    uint32_t non_solid_count;
+    wits_group solid, by_size[WITS_SIZE_CLASSES]; /* these borrow from the list of everyone */
     wits_scratch scratch;
     uint64_t era; /* counts the times that everyone has moved */
     bool avx2;
 };
 
-/* NULL for a tag that nobody has carried. */
+/* NULL for a tag that nobody has carried. Groups that hold everyone share one index. */
 static inline wits_group *wits_group_of(wits_groups *groups, wits_tag tag) {
-    if (tag == WITS_SOLID && groups->non_solid_count > 0) return &groups->solid;
-    if (tag == WITS_SOLID) tag = WITS_ANYONE;
-    return tag < groups->by_tag.capacity ? &groups->by_tag.items[tag] : NULL;
+    if (tag < groups->by_tag.capacity) return &groups->by_tag.items[tag];
+    if (tag < wits_size_tag(0) || groups->by_tag.capacity == 0) return NULL;
+    wits_group *everyone = &groups->by_tag.items[WITS_ANYONE];
+    wits_group *some =
+        tag == WITS_SOLID ? &groups->solid : &groups->by_size[tag - wits_size_tag(0)];
+    return some->members.count == everyone->members.count ? everyone : some;
 }
+
+uint32_t wits_size_class_of(const wits_space *space, uint32_t slot);
+/* A body joins its class from the end of the list of everyone, and goes there when it leaves. */
+void wits_join_size_class(wits_space *space, uint32_t slot);
+void wits_leave_size_class(wits_space *space, uint32_t slot);
 
 /* Tell the group of a member at its present position, when it comes and before it goes. */
 void wits_group_note_arrival(wits_space *space, wits_group *group, uint32_t slot);

@@ -1,0 +1,25 @@
+/* Which of a steering body's nearest neighbours it has to heed. Most are too far off, or are going
+ * where it is not, and a few vector operations on all of them spare ORCA the work. */
+#ifndef WITS_MOTION_THREATS_H
+#define WITS_MOTION_THREATS_H
+
+#include "core/motion/neighbours.h"
+
+#define WITS_HORIZON 2.0F /* seconds for which a velocity should be free of collisions */
+
+/* Eight words, so that eight of these transpose into eight vectors. */
+typedef struct wits_seen_body {
+    wits_vector position, velocity;
+    float radius, speed;
+    uint32_t id, slot;
+} wits_seen_body;
+
+/* Sorts bodies into the grid. False if few steer or there is no memory: the index then serves. */
+bool wits_prepare_threats(wits_motion *motion);
+
+/* Those of wits_find_nearby that are close, or nearly on a course to meet the body within the
+ * horizon. With `all`, it leaves none out. */
+uint32_t wits_find_threats(const wits_motion *motion, uint32_t slot, bool all,
+                           wits_nearby_body found[WITS_MOST_NEARBY]);
+
+#endif
