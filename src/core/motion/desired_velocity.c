@@ -198,9 +198,12 @@ static void stop_at_goal(wits_motion *motion, uint32_t slot, const intent *plan,
     if (mover->arriving)
         mover->desired = wits_scale(wits_subtract(wits_stopping_point(motion, slot), position),
                                     1 / motion->tick);
-    else
+    else /* it goes no farther than where its heading comes nearest */
         mover->desired = wits_shorten(
-            mover->desired, wits_distance(position, wits_goal(motion, slot)) / motion->tick);
+            mover->desired, wits_most(wits_dot(wits_subtract(wits_goal(motion, slot), position),
+                                               wits_heading(motion, slot)),
+                                      0) /
+                                motion->tick);
 }
 
 /* Kept out of line, so that the fast path below does not pay for this stack frame. */

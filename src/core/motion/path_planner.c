@@ -152,6 +152,22 @@ static uint32_t point_to_join_at(wits_motion *motion, uint32_t slot, const wits_
     return path->count;
 }
 
+/* The lattice may stop just short of a target that a wide body fits, where a corner is in the way
+ * by so little that the body will slide round it. */
+static void end_at_target_if_it_fits(wits_motion *motion, uint32_t slot, wits_body_path *path) {
+    wits_vector target = motion->movers[slot].destination;
+    if (path->ending != WITS_ENDS_AT_SPOT || path->count < 2 ||
+        wits_link_after(path, path->count - 2) ||
+        wits_distance(path->points[path->count - 1], target) > motion->cell ||
+        !wits_same(target, wits_confine(target, motion->settings.bounds)) ||
+        isinf(wits_segment_cost(motion, slot, target, target, 1, INFINITY)) ||
+        isinf(wits_segment_cost(motion, slot, path->points[path->count - 2], target, 0.95F,
+                                INFINITY)))
+        return;
+    path->points[path->count - 1] = target;
+    path->ending = WITS_ENDS_AT_TARGET;
+}
+
 /* `rest` is the distance that is left after an open end. Without memory the body goes on waiting.
  */
 static void adopt(wits_motion *motion, uint32_t slot, const wits_path *found,
@@ -165,6 +181,7 @@ static void adopt(wits_motion *motion, uint32_t slot, const wits_path *found,
     motion->planner->budget -= EFFORT_OF_A_CHECK + path->count / 4;
     for (uint32_t i = 0; i < path->count; i++) /* very thin bounds hold no cell's centre */
         path->points[i] = wits_confine(path->points[i], motion->settings.bounds);
+    end_at_target_if_it_fits(motion, slot, path);
     if (may_have_moved) path->next = point_to_join_at(motion, slot, path);
     if (path->next == path->count) {
         wits_drop_path(motion, slot);
