@@ -30,9 +30,13 @@ static wits_vector any_free_centre(stage *s) {
     return centre;
 }
 
+static bool has_way(stage *s, wits_vector from, wits_vector to) {
+    return wits_path_check(s->level, &(wits_path_query){.from = from, .to = to}) == WITS_PATH_FOUND;
+}
+
 static wits_vector any_reachable_centre(stage *s, wits_vector from) {
     wits_vector to = any_free_centre(s);
-    while (wits_path_exists(s->walls, from, to) != WITS_OK) to = any_free_centre(s);
+    while (!has_way(s, from, to)) to = any_free_centre(s);
     return to;
 }
 
@@ -100,7 +104,7 @@ SPEC(no_speed_or_radius_passes_through_a_wall) {
             step(s);
             for (uint32_t i = 0; i < 60; i++) {
                 assert_clear_of_walls(s, i);
-                assert_int_equal(wits_path_exists(s->walls, starts[i], at(s, i)), WITS_OK);
+                assert_true(has_way(s, starts[i], at(s, i)));
             }
         }
         close_stage(s);
@@ -135,8 +139,12 @@ SPEC(go_to_is_shorter_than_the_path_between_cells) {
     for (int trip = 0; trip < 20; trip++) {
         wits_vector to = any_reachable_centre(s, at(s, 0));
         wits_path path;
-        assert_int_equal(wits_path_find(s->walls, at(s, 0), to, &path), WITS_OK);
+        wits_path_search *search = wits_path_search_create(&s->allocator);
+        wits_path_query query = {.from = at(s, 0), .to = to};
+        assert_int_equal(wits_path_search_start(search, s->level, &query, WITS_NO_BUDGET, &path),
+                         WITS_PATH_FOUND);
         double length = path.length;
+        wits_path_search_destroy(search);
         order(s, 0, WITS_ORDER_GO_TO, point(to.x, to.y));
         int ticks = run_until_all_arrive(s, 3000);
         assert_at_most(ticks * 0.05, length * 1.01 + 0.05);

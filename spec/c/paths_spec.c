@@ -1,6 +1,24 @@
 #include "core/nav/paths.h"
 #include "random_walls.h"
 
+static wits_path_search *shared;
+
+/* Asks about a level that is nothing but these walls. Without a search, it only checks for a way.
+ */
+static wits_path_status find(wits_path_search *search, wits_walls *walls, wits_vector from,
+                             wits_vector to, wits_path *path) {
+    wits_cost_table table = {.cost = &(double){1}, .view = &(wits_wall_view){.walls = walls}};
+    wits_level bare = {.cell = 1, .walls = walls, .tables = {&table, 1, 1}};
+    wits_path_query query = {.from = from, .to = to};
+    *path = (wits_path){0};
+    return search ? wits_path_search_start(search, &bare, &query, WITS_NO_BUDGET, path)
+                  : wits_path_check(&bare, &query);
+}
+
+static wits_path_status check(wits_walls *walls, wits_vector from, wits_vector to) {
+    return find(NULL, walls, from, to, &(wits_path){0});
+}
+
 static bool can_step(const level *l, int32_t x, int32_t y, int32_t dx, int32_t dy) {
     return !is_solid(l, x + dx, y + dy) && !is_solid(l, x + dx, y) && !is_solid(l, x, y + dy);
 }
@@ -60,11 +78,11 @@ static void check_paths(level *l, int goals) {
     for (int i = 0; i < goals; i++) {
         int32_t goal = i ? draw(l, 0, last) : start;
         wits_vector from = centre_of(l, start), to = centre_of(l, goal);
-        wits_status expected = isinf(distances[goal]) ? WITS_UNREACHABLE : WITS_OK;
+        wits_path_status expected = isinf(distances[goal]) ? WITS_PATH_NO_WAY : WITS_PATH_FOUND;
         wits_path path;
-        assert_int_equal(wits_path_exists(l->walls, from, to), expected);
-        assert_int_equal(wits_path_find(l->walls, from, to, &path), expected);
-        if (expected != WITS_OK) continue;
+        assert_int_equal(check(l->walls, from, to), expected);
+        assert_int_equal(find(shared, l->walls, from, to, &path), expected);
+        if (expected != WITS_PATH_FOUND) continue;
         assert_true(fabs(path.length - distances[goal]) < 1e-8);
         assert_true(fabs(path.length - walk(l, path)) < 1e-8);
         assert_memory_equal(&path.points[0], &from, sizeof from);
@@ -98,12 +116,14 @@ static void gives_the_same_path_whatever_was_asked_before(void **state) {
         wits_vector from = centre_of(&l, draw(&l, 0, 420 * 420 - 1));
         wits_vector to = centre_of(&l, draw(&l, 0, 420 * 420 - 1));
         wits_walls *fresh = wits_walls_create(&allocator, l.extent, l.cells);
+        wits_path_search *own = wits_path_search_create(&allocator);
         wits_path first, later;
-        assert_int_equal(wits_path_find(fresh, from, to, &first),
-                         wits_path_find(l.walls, from, to, &later));
+        assert_int_equal(find(own, fresh, from, to, &first),
+                         find(shared, l.walls, from, to, &later));
         assert_int_equal(first.effort, later.effort);
         assert_int_equal(first.count, later.count);
         assert_memory_equal(first.points, later.points, first.count * sizeof from);
+        wits_path_search_destroy(own);
         wits_walls_destroy(fresh);
     }
     release(&l);
@@ -127,13 +147,13 @@ static void knows_at_once_whether_a_door_is_shut(void **state) {
     for (int32_t y = 0; y < 500; y += 21) {
         wits_path path;
         set_cell(&l, 256, y, false);
-        assert_int_equal(wits_path_find(l.walls, from, to, &path), WITS_OK);
+        assert_int_equal(find(shared, l.walls, from, to, &path), WITS_PATH_FOUND);
         set_cell(&l, 256, y, true);
-        assert_int_equal(wits_path_find(l.walls, from, to, &path), WITS_UNREACHABLE);
+        assert_int_equal(find(shared, l.walls, from, to, &path), WITS_PATH_NO_WAY);
         assert_int_equal(path.effort, 1);
     }
-    assert_int_equal(wits_path_exists(l.walls, from, point_at(&l, -0.1, 0)), WITS_UNREACHABLE);
-    assert_int_equal(wits_path_exists(l.walls, from, point_at(&l, NAN, 1e30)), WITS_UNREACHABLE);
+    assert_int_equal(check(l.walls, from, point_at(&l, -0.1, 0)), WITS_PATH_NO_WAY);
+    assert_int_equal(check(l.walls, from, point_at(&l, NAN, 1e30)), WITS_PATH_NO_WAY);
     release(&l);
 }
 
@@ -142,8 +162,8 @@ static void does_not_scan_a_field_for_a_short_path(void **state) {
     level l = empty_level((wits_extent){0, 0, 1024, 1024});
     set_cell(&l, 502, 500, true);
     wits_path path;
-    assert_int_equal(wits_path_find(l.walls, point_at(&l, 500, 500), point_at(&l, 504, 500), &path),
-                     WITS_OK);
+    assert_int_equal(find(shared, l.walls, point_at(&l, 500, 500), point_at(&l, 504, 500), &path),
+                     WITS_PATH_FOUND);
     assert_true(fabs(path.length - (2 + 2 * M_SQRT2)) < 1e-9);
     assert_in_range(path.effort, 1, 1000);
     release(&l);
@@ -167,27 +187,30 @@ static void survives_each_refusal_and_then_allocates_nothing(void **state) {
     for (int32_t i = 0; i < 900; i++) set_cell(&l, draw(&l, 1, 88), i / 10, true);
     wits_vector from = {0, 0}, to = {89, 89};
     wits_path expected, path;
-    assert_int_equal(wits_path_find(l.walls, from, to, &expected), WITS_OK);
+    assert_int_equal(find(shared, l.walls, from, to, &expected), WITS_PATH_FOUND);
 
-    wits_status status = WITS_NO_MEMORY;
-    for (int grants = 0; status == WITS_NO_MEMORY; grants++) {
+    wits_path_status status = WITS_PATH_NO_MEMORY;
+    for (int grants = 0; status == WITS_PATH_NO_MEMORY; grants++) {
         budget b = {.grants = grants};
         wits_walls *walls =
             wits_walls_create(&(wits_allocator){resize_within_budget, &b}, l.extent, l.cells);
-        if (walls) {
-            assert_in_range(b.held, 1, 90 * 90 / 4);
-            status = wits_path_find(walls, from, to, &path);
+        assert_in_range(b.held, 0, 90 * 90 / 4);
+        wits_path_search *own =
+            wits_path_search_create(&(wits_allocator){resize_within_budget, &b});
+        if (walls && own) {
+            status = find(own, walls, from, to, &path);
             for (int again = 0; again < 3; again++) {
                 b.grants = again == 2 ? 0 : 1000;
-                assert_int_equal(wits_path_find(walls, from, to, &path), WITS_OK);
+                assert_int_equal(find(own, walls, from, to, &path), WITS_PATH_FOUND);
                 assert_int_equal(path.effort, expected.effort);
                 assert_memory_equal(path.points, expected.points, expected.count * sizeof from);
             }
         }
+        wits_path_search_destroy(own);
         wits_walls_destroy(walls);
         assert_int_equal(b.held, 0);
     }
-    assert_int_equal(status, WITS_OK);
+    assert_int_equal(status, WITS_PATH_FOUND);
     release(&l);
 }
 
@@ -201,13 +224,15 @@ static void gives_back_the_memory_of_a_huge_search(void **state) {
     budget b = {.grants = 1000};
     wits_walls *walls = wits_walls_create(&(wits_allocator){resize_within_budget, &b},
                                           (wits_extent){0, 0, SIDE, SIDE}, cells);
+    wits_path_search *own = wits_path_search_create(&(wits_allocator){resize_within_budget, &b});
     for (int again = 0; again < 2; again++) {
         wits_path path;
         wits_vector from = {0, 0}, to = {SIDE - 2, 0};
-        assert_int_equal(wits_path_find(walls, from, to, &path), WITS_OK);
+        assert_int_equal(find(own, walls, from, to, &path), WITS_PATH_FOUND);
         assert_true(path.length == 3 * (SIDE - 2));
         assert_in_range(b.held, 1, 10 << 20);
     }
+    wits_path_search_destroy(own);
     wits_walls_destroy(walls);
     free(cells);
 }
@@ -222,5 +247,9 @@ int main(void) {
         cmocka_unit_test(survives_each_refusal_and_then_allocates_nothing),
         cmocka_unit_test(gives_back_the_memory_of_a_huge_search),
     };
-    return cmocka_run_group_tests_name("paths", tests, NULL, NULL);
+    wits_allocator allocator = wits_system_allocator();
+    shared = wits_path_search_create(&allocator);
+    int failed = cmocka_run_group_tests_name("paths", tests, NULL, NULL);
+    wits_path_search_destroy(shared);
+    return failed;
 }

@@ -161,6 +161,10 @@ uint64_t wits_level_hash(const wits_level *level, uint64_t hash) {
     return wits_hash(wits_hash(hash, level->terrain_hash), level->link_hash);
 }
 
+uint64_t wits_level_stamp(const wits_level *level) {
+    return wits_level_hash(level, wits_hash(level->version, level->last_link_id));
+}
+
 uint8_t wits_level_find_terrain(const wits_level *level, const char *name) {
     for (uint32_t low = 1, high = level->terrains.count; low < high;) {
         uint32_t middle = (low + high) / 2;

@@ -113,6 +113,8 @@ void wits_level_destroy(wits_level *level);
  * its map's. False without memory. */
 bool wits_level_inherit(wits_level *level, const wits_level *old);
 uint64_t wits_level_hash(const wits_level *level, uint64_t hash);
+/* Differs whenever the level does, even one that has replaced it. */
+uint64_t wits_level_stamp(const wits_level *level);
 
 /* WITS_PLAIN if there is none of that name. */
 uint8_t wits_level_find_terrain(const wits_level *level, const char *name);

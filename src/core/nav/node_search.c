@@ -4,13 +4,14 @@
 
 #include "core/base/inline.h"
 
-enum { SIDE = 32, PAGE_NODES = SIDE * SIDE, MOST_SPARE_PAGES = 400, FEWEST_SLOTS = 32 };
+enum { SIDE = WITS_PAGE_SIDE, PAGE_NODES = SIDE * SIDE, MOST_SPARE_PAGES = 400, FEWEST_SLOTS = 32 };
 
 /* Work is counted in nodes expanded. */
 enum { WORK_PER_EFFORT = 2, WORK_PER_PAGE = 64 };
 
-/* A node's state is how the search came to it, which may be a direction, and two flags. */
-enum { DIRECTIONS = 8, BY_LINK = 8, AT_START = 9, ARRIVAL = 15, QUEUED = 16, HAS_LINK = 32 };
+/* A node's state is how the search came to it, which may be a direction, and some flags. */
+enum { DIRECTIONS = 8, BY_LINK = 8, AT_START = 9, ARRIVAL = 15 };
+enum { QUEUED = 16, HAS_LINK = 32, MARKED = 64 };
 
 /* The straight directions, and then the diagonal between each and the next. */
 static const wits_grid_node STEPS[DIRECTIONS] = {{1, 0}, {0, 1},  {-1, 0},  {0, -1},
@@ -19,8 +20,13 @@ static const wits_grid_node STEPS[DIRECTIONS] = {{1, 0}, {0, 1},  {-1, 0},  {0, 
 /* Nodes with the same key leave the queue in any order, and one that is taken too early is queued
  * again. Without a goal, none is too early if a key spans the cheapest step. */
 static const double KEYS_PER_STEP_TO_GOAL = 4;
+/* Landmarks give many nodes nearly the same estimate, so their order matters more. */
+static const double KEYS_PER_STEP_BY_LANDMARKS = 64;
 /* Costs are sums in different orders, so those that differ by this share are the same. */
 static const double ROUNDING = 1e-12;
+/* A step ties with the cheapest if it loses less than this share of the whole way's cost. A search
+ * that keeps ties looks further than many such losses could add up to. */
+static const double TIE = 1e-11, TIE_MARGIN = 1e-7;
 
 void wits_node_search_release(wits_node_search *search) {
     WITS_RELEASE(search->allocator, &search->pages);
@@ -58,6 +64,11 @@ static uint32_t *slot_of(const wits_node_search *search, wits_grid_node corner) 
     }
 }
 
+/* Below PAGE_NODES if the search has not come near the node. */
+static uint32_t index_of(const wits_node_search *search, wits_grid_node node) {
+    return index_in(*slot_of(search, corner_of(node)), node);
+}
+
 static bool make_slots(wits_node_search *search, uint32_t count) {
     if (!WITS_RESERVE(search->allocator, &search->slots, count)) return false;
     search->slots.count = count;
@@ -92,6 +103,15 @@ static void weigh_row(const wits_ground *ground, wits_grid_node first, uint32_t 
     }
 }
 
+uint32_t wits_weigh_nodes(const wits_ground *ground, wits_grid_node first,
+                          wits_search_node *nodes) {
+    const wits_bit_rows *rows = &ground->grid->rows;
+    uint32_t open = ~(uint32_t)wits_bit_rows_word(wits_bit_rows_byte(rows, first.x, first.y));
+    if (rows->width - first.x < SIDE) open &= (1U << (rows->width - first.x)) - 1;
+    weigh_row(ground, first, open, nodes);
+    return open;
+}
+
 static void close_disc(wits_node_search *search, const wits_grid *grid, uint32_t page,
                        wits_disc disc) {
     wits_grid_node corner = search->pages.items[page].corner;
@@ -110,9 +130,7 @@ static void load_row(wits_node_search *search, const wits_ground *ground, uint32
                      wits_grid_node first) {
     const wits_bit_rows *rows = &ground->grid->rows;
     if (first.x < 0 || first.x >= rows->width || first.y < 0 || first.y >= rows->height) return;
-    uint32_t open = ~(uint32_t)wits_bit_rows_word(wits_bit_rows_byte(rows, first.x, first.y));
-    if (rows->width - first.x < SIDE) open &= (1U << (rows->width - first.x)) - 1;
-    weigh_row(ground, first, open, &search->nodes.items[index_in(page, first)]);
+    wits_weigh_nodes(ground, first, &search->nodes.items[index_in(page, first)]);
 
     const wits_link_ends *ends = &ground->grid->ends_by_node;
     for (uint32_t i = wits_first_link_end(ground->grid, first); i < ends->count; i++) {
@@ -153,16 +171,24 @@ static inline uint64_t key_of(const wits_node_search *search, double cost) {
     return (uint64_t)(int64_t)(key < 0x1p62 ? key : 0x1p62);
 }
 
+WITS_ALWAYS_INLINE double estimate_at(const wits_node_search *search, wits_grid_node node) {
+    const wits_node_search_settings *settings = &search->settings;
+    if (!settings->goal) return 0;
+    double direct = wits_goal_estimate(settings->goal, node);
+    if (!settings->landmarks.costs) return direct;
+    double by_landmarks = wits_landmark_estimate_at(&settings->landmarks, node);
+    return by_landmarks > direct ? by_landmarks : direct;
+}
+
 /* Records a cheaper way to a node. The queue has room. */
 WITS_ALWAYS_INLINE void improve(wits_node_search *search, uint32_t index, wits_grid_node node,
                                 double cost, unsigned arrival) {
     if (cost > search->settings.range) return;
-    const wits_path_goal *goal = search->settings.goal;
     uint8_t *state = &search->states.items[index];
+    if (search->is_confined && !(*state & MARKED)) return;
     search->nodes.items[index].cost = cost;
-    wits_buckets_put(&search->queue, index,
-                     key_of(search, goal ? cost + wits_goal_estimate(goal, node) : cost));
-    *state = (uint8_t)((*state & HAS_LINK) | QUEUED | arrival);
+    wits_buckets_put(&search->queue, index, key_of(search, cost + estimate_at(search, node)));
+    *state = (uint8_t)((*state & (HAS_LINK | MARKED)) | QUEUED | arrival);
 }
 
 /* False without memory. */
@@ -247,6 +273,12 @@ static inline void widen(wits_cell_range *range, int32_t to) {
     range->last = to > range->last ? to : range->last;
 }
 
+/* Once the goal is found, only a way that may cost less than this is worth following. */
+static double cost_to_beat(const wits_node_search *search) {
+    return search->nodes.items[search->found].cost *
+           (search->settings.keeps_ties ? 1 + TIE_MARGIN : 1 - ROUNDING);
+}
+
 /* False without memory. */
 static inline bool expand(wits_node_search *search, const wits_ground *ground, uint32_t index) {
     uint8_t state = search->states.items[index];
@@ -257,12 +289,10 @@ static inline bool expand(wits_node_search *search, const wits_ground *ground, u
     double cost = search->nodes.items[index].cost;
     const wits_path_goal *goal = search->settings.goal;
     if (!goal) widen(&search->covered.columns, at.x), widen(&search->covered.rows, at.y);
-    if (search->found && (cost + wits_goal_estimate(goal, at)) * (1 + ROUNDING) >=
-                             search->nodes.items[search->found].cost)
-        return true;
+    if (search->found && cost + estimate_at(search, at) >= cost_to_beat(search)) return true;
     if (goal && meets_goal(goal, ground, at)) {
         search->found = index;
-        return true;
+        if (!search->settings.keeps_ties) return true;
     }
     if (state & HAS_LINK && !search->settings.ignores_links &&
         !follow_links(search, ground, at, cost))
@@ -279,14 +309,23 @@ static inline bool expand(wits_node_search *search, const wits_ground *ground, u
     return true;
 }
 
+static void adopt_settings(wits_node_search *search, const wits_ground *ground,
+                           const wits_node_search_settings *settings) {
+    double least_step = ground->grid->step * wits_level_least_cost(ground->level, ground->costs);
+    double keys = settings->landmarks.costs ? KEYS_PER_STEP_BY_LANDMARKS
+                  : settings->goal          ? KEYS_PER_STEP_TO_GOAL
+                                            : 1;
+    search->settings = *settings;
+    search->keys_per_cost = keys / least_step;
+    search->link_steps.count = search->found = 0;
+    search->is_finished = false;
+}
+
 bool wits_node_search_start(wits_node_search *search, const wits_ground *ground,
                             const wits_node_search_settings *settings) {
-    double least_step = ground->grid->step * wits_level_least_cost(ground->level, ground->costs);
-    search->settings = *settings;
-    search->keys_per_cost = (settings->goal ? KEYS_PER_STEP_TO_GOAL : 1) / least_step;
-    search->link_steps.count = search->found = 0;
+    adopt_settings(search, ground, settings);
     search->covered = wits_area_round(settings->start, 0);
-    search->is_finished = false;
+    search->is_confined = false;
     search->work = 0;
     search->pages.count = 1;
     if (!make_slots(search, FEWEST_SLOTS) ||
@@ -305,7 +344,7 @@ wits_path_status wits_node_search_run(wits_node_search *search, const wits_groun
                                       uint64_t limit) {
     while (search->work < limit * WORK_PER_EFFORT) {
         uint64_t bound = UINT64_MAX;
-        if (search->found) bound = key_of(search, search->nodes.items[search->found].cost) + 1;
+        if (search->found) bound = key_of(search, cost_to_beat(search)) + 1;
         uint32_t index = wits_buckets_take(&search->queue, bound);
         if (!index) {
             search->is_finished = true;
@@ -314,6 +353,85 @@ wits_path_status wits_node_search_run(wits_node_search *search, const wits_groun
         if (!expand(search, ground, index)) return WITS_PATH_NO_MEMORY;
     }
     return WITS_PATH_UNFINISHED;
+}
+
+/* Marks a node if it costs no more than `cost`. The queue has room. */
+static inline void mark_if_within(wits_node_search *search, uint32_t index, double cost) {
+    if (search->nodes.items[index].cost > cost || search->states.items[index] & MARKED) return;
+    search->states.items[index] |= MARKED;
+    wits_buckets_put(&search->queue, index, 0);
+}
+
+static bool mark_over_links(wits_node_search *search, const wits_ground *ground, wits_grid_node at,
+                            double cost) {
+    const wits_link_ends *ends = &ground->grid->ends_by_node;
+    for (uint32_t i = wits_first_link_end(ground->grid, at);
+         i < ends->count && wits_same_node(ends->items[i].node, at); i++) {
+        uint32_t far = index_of(search, ends->items[i].other);
+        if (!wits_buckets_reserve(&search->queue, search->allocator, 1)) return false;
+        if (far >= PAGE_NODES)
+            mark_if_within(
+                search, far,
+                cost - wits_link_end_cost(ground, &ends->items[i], !search->settings.backward));
+    }
+    return true;
+}
+
+/* Marks the nodes that come just before this one on a cheapest way, and forgets its cost, ready for
+ * the second search. False without memory. */
+static bool mark_before(wits_node_search *search, const wits_ground *ground, uint32_t index) {
+    wits_grid_node at = node_at(search, index);
+    wits_search_node here = search->nodes.items[index];
+    double cost = here.cost + search->tie, step = ground->grid->step;
+    search->nodes.items[index].cost = INFINITY;
+    search->work++;
+    if (search->states.items[index] & HAS_LINK && !mark_over_links(search, ground, at, cost))
+        return false;
+    uint32_t neighbours[DIRECTIONS];
+    if (!wits_buckets_reserve(&search->queue, search->allocator, DIRECTIONS) ||
+        !find_neighbours(search, ground, index / PAGE_NODES, at, neighbours))
+        return false;
+    const wits_search_node *nodes = search->nodes.items;
+#pragma GCC unroll 8
+    for (int i = 0; i < DIRECTIONS; i++) {
+        if (i >= 4 &&
+            nodes[neighbours[i - 4]].weight + nodes[neighbours[(i + 1) % 4]].weight == INFINITY)
+            continue;
+        double half_length = step * (i < 4 ? 0.5 : M_SQRT1_2);
+        mark_if_within(search, neighbours[i],
+                       cost - (here.weight + nodes[neighbours[i]].weight) * half_length);
+    }
+    return true;
+}
+
+/* Emptying a queue that has been used takes no memory. */
+static void empty_queue(wits_node_search *search) {
+    wits_buckets_restart(&search->queue, search->allocator, 0);
+}
+
+void wits_node_search_start_marking(wits_node_search *search) {
+    double cost = search->nodes.items[search->found].cost;
+    search->tie = cost * TIE;
+    empty_queue(search);
+    mark_if_within(search, search->found, cost);
+}
+
+wits_path_status wits_node_search_mark(wits_node_search *search, const wits_ground *ground,
+                                       uint64_t limit) {
+    while (search->work < limit * WORK_PER_EFFORT) {
+        uint32_t index = wits_buckets_take(&search->queue, UINT64_MAX);
+        if (!index) return WITS_PATH_FOUND;
+        if (!mark_before(search, ground, index)) return WITS_PATH_NO_MEMORY;
+    }
+    return WITS_PATH_UNFINISHED;
+}
+
+void wits_node_search_confine(wits_node_search *search, const wits_ground *ground,
+                              const wits_node_search_settings *settings) {
+    adopt_settings(search, ground, settings);
+    search->is_confined = true;
+    empty_queue(search);
+    improve(search, index_of(search, settings->start), settings->start, 0, AT_START);
 }
 
 uint32_t wits_node_search_page_count(const wits_node_search *search) {
@@ -327,11 +445,6 @@ wits_area wits_node_search_page(const wits_node_search *search, uint32_t index) 
 
 wits_grid_node wits_node_search_found(const wits_node_search *search) {
     return node_at(search, search->found);
-}
-
-/* Below PAGE_NODES if the search has not come near the node. */
-static uint32_t index_of(const wits_node_search *search, wits_grid_node node) {
-    return index_in(*slot_of(search, corner_of(node)), node);
 }
 
 bool wits_node_search_is_open(const wits_node_search *search, wits_grid_node node) {

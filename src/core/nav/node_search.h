@@ -6,7 +6,10 @@
 
 #include "core/nav/bucket_queue.h"
 #include "core/nav/goal.h"
+#include "core/nav/landmark_estimate.h"
 #include "core/nav/trail.h"
+
+enum { WITS_PAGE_SIDE = 32 };
 
 typedef struct wits_node_search_settings {
     wits_grid_node start;
@@ -16,6 +19,8 @@ typedef struct wits_node_search_settings {
     bool ignores_links;
     const wits_disc *discs; /* nodes inside them are closed */
     uint32_t disc_count;
+    bool keeps_ties; /* it finds every cheapest way to the goal's node, not only one */
+    wits_landmark_estimate landmarks;
 } wits_node_search_settings;
 
 typedef struct wits_search_node {
@@ -41,9 +46,15 @@ typedef struct wits_node_search {
     wits_link_steps link_steps;
     wits_area covered; /* holds each node that a search without a goal has expanded */
     uint32_t found;    /* the cheapest node so far that meets the goal */
+    double tie;        /* while marking, the most by which equal costs may differ */
     bool is_finished;
+    bool is_confined; /* to the nodes that have been marked */
     uint64_t work;
 } wits_node_search;
+
+/* Sets the weights of the open nodes in a page's row, which is on the grid. Gives a bit for each.
+ */
+uint32_t wits_weigh_nodes(const wits_ground *ground, wits_grid_node first, wits_search_node *nodes);
 
 void wits_node_search_release(wits_node_search *search);
 /* Gives back the memory of an unusually large search, which ends it. */
@@ -57,6 +68,15 @@ uint64_t wits_node_search_effort(const wits_node_search *search);
  * it has covered its range. */
 wits_path_status wits_node_search_run(wits_node_search *search, const wits_ground *ground,
                                       uint64_t limit);
+
+/* A finished search that keeps ties can mark the nodes of all the cheapest ways, and then search
+ * among those alone. The second search's way does not depend on the first's estimate or direction.
+ * Each of these three goes on counting effort, and marking runs as a search does. */
+void wits_node_search_start_marking(wits_node_search *search);
+wits_path_status wits_node_search_mark(wits_node_search *search, const wits_ground *ground,
+                                       uint64_t limit);
+void wits_node_search_confine(wits_node_search *search, const wits_ground *ground,
+                              const wits_node_search_settings *settings);
 
 /* The nodes that the search has come near, a page at a time. */
 uint32_t wits_node_search_page_count(const wits_node_search *search);

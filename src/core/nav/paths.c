@@ -2,9 +2,8 @@
 #include "core/nav/paths.h"
 
 #include "core/base/geometry.h"
-#include "core/base/hash.h"
 #include "core/nav/jump_search.h"
-#include "core/nav/node_search.h"
+#include "core/nav/terrain_search.h"
 #include "core/nav/walls_private.h"
 
 /* A query's ends on its grid. */
@@ -26,14 +25,9 @@ struct wits_path_search {
     WITS_ARRAY(wits_disc) closed; /* the discs, grown by the body's radius */
     WITS_ARRAY(double) scratch;
     wits_jump_search jumps;
-    wits_node_search nodes;
+    wits_terrain_search terrain;
     wits_trail trail;
 };
-
-/* Differs whenever the level does, even one that has replaced it. */
-static uint64_t stamp_of(const wits_level *level) {
-    return wits_level_hash(level, wits_hash(level->version, level->last_link_id));
-}
 
 /* Whether the body may be able to see its target from nearby, and yet not walk straight to it. */
 static bool may_see_across(const wits_ground *ground, wits_grid_node target, float within) {
@@ -117,8 +111,8 @@ wits_path_search *wits_path_search_create(const wits_allocator *allocator) {
     wits_path_search *search = wits_allocate(allocator, sizeof *search);
     if (!search) return NULL;
     search->allocator = *allocator;
-    search->jumps.allocator = search->nodes.allocator = &search->allocator;
-    search->trail.allocator = &search->allocator;
+    search->jumps.allocator = search->terrain.nodes.allocator = &search->allocator;
+    search->trail.allocator = search->terrain.cache.allocator = &search->allocator;
     return search;
 }
 
@@ -129,7 +123,7 @@ void wits_path_search_destroy(wits_path_search *search) {
     WITS_RELEASE(&allocator, &search->closed);
     WITS_RELEASE(&allocator, &search->scratch);
     wits_jump_search_release(&search->jumps);
-    wits_node_search_release(&search->nodes);
+    wits_terrain_search_release(&search->terrain);
     wits_trail_release(&search->trail);
     wits_free(&allocator, search, sizeof *search);
 }
@@ -162,10 +156,10 @@ static bool begin(wits_path_search *search, const wits_ground *ground) {
     if (search->uses_jumps)
         return wits_jump_search_start(&search->jumps, ground, p->start, &p->goal);
     grow_discs(search, ground->grid);
-    return wits_node_search_start(&search->nodes, ground,
-                                  &(wits_node_search_settings){p->start, &p->goal, INFINITY,
-                                                               .discs = search->closed.items,
-                                                               .disc_count = discs});
+    return wits_terrain_search_start(&search->terrain, ground,
+                                     &(wits_node_search_settings){p->start, &p->goal, INFINITY,
+                                                                  .discs = search->closed.items,
+                                                                  .disc_count = discs});
 }
 
 static wits_path_status finish(wits_path_search *search, const wits_ground *ground,
@@ -174,8 +168,9 @@ static wits_path_status finish(wits_path_search *search, const wits_ground *grou
     wits_grid_node last = search->plan.goal.node;
     float radius = search->query.walker.radius;
     if (!search->uses_jumps) {
-        last = wits_node_search_found(&search->nodes);
-        if (!wits_node_search_retrace(&search->nodes, last, trail)) return WITS_PATH_NO_MEMORY;
+        last = wits_node_search_found(&search->terrain.nodes);
+        if (!wits_node_search_retrace(&search->terrain.nodes, last, trail))
+            return WITS_PATH_NO_MEMORY;
     }
     wits_trail_reverse(trail);
     path->partial = search->plan.partial;
@@ -188,7 +183,7 @@ static wits_path_status finish(wits_path_search *search, const wits_ground *grou
         path->end = area.target;
     path->end = wits_confine(path->end, ground->level->bounds);
     path->cost = search->uses_jumps ? wits_trail_plain_cost(trail, ground)
-                                    : wits_node_search_cost(&search->nodes, last);
+                                    : wits_node_search_cost(&search->terrain.nodes, last);
     return wits_trail_to_path(trail, ground, radius, path);
 }
 
@@ -200,15 +195,15 @@ static wits_path_status advance(wits_path_search *search, const wits_ground *gro
     wits_path_status status = search->uses_jumps
                                   ? wits_jump_search_run(&search->jumps, ground, &search->plan.goal,
                                                          limit, &search->trail)
-                                  : wits_node_search_run(&search->nodes, ground, limit);
+                                  : wits_terrain_search_run(&search->terrain, ground, limit);
     uint64_t effort = search->uses_jumps ? wits_jump_search_effort(&search->jumps)
-                                         : wits_node_search_effort(&search->nodes);
+                                         : wits_terrain_search_effort(&search->terrain);
     if (effort > search->effort) {
         path->effort += (uint32_t)(effort - search->effort);
         search->effort = effort;
     }
     if (status == WITS_PATH_FOUND) status = finish(search, ground, path);
-    if (status != WITS_PATH_UNFINISHED) wits_node_search_trim(&search->nodes);
+    if (status != WITS_PATH_UNFINISHED) wits_node_search_trim(&search->terrain.nodes);
     return status;
 }
 
@@ -233,7 +228,7 @@ static wits_path_status plan_and_advance(wits_path_search *search, wits_level *l
     if (status == WITS_PATH_FOUND && !begin(search, &ground)) status = WITS_PATH_NO_MEMORY;
     path->effort = search->plan.effort;
     if (status == WITS_PATH_FOUND) status = advance(search, &ground, budget, path);
-    if (status == WITS_PATH_UNFINISHED) search->level_stamp = stamp_of(level);
+    if (status == WITS_PATH_UNFINISHED) search->level_stamp = wits_level_stamp(level);
     return status;
 }
 
@@ -253,7 +248,7 @@ wits_path_status wits_path_search_start(wits_path_search *search, wits_level *le
 wits_path_status wits_path_search_resume(wits_path_search *search, wits_level *level,
                                          uint32_t budget, wits_path *path) {
     *path = (wits_path){.effort = 1};
-    if (stamp_of(level) != search->level_stamp)
+    if (wits_level_stamp(level) != search->level_stamp)
         return plan_and_advance(search, level, budget, path);
     wits_walker walker = search->query.walker;
     wits_ground ground;
@@ -269,33 +264,10 @@ wits_path_status wits_path_search_resume(wits_path_search *search, wits_level *l
  * is otherwise handed over to the slower search, which can. */
 wits_path_status wits_path_search_press_on(wits_path_search *search, wits_level *level,
                                            uint32_t budget, wits_path *path) {
-    if (stamp_of(level) != search->level_stamp) {
-        if (!search->uses_jumps) search->level_stamp = stamp_of(level);
+    if (wits_level_stamp(level) != search->level_stamp) {
+        if (!search->uses_jumps) search->level_stamp = wits_level_stamp(level);
         else search->shuns_jumps = search->effort > 2ULL * budget;
         if (search->shuns_jumps && search->uses_jumps) search->effort = 0;
     }
     return wits_path_search_resume(search, level, budget, path);
-}
-
-wits_status wits_path_exists(wits_walls *walls, wits_vector from, wits_vector to) {
-    wits_grid *grid = wits_grid_for(walls, 0);
-    wits_grid_node a, b;
-    if (!grid) return WITS_NO_MEMORY;
-    return wits_grid_snap(grid, from, 0, &a) && wits_grid_snap(grid, to, 0, &b) &&
-                   wits_regions_find(grid->regions, a.x, a.y) ==
-                       wits_regions_find(grid->regions, b.x, b.y)
-               ? WITS_OK
-               : WITS_UNREACHABLE;
-}
-
-wits_status wits_path_find(wits_walls *walls, wits_vector from, wits_vector to, wits_path *path) {
-    wits_cost_table table = {.cost = &(double){1}, .view = &(wits_wall_view){.walls = walls}};
-    wits_level level = {.cell = walls->cell, .walls = walls, .tables = {&table, 1, 1}};
-    if (!walls->search) walls->search = wits_path_search_create(&walls->allocator);
-    if (!walls->search) return WITS_NO_MEMORY;
-    wits_path_status status = wits_path_search_start(
-        walls->search, &level, &(wits_path_query){.from = from, .to = to}, WITS_NO_BUDGET, path);
-    return status == WITS_PATH_FOUND       ? WITS_OK
-           : status == WITS_PATH_NO_MEMORY ? WITS_NO_MEMORY
-                                           : WITS_UNREACHABLE;
 }

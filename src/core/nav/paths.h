@@ -47,7 +47,8 @@ typedef enum wits_path_status {
 /* Whether there is a way, known without a search. It disregards `partial` and the discs. */
 wits_path_status wits_path_check(wits_level *level, const wits_path_query *query);
 
-/* One search at a time, and the memory that the next will use again. */
+/* One search at a time, and what the next will use again: memory, and landmarks. Its own earlier
+ * searches may change the effort of a later one, but not the answer. */
 typedef struct wits_path_search wits_path_search;
 
 #define WITS_NO_BUDGET UINT32_MAX
@@ -75,9 +76,5 @@ double wits_walk_cost(wits_level *level, wits_walker walker, wits_vector from, w
 /* The point itself if the body fits there, or else the nearest spot where it does. False if there
  * is none, or no memory. */
 bool wits_nearest_fit(wits_level *level, wits_walker walker, wits_vector point, wits_vector *spot);
-
-/* WITS_OK or WITS_UNREACHABLE (also when either end is in a wall), known without a search. */
-wits_status wits_path_exists(wits_walls *walls, wits_vector from, wits_vector to);
-wits_status wits_path_find(wits_walls *walls, wits_vector from, wits_vector to, wits_path *path);
 
 #endif

@@ -1,6 +1,5 @@
 #include "core/base/hash.h"
 #include "core/nav/grid.h"
-#include "core/nav/paths.h"
 #include "core/nav/walls_private.h"
 
 /* The hash is the exclusive or of every word's share, so that one change updates it at once. */
@@ -47,7 +46,6 @@ wits_walls *wits_walls_copy(const wits_walls *walls) {
 void wits_walls_destroy(wits_walls *walls) {
     if (!walls) return;
     wits_allocator allocator = walls->allocator;
-    wits_path_search_destroy(walls->search);
     wits_grids_destroy(walls);
     wits_bit_rows_release(&walls->rows, &allocator);
     wits_free(&allocator, walls, sizeof *walls);

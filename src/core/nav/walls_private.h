@@ -16,7 +16,6 @@ struct wits_walls {
     } fence; /* the cells that paths may use */
 
     struct wits_grid *grids; /* made as paths are asked for; the one used last comes first */
-    struct wits_path_search *search;
 };
 
 static inline wits_vector wits_walls_centre(const wits_walls *walls, int32_t x, int32_t y) {

@@ -1,0 +1,39 @@
+/* What landmarks.h gives a search: a cost from any node to one goal that is never too high. */
+#ifndef WITS_NAV_LANDMARK_ESTIMATE_H
+#define WITS_NAV_LANDMARK_ESTIMATE_H
+
+#include <math.h>
+
+#include "core/nav/bit_rows.h"
+
+enum { WITS_MOST_LANDMARKS = 8 };
+
+/* The cost of the way between a node and each landmark; 0 if there is none. */
+typedef struct wits_landmark_costs {
+    float to[WITS_MOST_LANDMARKS];
+} wits_landmark_costs;
+
+typedef struct wits_landmark_estimate {
+    const wits_landmark_costs *costs; /* for each node, row by row; NULL without landmarks */
+    ptrdiff_t width;
+    wits_landmark_costs goal; /* NaN for a landmark that is not ready */
+    double rounding;          /* the most by which floats may overstate a difference */
+} wits_landmark_estimate;
+
+/* The two halves are taken side by side so that the compiler can use vector instructions. */
+static inline double wits_landmark_estimate_at(const wits_landmark_estimate *estimate,
+                                               wits_grid_node node) {
+    enum { LANES = 4 };
+    const float *costs = estimate->costs[node.y * estimate->width + node.x].to;
+    float most[LANES] = {0};
+#pragma GCC unroll 4
+    for (int first = 0; first < WITS_MOST_LANDMARKS; first += LANES)
+        for (int i = 0; i < LANES; i++) {
+            float difference = fabsf(costs[first + i] - estimate->goal.to[first + i]);
+            most[i] = difference > most[i] ? difference : most[i];
+        }
+    float low = most[0] > most[1] ? most[0] : most[1], high = most[2] > most[3] ? most[2] : most[3];
+    return (low > high ? low : high) - estimate->rounding;
+}
+
+#endif
