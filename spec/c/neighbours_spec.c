@@ -51,10 +51,10 @@ static void check_body(stage *s, uint32_t slot) {
     check_nearest(s, slot, 2, found, wits_find_nearby(s->motion, slot, 2, found));
     float gap = 2 * WITS_HORIZON * s->motion->speed[slot];
     check_nearest(s, slot, gap, found, wits_find_threats(s->motion, slot, true, found));
-    float range = wits_space_touching_range(&s->space, slot, 0.1F, WITS_ANYONE);
+    float widest = wits_space_widest_near(&s->space, slot, 0.1F, WITS_ANYONE);
     for (uint32_t other = 0; other < BODIES; other++) {
         wits_nearby_body body = wits_describe_nearby(&s->space, slot, other);
-        assert_true(wits_gap(&body) > 0.1F || body.distance <= range);
+        assert_true(other == slot || wits_gap(&body) > 0.1F || s->space.radius[other] <= widest);
     }
 }
 

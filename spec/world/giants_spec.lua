@@ -27,6 +27,31 @@ describe("a giant among many small bodies", function()
     end)
   end
 
+  it("is touched on the very tick, by bodies that slept on their way to it", function()
+    local world = wits.world()
+    local giants = {}
+    for i = 1, 100 do
+      giants[i] = world:spawn { x = -30, y = i * 100, radius = 2 + i / 4, tags = { "rock" } }
+    end
+    world:spawn { y = -100, tags = { "rock" } }
+    local watcher, walkers = levels.watching(wits.sense.touching("rock")), {}
+    for i = 1, 100 do
+      walkers[i] = world:spawn { x = 0.013, y = i * 100, speed = 12, brain = watcher }
+      walkers[i]:move(-1, 0)
+    end
+    for _ = 1, 145 do
+      local touching = {}
+      for i, walker in ipairs(walkers) do
+        touching[i] = walker:distance(giants[i]) <= 2.5 + i / 4
+      end
+      world:step()
+      for i, walker in ipairs(walkers) do
+        assert(touching[i] == walker:in_state("yes"), i)
+      end
+    end
+    assert.is_true(walkers[1]:in_state("yes"))
+  end)
+
   it("is touched as it grows, shrinks and goes", function()
     local world = wits.world()
     local giant = world:spawn { x = -100, radius = 50, tags = { "rock" } }

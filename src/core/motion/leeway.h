@@ -11,6 +11,11 @@ void wits_seek_leeway(wits_motion *motion, uint32_t slot);
 /* Checks the way to the body's goal for up to `most` metres, if it is headed straight there. */
 void wits_check_leg(wits_motion *motion, uint32_t slot, float most);
 
+/* How far from the body's rim there is known to be no wall, on any side. 0 if that is not known. */
+static inline float wits_known_room(const wits_motion *motion, uint32_t slot) {
+    return wits_is_in(motion, WITS_ON_LEG, slot) ? 0 : motion->leeway[slot];
+}
+
 static inline void wits_revoke_leeway(wits_motion *motion, uint32_t slot) {
     motion->leeway[slot] = 0;
     wits_include(motion, WITS_ON_LEG, slot, false);

@@ -6,6 +6,7 @@
 #include "core/motion/steering_contacts.h"
 
 #include "core/base/inline.h"
+#include "core/motion/leeway.h"
 #include "core/motion/passes.h"
 
 /* Overlaps, as shares of the distance at which two bodies touch. One with the right of way presses
@@ -20,7 +21,10 @@ static void keep_in_bounds(const wits_motion *motion, uint32_t slot,
                            wits_constraints *constraints) {
     wits_vector position = wits_space_position(motion->space, slot);
     wits_box bounds = motion->settings.bounds;
-    float rate = 1 / motion->tick;
+    float rate = 1 / motion->tick, step = 2 * constraints->speed * motion->tick;
+    if (position.x - bounds.low.x > step && position.y - bounds.low.y > step &&
+        bounds.high.x - position.x > step && bounds.high.y - position.y > step)
+        return;
     wits_constraints_add(constraints, (wits_vector){1, 0},
                          wits_least(bounds.low.x - position.x, 0) * rate);
     wits_constraints_add(constraints, (wits_vector){0, 1},
@@ -49,7 +53,8 @@ void wits_constrain_to_level(const wits_motion *motion, uint32_t slot,
     constraints->count = 0;
     constraints->speed = wits_most(motion->speed[slot], wits_length(motion->movers[slot].desired));
     keep_in_bounds(motion, slot, constraints);
-    if (motion->walls) keep_off_walls(motion, slot, constraints);
+    if (motion->walls && wits_known_room(motion, slot) <= 2 * constraints->speed * motion->tick)
+        keep_off_walls(motion, slot, constraints);
     constraints->hard = constraints->count;
 }
 

@@ -1,9 +1,11 @@
 /* One tick: the passes, and the bodies that each is run on. */
+#include "core/base/inline.h"
 #include "core/motion/crossing.h"
 #include "core/motion/orders.h"
 #include "core/motion/passes.h"
 #include "core/motion/path_following.h"
 #include "core/motion/path_planner.h"
+#include "core/motion/steering_contacts.h"
 #include "core/motion/threats.h"
 
 /* Below so many bodies, a pass is over before another thread has woken. */
@@ -106,17 +108,37 @@ static void steer_by_slot_job(void *context, uint32_t begin, uint32_t end, uint3
         }
 }
 
+/* Has the processor start loading what steering reads of a body. */
+WITS_ALWAYS_INLINE void prefetch_body(const wits_motion *motion, uint32_t slot) {
+    const wits_mover *mover = &motion->movers[slot];
+    const wits_space *space = motion->space;
+    const void *parts[] = {mover,
+                           &mover->desired,
+                           &mover->avoided,
+                           &space->x[slot],
+                           &space->y[slot],
+                           &space->radius[slot],
+                           &motion->speed[slot],
+                           &motion->velocity_x[slot],
+                           &motion->velocity_y[slot],
+                           &motion->goal_x[slot],
+                           &motion->goal_y[slot],
+                           &motion->contacts.places.items[slot],
+                           &motion->search_gaps.items[slot]};
+#pragma GCC unroll 16
+    for (size_t i = 0; i < WITS_COUNT(parts); i++) __builtin_prefetch(parts[i]);
+    if (slot < motion->steering_contacts.capacity)
+        __builtin_prefetch(&motion->steering_contacts.items[slot].count);
+}
+
 /* In the grid's order, a body's neighbours are mostly in the cache already. */
 static void steer_by_place_job(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     wits_motion *motion = ((step *)context)->motion;
     const uint32_t *slots = motion->contacts.slots.items;
     for (uint32_t place = begin; place < end; place++) {
-        uint32_t slot = slots[place],
-                 soon = slots[place + PLACES_AHEAD < end ? place + PLACES_AHEAD : place];
-        __builtin_prefetch(&motion->movers[soon]);
-        __builtin_prefetch(&motion->movers[soon].desired);
-        __builtin_prefetch(&motion->movers[soon].avoided);
+        uint32_t slot = slots[place];
+        if (place + PLACES_AHEAD < end) prefetch_body(motion, slots[place + PLACES_AHEAD]);
         if (wits_is_in(motion, WITS_AVOIDING, slot) &&
             motion->movers[slot].avoid == WITS_AVOID_STEER)
             wits_steer(motion, slot);

@@ -1,5 +1,6 @@
 #include "core/motion/threats.h"
 
+#include "core/motion/leeway.h"
 #include "core/motion/simd.h"
 
 #define CLOSE_SECONDS 0.2F /* a body this far off, at full speed, is heeded whatever its course */
@@ -182,6 +183,12 @@ WITS_ALWAYS_INLINE uint32_t rank_of(const measures *each, uint32_t candidate) {
     return sum_lanes(&nearer);
 }
 
+/* The room that two bodies are known to have often spares a ray between them. */
+static bool is_in_view(const wits_motion *motion, uint32_t slot, const wits_nearby_body *other) {
+    return other->distance < wits_known_room(motion, slot) + wits_known_room(motion, other->slot) ||
+           !wits_is_walled_off(motion, slot, other->slot);
+}
+
 WITS_ALWAYS_INLINE uint32_t sift(const wits_motion *motion, uint32_t slot, float speed, bool all,
                                  const candidates *near, wits_nearby_body *found) {
     measures each;
@@ -194,9 +201,8 @@ WITS_ALWAYS_INLINE uint32_t sift(const wits_motion *motion, uint32_t slot, float
         ranks |= (uint64_t)1 << rank;
     }
     for (ranks &= (1U << WITS_MOST_NEARBY) - 1; ranks; ranks &= ranks - 1) {
-        uint32_t other = by_rank[__builtin_ctzll(ranks)];
-        if (!wits_is_walled_off(motion, slot, other))
-            found[count++] = wits_describe_nearby(motion->space, slot, other);
+        found[count] = wits_describe_nearby(motion->space, slot, by_rank[__builtin_ctzll(ranks)]);
+        count += !motion->walls || is_in_view(motion, slot, &found[count]);
     }
     return count;
 }

@@ -37,6 +37,20 @@ static wits_contact_grid choose_cells(uint32_t count, float widest, float usual_
                                .widest = widest};
 }
 
+/* Takes size classes from the set, and counts their members. Those that add little to the usual
+ * reach share a grid, since each grid costs a search. */
+static wits_contact_grid next_grid(const wits_space *space, uint32_t *classes, float usual_reach,
+                                   uint32_t *count) {
+    uint32_t size, members;
+    *count = 0;
+    do {
+        size = wits_take_class(classes);
+        wits_space_members(space, wits_size_tag(size), &members);
+        *count += members;
+    } while (*classes && space->sizes.widest_in[__builtin_ctz(*classes)] <= 2 * usual_reach);
+    return choose_cells(*count, space->sizes.widest_in[size], usual_reach);
+}
+
 /* A search reads whole chunks, and so past the last body. */
 static bool reserve(wits_contacts *contacts, const wits_space *space, uint32_t count) {
     const wits_allocator *allocator = space->allocator;
@@ -80,9 +94,8 @@ bool wits_contacts_build(wits_contacts *contacts, const wits_space *space, float
     contacts->avx2 = space->groups->avx2;
     contacts->grid_count = contacts->count = 0;
     for (uint32_t left = wits_solid_classes(space); left;) {
-        uint32_t size = wits_take_class(&left);
-        const uint32_t *members = wits_space_members(space, wits_size_tag(size), &count);
-        wits_contact_grid grid = choose_cells(count, space->sizes.widest_in[size], usual_reach);
+        const uint32_t *members = everyone + contacts->count;
+        wits_contact_grid grid = next_grid(space, &left, usual_reach, &count);
         grid.first_cell = cells;
         cells += grid.cells + 1;
         if (!WITS_RESERVE(space->allocator, &contacts->starts, cells)) return false;

@@ -8,6 +8,7 @@
 #include "core/space/tag_groups.h"
 
 #define SMALLEST_CLASS 0.125F /* the widest radius in class 0, in metres */
+#define NARROW 1.0F           /* a radius that adds too little to a search to be worth ruling out */
 
 enum { MOST_INSPECTED = 8 };
 
@@ -108,16 +109,16 @@ static bool finds_tag(wits_space *space, const wits_query *query, wits_tag tag) 
     return count == MOST_INSPECTED;
 }
 
-float wits_space_touching_range(wits_space *space, uint32_t slot, float gap, wits_tag tag) {
-    float reach = space->radius[slot] + gap, range = reach;
+float wits_space_widest_near(wits_space *space, uint32_t slot, float gap, wits_tag tag) {
+    float radius = space->radius[slot], bound = wits_space_widest(space, tag), near = 0;
+    float narrow = fmaxf(NARROW, 2 * radius);
+    if (bound <= narrow) return bound;
     for (uint32_t left = space->sizes.classes; left;) {
         uint32_t size = wits_take_class(&left);
-        float widest = space->sizes.widest_in[size];
-        wits_query query = {wits_space_position(space, slot), space->radius[slot] + widest + gap,
+        float widest = fminf(space->sizes.widest_in[size], bound);
+        wits_query query = {wits_space_position(space, slot), radius + widest + gap,
                             wits_size_tag(size), slot};
-        /* To rule out a class that adds little to the range would cost more than it saves. */
-        if (query.range > range && (widest <= 2 * reach || finds_tag(space, &query, tag)))
-            range = query.range;
+        if (widest > near && (widest <= narrow || finds_tag(space, &query, tag))) near = widest;
     }
-    return range;
+    return near;
 }

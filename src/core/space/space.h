@@ -102,9 +102,9 @@ float wits_space_widest(const wits_space *space, wits_tag tag);
 /* A box that holds all the tag's members, for a tag that has some. Quick after a few queries. */
 wits_box wits_space_extent(wits_space *space, wits_tag tag);
 
-/* A range that takes in the centre of everyone with the tag whose rim is within `gap` of this
- * body's. Wide bodies add to it only where they are near. */
-float wits_space_touching_range(wits_space *space, uint32_t slot, float gap, wits_tag tag);
+/* The same bound as wits_space_widest, but only for those whose rims are within `gap` of this
+ * body's. */
+float wits_space_widest_near(wits_space *space, uint32_t slot, float gap, wits_tag tag);
 
 /* Stands for a size class, wherever WITS_SOLID may be used. */
 static inline wits_tag wits_size_tag(uint32_t size_class) {

@@ -3,6 +3,9 @@
 #include "core/world/sight.h"
 #include "core/world/terrain.h"
 
+#define WIDE_BODY_SLACK 3.0F /* metres from a wide body's rim, beyond which `touching` can sleep   \
+                              */
+
 enum { FIRST_BATCH = 8, BATCH_GROWTH = 8 };
 
 static bool is_beyond(const wits_neighbour *neighbour, const wits_neighbour *last) {
@@ -135,9 +138,21 @@ static wits_sense_result search_candidates(perceiver *self, const wits_query *qu
     return polled(self->world, self->sense, found.agent.id != 0, slot);
 }
 
+/* Shortens the range of `touching` to leave out wide bodies that are not near. Returns the most
+ * slack that a forecast may then have. */
+static float narrow_touching(wits_world *world, const wits_sense_query *sense, wits_query *query) {
+    wits_space *space = &world->space;
+    /* Threads share only the indexes of tags. */
+    if (sense->kind != WITS_SENSE_TOUCHING || sense->forecast_only) return INFINITY;
+    float margin = wits_sweeps_margin(world->motion, sense->slot);
+    float widest = wits_space_widest_near(space, sense->slot, margin + WIDE_BODY_SLACK, sense->tag);
+    query->range = space->radius[sense->slot] + widest + margin;
+    return widest < wits_space_widest(space, sense->tag) ? WIDE_BODY_SLACK : INFINITY;
+}
+
 /* The sense's range has somebody in it, of whom `nearest` is the nearest. */
 static wits_sense_result sense_in_range(wits_world *world, const wits_sense_query *sense,
-                                        wits_query query, uint32_t nearest) {
+                                        wits_query query, uint32_t nearest, float most_slack) {
     perceiver self;
     begin_perceiving(&self, world, sense);
     bool swept = sense->kind == WITS_SENSE_TOUCHING;
@@ -146,13 +161,16 @@ static wits_sense_result sense_in_range(wits_world *world, const wits_sense_quer
     } else if (sense->may_poll) {
         wits_answer others;
         wits_forecast_ask_second(&world->space, &query, &others);
-        others.swept = swept;
+        others.swept = swept, others.slack = fminf(others.slack, most_slack);
         if (!others.found && wits_forecast_cover(&world->space, sense->slot, &others))
             return polled_alone(world, sense, false, nearest);
     }
-    if (swept)
-        query.range = wits_space_touching_range(
-            &world->space, sense->slot, wits_sweeps_margin(world->motion, sense->slot), sense->tag);
+    if (swept) {
+        float margin = wits_sweeps_margin(world->motion, sense->slot);
+        query.range = world->space.radius[sense->slot] +
+                      wits_space_widest_near(&world->space, sense->slot, margin, sense->tag) +
+                      margin;
+    }
     return search_candidates(&self, &query);
 }
 
@@ -189,9 +207,10 @@ static wits_sense_result sense_neighbours(wits_world *world, const wits_sense_qu
         if (result.watch) return result;
     }
 
+    float most_slack = narrow_touching(world, sense, &query);
     wits_answer answer;
     wits_forecast_ask(space, &query, &answer);
-    answer.swept = swept;
+    answer.swept = swept, answer.slack = fminf(answer.slack, most_slack);
     uint32_t nearest = answer.found ? answer.nearest.agent.slot : WITS_NO_SLOT;
     if (!answer.found || (sense->kind == WITS_SENSE_NEAR && !sense->filter.judge)) {
         if (wits_forecast_cover(space, sense->slot, &answer))
@@ -200,7 +219,7 @@ static wits_sense_result sense_neighbours(wits_world *world, const wits_sense_qu
         return polled(world, sense, answer.found, nearest);
     }
     if (sense->forecast_only) return (wits_sense_result){0};
-    return sense_in_range(world, sense, query, nearest);
+    return sense_in_range(world, sense, query, nearest, most_slack);
 }
 
 void wits_world_prepare_senses(wits_world *world, const wits_machine *machine) {
