@@ -6,7 +6,7 @@
 
 #include "core/nav/bit_rows.h"
 
-enum { WITS_MOST_LANDMARKS = 8 };
+enum { WITS_MOST_LANDMARKS = 8, WITS_LANDMARK_BAND = 8 };
 
 /* The cost of the way between a node and each landmark; 0 if there is none. */
 typedef struct wits_landmark_costs {
@@ -14,17 +14,24 @@ typedef struct wits_landmark_costs {
 } wits_landmark_costs;
 
 typedef struct wits_landmark_estimate {
-    const wits_landmark_costs *costs; /* for each node, row by row; NULL without landmarks */
+    const wits_landmark_costs *costs; /* by wits_landmark_index; NULL without landmarks */
     ptrdiff_t width;
     wits_landmark_costs goal; /* NaN for a landmark that is not ready */
     double rounding;          /* the most by which floats may overstate a difference */
 } wits_landmark_estimate;
 
+/* A table goes by bands of rows, and down each column of a band, so that nodes that are near each
+ * other are near in memory too. */
+static inline size_t wits_landmark_index(ptrdiff_t width, wits_grid_node node) {
+    size_t down = (size_t)node.y % WITS_LANDMARK_BAND;
+    return ((size_t)node.y - down) * (size_t)width + (size_t)node.x * WITS_LANDMARK_BAND + down;
+}
+
 /* The two halves are taken side by side so that the compiler can use vector instructions. */
 static inline double wits_landmark_estimate_at(const wits_landmark_estimate *estimate,
                                                wits_grid_node node) {
     enum { LANES = 4 };
-    const float *costs = estimate->costs[node.y * estimate->width + node.x].to;
+    const float *costs = estimate->costs[wits_landmark_index(estimate->width, node)].to;
     float most[LANES] = {0};
 #pragma GCC unroll 4
     for (int first = 0; first < WITS_MOST_LANDMARKS; first += LANES)

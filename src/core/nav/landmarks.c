@@ -12,12 +12,13 @@ enum { NODES_PER_FLOOD_EFFORT = 4, COPIED_PER_EFFORT = 16, CREDIT_PER_EFFORT = 4
 enum { SEARCHES_TO_PAY = 16, MOST_DOUBLINGS = 6 };
 
 static size_t node_count(const wits_grid *grid) {
-    return (size_t)grid->rows.width * (size_t)grid->rows.height;
+    size_t bands = ((size_t)grid->rows.height + WITS_LANDMARK_BAND - 1) / WITS_LANDMARK_BAND;
+    return (size_t)grid->rows.width * bands * WITS_LANDMARK_BAND;
 }
 
 static wits_landmark_costs *costs_at(const wits_landmarks *set, const wits_grid *grid,
                                      wits_grid_node node) {
-    return &set->costs.items[(ptrdiff_t)node.y * grid->rows.width + node.x];
+    return &set->costs.items[wits_landmark_index(grid->rows.width, node)];
 }
 
 void wits_landmark_cache_release(wits_landmark_cache *cache) {
@@ -99,13 +100,11 @@ static bool start_flood(wits_landmarks *set, const wits_ground *ground, wits_gri
 }
 
 static void copy_row(wits_landmarks *set, const wits_grid *grid, int32_t y) {
-    if (set->count == 0)
-        memset(costs_at(set, grid, (wits_grid_node){0, y}), 0,
-               (size_t)grid->rows.width * sizeof *set->costs.items);
     for (wits_grid_node node = {0, y}; node.x < grid->rows.width; node.x++) {
+        wits_landmark_costs *costs = costs_at(set, grid, node);
+        if (set->count == 0) *costs = (wits_landmark_costs){0};
         uint32_t units = wits_flood_take(&set->flood, node);
         if (units == WITS_NOT_FLOODED) continue;
-        wits_landmark_costs *costs = costs_at(set, grid, node);
         /* One is added so that the landmark's own cost is not taken for "no way". */
         float cost = costs->to[set->count] = (float)((units + 1) * set->flood.unit);
         if (cost > set->greatest_cost) set->greatest_cost = cost;

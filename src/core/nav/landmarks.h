@@ -12,7 +12,7 @@ enum { WITS_MOST_LANDMARK_SETS = 4 };
 /* The landmarks for bodies of one width and table of costs. */
 typedef struct wits_landmarks {
     uint64_t walker;                       /* a hash of those two; 0 while the set is free */
-    WITS_ARRAY(wits_landmark_costs) costs; /* for each node, row by row */
+    WITS_ARRAY(wits_landmark_costs) costs; /* by wits_landmark_index */
     uint32_t count;                        /* of those that are ready */
     float greatest_cost;
     uint64_t searches; /* since measuring began */

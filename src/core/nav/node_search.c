@@ -273,6 +273,11 @@ static inline void widen(wits_cell_range *range, int32_t to) {
     range->last = to > range->last ? to : range->last;
 }
 
+/* Emptying a queue that has been used takes no memory. */
+static void empty_queue(wits_node_search *search) {
+    wits_buckets_restart(&search->queue, search->allocator, 0);
+}
+
 /* Once the goal is found, only a way that may cost less than this is worth following. */
 static double cost_to_beat(const wits_node_search *search) {
     return search->nodes.items[search->found].cost *
@@ -292,6 +297,7 @@ static inline bool expand(wits_node_search *search, const wits_ground *ground, u
     if (search->found && cost + estimate_at(search, at) >= cost_to_beat(search)) return true;
     if (goal && meets_goal(goal, ground, at)) {
         search->found = index;
+        if (search->is_confined) empty_queue(search);
         if (!search->settings.keeps_ties) return true;
     }
     if (state & HAS_LINK && !search->settings.ignores_links &&
@@ -377,13 +383,15 @@ static bool mark_over_links(wits_node_search *search, const wits_ground *ground,
     return true;
 }
 
-/* Marks the nodes that come just before this one on a cheapest way, and forgets its cost, ready for
- * the second search. False without memory. */
+/* Marks the nodes that come just before this one on a cheapest way. It leaves this one's cost from
+ * the path's start a little too high, so that in the second search only a cheapest way improves it.
+ * False without memory. */
 static bool mark_before(wits_node_search *search, const wits_ground *ground, uint32_t index) {
     wits_grid_node at = node_at(search, index);
     wits_search_node here = search->nodes.items[index];
     double cost = here.cost + search->tie, step = ground->grid->step;
-    search->nodes.items[index].cost = INFINITY;
+    search->nodes.items[index].cost =
+        (search->settings.backward ? search->cheapest - here.cost : here.cost) + search->tie;
     search->work++;
     if (search->states.items[index] & HAS_LINK && !mark_over_links(search, ground, at, cost))
         return false;
@@ -404,16 +412,11 @@ static bool mark_before(wits_node_search *search, const wits_ground *ground, uin
     return true;
 }
 
-/* Emptying a queue that has been used takes no memory. */
-static void empty_queue(wits_node_search *search) {
-    wits_buckets_restart(&search->queue, search->allocator, 0);
-}
-
 void wits_node_search_start_marking(wits_node_search *search) {
-    double cost = search->nodes.items[search->found].cost;
-    search->tie = cost * TIE;
+    search->cheapest = search->nodes.items[search->found].cost;
+    search->tie = search->cheapest * TIE + DBL_MIN;
     empty_queue(search);
-    mark_if_within(search, search->found, cost);
+    mark_if_within(search, search->found, search->cheapest);
 }
 
 wits_path_status wits_node_search_mark(wits_node_search *search, const wits_ground *ground,
@@ -430,6 +433,7 @@ void wits_node_search_confine(wits_node_search *search, const wits_ground *groun
                               const wits_node_search_settings *settings) {
     adopt_settings(search, ground, settings);
     search->is_confined = true;
+    search->keys_per_cost = 0; /* any way that it finds is cheapest, so it goes depth first */
     empty_queue(search);
     improve(search, index_of(search, settings->start), settings->start, 0, AT_START);
 }

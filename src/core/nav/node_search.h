@@ -46,7 +46,8 @@ typedef struct wits_node_search {
     wits_link_steps link_steps;
     wits_area covered; /* holds each node that a search without a goal has expanded */
     uint32_t found;    /* the cheapest node so far that meets the goal */
-    double tie;        /* while marking, the most by which equal costs may differ */
+    double cheapest;   /* while marking, the cost of the whole way */
+    double tie;        /* and the most by which equal costs may differ */
     bool is_finished;
     bool is_confined; /* to the nodes that have been marked */
     uint64_t work;
