@@ -78,8 +78,8 @@ SPEC(a_pusher_chooses_the_same_in_a_batch_as_alone) {
         run(s, 10);
         for (uint32_t slot = 0; slot < s->count; slot++)
             wits_choose_desired_velocity(s->motion, slot);
-        bool has_grid;
-        if (wits_prepare_pushing(s->motion, &has_grid) == 0) assert_int_equal(s->count, 1);
+        bool has_grid = wits_prepare_pushing(s->motion);
+        if (!has_grid) assert_int_equal(s->count, 1);
         wits_push_by_grid(s->motion, 0, has_grid ? s->count : 0);
         wits_push_by_index(s->motion, 0, s->motion->blocks);
         for (uint32_t slot = 0; slot < s->count; slot++) {
@@ -181,8 +181,7 @@ SPEC(a_long_line_does_not_wrap_round_onto_a_few_cells) {
         stage *s = open_plain();
         for (int n = 0; n < 16000; n++)
             spawn_pusher(s, STEPS[i].x * (float)n, STEPS[i].y * (float)n);
-        bool has_grid;
-        assert_int_equal(wits_prepare_pushing(s->motion, &has_grid), s->count);
+        assert_true(wits_prepare_pushing(s->motion));
         assert_int_equal(wits_push_by_grid(s->motion, 0, s->count), s->count);
         close_stage(s);
     }

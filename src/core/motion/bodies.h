@@ -107,7 +107,9 @@ typedef enum wits_set {
     WITS_ON_PATH,       /* follows a path round walls */
     WITS_FALLING_SHORT, /* has no path, or perhaps a partial one */
     WITS_CROSSING,      /* is carried over a link */
-    WITS_AVOIDING,
+    WITS_AVOIDING,      /* is in one of the next two */
+    WITS_PUSHING,
+    WITS_STEERING,
     WITS_FLOCKING,
     /* These are not worked out from the body, but are part of its state. */
     WITS_ON_LEG,    /* its leeway holds only along the line through its goal, which it faces */

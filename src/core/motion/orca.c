@@ -109,7 +109,7 @@ static bool is_piled_up(const wits_nearby_body *others, uint32_t count) {
 
 static void list_contacts(const wits_motion *motion, uint32_t slot, const wits_nearby_body *others,
                           const wits_precedence *turns, uint32_t count) {
-    if (motion->steering_contacts.capacity < motion->capacity) return;
+    if (!wits_has_room_for_contacts(motion)) return;
     wits_steering_contacts *contacts = &motion->steering_contacts.items[slot];
     contacts->ahead = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -125,14 +125,15 @@ static wits_vector orca_velocity(const wits_motion *motion, uint32_t slot) {
     const wits_mover *mover = &motion->movers[slot];
     float speed = wits_most(motion->speed[slot], wits_length(mover->desired));
     if (speed < 1 / WITS_HUGE) return mover->desired;
+    bool solid = wits_space_is_solid(motion->space, slot); /* early, as it misses the cache */
     wits_nearby_body others[WITS_MOST_NEARBY];
     uint32_t count = wits_find_threats(motion, slot, mover->frustration >= WITS_NOTICED, others);
     if (count == 0) return mover->desired;
     if (is_piled_up(others, count))
         return wits_shorten(wits_push_among(motion, slot, others, count), speed);
 
-    wits_precedence turns[WITS_MOST_NEARBY];
-    wits_find_precedence(motion, slot, others, count, turns);
+    wits_precedence turns[WITS_MOST_NEARBY] = {WITS_ALONE};
+    if (solid) wits_find_precedence(motion, slot, others, count, turns);
     list_contacts(motion, slot, others, turns, count);
     wits_constraints constraints;
     wits_constrain_to_level(motion, slot, &constraints);
@@ -144,8 +145,7 @@ static wits_vector orca_velocity(const wits_motion *motion, uint32_t slot) {
 
 void wits_steer(wits_motion *motion, uint32_t slot) {
     wits_vector velocity = orca_velocity(motion, slot);
-    if (motion->steering_contacts.capacity >= motion->capacity &&
-        motion->steering_contacts.items[slot].count > 0)
+    if (wits_has_room_for_contacts(motion) && motion->steering_contacts.items[slot].count > 0)
         motion->steering_contacts.items[slot].preferred = velocity;
     else motion->movers[slot].chosen = wits_turn_to_velocity(motion, slot, velocity);
 }

@@ -11,8 +11,8 @@ void wits_choose_desired_velocity(wits_motion *motion, uint32_t slot);
 /* Turns towards what the body faces. False if it faces nothing, or someone who has gone. */
 bool wits_turn_to_gaze(wits_motion *motion, uint32_t slot);
 
-/* Counts the pushers, and builds the contact grid for the next two if there is memory for it. */
-uint32_t wits_prepare_pushing(wits_motion *motion, bool *has_grid);
+/* Builds the contact grid for the next two. False if nobody pushes, or without memory. */
+bool wits_prepare_pushing(wits_motion *motion);
 /* Chooses the velocities of the pushers at some places in the grid, and counts them. It leaves out
  * those with too many bodies round them, which are not marked `avoided`. */
 uint32_t wits_push_by_grid(wits_motion *motion, uint32_t begin, uint32_t end);
@@ -24,7 +24,7 @@ wits_vector wits_push(const wits_motion *motion, uint32_t slot);
 wits_vector wits_push_among(const wits_motion *motion, uint32_t slot,
                             const wits_nearby_body *others, uint32_t count);
 
-/* Makes room for contacts. False if nobody steers, or without memory, when bodies may overlap. */
+/* Makes room for contacts. False without memory, when bodies may overlap. */
 bool wits_prepare_steering(wits_motion *motion);
 /* Chooses a steering body's velocity, or leaves that to the next pass if it could touch another. */
 void wits_steer(wits_motion *motion, uint32_t slot);

@@ -74,7 +74,6 @@ static bool steers(const wits_motion *motion, uint32_t slot) {
 
 static wits_precedence precedence_of(const wits_motion *motion, uint32_t slot,
                                      const wits_nearby_body *other) {
-    if (!wits_space_is_solid(motion->space, slot)) return WITS_ALONE;
     if (steers(motion, other->slot)) return precedence_over(motion, slot, other);
     const wits_mover *self = &motion->movers[slot];
     bool pushes = motion->movers[other->slot].avoid == WITS_AVOID_PUSH;

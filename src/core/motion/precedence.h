@@ -13,6 +13,7 @@ typedef enum wits_precedence {
     WITS_GIVES_WAY
 } wits_precedence;
 
+/* For a solid body. Nobody steers round any other. */
 void wits_find_precedence(const wits_motion *motion, uint32_t slot, const wits_nearby_body *others,
                           uint32_t count, wits_precedence *turns);
 

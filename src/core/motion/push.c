@@ -14,37 +14,30 @@ static float own_gap(const wits_motion *motion, uint32_t slot) {
 static wits_usual_reach reach_of_pushers(const wits_motion *motion) {
     wits_usual_reach usual = {0};
     for (uint32_t block = 0; block < motion->blocks; block++)
-        for (uint64_t left = motion->sets[WITS_AVOIDING][block]; left;) {
+        for (uint64_t left = motion->sets[WITS_PUSHING][block]; left;) {
             uint32_t slot = wits_take_slot(&left, block);
-            if (motion->movers[slot].avoid == WITS_AVOID_PUSH)
-                wits_note_reach(&usual, motion->space->radius[slot] + own_gap(motion, slot));
+            wits_note_reach(&usual, motion->space->radius[slot] + own_gap(motion, slot));
         }
     return usual;
 }
 
-static bool sort_bodies(wits_motion *motion, float usual_reach) {
+bool wits_prepare_pushing(wits_motion *motion) {
     const wits_space *space = motion->space;
-    if (!WITS_RESERVE(space->allocator, &motion->push_bodies, space->capacity) ||
-        !WITS_RESERVE(space->allocator, &motion->push_gaps, space->capacity) ||
-        !wits_contacts_build(&motion->contacts, space, usual_reach))
-        return false;
+    wits_usual_reach usual = reach_of_pushers(motion);
     uint32_t count;
     const uint32_t *everyone = wits_space_members(space, WITS_ANYONE, &count);
+    if (usual.count == 0 || !WITS_RESERVE(space->allocator, &motion->push_bodies, count) ||
+        !WITS_RESERVE(space->allocator, &motion->push_gaps, count) ||
+        !wits_contacts_build(&motion->contacts, space, wits_mean_reach(usual)))
+        return false;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t slot = everyone[i], place = motion->contacts.places.items[slot];
-        bool pushes = wits_is_in(motion, WITS_AVOIDING, slot) &&
-                      motion->movers[slot].avoid == WITS_AVOID_PUSH;
+        bool pushes = wits_is_in(motion, WITS_PUSHING, slot);
         wits_pack_push_body(motion, slot, &motion->push_bodies.items[place]);
         motion->push_gaps.items[place] = pushes ? own_gap(motion, slot) : -1;
         if (pushes) motion->movers[slot].avoided = true; /* unless the grid gives up on it */
     }
     return true;
-}
-
-uint32_t wits_prepare_pushing(wits_motion *motion, bool *has_grid) {
-    wits_usual_reach usual = reach_of_pushers(motion);
-    *has_grid = usual.count > 0 && sort_bodies(motion, wits_mean_reach(usual));
-    return usual.count;
 }
 
 static uint32_t drop_walled_off(const wits_motion *motion, uint32_t slot, uint32_t *others,
@@ -172,10 +165,9 @@ void wits_push_by_index(wits_motion *motion, uint32_t begin, uint32_t end) {
     wits_push_batch batch;
     open_batch(motion, &batch);
     for (uint32_t block = begin; block < end; block++)
-        for (uint64_t left = motion->sets[WITS_AVOIDING][block]; left;) {
+        for (uint64_t left = motion->sets[WITS_PUSHING][block]; left;) {
             uint32_t slot = wits_take_slot(&left, block);
-            const wits_mover *mover = &motion->movers[slot];
-            if (mover->avoid != WITS_AVOID_PUSH || mover->avoided) continue;
+            if (motion->movers[slot].avoided) continue;
             uint32_t count = list_from_index(motion, slot, batch.others[batch.size]);
             enqueue(motion, &batch, motion->contacts.places.items[slot], count);
         }

@@ -107,16 +107,12 @@ static void choose_in_turn(wits_motion *motion, uint32_t slot, uint32_t depth) {
 }
 
 bool wits_prepare_steering(wits_motion *motion) {
-    for (uint32_t block = 0; block < motion->blocks; block++)
-        for (uint64_t left = motion->sets[WITS_AVOIDING][block]; left;)
-            if (motion->movers[wits_take_slot(&left, block)].avoid == WITS_AVOID_STEER)
-                return WITS_RESERVE(motion->space->allocator, &motion->steering_contacts,
-                                    motion->capacity);
-    return false;
+    return WITS_RESERVE(motion->space->allocator, &motion->steering_contacts,
+                        (size_t)motion->blocks * WITS_BLOCK);
 }
 
 void wits_resolve_steering_contacts(wits_motion *motion) {
     for (uint32_t block = 0; block < motion->blocks; block++)
-        for (uint64_t left = motion->sets[WITS_AVOIDING][block]; left;)
+        for (uint64_t left = motion->sets[WITS_STEERING][block]; left;)
             choose_in_turn(motion, wits_take_slot(&left, block), 0);
 }

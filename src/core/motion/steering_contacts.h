@@ -25,6 +25,10 @@ static inline bool wits_is_eager(const wits_motion *motion, uint32_t slot) {
            wits_length(mover->intended) > 0.99F * motion->speed[slot];
 }
 
+static inline bool wits_has_room_for_contacts(const wits_motion *motion) {
+    return motion->steering_contacts.capacity >= motion->blocks * WITS_BLOCK;
+}
+
 /* Starts a linear program with the constraints of the walls and the bounds. */
 void wits_constrain_to_level(const wits_motion *motion, uint32_t slot,
                              wits_constraints *constraints);

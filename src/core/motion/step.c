@@ -91,10 +91,9 @@ static void push_rest_job(void *context, uint32_t begin, uint32_t end, uint32_t 
     wits_motion *motion = shared->motion;
     if (shared->has_grid) wits_push_by_index(motion, begin, end);
     for (uint32_t block = begin; block < end && !shared->has_grid; block++)
-        for (uint64_t left = motion->sets[WITS_AVOIDING][block]; left;) {
+        for (uint64_t left = motion->sets[WITS_PUSHING][block]; left;) {
             uint32_t slot = wits_take_slot(&left, block);
-            wits_mover *mover = &motion->movers[slot];
-            if (mover->avoid == WITS_AVOID_PUSH) mover->chosen = wits_push(motion, slot);
+            motion->movers[slot].chosen = wits_push(motion, slot);
         }
 }
 
@@ -102,10 +101,8 @@ static void steer_by_slot_job(void *context, uint32_t begin, uint32_t end, uint3
     (void)worker;
     wits_motion *motion = ((step *)context)->motion;
     for (uint32_t block = begin; block < end; block++)
-        for (uint64_t left = motion->sets[WITS_AVOIDING][block]; left;) {
-            uint32_t slot = wits_take_slot(&left, block);
-            if (motion->movers[slot].avoid == WITS_AVOID_STEER) wits_steer(motion, slot);
-        }
+        for (uint64_t left = motion->sets[WITS_STEERING][block]; left;)
+            wits_steer(motion, wits_take_slot(&left, block));
 }
 
 /* Has the processor start loading what steering reads of a body. */
@@ -139,9 +136,7 @@ static void steer_by_place_job(void *context, uint32_t begin, uint32_t end, uint
     for (uint32_t place = begin; place < end; place++) {
         uint32_t slot = slots[place];
         if (place + PLACES_AHEAD < end) prefetch_body(motion, slots[place + PLACES_AHEAD]);
-        if (wits_is_in(motion, WITS_AVOIDING, slot) &&
-            motion->movers[slot].avoid == WITS_AVOID_STEER)
-            wits_steer(motion, slot);
+        if (wits_is_in(motion, WITS_STEERING, slot)) wits_steer(motion, slot);
     }
 }
 
@@ -195,9 +190,9 @@ static void steer(step *shared, bool many) {
 
 static void avoid(step *shared) {
     wits_motion *motion = shared->motion;
-    uint32_t left = wits_count_members(motion, WITS_AVOIDING);
-    if (left == 0) return;
-    uint32_t pushers = wits_prepare_pushing(motion, &shared->has_grid), steerers = left - pushers;
+    uint32_t pushers = wits_count_members(motion, WITS_PUSHING);
+    uint32_t steerers = wits_count_members(motion, WITS_STEERING);
+    shared->has_grid = pushers > 0 && wits_prepare_pushing(motion);
     if (shared->has_grid) {
         run_over(shared, push_job, motion->contacts.count, pushers >= SCALAR_FOR_THREADS,
                  PUSHING_PLACES);

@@ -56,9 +56,8 @@ bool wits_prepare_threats(wits_motion *motion) {
     if (!WITS_RESERVE(space->allocator, &motion->search_gaps, space->capacity)) return false;
     wits_usual_reach usual = {0};
     for (uint32_t block = 0; block < motion->blocks; block++)
-        for (uint64_t left = motion->sets[WITS_AVOIDING][block]; left;) {
+        for (uint64_t left = motion->sets[WITS_STEERING][block]; left;) {
             uint32_t slot = wits_take_slot(&left, block);
-            if (motion->movers[slot].avoid != WITS_AVOID_STEER) continue;
             float gap = first_gap(motion, slot, widest_gap(motion, motion->speed[slot]));
             wits_note_reach(&usual, space->radius[slot] + gap);
         }
