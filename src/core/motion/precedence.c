@@ -4,6 +4,7 @@
 #include "core/motion/orders.h"
 
 #define SAME_WAY 0.7F /* the cosine of the angle within which two bodies go the same way */
+#define CRAWL 0.5F    /* a share of full speed */
 #define HELD_UP 0.4F  /* the frustration from which one of two gets the right of way */
 
 static wits_vector heading_for(const wits_motion *motion, uint32_t slot) {
@@ -14,6 +15,10 @@ static wits_vector heading_for(const wits_motion *motion, uint32_t slot) {
 
 static bool is_idle(const wits_mover *mover) {
     return mover->task.arrived || wits_is_zero(mover->intended);
+}
+
+static bool is_crawling(const wits_motion *motion, uint32_t slot) {
+    return wits_length(wits_seen_velocity(motion, slot)) < CRAWL * motion->speed[slot];
 }
 
 /* Whether the first body stands where the second wants to stop. */
@@ -57,6 +62,9 @@ static wits_precedence precedence_over(const wits_motion *motion, uint32_t slot,
     float same_way = motion->walls ? 0 : SAME_WAY;
     if (wits_dot(my_way, their_way) > same_way * wits_dot(my_way, my_way)) return in_queue;
     if (!held_up) return WITS_EQUAL;
+    /* In the open, one that gave way to a whole moving crowd would be swept back by it. */
+    if (!motion->walls && !(is_crawling(motion, slot) && is_crawling(motion, other->slot)))
+        return WITS_EQUAL;
 
     wits_vector mine = heading_for(motion, slot), theirs = heading_for(motion, other->slot);
     wits_vector here = wits_space_position(motion->space, slot);
