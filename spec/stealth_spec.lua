@@ -76,6 +76,16 @@ describe("the stealth scene", function()
       assert.in_state(lawn, "patrol")
     end)
 
+    it("keeps up a chase while the thief is out of view for a moment", function()
+      local guard = stage "hall"
+      player:set { x = 20, y = 7 }
+      wait_for(guard, "chase", 1)
+      go_home()
+      world:run(0.8)
+      assert.in_state(guard, "chase")
+      wait_for(guard, "hunt", 0.4)
+    end)
+
     it("runs to where it last saw the thief, searches, and takes up its route again", function()
       local guard = stage "hall"
       world:run(6)

@@ -13,7 +13,10 @@ local wits = require "wits"
 
 local sense, tree = wits.sense, wits.tree
 
+local FORGET = 60 -- seconds
+
 local sees_thief = sense.aware(1, function(memory) return memory.visible end)
+local just_saw_thief = sense.aware(1 - 1 / FORGET) -- within a second, so a pillar ends no chase
 local halted = sense.any(sense.arrived(), sense.blocked())
 
 ---The guard's route or post, looked up afresh so that a change saved in Tiled shows at once.
@@ -62,7 +65,7 @@ local perception = {
   fov = function(self) return math.rad(is_chasing(self) and 360 or self.world.params.cone) end,
   filter = function(_, self) return not self:in_state("dazzled") end,
   notice = function(_, _, distance) return 0.1 * distance end,
-  forget = 60,
+  forget = FORGET,
 }
 
 local guard =
@@ -144,8 +147,9 @@ guard:state("hunt", {
 ---@async
 ---@param self wits.Agent
 local function try_hiding_place(self)
-  local function is_hidden(spot) return not self:can_see(spot) end
-  walk_to(self, level.hiding_place(self.world, self.last_seen, is_hidden))
+  local function promise(spot) return math.random() + (self:can_see(spot) and 0 or 1) end
+  local spot = wits.pick(self, { range = 8, around = self.last_seen, max = 5, score = promise })
+  walk_to(self, spot or self.last_seen)
 end
 
 guard:state("search", {
@@ -168,7 +172,7 @@ guard:state("search", {
 guard:state("chase", {
   when = {
     { sense.touching("thief"), action = function(_, thief) thief:fire("caught") end },
-    { sees_thief, action = function(self, memory) self:go_to(memory) end },
+    { just_saw_thief, action = function(self, memory) self:go_to(memory) end },
     { sense.aware(0), to = "hunt" },
   },
   enter = function(self, memory)

@@ -30,24 +30,6 @@ function level.is_noisy(world, x, y)
   return properties ~= nil and properties.noisy == true
 end
 
----A random spot a short walk from the centre: one that `is_hidden` accepts, if that turns up.
----@param world wits.World
----@param centre { x: number, y: number }
----@param is_hidden fun(spot: wits.Point): boolean
----@return wits.Point
-function level.hiding_place(world, centre, is_hidden)
-  local found = centre
-  for _ = 1, 20 do
-    local x, y = centre.x + math.random(-4, 4), centre.y + math.random(-4, 4)
-    local way, length = world:path(centre.x, centre.y, x, y)
-    if way and length < 7 then
-      found = way[#way]
-      if is_hidden(found) then break end
-    end
-  end
-  return found
-end
-
 ---@param world wits.World
 ---@param shut boolean
 function level.set_shutter(world, shut)

@@ -95,12 +95,9 @@ end
 ---@param self wits.Agent
 ---@param guard wits.Agent
 local function take_cover(self, guard)
-  local x, y = self:position()
-  local function is_hidden(spot)
-    return not guard:can_see(spot) and guard:distance(spot) > guard:distance(self)
-  end
+  local away = { range = 7, around = guard, min = guard:distance(self) + 1, hidden_from = guard }
   set_pace(self, false)
-  self:go_to(level.hiding_place(self.world, { x = x, y = y }, is_hidden))
+  self:go_to(wits.pick(self, away) or level.place(self.world, "den"))
   self:wait(2 + 3 * math.random())
 end
 
