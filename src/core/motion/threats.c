@@ -145,7 +145,8 @@ WITS_ALWAYS_INLINE uint64_t measure(const wits_motion *motion, uint32_t slot, fl
     const masks lane = {0, 1, 2, 3, 4, 5, 6, 7}, bit = {1, 2, 4, 8, 16, 32, 64, 128};
     wits_vector position = wits_space_position(motion->space, slot);
     float radius = motion->space->radius[slot], horizon = wits_most(WITS_HORIZON, motion->tick);
-    float room = speed * wits_most(CLOSE_SECONDS, motion->tick);
+    /* Bodies that are slow for their size need more warning than their speed would give. */
+    float room = wits_most(speed * wits_most(CLOSE_SECONDS, motion->tick), radius);
     uint64_t threats = 0;
     each->chunks = 0;
     for (uint32_t first = 0; first < near->count; first += LANES, each->chunks++) {

@@ -3,8 +3,7 @@
 #include "core/world/sight.h"
 #include "core/world/terrain.h"
 
-#define WIDE_BODY_SLACK 3.0F /* metres from a wide body's rim, beyond which `touching` can sleep   \
-                              */
+#define WIDE_BODY_SLACK 3.0F /* metres from a wide rim, beyond which `touching` can sleep */
 
 enum { FIRST_BATCH = 8, BATCH_GROWTH = 8 };
 
