@@ -27,8 +27,8 @@ typedef uint32_t masks __attribute__((vector_size(4 * LANES)));
 #define DIFFERENT(a, b) SIGN(((a) ^ (b)) | -((a) ^ (b)))
 #define ABSOLUTE(a) ((floats)((masks)(a)&0x7FFFFFFFU))
 #define LANE_BITS ((masks){1, 2, 4, 8, 16, 32, 64, 128})
-#define LANES_OF(bits) SIGN(-((uint32_t)(bits)&LANE_BITS)) /* the mask that has the lowest eight   \
-                                                            */
+/* The mask of the lanes that the lowest eight bits name. */
+#define LANES_OF(bits) SIGN(-((uint32_t)(bits)&LANE_BITS))
 #define RAISE(a, to) raise_lanes(&(a), (floats[]){to})
 #define LOWER(a, to) lower_lanes(&(a), (floats[]){to})
 

@@ -176,11 +176,13 @@ function Agent:seek(target, options) end
 ---@param options { within: number? }?
 function Agent:pursue(agent, options) end
 
+---@alias wits.GoOptions { within: number?, partial: boolean? }
+
 ---Goes round walls. With no way there, it stops.
 ---@param target wits.Target
----@param options { within: number?, partial: boolean? }?
+---@param options wits.GoOptions?
 ---@return true? going, string? reason
----@overload fun(self, x: number, y: number, options: { within: number?, partial: boolean? }?): true?, string?
+---@overload fun(self, x: number, y: number, options: wits.GoOptions?): true?, string?
 function Agent:go_to(target, options) end
 
 ---@param target wits.Target
