@@ -35,6 +35,20 @@ local function xy(candidate)
 end
 
 describe("wits.pick", function()
+  it("takes a body on a link to be where it will come out", function()
+    local world, walker = yard()
+    local cot = bed(world, 8.5, 3.5)
+    world:link({ 6.5, 0.5 }, { 8.5, 0.5 }, { one_way = true })
+    walker:set { x = 6.5, speed = 1 }
+    walker:add_tag "walker"
+    walker:go_to(cot)
+    world:run(1)
+    assert.is_true(world:is_wall(walker:position()))
+    assert.same({ cot, 3 }, { wits.pick(walker, { tag = "bed" }) })
+    assert.same({ { x = 8.5, y = 0.5 }, 0 }, { wits.pick(walker, { range = 5 }) })
+    assert.same({ walker, 3 }, { wits.pick(cot, { tag = "walker" }) })
+  end)
+
   it("gives the cheapest cell that is hidden, and its cost", function()
     local _, agent = yard()
     local cover, cost = wits.pick(agent, { range = 10, hidden_from = { 6.5, 2.5 } })

@@ -75,3 +75,7 @@ float wits_advance_crossings(wits_motion *motion) {
             farthest = wits_most(farthest, advance(motion, wits_take_slot(&left, block)));
     return farthest;
 }
+
+wits_vector wits_motion_departure(const wits_motion *motion, uint32_t slot) {
+    return wits_departure(motion, slot);
+}

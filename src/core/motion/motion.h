@@ -83,6 +83,8 @@ wits_vector wits_motion_heading(const wits_motion *motion, uint32_t slot);
 /* Where paths and sight take the body to be: its position or, if it is driven and has strayed into
  * a wall, the nearest free point. */
 wits_vector wits_motion_standpoint(const wits_motion *motion, uint32_t slot);
+/* Where the body's next path starts: its standpoint or, on a link, where it will come out. */
+wits_vector wits_motion_departure(const wits_motion *motion, uint32_t slot);
 
 /* WITS_UNREACHABLE stops the body, which then becomes blocked. Repeating the standing order changes
  * nothing. */

@@ -36,10 +36,10 @@ bool wits_check_pick(const wits_world *world, const wits_pick_query *query, wits
 }
 
 void wits_pick_start(wits_pick *pick, const wits_world *world, const wits_pick_query *query) {
-    wits_vector standpoint = wits_motion_standpoint(world->motion, query->agent.slot);
+    wits_vector departure = wits_motion_departure(world->motion, query->agent.slot);
     *pick = (wits_pick){.allocator = world->settings.allocator,
                         .query = *query,
-                        .origin = wits_confine(standpoint, world->level->bounds),
+                        .origin = wits_confine(departure, world->level->bounds),
                         .level_version = world->level->version,
                         .searched = -1};
 }
@@ -161,7 +161,7 @@ static wits_candidate candidate_in(const search *self, uint32_t slot) {
     const wits_world *world = self->world;
     return (wits_candidate){.point = wits_space_position(&world->space, slot),
                             .agent = wits_world_handle(world, slot),
-                            .cost = cost_to(self, wits_motion_standpoint(world->motion, slot))};
+                            .cost = cost_to(self, wits_motion_departure(world->motion, slot))};
 }
 
 static void gather_members(const search *self) {
@@ -205,7 +205,7 @@ static void gather_agents(const search *self) {
 static bool may_reach(const search *self, uint32_t slot) {
     wits_level *level = self->world->level;
     wits_path_query way = {.from = self->query.origin,
-                           .to = wits_motion_standpoint(self->world->motion, slot),
+                           .to = wits_motion_departure(self->world->motion, slot),
                            .walker = self->query.walker};
     if (way.walker.radius > level->cell / 2) way.within = (float)(1.5 * level->cell);
     wits_path_status status = level->walls ? wits_path_check(level, &way) : WITS_PATH_FOUND;
