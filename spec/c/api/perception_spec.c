@@ -131,7 +131,8 @@ static void look(const model *self, wits_id guard, wits_id thief, model_memory *
     wits_body_desc body = WITS_BODY_INIT;
     OK(wits_get_body(world, guard, &body));
     wits_vector from = body.position, to = position_of(world, thief);
-    double bearing = remainder(atan2(to.y - from.y, to.x - from.x) - body.heading, 2 * acos(-1));
+    double x = to.x - from.x, y = to.y - from.y;
+    double bearing = remainder(atan2(y, x) - body.heading, 2 * acos(-1));
     memory->visible = wits_has_tag(world, thief, "thief") && distance_between(from, to) <= RANGE &&
                       (fabs(bearing) <= FOV / 2 || distance_between(from, to) == 0);
     if (memory->visible) memory->position = to;
