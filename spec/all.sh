@@ -13,7 +13,9 @@ trap 'rm -r "$logs"' EXIT
 # The longest start first, so that no processor is left with one of them at the end.
 list_suites() {
     {
-        printf '%s\n' spec/{window,app,timeline,workbench,docs,sweep}
+        printf '%s\n' spec/{app,timeline,window,world,workbench,sweep}
+        printf '%s\n' "$@" | grep /embed/
+        printf '%s\n' spec/{docs,scene}
         find spec -name '*_spec.lua' | cut -d / -f 1,2 | sort
         printf '%s\n' "$@"
     } | awk 'NF && !seen[$0]++'

@@ -236,3 +236,33 @@ describe("steering crowds", function()
     function() assert.is_number((swap_sides(1, { turn_rate = 5, acceleration = 6 }))) end
   )
 end)
+
+describe("a driven body that avoids, with someone in its way,", function()
+  local watcher = wits.machine("watcher"):state("on", {
+    when = {
+      { wits.sense.arrived(), action = function(self) self.answer = "arrived" end },
+      { wits.sense.blocked(), action = function(self) self.answer = "blocked" end },
+    },
+  })
+
+  for _, avoid in ipairs { "push", "steer" } do
+    for answer, share in pairs { arrived = 1, blocked = 0 } do
+      it(
+        ("is %s if moved by %d times its velocity, under %s"):format(answer, share, avoid),
+        function()
+          local world = wits.world {}
+          world:spawn { x = 1.1 }
+          local cart = world:spawn { brain = watcher, driven = true, avoid = avoid }
+          cart:go_to(4, 0, { within = 0.1 })
+          for _ = 1, 600 do
+            world:step()
+            local x, y = cart:position()
+            local vx, vy = cart:velocity()
+            cart:set { x = x + share * vx / 60, y = y + share * vy / 60 }
+          end
+          assert.equal(answer, cart.answer)
+        end
+      )
+    end
+  end
+end)

@@ -168,7 +168,7 @@ static void note_progress(wits_motion *motion, uint32_t slot, bool unhindered) {
     wits_vector enough = wits_scale(mover->desired, PROGRESS_SECONDS);
     wits_vector anchors[] = {mover->anchor, position}, gone = wits_subtract(position, anchors[0]);
     bool stands = means_to_stand(mover), got_on = wits_dot(gone, gone) > wits_dot(enough, enough);
-    got_on &= !mover->manoeuvring;
+    got_on &= !mover->manoeuvring || (mover->driven && mover->manoeuvre->kind < WITS_SETTLE);
     bool has_way = mover->goal_kind != WITS_GOAL_UNREACHABLE && !mover->task.refused;
     uint16_t longest =
         mover->task.refused ? motion->ticks_until_blocked : UINT16_MAX; /* then it rests */

@@ -72,6 +72,7 @@ static inline bool wits_is_slipping(const wits_motion *motion, uint32_t slot) {
 /* Walking and giving way count as progress. Shuffling nearer to a goal that is taken does not. */
 static inline bool wits_manoeuvre_is_progress(const wits_motion *motion, uint32_t slot) {
     const wits_mover *mover = &motion->movers[slot];
+    if (mover->driven && wits_is_walking(mover->manoeuvre)) return false; /* its positions tell */
     if (mover->manoeuvre->kind < WITS_SETTLE) return true;
     return wits_is_walking(mover->manoeuvre) && mover->stalled < motion->ticks_until_blocked;
 }
