@@ -105,6 +105,19 @@ describe("a world's hash", function()
     assert.are_not.equal(after_leaving("one"), after_leaving("two"))
   end)
 
+  it("covers what a body that avoids remembers of its progress", function()
+    local function after_coming_from(x)
+      local world = wits.world()
+      local agent = world:spawn { x = x, avoid = "push" }
+      world:step(5)
+      agent:set { x = 0 }
+      world:step()
+      return world:hash()
+    end
+    assert.equal(after_coming_from(1), after_coming_from(1))
+    assert.are_not.equal(after_coming_from(1), after_coming_from(2))
+  end)
+
   it("follows the seed, and not the threads or the size of the steps", function()
     local function crowd(options, ticks)
       local world = wits.world(options)

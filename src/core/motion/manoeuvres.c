@@ -113,13 +113,29 @@ float wits_follow_manoeuvre(wits_motion *motion, uint32_t slot, wits_vector *dir
     return 0;
 }
 
+static uint64_t hash_point(uint64_t hash, wits_vector point) {
+    return wits_hash_number(wits_hash_number(hash, point.x), point.y);
+}
+
+static uint64_t hash_review(const wits_motion *motion, uint32_t slot, uint64_t hash) {
+    if (slot >= motion->traffic.reviews.capacity) return hash;
+    const wits_review *review = &motion->traffic.reviews.items[slot];
+    if (review->id != motion->space->id[slot]) return hash;
+    hash = wits_hash(wits_hash(hash, review->stuck), review->fruitless);
+    hash = hash_point(hash_point(hash, review->position), review->target);
+    return wits_hash_number(hash, review->least_left);
+}
+
 uint64_t wits_manoeuvre_hash(const wits_motion *motion, uint32_t slot, uint64_t hash) {
-    const wits_manoeuvre *manoeuvre = wits_manoeuvre_of(motion, slot);
+    const wits_manoeuvre *manoeuvre = motion->movers[slot].manoeuvre;
+    hash = hash_review(motion, slot, hash);
     if (!manoeuvre) return hash;
+    hash = wits_hash(wits_hash(hash, manoeuvre->retries), manoeuvre->stander_count);
+    hash = wits_hash(wits_hash(hash, manoeuvre->slips_until), manoeuvre->fixed_until);
+    if (!motion->movers[slot].manoeuvring) return hash;
     hash = wits_hash(wits_hash(hash, manoeuvre->kind), manoeuvre->other.id);
-    for (uint32_t i = manoeuvre->next; i < manoeuvre->way.count; i++) {
-        wits_vector point = manoeuvre->way.points[i];
-        hash = wits_hash_number(wits_hash_number(hash, point.x), point.y);
-    }
+    hash = wits_hash(hash, manoeuvre->reviews);
+    for (uint32_t i = manoeuvre->next; i < manoeuvre->way.count; i++)
+        hash = hash_point(hash, manoeuvre->way.points[i]);
     return hash;
 }
