@@ -146,6 +146,38 @@ SPEC(forty_with_limits_pass_forty_in_a_door_within_three_minutes) {
     }
 }
 
+/* How many of a crowd go through the farther of two doors, which is on nobody's shortest way. */
+static int count_at_far_door(uint32_t crowd) {
+    enum { WIDTH = 31, HEIGHT = 21, WALL = 15, NEAR_DOOR = 5, FAR_DOOR = 16 };
+    stage *s = open_stage((wits_motion_settings){.tick = 0.1});
+    char picture[WIDTH * HEIGHT + 1] = {0};
+    for (int i = 0; i < WIDTH * HEIGHT; i++)
+        picture[i] =
+            i % WIDTH == WALL && i / WIDTH != NEAR_DOOR && i / WIDTH != FAR_DOOR ? '#' : '.';
+    build_walls(s, WIDTH, picture);
+    for (uint32_t i = 0; i < crowd; i++) {
+        uint32_t rank = i / 10, file = i % 10;
+        wits_vector from = {13.5F - (float)rank, 0.5F + (float)file};
+        give(s, spawn(s, avoider(WITS_AVOID_STEER, from, 2, 0.4F)),
+             (wits_order){WITS_ORDER_GO_TO, point(from.x + 16, from.y), .within = 0.5F});
+    }
+    int most = 0;
+    for (int tick = 0; tick < 300; tick++) {
+        step(s);
+        int count = 0;
+        for (uint32_t slot = 0; slot < crowd; slot++)
+            count += at(s, slot).x > WALL && at(s, slot).y > FAR_DOOR - 2;
+        most = count > most ? count : most;
+    }
+    close_stage(s);
+    return most;
+}
+
+SPEC(a_jam_spreads_to_another_door_and_a_short_queue_does_not) {
+    assert_at_most(2, count_at_far_door(120));
+    assert_at_most(count_at_far_door(20), 0);
+}
+
 typedef struct flock_shape {
     double alignment, spread;
 } flock_shape;
@@ -203,6 +235,7 @@ int main(void) {
         cmocka_unit_test(a_circle_of_250_crosses_within_3500_ticks),
         cmocka_unit_test(two_crowds_get_through_one_door),
         cmocka_unit_test(forty_with_limits_pass_forty_in_a_door_within_three_minutes),
+        cmocka_unit_test(a_jam_spreads_to_another_door_and_a_short_queue_does_not),
         cmocka_unit_test(a_flock_aligns_and_keeps_its_distance),
         cmocka_unit_test(each_rule_of_a_flock_works_alone_and_only_on_its_tag),
     };

@@ -87,6 +87,11 @@ static bool is_deadlocked_with(const wits_motion *motion, uint32_t slot, const w
     uint32_t both_stuck = stuck_for(motion, slot) < stuck_for(motion, other)
                               ? stuck_for(motion, slot)
                               : stuck_for(motion, other);
+    /* Two that press into a door from either side, for one goal, nearly always slide through. */
+    if (wits_share_goal(motion, slot, other) &&
+        motion->movers[slot].goal_kind == WITS_GOAL_CORNER &&
+        motion->movers[slot].avoid == WITS_AVOID_STEER && both_stuck < LONG_STUCK)
+        return false;
     if (mutual && opposed) return stuck_for(motion, slot) >= STUCK;
     return both_stuck >= (mutual ? WEDGED : opposed ? LONG_STUCK : HOPELESS);
 }

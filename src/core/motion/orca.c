@@ -49,6 +49,12 @@ static void put_obstacle(const wits_motion *motion, uint32_t slot, const wits_ne
     obstacles->horizon[place] = wits_most(horizon_for(motion, slot, other, turn), motion->tick);
 }
 
+/* One that can stop at once needs no headway in a queue for a corner: the contact pass keeps it off
+ * the one ahead. */
+static bool follows_closely(const wits_mover *mover) {
+    return mover->goal_kind == WITS_GOAL_CORNER && !wits_has_limits(mover);
+}
+
 static void avoid(const wits_motion *motion, uint32_t slot, const wits_nearby_body *others,
                   const wits_precedence *turns, uint32_t count, wits_constraints *constraints) {
     const wits_task *task = &motion->movers[slot].task;
@@ -57,6 +63,7 @@ static void avoid(const wits_motion *motion, uint32_t slot, const wits_nearby_bo
     float shares[WITS_MOST_NEARBY];
     for (uint32_t i = 0; i < count; i++) {
         if (turns[i] == WITS_GOES_FIRST || turns[i] == WITS_LEADS) continue;
+        if (turns[i] == WITS_QUEUES && follows_closely(&motion->movers[slot])) continue;
         if (sought && motion->space->id[others[i].slot] == sought) continue;
         put_obstacle(motion, slot, &others[i], turns[i], &obstacles, kept);
         shares[kept++] = turns[i] == WITS_EQUAL ? 0.5F : 1;
@@ -79,7 +86,8 @@ static float veer(const wits_motion *motion, uint32_t slot, const wits_nearby_bo
     float frustration = mover->frustration < WITS_NOTICED ? 0 : mover->frustration, oncoming = 0;
     if (!motion->walls) return frustration * KEEP_RIGHT;
     for (uint32_t i = 0; i < count; i++)
-        oncoming += wits_dot(others[i].away, mover->intended) < 0 &&
+        oncoming += !wits_same(motion->movers[others[i].slot].destination, mover->destination) &&
+                    wits_dot(others[i].away, mover->intended) < 0 &&
                     wits_dot(motion->movers[others[i].slot].intended, mover->intended) < 0;
     if (oncoming == 0) return 0;
     return frustration * KEEP_RIGHT_IN_JAM +

@@ -25,7 +25,9 @@ enum { FOLLOWING, PLANNING, SEARCHING };
 
 wits_path_planner *wits_path_planner_create(const wits_allocator *allocator) {
     wits_path_planner *planner = wits_allocate(allocator, sizeof *planner);
-    if (planner) wits_path_planner_reset(planner);
+    if (!planner) return NULL;
+    planner->congestion.allocator = allocator;
+    wits_path_planner_reset(planner);
     return planner;
 }
 
@@ -41,6 +43,7 @@ void wits_path_planner_reset(wits_path_planner *planner) {
     planner->search = NULL;
     planner->searcher = WITS_NO_SLOT;
     wits_shared_fields_release(&planner->fields);
+    wits_congestion_release(&planner->congestion);
 }
 
 /* Queries -------------------------------------------------------------------------------------- */
@@ -382,6 +385,13 @@ static void run_stage(wits_motion *motion, int stage, int64_t reserve) {
     }
 }
 
+static void reroute_jams(wits_motion *motion) {
+    wits_survey_congestion(motion);
+    wits_path path;
+    for (uint32_t slot; wits_next_reroute(motion, &slot, &path);)
+        adopt(motion, slot, &path, ending_of(motion, slot, &path), 0, false);
+}
+
 void wits_plan_paths(wits_motion *motion) {
     wits_path_planner *planner = motion->planner;
     wits_shared_fields_tidy(&planner->fields, motion->ticks);
@@ -396,4 +406,5 @@ void wits_plan_paths(wits_motion *motion) {
     resume_search(motion);
     if (planner->searcher == WITS_NO_SLOT) run_stage(motion, SEARCHING, 0);
     if (planner->budget > 0) run_stage(motion, PLANNING, 0);
+    reroute_jams(motion);
 }

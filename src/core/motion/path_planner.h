@@ -4,6 +4,7 @@
 #define WITS_MOTION_PATH_PLANNER_H
 
 #include "core/motion/bodies.h"
+#include "core/motion/congestion.h"
 #include "core/motion/shared_fields.h"
 
 struct wits_path_planner {
@@ -17,6 +18,7 @@ struct wits_path_planner {
     uint64_t link_version;    /* of the level, when its changes were last taken in */
     wits_path_pool pool;
     wits_shared_fields fields;
+    wits_congestion congestion;
 };
 
 /* NULL without memory. */

@@ -12,7 +12,7 @@
 /* Overlaps, as shares of the distance at which two bodies touch. One with the right of way presses
  * in deeper than the other allows, which passes its pressure back through a crowd. */
 #define MOST_OVERLAP 0.1F
-#define IGNORED_OVERLAP 0.06F
+#define IGNORED_OVERLAP 0.02F
 #define WEDGED 0.2F /* only momentum leads this deep */
 
 enum { LONGEST_QUEUE = 256 }; /* bounds the recursion */

@@ -46,9 +46,10 @@ static wits_path_status find_ground(const wits_distances *field, wits_level *lev
     if (!level->walls || level->cell != field->cell ||
         memcmp(&level->extent, &field->extent, sizeof field->extent) != 0)
         return WITS_PATH_NO_WAY;
-    return wits_ground_init(ground, level, (wits_costs)walker.costs, walker.radius)
-               ? WITS_PATH_FOUND
-               : WITS_PATH_NO_MEMORY;
+    if (!wits_ground_init(ground, level, (wits_costs)walker.costs, walker.radius))
+        return WITS_PATH_NO_MEMORY;
+    ground->tolls = field->query.tolls;
+    return WITS_PATH_FOUND;
 }
 
 static wits_path_status spread(wits_distances *field, const wits_ground *ground, uint64_t spent,

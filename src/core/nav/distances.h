@@ -14,6 +14,7 @@ typedef struct wits_distances_query {
     bool towards; /* ways lead to the origin, not from it, which matters for one-way links */
     bool ignores_links;
     uint32_t most_points; /* after about so many, a path from it is cut short and partial; or 0 */
+    const uint8_t *tolls; /* as in wits_ground; borrowed for as long as the field spreads */
 } wits_distances_query;
 
 /* NULL without memory. */

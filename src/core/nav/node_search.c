@@ -103,12 +103,24 @@ static void weigh_row(const wits_ground *ground, wits_grid_node first, uint32_t 
     }
 }
 
+static void add_tolls(const wits_ground *ground, wits_grid_node first, uint32_t open,
+                      wits_search_node *nodes) {
+    int shift = wits_grid_is_wide(ground->grid);
+    const uint8_t *row =
+        ground->tolls + (ptrdiff_t)(first.y >> shift) * ground->level->extent.width;
+    for (; open; open &= open - 1) {
+        int i = __builtin_ctz(open);
+        nodes[i].weight *= 1 + row[(first.x + i) >> shift] / 4.0;
+    }
+}
+
 uint32_t wits_weigh_nodes(const wits_ground *ground, wits_grid_node first,
                           wits_search_node *nodes) {
     const wits_bit_rows *rows = &ground->grid->rows;
     uint32_t open = ~(uint32_t)wits_bit_rows_word(wits_bit_rows_byte(rows, first.x, first.y));
     if (rows->width - first.x < SIDE) open &= (1U << (rows->width - first.x)) - 1;
     weigh_row(ground, first, open, nodes);
+    if (ground->tolls) add_tolls(ground, first, open, nodes);
     return open;
 }
 

@@ -66,7 +66,7 @@ static bool list_ends(wits_grid *grid, const wits_level *level) {
 
 bool wits_ground_init(wits_ground *ground, wits_level *level, wits_costs costs, float radius) {
     wits_grid *grid = wits_grid_for(wits_level_walls(level, costs), radius);
-    *ground = (wits_ground){level, costs, grid};
+    *ground = (wits_ground){level, costs, grid, NULL};
     if (!grid) return false;
     return (grid->has_ends && grid->link_version == level->link_version) || list_ends(grid, level);
 }

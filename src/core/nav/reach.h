@@ -10,6 +10,7 @@ typedef struct wits_ground {
     wits_level *level;
     wits_costs costs;
     wits_grid *grid;
+    const uint8_t *tolls; /* NULL, or for each cell how many quarters are added to its cost */
 } wits_ground;
 
 /* The level must have a map. False without memory. */
