@@ -58,7 +58,11 @@ local KEYS = {
   transition = { class = "wits.Transition", "Field of a transition" },
   seek = { "Option of `seek`, `pursue` and `go_to`" },
   pursue = { "Option of `seek`, `pursue` and `go_to`" },
-  go_to = { "Option of `seek`, `pursue` and `go_to`", "Option of `go_to`" },
+  go_to = {
+    class = "wits.GoOptions",
+    "Option of `seek`, `pursue` and `go_to`",
+    "Option of `go_to`",
+  },
   follow = { "Option of `follow`" },
   flock = { "Weight of `flock`" },
   object = { class = "wits.MapObject", "Field of an object" },

@@ -43,13 +43,13 @@ typedef struct wits_order {
     wits_order_kind kind;
     wits_target target; /* for MOVE the direction; FOLLOW reports its next waypoint */
     float within;
-    bool partial; /* with no way there, GO_TO goes as near as it can */
     struct {
         const wits_vector *points; /* copied */
         uint32_t count;
         bool loop;
     } route;
     wits_flocking flock;
+    bool partial; /* with no way there, GO_TO goes as near as it can */
 } wits_order;
 
 typedef enum wits_gaze_kind { WITS_GAZE_FREE, WITS_GAZE_ANGLE, WITS_GAZE_TARGET } wits_gaze_kind;

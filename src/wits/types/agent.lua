@@ -176,7 +176,9 @@ function Agent:seek(target, options) end
 ---@param options { within: number? }?
 function Agent:pursue(agent, options) end
 
----@alias wits.GoOptions { within: number?, partial: boolean? }
+---@class wits.GoOptions
+---@field within? number how near is near enough
+---@field partial? boolean whether to go as near as it can when there is no way
 
 ---Goes round walls. With no way there, it stops.
 ---@param target wits.Target
