@@ -1,5 +1,9 @@
 ---@meta _
 
+---@class wits.GoOptions
+---@field within? number how near is near enough
+---@field partial? boolean whether to go as near as it can when there is no way
+
 ---@alias wits.Point { x: number, y: number }|number[]
 ---@alias wits.Target wits.Agent|wits.Point
 
@@ -175,10 +179,6 @@ function Agent:seek(target, options) end
 ---@param agent wits.Agent
 ---@param options { within: number? }?
 function Agent:pursue(agent, options) end
-
----@class wits.GoOptions
----@field within? number how near is near enough
----@field partial? boolean whether to go as near as it can when there is no way
 
 ---Goes round walls. With no way there, it stops.
 ---@param target wits.Target
