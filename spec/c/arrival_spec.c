@@ -1,5 +1,5 @@
 /* A body alone always gets a true answer. Levels, goals and every setting of the body are drawn at
- * random. WITS_TRIPS sets the number of trips, and WITS_FIRST_SEED where they start. */
+ * random. WITS_FIRST_SEED sets where the seeds start. */
 #include <stdio.h>
 
 #include "core/motion/blockage.h"
@@ -7,6 +7,7 @@
 #include "core/motion/segments.h"
 #include "core/nav/lines.h"
 #include "stage.h"
+#include "trials.h"
 
 enum { TRIPS_TOGETHER = 8, WIDEST = 24, MOST_WAYPOINTS = 3 };
 
@@ -343,15 +344,10 @@ static void run_trips(uint64_t seed, bool disturbed, tally *all) {
     close_stage(s);
 }
 
-static uint64_t setting(const char *name, uint64_t usual) {
-    const char *text = getenv(name);
-    return text ? strtoull(text, NULL, 10) : usual;
-}
-
 SPEC(a_body_alone_arrives_if_it_has_a_way_and_is_blocked_if_not) {
-    uint64_t trips = setting("WITS_TRIPS", 4000);
+    const char *first = getenv("WITS_FIRST_SEED");
     tally all = {0};
-    for (uint64_t seed = setting("WITS_FIRST_SEED", 0); all.trips < trips; seed++)
+    for (uint64_t seed = first ? strtoull(first, NULL, 10) : 0; all.trips < trials(4000); seed++)
         run_trips(seed, seed % 4 == 3, &all);
     print_message("%llu trips, of which %llu arrived\n", (unsigned long long)all.trips,
                   (unsigned long long)all.arrivals);

@@ -2,6 +2,7 @@
 #include "core/base/geometry.h"
 #include "core/space/forecasts.h"
 #include "layouts.h"
+#include "trials.h"
 
 enum { PREY = 2, TICKS = 40 };
 
@@ -133,8 +134,7 @@ static void play(crowd *c, int ticks, uint32_t upsets) {
 
 static void holds_through_every_kind_of_change(void **state) {
     (void)state;
-    const char *factor = getenv("WITS_TRIALS");
-    for (uint64_t seed = 0; seed < 6 * (factor ? strtoull(factor, NULL, 10) : 1); seed++) {
+    for (uint64_t seed = 0; seed < trials(6); seed++) {
         crowd c = open_watchers(seed, (uint32_t[]){30, 300, 900}[seed % 3]);
         for (uint32_t slot = 0; slot < c.count; slot++) {
             c.watchers[slot].range = (float[]){0, 1, 5, 5, 20, INFINITY}[below(c.f, 6)];

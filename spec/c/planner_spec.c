@@ -8,6 +8,7 @@
 
 #include "core/base/random.h"
 #include "core/brain/planner.h"
+#include "trials.h"
 
 enum { FACTS = 6, SITUATIONS = 1 << FACTS, MOST_RANDOM_STEPS = 14, PROBLEMS = 4000 };
 
@@ -69,8 +70,7 @@ static double cost_of_following(const wits_planning_problem *problem, const wits
 static void agrees_with_uniform_cost_search(void **state) {
     (void)state;
     static const double COSTS[] = {1, 2, 0.1, 0.3, 7, 0, INFINITY};
-    const char *scale = getenv("WITS_ROUNDS");
-    uint64_t problems = PROBLEMS * (scale ? strtoull(scale, NULL, 10) : 1), long_plans = 0;
+    uint64_t problems = trials(PROBLEMS), long_plans = 0;
     for (uint64_t seed = 1; seed <= problems; seed++) {
         wits_random random = wits_random_seeded(seed);
         wits_plan_step steps[MOST_RANDOM_STEPS];

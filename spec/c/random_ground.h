@@ -6,6 +6,7 @@
 #include "core/nav/distances.h"
 #include "core/nav/level.h"
 #include "random_walls.h"
+#include "trials.h"
 
 enum { GATE = 1, MUD, ROAD, SWAMP };
 
@@ -20,12 +21,6 @@ typedef struct ground {
     wits_path_search *search;
     wits_distances *field;
 } ground;
-
-/* WITS_TRIALS multiplies the number of seeds, for a long run. */
-static inline uint64_t trials(uint64_t usual) {
-    const char *factor = getenv("WITS_TRIALS");
-    return usual * (factor ? strtoull(factor, NULL, 10) : 1);
-}
 
 static inline ground ground_on(level map, double cell) {
     wits_allocator allocator = wits_system_allocator();

@@ -1,5 +1,5 @@
-/* Perception through the C API, and against a model that looks and fades in every tick.
- * WITS_TRIALS multiplies the number of random worlds. */
+/* Perception through the C API, and against a model that looks and fades in every tick. */
+#include "../trials.h"
 #include "stage.h"
 
 #define PERCEPTION(...) DESC(wits_perception_desc, __VA_ARGS__)
@@ -191,9 +191,7 @@ static void play_against_model(uint32_t seed) {
 
 static void agrees_with_a_model(void **state) {
     (void)state;
-    const char *scale = getenv("WITS_TRIALS");
-    for (long seed = 1; seed <= 20 * (scale ? strtol(scale, NULL, 10) : 1); seed++)
-        play_against_model((uint32_t)seed);
+    for (uint64_t seed = 1; seed <= trials(20); seed++) play_against_model((uint32_t)seed);
 }
 
 int main(void) {

@@ -1,0 +1,14 @@
+/* How many random cases a property spec draws. WITS_SCALE multiplies them, for a long run. */
+#ifndef WITS_SPEC_TRIALS_H
+#define WITS_SPEC_TRIALS_H
+
+#include <stdint.h>
+#include <stdlib.h>
+
+static inline uint64_t trials(uint64_t usual) {
+    const char *text = getenv("WITS_SCALE");
+    double scale = text ? strtod(text, NULL) : 1;
+    return scale > 1 ? (uint64_t)((double)usual * scale) : usual;
+}
+
+#endif
