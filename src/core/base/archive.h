@@ -1,0 +1,97 @@
+/* The bytes of a saved game: a header, named sections and a checksum (docs/saves.md).
+ *
+ * An archive either writes or reads, through the same functions. Each takes a value and returns
+ * one: when writing, the one that it was given, and when reading, the one that it found. So
+ * `x = wits_archive_uint(archive, x, 9)` describes a field once, for both directions.
+ *
+ * The first failure is kept. After it, reading gives zeroes and empty lists, so a caller checks
+ * `failed` only before it relies on what it has read. */
+#ifndef WITS_BASE_ARCHIVE_H
+#define WITS_BASE_ARCHIVE_H
+
+#include "core/base/error.h"
+#include "core/base/handle.h"
+#include "core/base/names.h"
+
+enum { WITS_SAVE_FORMAT = 1 };
+
+/* Any bytes. Those that were read lie in the save itself, and no zero follows them. */
+typedef struct wits_text {
+    const char *bytes;
+    size_t length;
+} wits_text;
+
+typedef struct wits_archive {
+    const wits_allocator *allocator;
+    bool reading, failed;
+    wits_error error;
+    const char *section; /* the name of the one that is open */
+
+    /* Writing. */
+    WITS_ARRAY(char) output;
+    size_t section_start;
+    wits_names written_symbols;
+
+    /* Reading. */
+    wits_text sections;
+    const char *next, *end; /* what is left of the open section */
+    WITS_ARRAY(wits_text) read_symbols;
+} wits_archive;
+
+void wits_archive_create(wits_archive *archive, const wits_allocator *allocator);
+/* Ends the save, whose bytes last until the archive is released. NULL after any failure. */
+wits_text wits_archive_finish(wits_archive *archive);
+/* Checks the header, the length, the checksum and the list of sections. It allocates nothing, and
+ * borrows the bytes. */
+bool wits_archive_open(wits_archive *archive, const wits_allocator *allocator, wits_text save);
+/* It may be all zero, or released already. */
+void wits_archive_release(wits_archive *archive);
+
+/* Sections do not nest, and can be read in any order, more than once or not at all. It is a failure
+ * to begin one that is missing, or to end one that has bytes left. Both return `!failed`. */
+bool wits_archive_begin(wits_archive *archive, const char *section);
+bool wits_archive_end(wits_archive *archive);
+/* Always true when writing. */
+bool wits_archive_has(const wits_archive *archive, const char *section);
+
+/* Both record a failure unless `ok`, and return `!failed`. */
+bool wits_archive_check(wits_archive *archive, bool ok, const char *damage);
+bool wits_archive_check_memory(wits_archive *archive, bool ok);
+/* Returns false. */
+__attribute__((format(printf, 3, 4))) bool
+wits_archive_refuse(wits_archive *archive, wits_status status, const char *format, ...);
+
+/* Limits are checked only when reading. A number outside them fails, and gives the nearest to 0. */
+uint64_t wits_archive_uint(wits_archive *archive, uint64_t value, uint64_t most);
+int64_t wits_archive_int(wits_archive *archive, int64_t value, int64_t least, int64_t most);
+bool wits_archive_bool(wits_archive *archive, bool value);
+/* The length of a list whose items take at least a byte each, so it is no more than are left. */
+uint32_t wits_archive_count(wits_archive *archive, size_t count);
+/* Every bit is kept. NaN is outside any limits, and only wits_archive_any_double takes it. */
+float wits_archive_float(wits_archive *archive, float value, float least, float most);
+double wits_archive_double(wits_archive *archive, double value, double least, double most);
+double wits_archive_any_double(wits_archive *archive, double value);
+/* Neither coordinate is further than `most` from 0. */
+wits_vector wits_archive_vector(wits_archive *archive, wits_vector value, float most);
+
+wits_text wits_archive_text(wits_archive *archive, wits_text text);
+/* A text that is spelt out once in its section, and numbered after that. NULL bytes are none. */
+wits_text wits_archive_symbol(wits_archive *archive, wits_text text);
+/* One of `names`, or 0, as a symbol. Reading adds it to them. */
+uint32_t wits_archive_name(wits_archive *archive, wits_names *names, uint32_t name);
+/* A position in a list of words, as a symbol. So an enum is saved by name, and may be renumbered.
+ */
+unsigned wits_archive_choice(wits_archive *archive, unsigned choice, const char *const *words,
+                             size_t count);
+#define WITS_ARCHIVE_CHOICE(archive, choice, words)                                                \
+    wits_archive_choice(archive, choice, words, WITS_COUNT(words))
+
+static inline uint32_t wits_archive_uint32(wits_archive *archive, uint32_t value) {
+    return (uint32_t)wits_archive_uint(archive, value, UINT32_MAX);
+}
+
+/* The text may be NULL. */
+wits_text wits_text_of(const char *text);
+bool wits_text_is(wits_text text, const char *word);
+
+#endif
