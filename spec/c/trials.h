@@ -1,4 +1,4 @@
-/* How many random cases a property spec draws. WITS_SCALE multiplies them, for a long run. */
+/* How many random cases a property spec draws. WITS_TRIALS multiplies them, for a long run. */
 #ifndef WITS_SPEC_TRIALS_H
 #define WITS_SPEC_TRIALS_H
 
@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 static inline uint64_t trials(uint64_t usual) {
-    const char *text = getenv("WITS_SCALE");
+    const char *text = getenv("WITS_TRIALS");
     double scale = text ? strtod(text, NULL) : 1;
     return scale > 1 ? (uint64_t)((double)usual * scale) : usual;
 }

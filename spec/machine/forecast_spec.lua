@@ -4,7 +4,7 @@ local levels = require "spec.support.levels"
 local wits = require "wits"
 
 local TAGS = { "a", "b", "c" }
-local SEEDS, TICKS, STATES = 8 * (tonumber(os.getenv "WITS_SCALE") or 1), 300, 3
+local SEEDS, TICKS, STATES = 8 * (tonumber(os.getenv "WITS_TRIALS") or 1), 300, 3
 local SIDE = 40
 
 local function single(number) return (string.unpack("f", string.pack("f", number))) end

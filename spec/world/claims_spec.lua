@@ -285,7 +285,7 @@ describe("claims in a crowd", function()
     for i = 1, 12 do
       add(i <= 4 and "bed" or "worker")
     end
-    for tick = 1, 600 * (tonumber(os.getenv "WITS_SCALE") or 1) do
+    for tick = 1, 600 * (tonumber(os.getenv "WITS_TRIALS") or 1) do
       local worker, roll = any("worker"), world:random(20)
       if tick % 60 == 0 then
         edits = edits + 1

@@ -338,13 +338,20 @@ static bool keep_busy(lua_State *L) {
     return failed != 0;
 }
 
+/* Refusing every allocation in turn takes seconds, so only `make sanitize` does. */
+#ifdef WITS_DEBUG
+enum { STRIDE = 1 };
+#else
+enum { STRIDE = 7 };
+#endif
+
 /* Lua collects and asks again after a refusal, so each comes twice. */
 static void survives_each_refusal_of_memory(void **state) {
     lua_State *L = *state;
     write_scene("self:seek(payload)", "");
     assert_false(keep_busy(L));
     long failures = 0;
-    for (long grants = 0; memory.refusals < 2; grants++) {
+    for (long grants = 0; memory.refusals < 2; grants += STRIDE) {
         diary[0] = '\0';
         memory.grants = grants;
         memory.refusals = 2;
@@ -352,13 +359,13 @@ static void survives_each_refusal_of_memory(void **state) {
         assert_int_equal(lua_gettop(L), 0);
     }
     memory.refusals = 0;
-    assert_true(failures > 200);
+    assert_true(failures > 200 / STRIDE);
     assert_false(keep_busy(L));
 }
 
 static void finishes_opening_after_a_refusal(void **state) {
     static const char CODE[] = "return require('wits').world()";
-    for (long grants = 0;; grants++) {
+    for (long grants = 0;; grants += STRIDE) {
         assert_int_equal(close_state(state), 0);
         open_state(state);
         lua_State *L = *state;
