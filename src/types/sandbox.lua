@@ -5,6 +5,7 @@
 ---@field _G table<string, function> stand-ins for functions of the base library
 ---@field table table<string, function> and likewise for these libraries
 ---@field string table<string, function>
+---@field math table<string, function>
 ---@field coroutine table<string, function>
 ---@field debug table<string, function>
 local sandbox = {}

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "core/base/elementary.h"
 #include "core/base/vector.h"
 
 /* Speeds, weights and targets are held below this, so that their products stay finite. */
@@ -65,10 +66,6 @@ static inline wits_vector wits_right_of(wits_vector a) {
 /* Turns by the angle of the unit vector `turn`. */
 static inline wits_vector wits_rotate(wits_vector a, wits_vector turn) {
     return wits_add_scaled(wits_scale(a, turn.x), wits_right_of(a), turn.y);
-}
-
-static inline wits_vector wits_at_angle(float radians) {
-    return (wits_vector){cosf(radians), sinf(radians)};
 }
 
 /* The unit vector along `a`, or `otherwise` if it has no length. */

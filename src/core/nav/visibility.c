@@ -65,10 +65,10 @@ static bool gets_through(const quarter *view, beam light, int32_t row) {
 /* The slopes of a quarter that the cone may cover, given the angle from its axis to the heading. */
 static beam beam_of(double turn, double half_angle) {
     const double edge = WITS_PI / 4 + 1e-4;
-    if (half_angle >= WITS_PI - edge) return (beam){-tan(edge), tan(edge)};
+    if (half_angle >= WITS_PI - edge) return (beam){-wits_tan(edge), wits_tan(edge)};
     turn = remainder(turn, 2 * WITS_PI);
     double low = greater(turn - half_angle, -edge), high = lesser(turn + half_angle, edge);
-    return low <= high ? (beam){tan(low), tan(high)} : (beam){1, 0};
+    return low <= high ? (beam){wits_tan(low), wits_tan(high)} : (beam){1, 0};
 }
 
 bool wits_walls_may_see_beyond(const wits_walls *walls, wits_cone cone, double distance) {

@@ -28,7 +28,7 @@ wits_view wits_view_of(wits_world *world, uint32_t slot, float field_of_view) {
                        .position = wits_space_position(&world->space, slot),
                        .heading = wits_motion_heading(world->motion, slot),
                        .half_angle = all_round ? WITS_PI : half_angle,
-                       .least_cosine = all_round ? -2 : cos(half_angle)};
+                       .least_cosine = all_round ? -2 : wits_cos(half_angle)};
 }
 
 static bool is_in_field_of_view(const wits_view *view, wits_vector point) {
@@ -48,7 +48,7 @@ bool wits_is_in_view(const wits_view *view, uint32_t other) {
 
 /* How far a ray has gone when it leaves the box, or 0 if it misses. */
 static double exit_distance(wits_box box, wits_vector from, double angle) {
-    double x = 1 / cos(angle), y = 1 / sin(angle);
+    double x = 1 / wits_cos(angle), y = 1 / wits_sin(angle);
     double left = (box.low.x - from.x) * x, right = (box.high.x - from.x) * x;
     double top = (box.low.y - from.y) * y, bottom = (box.high.y - from.y) * y;
     double enters = fmax(fmin(left, right), fmin(top, bottom));
@@ -71,7 +71,7 @@ static double farthest_in_view(const wits_view *view, double heading, wits_box b
 
 bool wits_may_see_beyond(const wits_view *view, wits_tag tag, double distance) {
     wits_world *world = view->world;
-    double heading = atan2((double)view->heading.y, view->heading.x);
+    double heading = wits_atan2(view->heading.y, view->heading.x);
     if (farthest_in_view(view, heading, wits_space_extent(&world->space, tag)) < distance)
         return false;
     if (!world->level->sight) return true;
@@ -79,6 +79,6 @@ bool wits_may_see_beyond(const wits_view *view, wits_tag tag, double distance) {
     wits_vector eye = wits_world_viewpoint(world, view->slot);
     double offset = DEEPEST_VISIBLE * world->level->cell + wits_distance(eye, view->position);
     if (distance <= offset) return true;
-    wits_cone cone = {eye, heading, view->half_angle + asin(offset / distance)};
+    wits_cone cone = {eye, heading, view->half_angle + wits_asin(offset / distance)};
     return wits_walls_may_see_beyond(world->level->sight, cone, (distance - offset) * 0.999);
 }

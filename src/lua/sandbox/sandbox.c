@@ -201,6 +201,7 @@ int luaopen_wits_sandbox(lua_State *L) {
     add_library(L, "_G", BASE);
     add_library(L, "table", TABLE);
     add_library(L, "string", STRING);
+    add_library(L, "math", wits_sandbox_math);
     add_library(L, "coroutine", COROUTINE);
     add_library(L, "debug", DEBUG_LIBRARY);
     lua_pushvalue(L, -1);

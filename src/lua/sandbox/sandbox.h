@@ -3,13 +3,16 @@
 #ifndef WITS_SANDBOX_SANDBOX_H
 #define WITS_SANDBOX_SANDBOX_H
 
-#include <lua.h>
+#include <lauxlib.h>
 #include <stdbool.h>
 
 /* `pairs` and `next` in a fixed order, and a stable `table.sort`. */
 int wits_sandbox_pairs(lua_State *L);
 int wits_sandbox_next(lua_State *L);
 int wits_sandbox_sort(lua_State *L);
+
+/* The functions of `math` that give the same bits on every platform. */
+extern const luaL_Reg wits_sandbox_math[];
 
 /* `tostring`, `string.format` and `sandbox.set_addresses`, by which scripts see no real address. */
 int wits_sandbox_tostring(lua_State *L);

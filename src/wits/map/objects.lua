@@ -2,9 +2,13 @@
 local limits = require "wits.map.limits"
 local placement = require "wits.map.placement"
 local properties = require "wits.map.properties"
+local sandbox = require "wits.sandbox"
 local tilesets = require "wits.map.tilesets"
 
 local objects = {}
+
+-- Unlike Lua's own, these put a point in the same place on every platform.
+local cos, sin = sandbox.math.cos, sandbox.math.sin
 
 local SHAPES = { "polygon", "polyline", "ellipse", "capsule", "point", "text" }
 local QUARTER_SEGMENTS = 8
@@ -46,8 +50,7 @@ local function rounded(width, height, radius_x, radius_y)
     local side = quarter % 2 == 0 and width - 2 * radius_x or height - 2 * radius_y
     for step = 0, side > 0 and QUARTER_SEGMENTS or QUARTER_SEGMENTS - 1 do
       local angle = (quarter + step / QUARTER_SEGMENTS) * math.pi / 2
-      points[#points + 1] =
-        { x = x + radius_x * math.cos(angle), y = y + radius_y * math.sin(angle) }
+      points[#points + 1] = { x = x + radius_x * cos(angle), y = y + radius_y * sin(angle) }
     end
   end
   return points
@@ -94,7 +97,7 @@ end
 
 -- Exact at right angles, so that a turned wall still lies on the grid.
 local function cosine_and_sine(degrees)
-  local cosine, sine = math.cos(math.rad(degrees)), math.sin(math.rad(degrees))
+  local cosine, sine = cos(math.rad(degrees)), sin(math.rad(degrees))
   if degrees % 90 == 0 then return math.floor(cosine + 0.5), math.floor(sine + 0.5) end
   return cosine, sine
 end

@@ -27,7 +27,7 @@ local function math_library(scripts)
     if scripts:is_loading() then return while_loading end
     return scene:random_source()
   end
-  return merged(math, {
+  return merged(math, sandbox.math, {
     random = function(...) return (random.draw(source(), ...)) end,
     -- The world's seed alone decides the world's stream.
     randomseed = function(...)
