@@ -31,6 +31,7 @@ local ARGUMENTS = {
   blame = { "draw", "it is wrong" },
   condition = { "self.hp == 3" },
   costs = { true },
+  doings = { 1, 0 },
   has_callback = { "draw" },
   labels = { { box = { 0, 0, 50, 50 }, selected = 1 } },
   last_think = { 1 },

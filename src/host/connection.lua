@@ -11,6 +11,7 @@ local OF_THE_GUEST = { required = true } -- a request that wits.host.guest adds
 ---@class wits.Client
 ---@field library string the folder of the Lua files
 ---@field instrument? string a module to attach to each world
+---@field logs_actions? boolean whether agents should remember their trees' latest actions
 ---@field read wits.map.Read
 ---@field trace? fun(record: wits.Record)
 ---@field quote fun(problem: wits.Problem, content_of: (fun(file: string): string?)?): wits.Problem
@@ -64,7 +65,8 @@ function Connection:load(settings)
       if not self.muted then client.trace(record) end
     end,
   })
-  local ok, limits, problem = run:request("load", settings, client.trace ~= nil, client.instrument)
+  local ok, limits, problem =
+    run:request("load", settings, client.trace ~= nil, client.instrument, client.logs_actions)
   if not (ok and limits) then
     run:close()
     return client.quote(ok and problem or { message = limits, traceback = problem })

@@ -12,9 +12,10 @@ local instrument ---@type table
 ---@param settings wits.SceneSettings
 ---@param traced boolean whether the host wants to hear what the brains do
 ---@param instrument_module? string has `attach(world)`, whose result the request `instrument` calls
+---@param logs_actions? boolean
 ---@return wits.Limits?
 ---@return wits.Problem?
-function server:load(settings, traced, instrument_module)
+function server:load(settings, traced, instrument_module, logs_actions)
   local loaded, world = pcall(scenes.load, settings.scene, {
     seed = settings.seed,
     threads = settings.threads,
@@ -30,6 +31,7 @@ function server:load(settings, traced, instrument_module)
   local internals, overrides, reason = self.internals, params.read(settings.set, world.params)
   if not overrides then return nil, { message = reason, usage = true } end
   driver.collect_faults(self)
+  if logs_actions then internals.core.log_actions() end
   if traced then internals.tracer:set("trace", function(record) host("trace", record) end) end
   if instrument_module then instrument = require(instrument_module).attach(world) end
   -- Loading left this out, as overrides need the defaults and a trace needs the first entries.

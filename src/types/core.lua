@@ -48,21 +48,29 @@
 ---@field noises fun(seconds: number): wits.ShownNoise[] those that are younger
 ---@field view_mind fun(agent: wits.Agent): wits.MindView?
 ---@field history_edges fun(agent: wits.Agent): integer[] one for each entry; 0 where there is none
----@field census fun(machine: integer): integer[] how many agents are in each state
+---@field census fun(machine: integer): integer[], integer[][] agents by state, and by its actions
+---@field running_actions fun(agent: wits.Agent, suspended_too: boolean?): integer?, ...
+---@field log_actions fun() from now on, for `action_log`
+---@field action_log fun(agent: wits.Agent, since: integer, most: integer?): table
 
 ---@class wits.MindView
 ---@field machine integer its position in the world's list
 ---@field faulted boolean
 ---@field [integer] wits.Visit outer states first
 
----A state that an agent is in. Times are in ticks.
----@alias wits.NodeView { running: boolean, score: number?, plan: wits.PlanView? }
+---@class wits.NodeView
+---@field running boolean
+---@field failed boolean when it was last tried
+---@field score? number
+---@field left? integer ticks of a wait, a timeout or a cooldown
+---@field plan? wits.PlanView
 
 ---The positions of a running plan's steps among the node's children, in the order that they run.
 ---@class wits.PlanView: { [integer]: integer }
 ---@field present integer which of them runs now
 ---@field failed boolean[] by child
 
+---A state that an agent is in. Times are in ticks.
 ---@class wits.Visit
 ---@field state integer its position; 0 is the machine itself
 ---@field suspended boolean
@@ -77,7 +85,8 @@
 ---@field coroutine? thread
 ---@field where? string
 ---@field event? string
----@field sense? string like "any(arrived, blocked)"
+---@field node? integer an action's place in the tree
+---@field sense? table|function|string which a client gets as text, like "any(arrived, blocked)"
 ---@field left? integer
 
 ---@class wits.Status

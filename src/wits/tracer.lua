@@ -14,6 +14,8 @@ local misuse = require "wits.misuse"
 ---@field state? string
 ---@field action? string
 ---@field where? string the "file:line" of the edge
+---@field node? integer the action's place in its state's tree, unless an edit of the machine waits
+---@field cause? integer the place of the node that aborted it, or 0 if its state was left
 
 ---@alias wits.Listener
 ---| fun(record: wits.Record, edge: wits.Edge?, agent: wits.Agent, machine: wits.Blueprint)
@@ -42,6 +44,7 @@ local KINDS = {
   "failure",
   "abort",
 }
+Tracer.KINDS = KINDS
 
 ---@param world wits.World
 ---@param core wits.Core
@@ -61,7 +64,7 @@ function Tracer:set(name, listener)
   for position, key in ipairs(misuse.keys(self.listeners)) do
     listeners[position] = self.listeners[key]
   end
-  self.core.set_listener(function(agent, from, to, event, kind, state, action, index, position)
+  self.core.set_listener(function(agent, from, to, event, kind, state, action, index, position, ...)
     local installed = self.machines.list[index + 1]
     local edge, id, given_name = installed.edges[position], identify(agent)
     local record = {
@@ -77,6 +80,9 @@ function Tracer:set(name, listener)
       action = action,
       where = edge and edge.where,
     }
+    if ... then
+      record.node, record.cause = ...
+    end
     for _, each in ipairs(listeners) do
       each(record, edge, agent, installed.machine)
     end

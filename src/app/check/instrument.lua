@@ -1,5 +1,6 @@
 -- Watches a run for `wits check`, and then judges its machines.
 local Misbehaviour = require "wits.app.check.misbehaviour"
+local Starvation = require "wits.app.check.starvation"
 local check_reach = require "wits.app.check.reachability"
 local check_shadows = require "wits.app.check.shadows"
 local faults = require "wits.faults"
@@ -21,6 +22,7 @@ local LOOK_INTERVAL = 0.25 -- seconds
 ---@class wits.Checker
 ---@field private internals wits.Internals
 ---@field private misbehaviour wits.Misbehaviour
+---@field private starvation wits.Starvation
 ---@field private seen table<wits.Blueprint, wits.Seen>
 ---@field private faults string[]
 ---@field private look_due number
@@ -48,6 +50,7 @@ function Checker:listen(record, edge, agent, machine)
   if record.kind == "transition" then
     self.misbehaviour:note_transition(record, edge, agent, machine)
   end
+  self.starvation:note(record, agent, machine)
   if record.kind == "despawn" then self.misbehaviour:forget(record.agent) end
 end
 
@@ -58,6 +61,7 @@ function Checker.attach(world)
   local self = {
     internals = internals,
     misbehaviour = Misbehaviour.new(internals),
+    starvation = Starvation.new(internals),
     seen = {},
     faults = {},
     look_due = 0,
@@ -113,6 +117,7 @@ function Checker:verdict()
     check_shadows(shape, edges, self:seen_of(machine), report)
   end
   self.misbehaviour:report(report)
+  self.starvation:report(report)
   return { findings = findings, faults = self.faults, machines = #machines, main = self:place_of() }
 end
 

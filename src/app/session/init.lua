@@ -46,6 +46,7 @@ function Session.open(settings, trace, timeline, read)
   local connection = Connection.new(settings, {
     library = installation.library,
     instrument = settings.instrument and ("wits.app.%s.instrument"):format(settings.instrument),
+    logs_actions = timeline and true,
     read = function(path)
       local content, reason = (read or disk.read)(path)
       watcher:note(path, content)

@@ -1,9 +1,11 @@
--- Which states the specs entered and which edges they took, over every world that they made.
--- A machine is the same in any world if it has the same name, file and line.
+-- Which states the specs entered, which edges they took and which tree actions they started, over
+-- every world that they made. A machine is the same in any if it has the same name, file and line.
+local on_first_use = require "wits.debug.first_uses"
 local outline = require "wits.machine.outline"
 local locations = require "wits.app.cli.locations"
+local tables = require "wits.tables"
 
----@alias wits.Mark { kind: "state"|"edge", where: string, text: string, hit: boolean? }
+---@alias wits.Mark { kind: "state"|"edge"|"action", where: string, text: string, hit: boolean? }
 
 ---@class wits.Covered
 ---@field name string
@@ -16,28 +18,41 @@ local locations = require "wits.app.cli.locations"
 
 local coverage = {}
 
----Finds or adds the mark of each state and edge of a machine.
+---@param state wits.StateOutline
+---@return wits.NodeOutline[]
+local function actions_of(state)
+  local nodes = state.tree and outline.nodes_of(state.tree) or {}
+  return tables.filter(nodes, function(node) return node.kind == "action" end)
+end
+
+local function describe_action(state, label) return ("'%s' in state '%s'"):format(label, state) end
+
+---Finds or adds the mark of each state, edge and action of a machine. Actions of one state that
+---have the same label share a mark.
 ---@param tally wits.Coverage
 ---@param machine wits.Outline
 ---@param folders string[] where its scripts are
----@return table<wits.StateOutline|wits.EdgeOutline, wits.Mark>
+---@return table<wits.StateOutline|wits.EdgeOutline|wits.NodeOutline, wits.Mark>
 function coverage.marks(tally, machine, folders)
   local where = locations.resolve(machine.where, folders)
   local identity = where .. " " .. machine.name
   local covered = tally[identity] or { name = machine.name, where = where, marks = {}, by_key = {} }
   local marks, repeats = {}, {}
-  local function add(item, kind, text)
-    repeats[kind .. text] = (repeats[kind .. text] or 0) + 1
+  local function add(item, kind, text, place)
+    repeats[kind .. text] = kind ~= "action" and (repeats[kind .. text] or 0) + 1 or 1
     local key = ("%d %s %s"):format(repeats[kind .. text], kind, text)
     if not covered.by_key[key] then
       covered.by_key[key] =
-        { kind = kind, text = text, where = locations.resolve(item.where, folders) }
+        { kind = kind, text = text, where = locations.resolve(place or item.where, folders) }
       table.insert(covered.marks, covered.by_key[key])
     end
     marks[item] = covered.by_key[key]
   end
   for _, state in ipairs(machine.states) do
     if not state.history then add(state, "state", state.name) end
+    for _, node in ipairs(actions_of(state)) do
+      add(node, "action", describe_action(state.name, node.label), node.where or state.where)
+    end
   end
   for _, edge in ipairs(machine.edges) do
     add(edge, "edge", outline.describe_edge(edge))
@@ -49,13 +64,16 @@ end
 ---@param tally wits.Coverage
 ---@param machine wits.Blueprint
 ---@param internals wits.Internals
----@return table<string|wits.Edge, wits.Mark> by a state's name, or by an edge
+---@return table<string|wits.Edge, wits.Mark> by a state's name, an action's description or an edge
 local function index(tally, machine, internals)
   local shape, edges = outline.of(machine)
   local marks, found =
     coverage.marks(tally, shape, internals.scene and internals.scene.folders or {}), {}
   for _, state in ipairs(shape.states) do
     found[state.name] = marks[state]
+    for _, node in ipairs(actions_of(state)) do
+      found[marks[node].text] = marks[node]
+    end
   end
   for position, edge in ipairs(edges) do
     found[edge] = marks[shape.edges[position]]
@@ -67,22 +85,12 @@ end
 ---@param internals wits.Internals
 local function listen(tally, internals)
   local indexes = setmetatable({}, { __mode = "k" })
-  local function hit(machine, key)
+  on_first_use(internals, "coverage", function(machine, kind, part, label)
+    local key = kind == "action" and describe_action(part, label) or part
     local known = indexes[machine] and indexes[machine][key]
     if not known then indexes[machine] = index(tally, machine, internals) end -- new, or edited
     local mark = indexes[machine][key]
     if mark then mark.hit = true end
-  end
-  internals.tracer:set("coverage", function(record, edge, agent, machine)
-    if edge then hit(machine, edge) end
-    if not record.to then return end
-    for _, leaf in ipairs(agent:exists() and agent:states() or { record.to }) do
-      local state = machine.by_name[leaf]
-      while state do
-        hit(machine, state.name)
-        state = machine.by_name[state.parent]
-      end
-    end
   end)
 end
 

@@ -3,29 +3,34 @@ local misuse = require "wits.misuse"
 local locations = require "wits.app.cli.locations"
 local terminal = require "wits.app.cli.terminal"
 
-local MISSES = { state = "no spec entered state '%s'", edge = "no spec took %s" }
+local MISSES = {
+  state = "no spec entered state '%s'",
+  edge = "no spec took %s",
+  action = "no spec ran action %s",
+}
 
----@alias wits.Score table<"state"|"edge", { hit: integer, all: integer }>
+---@alias wits.Score table<"state"|"edge"|"action", { hit: integer, all: integer }>
 
 ---@return wits.Score
-local function new_score() return { state = { hit = 0, all = 0 }, edge = { hit = 0, all = 0 } } end
+local function new_score()
+  local function none() return { hit = 0, all = 0 } end
+  return { state = none(), edge = none(), action = none() }
+end
 
 local function percent(count) return count.all == 0 and 100 or 100 * count.hit / count.all end
 
 ---Rounds down, so that 100% means all.
 ---@param score wits.Score
+---@param kind string
+local function describe_count(score, kind)
+  local count = score[kind]
+  local all = terminal.count(count.all, kind)
+  return ("%d of %s (%g%%)"):format(count.hit, all, math.floor(percent(count) * 10) / 10)
+end
+
+---@param score wits.Score
 local function describe(score)
-  local words = {}
-  for position, kind in ipairs { "state", "edge" } do
-    local count = score[kind]
-    local all = terminal.count(count.all, kind)
-    words[position] = ("%d of %s (%g%%)"):format(
-      count.hit,
-      all,
-      math.floor(percent(count) * 10) / 10
-    )
-  end
-  return table.concat(words, ", ")
+  return describe_count(score, "state") .. ", " .. describe_count(score, "edge")
 end
 
 ---@param file file*
@@ -67,6 +72,7 @@ return function(file, tally)
   for _, machine in ipairs(machines) do
     write_machine(file, machine, total)
   end
+  if total.action.all > 0 then file:write("Trees: ", describe_count(total, "action"), "\n") end
   file:write("Transitions: ", machines[1] and describe(total) or "no spec used a machine", "\n")
   return machines[1] and math.min(percent(total.state), percent(total.edge))
 end

@@ -1,12 +1,12 @@
--- The states that one agent has been in along a log, pieced together from its own history as each
--- snapshot has it. Where a history does not reach the last look, the ticks between run again.
+-- The states and tree actions of one agent along a log, pieced together from its own history as
+-- each snapshot has it. Where a history does not reach the last look, the ticks between run again.
 local system = require "wits.os.system"
 
-local SHORTEST_HISTORY = 16 -- transitions that even an agent in a crowd remembers
+local LONGEST_STRIDE = 16 -- steps, as even an agent in a crowd remembers that many transitions
 local TIME_SLICE = 0.008 -- seconds of running again, after which the rest waits for the next frame
 local LONGEST_BLIND = 120 -- steps, after which the snapshots in between are worth a look
 
----@alias wits.StateSpan { step: integer, state: string? } from that step on; nil if unknown
+---@alias wits.StateSpan { step: integer, state: string? } or action; nil if unknown
 
 ---@class wits.StateHistory
 ---@field id integer
@@ -15,7 +15,6 @@ local LONGEST_BLIND = 120 -- steps, after which the snapshots in between are wor
 ---@field reached integer the last step that it knows of
 ---@field private tick integer likewise
 ---@field private stride? integer steps between looks, while it fills a gap
----@field private has_changed? boolean whether it has seen a transition
 local StateHistory = {}
 StateHistory.__index = StateHistory
 
@@ -33,36 +32,24 @@ function StateHistory:add(step, state)
   table.insert(self.spans, { step = math.max(step, last and last.step or 0), state = state })
 end
 
----Whether the agent may have forgotten transitions that it made since the last look.
----@private
----@param agent wits.AgentHistory?
-function StateHistory:has_gap(agent)
-  return agent and #agent.history >= SHORTEST_HISTORY and agent.history[1].tick > self.tick
-end
-
 ---@private
 ---@param connection wits.Connection
 ---@return boolean learnt false if it has to look at an earlier step first
 function StateHistory:look(connection)
-  ---@type wits.AgentHistory?, wits.InputLog
-  local agent, log = connection:request("agent_history", self.id), self.log
-  local distance = connection.status.steps - self.reached
-  if distance > 1 and self:has_gap(agent) then
-    self.stride = math.min(distance // 2, SHORTEST_HISTORY)
+  local doings = connection:request("doings", self.id, self.tick) ---@type wits.Doings?
+  local distance, last = connection.status.steps - self.reached, self.spans[#self.spans]
+  if distance > 1 and doings and doings.whole_after > self.tick then
+    self.stride = math.min(distance // 2, LONGEST_STRIDE)
     return false
   end
-  local oldest, last = agent and agent.history[1], self.spans[#self.spans]
-  if not (agent and agent.states[1]) then
+  if not doings then
     self:add(connection.status.steps, nil)
-  elseif not oldest then
-    self:add(log:step_of(math.max(agent.since, 0)), agent.states[1])
-  elseif oldest.tick > self.tick and not (self.has_changed or last and last.state) then
-    self:add(self.reached + 1, oldest.from)
+  elseif doings.first and not (last and last.state) then
+    self:add(self.reached + 1, doings.first)
   end
-  for _, change in ipairs(agent and agent.history or {}) do
-    if change.tick >= self.tick then self:add(log:step_of(change.tick), change.to) end
+  for _, change in ipairs(doings or {}) do
+    self:add(self.log:step_of(math.max(change.tick, 0)), change.to)
   end
-  self.has_changed = self.has_changed or oldest ~= nil
   self.reached, self.tick = connection.status.steps, connection.status.ticks
   return true
 end

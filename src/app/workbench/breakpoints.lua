@@ -22,12 +22,12 @@ function Breakpoints.new(workbench)
   return setmetatable(self, Breakpoints)
 end
 
----@param place wits.Breakpoint its machine, and its state or edge
+---@param place wits.Breakpoint its machine, and its state, action or edge
 ---@return integer? position
 function Breakpoints:find(place)
   for position, other in ipairs(self.list) do
     local same = other.machine == place.machine and other.state == place.state
-    if same and other.edge == place.edge then return position end
+    if same and other.edge == place.edge and other.action == place.action then return position end
   end
 end
 
@@ -55,14 +55,16 @@ function Breakpoints:post()
   workbench:ask("watch", listen, self.list)
 end
 
----@param record wits.Record
+---@param hit wits.Hit
 ---@return string
-local function describe(record)
+local function describe(hit)
+  local record = hit.record
   local who = ("%s #%d"):format(
     type(record.name) == "string" and record.name or "agent",
     record.agent
   )
   if record.kind == "despawn" then return who .. " despawned" end
+  if hit.label then return ("%s: starts %s"):format(who, hit.label) end
   local what = record.from and record.from .. " → " .. record.to or record.to or record.state
   local cause = record.event and " on " .. record.event or ""
   return ("%s: %s%s%s"):format(who, what, cause, record.where and " (" .. record.where .. ")" or "")
@@ -113,7 +115,7 @@ end
 function Breakpoints:check()
   local hit, stop, reason, agent = self.workbench:ask("hit"), nil, nil, nil
   if hit then
-    stop, reason, agent = self.list[hit.breakpoint], describe(hit.record), hit.record.agent
+    stop, reason, agent = self.list[hit.breakpoint], describe(hit), hit.record.agent
   end
   for _, breakpoint in ipairs(self.list) do
     local holder = breakpoint.code and self:new_holder(breakpoint)

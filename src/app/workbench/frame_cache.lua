@@ -1,12 +1,15 @@
 -- What several panels want to know of the run, asked for at most once a frame.
+local state_colors = require "wits.app.workbench.state_colors"
 
 ---An outline, with indexes.
 ---@class wits.KnownMachine: wits.Outline
 ---@field positions table<string, integer> of the states, by name
 ---@field edges_from table<integer, integer[]> positions of edges by their state's, or 0
+---@field colors table<string, integer> of its states and actions, by name
 
 ---@class wits.FrameCache
 ---@field unfolded table<string, boolean> the rows of fields that are open
+---@field colors wits.MachineColors[] as of the last call of `machines`
 ---@field private workbench wits.Workbench
 ---@field private versions integer[]
 ---@field private known wits.KnownMachine[]
@@ -20,6 +23,7 @@ FrameCache.__index = FrameCache
 ---@return wits.FrameCache
 function FrameCache.new(workbench)
   local self = { workbench = workbench, unfolded = {}, versions = {}, known = {}, asked = {} }
+  self.colors = {}
   return setmetatable(self, FrameCache)
 end
 
@@ -44,11 +48,13 @@ end
 ---@return wits.KnownMachine[]
 function FrameCache:machines()
   if self.asked.machines then return self.known end
-  local versions, known = {}, {}
+  local versions, known, has_changed = {}, {}, false
   for i, answer in ipairs(self.workbench:ask("machines", self.versions) or {}) do
     versions[i], known[i] =
       answer.version, answer.outline and indexed(answer.outline) or self.known[i]
+    has_changed = has_changed or answer.outline ~= nil
   end
+  if has_changed then self.colors = state_colors.assign(known) end
   self.asked.machines, self.versions, self.known = true, versions, known
   return known
 end

@@ -5,6 +5,7 @@
 
 #include "core/base/assert.h"
 #include "core/base/random.h"
+#include "core/brain/action_log.h"
 #include "core/brain/claims.h"
 #include "core/brain/transition_log.h"
 #include "core/brain/world_interface.h"
@@ -45,6 +46,7 @@ typedef struct wits_brains {
     uint32_t traced_kinds; /* a bit for each wits_trace_kind that the host wants */
     uint32_t probed;       /* the id of the agent whose decisions are being explained, or 0 */
     uint16_t log_depth;
+    bool logs_actions;
     uint32_t chain_length;  /* how many steps in a row have each caused the next */
     uint32_t loops_stopped; /* by the loop guard, in this step */
     uint32_t stamp;         /* the last one given to an activation */
@@ -54,6 +56,8 @@ typedef struct wits_brains {
     WITS_ARRAY(wits_pending_transition) pending;
     WITS_ARRAY(wits_state_entry) entry_set;
     wits_planner planner;
+
+    WITS_ARRAY(wits_action_log) action_logs; /* by slot; it grows only under `logs_actions` */
 } wits_brains;
 
 /* The caller first fills in the fields above `minds`, except the names and the two events. */
@@ -113,6 +117,7 @@ void wits_mind_fault_no_memory(wits_mind *mind);
 
 wits_machine *wits_mind_machine(const wits_mind *mind);
 const wits_transition_log *wits_mind_log(const wits_mind *mind);
+const wits_action_log *wits_mind_action_log(const wits_mind *mind);
 bool wits_mind_faulted(const wits_mind *mind);
 bool wits_mind_expects(const wits_mind *mind, wits_name event);
 bool wits_mind_is_in(const wits_mind *mind, wits_state_index state);

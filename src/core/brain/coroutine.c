@@ -20,14 +20,6 @@ void wits_awaited_sense_destroy(const wits_brains *brains, wits_awaited_sense *a
     wits_free(brains->allocator, awaited, size_of_awaited(awaited->size));
 }
 
-static void trace_action(wits_mind *mind, const wits_activation *activation,
-                         const wits_coroutine *coroutine, wits_trace_kind kind) {
-    if (coroutine->role != WITS_ROLE_LEAF) return;
-    wits_mind_trace(mind, (wits_trace_record){.kind = kind,
-                                              .state = wits_state_of(mind, activation)->name,
-                                              .action = coroutine->name});
-}
-
 static void stop_waiting(const wits_mind *mind, wits_coroutine *coroutine) {
     wits_awaited_sense_destroy(mind->brains, coroutine->awaited);
     coroutine->awaited = NULL;
@@ -82,14 +74,15 @@ static void advance(wits_mind *mind, wits_activation *activation, wits_coroutine
     wits_coroutine_release(mind, coroutine);
     if (call.part) wits_end_scoped_claims(mind, activation->state, call.part);
     coroutine->phase = reply.yes ? WITS_SUCCEEDED : WITS_FAILED;
-    trace_action(mind, activation, coroutine, reply.yes ? WITS_TRACE_SUCCESS : WITS_TRACE_FAILURE);
+    wits_action_record(mind, activation, coroutine,
+                       reply.yes ? WITS_TRACE_SUCCESS : WITS_TRACE_FAILURE, 0);
     if (reply.event) wits_mind_post(mind, reply.event, reply.value);
 }
 
 void wits_coroutine_start(wits_mind *mind, wits_activation *activation, wits_coroutine *coroutine,
                           wits_value script, wits_value argument) {
     WITS_ASSERT(coroutine->phase != WITS_WAITING && !coroutine->thread);
-    trace_action(mind, activation, coroutine, WITS_TRACE_ACTION);
+    wits_action_record(mind, activation, coroutine, WITS_TRACE_ACTION, 0);
     advance(mind, activation, coroutine, (wits_call){.script = script, .payload = argument});
 }
 
@@ -125,15 +118,16 @@ void wits_coroutine_poll(wits_mind *mind, wits_activation *activation, wits_coro
 }
 
 void wits_coroutine_close(wits_mind *mind, const wits_activation *activation,
-                          wits_coroutine *coroutine) {
+                          wits_coroutine *coroutine, uint32_t cause) {
     if (coroutine->phase == WITS_WAITING) {
+        /* This comes first, so that a listener can see what the action was waiting for. */
+        wits_action_record(mind, activation, coroutine, WITS_TRACE_ABORT, cause);
         stop_waiting(mind, coroutine);
         wits_call call = {.role = WITS_ROLE_CLOSE,
                           .script = coroutine->thread,
                           .part = part_of(mind, activation, coroutine)};
         wits_mind_call(mind, activation, &call, NULL);
         if (call.part) wits_end_scoped_claims(mind, activation->state, call.part);
-        trace_action(mind, activation, coroutine, WITS_TRACE_ABORT);
     }
     wits_coroutine_release(mind, coroutine);
 }

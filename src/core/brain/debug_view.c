@@ -38,6 +38,7 @@ bool wits_mind_next_wait(const wits_mind *mind, const wits_visit *visit, uint32_
     const wits_coroutine *coroutine = next_waiting(mind, visit, cursor);
     if (!coroutine) return false;
     *wait = (wits_wait_view){.coroutine = coroutine->thread,
+                             .node = wits_action_node(mind, visited(mind, visit), coroutine),
                              .event = coroutine->event,
                              .sense = coroutine->awaited ? coroutine->awaited->senses : NULL,
                              .left = left_until(visit, coroutine->deadline)};
@@ -75,8 +76,36 @@ void wits_mind_each_sense(const wits_mind *mind, const wits_visit *visit,
                  armed_with(visit, &coroutine->awaited->senses[i], &coroutine->awaited->locals[i]));
 }
 
-bool wits_mind_node_runs(const wits_mind *mind, const wits_visit *visit, uint32_t node) {
-    return mind->locals[visited(mind, visit)->node_locals + node].node.running;
+static wits_ticks left_of(const wits_mind *mind, const wits_visit *visit, const wits_node *node,
+                          const wits_local *local) {
+    if (node->kind == WITS_NODE_WAIT || node->kind == WITS_NODE_TIMEOUT)
+        return local->node.running ? left_until(visit, local->node.ticks) : WITS_NEVER;
+    if (node->kind != WITS_NODE_COOLDOWN) return WITS_NEVER;
+    wits_ticks end = mind->locals[node->local].cooldown_end, now = mind->brains->now;
+    return end > now && end != WITS_NEVER ? end - now : WITS_NEVER;
+}
+
+wits_node_view wits_mind_node(const wits_mind *mind, const wits_visit *visit, uint32_t node) {
+    const wits_state *state = visited(mind, visit);
+    const wits_local *local = &mind->locals[state->node_locals + node];
+    return (wits_node_view){
+        .running = local->node.running,
+        .failed = local->node.failed,
+        .tried = local->node.tried,
+        .score = local->node.number,
+        .left =
+            left_of(mind, visit, &mind->machine->nodes.items[state->nodes.begin + node], local)};
+}
+
+bool wits_mind_next_action(const wits_mind *mind, const wits_visit *visit, uint32_t *place) {
+    wits_span nodes = visited(mind, visit)->nodes;
+    while (*place < wits_span_length(nodes)) {
+        const wits_node *node = &mind->machine->nodes.items[nodes.begin + (*place)++];
+        if (node->kind == WITS_NODE_ACTION &&
+            mind->locals[node->local].coroutine.phase == WITS_WAITING)
+            return true;
+    }
+    return false;
 }
 
 bool wits_mind_step_failed(const wits_mind *mind, const wits_visit *visit, uint32_t node) {
@@ -90,8 +119,4 @@ uint32_t wits_mind_plan(const wits_mind *mind, const wits_visit *visit, uint32_t
     plan->length = locals->plan.length;
     for (uint32_t i = 0; i < plan->length; i++) plan->steps[i] = wits_planned_step(locals, i);
     return locals->plan.position;
-}
-
-double wits_mind_node_score(const wits_mind *mind, const wits_visit *visit, uint32_t node) {
-    return mind->locals[visited(mind, visit)->node_locals + node].node.number;
 }

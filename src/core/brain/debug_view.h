@@ -15,6 +15,7 @@ typedef struct wits_visit {
 /* A coroutine that waits. */
 typedef struct wits_wait_view {
     wits_value coroutine;
+    uint32_t node; /* an action's, from 1 through the state's tree; 0 for `run` */
     wits_name event;
     const wits_sense *sense;
     wits_ticks left; /* WITS_NEVER with no timeout */
@@ -35,9 +36,18 @@ bool wits_mind_next_wait(const wits_mind *mind, const wits_visit *visit, uint32_
 void wits_mind_each_sense(const wits_mind *mind, const wits_visit *visit,
                           void (*tell)(void *listener, wits_armed_sense armed), void *listener);
 
-/* `node` counts from 0 through the state's tree. A score is that of an option of a `utility`. */
-bool wits_mind_node_runs(const wits_mind *mind, const wits_visit *visit, uint32_t node);
-double wits_mind_node_score(const wits_mind *mind, const wits_visit *visit, uint32_t node);
+/* A node of a tree, as the last walk left it. */
+typedef struct wits_node_view {
+    bool running, failed;
+    bool tried;      /* an option of a `utility`, whose score was high enough for that */
+    double score;    /* likewise */
+    wits_ticks left; /* of a running wait or timeout, or until a cooldown ends; or WITS_NEVER */
+} wits_node_view;
+
+/* `node` counts from 0 through the state's tree. */
+wits_node_view wits_mind_node(const wits_mind *mind, const wits_visit *visit, uint32_t node);
+/* Moves `place` on to the next action that is under way. It counts from 1, and starts at 0. */
+bool wits_mind_next_action(const wits_mind *mind, const wits_visit *visit, uint32_t *place);
 /* Whether a step of a running plan has failed. */
 bool wits_mind_step_failed(const wits_mind *mind, const wits_visit *visit, uint32_t node);
 /* Copies the steps of a running plan, and gives the position of the present one, from 0. */

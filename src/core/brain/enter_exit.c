@@ -33,7 +33,7 @@ void wits_exit_state(wits_mind *mind, wits_activation *activation, wits_name to,
     if (state->needs & WITS_NEEDS_TREE) wits_tree_abort(mind, activation);
     if (state->run)
         wits_coroutine_close(mind, activation,
-                             &mind->locals[state->coroutine_locals.begin].coroutine);
+                             &mind->locals[state->coroutine_locals.begin].coroutine, 0);
     if (state->exit && activation->flags & WITS_ACTIVATION_OPEN) {
         wits_call call = {
             .role = WITS_ROLE_EXIT, .script = state->exit, .leaf = to, .event = event};

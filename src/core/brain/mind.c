@@ -22,6 +22,7 @@ void wits_brains_release(wits_brains *brains) {
     WITS_RELEASE(brains->allocator, &brains->minds);
     WITS_RELEASE(brains->allocator, &brains->wake);
     WITS_RELEASE(brains->allocator, &brains->memories);
+    WITS_RELEASE(brains->allocator, &brains->action_logs);
     WITS_RELEASE(brains->allocator, &brains->pending);
     WITS_RELEASE(brains->allocator, &brains->entry_set);
     wits_planner_release(&brains->planner, brains->allocator);
@@ -95,6 +96,7 @@ void wits_mind_destroy(wits_mind *mind) {
     WITS_RELEASE(brains->allocator, &mind->suspensions);
     wits_mind_forget_all(mind);
     wits_transition_log_release(&mind->log, brains->allocator);
+    wits_action_log_release(mind);
     brains->minds.items[mind->agent.slot] = NULL;
     wits_mind_free(mind);
 }

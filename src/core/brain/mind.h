@@ -52,6 +52,7 @@ typedef union wits_local {
     } sense;
     struct {
         bool running, finished, tried;
+        bool failed; /* for debuggers: how it last ended, until it or its parent starts again */
         uint32_t child;
         wits_ticks ticks;
         wits_value finding; /* only while it is running */
@@ -252,11 +253,21 @@ static inline wits_sense_query wits_sense_query_of(const wits_mind *mind, const 
 void wits_coroutine_start(wits_mind *mind, wits_activation *activation, wits_coroutine *coroutine,
                           wits_value script, wits_value argument);
 void wits_coroutine_poll(wits_mind *mind, wits_activation *activation, wits_coroutine *coroutine);
+/* `cause` is as in wits_trace_record. */
 void wits_coroutine_close(wits_mind *mind, const wits_activation *activation,
-                          wits_coroutine *coroutine);
+                          wits_coroutine *coroutine, uint32_t cause);
 void wits_coroutine_release(const wits_mind *mind, wits_coroutine *coroutine);
 bool wits_coroutines_offer(wits_mind *mind, wits_name event, wits_value payload);
 bool wits_coroutines_await(const wits_mind *mind, wits_name event);
+
+/* action_log.c. Logs and traces the start or end of an action, if anyone wants to know. */
+void wits_action_record(wits_mind *mind, const wits_activation *activation,
+                        const wits_coroutine *coroutine, wits_trace_kind kind, uint32_t cause);
+/* The node that a coroutine belongs to, from 1 through the state's tree; 0 for `run`. */
+uint32_t wits_action_node(const wits_mind *mind, const wits_state *state,
+                          const wits_coroutine *coroutine);
+void wits_action_log_migrate(const wits_mind *old);
+void wits_action_log_release(const wits_mind *mind);
 
 /* claim_scopes.c */
 void wits_end_scoped_claims(wits_mind *mind, wits_state_index state, uint32_t part);

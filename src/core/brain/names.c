@@ -44,11 +44,19 @@ static void mark_log(const wits_transition_log *log, wits_names *names) {
     }
 }
 
+static void mark_action_log(const wits_action_log *log, wits_names *names) {
+    for (uint32_t i = 0; i < log->entries.count; i++) {
+        wits_names_mark(names, log->entries.items[i].state);
+        wits_names_mark(names, log->entries.items[i].action);
+    }
+}
+
 void wits_mind_mark_names(const wits_mind *mind, wits_names *tags) {
     wits_names *names = &mind->brains->names;
     if (mind->machine->superseded) wits_machine_mark_names(mind->machine, names, tags);
     wits_names_mark(names, mind->last_leaf);
     mark_log(&mind->log, names);
+    mark_action_log(wits_mind_action_log(mind), names);
     for (uint32_t i = 0; i < mind->machine->activation_count; i++) {
         const wits_activation *activation = &wits_activations(mind)[i];
         if (activation->flags & WITS_ACTIVATION_PRESENT)

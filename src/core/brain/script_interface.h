@@ -94,6 +94,9 @@ typedef struct wits_trace_record {
     uint32_t slot;
     wits_name state, from, to, event, action;
     uint16_t edge; /* counted from 1 through the machine's edges, or 0 */
+    /* Counted from 1 through the state's tree: the action, and the node that aborted it. That is
+     * the one that takes over, or one above it that has ended; 0 when the state is left. */
+    uint32_t node, cause;
 } wits_trace_record;
 
 /* What came of a sense, an edge, a claim or a plan. A plan is REFUSED when its steps conflict, and

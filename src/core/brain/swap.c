@@ -190,6 +190,7 @@ static void hand_over(const wits_swap *change) {
     new->log = old->log;
     new->suspensions = old->suspensions;
     for (uint32_t i = 0; i < new->log.count; i++) new->log.entries[i].edge = 0;
+    wits_action_log_migrate(old);
     new->brains->minds.items[new->agent.slot] = new;
     wits_mind_migrate_memories(new, old->machine);
 }

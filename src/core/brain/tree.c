@@ -102,27 +102,32 @@ static wits_value finding_in_scope(const walk *at) {
     return 0;
 }
 
-static void abort_node(const walk *at, uint32_t node);
-
-static void abort_children(const walk *at, uint32_t parent, uint32_t spared) {
-    for (uint32_t child = parent + 1; child < after(at, parent); child = after(at, child))
-        if (child != spared) abort_node(at, child);
+/* Counting from 1 through the tree, as the cause of an abort is given. */
+static uint32_t place_of(const walk *at, uint32_t node) {
+    return node - at->state->nodes.begin + 1;
 }
 
-static void stop(const walk *at, uint32_t node) {
+static void abort_node(const walk *at, uint32_t node, uint32_t cause);
+
+static void abort_children(const walk *at, uint32_t parent, uint32_t spared, uint32_t cause) {
+    for (uint32_t child = parent + 1; child < after(at, parent); child = after(at, child))
+        if (child != spared) abort_node(at, child, cause);
+}
+
+static void stop(const walk *at, uint32_t node, uint32_t cause) {
     local_of(at, node)->node.running = false;
     set_finding(at, node, 0);
-    abort_children(at, node, 0);
+    abort_children(at, node, 0, cause);
     if (at->nodes[node].kind == WITS_NODE_CLAIM)
         wits_end_scoped_claims(at->mind, at->activation->state,
                                wits_part_of(at->mind, at->activation, local_of(at, node)));
 }
 
-static void abort_node(const walk *at, uint32_t node) {
+static void abort_node(const walk *at, uint32_t node, uint32_t cause) {
     if (!local_of(at, node)->node.running) return;
-    stop(at, node);
+    stop(at, node, cause);
     if (at->nodes[node].kind == WITS_NODE_ACTION)
-        wits_coroutine_close(at->mind, at->activation, &own_local(at, node)->coroutine);
+        wits_coroutine_close(at->mind, at->activation, &own_local(at, node)->coroutine, cause);
     if (at->nodes[node].kind == WITS_NODE_COOLDOWN) start_cooldown(at, node);
 }
 
@@ -138,9 +143,9 @@ static bool flush(walk *at) {
 }
 
 /* An action or a wait is about to start, so the branches that it replaces are aborted first. */
-static void preempt_running_branches(walk *at) {
+static void preempt_running_branches(walk *at, uint32_t leaf) {
     for (const trial *open = at->trials; open; open = open->outer)
-        abort_children(at, open->parent, open->candidate);
+        abort_children(at, open->parent, open->candidate, place_of(at, leaf));
     at->leaves_started++;
     stay_awake(at);
 }
@@ -151,7 +156,8 @@ static outcome try_child(walk *at, uint32_t parent, uint32_t child) {
     at->trials = &open;
     outcome result = visit(at, child);
     at->trials = open.outer;
-    if (result == SUCCESS || result == RUNNING) abort_children(at, parent, child);
+    if (result == SUCCESS || result == RUNNING)
+        abort_children(at, parent, child, place_of(at, child));
     return result;
 }
 
@@ -380,7 +386,7 @@ static uint32_t random_child(const walk *at, uint32_t node) {
 static bool start(walk *at, uint32_t node) {
     wits_node_kind kind = at->nodes[node].kind;
     wits_local *local = local_of(at, node);
-    if (kind == WITS_NODE_ACTION || kind == WITS_NODE_WAIT) preempt_running_branches(at);
+    if (kind == WITS_NODE_ACTION || kind == WITS_NODE_WAIT) preempt_running_branches(at, node);
     if (kind != WITS_NODE_OPTION && kind != WITS_NODE_STEP) work_out(at, node, WITS_ROLE_AMOUNT);
     if (!wits_can_run(at->mind)) return false;
 
@@ -390,7 +396,8 @@ static bool start(walk *at, uint32_t node) {
     if (kind == WITS_NODE_PLAN) own_local(at, node)->plan.length = 0;
     local->node.child = kind == WITS_NODE_RANDOM ? random_child(at, node) : node + 1;
     for (uint32_t child = node + 1; child < after(at, node); child = after(at, child))
-        local_of(at, child)->node.finished = false;
+        local_of(at, child)->node.finished = local_of(at, child)->node.failed = false;
+    local->node.failed = false;
     return local->node.running = true;
 }
 
@@ -408,7 +415,8 @@ static outcome visit(walk *at, uint32_t node) {
     wits_value finding = local_of(at, node)->node.finding;
     if (result == SUCCESS && finding && here.parent)
         set_finding(at, here.parent->node, wits_retain(at->scripts, finding));
-    stop(at, node);
+    local_of(at, node)->node.failed = result == FAILURE;
+    stop(at, node, place_of(at, node));
     return result;
 }
 
@@ -438,5 +446,5 @@ wits_mind *wits_tree_tick(wits_mind *mind, wits_activation *activation) {
 
 void wits_tree_abort(wits_mind *mind, wits_activation *activation) {
     walk at = walk_of(mind, activation);
-    abort_node(&at, at.state->nodes.begin);
+    abort_node(&at, at.state->nodes.begin, 0);
 }

@@ -37,6 +37,10 @@ static bool tell(wits_binding *binding, int listener, const wits_trace_record *r
         lua_pushinteger(L, machine->index);
         /* Once a replacement waits, Lua knows the edges by their places in that. */
         lua_pushinteger(L, machine->replacement ? 0 : record->edge);
+        if (record->node && !machine->replacement) {
+            lua_pushinteger(L, record->node);
+            lua_pushinteger(L, record->cause);
+        }
     }
     int status = wits_script_call(L, lua_gettop(L) - first, 0, &limits);
     if (status == LUA_OK) return true;

@@ -24,26 +24,17 @@ static void append_sense(void *listener, wits_armed_sense armed) {
     wits_append(L);
 }
 
-/* Like "any(arrived, blocked)". */
-static void add_sense_text(luaL_Buffer *text, const wits_sense *sense) {
-    if (sense->kind == WITS_SENSE_CUSTOM) luaL_addstring(text, "a ");
-    luaL_addstring(text, WITS_SENSE_KINDS[sense->kind].name);
-    for (uint32_t i = 1; i < sense->size; i += sense[i].size) {
-        luaL_addstring(text, i == 1 ? "(" : ", ");
-        add_sense_text(text, &sense[i]);
-    }
-    if (sense->size > 1) luaL_addchar(text, ')');
-}
-
-static void push_sense_text(lua_State *L, const wits_sense *sense) {
-    if (!sense) {
-        lua_pushnil(L);
+/* A function, or a table with a `kind` and the operands as its items. */
+static void push_sense(lua_State *L, const wits_sense *sense) {
+    luaL_checkstack(L, 3, NULL);
+    if (sense->kind == WITS_SENSE_CUSTOM) {
+        wits_push_value(L, sense->script);
         return;
     }
-    luaL_Buffer text;
-    luaL_buffinit(L, &text);
-    add_sense_text(&text, sense);
-    luaL_pushresult(&text);
+    lua_newtable(L);
+    wits_put_string(L, "kind", WITS_SENSE_KINDS[sense->kind].name);
+    for (uint32_t i = 1; i < sense->size; i += sense[i].size, wits_append(L))
+        push_sense(L, &sense[i]);
 }
 
 static void put_pauses(lua_State *L, const wits_mind *mind, const wits_visit *visit) {
@@ -53,8 +44,11 @@ static void put_pauses(lua_State *L, const wits_mind *mind, const wits_visit *vi
         lua_newtable(L);
         wits_put_value(L, "coroutine", pause.coroutine);
         wits_put_name(L, "event", pause.event);
-        push_sense_text(L, pause.sense);
-        lua_setfield(L, -2, "sense");
+        if (pause.node) wits_put_integer(L, "node", pause.node);
+        if (pause.sense) {
+            push_sense(L, pause.sense);
+            lua_setfield(L, -2, "sense");
+        }
         if (pause.left != WITS_NEVER) wits_put_integer(L, "left", pause.left);
     }
     lua_setfield(L, -2, "pauses");
@@ -85,12 +79,14 @@ static void put_nodes(lua_State *L, const wits_mind *mind, const wits_visit *vis
     for (uint32_t node = 0; node < wits_span_length(nodes); node++) {
         wits_node_kind kind = machine->nodes.items[nodes.begin + node].kind;
         bool scored = kind == WITS_NODE_OPTION;
-        bool runs = wits_mind_node_runs(mind, visit, node);
-        if (!runs && !scored) continue;
+        wits_node_view view = wits_mind_node(mind, visit, node);
+        if (!view.running && !view.failed && !scored && view.left == WITS_NEVER) continue;
         lua_newtable(L);
-        wits_put_boolean(L, "running", runs);
-        if (scored) wits_put_number(L, "score", wits_mind_node_score(mind, visit, node));
-        if (kind == WITS_NODE_PLAN)
+        wits_put_boolean(L, "running", view.running);
+        wits_put_boolean(L, "failed", view.failed && (!scored || view.tried));
+        if (scored) wits_put_number(L, "score", view.score);
+        if (view.left != WITS_NEVER) wits_put_integer(L, "left", view.left);
+        if (kind == WITS_NODE_PLAN && view.running)
             put_plan(L, mind, visit, node, &machine->nodes.items[nodes.begin]);
         lua_rawseti(L, -2, (lua_Integer)node + 1);
     }
@@ -136,24 +132,92 @@ static int history_edges(lua_State *L) {
     return 1;
 }
 
+/* The machine's position, then those of the state and the node of each action under way. Nothing
+ * if there is none. With a second argument, also the actions of suspended states. */
+static int running_actions(lua_State *L) {
+    const wits_mind *mind = optional_mind(L);
+    if (!mind || wits_mind_machine(mind)->replacement) return 0;
+    bool suspended_too = lua_toboolean(L, 2);
+    lua_settop(L, 0);
+    lua_pushinteger(L, wits_mind_machine(mind)->index + 1);
+    wits_visit visit;
+    for (uint32_t cursor = 0; wits_mind_next_visit(mind, &cursor, &visit);) {
+        if (visit.suspended && !suspended_too) continue;
+        for (uint32_t place = 0; wits_mind_next_action(mind, &visit, &place);) {
+            luaL_checkstack(L, 2, NULL);
+            lua_pushinteger(L, visit.state);
+            lua_pushinteger(L, place);
+        }
+    }
+    return lua_gettop(L) > 1 ? lua_gettop(L) : 0;
+}
+
+/* Takes the agent, the tick from which entries are wanted, and perhaps the most of them. */
+static int action_log(lua_State *L) {
+    const wits_mind *mind = optional_mind(L);
+    lua_Integer since = luaL_checkinteger(L, 2), most = luaL_optinteger(L, 3, UINT32_MAX);
+    lua_newtable(L);
+    if (!mind) return 1;
+    const wits_action_log *log = wits_mind_action_log(mind);
+    if (log->dropped) wits_put_integer(L, "whole_after", log->entries.items[0].tick);
+    for (uint32_t i = 0; i < log->entries.count; i++) {
+        const wits_action_entry *entry = &log->entries.items[i];
+        if (entry->tick < since || log->entries.count - i > most) continue;
+        lua_createtable(L, 0, 6);
+        wits_put_integer(L, "tick", entry->tick);
+        wits_put_integer(L, "kind", (lua_Integer)entry->kind + 1);
+        wits_put_name(L, "state", entry->state);
+        wits_put_name(L, "action", entry->action);
+        wits_put_integer(L, "node", entry->node);
+        wits_put_integer(L, "cause", entry->cause);
+        wits_append(L);
+    }
+    return 1;
+}
+
+static int log_actions(lua_State *L) {
+    wits_binding_of(L)->world->brains.logs_actions = true;
+    return 0;
+}
+
+static void append_counts(lua_State *L, const uint32_t *counts, wits_span span) {
+    for (uint32_t i = span.begin; i < span.end; i++, wits_append(L)) lua_pushinteger(L, counts[i]);
+}
+
+static void count_mind(const wits_mind *mind, uint32_t *by_state, uint32_t *by_node) {
+    wits_visit visit;
+    for (uint32_t cursor = 0; wits_mind_next_visit(mind, &cursor, &visit);) {
+        if (visit.suspended) continue;
+        by_state[visit.state]++;
+        uint32_t root = wits_state_at(wits_mind_machine(mind), visit.state)->nodes.begin;
+        for (uint32_t place = 0; wits_mind_next_action(mind, &visit, &place);)
+            by_node[root + place - 1]++;
+    }
+}
+
 static int census(lua_State *L) {
     const wits_world *world = wits_binding_of(L)->world;
     lua_Integer index = luaL_checkinteger(L, 1) - 1;
     luaL_argcheck(L, index >= 0 && index < world->machines.count, 1, "no such machine");
     const wits_machine *machine = world->machines.items[index];
-    size_t size = machine->states.count * sizeof(uint32_t);
-    uint32_t *counts = memset(lua_newuserdatauv(L, size, 0), 0, size);
+    size_t size = (machine->states.count + machine->nodes.count) * sizeof(uint32_t);
+    uint32_t *by_state = memset(lua_newuserdatauv(L, size, 0), 0, size);
+    uint32_t *by_node = by_state + machine->states.count;
     for (uint32_t slot = 0; slot < world->agents.count; slot++) {
         const wits_mind *mind = wits_world_mind(world, slot);
-        if (!mind || wits_mind_machine(mind) != machine) continue;
-        wits_visit visit;
-        for (uint32_t cursor = 0; wits_mind_next_visit(mind, &cursor, &visit);)
-            counts[visit.state] += !visit.suspended;
+        if (mind && wits_mind_machine(mind) == machine) count_mind(mind, by_state, by_node);
     }
     lua_newtable(L);
-    for (uint32_t state = 1; state < machine->states.count; state++, wits_append(L))
-        lua_pushinteger(L, counts[state]);
-    return 1;
+    append_counts(L, by_state, (wits_span){1, machine->states.count});
+    lua_newtable(L);
+    for (uint32_t state = 1; state < machine->states.count; state++) {
+        wits_span nodes = wits_state_at(machine, state)->nodes;
+        if (!wits_span_length(nodes)) continue;
+        lua_newtable(L);
+        append_counts(L, by_node, nodes);
+        lua_rawseti(L, -2, state);
+    }
+    return 2;
 }
 
 static int agent_with_id(lua_State *L) {
@@ -197,8 +261,15 @@ static int blockage(lua_State *L) {
 }
 
 const luaL_Reg WITS_INSPECTION_FUNCTIONS[] = {
-    {"view_mind", view_mind}, {"history_edges", history_edges},
-    {"census", census},       {"agent_with_id", agent_with_id},
-    {"id_of", id_of},         {"tags_of", tags_of},
-    {"blockage", blockage},   {NULL, NULL},
+    {"view_mind", view_mind},
+    {"history_edges", history_edges},
+    {"census", census},
+    {"agent_with_id", agent_with_id},
+    {"id_of", id_of},
+    {"tags_of", tags_of},
+    {"blockage", blockage},
+    {"running_actions", running_actions},
+    {"action_log", action_log},
+    {"log_actions", log_actions},
+    {NULL, NULL},
 };

@@ -30,6 +30,7 @@ void wits_sweep_names(lua_State *L, wits_binding *binding) {
     for (uint32_t i = 0; i < binding->costs.count; i++) {
         wits_names_mark(names, binding->costs.items[i].machine);
         wits_names_mark(names, binding->costs.items[i].state);
+        wits_names_mark(names, binding->costs.items[i].action);
     }
     for (uint32_t i = 0; i < binding->runaways.count; i++)
         wits_names_mark(names, binding->runaways.items[i].site.state);

@@ -27,15 +27,30 @@ static wits_rgba color_of(const wits_world *world, uint32_t slot) {
     return MACHINE_COLORS[wits_mind_machine(mind)->index % WITS_COUNT(MACHINE_COLORS)];
 }
 
-/* That of the first active state that has one, in the table of machines at `colors`. */
+/* Reads a machine's table at the top of the stack, which has a state's colour at the state's
+ * position, and the colours of its tree's nodes at minus that. */
+static wits_rgba action_color_of(lua_State *L, const wits_mind *mind, const wits_visit *visit) {
+    uint32_t place = 0;
+    if (!wits_mind_next_action(mind, visit, &place)) return 0;
+    int top = lua_gettop(L);
+    if (lua_rawgeti(L, -1, -visit->state) == LUA_TTABLE) lua_rawgeti(L, -1, place);
+    wits_rgba color = (wits_rgba)lua_tointeger(L, -1);
+    lua_settop(L, top);
+    return color;
+}
+
+/* That of the first running action or active state that has one, in the table of machines at
+ * `colors`. */
 static wits_rgba state_color_of(lua_State *L, int colors, const wits_mind *mind) {
     wits_rgba color = 0;
     if (!mind) return STATELESS_COLOR;
     if (lua_rawgeti(L, colors, wits_mind_machine(mind)->index + 1) == LUA_TTABLE) {
         wits_visit visit;
         for (uint32_t cursor = 0; !color && wits_mind_next_visit(mind, &cursor, &visit);) {
+            if (visit.suspended) continue;
+            color = action_color_of(L, mind, &visit);
             lua_rawgeti(L, -1, visit.state);
-            if (!visit.suspended) color = (wits_rgba)lua_tointeger(L, -1);
+            if (!color) color = (wits_rgba)lua_tointeger(L, -1);
             lua_pop(L, 1);
         }
     }

@@ -12,11 +12,34 @@ const char *const WITS_ROLE_NAMES[] = {
  */
 enum { MOST_ROWS = 4096 };
 
+/* What a branch goes by. A plan may start with any of its actions, so it has no such name. */
+static wits_name first_action_in(const wits_node *branch) {
+    for (uint32_t i = 0; i < branch->size && branch[i].kind != WITS_NODE_PLAN; i++)
+        if (branch[i].kind == WITS_NODE_ACTION) return branch[i].name;
+    return 0;
+}
+
+/* The action that is called, or that a score or a claim is for. */
+static wits_name action_of(const wits_machine *machine, const wits_call *call) {
+    if (call->role != WITS_ROLE_LEAF && call->role != WITS_ROLE_SCORE &&
+        call->role != WITS_ROLE_RESOURCE)
+        return 0;
+    wits_span nodes = wits_state_at(machine, call->state_index)->nodes;
+    for (uint32_t i = nodes.begin; i < nodes.end; i++) {
+        const wits_node *node = &machine->nodes.items[i];
+        if (node->script == call->script || node->amount.script == call->script)
+            return first_action_in(node);
+    }
+    return 0;
+}
+
 /* The row keeps its script, so that the script's value is not given to another. */
 static uint32_t add_row(wits_binding *binding, const wits_call *call) {
     if (binding->costs.count == MOST_ROWS) return MOST_ROWS;
     wits_cost cost = {.script = call->script, .role = call->role, .state = call->state};
-    cost.machine = wits_mind_machine(wits_world_mind(binding->world, call->slot))->name;
+    const wits_machine *machine = wits_mind_machine(wits_world_mind(binding->world, call->slot));
+    cost.machine = machine->name;
+    cost.action = action_of(machine, call);
     if (!WITS_PUSH(&binding->allocator, &binding->costs, cost)) return 0;
     wits_references_retain(&binding->references, call->script);
     return binding->costs.count;
@@ -54,6 +77,7 @@ static void push_row(lua_State *L, const wits_cost *cost) {
     wits_put_string(L, "callback", WITS_ROLE_NAMES[cost->role]);
     wits_put_name(L, "machine", cost->machine);
     wits_put_name(L, "state", cost->state);
+    wits_put_name(L, "action", cost->action);
     wits_put_integer(L, "calls", (lua_Integer)cost->calls);
     wits_put_number(L, "seconds", cost->seconds);
 }

@@ -10,7 +10,7 @@ struct wits_binding;
 typedef struct wits_cost {
     wits_value script;
     wits_role role;
-    wits_name machine, state;
+    wits_name machine, state, action;
     uint64_t calls;
     double seconds;
 } wits_cost;

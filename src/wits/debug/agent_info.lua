@@ -1,9 +1,12 @@
 -- All that the inspector shows of one agent, as plain data.
+local actions = require "wits.debug.actions"
+local function_names = require "wits.machine.function_names"
 local perception = require "wits.debug.perception"
 local value_text = require "wits.debug.value_text"
 
 local OWN_KEYS = { id = true, name = true }
 local MOST_CLAIMS = 20 -- of each kind
+local MOST_ACTIONS = 24
 local SETTINGS = {
   "x",
   "y",
@@ -43,6 +46,7 @@ local BLOCKAGES = {
 ---@field mind? wits.MindView with each payload as text, and each coroutine as its "file:line"
 ---@field last_machine? wits.KnownMachine noted by the client once the agent has despawned
 ---@field history { tick: integer, from: string, to: string, event: string?, edge: integer }[]
+---@field actions wits.ActionRun[]
 ---@field unhandled wits.Unhandled[]
 
 ---@param suspended thread
@@ -55,11 +59,27 @@ local function place_of(suspended)
   end
 end
 
+---"any(arrived, is_hungry)"
+---@param sense table|function
+---@param awaiting thread
+---@return string
+local function describe_awaited(sense, awaiting)
+  if type(sense) == "function" then
+    return function_names.of(sense) or function_names.find(sense, awaiting) or "a function"
+  end
+  local operands = {}
+  for i, operand in ipairs(sense) do
+    operands[i] = describe_awaited(operand, awaiting)
+  end
+  return sense[1] and ("%s(%s)"):format(sense.kind, table.concat(operands, ", ")) or sense.kind
+end
+
 ---@param mind wits.MindView?
 local function made_plain(mind)
   for _, visit in ipairs(mind or {}) do
     if visit.payload ~= nil then visit.payload = value_text.describe(visit.payload) end
     for _, pause in ipairs(visit.pauses) do
+      pause.sense = pause.sense and describe_awaited(pause.sense --[[@as table]], pause.coroutine)
       pause.where, pause.coroutine = place_of(pause.coroutine), nil
     end
   end
@@ -138,6 +158,7 @@ return function(server, id, open)
     fields = value_text.rows(agent, "fields", listing),
     mind = made_plain(core.view_mind(agent)),
     history = history,
+    actions = actions.history(server.internals, agent, MOST_ACTIONS),
     unhandled = server.monitor.unhandled[id] or {},
   }
 end

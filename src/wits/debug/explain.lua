@@ -1,6 +1,7 @@
 -- Runs one step with a probe on one agent, and tells what its brain did and why. It leaves
 -- wrappers behind, so the run has to be restored afterwards.
 local core = require "wits.core"
+local function_names = require "wits.machine.function_names"
 local nodes = require "wits.machine.nodes"
 local outline = require "wits.machine.outline"
 local plan = require "wits.machine.plan"
@@ -93,7 +94,9 @@ function Explainer:on_line(chunk, number)
 end
 
 function Explainer:on_call(role, state, thread, script, other)
-  local verb = other and ("%s on %s"):format(role, listed(other)) or role
+  local name = (role == "sense" or role == "filter") and function_names.of(script)
+  local verb = name and role .. " " .. name or role
+  if other then verb = ("%s on %s"):format(verb, listed(other)) end
   if type(script) == "thread" and role ~= "close" then verb = verb .. " goes on" end
   local position = self:add("call", 0, ("%s: %s"):format(state or "machine", verb))
   self.weighed = WEIGHING[role] and (self.weighed or position) or nil

@@ -1,4 +1,5 @@
 -- Small requests that read a world.
+local actions = require "wits.debug.actions"
 local definition = require "wits.scene.definition"
 local outline = require "wits.machine.outline"
 local params = require "wits.debug.params"
@@ -31,9 +32,11 @@ end
 
 ---@param internals wits.Internals
 ---@param agent wits.Agent
----@return string words its states, its tags and its machine
+---@return string words its states, actions, tags and its machine
 local function traits_of(internals, agent)
   local words = table.concat(agent:states(), "\n")
+    .. "\n"
+    .. table.concat(actions.doings_of(internals, agent), "\n")
     .. "\n"
     .. table.concat(internals.core.tags_of(agent), "\n")
   local mind = agent:state() and internals.core.view_mind(agent)
@@ -53,7 +56,7 @@ local function rank_of(internals, agent, word, id)
   return traits_of(internals, agent):lower():find(word, 1, true) and 3 or nil
 end
 
----Agents by a part of their name, state, tag or machine, or by their id, as in "guard #7".
+---Agents by a part of their name, state, action, tag or machine, or by their id, as in "guard #7".
 ---@return { total: integer, [integer]: { id: integer, title: string, state: string } }
 function inspection.search(server, word)
   local ranks, found, internals = { {}, {}, {} }, { total = 0 }, server.internals
@@ -66,7 +69,7 @@ function inspection.search(server, word)
   end
   for _, list in ipairs(ranks) do
     for _, agent in ipairs(table.move(list, 1, math.min(#list, MOST_FOUND - #found), 1, {})) do
-      local state = table.concat(agent:states(), " + ")
+      local state = table.concat(actions.doings_of(internals, agent), " + ")
       table.insert(found, { id = id_of(agent), title = value_text.title_of(agent), state = state })
     end
   end
@@ -95,13 +98,14 @@ function inspection.machines(server, known)
   return machines
 end
 
----@return { agents: integer[], taken: integer[] } activity by state, and by edge
+---@return { agents: integer[], nodes: integer[][], taken: integer[] } by state, node and edge
 function inspection.activity(server, machine)
   local internals, taken = server.internals, {}
   for position, edge in ipairs(internals.machines.list[machine].edges) do
     taken[position] = server.monitor.taken[edge] or 0
   end
-  return { agents = internals.core.census(machine), taken = taken }
+  local agents, nodes = internals.core.census(machine)
+  return { agents = agents, nodes = nodes, taken = taken }
 end
 
 ---Gives the costs since the last call, and goes on measuring only if asked to.
@@ -167,6 +171,20 @@ function inspection.agent_history(server, id)
     history = agent:history(),
     since = server.world:ticks() - math.floor(seconds / core.status().tick + 0.5),
   }
+end
+
+---@param id integer
+---@param since integer a tick
+---@return wits.Doings? doings whose first change is the agent's start, if that is known and recent
+function inspection.doings(server, id, since)
+  local agent = server.internals.core.agent_with_id(id)
+  local doings = agent and actions.changes(server.internals, agent, since)
+  local own = doings and assert(inspection.agent_history(server, id))
+  if doings and own and not own.history[1] and own.since > since then
+    table.insert(doings, 1, { tick = own.since, to = doings.first })
+    doings.first = nil
+  end
+  return doings
 end
 
 ---@param id integer

@@ -1,5 +1,6 @@
 -- Listens to the brains for breakpoints, unhandled events and counts of the edges taken. It only
 -- takes notes and leaves stopping to the client, so a run plays the same with it or without.
+local actions = require "wits.debug.actions"
 local outline = require "wits.machine.outline"
 
 local MOST_UNHANDLED = 8 -- for each agent
@@ -7,9 +8,10 @@ local MOST_UNHANDLED = 8 -- for each agent
 ---@class wits.Breakpoint
 ---@field machine? string
 ---@field state? string stops when an agent enters it
+---@field action? string stops when one starts a tree action with that label
 ---@field edge? string stops when one takes the edge that `outline.describe_edge` calls so
 ---@field code? string a condition, which the client has tested after each tick
----@field agent? integer the only one that counts; alone, its next transition or its despawn does
+---@field agent? integer the only one that counts; alone, its next transition, action or despawn
 ---@field off? boolean
 
 ---@class wits.Unhandled
@@ -22,6 +24,7 @@ local MOST_UNHANDLED = 8 -- for each agent
 ---@class wits.Hit
 ---@field breakpoint integer its position
 ---@field record wits.Record
+---@field label? string of the action that has started
 
 ---@class wits.Monitor
 ---@field unhandled table<integer, wits.Unhandled[]> by agent, the latest first
@@ -87,6 +90,15 @@ function Monitor:describe(edge, machine)
   return descriptions[edge]
 end
 
+---@param record wits.Record
+---@param machine wits.Blueprint
+---@return string? label of the action, if the record is of its start
+local function started_in(record, machine)
+  if record.kind ~= "action" then return nil end
+  local node = not record.action and actions.nodes_of(machine.by_name[record.state])[record.node]
+  return node and node.label or record.action
+end
+
 ---@private
 ---@param breakpoint wits.Breakpoint
 ---@param record wits.Record
@@ -96,7 +108,8 @@ function Monitor:matches(breakpoint, record, edge, machine)
   if (breakpoint.agent or record.agent) ~= record.agent then return false end
   if (breakpoint.machine or record.machine) ~= record.machine then return false end
   if breakpoint.edge then return edge and self:describe(edge, machine) == breakpoint.edge end
-  if record.kind == "despawn" then return not breakpoint.state end
+  if breakpoint.action then return started_in(record, machine) == breakpoint.action end
+  if record.kind == "despawn" or record.kind == "action" then return not breakpoint.state end
   if record.kind ~= "transition" and record.kind ~= "start" then return false end
   return not breakpoint.state or has_entered(self.internals, record, breakpoint.state)
 end
@@ -111,7 +124,7 @@ function Monitor:listen(record, edge, machine)
   if edge then self.taken[edge] = (self.taken[edge] or 0) + 1 end
   for position, breakpoint in ipairs(self.breakpoints) do
     if not self.hit and self:matches(breakpoint, record, edge, machine) then
-      self.hit = { breakpoint = position, record = record }
+      self.hit = { breakpoint = position, record = record, label = started_in(record, machine) }
     end
   end
 end

@@ -1,4 +1,5 @@
 -- What a client can see of a world, as plain data. Looking changes nothing.
+local actions = require "wits.debug.actions"
 local canvas = require "wits.debug.canvas"
 local packing = require "wits.packing"
 local value_text = require "wits.debug.value_text"
@@ -11,7 +12,7 @@ local MOST_CONSIDERED, MOST_LABELS = 3000, 400 -- agents in view, and those with
 ---@class wits.PictureOptions
 ---@field blend number from 0 at the tick before to 1 at the latest
 ---@field routes boolean
----@field colors? integer[][] by machine and state, instead of the agents' own
+---@field colors? wits.MachineColors[] by machine, instead of the agents' own
 ---@field draw? boolean whether to call the scene's `draw`
 ---@field level? wits.LevelVersion the version that the client has
 
@@ -143,11 +144,12 @@ function pictures.of(server, options)
   return picture
 end
 
+---@param internals wits.Internals
 ---@param agent wits.Agent
 ---@return wits.Label
-local function label_of(agent)
+local function label_of(internals, agent)
   local x, y = agent:position()
-  local states = table.concat(agent:states(), " + ")
+  local states = table.concat(actions.doings_of(internals, agent), " + ")
   local text = states ~= "" and states or value_text.name_of(agent)
   return {
     id = identify(agent),
@@ -159,7 +161,8 @@ local function label_of(agent)
   }
 end
 
-local function labels_in(world, x, y, half_width, half_height)
+local function labels_in(internals, x, y, half_width, half_height)
+  local world = internals.world
   local labels, range = {}, math.sqrt(half_width ^ 2 + half_height ^ 2)
   local near_x, near_y = value_text.within_world(x), value_text.within_world(y)
   if world:count_within(near_x, near_y, nil, range) > MOST_CONSIDERED then return labels end
@@ -172,15 +175,15 @@ local function labels_in(world, x, y, half_width, half_height)
     end
   end
   for i, agent in ipairs(labels) do
-    labels[i] = label_of(agent)
+    labels[i] = label_of(internals, agent)
   end
   table.sort(labels, function(a, b) return a.id < b.id end)
   return labels
 end
 
-local function find_labels(world, options, selected)
-  local labels = options.box and labels_in(world, table.unpack(options.box)) or {}
-  local selection = selected and label_of(selected) or nil
+local function find_labels(internals, options, selected)
+  local labels = options.box and labels_in(internals, table.unpack(options.box)) or {}
+  local selection = selected and label_of(internals, selected) or nil
   if selection and selection.text then table.insert(labels, 1, selection) end
   return labels, selection
 end
@@ -192,7 +195,7 @@ end
 ---@return wits.Label? selection
 function pictures.labels(server, options)
   local selected = options.selected and server.internals.core.agent_with_id(options.selected)
-  return packing.as_shown(server.world, find_labels, server.world, options, selected)
+  return packing.as_shown(server.world, find_labels, server.internals, options, selected)
 end
 
 ---@param server wits.Server

@@ -30,6 +30,7 @@ return {
 
   agent_history = required(inspection.agent_history),
   blame = required(inspection.blame),
+  doings = required(inspection.doings),
   has_callback = required(inspection.has_callback),
   hash = required(inspection.hash),
   last_think = required(inspection.last_think),

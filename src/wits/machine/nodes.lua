@@ -1,6 +1,7 @@
 -- Builds senses and tree nodes from the core's descriptions of them (core/brain/kinds.c). Both are
 -- tables with a `kind`, a field for each parameter, and their operands or children as items.
 local core = require "wits.core"
+local function_names = require "wits.machine.function_names"
 local handles = require "wits.handles"
 local misuse = require "wits.misuse"
 
@@ -38,6 +39,7 @@ function nodes.check_sense(value, what)
   elseif not (misuse.is_a(value, "sense") or misuse.is_callable(value)) then
     misuse.wrong(what, "a sense or a function", value)
   end
+  function_names.learn(value)
   return handles.unwrap(value)
 end
 
@@ -178,6 +180,7 @@ function nodes.constructors_of(kinds, metatable)
           node[parameter.name] = parameter.default
         else
           READERS[parameter.type](node, parameter, position, select(position, ...))
+          if parameter.type ~= "sense" then function_names.learn(node[parameter.name]) end
         end
       end
       set_depth(node)

@@ -1,5 +1,6 @@
 -- A machine as plain data, for whatever draws it, checks it or counts what it did.
 local core = require "wits.core"
+local function_names = require "wits.machine.function_names"
 local misuse = require "wits.misuse"
 local plan = require "wits.machine.plan"
 local tables = require "wits.tables"
@@ -36,16 +37,35 @@ local tables = require "wits.tables"
 ---@field kind string
 ---@field label string
 ---@field names? string[] of a plan's facts
+---@field where? string of an action's function
+---@field resource? string what a claim is on, unless a function says that
 ---@field [integer] wits.NodeOutline
 
 local outline = {}
 
 local copy = tables.copy
 
----A function has no name, so it goes by its line.
+---A function that no variable holds goes by its line.
 local function describe_function(script)
-  local where = misuse.where_defined(script)
-  return where and "function at " .. where:match "[^/]*$" or "function"
+  local name, where = function_names.of(script), misuse.where_defined(script)
+  return name or where and "function at " .. where:match "[^/]*$" or "function"
+end
+
+---A field that is called after its parameter, as in a table of options, says nothing new.
+---@param script function
+---@param parameter string
+---@return string?
+local function telling_name(script, parameter)
+  local name = function_names.of(script)
+  return name and name:match "[^.]*$" ~= parameter and name or nil
+end
+
+---A number, or a function that stands for one: "eyesight", or "range()" if it has no name.
+---@param value number|function
+---@param parameter string
+local function describe_amount(value, parameter)
+  if type(value) == "number" then return ("%g"):format(value) end
+  return telling_name(value, parameter) or parameter .. "()"
 end
 
 local describe_sense
@@ -63,10 +83,10 @@ local function describe_arguments(node, kind)
       end
     elseif parameter.type == "sense" then
       words[#words + 1] = describe_sense(value)
-    elseif type(value) == "number" then
-      words[#words + 1] = value ~= math.huge and ("%g"):format(value) or nil
-    elseif misuse.is_callable(value) then
-      words[#words + 1] = parameter.type == "filter" and "filter" or "f"
+    elseif parameter.type == "filter" then
+      words[#words + 1] = value and (telling_name(value, "filter") or "filter")
+    elseif type(value) == "number" or misuse.is_callable(value) then
+      words[#words + 1] = value ~= math.huge and describe_amount(value, parameter.name) or nil
     else
       words[#words + 1] = value
     end
@@ -81,17 +101,20 @@ function describe_sense(sense)
   return ("%s(%s)"):format(sense.kind, describe_arguments(sense, core.sense_kinds[sense.kind]))
 end
 
+---@param what any
+---@return string
+local function describe_resource(what)
+  if misuse.is_callable(what) then return describe_function(what) end
+  if type(what) ~= "table" or misuse.is_a(what, "agent") then return tostring(what) end
+  return ("(%s, %s)"):format(what[1] or what.x, what[2] or what.y)
+end
+
 ---@param node wits.NodeData
 ---@return string
 local function describe_claim(node)
-  local what, capacity = node.what, node.capacity
-  if misuse.is_callable(what) then
-    what = describe_function(what)
-  elseif type(what) == "table" and not misuse.is_a(what, "agent") then
-    what = ("(%s, %s)"):format(what[1] or what.x, what[2] or what.y)
-  end
+  local what, capacity = describe_resource(node.what), node.capacity
   if capacity == 1 then return ("claim %s"):format(what) end
-  return ("claim %s, %s"):format(what, type(capacity) == "number" and capacity or "f")
+  return ("claim %s, %s"):format(what, describe_amount(capacity, "capacity"))
 end
 
 ---"crop → not crop, meal (cost 2)"
@@ -101,9 +124,10 @@ end
 local function describe_step(node, names)
   local needs, gives =
     plan.describe_facts(node.needs, names), plan.describe_facts(node.gives, names)
-  local cost = type(node.cost) == "number" and ("%g"):format(node.cost) or "f"
+  local cost = describe_amount(node.cost, "cost")
   local label = needs == "" and "→ " .. gives or needs .. " → " .. gives
-  return node.cost == 1 and label or ("%s (cost %s)"):format(label, cost)
+  return node.cost == 1 and label
+    or ("%s (%s%s)"):format(label, cost == "cost()" and "" or "cost ", cost)
 end
 
 ---@param node wits.NodeData
@@ -126,11 +150,17 @@ end
 local function outline_tree(node, parent)
   local result = { kind = node.kind, label = describe_node(node, parent) }
   result.names = node.names and copy(node.names)
+  result.where = node.kind == "action" and misuse.where_defined(node.script) or nil
+  if node.kind == "claim" and not misuse.is_callable(node.what) then
+    result.resource = describe_resource(node.what)
+  end
   for position, child in ipairs(node) do
     result[position] = outline_tree(child, node)
   end
   return result
 end
+
+outline.of_tree = outline_tree
 
 ---@param edge wits.Edge
 ---@param from string?
@@ -252,6 +282,26 @@ function outline.nodes_of(node, list)
     outline.nodes_of(child, list)
   end
   return list
+end
+
+local ENDINGS = {
+  during = "the condition of '%s' stopped holding",
+  timeout = "'%s' ran out",
+  claim = "'%s' was lost",
+  parallel = "another branch of its %s failed",
+}
+
+---"'eat' took over"
+---@param nodes wits.NodeOutline[] of a tree, from `nodes_of`
+---@param action integer
+---@param cause integer the node that aborted it, or 0
+---@return string
+function outline.describe_abort(nodes, action, cause)
+  local node = nodes[cause]
+  if not node then return "its state was left" end
+  local is_above = cause < action and action < cause + #outline.nodes_of(node)
+  if is_above then return (ENDINGS[node.kind] or "'%s' ended"):format(node.label) end
+  return ("'%s' took over"):format(outline.action_in(node) or node.label)
 end
 
 ---"patrol -> chase (spotted)"

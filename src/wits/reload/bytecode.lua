@@ -112,4 +112,31 @@ function bytecode.read(dump)
   return prototype
 end
 
+local JUMP, LAST_TEST, TAIL_CALL, LAST_RETURN = 56, 66, 69, 72 -- opcodes; the tests follow JUMP
+local FOR_PREPARE, GENERIC_FOR_PREPARE = 74, 75
+
+---Whether any path through a function leads to a `return`, or to its end.
+---@param prototype wits.reload.Prototype
+---@return boolean
+function bytecode.can_return(prototype)
+  local code, reached, pending = prototype.code, {}, { 0 }
+  while pending[1] do
+    local counter = table.remove(pending)
+    while not reached[counter] do
+      local instruction = string.unpack("I4", code, 4 * counter + 1)
+      local opcode = instruction & 0x7f
+      if opcode >= TAIL_CALL and opcode <= LAST_RETURN then return true end
+      reached[counter], counter = true, counter + 1
+      if opcode == JUMP then
+        counter = counter + (instruction >> 7) - 0xffffff
+      elseif opcode > JUMP and opcode <= LAST_TEST then
+        table.insert(pending, counter + 1)
+      elseif opcode == FOR_PREPARE or opcode == GENERIC_FOR_PREPARE then
+        table.insert(pending, counter + (instruction >> 15))
+      end
+    end
+  end
+  return false
+end
+
 return bytecode

@@ -2,6 +2,7 @@
 -- A reload makes another on the side, and drops it if anything is wrong.
 local addresses = require "wits.scene.addresses"
 local environment = require "wits.scene.environment"
+local function_names = require "wits.machine.function_names"
 local handles = require "wits.handles"
 local misuse = require "wits.misuse"
 local place_edges = require "wits.scene.lines"
@@ -10,6 +11,7 @@ local snapshots = require "wits.reload.snapshot"
 local sources = require "wits.scene.sources"
 local strings = require "wits.scene.strings"
 local syntax = require "wits.scene.syntax"
+local tokens = require "wits.scene.tokens"
 
 ---@class wits.scene.Chunk
 ---@field text string
@@ -38,6 +40,20 @@ Scripts.__index = Scripts
 
 -- It pops in C, since no Lua code can run while a runaway script is being stopped.
 local STACK = { __close = sandbox.pop }
+
+---@param chunks table<string, wits.scene.Chunk>
+---@return fun(source: string): string[]?
+local function line_reader(chunks)
+  local known = {}
+  return function(source)
+    if known[source] or not chunks[source] then return known[source] end
+    known[source] = {}
+    for line in tokens.normalize(chunks[source].text):gmatch "([^\n]*)\n?" do
+      table.insert(known[source], line)
+    end
+    return known[source]
+  end
+end
 
 ---@param scene wits.LoadedScene
 ---@return wits.scene.Scripts
@@ -215,6 +231,7 @@ function Scripts:take_snapshot()
   self.snapshot:add(self.loaded)
   self.snapshot:add(self.snapshot:fields_of(self.globals))
   place_edges(self.machines, self.chunks)
+  function_names.learn_from_text(line_reader(self.chunks))
   for _, machine in ipairs(self.machines) do
     machine.is_loaded = true
     self.snapshot:add { machine.states, machine.edges, machine.perceptions, machine.handle }

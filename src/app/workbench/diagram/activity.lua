@@ -8,7 +8,8 @@ local FLASH_SECONDS = 0.8
 ---@field private machine wits.KnownMachine
 ---@field private subject wits.Subject
 ---@field private visits table<integer, wits.Visit> the selected agent's, by state
----@field private counts { agents: integer[], taken: integer[] }
+---@field private nodes wits.NodeOutline[] of the tree that is shown
+---@field private counts { agents: integer[], nodes: integer[][]?, taken: integer[] }
 ---@field private turns table<integer, string> by node, for the steps of its plans
 ---@field private last? integer the edge that the selected agent last took
 ---@field private changes table<integer, { mark: any, time: number }> by edge
@@ -21,6 +22,8 @@ Activity.__index = Activity
 ---@return wits.Activity
 function Activity.new(workbench, machine, subject)
   local self = { workbench = workbench, machine = machine, subject = subject, changes = {} }
+  local tree = subject.state and machine.states[subject.state].tree
+  self.nodes = tree and outline.nodes_of(tree) or {}
   return setmetatable(self, Activity)
 end
 
@@ -77,6 +80,10 @@ function Activity:place_of(item)
   local machine = self.machine
   local state, edge = machine.states[item.state], machine.edges[item.edge]
   if edge then return { machine = machine.name, edge = outline.describe_edge(edge) } end
+  local node = self.nodes[item.node]
+  if node and node.kind == "action" and not item.to then
+    return { machine = machine.name, action = node.label }
+  end
   return state and not state.history and { machine = machine.name, state = state.name } or nil
 end
 
@@ -94,7 +101,14 @@ function Activity:look_of_node(item)
   local visit = self.visits[self.subject.state]
   local progress = visit and visit.nodes[item.node] or {}
   local badge = progress.score and ("%.2g"):format(progress.score) or self.turns[item.node]
-  return { active = progress.running, badge = badge }
+  local count = ((self.counts.nodes or {})[self.subject.state] or {})[item.node] or 0
+  local node = self.nodes[item.node]
+  local is_colored = self.workbench.viewport.colors and node and node.kind == "action"
+  return {
+    active = progress.running,
+    badge = badge or count > 0 and tostring(count) or nil,
+    color = is_colored and self.machine.colors[node.label] or nil,
+  }
 end
 
 ---@private
@@ -126,8 +140,8 @@ end
 ---@param item table a box, frame or arrow
 ---@return wits.Look
 function Activity:look_of(item)
-  if item.node then return self:look_of_node(item) end
-  local look = item.state and self:look_of_state(item.state)
+  local look = item.node and self:look_of_node(item)
+    or item.state and self:look_of_state(item.state)
     or item.edge and self:look_of_edge(item.edge)
     or {}
   local breakpoints = self.workbench.breakpoints

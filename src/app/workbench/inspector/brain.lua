@@ -1,10 +1,13 @@
 -- The sections of the inspector that tell what an agent is thinking, and why.
 local Ui = require "wits.app.workbench.ui"
-local outline = require "wits.machine.outline"
 local theme = require "wits.app.workbench.theme"
+local tree_rows = require "wits.app.workbench.inspector.tree"
 
 local INDENT, MOST_INDENTED = 14, 8
 local MOST_EDGES, MOST_EVENTS, LATEST = 60, 40, 3
+local TREE_COLORS =
+  { tip = theme.good, running = theme.ink, idle = theme.dim, failed = theme.warning }
+local OUTCOMES = { success = "succeeded", failure = "failed", abort = "aborted" }
 
 ---@class wits.BrainSections
 ---@field workbench wits.Workbench
@@ -29,53 +32,19 @@ function Sections:seconds(ticks)
   return ("%.1f s"):format(math.max(ticks, 0) * self.workbench.connection.status.tick)
 end
 
----A plan's steps in order, with what runs under the present one, and then those that have failed.
----@param node wits.NodeOutline
----@param visit wits.Visit
----@param place integer the plan's
-function Sections:add_plan(node, visit, place, depth)
-  local plan, places = assert(visit.nodes[place].plan), { place + 1 }
-  local function label_of(step) return outline.action_in(node[step]) or node[step].label end
-  for step = 2, #node do
-    places[step] = places[step - 1] + #outline.nodes_of(node[step - 1])
+---@param row wits.TreeRow
+function Sections:add_tree_row(row, depth)
+  local pane, left = self.pane, row.left and self:seconds(row.left) .. " left"
+  if row.look == "reason" then
+    local reason = left and row.text .. ", " .. left or row.text
+    return pane:paragraph(reason, nil, theme.warning, indented(depth + row.depth))
   end
-  for position, step in ipairs(plan) do
-    local is_present, child = position == plan.present, node[step][1]
-    local note = position < plan.present and "done" or is_present and "now" or nil
-    local color = is_present and theme.good or note and theme.dim or theme.ink
-    self.pane:line(("%d. %s"):format(position, label_of(step)), note, color, indented(depth))
-    if is_present and child.kind ~= "action" then
-      self:add_branch(child, visit, places[step] + 1, depth + 1, true)
-    end
-  end
-  for step, failed in ipairs(plan.failed) do
-    if failed then self.pane:line(label_of(step), "failed", theme.warning, indented(depth)) end
-  end
-end
-
----The running branch of a tree, and the scores that chose it.
----@param node wits.NodeOutline
----@param visit wits.Visit
----@param place integer the node's, in a walk of the tree
----@return integer place of the next node that is not under it
-function Sections:add_branch(node, visit, place, depth, shown)
-  local progress = visit.nodes[place]
-  local running = progress and progress.running
-  local is_tip = not node[1] or node.kind == "option" and node[1].kind == "action"
-  if progress and shown then
-    local score = progress.score and ("%.3g"):format(progress.score)
-    local label = score and outline.action_in(node) or node.label
-    local color = running and is_tip and theme.good or running and theme.ink or theme.dim
-    self.pane:line(label, score, color, indented(depth))
-  end
-  local is_plan = node.kind == "plan"
-  if is_plan and running and shown then self:add_plan(node, visit, place, depth + 1) end
-  place = place + 1
-  for _, child in ipairs(node) do
-    place =
-      self:add_branch(child, visit, place, depth + 1, shown and running and not (is_tip or is_plan))
-  end
-  return place
+  local score = row.score and ("%.3g"):format(row.score)
+  local note = score and row.note and row.note .. "   " .. score or score or row.note or left
+  self:link(
+    pane:line(row.text, note, TREE_COLORS[row.look], indented(depth + row.depth)),
+    row.where
+  )
 end
 
 function Sections:add_pause(pause, depth)
@@ -95,7 +64,9 @@ function Sections:add_visit(visit, depth)
   if visit.payload and not state.children[1] then
     pane:line("with " .. visit.payload, nil, theme.dim, indented(depth + 1))
   end
-  if state.tree then self:add_branch(state.tree, visit, 1, depth + 1, true) end
+  for _, row in ipairs(state.tree and tree_rows(state.tree, visit) or {}) do
+    self:add_tree_row(row, depth + 1)
+  end
   for _, pause in ipairs(visit.pauses) do
     self:add_pause(pause, depth + 1)
   end
@@ -185,6 +156,35 @@ function Sections:add_history(first, last)
   end
 end
 
+---@param run wits.ActionRun
+---@return string
+function Sections:describe_run(run)
+  if not run.to then return "under way" end
+  local length = run.from == run.to and " at once"
+    or run.from and " after " .. self:seconds(run.to - run.from)
+  return OUTCOMES[run.outcome] .. (length or "")
+end
+
+---@param first integer counting from the oldest
+---@param last integer
+function Sections:add_actions(first, last)
+  local pane, now = self.pane, self.workbench.connection.status.ticks
+  for i = last, math.max(1, first), -1 do
+    local run = self.info.actions[i]
+    local when = self:seconds(now - (run.from or run.to)) .. " ago"
+    self:link(self:add_pair(run.label, self:describe_run(run), when), run.where)
+    if run.cause then pane:paragraph(run.cause, nil, theme.warning, indented(2)) end
+  end
+end
+
+function Sections:add_action_sections()
+  local count = #self.info.actions
+  if count > 0 and self.pane:section("Actions") then self:add_actions(count - LATEST, count) end
+  if count > LATEST + 1 and self.pane:section("Earlier actions", true) then
+    self:add_actions(1, count - LATEST - 1)
+  end
+end
+
 function Sections:add_unhandled()
   local now = self.workbench.connection.status.ticks
   if not self.info.unhandled[1] then self.pane:line("none", nil, theme.dim, INDENT) end
@@ -241,10 +241,12 @@ return function(workbench, pane, info)
   setmetatable(self, Sections)
   if not machine then
     self.machine = info.last_machine
+    self:add_action_sections()
     if count > 0 and pane:section("Transitions") then self:add_history(1, count) end
     return
   end
   if pane:section("States") then self:add_states() end
+  self:add_action_sections()
   if pane:section("Ways out") then self:add_ways_out(self:open_edges()) end
   if pane:section("Transitions") then self:add_history(count - LATEST + 1, count) end
   if count > LATEST and pane:section("Earlier transitions", true) then

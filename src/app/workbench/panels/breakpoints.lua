@@ -1,6 +1,7 @@
 -- The list of breakpoints, and a field to add one.
 local Pane = require "wits.app.workbench.ui.pane"
 local Ui = require "wits.app.workbench.ui"
+local outline = require "wits.machine.outline"
 local theme = require "wits.app.workbench.theme"
 
 local ENTRY_HEIGHT = 34
@@ -9,7 +10,11 @@ local ENTRY_HEIGHT = 34
 local function describe(breakpoint)
   if breakpoint.code then return "when " .. breakpoint.code end
   if breakpoint.state then return ("%s enters %s"):format(breakpoint.machine, breakpoint.state) end
-  return breakpoint.edge and breakpoint.edge:gsub(" %-> ", " → ") or "the next transition"
+  if breakpoint.action then
+    return ("%s starts %s"):format(breakpoint.machine, breakpoint.action)
+  end
+  return breakpoint.edge and breakpoint.edge:gsub(" %-> ", " → ")
+    or "the next transition or action"
 end
 
 ---@param workbench wits.Workbench
@@ -37,7 +42,7 @@ end
 local function add_rows(workbench, pane)
   local list, removed = workbench.breakpoints.list, nil
   if not list[1] then
-    pane:paragraph("Click a state or an edge's label in the diagram to stop there, or type below.")
+    pane:paragraph("Click a state, an action or an edge's label in the diagram, or type below.")
   end
   for position, breakpoint in ipairs(list) do
     local row = pane:row(Ui.ROW + 2)
@@ -47,15 +52,31 @@ local function add_rows(workbench, pane)
   if removed then table.remove(list, removed) end
 end
 
----A word that names a state stands for it in every machine that has one; the rest is Lua.
+---@param machine wits.KnownMachine
+---@param name string
+---@return wits.Breakpoint[] places the state and the action that have that name
+local function places_named(machine, name)
+  local places = { machine.positions[name] and { machine = machine.name, state = name } }
+  for _, state in ipairs(machine.states) do
+    for _, node in ipairs(state.tree and outline.nodes_of(state.tree) or {}) do
+      if node.kind == "action" and node.label == name then
+        table.insert(places, { machine = machine.name, action = name })
+      end
+    end
+  end
+  return places
+end
+
+---The name of a state or an action stands for it in every machine that has one; the rest is Lua.
 ---@param workbench wits.Workbench
 ---@param entry string
 local function add(workbench, entry)
   local breakpoints, named = workbench.breakpoints, false
   for _, machine in ipairs(workbench.cache:machines()) do
-    local place = machine.positions[entry] and { machine = machine.name, state = entry }
-    if place and not breakpoints:find(place) then breakpoints:toggle(place) end
-    named = named or place ~= nil
+    for _, place in ipairs(places_named(machine, entry)) do
+      if not breakpoints:find(place) then breakpoints:toggle(place) end
+      named = true
+    end
   end
   if named then return end
   local condition = { code = entry, agent = workbench.viewport.selected }
@@ -74,7 +95,7 @@ function panel.draw(workbench, ui, box)
   local state = ui:state("breakpoint")
   state.history = state.history or {}
   local field = Ui.box(box.x + 8, box.y + box.height - 30, box.width - 16, 24)
-  local hint = "A state, or Lua such as self.hp < 3"
+  local hint = "A state, an action, or Lua such as self.hp < 3"
   local entry =
     ui:field("breakpoint", field, { hint = hint, history = state.history, sticky = true })
   if entry and entry:find("%S") then add(workbench, entry:match("^%s*(.*%S)")) end

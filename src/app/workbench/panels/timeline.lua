@@ -1,7 +1,9 @@
--- The run from its start to now: drag along it. The selected agent's states lie on it as stripes.
+-- The run from its start to now: drag along it. The selected agent's states and actions lie on it
+-- as stripes.
 local StateHistory = require "wits.app.timeline.state_history"
 local Ui = require "wits.app.workbench.ui"
 local ghosts = require "wits.app.workbench.ghosts"
+local state_colors = require "wits.app.workbench.state_colors"
 local text = require "wits.app.workbench.text"
 local theme = require "wits.app.workbench.theme"
 local timeline_commands = require "wits.app.workbench.timeline_commands"
@@ -13,28 +15,29 @@ local NARROWEST_NAMED = 30 -- points
 
 ---@class wits.TimelineView
 ---@field history? wits.StateHistory
----@field colors? table<string, integer> by state
 ---@field playing? wits.InputLog the log whose past was showing in the last frame
 
 ---@type wits.Panel
 local panel = { name = "timeline", title = "Timeline", key = "ctrl+t", side = "bar", height = 62 }
 panel.commands, panel.paint = timeline_commands.commands, ghosts.paint
 
----The colours that the viewport gives states, if it does; else in order of appearance.
----@param workbench wits.Workbench
----@param view wits.TimelineView
-local function color_of(workbench, view, state)
-  local machine, brain = workbench.cache:brain()
-  local own = machine and workbench.viewport.colors and workbench.viewport.colors[brain.machine]
-  if own and machine and own[machine.positions[state]] then return own[machine.positions[state]] end
-  local colors, count = view.colors or {}, 0
-  if not colors[state] then
-    for _ in pairs(colors) do
-      count = count + 1
+---A long run has many stripes to a point, so those that would not show are skipped.
+---@param spans wits.StateSpan[]
+---@param first integer
+---@param x_of fun(step: integer): number
+---@param x number
+---@return integer position of the last stripe from `first` on that starts at `x` or before
+local function stripe_at(spans, first, x_of, x)
+  local last = #spans
+  while first < last do
+    local middle = (first + last + 1) // 2
+    if x_of(spans[middle].step) // 1 <= x then
+      first = middle
+    else
+      last = middle - 1
     end
-    colors[state] = theme.categories[count % #theme.categories + 1]
   end
-  return colors[state]
+  return first
 end
 
 ---@param workbench wits.Workbench
@@ -42,19 +45,25 @@ end
 ---@param x_of fun(step: integer): number
 ---@return string? state under the pointer
 local function draw_history(workbench, ui, track, x_of)
-  local view, hovered, drawn = ui:state(panel), nil, -1
-  local spans = view.history.spans
-  for i, stripe in ipairs(spans) do
-    local left = x_of(stripe.step) // 1
-    local right = x_of(spans[i + 1] and spans[i + 1].step or view.history.reached) // 1
-    local box = Ui.box(left, track.y, math.max(right - left, 1), track.height)
-    if stripe.state and left + box.width > drawn then
-      drawn = left + box.width
-      ui:fill(box, theme.faded(color_of(workbench, view, stripe.state), 0.85))
-      if ui:hovers(box) then hovered = stripe.state end
-      box.x, box.width = box.x + 5, box.width - 7
-      if box.width >= NARROWEST_NAMED then ui:label(stripe.state, box, theme.label, theme.void) end
+  local history, info = ui:state(panel).history, workbench.cache:agent_info()
+  local machine = workbench.cache:brain() or info and info.last_machine
+  local spans, i, hovered = history.spans, 1, nil
+  while spans[i] do
+    local left = x_of(spans[i].step) // 1
+    local right = x_of(spans[i + 1] and spans[i + 1].step or history.reached) // 1
+    if right == left then
+      i = stripe_at(spans, i, x_of, left)
+      right = x_of(spans[i + 1] and spans[i + 1].step or history.reached) // 1
     end
+    local state, box =
+      spans[i].state, Ui.box(left, track.y, math.max(right - left, 1), track.height)
+    if state then
+      ui:fill(box, theme.faded(state_colors.of(machine, state), 0.85))
+      if ui:hovers(box) then hovered = state end
+      box.x, box.width = box.x + 5, box.width - 7
+      if box.width >= NARROWEST_NAMED then ui:label(state, box, theme.label, theme.void) end
+    end
+    i = i + 1
   end
   return hovered
 end
@@ -183,7 +192,6 @@ function panel.update(workbench)
   view.playing = is_past and log or nil
 
   local history = view.history
-  if not history or history.id ~= id then view.colors = {} end
   if not (id and workbench.dock.open.timeline) then
     view.history = nil
     return

@@ -133,12 +133,13 @@ function Pane:bottom() return self.y end
 ---@param paragraph string
 ---@param style? wits.TypeStyle
 ---@param color? integer
-function Pane:paragraph(paragraph, style, color)
-  style = style or theme.small
-  local width = self.box.width - 2 * PADDING
+---@param indent? number
+function Pane:paragraph(paragraph, style, color, indent)
+  style, indent = style or theme.small, indent or 0
+  local width = self.box.width - 2 * PADDING - indent
   for _, line in ipairs(text.wrap(self.ui.screen, paragraph, width, style, MOST_WRAPPED)) do
     local row = self:row(text.height(style) + 1)
-    if row then text.draw(self.ui.screen, line, row.x, row.y, style, color) end
+    if row then text.draw(self.ui.screen, line, row.x + indent, row.y, style, color) end
   end
 end
 

@@ -1,0 +1,188 @@
+-- What agents do in their trees, by name: the actions under way, and the log of earlier ones.
+local Tracer = require "wits.tracer"
+local outline = require "wits.machine.outline"
+
+local SHORTEST_HISTORY = 16 -- transitions that even an agent in a crowd remembers
+
+---An action's start or end.
+---@class wits.ActionEvent
+---@field tick integer
+---@field kind "action"|"success"|"failure"|"abort"
+---@field state string
+---@field node integer
+---@field label string
+---@field where? string
+---@field cause? string of an abort
+
+---One run of an action.
+---@class wits.ActionRun
+---@field label string
+---@field where? string
+---@field from? integer unless the log no longer has its start
+---@field to? integer unless it is under way
+---@field outcome? "success"|"failure"|"abort"
+---@field cause? string
+
+local actions = {}
+
+local trees = setmetatable({}, { __mode = "k" }) ---@type table<wits.NodeData, wits.NodeOutline[]>
+
+---@param state wits.State?
+---@return wits.NodeOutline[] nodes of its tree, as the core numbers them
+function actions.nodes_of(state)
+  local tree = state and state.tree
+  if not tree then return {} end
+  trees[tree] = trees[tree] or outline.nodes_of(outline.of_tree(tree))
+  return trees[tree]
+end
+
+---@param internals wits.Internals
+---@param machine? integer
+---@param ... integer pairs of a state and a node
+---@return { state: string, node: integer, label: string }[]?
+local function named(internals, machine, ...)
+  if not machine then return nil end
+  local states, places, list = internals.machines.list[machine].states, { ... }, {}
+  for i = 1, #places, 2 do
+    local state, node = states[places[i]], places[i + 1]
+    list[#list + 1] =
+      { state = state.name, node = node, label = actions.nodes_of(state)[node].label }
+  end
+  return list
+end
+
+---The agent's innermost states, with the actions under way in place of the states that run them.
+---@param internals wits.Internals
+---@param agent wits.Agent
+---@return string[]
+function actions.doings_of(internals, agent)
+  local running = named(internals, internals.core.running_actions(agent))
+  if not running then return agent:states() end
+  local doings, is_busy = {}, {}
+  for i, action in ipairs(running) do
+    doings[i], is_busy[action.state] = action.label, true
+  end
+  for _, state in ipairs(agent:states()) do
+    if not is_busy[state] then doings[#doings + 1] = state end
+  end
+  return doings
+end
+
+---@param internals wits.Internals
+---@param agent wits.Agent
+---@return wits.Blueprint?
+local function machine_of(internals, agent)
+  if not agent:state() then return nil end
+  return internals.machines.list[internals.core.machine_of(agent) + 1].machine
+end
+
+---@param internals wits.Internals
+---@param agent wits.Agent
+---@param since integer a tick
+---@param most? integer
+---@return wits.ActionEvent[]|{ whole_after: integer? } events the oldest first
+local function events_of(internals, agent, since, most)
+  local events, machine =
+    internals.core.action_log(agent, since, most), machine_of(internals, agent)
+  for _, event in ipairs(events) do
+    local nodes = actions.nodes_of(machine and machine.by_name[event.state])
+    local node, cause = nodes[event.node], event.cause
+    event.kind, event.where = Tracer.KINDS[event.kind], node and node.where
+    event.label = event.action or node and node.label or "an action"
+    event.cause = node
+        and event.kind == "abort"
+        and outline.describe_abort(nodes, event.node, cause)
+      or nil
+  end
+  return events
+end
+
+---@param action { state: string, node: integer, label: string }
+local function key_of(action)
+  return ("%s\0%s"):format(action.state, action.node > 0 and action.node or action.label)
+end
+
+---@param internals wits.Internals
+---@param agent wits.Agent
+---@param most integer
+---@return wits.ActionRun[] runs the latest, in the order that they began
+function actions.history(internals, agent, most)
+  local runs, open = {}, {}
+  for _, event in ipairs(events_of(internals, agent, 0, 2 * most)) do
+    local key = key_of(event)
+    local run = open[key] or { label = event.label, where = event.where }
+    if not open[key] then table.insert(runs, run) end
+    if event.kind == "action" then
+      open[key], run.from = run, event.tick
+    else
+      open[key], run.to, run.outcome, run.cause = nil, event.tick, event.kind, event.cause
+    end
+  end
+  return runs
+end
+
+---@param machine wits.Blueprint
+---@param name string
+---@return string name of the top-level state that it is in
+local function top_of(machine, name)
+  local state = machine.by_name[name]
+  return state and state.parent and top_of(machine, state.parent) or name
+end
+
+---An action under another top-level state has been suspended by an interrupt.
+---@param machine wits.Blueprint
+---@param state string
+---@param running { state: string, label: string }[]
+---@return string
+local function doing_in(machine, state, running)
+  for _, action in ipairs(running) do
+    if top_of(machine, action.state) == top_of(machine, state) then return action.label end
+  end
+  return state
+end
+
+---@param running table[]
+---@param event wits.ActionEvent
+local function undo(running, event)
+  if event.kind ~= "action" then return table.insert(running, 1, event) end
+  for i, action in ipairs(running) do
+    if key_of(action) == key_of(event) then return table.remove(running, i) end
+  end
+end
+
+---@class wits.Doings
+---@field first? string what it was doing before the first change
+---@field [integer] { tick: integer, to: string } the oldest first
+---@field whole_after integer a tick before which the agent may have forgotten changes
+
+---The action that an agent ran, or else the state that it was in, after each tick that changed
+---that. Only the present is certain, so this works backwards through the two logs.
+---@param internals wits.Internals
+---@param agent wits.Agent
+---@param since integer a tick
+---@return wits.Doings?
+function actions.changes(internals, agent, since)
+  local machine, state = machine_of(internals, agent), agent:state()
+  if not (machine and state) then return nil end
+  local transitions, events = agent:history(), events_of(internals, agent, since)
+  local running = named(internals, internals.core.running_actions(agent, true)) or {}
+  local oldest = #transitions >= SHORTEST_HISTORY and transitions[1].tick or -1
+  local changes = { whole_after = math.max(oldest, events.whole_after or -1) }
+  if transitions[1] then state = transitions[#transitions].to end -- whichever region it was in
+  while true do
+    local transition, event = transitions[#transitions], events[#events]
+    local tick = math.max(transition and transition.tick or -1, event and event.tick or -1)
+    changes.first = doing_in(machine, state, running)
+    if tick < math.max(since, 0) then return changes end
+    table.insert(changes, 1, { tick = tick, to = changes.first })
+    while transitions[1] and transitions[#transitions].tick == tick do
+      local undone = table.remove(transitions)
+      state = transitions[1] and transitions[#transitions].to or undone.from
+    end
+    while events[1] and events[#events].tick == tick do
+      undo(running, table.remove(events))
+    end
+  end
+end
+
+return actions

@@ -1,0 +1,119 @@
+-- A Lua function has no name of its own, so the tools call it by the variable that held it when it
+-- became part of a machine. Failing that, they use the line of the script that defines it.
+local function_names = {}
+
+local LIBRARY = debug.getinfo(1, "S").source:match "^(.*)machine.function_names" or "=wits"
+local MOST_FRAMES, MOST_FIELDS = 16, 256
+
+---False for a function that no variable held, until its script's text has been read.
+---@type table<function, string|boolean>
+local names = setmetatable({}, { __mode = "k" })
+
+---@alias wits.Variable { name: string, value: any }
+
+---Leaves out parameters and the variables of `for`, whose names would suit any function.
+---@param thread thread
+---@param level integer as this function sees it
+---@param frame debuginfo
+---@return wits.Variable[]
+local function variables_of(thread, level, frame)
+  local variables, hidden, unwanted = {}, 0, frame.nparams
+  for index = 1, math.maxinteger do
+    local name, value = debug.getlocal(thread, level, index)
+    if not name then break end
+    if name:find "^%(" then
+      hidden = hidden + 1 -- a numeric `for` has three of these, and a generic one four
+      unwanted = hidden - 2
+    elseif unwanted > 0 then
+      hidden, unwanted = 0, unwanted - 1
+    else
+      variables[#variables + 1] = { name = name, value = value }
+    end
+  end
+  for index = 1, frame.nups do
+    local name, value = debug.getupvalue(frame.func, index)
+    variables[#variables + 1] = { name = name, value = value }
+  end
+  return variables
+end
+
+---@param fields any
+---@param script function
+---@return string? key the first in the alphabet; none if the table is too large for a module
+local function key_of(fields, script)
+  if type(fields) ~= "table" then return nil end
+  local found, count = nil, 0
+  for key, value in next, fields do
+    count = count + 1
+    if count > MOST_FIELDS then return nil end
+    if value == script and type(key) == "string" and not (found and found < key) then
+      found = key
+    end
+  end
+  return found
+end
+
+---@param variables wits.Variable[]
+---@param script function
+---@return string?
+local function name_among(variables, script)
+  for _, variable in ipairs(variables) do
+    if variable.value == script then return variable.name end
+  end
+  for _, variable in ipairs(variables) do
+    local key = key_of(variable.value, script)
+    if key then return variable.name == "_ENV" and key or variable.name .. "." .. key end
+  end
+end
+
+---Looks through the frames of a thread, the library's own aside.
+---@param script function
+---@param thread thread
+---@return string?
+function function_names.find(script, thread)
+  local own_frames = thread == coroutine.running() and 1 or 0
+  for level = 0, MOST_FRAMES do
+    local frame = debug.getinfo(thread, level, "Suf")
+    if not frame then return nil end
+    if frame.what ~= "C" and frame.source:sub(1, #LIBRARY) ~= LIBRARY then
+      local name = name_among(variables_of(thread, level + own_frames, frame), script)
+      if name then return name end
+    end
+  end
+end
+
+---Call it with whatever a script hands over for a machine. A coroutine makes senses only to await
+---them, and may do so at every tick, so those are left to `find`.
+---@param value any
+function function_names.learn(value)
+  if type(value) ~= "function" or names[value] or coroutine.isyieldable() then return end
+  names[value] = function_names.find(value, (coroutine.running())) or false
+end
+
+---@param line string
+---@return string? name of the function that the line defines, if there is just one
+local function defined_in(line)
+  local code = line:gsub("%-%-.*", "")
+  if select(2, code:gsub("%f[%w_]function%f[^%w_]", "")) ~= 1 then return nil end
+  return code:match "%f[%w_]function%s+([%w_.:]+)%s*%("
+    or code:match "^%s*local%s+([%w_]+)%s*=%s*function"
+end
+
+---Names the functions whose variables were out of sight, as they are after a tail call.
+---@param lines_of fun(source: string): string[]? by chunk name
+function function_names.learn_from_text(lines_of)
+  for script, name in next, names do
+    local info = not name and debug.getinfo(script, "S")
+    local lines = info and lines_of(info.source)
+    if info and lines then names[script] = defined_in(lines[info.linedefined] or "") or true end
+  end
+end
+
+---@param script any
+---@return string?
+function function_names.of(script)
+  local name = names[script]
+  return type(name) == "string" and name or nil
+end
+
+return function_names
