@@ -66,6 +66,20 @@ describe("objects as keys", function()
     end
   end)
 
+  it("keep that order among others that come and go", function()
+    local kept = {}
+    for round = 1, 6 do
+      for i, object in ipairs(objects(3000)) do
+        if i % (round * round + 1) == 0 then kept[#kept + 1] = object end
+      end
+      collectgarbage()
+    end
+    local set = set_of(kept)
+    for position, key in ipairs(keys_of(ordered_pairs(set))) do
+      assert(set[key] == position)
+    end
+  end)
+
   it("go by name if they are the libraries' own", function()
     local result = report [[
       local set = { [{}] = "d", [math.sin] = "c", [math.abs] = "b", [assert] = "a" }

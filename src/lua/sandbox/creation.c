@@ -1,6 +1,7 @@
 /* Lua's objects have no spare field, so their ranks are kept in shadow memory: one slot for each
- * few bytes of the heap, in pages that exist only where there are objects. All of it comes from the
- * state's own allocator, so a snapshot of a run takes it along. */
+ * few bytes of the heap, in pages that exist only where there are objects. Few slots hold an
+ * object, so a page is a sparse array: a bit for each slot, and a rank for each bit that is set.
+ * All of it comes from the state's own allocator, so a snapshot of a run takes it along. */
 #include "lua/sandbox/creation.h"
 
 #include <stdbool.h>
@@ -10,14 +11,20 @@
 enum {
     GRAIN = 4 * sizeof(void *), /* no object is smaller, so no two share a slot */
     SLOTS = 512,
+    WORD = 64,
+    WORDS = SLOTS / WORD,
+    GROWTH = 16, /* ranks at a time */
     FIRST_BUCKETS = 64
 };
 
+/* A freed object leaves a rank of 0, since the next is likely to get the same address. */
 typedef struct page {
     uintptr_t number;
     struct page *next; /* in its bucket */
-    size_t used;
-    uint32_t ranks[SLOTS];
+    uint64_t bits[WORDS];
+    uint16_t before[WORDS]; /* how many bits are set in the earlier words */
+    uint16_t count, capacity, living;
+    uint32_t ranks[]; /* in order of slot */
 } page;
 
 typedef struct tracker {
@@ -38,6 +45,48 @@ static void *allocate_zeroed(const tracker *self, size_t size) {
 
 static void release(const tracker *self, void *block, size_t size) {
     if (block) self->allocate(self->context, block, size, 0);
+}
+
+static size_t page_size(size_t capacity) {
+    return sizeof(page) + capacity * sizeof(uint32_t);
+}
+
+static bool has_slot(const page *self, uintptr_t slot) {
+    return self->bits[slot % SLOTS / WORD] >> slot % WORD & 1;
+}
+
+/* Where the slot's rank is, or belongs. */
+static inline uint32_t *rank_in(page *self, uintptr_t slot) {
+    size_t word = slot % SLOTS / WORD;
+    uint64_t earlier = self->bits[word] & (((uint64_t)1 << slot % WORD) - 1);
+    return &self->ranks[self->before[word] + __builtin_popcountll(earlier)];
+}
+
+/* NULL if the slot holds no object. */
+static inline uint32_t *living_rank(page *self, uintptr_t slot) {
+    uint32_t *rank = self && has_slot(self, slot) ? rank_in(self, slot) : NULL;
+    return rank && *rank ? rank : NULL;
+}
+
+/* Returns the place for its rank. The page must have room. */
+static uint32_t *insert_slot(page *self, uintptr_t slot) {
+    size_t word = slot % SLOTS / WORD;
+    uint32_t *rank = rank_in(self, slot);
+    memmove(rank + 1, rank, (size_t)(self->ranks + self->count++ - rank) * sizeof *rank);
+    self->bits[word] |= (uint64_t)1 << slot % WORD;
+    while (++word < WORDS) self->before[word]++;
+    return rank;
+}
+
+static void drop_freed_slots(page *self) {
+    const uint32_t *rank = self->ranks;
+    self->count = 0;
+    for (size_t word = 0; word < WORDS; word++) {
+        self->before[word] = self->count;
+        for (uint64_t left = self->bits[word]; left; left &= left - 1, rank++)
+            if (*rank) self->ranks[self->count++] = *rank;
+            else self->bits[word] ^= left & -left;
+    }
 }
 
 /* The link to the page of a slot, or the empty one where that page belongs. */
@@ -65,13 +114,48 @@ static bool grow_buckets(tracker *self) {
     return true;
 }
 
-static page *add_page(tracker *self, uintptr_t slot) {
+/* Returns the link to the new page, or NULL. */
+static page **add_page(tracker *self, uintptr_t slot) {
     if (self->page_count == self->bucket_count && !grow_buckets(self)) return NULL;
-    page *fresh = allocate_zeroed(self, sizeof *fresh);
+    page **link = link_to(self, slot), *fresh = allocate_zeroed(self, page_size(GROWTH));
     if (!fresh) return NULL;
     fresh->number = slot / SLOTS;
+    fresh->capacity = GROWTH;
     self->page_count++;
-    return *link_to(self, slot) = fresh;
+    *link = fresh;
+    return link;
+}
+
+/* This may move the page. A refusal leaves it as it was. */
+static bool resize_page(const tracker *self, page **link, size_t capacity) {
+    page *moved =
+        self->allocate(self->context, *link, page_size((*link)->capacity), page_size(capacity));
+    if (!moved) return false;
+    moved->capacity = (uint16_t)capacity;
+    *link = moved;
+    return true;
+}
+
+static bool make_room(const tracker *self, page **link) {
+    page *owner = *link;
+    if (owner->count < owner->capacity) return true;
+    if (owner->count - owner->living < GROWTH / 4)
+        return resize_page(self, link, owner->capacity + GROWTH);
+    drop_freed_slots(owner);
+    return true;
+}
+
+/* Gives back the memory of a page that is empty, or mostly so. */
+static inline void trim_page(tracker *self, page **link) {
+    page *owner = *link;
+    if (owner->living == 0) {
+        *link = owner->next;
+        self->page_count--;
+        release(self, owner, page_size(owner->capacity));
+    } else if (owner->living + GROWTH <= owner->capacity / 3) {
+        drop_freed_slots(owner);
+        resize_page(self, link, owner->count + GROWTH / 4);
+    }
 }
 
 static int compare_ranks(const void *first, const void *second) {
@@ -86,8 +170,8 @@ static bool renumber(tracker *self) {
     if (!living) return false;
     for (size_t i = 0; i < self->bucket_count; i++)
         for (page *each = self->buckets[i]; each; each = each->next)
-            for (size_t slot = 0; slot < SLOTS; slot++)
-                if (each->ranks[slot]) living[count++] = &each->ranks[slot];
+            for (size_t j = 0; j < each->count; j++)
+                if (each->ranks[j]) living[count++] = &each->ranks[j];
     qsort(living, count, sizeof *living, compare_ranks);
     for (uint32_t i = 0; i < count; i++) *living[i] = i + 1;
     self->last_rank = count;
@@ -97,23 +181,24 @@ static bool renumber(tracker *self) {
 
 static bool remember(tracker *self, uintptr_t slot) {
     if (self->last_rank == UINT32_MAX && !renumber(self)) return false;
-    page *owner = *link_to(self, slot);
-    if (!owner) owner = add_page(self, slot);
-    if (!owner) return false;
-    owner->used++;
-    owner->ranks[slot % SLOTS] = ++self->last_rank;
+    page **link = link_to(self, slot);
+    if (!*link) link = add_page(self, slot);
+    if (!link) return false;
+    bool is_new = !has_slot(*link, slot);
+    if (is_new && !make_room(self, link)) return false;
+    *(is_new ? insert_slot(*link, slot) : rank_in(*link, slot)) = ++self->last_rank;
+    (*link)->living++;
     return true;
 }
 
 /* False if the slot was empty. */
 static inline bool forget(tracker *self, uintptr_t slot) {
     page **link = link_to(self, slot), *owner = *link;
-    if (!owner || !owner->ranks[slot % SLOTS]) return false;
-    owner->ranks[slot % SLOTS] = 0;
-    if (--owner->used > 0) return true;
-    *link = owner->next;
-    self->page_count--;
-    release(self, owner, sizeof *owner);
+    uint32_t *rank = living_rank(owner, slot);
+    if (!rank) return false;
+    *rank = 0;
+    owner->living--;
+    trim_page(self, link);
     return true;
 }
 
@@ -153,7 +238,7 @@ static int stop_tracking(lua_State *L) {
         while (self->buckets[i]) {
             page *first = self->buckets[i];
             self->buckets[i] = first->next;
-            release(self, first, sizeof *first);
+            release(self, first, page_size(first->capacity));
         }
     }
     release(self, self->buckets, self->bucket_count * sizeof(page *));
@@ -201,8 +286,7 @@ static uintptr_t slot_of(lua_State *L, int index) {
 static uint32_t *find_rank(lua_State *L, int index) {
     const tracker *self = find_tracker(L);
     uintptr_t slot = slot_of(L, index);
-    page *owner = self ? *link_to(self, slot) : NULL;
-    return owner && owner->ranks[slot % SLOTS] ? &owner->ranks[slot % SLOTS] : NULL;
+    return self ? living_rank(*link_to(self, slot), slot) : NULL;
 }
 
 uint32_t wits_creation_rank(lua_State *L, int index) {
