@@ -62,13 +62,14 @@ static uint32_t renew(crowd *c) {
     uint32_t asked = 0;
     for (uint32_t slot = 0; slot < c->count; slot++) {
         if (!c->space->id[slot] || !is_unsure(c, slot)) continue;
+        asked++;
+        if (c->watchers[slot].covered && wits_forecast_renew(c->space, slot)) continue;
         wits_query query = query_of(c, slot);
         wits_answer answer;
         wits_forecast_clear(c->space, slot);
         wits_forecast_ask(c->space, &query, &answer);
         c->watchers[slot].found = answer.found;
         c->watchers[slot].covered = wits_forecast_cover(c->space, slot, &answer);
-        asked++;
     }
     return asked;
 }
@@ -204,10 +205,39 @@ static void expires_only_what_is_near_a_change(void **state) {
     close_watchers(&c);
 }
 
+static bool cover(crowd *c, uint32_t slot, float range) {
+    wits_query query = {wits_space_position(c->space, slot), range, PREY, slot};
+    wits_answer answer;
+    wits_forecast_ask(c->space, &query, &answer);
+    return wits_forecast_cover(c->space, slot, &answer);
+}
+
+static void renews_itself_only_for_one_answer_and_not_for_ever(void **state) {
+    (void)state;
+    crowd c = open_watchers(3, 2);
+    wits_space_place(c.space, 1, wits_add(wits_space_position(c.space, 0), (wits_vector){10, 0}));
+    wits_space_add_tag(c.space, 1, PREY);
+    assert_true(cover(&c, 0, 5));
+    int renewals = 0;
+    do {
+        wits_forecasts_end_tick(c.space);
+        wits_forecasts_update(c.space);
+    } while (wits_forecast_renew(c.space, 0) && ++renewals < 100);
+    assert_in_range(renewals, 8, 32);
+
+    wits_forecasts_end_tick(c.space);
+    wits_forecasts_update(c.space);
+    assert_true(cover(&c, 0, 5) && wits_forecast_renew(c.space, 0));
+    assert_true(cover(&c, 0, 2));
+    assert_false(wits_forecast_renew(c.space, 0));
+    close_watchers(&c);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(holds_through_every_kind_of_change),
         cmocka_unit_test(holds_in_a_large_crowd_with_many_changes),
+        cmocka_unit_test(renews_itself_only_for_one_answer_and_not_for_ever),
         cmocka_unit_test(expires_only_what_is_near_a_change),
     };
     int failed = cmocka_run_group_tests_name("forecasts", tests, NULL, NULL);

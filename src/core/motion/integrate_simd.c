@@ -12,12 +12,12 @@ typedef struct batch {
     bool limited, on_map;
 } batch;
 
-/* A block's next steps. Each stage is a loop of its own: one long chain of dependent operations
- * would leave the processor waiting. */
+/* What a block's bodies mean to do. Each stage that fills it in is a loop of its own: one long
+ * chain of dependent operations would leave the processor waiting. */
 typedef struct steps {
-    floats heading_x[GROUPS], heading_y[GROUPS], x[GROUPS], y[GROUPS];
+    floats heading_x[GROUPS], heading_y[GROUPS];
     floats distance[GROUPS], speed[GROUPS], velocity_x[GROUPS], velocity_y[GROUPS];
-    masks taken[GROUPS];
+    masks taken[GROUPS]; /* by the sign bit */
 } steps;
 
 typedef struct vectors {
@@ -25,7 +25,7 @@ typedef struct vectors {
 } vectors;
 
 #define EACH_GROUP(bodies)                                                                         \
-    for (uint32_t group = 0, first = (bodies).block * WITS_BLOCK; group < (bodies).groups;         \
+    for (size_t group = 0, first = (size_t)(bodies).block * WITS_BLOCK; group < (bodies).groups;   \
          group++, first += LANES)
 #define MEMBERS(word) LANES_OF((word) >> group * LANES)
 #define DOT(a, b) ((a).x * (b).x + (a).y * (b).y)
@@ -94,7 +94,7 @@ WITS_ALWAYS_INLINE void slow_for_braking(const wits_motion *motion, batch bodies
     }
 }
 
-WITS_ALWAYS_INLINE void accelerate(const wits_motion *motion, uint32_t first, vectors *wanted) {
+WITS_ALWAYS_INLINE void accelerate(const wits_motion *motion, size_t first, vectors *wanted) {
     vectors velocity = {AT(motion->velocity_x), AT(motion->velocity_y)};
     vectors change = {wanted->x - velocity.x, wanted->y - velocity.y};
     floats size = DOT(change, change);
@@ -117,7 +117,7 @@ WITS_ALWAYS_INLINE void at_angles(const floats *angles, vectors *unit) {
 }
 
 /* Where a body cannot turn so far in one tick, it goes along the heading that it does reach. */
-WITS_ALWAYS_INLINE void limit_turn(const wits_motion *motion, uint32_t group, uint32_t first,
+WITS_ALWAYS_INLINE void limit_turn(const wits_motion *motion, size_t group, size_t first,
                                    uint64_t members, steps *next) {
     vectors heading = {AT(motion->heading_x), AT(motion->heading_y)}, turn;
     vectors wanted = {next->heading_x[group], next->heading_y[group]};
@@ -163,82 +163,96 @@ WITS_ALWAYS_INLINE void turn_and_accelerate(const wits_motion *motion, batch bod
 
 /* Steps ---------------------------------------------------------------------------------------- */
 
-WITS_ALWAYS_INLINE void reach_out(const wits_motion *motion, batch bodies, steps *next) {
-    EACH_GROUP(bodies) {
-        if (!bodies.limited) {
-            next->velocity_x[group] = next->heading_x[group] * AT(motion->speed);
-            next->velocity_y[group] = next->heading_y[group] * AT(motion->speed);
-        }
-        next->x[group] = AT(motion->space->x) + next->velocity_x[group] * motion->tick;
-        next->y[group] = AT(motion->space->y) + next->velocity_y[group] * motion->tick;
-    }
+/* The steps of eight bodies. */
+typedef struct stride {
+    vectors from, to, heading, velocity;
+    masks taken; /* by the sign bit */
+} stride;
+
+WITS_ALWAYS_INLINE void reach_out(const wits_motion *motion, batch bodies, const steps *next,
+                                  size_t group, size_t first, stride *step) {
+    step->heading = (vectors){next->heading_x[group], next->heading_y[group]};
+    if (bodies.limited)
+        step->velocity = (vectors){next->velocity_x[group], next->velocity_y[group]};
+    else
+        step->velocity =
+            (vectors){step->heading.x * AT(motion->speed), step->heading.y * AT(motion->speed)};
+    step->from = (vectors){AT(motion->space->x), AT(motion->space->y)};
+    step->to = (vectors){step->from.x + step->velocity.x * motion->tick,
+                         step->from.y + step->velocity.y * motion->tick};
+    step->taken = next->taken[group];
 }
 
 /* Rounding would add up over many steps, and take a body off the line that was checked. So one on a
  * leg keeps its heading, and is put back on the line that has that heading at its goal. */
-WITS_ALWAYS_INLINE void keep_to_legs(const wits_motion *motion, batch bodies, steps *next) {
-    uint64_t on_leg = motion->sets[WITS_ON_LEG][bodies.block];
-    EACH_GROUP(bodies) {
-        masks applies = MEMBERS(on_leg);
-        vectors line = {AT(motion->heading_x), AT(motion->heading_y)};
-        vectors rest = {AT(motion->goal_x) - next->x[group], AT(motion->goal_y) - next->y[group]};
-        floats aside = WHERE(applies, CROSS(line, rest));
-        next->x[group] -= line.y * aside, next->y[group] += line.x * aside;
-        next->heading_x[group] = CHOOSE(applies, line.x, next->heading_x[group]);
-        next->heading_y[group] = CHOOSE(applies, line.y, next->heading_y[group]);
-
-        vectors step = {next->x[group] - AT(motion->space->x),
-                        next->y[group] - AT(motion->space->y)};
-        next->distance[group] = DOT(step, step);
-        take_roots(&next->distance[group]);
-        next->taken[group] &= BELOW(next->distance[group], AT(motion->leeway));
-    }
+WITS_ALWAYS_INLINE void keep_to_legs(const wits_motion *motion, size_t first, const masks *on_leg,
+                                     stride *step) {
+    vectors line = {AT(motion->heading_x), AT(motion->heading_y)};
+    vectors rest = {AT(motion->goal_x) - step->to.x, AT(motion->goal_y) - step->to.y};
+    floats aside = WHERE(*on_leg, CROSS(line, rest));
+    step->to.x -= line.y * aside, step->to.y += line.x * aside;
+    REPLACE(step->heading.x, *on_leg, line.x);
+    REPLACE(step->heading.y, *on_leg, line.y);
 }
 
-/* Decides which steps are taken, and returns the bodies that are left to the scalar code. */
-WITS_ALWAYS_INLINE uint64_t check(const wits_motion *motion, batch bodies, steps *next) {
+WITS_ALWAYS_INLINE void check_bounds(wits_box bounds, batch bodies, stride *step) {
+    floats x = step->to.x, y = step->to.y;
+    step->taken &= ~((masks)(x - bounds.low.x) | (masks)(bounds.high.x - x) |
+                     (masks)(y - bounds.low.y) | (masks)(bounds.high.y - y));
+    if (bodies.limited) step->taken &= IS_FINITE(ABSOLUTE(x + y));
+}
+
+WITS_ALWAYS_INLINE void use_leeway(const wits_motion *motion, size_t first,
+                                   const floats *squared_length, stride *step) {
+    floats length = *squared_length;
+    take_roots(&length);
+    step->taken &= (masks)(length - AT(motion->leeway));
+    REPLACE(AT(motion->leeway), step->taken, AT(motion->leeway) - length);
+}
+
+WITS_ALWAYS_INLINE void commit(const wits_motion *motion, size_t first, const stride *step) {
+    REPLACE(AT(motion->space->x), step->taken, step->to.x);
+    REPLACE(AT(motion->space->y), step->taken, step->to.y);
+    REPLACE(AT(motion->heading_x), step->taken, step->heading.x);
+    REPLACE(AT(motion->heading_y), step->taken, step->heading.y);
+    REPLACE(AT(motion->velocity_x), step->taken, step->velocity.x);
+    REPLACE(AT(motion->velocity_y), step->taken, step->velocity.y);
+}
+
+/* Takes the steps that need no decision, and leaves which they were in `next`. False if any member
+ * was halted. */
+WITS_ALWAYS_INLINE bool take_steps(const wits_motion *motion, batch bodies, steps *next,
+                                   float *farthest) {
     const wits_box bounds = motion->settings.bounds;
-    uint64_t halted = 0;
-    masks low = {0}, high = {0}; /* each lane's share of the two halves of `halted` */
-    for (uint32_t group = 0; group < bodies.groups; group++) {
-        floats x = next->x[group], y = next->y[group];
-        masks outside = (masks)(x - bounds.low.x) | (masks)(bounds.high.x - x) |
-                        (masks)(y - bounds.low.y) | (masks)(bounds.high.y - y);
-        masks bits = (uint32_t)(bodies.members >> group * LANES) & LANE_BITS;
-        masks taken = SIGN(-bits & next->taken[group] & ~outside);
-        if (bodies.limited) taken &= IS_FINITE(ABSOLUTE(x + y));
-        next->taken[group] = taken;
-        masks refused = (bits & ~taken) << group % 4 * LANES;
-        if (group < 4) low |= refused;
-        else high |= refused;
+    uint64_t on_leg = motion->sets[WITS_ON_LEG][bodies.block];
+    floats longest = ALL(*farthest);
+    masks halted = {0};
+    EACH_GROUP(bodies) {
+        stride step;
+        masks members = MEMBERS(bodies.members);
+        reach_out(motion, bodies, next, group, first, &step);
+        if (bodies.on_map) keep_to_legs(motion, first, (masks[]){MEMBERS(on_leg)}, &step);
+        step.taken &= members;
+        check_bounds(bounds, bodies, &step);
+        vectors move = {step.to.x - step.from.x, step.to.y - step.from.y};
+        floats squared_length = DOT(move, move);
+        if (bodies.on_map) use_leeway(motion, first, &squared_length, &step);
+        commit(motion, first, &step);
+        next->taken[group] = SIGN(step.taken);
+        halted |= members & ~next->taken[group];
+        RAISE(longest, WHERE(next->taken[group], squared_length));
     }
-    for (int lane = 0; lane < LANES; lane++) halted |= (uint64_t)high[lane] << 32 | low[lane];
-    return halted;
+    RAISE(longest, PICK(longest, longest, 4, 5, 6, 7, 0, 1, 2, 3));
+    RAISE(longest, PICK(longest, longest, 2, 3, 0, 1, 6, 7, 4, 5));
+    *farthest = wits_most(longest[0], longest[1]);
+    return !any_lane(&halted);
 }
 
-/* Returns the longest squared step. */
-WITS_ALWAYS_INLINE float commit(const wits_motion *motion, batch bodies, const steps *next) {
-    /* Copies, which the stores below cannot alias. */
-    float *const space_x = motion->space->x, *const space_y = motion->space->y;
-    float *const heading_x = motion->heading_x, *const heading_y = motion->heading_y;
-    float *const velocity_x = motion->velocity_x, *const velocity_y = motion->velocity_y;
-    float *const leeway = motion->leeway;
-    floats longest = {0};
-    EACH_GROUP(bodies) {
-        masks taken = next->taken[group];
-        floats x = CHOOSE(taken, next->x[group], AT(space_x)), dx = x - AT(space_x);
-        floats y = CHOOSE(taken, next->y[group], AT(space_y)), dy = y - AT(space_y);
-        AT(space_x) = x, AT(space_y) = y;
-        AT(heading_x) = CHOOSE(taken, next->heading_x[group], AT(heading_x));
-        AT(heading_y) = CHOOSE(taken, next->heading_y[group], AT(heading_y));
-        AT(velocity_x) = CHOOSE(taken, next->velocity_x[group], AT(velocity_x));
-        AT(velocity_y) = CHOOSE(taken, next->velocity_y[group], AT(velocity_y));
-        if (bodies.on_map) AT(leeway) -= WHERE(taken, next->distance[group]);
-        RAISE(longest, dx * dx + dy * dy);
-    }
-    float most = 0;
-    for (int lane = 0; lane < LANES; lane++) most = wits_most(most, longest[lane]);
-    return most;
+WITS_ALWAYS_INLINE uint64_t list_halted(batch bodies, const steps *next) {
+    uint64_t moved = 0;
+    for (uint32_t group = 0; group < bodies.groups; group++)
+        moved |= (uint64_t)bits_of_lanes(&next->taken[group]) << group * LANES;
+    return bodies.members & ~moved;
 }
 
 WITS_ALWAYS_INLINE uint64_t integrate(const wits_motion *motion, batch bodies, float *farthest) {
@@ -250,11 +264,7 @@ WITS_ALWAYS_INLINE uint64_t integrate(const wits_motion *motion, batch bodies, f
         slow_for_braking(motion, bodies, &next);
         turn_and_accelerate(motion, bodies, &next);
     }
-    reach_out(motion, bodies, &next);
-    if (bodies.on_map) keep_to_legs(motion, bodies, &next);
-    uint64_t halted = check(motion, bodies, &next);
-    *farthest = wits_most(*farthest, commit(motion, bodies, &next));
-    return halted;
+    return take_steps(motion, bodies, &next, farthest) ? 0 : list_halted(bodies, &next);
 }
 
 WITS_ALWAYS_INLINE uint64_t integrate_block(const wits_motion *motion, uint32_t block,
@@ -271,7 +281,7 @@ WITS_ALWAYS_INLINE uint64_t integrate_block(const wits_motion *motion, uint32_t 
 }
 
 #if WITS_X86
-WITS_AVX2 static uint64_t integrate_wide(const wits_motion *motion, uint32_t block,
+WITS_AVX2 static uint64_t integrate_wide(const wits_motion *restrict motion, uint32_t block,
                                          float *farthest) {
     return integrate_block(motion, block, farthest);
 }

@@ -21,6 +21,7 @@ typedef uint32_t masks __attribute__((vector_size(4 * LANES)));
 #define AT(column) (*(floats *)&(column)[first])
 #define SIGN(a) (-((masks)(a) >> 31))
 #define CHOOSE(mask, a, b) ((floats)(((mask) & (masks)(a)) | (~(mask) & (masks)(b))))
+#define REPLACE(a, mask, by) replace_lanes(&(a), (masks[]){mask}, (floats[]){by})
 #define WHERE(mask, a) ((floats)((mask) & (masks)(a)))
 #define ALL(value) ((floats){0} + (value))
 #define BELOW(a, b) SIGN((a) - (b))
@@ -50,6 +51,16 @@ WITS_ALWAYS_INLINE void lower_lanes(floats *a, const floats *to) {
     *a = least;
 }
 
+/* Only the sign bit of each lane's mask counts. */
+WITS_ALWAYS_INLINE void replace_lanes(floats *a, const masks *mask, const floats *by) {
+    floats old = *a, fresh = *by, mixed;
+    for (int lane = 0; lane < LANES; lane++) {
+        float kept = old[lane], taken = fresh[lane];
+        mixed[lane] = (int32_t)(*mask)[lane] < 0 ? taken : kept;
+    }
+    *a = mixed;
+}
+
 WITS_ALWAYS_INLINE bool any_lane(const masks *mask) {
     typedef uint64_t pairs __attribute__((vector_size(4 * LANES)));
     pairs each = (pairs)*mask;
@@ -61,6 +72,17 @@ WITS_ALWAYS_INLINE bool any_lane(const masks *mask) {
 #else
 #define PICK(a, b, ...) __builtin_shuffle(a, b, (masks){__VA_ARGS__})
 #endif
+
+WITS_ALWAYS_INLINE uint32_t sum_lanes(const masks *lanes) {
+    masks sum = *lanes + PICK(*lanes, *lanes, 4, 5, 6, 7, 0, 1, 2, 3);
+    sum += PICK(sum, sum, 2, 3, 0, 1, 6, 7, 4, 5);
+    return sum[0] + sum[1];
+}
+
+/* The inverse of LANES_OF. */
+WITS_ALWAYS_INLINE uint32_t bits_of_lanes(const masks *mask) {
+    return sum_lanes((masks[]){*mask & LANE_BITS});
+}
 
 /* Swaps rows with lanes: of neighbours, then of pairs, then of halves. */
 WITS_ALWAYS_INLINE void transpose(floats rows[LANES]) {

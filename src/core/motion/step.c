@@ -28,6 +28,7 @@ static uint32_t fetch(const wits_motion *motion, uint64_t members, uint32_t bloc
     for (; members; count++) {
         slots[count] = wits_take_slot(&members, block);
         __builtin_prefetch(&motion->movers[slots[count]]);
+        __builtin_prefetch(&motion->movers[slots[count]].avoided);
     }
     return count;
 }

@@ -127,12 +127,6 @@ WITS_ALWAYS_INLINE void mark_meetings(const sightings *seen, wits_vector velocit
     *heeded |= BELOW(miss_x * miss_x + miss_y * miss_y, allowed * allowed);
 }
 
-WITS_ALWAYS_INLINE uint32_t sum_lanes(const masks *lanes) {
-    masks sum = *lanes + PICK(*lanes, *lanes, 4, 5, 6, 7, 0, 1, 2, 3);
-    sum += PICK(sum, sum, 2, 3, 0, 1, 6, 7, 4, 5);
-    return sum[0] + sum[1];
-}
-
 typedef struct measures {
     floats gaps[MOST_CHUNKS];
     masks ids[MOST_CHUNKS];
@@ -142,7 +136,7 @@ typedef struct measures {
 /* Returns a bit for each candidate that is a threat. */
 WITS_ALWAYS_INLINE uint64_t measure(const wits_motion *motion, uint32_t slot, float speed,
                                     const candidates *near, measures *each) {
-    const masks lane = {0, 1, 2, 3, 4, 5, 6, 7}, bit = {1, 2, 4, 8, 16, 32, 64, 128};
+    const masks lane = {0, 1, 2, 3, 4, 5, 6, 7};
     wits_vector position = wits_space_position(motion->space, slot);
     float radius = motion->space->radius[slot], horizon = wits_most(WITS_HORIZON, motion->tick);
     /* Bodies that are slow for their size need more warning than their speed would give. */
@@ -164,8 +158,8 @@ WITS_ALWAYS_INLINE uint64_t measure(const wits_motion *motion, uint32_t slot, fl
         mark_meetings(&seen, wits_velocity(motion, slot), horizon, SWERVE * speed, &heeded);
         mark_meetings(&seen, motion->movers[slot].intended, horizon, SWERVE * speed, &heeded);
         masks real = SIGN(lane + (first - near->count));
-        heeded &= real & bit;
-        threats |= (uint64_t)sum_lanes(&heeded) << first;
+        heeded &= real;
+        threats |= (uint64_t)bits_of_lanes(&heeded) << first;
         each->gaps[each->chunks] = CHOOSE(real, gap, ALL(INFINITY));
         each->ids[each->chunks] = seen.other.id;
     }

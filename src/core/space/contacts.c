@@ -3,11 +3,8 @@
 #include "core/base/cpu.h"
 #include "core/base/geometry.h"
 #include "core/base/inline.h"
+#include "core/space/lane_lists.h"
 #include "core/space/tag_groups.h"
-
-#if WITS_X86
-#include <immintrin.h>
-#endif
 
 #define NARROWEST_CELL 1e-2 /* metres, so that a column's number fits in 32 bits */
 
@@ -184,17 +181,6 @@ static inline uint32_t scan_each(const wits_contacts *contacts, searcher self, u
 }
 
 #if WITS_X86
-/* For each set of eight lanes, its members in order, a byte each. */
-#define PLACE(set, lane)                                                                           \
-    ((uint64_t)((set) >> (lane)&1) * (lane) << 8 * __builtin_popcount((set) % (1 << (lane))))
-#define LIST_1(set)                                                                                \
-    (PLACE(set, 1) | PLACE(set, 2) | PLACE(set, 3) | PLACE(set, 4) | PLACE(set, 5) |               \
-     PLACE(set, 6) | PLACE(set, 7))
-#define LIST_4(set) LIST_1(set), LIST_1((set) + 1), LIST_1((set) + 2), LIST_1((set) + 3)
-#define LIST_16(set) LIST_4(set), LIST_4((set) + 4), LIST_4((set) + 8), LIST_4((set) + 12)
-#define LIST_64(set) LIST_16(set), LIST_16((set) + 16), LIST_16((set) + 32), LIST_16((set) + 48)
-static const uint64_t MEMBERS[] = {LIST_64(0), LIST_64(64), LIST_64(128), LIST_64(192)};
-
 /* A bit for each of eight bodies that is in reach. */
 WITS_AVX2 static inline unsigned in_reach(const wits_contacts *contacts, size_t first,
                                           searcher self) {
@@ -211,10 +197,7 @@ WITS_AVX2 static inline unsigned in_reach(const wits_contacts *contacts, size_t 
 WITS_AVX2 static inline uint32_t scan_eight(const wits_contacts *contacts, searcher self,
                                             uint32_t first, uint32_t count, uint32_t *found) {
     unsigned wanted = in_reach(contacts, first, self) & ((1U << count) - 1);
-    __m256i lanes = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)&MEMBERS[wanted]));
-    _mm256_storeu_si256((__m256i *)found,
-                        _mm256_add_epi32(lanes, _mm256_set1_epi32((int32_t)first)));
-    return (uint32_t)_mm_popcnt_u32(wanted);
+    return wits_list_lanes(wanted, first, found);
 }
 
 WITS_AVX2 static uint32_t search_wide(const wits_contacts *restrict contacts, searcher self,

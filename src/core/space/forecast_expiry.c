@@ -10,6 +10,7 @@
 #include "core/base/geometry.h"
 #include "core/base/inline.h"
 #include "core/space/forecasts_private.h"
+#include "core/space/lane_lists.h"
 #include "core/space/tag_groups.h"
 
 enum {
@@ -273,6 +274,35 @@ void wits_forecasts_update(wits_space *space) {
     }
     forecasts->outdated = forecasts->suspended = false;
     forecasts->disturbances = forecasts->scans = 0;
+}
+
+#if WITS_X86
+WITS_AVX2 static uint32_t list_wide(const uint32_t *flags, uint32_t slots, uint32_t *expired) {
+    _Static_assert(WITS_FORECAST_EXPIRED == 1, "the shift makes it the sign bit");
+    uint32_t count = 0;
+    for (uint32_t first = 0; first < slots; first += LANES) {
+        __m256i signs = _mm256_slli_epi32(_mm256_loadu_si256((const __m256i *)&flags[first]), 31);
+        unsigned set = (unsigned)_mm256_movemask_ps(_mm256_castsi256_ps(signs));
+        count += wits_list_lanes(set, first, expired + count);
+    }
+    return count;
+}
+#endif
+
+uint32_t wits_forecasts_list_expired(const wits_space *space, uint32_t slots, uint32_t *expired) {
+    const uint32_t *flags = space->forecast_flags;
+    uint32_t slot = 0, count = 0;
+#if WITS_X86
+    if (space->groups->avx2) {
+        slot = slots / LANES * LANES;
+        count = list_wide(flags, slot, expired);
+    }
+#endif
+    for (; slot < slots; slot++) {
+        expired[count] = slot;
+        count += flags[slot] & WITS_FORECAST_EXPIRED;
+    }
+    return count;
 }
 
 /* Stops watching the tags on which no forecast depends any more. */

@@ -3,9 +3,13 @@
 
 #include "core/base/assert.h"
 #include "core/base/geometry.h"
+#include "core/base/inline.h"
 #include "core/space/forecasts_private.h"
 
-enum { COLUMNS = 6, BYTES_PER_SLOT = COLUMNS * sizeof(float) };
+enum { COLUMNS = 7, BYTES_PER_SLOT = COLUMNS * sizeof(float) };
+
+/* Once in so many ticks no forecast renews itself, so those that nobody needs any more die out. */
+enum { TICKS_BETWEEN_REFUSALS = 17 };
 
 static bool grow_table(const wits_allocator *allocator, wits_forecast_table *table,
                        uint32_t slots) {
@@ -25,7 +29,8 @@ static bool grow_table(const wits_allocator *allocator, wits_forecast_table *tab
                                    .limit = block + 2 * capacity,
                                    .range = block + 3 * capacity,
                                    .tags = (uint32_t *)(block + 4 * capacity),
-                                   .flags = (uint32_t *)(block + 5 * capacity)};
+                                   .flags = (uint32_t *)(block + 5 * capacity),
+                                   .sole = (uint32_t *)(block + 6 * capacity)};
     return true;
 }
 
@@ -55,12 +60,12 @@ static wits_query widened(const wits_query *query) {
                         query->except};
 }
 
-/* `any` says whether the widened search found the answer's `nearest`. */
-static inline void complete(const wits_query *query, bool any, wits_answer *answer) {
+/* `distance` is that of the nearest in the widened search, or its range if `any` is false. */
+static inline void complete(const wits_query *query, bool any, float distance,
+                            wits_answer *answer) {
     float range = query->range;
-    float distance = any ? (float)sqrt(answer->nearest.squared_distance) : widened(query).range;
     answer->tag = query->tag;
-    answer->swept = false;
+    answer->swept = answer->second = false;
     answer->found = any && distance <= range;
     /* Whoever was found keeps the answer true from well inside a long range, which is then not
      * disturbed by changes far away. */
@@ -69,9 +74,14 @@ static inline void complete(const wits_query *query, bool any, wits_answer *answ
     answer->slack = isinf(distance) ? INFINITY : fabsf(distance - answer->range);
 }
 
+static inline void complete_search(const wits_query *query, bool any, wits_answer *answer) {
+    complete(query, any, any ? (float)sqrt(answer->nearest.squared_distance) : widened(query).range,
+             answer);
+}
+
 void wits_forecast_ask(wits_space *space, const wits_query *query, wits_answer *answer) {
     wits_query wider = widened(query);
-    complete(query, wits_space_nearest(space, &wider, &answer->nearest), answer);
+    complete_search(query, wits_space_nearest(space, &wider, &answer->nearest), answer);
 }
 
 void wits_forecast_ask_second(wits_space *space, const wits_query *query, wits_answer *answer) {
@@ -79,7 +89,8 @@ void wits_forecast_ask_second(wits_space *space, const wits_query *query, wits_a
     wits_neighbour found[2] = {0};
     bool any = wits_space_within(space, &wider, found, 2) == 2;
     answer->nearest = found[1];
-    complete(query, any, answer);
+    complete_search(query, any, answer);
+    answer->second = true;
 }
 
 static bool start_watching(wits_space *space, wits_tag tag) {
@@ -109,9 +120,13 @@ static bool watch_tag(wits_space *space, const wits_answer *answer) {
     return true;
 }
 
+static uint32_t pack_sole(const wits_answer *answer) {
+    return answer->swept || answer->second ? 0 : (answer->tag + 1) << 1 | answer->found;
+}
+
 /* Others may already have used their allowance, and may use it again in the opposite direction. */
-static bool cover(wits_space *space, wits_forecast_table *table, uint32_t slot,
-                  const wits_answer *answer) {
+WITS_ALWAYS_INLINE bool cover(wits_space *space, wits_forecast_table *table, uint32_t slot,
+                              const wits_answer *answer) {
     const wits_forecasts *forecasts = space->forecasts;
     WITS_ASSERT(!forecasts->outdated);
     wits_vector position = wits_space_position(space, slot);
@@ -122,6 +137,9 @@ static bool cover(wits_space *space, wits_forecast_table *table, uint32_t slot,
     slack -= gone + forecasts->allowance;
     if (forecasts->suspended || !(slack > gone + forecasts->allowance) || !watch_tag(space, answer))
         return false;
+    bool is_only = !table->tags[slot] ||
+                   (table->sole[slot] == pack_sole(answer) && table->range[slot] == answer->range);
+    table->sole[slot] = is_only ? pack_sole(answer) : 0;
     table->limit[slot] = wits_least(table->limit[slot], forecasts->odometer + slack);
     table->range[slot] = wits_most(table->range[slot], answer->range);
     table->tags[slot] |= wits_tag_bit(answer->tag);
@@ -131,12 +149,29 @@ static bool cover(wits_space *space, wits_forecast_table *table, uint32_t slot,
 static void clear(wits_forecast_table *table, uint32_t slot) {
     table->limit[slot] = INFINITY;
     table->range[slot] = 0;
-    table->tags[slot] = 0;
+    table->tags[slot] = table->sole[slot] = 0;
     table->flags[slot] &= ~(uint32_t)WITS_FORECAST_EXPIRED;
 }
 
 bool wits_forecast_cover(wits_space *space, uint32_t slot, const wits_answer *answer) {
     return cover(space, &space->forecasts->tables[WITS_FOR_SENSES], slot, answer);
+}
+
+bool wits_forecast_renew(wits_space *space, uint32_t slot) {
+    wits_forecast_table *table = &space->forecasts->tables[WITS_FOR_SENSES];
+    uint32_t sole = table->sole[slot];
+    wits_query query = {wits_space_position(space, slot), table->range[slot], (sole >> 1) - 1,
+                        slot};
+    if (!sole || !space->id[slot] || space->forecasts->ticks % TICKS_BETWEEN_REFUSALS == 0 ||
+        !wits_forecasts_can_ask(space, query.tag))
+        return false;
+    /* An answer that rounding could change has too little slack to be covered. */
+    wits_query wider = widened(&query);
+    float distance = wits_space_rough_distance(space, &wider);
+    wits_answer answer;
+    complete(&query, !isinf(distance), distance, &answer);
+    clear(table, slot);
+    return pack_sole(&answer) == sole && cover(space, table, slot, &answer);
 }
 
 void wits_forecast_clear(wits_space *space, uint32_t slot) {

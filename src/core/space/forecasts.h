@@ -18,7 +18,8 @@ bool wits_space_nearest_cached(wits_space *space, const wits_query *query, wits_
 typedef struct wits_answer {
     wits_tag tag;
     bool found;
-    bool swept; /* set by the caller if the answer also changes when someone jumps past */
+    bool second; /* it is about everyone except the nearest */
+    bool swept;  /* set by the caller if the answer also changes when someone jumps past */
     wits_neighbour nearest;
     float range, slack;
 } wits_answer;
@@ -36,12 +37,17 @@ void wits_forecast_ask(wits_space *space, const wits_query *query, wits_answer *
 void wits_forecast_ask_second(wits_space *space, const wits_query *query, wits_answer *answer);
 /* Has the agent's forecast cover an answer just given. False, changing nothing, if it cannot. */
 bool wits_forecast_cover(wits_space *space, uint32_t slot, const wits_answer *answer);
+/* Renews an expired forecast that covers just one answer, if that still holds. This is quicker than
+ * finding out what the agent's questions are. False if they must be asked again after all. */
+bool wits_forecast_renew(wits_space *space, uint32_t slot);
 /* Starts a forecast that covers nothing, and clears WITS_FORECAST_EXPIRED. */
 void wits_forecast_clear(wits_space *space, uint32_t slot);
 
 /* Call these before minds look in a tick, and when the tick ends. */
 void wits_forecasts_update(wits_space *space);
 void wits_forecasts_end_tick(wits_space *space);
+/* Lists those of the first `slots` slots whose forecasts have expired, and counts them. */
+uint32_t wits_forecasts_list_expired(const wits_space *space, uint32_t slots, uint32_t *expired);
 /* While shared, any thread may ask, cover and clear for its own agents, but only about the tags
  * for which wits_forecasts_can_ask. */
 void wits_forecasts_share(wits_space *space, bool shared);

@@ -12,6 +12,7 @@ typedef struct wits_forecast_table {
     float *range;    /* the longest among its answers */
     uint32_t *tags;  /* the wits_tag_bit of each */
     uint32_t *flags; /* WITS_FORECAST_EXPIRED and the like */
+    uint32_t *sole;  /* its only answer's tag and `found`, packed; 0 if it cannot renew itself */
 } wits_forecast_table;
 
 /* Senses and cached queries have a table each, so that neither expires the other's answers. */

@@ -78,6 +78,8 @@ typedef enum wits_fast_result {
 /* The fast path for the nearest, for processors with AVX2. When unsure, do a full search. */
 wits_fast_result wits_index_nearest_fast(const wits_index *index, const wits_query *query,
                                          wits_neighbour *nearest);
+/* The same for wits_space_rough_distance. NaN if it is unsure. */
+float wits_index_distance_fast(const wits_index *index, const wits_query *query);
 
 /* The fraction of a cell by which rounding may have misplaced an entry. */
 static inline double wits_cell_error(const wits_patch *grid) {

@@ -2,6 +2,7 @@
  *
  * That settles nearly every query. It is brief, and its branches are easy to predict, so the
  * processor starts on the next query while this one waits for memory. */
+#include "core/base/inline.h"
 #include "core/space/index.h"
 #include "core/space/nearest_simd.h"
 
@@ -44,42 +45,79 @@ WITS_AVX2 static inline const uint32_t *nine_cells(const wits_index *index, cons
            first_of_three(_mm_cvtsi128_si32(cell), grid->columns);
 }
 
-/* All three rows are read as far as the longest: entries beyond a row's end are valid candidates
- * too. */
-WITS_AVX2 static inline wits_scan_result
-scan_nine_cells(const wits_index *index, const wits_patch *grid, const wits_query *query) {
-    const uint32_t *top = nine_cells(index, grid, query->centre);
-    const uint32_t *middle = top + grid->columns, *bottom = middle + grid->columns;
-    uint32_t longest = most(top[3] - top[0], most(middle[3] - middle[0], bottom[3] - bottom[0]));
-    bool overruns = longest > WITS_PADDING && bottom[0] + longest > index->entries.count;
-    if (overruns) return (wits_scan_result){.tied = true};
+/* The entries of the nine cells. All three rows are read as far as the longest: entries beyond a
+ * row's end are valid candidates too. */
+typedef struct three_rows {
+    uint32_t top, middle, bottom, end, longest;
+    float clearance; /* every entry within this distance is among them */
+} three_rows;
 
-    const wits_index_entry *entries = index->entries.items;
+/* False if the index is not so simple there. */
+WITS_AVX2 WITS_ALWAYS_INLINE bool find_rows(const wits_index *index, wits_vector point,
+                                            three_rows *rows) {
+    if (index->layers != 1 || index->tail != index->entries.count) return false;
+    float clearance;
+    const wits_patch *grid = leaf_at(index, point, &clearance);
+    if (grid->fast_range <= 0) return false;
+    const uint32_t *top = nine_cells(index, grid, point);
+    const uint32_t *middle = top + grid->columns, *bottom = middle + grid->columns;
+    *rows = (three_rows){
+        .top = top[0],
+        .middle = middle[0],
+        .bottom = bottom[0],
+        .end = bottom[3],
+        .longest = most(top[3] - top[0], most(middle[3] - middle[0], bottom[3] - bottom[0])),
+        .clearance = least(grid->fast_range, clearance) * (1 - 0x1p-20F), /* for rounding */
+    };
+    return rows->longest <= WITS_PADDING || rows->bottom + rows->longest <= index->entries.count;
+}
+
+/* In a narrow grid the rows overlap. An entry met twice would look like a tie, so there they are
+ * read as one. */
+WITS_AVX2 static inline wits_scan_result scan_rows(const wits_index_entry *entries, three_rows rows,
+                                                   const wits_query *query) {
     wits_nearest_scan scan = wits_scan_begin();
-    uint32_t seen = 0;
+    uint32_t seen = 0, read = (most(rows.longest, 1) + 7) / 8 * 8;
+    if ((rows.top + read > rows.middle) | (rows.middle + read > rows.bottom)) {
+        do wits_scan_eight(&scan, entries, rows.top + seen, query->centre, query->except);
+        while (rows.top + (seen += 8) < rows.end);
+        return wits_scan_end(&scan);
+    }
     do {
-        wits_scan_eight(&scan, entries, top[0] + seen, query->centre, query->except);
-        wits_scan_eight(&scan, entries, middle[0] + seen, query->centre, query->except);
-        wits_scan_eight(&scan, entries, bottom[0] + seen, query->centre, query->except);
-    } while ((seen += 8) < longest);
+        wits_scan_eight(&scan, entries, rows.top + seen, query->centre, query->except);
+        wits_scan_eight(&scan, entries, rows.middle + seen, query->centre, query->except);
+        wits_scan_eight(&scan, entries, rows.bottom + seen, query->centre, query->except);
+    } while ((seen += 8) < rows.longest);
     return wits_scan_end(&scan);
 }
 
 WITS_AVX2 wits_fast_result wits_index_nearest_fast(const wits_index *index, const wits_query *query,
                                                    wits_neighbour *nearest) {
-    if (index->layers != 1 || index->tail != index->entries.count) return WITS_FAST_UNSURE;
-    float clearance;
-    const wits_patch *grid = leaf_at(index, query->centre, &clearance);
-    if (grid->fast_range <= 0) return WITS_FAST_UNSURE;
-    clearance = least(grid->fast_range, clearance) * (1 - 0x1p-20F); /* less than rounding leaves */
-
-    wits_scan_result result = scan_nine_cells(index, grid, query);
+    three_rows rows;
+    if (!find_rows(index, query->centre, &rows)) return WITS_FAST_UNSURE;
+    wits_scan_result result = scan_rows(index->entries.items, rows, query);
     float needed = least(result.at_most, query->range * query->range);
-    if (result.tied || !(needed < clearance * clearance)) return WITS_FAST_UNSURE;
+    if (result.tied || !(needed < rows.clearance * rows.clearance)) return WITS_FAST_UNSURE;
     if (result.empty) return WITS_FAST_NOBODY;
     wits_index_entry entry = index->entries.items[result.entry];
     *nearest = (wits_neighbour){wits_squared_distance(entry.position, query->centre), entry.agent};
     return (float)sqrt(nearest->squared_distance) <= query->range ? WITS_FAST_FOUND
                                                                   : WITS_FAST_NOBODY;
+}
+
+WITS_AVX2 float wits_index_distance_fast(const wits_index *index, const wits_query *query) {
+    three_rows rows;
+    if (!find_rows(index, query->centre, &rows)) return NAN;
+    const wits_index_entry *entries = index->entries.items;
+    __m256i best = _mm256_castps_si256(_mm256_set1_ps(query->range * query->range));
+    uint32_t seen = 0, starts[] = {rows.top, rows.middle, rows.bottom};
+    do {
+#pragma GCC unroll 3
+        for (int i = 0; i < 3; i++)
+            best = _mm256_min_epu32(
+                best, wits_estimate(entries + starts[i] + seen, query->centre, query->except));
+    } while ((seen += 8) < rows.longest);
+    float squared = _mm256_castsi256_ps(wits_least_lane(best))[0];
+    return squared < rows.clearance * rows.clearance ? sqrtf(squared) : NAN;
 }
 #endif

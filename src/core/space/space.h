@@ -92,6 +92,9 @@ const uint32_t *wits_space_members(const wits_space *space, wits_tag tag, uint32
 void wits_space_prepare(wits_space *space, wits_tag tag);
 /* What it leaves in `nearest` means nothing when it gives false. */
 bool wits_space_nearest(wits_space *space, const wits_query *query, wits_neighbour *nearest);
+/* The distance to the nearest or the range, whichever is less. Its last few bits depend on the
+ * processor. */
+float wits_space_rough_distance(wits_space *space, const wits_query *query);
 uint32_t wits_space_count(wits_space *space, const wits_query *query);
 /* Writes the nearest `capacity` of those in range, nearest first, and returns how many it wrote. */
 uint32_t wits_space_within(wits_space *space, const wits_query *query, wits_neighbour *found,

@@ -103,20 +103,17 @@ void wits_space_prepare(wits_space *space, wits_tag tag) {
     group->prepared = true;
 }
 
-/* The fast path keeps no statistics, so it serves only once they can no longer change. */
-static wits_fast_result nearest_fast(const wits_groups *groups, const wits_query *query,
-                                     wits_neighbour *nearest) {
 #if WITS_X86
-    if (!groups->avx2 || query->tag >= groups->by_tag.capacity) return WITS_FAST_UNSURE;
-    const wits_group *group = &groups->by_tag.items[query->tag];
+/* The tag's index if the fast path may use it, or NULL. That path keeps no statistics, so it serves
+ * only once they can no longer change. */
+static const wits_index *settled_index(const wits_groups *groups, wits_tag tag) {
+    if (!groups->avx2 || tag >= groups->by_tag.capacity) return NULL;
+    const wits_group *group = &groups->by_tag.items[tag];
     bool settled = group->era == groups->era && group->indexed && group->changes == 0 &&
                    group->queries > SCANS_PER_BUILD;
-    if (settled) return wits_index_nearest_fast(&group->index, query, nearest);
-#else
-    (void)groups, (void)query, (void)nearest;
-#endif
-    return WITS_FAST_UNSURE;
+    return settled ? &group->index : NULL;
 }
+#endif
 
 /* Kept out of line, so that the fast path does not pay for this stack frame. */
 WITS_NEVER_INLINE bool search_nearest(wits_space *space, const wits_query *query,
@@ -128,9 +125,24 @@ WITS_NEVER_INLINE bool search_nearest(wits_space *space, const wits_query *query
 }
 
 bool wits_space_nearest(wits_space *space, const wits_query *query, wits_neighbour *nearest) {
-    wits_fast_result result = nearest_fast(space->groups, query, nearest);
-    if (result == WITS_FAST_UNSURE) return search_nearest(space, query, nearest);
-    return result == WITS_FAST_FOUND;
+#if WITS_X86
+    const wits_index *index = settled_index(space->groups, query->tag);
+    wits_fast_result result =
+        index ? wits_index_nearest_fast(index, query, nearest) : WITS_FAST_UNSURE;
+    if (result != WITS_FAST_UNSURE) return result == WITS_FAST_FOUND;
+#endif
+    return search_nearest(space, query, nearest);
+}
+
+float wits_space_rough_distance(wits_space *space, const wits_query *query) {
+#if WITS_X86
+    const wits_index *index = settled_index(space->groups, query->tag);
+    float distance = index ? wits_index_distance_fast(index, query) : NAN;
+    if (!isnan(distance)) return distance;
+#endif
+    wits_neighbour nearest;
+    return search_nearest(space, query, &nearest) ? (float)sqrt(nearest.squared_distance)
+                                                  : query->range;
 }
 
 /* Whole patches are counted unseen, so the one to leave out is counted too, and then taken off. */

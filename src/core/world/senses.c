@@ -1,4 +1,5 @@
 /* The senses of the body, and searches with a filter. */
+#include "core/base/geometry.h"
 #include "core/motion/sweeps.h"
 #include "core/world/sight.h"
 #include "core/world/terrain.h"
@@ -160,7 +161,7 @@ static wits_sense_result sense_in_range(wits_world *world, const wits_sense_quer
     } else if (sense->may_poll) {
         wits_answer others;
         wits_forecast_ask_second(&world->space, &query, &others);
-        others.swept = swept, others.slack = fminf(others.slack, most_slack);
+        others.swept = swept, others.slack = wits_least(others.slack, most_slack);
         if (!others.found && wits_forecast_cover(&world->space, sense->slot, &others))
             return polled_alone(world, sense, false, nearest);
     }
@@ -209,7 +210,7 @@ static wits_sense_result sense_neighbours(wits_world *world, const wits_sense_qu
     float most_slack = narrow_touching(world, sense, &query);
     wits_answer answer;
     wits_forecast_ask(space, &query, &answer);
-    answer.swept = swept, answer.slack = fminf(answer.slack, most_slack);
+    answer.swept = swept, answer.slack = wits_least(answer.slack, most_slack);
     uint32_t nearest = answer.found ? answer.nearest.agent.slot : WITS_NO_SLOT;
     if (!answer.found || (sense->kind == WITS_SENSE_NEAR && !sense->filter.judge)) {
         if (wits_forecast_cover(space, sense->slot, &answer))

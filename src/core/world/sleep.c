@@ -6,38 +6,18 @@
  * mind may change what it would see. */
 #include "core/world/world.h"
 
-enum { RENEWALS_FOR_THREADS = 512, RENEWALS_PER_JOB = 128, FETCH_AHEAD = 8, WORD = 32 };
-
-/* One bit for each of 32 slots, set if it has expired. Written so that compilers vectorise it. */
-static uint32_t expired_among(const uint32_t *flags) {
-    static const uint32_t BITS[] = {1, 2, 4, 8};
-    uint32_t lanes[4] = {0};
-#pragma GCC unroll 8
-    for (int first = 0; first < WORD; first += 4)
-        for (int i = 0; i < 4; i++)
-            lanes[i] |= -(flags[first + i] & WITS_FORECAST_EXPIRED) & BITS[i] << first;
-    return lanes[0] | lanes[1] | lanes[2] | lanes[3];
-}
-
-static uint32_t list_expired(wits_world *world) {
-    const uint32_t *flags = world->space.forecast_flags;
-    uint32_t *expired = world->expired.items, count = 0, slot = 0, slots = world->agents.count;
-    for (; slot + WORD <= slots; slot += WORD)
-        for (uint32_t left = expired_among(flags + slot); left; left &= left - 1)
-            expired[count++] = slot + (uint32_t)__builtin_ctz(left);
-    for (; slot < slots; slot++)
-        if (flags[slot] & WITS_FORECAST_EXPIRED) expired[count++] = slot;
-    return count;
-}
+enum { RENEWALS_FOR_THREADS = 512, RENEWALS_PER_JOB = 128, FETCH_AHEAD = 8 };
 
 /* Whatever a new forecast cannot settle stays expired until the agent's turn. */
 static void renew(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     wits_world *world = context;
-    const uint32_t *expired = world->expired.items;
-    for (uint32_t i = begin; i < end; i++) {
+    uint32_t *expired = world->expired.items, left = begin;
+    for (uint32_t i = begin; i < end; i++)
+        if (!wits_forecast_renew(&world->space, expired[i])) expired[left++] = expired[i];
+    for (uint32_t i = begin; i < left; i++) {
         const wits_mind *later =
-            i + FETCH_AHEAD < end ? wits_world_mind(world, expired[i + FETCH_AHEAD]) : NULL;
+            i + FETCH_AHEAD < left ? wits_world_mind(world, expired[i + FETCH_AHEAD]) : NULL;
         if (later) wits_fetch(later);
         uint32_t slot = expired[i];
         wits_mind *mind = wits_world_mind(world, slot);
@@ -49,7 +29,8 @@ static void renew(void *context, uint32_t begin, uint32_t end, uint32_t worker) 
 
 void wits_world_renew_forecasts(wits_world *world) {
     wits_forecasts_update(&world->space);
-    uint32_t count = list_expired(world);
+    uint32_t count =
+        wits_forecasts_list_expired(&world->space, world->agents.count, world->expired.items);
     wits_workers workers = world->settings.motion.workers;
     if (workers.threads < 2 || count < RENEWALS_FOR_THREADS) {
         renew(world, 0, count, 0);
