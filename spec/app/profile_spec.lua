@@ -21,4 +21,28 @@ describe("wits run --profile", function()
     assert.matches("\ncat +nap +act [^\n]* 60 [^\n]* main.lua:3\n", ran.err)
     assert.equal("Profile of 0 ticks\n", run("--ticks", 0, "--profile").err)
   end)
+
+  it("names a tree's actions, with one row for an action that is in two places", function()
+    local script = [[
+      local wits = require "wits"
+      local tree = wits.tree
+      local function idle() end
+      local lick = tree.action("lick", idle)
+      local chores = tree.sequence { lick, tree.action("yawn", idle), lick, tree.action(idle) }
+      local cat = wits.machine("cat")
+      cat:state("nap", { tree = tree.utility { { score = function() return 1 end, chores } } })
+      return { setup = function(world) world:spawn { brain = cat } end }]]
+    local folder <close> = new_folder { ["main.lua"] = script }
+    local ran = process.wits { "run", folder.path, "--headless", "--ticks", 30, "--profile" }
+    local calls = {}
+    for name, count in ran.err:gmatch "\ncat +nap +(%a[%a ]-)  [^%%]*%% +(%d+)" do
+      calls[name] = tonumber(count)
+    end
+    assert.same({
+      ["tree action lick"] = 60,
+      ["tree action yawn"] = 30,
+      ["tree action idle"] = 30,
+      ["score for lick"] = 30,
+    }, calls)
+  end)
 end)

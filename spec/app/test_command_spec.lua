@@ -77,6 +77,24 @@ Transitions: 4 of 5 states (80%), 2 of 4 edges (50%)
     )
   end)
 
+  it("lists the tree actions that never ran, which --min does not count", function()
+    folder:write("spec/lock_spec.lua", spec_firing("lock", "unlock"))
+    folder:write(
+      "spec/cat_spec.lua",
+      [[
+      local wits = require "wits"
+      local function purr() end
+      local nap = wits.tree.action("nap", function(self) self:wait(1) end)
+      local cat = wits.machine("cat")
+      cat:state("home", { tree = wits.tree.selector { nap, wits.tree.action(purr), nap } })
+      it("naps", function() wits.world():spawn({ brain = cat }).world:step(2) end)]]
+    )
+    local ran = wits("test", "--min", "100")
+    assert.equal(0, ran.status)
+    assert.matches("cat_spec.lua:2: no spec ran action 'purr' in state 'home'\n", ran.out)
+    assert.matches("\nTrees: 1 of 2 actions %(50%%%)\nTransitions: 6 of 6 states", ran.out)
+  end)
+
   it("fails below --min", function()
     assert.equal(0, wits("test", "--min", "50").status)
     assert.equal(1, wits("test", "--min=51%").status)

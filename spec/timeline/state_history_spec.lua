@@ -22,3 +22,39 @@ it("a state history has every transition, even those that the agent has forgotte
     assert.same({ step = 2 * (i - 1), state = i % 2 == 1 and "on" or "off" }, span)
   end
 end)
+
+it("a state history has every tree action, and the interrupts that suspend them", function()
+  local folder <close> = new_folder {
+    ["main.lua"] = [[
+        local wits = require "wits"
+        local tree, after = wits.tree, wits.sense.after
+        local function step(name) return tree.action(name, function(self) self:wait(3 / 60) end) end
+        local legs = wits.machine("legs")
+        legs:state("walk", {
+          on = { trip = "fallen" },
+          tree = tree.loop(tree.sequence { step "left", step "right" }),
+        })
+        legs:state("fallen", { interrupt = true, when = { { after(0.1), to = wits.back } } })
+        return {
+          setup = function(world) world:spawn { name = "ann", brain = legs } end,
+          update = function(world)
+            if world:ticks() % 50 == 20 then world:find("ann"):fire("trip") end
+          end,
+        }]],
+  }
+  local session <close> = support.open(folder.path)
+  local expected = {}
+  for step = 0, 400 do
+    local _, label = session.connection:request("labels", { selected = 1 })
+    if label.text ~= (expected[#expected] or {}).state then
+      table.insert(expected, { step = step, state = label.text })
+    end
+    session:advance(step < 400 and 1 or 0)
+  end
+  local history = StateHistory.new(session.timeline:log(), 1)
+  for _ = 1, 400 do
+    history:update(session.timeline)
+  end
+  assert.is_true(#expected > 100)
+  assert.same(expected, history.spans)
+end)

@@ -24,6 +24,7 @@ local MOST_FRAMES = 20
 ---@field private internals wits.Internals
 ---@field private tallies table<wits.State, table<integer, wits.ActionTally>>
 ---@field private list wits.ActionTally[]
+---@field private leaving table<integer, wits.ActionTally[]> by agent, until its transition is known
 ---@field private returns table<function, boolean>
 local Starvation = {}
 Starvation.__index = Starvation
@@ -31,7 +32,7 @@ Starvation.__index = Starvation
 ---@param internals wits.Internals
 ---@return wits.Starvation
 function Starvation.new(internals)
-  local self = { internals = internals, tallies = {}, list = {} }
+  local self = { internals = internals, tallies = {}, list = {}, leaving = {} }
   self.returns = setmetatable({}, { __mode = "k" })
   return setmetatable(self, Starvation)
 end
@@ -86,35 +87,61 @@ function Starvation:tally_of(state, node)
   return of_state[node]
 end
 
+---@param tally wits.ActionTally
+---@param cause string
+local function blame(tally, cause) tally.causes[cause] = (tally.causes[cause] or 0) + 1 end
+
+---@private
+---@param tally wits.ActionTally
+---@param record wits.Record
+function Starvation:note_abort(tally, record)
+  local id = record.agent
+  local streak = (tally.streaks[id] or 0) + 1
+  tally.aborts, tally.streaks[id] = tally.aborts + 1, streak
+  tally.starved = tally.starved or streak >= IN_A_ROW
+  if record.cause > 0 then
+    local nodes = actions.nodes_of(tally.state)
+    return blame(tally, outline.describe_abort(nodes, record.node, record.cause))
+  end
+  self.leaving[id] = self.leaving[id] or {}
+  table.insert(self.leaving[id], tally)
+end
+
+---A state's actions are aborted before the transition that leaves it is recorded.
+---@private
+---@param record wits.Record
+function Starvation:note_transition(record)
+  for _, tally in ipairs(self.leaving[record.agent] or {}) do
+    local event = record.event and (" on '%s'"):format(record.event) or ""
+    blame(tally, ("the agent went to state '%s'%s"):format(record.to, event))
+  end
+  self.leaving[record.agent] = nil
+end
+
 ---@param record wits.Record of any kind
 ---@param agent wits.Agent
 ---@param machine wits.Blueprint
 function Starvation:note(record, agent, machine)
+  if record.kind == "transition" then return self:note_transition(record) end
   local state = record.kind ~= "action" and record.node and machine.by_name[record.state]
   if not state then return end
   local tally = self:tally_of(state, record.node)
   if record.kind ~= "abort" then
     tally.ends, tally.streaks[record.agent] = tally.ends + 1, nil
   elseif not tally.endless and agent:exists() then
-    local cause = outline.describe_abort(actions.nodes_of(state), record.node, record.cause)
-    local streak = (tally.streaks[record.agent] or 0) + 1
-    tally.aborts, tally.causes[cause] = tally.aborts + 1, (tally.causes[cause] or 0) + 1
-    tally.streaks[record.agent], tally.starved = streak, tally.starved or streak >= IN_A_ROW
     tally.endless = self:is_endless(agent, state, record.node)
+    self:note_abort(tally, record)
   end
 end
 
 ---@param tally wits.ActionTally
 ---@return string
 local function describe_cause(tally)
-  local causes, commonest = tally.causes, nil
+  local causes, commonest = tally.causes, "its state was restarted"
   for _, cause in ipairs(misuse.keys(causes)) do
     if causes[cause] > (causes[commonest] or 0) then commonest = cause end
   end
-  return ("%s because %s"):format(
-    causes[commonest] == tally.aborts and "always" or "mostly",
-    commonest
-  )
+  return (causes[commonest] == tally.aborts and "always because " or "mostly because ") .. commonest
 end
 
 ---@param report wits.Reporter

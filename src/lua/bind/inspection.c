@@ -132,24 +132,32 @@ static int history_edges(lua_State *L) {
     return 1;
 }
 
-/* The machine's position, then those of the state and the node of each action under way. Nothing
- * if there is none. With a second argument, also the actions of suspended states. */
-static int running_actions(lua_State *L) {
+static void push_place(lua_State *L, wits_state_index state, uint32_t node) {
+    luaL_checkstack(L, 2, NULL);
+    lua_pushinteger(L, state);
+    lua_pushinteger(L, node);
+}
+
+/* The machine's position, then those of the state and the node of each action under way. An
+ * innermost state with no such action has node 0. Nothing if Lua does not know the positions. With
+ * a second argument, the actions of suspended states count too. */
+static int places_of(lua_State *L) {
     const wits_mind *mind = optional_mind(L);
-    if (!mind || wits_mind_machine(mind)->replacement) return 0;
+    const wits_machine *machine = mind ? wits_mind_machine(mind) : NULL;
+    if (!machine || machine->replacement) return 0;
     bool suspended_too = lua_toboolean(L, 2);
     lua_settop(L, 0);
-    lua_pushinteger(L, wits_mind_machine(mind)->index + 1);
+    lua_pushinteger(L, machine->index + 1);
     wits_visit visit;
     for (uint32_t cursor = 0; wits_mind_next_visit(mind, &cursor, &visit);) {
-        if (visit.suspended && !suspended_too) continue;
-        for (uint32_t place = 0; wits_mind_next_action(mind, &visit, &place);) {
-            luaL_checkstack(L, 2, NULL);
-            lua_pushinteger(L, visit.state);
-            lua_pushinteger(L, place);
-        }
+        if (!visit.state || (visit.suspended && !suspended_too)) continue;
+        int top = lua_gettop(L);
+        for (uint32_t node = 0; wits_mind_next_action(mind, &visit, &node);)
+            push_place(L, visit.state, node);
+        if (lua_gettop(L) == top && !wits_state_at(machine, visit.state)->first_child)
+            push_place(L, visit.state, 0);
     }
-    return lua_gettop(L) > 1 ? lua_gettop(L) : 0;
+    return lua_gettop(L);
 }
 
 /* Takes the agent, the tick from which entries are wanted, and perhaps the most of them. */
@@ -268,7 +276,7 @@ const luaL_Reg WITS_INSPECTION_FUNCTIONS[] = {
     {"id_of", id_of},
     {"tags_of", tags_of},
     {"blockage", blockage},
-    {"running_actions", running_actions},
+    {"places_of", places_of},
     {"action_log", action_log},
     {"log_actions", log_actions},
     {NULL, NULL},

@@ -37,35 +37,45 @@ function actions.nodes_of(state)
 end
 
 ---@param internals wits.Internals
----@param machine? integer
----@param ... integer pairs of a state and a node
----@return { state: string, node: integer, label: string }[]?
-local function named(internals, machine, ...)
-  if not machine then return nil end
-  local states, places, list = internals.machines.list[machine].states, { ... }, {}
-  for i = 1, #places, 2 do
-    local state, node = states[places[i]], places[i + 1]
-    list[#list + 1] =
-      { state = state.name, node = node, label = actions.nodes_of(state)[node].label }
-  end
-  return list
+---@param machine integer
+---@param position integer a state's
+---@param node integer 0 for the state itself
+---@param ... integer more of the last two
+---@return string
+local function describe_places(internals, machine, position, node, ...)
+  local state = internals.machines.list[machine].states[position]
+  local text = node == 0 and state.name or actions.nodes_of(state)[node].label
+  return ... and text .. " + " .. describe_places(internals, machine, ...) or text
 end
 
----The agent's innermost states, with the actions under way in place of the states that run them.
 ---@param internals wits.Internals
 ---@param agent wits.Agent
----@return string[]
-function actions.doings_of(internals, agent)
-  local running = named(internals, internals.core.running_actions(agent))
-  if not running then return agent:states() end
-  local doings, is_busy = {}, {}
-  for i, action in ipairs(running) do
-    doings[i], is_busy[action.state] = action.label, true
+---@param ... integer what the core's `places_of` gives
+local function describe_or_list(internals, agent, ...)
+  if select("#", ...) > 1 then return describe_places(internals, ...) end
+  return table.concat(agent:states(), " + ")
+end
+
+---The agent's innermost states, with the actions under way in place of the states that run them,
+---as in "haul + alert". It makes no table, as the window asks for hundreds in each frame.
+---@param internals wits.Internals
+---@param agent wits.Agent
+---@return string
+function actions.describe(internals, agent)
+  return describe_or_list(internals, agent, internals.core.places_of(agent))
+end
+
+---@param internals wits.Internals
+---@param agent wits.Agent
+---@return { state: string, node: integer, label: string }[] actions the suspended ones too
+local function running_of(internals, agent)
+  local places, list = { internals.core.places_of(agent, true) }, {}
+  for i = 2, #places, 2 do
+    local state, node = internals.machines.list[places[1]].states[places[i]], places[i + 1]
+    local action = actions.nodes_of(state)[node]
+    list[#list + 1] = action and { state = state.name, node = node, label = action.label }
   end
-  for _, state in ipairs(agent:states()) do
-    if not is_busy[state] then doings[#doings + 1] = state end
-  end
-  return doings
+  return list
 end
 
 ---@param internals wits.Internals
@@ -165,7 +175,7 @@ function actions.changes(internals, agent, since)
   local machine, state = machine_of(internals, agent), agent:state()
   if not (machine and state) then return nil end
   local transitions, events = agent:history(), events_of(internals, agent, since)
-  local running = named(internals, internals.core.running_actions(agent, true)) or {}
+  local running = running_of(internals, agent)
   local oldest = #transitions >= SHORTEST_HISTORY and transitions[1].tick or -1
   local changes = { whole_after = math.max(oldest, events.whole_after or -1) }
   if transitions[1] then state = transitions[#transitions].to end -- whichever region it was in

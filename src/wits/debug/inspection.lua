@@ -36,7 +36,7 @@ end
 local function traits_of(internals, agent)
   local words = table.concat(agent:states(), "\n")
     .. "\n"
-    .. table.concat(actions.doings_of(internals, agent), "\n")
+    .. actions.describe(internals, agent)
     .. "\n"
     .. table.concat(internals.core.tags_of(agent), "\n")
   local mind = agent:state() and internals.core.view_mind(agent)
@@ -69,7 +69,7 @@ function inspection.search(server, word)
   end
   for _, list in ipairs(ranks) do
     for _, agent in ipairs(table.move(list, 1, math.min(#list, MOST_FOUND - #found), 1, {})) do
-      local state = table.concat(actions.doings_of(internals, agent), " + ")
+      local state = actions.describe(internals, agent)
       table.insert(found, { id = id_of(agent), title = value_text.title_of(agent), state = state })
     end
   end

@@ -149,7 +149,7 @@ end
 ---@return wits.Label
 local function label_of(internals, agent)
   local x, y = agent:position()
-  local states = table.concat(actions.doings_of(internals, agent), " + ")
+  local states = actions.describe(internals, agent)
   local text = states ~= "" and states or value_text.name_of(agent)
   return {
     id = identify(agent),

@@ -1,0 +1,63 @@
+local handles = require "wits.handles"
+local new_folder = require "spec.support.folder"
+local outline = require "wits.machine.outline"
+local wits = require "wits"
+local worlds = require "wits.world"
+
+local sense = wits.sense
+
+local function above(level)
+  return function(self) return self.level > level end
+end
+
+local function label_of(condition)
+  local machine = wits.machine("m"):state("a", { when = { { condition, to = "a" } } })
+  return outline.of(handles.unwrap(machine)).edges[1].label
+end
+
+local is_high = above(9)
+
+describe("a function in a sense", function()
+  it("goes by its local, its upvalue or its field", function()
+    local is_low, tests = above(1), { is_odd = above(2) }
+    assert.equal("when is_low", label_of(is_low))
+    assert.equal(
+      "when all(is_high, no(tests.is_odd))",
+      label_of(sense.all(is_high, sense.no(tests.is_odd)))
+    )
+  end)
+
+  it("does not go by a parameter or the variable of a loop", function()
+    for _, test in ipairs { above(3) } do
+      assert.equal("when function at function_names_spec.lua:10", label_of(test))
+    end
+  end)
+
+  it("that stands for a number goes by its name, or else by what it gives", function()
+    local eyesight, is_armed = above(4), above(5)
+    assert.equal(
+      "when sees(thief, eyesight, 2, is_armed)",
+      label_of(sense.sees("thief", eyesight, 2, is_armed))
+    )
+    assert.equal(
+      "when sees(thief, range(), fov(), filter)",
+      label_of(sense.sees("thief", above(6), above(7), above(8)))
+    )
+  end)
+
+  it("keeps its name through a tail call, in a script with CRLF", function()
+    local script = [[
+      local wits = require "wits"
+      local function branch()
+        local function is_late() end -- a function
+        return wits.tree.condition(is_late)
+      end
+      function is_early() end
+      wits.machine("m"):state("a", { tree = branch(), when = { { is_early, to = "a" } } })
+      return {}]]
+    local folder <close> = new_folder { ["main.lua"] = script:gsub("\n", "\r\n") .. "" }
+    local machine = outline.of(worlds.internals(wits.load(folder.path)).scene.machines[1])
+    assert.equal("condition is_late", machine.states[1].tree.label)
+    assert.equal("when is_early", machine.edges[1].label)
+  end)
+end)
