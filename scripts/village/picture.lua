@@ -44,15 +44,6 @@ local function scenery(world, g)
   end
 end
 
----Takes the place of the window's own label, since it includes the state's name.
----@param g wits.Canvas
----@param agent wits.Agent
-local function caption(g, agent)
-  local x, y = agent:position()
-  local text = table.concat(agent:states(), " + ") .. (agent.doing and ": " .. agent.doing or "")
-  g:text(x, y + 0.95, text, { size = 11, fill = "#10141ab0" })
-end
-
 ---@param g wits.Canvas
 ---@param agent wits.Agent
 local function stars(g, agent)
@@ -74,7 +65,6 @@ local function draw_villager(g, villager)
   end
   if villager.grain > 0 then g:circle(x + 0.5, y, 0.28, { fill = "gold" }) end
   if villager:in_state("dazed") then stars(g, villager) end
-  if villager:in_state("calm") then caption(g, villager) end
 end
 
 ---@param g wits.Canvas
@@ -89,7 +79,6 @@ local function draw_raider(g, raider)
     g:line(x, y, to_x, to_y, { color = "red", width = 3 })
   end
   if raider:in_state("stunned") then stars(g, raider) end
-  caption(g, raider)
 end
 
 ---@param world wits.World
@@ -99,9 +88,8 @@ return function(world, g)
   for _, villager in ipairs(world:agents("villager")) do
     draw_villager(g, villager)
   end
-  local raider, warden = world:find("raider"), world:find("warden")
+  local raider = world:find("raider")
   if raider then draw_raider(g, raider) end
-  if warden then caption(g, warden) end
   g:hud("Space stuns the raider while it raids.")
   for _, need in ipairs(needs.ALL) do
     g:hud(need.name, { color = need.color, at = "top_right", size = 13 })

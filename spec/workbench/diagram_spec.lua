@@ -36,6 +36,8 @@ describe("the diagram", function()
     driver:select("rex")
     driver:key("ctrl+i")
     driver:lua("self:fire('bang')")
+    driver:click("^dog$")
+    driver:await("^calm$")
     assert.same(
       { theme.warning, theme.ink },
       { driver:find("bang").color, driver:find("calm").color }
@@ -48,18 +50,13 @@ describe("the diagram", function()
     assert.same({ theme.ink, theme.dim }, { driver:find("lost").color, driver:find("calm").color })
   end)
 
-  it("ties each label to its own edge", function()
-    driver:await("^chase$")
-    local tied = 0
-    for _, arrow in ipairs(driver.workbench.ui:state("diagram").layout.arrows) do
-      if arrow.caption then
-        local x0, y0, x1, y1 = table.unpack(arrow.tie)
-        assert.near(arrow.caption.width / 2, math.abs(x0 - arrow.caption.x), 2)
-        assert.near(0, math.sqrt((x1 - x0) ^ 2 + (y1 - y0) ^ 2), 30)
-        tied = tied + 1
-      end
-    end
-    assert.equal(7, tied)
+  it("opens on the tree that the selected agent lives in, unless the user chose otherwise", function()
+    driver:step(70)
+    driver:select("rex")
+    driver:await("^dig$")
+    driver:click("^dog$")
+    driver:select("旺财")
+    driver:await("^startled$")
   end)
 
   it("shows a tree with its running node and scores", function()
@@ -92,5 +89,38 @@ describe("the diagram", function()
   it("refuses a machine that is too large", function()
     folder:edit("dog.lua", "return dog", "for i = 1, 1001 do dog:state('s' .. i) end return dog")
     driver:await("too many to lay out")
+  end)
+end)
+
+describe("an edge that nearly every state has", function()
+  local SCENE = [[
+local wits = require "wits"
+local bot = wits.machine("bot")
+bot:state("a", { on = { next = "b", hit = "dead" } })
+bot:state("b", { on = { next = "c", hit = "dead" } })
+bot:state("c", { on = { next = "safe", hit = "dead" } })
+bot:state("safe", { on = { next = "a" } })
+bot:state("dead")
+return { setup = function(world) world:spawn { name = "bot", brain = bot } end }]]
+
+  it("is drawn once, and stands for each of its copies", function()
+    local scene <close> = require "spec.support.folder" { ["main.lua"] = SCENE }
+    local window <close> = require("spec.support.driver").open(scene.path)
+    window:key("ctrl+d")
+    window:select("bot")
+    window:key("ctrl+i")
+    window:await("^but safe$")
+    window:frame()
+    assert.equal(1, select(2, window:shown():gsub("\nhit\n", "")))
+    assert.equal(theme.ink, window:find("hit").color)
+    window:click("hit")
+    assert.equal(3, #window.workbench.breakpoints.list)
+    window:click("hit")
+    assert.equal(0, #window.workbench.breakpoints.list)
+    window:send { "motion", 0, 0 }
+    window:lua("self:switch('safe')")
+    assert.equal(theme.dim, window:find("hit").color)
+    window:lua("self:switch('c') self:fire('hit')")
+    assert.equal(theme.warning, window:find("hit").color)
   end)
 end)

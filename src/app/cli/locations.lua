@@ -11,9 +11,8 @@ function locations.folders(settings)
   return { folder, table.unpack(settings.path) }
 end
 
----One spelling for a file, however it was reached.
-local function tidy(path)
-  local here = lfs.currentdir() or "/"
+---@return string[] steps from the root to a file
+local function steps_to(path, here)
   local steps = {}
   for step in (path:sub(1, 1) == "/" and path or here .. "/" .. path):gmatch "[^/]+" do
     if step == ".." then
@@ -22,8 +21,22 @@ local function tidy(path)
       steps[#steps + 1] = step
     end
   end
-  path = "/" .. table.concat(steps, "/")
+  return steps
+end
+
+---One spelling for a file, however it was reached.
+local function tidy(path)
+  local here = lfs.currentdir() or "/"
+  path = "/" .. table.concat(steps_to(path, here), "/")
   return path:sub(1, #here + 1) == here .. "/" and path:sub(#here + 2) or path
+end
+
+---@param scene string its path, such as "."
+---@return string name of its folder, or of its script if that is not main.lua
+function locations.name_of(scene)
+  local steps = steps_to(scene, lfs.currentdir() or "/")
+  if steps[#steps] == "main.lua" then table.remove(steps) end
+  return steps[#steps] or "/"
 end
 
 ---@param where string "file:line"

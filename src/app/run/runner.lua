@@ -43,7 +43,8 @@ end
 local function show(session, prepare)
   status.need_memory(ROOM_TO_DRAW)
   local Workbench, Viewport = require "wits.app.workbench", require "wits.app.workbench.viewport"
-  local title = require("wits.app.cli.unicode").mend(session.connection.settings.scene) .. " - wits"
+  local name = require("wits.app.cli.locations").name_of(session.connection.settings.scene)
+  local title = require("wits.app.cli.unicode").mend(name) .. " - wits"
   local window <close>, reason = windows.open(title, Viewport.WIDTH, Viewport.HEIGHT)
   if not window then status.fail(status.FAULT, "cannot open a window: %s", reason) end
   local workbench = Workbench.new(session, window --[[@as wits.Window]])

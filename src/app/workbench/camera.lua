@@ -1,7 +1,7 @@
 -- Which part of the world is on the screen: a view that fits the scene or that the scene asks for,
 -- and on top of it the user's own pan and zoom.
+local Framing = require "wits.app.workbench.framing"
 
-local MARGIN = 20 -- points round a map or bounds
 local OPEN_MARGIN = 5.5 -- metres round the agents of a world with neither
 local OVERSCAN = 0.12 -- the share of the view that a scene's camera may show beyond the floor
 local EASING = 0.09 -- seconds
@@ -17,6 +17,7 @@ local LEAST_SCALE, MOST_SCALE = 1e-4, 4000
 
 ---@class wits.Camera
 ---@field view wits.View
+---@field private framing wits.Framing
 ---@field private base? { x: number, y: number, scale: number }
 ---@field private roamed? number[] the box that agents and routes have been seen in
 ---@field private offset { x: number, y: number, zoom: number }
@@ -26,7 +27,8 @@ Camera.__index = Camera
 ---@return wits.Camera
 function Camera.new()
   local view = { x = 0, y = 0, scale = 1, width = 1, height = 1 }
-  return setmetatable({ view = view, offset = { x = 0, y = 0, zoom = 1 } }, Camera)
+  local offset = { x = 0, y = 0, zoom = 1 }
+  return setmetatable({ view = view, offset = offset, framing = Framing.new() }, Camera)
 end
 
 ---@param view wits.View
@@ -59,12 +61,13 @@ function Camera:goal(picture, width, height)
     if not (wanted and self.roamed) then self.roamed = union(self.roamed, picture.extent) end
     box, padding = self.roamed or { -5, -5, 5, 5 }, 2 * OPEN_MARGIN
   end
-  local scale = math.min(
-    (width - 2 * MARGIN) / (box[3] - box[1] + padding),
-    (height - 2 * MARGIN) / (box[4] - box[2] + padding)
-  )
-  wanted = wanted or { x = (box[1] + box[3]) / 2, y = (box[2] + box[4]) / 2, zoom = 1 }
-  scale = clamp(scale * wanted.zoom, LEAST_SCALE, MOST_SCALE)
+  local across, down = box[3] - box[1] + padding, box[4] - box[2] + padding
+  local scale, shift_x, shift_y = self.framing:fit(across, down, not wanted)
+  scale = clamp(scale * (wanted and wanted.zoom or 1), LEAST_SCALE, MOST_SCALE)
+  if not wanted then
+    local x, y = (box[1] + box[3]) / 2, (box[2] + box[4]) / 2
+    return { x = x - shift_x / scale, y = y - shift_y / scale, scale = scale }
+  end
   if not picture.floor or wanted.exact then return { x = wanted.x, y = wanted.y, scale = scale } end
   return {
     x = held_to_floor(wanted.x, box[1], box[3], width / scale),
@@ -87,8 +90,10 @@ function Camera:aim()
 end
 
 ---@param picture wits.Picture
+---@param hud wits.HudBlock[] which the whole level, when it is shown, keeps clear of
 ---@param elapsed number seconds since the last frame
-function Camera:follow(picture, width, height, elapsed)
+function Camera:follow(picture, hud, width, height, elapsed)
+  self.framing:reserve(hud, width, height)
   local goal = self:goal(picture, width, height)
   local base, share = self.base or goal, 1 - math.exp(-elapsed / EASING)
   self.base = {
@@ -160,7 +165,7 @@ function Camera:reset()
   if base then
     self.base = { x = base.x + offset.x, y = base.y + offset.y, scale = base.scale * offset.zoom }
   end
-  self.offset, self.roamed = { x = 0, y = 0, zoom = 1 }, nil
+  self.offset, self.roamed, self.framing = { x = 0, y = 0, zoom = 1 }, nil, Framing.new()
 end
 
 return Camera

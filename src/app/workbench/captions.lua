@@ -1,30 +1,65 @@
--- The words in a picture: agents' labels, and a scene's text and HUD.
+-- The words on a level. A scene's own text goes where the scene put it. Agents' labels and the
+-- overlays' notes then each take the first free side of what they name, or are left out.
 local text = require "wits.app.workbench.text"
+local text_block = require "wits.app.workbench.text_block"
 local theme = require "wits.app.workbench.theme"
 
 local UNCROWDED = 24 -- about this many labels stay when there are more
 local SAID_WITHIN, MOST_COMPARED = 80, 200 -- points, and texts
-local HUD_MARGIN, HUD_PADDING, HUD_GAP = 14, 10, 6
-local PLACES = {
-  { "top_left", 0, 0 },
-  { "top", 0.5, 0 },
-  { "top_right", 1, 0 },
-  { "left", 0, 0.5 },
-  { "right", 1, 0.5 },
-  { "bottom_left", 0, 1 },
-  { "bottom", 0.5, 1 },
-  { "bottom_right", 1, 1 },
-  { "center", 0.5, 0.5 },
-}
+local PADDING, GAP, SMALLEST_RADIUS = 6, 5, 3 -- points
+local SIDES = { { 0, 1 }, { 0, -1 }, { 1, 0 }, { -1, 0 } } -- below, above, right and left
 
-local captions = {}
+---Words about a circle in the world.
+---@class wits.Note
+---@field x number
+---@field y number
+---@field radius number
+---@field text? string
+---@field color? integer
+---@field is_name? boolean
 
-local function is_clear(placed, x, y, half_width, apart_x, apart_y)
-  for _, other in ipairs(placed) do
-    local near_x = math.abs(x - other.x) < math.max(half_width + other.half_width, apart_x)
-    if near_x and math.abs(y - other.y) < apart_y then return false end
+---@class wits.Captions
+---@field private screen wits.Image
+---@field private view wits.View
+---@field private texts table[] the scene's
+---@field private taken wits.Rect[]
+local Captions = {}
+Captions.__index = Captions
+
+---For one frame.
+---@param screen wits.Image
+---@param view wits.View
+---@param hud wits.Rect[]
+---@return wits.Captions
+function Captions.new(screen, view, hud)
+  local taken = table.move(hud, 1, #hud, 1, {})
+  return setmetatable({ screen = screen, view = view, texts = {}, taken = taken }, Captions)
+end
+
+---@param texts table[] as in wits.Drawing
+function Captions:draw_texts(texts)
+  local screen, view = self.screen, self.view
+  self.texts = texts
+  for _, item in ipairs(texts) do
+    local x, y = view.x + item.x * view.scale, view.y + item.y * view.scale
+    local reach = #item.text * (item.size or theme.body.size)
+    if x > -reach and y > -reach and x < view.width + reach and y < view.height + reach then
+      local block = text_block.lay_out(screen, { item }, 4 * view.height, 1) --[[@as table]]
+      block.x, block.y = x - block.width / 2, y - block.height / 2
+      text_block.draw(screen, block, block.x, block.y, 0.5)
+      if #self.taken < MOST_COMPARED then table.insert(self.taken, block) end
+    end
   end
-  return true
+end
+
+---@param boxes wits.Rect[]
+local function overlaps(boxes, x, y, width, height)
+  for i = 1, #boxes do
+    local box = boxes[i]
+    local across = x < box.x + box.width and box.x < x + width
+    if across and y < box.y + box.height and box.y < y + height then return true end
+  end
+  return false
 end
 
 ---Whether the scene's own text says the same right beside the agent.
@@ -38,125 +73,79 @@ local function is_said(label, texts, scale)
   return false
 end
 
----Earlier labels win, so that the same agents keep theirs from frame to frame.
----@param screen wits.Image
----@param view wits.View
+---@param note wits.Note
+---@return number x, number y, number radius in points
+local function circle_of(view, note)
+  local radius = math.max(note.radius * view.scale, SMALLEST_RADIUS)
+  return view.x + note.x * view.scale, view.y + note.y * view.scale, radius
+end
+
+---@private
+---@param note wits.Note
+---@param bodies wits.Rect[] that it must not hide
+---@return wits.Rect?
+function Captions:find_room(note, width, height, bodies)
+  local view = self.view
+  local middle_x, middle_y, radius = circle_of(view, note)
+  for _, side in ipairs(SIDES) do
+    local x = middle_x + side[1] * (radius + GAP + width / 2) - width / 2
+    local y = middle_y + side[2] * (radius + GAP + height / 2) - height / 2
+    local in_view = x + width > 0 and x < view.width and y >= 0 and y + height <= view.height
+    if side[1] == 0 then x = math.max(0, math.min(x, view.width - width)) end
+    local hides = overlaps(self.taken, x, y, width, height) or overlaps(bodies, x, y, width, height)
+    if in_view and not hides then return { x = x, y = y, width = width, height = height } end
+  end
+end
+
+---@private
+---@param note wits.Note
+---@param bodies wits.Rect[]
+---@return boolean drawn
+function Captions:draw_note(note, bodies)
+  local screen, style, words = self.screen, theme.label, note.text --[[@as string]]
+  local width, height = text.width(screen, words, style) + 2 * PADDING, text.height(style)
+  local box = self:find_room(note, width, height, bodies)
+  if not box then return false end
+  table.insert(self.taken, box)
+  screen:box(box.x, box.y, width, height, theme.plate, height / 2)
+  text.draw(screen, words, box.x + PADDING, box.y, style, note.is_name and theme.dim or note.color)
+  return true
+end
+
 ---@param labels wits.Label[]
----@param texts table[] the scene's
-function captions.draw_labels(screen, view, labels, texts)
-  local style, placed = theme.label, {}
-  local height = text.height(style)
-  local apart = #labels > UNCROWDED and math.sqrt(view.width * view.height / UNCROWDED) * 0.7 or 0
-  for _, label in ipairs(labels) do
-    local x = view.x + label.x * view.scale
-    local y = view.y + label.y * view.scale + math.max(label.radius * view.scale, 3) + 5
-    local half_width = text.width(screen, label.text, style) / 2 + 6
-    local has_room = is_clear(placed, x, y, half_width, apart, math.max(height, apart))
-    if has_room and not is_said(label, texts, view.scale) then
-      table.insert(placed, { x = x, y = y, half_width = half_width })
-      screen:box(x - half_width, y, 2 * half_width, height, theme.plate, height / 2)
-      text.draw(
-        screen,
-        label.text,
-        x - half_width + 6,
-        y,
-        style,
-        label.is_name and theme.dim or nil
-      )
+---@return wits.Rect[]
+local function bodies_of(view, labels)
+  local bodies = {}
+  for i, label in ipairs(labels) do
+    local x, y, radius = circle_of(view, label)
+    bodies[i] = { x = x - radius, y = y - radius, width = 2 * radius, height = 2 * radius }
+  end
+  return bodies
+end
+
+---Earlier labels win, so that the same agents keep theirs from frame to frame. The notes come after
+---the first label, which is the selected agent's, and which may hide a body if it has to.
+---@param labels wits.Label[]
+---@param notes wits.Note[]
+function Captions:draw_labels(labels, notes)
+  local view, crowded = self.view, #labels > UNCROWDED
+  local apart = crowded and math.sqrt(view.width * view.height / UNCROWDED) * 0.7 or 0
+  local bodies, zones = crowded and {} or bodies_of(view, labels), {}
+  local function draw_label(label, insists)
+    local x, y = view.x + label.x * view.scale, view.y + label.y * view.scale
+    if overlaps(zones, x, y, 0, 0) or is_said(label, self.texts, view.scale) then return end
+    local drawn = self:draw_note(label, bodies) or insists and self:draw_note(label, {})
+    if drawn and crowded then
+      table.insert(zones, { x = x - apart, y = y - apart, width = 2 * apart, height = 2 * apart })
     end
+  end
+  if labels[1] then draw_label(labels[1], true) end
+  for _, note in ipairs(notes) do
+    self:draw_note(note, bodies)
+  end
+  for i = 2, #labels do
+    if labels[i].id ~= labels[1].id then draw_label(labels[i]) end
   end
 end
 
----Splits items into lines, and measures the block that they make.
-local function lay_out(screen, items, tallest)
-  local block = { width = 0, height = 0 }
-  for _, item in ipairs(items) do
-    local style = { size = item.size or theme.body.size, color = item.color, prose = true }
-    for _, line in ipairs(text.lines(item.text)) do
-      if block.height > tallest then return block end
-      local width = text.width(screen, line, style)
-      table.insert(block, { text = line, style = style, width = width, fill = item.fill })
-      block.width, block.height = math.max(block.width, width), block.height + text.height(style)
-    end
-  end
-  return block
-end
-
-local function draw_block(screen, block, left, y, alignment)
-  for _, line in ipairs(block) do
-    local x, height = left + (block.width - line.width) * alignment, text.height(line.style)
-    if line.fill then
-      screen:box(
-        x - 5,
-        y,
-        line.width + 10,
-        height,
-        line.fill == true and theme.plate or line.fill,
-        4
-      )
-    else
-      local shadow = theme.faded(theme.shadow, (line.style.color & 0xFF) / 255)
-      text.draw(screen, line.text, x + 1, y + 1, line.style, shadow)
-    end
-    text.draw(screen, line.text, x, y, line.style)
-    y = y + height
-  end
-end
-
----@param screen wits.Image
----@param view wits.View
----@param texts table[] as in wits.Drawing
-function captions.draw_texts(screen, view, texts)
-  for _, item in ipairs(texts) do
-    local x, y = view.x + item.x * view.scale, view.y + item.y * view.scale
-    local reach = #item.text * (item.size or theme.body.size)
-    if x > -reach and y > -reach and x < view.width + reach and y < view.height + reach then
-      local block = lay_out(screen, { item }, 4 * view.height)
-      draw_block(screen, block, x - block.width / 2, y - block.height / 2, 0.5)
-    end
-  end
-end
-
----In a narrow view, a block gives way to those before it by moving towards the middle.
----@param box wits.Rect
----@param placed wits.Rect[]
----@param upward boolean
-local function make_room(box, placed, upward)
-  for _, other in ipairs(placed) do
-    local across = box.x < other.x + other.width and other.x < box.x + box.width
-    if across and box.y < other.y + other.height and other.y < box.y + box.height then
-      box.y = upward and other.y - box.height - HUD_GAP or other.y + other.height + HUD_GAP
-    end
-  end
-  table.insert(placed, box)
-  return box.y
-end
-
----@param screen wits.Image
----@param view wits.View
----@param hud table[] as in wits.Drawing
----@return number footer the points at the bottom of the view that it takes
-function captions.draw_hud(screen, view, hud)
-  local by_place, placed, footer = {}, {}, 0
-  for _, item in ipairs(hud) do
-    by_place[item.at] = by_place[item.at] or {}
-    table.insert(by_place[item.at], item)
-  end
-  for _, place in ipairs(PLACES) do
-    local name, across, down = table.unpack(place)
-    local block = lay_out(screen, by_place[name] or {}, view.height)
-    if block.width > 0 then
-      local padding = name == "center" and 2 * HUD_PADDING or HUD_PADDING
-      local width, height = block.width + 3 * padding, block.height + 1.6 * padding
-      local x = HUD_MARGIN + (view.width - 2 * HUD_MARGIN - width) * across
-      local y = HUD_MARGIN + (view.height - 2 * HUD_MARGIN - height) * down
-      y = make_room({ x = x, y = y, width = width, height = height }, placed, down == 1)
-      screen:box(x, y, width, height, theme.hud, 8)
-      draw_block(screen, block, x + 1.5 * padding, y + 0.8 * padding, across)
-      if down == 1 then footer = math.max(footer, view.height - y) end
-    end
-  end
-  return footer
-end
-
-return captions
+return Captions

@@ -1,22 +1,28 @@
 -- Shares out the window among the open panels, so that none overlaps, and leaves the rest to the
--- viewport. The viewport keeps the top left corner.
+-- viewport. The viewport keeps the top left corner. A large panel goes under the viewport or next
+-- to it, whichever shows the contents of both larger.
 local Ui = require "wits.app.workbench.ui"
+local split = require "wits.app.workbench.split"
 local theme = require "wits.app.workbench.theme"
 
 local TITLE_HEIGHT, GRIP, SMALLEST = 26, 3, 120
-local LARGE_SIZE = 460
+local LARGE_LEAST = { column = 280, bottom = 170 } -- by side
+local LARGE_STEP, LARGE_MOST = 10, 0.62 -- points between the sizes tried, and a share of the room
 local NEIGHBOURS_SHARE, NEIGHBOURS_LEAST = 0.34, 320 -- of a side that has a large panel
 
 -- From the outside in. A side takes its `size` or, if that is less, a `share` of the room that is
 -- left; it can be dragged to `most`.
 local SIDES = {
   { name = "right", along = "x", extent = "width", size = 340, share = 0.42, most = 0.6 },
+  { name = "column", along = "x", extent = "width", most = 0.85 }, -- only for a large panel
   { name = "bottom", along = "y", extent = "height", size = 200, share = 0.6, most = 0.85 },
   { name = "beside", along = "x", extent = "width", size = 520, share = 0.56, most = 0.85 },
 }
 
 ---@class wits.Dock
 ---@field open table<string, boolean> by the panel's name
+---@field contents table<string, wits.PaneContent> of "viewport" and of a large panel, once known
+---@field private large { side: string, size: number, key: string? } where a large panel goes
 ---@field private sizes table<string, number> of the sides that the user has dragged
 ---@field private places { panel: wits.Panel, box: wits.Rect }[]
 ---@field private grips { name: string, side: table, box: wits.Rect, size: number }[]
@@ -25,7 +31,8 @@ Dock.__index = Dock
 
 ---@return wits.Dock
 function Dock.new()
-  local self = { open = {}, sizes = {}, places = {}, grips = {} }
+  local self = { open = {}, contents = {}, sizes = {}, places = {}, grips = {} }
+  self.large = { side = "bottom", size = LARGE_LEAST.bottom }
   return setmetatable(self, Dock)
 end
 
@@ -40,7 +47,7 @@ function Dock:shown_on(side, panels)
   for _, panel in ipairs(panels) do
     local is_open = self.open[panel.name]
     if is_open == nil then is_open = not (panel.key or panel.shut) end
-    if panel.draw and panel.side == side and is_open then
+    if panel.draw and (panel.large and self.large.side or panel.side) == side and is_open then
       table.insert(shown, panel.large and 1 or #shown + 1, panel)
     end
   end
@@ -75,11 +82,10 @@ end
 ---@param panels wits.Panel[]
 function Dock:fill_side(side, panels, room)
   local large = panels[1].large and table.remove(panels, 1)
-  local name, usual = side.name, side.size
-  if large then
-    name, usual = large.name, LARGE_SIZE
-  end
-  local size = self.sizes[name] or math.min(usual, room[side.extent] * side.share)
+  local name = large and large.name or side.name
+  local size = self.sizes[name]
+    or large and self.large.size
+    or math.min(side.size, room[side.extent] * side.share)
   size = math.min(math.max(size, SMALLEST), room[side.extent] * side.most) // 1
   local strip = cut(room, side.along, side.extent, size)
   local grip = Ui.box(strip.x, strip.y, strip.width, strip.height)
@@ -98,9 +104,10 @@ function Dock:fill_side(side, panels, room)
   table.insert(self.places, { panel = large, box = strip })
 end
 
+---@private
 ---@param panels wits.Panel[]
 ---@return wits.Rect viewport
-function Dock:arrange(panels, width, height)
+function Dock:place(panels, width, height)
   local room = Ui.box(0, 0, width, height)
   self.places, self.grips = {}, {}
   for _, bar in ipairs(self:shown_on("bar", panels)) do
@@ -114,6 +121,65 @@ function Dock:arrange(panels, width, height)
     table.insert(self.places, { panel = panel, box = room })
   end
   return room
+end
+
+---@private
+---@return wits.Panel? large
+---@return wits.Rect box
+function Dock:find_large()
+  for _, place in ipairs(self.places) do
+    if place.panel.large then return place.panel, place.box end
+  end
+  return nil, Ui.box(0, 0, 0, 0)
+end
+
+---Tries the large panel on each side and at each size.
+---@private
+---@param content wits.PaneContent the panel's
+---@return { side: string, size: number } best
+function Dock:best_split(content, panels, width, height)
+  local best, best_score = self.large, 0
+  for _, side in ipairs { "bottom", "column" } do
+    for size = LARGE_LEAST[side], (side == "bottom" and height or width) * LARGE_MOST, LARGE_STEP do
+      self.large = { side = side, size = size }
+      local room = self:place(panels, width, height)
+      local _, box = self:find_large()
+      local score = split.score(
+        split.fit(self.contents.viewport, room.width, room.height),
+        (split.fit(content, box.width, box.height - TITLE_HEIGHT))
+      )
+      if score > best_score then
+        best, best_score = self.large, score
+      end
+    end
+  end
+  return best
+end
+
+---All that the best split depends on.
+---@private
+function Dock:split_key(content, width, height)
+  local size, level = width .. "x" .. height, split.key_of(self.contents.viewport)
+  local parts = { size .. " " .. level .. " for " .. split.key_of(content) }
+  for _, place in ipairs(self.places) do
+    local panel = place.panel
+    if panel.side then table.insert(parts, ("%s %s"):format(panel, self.sizes[panel.side])) end
+  end
+  table.sort(parts) -- the order of the places changes with the split
+  return table.concat(parts, "\n")
+end
+
+---Once the user has dragged a large panel's edge, it stays as they left it.
+---@param panels wits.Panel[]
+---@return wits.Rect viewport
+function Dock:arrange(panels, width, height)
+  local room, large = self:place(panels, width, height), self:find_large()
+  local content = large and not self.sizes[large.name] and self.contents[large.name]
+  local key = content and self.contents.viewport and self:split_key(content, width, height)
+  if not (content and key) or key == self.large.key then return room end
+  self.large = self:best_split(content, panels, width, height)
+  self.large.key = key
+  return self:place(panels, width, height)
 end
 
 ---@private

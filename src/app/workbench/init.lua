@@ -233,6 +233,7 @@ function Workbench:draw(elapsed)
     underlay = function(screen, view) self:call_panels("paint", screen, view) end,
   })
   self.covered, self.ui.screen = 0, self.screen
+  self.dock.contents.viewport = self.viewport.content
   self.dock:draw(self, self.ui)
   self.ui:finish()
   self.window:set_typing(self.ui.typing ~= nil)
@@ -264,7 +265,7 @@ end
 function Workbench:aim_camera()
   self:fit_screen_to_window()
   local room = self.dock:arrange(registry.panels, self.screen:size())
-  self.viewport:aim(self.session, room.width, room.height)
+  self.viewport:aim(self.screen, self.session, room.width, room.height)
 end
 
 ---Shows frames until the user closes the window or the run reaches its length.

@@ -25,7 +25,8 @@ static void draw_marker(wits_image *image, const wits_marker *marker) {
     int top = wits_row_at(image, y0 - radius), bottom = wits_row_at(image, y0 + radius + 1);
     if (left >= right || top >= bottom) return;
 
-    bool pointed = radius >= 3.5; /* any smaller, and the arrowhead is a smudge */
+    /* Any smaller, and the arrowhead is a smudge. */
+    bool pointed = radius >= 3.5 && !isnan(marker->heading);
     double cosine = pointed ? cosf(marker->heading) : 0, sine = pointed ? sinf(marker->heading) : 0;
     uint32_t ink = contrast_to(marker->color);
     for (int y = top; y < bottom; y++) {

@@ -1,7 +1,6 @@
 -- What agents sense, aim at, claim and leave behind, painted under them.
 local perception = require "wits.app.workbench.perception"
 local shapes = require "wits.app.workbench.shapes"
-local text = require "wits.app.workbench.text"
 local theme = require "wits.app.workbench.theme"
 
 local on_screen = require("wits.app.workbench.camera").on_screen
@@ -25,7 +24,7 @@ function Overlays.new()
 end
 
 ---@param agent wits.Overlay
-local function paint_senses(screen, view, agent, selected)
+local function paint_senses(screen, view, agent, selected, notes)
   local line = theme.faded(theme.warning, selected and 0.75 or 0.3)
   local fill = selected and theme.faded(theme.warning, 0.07) or nil
   for _, sense in ipairs(agent.senses) do
@@ -35,15 +34,8 @@ local function paint_senses(screen, view, agent, selected)
     shapes.draw(screen, view, { shape })
     if selected and not sense.cone and sense.range * view.scale > 40 then
       local caption = ("%s %.3g m"):format(sense.tag or "anyone", sense.range)
-      local x, y = on_screen(view, { x = agent.x, y = agent.y - sense.range })
-      text.draw(
-        screen,
-        caption,
-        x - text.width(screen, caption, theme.small) / 2,
-        y,
-        theme.small,
-        line
-      )
+      local y = agent.y - sense.range
+      table.insert(notes, { x = agent.x, y = y, radius = 0, text = caption, color = line })
     end
   end
 end
@@ -74,7 +66,7 @@ end
 
 ---A line from the holder to an outline of what it holds. Names are listed beside the holder.
 ---@param agent wits.Overlay
-local function paint_claims(screen, view, agent, selected)
+local function paint_claims(screen, view, agent, selected, notes)
   local color, names = theme.faded(theme.good, selected and 0.9 or 0.5), {}
   for _, claim in ipairs(agent.claims) do
     local held = claim.held
@@ -88,9 +80,10 @@ local function paint_claims(screen, view, agent, selected)
     end
   end
   if not names[1] then return end
-  local x, y = on_screen(view, agent.claims[1].holder)
-  x = x + agent.claims[1].holder.radius * view.scale + CLAIM_MARGIN
-  text.draw(screen, table.concat(names, ", "), x, y, theme.small, color)
+  local holder = agent.claims[1].holder
+  local note = { x = holder.x, y = holder.y, radius = holder.radius }
+  note.text, note.color = table.concat(names, ", "), color
+  table.insert(notes, note)
 end
 
 ---Adds where the agent is now, and drops what is too old, or has not happened since a rewind.
@@ -142,7 +135,7 @@ end
 ---@param screen wits.Image
 ---@param view wits.View
 function Overlays:paint(workbench, screen, view)
-  local trails = {}
+  local trails, notes = {}, workbench.viewport.notes
   if self.reach.senses ~= "off" then perception.paint_noises(workbench, screen, view) end
   for _, agent in ipairs(self:ask(workbench)) do
     local selected = agent.id == workbench.viewport.selected
@@ -153,9 +146,9 @@ function Overlays:paint(workbench, screen, view)
       trails[agent.id] = extend(self.trails[agent.id] or {}, agent, workbench.connection.status)
       paint_trail(screen, view, agent, trails[agent.id], selected)
     end
-    paint_senses(screen, view, agent, selected)
-    perception.paint_memories(screen, view, agent, selected)
-    if shows("claims") then paint_claims(screen, view, agent, selected) end
+    paint_senses(screen, view, agent, selected, notes)
+    perception.paint_memories(screen, view, agent, selected, notes)
+    if shows("claims") then paint_claims(screen, view, agent, selected, notes) end
     if agent.target and shows("targets") then paint_target(screen, view, agent, selected) end
   end
   self.trails = trails

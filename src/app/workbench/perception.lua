@@ -1,6 +1,5 @@
 -- Paints what agents remember, how aware they are, and noises as they spread.
 local on_screen = require("wits.app.workbench.camera").on_screen
-local text = require "wits.app.workbench.text"
 local theme = require "wits.app.workbench.theme"
 
 local GAUGE_WIDTH, GAUGE_HEIGHT, GAUGE_GAP = 5, 24, 9
@@ -25,7 +24,7 @@ end
 
 ---@param agent wits.Overlay
 ---@param memory wits.MemoryInfo
-local function paint_ghost(screen, view, agent, memory, selected)
+local function paint_ghost(screen, view, agent, memory, selected, notes)
   local strength = (0.35 + 0.65 * memory.awareness) * (selected and 1 or 0.6)
   local color = color_of(memory.awareness)
   local radius = math.max(0.5 * view.scale, SMALLEST_GHOST)
@@ -37,17 +36,19 @@ local function paint_ghost(screen, view, agent, memory, selected)
   screen:circle(x, y, radius, theme.faded(color, 0.3 * strength))
   if not selected then return end
   local caption = ("%s, %s"):format(memory.title, memory.how)
-  local left = x - text.width(screen, caption, theme.small) / 2
-  text.draw(screen, caption, left, y + radius + 2, theme.small, color)
+  local note = { x = memory.x, y = memory.y, radius = radius / view.scale }
+  note.text, note.color = caption, color
+  table.insert(notes, note)
 end
 
 ---@param screen wits.Image
 ---@param view wits.View
 ---@param agent wits.Overlay
 ---@param selected boolean
-function perception.paint_memories(screen, view, agent, selected)
+---@param notes wits.Note[] to add to
+function perception.paint_memories(screen, view, agent, selected, notes)
   for _, memory in ipairs(agent.memories) do
-    paint_ghost(screen, view, agent, memory, selected)
+    paint_ghost(screen, view, agent, memory, selected, notes)
   end
   if agent.memories[1] then paint_gauge(screen, view, agent, agent.memories[1].awareness) end
 end

@@ -14,7 +14,7 @@
 ---@field key? string opens and closes it, as the command "panel.NAME"; with none it starts open
 ---@field shut? boolean whether it starts closed even so
 ---@field side? "right"|"beside"|"bottom"|"bar" with none, it floats over the viewport
----@field large? boolean whether it takes the most of its side
+---@field large? boolean whether it shares the level's room, by its `dock.contents`
 ---@field height? number of a bar
 ---@field draw? fun(workbench: wits.Workbench, ui: wits.Ui, box: wits.Rect)
 ---@field paint? fun(workbench: wits.Workbench, screen: wits.Image, view: wits.View) under agents

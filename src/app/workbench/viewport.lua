@@ -1,13 +1,17 @@
 -- The picture of a run, for the window and for screenshots alike.
 local Backdrop = require "wits.app.workbench.backdrop"
 local Camera = require "wits.app.workbench.camera"
-local captions = require "wits.app.workbench.captions"
+local Captions = require "wits.app.workbench.captions"
+local Framing = require "wits.app.workbench.framing"
+local hud = require "wits.app.workbench.hud"
 local image = require "wits.gfx.image"
 local markers = require "wits.app.workbench.markers"
 local shapes = require "wits.app.workbench.shapes"
 local theme = require "wits.app.workbench.theme"
 
 local SMALLEST_AGENT = 1.25 -- its radius in points
+local HUD_ALLOWANCE = 30 -- points of height that a HUD usually takes from the level
+local OPEN_VIEW = { width = 4, height = 3 } -- the shape to aim for, when no floor is shown whole
 
 ---@class wits.ViewportFrame
 ---@field width number
@@ -24,6 +28,8 @@ local SMALLEST_AGENT = 1.25 -- its radius in points
 ---@field selected? integer an agent's id
 ---@field selection? wits.Label where that agent was last drawn
 ---@field footer? number points at the bottom that the scene's HUD last took
+---@field content? wits.PaneContent what it last showed
+---@field notes wits.Note[] that the underlay has added in this frame
 ---@field private backdrop wits.Backdrop
 ---@field private level? wits.LevelVersion what the backdrop shows
 local Viewport = { WIDTH = 1280, HEIGHT = 800 }
@@ -32,7 +38,8 @@ Viewport.__index = Viewport
 ---@return wits.Viewport
 function Viewport.new()
   local shown = { labels = true, routes = true, grid = true }
-  return setmetatable({ camera = Camera.new(), backdrop = Backdrop.new(), shown = shown }, Viewport)
+  local self = { camera = Camera.new(), backdrop = Backdrop.new(), shown = shown, notes = {} }
+  return setmetatable(self, Viewport)
 end
 
 local function draw_selection(screen, view, agent)
@@ -42,13 +49,28 @@ local function draw_selection(screen, view, agent)
   screen:circle(x, y, radius, theme.ink, 2)
 end
 
+---@param picture wits.Picture
+---@return wits.PaneContent
+local function content_of(picture)
+  local floor, margins = picture.floor, 2 * Framing.MARGIN
+  local is_whole = floor and not (picture.camera and picture.camera.zoom > 1)
+  return {
+    floor and is_whole and { width = floor[3] - floor[1], height = floor[4] - floor[2] } or OPEN_VIEW,
+    spare_width = margins,
+    spare_height = margins + HUD_ALLOWANCE,
+  }
+end
+
 ---Points the camera without drawing. A scene's `draw` may count on a tick having run, so its
 ---failure here is no fault.
+---@param screen wits.Image
 ---@param session wits.Session
-function Viewport:aim(session, width, height)
+function Viewport:aim(screen, session, width, height)
   local picture = session.connection:request("picture", { blend = 1, routes = true, draw = true })
     or session.connection:request("picture", { blend = 1, routes = true })
-  if picture then self.camera:follow(picture, width, height, math.huge) end
+  if not picture then return end
+  local blocks = hud.lay_out(screen, picture.hud, width, height)
+  self.camera:follow(picture, blocks, width, height, math.huge)
 end
 
 ---@param screen wits.Image
@@ -65,6 +87,7 @@ function Viewport:draw(screen, session, frame)
     self.backdrop:set_level(picture.level)
     self.level = picture.level.version
   end
+  self.content, self.notes = content_of(picture), {}
   local camera, view = self.camera, self.camera.view
   local followed = self.following and self.selection
   if followed then
@@ -75,7 +98,8 @@ function Viewport:draw(screen, session, frame)
       zoom = picture.camera and picture.camera.zoom or 1,
     }
   end
-  camera:follow(picture, frame.width, frame.height, frame.elapsed)
+  local blocks = hud.lay_out(screen, picture.hud, frame.width, frame.height)
+  camera:follow(picture, blocks, frame.width, frame.height, frame.elapsed)
   local x, y = camera:to_world(view.width / 2, view.height / 2)
   local labels, selection = session:labels {
     selected = self.selected,
@@ -89,9 +113,11 @@ function Viewport:draw(screen, session, frame)
   if frame.underlay then frame.underlay(screen, view) end
   markers.draw(screen, picture.markers, view.x, view.y, view.scale, SMALLEST_AGENT)
   if selection then draw_selection(screen, view, selection) end
-  captions.draw_labels(screen, view, labels, picture.texts)
-  captions.draw_texts(screen, view, picture.texts)
-  self.footer = captions.draw_hud(screen, view, picture.hud)
+  local captions = Captions.new(screen, view, blocks)
+  captions:draw_texts(picture.texts)
+  captions:draw_labels(labels, self.notes)
+  hud.draw(screen, blocks)
+  self.footer = hud.footer(blocks, view.height)
 end
 
 ---Writes the latest tick as a PNG file, with none of the workbench's own panels.

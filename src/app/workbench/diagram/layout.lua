@@ -1,25 +1,35 @@
 -- Runs Graphviz in the background to lay a diagram out. It is given only blank boxes of the size
--- that each label has in the window's fonts, so no text of a scene's ever reaches it.
+-- that each label has in the window's fonts, so no text of a scene's ever reaches it. An
+-- arrow's label is a box too, in the middle of the arrow: Graphviz keeps boxes apart and leads
+-- curves round them, which it does not promise for its own labels.
 local dkjson = require "dkjson"
 local filter = require "wits.os.filter"
+local links_of = require "wits.app.workbench.diagram.links"
 local text = require "wits.app.workbench.text"
 local theme = require "wits.app.workbench.theme"
 
 local MOST_PARTS = 1000 -- boxes and arrows
 local PATIENCE = 30 -- seconds
-local BOX_WRAP, LABEL_WRAP, MOST_LINES = 190, 150, 4
-local STEPS_PER_CURVE = 10
+local BOX_WRAP, LABEL_WRAP, MOST_LINES = 200, 160, 4
+local LABEL_PADDING, LABEL_GAP = 4, 4
+local PADDINGS = { state = { 22, 10 }, interrupt = { 30, 18 }, note = { 14, 6 }, start = { 10, 0 } }
+local STEP, DASH = 9, 4 -- points: the straight pieces of a curve, solid and dashed
 local POINTS_PER_INCH = 72
 
 local PREAMBLE = [[
 digraph {
-graph [rankdir=%s, nodesep=%g, ranksep=%g, newrank=true]
+graph [rankdir=%s, nodesep=0.15, ranksep=%g, newrank=true%s]
 node [shape=box, fixedsize=true, label=""]
 edge [arrowsize=0.7]
 ]]
-local BLANK =
-  '<<table border="0" fixedsize="true" width="%d" height="%d"><tr><td></td></tr></table>>'
 local WEIGHTS = { initial = 4, branch = 8 }
+
+-- The sides of a box that face the earlier and the later layers, and the inches between layers.
+local DIRECTIONS = {
+  down = { rankdir = "TB", near = "n", far = "s", gap = 0.22 },
+  across = { rankdir = "LR", near = "w", far = "e", gap = 0.26 },
+  tree = { rankdir = "LR", near = "w", far = "e", gap = 0.4, extra = ", ordering=out" },
+}
 
 ---@class wits.Caption
 ---@field lines string[]
@@ -31,10 +41,11 @@ local WEIGHTS = { initial = 4, branch = 8 }
 ---@class wits.PlacedBox: wits.DiagramBox, wits.Caption
 
 ---@class wits.PlacedArrow: wits.DiagramArrow
----@field points number[] x, y, x, y, ...
+---@field curves number[][] each x, y, x, y, ...: up to its label, and on from there
+---@field dashed boolean
 ---@field tip? number[]
+---@field copies? wits.DiagramArrow[] the arrows that it stands for
 ---@field caption? wits.Caption
----@field tie? number[] x, y, x, y: from the caption's side to the curve
 
 ---@class wits.Layout
 ---@field boxes wits.PlacedBox[]
@@ -44,6 +55,7 @@ local WEIGHTS = { initial = 4, branch = 8 }
 ---@field height? number
 ---@field problem? string
 ---@field source string its DOT
+---@field private links wits.Link[]
 ---@field private job? wits.TextFilter
 ---@field private deadline number
 local Layout = {}
@@ -57,36 +69,80 @@ local function measure(screen, item, label, widest, style)
   return item
 end
 
+local function node_of(id, width, height)
+  local line = "%s [width=%.3f, height=%.3f]"
+  return line:format(id, width / POINTS_PER_INCH, height / POINTS_PER_INCH)
+end
+
+---@private
+function Layout:measure_items(frame, screen)
+  for _, item in ipairs(frame) do
+    if item.shape then
+      measure(screen, item, item.label, BOX_WRAP, item.shape == "note" and theme.caption or theme.row)
+      local padding = PADDINGS[item.shape] or PADDINGS.state
+      item.width, item.height = item.width + padding[1], item.height + padding[2]
+      if item.shape == "start" then item.height = item.width end
+      table.insert(self.boxes, item)
+    else
+      table.insert(self.frames, item)
+      self:measure_items(item, screen)
+    end
+  end
+end
+
+---@param link wits.Link
+---@return number width, number height of its arrows' captions, one above another
+local function measure_captions(link, screen)
+  local width, height = 0, 0
+  for _, arrow in ipairs(link) do
+    local caption = measure(screen, {}, arrow.label, LABEL_WRAP, theme.caption)
+    caption.width, caption.height = caption.width + 2 * LABEL_PADDING, caption.height + LABEL_GAP
+    arrow.caption, width, height = caption, math.max(width, caption.width), height + caption.height
+  end
+  return width, height
+end
+
 ---@private
 function Layout:write_items(lines, frame, screen)
   for _, item in ipairs(frame) do
     if item.shape then
-      measure(screen, item, item.label, BOX_WRAP, theme.row)
-      item.width = item.shape == "start" and 10 or item.width + 22
-      item.height = item.shape == "start" and 10 or item.height + 10
-      local width, height = item.width / POINTS_PER_INCH, item.height / POINTS_PER_INCH
-      table.insert(lines, ("%s [width=%.3f, height=%.3f]"):format(item.id, width, height))
-      table.insert(self.boxes, item)
+      table.insert(lines, node_of(item.id, item.width, item.height))
     else
-      table.insert(self.frames, item)
       table.insert(lines, ("subgraph cluster_%s { id=%s"):format(item.id, item.id))
       self:write_items(lines, item, screen)
       table.insert(lines, "}")
     end
   end
+  for _, link in ipairs(self.links) do
+    if link.frame == frame and link[1].label then
+      table.insert(lines, node_of(link.id, measure_captions(link, screen)))
+    end
+  end
 end
 
----@private
-function Layout:write_arrows(lines, screen)
-  for position, arrow in ipairs(self.arrows) do
-    local list = { "id=" .. position, "weight=" .. (WEIGHTS[arrow.kind] or 1) }
-    if arrow.kind == "branch" then table.insert(list, "arrowhead=none, tailport=e, headport=w") end
-    if arrow.label then
-      arrow.caption = measure(screen, {}, arrow.label, LABEL_WRAP, theme.caption)
-      table.insert(list, "label=" .. BLANK:format(arrow.caption.width + 8, arrow.caption.height))
+---Every edge is written from the earlier layer to the later, so Graphviz has no cycle to break.
+---@param link wits.Link
+local function write_link(lines, link, direction)
+  local function write(part, from, to, backward, has_tip)
+    if backward then
+      from, to = to, from
     end
-    table.insert(lines, ("%s -> %s [%s]"):format(arrow.from, arrow.to, table.concat(list, ", ")))
+    local tip = not has_tip and "none" or backward and "back" or "forward"
+    local line = "%s -> %s [id=%s_%d, dir=%s, weight=%d]"
+    table.insert(lines, line:format(from, to, link.id, part, tip, WEIGHTS[link.kind] or 1))
   end
+  local near, far = ":" .. direction.near, ":" .. direction.far
+  if link.kind == "order" then return table.insert(lines, link.from .. " -> " .. link.to .. " [id=unseen, style=invis]") end
+  if link.kind == "branch" then return write(1, link.from .. far, link.to .. near) end
+  if not link[1].label then return write(1, link.from, link.to, link.backward, true) end
+  if link.kind == "handler" then return write(1, link.from, link.id) end
+  if link.from == link.to then
+    near, far = "", ""
+  elseif link.backward then
+    near, far = far, near
+  end
+  write(1, link.from, link.id .. near, link.backward)
+  write(2, link.id .. far, link.to, link.backward or link.from == link.to, true)
 end
 
 local function count_items(frame)
@@ -99,19 +155,23 @@ end
 
 ---@param frame wits.DiagramFrame what is in it is laid out, and the layout takes it over
 ---@param arrows wits.DiagramArrow[]
----@param sideways boolean for a tree
+---@param direction "down"|"across"|"tree"
 ---@param screen wits.Image to measure text with
 ---@return wits.Layout
-function Layout.new(frame, arrows, sideways, screen)
+function Layout.new(frame, arrows, direction, screen)
   local self = setmetatable({ boxes = {}, arrows = arrows, frames = {}, source = "" }, Layout)
   if count_items(frame) + #arrows > MOST_PARTS then
     self.problem = ("This has over %d boxes and arrows: too many to lay out."):format(MOST_PARTS)
     return self
   end
-  local lines =
-    { PREAMBLE:format(sideways and "LR, ordering=out" or "TB", 0.14, sideways and 0.45 or 0.22) }
+  self:measure_items(frame, screen)
+  self.links = links_of(frame, self.boxes, arrows)
+  local style = DIRECTIONS[direction]
+  local lines = { PREAMBLE:format(style.rankdir, style.gap, style.extra or "") }
   self:write_items(lines, frame, screen)
-  self:write_arrows(lines, screen)
+  for _, link in ipairs(self.links) do
+    write_link(lines, link, style)
+  end
   self.source = table.concat(lines, "\n") .. "\n}\n"
   return self
 end
@@ -128,11 +188,17 @@ local function coordinates(list, height)
 end
 
 ---@param control number[] the points of cubic Bézier curves, end to end
-local function flattened(control)
+---@param piece number about how long each straight piece is
+local function flattened(control, piece)
   local points = { control[1], control[2] }
   for i = 1, #control - 7, 6 do
-    for step = 1, STEPS_PER_CURVE do
-      local t = step / STEPS_PER_CURVE
+    local length = 0
+    for j = i, i + 4, 2 do
+      length = length + math.sqrt((control[j + 2] - control[j]) ^ 2 + (control[j + 3] - control[j + 1]) ^ 2)
+    end
+    local steps = math.max(2, length // piece)
+    for step = 1, steps do
+      local t = step / steps
       local a, b, c, d = (1 - t) ^ 3, 3 * t * (1 - t) ^ 2, 3 * t ^ 2 * (1 - t), t ^ 3
       for j = i, i + 1 do
         table.insert(
@@ -145,40 +211,39 @@ local function flattened(control)
   return points
 end
 
----Where curves run close together, a caption alone could belong to either.
----@param caption wits.Caption
----@param points number[]
----@return number[]?
-local function tie_of(caption, points)
-  local tie, shortest = nil, math.huge
-  for i = 1, #points - 3, 2 do
-    local x0, y0, dx, dy = points[i], points[i + 1], points[i + 2], points[i + 3]
-    dx, dy = dx - x0, dy - y0
-    for side = -1, 1, 2 do
-      local x, y = caption.x + side * (caption.width / 2 + 1), caption.y
-      local along = ((x - x0) * dx + (y - y0) * dy) / math.max(dx * dx + dy * dy, 1e-9)
-      along = math.max(0, math.min(along, 1))
-      local near_x, near_y = x0 + along * dx, y0 + along * dy
-      local distance = (near_x - x) ^ 2 + (near_y - y) ^ 2
-      if distance < shortest then
-        tie, shortest = { x, y, near_x, near_y }, distance
-      end
-    end
+---@return number[] points
+---@return number[]? tip where its arrowhead ends, next to the last of the points
+local function curve_of(edge, height, dashed)
+  local side, tip, control = edge.pos:match("^([se]),(%S+)(.*)")
+  local points = flattened(coordinates(control or edge.pos, height), dashed and DASH or STEP)
+  if side ~= "s" then return points, tip and coordinates(tip, height) end
+  local reversed = {}
+  for i = #points - 1, 1, -2 do
+    table.move(points, i, i + 1, #reversed + 1, reversed)
   end
-  return tie
+  return reversed, coordinates(tip, height)
 end
 
----@param arrow wits.PlacedArrow
-local function place_arrow(arrow, edge, height)
-  local tip, curve = (edge.pos or ""):match("^e,(%S+)(.*)")
-  arrow.tip = tip and coordinates(tip, height)
-  arrow.points = flattened(coordinates(curve or edge.pos, height))
-  local caption, x, y = arrow.caption, table.unpack(coordinates(edge.lp, height))
-  if caption and x then
-    caption.x, caption.y = x, y
-    arrow.tie = tie_of(caption, arrow.points)
-  else
-    arrow.caption = nil
+---@param link wits.Link
+---@param objects table<string, table> Graphviz's, by id
+local function place_link(link, objects, height)
+  local curves, tip, dashed = {}, nil, link.kind == "initial" or link.kind == "handler"
+  for part = 1, 2 do
+    local edge = objects[link.id .. "_" .. part]
+    if edge and edge.pos then
+      curves[#curves + 1], tip = curve_of(edge, height, dashed)
+    end
+  end
+  for _, arrow in ipairs(link) do
+    arrow.curves, arrow.tip, arrow.dashed = curves, tip, dashed
+  end
+  local label = objects[link.id]
+  if not label then return end
+  local x, y = table.unpack(coordinates(label.pos, height))
+  y = y - label.height * POINTS_PER_INCH / 2
+  for _, arrow in ipairs(link) do
+    local caption = arrow.caption --[[@as wits.Caption]]
+    caption.x, caption.y, y = x, y + caption.height / 2, y + caption.height
   end
 end
 
@@ -199,7 +264,10 @@ function Layout:place(graph)
     frame.x, frame.y, frame.width, frame.height = (x0 + x1) / 2, (y0 + y1) / 2, x1 - x0, y1 - y0
   end
   for _, edge in ipairs(graph.edges or {}) do
-    place_arrow(self.arrows[tonumber(edge.id)], edge, height)
+    objects[edge.id] = edge
+  end
+  for _, link in ipairs(self.links) do
+    place_link(link, objects, height)
   end
   self.width, self.height = width, height
 end

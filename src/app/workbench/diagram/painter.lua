@@ -40,7 +40,7 @@ function Painter:rect_of(item)
   )
 end
 
----@param item wits.Caption
+---@param item { lines: string[] }
 function Painter:write(item, rect, style, color)
   local screen, size = self.ui.screen, style.size * self.scale
   if size < SMALLEST_TEXT then return end
@@ -78,15 +78,17 @@ end
 
 ---@param arrow wits.PlacedArrow
 function Painter:paint_arrow(arrow, look, hovered)
-  local screen, points, scale = self.ui.screen, arrow.points, self.scale
+  local screen, scale = self.ui.screen, self.scale
   local color = ink_of(look, hovered)
   local width = ((look.last or look.active or hovered) and 2 or 1) + 3 * (look.flash or 0)
-  local dashed = arrow.kind == "initial" or arrow.kind == "handler"
   local x, y
-  for i = 1, #points - 1, 2 do
-    local next_x, next_y = self.x + points[i] * scale, self.y + points[i + 1] * scale
-    if x and not (dashed and i % 4 == 1) then screen:line(x, y, next_x, next_y, color, width) end
-    x, y = next_x, next_y
+  for _, points in ipairs(arrow.curves) do
+    for i = 1, #points - 1, 2 do
+      local next_x, next_y = self.x + points[i] * scale, self.y + points[i + 1] * scale
+      local drawn = i > 1 and not (arrow.dashed and i % 4 == 1)
+      if drawn then screen:line(x, y, next_x, next_y, color, width) end
+      x, y = next_x, next_y
+    end
   end
   if not (x and arrow.tip) then return end
   local tip_x, tip_y = self.x + arrow.tip[1] * scale, self.y + arrow.tip[2] * scale
@@ -97,15 +99,11 @@ end
 ---@param arrow wits.PlacedArrow
 function Painter:picks_out(arrow)
   local hovered = self.hovered
-  return hovered ~= nil and (hovered == arrow or hovered.shape ~= nil and hovered.id == arrow.from)
-end
-
----@param tie number[]
-function Painter:paint_tie(tie, color)
-  local screen, scale = self.ui.screen, self.scale
-  local x, y = self.x + tie[3] * scale, self.y + tie[4] * scale
-  screen:line(self.x + tie[1] * scale, self.y + tie[2] * scale, x, y, color, 1)
-  screen:circle(x, y, math.min(2.5, 3 * scale), color)
+  if not (hovered and hovered.shape) then return hovered == arrow end
+  for _, copy in ipairs(arrow.copies or {}) do
+    if copy.from == hovered.id then return true end
+  end
+  return hovered.id == arrow.from
 end
 
 function Painter:mark_breakpoint(x, y)
@@ -118,31 +116,38 @@ function Painter:paint_caption(arrow, look)
   local rect, hovered = self:rect_of(arrow.caption), self.hovered == arrow
   local color = ink_of(look, self:picks_out(arrow))
   if color == theme.faint then color = theme.dim end
-  self.ui:fill(rect, hovered and theme.button or theme.faded(theme.panel, 0.75), 3)
+  if hovered then self.ui:fill(rect, theme.button, 3) end
   self:write(arrow.caption, rect, theme.caption, color)
-  if arrow.tie then self:paint_tie(arrow.tie, color) end
   if look.breakpoint then self:mark_breakpoint(rect.x - 6, rect.y + rect.height / 2) end
 end
 
+---On the box's corner, within the gap that the layout leaves round it.
 function Painter:paint_badge(rect, badge)
-  local width = math.max(16, text.width(self.ui.screen, badge, theme.caption) + 8)
-  local pill = Ui.box(rect.x + rect.width + 7 - math.max(16, width * 0.8), rect.y - 10, width, 16)
-  self:plate(pill, theme.ink, theme.panel, 8)
-  self.ui:label(badge, pill, theme.caption, theme.void, 0.5)
+  local scale = self.scale
+  local width = math.max(16, text.width(self.ui.screen, badge, theme.caption) + 8) * scale
+  local pill = Ui.box(rect.x + rect.width + 7 * scale - width, rect.y - 10 * scale, width, 16 * scale)
+  self:plate(pill, theme.ink, theme.panel, 8 * scale)
+  self:write({ lines = { badge } }, pill, theme.caption, theme.void)
 end
 
 ---@param box wits.PlacedBox
 function Painter:paint_box(box)
   local rect, look, shape = self:rect_of(box), self.look_of(box), box.shape
   if shape == "start" then return self.ui:fill(rect, theme.dim, rect.height) end
-  if shape == "note" then return self:write(box, rect, theme.row, theme.dim) end
+  if shape == "note" then
+    self:plate(rect, theme.panel, theme.rule, 6 * self.scale)
+    return self:write(box, rect, theme.caption, theme.dim)
+  end
   local lit = (shape == "leaf" or shape == "branch") and theme.good or theme.accent
   local solid = look.active and shape ~= "parent" and shape ~= "branch"
   local outline = self.hovered == box and theme.ink
     or (look.active or look.suspended) and lit
     or theme.border
   local corner = (shape == "history" and 20 or shape == "branch" and 1 or 6) * self.scale
-  if shape == "interrupt" then self:plate(grown(rect, 3), theme.panel, outline, corner + 2) end
+  if shape == "interrupt" then
+    self:plate(grown(rect, -1), theme.panel, outline, corner + 2)
+    rect = grown(rect, -4 * self.scale)
+  end
   local fill = solid and lit
     or (shape == "state" or shape == "leaf") and theme.button
     or theme.header
@@ -181,7 +186,7 @@ return function(layout, self)
     for i, arrow in ipairs(layout.arrows) do
       local hovered = self:picks_out(arrow)
       local is_plain = ink_of(looks[i], hovered) == theme.faint
-      if is_plain == plain and arrow.points then self:paint_arrow(arrow, looks[i], hovered) end
+      if is_plain == plain then self:paint_arrow(arrow, looks[i], hovered) end
     end
   end
   for i, arrow in ipairs(layout.arrows) do

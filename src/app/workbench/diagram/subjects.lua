@@ -1,4 +1,5 @@
 -- What can be drawn of a machine: its states, and each of its trees, which would crowd them.
+local merge_common_edges = require "wits.app.workbench.diagram.common_edges"
 local new_diagram = require "wits.app.workbench.diagram.model"
 
 ---@class wits.Subject
@@ -44,7 +45,7 @@ function subjects.states_of(machine)
   for _, arrow in ipairs(diagram.arrows) do
     arrow--[[@as table]].edge = arrow.id and tonumber(arrow.id:match("^m1e(%d+)"))
   end
-  return diagram.frames[1], diagram.arrows
+  return diagram.frames[1], merge_common_edges(diagram.frames[1], diagram.arrows, machine)
 end
 
 ---@param machine wits.KnownMachine
@@ -59,7 +60,7 @@ function subjects.tree_of(machine, position)
   table.remove(arrows, 1)
   for place, box in ipairs(nodes) do
     box.node, places[box.id], box.detail = place, place, box.label
-    box.label = box.label:gsub("^score by .*", "score")
+    box.label = box.label:gsub("^score by .*", "score"):gsub(" function at %S+$", "")
   end
   for _, arrow in ipairs(arrows) do
     arrow.node, arrow.label = places[arrow.to], nil -- the layout keeps them in order

@@ -3,19 +3,23 @@ local Activity = require "wits.app.workbench.diagram.activity"
 local Layout = require "wits.app.workbench.diagram.layout"
 local Pane = require "wits.app.workbench.ui.pane"
 local Ui = require "wits.app.workbench.ui"
+local outline = require "wits.machine.outline"
 local paint = require "wits.app.workbench.diagram.painter"
+local split = require "wits.app.workbench.split"
 local subjects = require "wits.app.workbench.diagram.subjects"
 local theme = require "wits.app.workbench.theme"
 
-local MARGIN, FOOTER, MOST_CHOICES = 10, 24, 24
-local LARGEST_FIT, MOST_ZOOM, ZOOM_PER_NOTCH = 1.15, 4, 1.15
+local MARGIN, FOOTER, CHOICES_HEIGHT, MOST_CHOICES = 12, 24, 32, 24
+local MOST_ZOOM, ZOOM_PER_NOTCH = 4, 1.15
 local RIGHT_BUTTON = 3
 
 ---@class wits.DiagramState
 ---@field chosen? wits.Subject
+---@field picked? boolean whether the user chose it
 ---@field agent? integer the selection that it last turned to
----@field machine? wits.KnownMachine what `layout` shows
----@field layout? wits.Layout
+---@field machine? wits.KnownMachine what the layouts show
+---@field layouts? wits.Layout[] one for each direction
+---@field layout? wits.Layout the one that fits best
 ---@field activity wits.Activity
 ---@field zoom number on top of the fit
 ---@field x number the user's pan
@@ -29,7 +33,19 @@ local function choose(state, subject)
   state.chosen, state.machine, state.zoom, state.x, state.y = subject, nil, 1, 0, 0
 end
 
----A machine that is nothing but one tree is best seen as that.
+---@param machine wits.KnownMachine
+---@param brain? wits.MindView an agent's
+---@return integer? state whose tree the agent lives in: the innermost that it is running, unless
+---the machine has more states than that tree has nodes
+local function home_tree(machine, brain)
+  local visits, home = brain or { { state = machine.positions[machine.initial[1]] } }, nil
+  for _, visit in ipairs(visits) do
+    local tree = (machine.states[visit.state] or {}).tree -- the machine itself is state 0
+    if tree and #outline.nodes_of(tree) >= #machine.states then home = visit.state end
+  end
+  return home
+end
+
 ---@param workbench wits.Workbench
 ---@param state wits.DiagramState
 local function turn_to_selection(workbench, state)
@@ -38,34 +54,47 @@ local function turn_to_selection(workbench, state)
   local shown = chosen and machines[chosen.machine]
   local owner = shown and chosen and shown.states[chosen.state]
   local stands = shown and chosen and (not chosen.state or owner and owner.tree)
-  local turns = own and workbench.viewport.selected ~= state.agent and own ~= shown
+  local turns = own and workbench.viewport.selected ~= state.agent
+    and (own ~= shown or not state.picked)
   state.agent = workbench.viewport.selected
   if stands and not turns then return end
   local position = own and brain.machine or 1
-  local states = machines[position].states
-  choose(
-    state,
-    { title = "", machine = position, state = #states == 1 and states[1].tree and 1 or nil }
-  )
+  local tree = home_tree(machines[position], own and brain)
+  state.picked = false
+  choose(state, { title = "", machine = position, state = tree })
 end
 
 ---@param workbench wits.Workbench
 ---@param state wits.DiagramState
----@return wits.Layout
-local function layout_of(workbench, state)
+local function start_layouts(workbench, state, machine)
   local subject = state.chosen --[[@as wits.Subject]]
-  local machine = workbench.cache:machines()[subject.machine]
-  if machine ~= state.machine then
-    local frame, arrows = (subject.state and subjects.tree_of or subjects.states_of)(
-      machine,
-      subject.state
-    )
-    if state.layout then state.layout:close() end
-    state.layout = Layout.new(frame, arrows, subject.state ~= nil, workbench.ui.screen)
-    state.machine, state.activity = machine, Activity.new(workbench, machine, subject)
+  for _, layout in ipairs(state.layouts or {}) do
+    layout:close()
   end
-  state.layout:poll(workbench.now)
-  return state.layout
+  state.layouts, state.layout = {}, nil
+  for i, direction in ipairs(subject.state and { "tree" } or { "down", "across" }) do
+    local parts_of = subject.state and subjects.tree_of or subjects.states_of
+    local frame, arrows = parts_of(machine, subject.state)
+    state.layouts[i] = Layout.new(frame, arrows, direction, workbench.ui.screen)
+  end
+  state.machine, state.activity = machine, Activity.new(workbench, machine, subject)
+end
+
+---@param workbench wits.Workbench
+---@param state wits.DiagramState
+---@return wits.Layout[] ready none until all have finished
+---@return string? problem
+local function poll_layouts(workbench, state)
+  local machine = workbench.cache:machines()[state.chosen.machine]
+  if machine ~= state.machine then start_layouts(workbench, state, machine) end
+  local ready, waiting, problem = {}, false, nil
+  for _, layout in ipairs(state.layouts) do
+    layout:poll(workbench.now)
+    if layout.width then table.insert(ready, layout) end
+    waiting, problem = waiting or not (layout.width or layout.problem), problem or layout.problem
+  end
+  if waiting then return {} end
+  return ready, problem
 end
 
 ---@param workbench wits.Workbench
@@ -79,7 +108,9 @@ local function add_choices(workbench, state, pane)
     on[i] = list[i].machine == state.chosen.machine and list[i].state == state.chosen.state
   end
   local clicked = pane:buttons(titles, on)
-  if clicked then choose(state, list[clicked]) end
+  if not clicked then return end
+  state.picked = true
+  choose(state, list[clicked])
 end
 
 ---Fits the layout, under the user's zoom and pan. Zooming right out drops the pan.
@@ -91,7 +122,7 @@ end
 local function view_of(ui, state, layout, box)
   local fit =
     math.min((box.width - 2 * MARGIN) / layout.width, (box.height - 2 * MARGIN) / layout.height)
-  fit = math.max(0.01, math.min(fit, LARGEST_FIT))
+  fit = math.max(0.01, math.min(fit, split.FULL_SCALE))
   local x, y = box.x + box.width / 2, box.y + box.height / 2
   if ui.wheel ~= 0 and ui:hovers(box) then
     local zoom = math.max(1, math.min(state.zoom * ZOOM_PER_NOTCH ^ ui.wheel, MOST_ZOOM / fit))
@@ -106,6 +137,38 @@ local function view_of(ui, state, layout, box)
   return x + state.x - layout.width * scale / 2, y + state.y - layout.height * scale / 2, scale
 end
 
+---An arrow that stands for several edges shows what any of them would.
+---@param activity wits.Activity
+---@return wits.Look
+local function look_of(activity, item)
+  if not item.copies then return activity:look_of(item) end
+  local look = { flash = 0 }
+  for _, copy in ipairs(item.copies) do
+    local own = activity:look_of(copy)
+    look.open, look.last = look.open or own.open, look.last or own.last
+    look.flash, look.breakpoint = math.max(look.flash, own.flash), look.breakpoint or own.breakpoint
+  end
+  return look
+end
+
+---Sets a breakpoint on all that the item stands for, or clears those that it has.
+---@param workbench wits.Workbench
+---@param activity wits.Activity
+local function toggle_breakpoints(workbench, activity, item)
+  local breakpoints, clearing = workbench.breakpoints, look_of(activity, item).breakpoint
+  for _, each in ipairs(item.copies or { item }) do
+    local place = activity:place_of(each)
+    if place and (not clearing or breakpoints:find(place)) then breakpoints:toggle(place) end
+  end
+end
+
+---@param activity wits.Activity
+---@return string?
+local function hint_for(activity, item)
+  if not item.copies then return activity:describe(item) end
+  return ("%s, and %d more like it"):format(activity:describe(item.copies[1]), #item.copies - 1)
+end
+
 ---@param workbench wits.Workbench
 ---@param state table a wits.DiagramState
 ---@param layout wits.Layout
@@ -113,36 +176,42 @@ end
 ---@return string? hint
 local function draw_layout(workbench, state, layout, box)
   local ui, activity = workbench.ui, state.activity
-  local painter = { ui = ui, look_of = function(item) return activity:look_of(item) end }
+  local painter = { ui = ui, look_of = function(item) return look_of(activity, item) end }
   activity:refresh()
   painter.x, painter.y, painter.scale = view_of(ui, state, layout, box)
   ui:clip(box)
   local hovered = paint(layout, painter)
-  local place = hovered and activity:place_of(hovered)
-  if place and ui:clicked(box) then workbench.breakpoints:toggle(place) end
+  if hovered and ui:clicked(box) then toggle_breakpoints(workbench, activity, hovered) end
   ui:clip()
-  return hovered and activity:describe(hovered)
+  return hovered and hint_for(activity, hovered)
 end
 
 ---@type wits.Panel
 local panel = { name = "diagram", title = "Diagram", key = "ctrl+d", side = "bottom", large = true }
 
 function panel.draw(workbench, ui, box)
-  local state, layout, top = ui:state("diagram"), nil, box.y ---@type wits.DiagramState
+  local state, top = ui:state("diagram"), box.y ---@type wits.DiagramState
+  local layouts, problem = {}, nil
   Pane.show(ui, panel, box, function(pane)
     if not workbench.cache:machines()[1] then
       return pane:paragraph("No agent has had a brain yet.")
     end
     turn_to_selection(workbench, state)
     add_choices(workbench, state, pane)
-    layout = layout_of(workbench, state)
-    if not layout.width then pane:paragraph(layout.problem or "Laying out…") end
+    layouts, problem = poll_layouts(workbench, state)
+    if not layouts[1] then pane:paragraph(problem or "Laying out…") end
     top = pane:bottom()
   end)
-  if not (layout and layout.width) then return end
+  if not layouts[1] then return end
+  local header = subjects.list(workbench.cache:machines())[2] and CHOICES_HEIGHT or 0
+  layouts.spare_width, layouts.spare_height = 2 * MARGIN, header + MARGIN + FOOTER
+  local placed_for = workbench.dock.contents.diagram
+  workbench.dock.contents.diagram = layouts
+  if not (placed_for and placed_for[1] == layouts[1]) then return end -- the pane may be about to move
   local bottom = box.y + box.height - FOOTER
   local room = Ui.box(box.x, top, box.width, bottom - top + MARGIN)
-  local hint = draw_layout(workbench, state, layout, room)
+  state.layout = select(2, split.fit(layouts, box.width, box.height))
+  local hint = draw_layout(workbench, state, state.layout, room)
   local usual = (state.chosen.state and "" or "Click sets a breakpoint. ")
     .. "Wheel zooms, right drag pans."
   local footer = Ui.box(box.x + 12, bottom, box.width - 24, FOOTER)

@@ -1,0 +1,69 @@
+local Layout = require "wits.app.workbench.diagram.layout"
+local Server = require "wits.debug.server"
+local Session = require "wits.app.session"
+local image = require "wits.gfx.image"
+local process = require "spec.support.process"
+local random_chart = require "spec.statechart.random_chart"
+local subjects = require "wits.app.workbench.diagram.subjects"
+local system = require "wits.os.system"
+local wits = require "wits"
+
+local RANDOM_MACHINES = 6 * (tonumber(os.getenv "WITS_SCALE") or 1)
+local SLACK = 1 -- points, as Graphviz rounds
+
+local function lay_out(machine, direction)
+  local frame, arrows = subjects.states_of(machine)
+  local layout = Layout.new(frame, arrows, direction, image.new(1, 1))
+  process.wait_until(function()
+    layout:poll(system.clock())
+    return layout.width or layout.problem
+  end, function() return "a layout" end)
+  assert.is_nil(layout.problem)
+  return layout
+end
+
+local function overlap(a, b)
+  return math.abs(a.x - b.x) < (a.width + b.width) / 2 - SLACK
+    and math.abs(a.y - b.y) < (a.height + b.height) / 2 - SLACK
+end
+
+local function check_labels_are_clear(machine)
+  for _, direction in ipairs { "down", "across" } do
+    local layout, shown = lay_out(machine, direction), {}
+    local items = { table.unpack(layout.boxes) }
+    for _, arrow in ipairs(layout.arrows) do
+      assert(arrow.curves[1] and (arrow.tip or arrow.kind == "handler"), "an arrow is missing")
+      items[#items + 1] = arrow.caption
+      for _, copy in ipairs(arrow.copies or { arrow }) do
+        shown[copy.edge or 0] = true
+      end
+    end
+    assert.equal(#machine.edges, #shown)
+    for i, a in ipairs(items) do
+      for j = i + 1, #items do
+        if overlap(a, items[j]) then
+          error(("%s: '%s' overlaps '%s'"):format(direction, a.lines[1], items[j].lines[1]))
+        end
+      end
+    end
+  end
+end
+
+describe("a diagram has every edge, and no label on another or on a box,", function()
+  for _, scene in ipairs { "patrol", "crowd", "stealth", "village" } do
+    it("in " .. scene, function()
+      local session <close> = Session.open { scene = "scripts/" .. scene, path = {}, set = {} }
+      for _, machine in ipairs((session.connection:request "outlines")) do
+        check_labels_are_clear(machine)
+      end
+    end)
+  end
+
+  for seed = 1, RANDOM_MACHINES do
+    it("in random statechart " .. seed, function()
+      local world = wits.world()
+      world:spawn { brain = random_chart.machine(random_chart.make(seed)), data = { notes = {}, fuel = 0, is_in = function() end } }
+      check_labels_are_clear(Server.new(world):outlines()[1])
+    end)
+  end
+end)
