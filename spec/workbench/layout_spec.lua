@@ -8,7 +8,7 @@ local subjects = require "wits.app.workbench.diagram.subjects"
 local system = require "wits.os.system"
 local wits = require "wits"
 
-local RANDOM_MACHINES = 6 * (tonumber(os.getenv "WITS_SCALE") or 1)
+local RANDOM_MACHINES = 6 * (tonumber(os.getenv "WITS_TRIALS") or 1)
 local SLACK = 1 -- points, as Graphviz rounds
 
 local function lay_out(machine, direction)
@@ -62,7 +62,10 @@ describe("a diagram has every edge, and no label on another or on a box,", funct
   for seed = 1, RANDOM_MACHINES do
     it("in random statechart " .. seed, function()
       local world = wits.world()
-      world:spawn { brain = random_chart.machine(random_chart.make(seed)), data = { notes = {}, fuel = 0, is_in = function() end } }
+      world:spawn {
+        brain = random_chart.machine(random_chart.make(seed)),
+        data = { notes = {}, fuel = 0, is_in = function() end },
+      }
       check_labels_are_clear(Server.new(world):outlines()[1])
     end)
   end

@@ -35,7 +35,11 @@ return { world = { bounds = { 0, 0, %d, %d } },
   it("stays as the user drags it", function()
     local driver <close>, view = open(10, 12)
     local edge = view.width
-    driver:send({ "button", edge, 300, 1, true }, { "motion", 400, 300 }, { "button", 400, 300, 1, false })
+    driver:send(
+      { "button", edge, 300, 1, true },
+      { "motion", 400, 300 },
+      { "button", 400, 300, 1, false }
+    )
     driver:frame()
     assert.equal(400, view.width)
   end)
@@ -51,7 +55,7 @@ return { world = { bounds = { 0, 0, 40, 20 } },
   setup = function(world)
     world:spawn { name = "holder", brain = holder, x = 20, y = 10, solid = false }
     for i = 1, 12 do
-      world:spawn { name = "#agent " .. i, x = 17 + i % 4 * 1.7, y = 7 + i // 4 * 1.9, solid = false }
+      world:spawn { name = "#agent " .. i, x = 17 + i % 4 * 1.7, y = 7 + i // 4 * 1.9 }
     end
   end,
   draw = function(_, g) g:text(20, 11, "#sign", { size = 12 }) end }]],
@@ -87,4 +91,33 @@ it("the window's title names the scene's folder, however that was given", functi
   } do
     assert.equal(name, locations.name_of(scene))
   end
+end)
+
+it("only an agent that has moved, been turned or can see has an arrowhead", function()
+  local folder <close> = new_folder {
+    ["main.lua"] = [[
+local wits = require "wits"
+local bush, camera = wits.machine("bush"), wits.machine("camera")
+bush:state("ripe")
+camera:state("on", { when = { { wits.sense.sees("thief", 5, 1), to = "on" } } })
+return { world = { bounds = { 0, 0, 12, 8 } }, setup = function(world)
+  for i, body in ipairs { {}, { brain = bush }, { brain = camera }, { heading = 1 }, {} } do
+    body.x, body.y, body.color = 2 * i, 4, "white"
+    local agent = world:spawn(body)
+    if i == 5 then agent:move(1, 0) end
+  end
+end }]],
+  }
+  local driver <close> = Driver.open(folder.path)
+  driver:step(1)
+  driver:lua("world:agents()[5]:stop()")
+  driver:step(2)
+  local pointed = {}
+  for i = 1, 5 do
+    local function pixel(dy)
+      return driver.workbench.screen:pixel(driver:on_screen(2 * i + 0.05, 4 + dy))
+    end
+    pointed[i] = pixel(0) ~= pixel(-0.42)
+  end
+  assert.same({ false, false, true, true, true }, pointed)
 end)

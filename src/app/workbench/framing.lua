@@ -6,7 +6,7 @@ local LEAST_SHARE = 0.5 -- of its scale that the level keeps; a HUD that needs m
 ---@alias wits.Insets { left: number?, top: number?, right: number?, bottom: number? }
 
 ---@class wits.Framing
----@field private reaches table<string, wits.Insets> by place: how far in from its edges a block came
+---@field private reaches table<string, wits.Insets> by place: how far in its block has come
 ---@field private width? number of the view that they were measured in
 ---@field private height? number
 local Framing = { MARGIN = MARGIN }
@@ -57,7 +57,8 @@ function Framing:best_insets(insets, first, across, down)
   local best, best_scale = insets, -math.huge
   for _, edge in ipairs(EDGES) do
     if reach[edge] then
-      local wider = { left = insets.left, top = insets.top, right = insets.right, bottom = insets.bottom }
+      local wider =
+        { left = insets.left, top = insets.top, right = insets.right, bottom = insets.bottom }
       wider[edge] = math.max(wider[edge], reach[edge])
       local found, scale = self:best_insets(wider, first + 1, across, down)
       if scale > best_scale then

@@ -18,7 +18,8 @@ local text_block = {}
 function text_block.lay_out(screen, items, tallest, scale)
   local block = { width = 0, height = 0 }
   for _, item in ipairs(items) do
-    local style = { size = (item.size or theme.body.size) * scale, color = item.color, prose = true }
+    local style =
+      { size = (item.size or theme.body.size) * scale, color = item.color, prose = true }
     for _, line in ipairs(text.lines(item.text)) do
       if block.height > tallest then return block end
       local width = text.width(screen, line, style)

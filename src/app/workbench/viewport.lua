@@ -55,7 +55,8 @@ local function content_of(picture)
   local floor, margins = picture.floor, 2 * Framing.MARGIN
   local is_whole = floor and not (picture.camera and picture.camera.zoom > 1)
   return {
-    floor and is_whole and { width = floor[3] - floor[1], height = floor[4] - floor[2] } or OPEN_VIEW,
+    floor and is_whole and { width = floor[3] - floor[1], height = floor[4] - floor[2] }
+      or OPEN_VIEW,
     spare_width = margins,
     spare_height = margins + HUD_ALLOWANCE,
   }

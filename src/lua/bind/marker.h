@@ -8,7 +8,8 @@ typedef uint32_t wits_rgba; /* 0xRRGGBBAA */
 
 /* A disc with an arrowhead that shows its heading. */
 typedef struct wits_marker {
-    float x, y, radius, heading;
+    float x, y, radius;
+    float heading; /* NAN for no arrowhead */
     wits_rgba color;
 } wits_marker;
 

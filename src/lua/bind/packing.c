@@ -137,11 +137,28 @@ static void append_points(lua_State *L, const wits_vector *points, uint32_t coun
     }
 }
 
+static bool has_sight(const wits_mind *mind) {
+    const wits_senses *senses = &wits_mind_machine(mind)->senses;
+    for (uint32_t i = 0; i < senses->count; i++)
+        if (senses->items[i].kind == WITS_SENSE_SEES) return true;
+    return false;
+}
+
+/* A coin or a bush has a heading too, but it was never set and nothing depends on it. */
+static bool heading_matters(const wits_world *world, uint32_t slot, float heading) {
+    if (heading != 0 || wits_motion_order(world->motion, slot).kind != WITS_ORDER_STOP) return true;
+    wits_vector velocity = wits_motion_velocity(world->motion, slot);
+    const wits_mind *mind = wits_world_mind(world, slot);
+    return velocity.x != 0 || velocity.y != 0 || (mind && has_sight(mind));
+}
+
 /* Pushes the markers, and the box round them or nil. */
 static void push_markers(lua_State *L, const wits_world *world, const pose *shown, int colors) {
     bool by_state = lua_istable(L, colors);
     wits_marker *markers =
         reserve(L, "wits.packing.markers", world->roster.count * sizeof *markers);
+    /* By slot, the id of an agent that has had an arrowhead, which it keeps. */
+    uint32_t *pointed = reserve(L, "wits.packing.pointed", world->agents.count * sizeof *pointed);
     wits_vector box[] = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
     size_t count = 0;
     for (uint32_t i = 0; i < world->roster.count; i++) {
@@ -151,7 +168,10 @@ static void push_markers(lua_State *L, const wits_world *world, const pose *show
         float radius = world->space.radius[slot];
         wits_rgba color = by_state ? state_color_of(L, colors, wits_world_mind(world, slot))
                                    : color_of(world, slot);
-        markers[count++] = (wits_marker){x, y, radius, shown[slot].heading, color};
+        uint32_t id = shown[slot].id;
+        float heading = shown[slot].heading;
+        if (pointed[slot] != id && heading_matters(world, slot, heading)) pointed[slot] = id;
+        markers[count++] = (wits_marker){x, y, radius, pointed[slot] == id ? heading : NAN, color};
         box[0] = (wits_vector){fminf(box[0].x, x - radius), fminf(box[0].y, y - radius)};
         box[1] = (wits_vector){fmaxf(box[1].x, x + radius), fmaxf(box[1].y, y + radius)};
     }

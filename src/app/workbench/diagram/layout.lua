@@ -78,7 +78,13 @@ end
 function Layout:measure_items(frame, screen)
   for _, item in ipairs(frame) do
     if item.shape then
-      measure(screen, item, item.label, BOX_WRAP, item.shape == "note" and theme.caption or theme.row)
+      measure(
+        screen,
+        item,
+        item.label,
+        BOX_WRAP,
+        item.shape == "note" and theme.caption or theme.row
+      )
       local padding = PADDINGS[item.shape] or PADDINGS.state
       item.width, item.height = item.width + padding[1], item.height + padding[2]
       if item.shape == "start" then item.height = item.width end
@@ -132,7 +138,9 @@ local function write_link(lines, link, direction)
     table.insert(lines, line:format(from, to, link.id, part, tip, WEIGHTS[link.kind] or 1))
   end
   local near, far = ":" .. direction.near, ":" .. direction.far
-  if link.kind == "order" then return table.insert(lines, link.from .. " -> " .. link.to .. " [id=unseen, style=invis]") end
+  if link.kind == "order" then
+    return table.insert(lines, link.from .. " -> " .. link.to .. " [id=unseen, style=invis]")
+  end
   if link.kind == "branch" then return write(1, link.from .. far, link.to .. near) end
   if not link[1].label then return write(1, link.from, link.to, link.backward, true) end
   if link.kind == "handler" then return write(1, link.from, link.id) end
@@ -194,7 +202,8 @@ local function flattened(control, piece)
   for i = 1, #control - 7, 6 do
     local length = 0
     for j = i, i + 4, 2 do
-      length = length + math.sqrt((control[j + 2] - control[j]) ^ 2 + (control[j + 3] - control[j + 1]) ^ 2)
+      length = length
+        + math.sqrt((control[j + 2] - control[j]) ^ 2 + (control[j + 3] - control[j + 1]) ^ 2)
     end
     local steps = math.max(2, length // piece)
     for step = 1, steps do

@@ -125,7 +125,8 @@ end
 function Painter:paint_badge(rect, badge)
   local scale = self.scale
   local width = math.max(16, text.width(self.ui.screen, badge, theme.caption) + 8) * scale
-  local pill = Ui.box(rect.x + rect.width + 7 * scale - width, rect.y - 10 * scale, width, 16 * scale)
+  local pill =
+    Ui.box(rect.x + rect.width + 7 * scale - width, rect.y - 10 * scale, width, 16 * scale)
   self:plate(pill, theme.ink, theme.panel, 8 * scale)
   self:write({ lines = { badge } }, pill, theme.caption, theme.void)
 end

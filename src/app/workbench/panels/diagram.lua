@@ -54,7 +54,8 @@ local function turn_to_selection(workbench, state)
   local shown = chosen and machines[chosen.machine]
   local owner = shown and chosen and shown.states[chosen.state]
   local stands = shown and chosen and (not chosen.state or owner and owner.tree)
-  local turns = own and workbench.viewport.selected ~= state.agent
+  local turns = own
+    and workbench.viewport.selected ~= state.agent
     and (own ~= shown or not state.picked)
   state.agent = workbench.viewport.selected
   if stands and not turns then return end
@@ -207,7 +208,8 @@ function panel.draw(workbench, ui, box)
   layouts.spare_width, layouts.spare_height = 2 * MARGIN, header + MARGIN + FOOTER
   local placed_for = workbench.dock.contents.diagram
   workbench.dock.contents.diagram = layouts
-  if not (placed_for and placed_for[1] == layouts[1]) then return end -- the pane may be about to move
+  -- The pane may be about to move to suit them.
+  if not (placed_for and placed_for[1] == layouts[1]) then return end
   local bottom = box.y + box.height - FOOTER
   local room = Ui.box(box.x, top, box.width, bottom - top + MARGIN)
   state.layout = select(2, split.fit(layouts, box.width, box.height))
