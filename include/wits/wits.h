@@ -77,8 +77,9 @@ WITS_API const char *wits_last_error(const wits_world *world);
 
 /* Worlds --------------------------------------------------------------------------------------- */
 
-/* Callbacks may call anything but wits_step, wits_destroy_world and wits_lua_reload. Events that
- * they fire wait until they return. They must return: no longjmp or exception may leave one. */
+/* Callbacks may call anything that does not step, save, load, reload or destroy the world. Events
+ * that they fire wait until they return. They must return: no longjmp or exception may leave one.
+ */
 typedef struct wits_transition {
     wits_world *world;
     void *user; /* the world's */
@@ -136,6 +137,12 @@ WITS_API int64_t wits_get_ticks(const wits_world *world);
 WITS_API double wits_get_tick_seconds(const wits_world *world);
 /* One number for the world's state. In 16 hexadecimal digits, it is a script's world:hash(). */
 WITS_API wits_status wits_get_hash(wits_world *world, uint64_t *hash);
+/* Saves a world of either kind, and changes nothing. The bytes last until the world is next saved
+ * or is destroyed. The agents' `data` is left out, and a POINTER payload is refused. */
+WITS_API wits_status wits_save_world(wits_world *world, const void **bytes, size_t *size);
+/* Goes on from a save of C machines, in a world from wits_create_world that has the same `tick`,
+ * has its machines, and has had no agents. It takes the save's seed, walls, terrain and links. */
+WITS_API wits_status wits_load_world(wits_world *world, const void *bytes, size_t size);
 
 /* Machines ------------------------------------------------------------------------------------- */
 

@@ -26,6 +26,7 @@ typedef struct wits_backend {
                   size_t field_count);
     bool (*despawn)(wits_api *api, uint32_t slot); /* leaves the exits in the queue */
     bool (*hash)(wits_api *api, uint64_t *hash);
+    bool (*save)(wits_api *api); /* ends with wits_keep_save */
     void (*destroy)(wits_api *api);
 } wits_backend;
 
@@ -47,6 +48,7 @@ struct wits_api {
     void (*on_fault)(const wits_fault *fault);
     void *user;
     WITS_ARRAY(wits_agent_data) agent_data; /* by slot */
+    WITS_ARRAY(char) save;                  /* the latest, which the engine borrows */
     uint32_t hint;                          /* for wits_world_slot_from */
     wits_status status;
     char message[WITS_LONGEST_MESSAGE];
@@ -113,6 +115,9 @@ bool wits_read_desc(wits_api *api, void *whole, size_t size, const void *array, 
 
 /* world.c: delivers what is queued, unless a callback is under way. */
 bool wits_deliver(wits_api *api);
+bool wits_keep_save(wits_api *api, const char *bytes, size_t size);
+/* Frees what the struct itself holds. */
+void wits_api_release(wits_api *api);
 
 /* agents.c */
 void *wits_data_at(const wits_api *api, uint32_t slot);

@@ -30,8 +30,10 @@ wits_status wits_set_walls(wits_world *world, int32_t left, int32_t top, int32_t
     settings.walls = cells;
     wits_error error;
     wits_level *level = wits_world_next_level(world, &settings, &error);
-    if (level) wits_world_set_level(world, level);
-    return wits_status_of(api, level || wits_report(api, &error, NULL));
+    if (!level) return wits_status_of(api, wits_report(api, &error, NULL));
+    level->is_from_host = true;
+    wits_world_set_level(world, level);
+    return WITS_OK;
 }
 
 static bool need_cell(wits_api *api, wits_cell cell, const char *action) {

@@ -54,3 +54,25 @@ wits_status wits_get_hash(wits_world *world, uint64_t *hash) {
     wits_api *api = wits_api_of(world);
     return wits_status_of(api, wits_need(api, hash, "hash") && api->backend->hash(api, hash));
 }
+
+bool wits_keep_save(wits_api *api, const char *bytes, size_t size) {
+    if (!wits_need_memory(api, WITS_RESERVE(&api->allocator, &api->save, size))) return false;
+    memcpy(api->save.items, bytes, size);
+    api->save.count = (uint32_t)size;
+    return true;
+}
+
+wits_status wits_save_world(wits_world *world, const void **bytes, size_t *size) {
+    wits_api *api = wits_api_of(world);
+    if (!wits_need(api, bytes, "bytes") || !wits_need(api, size, "size") ||
+        !wits_need_idle(api, __func__) || !api->backend->save(api))
+        return wits_status_of(api, false);
+    *bytes = api->save.items;
+    *size = api->save.count;
+    return WITS_OK;
+}
+
+void wits_api_release(wits_api *api) {
+    WITS_RELEASE(&api->allocator, &api->agent_data);
+    WITS_RELEASE(&api->allocator, &api->save);
+}

@@ -6,24 +6,28 @@ static bool is_busy(const wits_api *api) {
     return ((const wits_native *)api)->busy;
 }
 
-static bool dispatch(wits_native *native, bool steps) {
-    wits_api *api = &native->api;
+void wits_native_begin_dispatch(wits_native *native) {
     native->fault[0] = '\0';
     native->busy = true;
-    wits_status status = steps ? wits_world_step(api->world) : WITS_OK;
-    wits_world_flush(api->world);
+}
+
+bool wits_native_end_dispatch(wits_native *native) {
+    wits_world_flush(native->api.world);
     native->busy = false;
     wits_native_collect(native);
-    if (native->fault[0]) return WITS_REFUSE(api, WITS_FAULT, "%s", native->fault);
-    return wits_need_ok(api, status, WITS_LIMIT_OF_TICKS);
+    return !native->fault[0] || WITS_REFUSE(&native->api, WITS_FAULT, "%s", native->fault);
 }
 
 static bool step(wits_api *api) {
-    return dispatch((wits_native *)api, true);
+    wits_native_begin_dispatch((wits_native *)api);
+    wits_status status = wits_world_step(api->world);
+    return wits_native_end_dispatch((wits_native *)api) &&
+           wits_need_ok(api, status, WITS_LIMIT_OF_TICKS);
 }
 
 static bool flush(wits_api *api) {
-    return dispatch((wits_native *)api, false);
+    wits_native_begin_dispatch((wits_native *)api);
+    return wits_native_end_dispatch((wits_native *)api);
 }
 
 static bool keep(wits_api *api, const wits_variant *variant, wits_value *value) {
@@ -116,10 +120,10 @@ static void destroy(wits_api *api) {
     wits_world_destroy(api->world);
     if (native->pool) wits_pool_destroy(native->pool);
     wits_native_release_values(native);
-    WITS_RELEASE(&allocator, &api->agent_data);
+    wits_api_release(api);
     wits_free(&allocator, native, sizeof *native);
 }
 
-const wits_backend WITS_NATIVE_BACKEND = {is_busy,     step,     flush,   keep,
-                                          sweep_names, add_name, add_tag, find_machine,
-                                          spawn,       despawn,  hash,    destroy};
+const wits_backend WITS_NATIVE_BACKEND = {
+    is_busy,      step,  flush,   keep, sweep_names,      add_name, add_tag,
+    find_machine, spawn, despawn, hash, wits_native_save, destroy};

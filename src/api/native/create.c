@@ -42,8 +42,10 @@ static wits_world *create_core(wits_native *native, const wits_world_desc *desc)
 static bool set_level(wits_world *world, const wits_level_settings *settings) {
     wits_error error;
     wits_level *level = wits_world_next_level(world, settings, &error);
-    if (level) wits_world_set_level(world, level);
-    return level != NULL;
+    if (!level) return false;
+    level->is_from_host = true;
+    wits_world_set_level(world, level);
+    return true;
 }
 
 static wits_world *create(const wits_world_desc *desc, const wits_level_settings *level) {

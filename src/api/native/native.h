@@ -25,6 +25,14 @@ typedef struct wits_native {
 
 extern const wits_backend WITS_NATIVE_BACKEND;
 
+/* backend.c. The core may call back between these two. Ending drains the queue, and is false after
+ * a fault that no `on_fault` took. */
+void wits_native_begin_dispatch(wits_native *native);
+bool wits_native_end_dispatch(wits_native *native);
+
+/* save.c */
+bool wits_native_save(wits_api *api);
+
 /* references.c. Keeping copies a string, and gives 0 when there is no memory. */
 wits_value wits_native_keep(wits_native *native, wits_native_value item);
 /* Frees the strings that the core has released. */

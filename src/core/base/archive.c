@@ -107,7 +107,7 @@ static uint64_t varint(wits_archive *archive, uint64_t value) {
 void wits_archive_create(wits_archive *archive, const wits_allocator *allocator) {
     *archive = (wits_archive){.allocator = allocator,
                               .section = "",
-                              .written_symbols = wits_names_empty(allocator, UINT32_MAX)};
+                              .spellings = wits_names_empty(allocator, UINT32_MAX)};
     write_bytes(archive, MAGIC, sizeof MAGIC);
     write_word(archive, WITS_SAVE_FORMAT);
     write_word(archive, 0);
@@ -168,7 +168,10 @@ static bool check_container(wits_archive *archive, wits_text save) {
 }
 
 bool wits_archive_open(wits_archive *archive, const wits_allocator *allocator, wits_text save) {
-    *archive = (wits_archive){.allocator = allocator, .reading = true, .section = ""};
+    *archive = (wits_archive){.allocator = allocator,
+                              .reading = true,
+                              .section = "",
+                              .spellings = wits_names_empty(allocator, UINT32_MAX)};
     if (!check_container(archive, save)) return false;
     archive->sections = (wits_text){save.bytes + HEADER, save.length - HEADER - WORD};
     wits_text rest = archive->sections, name, body;
@@ -180,7 +183,7 @@ bool wits_archive_open(wits_archive *archive, const wits_allocator *allocator, w
 
 void wits_archive_release(wits_archive *archive) {
     if (!archive->allocator) return;
-    if (!archive->reading) wits_names_release(&archive->written_symbols);
+    wits_names_release(&archive->spellings);
     WITS_RELEASE(archive->allocator, &archive->output);
     WITS_RELEASE(archive->allocator, &archive->read_symbols);
     archive->allocator = NULL;
@@ -194,6 +197,8 @@ bool wits_archive_has(const wits_archive *archive, const char *section) {
 bool wits_archive_begin(wits_archive *archive, const char *section) {
     if (archive->failed) return false;
     archive->section = section;
+    wits_names_release(&archive->spellings);
+    archive->spellings = wits_names_empty(archive->allocator, UINT32_MAX);
     if (archive->reading) {
         wits_text body;
         if (!find_section(archive, section, &body))
@@ -203,8 +208,6 @@ bool wits_archive_begin(wits_archive *archive, const char *section) {
         archive->read_symbols.count = 0;
         return true;
     }
-    wits_names_release(&archive->written_symbols);
-    archive->written_symbols = wits_names_empty(archive->allocator, UINT32_MAX);
     wits_archive_text(archive, wits_text_of(section));
     write_word(archive, 0);
     archive->section_start = archive->output.count;
@@ -285,6 +288,31 @@ wits_vector wits_archive_vector(wits_archive *archive, wits_vector value, float 
     return value;
 }
 
+/* Close numbers share their high bits, which the exclusive or clears. */
+static float float_near(wits_archive *archive, float value, float near, float most) {
+    uint32_t bits, near_bits;
+    memcpy(&bits, &value, sizeof bits), memcpy(&near_bits, &near, sizeof near_bits);
+    bits = wits_archive_uint32(archive, bits ^ near_bits) ^ near_bits;
+    memcpy(&value, &bits, sizeof bits);
+    return accepts(archive, fabsf(value) <= most) ? value : 0;
+}
+
+wits_vector wits_archive_vector_near(wits_archive *archive, wits_vector value, wits_vector near,
+                                     float most) {
+    value.x = float_near(archive, value.x, near.x, most);
+    value.y = float_near(archive, value.y, near.y, most);
+    return value;
+}
+
+wits_handle wits_archive_agent(wits_archive *archive, wits_handle agent) {
+    uint32_t id = wits_archive_uint32(archive, agent.id);
+    if (id == 0) return archive->reading ? (wits_handle){0} : agent;
+    uint32_t slot = archive->slot_of(archive->world, id);
+    if (slot == WITS_NO_SLOT)
+        slot = (uint32_t)wits_archive_uint(archive, agent.slot, archive->slot_count - 1);
+    return (wits_handle){slot, id};
+}
+
 wits_text wits_archive_text(wits_archive *archive, wits_text text) {
     size_t length = wits_archive_count(archive, text.length);
     if (!archive->reading) {
@@ -298,7 +326,7 @@ wits_text wits_archive_text(wits_archive *archive, wits_text text) {
 
 /* Symbols are numbered from 1, and the text follows the first use of a number. */
 static void write_symbol(wits_archive *archive, wits_text text) {
-    wits_names *symbols = &archive->written_symbols;
+    wits_names *symbols = &archive->spellings;
     uint32_t known = symbols->count, number = 0;
     if (text.bytes)
         wits_archive_check_memory(
@@ -335,6 +363,12 @@ uint32_t wits_archive_name(wits_archive *archive, wits_names *names, uint32_t na
     if (status == WITS_OVER_LIMIT)
         wits_archive_refuse(archive, status, "the save has more names than a world can hold");
     return wits_archive_check_memory(archive, status == WITS_OK) ? name : 0;
+}
+
+const char *wits_archive_string(wits_archive *archive, const char *string) {
+    if (!archive->reading) return wits_archive_symbol(archive, wits_text_of(string)).bytes;
+    uint32_t number = wits_archive_name(archive, &archive->spellings, 0);
+    return number ? wits_names_text(&archive->spellings, number) : NULL;
 }
 
 unsigned wits_archive_choice(wits_archive *archive, unsigned choice, const char *const *words,

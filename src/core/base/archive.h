@@ -12,6 +12,7 @@
 #include "core/base/error.h"
 #include "core/base/handle.h"
 #include "core/base/names.h"
+#include "core/base/ticks.h"
 
 enum { WITS_SAVE_FORMAT = 1 };
 
@@ -26,11 +27,18 @@ typedef struct wits_archive {
     bool reading, failed;
     wits_error error;
     const char *section; /* the name of the one that is open */
+    wits_names
+        spellings; /* of the section's symbols that were written, or strings that were read */
+
+    /* Set by the world, for its parts to refer to agents and tags. */
+    void *world;
+    uint32_t (*slot_of)(void *world, uint32_t id); /* WITS_NO_SLOT for one that is gone */
+    uint32_t slot_count;
+    wits_names *tags;
 
     /* Writing. */
     WITS_ARRAY(char) output;
     size_t section_start;
-    wits_names written_symbols;
 
     /* Reading. */
     wits_text sections;
@@ -73,10 +81,17 @@ double wits_archive_double(wits_archive *archive, double value, double least, do
 double wits_archive_any_double(wits_archive *archive, double value);
 /* Neither coordinate is further than `most` from 0. */
 wits_vector wits_archive_vector(wits_archive *archive, wits_vector value, float most);
+/* Shorter than that when the value is close to one that has been saved already. */
+wits_vector wits_archive_vector_near(wits_archive *archive, wits_vector value, wits_vector near,
+                                     float most);
+/* Nobody, an agent, or one that has despawned. */
+wits_handle wits_archive_agent(wits_archive *archive, wits_handle agent);
 
 wits_text wits_archive_text(wits_archive *archive, wits_text text);
 /* A text that is spelt out once in its section, and numbered after that. NULL bytes are none. */
 wits_text wits_archive_symbol(wits_archive *archive, wits_text text);
+/* A C string or NULL, as a symbol. One that was read lasts until the next section begins. */
+const char *wits_archive_string(wits_archive *archive, const char *string);
 /* One of `names`, or 0, as a symbol. Reading adds it to them. */
 uint32_t wits_archive_name(wits_archive *archive, wits_names *names, uint32_t name);
 /* A position in a list of words, as a symbol. So an enum is saved by name, and may be renumbered.
@@ -88,6 +103,15 @@ unsigned wits_archive_choice(wits_archive *archive, unsigned choice, const char 
 
 static inline uint32_t wits_archive_uint32(wits_archive *archive, uint32_t value) {
     return (uint32_t)wits_archive_uint(archive, value, UINT32_MAX);
+}
+
+static inline wits_ticks wits_archive_ticks(wits_archive *archive, wits_ticks ticks,
+                                            wits_ticks most) {
+    return (wits_ticks)wits_archive_uint(archive, (uint64_t)ticks, (uint64_t)most);
+}
+
+static inline uint32_t wits_archive_tag(wits_archive *archive, uint32_t tag) {
+    return wits_archive_name(archive, archive->tags, tag);
 }
 
 /* The text may be NULL. */

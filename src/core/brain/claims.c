@@ -133,6 +133,13 @@ wits_status wits_claims_add(wits_claims *claims, const wits_allocator *allocator
     return WITS_OK;
 }
 
+bool wits_claims_restore(wits_claims *claims, const wits_allocator *allocator, wits_claim claim) {
+    if (!reserve(claims, allocator, &claim)) return false;
+    claims->serial = claim.serial - 1;
+    insert(claims, claim);
+    return true;
+}
+
 void wits_claims_remove(wits_claims *claims, uint32_t index) {
     wits_claim *pool = claims->pool.items, claim = pool[index];
     WITS_ASSERT(claim.serial);

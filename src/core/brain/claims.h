@@ -69,6 +69,8 @@ typedef struct wits_claims {
  * scope already, `id` is the same again. Its serial is 0 when there is no room for the holder. */
 wits_status wits_claims_add(wits_claims *claims, const wits_allocator *allocator, wits_claim claim,
                             wits_claim_id *id);
+/* Adds a claim that was granted before a save, room or no room. False without memory. */
+bool wits_claims_restore(wits_claims *claims, const wits_allocator *allocator, wits_claim claim);
 void wits_claims_remove(wits_claims *claims, uint32_t index);
 void wits_claims_release(wits_claims *claims, const wits_allocator *allocator);
 

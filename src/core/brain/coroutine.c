@@ -109,6 +109,13 @@ static bool awaited_sense_holds(wits_mind *mind, const wits_activation *activati
 
 void wits_coroutine_poll(wits_mind *mind, wits_activation *activation, wits_coroutine *coroutine) {
     if (coroutine->phase != WITS_WAITING) return;
+    if (wits_coroutine_must_restart(coroutine)) {
+        WITS_ASSERT(coroutine->role == WITS_ROLE_RUN); /* a tree starts its own actions */
+        coroutine->phase = WITS_IDLE;
+        wits_coroutine_start(mind, activation, coroutine, wits_state_of(mind, activation)->run,
+                             activation->payload);
+        return;
+    }
     wits_value finding = 0;
     if (coroutine->awaited && awaited_sense_holds(mind, activation, coroutine, &finding))
         resume(mind, activation, coroutine, finding, false);
@@ -126,7 +133,7 @@ void wits_coroutine_close(wits_mind *mind, const wits_activation *activation,
         wits_call call = {.role = WITS_ROLE_CLOSE,
                           .script = coroutine->thread,
                           .part = part_of(mind, activation, coroutine)};
-        wits_mind_call(mind, activation, &call, NULL);
+        if (call.script) wits_mind_call(mind, activation, &call, NULL);
         if (call.part) wits_end_scoped_claims(mind, activation->state, call.part);
     }
     wits_coroutine_release(mind, coroutine);

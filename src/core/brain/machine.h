@@ -102,7 +102,12 @@ typedef struct wits_edge {
     uint32_t former; /* the same rule in the machine that this one replaces, from 1; or 0 */
 } wits_edge;
 
-typedef enum wits_restart { WITS_KEEP, WITS_RESTART_IF_WAITING, WITS_RESTART } wits_restart;
+typedef enum wits_restart {
+    WITS_KEEP,
+    WITS_RESTART_IF_WAITING,
+    WITS_RESTART,
+    WITS_RESTART_TASKS /* in loading a save: its tree starts again, but the state is not entered */
+} wits_restart;
 
 /* What a state needs from the tick. */
 enum {

@@ -5,6 +5,7 @@
 
 #include "core/base/hash.h"
 #include "core/brain/mind.h"
+#include "core/brain/save.h"
 
 typedef struct wits_memory_record {
     uint32_t id;
@@ -274,4 +275,51 @@ uint64_t wits_mind_hash_memories(const wits_mind *mind, uint64_t hash) {
         sum += wits_hash_number(wits_hash_number(share, memory->distance), awareness);
     }
     return sum ? wits_hash(hash, sum) : hash;
+}
+
+static void transfer_record(wits_save *save, const wits_mind *mind, record *memory) {
+    static const char *const SOURCES[] = {
+        [WITS_BY_SIGHT] = "sight", [WITS_BY_SOUND] = "sound", [WITS_BY_WORD] = "word"};
+    wits_archive *archive = &save->archive;
+    uint32_t perceptions = mind->machine->perceptions.count;
+    memory->id = wits_archive_uint32(archive, memory->id);
+    memory->agent = wits_transfer_value(
+        save, (wits_saved_value){memory->agent, mind->agent.id, .is_remembered = true});
+    memory->position = wits_archive_vector(archive, memory->position, 1e6F);
+    memory->distance = wits_archive_float(archive, memory->distance, 0, INFINITY);
+    memory->awareness = wits_archive_double(archive, memory->awareness, 0, 1);
+    memory->time = (wits_ticks)wits_archive_int(archive, memory->time, -1, mind->brains->now);
+    memory->fades_from = wits_archive_ticks(archive, memory->fades_from, WITS_NEVER);
+    memory->by = (uint8_t)WITS_ARCHIVE_CHOICE(archive, memory->by, SOURCES);
+    memory->in_view = wits_archive_bool(archive, memory->in_view);
+    uint64_t perception =
+        wits_archive_uint(archive, memory->perception, perceptions ? perceptions - 1 : 0);
+    if (archive->reading) assign(mind, memory, (uint32_t)perception);
+}
+
+static void write_memories(wits_save *save, const wits_mind *mind) {
+    const wits_memories *memories = memories_of(mind);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < count_of(memories); i++)
+        count += awareness_at(&memories->items[i], mind->brains->now) > 0;
+    wits_archive_count(&save->archive, count);
+    for (uint32_t i = 0; i < count_of(memories); i++)
+        if (awareness_at(&memories->items[i], mind->brains->now) > 0)
+            transfer_record(save, mind, &memories->items[i]);
+}
+
+static void read_memories(wits_save *save, const wits_mind *mind) {
+    wits_archive *archive = &save->archive;
+    wits_brains *brains = mind->brains;
+    for (uint32_t left = wits_archive_count(archive, 0); left > 0; left--) {
+        bool added = WITS_RESERVE(brains->allocator, &brains->memories, mind->agent.slot + 1) &&
+                     WITS_PUSH(brains->allocator, memories_of(mind), (record){0});
+        if (!wits_archive_check_memory(archive, added)) return;
+        transfer_record(save, mind, &memories_of(mind)->items[memories_of(mind)->count - 1]);
+    }
+}
+
+void wits_transfer_memories(wits_save *save, const wits_mind *mind) {
+    if (save->archive.reading) read_memories(save, mind);
+    else write_memories(save, mind);
 }

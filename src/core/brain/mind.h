@@ -249,6 +249,11 @@ static inline wits_sense_query wits_sense_query_of(const wits_mind *mind, const 
                               .field_of_view = local->sense.field_of_view};
 }
 
+/* A coroutine that was waiting at a save has lost its thread, and starts again at its next turn. */
+static inline bool wits_coroutine_must_restart(const wits_coroutine *coroutine) {
+    return coroutine->phase == WITS_WAITING && !coroutine->thread;
+}
+
 /* coroutine.c */
 void wits_coroutine_start(wits_mind *mind, wits_activation *activation, wits_coroutine *coroutine,
                           wits_value script, wits_value argument);

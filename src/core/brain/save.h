@@ -32,10 +32,35 @@ typedef struct wits_save {
     wits_value (*new_value)(void *host);
 
     /* The rest is the core's own. */
-    struct wits_world *world;
     wits_brains *brains;
     WITS_ARRAY(uint32_t) value_numbers;   /* by wits_value: its place in `values`, from 1 */
     WITS_ARRAY(uint32_t) machine_numbers; /* likewise, by the machine's index */
+    wits_value placeholder;               /* stands for every script of an outline */
+    void *(*transfer_order)(wits_archive *archive, void *order); /* a suspended one, or NULL */
+    struct wits_undo *undo;                                      /* what restoring has replaced */
 } wits_save;
+
+/* Here and in the other parts of the core, `transfer` writes a thing or reads it, as the archive
+ * does. Reading fills in a thing that is all zero, and leaves it safe to destroy if it fails. */
+
+/* save_outline.c. Reading gives a new machine, or NULL. */
+wits_machine *wits_transfer_outline(wits_save *save, wits_machine *machine);
+/* Whether a mind of the one is, just as it stands, a mind of the other. */
+bool wits_outline_fits(const wits_machine *outline, const wits_machine *current);
+/* Tells `current` which of its states and rules continue those of the outline, as for a swap. */
+void wits_match_outline(const wits_machine *outline, wits_machine *current);
+
+/* save_mind.c. A value that was read is the caller's to release. */
+wits_value wits_transfer_value(wits_save *save, wits_saved_value value);
+void wits_transfer_mind(wits_save *save, wits_mind *mind);
+/* The state and the tree node of a claim's scope, whose agent has this mind. */
+void wits_transfer_scope(wits_save *save, const wits_mind *mind, wits_scope *scope);
+/* Moves a mind from an outline that has been matched to the current machine. */
+void wits_mind_leave_outline(wits_mind *mind);
+/* Starts the coroutines of active states that were waiting at the save. It drains the queue. */
+void wits_mind_restart_coroutines(wits_mind *mind);
+
+/* memories.c */
+void wits_transfer_memories(wits_save *save, const wits_mind *mind);
 
 #endif

@@ -18,7 +18,8 @@ void wits_machine_prepare_swap(wits_machine *machine) {
         wits_state *before = &machine->states.items[after->former];
         if (!before->history != !after->history) continue;
         before->successor = (wits_state_index)i;
-        if (!wits_have_same_shape(machine, before, after)) after->restart = WITS_RESTART;
+        if (after->restart != WITS_RESTART_TASKS && !wits_have_same_shape(machine, before, after))
+            after->restart = WITS_RESTART;
     }
 }
 
@@ -100,8 +101,8 @@ static bool must_restart(const wits_swap *change, const wits_activation *activat
     wits_restart restart = wits_successor_of(change, before)->restart;
     if (restart == WITS_RESTART || (change->resumes && activation->flags & WITS_ACTIVATION_BROKEN))
         return true;
-    for (uint32_t i = before->coroutine_locals.begin; restart && i < before->coroutine_locals.end;
-         i++)
+    if (restart != WITS_RESTART_IF_WAITING) return false;
+    for (uint32_t i = before->coroutine_locals.begin; i < before->coroutine_locals.end; i++)
         if (change->old->locals[i].coroutine.phase == WITS_WAITING) return true;
     return false;
 }

@@ -69,6 +69,13 @@ static const wits_edge *former_rule(const wits_swap *change, const wits_state *b
 void wits_migrate_locals(const wits_swap *change, const wits_state *before) {
     const wits_state *after = wits_successor_of(change, before);
     wits_mind *old = change->old, *new = change->new;
+    if (after->restart == WITS_RESTART_TASKS) {
+        const wits_coroutine unstarted = {.phase = WITS_WAITING, .role = WITS_ROLE_RUN};
+        if (after->run)
+            new->locals[after->coroutine_locals.begin].coroutine =
+                before->run ? old->locals[before->coroutine_locals.begin].coroutine : unstarted;
+        return;
+    }
     memcpy(&new->locals[after->coroutine_locals.begin],
            &old->locals[before->coroutine_locals.begin],
            (before->sense_locals - before->coroutine_locals.begin) * sizeof(wits_local));
@@ -97,4 +104,9 @@ void wits_migrate_rules(const wits_swap *change, const wits_activation *activati
         else if (!wits_senses_arm(change->new, successor, senses, locals, senses->size))
             successor->flags |= WITS_ACTIVATION_BROKEN;
     }
+    uint32_t in_tree = after->senses.end - after->tree_senses;
+    if (after->restart == WITS_RESTART_TASKS && in_tree > 0 &&
+        !wits_senses_arm(change->new, successor, &machine->senses.items[after->tree_senses],
+                         wits_sense_local(change->new, after, after->tree_senses), in_tree))
+        successor->flags |= WITS_ACTIVATION_BROKEN;
 }

@@ -296,7 +296,7 @@ static outcome during(walk *at, uint32_t node) {
 
 static outcome perform(walk *at, uint32_t node) {
     wits_coroutine *coroutine = &own_local(at, node)->coroutine;
-    if (coroutine->phase == WITS_IDLE) {
+    if (coroutine->phase == WITS_IDLE || wits_coroutine_must_restart(coroutine)) {
         *coroutine = (wits_coroutine){.role = WITS_ROLE_LEAF, .name = at->nodes[node].name};
         wits_coroutine_start(at->mind, at->activation, coroutine, at->nodes[node].script,
                              finding_in_scope(at));

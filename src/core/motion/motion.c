@@ -64,7 +64,7 @@ static void *carve_array(char **unused, const void *array, size_t old_size, size
     return home;
 }
 
-static bool reserve(wits_motion *motion, uint32_t slots) {
+bool wits_motion_reserve(wits_motion *motion, uint32_t slots) {
     uint32_t old = motion->capacity;
     if (slots <= old) return true;
     if (slots > UINT32_MAX / 2) return false;
@@ -189,7 +189,7 @@ static void apply_settings(wits_motion *motion, uint32_t slot, const wits_body *
 }
 
 bool wits_motion_add(wits_motion *motion, uint32_t slot, const wits_body *body) {
-    if (!reserve(motion, slot + 1)) return false;
+    if (!wits_motion_reserve(motion, slot + 1)) return false;
     if (slot / WITS_BLOCK >= motion->blocks) motion->blocks = slot / WITS_BLOCK + 1;
     motion->movers[slot] = (wits_mover){0};
     if (body->driven && !wits_extras_of(motion, slot)) return false;

@@ -66,6 +66,8 @@ typedef struct wits_suspended_order wits_suspended_order;
 wits_motion *wits_motion_create(wits_space *space, const wits_motion_settings *settings);
 void wits_motion_destroy(wits_motion *motion);
 
+/* Makes room for bodies in that many slots. False without memory. */
+bool wits_motion_reserve(wits_motion *motion, uint32_t slots);
 /* The slot is already in the space. The body starts with WITS_ORDER_STOP. */
 bool wits_motion_add(wits_motion *motion, uint32_t slot, const wits_body *body);
 void wits_motion_remove(wits_motion *motion, uint32_t slot);

@@ -8,12 +8,16 @@ static size_t route_size(uint32_t count) {
     return sizeof(wits_route) + count * sizeof(wits_vector);
 }
 
+wits_route *wits_route_allocate(const wits_allocator *allocator, uint32_t count) {
+    wits_route *route = wits_allocate(allocator, route_size(count));
+    if (route) route->count = count;
+    return route;
+}
+
 wits_route *wits_route_create(const wits_allocator *allocator, const wits_vector *points,
                               uint32_t count) {
-    wits_route *route = wits_allocate(allocator, route_size(count));
-    if (!route) return NULL;
-    route->count = count;
-    memcpy(route->points, points, count * sizeof *points);
+    wits_route *route = wits_route_allocate(allocator, count);
+    if (route) memcpy(route->points, points, count * sizeof *points);
     return route;
 }
 

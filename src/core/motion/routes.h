@@ -10,7 +10,8 @@ struct wits_route {
     wits_vector points[];
 };
 
-/* NULL without memory. */
+/* Both give NULL without memory. The first leaves its points zero. */
+wits_route *wits_route_allocate(const wits_allocator *allocator, uint32_t count);
 wits_route *wits_route_create(const wits_allocator *allocator, const wits_vector *points,
                               uint32_t count);
 bool wits_route_has(const wits_route *route, const wits_vector *points, uint32_t count);

@@ -96,6 +96,8 @@ static bool load_map(wits_level *level, const wits_level_settings *settings) {
     if (!level->walls) return false;
     wits_walls_set_cell_size(level->walls, level->cell);
     wits_walls_fence(level->walls, level->bounds);
+    level->original_walls = wits_walls_copy(level->walls);
+    if (!level->original_walls) return false;
     for (size_t i = 0; settings->painted && i < cell_count(level); i++) {
         if (settings->painted[i] == WITS_PLAIN) continue;
         WITS_ASSERT(settings->painted[i] < level->terrains.count);
@@ -136,6 +138,8 @@ void wits_level_destroy(wits_level *level) {
     WITS_RELEASE(&allocator, &level->links);
     wits_cost_tables_release(level);
     while (level->views) drop_view(level, &level->views);
+    wits_walls_destroy(level->original_walls);
+    wits_free(&allocator, level->original_painted, cell_count(level));
     wits_free(&allocator, level->painted, cell_count(level));
     for (uint32_t i = 1; i < level->terrains.count; i++)
         wits_free_text(&allocator, level->terrains.items[i].name);
@@ -217,9 +221,17 @@ void wits_level_set_wall(wits_level *level, wits_cell cell, bool solid) {
     wits_level_note_change(level, cell, !solid);
 }
 
+static bool keep_original_painted(wits_level *level) {
+    if (level->original_painted) return true;
+    level->original_painted = wits_allocate(&level->allocator, cell_count(level));
+    if (level->original_painted && level->painted)
+        memcpy(level->original_painted, level->painted, cell_count(level));
+    return level->original_painted != NULL;
+}
+
 bool wits_level_paint(wits_level *level, wits_cell cell, uint8_t terrain) {
     if (wits_level_terrain_of(level, cell) == terrain) return true;
-    if (!allocate_painted(level)) return false;
+    if (!keep_original_painted(level) || !allocate_painted(level)) return false;
     paint_index(level, wits_level_index(level, cell), terrain);
     update_views(level, cell, wits_walls_solid(level->walls, cell.column, cell.row));
     wits_level_note_change(level, cell, true);

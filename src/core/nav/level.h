@@ -80,6 +80,11 @@ typedef struct wits_level {
     uint32_t cells_of[WITS_MOST_TERRAINS + 1]; /* how many have each terrain but plain ground */
     uint64_t terrain_hash;
 
+    /* The cells as the map gave them, so that a save can hold only what play has changed. */
+    wits_walls *original_walls;
+    uint8_t *original_painted; /* NULL until the first wits_level_paint */
+    bool is_from_host;         /* no map file has its cells, so a save holds them all */
+
     WITS_ARRAY(wits_cost_table) tables;
     wits_costs buckets[WITS_COST_BUCKETS], free_tables;
     wits_costs recent[WITS_RECENT_COST_TABLES]; /* held, so that queries find them again */

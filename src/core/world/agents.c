@@ -30,6 +30,10 @@ bool wits_world_reserve(wits_world *world, bool has_brain, uint32_t *slot, wits_
     return roomy || wits_fail_memory(error);
 }
 
+void wits_world_set_log_depth(wits_world *world) {
+    world->brains.log_depth = wits_world_population(world) > CROWD ? LOG_DEPTH_IN_CROWD : LOG_DEPTH;
+}
+
 static bool add_parts(wits_world *world, const wits_spawn_request *spawn, wits_handle agent) {
     const wits_body *body = &spawn->settings.body;
     if (!wits_space_add(&world->space, agent, body->position, body->radius)) return false;
@@ -66,7 +70,7 @@ bool wits_world_spawn(wits_world *world, const wits_spawn_request *spawn) {
     wits_world_set_looks(world, agent.slot, &spawn->settings);
     world->roster.items[world->roster.count++] = agent;
     world->brains.wake.items[agent.slot] = WITS_NEVER;
-    world->brains.log_depth = wits_world_population(world) > CROWD ? LOG_DEPTH_IN_CROWD : LOG_DEPTH;
+    wits_world_set_log_depth(world);
     wits_event start = {.kind = WITS_EVENT_START, .agent = agent, .name = spawn->state};
     return !spawn->machine || wits_world_post(world, start) == WITS_OK;
 }

@@ -98,6 +98,8 @@ void wits_world_remove(wits_world *world, uint32_t slot);
 bool wits_world_set_body(wits_world *world, uint32_t slot, const wits_body *body);
 void wits_world_place(wits_world *world, uint32_t slot, wits_vector position);
 wits_status wits_world_set_tag(wits_world *world, uint32_t slot, wits_tag tag, bool present);
+/* Sets how many transitions each agent keeps for debuggers, which is fewer in a crowd. */
+void wits_world_set_log_depth(wits_world *world);
 
 /* roster.c */
 /* The index of the first agent whose id is at least this one. */

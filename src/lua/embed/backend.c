@@ -131,9 +131,24 @@ static bool hash(wits_api *api, uint64_t *result) {
     return call_in_lua(api, hash_in_lua, NULL, result, WITS_OVER_LIMIT);
 }
 
+static void save_in_lua(lua_State *L, wits_protected_call *call) {
+    wits_push_method(L, "save");
+    lua_call(L, 1, 2);
+    if (lua_isnil(L, -2)) lua_error(L);
+    size_t size;
+    const char *bytes = lua_tolstring(L, -2, &size);
+    *(bool *)call->output = wits_keep_save(wits_binding_of(L)->world->api, bytes, size);
+}
+
+static bool save(wits_api *api) {
+    bool kept = false;
+    return call_in_lua(api, save_in_lua, NULL, &kept, WITS_INVALID) && kept;
+}
+
 static void destroy(wits_api *api) {
     wits_detach_scene((wits_scene *)api);
 }
 
-const wits_backend WITS_LUA_BACKEND = {is_busy, step,         flush, keep,    sweep_names, add_name,
-                                       add_tag, find_machine, spawn, despawn, hash,        destroy};
+const wits_backend WITS_LUA_BACKEND = {is_busy,  step,    flush,        keep,  sweep_names,
+                                       add_name, add_tag, find_machine, spawn, despawn,
+                                       hash,     save,    destroy};

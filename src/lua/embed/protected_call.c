@@ -76,7 +76,7 @@ void wits_detach_scene(wits_scene *scene) {
     if (!scene->api.world) return;
     if (scene->binding->world) scene->binding->world->api = NULL;
     scene->api.world = NULL;
-    WITS_RELEASE(&scene->api.allocator, &scene->api.agent_data);
+    wits_api_release(&scene->api);
     const void *keys[] = {scene, scene->metatables[0], scene->metatables[1]};
     for (size_t i = 0; i < WITS_COUNT(keys) && lua_checkstack(scene->main, 1); i++) {
         lua_pushnil(scene->main);
