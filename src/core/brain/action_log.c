@@ -26,17 +26,21 @@ static void add_entry(const wits_mind *mind, wits_action_entry entry) {
     wits_brains *brains = mind->brains;
     if (!WITS_RESERVE(brains->allocator, &brains->action_logs, mind->agent.slot + 1)) return;
     wits_action_log *log = log_of(mind);
-    if (log->entries.count >= 2U * brains->log_depth) drop_older_half(log);
+    if (log->entries.count >= brains->log_depth) drop_older_half(log);
     (void)WITS_PUSH(brains->allocator, &log->entries, entry);
 }
 
 uint32_t wits_action_node(const wits_mind *mind, const wits_state *state,
                           const wits_coroutine *coroutine) {
     uint32_t local = (uint32_t)((const wits_local *)coroutine - mind->locals);
-    for (uint32_t i = state->nodes.begin; i < state->nodes.end; i++) {
-        const wits_node *node = &mind->machine->nodes.items[i];
-        if (node->kind == WITS_NODE_ACTION && node->local == local)
-            return i - state->nodes.begin + 1;
+    const wits_node *nodes = mind->machine->nodes.items;
+    /* A binary search, since a tree's actions have their locals in the order of their nodes. */
+    for (wits_span left = state->nodes; left.begin < left.end;) {
+        uint32_t middle = (left.begin + left.end) / 2, action = middle;
+        while (action < left.end && nodes[action].kind != WITS_NODE_ACTION) action++;
+        if (action == left.end || nodes[action].local > local) left.end = middle;
+        else if (nodes[action].local < local) left.begin = action + 1;
+        else return action - state->nodes.begin + 1;
     }
     return 0;
 }

@@ -3,6 +3,7 @@ local Tracer = require "wits.tracer"
 local outline = require "wits.machine.outline"
 
 local SHORTEST_HISTORY = 16 -- transitions that even an agent in a crowd remembers
+local MOST_LABELS = 12 -- of what one agent does at once
 
 ---An action's start or end.
 ---@class wits.ActionEvent
@@ -36,33 +37,34 @@ function actions.nodes_of(state)
   return trees[tree]
 end
 
----@param internals wits.Internals
----@param machine integer
----@param position integer a state's
+---@param state wits.State
 ---@param node integer 0 for the state itself
----@param ... integer more of the last two
----@return string
-local function describe_places(internals, machine, position, node, ...)
-  local state = internals.machines.list[machine].states[position]
-  local text = node == 0 and state.name or actions.nodes_of(state)[node].label
-  return ... and text .. " + " .. describe_places(internals, machine, ...) or text
+local function label_at(state, node)
+  return node == 0 and state.name or actions.nodes_of(state)[node].label
 end
 
 ---@param internals wits.Internals
 ---@param agent wits.Agent
----@param ... integer what the core's `places_of` gives
-local function describe_or_list(internals, agent, ...)
-  if select("#", ...) > 1 then return describe_places(internals, ...) end
-  return table.concat(agent:states(), " + ")
+---@param machine? integer it and the rest are what the core's `places_of` gives
+local function describe_places(internals, agent, machine, position, node, ...)
+  if not position then return table.concat(agent:states(), " + ") end
+  local states = internals.machines.list[machine].states
+  if not ... then return label_at(states[position], node) end
+  local places, labels = { position, node, ... }, {}
+  for i = 1, math.min(#places, 2 * MOST_LABELS), 2 do
+    labels[#labels + 1] = label_at(states[places[i]], places[i + 1])
+  end
+  labels[#labels + 1] = #places > 2 * MOST_LABELS and "…" or nil
+  return table.concat(labels, " + ")
 end
 
 ---The agent's innermost states, with the actions under way in place of the states that run them,
----as in "haul + alert". It makes no table, as the window asks for hundreds in each frame.
+---as in "haul + alert". It seldom makes a table, as the window asks for hundreds in each frame.
 ---@param internals wits.Internals
 ---@param agent wits.Agent
 ---@return string
 function actions.describe(internals, agent)
-  return describe_or_list(internals, agent, internals.core.places_of(agent))
+  return describe_places(internals, agent, internals.core.places_of(agent))
 end
 
 ---@param internals wits.Internals
@@ -96,7 +98,7 @@ local function events_of(internals, agent, since, most)
     internals.core.action_log(agent, since, most), machine_of(internals, agent)
   for _, event in ipairs(events) do
     local nodes = actions.nodes_of(machine and machine.by_name[event.state])
-    local node, cause = nodes[event.node], event.cause
+    local node, cause = nodes[event.node], event.cause --[[@as integer]]
     event.kind, event.where = Tracer.KINDS[event.kind], node and node.where
     event.label = event.action or node and node.label or "an action"
     event.cause = node
@@ -156,7 +158,9 @@ end
 local function undo(running, event)
   if event.kind ~= "action" then return table.insert(running, 1, event) end
   for i, action in ipairs(running) do
-    if key_of(action) == key_of(event) then return table.remove(running, i) end
+    if action.node == event.node and key_of(action) == key_of(event) then
+      return table.remove(running, i)
+    end
   end
 end
 

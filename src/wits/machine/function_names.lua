@@ -39,9 +39,9 @@ end
 
 ---@param fields any
 ---@param script function
----@return string? key the first in the alphabet; none if the table is too large for a module
+---@return string? key the first in the alphabet; none in a list, or a table too large for a module
 local function key_of(fields, script)
-  if type(fields) ~= "table" then return nil end
+  if type(fields) ~= "table" or rawlen(fields) > 0 then return nil end
   local found, count = nil, 0
   for key, value in next, fields do
     count = count + 1

@@ -54,7 +54,7 @@ end
 
 ---@param machine wits.KnownMachine
 ---@param name string
----@return wits.Breakpoint[] places the state and the action that have that name
+---@return wits.UserBreakpoint[] places the state and the action that have that name
 local function places_named(machine, name)
   local places = { machine.positions[name] and { machine = machine.name, state = name } }
   for _, state in ipairs(machine.states) do

@@ -120,7 +120,7 @@ local panel = { name = "inspector", title = "Inspector", key = "ctrl+i", side = 
 
 function panel.draw(workbench, ui, box)
   local field = Ui.box(box.x + 10, box.y + 8, box.width - 20, 24)
-  local entered = ui:field("search", field, { hint = "Find by name, id, tag or state" })
+  local entered = ui:field("search", field, { hint = "Find by name, id, tag, state or action" })
   local first = entered and search(workbench, entered)[1]
   if first then
     workbench:select(first.id, true)
@@ -169,7 +169,7 @@ panel.commands = {
   {
     name = "agent.next",
     key = "f10",
-    help = "On to its next transition",
+    help = "On to its next transition or action",
     perform = run_to_transition,
   },
   {
