@@ -6,7 +6,7 @@ local value_text = require "wits.debug.value_text"
 
 local OWN_KEYS = { id = true, name = true }
 local MOST_CLAIMS = 20 -- of each kind
-local MOST_ACTIONS = 24
+local MOST_ACTIONS = 16
 local SETTINGS = {
   "x",
   "y",
