@@ -138,6 +138,9 @@ Transitions: 4 of 5 states (80%), 2 of 4 edges (50%)
       red[#red + 1] = label
     end
     assert.same({ "locked", "lock", "unlock" }, red)
+    local bell = 'wits.machine("bell"):state("on", { tree = wits.tree.action("ring", print) })\n'
+    folder:edit("door/main.lua", "return", bell .. "return")
+    assert.matches('label="ring"[^\n]*#d62828', wits("graph", "door", "--specs", "spec").out)
   end)
 end)
 

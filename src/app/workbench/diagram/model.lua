@@ -66,7 +66,10 @@ end
 function Builder:add_tree(frame, node, parent, rank)
   local id = ("%sn%d"):format(frame.id, #frame + 1)
   local shape = node[1] and "branch" or "leaf"
-  table.insert(frame, { id = id, shape = shape, label = legible(node.label) })
+  table.insert(
+    frame,
+    { id = id, shape = shape, label = legible(node.label), missed = self.missed[node] }
+  )
   table.insert(self.arrows, { from = parent, to = id, kind = "branch", label = rank })
   for position, child in ipairs(node) do
     self:add_tree(frame, child, id, node[2] and tostring(position))
@@ -151,7 +154,7 @@ function Builder:build()
 end
 
 ---@param machines wits.Outline[]
----@param missed? table<table, boolean> the states and edges to mark
+---@param missed? table<table, boolean> the states, edges and actions to mark
 ---@return wits.Diagram
 return function(machines, missed)
   local diagram = { frames = {}, arrows = {} }

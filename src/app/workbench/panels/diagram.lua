@@ -214,8 +214,7 @@ function panel.draw(workbench, ui, box)
   local room = Ui.box(box.x, top, box.width, bottom - top + MARGIN)
   state.layout = select(2, split.fit(layouts, box.width, box.height))
   local hint = draw_layout(workbench, state, state.layout, room)
-  local usual = (state.chosen.state and "" or "Click sets a breakpoint. ")
-    .. "Wheel zooms, right drag pans."
+  local usual = "Click sets a breakpoint. Wheel zooms, right drag pans."
   local footer = Ui.box(box.x + 12, bottom, box.width - 24, FOOTER)
   ui:label(hint or usual, footer, theme.small, hint and theme.ink or theme.faint)
 end
