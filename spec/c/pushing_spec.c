@@ -1,6 +1,7 @@
 /* Pushing is done many at a time. Each shortcut is compared with the plain way. */
 #include "core/motion/linear_program_simd.h"
 #include "core/motion/passes.h"
+#include "core/space/loners.h"
 #include "stage.h"
 
 typedef struct scatter {
@@ -68,6 +69,64 @@ SPEC(contacts_are_those_that_a_scan_finds) {
         close_stage(s);
     }
     assert_in_range(answered, asked / 2, asked - 1); /* some heaps are too crowded */
+}
+
+/* Returns how many there are. */
+static uint32_t check_loners(const stage *s, const wits_contacts *contacts, float gap) {
+    float *marks = calloc(s->count, sizeof *marks);
+    wits_mark_loners(contacts, gap, marks);
+    uint32_t loners = 0;
+    for (uint32_t slot = 0; slot < s->count; slot++) {
+        if (marks[contacts->places.items[slot]] != WITS_LONER) continue;
+        loners++;
+        for (uint32_t other = 0; other < s->count; other++) {
+            double reach = (double)s->space.radius[slot] + s->space.radius[other] + gap;
+            if (other != slot && wits_squared_distance(at(s, slot), at(s, other)) <= reach * reach)
+                fail_msg("%u is no loner, since %u is close", slot, other);
+        }
+    }
+    free(marks);
+    return loners;
+}
+
+SPEC(a_loner_has_nobody_close) {
+    for (uint32_t trial = 0; trial < 8; trial++) {
+        stage *s = open_plain();
+        float centre = trial % 4 == 3 ? 9e4F : 0;
+        for (uint32_t i = 0; i < 500 + 50 * trial; i++) {
+            wits_body body = walker(centre + between(s, -60, 60), between(s, -60, 60), 3);
+            body.radius = trial % 2 && i % 40 == 0 ? between(s, 2, 5) : between(s, 0.3, 0.5);
+            spawn(s, body);
+        }
+        wits_contacts contacts = {0};
+        assert_true(wits_contacts_build(&contacts, &s->space, 0.6F));
+        uint32_t loners = check_loners(s, &contacts, 0.1F);
+        if (contacts.avx2) assert_at_most(s->count / 2.0, loners);
+        check_loners(s, &contacts, 2);
+        wits_contacts_release(&contacts, &s->allocator);
+        close_stage(s);
+    }
+}
+
+/* Only vector instructions find loners. Some pushers are wide, some fast, and some not solid. */
+SPEC(passing_over_loners_changes_nothing) {
+    uint64_t hashes[2];
+    for (int portable = 0; portable < 2; portable++) {
+        setenv("WITS_PORTABLE", portable ? "1" : "0", 1);
+        stage *s = open_plain();
+        for (int i = 0; i < 600; i++) {
+            wits_body body = walker(between(s, -45, 45), between(s, -45, 45), i % 50 ? 3 : 20);
+            body.avoid = i % 7 ? WITS_AVOID_PUSH : WITS_AVOID_NONE;
+            body.radius = i % 61 ? 0.5F : 3;
+            body.solid = i % 11 != 0;
+            order(s, spawn(s, body), WITS_ORDER_SEEK, point(between(s, -45, 45), 0));
+        }
+        run(s, 60);
+        hashes[portable] = hash_of(s);
+        close_stage(s);
+    }
+    unsetenv("WITS_PORTABLE");
+    assert_int_equal(hashes[0], hashes[1]);
 }
 
 SPEC(a_pusher_chooses_the_same_in_a_batch_as_alone) {
@@ -182,7 +241,7 @@ SPEC(a_long_line_does_not_wrap_round_onto_a_few_cells) {
         for (int n = 0; n < 16000; n++)
             spawn_pusher(s, STEPS[i].x * (float)n, STEPS[i].y * (float)n);
         assert_true(wits_prepare_pushing(s->motion));
-        assert_int_equal(wits_push_by_grid(s->motion, 0, s->count), s->count);
+        assert_int_equal(wits_push_by_grid(s->motion, 0, s->count), 0);
         close_stage(s);
     }
 }
@@ -223,6 +282,8 @@ SPEC(eight_linear_programs_at_once_have_the_answers_of_each) {
 int main(void) {
     const struct CMUnitTest specs[] = {
         cmocka_unit_test(contacts_are_those_that_a_scan_finds),
+        cmocka_unit_test(a_loner_has_nobody_close),
+        cmocka_unit_test(passing_over_loners_changes_nothing),
         cmocka_unit_test(a_pusher_chooses_the_same_in_a_batch_as_alone),
         cmocka_unit_test(pushing_is_the_same_with_and_without_vector_instructions),
         cmocka_unit_test(pushing_is_the_same_whatever_the_threads_and_queries),

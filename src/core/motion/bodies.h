@@ -90,8 +90,9 @@ typedef struct wits_mover {
     bool getting_out : 1; /* it is careful only until it no longer overlaps a wall */
     bool crossing : 1;    /* it is on a link */
     bool wants_detour : 1, on_detour : 1;
+    bool full_step : 1;   /* the vector pass has chosen its desired velocity in this tick */
     bool manoeuvring : 1; /* see manoeuvres.h */
-    bool avoided;         /* `chosen` is final for this tick */
+    bool avoided;         /* it pushes, and the contact grid has not given up on it */
     wits_route *routes;   /* the latest first */
     wits_body_path *path; /* of use only while the goal is a corner */
     wits_extras *extras;

@@ -9,6 +9,8 @@
 #define SIDESTEP 0.05F            /* the share of full speed at which a body may step sideways */
 #define FRUSTRATED_SIDESTEP 0.25F /* how much more when it is fully frustrated */
 
+enum { ENOUGH_FOR_VECTORS = 8, FETCH_AHEAD = 12 }; /* bodies */
+
 typedef struct intent {
     wits_vector direction; /* a unit vector */
     float speed;
@@ -235,14 +237,51 @@ static bool choose_full_step(wits_motion *motion, uint32_t slot) {
     return true;
 }
 
+/* Readies the body for avoidance. `heading` is the one that it had before it chose. */
+static inline void end_choice(wits_mover *mover, wits_vector heading, bool full_step) {
+    mover->full_step = full_step;
+    mover->avoided = mover->avoid == WITS_AVOID_PUSH;
+    if (mover->avoid == WITS_AVOID_STEER) mover->previous_heading = heading;
+    else mover->chosen = mover->desired;
+}
+
 void wits_choose_desired_velocity(wits_motion *motion, uint32_t slot) {
     wits_mover *mover = &motion->movers[slot];
     wits_vector heading = wits_heading(motion, slot);
-    mover->arriving = mover->avoided = false;
+    mover->arriving = false;
     if (mover->manoeuvring || !wits_goes_straight(mover) || !choose_full_step(motion, slot))
         choose_in_general(motion, slot);
-    if (mover->avoid == WITS_AVOID_STEER) mover->previous_heading = heading;
-    else mover->chosen = mover->desired;
+    end_choice(mover, heading, false);
+}
+
+/* Chooses for those of the candidates that go straight for a point and are not about to arrive, and
+ * returns them. An agent is no such goal, since its size has a say in where the body stops. */
+static uint64_t choose_full_steps(wits_motion *restrict motion, uint32_t block,
+                                  uint64_t candidates) {
+    wits_aims aims;
+    uint64_t chosen = candidates & wits_aim_block(motion, block, &aims);
+    for (uint64_t left = chosen; left;) {
+        uint32_t slot = wits_take_slot(&left, block), index = slot % WITS_BLOCK;
+        wits_mover *mover = &motion->movers[slot];
+        if (slot + FETCH_AHEAD < motion->capacity) wits_fetch_mover(motion, slot + FETCH_AHEAD);
+        if (mover->manoeuvring || !wits_goes_straight(mover) || mover->task.target.agent.id) {
+            chosen ^= (uint64_t)1 << index;
+            continue;
+        }
+        wits_vector heading = wits_heading(motion, slot), aim = {aims.x[index], aims.y[index]};
+        wits_put_heading(motion, slot, aim);
+        mover->intended = mover->desired = wits_scale(aim, motion->speed[slot]);
+        mover->arriving = false;
+        end_choice(mover, heading, motion->speed[slot] > 0);
+    }
+    return chosen;
+}
+
+void wits_choose_desired_velocities(wits_motion *motion, uint32_t block) {
+    uint64_t left = motion->sets[WITS_SCALAR][block], avoiding = motion->sets[WITS_AVOIDING][block];
+    if (avoiding && __builtin_popcountll(avoiding) >= ENOUGH_FOR_VECTORS)
+        left &= ~choose_full_steps(motion, block, avoiding);
+    while (left) wits_choose_desired_velocity(motion, wits_take_slot(&left, block));
 }
 
 /* How fast the body may move across its heading. In a jam, one that had to turn before each

@@ -201,3 +201,25 @@ float wits_integrate(wits_motion *motion, uint32_t slot) {
     if (motion->movers[slot].avoid == WITS_AVOID_NONE) wits_update_sets(motion, slot);
     return (float)wits_squared_distance(from, wits_space_position(motion->space, slot));
 }
+
+uint64_t wits_find_unhindered(const wits_motion *motion, uint32_t block) {
+    uint64_t unhindered = 0;
+    for (uint64_t left = motion->sets[WITS_AVOIDING][block]; left;) {
+        uint32_t slot = wits_take_slot(&left, block);
+        const wits_mover *mover = &motion->movers[slot];
+        bool is_free =
+            (mover->chosen.x == mover->desired.x) & (mover->chosen.y == mover->desired.y);
+        unhindered |= (uint64_t)(is_free & mover->full_step) << slot % WITS_BLOCK;
+    }
+    return unhindered & ~motion->sets[WITS_ON_LEG][block];
+}
+
+void wits_note_full_steps(wits_motion *restrict motion, uint32_t block, uint64_t moved) {
+    while (moved) {
+        uint32_t slot = wits_take_slot(&moved, block);
+        wits_mover *mover = &motion->movers[slot];
+        mover->anchor = wits_space_position(motion->space, slot);
+        mover->stalled = 0;
+        if (mover->avoid == WITS_AVOID_STEER) note_frustration(motion, slot);
+    }
+}

@@ -1,5 +1,6 @@
-/* The vector pass, for bodies that have nothing but their goals to heed. It takes the same steps as
- * desired_velocity.c would, and leaves every step that needs a decision to the scalar code. */
+/* The vector pass, for bodies that have nothing but their goals to heed, at least in this tick. It
+ * takes the same steps as desired_velocity.c would, and leaves every step that needs a decision to
+ * the scalar code. */
 #include "core/motion/passes.h"
 #include "core/motion/simd.h"
 
@@ -248,11 +249,11 @@ WITS_ALWAYS_INLINE bool take_steps(const wits_motion *motion, batch bodies, step
     return !any_lane(&halted);
 }
 
-WITS_ALWAYS_INLINE uint64_t list_halted(batch bodies, const steps *next) {
-    uint64_t moved = 0;
+WITS_ALWAYS_INLINE uint64_t list_taken(batch bodies, const steps *next) {
+    uint64_t taken = 0;
     for (uint32_t group = 0; group < bodies.groups; group++)
-        moved |= (uint64_t)bits_of_lanes(&next->taken[group]) << group * LANES;
-    return bodies.members & ~moved;
+        taken |= (uint64_t)bits_of_lanes((masks[]){SIGN(next->taken[group])}) << group * LANES;
+    return taken;
 }
 
 WITS_ALWAYS_INLINE uint64_t integrate(const wits_motion *motion, batch bodies, float *farthest) {
@@ -264,15 +265,21 @@ WITS_ALWAYS_INLINE uint64_t integrate(const wits_motion *motion, batch bodies, f
         slow_for_braking(motion, bodies, &next);
         turn_and_accelerate(motion, bodies, &next);
     }
-    return take_steps(motion, bodies, &next, farthest) ? 0 : list_halted(bodies, &next);
+    return take_steps(motion, bodies, &next, farthest)
+               ? 0
+               : bodies.members & ~list_taken(bodies, &next);
+}
+
+static inline uint32_t groups_in(const wits_motion *motion, uint32_t block) {
+    uint32_t groups = motion->space->capacity / LANES - block * GROUPS;
+    return groups < GROUPS ? groups : GROUPS;
 }
 
 WITS_ALWAYS_INLINE uint64_t integrate_block(const wits_motion *motion, uint32_t block,
-                                            float *farthest) {
-    uint32_t groups = motion->space->capacity / LANES - block * GROUPS;
-    if (groups > GROUPS) groups = GROUPS;
+                                            uint64_t unhindered, float *farthest) {
+    uint32_t groups = groups_in(motion, block);
     uint64_t limited = motion->sets[WITS_LIMITED][block];
-    uint64_t plain = motion->sets[WITS_DIRECT][block] & ~limited;
+    uint64_t plain = (motion->sets[WITS_DIRECT][block] & ~limited) | unhindered;
     bool on_map = motion->walls;
     uint64_t halted = integrate(motion, (batch){block, groups, limited, true, on_map}, farthest);
     if (on_map)
@@ -280,17 +287,39 @@ WITS_ALWAYS_INLINE uint64_t integrate_block(const wits_motion *motion, uint32_t 
     return halted | integrate(motion, (batch){block, groups, plain, false, false}, farthest);
 }
 
+WITS_ALWAYS_INLINE uint64_t aim_block(const wits_motion *motion, uint32_t block, wits_aims *aims) {
+    batch bodies = {.block = block, .groups = groups_in(motion, block)};
+    steps next;
+    aim(motion, bodies, &next);
+    memcpy(aims->x, next.heading_x, sizeof aims->x);
+    memcpy(aims->y, next.heading_y, sizeof aims->y);
+    return list_taken(bodies, &next);
+}
+
 #if WITS_X86
 WITS_AVX2 static uint64_t integrate_wide(const wits_motion *restrict motion, uint32_t block,
-                                         float *farthest) {
-    return integrate_block(motion, block, farthest);
+                                         uint64_t unhindered, float *farthest) {
+    return integrate_block(motion, block, unhindered, farthest);
+}
+
+WITS_AVX2 static uint64_t aim_wide(const wits_motion *restrict motion, uint32_t block,
+                                   wits_aims *aims) {
+    return aim_block(motion, block, aims);
 }
 #endif
 
-uint64_t wits_integrate_direct(wits_motion *motion, uint32_t block, float *farthest) {
-    if (!motion->sets[WITS_DIRECT][block]) return 0;
+uint64_t wits_integrate_direct(wits_motion *motion, uint32_t block, uint64_t unhindered,
+                               float *farthest) {
+    if (!(motion->sets[WITS_DIRECT][block] | unhindered)) return 0;
 #if WITS_X86
-    if (motion->avx2) return integrate_wide(motion, block, farthest);
+    if (motion->avx2) return integrate_wide(motion, block, unhindered, farthest);
 #endif
-    return integrate_block(motion, block, farthest);
+    return integrate_block(motion, block, unhindered, farthest);
+}
+
+uint64_t wits_aim_block(const wits_motion *motion, uint32_t block, wits_aims *aims) {
+#if WITS_X86
+    if (motion->avx2) return aim_wide(motion, block, aims);
+#endif
+    return aim_block(motion, block, aims);
 }

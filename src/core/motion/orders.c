@@ -18,10 +18,16 @@ static bool has_lost_target(const wits_motion *motion, const wits_task *task) {
     return target.id != 0 && !wits_space_holds(motion->space, target);
 }
 
+/* A waypoint never moves, and the copy of it is nearer at hand than the route. */
 wits_vector wits_target_position(const wits_motion *motion, uint32_t slot) {
     const wits_mover *mover = &motion->movers[slot];
-    if (mover->task.kind != WITS_ORDER_FOLLOW) return position_of(motion, mover->task.target);
-    return wits_confine(mover->routes->points[mover->routes->next], motion->settings.bounds);
+    return mover->task.kind == WITS_ORDER_FOLLOW ? mover->destination
+                                                 : position_of(motion, mover->task.target);
+}
+
+static wits_vector waypoint_of(const wits_motion *motion, uint32_t slot) {
+    const wits_route *route = motion->movers[slot].routes;
+    return wits_confine(route->points[route->next], motion->settings.bounds);
 }
 
 void wits_reset_goal(wits_motion *motion, uint32_t slot) {
@@ -30,7 +36,9 @@ void wits_reset_goal(wits_motion *motion, uint32_t slot) {
         wits_put_goal(motion, slot, wits_heading(motion, slot));
         return;
     }
-    wits_put_goal(motion, slot, wits_target_position(motion, slot));
+    wits_put_goal(motion, slot,
+                  task->kind == WITS_ORDER_FOLLOW ? waypoint_of(motion, slot)
+                                                  : position_of(motion, task->target));
     motion->reach[slot] = wits_clamp(task->within, 0, WITS_HUGE);
     motion->beyond[slot] = 0;
     motion->overrun[slot] = wits_route_goes_on(&motion->movers[slot]) ? INFINITY : 0;

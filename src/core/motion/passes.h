@@ -3,18 +3,27 @@
 #ifndef WITS_MOTION_PASSES_H
 #define WITS_MOTION_PASSES_H
 
+#include "core/base/inline.h"
 #include "core/motion/neighbours.h"
+
+/* Has the processor start loading the parts of a body's record that every pass reads. */
+WITS_ALWAYS_INLINE void wits_fetch_mover(const wits_motion *motion, uint32_t slot) {
+    __builtin_prefetch(&motion->movers[slot]);
+    __builtin_prefetch(&motion->movers[slot].avoided);
+}
 
 /* Turns the body and works out its desired velocity, within its turn rate and acceleration. */
 void wits_choose_desired_velocity(wits_motion *motion, uint32_t slot);
+/* The same for a block's WITS_SCALAR bodies. */
+void wits_choose_desired_velocities(wits_motion *motion, uint32_t block);
 
 /* Turns towards what the body faces. False if it faces nothing, or someone who has gone. */
 bool wits_turn_to_gaze(wits_motion *motion, uint32_t slot);
 
 /* Builds the contact grid for the next two. False if nobody pushes, or without memory. */
 bool wits_prepare_pushing(wits_motion *motion);
-/* Chooses the velocities of the pushers at some places in the grid, and counts them. It leaves out
- * those with too many bodies round them, which are not marked `avoided`. */
+/* Chooses the velocities of the pushers at some places in the grid. It leaves out those with too
+ * many bodies round them, clears their `avoided`, and counts them. */
 uint32_t wits_push_by_grid(wits_motion *motion, uint32_t begin, uint32_t end);
 /* Those left out of some blocks fall back to the neighbour index, with a query for each. */
 void wits_push_by_index(wits_motion *motion, uint32_t begin, uint32_t end);
@@ -37,10 +46,24 @@ wits_vector wits_turn_to_velocity(wits_motion *motion, uint32_t slot, wits_vecto
 /* Moves the body at its chosen velocity and notes its progress. Returns the squared distance. */
 float wits_integrate(wits_motion *motion, uint32_t slot);
 
-/* Moves a block's WITS_DIRECT bodies by a full step, and raises `*farthest` to the longest squared
- * step. Returns those left where they were, since the step would reach their goal or a bound, or is
- * more than their leeway. */
-uint64_t wits_integrate_direct(wits_motion *motion, uint32_t block, float *farthest);
+/* Those of a block that avoid others, and are left to take the full step that they chose. */
+uint64_t wits_find_unhindered(const wits_motion *motion, uint32_t block);
+/* Notes the progress of those of them that the vector pass has moved. */
+void wits_note_full_steps(wits_motion *motion, uint32_t block, uint64_t moved);
+
+/* Moves a block's WITS_DIRECT bodies and the `unhindered` by a full step, and raises `*farthest` to
+ * the longest squared step. Returns those left where they were, since the step would reach their
+ * goal or a bound, or is more than their leeway. */
+uint64_t wits_integrate_direct(wits_motion *motion, uint32_t block, uint64_t unhindered,
+                               float *farthest);
+
+/* The directions from a block's bodies to their goals. */
+typedef struct wits_aims {
+    float x[WITS_BLOCK], y[WITS_BLOCK];
+} wits_aims;
+
+/* Aims all as the vector pass would, and returns those that are more than a step from arriving. */
+uint64_t wits_aim_block(const wits_motion *motion, uint32_t block, wits_aims *aims);
 
 /* Rounding must not cost a tick: a goal this many steps away is reached in one. */
 #define WITS_LAST_STEP 1.001F

@@ -2,8 +2,11 @@
 #include "core/base/assert.h"
 #include "core/motion/passes.h"
 #include "core/motion/push_simd.h"
+#include "core/space/loners.h"
 
 #define DEEPEST_SQUEEZE 0.97F /* a share of the distance at which two bodies touch */
+
+enum { PLACES_AT_ONCE = 128 };
 
 /* Two bodies that walk at each other close a gap twice as fast as one. */
 static float own_gap(const wits_motion *motion, uint32_t slot) {
@@ -11,32 +14,77 @@ static float own_gap(const wits_motion *motion, uint32_t slot) {
     return 2 * sqrtf(wits_dot(desired, desired)) * motion->tick;
 }
 
-static wits_usual_reach reach_of_pushers(const wits_motion *motion) {
+/* Also gives the widest gap that any of them searches. */
+static wits_usual_reach reach_of_pushers(const wits_motion *motion, float *widest_gap) {
     wits_usual_reach usual = {0};
+    float widest = 0;
     for (uint32_t block = 0; block < motion->blocks; block++)
         for (uint64_t left = motion->sets[WITS_PUSHING][block]; left;) {
             uint32_t slot = wits_take_slot(&left, block);
-            wits_note_reach(&usual, motion->space->radius[slot] + own_gap(motion, slot));
+            float gap = own_gap(motion, slot);
+            wits_note_reach(&usual, motion->space->radius[slot] + gap);
+            widest = wits_most(widest, gap);
         }
+    *widest_gap = widest;
     return usual;
+}
+
+/* Marks those that no pusher can meet in `push_gaps`, if no search is wider than `gap`. */
+static void mark_loners(wits_motion *motion, float gap) {
+    const wits_contacts *grid = &motion->contacts;
+    float *marks = motion->push_gaps.items;
+    wits_mark_loners(grid, gap, marks);
+    uint32_t place;
+    wits_space_members(motion->space, WITS_SOLID, &place);
+    for (; place < grid->count; place++) {
+        if (!wits_is_in(motion, WITS_PUSHING, grid->slots.items[place])) {
+            marks[place] = WITS_LONER;
+        } else if (!wits_unmark_loners_near(grid, place, gap, marks)) {
+            memset(marks, 0, grid->count * sizeof *marks);
+            return;
+        }
+    }
+}
+
+/* Lists the next PLACES_AT_ONCE places, less those whose gaps are negative, and counts them.
+ * Branch-free, since which those are is unpredictable. */
+static uint32_t list_busy(const wits_motion *motion, uint32_t begin, uint32_t end,
+                          uint32_t *places) {
+    if (end > begin + PLACES_AT_ONCE) end = begin + PLACES_AT_ONCE;
+    uint32_t count = 0;
+    for (uint32_t place = begin; place < end; place++) {
+        places[count] = place;
+        count += motion->push_gaps.items[place] >= 0;
+    }
+    return count;
+}
+
+/* Packs the bodies at the next places, but for the loners, and notes how far each searches. */
+static void pack_bodies(wits_motion *motion, uint32_t begin, uint32_t end) {
+    const uint32_t *slots = motion->contacts.slots.items;
+    float *gaps = motion->push_gaps.items;
+    uint32_t places[PLACES_AT_ONCE], count = list_busy(motion, begin, end, places);
+    for (uint32_t i = 0; i < count; i++) wits_fetch_mover(motion, slots[places[i]]);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t place = places[i], slot = slots[place];
+        wits_pack_push_body(motion, slot, &motion->push_bodies.items[place]);
+        gaps[place] = wits_is_in(motion, WITS_PUSHING, slot) ? own_gap(motion, slot) : -1;
+    }
 }
 
 bool wits_prepare_pushing(wits_motion *motion) {
     const wits_space *space = motion->space;
-    wits_usual_reach usual = reach_of_pushers(motion);
+    float gap;
+    wits_usual_reach usual = reach_of_pushers(motion, &gap);
     uint32_t count;
-    const uint32_t *everyone = wits_space_members(space, WITS_ANYONE, &count);
+    wits_space_members(space, WITS_ANYONE, &count);
     if (usual.count == 0 || !WITS_RESERVE(space->allocator, &motion->push_bodies, count) ||
         !WITS_RESERVE(space->allocator, &motion->push_gaps, count) ||
         !wits_contacts_build(&motion->contacts, space, wits_mean_reach(usual)))
         return false;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t slot = everyone[i], place = motion->contacts.places.items[slot];
-        bool pushes = wits_is_in(motion, WITS_PUSHING, slot);
-        wits_pack_push_body(motion, slot, &motion->push_bodies.items[place]);
-        motion->push_gaps.items[place] = pushes ? own_gap(motion, slot) : -1;
-        if (pushes) motion->movers[slot].avoided = true; /* unless the grid gives up on it */
-    }
+    mark_loners(motion, gap);
+    for (uint32_t begin = 0; begin < count; begin += PLACES_AT_ONCE)
+        pack_bodies(motion, begin, count);
     return true;
 }
 
@@ -143,22 +191,26 @@ static inline void enqueue(wits_motion *motion, wits_push_batch *batch, uint32_t
     if (batch->size == WITS_PUSH_BATCH) flush(motion, batch);
 }
 
+/* False if the pusher has too many bodies round it. */
+static bool enqueue_from_grid(wits_motion *motion, wits_push_batch *batch, uint32_t place) {
+    uint32_t count = list_from_grid(motion, place, batch->others[batch->size]);
+    if (count == WITS_TOO_CROWDED)
+        motion->movers[motion->contacts.slots.items[place]].avoided = false;
+    else enqueue(motion, batch, place, count);
+    return count != WITS_TOO_CROWDED;
+}
+
 uint32_t wits_push_by_grid(wits_motion *motion, uint32_t begin, uint32_t end) {
     wits_push_batch batch;
     open_batch(motion, &batch);
-    uint32_t done = 0;
-    for (uint32_t place = begin; place < end; place++) {
-        if (motion->push_gaps.items[place] < 0) continue;
-        uint32_t count = list_from_grid(motion, place, batch.others[batch.size]);
-        if (count == WITS_TOO_CROWDED) {
-            motion->movers[motion->contacts.slots.items[place]].avoided = false;
-            continue;
-        }
-        done++;
-        enqueue(motion, &batch, place, count);
+    uint32_t left_out = 0;
+    for (; begin < end; begin += PLACES_AT_ONCE) {
+        uint32_t places[PLACES_AT_ONCE], count = list_busy(motion, begin, end, places);
+        for (uint32_t i = 0; i < count; i++)
+            left_out += !enqueue_from_grid(motion, &batch, places[i]);
     }
     if (batch.size > 0) flush(motion, &batch);
-    return done;
+    return left_out;
 }
 
 void wits_push_by_index(wits_motion *motion, uint32_t begin, uint32_t end) {

@@ -15,8 +15,8 @@ enum { BATCH_BLOCKS = 16, PUSHING_PLACES = 256, STEERING_PLACES = 64, PLACES_AHE
 
 typedef struct step {
     wits_motion *motion;
-    float farthest[WITS_MOST_THREADS]; /* the longest squared step that each worker saw */
-    uint32_t pushed[WITS_MOST_THREADS];
+    float farthest[WITS_MOST_THREADS];    /* the longest squared step that each worker saw */
+    uint32_t left_out[WITS_MOST_THREADS]; /* the pushers that the grid could not serve */
     bool has_grid;
 } step;
 
@@ -27,8 +27,7 @@ static uint32_t fetch(const wits_motion *motion, uint64_t members, uint32_t bloc
     uint32_t count = 0;
     for (; members; count++) {
         slots[count] = wits_take_slot(&members, block);
-        __builtin_prefetch(&motion->movers[slots[count]]);
-        __builtin_prefetch(&motion->movers[slots[count]].avoided);
+        wits_fetch_mover(motion, slots[count]);
     }
     return count;
 }
@@ -76,13 +75,12 @@ static void desired_velocity_job(void *context, uint32_t begin, uint32_t end, ui
     (void)worker;
     wits_motion *motion = ((step *)context)->motion;
     for (uint32_t block = begin; block < end; block++)
-        for (uint64_t left = motion->sets[WITS_SCALAR][block]; left;)
-            wits_choose_desired_velocity(motion, wits_take_slot(&left, block));
+        wits_choose_desired_velocities(motion, block);
 }
 
 static void push_job(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     step *shared = context;
-    shared->pushed[worker] += wits_push_by_grid(shared->motion, begin, end);
+    shared->left_out[worker] += wits_push_by_grid(shared->motion, begin, end);
 }
 
 /* For the pushers that the grid has left. */
@@ -141,16 +139,24 @@ static void steer_by_place_job(void *context, uint32_t begin, uint32_t end, uint
     }
 }
 
+/* Moves a block's bodies, but for the direct ones that are halted, which it returns. */
+static uint64_t move_block(wits_motion *motion, uint32_t block, float *farthest) {
+    uint64_t scalar = motion->sets[WITS_SCALAR][block];
+    uint64_t unhindered = scalar ? wits_find_unhindered(motion, block) : 0;
+    uint64_t halted = wits_integrate_direct(motion, block, unhindered, farthest);
+    uint64_t moved = unhindered & ~halted;
+    if (moved) wits_note_full_steps(motion, block, moved);
+    for (uint64_t left = scalar & ~moved; left;)
+        *farthest = wits_most(*farthest, wits_integrate(motion, wits_take_slot(&left, block)));
+    return halted & ~unhindered;
+}
+
 /* Returns the longest squared step in a batch of blocks. */
 static float move_batch(wits_motion *motion, uint32_t begin, uint32_t end) {
     uint32_t halted[BATCH_BLOCKS * WITS_BLOCK], count = 0;
     float farthest = 0;
-    for (uint32_t block = begin; block < end; block++) {
-        count +=
-            fetch(motion, wits_integrate_direct(motion, block, &farthest), block, &halted[count]);
-        for (uint64_t left = motion->sets[WITS_SCALAR][block]; left;)
-            farthest = wits_most(farthest, wits_integrate(motion, wits_take_slot(&left, block)));
-    }
+    for (uint32_t block = begin; block < end; block++)
+        count += fetch(motion, move_block(motion, block, &farthest), block, &halted[count]);
     for (uint32_t i = 0; i < count; i++) __builtin_prefetch(motion->movers[halted[i]].routes);
     /* Deciding this late is safe, since such a body reads nothing of any other. */
     for (uint32_t i = 0; i < count; i++) wits_choose_desired_velocity(motion, halted[i]);
@@ -197,7 +203,8 @@ static void avoid(step *shared) {
     if (shared->has_grid) {
         run_over(shared, push_job, motion->contacts.count, pushers >= SCALAR_FOR_THREADS,
                  PUSHING_PLACES);
-        for (int i = 0; i < WITS_MOST_THREADS; i++) pushers -= shared->pushed[i];
+        pushers = 0;
+        for (int i = 0; i < WITS_MOST_THREADS; i++) pushers += shared->left_out[i];
     }
     bool many = pushers + steerers >= QUERIES_FOR_THREADS;
     if (many && motion->settings.workers.threads > 1) wits_prepare_nearby(motion);

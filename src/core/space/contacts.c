@@ -16,11 +16,6 @@ typedef struct searcher {
     uint32_t place;
 } searcher;
 
-/* The number of a row or a column. */
-static inline uint32_t line_of(double coordinate, double lines_per_metre) {
-    return (uint32_t)((coordinate + 8.0 * WITS_FARTHEST) * lines_per_metre);
-}
-
 /* A usual search spans two rows of three cells. Rows begin 3 more than a multiple of 8 cells apart.
  * A column then wraps round through every cell, and a diagonal through a good part of them. */
 static wits_contact_grid choose_cells(uint32_t count, float widest, float usual_reach) {
@@ -59,11 +54,17 @@ static bool reserve(wits_contacts *contacts, const wits_space *space, uint32_t c
            WITS_RESERVE(allocator, &contacts->places, space->capacity);
 }
 
-static inline void put(const wits_contacts *contacts, const wits_space *space, uint32_t slot,
-                       uint32_t place) {
-    contacts->x.items[place] = space->x[slot], contacts->y.items[place] = space->y[slot];
-    contacts->radius.items[place] = space->radius[slot];
+static inline void put(const wits_contacts *contacts, uint32_t slot, uint32_t place) {
     contacts->slots.items[place] = slot, contacts->places.items[slot] = place;
+}
+
+/* Once all have their places, since reading at random is quicker than writing so. */
+static void copy_bodies(const wits_contacts *contacts, const wits_space *space) {
+    for (uint32_t place = 0; place < contacts->count; place++) {
+        uint32_t slot = contacts->slots.items[place];
+        contacts->x.items[place] = space->x[slot], contacts->y.items[place] = space->y[slot];
+        contacts->radius.items[place] = space->radius[slot];
+    }
 }
 
 /* Puts the members after the bodies that are sorted already. */
@@ -73,15 +74,12 @@ static void sort_into_cells(const wits_contacts *contacts, const wits_contact_gr
     uint32_t *homes = contacts->places.items; /* each body's cell, until it has a place */
     memset(starts, 0, (grid.cells + 1) * sizeof *starts);
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t row = line_of(space->y[members[i]], grid.rows_per_metre);
-        uint32_t column = line_of(space->x[members[i]], grid.columns_per_metre);
-        homes[members[i]] = (row * grid.row_stride + column) & (grid.cells - 1);
+        homes[members[i]] = wits_contact_cell(&grid, wits_space_position(space, members[i]));
         starts[homes[members[i]]]++;
     }
     for (uint32_t cell = 0, end = contacts->count; cell <= grid.cells; cell++)
         starts[cell] = end += starts[cell];
-    for (uint32_t i = 0; i < count; i++)
-        put(contacts, space, members[i], --starts[homes[members[i]]]);
+    for (uint32_t i = 0; i < count; i++) put(contacts, members[i], --starts[homes[members[i]]]);
 }
 
 bool wits_contacts_build(wits_contacts *contacts, const wits_space *space, float usual_reach) {
@@ -101,7 +99,8 @@ bool wits_contacts_build(wits_contacts *contacts, const wits_space *space, float
         contacts->count += count;
     }
     for (; contacts->count < population; contacts->count++)
-        put(contacts, space, everyone[contacts->count], contacts->count);
+        put(contacts, everyone[contacts->count], contacts->count);
+    copy_bodies(contacts, space);
     return true;
 }
 
@@ -140,10 +139,10 @@ WITS_ALWAYS_INLINE bool search_grid(const wits_contacts *contacts, const wits_co
     const uint32_t *starts = contacts->starts.items + grid->first_cell, cells = grid->cells;
     if (cells == 1) return search_run(contacts, self, starts[0], starts[1], found, scan);
     double range = wits_least((self.reach + grid->widest) * 1.0001F, 4 * WITS_FARTHEST);
-    uint32_t left = line_of(self.centre.x - range, grid->columns_per_metre);
-    uint32_t columns = line_of(self.centre.x + range, grid->columns_per_metre) - left + 1;
-    uint32_t top = line_of(self.centre.y - range, grid->rows_per_metre);
-    uint32_t rows = line_of(self.centre.y + range, grid->rows_per_metre) - top + 1;
+    uint32_t left = wits_contact_line(self.centre.x - range, grid->columns_per_metre);
+    uint32_t columns = wits_contact_line(self.centre.x + range, grid->columns_per_metre) - left + 1;
+    uint32_t top = wits_contact_line(self.centre.y - range, grid->rows_per_metre);
+    uint32_t rows = wits_contact_line(self.centre.y + range, grid->rows_per_metre) - top + 1;
     /* Rows that overlap in the table would list a body twice. */
     if (columns > grid->row_stride || rows > MOST_ROWS || rows * grid->row_stride > cells)
         return search_run(contacts, self, starts[0], starts[cells], found, scan);

@@ -30,6 +30,17 @@ typedef struct wits_contacts {
     bool avx2;
 } wits_contacts;
 
+/* The number of a row or a column. */
+static inline uint32_t wits_contact_line(double coordinate, double lines_per_metre) {
+    return (uint32_t)((coordinate + 8.0 * WITS_FARTHEST) * lines_per_metre);
+}
+
+static inline uint32_t wits_contact_cell(const wits_contact_grid *grid, wits_vector point) {
+    uint32_t row = wits_contact_line(point.y, grid->rows_per_metre);
+    uint32_t column = wits_contact_line(point.x, grid->columns_per_metre);
+    return (row * grid->row_stride + column) & (grid->cells - 1);
+}
+
 /* The most bodies that a search lists, and the room that it needs for that. */
 enum { WITS_MOST_CONTACTS = 64, WITS_CONTACT_ROOM = WITS_MOST_CONTACTS + 8 };
 

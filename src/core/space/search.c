@@ -224,5 +224,9 @@ void wits_search_cells(wits_search *search, const wits_index_entry *entries,
 
 void wits_search_slots(wits_search *search, const wits_space *space, const uint32_t *slots,
                        uint32_t count) {
-    for (uint32_t i = 0; i < count; i++) look_at(search, wits_entry_of(space, slots[i]));
+    /* Of many, most are ruled out by one coordinate. */
+    float reach = count > FEW ? (float)sqrt(search->limit) * 1.001F + 1e-9F : INFINITY;
+    float x = search->centre.x;
+    for (uint32_t i = 0; i < count; i++)
+        if (fabsf(space->x[slots[i]] - x) <= reach) look_at(search, wits_entry_of(space, slots[i]));
 }
