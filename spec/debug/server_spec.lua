@@ -32,6 +32,7 @@ local ARGUMENTS = {
   condition = { "self.hp == 3" },
   costs = { true },
   doings = { 1, 0 },
+  field_number = { { root = "fields", agent = 1, keys = { "hp" } } },
   has_callback = { "draw" },
   labels = { { box = { 0, 0, 50, 50 }, selected = 1 } },
   last_think = { 1 },

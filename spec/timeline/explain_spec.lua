@@ -2,8 +2,10 @@ local explain = require "wits.app.timeline.explain"
 local process = require "spec.support.process"
 local support = require "spec.timeline.support"
 
+local folder, session
+
 local function write_spec(timeline, id)
-  local spec = require "wits.app.workbench.write_spec"(timeline, id)(math.huge)
+  local spec = require "wits.app.workbench.write_spec"(timeline, id, folder.path)(math.huge)
   return spec.source, spec.refusal or not spec.failure
 end
 
@@ -21,8 +23,6 @@ guard:state("watch", {
 guard:state("chase")
 return guard
 ]]
-
-local folder, session
 
 local function lines_of(explanation)
   local lines = {}

@@ -1,6 +1,7 @@
 -- What Ctrl+S and Ctrl+K keep, whatever happens to the run next.
 local Driver = require "spec.support.driver"
 local lfs = require "lfs"
+local process = require "spec.support.process"
 local read_recording = require "wits.app.timeline.recording.reader"
 local support = require "spec.timeline.support"
 
@@ -63,6 +64,36 @@ describe("a recording saved with Ctrl+S", function()
     assert.same({ whole = true, length = 210, reloads = { 200 } }, recording "wits-1.wits")
   end)
 end)
+
+it(
+  "a spec runs from any folder once its project has moved, and has no key of the window",
+  function()
+    local function key(name, down, ctrl) driver:send { "key", name, down, ctrl } end
+    driver:send { "motion", 300, 300 }
+    driver:step(1)
+    for _, name in ipairs { "Left Alt", "Escape", "Left Ctrl" } do
+      key(name, true, name == "Left Ctrl")
+      driver:step(1)
+    end
+    driver:key "ctrl+z"
+    driver:send { "motion", 400, 300 }
+    driver:step(1)
+    driver:select "guard"
+    driver:key "ctrl+k"
+    driver:await "^wrote spec/moment_1_spec.lua$"
+    lfs.chdir(here)
+    local source, moved = folder:read "spec/moment_1_spec.lua", support.scene()
+    assert.matches("world:set_pointer", source, 1, true)
+    for pressed in source:gmatch 'world:press%("(.-)"%)' do
+      assert.equal("left", pressed)
+    end
+    assert.not_matches('wits.load("', source, 1, true)
+    moved:write("spec/moment_1_spec.lua", source)
+    local result = process.wits { "test", moved:file "spec/moment_1_spec.lua" }
+    moved:remove()
+    assert.matches("1 success", result.out)
+  end
+)
 
 it("a spec of a fault says, clear of the fault's panel, that it fails with that fault", function()
   folder:edit("guard.lua", "act = function(self) end", 'act = function(self) error "oops" end')

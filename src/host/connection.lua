@@ -51,8 +51,9 @@ end
 
 ---Loads a scene in a new run, which takes the place of any other unless that fails.
 ---@param settings wits.SceneSettings
+---@param prepare? fun(run: wits.Run) sends requests ahead of the load
 ---@return wits.Problem?
-function Connection:load(settings)
+function Connection:load(settings, prepare)
   local client = self.client
   local run = runs.open(client.library, "wits.host.guest", {
     read = function(_, path)
@@ -65,6 +66,7 @@ function Connection:load(settings)
       if not self.muted then client.trace(record) end
     end,
   })
+  if prepare then prepare(run) end
   local ok, limits, problem =
     run:request("load", settings, client.trace ~= nil, client.instrument, client.logs_actions)
   if not (ok and limits) then

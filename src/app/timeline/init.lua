@@ -75,10 +75,12 @@ function Timeline:restart()
 end
 
 ---@param step integer it is kept within the log
-function Timeline:jump(step)
+---@param count? integer the entries to have had by then, if not the usual number
+function Timeline:jump(step, count)
   local player, log = self.player, self.player.log
   if not self:is_past() then player:checkpoint() end
-  player:seek(log, step >= log.length and log:ending() or log:arrival(math.max(step, 0)))
+  local usual = step >= log.length and log:ending() or log:arrival(math.max(step, 0))
+  player:seek(log, count and log:moment(step, count) or usual)
   self.synced = nil
 end
 

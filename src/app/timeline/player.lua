@@ -12,6 +12,7 @@ local LONGEST_STRIDE = 30 -- steps between chances for a snapshot
 ---@field snapshots wits.Snapshots
 ---@field playing? boolean while files come from the log
 ---@field dirty? boolean whether the run has left the log, and has to be restored
+---@field watched? boolean while the run holds a watch, which must not get into a snapshot
 ---@field mismatch? integer the first step at which a hash was not the one in the log
 ---@field private connection wits.Connection
 local Player = {}
@@ -53,7 +54,7 @@ end
 
 ---@param since number when the work began
 function Player:worked(since)
-  if self.snapshots:worked(system.clock() - since) then self:checkpoint() end
+  if self.snapshots:worked(system.clock() - since) and not self.watched then self:checkpoint() end
 end
 
 ---These steps succeeded when they were logged, so a breakdown here ends the command.

@@ -71,7 +71,7 @@ end
 ---@param workbench wits.Workbench
 local function start_spec(workbench)
   local tick = workbench.connection.status.ticks
-  local write = write_spec(workbench.timeline, workbench.viewport.selected or 0)
+  local write = write_spec(workbench.timeline, workbench.viewport.selected or 0, SPEC_FOLDER)
   local spec = write(AT_ONCE)
   if spec then
     save_spec(workbench, spec)

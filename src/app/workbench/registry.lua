@@ -28,6 +28,8 @@ local MODULES = {
   "commands",
   "panels.status",
   "panels.timeline",
+  "panels.plot",
+  "panels.last_change",
   "file_commands",
   "panels.inspector",
   "panels.diagram",

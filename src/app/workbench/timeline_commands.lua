@@ -1,16 +1,27 @@
 -- The commands that move along the timeline.
 
+local SHORTEST_SPAN = 10 -- seconds
+
 local timeline_commands = { commands = {} }
 
 ---Pauses there.
 ---@param workbench wits.Workbench
 ---@param step integer
-function timeline_commands.go_to(workbench, step)
+---@param count? integer as for `Timeline:jump`
+function timeline_commands.go_to(workbench, step, count)
   workbench:pause(true)
   workbench.dock.open.timeline = true
-  if step == workbench.connection.status.steps then return end
+  if step == workbench.connection.status.steps and not count then return end
   workbench.fault = nil
-  workbench.timeline:jump(step)
+  workbench.timeline:jump(step, count)
+end
+
+---@param workbench wits.Workbench
+---@return integer steps that the width of the timeline stands for
+function timeline_commands.span(workbench)
+  local timeline = workbench.timeline
+  local shortest = timeline.read_only and 1 or workbench.session:ticks_in(SHORTEST_SPAN)
+  return math.max(timeline:log().length, shortest)
 end
 
 local function define(name, key, help, perform)

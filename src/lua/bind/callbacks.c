@@ -170,13 +170,10 @@ WITS_ALWAYS_INLINE bool dispatch(wits_binding *binding, const wits_call *call, w
 /* While an agent is probed, or the world profiled. */
 WITS_NEVER_INLINE bool call_observed(wits_binding *binding, const wits_call *call,
                                      wits_reply *reply) {
-    lua_State *L = binding->dispatcher;
     const wits_world *world = binding->world;
     bool probed = world->brains.probed && world->brains.probed == world->space.id[call->slot];
     bool profiled = world->times && !probed;
-    if (probed)
-        wits_probe_call(binding, call,
-                        call->role >= WITS_ROLE_RUN ? wits_coroutine_thread(L, call) : L);
+    if (probed) wits_probe_call(binding, call);
     double start = profiled ? wits_seconds() : 0;
     bool ok = dispatch(binding, call, reply);
     if (profiled) wits_profile_call(binding, call, reply, start);

@@ -23,10 +23,6 @@ bool wits_read_facts(wits_binding *binding, const wits_call *call, wits_reply *r
 
 /* For the roles from WITS_ROLE_RUN on. */
 bool wits_call_coroutine(wits_binding *binding, const wits_call *call, wits_reply *reply);
-/* The thread that such a call is going to run on, which a probe has to hook. NULL without memory.
- */
-lua_State *wits_coroutine_thread(lua_State *L, const wits_call *call);
-
 extern const char *const WITS_ROLE_NAMES[];
 
 #endif

@@ -108,12 +108,3 @@ bool wits_call_coroutine(wits_binding *binding, const wits_call *call, wits_repl
     lua_settop(L, top);
     return fine;
 }
-
-lua_State *wits_coroutine_thread(lua_State *L, const wits_call *call) {
-    bool starts = !call->resumes && call->role != WITS_ROLE_CLOSE;
-    if (starts) push_spare(L);
-    else wits_push_value(L, call->script);
-    lua_State *thread = lua_tothread(L, -1);
-    lua_pop(L, 1);
-    return thread;
-}

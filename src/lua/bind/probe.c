@@ -1,5 +1,5 @@
 /* Tells a listener all that one agent's brain does, for explaining it:
- *   listener("call", role, state, thread, script, the other agent of a filter)
+ *   listener("call", role, state, script, the other agent of a filter)
  *   listener("reply", ok, yes, suspended, event, value, number)
  *   listener("sense", kind, holds, tag, amount, elapsed, finding)
  *   listener("claim", outcome, what)
@@ -13,6 +13,7 @@
 #include "lua/bind/events.h"
 #include "lua/bind/handles.h"
 #include "lua/bind/methods.h"
+#include "lua/sandbox/line_hook.h"
 
 enum { MOST_VALUES = 12 + WITS_LONGEST_PLAN };
 
@@ -50,14 +51,12 @@ static void finish(wits_binding *binding, int top) {
     lua_settop(L, top);
 }
 
-void wits_probe_call(wits_binding *binding, const wits_call *call, lua_State *thread) {
+void wits_probe_call(wits_binding *binding, const wits_call *call) {
     lua_State *L = binding->dispatcher;
-    int top = thread && lua_checkstack(thread, 1) ? begin(L, "call") : -1;
+    int top = begin(L, "call");
     if (top < 0) return;
     push_word(L, WITS_ROLE_NAMES[call->role]);
     wits_push_name(L, call->state);
-    lua_pushthread(thread);
-    lua_xmove(thread, L, 1);
     wits_push_value(L, call->script);
     if (call->role == WITS_ROLE_FILTER || call->role == WITS_ROLE_NOTICE) wits_push_judged(L, call);
     finish(binding, top);
@@ -140,4 +139,5 @@ static int set_probe(lua_State *L) {
     return 0;
 }
 
-const luaL_Reg WITS_PROBE_FUNCTIONS[] = {{"set_probe", set_probe}, {NULL, NULL}};
+const luaL_Reg WITS_PROBE_FUNCTIONS[] = {
+    {"set_probe", set_probe}, {"set_line_listener", wits_set_line_listener}, {NULL, NULL}};

@@ -4,8 +4,7 @@
 
 #include "lua/bind/binding.h"
 
-/* The call is going to run on `thread`. */
-void wits_probe_call(wits_binding *binding, const wits_call *call, lua_State *thread);
+void wits_probe_call(wits_binding *binding, const wits_call *call);
 void wits_probe_reply(wits_binding *binding, const wits_reply *reply, bool ok);
 void wits_probe_reasoning(void *host, const wits_reasoning *reasoning);
 

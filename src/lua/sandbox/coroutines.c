@@ -1,4 +1,5 @@
 /* A script's own coroutines. Hooks belong to one coroutine, so the watch must know which runs. */
+#include "lua/sandbox/line_hook.h"
 #include "lua/sandbox/sandbox.h"
 #include "lua/sandbox/watch.h"
 
@@ -12,7 +13,8 @@ static lua_State *check_coroutine(lua_State *L) {
     return lua_tothread(L, 1);
 }
 
-static int reset(lua_State *coroutine) {
+static int reset(lua_State *L, lua_State *coroutine) {
+    wits_line_hook_pass(L, coroutine);
     wits_watch *watch = wits_watch_here();
     wits_watch_frame frame;
     wits_watch_enter(watch, &frame, coroutine, NULL);
@@ -29,10 +31,11 @@ static int resume(lua_State *L, lua_State *coroutine, int arguments) {
     wits_watch_frame frame;
     int results = 0;
     wits_watch_enter(watch, &frame, coroutine, NULL);
-    int status = lua_resume(coroutine, L, arguments, &results);
+    int status = wits_line_hook_resume(coroutine, L, arguments, &results);
     wits_watch_leave(watch, &frame);
     if (wits_watch_stopping(watch)) {
-        if (lua_status(coroutine) == LUA_YIELD && reset(coroutine) != LUA_OK) lua_pop(coroutine, 1);
+        if (lua_status(coroutine) == LUA_YIELD && reset(L, coroutine) != LUA_OK)
+            lua_pop(coroutine, 1);
         wits_watch_check(L);
     }
     if (status > LUA_YIELD) {
@@ -60,7 +63,7 @@ static int resume_wrapped(lua_State *L) {
     if (results >= 0) return results;
     if (lua_status(coroutine) > LUA_YIELD) {
         lua_xmove(L, coroutine, 1);
-        reset(coroutine);
+        reset(L, coroutine);
         lua_xmove(coroutine, L, 1);
     }
     if (lua_type(L, -1) == LUA_TSTRING) {
@@ -90,7 +93,7 @@ int wits_sandbox_close(lua_State *L) {
         depth++;
     if (depth > DEEPEST_CLOSE) return luaL_error(L, "C stack overflow");
 
-    bool is_clean = reset(coroutine) == LUA_OK;
+    bool is_clean = reset(L, coroutine) == LUA_OK;
     lua_pushboolean(L, is_clean);
     if (is_clean) return 1;
     lua_xmove(coroutine, L, 1);

@@ -1,6 +1,7 @@
 #include "lua/sandbox/script.h"
 
 #include "lua/sandbox/call.h"
+#include "lua/sandbox/line_hook.h"
 
 /* Stack slots for the handler, a copy of the function, and describing a failure. */
 enum { SPARE_SLOTS = 5 };
@@ -101,7 +102,7 @@ int wits_script_resume(lua_State *L, lua_State *coroutine, int arguments, int *r
     wits_watch *watch = wits_watch_here();
     wits_watch_frame frame;
     wits_watch_enter(watch, &frame, coroutine, limits);
-    int status = lua_resume(coroutine, L, arguments, results);
+    int status = wits_line_hook_resume(coroutine, L, arguments, results);
     if (status > LUA_YIELD || wits_watch_stopping(watch)) {
         if (!wits_watch_stopping(watch)) wits_trace_capture(&watch->trace, coroutine);
         explain_coroutine(L, coroutine);
@@ -117,6 +118,7 @@ int wits_script_close(lua_State *L, lua_State *coroutine, const wits_script_limi
     if (!lua_checkstack(L, SPARE_SLOTS)) return refuse(L, 0);
     wits_watch *watch = wits_watch_here();
     wits_watch_frame frame;
+    wits_line_hook_pass(L, coroutine);
     wits_watch_enter(watch, &frame, coroutine, limits);
     int status = lua_resetthread(coroutine);
     if (status != LUA_OK) {

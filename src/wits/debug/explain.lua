@@ -1,5 +1,6 @@
--- Runs one step with a probe on one agent, and tells what its brain did and why. It leaves
--- wrappers behind, so the run has to be restored afterwards.
+-- Runs one step with a probe on one agent, and tells what its brain did and why.
+local LineTrace = require "wits.debug.line_trace"
+local ScriptFunctions = require "wits.debug.script_functions"
 local core = require "wits.core"
 local function_names = require "wits.machine.function_names"
 local nodes = require "wits.machine.nodes"
@@ -7,7 +8,7 @@ local outline = require "wits.machine.outline"
 local plan = require "wits.machine.plan"
 local value_text = require "wits.debug.value_text"
 
-local MOST_ROWS, LONGEST_LINE = 400, 200
+local MOST_ROWS = 400
 local QUERIES = [[nearest within count_within distance can_see in_state time_in_state has_tag exists
   order go_to find raycast path is_wall random key_down key_pressed claimants]]
 local VERDICTS = {
@@ -29,34 +30,34 @@ local NEWS = {
 local WEIGHING = { guard = true, sense = true, filter = true } -- roles that lead up to an edge
 
 ---@class wits.Reason
----@field kind "call"|"line"|"query"|"result"|"sense"|"edge"|"news"
+---@field kind "call"|"line"|"query"|"result"|"sense"|"edge"|"news"|"gap"
 ---@field text string
 ---@field depth integer
+---@field blocks? integer the loops and branches round it, for indenting
 ---@field where? string "file:line"
 ---@field holds? boolean
----@field times? integer how often a line ran, if more than once
+---@field count? integer the rows that a gap stands for
+---@field times? integer how often a line ran, or the body of a loop; none for once
+---@field values? string[] what a line assigned, such as "hp = 3", or "i = 1 … 9" for first and last
 
 ---@class wits.Explanation: { [integer]: wits.Reason }
 ---@field tick integer
----@field cut? boolean whether there was more than it holds
 
 ---@class wits.Explainer
 ---@field internals wits.Internals
 ---@field agent wits.Agent
 ---@field rows wits.Explanation
----@field call? { role: string, thread: thread, shown: table<string, wits.Reason> } under way
+---@field call? { role: string, trace: wits.LineTrace } under way
 ---@field weighed? integer the first row of what leads up to the next edge
 ---@field guarded? integer the row of the latest guard
 ---@field picks? integer how many are under way; their queries would flood the rows
----@field sources table<string, string[]|false> lines, by chunk name
+---@field scripts wits.ScriptFunctions
 local Explainer = {}
 Explainer.__index = Explainer
 
 ---@return integer position
 function Explainer:add(kind, depth, text, where, holds)
   local rows = self.rows
-  rows.cut = #rows >= MOST_ROWS or nil
-  if rows.cut then return #rows + 1 end
   rows[#rows + 1] = { kind = kind, depth = depth, text = text, where = where, holds = holds }
   return #rows
 end
@@ -69,31 +70,7 @@ local function listed(...)
   return table.concat(words, ", ")
 end
 
----@return string[]|false lines of one of the scene's own files
-function Explainer:lines_of(chunk)
-  if self.sources[chunk] == nil then
-    local text, lines = self.internals.scene and self.internals.scene:source(chunk), {}
-    for line in (text or ""):gmatch("[^\n]*") do
-      lines[#lines + 1] = line
-    end
-    self.sources[chunk] = text and lines or false
-  end
-  return self.sources[chunk]
-end
-
----A hook. A line that runs again within one call, as in a loop, is only counted.
-function Explainer:on_line(chunk, number)
-  local lines, shown = self:lines_of(chunk), self.call.shown
-  if not (lines and lines[number]) then return end
-  local where, text = ("%s:%d"):format(chunk:sub(2), number), lines[number]:match("%S.*") or ""
-  if shown[where] then
-    shown[where].times = (shown[where].times or 1) + 1
-  elseif not text:find("^end[%s,)}]*$") then
-    shown[where] = self.rows[self:add("line", 1, text:sub(1, LONGEST_LINE), where)]
-  end
-end
-
-function Explainer:on_call(role, state, thread, script, other)
+function Explainer:on_call(role, state, script, other)
   local name = (role == "sense" or role == "filter") and function_names.of(script)
   local verb = name and role .. " " .. name or role
   if other then verb = ("%s on %s"):format(verb, listed(other)) end
@@ -101,16 +78,14 @@ function Explainer:on_call(role, state, thread, script, other)
   local position = self:add("call", 0, ("%s: %s"):format(state or "machine", verb))
   self.weighed = WEIGHING[role] and (self.weighed or position) or nil
   self.guarded = role == "guard" and position or nil
-  self.call = { role = role, thread = thread, shown = {} }
-  debug.sethook(thread, function(_, number)
-    if self.rows.cut or not self.call then return debug.sethook() end
-    self:on_line(debug.getinfo(2, "S").source, number)
-  end, "l")
+  self.call = { role = role, trace = LineTrace.new(self.scripts) }
+  self.internals.core.set_line_listener(self.call.trace:listener(), self.scripts.ignored)
 end
 
 function Explainer:on_reply(fine, yes, suspended, event, value, number)
   local role = self.call.role
-  debug.sethook(self.call.thread)
+  self.internals.core.set_line_listener(nil)
+  self.call.trace:list(self.rows)
   self.call, self.picks = nil, nil
   if not fine then
     self:add("result", 1, "fails with an error", nil, false)
@@ -191,7 +166,7 @@ end
 ---@param options wits.PickOptions
 function Explainer:on_pick(notes, options, best)
   self.picks = self.picks and self.picks > 1 and self.picks - 1 or nil
-  if self.picks then return end
+  if self.picks or not self.call then return end
   local counts, objections = {}, {}
   for _, note in ipairs(notes) do
     local objection = note.objection
@@ -205,14 +180,15 @@ function Explainer:on_pick(notes, options, best)
   )
   local answer = best and ("%s, cost %.3g"):format(listed(best), notes.best.cost) or "nil"
   if best and notes.best.score then answer = ("%s, score %.4g"):format(answer, notes.best.score) end
-  self:add("query", 2, ("pick among %s → %s"):format(among, answer))
   for i, objection in ipairs(objections) do
     objections[i] = ("%d %s"):format(
       counts[objection],
       RULED_OUT[objection] or ("by " .. objection)
     )
   end
-  if objections[1] then self:add("query", 3, "ruled out: " .. table.concat(objections, ", ")) end
+  local text = ("pick among %s → %s"):format(among, answer)
+  local remark = objections[1] and "ruled out: " .. table.concat(objections, ", ")
+  self.call.trace:note_query("pick", function() return text, remark end)
 end
 
 ---The core tells of an edge last, but it reads better above its senses and guard.
@@ -225,7 +201,7 @@ function Explainer:on_edge(outcome, machine, position)
     VERDICTS[outcome]
   )
   self.weighed, self.guarded = nil, nil
-  if self:add("edge", 0, text, edge.where, outcome == "holds") > #rows then return end
+  self:add("edge", 0, text, edge.where, outcome == "holds")
   table.insert(rows, first, table.remove(rows))
   for i = first + 1, #rows do
     rows[i].depth = rows[i].depth + 1
@@ -242,25 +218,75 @@ function Explainer:on_news(record)
   if text then self:add("news", 0, text) end
 end
 
+---@param arguments table packed
+---@param results table packed
+function Explainer:describe_query(name, arguments, results)
+  local answer = results.n == 0 and "nil" or listed(table.unpack(results, 1, results.n))
+  local asker = arguments[1] ~= self.agent and listed(arguments[1]) .. ":" or ""
+  return ("%s%s(%s) → %s"):format(
+    asker,
+    name,
+    listed(table.unpack(arguments, 2, arguments.n)),
+    answer
+  )
+end
+
 ---Has each query among the methods of an agent or a world tell what it gave.
+---@return fun() undo
 function Explainer:watch_queries(object)
-  local methods = debug.getmetatable(object).__index
+  local methods, originals = debug.getmetatable(object).__index, {}
   for name in QUERIES:gmatch("%S+") do
     local method = methods[name]
+    originals[name] = method
     methods[name] = method
       and function(...)
-        if not self.call or self.picks or self.rows.cut then return method(...) end
-        local results = table.pack(method(...))
-        local answer = results.n == 0 and "nil" or listed(table.unpack(results, 1, results.n))
-        local asker = (...) ~= self.agent and listed((...)) .. ":" or ""
-        self:add(
-          "query",
-          2,
-          ("%s%s(%s) → %s"):format(asker, name, listed(select(2, ...)), answer)
-        )
+        if not self.call or self.picks then return method(...) end
+        local arguments, results = table.pack(...), table.pack(method(...))
+        local function describe() return self:describe_query(name, arguments, results) end
+        self.call.trace:note_query(name, describe)
         return table.unpack(results, 1, results.n)
       end
   end
+  return function()
+    for name, method in pairs(originals) do
+      methods[name] = method
+    end
+  end
+end
+
+---@param rows wits.Reason[]
+---@param keeps fun(row: wits.Reason, position: integer): boolean
+---@return wits.Reason[] rows with a note in place of each run of those left out
+local function abridged(rows, keeps)
+  local kept, gap = {}, nil
+  for position, row in ipairs(rows) do
+    if keeps(row, position) then
+      kept[#kept + 1], gap = row, nil
+    else
+      gap = gap or { kind = "gap", depth = row.depth, count = 0 }
+      gap.count = gap.count + (row.count or 1)
+      kept[#kept + (kept[#kept] == gap and 0 or 1)] = gap
+      gap.text = ("… %d left out"):format(gap.count)
+    end
+  end
+  return kept
+end
+
+---Leaves out the deepest calls first, and then the middle, since the outcome is at the end.
+---@param rows wits.Reason[]
+---@return wits.Reason[]
+local function within_limit(rows)
+  local deepest = 0
+  for _, row in ipairs(rows) do
+    deepest = math.max(deepest, row.depth)
+  end
+  for depth = deepest, 3, -1 do
+    if #rows <= MOST_ROWS then return rows end
+    rows = abridged(rows, function(row) return row.depth < depth end)
+  end
+  if #rows <= MOST_ROWS then return rows end
+  local half = MOST_ROWS // 2
+  return abridged(rows, function(_, position) return position < half or position > #rows - half end)
 end
 
 ---@param server wits.Server
@@ -270,10 +296,9 @@ return function(server, id)
   local world, internals = server.world, server.internals
   local agent = internals.core.agent_with_id(id)
   if not (agent and agent:state()) then return nil end
-  local self =
-    setmetatable({ internals = internals, agent = agent, rows = {}, sources = {} }, Explainer)
-  self:watch_queries(agent)
-  self:watch_queries(world)
+  local self = setmetatable({ internals = internals, agent = agent, rows = {} }, Explainer)
+  self.scripts = ScriptFunctions.new(internals.scene)
+  local restore_agents, restore_world = self:watch_queries(agent), self:watch_queries(world)
   internals.tracer:set("explanation", function(record)
     if record.agent == id then self:on_news(record) end
   end)
@@ -284,6 +309,12 @@ return function(server, id)
   }
   internals.core.set_probe(agent, function(subject, ...) self["on_" .. subject](self, ...) end)
   pcall(world.step, world)
-  self.rows.tick = world:ticks()
-  return self.rows
+  internals.core.set_probe(nil)
+  internals.tracer:set("explanation", nil)
+  internals.pick_watch = nil
+  restore_agents()
+  restore_world()
+  local explanation = within_limit(self.rows) --[[@as wits.Explanation]]
+  explanation.tick = world:ticks()
+  return explanation
 end

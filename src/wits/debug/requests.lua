@@ -5,6 +5,7 @@
 -- error in it the world has to be restored.
 local driver = require "wits.debug.driver"
 local edits = require "wits.debug.edits"
+local field_watch = require "wits.debug.field_watch"
 local inspection = require "wits.debug.inspection"
 local perception = require "wits.debug.perception"
 local picture = require "wits.debug.picture"
@@ -27,10 +28,12 @@ return {
   edit = changing(edits.apply),
   explain = changing(require "wits.debug.explain"),
   reload = changing(driver.reload),
+  watch_field = changing(field_watch.start),
 
   agent_history = required(inspection.agent_history),
   blame = required(inspection.blame),
   doings = required(inspection.doings),
+  field_change = required(field_watch.finish),
   has_callback = required(inspection.has_callback),
   hash = required(inspection.hash),
   last_think = required(inspection.last_think),
@@ -44,6 +47,7 @@ return {
   agent_info = reading(require "wits.debug.agent_info"),
   condition = reading(require "wits.debug.condition"),
   costs = reading(inspection.costs),
+  field_number = reading(field_watch.number),
   hit = reading(function(server) return server.monitor:take_hit() end),
   labels = reading(picture.labels),
   last_pick = reading(require "wits.debug.picks"),

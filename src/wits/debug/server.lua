@@ -16,6 +16,7 @@ local worlds = require "wits.world"
 ---@field profiled_since? integer the step from which `costs` has been measuring
 ---@field faults? wits.Problem[] since the last status, once the server drives the world
 ---@field overruns wits.Overrun[] likewise
+---@field field_watch? wits.FieldWatch
 ---@field stepping? boolean
 ---@field [string] function the requests
 local Server = {}
@@ -45,6 +46,8 @@ end
 function Server:attach(world)
   self.world, self.internals, self.output.world = world, worlds.internals(world), world
   self.monitor = Monitor.new(self.internals)
+  local watch = self.field_watch
+  if watch then self:watch_field(watch.field, watch.window) end
 end
 
 ---@param part table one that a reload or an edit replaces, and never changes

@@ -18,6 +18,7 @@ local PLAIN = { number = 1, string = 2, boolean = 3 } -- in the order that keys 
 ---@field kind string the value's type, or "agent", or "more" for keys that were left out
 ---@field agent? integer the id of one that exists
 ---@field path? (string|number|boolean)[] its keys, if they are all plain
+---@field route? { keys: table, name: string, inexact: boolean? } as in a wits.Field
 ---@field source? string Lua for its value, if that is plain and short
 
 local value_text = {}
@@ -67,9 +68,13 @@ local function keys_of(container, most)
   return keys, key == nil
 end
 
-local function is_container(value)
+---@param value any
+---@return boolean whether it is a table of data, and so no agent or world
+function value_text.is_container(value)
   return type(value) == "table" and not (misuse.is_a(value, "agent") or misuse.is_a(value, "world"))
 end
+
+local is_container = value_text.is_container
 
 ---@return string
 local function brief(value)
@@ -109,6 +114,19 @@ local function source_of(value)
   return PLAIN[type(value)] and tostring(value) or nil
 end
 
+---How to find a field again at another tick. A table or a function as a key cannot be found there,
+---so whatever holds it stands in.
+---@param outer { keys: table, name: string, inexact: boolean? }
+local function route_to(outer, key, is_plain)
+  local is_agent = misuse.is_a(key, "agent")
+  if outer.inexact or not (is_plain or is_agent) then
+    return { keys = outer.keys, name = outer.name, inexact = true }
+  end
+  local keys, text = { table.unpack(outer.keys) }, key_text(key)
+  keys[#keys + 1] = is_agent and { agent = (identify(key)) } or key
+  return { keys = keys, name = outer.name .. (text:find("^%[") and "" or ".") .. text }
+end
+
 ---@param parent wits.FieldRow
 ---@return wits.FieldRow
 local function row_of(parent, key, value)
@@ -122,6 +140,7 @@ local function row_of(parent, key, value)
     text = value_text.describe(value),
     kind = (is_container(value) or type(value) ~= "table") and type(value) or "agent",
     path = path,
+    route = route_to(parent.route, key, is_plain),
     source = source_of(value),
   }
 end
@@ -157,7 +176,7 @@ end
 ---@param listing wits.Listing
 ---@return wits.FieldRow[]
 function value_text.rows(container, name, listing)
-  local rows, root = {}, { id = name, depth = 0, path = {} }
+  local rows, root = {}, { id = name, depth = 0, path = {}, route = { keys = {}, name = "" } }
   if type(container) == "table" then add_rows(rows, container, root, listing) end
   return rows
 end

@@ -1,5 +1,8 @@
 -- Rows of keys and values: a table unfolds, an agent leads to it, and anything else can be edited.
+-- The row under the pointer offers its last change, and a plot.
 local Ui = require "wits.app.workbench.ui"
+local last_change = require "wits.app.workbench.panels.last_change"
+local plot = require "wits.app.workbench.panels.plot"
 local text = require "wits.app.workbench.text"
 local theme = require "wits.app.workbench.theme"
 
@@ -37,6 +40,32 @@ local function activate(workbench, pane, field)
 end
 
 ---@param workbench wits.Workbench
+---@param row wits.FieldRow
+---@return wits.Field
+local function field_of(workbench, row, agent)
+  local root = row.id:match("^%a+")
+  local owner = agent and workbench.cache:agent_info().title or "world." .. root
+  return { root = root, agent = agent, keys = row.route.keys, name = owner .. row.route.name }
+end
+
+---Takes their room from the right of the box.
+---@param workbench wits.Workbench
+---@param field wits.FieldRow
+---@param box wits.Rect
+local function draw_buttons(workbench, field, box, agent)
+  local ui = workbench.ui
+  local function button(label)
+    local width = ui:button_width(label) - 4
+    box.width = box.width - width - 3
+    return ui:button(label, Ui.box(box.x + box.width + 3, box.y + 1, width, box.height - 2))
+  end
+  if button("when?") then last_change.ask(workbench, field_of(workbench, field, agent)) end
+  if field.kind == "number" and not field.route.inexact and button("plot") then
+    plot.show(workbench, field_of(workbench, field, agent))
+  end
+end
+
+---@param workbench wits.Workbench
 ---@param pane wits.Pane
 ---@param field wits.FieldRow
 ---@param row wits.Rect
@@ -49,7 +78,11 @@ local function draw_row(workbench, pane, field, row, agent)
   if ui:typed(field.id) then
     edit_value(workbench, ui, field, value, agent)
   else
-    if pane:choice(row) then activate(workbench, pane, field) end
+    local clicked = pane:choice(row)
+    if ui:hovers(row) and field.route and field.route.keys[1] ~= nil then
+      draw_buttons(workbench, field, value, agent)
+    end
+    if clicked and ui.pointer.x < value.x + value.width then activate(workbench, pane, field) end
     ui:label(field.text, value, theme.entry, COLORS[field.kind] or theme.dim)
   end
   if field.kind == "table" then

@@ -5,10 +5,10 @@ local explain = require "wits.app.timeline.explain"
 local text = require "wits.app.workbench.text"
 local theme = require "wits.app.workbench.theme"
 
-local INDENT, MARK, MOST_WRAPPED = 14, 16, 3
-local STYLES = { call = theme.title, line = theme.entry, query = theme.entry, edge = theme.label }
+local INDENT, DEEPEST, MARK, MOST_WRAPPED = 14, 10, 16, 3
+local STYLES = { call = theme.title, query = theme.entry, edge = theme.label }
 local COLORS =
-  { line = theme.dim, query = theme.accent, result = theme.accent, news = theme.warning }
+  { query = theme.accent, result = theme.accent, news = theme.warning, gap = theme.dim }
 
 ---@type wits.Panel
 local panel = { name = "explain", title = "Explain", key = "ctrl+e", side = "beside" }
@@ -26,16 +26,47 @@ local function draw_mark(screen, x, y, holds)
   end
 end
 
+---@param reason wits.Reason
+local function indent_of(reason)
+  return math.min(reason.depth + (reason.blocks or 0), DEEPEST) * INDENT
+end
+
+---Values go beside their line if there is room, and else under it.
+---@param pane wits.Pane
+---@param reason wits.Reason
+local function add_line(pane, reason)
+  local ui, indent = pane.ui, indent_of(reason)
+  local times = reason.times and ("%d× "):format(reason.times) or ""
+  local values = table.concat(reason.values or {}, ", ")
+  local width = pane.box.width - 26 - indent
+  local needed = text.width(ui.screen, times .. reason.text .. values, theme.entry)
+  local fits = needed + text.width(ui.screen, reason.where, theme.small) + 36 <= width
+  local row = pane:row(Ui.ROW - 2)
+  if row then
+    local box = Ui.box(row.x + indent, row.y, row.width - indent, row.height)
+    box = reason.times and ui:label(times:sub(1, -2), box, theme.entry) or box
+    local rest = pane:noted(reason.text, reason.where, box, theme.entry, theme.dim)
+    rest.x, rest.width = rest.x + 8, rest.width - 8
+    if fits and reason.values then ui:label(values, rest, theme.entry, theme.good) end
+  end
+  if fits or not reason.values then return end
+  for _, line in ipairs(text.wrap(ui.screen, values, width - INDENT, theme.entry, MOST_WRAPPED)) do
+    row = pane:row(Ui.ROW - 2)
+    if row then
+      local box = Ui.box(row.x + indent + INDENT, row.y, width - INDENT, row.height)
+      ui:label(line, box, theme.entry, theme.good)
+    end
+  end
+end
+
 ---@param pane wits.Pane
 ---@param reason wits.Reason
 local function add_reason(pane, reason)
   local screen, style = pane.ui.screen, STYLES[reason.kind] or theme.label
-  local indent = reason.depth * INDENT + (reason.holds == nil and 0 or MARK)
+  local indent = indent_of(reason) + (reason.holds == nil and 0 or MARK)
   local taken = reason.where and text.width(screen, reason.where, theme.small) + 8 or 0
   local width = math.max(pane.box.width - 26 - indent - taken, 60)
-  local times = reason.times and ("%d× "):format(reason.times) or ""
-  local lines = reason.kind == "line" and { times .. reason.text }
-    or text.wrap(screen, reason.text, width, style, MOST_WRAPPED)
+  local lines = text.wrap(screen, reason.text, width, style, MOST_WRAPPED)
   if reason.depth == 0 then pane:row(4) end
   for i, line in ipairs(lines) do
     local row = pane:row(Ui.ROW - 2)
@@ -77,10 +108,10 @@ local function add_rows(workbench, pane)
     local title = list[i + 1] and "Its latest think, at tick %d" or "Tick %d"
     if pane:section(title:format(explanation.tick)) then
       for _, reason in ipairs(explanation) do
-        add_reason(pane, reason)
+        local add = reason.kind == "line" and add_line or add_reason
+        add(pane, reason)
       end
       if not explanation[1] then pane:paragraph("Nothing of its brain was due.") end
-      if explanation.cut then pane:paragraph("There was more than can be shown.") end
     end
   end
 end

@@ -9,7 +9,6 @@ local theme = require "wits.app.workbench.theme"
 local timeline_commands = require "wits.app.workbench.timeline_commands"
 
 local MARGIN, ROW, TRACK = 12, 26, 20
-local SHORTEST_SPAN = 10 -- seconds that the track stands for
 local SPARE_SECONDS = 0.006 -- of a frame
 local NARROWEST_NAMED = 30 -- points
 
@@ -97,7 +96,7 @@ end
 ---@return string? hint for the place under the pointer
 local function draw_track(workbench, ui, timeline, track)
   local session, length = workbench.session, timeline:log().length
-  local span = math.max(length, timeline.read_only and 1 or session:ticks_in(SHORTEST_SPAN))
+  local span = timeline_commands.span(workbench)
   local function x_of(step) return track.x + track.width * step / span end
   local share = math.max(0, math.min((ui.pointer.x - track.x) / track.width, 1))
   local pointed = math.min(math.floor(share * span + 0.5), length)

@@ -1,5 +1,6 @@
 -- Turns a moment into a busted spec: the input that led to it, and the state that an agent is in.
 local literal = require("wits.literal").of
+local location = require "wits.app.workbench.write_spec.location"
 local minimize = require "wits.app.workbench.write_spec.minimize"
 local statement = require "wits.app.workbench.write_spec.statement"
 local status = require "wits.app.cli.status"
@@ -16,6 +17,10 @@ describe(%s, function()
   end)
 end)
 ]]
+local HERE = [[
+
+local here = debug.getinfo(1, "S").source:match("^@(.*/)") or ""
+]]
 local FINDER = [[
 
 local function with_id(world, id)
@@ -31,17 +36,22 @@ end
 ---@field refusal? string why there is no source
 
 ---@param connection wits.Connection
-local function loading(connection)
-  local settings = connection.settings
+---@param folder string the spec's
+local function loading(connection, folder)
+  local settings, folders = connection.settings, {}
   local options = {
     seed = settings.seed,
     interactive = settings.interactive or nil,
     params = next(settings.set) and connection:request("params", settings.set),
-    path = settings.path[1] and settings.path,
     limits = settings.limits,
   }
-  local rest = next(options) and ", " .. literal(options) or ""
-  return ("local world = wits.load(%s%s)"):format(literal(settings.scene), rest)
+  local fields = { next(options) and literal(options):match("^{ (.*) }$") }
+  for i, path in ipairs(settings.path) do
+    folders[i] = location(path, folder)
+  end
+  if folders[1] then table.insert(fields, ("path = { %s }"):format(table.concat(folders, ", "))) end
+  local rest = fields[1] and (", { %s }"):format(table.concat(fields, ", ")) or ""
+  return ("local world = wits.load(%s%s)"):format(location(settings.scene, folder), rest)
 end
 
 ---@param trial wits.TrialRun
@@ -58,13 +68,14 @@ end
 ---@param timeline wits.Timeline
 ---@param id integer
 ---@return wits.WrittenSpec
-local function write(timeline, id)
+local function write(timeline, id, folder)
   local connection = timeline.connection
   local agent = connection:request("agent_history", id) ---@type wits.AgentHistory?
   if not (agent and agent.states[1]) then
     return { refusal = "select an agent with a brain to write a spec about" }
   end
-  local settings, now, first_line = connection.settings, connection.status, loading(connection)
+  local settings, now, first_line =
+    connection.settings, connection.status, loading(connection, folder)
   local prefix = { settings = settings, step = now.steps, finished = now.finished }
   prefix.entries, prefix.count = timeline:log().entries, timeline.player.count
   local trial = minimize(prefix, id)
@@ -83,7 +94,8 @@ local function write(timeline, id)
     now.ticks
   )
   local body = table.concat(lines, "\n    ")
-  local helper = body:find("with_id(", 1, true) and FINDER or ""
+  local helper = (body:find("here .. ", 1, true) and HERE or "")
+    .. (body:find("with_id(", 1, true) and FINDER or "")
   return {
     source = SPEC:format(helper, literal(settings.scene), literal(claim), body),
     failure = failure_of(trial, states),
@@ -94,10 +106,11 @@ end
 ---first call fixes the moment.
 ---@param timeline wits.Timeline
 ---@param id integer an agent's
+---@param folder string where the spec will be saved, which need not exist yet
 ---@return fun(seconds: number): wits.WrittenSpec?
-return function(timeline, id)
+return function(timeline, id, folder)
   local go_on = coroutine.wrap(function()
-    local written, failure = status.try(write, timeline, id)
+    local written, failure = status.try(write, timeline, id, folder)
     local reason = failure and failure.message:match("[^\n]*")
     return written or { refusal = "a spec needs the scene's saved scripts to run: " .. reason }
   end)

@@ -24,29 +24,46 @@ local ENTRIES_PER_YIELD = 1000
 ---@field states? string[] the agent's, if it exists
 ---@field fault? wits.Problem the first
 
-local function is_chord(entry) return entry.key == "left ctrl" or entry.key == "right ctrl" end
+---Modifiers, function keys and Escape reach the scene, but are mostly meant for the window.
+local function is_viewers(key)
+  return key:find("^left .") or key:find("^right .") or key:find("^f%d") or key == "escape"
+end
 
----Ways to thin out the input, the most readable first.
----@type (fun(entry: wits.Entry, button: boolean): boolean)[]
-local FILTERS = {
-  function(entry) return entry.kind ~= "pointer" and not is_chord(entry) end,
-  function(entry, button)
-    return not is_chord(entry) and (entry.kind ~= "pointer" or entry.down ~= button)
-  end,
-}
-
+---The scene may well have no use for a group of entries, such as the pointer's moves.
 ---@param prefix wits.InputPrefix
----@return wits.Entry[]
-local function filtered(prefix, keeps)
-  local input, button = {}, false
+---@return { entry: wits.Entry, group: string? }[] input
+---@return string[] groups
+local function grouped_input(prefix)
+  local input, groups, held, button = {}, {}, {}, false
   for position = 1, prefix.count do
     local entry = prefix.entries[position]
-    local is_heard = InputLog.is_input(entry) and (not entry.key or is_known_key(entry.key))
-    if is_heard and keeps(entry, button) then table.insert(input, entry) end
-    if entry.kind == "pointer" then button = entry.down end
+    local key, group = entry.key, nil
+    if entry.kind == "pointer" then
+      group, button = entry.down == button and "moves" or "clicks", entry.down
+    elseif key then
+      local is_chord = (held["left ctrl"] or held["right ctrl"]) and "chords"
+      group = is_viewers(key) and key or entry.down and is_chord or held[key] or nil
+      held[key] = entry.down and group or nil
+    end
+    if InputLog.is_input(entry) and (not key or is_known_key(key)) then
+      table.insert(input, { entry = entry, group = group })
+      if group and not groups[group] then
+        groups[group], groups[#groups + 1] = true, group
+      end
+    end
     if position % ENTRIES_PER_YIELD == 0 then coroutine.yield() end
   end
-  return input
+  return input, groups
+end
+
+---@param dropped table<string, boolean> groups
+---@return wits.Entry[]
+local function without(input, dropped)
+  local entries = {}
+  for _, item in ipairs(input) do
+    if not dropped[item.group] then table.insert(entries, item.entry) end
+  end
+  return entries
 end
 
 ---Gives the run an entry, as the spec will.
@@ -102,13 +119,18 @@ end
 ---@param id integer an agent's
 ---@return wits.TrialRun trial with the least input that gives the same run
 return function(prefix, id)
-  local all = filtered(prefix, function() return true end)
-  local whole, tried = try_input(prefix, all, id), { [#all] = true }
-  for _, filter in ipairs(FILTERS) do
-    local input = filtered(prefix, filter)
-    local other = not tried[#input] and try_input(prefix, input, id)
-    if other and other.hash == whole.hash then return other end
-    tried[#input] = true
+  local input, groups = grouped_input(prefix)
+  local best = try_input(prefix, without(input, {}), id)
+  local function can_drop(dropped)
+    local trial = try_input(prefix, without(input, dropped), id)
+    best = trial.hash == best.hash and trial or best
+    return best == trial
   end
-  return whole
+  if not groups[1] or can_drop(groups) or not groups[2] then return best end
+  local dropped = {}
+  for _, group in ipairs(groups) do
+    dropped[group] = true
+    dropped[group] = can_drop(dropped)
+  end
+  return best
 end
