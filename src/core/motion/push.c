@@ -63,7 +63,7 @@ static uint32_t list_busy(const wits_motion *motion, uint32_t begin, uint32_t en
 static void pack_bodies(wits_motion *motion, uint32_t begin, uint32_t end) {
     const uint32_t *slots = motion->contacts.slots.items;
     float *gaps = motion->push_gaps.items;
-    uint32_t places[PLACES_AT_ONCE], count = list_busy(motion, begin, end, places);
+    uint32_t places[PLACES_AT_ONCE] = {0}, count = list_busy(motion, begin, end, places);
     for (uint32_t i = 0; i < count; i++) wits_fetch_mover(motion, slots[places[i]]);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t place = places[i], slot = slots[place];
@@ -205,7 +205,7 @@ uint32_t wits_push_by_grid(wits_motion *motion, uint32_t begin, uint32_t end) {
     open_batch(motion, &batch);
     uint32_t left_out = 0;
     for (; begin < end; begin += PLACES_AT_ONCE) {
-        uint32_t places[PLACES_AT_ONCE], count = list_busy(motion, begin, end, places);
+        uint32_t places[PLACES_AT_ONCE] = {0}, count = list_busy(motion, begin, end, places);
         for (uint32_t i = 0; i < count; i++)
             left_out += !enqueue_from_grid(motion, &batch, places[i]);
     }

@@ -52,7 +52,9 @@ WITS_AVX2 static inline __m256i find_loners(survey of, uint32_t first) {
     __v8si hits = {0};
     int32_t left = cell_at(of, first) - of.columns_aside;
     int32_t past = cell_at(of, first + LANES - 1) + of.columns_aside + 1;
-    for (int32_t row = -of.rows_aside; row <= of.rows_aside; row++) {
+    /* Their own row comes first, since in a dense crowd it settles the matter. */
+    for (int32_t row = 0; row >= -of.rows_aside; row = row < 0 ? -row : -row - 1) {
+        if (_mm256_movemask_ps((__m256)(hits > 1)) == 0xff) break;
         int32_t shift = row * (int32_t)of.grid->row_stride;
         if (left + shift < 0 || past + shift > (int32_t)of.grid->cells) return (__m256i){0};
         size_t begin = of.starts[left + shift], end = of.starts[past + shift];
