@@ -277,6 +277,13 @@ uint64_t wits_mind_hash_memories(const wits_mind *mind, uint64_t hash) {
     return sum ? wits_hash(hash, sum) : hash;
 }
 
+/* Where the agent is now, or the origin if it is gone. */
+static wits_vector whereabouts(const wits_mind *mind, const wits_archive *archive, uint32_t id) {
+    const wits_world_interface *world = &mind->brains->world;
+    uint32_t slot = archive->slot_of(archive->world, id);
+    return slot == WITS_NO_SLOT ? (wits_vector){0} : world->locate(world->context, slot).position;
+}
+
 static void transfer_record(wits_save *save, const wits_mind *mind, record *memory) {
     static const char *const SOURCES[] = {
         [WITS_BY_SIGHT] = "sight", [WITS_BY_SOUND] = "sound", [WITS_BY_WORD] = "word"};
@@ -285,11 +292,14 @@ static void transfer_record(wits_save *save, const wits_mind *mind, record *memo
     memory->id = wits_archive_uint32(archive, memory->id);
     memory->agent = wits_transfer_value(
         save, (wits_saved_value){memory->agent, mind->agent.id, .is_remembered = true});
-    memory->position = wits_archive_vector(archive, memory->position, 1e6F);
+    memory->position = wits_archive_vector_near(archive, memory->position,
+                                                whereabouts(mind, archive, memory->id), 1e6F);
     memory->distance = wits_archive_float(archive, memory->distance, 0, INFINITY);
     memory->awareness = wits_archive_double(archive, memory->awareness, 0, 1);
-    memory->time = (wits_ticks)wits_archive_int(archive, memory->time, -1, mind->brains->now);
-    memory->fades_from = wits_archive_ticks(archive, memory->fades_from, WITS_NEVER);
+    wits_ticks now = mind->brains->now;
+    memory->time = now - wits_archive_ticks(archive, now - memory->time, now + 1);
+    memory->fades_from = now + (wits_ticks)wits_archive_int(archive, memory->fades_from - now, -now,
+                                                            WITS_NEVER - now);
     memory->by = (uint8_t)WITS_ARCHIVE_CHOICE(archive, memory->by, SOURCES);
     memory->in_view = wits_archive_bool(archive, memory->in_view);
     uint64_t perception =

@@ -36,8 +36,9 @@ typedef struct wits_save {
     WITS_ARRAY(uint32_t) value_numbers;   /* by wits_value: its place in `values`, from 1 */
     WITS_ARRAY(uint32_t) machine_numbers; /* likewise, by the machine's index */
     wits_value placeholder;               /* stands for every script of an outline */
-    void *(*transfer_order)(wits_archive *archive, void *order); /* a suspended one, or NULL */
-    struct wits_undo *undo;                                      /* what restoring has replaced */
+    void *(*transfer_order)(wits_archive *archive, uint32_t slot,
+                            void *order); /* a suspended one */
+    struct wits_undo *undo;               /* what restoring has replaced */
 } wits_save;
 
 /* Here and in the other parts of the core, `transfer` writes a thing or reads it, as the archive

@@ -226,7 +226,8 @@ static void transfer_tops(wits_save *save, wits_mind *mind) {
                                suspension ? WITS_ACTIVATION_SUSPENDED : WITS_ACTIVATION_ACTIVE);
         wits_archive_check(archive, i == 0 || wits_state_at(mind->machine, *top)->interrupt,
                            "a state has suspended another, and is no interrupt");
-        if (suspension) suspension->order = save->transfer_order(archive, suspension->order);
+        if (suspension)
+            suspension->order = save->transfer_order(archive, mind->agent.slot, suspension->order);
     }
 }
 

@@ -154,6 +154,7 @@ void wits_transfer_order(wits_archive *archive, wits_motion *motion, uint32_t sl
 }
 
 wits_suspended_order *wits_transfer_suspended_order(wits_archive *archive, wits_motion *motion,
+                                                    uint32_t slot,
                                                     wits_suspended_order *suspended) {
     const wits_allocator *allocator = motion->space->allocator;
     if (!wits_archive_bool(archive, suspended)) return NULL;
@@ -162,6 +163,8 @@ wits_suspended_order *wits_transfer_suspended_order(wits_archive *archive, wits_
     transfer_task(archive, &suspended->task);
     transfer_routes(archive, allocator, &suspended->route);
     suspended->gaze = transfer_gaze(archive, suspended->gaze);
+    if (suspended->gaze.kind) /* resuming puts it there, and cannot allocate */
+        wits_archive_check_memory(archive, wits_extras_of(motion, slot));
     const wits_route *route = suspended->route;
     wits_archive_check(archive,
                        suspended->task.kind == WITS_ORDER_FOLLOW ? route && !route->older : !route,

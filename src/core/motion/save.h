@@ -15,7 +15,7 @@ void wits_transfer_body(wits_archive *archive, wits_motion *motion, wits_handle 
 void wits_transfer_order(wits_archive *archive, wits_motion *motion, uint32_t slot);
 /* It may be NULL. */
 wits_suspended_order *wits_transfer_suspended_order(wits_archive *archive, wits_motion *motion,
-                                                    wits_suspended_order *suspended);
+                                                    uint32_t slot, wits_suspended_order *suspended);
 
 /* save_progress.c. False, with the rest of the section unread, if it was for another level. */
 bool wits_transfer_progress(wits_archive *archive, wits_motion *motion);

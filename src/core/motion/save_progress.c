@@ -40,8 +40,8 @@ static uint64_t tick(wits_archive *archive, uint64_t value) {
 
 #define EACH_FLAG(X)                                                                               \
     X(arriving)                                                                                    \
-    X(careful) X(jostled) X(unchecked) X(getting_out) X(wants_detour) X(on_detour) X(manoeuvring)  \
-        X(avoided)
+    X(careful)                                                                                     \
+    X(jostled) X(unchecked) X(getting_out) X(wants_detour) X(on_detour) X(manoeuvring) X(avoided)
 
 static void transfer_flags(wits_archive *archive, wits_mover *mover) {
     uint32_t flags = 0, bit = 0;
@@ -167,10 +167,12 @@ static void transfer_manoeuvre(wits_archive *archive, wits_manoeuvre *manoeuvre,
                                wits_vector position, wits_vector destination) {
     wits_way *way = &manoeuvre->way;
     manoeuvre->kind = (wits_manoeuvre_kind)wits_archive_uint(archive, manoeuvre->kind, WITS_HALT);
-    way->count = (uint32_t)wits_archive_int(archive, way->count, 1, WITS_MOST_WAY_POINTS);
+    way->count = (uint32_t)wits_archive_int(archive, way->count, manoeuvre->kind == WITS_GO_ROUND,
+                                            WITS_MOST_WAY_POINTS);
     for (uint32_t i = 0; i < way->count; i++)
         way->points[i] = near(archive, way->points[i], position);
-    manoeuvre->next = (uint32_t)wits_archive_int(archive, manoeuvre->next, 1, way->count);
+    manoeuvre->next = (uint32_t)wits_archive_int(archive, manoeuvre->next, way->count > 0,
+                                                 way->count ? way->count : 1);
     manoeuvre->reviews = counter(archive, manoeuvre->reviews);
     manoeuvre->target = near(archive, manoeuvre->target, destination);
     transfer_priority(archive, &manoeuvre->priority);
@@ -200,12 +202,14 @@ static void transfer_manoeuvre_record(wits_archive *archive, wits_motion *motion
 static void transfer_review(wits_archive *archive, wits_motion *motion, uint32_t slot) {
     wits_traffic *traffic = &motion->traffic;
     uint32_t id = motion->space->id[slot];
-    if (!traffic->reviews.capacity) return;
-    wits_review none = {0};
-    wits_review *review = slot < traffic->reviews.capacity ? &traffic->reviews.items[slot] : &none;
-    review->stuck = counter(archive, review->stuck);
-    if (!wits_archive_bool(archive, review->id == id)) return;
+    bool is_reviewed = slot < traffic->reviews.capacity && traffic->reviews.items[slot].id == id;
+    if (!wits_archive_bool(archive, is_reviewed) ||
+        !wits_archive_check_memory(
+            archive, WITS_RESERVE(motion->space->allocator, &traffic->reviews, slot + 1)))
+        return;
+    wits_review *review = &traffic->reviews.items[slot];
     review->id = id;
+    review->stuck = counter(archive, review->stuck);
     review->position = near(archive, review->position, wits_space_position(motion->space, slot));
     review->target = near(archive, review->target, motion->movers[slot].destination);
     review->least_left = distance(archive, review->least_left);
@@ -302,6 +306,19 @@ static void transfer_sizes(wits_archive *archive, wits_sizes *sizes) {
     }
 }
 
+/* A pusher adds up its neighbours' pushes in this order, which shows in the rounding. */
+static void transfer_order_of_bodies(wits_archive *archive, wits_space *space) {
+    uint32_t count;
+    const uint32_t *everyone = wits_space_members(space, WITS_ANYONE, &count);
+    for (uint32_t place = 0; place < count && !archive->failed; place++) {
+        uint32_t slot =
+            (uint32_t)wits_archive_uint(archive, everyone[place], archive->slot_count - 1);
+        if (archive->reading)
+            wits_archive_check(archive, space->id[slot] && wits_space_list_at(space, slot, place),
+                               "a body is out of place");
+    }
+}
+
 static void transfer_tolls(wits_archive *archive, wits_congestion *congestion, wits_extent extent) {
     uint32_t cells = (uint32_t)extent.width * (uint32_t)extent.height;
     if (!wits_archive_bool(archive, congestion->tolls.capacity > 0)) return;
@@ -346,6 +363,7 @@ bool wits_transfer_progress(wits_archive *archive, wits_motion *motion) {
     wits_transfer_level_progress(archive, motion->level);
     motion->speed_varies = wits_archive_bool(archive, motion->speed_varies);
     transfer_sizes(archive, &motion->space->sizes);
+    transfer_order_of_bodies(archive, motion->space);
     transfer_sweeps(archive, motion);
     transfer_traffic(archive, motion);
     progress self = {.archive = archive, .motion = motion};

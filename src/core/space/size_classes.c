@@ -46,6 +46,13 @@ static void swap_to(wits_groups *groups, uint32_t slot, uint32_t place) {
     everyone[place] = slot, lists[slot].place = place;
 }
 
+bool wits_space_list_at(wits_space *space, uint32_t slot, uint32_t place) {
+    uint32_t other = space->groups->by_tag.items[WITS_ANYONE].members.items[place];
+    if (wits_size_class_of(space, slot) != wits_size_class_of(space, other)) return false;
+    swap_to(space->groups, slot, place);
+    return true;
+}
+
 void wits_join_size_class(wits_space *space, uint32_t slot) {
     wits_groups *groups = space->groups;
     uint32_t own = wits_size_class_of(space, slot), place = groups->by_slot.items[slot].place;

@@ -84,6 +84,9 @@ uint32_t wits_space_tag_count(const wits_space *space, uint32_t slot);
 wits_tag wits_space_tag_at(const wits_space *space, uint32_t slot, uint32_t index);
 /* The slots of those present with the tag, in no particular order; valid until the next change. */
 const uint32_t *wits_space_members(const wits_space *space, wits_tag tag, uint32_t *count);
+/* Swaps the agent to that place among the members of WITS_ANYONE, to restore a saved order. False
+ * if the place is in another size class. */
+bool wits_space_list_at(wits_space *space, uint32_t slot, uint32_t place);
 
 /* A query builds the tag's index when that pays, and scans when there is no memory for one, so it
  * cannot fail. After wits_space_prepare, and until the next change, queries of that tag only read,

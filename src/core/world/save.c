@@ -68,8 +68,9 @@ static uint32_t slot_of(void *world, uint32_t id) {
     return wits_world_slot_of(world, id);
 }
 
-static void *transfer_suspended_order(wits_archive *archive, void *order) {
-    return wits_transfer_suspended_order(archive, ((wits_world *)archive->world)->motion, order);
+static void *transfer_suspended_order(wits_archive *archive, uint32_t slot, void *order) {
+    return wits_transfer_suspended_order(archive, ((wits_world *)archive->world)->motion, slot,
+                                         order);
 }
 
 /* Names are not swept until the save is released, since outlines and the front end hold some. */
