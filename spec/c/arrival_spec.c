@@ -52,16 +52,12 @@ static wits_vector any_point_of_map(stage *s) {
     return wits_to_metres(s->level->cell, extent.left + x, extent.top + y);
 }
 
-static bool is_inside(wits_vector point, wits_box box) {
-    return point.x >= box.low.x && point.x < box.high.x && point.y >= box.low.y &&
-           point.y < box.high.y;
-}
-
+/* Often on a bound. */
 static wits_vector any_point(stage *s) {
-    wits_vector point;
-    do point = any_point_of_map(s);
-    while (!is_inside(point, s->level->bounds));
-    return point;
+    wits_vector point, inside;
+    do point = any_point_of_map(s), inside = wits_confine(point, s->level->bounds);
+    while (wits_distance(point, inside) > s->level->cell);
+    return inside;
 }
 
 static void add_links(stage *s) {
@@ -77,10 +73,15 @@ static void add_links(stage *s) {
     wits_motion_level_changed(s->motion);
 }
 
-/* They hold whole cells, since paths do not use one whose centre is cut off. */
+/* On a line of the grid, through the centres of cells, or anywhere. */
+static double any_bound(stage *s, int32_t least, int32_t spread) {
+    double line = least + up_to(s, spread);
+    return chance(s, 0.4) ? line : line + (chance(s, 0.2) ? 0.5 : between(s, 0, 1));
+}
+
 static wits_box any_bounds(stage *s, double cell) {
-    double left = up_to(s, 2) - 1, top = up_to(s, 2) - 1;
-    double right = 4 + up_to(s, WIDEST - 4), bottom = 4 + up_to(s, WIDEST - 4);
+    double left = any_bound(s, -1, 2), top = any_bound(s, -1, 2);
+    double right = any_bound(s, 3, WIDEST - 3), bottom = any_bound(s, 3, WIDEST - 3);
     return (wits_box){wits_to_metres(cell, left, top), wits_to_metres(cell, right, bottom)};
 }
 
@@ -89,7 +90,7 @@ static stage *open_random_level(uint64_t seed) {
     stage dice = {.random = wits_random_seeded(~seed)};
     double tick = chance(&dice, 0.3) ? 1.0 / 60 : scaled(&dice, 1.0 / 240, 1);
     double cell = chance(&dice, 0.5) ? 1 : scaled(&dice, 0.1, 4);
-    bool bounded = chance(&dice, 0.2);
+    bool bounded = chance(&dice, 0.3);
     wits_box bounds = bounded ? any_bounds(&dice, cell) : (wits_box){0};
     stage *s = open_stage((wits_motion_settings){.seed = seed, .tick = tick, .bounds = bounds});
     if (chance(s, 0.1)) return s;
@@ -121,9 +122,6 @@ static wits_body any_body(stage *s) {
     wits_body body = walker(at.x, at.y, scaled(s, 0.04, 4) * cell / tick);
     body.solid = false;
     body.radius = cell * (chance(s, 0.5) ? (float)up_to(s, 4) / 4 : scaled(s, 0.05, 1.6));
-    /* Along a bound, momentum can take a wide body through a gap that paths do not use. */
-    if (s->walls && s->level->bounds.high.x < WITS_FARTHEST)
-        body.radius = fminf(body.radius, cell / 2);
     body.heading = between(s, -WITS_PI, WITS_PI);
     if (chance(s, 0.6)) body.turn_rate = scaled(s, 0.02, 4) / tick;
     if (chance(s, 0.6)) body.acceleration = body.speed / tick / scaled(s, 0.3, 100);
@@ -205,9 +203,7 @@ static bool is_clear_of_walls(stage *s, const trip *t) {
 static void start_trip(stage *s, trip *t) {
     *t = (trip){.body = any_body(s)};
     wits_walker fit = {t->body.radius, t->body.costs};
-    /* Momentum could wedge a body that starts in too small a space into another. */
-    if (chance(s, 0.1) || !wits_nearest_fit(s->level, fit, t->body.position, &t->body.position))
-        t->body.velocity = (wits_vector){0};
+    if (chance(s, 0.8)) wits_nearest_fit(s->level, fit, t->body.position, &t->body.position);
     t->slot = spawn(s, t->body);
     t->keeps_radius = s->walls && s->level->links.count == 0 && fits_at(s, t, at(s, t->slot));
     t->ticks_allowed = 2 * s->motion->ticks_until_blocked;
@@ -311,13 +307,9 @@ static void disturb(stage *s, trip *trips) {
         t->keeps_radius = false;
         t->body.position = at(s, t->slot);
         t->has_way = has_way_from(s, t, wits_departure(s->motion, t->slot));
-        /* Left out are those that have an answer or are about to, and wide ones that a change may
-         * have wedged in or shut out.
-         */
+        /* Left out are those that have an answer or are about to. */
         t->is_over = order.kind != WITS_ORDER_GO_TO || arrived(s, t->slot) || blocked(s, t->slot) ||
-                     s->motion->movers[t->slot].stalled > 0 ||
-                     (t->body.radius > s->level->cell / 2 &&
-                      !(fits_at(s, t, at(s, t->slot)) && fits_at(s, t, t->target)));
+                     s->motion->movers[t->slot].stalled > 0;
     }
 }
 
@@ -355,9 +347,22 @@ SPEC(a_body_alone_arrives_if_it_has_a_way_and_is_blocked_if_not) {
     assert_true(all.arrivals > all.trips / 3);
 }
 
+SPEC(a_wide_body_is_put_down_clear_of_the_walls) {
+    stage *s = open_stage((wits_motion_settings){0});
+    set_level(s,
+              (wits_level_settings){.cell = 1, .extent = {0, 0, 5, 5}, .walls = (uint8_t[25]){0}});
+    wits_body body = walker(0, 0, 1);
+    body.radius = 1.2F;
+    assert_near(wits_distance(at(s, spawn(s, body)), (wits_vector){1.2F, 1.2F}), 0, 1e-3);
+    body.radius = 3, body.position = (wits_vector){2, 2}; /* there is no room anywhere */
+    assert_true(wits_same(at(s, spawn(s, body)), body.position));
+    close_stage(s);
+}
+
 int main(void) {
     const struct CMUnitTest specs[] = {
         cmocka_unit_test(a_body_alone_arrives_if_it_has_a_way_and_is_blocked_if_not),
+        cmocka_unit_test(a_wide_body_is_put_down_clear_of_the_walls),
     };
     return cmocka_run_group_tests_name("arrival", specs, NULL, NULL);
 }

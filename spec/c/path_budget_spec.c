@@ -45,6 +45,28 @@ SPEC(thousands_with_one_goal_are_soon_under_way) {
     close_stage(s);
 }
 
+SPEC(while_thousands_wait_for_long_searches_they_set_off_towards_their_targets) {
+    stage *s = open_town(1024);
+    for (int i = 0; i < 3000; i++)
+        order(s, spawn_anywhere(s), WITS_ORDER_GO_TO,
+              point(12.5F * (float)(i % 2), 0.5F + 12 * (float)(i % 80)));
+    run(s, 10);
+    assert_in_range(wits_count_members(s->motion, WITS_TO_SEARCH), 1000, 3000);
+    assert_in_range(count_moving(s), 2970, 3000);
+    close_stage(s);
+}
+
+SPEC(all_arrive_after_setting_off_provisionally) {
+    stage *s = open_town(96);
+    for (int i = 0; i < 1500; i++) {
+        wits_body body = walker(between(s, 1, 95), 48, 30);
+        if (i % 2) body.turn_rate = 9, body.acceleration = 200;
+        order(s, spawn(s, body), WITS_ORDER_GO_TO, point(between(s, 1, 95), 0.5F));
+    }
+    run_until_all_arrive(s, 1000);
+    close_stage(s);
+}
+
 SPEC(hunters_who_share_a_field_catch_a_target_that_moves_on_a_level_that_changes) {
     stage *s = open_town(48);
     uint32_t prey = spawn(s, walker(0.5F, 0.5F, 8));
@@ -136,6 +158,8 @@ SPEC(the_vector_pass_turns_and_brakes_as_the_scalar_code_does) {
 int main(void) {
     const struct CMUnitTest specs[] = {
         cmocka_unit_test(thousands_with_one_goal_are_soon_under_way),
+        cmocka_unit_test(while_thousands_wait_for_long_searches_they_set_off_towards_their_targets),
+        cmocka_unit_test(all_arrive_after_setting_off_provisionally),
         cmocka_unit_test(
             hunters_who_share_a_field_catch_a_target_that_moves_on_a_level_that_changes),
         cmocka_unit_test(a_long_search_keeps_to_the_budget_while_the_level_changes),

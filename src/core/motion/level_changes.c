@@ -42,6 +42,18 @@ static bool path_meets_box(const wits_motion *motion, uint32_t slot, wits_box bo
            segment_meets_box(from, motion->movers[slot].destination, box);
 }
 
+/* Which spot stands in for a target that a wide body does not fit depends on all the walls round
+ * the target. */
+static bool moves_spot(const wits_motion *motion, uint32_t slot, wits_box box) {
+    const wits_mover *mover = &motion->movers[slot];
+    bool ends_at_spot =
+        mover->goal_kind == WITS_GOAL_SPOT ||
+        (mover->goal_kind == WITS_GOAL_CORNER && mover->path->ending == WITS_ENDS_AT_SPOT);
+    float radius = motion->space->radius[slot];
+    return ends_at_spot && radius > motion->cell / 2 &&
+           distance_to_box(mover->destination, box) <= 1.5F * radius + motion->cell;
+}
+
 static float detour_factor(const wits_motion *motion) {
     return motion->level->painted ? DETOUR_OVER_TERRAIN : 1;
 }
@@ -73,7 +85,7 @@ static void take_in_change(wits_motion *motion, uint32_t slot, wits_box box, boo
     wits_vector position = wits_space_position(motion->space, slot);
     box = widen(box, motion->space->radius[slot] + 2 * motion->skin);
     bool on_path = wits_is_in(motion, WITS_ON_PATH, slot);
-    bool touched = on_path && path_meets_box(motion, slot, box);
+    bool touched = on_path && (path_meets_box(motion, slot, box) || moves_spot(motion, slot, box));
     if (touched || (on_path && eased && may_gain(motion, slot, box))) plan_again(motion, slot);
     float room = wits_is_in(motion, WITS_ON_LEG, slot) ? 0 : motion->leeway[slot];
     if (!touched && distance_to_box(position, box) > room) return;
@@ -187,7 +199,7 @@ void wits_motion_set_level(wits_motion *motion, wits_level *level) {
     motion->skin = skin_for(level);
     motion->speed_varies = wits_level_alters_speed(level);
     level->changes = (wits_level_changes){0};
-    wits_path_planner_reset(motion->planner);
+    wits_path_planner_reset(motion->planner, level);
     motion->planner->link_version = level->link_version;
     for (uint32_t slot = 0; slot < motion->blocks * WITS_BLOCK; slot++) {
         const wits_mover *mover = &motion->movers[slot];

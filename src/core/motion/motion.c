@@ -107,13 +107,18 @@ void wits_update_speed(wits_motion *motion, uint32_t slot) {
     motion->speed[slot] = wits_least(mover->top_speed * factor, WITS_HUGE);
 }
 
+static wits_vector spot_for(const wits_motion *motion, uint32_t slot, wits_vector point) {
+    const wits_walls *walls = wits_walls_of(motion, slot);
+    point = wits_walls_free_spot(walls, motion->settings.bounds, point);
+    return wits_walls_make_room(walls, motion->settings.bounds, point, motion->space->radius[slot]);
+}
+
 /* Puts the body at the point, or as near to it as bounds and walls allow. */
 static void place(wits_motion *motion, uint32_t slot, wits_vector point) {
     wits_mover *mover = &motion->movers[slot];
     wits_vector old = wits_space_position(motion->space, slot);
     if (mover->crossing && wits_same(point, old)) return; /* a link may lead through walls */
-    if (!mover->driven)
-        point = wits_walls_free_spot(wits_walls_of(motion, slot), motion->settings.bounds, point);
+    if (!mover->driven) point = spot_for(motion, slot, point);
     if (wits_same(point, old)) return;
     wits_space_place(motion->space, slot, point);
     if (mover->driven) return;

@@ -1,6 +1,7 @@
 /* A tick has three stages. Bodies that have paths follow them. Those that want one get what needs
  * no search: a straight line, the news that there is no way, or a stretch of a shared field. The
- * rest queue for the one search, which goes on in the next tick if the budget runs out. */
+ * rest queue for the one search, which goes on in the next tick if the budget runs out. While the
+ * queue is long, they set off towards their targets meanwhile. */
 #include "core/motion/path_planner.h"
 
 #include "core/motion/arrival.h"
@@ -18,6 +19,7 @@ enum {
     EFFORT_TO_SET_OFF = 8,   /* on smoothing a new path, while many others wait for theirs */
     MANY_WAITING = 256,
     FAR_CELLS = 32,
+    PROVISIONAL_CELLS = 12,
     POINTS_TO_JOIN_AT = 4
 };
 
@@ -27,22 +29,22 @@ wits_path_planner *wits_path_planner_create(const wits_allocator *allocator) {
     wits_path_planner *planner = wits_allocate(allocator, sizeof *planner);
     if (!planner) return NULL;
     planner->congestion.allocator = allocator;
-    wits_path_planner_reset(planner);
+    wits_path_planner_reset(planner, NULL);
     return planner;
 }
 
 void wits_path_planner_destroy(wits_path_planner *planner, const wits_allocator *allocator) {
     if (!planner) return;
-    wits_path_planner_reset(planner);
+    wits_path_planner_reset(planner, NULL);
     wits_path_pool_release(&planner->pool, allocator);
     wits_free(allocator, planner, sizeof *planner);
 }
 
-void wits_path_planner_reset(wits_path_planner *planner) {
+void wits_path_planner_reset(wits_path_planner *planner, wits_level *level) {
     if (planner->search) wits_path_search_destroy(planner->search);
     planner->search = NULL;
     planner->searcher = WITS_NO_SLOT;
-    wits_shared_fields_release(&planner->fields);
+    wits_shared_fields_release(&planner->fields, level);
     wits_congestion_release(&planner->congestion);
 }
 
@@ -245,6 +247,26 @@ static wits_path_status try_shared_field(wits_motion *motion, uint32_t slot) {
     return status;
 }
 
+/* A short walk that gains on the target, over ground that is no dearer than plain: straight at it,
+ * or else along a wall. The body's path will start from wherever it has got to. */
+static void set_off_provisionally(wits_motion *motion, uint32_t slot) {
+    wits_vector from = wits_motion_standpoint(motion, slot), to = motion->movers[slot].destination;
+    wits_vector half = wits_scale(wits_subtract(to, from), 0.5F);
+    wits_vector ways[] = {half, {half.x, 0}, {0, half.y}};
+    for (int32_t cells = PROVISIONAL_CELLS; cells > 0; cells /= 3)
+        for (size_t i = 0; i < WITS_COUNT(ways); i++) {
+            wits_vector step = wits_shorten(ways[i], (float)cells * motion->cell);
+            wits_vector end = wits_confine(wits_add(from, step), motion->settings.bounds);
+            float length = wits_distance(from, end);
+            if (length < motion->cell / 2 ||
+                isinf(wits_segment_cost(motion, slot, from, end, 1, 1.0001 * length)))
+                continue;
+            wits_path path = {&end, &(uint32_t){0}, .count = 1, .end = end};
+            adopt(motion, slot, &path, WITS_ENDS_OPEN, wits_distance(end, to), false);
+            return;
+        }
+}
+
 static bool has_no_way(wits_motion *motion, uint32_t slot) {
     wits_path_query query = query_of(motion, slot);
     wits_path_status status = wits_path_check(motion->level, &query);
@@ -274,6 +296,8 @@ static void plan(wits_motion *motion, uint32_t slot) {
     }
     if (mover->goal_kind == WITS_GOAL_UNREACHABLE && !mover->task.partial)
         mover->goal_kind = WITS_GOAL_PENDING;
+    if (mover->goal_kind == WITS_GOAL_PENDING && !mover->wants_detour && motion->planner->is_busy)
+        set_off_provisionally(motion, slot);
     wits_note_demand(motion, slot);
     wits_include(motion, WITS_TO_PLAN, slot, false);
     wits_include(motion, WITS_TO_SEARCH, slot, true);
@@ -394,7 +418,7 @@ static void reroute_jams(wits_motion *motion) {
 
 void wits_plan_paths(wits_motion *motion) {
     wits_path_planner *planner = motion->planner;
-    wits_shared_fields_tidy(&planner->fields, motion->ticks);
+    wits_shared_fields_tidy(motion);
     if (motion->blocks == 0) return;
     int64_t whole = planner->budget = EFFORT_PER_TICK + (int64_t)motion->blocks * WITS_BLOCK;
     uint32_t searching = wits_count_members(motion, WITS_TO_SEARCH);
@@ -402,7 +426,7 @@ void wits_plan_paths(wits_motion *motion) {
     planner->is_busy = waiting >= MANY_WAITING;
     /* Each stage leaves a share for those after it, and what remains goes back to planning. */
     run_stage(motion, FOLLOWING, planner->is_busy ? whole / 8 * 7 : waiting ? whole / 2 : 0);
-    run_stage(motion, PLANNING, planner->budget / 4 * (searching ? 3 : 2));
+    run_stage(motion, PLANNING, planner->budget / 4 * (planner->is_busy ? 1 : searching ? 3 : 2));
     resume_search(motion);
     if (planner->searcher == WITS_NO_SLOT) run_stage(motion, SEARCHING, 0);
     if (planner->budget > 0) run_stage(motion, PLANNING, 0);

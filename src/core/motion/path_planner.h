@@ -3,6 +3,7 @@
 #ifndef WITS_MOTION_PATH_PLANNER_H
 #define WITS_MOTION_PATH_PLANNER_H
 
+#include "core/base/archive.h"
 #include "core/motion/bodies.h"
 #include "core/motion/congestion.h"
 #include "core/motion/shared_fields.h"
@@ -24,11 +25,14 @@ struct wits_path_planner {
 /* NULL without memory. */
 wits_path_planner *wits_path_planner_create(const wits_allocator *allocator);
 void wits_path_planner_destroy(wits_path_planner *planner, const wits_allocator *allocator);
-/* Abandons all work in progress, as when the level is replaced. */
-void wits_path_planner_reset(wits_path_planner *planner);
+/* Abandons all work in progress, as when the level is replaced by this one. It may be NULL. */
+void wits_path_planner_reset(wits_path_planner *planner, wits_level *level);
 
 /* Does one tick's work for everyone who follows a path. */
 void wits_plan_paths(wits_motion *motion);
+
+/* planner_save.c. Writes or reads the searches and fields that are under way, after the bodies. */
+void wits_transfer_searches(wits_archive *archive, wits_motion *motion);
 
 /* Whether any way leads to where the task would end, known without a search. */
 wits_path_status wits_check_task(const wits_motion *motion, uint32_t slot, const wits_task *task,

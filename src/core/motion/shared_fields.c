@@ -16,17 +16,28 @@ enum {
     IDLE_TICKS = 30 /* after which an unused field may go to another goal */
 };
 
-void wits_shared_fields_release(wits_shared_fields *shared) {
-    for (int i = 0; i < WITS_MOST_SHARED_FIELDS; i++)
-        if (shared->fields[i].distances) wits_distances_destroy(shared->fields[i].distances);
+static void release_field(wits_shared_field *field, wits_level *level) {
+    if (level) wits_level_release_costs(level, field->costs);
+    wits_distances_destroy(field->distances);
+    *field = (wits_shared_field){0};
+}
+
+void wits_shared_fields_release(wits_shared_fields *shared, wits_level *level) {
+    for (int i = 0; i < WITS_MOST_SHARED_FIELDS; i++) release_field(&shared->fields[i], level);
     memset(shared, 0, sizeof *shared);
 }
 
-void wits_shared_fields_tidy(wits_shared_fields *shared, uint64_t ticks) {
-    wits_shared_field *field = &shared->fields[ticks % WITS_MOST_SHARED_FIELDS];
-    if (!field->distances || ticks - field->used < FORGOTTEN_TICKS) return;
-    wits_distances_destroy(field->distances);
-    *field = (wits_shared_field){0};
+static bool is_outdated(const wits_motion *motion, const wits_shared_field *field) {
+    return field->level_version != motion->level->version &&
+           motion->ticks - field->made > OUTDATED_TICKS;
+}
+
+void wits_shared_fields_tidy(wits_motion *motion) {
+    wits_shared_field *field =
+        &motion->planner->fields.fields[motion->ticks % WITS_MOST_SHARED_FIELDS];
+    if (!field->distances) return;
+    if (is_outdated(motion, field)) field->in_use = false;
+    if (motion->ticks - field->used >= FORGOTTEN_TICKS) release_field(field, motion->level);
 }
 
 static wits_shared_goal goal_of(const wits_motion *motion, uint32_t slot) {
@@ -107,8 +118,11 @@ static void make_field(wits_motion *motion, uint32_t slot, const wits_shared_goa
     wits_path_status status =
         wits_distances_start(field->distances, motion->level, &query, 1, &effort);
     motion->planner->budget -= effort;
+    wits_level_hold_costs(motion->level, motion->movers[slot].costs);
+    wits_level_release_costs(motion->level, field->costs);
     *field = (wits_shared_field){
         .goal = *goal,
+        .costs = motion->movers[slot].costs,
         .distances = field->distances,
         .in_use = status == WITS_PATH_FOUND || status == WITS_PATH_UNFINISHED,
         .origin = query.origin,
@@ -153,6 +167,14 @@ static bool is_near_enough(const wits_motion *motion, const wits_shared_field *f
     return wits_distances_at(field->distances, target) * TARGET_DRIFT < cost;
 }
 
+/* A spot that stood in for the origin may no longer do so, though the way to it is open. */
+static bool still_holds(wits_motion *motion, uint32_t slot, const wits_shared_field *field,
+                        const wits_path *path) {
+    wits_path_query query = {path->end, field->origin, .walker = wits_walker_of(motion, slot)};
+    return wits_is_still_open(motion, slot, path) &&
+           (path->partial || wits_path_check(motion->level, &query) == WITS_PATH_FOUND);
+}
+
 wits_path_status wits_shared_stretch(wits_motion *motion, uint32_t slot, wits_stretch *stretch) {
     wits_shared_goal goal = goal_of(motion, slot);
     wits_shared_field *field = field_for(motion, &goal);
@@ -167,8 +189,8 @@ wits_path_status wits_shared_stretch(wits_motion *motion, uint32_t slot, wits_st
     if (status != WITS_PATH_FOUND) return status;
     if (!is_near_enough(motion, field, target, wits_distances_at(field->distances, position)))
         return WITS_PATH_NO_WAY;
-    if (field->level_version != motion->level->version &&
-        (motion->ticks - field->made > OUTDATED_TICKS || !wits_is_still_open(motion, slot, path))) {
+    if (is_outdated(motion, field) || (field->level_version != motion->level->version &&
+                                       !still_holds(motion, slot, field, path))) {
         field->in_use = false;
         return WITS_PATH_NO_WAY;
     }

@@ -27,6 +27,7 @@ typedef struct wits_demand {
 typedef struct wits_shared_field {
     wits_shared_goal goal;
     wits_distances *distances; /* kept for the next goal */
+    wits_costs costs;          /* held, since the field goes on reading them */
     bool in_use;
     wits_vector origin;
     uint64_t level_version, made, used; /* the last two are ticks */
@@ -43,10 +44,12 @@ typedef struct wits_stretch {
     float rest;   /* roughly the metres that are left after it */
 } wits_stretch;
 
-void wits_shared_fields_release(wits_shared_fields *shared);
+/* The level is NULL if it is going too. */
+void wits_shared_fields_release(wits_shared_fields *shared, wits_level *level);
 
-/* Gives back the memory of fields that have long been idle. */
-void wits_shared_fields_tidy(wits_shared_fields *shared, uint64_t ticks);
+/* Retires fields that are out of date, and gives back the memory of those that have long been idle.
+ */
+void wits_shared_fields_tidy(wits_motion *motion);
 
 /* The body has to wait for a search, or its search has taken that much more effort. */
 void wits_note_demand(wits_motion *motion, uint32_t slot);

@@ -4,8 +4,6 @@
 
 /* How far a node beside a line can be from it: half the diagonal between nodes. */
 static const double STRAY = 0.71;
-/* A radius may pass a class's by this much, so that a float's rounding closes no gap. */
-static const double ROUNDING = 1.0 / 4096;
 /* No map has room for more. */
 static const double WIDEST_RADIUS = 4097;
 
@@ -22,8 +20,8 @@ static bool is_sum_of_squares(int64_t number) {
 }
 
 uint32_t wits_clearance_of(double radius) {
-    radius = fmin(radius, WIDEST_RADIUS) - ROUNDING;
-    if (radius <= 1) return WITS_CELL_CLEARANCE;
+    if (wits_fits_in_cell(radius)) return WITS_CELL_CLEARANCE;
+    radius = fmin(radius, WIDEST_RADIUS) - WITS_CLEARANCE_ROUNDING;
     uint32_t clearance = (uint32_t)ceil(radius * radius);
     while (!is_sum_of_squares(clearance)) clearance++;
     return clearance;

@@ -31,6 +31,13 @@ typedef struct wits_tight_gap {
     wits_grid_node across; /* from the middle to one of the two corners */
 } wits_tight_gap;
 
+/* A radius may pass a class's by this much, so that a float's rounding closes no gap. */
+#define WITS_CLEARANCE_ROUNDING (1.0 / 4096)
+
+static inline bool wits_fits_in_cell(double radius) {
+    return radius - WITS_CLEARANCE_ROUNDING <= 1;
+}
+
 uint32_t wits_clearance_of(double radius);
 /* The next class down from a wide one. */
 uint32_t wits_clearance_below(uint32_t clearance);

@@ -8,6 +8,8 @@
 #define LONGEST_SUBSTEP 0.25F
 #define WIDEST_RADIUS 8.0F /* bounds the cells searched round a very large body */
 
+enum { MOST_PUSHES = 8 }; /* to find room for a wide disc */
+
 typedef struct cell {
     int32_t column, row;
 } cell;
@@ -171,14 +173,6 @@ wits_vector wits_walls_push_out(const wits_walls *walls, wits_vector point, floa
     return wits_same(end, start) ? point : wits_to_metres(walls->cell, end.x, end.y);
 }
 
-/* A point on a far bound may count as part of the cell beyond, and so lie behind a wall. */
-static bool is_free_spot(const wits_walls *walls, wits_box bounds, wits_vector point) {
-    bounds.high.x = nextafterf(bounds.high.x, bounds.low.x);
-    bounds.high.y = nextafterf(bounds.high.y, bounds.low.y);
-    return !wits_walls_contain(walls, point) &&
-           !wits_walls_contain(walls, wits_confine(point, bounds));
-}
-
 /* Whether a disc is deeper in the walls at `to`, as it may be once a bound has pushed it back.
  */
 static bool is_deeper(const wits_walls *walls, wits_vector from, wits_vector to, float radius) {
@@ -187,8 +181,8 @@ static bool is_deeper(const wits_walls *walls, wits_vector from, wits_vector to,
     return clearance(walls, to, room, &wall) < room - with_skin(0, from) / 4;
 }
 
-wits_vector wits_walls_slide(const wits_walls *walls, wits_box bounds, wits_vector from,
-                             wits_vector to, float radius) {
+static wits_vector slide(const wits_walls *walls, wits_box bounds, wits_vector from, wits_vector to,
+                         float radius) {
     double size = walls->cell;
     wits_vector start = wits_to_cells(size, from), aim = wits_to_cells(size, to);
     if (is_in_wall(walls, start)) return from;
@@ -204,14 +198,51 @@ wits_vector wits_walls_slide(const wits_walls *walls, wits_box bounds, wits_vect
         same_cell(cell_at(wits_to_cells(size, inside)), cell_at(wits_to_cells(size, reached)));
     if (!wits_same(inside, reached) && is_deeper(walls, start, wits_to_cells(size, inside), radius))
         return from;
-    return stays && is_free_spot(walls, bounds, inside) ? inside : from;
+    return stays && wits_walls_is_free_spot(walls, inside) ? inside : from;
+}
+
+/* Beyond the fence, a disc slides as the nearest point of the fence's box does. */
+wits_vector wits_walls_slide(const wits_walls *walls, wits_box bounds, wits_vector from,
+                             wits_vector to, float radius) {
+    wits_box box = wits_fence_for(walls, radius)->box;
+    wits_vector inner_from = wits_confine(from, box), inner_to = wits_confine(to, box);
+    if (wits_same(from, inner_from) && wits_same(to, inner_to)) {
+        wits_vector end = slide(walls, bounds, from, to, radius);
+        return wits_same(end, wits_confine(end, box)) ? end : slide(walls, box, from, to, radius);
+    }
+    wits_vector inner_end = slide(walls, box, inner_from, inner_to, radius);
+    if (!wits_same(inner_end, inner_to))
+        to = wits_confine(wits_add(to, wits_subtract(inner_end, inner_to)), bounds);
+    wits_vector end = slide(walls, bounds, from, to, radius);
+    return wits_walls_is_free_spot(walls, end) ? end : from;
+}
+
+wits_vector wits_walls_make_room(const wits_walls *walls, wits_box bounds, wits_vector point,
+                                 float radius) {
+    if (!walls || radius <= walls->cell / 2) return point;
+    radius = wits_least(radius, (float)(WIDEST_RADIUS * walls->cell));
+    float room = (float)(radius / walls->cell);
+    wits_vector at = wits_to_cells(walls->cell, point), wall = at;
+    float skin = with_skin(0, at);
+    if (is_in_wall(walls, at) ||
+        wits_walls_passable(walls, point, point, radius - skin * (float)walls->cell))
+        return point;
+    at = push_out(walls, at, 0);
+    for (int pushes = 0; pushes < MOST_PUSHES; pushes++) {
+        float depth = room - clearance(walls, at, room, &wall);
+        wits_vector out = wits_direction(wits_subtract(at, wall), (wits_vector){0});
+        at = slide_in_substeps(walls, at, wits_add_scaled(at, out, depth), 0);
+        wits_vector spot = wits_confine(wits_to_metres(walls->cell, at.x, at.y), bounds);
+        if (wits_walls_passable(walls, spot, spot, radius)) return spot;
+    }
+    return point;
 }
 
 wits_vector wits_walls_free_spot(const wits_walls *walls, wits_box bounds, wits_vector point) {
     point = wits_confine(point, bounds);
-    if (!walls || is_free_spot(walls, bounds, point)) return point;
+    if (!walls || wits_walls_is_free_spot(walls, point)) return point;
     wits_vector centre;
-    if (!wits_walls_nearest_free(walls, point, bounds, &centre)) return point;
+    if (!wits_walls_nearest_free(walls, point, walls->cells.box, &centre)) return point;
     return wits_confine(centre, bounds);
 }
 

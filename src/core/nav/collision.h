@@ -25,6 +25,11 @@ wits_vector wits_walls_push_out(const wits_walls *walls, wits_vector point, floa
  * NULL. */
 wits_vector wits_walls_free_spot(const wits_walls *walls, wits_box bounds, wits_vector point);
 
+/* Moves a disc that is wider than a cell clear of the walls that it overlaps, if they leave it room
+ * close by. `walls` may be NULL. */
+wits_vector wits_walls_make_room(const wits_walls *walls, wits_box bounds, wits_vector point,
+                                 float radius);
+
 /* Lists the nearest point of each wall or jutting corner beside the point, and counts them. */
 uint32_t wits_walls_contacts(const wits_walls *walls, wits_vector point,
                              wits_vector found[WITS_MOST_WALL_CONTACTS]);

@@ -1,23 +1,8 @@
-#include "core/nav/distances.h"
-
 #include "core/base/geometry.h"
-#include "core/nav/node_search.h"
+#include "core/nav/paths_private.h"
 
 /* So that rounding drops no cell that is exactly at the range. */
 static const double RANGE_SLACK = 1 + 1e-9;
-
-typedef enum field_kind { EMPTY, OPEN_GROUND, CELLS, HALF_CELLS } field_kind;
-
-/* It holds nothing of the level's, so it can be read after the level has changed or gone. */
-struct wits_distances {
-    wits_allocator allocator;
-    wits_distances_query query;
-    field_kind kind;
-    double cell;
-    wits_extent extent;
-    wits_node_search search;
-    wits_trail trail;
-};
 
 wits_distances *wits_distances_create(const wits_allocator *allocator) {
     wits_distances *field = wits_allocate(allocator, sizeof *field);
@@ -36,7 +21,7 @@ void wits_distances_destroy(wits_distances *field) {
 }
 
 void wits_distances_clear(wits_distances *field) {
-    field->kind = EMPTY;
+    field->kind = WITS_FIELD_EMPTY;
     wits_node_search_trim(&field->search);
 }
 
@@ -57,34 +42,41 @@ static wits_path_status spread(wits_distances *field, const wits_ground *ground,
     wits_path_status status = wits_node_search_run(
         &field->search, ground, budget == WITS_NO_BUDGET ? UINT64_MAX >> 8 : spent + budget);
     *effort += (uint32_t)(wits_node_search_effort(&field->search) - spent);
-    if (status == WITS_PATH_NO_MEMORY) field->kind = EMPTY;
+    if (status == WITS_PATH_NO_MEMORY) field->kind = WITS_FIELD_EMPTY;
     return status;
+}
+
+wits_node_search_settings wits_distances_settings(const wits_distances_query *query,
+                                                  wits_grid_node start) {
+    return (wits_node_search_settings){start, .range = query->range * RANGE_SLACK,
+                                       .ignores_links = query->ignores_links,
+                                       .backward = query->towards};
 }
 
 wits_path_status wits_distances_start(wits_distances *field, wits_level *level,
                                       const wits_distances_query *query, uint32_t budget,
                                       uint32_t *effort) {
     field->query = *query;
+    field->level_stamp = wits_level_stamp(level);
     field->cell = level->cell;
     field->extent = level->extent;
-    field->kind = level->walls ? EMPTY : OPEN_GROUND;
+    field->kind = level->walls ? WITS_FIELD_EMPTY : WITS_FIELD_OPEN_GROUND;
     if (!level->walls) return WITS_PATH_FOUND;
     wits_ground ground;
-    wits_node_search_settings settings = {.range = query->range * RANGE_SLACK,
-                                          .ignores_links = query->ignores_links,
-                                          .backward = query->towards};
+    wits_grid_node start;
     if (find_ground(field, level, &ground) != WITS_PATH_FOUND) return WITS_PATH_NO_MEMORY;
-    if (!wits_grid_snap(ground.grid, query->origin, query->walker.radius, &settings.start))
+    if (!wits_grid_snap(ground.grid, query->origin, query->walker.radius, &start))
         return WITS_PATH_NO_WAY;
+    wits_node_search_settings settings = wits_distances_settings(query, start);
     if (!wits_node_search_start(&field->search, &ground, &settings)) return WITS_PATH_NO_MEMORY;
-    field->kind = wits_grid_is_wide(ground.grid) ? HALF_CELLS : CELLS;
+    field->kind = wits_grid_is_wide(ground.grid) ? WITS_FIELD_HALF_CELLS : WITS_FIELD_CELLS;
     return spread(field, &ground, 0, budget, effort);
 }
 
 wits_path_status wits_distances_resume(wits_distances *field, wits_level *level, uint32_t budget,
                                        uint32_t *effort) {
-    if (field->kind == OPEN_GROUND) return WITS_PATH_FOUND;
-    if (field->kind == EMPTY) return WITS_PATH_NO_WAY;
+    if (field->kind == WITS_FIELD_OPEN_GROUND) return WITS_PATH_FOUND;
+    if (field->kind == WITS_FIELD_EMPTY) return WITS_PATH_NO_WAY;
     wits_ground ground;
     wits_path_status status = find_ground(field, level, &ground);
     if (status != WITS_PATH_FOUND) return status;
@@ -109,7 +101,7 @@ static double cost_round(const wits_node_search *search, wits_grid_node centre) 
 
 /* The cell is counted from the map's corner. */
 static double cost_of_cell(const wits_distances *field, wits_grid_node cell) {
-    if (field->kind == CELLS) return wits_node_search_cost(&field->search, cell);
+    if (field->kind == WITS_FIELD_CELLS) return wits_node_search_cost(&field->search, cell);
     return cost_round(&field->search, (wits_grid_node){2 * cell.x + 1, 2 * cell.y + 1});
 }
 
@@ -118,7 +110,7 @@ static void visit_row(const wits_distances *field, wits_cell_range columns, int3
                       wits_cell_visitor *visit, void *user) {
     const wits_search_node *nodes =
         NULL; /* where they are the cells, it spares a look-up for each */
-    if (field->kind == CELLS && field->search.is_finished)
+    if (field->kind == WITS_FIELD_CELLS && field->search.is_finished)
         nodes = wits_node_search_row(&field->search, (wits_grid_node){columns.first, y});
     for (int32_t x = columns.first; x <= columns.last; x++) {
         double cost =
@@ -129,8 +121,8 @@ static void visit_row(const wits_distances *field, wits_cell_range columns, int3
 }
 
 void wits_distances_each(const wits_distances *field, wits_cell_visitor *visit, void *user) {
-    if (field->kind == EMPTY || field->kind == OPEN_GROUND) return;
-    int shift = field->kind == HALF_CELLS;
+    if (field->kind == WITS_FIELD_EMPTY || field->kind == WITS_FIELD_OPEN_GROUND) return;
+    int shift = field->kind == WITS_FIELD_HALF_CELLS;
     wits_area covered = field->search.covered;
     covered.columns.first -= shift, covered.rows.first -= shift; /* a cell's far edge may count */
     for (uint32_t i = 0; i < wits_node_search_page_count(&field->search); i++) {
@@ -143,12 +135,13 @@ void wits_distances_each(const wits_distances *field, wits_cell_visitor *visit, 
 }
 
 double wits_distances_at(const wits_distances *field, wits_vector point) {
-    if (field->kind == OPEN_GROUND) {
+    if (field->kind == WITS_FIELD_OPEN_GROUND) {
         double distance = sqrt(wits_squared_distance(field->query.origin, point));
         return distance <= field->query.range ? distance : INFINITY;
     }
     wits_cell cell = wits_cell_at(field->cell, point);
-    if (field->kind == EMPTY || !wits_extent_covers(field->extent, cell)) return INFINITY;
+    if (field->kind == WITS_FIELD_EMPTY || !wits_extent_covers(field->extent, cell))
+        return INFINITY;
     return cost_of_cell(
         field, (wits_grid_node){cell.column - field->extent.left, cell.row - field->extent.top});
 }
@@ -156,7 +149,8 @@ double wits_distances_at(const wits_distances *field, wits_vector point) {
 wits_path_status wits_distances_path(wits_distances *field, wits_level *level, wits_vector from,
                                      wits_path *path) {
     *path = (wits_path){.effort = 1};
-    if (field->kind == EMPTY || field->kind == OPEN_GROUND) return WITS_PATH_NO_WAY;
+    if (field->kind == WITS_FIELD_EMPTY || field->kind == WITS_FIELD_OPEN_GROUND)
+        return WITS_PATH_NO_WAY;
     float radius = field->query.walker.radius;
     wits_ground ground;
     wits_grid_node node;

@@ -21,20 +21,17 @@ static void destroy(wits_grid *grid) {
     wits_free(allocator, grid, sizeof *grid);
 }
 
-static wits_cell_range centres_of(wits_cell_range cells) {
-    return (wits_cell_range){2 * cells.first + 1, 2 * cells.last + 1};
-}
-
 static bool make_rows(wits_grid *grid) {
     const wits_walls *walls = grid->walls;
-    wits_cell_range columns = walls->fence.columns, rows = walls->fence.rows;
     if (!wits_grid_is_wide(grid)) {
         grid->step = walls->cell;
-        grid->fence = (wits_area){columns, rows};
-        return wits_bit_rows_crop(&grid->rows, &walls->allocator, &walls->rows, columns, rows);
+        grid->fence = walls->cells.nodes;
+        return wits_bit_rows_crop(&grid->rows, &walls->allocator, &walls->rows, grid->fence.columns,
+                                  grid->fence.rows);
     }
     grid->step = walls->cell / 2;
-    grid->fence = (wits_area){centres_of(columns), centres_of(rows)};
+    wits_area inside = {{1, 2 * walls->rows.width - 1}, {1, 2 * walls->rows.height - 1}};
+    grid->fence = wits_area_overlap(walls->half_cells.nodes, inside);
     if (!wits_bit_rows_make_solid(&grid->rows, &walls->allocator, 2 * walls->rows.width,
                                   2 * walls->rows.height))
         return false;
@@ -79,11 +76,22 @@ wits_grid *wits_grid_for(wits_walls *walls, float radius) {
     return walls->grids = grid;
 }
 
+static wits_cell_range range_round_both(wits_cell_range a, wits_cell_range b) {
+    return (wits_cell_range){a.first < b.first ? a.first : b.first,
+                             a.last > b.last ? a.last : b.last};
+}
+
+static wits_area area_round_both(wits_area a, wits_area b) {
+    return (wits_area){range_round_both(a.columns, b.columns), range_round_both(a.rows, b.rows)};
+}
+
 static void update(wits_grid *grid, wits_grid_node cell) {
     bool is_wide = wits_grid_is_wide(grid);
     wits_area area =
-        wits_area_overlap(grid->fence, is_wide ? wits_clearance_area_round(grid->clearance, cell)
-                                               : wits_area_round(cell, 0));
+        is_wide ? wits_clearance_area_round(grid->clearance, cell) : wits_area_round(cell, 0);
+    grid->changed = wits_area_is_empty(grid->changed) ? area : area_round_both(grid->changed, area);
+    grid->has_regions_of_ends = false;
+    area = wits_area_overlap(grid->fence, area);
     if (wits_area_is_empty(area)) return;
     if (is_wide) wits_clearance_mark(&grid->rows, &grid->walls->rows, grid->clearance, area);
     else wits_bit_rows_flip(&grid->rows, cell.x, cell.y);
@@ -92,10 +100,7 @@ static void update(wits_grid *grid, wits_grid_node cell) {
 }
 
 void wits_grids_cell_changed(wits_walls *walls, wits_grid_node cell) {
-    for (wits_grid *grid = walls->grids; grid; grid = grid->next) {
-        update(grid, cell);
-        grid->has_ends = false;
-    }
+    for (wits_grid *grid = walls->grids; grid; grid = grid->next) update(grid, cell);
 }
 
 void wits_grids_destroy(wits_walls *walls) {
@@ -143,6 +148,15 @@ static bool is_isolated(const wits_grid *grid, wits_grid_node node) {
     return count < FEWEST_JOINED;
 }
 
+/* A point in a room's corner is √2 radii from where the body fits. */
+static int32_t furthest_stand_in(const wits_grid *grid) {
+    return (int32_t)(M_SQRT2 * sqrt(grid->clearance)) + 1;
+}
+
+int32_t wits_grid_snap_range(const wits_grid *grid) {
+    return wits_grid_is_wide(grid) ? furthest_stand_in(grid) + FEWEST_JOINED + 2 : 1;
+}
+
 /* The nearest open node, in ever larger squares, to which a disc of `radius` can go straight. An
  * isolated one is the last resort. */
 static bool find_node_in_view(const wits_grid *grid, wits_vector point, float radius,
@@ -150,8 +164,7 @@ static bool find_node_in_view(const wits_grid *grid, wits_vector point, float ra
     wits_lattice_point at = wits_grid_locate(grid, point);
     wits_grid_node middle = {wits_nearest_cell(at.x + 0.5, grid->fence.columns),
                              wits_nearest_cell(at.y + 0.5, grid->fence.rows)};
-    /* A point in a room's corner is √2 radii from where the body fits. */
-    int32_t furthest = (int32_t)(M_SQRT2 * sqrt(grid->clearance)) + 1;
+    int32_t furthest = furthest_stand_in(grid);
     double best = INFINITY;
     for (int32_t ring = 0; ring <= furthest && ring - 0.5 < best; ring++)
         for (int32_t dy = -ring; dy <= ring; dy++)
@@ -205,8 +218,7 @@ static bool snap_wide(const wits_grid *grid, wits_vector point, float radius,
 bool wits_grid_snap(const wits_grid *grid, wits_vector point, float radius, wits_grid_node *node) {
     const wits_walls *walls = grid->walls;
     wits_cell cell = wits_cell_at(walls->cell, point);
-    if (wits_area_is_empty(grid->fence) || wits_walls_solid(walls, cell.column, cell.row))
-        return false;
+    if (wits_area_is_empty(grid->fence) || !wits_walls_is_free_spot(walls, point)) return false;
     if (wits_grid_is_wide(grid)) return snap_wide(grid, point, radius, node);
     /* A point beyond the fence stands for the nearest cell inside. */
     *node =

@@ -12,9 +12,9 @@
 /* One end of a link. */
 typedef struct wits_link_end {
     wits_grid_node node, other;
-    uint64_t region, other_region;
-    uint32_t index; /* among the level's links */
-    bool is_far;    /* it is the link's `to` */
+    uint64_t region, other_region; /* only in `ends_by_region` */
+    uint32_t index;                /* among the level's links */
+    bool is_far;                   /* it is the link's `to` */
     bool is_reached;
 } wits_link_end;
 
@@ -33,7 +33,8 @@ typedef struct wits_grid {
     /* For reach.c: the same ends in two orders, and the regions that the last start leads to. */
     wits_link_ends ends_by_node, ends_by_region;
     uint64_t link_version;
-    bool has_ends;
+    bool has_ends, has_regions_of_ends;
+    wits_area changed; /* holds the nodes that may have changed since the ends were listed */
     WITS_ARRAY(uint64_t) reached;
 } wits_grid;
 
@@ -55,6 +56,8 @@ wits_vector wits_grid_spot(const wits_grid *grid, wits_grid_node node);
 /* The open node that stands for a point: its cell's, or for a wide body the nearest one that is
  * close by and in plain view. False if there is none. */
 bool wits_grid_snap(const wits_grid *grid, wits_vector point, float radius, wits_grid_node *node);
+/* How many nodes away from a point one may matter to that choice. */
+int32_t wits_grid_snap_range(const wits_grid *grid);
 /* As near to a target as a body can get from a node, without passing another node. */
 wits_vector wits_grid_approach(const wits_grid *grid, wits_grid_node node, wits_vector target,
                                float radius);

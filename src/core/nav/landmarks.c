@@ -9,7 +9,7 @@ enum { MOST_NODES = 4 << 20 };
 
 enum { NODES_PER_FLOOD_EFFORT = 4, COPIED_PER_EFFORT = 16, CREDIT_PER_EFFORT = 4 };
 
-enum { SEARCHES_TO_PAY = 16, MOST_DOUBLINGS = 6 };
+enum { EFFORT_PER_STEP = 256, SEARCHES_TO_PAY = 16, MOST_DOUBLINGS = 6 };
 
 static size_t node_count(const wits_grid *grid) {
     size_t bands = ((size_t)grid->rows.height + WITS_LANDMARK_BAND - 1) / WITS_LANDMARK_BAND;
@@ -43,33 +43,6 @@ static void follow_level(wits_landmark_cache *cache, const wits_level *level) {
     cache->level_stamp = stamp;
 }
 
-/* A set that has begun measuring is never displaced: more kinds of body than there are sets would
- * otherwise measure for ever. A new one waits until searches have cost as much as a flood. */
-wits_landmarks *wits_landmarks_for(wits_landmark_cache *cache, const wits_ground *ground) {
-    follow_level(cache, ground->level);
-    uint64_t walker =
-        wits_hash(ground->level->tables.items[ground->costs].hash, ground->grid->clearance) | 1;
-    size_t nodes = node_count(ground->grid), taken = 0;
-    wits_landmarks *own = NULL, *spare = NULL;
-    for (wits_landmarks *set = cache->sets; set < cache->sets + WITS_MOST_LANDMARK_SETS; set++) {
-        if (set->walker == walker) own = set;
-        else if (set->costs.count > 0) taken += set->costs.count;
-        else if (!spare || !set->walker || (spare->walker && set->credit < spare->credit))
-            spare = set;
-    }
-    if (taken + nodes > MOST_NODES) return NULL;
-    if (own || !spare) return own;
-    int64_t wait = (int64_t)(nodes / NODES_PER_FLOOD_EFFORT) << cache->doublings;
-    *spare = (wits_landmarks){walker, .credit = -wait * CREDIT_PER_EFFORT,
-                              .flood.allocator = cache->allocator};
-    return spare;
-}
-
-void wits_landmarks_earn(wits_landmarks *set, uint64_t effort) {
-    set->credit += (int64_t)effort * CREDIT_PER_EFFORT;
-    set->searches += set->costs.count > 0;
-}
-
 /* The cost of the way to the nearest landmark; INFINITY if there is none. */
 static float remoteness_of(const wits_landmark_costs *costs, uint32_t count) {
     float least = INFINITY;
@@ -88,7 +61,7 @@ static bool start_flood(wits_landmarks *set, const wits_ground *ground, wits_gri
         const wits_allocator *allocator = set->flood.allocator;
         size_t size = node_count(grid) * sizeof *set->costs.items;
         if (!(set->costs.items = allocator->resize(allocator->user, NULL, 0, size))) return false;
-        set->costs.count = set->costs.capacity = (uint32_t)node_count(grid);
+        set->nodes = set->costs.count = set->costs.capacity = (uint32_t)node_count(grid);
     }
     wits_grid_node landmark = set->remotest;
     if (remoteness_of(costs_at(set, grid, start), set->count) == INFINITY)
@@ -115,12 +88,12 @@ static void copy_row(wits_landmarks *set, const wits_grid *grid, int32_t y) {
 }
 
 /* Takes the next step of measuring, and adds its effort. False without memory. */
-static bool measure_more(wits_landmarks *set, const wits_ground *ground, wits_grid_node start,
-                         uint64_t budget, uint32_t *effort) {
+static bool measure_more(wits_landmarks *set, const wits_ground *ground, uint32_t *effort) {
     const wits_grid *grid = ground->grid;
-    if (!set->is_measuring) return start_flood(set, ground, start, effort);
+    set->steps++;
+    if (!set->is_measuring) return start_flood(set, ground, set->starts[set->count], effort);
     if (!set->flood.is_finished) {
-        set->is_measuring = wits_flood_spread(&set->flood, ground, budget, effort);
+        set->is_measuring = wits_flood_spread(&set->flood, ground, EFFORT_PER_STEP, effort);
         if (!set->is_measuring) wits_flood_release(&set->flood);
         return set->is_measuring;
     }
@@ -132,14 +105,55 @@ static bool measure_more(wits_landmarks *set, const wits_ground *ground, wits_gr
     return true;
 }
 
+static bool is_open(const wits_grid *grid, wits_grid_node node) {
+    return wits_area_holds(grid->fence, node) && !wits_bit_rows_get(&grid->rows, node.x, node.y);
+}
+
+static void catch_up(wits_landmarks *set, const wits_ground *ground) {
+    while (set->steps < set->steps_due && set->count < WITS_MOST_LANDMARKS &&
+           is_open(ground->grid, set->starts[set->count]))
+        if (!measure_more(set, ground, &(uint32_t){0})) break;
+    set->steps_due = 0;
+}
+
+/* A set that has begun measuring is never displaced: more kinds of body than there are sets would
+ * otherwise measure for ever. A new one waits until searches have cost as much as a flood. */
+wits_landmarks *wits_landmarks_for(wits_landmark_cache *cache, const wits_ground *ground) {
+    follow_level(cache, ground->level);
+    uint64_t walker =
+        wits_hash(ground->level->tables.items[ground->costs].hash, ground->grid->clearance) | 1;
+    size_t nodes = node_count(ground->grid), taken = 0;
+    wits_landmarks *own = NULL, *spare = NULL;
+    for (wits_landmarks *set = cache->sets; set < cache->sets + WITS_MOST_LANDMARK_SETS; set++) {
+        if (set->walker == walker) own = set;
+        else if (set->nodes > 0) taken += set->nodes;
+        else if (!spare || !set->walker || (spare->walker && set->credit < spare->credit))
+            spare = set;
+    }
+    if (taken + nodes > MOST_NODES) return NULL;
+    if (own) catch_up(own, ground);
+    if (own || !spare) return own;
+    int64_t wait = (int64_t)(nodes / NODES_PER_FLOOD_EFFORT) << cache->doublings;
+    *spare = (wits_landmarks){walker, .credit = -wait * CREDIT_PER_EFFORT,
+                              .flood.allocator = cache->allocator};
+    return spare;
+}
+
+void wits_landmarks_earn(wits_landmarks *set, uint64_t effort) {
+    set->credit += (int64_t)effort * CREDIT_PER_EFFORT;
+    set->searches += set->nodes > 0;
+}
+
 uint64_t wits_landmarks_measure(wits_landmarks *set, const wits_ground *ground,
                                 wits_grid_node start, uint64_t budget) {
     /* A search that outlives a change may find a wall where it started. */
-    if (set->credit <= 0 || wits_bit_rows_get(&ground->grid->rows, start.x, start.y)) return 0;
+    if (set->credit <= 0 || !is_open(ground->grid, start)) return 0;
     if (budget > (uint64_t)set->credit) budget = (uint64_t)set->credit;
     uint32_t effort = 0;
-    while (effort < budget && set->count < WITS_MOST_LANDMARKS)
-        if (!measure_more(set, ground, start, budget - effort, &effort)) break;
+    while (effort < budget && set->count < WITS_MOST_LANDMARKS) {
+        if (!set->is_measuring) set->starts[set->count] = start;
+        if (!measure_more(set, ground, &effort)) break;
+    }
     set->credit -= effort;
     return effort;
 }

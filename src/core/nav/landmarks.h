@@ -18,6 +18,12 @@ typedef struct wits_landmarks {
     uint64_t searches; /* since measuring began */
     int64_t credit;    /* the effort that may go into measuring */
 
+    /* Measuring goes in steps that depend only on the ground and on where each flood was asked for.
+     * So a save holds just these, and the steps that are due are taken again after loading. */
+    uint32_t nodes; /* of the grid; 0 until measuring begins */
+    uint32_t steps, steps_due;
+    wits_grid_node starts[WITS_MOST_LANDMARKS];
+
     /* The next landmark's flood, how much of it is in `costs`, and where the one after may go. */
     wits_flood flood;
     bool is_measuring;

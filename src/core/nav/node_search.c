@@ -1,21 +1,18 @@
-#include "core/nav/node_search.h"
-
 #include <float.h>
 
 #include "core/base/inline.h"
+#include "core/nav/search_pages.h"
 
-enum { SIDE = WITS_PAGE_SIDE, PAGE_NODES = SIDE * SIDE, MOST_SPARE_PAGES = 400, FEWEST_SLOTS = 32 };
+enum { MOST_SPARE_PAGES = 400, FEWEST_SLOTS = 32 };
 
 /* Work is counted in nodes expanded. */
 enum { WORK_PER_EFFORT = 2, WORK_PER_PAGE = 64 };
 
-/* A node's state is how the search came to it, which may be a direction, and some flags. */
-enum { DIRECTIONS = 8, BY_LINK = 8, AT_START = 9, ARRIVAL = 15 };
-enum { QUEUED = 16, HAS_LINK = 32, MARKED = 64 };
-
 /* The straight directions, and then the diagonal between each and the next. */
 static const wits_grid_node STEPS[DIRECTIONS] = {{1, 0}, {0, 1},  {-1, 0},  {0, -1},
                                                  {1, 1}, {-1, 1}, {-1, -1}, {1, -1}};
+static const int32_t OFFSETS[DIRECTIONS] = {1,        SIDE,     -1,        -SIDE,
+                                            SIDE + 1, SIDE - 1, -SIDE - 1, 1 - SIDE};
 
 /* Nodes with the same key leave the queue in any order, and one that is taken too early is queued
  * again. Without a goal, none is too early if a key spans the cheapest step. */
@@ -29,10 +26,10 @@ static const double ROUNDING = 1e-12;
 static const double TIE = 1e-11, TIE_MARGIN = 1e-7;
 
 void wits_node_search_release(wits_node_search *search) {
+    for (uint32_t page = 1; page < search->pages.capacity; page++)
+        wits_free(search->allocator, search->pages.items[page].block, sizeof(wits_search_block));
     WITS_RELEASE(search->allocator, &search->pages);
     WITS_RELEASE(search->allocator, &search->slots);
-    WITS_RELEASE(search->allocator, &search->nodes);
-    WITS_RELEASE(search->allocator, &search->states);
     WITS_RELEASE(search->allocator, &search->link_steps);
     wits_buckets_release(&search->queue, search->allocator);
 }
@@ -135,42 +132,52 @@ static void close_disc(wits_node_search *search, const wits_grid *grid, uint32_t
     for (int32_t y = corner.y; y < corner.y + SIDE; y++)
         for (int32_t x = corner.x; x < corner.x + SIDE && fabs(y - centre.y) < radius; x++)
             if (wits_lattice_distance(centre, (wits_grid_node){x, y}) < radius)
-                search->nodes.items[index_in(page, (wits_grid_node){x, y})].weight = INFINITY;
+                node_of(search, index_in(page, (wits_grid_node){x, y}))->weight = INFINITY;
 }
 
 static void load_row(wits_node_search *search, const wits_ground *ground, uint32_t page,
                      wits_grid_node first) {
     const wits_bit_rows *rows = &ground->grid->rows;
     if (first.x < 0 || first.x >= rows->width || first.y < 0 || first.y >= rows->height) return;
-    wits_weigh_nodes(ground, first, &search->nodes.items[index_in(page, first)]);
+    wits_weigh_nodes(ground, first, node_of(search, index_in(page, first)));
 
     const wits_link_ends *ends = &ground->grid->ends_by_node;
     for (uint32_t i = wits_first_link_end(ground->grid, first); i < ends->count; i++) {
         wits_grid_node node = ends->items[i].node;
         if (node.y != first.y || node.x >= first.x + SIDE) break;
-        search->states.items[index_in(page, node)] = HAS_LINK;
+        *state_of(search, index_in(page, node)) = HAS_LINK;
     }
 }
 
-/* The page that holds a node, made if need be. 0 without memory. It may move the nodes. */
+bool wits_search_pages_clear(wits_node_search *search) {
+    search->pages.count = 1;
+    return make_slots(search, FEWEST_SLOTS);
+}
+
+uint32_t wits_search_pages_add(wits_node_search *search, wits_grid_node corner) {
+    const wits_allocator *allocator = search->allocator;
+    uint32_t page = search->pages.count;
+    if (!WITS_RESERVE(allocator, &search->pages, page + 1) ||
+        (2 * page > search->slots.count && !make_slots(search, 2 * search->slots.count)))
+        return 0;
+    wits_search_block *block = search->pages.items[page].block;
+    if (!block && !(block = allocator->resize(allocator->user, NULL, 0, sizeof *block))) return 0;
+    search->pages.items[search->pages.count++] =
+        (wits_search_page){block, corner, .around[1][1] = page};
+    *slot_of(search, corner) = page;
+    for (size_t i = 0; i < PAGE_NODES; i++)
+        block->nodes[i] = (wits_search_node){INFINITY, INFINITY};
+    memset(block->states, 0, sizeof block->states);
+    return page;
+}
+
+/* The page that holds a node, made if need be. 0 without memory. */
 static uint32_t page_for(wits_node_search *search, const wits_ground *ground, wits_grid_node node) {
     wits_grid_node corner = corner_of(node);
     uint32_t page = *slot_of(search, corner);
     if (page) return page;
-    page = search->pages.count;
-    size_t first = (size_t)page * PAGE_NODES;
-    if (!WITS_RESERVE(search->allocator, &search->nodes, first + PAGE_NODES) ||
-        !WITS_RESERVE(search->allocator, &search->states, first + PAGE_NODES) ||
-        (2 * page > search->slots.count && !make_slots(search, 2 * search->slots.count)) ||
-        !WITS_PUSH(search->allocator, &search->pages,
-                   (wits_search_page){corner, .around[1][1] = page}))
-        return 0;
-    *slot_of(search, corner) = page;
+    if (!(page = wits_search_pages_add(search, corner))) return 0;
     search->work += WORK_PER_PAGE;
-
-    wits_search_node *nodes = &search->nodes.items[first];
-    for (size_t i = 0; i < PAGE_NODES; i++) nodes[i] = (wits_search_node){INFINITY, INFINITY};
-    memset(&search->states.items[first], 0, PAGE_NODES);
     for (int32_t y = 0; y < SIDE; y++)
         load_row(search, ground, page, (wits_grid_node){corner.x, corner.y + y});
     for (uint32_t i = 0; i < search->settings.disc_count; i++)
@@ -196,9 +203,9 @@ WITS_ALWAYS_INLINE double estimate_at(const wits_node_search *search, wits_grid_
 WITS_ALWAYS_INLINE void improve(wits_node_search *search, uint32_t index, wits_grid_node node,
                                 double cost, unsigned arrival) {
     if (cost > search->settings.range) return;
-    uint8_t *state = &search->states.items[index];
+    uint8_t *state = state_of(search, index);
     if (search->is_confined && !(*state & MARKED)) return;
-    search->nodes.items[index].cost = cost;
+    node_of(search, index)->cost = cost;
     wits_buckets_put(&search->queue, index, key_of(search, cost + estimate_at(search, node)));
     *state = (uint8_t)((*state & (HAS_LINK | MARKED)) | QUEUED | arrival);
 }
@@ -215,7 +222,7 @@ static bool follow_links(wits_node_search *search, const wits_ground *ground, wi
         if (total == INFINITY || total > search->settings.range) continue;
         uint32_t page = page_for(search, ground, end->other), far = index_in(page, end->other);
         if (!page) return false;
-        wits_search_node known = search->nodes.items[far];
+        wits_search_node known = *node_of(search, far);
         if (known.weight == INFINITY || total * (1 + ROUNDING) >= known.cost) continue;
         wits_link_step step = {
             far, at, {ground->level->links.items[end->index].id, end->is_far != backward}};
@@ -247,30 +254,31 @@ static bool find_neighbours(wits_node_search *search, const wits_ground *ground,
 }
 
 /* Without a list of neighbours, they are all in the node's own page. */
-WITS_ALWAYS_INLINE ptrdiff_t offset_to(const uint32_t *neighbours, uint32_t index, unsigned i) {
-    return neighbours ? (ptrdiff_t)neighbours[i] - index : STEPS[i].y * SIDE + STEPS[i].x;
+WITS_ALWAYS_INLINE const wits_search_node *neighbour(const wits_node_search *search,
+                                                     const wits_search_node *node,
+                                                     const uint32_t *neighbours, unsigned i) {
+    return neighbours ? node_of(search, neighbours[i]) : node + OFFSETS[i];
 }
 
 /* Which steps gain is hard to predict, so all eight are costed without a branch. */
 WITS_ALWAYS_INLINE void take_steps(wits_node_search *search, uint32_t index, wits_grid_node at,
                                    const uint32_t *neighbours, double step) {
-    const wits_search_node *node = &search->nodes.items[index], here = *node;
+    const wits_search_node *node = node_of(search, index), here = *node;
     double half_lengths[] = {step * 0.5, step * M_SQRT1_2}, padded = here.cost * (1 + ROUNDING);
+    double costs[DIRECTIONS];
     unsigned cheaper = 0, open = 0;
 #pragma GCC unroll 8
     for (unsigned i = DIRECTIONS; i-- > 0;) {
-        wits_search_node next = node[offset_to(neighbours, index, i)];
-        cheaper +=
-            cheaper + (next.cost > padded + (here.weight + next.weight) * half_lengths[i / 4]);
+        wits_search_node next = *neighbour(search, node, neighbours, i);
+        costs[i] = (here.weight + next.weight) * half_lengths[i / 4];
+        cheaper += cheaper + (next.cost > padded + costs[i]);
         if (i < 4) open += open + (DBL_MAX > next.weight);
     }
     unsigned uncut = open & (open >> 1 | open << 3);
     for (cheaper &= open | uncut << 4; cheaper; cheaper &= cheaper - 1) {
         unsigned i = (unsigned)__builtin_ctz(cheaper);
-        ptrdiff_t offset = offset_to(neighbours, index, i);
-        improve(search, (uint32_t)(index + offset),
-                (wits_grid_node){at.x + STEPS[i].x, at.y + STEPS[i].y},
-                here.cost + (here.weight + node[offset].weight) * half_lengths[i / 4], i);
+        improve(search, neighbours ? neighbours[i] : index + (uint32_t)OFFSETS[i],
+                (wits_grid_node){at.x + STEPS[i].x, at.y + STEPS[i].y}, here.cost + costs[i], i);
     }
 }
 
@@ -292,18 +300,18 @@ static void empty_queue(wits_node_search *search) {
 
 /* Once the goal is found, only a way that may cost less than this is worth following. */
 static double cost_to_beat(const wits_node_search *search) {
-    return search->nodes.items[search->found].cost *
+    return node_of(search, search->found)->cost *
            (search->settings.keeps_ties ? 1 + TIE_MARGIN : 1 - ROUNDING);
 }
 
 /* False without memory. */
 static inline bool expand(wits_node_search *search, const wits_ground *ground, uint32_t index) {
-    uint8_t state = search->states.items[index];
+    uint8_t state = *state_of(search, index);
     if (!(state & QUEUED)) return true;
-    search->states.items[index] = state & (uint8_t)~QUEUED;
+    *state_of(search, index) = state & (uint8_t)~QUEUED;
     search->work++;
     wits_grid_node at = node_at(search, index);
-    double cost = search->nodes.items[index].cost;
+    double cost = node_of(search, index)->cost;
     const wits_path_goal *goal = search->settings.goal;
     if (!goal) widen(&search->covered.columns, at.x), widen(&search->covered.rows, at.y);
     if (search->found && cost + estimate_at(search, at) >= cost_to_beat(search)) return true;
@@ -345,8 +353,7 @@ bool wits_node_search_start(wits_node_search *search, const wits_ground *ground,
     search->covered = wits_area_round(settings->start, 0);
     search->is_confined = false;
     search->work = 0;
-    search->pages.count = 1;
-    if (!make_slots(search, FEWEST_SLOTS) ||
+    if (!wits_search_pages_clear(search) ||
         !wits_buckets_restart(&search->queue, search->allocator, 0))
         return false;
     uint32_t page = page_for(search, ground, settings->start);
@@ -375,8 +382,8 @@ wits_path_status wits_node_search_run(wits_node_search *search, const wits_groun
 
 /* Marks a node if it costs no more than `cost`. The queue has room. */
 static inline void mark_if_within(wits_node_search *search, uint32_t index, double cost) {
-    if (search->nodes.items[index].cost > cost || search->states.items[index] & MARKED) return;
-    search->states.items[index] |= MARKED;
+    if (node_of(search, index)->cost > cost || *state_of(search, index) & MARKED) return;
+    *state_of(search, index) |= MARKED;
     wits_buckets_put(&search->queue, index, 0);
 }
 
@@ -400,32 +407,32 @@ static bool mark_over_links(wits_node_search *search, const wits_ground *ground,
  * False without memory. */
 static bool mark_before(wits_node_search *search, const wits_ground *ground, uint32_t index) {
     wits_grid_node at = node_at(search, index);
-    wits_search_node here = search->nodes.items[index];
+    wits_search_node here = *node_of(search, index);
     double cost = here.cost + search->tie, step = ground->grid->step;
-    search->nodes.items[index].cost =
+    node_of(search, index)->cost =
         (search->settings.backward ? search->cheapest - here.cost : here.cost) + search->tie;
     search->work++;
-    if (search->states.items[index] & HAS_LINK && !mark_over_links(search, ground, at, cost))
+    if (*state_of(search, index) & HAS_LINK && !mark_over_links(search, ground, at, cost))
         return false;
     uint32_t neighbours[DIRECTIONS];
     if (!wits_buckets_reserve(&search->queue, search->allocator, DIRECTIONS) ||
         !find_neighbours(search, ground, index / PAGE_NODES, at, neighbours))
         return false;
-    const wits_search_node *nodes = search->nodes.items;
 #pragma GCC unroll 8
     for (int i = 0; i < DIRECTIONS; i++) {
-        if (i >= 4 &&
-            nodes[neighbours[i - 4]].weight + nodes[neighbours[(i + 1) % 4]].weight == INFINITY)
+        if (i >= 4 && node_of(search, neighbours[i - 4])->weight +
+                              node_of(search, neighbours[(i + 1) % 4])->weight ==
+                          INFINITY)
             continue;
         double half_length = step * (i < 4 ? 0.5 : M_SQRT1_2);
         mark_if_within(search, neighbours[i],
-                       cost - (here.weight + nodes[neighbours[i]].weight) * half_length);
+                       cost - (here.weight + node_of(search, neighbours[i])->weight) * half_length);
     }
     return true;
 }
 
 void wits_node_search_start_marking(wits_node_search *search) {
-    search->cheapest = search->nodes.items[search->found].cost;
+    search->cheapest = node_of(search, search->found)->cost;
     search->tie = search->cheapest * TIE + DBL_MIN;
     empty_queue(search);
     mark_if_within(search, search->found, search->cheapest);
@@ -447,7 +454,8 @@ void wits_node_search_confine(wits_node_search *search, const wits_ground *groun
     search->is_confined = true;
     search->keys_per_cost = 0; /* any way that it finds is cheapest, so it goes depth first */
     empty_queue(search);
-    improve(search, index_of(search, settings->start), settings->start, 0, AT_START);
+    uint32_t start = index_of(search, settings->start);
+    if (start >= PAGE_NODES) improve(search, start, settings->start, 0, AT_START);
 }
 
 uint32_t wits_node_search_page_count(const wits_node_search *search) {
@@ -465,28 +473,32 @@ wits_grid_node wits_node_search_found(const wits_node_search *search) {
 
 bool wits_node_search_is_open(const wits_node_search *search, wits_grid_node node) {
     uint32_t index = index_of(search, node);
-    return index >= PAGE_NODES && search->nodes.items[index].weight < INFINITY;
+    return index >= PAGE_NODES && node_of(search, index)->weight < INFINITY;
 }
 
 double wits_node_search_cost(const wits_node_search *search, wits_grid_node node) {
     uint32_t index = index_of(search, node);
     if (index < PAGE_NODES) return INFINITY;
-    double cost = search->nodes.items[index].cost;
+    double cost = node_of(search, index)->cost;
     return search->is_finished || key_of(search, cost) < search->queue.lowest ? cost : INFINITY;
 }
 
 const wits_search_node *wits_node_search_row(const wits_node_search *search, wits_grid_node node) {
-    return &search->nodes.items[index_of(search, node)];
+    return node_of(search, index_of(search, node));
 }
 
 bool wits_node_search_retrace(const wits_node_search *search, wits_grid_node node,
                               wits_trail *trail) {
-    while (wits_trail_add(trail, node)) {
+    for (uint32_t left = search->pages.count * PAGE_NODES; left > 0; left--) {
         uint32_t index = index_of(search, node);
-        unsigned arrival = search->states.items[index] & ARRIVAL;
+        if (index < PAGE_NODES || node_of(search, index)->weight == INFINITY ||
+            !wits_trail_add(trail, node))
+            return false;
+        unsigned arrival = *state_of(search, index) & ARRIVAL;
         if (arrival == AT_START) return true;
         if (arrival == BY_LINK) {
             const wits_link_step *step = wits_link_step_to(&search->link_steps, index);
+            if (!step) return false;
             wits_trail_cross(trail, step->crossing);
             node = step->from;
         } else {

@@ -9,7 +9,7 @@
 #include "core/nav/landmark_estimate.h"
 #include "core/nav/trail.h"
 
-enum { WITS_PAGE_SIDE = 32 };
+enum { WITS_PAGE_SIDE = 32, WITS_PAGE_NODES = WITS_PAGE_SIDE * WITS_PAGE_SIDE };
 
 typedef struct wits_node_search_settings {
     wits_grid_node start;
@@ -28,7 +28,14 @@ typedef struct wits_search_node {
     double weight; /* what a metre costs here; INFINITY if it is closed */
 } wits_search_node;
 
+/* Each page has its own allocation, so that a growing search never copies its nodes. */
+typedef struct wits_search_block {
+    wits_search_node nodes[WITS_PAGE_NODES];
+    uint8_t states[WITS_PAGE_NODES];
+} wits_search_block;
+
 typedef struct wits_search_page {
+    wits_search_block *block; /* kept for the next search */
     wits_grid_node corner;
     uint32_t around[3][3]; /* the pages beside it, by row and column; 0 until looked up */
 } wits_search_page;
@@ -39,8 +46,6 @@ typedef struct wits_node_search {
     wits_node_search_settings settings;
     WITS_ARRAY(wits_search_page) pages;
     WITS_ARRAY(uint32_t) slots; /* a hash table of the pages, by corner */
-    WITS_ARRAY(wits_search_node) nodes;
-    WITS_ARRAY(uint8_t) states; /* for each node */
     wits_buckets queue;
     double keys_per_cost;
     wits_link_steps link_steps;
@@ -90,7 +95,8 @@ bool wits_node_search_is_open(const wits_node_search *search, wits_grid_node nod
 double wits_node_search_cost(const wits_node_search *search, wits_grid_node node);
 /* Of a finished search: the nodes from this one to the end of its row in its page. */
 const wits_search_node *wits_node_search_row(const wits_node_search *search, wits_grid_node node);
-/* Adds the way from a node with a known cost back to the start. False without memory. */
+/* Adds the way from a node with a known cost back to the start. False without memory, or if a
+ * damaged save has left no such way. */
 bool wits_node_search_retrace(const wits_node_search *search, wits_grid_node node,
                               wits_trail *trail);
 

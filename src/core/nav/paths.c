@@ -1,33 +1,7 @@
 /* Decides where a path is to end, and which of the two searches is to find it. */
-#include "core/nav/paths.h"
-
 #include "core/base/geometry.h"
-#include "core/nav/jump_search.h"
-#include "core/nav/terrain_search.h"
+#include "core/nav/paths_private.h"
 #include "core/nav/walls_private.h"
-
-/* A query's ends on its grid. */
-typedef struct plan {
-    wits_grid_node start;
-    wits_path_goal goal;
-    bool partial;
-    uint32_t effort;
-} plan;
-
-struct wits_path_search {
-    wits_allocator allocator;
-    wits_path_query query;
-    plan plan;
-    bool uses_jumps, shuns_jumps;
-    uint64_t level_stamp;
-    uint64_t effort; /* that the search proper has been charged so far */
-    WITS_ARRAY(wits_disc) discs;
-    WITS_ARRAY(wits_disc) closed; /* the discs, grown by the body's radius */
-    WITS_ARRAY(double) scratch;
-    wits_jump_search jumps;
-    wits_terrain_search terrain;
-    wits_trail trail;
-};
 
 /* Whether the body may be able to see its target from nearby, and yet not walk straight to it. */
 static bool may_see_across(const wits_ground *ground, wits_grid_node target, float within) {
@@ -44,7 +18,8 @@ static bool may_see_across(const wits_ground *ground, wits_grid_node target, flo
 
 /* The nearest node to the target is no good if a wall is between them, but a farther one may be:
  * across water, say, or on another side of the wall that the target is in. */
-static bool find_exposed_node(const wits_ground *ground, const wits_goal_area *area, plan *p) {
+static bool find_exposed_node(const wits_ground *ground, const wits_goal_area *area,
+                              wits_path_plan *p) {
     enum { FARTHEST = 128 }; /* steps; it bounds the work of one question */
     const wits_grid *grid = ground->grid;
     wits_lattice_point target = wits_grid_locate(grid, area->target);
@@ -68,12 +43,12 @@ static bool find_exposed_node(const wits_ground *ground, const wits_goal_area *a
     return false;
 }
 
-static bool make_plan(const wits_ground *ground, const wits_path_query *query, plan *p) {
+static bool make_plan(const wits_ground *ground, const wits_path_query *query, wits_path_plan *p) {
     const wits_grid *grid = ground->grid;
     float radius = query->walker.radius;
     wits_path_goal *goal = &p->goal;
     wits_goal_area area = {query->to, query->within, radius};
-    *p = (plan){.effort = 1};
+    *p = (wits_path_plan){.effort = 1};
     if (!wits_grid_snap(grid, query->from, radius, &p->start)) return false;
     if (wits_grid_snap(grid, query->to, radius, &goal->node) &&
         wits_reaches(ground, p->start, goal->node)) {
@@ -92,19 +67,20 @@ static bool make_plan(const wits_ground *ground, const wits_path_query *query, p
 
 /* Plans the query, and if there is no way tells whether the body's width is the reason. */
 static wits_path_status check(wits_ground *ground, wits_level *level, const wits_path_query *query,
-                              plan *p) {
+                              wits_path_plan *p) {
     wits_costs costs = (wits_costs)query->walker.costs;
     if (!wits_ground_init(ground, level, costs, query->walker.radius)) return WITS_PATH_NO_MEMORY;
     if (make_plan(ground, query, p)) return WITS_PATH_FOUND;
     if (!wits_grid_is_wide(ground->grid)) return WITS_PATH_NO_WAY;
     wits_path_query narrow = {query->from, query->to, .within = query->within};
     if (!wits_ground_init(ground, level, costs, 0)) return WITS_PATH_NO_MEMORY;
-    return make_plan(ground, &narrow, &(plan){0}) ? WITS_PATH_TOO_WIDE : WITS_PATH_NO_WAY;
+    return make_plan(ground, &narrow, &(wits_path_plan){0}) ? WITS_PATH_TOO_WIDE : WITS_PATH_NO_WAY;
 }
 
 wits_path_status wits_path_check(wits_level *level, const wits_path_query *query) {
     wits_path_query whole = {query->from, query->to, query->walker, .within = query->within};
-    return level->walls ? check(&(wits_ground){0}, level, &whole, &(plan){0}) : WITS_PATH_FOUND;
+    return level->walls ? check(&(wits_ground){0}, level, &whole, &(wits_path_plan){0})
+                        : WITS_PATH_FOUND;
 }
 
 wits_path_search *wits_path_search_create(const wits_allocator *allocator) {
@@ -128,8 +104,7 @@ void wits_path_search_destroy(wits_path_search *search) {
     wits_free(&allocator, search, sizeof *search);
 }
 
-/* A disc that would cover the start or the goal is shrunk to leave it open. */
-static void grow_discs(wits_path_search *search, const wits_grid *grid) {
+void wits_path_search_grow_discs(wits_path_search *search, const wits_grid *grid) {
     for (uint32_t i = 0; i < search->query.disc_count; i++) {
         wits_disc disc = search->discs.items[i];
         wits_lattice_point centre = wits_grid_locate(grid, disc.centre);
@@ -143,7 +118,7 @@ static void grow_discs(wits_path_search *search, const wits_grid *grid) {
 
 /* False without memory. */
 static bool begin(wits_path_search *search, const wits_ground *ground) {
-    plan *p = &search->plan;
+    wits_path_plan *p = &search->plan;
     uint32_t ends = ground->grid->ends_by_node.count, discs = search->query.disc_count;
     if (!WITS_RESERVE(&search->allocator, &search->scratch, ends) ||
         !WITS_RESERVE(&search->allocator, &search->closed, discs))
@@ -155,7 +130,7 @@ static bool begin(wits_path_search *search, const wits_ground *ground) {
                          wits_level_is_uniform(ground->level, ground->costs);
     if (search->uses_jumps)
         return wits_jump_search_start(&search->jumps, ground, p->start, &p->goal);
-    grow_discs(search, ground->grid);
+    wits_path_search_grow_discs(search, ground->grid);
     return wits_terrain_search_start(&search->terrain, ground,
                                      &(wits_node_search_settings){p->start, &p->goal, INFINITY,
                                                                   .discs = search->closed.items,
@@ -254,20 +229,24 @@ wits_path_status wits_path_search_resume(wits_path_search *search, wits_level *l
     wits_ground ground;
     if (!wits_ground_init(&ground, level, (wits_costs)walker.costs, walker.radius))
         return WITS_PATH_NO_MEMORY;
-    if (search->uses_jumps && !wits_jump_search_is_intact(&search->jumps, &ground) &&
-        !begin(search, &ground))
-        return WITS_PATH_NO_MEMORY;
+    if (search->uses_jumps && !wits_jump_search_is_intact(&search->jumps, &ground)) {
+        if (!make_plan(&ground, &search->query, &search->plan)) return WITS_PATH_NO_WAY;
+        if (!begin(search, &ground)) return WITS_PATH_NO_MEMORY;
+    }
     return advance(search, &ground, budget, path);
 }
 
-/* A search over jump points cannot outlive a change. It begins again while that costs little, and
- * is otherwise handed over to the slower search, which can. */
+/* Jump points and landmarks cannot outlive a change. A search over jump points begins again while
+ * that costs little. Any other is handed over to the plain search, which can. */
 wits_path_status wits_path_search_press_on(wits_path_search *search, wits_level *level,
                                            uint32_t budget, wits_path *path) {
-    if (wits_level_stamp(level) != search->level_stamp) {
-        if (!search->uses_jumps) search->level_stamp = wits_level_stamp(level);
-        else search->shuns_jumps = search->effort > 2ULL * budget;
-        if (search->shuns_jumps && search->uses_jumps) search->effort = 0;
+    if (wits_level_stamp(level) == search->level_stamp)
+        return wits_path_search_resume(search, level, budget, path);
+    if (wits_path_search_outlives_changes(search)) {
+        search->level_stamp = wits_level_stamp(level);
+    } else if (!search->uses_jumps || search->effort > 2ULL * budget) {
+        search->shuns_jumps = true;
+        search->effort = 0;
     }
     return wits_path_search_resume(search, level, budget, path);
 }

@@ -1,4 +1,5 @@
 /* Segments and moving discs against the walls. */
+#include "core/base/geometry.h"
 #include "core/nav/walls_private.h"
 
 /* An overlap this small is a float's rounding at the far side of the widest map. */
@@ -167,7 +168,7 @@ static bool is_clear(const wits_bit_rows *rows, const capsule *c) {
     return true;
 }
 
-bool wits_walls_passable(const wits_walls *walls, wits_vector from, wits_vector to, float radius) {
+static bool can_sweep(const wits_walls *walls, wits_vector from, wits_vector to, float radius) {
     radius = (float)(radius / walls->cell);
     if (radius <= 2 * GRAZE) return !wits_walls_raycast(walls, from, to, NULL);
     bool downward = from.y < to.y;
@@ -176,4 +177,36 @@ bool wits_walls_passable(const wits_walls *walls, wits_vector from, wits_vector 
                      .radius = radius - GRAZE};
     return is_inside(&walls->rows, swept.top, swept.radius) &&
            is_inside(&walls->rows, swept.bottom, swept.radius) && is_clear(&walls->rows, &swept);
+}
+
+/* The next share of the way, after `after`, at which it passes `low` or `high`; or 1 or more. */
+static double next_crossing(double from, double to, double low, double high, double after) {
+    double first = (low - from) / (to - from), second = (high - from) / (to - from);
+    return fmin(first > after ? first : 1, second > after ? second : 1);
+}
+
+/* Sweeps the disc along the points of the box that are nearest to the segment's. Those lie on a
+ * line that bends wherever the segment passes a side. */
+static bool can_sweep_within(const wits_walls *walls, wits_box box, wits_vector from,
+                             wits_vector to, float radius) {
+    wits_vector start = wits_confine(from, box), along = wits_subtract(to, from);
+    for (double done = 0; done < 1;) {
+        done = fmin(next_crossing(from.x, to.x, box.low.x, box.high.x, done),
+                    next_crossing(from.y, to.y, box.low.y, box.high.y, done));
+        wits_vector end =
+            wits_confine(done < 1 ? wits_add_scaled(from, along, (float)done) : to, box);
+        if (!can_sweep(walls, start, end, radius)) return false;
+        start = end;
+    }
+    return true;
+}
+
+bool wits_walls_passable(const wits_walls *walls, wits_vector from, wits_vector to, float radius) {
+    if (!can_sweep(walls, from, to, radius)) return false;
+    wits_box box = wits_fence_for(walls, radius)->box;
+    bool starts_inside = wits_same(from, wits_confine(from, box));
+    bool ends_inside = wits_same(to, wits_confine(to, box));
+    if (starts_inside && ends_inside) return true;
+    return (ends_inside || wits_walls_is_free_spot(walls, to)) &&
+           can_sweep_within(walls, box, from, to, radius);
 }

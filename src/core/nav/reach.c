@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "core/nav/nearest.h"
 #include "core/nav/walls_private.h"
 
 enum { EFFORT_PER_TILE = 20 };
@@ -37,10 +38,9 @@ static void add_ends(wits_grid *grid, const wits_link *link, uint32_t index) {
     if (!wits_grid_snap(grid, link->from, 0, &from) || !wits_grid_snap(grid, link->to, 0, &to) ||
         wits_same_node(from, to))
         return;
-    uint64_t near = region_of(grid, from), far = region_of(grid, to);
     wits_link_ends *ends = &grid->ends_by_node;
-    ends->items[ends->count++] = (wits_link_end){from, to, near, far, index, .is_far = false};
-    ends->items[ends->count++] = (wits_link_end){to, from, far, near, index, .is_far = true};
+    ends->items[ends->count++] = (wits_link_end){from, to, .index = index, .is_far = false};
+    ends->items[ends->count++] = (wits_link_end){to, from, .index = index, .is_far = true};
 }
 
 static bool list_ends(wits_grid *grid, const wits_level *level) {
@@ -53,22 +53,39 @@ static bool list_ends(wits_grid *grid, const wits_level *level) {
         return false;
     ends->count = 0;
     for (uint32_t i = 0; i < level->links.count; i++) add_ends(grid, &level->links.items[i], i);
-    grid->ends_by_region.count = ends->count;
-    if (ends->count > 0) {
-        memcpy(grid->ends_by_region.items, ends->items, ends->count * sizeof *ends->items);
-        qsort(ends->items, ends->count, sizeof *ends->items, by_node);
-        qsort(grid->ends_by_region.items, ends->count, sizeof *ends->items, by_region);
-    }
+    if (ends->count > 0) qsort(ends->items, ends->count, sizeof *ends->items, by_node);
     grid->link_version = level->link_version;
     grid->has_ends = true;
+    grid->has_regions_of_ends = false;
+    return true;
+}
+
+/* A point beyond the fence depends on its own cell, and on the nearest nodes inside. */
+static bool is_near_change(const wits_grid *grid, wits_vector point, int32_t range) {
+    wits_lattice_point at = wits_grid_locate(grid, point);
+    wits_grid_node node = {wits_nearest_cell(at.x + 0.5, grid->fence.columns),
+                           wits_nearest_cell(at.y + 0.5, grid->fence.rows)};
+    return wits_lattice_distance(at, node) > 1 ||
+           !wits_area_is_empty(wits_area_overlap(grid->changed, wits_area_round(node, range)));
+}
+
+static bool are_ends_current(const wits_grid *grid, const wits_level *level) {
+    if (!grid->has_ends || grid->link_version != level->link_version) return false;
+    if (wits_area_is_empty(grid->changed)) return true;
+    int32_t range = wits_grid_snap_range(grid);
+    for (uint32_t i = 0; i < level->links.count; i++)
+        if (is_near_change(grid, level->links.items[i].from, range) ||
+            is_near_change(grid, level->links.items[i].to, range))
+            return false;
     return true;
 }
 
 bool wits_ground_init(wits_ground *ground, wits_level *level, wits_costs costs, float radius) {
     wits_grid *grid = wits_grid_for(wits_level_walls(level, costs), radius);
     *ground = (wits_ground){level, costs, grid, NULL};
-    if (!grid) return false;
-    return (grid->has_ends && grid->link_version == level->link_version) || list_ends(grid, level);
+    if (!grid || !(are_ends_current(grid, level) || list_ends(grid, level))) return false;
+    grid->changed = (wits_area){{0, -1}, {0, -1}};
+    return true;
 }
 
 /* The index of the first end that does not come before `key`. */
@@ -106,10 +123,25 @@ static void add_region(wits_grid *grid, uint64_t region) {
     grid->reached.items[grid->reached.count++] = region;
 }
 
+/* Any change may renumber the regions, but only a question that spans two of them needs this. */
+static void sort_ends_by_region(wits_grid *grid) {
+    wits_link_ends *ends = &grid->ends_by_region;
+    ends->count = grid->ends_by_node.count;
+    for (uint32_t i = 0; i < ends->count; i++) {
+        wits_link_end *end = &ends->items[i];
+        *end = grid->ends_by_node.items[i];
+        end->region = region_of(grid, end->node);
+        end->other_region = region_of(grid, end->other);
+    }
+    if (ends->count > 0) qsort(ends->items, ends->count, sizeof *ends->items, by_region);
+    grid->has_regions_of_ends = true;
+}
+
 /* Lists the regions that links lead to from one, in order, by a breadth-first search. */
 static void list_reached(const wits_ground *ground, uint64_t start) {
     wits_grid *grid = ground->grid;
     const wits_link_ends *ends = &grid->ends_by_region;
+    if (!grid->has_regions_of_ends) sort_ends_by_region(grid);
     for (uint32_t i = 0; i < ends->count; i++) ends->items[i].is_reached = false;
     grid->reached.count = 0;
     add_region(grid, start);
@@ -131,21 +163,8 @@ bool wits_reaches(const wits_ground *ground, wits_grid_node from, wits_grid_node
     return bsearch(&goal, grid->reached.items, grid->reached.count, sizeof goal, by_value);
 }
 
-typedef struct nearest {
-    wits_lattice_point point;
-    wits_grid_node node;
-    double distance;
-} nearest;
-
-static void consider(nearest *best, wits_grid_node node) {
-    double distance = wits_lattice_distance(best->point, node);
-    if (distance >= best->distance) return;
-    best->distance = distance;
-    best->node = node;
-}
-
 /* False if the tile is too far away to matter. */
-static bool consider_tile(const wits_grid *grid, nearest *best, wits_grid_node corner) {
+static bool consider_tile(const wits_grid *grid, wits_nearest_node *best, wits_grid_node corner) {
     enum { LAST = WITS_REGION_TILE - 1 };
     wits_grid_node closest = {
         wits_nearest_cell(best->point.x + 0.5, (wits_cell_range){corner.x, corner.x + LAST}),
@@ -161,9 +180,11 @@ static bool consider_tile(const wits_grid *grid, nearest *best, wits_grid_node c
     for (int32_t y = 0; y <= LAST; y++) {
         uint64_t after = rows[y] >> column, before = rows[y] << (LAST - column);
         if (after)
-            consider(best, (wits_grid_node){closest.x + __builtin_ctzll(after), corner.y + y});
+            wits_consider_node(best,
+                               (wits_grid_node){closest.x + __builtin_ctzll(after), corner.y + y});
         if (before)
-            consider(best, (wits_grid_node){closest.x - __builtin_clzll(before), corner.y + y});
+            wits_consider_node(best,
+                               (wits_grid_node){closest.x - __builtin_clzll(before), corner.y + y});
     }
     return true;
 }
@@ -171,8 +192,8 @@ static bool consider_tile(const wits_grid *grid, nearest *best, wits_grid_node c
 wits_grid_node wits_nearest_reachable(const wits_ground *ground, wits_grid_node from,
                                       wits_vector point, double range, uint32_t *effort) {
     const wits_grid *grid = ground->grid;
-    nearest best = {wits_grid_locate(grid, point), from, range / grid->step};
-    consider(&best, from);
+    wits_nearest_node best = {wits_grid_locate(grid, point), range / grid->step, from};
+    wits_consider_node(&best, from);
     list_reached(ground, region_of(grid, from));
     int32_t x = wits_nearest_cell(best.point.x + 0.5, (wits_cell_range){0, grid->rows.width - 1});
     int32_t y = wits_nearest_cell(best.point.y + 0.5, (wits_cell_range){0, grid->rows.height - 1});

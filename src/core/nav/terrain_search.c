@@ -34,6 +34,8 @@ bool wits_terrain_search_start(wits_terrain_search *search, const wits_ground *g
     search->stage = WITS_SEARCHING_PLAINLY;
     search->plain_limit = plain_limit_for(ground, settings->start, settings->goal);
     search->earlier_effort = 0;
+    search->landmarks = NULL;
+    search->is_guided = false;
     return wits_node_search_start(&search->nodes, ground, settings);
 }
 
@@ -55,18 +57,26 @@ static void use_landmarks(wits_terrain_search *search, const wits_grid *grid,
     settings->landmarks = wits_landmarks_towards(search->landmarks, grid, settings->goal->node);
 }
 
+wits_node_search_settings wits_terrain_stage_settings(wits_terrain_search *search,
+                                                      const wits_grid *grid) {
+    wits_node_search_settings settings = search->settings;
+    settings.keeps_ties =
+        search->stage == WITS_FINDING_ALL_WAYS || search->stage == WITS_MARKING_WAYS;
+    if (settings.keeps_ties && search->is_guided) use_landmarks(search, grid, &settings);
+    return settings;
+}
+
 /* False without memory. */
 static bool start_finding_all(wits_terrain_search *search, const wits_ground *ground,
                               uint64_t limit) {
-    wits_node_search_settings settings = search->settings;
-    settings.keeps_ties = true;
     uint64_t effort = wits_terrain_search_effort(search);
     wits_landmarks *set = search->landmarks = wits_landmarks_for(&search->cache, ground);
     if (set && effort < limit)
-        effort += wits_landmarks_measure(set, ground, settings.start, limit - effort);
-    if (set && set->count > 0) use_landmarks(search, ground->grid, &settings);
+        effort += wits_landmarks_measure(set, ground, search->settings.start, limit - effort);
+    search->is_guided = set && set->count > 0;
     search->earlier_effort = effort;
     search->stage = WITS_FINDING_ALL_WAYS;
+    wits_node_search_settings settings = wits_terrain_stage_settings(search, ground->grid);
     return wits_node_search_start(&search->nodes, ground, &settings);
 }
 

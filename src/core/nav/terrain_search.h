@@ -20,6 +20,7 @@ typedef struct wits_terrain_search {
     wits_node_search nodes; /* has the way, once it is found */
     wits_landmark_cache cache;
     wits_landmarks *landmarks; /* or NULL */
+    bool is_guided;            /* by them */
     wits_node_search_settings settings;
     wits_path_goal reversed_goal;
     wits_terrain_stage stage;
@@ -35,5 +36,9 @@ bool wits_terrain_search_start(wits_terrain_search *search, const wits_ground *g
 uint64_t wits_terrain_search_effort(const wits_terrain_search *search);
 wits_path_status wits_terrain_search_run(wits_terrain_search *search, const wits_ground *ground,
                                          uint64_t limit);
+
+/* What the node search runs with in the present stage. */
+wits_node_search_settings wits_terrain_stage_settings(wits_terrain_search *search,
+                                                      const wits_grid *grid);
 
 #endif

@@ -4,9 +4,9 @@
 #include "core/nav/walls_private.h"
 
 const wits_link_step *wits_link_step_to(const wits_link_steps *steps, uint32_t item) {
-    const wits_link_step *step = &steps->items[steps->count - 1];
-    while (step->to != item) step--;
-    return step;
+    for (uint32_t i = steps->count; i-- > 0;)
+        if (steps->items[i].to == item) return &steps->items[i];
+    return NULL;
 }
 
 void wits_trail_release(wits_trail *trail) {

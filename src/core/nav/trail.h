@@ -34,7 +34,7 @@ typedef struct wits_link_step {
 
 typedef WITS_ARRAY(wits_link_step) wits_link_steps;
 
-/* The latest note for an item, which must have one. */
+/* The latest note for an item, or NULL. */
 const wits_link_step *wits_link_step_to(const wits_link_steps *steps, uint32_t item);
 
 static inline bool wits_trail_is_full(const wits_trail *trail) {

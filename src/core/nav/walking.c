@@ -2,6 +2,7 @@
 #include "core/base/geometry.h"
 #include "core/nav/grid.h"
 #include "core/nav/level.h"
+#include "core/nav/nearest.h"
 #include "core/nav/paths.h"
 
 /* A walk's progress along one axis, in shares of its length. One that runs along a grid line is
@@ -49,29 +50,6 @@ double wits_walk_cost(wits_level *level, wits_walker walker, wits_vector from, w
     return length * mean_cost(level, wits_level_costs(level, costs), from, to);
 }
 
-/* The nearest open node, row by row outwards. False if there is none. */
-static bool find_open_node(const wits_grid *grid, wits_vector point, wits_grid_node *found) {
-    wits_lattice_point at = wits_grid_locate(grid, point);
-    wits_area fence = grid->fence;
-    int32_t x = wits_nearest_cell(at.x + 0.5, fence.columns);
-    int32_t middle = wits_nearest_cell(at.y + 0.5, fence.rows);
-    double best = INFINITY;
-    for (int32_t i = 0; i < 2 * grid->rows.height && i < 2 * best + 2; i++) {
-        int32_t y = middle + (i % 2 ? -(i + 1) / 2 : i / 2);
-        if (!wits_area_holds(fence, (wits_grid_node){x, y})) continue;
-        wits_grid_node sides[] = {
-            {wits_bit_rows_next(&grid->rows, x, fence.columns.last, y, false), y},
-            {wits_bit_rows_previous_free(&grid->rows, x, y), y}};
-        for (size_t side = 0; side < WITS_COUNT(sides); side++) {
-            double distance = wits_lattice_distance(at, sides[side]);
-            if (distance >= best || !wits_area_holds(fence, sides[side])) continue;
-            best = distance;
-            *found = sides[side];
-        }
-    }
-    return best < INFINITY;
-}
-
 bool wits_nearest_fit(wits_level *level, wits_walker walker, wits_vector point, wits_vector *spot) {
     wits_walls *walls = wits_level_walls(level, (wits_costs)walker.costs);
     *spot = point;
@@ -79,7 +57,8 @@ bool wits_nearest_fit(wits_level *level, wits_walker walker, wits_vector point, 
     const wits_grid *grid = wits_grid_for(walls, walker.radius);
     wits_grid_node node;
     if (!grid ||
-        !(wits_grid_snap(grid, point, walker.radius, &node) || find_open_node(grid, point, &node)))
+        !(wits_grid_snap(grid, point, walker.radius, &node) ||
+          wits_nearest_open_node(&grid->rows, grid->fence, wits_grid_locate(grid, point), &node)))
         return false;
     *spot = wits_confine(wits_grid_approach(grid, node, point, walker.radius), level->bounds);
     return true;

@@ -1,5 +1,7 @@
+#include "core/base/geometry.h"
 #include "core/base/hash.h"
 #include "core/nav/grid.h"
+#include "core/nav/nearest.h"
 #include "core/nav/walls_private.h"
 
 /* The hash is the exclusive or of every word's share, so that one change updates it at once. */
@@ -17,8 +19,7 @@ wits_walls *wits_walls_create(const wits_allocator *allocator, wits_extent exten
     walls->allocator = *allocator;
     walls->extent = extent;
     walls->cell = 1;
-    walls->fence.columns.last = extent.width - 1;
-    walls->fence.rows.last = extent.height - 1;
+    wits_walls_fence(walls, (wits_box){{-INFINITY, -INFINITY}, {INFINITY, INFINITY}});
     if (!wits_bit_rows_pack(&walls->rows, allocator, extent.width, extent.height, cells)) {
         wits_walls_destroy(walls);
         return NULL;
@@ -36,7 +37,8 @@ wits_walls *wits_walls_copy(const wits_walls *walls) {
                          .extent = walls->extent,
                          .cell = walls->cell,
                          .hash = walls->hash,
-                         .fence = walls->fence};
+                         .cells = walls->cells,
+                         .half_cells = walls->half_cells};
     wits_cell_range columns = {0, walls->extent.width - 1}, rows = {0, walls->extent.height - 1};
     if (wits_bit_rows_crop(&copy->rows, &copy->allocator, &walls->rows, columns, rows)) return copy;
     wits_walls_destroy(copy);
@@ -85,32 +87,6 @@ uint64_t wits_walls_hash(const wits_walls *walls) {
     return walls->hash;
 }
 
-typedef struct nearest {
-    wits_cell_range columns, rows; /* where to look */
-    wits_vector point, centre;
-    double squared_distance;
-} nearest;
-
-static void consider(nearest *best, wits_vector centre) {
-    double squared_distance = wits_squared_distance(best->point, centre);
-    if (squared_distance >= best->squared_distance) return;
-    best->squared_distance = squared_distance;
-    best->centre = centre;
-}
-
-/* False when this row, and so any further one, is too far away to matter. */
-static bool consider_row(const wits_walls *walls, nearest *best, int32_t x, int32_t y) {
-    if (y < best->rows.first || y > best->rows.last) return false;
-    if (wits_squared_distance(best->point, wits_walls_centre(walls, x, y)) >=
-        best->squared_distance)
-        return false;
-    int32_t after = wits_bit_rows_next(&walls->rows, x, best->columns.last, y, false);
-    int32_t before = wits_bit_rows_previous_free(&walls->rows, x, y);
-    if (after <= best->columns.last) consider(best, wits_walls_centre(walls, after, y));
-    if (before >= best->columns.first) consider(best, wits_walls_centre(walls, before, y));
-    return true;
-}
-
 /* Which of `count` cells from `start` the range reaches into. Touching one's edge is not enough. */
 static wits_cell_range cells_reached(double low, double high, int32_t start, int32_t count) {
     double first = floor(low) - start, last = fmax(ceil(high) - 1 - start, first);
@@ -126,11 +102,48 @@ static wits_cell_range cells_held(double low, double high, int32_t start, int32_
                        : cells_reached(low, high, start, count);
 }
 
+/* The lines of the half-cell lattice through the centres of those cells, and along their edges if
+ * those are in the range too. */
+static wits_cell_range lines_held(double low, double high, int32_t start, int32_t count) {
+    wits_cell_range cells = cells_held(low, high, start, count);
+    if (cells.first > cells.last) return cells;
+    return (wits_cell_range){2 * cells.first + (low > (double)start + cells.first),
+                             2 * cells.last + 1 + (high >= (double)start + cells.last + 1)};
+}
+
+/* Nodes are `step` cells apart, and the first is at `offset` from the map's corner. */
+static wits_fence fence_round(const wits_walls *walls, wits_area nodes, double step,
+                              double offset) {
+    wits_extent extent = walls->extent;
+    double left = nodes.columns.first * step + offset, right = nodes.columns.last * step + offset;
+    double top = nodes.rows.first * step + offset, bottom = nodes.rows.last * step + offset;
+    return (wits_fence){
+        nodes,
+        {wits_to_metres(walls->cell, left > offset ? extent.left + left : -INFINITY,
+                        top > offset ? extent.top + top : -INFINITY),
+         wits_to_metres(walls->cell, right < extent.width - offset ? extent.left + right : INFINITY,
+                        bottom < extent.height - offset ? extent.top + bottom : INFINITY)}};
+}
+
 void wits_walls_fence(wits_walls *walls, wits_box box) {
     box = (wits_box){wits_to_cells(walls->cell, box.low), wits_to_cells(walls->cell, box.high)};
     wits_extent extent = walls->extent;
-    walls->fence.columns = cells_held(box.low.x, box.high.x, extent.left, extent.width);
-    walls->fence.rows = cells_held(box.low.y, box.high.y, extent.top, extent.height);
+    wits_area cells = {cells_held(box.low.x, box.high.x, extent.left, extent.width),
+                       cells_held(box.low.y, box.high.y, extent.top, extent.height)};
+    wits_area lines = {lines_held(box.low.x, box.high.x, extent.left, extent.width),
+                       lines_held(box.low.y, box.high.y, extent.top, extent.height)};
+    walls->cells = fence_round(walls, cells, 1, 0.5);
+    walls->half_cells = fence_round(walls, lines, 0.5, 0);
+}
+
+bool wits_walls_is_free_spot(const wits_walls *walls, wits_vector point) {
+    wits_cell own = wits_cell_at(walls->cell, point);
+    wits_cell inner = wits_cell_at(walls->cell, wits_confine(point, walls->cells.box));
+    if (wits_walls_solid(walls, own.column, own.row)) return false;
+    return (own.column == inner.column && own.row == inner.row) ||
+           !(wits_walls_solid(walls, inner.column, inner.row) ||
+             wits_walls_solid(walls, inner.column, own.row) ||
+             wits_walls_solid(walls, own.column, inner.row));
 }
 
 bool wits_walls_nearest_free(const wits_walls *walls, wits_vector point, wits_box within,
@@ -138,21 +151,12 @@ bool wits_walls_nearest_free(const wits_walls *walls, wits_vector point, wits_bo
     wits_extent extent = walls->extent;
     wits_vector low = wits_to_cells(walls->cell, within.low),
                 high = wits_to_cells(walls->cell, within.high);
-    nearest best = {
-        .columns = cells_reached(low.x, high.x, extent.left, extent.width),
-        .rows = cells_reached(low.y, high.y, extent.top, extent.height),
-        .point = point,
-        .squared_distance = INFINITY,
-    };
-    if (best.columns.first > best.columns.last || best.rows.first > best.rows.last) return false;
+    wits_area area = {cells_reached(low.x, high.x, extent.left, extent.width),
+                      cells_reached(low.y, high.y, extent.top, extent.height)};
     point = wits_to_cells(walls->cell, point);
-    int32_t x = wits_nearest_cell((double)point.x - extent.left, best.columns);
-    int32_t y = wits_nearest_cell((double)point.y - extent.top, best.rows);
-    for (int32_t away = 0;; away++) {
-        bool below = consider_row(walls, &best, x, y + away);
-        bool above = consider_row(walls, &best, x, y - away - 1);
-        if (!below && !above) break;
-    }
-    *centre = best.centre;
-    return best.squared_distance < INFINITY;
+    wits_lattice_point at = {point.x - 0.5 - extent.left, point.y - 0.5 - extent.top};
+    wits_grid_node cell;
+    if (!wits_nearest_open_node(&walls->rows, area, at, &cell)) return false;
+    *centre = wits_walls_centre(walls, cell.x, cell.y);
+    return true;
 }

@@ -2,8 +2,16 @@
 #ifndef WITS_NAV_WALLS_PRIVATE_H
 #define WITS_NAV_WALLS_PRIVATE_H
 
-#include "core/nav/bit_rows.h"
+#include "core/nav/clearance.h"
 #include "core/nav/walls.h"
+
+/* The nodes that paths may use, within the world's bounds. A bound may leave a strip of less than
+ * half a cell beyond them. A body has room there only if it also has at the nearest point of the
+ * box, so it never gets behind a wall where no path leads. */
+typedef struct wits_fence {
+    wits_area nodes;
+    wits_box box; /* round the nodes, in metres; a side that cuts nothing off is at infinity */
+} wits_fence;
 
 struct wits_walls {
     wits_allocator allocator;
@@ -11,12 +19,17 @@ struct wits_walls {
     double cell; /* metres */
     wits_bit_rows rows;
     uint64_t hash;
-    struct {
-        wits_cell_range columns, rows;
-    } fence; /* the cells that paths may use */
+    wits_fence cells, half_cells; /* for bodies that fit in a cell, and for wider ones */
 
     struct wits_grid *grids; /* made as paths are asked for; the one used last comes first */
 };
+
+static inline const wits_fence *wits_fence_for(const wits_walls *walls, float radius) {
+    return wits_fits_in_cell(2 * (double)radius / walls->cell) ? &walls->cells : &walls->half_cells;
+}
+
+/* Whether a body's centre may be there: in no wall, and with none between it and the fence. */
+bool wits_walls_is_free_spot(const wits_walls *walls, wits_vector point);
 
 static inline wits_vector wits_walls_centre(const wits_walls *walls, int32_t x, int32_t y) {
     return wits_to_metres(walls->cell, walls->extent.left + x + 0.5, walls->extent.top + y + 0.5);

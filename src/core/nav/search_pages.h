@@ -1,0 +1,27 @@
+/* How a node search stores its nodes, for node_search.c and search_save.c. A node's index is its
+ * page's number times PAGE_NODES, plus its place in the page. */
+#ifndef WITS_NAV_SEARCH_PAGES_H
+#define WITS_NAV_SEARCH_PAGES_H
+
+#include "core/nav/node_search.h"
+
+enum { SIDE = WITS_PAGE_SIDE, PAGE_NODES = WITS_PAGE_NODES };
+
+/* A node's state is how the search came to it, which may be a direction, and some flags. */
+enum { DIRECTIONS = 8, BY_LINK = 8, AT_START = 9, ARRIVAL = 15 };
+enum { QUEUED = 16, HAS_LINK = 32, MARKED = 64 };
+
+/* False without memory. */
+bool wits_search_pages_clear(wits_node_search *search);
+/* Adds a page of closed nodes, and gives its number; 0 without memory. */
+uint32_t wits_search_pages_add(wits_node_search *search, wits_grid_node corner);
+
+static inline wits_search_node *node_of(const wits_node_search *search, uint32_t index) {
+    return &search->pages.items[index / PAGE_NODES].block->nodes[index % PAGE_NODES];
+}
+
+static inline uint8_t *state_of(const wits_node_search *search, uint32_t index) {
+    return &search->pages.items[index / PAGE_NODES].block->states[index % PAGE_NODES];
+}
+
+#endif
