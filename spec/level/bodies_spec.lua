@@ -128,11 +128,11 @@ describe("a body within bounds", function()
     end
   end)
 
-  it("is moved out of a new wall into the part of a cell that they leave", function()
+  it("is not moved out of a new wall into a strip behind it, where no path leads", function()
     local world = levels.world({ "....", "...." }, { bounds = { 0.75, 0, 4, 1 } })
     local body = world:spawn { x = 1.2, y = 0.9 }
     world:set_wall(1, 0, true)
-    assert.same({ 0.75, 0.5 }, { body:position() })
+    assert.same({ 2.5, 0.5 }, { body:position() })
   end)
 
   for kind, new_world in pairs {

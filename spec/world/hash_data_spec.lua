@@ -1,4 +1,5 @@
 local new_folder = require "spec.support.folder"
+local levels = require "spec.support.levels"
 local wits = require "wits"
 
 local machine = wits.machine("m"):state("a", { on = { go = "a" } })
@@ -100,6 +101,17 @@ describe("the hash of data", function()
       assert.equal(hash, hash_of(graph, seed, true))
       assert.not_equal(hash, hash_of(graph, seed, false, 2 + seed % 11))
     end
+  end)
+
+  it("tells the handles of two links apart", function()
+    local function hash_with(chosen)
+      local world = levels.world { "...." }
+      local links = { world:link({ 0, 0 }, { 3, 0 }), world:link({ 1, 0 }, { 2, 0 }) }
+      world.data.link = links[chosen]
+      return world:hash()
+    end
+    assert.equal(hash_with(1), hash_with(1))
+    assert.not_equal(hash_with(1), hash_with(2))
   end)
 
   it("reaches the end of a long linked list", function()

@@ -251,6 +251,7 @@ static wits_path_status try_shared_field(wits_motion *motion, uint32_t slot) {
  * or else along a wall. The body's path will start from wherever it has got to. */
 static void set_off_provisionally(wits_motion *motion, uint32_t slot) {
     wits_vector from = wits_motion_standpoint(motion, slot), to = motion->movers[slot].destination;
+    from = wits_walls_push_out(wits_walls_of(motion, slot), from, motion->space->radius[slot]);
     wits_vector half = wits_scale(wits_subtract(to, from), 0.5F);
     wits_vector ways[] = {half, {half.x, 0}, {0, half.y}};
     for (int32_t cells = PROVISIONAL_CELLS; cells > 0; cells /= 3)

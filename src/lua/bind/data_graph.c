@@ -329,17 +329,24 @@ static void read_claim(reader *self, const wits_claim_id *id) {
     else set_kind(self, "ended claim", NULL, 0);
 }
 
-/* A machine counts by its name, a distance field by its bytes, and the library's other handles by
- * their kind alone. */
+/* Pushes a field of the data behind a handle, and gives its type. */
+static int push_handle_field(lua_State *L, const char *key) {
+    if (luaL_getmetafield(L, OBJECT, "__data") != LUA_TTABLE) return LUA_TNIL;
+    lua_pushstring(L, key);
+    return lua_rawget(L, -2);
+}
+
+/* A machine counts by its name, a link by its id, a distance field by its bytes, and the library's
+ * other handles by their kind alone. */
 static void read_handle(reader *self, const char *kind) {
     lua_State *L = self->L;
-    const char *name = NULL;
-    if (strcmp(kind, "machine") == 0 && luaL_getmetafield(L, OBJECT, "__data") == LUA_TTABLE) {
-        lua_pushliteral(L, "name");
-        if (lua_rawget(L, -2) == LUA_TSTRING) name = lua_tostring(L, -1);
-    }
-    const char *field = luaL_testudata(L, OBJECT, "wits.distances");
-    set_kind(self, kind, name, field ? wits_hash_bytes(0, field, lua_rawlen(L, OBJECT)) : 0);
+    const char *name = NULL, *field = luaL_testudata(L, OBJECT, "wits.distances");
+    uint64_t hash = field ? wits_hash_bytes(0, field, lua_rawlen(L, OBJECT)) : 0;
+    if (strcmp(kind, "machine") == 0 && push_handle_field(L, "name") == LUA_TSTRING)
+        name = lua_tostring(L, -1);
+    if (strcmp(kind, "link") == 0 && push_handle_field(L, "id") == LUA_TNUMBER)
+        hash = (uint64_t)lua_tointeger(L, -1);
+    set_kind(self, kind, name, hash);
 }
 
 static void read_agent(reader *self, lua_Integer id) {
