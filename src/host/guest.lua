@@ -16,16 +16,17 @@ local instrument ---@type table
 ---@return wits.Limits?
 ---@return wits.Problem?
 function server:load(settings, traced, instrument_module, logs_actions)
-  local loaded, world = pcall(scenes.load, settings.scene, {
+  local loaded, scene = pcall(scenes.prepare, settings.scene, {
     seed = settings.seed,
     threads = settings.threads,
     path = settings.path,
     limits = settings.limits,
     interactive = settings.interactive,
     globals = { print = self.output:printer() },
-    setup = false,
+    saved = settings.saved,
   }, disk)
-  if not loaded then return nil, { message = tostring(world) } end
+  if not loaded then return nil, { message = tostring(scene) } end
+  local world = scene.world
   self:attach(world)
 
   local internals, overrides, reason = self.internals, params.read(settings.set, world.params)
@@ -34,9 +35,11 @@ function server:load(settings, traced, instrument_module, logs_actions)
   if logs_actions then internals.core.log_actions() end
   if traced then internals.tracer:set("trace", function(record) host("trace", record) end) end
   if instrument_module then instrument = require(instrument_module).attach(world) end
-  -- Loading left this out, as overrides need the defaults and a trace needs the first entries.
-  local ready, message = pcall(internals.scene.set_up, internals.scene, overrides)
+  -- This comes last, as overrides need the defaults and a trace needs the first entries.
+  local ready, message = pcall(scene.set_up, scene, overrides)
   if not ready then return nil, { message = tostring(message) } end
+  -- Whoever held a key when the game was saved is not holding it now.
+  if settings.interactive then internals.input:clear() end
   if instrument then instrument:ready() end
   return internals.limits
 end

@@ -7,6 +7,26 @@
 ---@alias wits.Compile
 ---| fun(machine: wits.Blueprint, first: string[]?, ...: table): boolean, string, integer, integer
 
+---How the binding saves what it does not know.
+---@class wits.SavePolicy
+---@field externals table<any, any> the tables that are not to be saved by their fields
+---@field describe fun(object: any): integer?, any an external's number, and a value to go with it
+---@field addresses table<any, integer> for objects that `tostring` has shown
+
+---The same, for reading. The binding adds to all three.
+---@class wits.SaveLinks
+---@field externals table<integer, any> by number; one that is missing becomes an empty table
+---@field details table<integer, any> the value that went with each
+---@field addresses table<any, integer>
+
+---Takes the header, the root, the policy, and the machines' handles by index + 1. Gives the save;
+---or nil and a reason; or nil, an object that cannot be saved, and words for the items of `held`.
+---@alias wits.WriteSave fun(...: table): string?, any, string[]?
+
+---Takes the index of each of the root's `machines`, and its states' new names by their old.
+---@alias wits.Restore
+---| fun(save: userdata, root: table, indices: integer[], renames: table[]): true?, string?
+
 ---One world's functions behind the scenes.
 ---@class wits.Core
 ---@field values table where the core keeps payloads, callbacks and coroutines
@@ -37,6 +57,10 @@
 ---@field blockage fun(agent: wits.Agent): string?, integer why, and by whom
 ---@field hash fun(root: table, code: wits.CodeNames, listing: wits.DataListing?): integer
 ---@field hash_of fun(agent: wits.Agent): integer of all but its fields and payloads
+---@field write_save wits.WriteSave
+---@field read_save fun(text: string, links: wits.SaveLinks): userdata?, any its root, or the reason
+---@field restore wits.Restore
+---@field resume fun(save: userdata) restarts what was waiting; it alone of these runs scripts
 ---@field machine_of fun(agent: wits.Agent): integer
 ---@field agent_with_id fun(id: integer): wits.Agent?
 ---@field id_of fun(value: any): integer? nil for anything but an agent that exists
@@ -112,6 +136,8 @@
 ---@field default_agents integer
 ---@field default_events integer
 ---@field create fun(world: table, options: table, hooks: table): table, wits.Core
+---@field digest fun(text: string): integer the same in every release
+---@field read_save_header fun(text: string, links: wits.SaveLinks): any, string?
 ---@field locate fun(text: string): string puts the author's "file:line: " before it
 ---@field identify fun(agent: wits.Agent): integer, string? its id and name, whatever its fields say
 ---@field describe fun(value: any): string

@@ -46,9 +46,9 @@ function engine.load(path, further, own, attach)
   for _, key in ipairs { "params", "globals", "limits" } do
     options[key] = merged(further[key] or {}, own[key])
   end
-  local internals = worlds.internals(scenes.load(path, merged(options, { setup = false })))
-  listen(internals, attach(internals.world))
-  if options.setup ~= false then internals.scene:set_up(options.params) end
+  local scene = scenes.prepare(path, options)
+  listen(scene.internals, attach(scene.world))
+  scene:set_up(options.params)
 end
 
 ---@param world wits.World

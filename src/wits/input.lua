@@ -1,5 +1,6 @@
 -- The keys and the pointer, as a scene sees them.
 local misuse = require "wits.misuse"
+local shape = require "wits.save.shape"
 local tables = require "wits.tables"
 
 ---@class wits.Input
@@ -122,6 +123,33 @@ function Input:pointer()
   self.pointer_was_read = true
   if not self.x then return nil end
   return self.x, self.y, self.clicking
+end
+
+---@return table # plain data
+function Input:save()
+  local saved, now = { down = tables.merged(self.down), pressed = {} }, self.steps()
+  for key, steps in next, self.pressed do
+    if steps[now] or steps[now + 1] then saved.pressed[key] = { steps[now], steps[now + 1] } end
+  end
+  saved.x, saved.y, saved.clicking = self.x, self.y, self.clicking or nil
+  return saved
+end
+
+---@param saved table what `save` gave, or anything at all from a damaged save
+function Input:restore(saved)
+  local now = self.steps()
+  shape.record(saved, { x = "number|nil", y = "number|nil", clicking = "boolean|nil" })
+  self.down = shape.each(saved.down, "string", "boolean")
+  for key, steps in next, shape.each(saved.pressed, "string", "table") do
+    self.pressed[key] = { [now] = steps[1] == true, [now + 1] = steps[2] == true }
+  end
+  self:set_pointer(saved.x, saved.y, saved.clicking)
+end
+
+---Lets go of the keys and the pointer, as if they had not been touched.
+function Input:clear()
+  self.down, self.pressed = {}, {}
+  self:set_pointer()
 end
 
 return Input

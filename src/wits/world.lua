@@ -123,9 +123,15 @@ function Link:remove()
   worlds.internals(link.world).core.remove_link(link.id)
 end
 
+---@param world wits.World
+---@param id integer
+---@return wits.Link
+function worlds.link_handle(world, id)
+  return handles.wrap(setmetatable({ world = world, id = id }, LINK), Link)
+end
+
 function World:link(from, to, options)
-  local id = worlds.internals(self).core.add_link(from, to, options)
-  return handles.wrap(setmetatable({ world = self, id = id }, LINK), Link)
+  return worlds.link_handle(self, worlds.internals(self).core.add_link(from, to, options))
 end
 
 function World:key_down(key) return worlds.internals(self).input:is_down(key) end
@@ -159,6 +165,8 @@ local function scene_of(world, method)
 end
 
 function World:reload() return scene_of(self, "reload"):reload() end
+
+function World:save() return require "wits.save"(scene_of(self, "save")) end
 
 function World:require(module) return scene_of(self, "require"):require(module) end
 

@@ -1,6 +1,7 @@
 /* wits.claim, world:claimants, and what a `claim` node asks of its script. */
 #include "core/world/claims.h"
 #include "lua/bind/callbacks.h"
+#include "lua/bind/claims.h"
 #include "lua/bind/faults.h"
 #include "lua/bind/handles.h"
 #include "lua/bind/methods.h"
@@ -71,7 +72,7 @@ static int release(lua_State *L) {
     return 1;
 }
 
-static wits_claim_id *push_claim(lua_State *L) {
+wits_claim_id *wits_push_claim(lua_State *L) {
     static const luaL_Reg METHODS[] = {{"release", release}, {NULL, NULL}};
     wits_claim_id *id = lua_newuserdatauv(L, sizeof *id, 1);
     *id = (wits_claim_id){0};
@@ -99,7 +100,7 @@ static int claim(lua_State *L) {
     wits_binding *binding = wits_check_writable(L, wits_binding_of(L));
     lua_settop(L, 3);
     uint32_t capacity = optional_capacity(L, 3);
-    wits_claim_id *id = push_claim(L);
+    wits_claim_id *id = wits_push_claim(L);
     wits_resource resource = check_argument(L, binding, 2);
     uint32_t slot = wits_check_agent(L, binding, 1);
     const char *refusal;

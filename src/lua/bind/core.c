@@ -6,6 +6,7 @@
 #include "lua/bind/fields.h"
 #include "lua/bind/identity.h"
 #include "lua/bind/methods.h"
+#include "lua/bind/save/save.h"
 #include "lua/bind/terrain.h"
 #include "lua/sandbox/sandbox.h"
 
@@ -83,11 +84,11 @@ static int create(lua_State *L) {
                                                WITS_WORLD_EVENTS, WITS_WORLD_QUERIES,
                                                WITS_NEWS_METHODS, WITS_LEVEL_METHODS,
                                                WITS_CLAIM_METHODS, WITS_PATH_METHODS, NULL});
-    push_closures(L, (const luaL_Reg *const[]){WITS_SCENE_FUNCTIONS, WITS_MACHINE_FUNCTIONS,
-                                               WITS_LEVEL_FUNCTIONS, WITS_PROFILE_FUNCTIONS,
-                                               WITS_INSPECTION_FUNCTIONS, WITS_HASH_FUNCTIONS,
-                                               WITS_PERCEPTION_FUNCTIONS, WITS_PROBE_FUNCTIONS,
-                                               WITS_PICK_FUNCTIONS, WITS_CLAIM_FUNCTIONS, NULL});
+    push_closures(L, (const luaL_Reg *const[]){
+                         WITS_SCENE_FUNCTIONS, WITS_MACHINE_FUNCTIONS, WITS_LEVEL_FUNCTIONS,
+                         WITS_PROFILE_FUNCTIONS, WITS_INSPECTION_FUNCTIONS, WITS_HASH_FUNCTIONS,
+                         WITS_PERCEPTION_FUNCTIONS, WITS_PROBE_FUNCTIONS, WITS_PICK_FUNCTIONS,
+                         WITS_CLAIM_FUNCTIONS, WITS_SAVE_FUNCTIONS, NULL});
     lua_pushvalue(L, FIRST_UPVALUE + 1);
     lua_setfield(L, -2, "values");
     return 2;
@@ -125,10 +126,15 @@ static int unknown(lua_State *L) {
 }
 
 int luaopen_wits_core(lua_State *L) {
-    static const luaL_Reg FUNCTIONS[] = {
-        {"create", create},   {"locate", locate},          {"describe", describe},
-        {"unknown", unknown}, {"identify", wits_identify}, {"list_terrains", wits_list_terrains},
-        {NULL, NULL}};
+    static const luaL_Reg FUNCTIONS[] = {{"create", create},
+                                         {"locate", locate},
+                                         {"describe", describe},
+                                         {"unknown", unknown},
+                                         {"identify", wits_identify},
+                                         {"list_terrains", wits_list_terrains},
+                                         {"digest", wits_digest},
+                                         {"read_save_header", wits_read_save_header},
+                                         {NULL, NULL}};
     wits_check_lua_version(L);
     wits_track_exposed_coroutines(L);
     luaL_newlib(L, FUNCTIONS);

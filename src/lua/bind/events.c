@@ -79,7 +79,7 @@ static int cancel(lua_State *L) {
     return 1;
 }
 
-static wits_timer_id *push_timer(lua_State *L) {
+wits_timer_id *wits_push_timer(lua_State *L) {
     static const luaL_Reg METHODS[] = {{"cancel", cancel}, {NULL, NULL}};
     wits_timer_id *timer_id = lua_newuserdatauv(L, sizeof *timer_id, 1);
     *timer_id = (wits_timer_id){0};
@@ -101,7 +101,7 @@ static int fire_after(lua_State *L) {
     uint32_t slot = wits_check_self(L, binding);
     double seconds = wits_check_number(L, 2, "seconds", &WITS_DURATION);
     lua_settop(L, 4);
-    wits_timer_id *timer_id = push_timer(L);
+    wits_timer_id *timer_id = wits_push_timer(L);
     wits_event event = check_event(L, binding, slot, 3);
     wits_ticks delay = wits_ticks_in(seconds, world->brains.tick);
     check_posted(L, world, wits_world_post_later(world, event, delay, timer_id));

@@ -10,5 +10,7 @@ wits_name wits_check_state(lua_State *L, wits_binding *binding, int index, wits_
 /* Reads a list of agents, a tag or nil. The result lasts as that of wits_push_tagged does. */
 const wits_handle *wits_push_audience(lua_State *L, wits_binding *binding, int index,
                                       uint32_t *count);
+/* Pushes a timer that is spent, for the caller to give an id. */
+wits_timer_id *wits_push_timer(lua_State *L);
 
 #endif

@@ -14,7 +14,7 @@ extern const luaL_Reg WITS_TIME_METHODS[], WITS_POPULATION_METHODS[], WITS_WORLD
 extern const luaL_Reg WITS_SCENE_FUNCTIONS[], WITS_MACHINE_FUNCTIONS[], WITS_LEVEL_FUNCTIONS[],
     WITS_PROFILE_FUNCTIONS[], WITS_INSPECTION_FUNCTIONS[], WITS_HASH_FUNCTIONS[],
     WITS_PERCEPTION_FUNCTIONS[], WITS_PROBE_FUNCTIONS[], WITS_PICK_FUNCTIONS[],
-    WITS_CLAIM_FUNCTIONS[];
+    WITS_CLAIM_FUNCTIONS[], WITS_SAVE_FUNCTIONS[];
 
 /* Results that methods in several files give. */
 const wits_handle *wits_push_tagged(lua_State *L, const wits_world *world, wits_tag tag,

@@ -1,9 +1,12 @@
 /* world:path and world:distances. */
 #include "core/world/paths.h"
 
+#include <float.h>
+
 #include "core/base/geometry.h"
 #include "lua/bind/handles.h"
 #include "lua/bind/methods.h"
+#include "lua/bind/paths.h"
 #include "lua/bind/terrain.h"
 
 static const double DEFAULT_RADIUS = 0.5;
@@ -126,6 +129,47 @@ static int distances(lua_State *L) {
     wits_distances_clear(field);
     set_field_metatable(L);
     return 1;
+}
+
+static void archive_extent(wits_archive *archive, field_copy *copy) {
+    copy->origin = wits_archive_vector(archive, copy->origin, INFINITY);
+    copy->bounds.low = wits_archive_vector(archive, copy->bounds.low, INFINITY);
+    copy->bounds.high = wits_archive_vector(archive, copy->bounds.high, INFINITY);
+    copy->range = wits_archive_double(archive, copy->range, 0, INFINITY);
+    copy->cell = wits_archive_double(archive, copy->cell, DBL_MIN, DBL_MAX);
+    copy->capacity = wits_archive_count(archive, copy->capacity);
+}
+
+/* The slots keep their places, because the world's hash reads them. */
+static void archive_slots(wits_archive *archive, field_copy *copy) {
+    bool has_empty_slot = copy->capacity == 0; /* a search ends at one */
+    for (cell_cost *slot = copy->slots; slot < copy->slots + copy->capacity; slot++) {
+        if (wits_archive_bool(archive, isinf(slot->cost))) {
+            *slot = (cell_cost){.cost = INFINITY};
+            has_empty_slot = true;
+            continue;
+        }
+        wits_cell *cell = &slot->cell;
+        cell->column = (int32_t)wits_archive_int(archive, cell->column, INT32_MIN, INT32_MAX);
+        cell->row = (int32_t)wits_archive_int(archive, cell->row, INT32_MIN, INT32_MAX);
+        slot->cost = wits_archive_double(archive, slot->cost, 0, DBL_MAX);
+    }
+    wits_archive_check(archive, has_empty_slot, "a wrong field of distances");
+}
+
+void wits_write_distances(lua_State *L, int index, wits_archive *archive) {
+    archive_extent(archive, lua_touserdata(L, index));
+    archive_slots(archive, lua_touserdata(L, index));
+}
+
+void wits_read_distances(lua_State *L, wits_archive *archive) {
+    field_copy extent = {0};
+    archive_extent(archive, &extent);
+    size_t size = sizeof extent + extent.capacity * sizeof(cell_cost);
+    field_copy *copy = memset(lua_newuserdatauv(L, size, 0), 0, size);
+    *copy = extent;
+    archive_slots(archive, copy);
+    set_field_metatable(L);
 }
 
 const luaL_Reg WITS_PATH_METHODS[] = {{"path", path}, {"distances", distances}, {NULL, NULL}};

@@ -16,11 +16,6 @@ enum { FEW_KEYS = 32 };
 /* The stack. The last two are the index's user values, and hold no key alive. */
 enum { TABLE = 1, KEY, INDEXES, INDEX, LIST, POSITIONS };
 
-typedef struct key_index {
-    int count; /* of the list */
-    int first; /* the keys before this position have been cleared */
-} key_index;
-
 /* Their addresses are the registry's keys for the indexes, which are weak tables by table. The
  * order depends on when `next` was called, so code that only looks at a world has its own. */
 static const char INDEXES_KEYS[2];
@@ -43,16 +38,21 @@ static bool search(lua_State *L) {
     return true;
 }
 
-static key_index *push_index(lua_State *L) {
+static void push_indexes(lua_State *L) {
     const char *key = &INDEXES_KEYS[wits_watch_here()->observing];
-    if (lua_rawgetp(L, LUA_REGISTRYINDEX, key) == LUA_TNIL) {
-        wits_push_weak_table(L);
-        lua_copy(L, -1, INDEXES);
-        lua_rawsetp(L, LUA_REGISTRYINDEX, key);
-    }
-    lua_pushvalue(L, TABLE);
-    lua_rawget(L, INDEXES);
-    return lua_touserdata(L, INDEX);
+    if (lua_rawgetp(L, LUA_REGISTRYINDEX, key) != LUA_TNIL) return;
+    lua_pop(L, 1);
+    wits_push_weak_table(L);
+    lua_pushvalue(L, -1);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, key);
+}
+
+/* Pushes the indexes, and the table's or nil. */
+static wits_key_index *push_index(lua_State *L, int table) {
+    push_indexes(L);
+    lua_pushvalue(L, table);
+    lua_rawget(L, -2);
+    return lua_touserdata(L, -1);
 }
 
 static void push_empty_lists(lua_State *L) {
@@ -63,16 +63,25 @@ static void push_empty_lists(lua_State *L) {
     wits_push_weak_table(L);
 }
 
-static key_index *add_index(lua_State *L) {
-    lua_settop(L, INDEXES);
-    key_index *index = lua_newuserdatauv(L, sizeof *index, 2);
-    *index = (key_index){.first = 1};
+/* Pushes it, above the indexes. */
+static wits_key_index *add_index(lua_State *L, int table) {
+    wits_key_index *index = lua_newuserdatauv(L, sizeof *index, 2);
+    *index = (wits_key_index){.first = 1};
     push_empty_lists(L);
-    lua_setiuservalue(L, INDEX, 2);
-    lua_setiuservalue(L, INDEX, 1);
-    lua_pushvalue(L, TABLE);
-    lua_pushvalue(L, INDEX);
-    lua_rawset(L, INDEXES);
+    lua_setiuservalue(L, -3, 2);
+    lua_setiuservalue(L, -2, 1);
+    lua_pushvalue(L, table);
+    lua_pushvalue(L, -2);
+    lua_rawset(L, -4);
+    return index;
+}
+
+wits_key_index *wits_push_key_index(lua_State *L, int table, bool anew) {
+    if (anew) push_indexes(L);
+    wits_key_index *index = anew ? add_index(L, table) : push_index(L, table);
+    if (!index) return NULL;
+    lua_getiuservalue(L, -1, 1);
+    lua_getiuservalue(L, -2, 2);
     return index;
 }
 
@@ -85,7 +94,7 @@ static int position_of(lua_State *L, int key) {
 }
 
 /* Whether a loop that started now would come to the key on top of the stack. */
-static bool is_listed(lua_State *L, const key_index *index) {
+static bool is_listed(lua_State *L, const wits_key_index *index) {
     int position = position_of(L, -1);
     lua_rawgeti(L, LIST, position);
     bool listed = position >= index->first && lua_rawequal(L, -1, -2);
@@ -93,7 +102,7 @@ static bool is_listed(lua_State *L, const key_index *index) {
     return listed;
 }
 
-static bool has_new_keys(lua_State *L, const key_index *index) {
+static bool has_new_keys(lua_State *L, const wits_key_index *index) {
     for (lua_pushnil(L); lua_next(L, TABLE);) {
         lua_pop(L, 1);
         if (is_listed(L, index)) continue;
@@ -123,7 +132,7 @@ static bool is_in_table(lua_State *L) {
 }
 
 /* Lists the keys anew: those that are left in their old order, and then the new ones, sorted. */
-static void relist(lua_State *L, key_index *index) {
+static void relist(lua_State *L, wits_key_index *index) {
     int list = lua_gettop(L) + 1, count = 0;
     push_empty_lists(L);
     for (int position = 1; position <= index->count; position++) {
@@ -140,11 +149,11 @@ static void relist(lua_State *L, key_index *index) {
     lua_pop(L, 1);
     lua_setiuservalue(L, INDEX, 2);
     lua_setiuservalue(L, INDEX, 1);
-    *index = (key_index){.count = count, .first = 1};
+    *index = (wits_key_index){.count = count, .first = 1};
 }
 
 /* Pushes the listed field that follows KEY, if there is one. */
-static bool push_following(lua_State *L, key_index *index) {
+static bool push_following(lua_State *L, wits_key_index *index) {
     bool starts = lua_isnil(L, KEY);
     int position = starts ? 0 : position_of(L, KEY);
     if (position < 0) return false;
@@ -158,7 +167,7 @@ static bool push_following(lua_State *L, key_index *index) {
     return position <= index->count;
 }
 
-static int next_by_index(lua_State *L, key_index *index) {
+static int next_by_index(lua_State *L, wits_key_index *index) {
     lua_getiuservalue(L, INDEX, 1);
     lua_getiuservalue(L, INDEX, 2);
     if (push_following(L, index)) return 2;
@@ -175,7 +184,9 @@ static int next_by_index(lua_State *L, key_index *index) {
 int wits_sandbox_next(lua_State *L) {
     luaL_checktype(L, TABLE, LUA_TTABLE);
     lua_settop(L, KEY);
-    key_index *index = push_index(L);
-    if (!index && search(L)) return lua_isnil(L, -2) ? 1 : 2;
-    return next_by_index(L, index ? index : add_index(L));
+    wits_key_index *index = push_index(L, TABLE);
+    if (index) return next_by_index(L, index);
+    if (search(L)) return lua_isnil(L, -2) ? 1 : 2;
+    lua_settop(L, INDEXES);
+    return next_by_index(L, add_index(L, TABLE));
 }

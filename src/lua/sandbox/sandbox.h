@@ -14,6 +14,16 @@ int wits_sandbox_sort(lua_State *L);
 /* The functions of `math` that give the same bits on every platform. */
 extern const luaL_Reg wits_sandbox_math[];
 
+/* `next` keeps a list of the keys of a large table. */
+typedef struct wits_key_index {
+    int count; /* of the list */
+    int first; /* the keys before this position have been cleared */
+} wits_key_index;
+
+/* For a saved game: the index of the table at a positive place on the stack, or NULL; or with
+ * `anew`, an empty one in its place. The stack then ends with the list, and the keys' positions. */
+wits_key_index *wits_push_key_index(lua_State *L, int table, bool anew);
+
 /* `tostring`, `string.format` and `sandbox.set_addresses`, by which scripts see no real address. */
 int wits_sandbox_tostring(lua_State *L);
 int wits_sandbox_format(lua_State *L);

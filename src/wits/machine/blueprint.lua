@@ -22,7 +22,7 @@ local filter, merged = tables.filter, tables.merged
 ---@field states wits.State[]
 ---@field by_name table<string, wits.State>
 ---@field handle wits.Machine what its author holds
----@field is_loaded? true once the load of a scene that made it is over
+---@field as_loaded? wits.Blueprint a copy from the end of the load of a scene that made it
 ---@field is_edited? true if it has been edited since
 local Blueprint = { __name = "wits.machine" }
 Blueprint.__index = Blueprint
@@ -47,7 +47,7 @@ local function edit(machine, change, changed)
   change(draft)
   local function accept()
     machine.initial, machine.edges, machine.states = draft.initial, draft.edges, draft.states
-    machine.is_edited = machine.is_loaded
+    machine.is_edited = machine.as_loaded and true
     if not changed then machine.by_name = {} end
     for _, state in ipairs(changed and { changed } or draft.states) do
       machine.by_name[state.name] = state

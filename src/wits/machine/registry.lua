@@ -150,8 +150,9 @@ end
 
 ---The core's index for what `spawn` was given as a brain.
 ---@param brain any
+---@param is_loading? boolean whether a save's agents are yet to come, so that none may retire
 ---@return integer
-function Registry:resolve(brain)
+function Registry:resolve(brain, is_loading)
   if type(brain) == "string" and not self.named[brain] then
     misuse.raise("%s", misuse.unknown("machine", brain, misuse.keys(self.named)))
   end
@@ -163,7 +164,7 @@ function Registry:resolve(brain)
   local flat = flatten(machine)
   local ok, problem = self:compile(flat)
   if not ok then error(problem, 0) end
-  self:install(flat, self:take_index())
+  self:install(flat, is_loading and #self.list or self:take_index())
   self.size_budget = self.size_budget - #flat.states - #flat.edges
   return flat.index
 end

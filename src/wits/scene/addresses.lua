@@ -49,4 +49,29 @@ function addresses.new(earlier, is_loading, is_observing)
   return { base = base, last = last, shown = shown, observed = observed, of = of }
 end
 
+---@param self wits.scene.Addresses
+---@return integer # how many the run has been shown
+function addresses.count(self) return self.last[RUN] - RUN end
+
+---For a save: the objects that the run has been shown, numbered from 1.
+---@param self wits.scene.Addresses
+---@return table<any, integer>
+function addresses.of_run(self)
+  local numbers = setmetatable({}, { __mode = "k" })
+  for object, address in next, self.shown do
+    if address < OBSERVERS then numbers[object] = address - RUN end
+  end
+  return numbers
+end
+
+---@param self wits.scene.Addresses
+---@param count integer
+---@param numbers table<any, integer>
+function addresses.restore(self, count, numbers)
+  self.last[RUN] = RUN + count
+  for object, number in next, numbers do
+    self.shown[object] = RUN + number
+  end
+end
+
 return addresses

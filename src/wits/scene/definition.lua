@@ -9,6 +9,7 @@ local KEYS = {
   params = "table",
   world = "table",
   setup = "function",
+  loaded = "function",
   update = "function",
   draw = "function",
   report = "function",

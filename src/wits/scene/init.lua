@@ -22,6 +22,8 @@ local worlds = require "wits.world"
 ---@field map string? the map's path
 ---@field map_sources wits.scene.Sources
 ---@field failed wits.reload.Reload? the last reload, if it failed
+---@field save wits.save.Load? the one that it is about to go on from
+---@field catalog wits.save.Catalog? of these scripts, once a save has needed it
 ---@field relayed table<string, true> the world's callbacks that a reload replaces
 ---@field drawing_stream wits.scene.Stream
 ---@field world wits.World
@@ -31,7 +33,8 @@ Scene.__index = Scene
 
 local merged = tables.merged
 
-local OWN_KEYS = { params = "table", globals = "table", setup = "boolean", path = "table" }
+local OWN_KEYS =
+  { params = "table", globals = "table", setup = "boolean", path = "table", saved = "string" }
 local LOAD_KEYS = merged(worlds.keys, OWN_KEYS)
 
 ---@param path string
@@ -132,7 +135,7 @@ end
 
 ---@param scripts wits.scene.Scripts
 function Scene:adopt(scripts)
-  self.scripts, self.machines, self.failed = scripts, scripts.machines, nil
+  self.scripts, self.machines, self.failed, self.catalog = scripts, scripts.machines, nil, nil
   self.internals.machines.named = scripts.named
   if self.options.setup ~= false then self.internals.core.set_update(scripts.definition.update) end
 end
@@ -141,7 +144,7 @@ function Scene:start()
   local scripts = Scripts.new(self)
   local content, unreadable = scripts.sources:read(self.main)
   if not content then misuse.raise("cannot read the scene: %s", unreadable) end
-  local _, reason = scripts:start {}
+  local _, reason = scripts:start(self.save and self.save.header.late or {})
   reason = reason or definition.check(scripts)
   if reason then error(reason, 0) end
   local declared = scripts.snapshot:fields_of(scripts.definition.params or {})
@@ -155,19 +158,19 @@ function Scene:start()
   reason = self:check_machines(scripts)
   if reason then error(reason, 0) end
   self:adopt(scripts)
-  if self.options.setup ~= false then self:set_up(self.options.params or {}) end
 end
 
----Runs `setup` and starts `update`. A host that loaded with `setup = false` may do so later.
+---Runs `setup`; or else goes on from the save, and runs `loaded`.
 ---@param overrides table<string, any> of the params, already checked
 function Scene:set_up(overrides)
-  self.options.setup, self.options.params = true, overrides
+  local save, hooks = self.save, self.scripts.definition
+  self.save, self.options.params = nil, overrides
   for name, value in pairs(overrides) do
     self.world.params[name] = value
   end
-  local hooks = self.scripts.definition
-  self.internals.core.set_update(hooks.update)
-  if hooks.setup then self.internals.core.perform(hooks.setup, self.world) end
+  if save then save:restore(self, overrides) end
+  local hook = hooks[save and "loaded" or "setup"]
+  if hook and self.options.setup ~= false then self.internals.core.perform(hook, self.world) end
 end
 
 ---Runs the scripts again and, if all is well, swaps them in.
@@ -247,18 +250,20 @@ end
 
 local scenes = { keys = LOAD_KEYS }
 
----Loads a scene and sets it up, or raises.
+---Loads a scene, or raises. A host may then attach its listeners, and must call `set_up`.
 ---@param path string a folder with main.lua, or one .lua file
 ---@param options? wits.LoadOptions
 ---@param files? wits.scene.Files
----@return wits.World
-function scenes.load(path, options, files)
+---@return wits.LoadedScene
+function scenes.prepare(path, options, files)
   misuse.check_name(path, "the path of a scene")
   if options == nil then options = {} end
   misuse.check_keys(options, LOAD_KEYS, "the options of wits.load")
   for _, folder in ipairs(misuse.check_list(options.path or {}, "path")) do
     misuse.check_name(folder, "a folder in path")
   end
+  local save = options.saved and require("wits.save.load").open(options.saved)
+  if save then options = save:options(options) end
   local folder, name = locate(path)
   local disk, seed = files or sources.disk, options.seed or 1
   local self = setmetatable({
@@ -272,10 +277,22 @@ function scenes.load(path, options, files)
     disk = disk,
     map_sources = sources.new(disk),
     relayed = {},
+    save = save,
     drawing_stream = random.stream(-seed),
   }, Scene)
   self:start()
-  return self.world
+  return self
+end
+
+---Loads a scene and sets it up, or raises.
+---@param path string
+---@param options? wits.LoadOptions
+---@param files? wits.scene.Files
+---@return wits.World
+function scenes.load(path, options, files)
+  local scene = scenes.prepare(path, options, files)
+  scene:set_up(scene.options.params or {})
+  return scene.world
 end
 
 return scenes

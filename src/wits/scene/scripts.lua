@@ -11,6 +11,7 @@ local snapshots = require "wits.reload.snapshot"
 local sources = require "wits.scene.sources"
 local strings = require "wits.scene.strings"
 local syntax = require "wits.scene.syntax"
+local tables = require "wits.tables"
 local tokens = require "wits.scene.tokens"
 
 ---@class wits.scene.Chunk
@@ -233,7 +234,8 @@ function Scripts:take_snapshot()
   place_edges(self.machines, self.chunks)
   function_names.learn_from_text(line_reader(self.chunks))
   for _, machine in ipairs(self.machines) do
-    machine.is_loaded = true
+    machine.as_loaded = machine.as_loaded
+      or tables.merged(machine, { states = tables.copy(machine.states) })
     self.snapshot:add { machine.states, machine.edges, machine.perceptions, machine.handle }
   end
 end

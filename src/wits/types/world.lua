@@ -266,6 +266,11 @@ function World:set_pointer(x, y, down) end
 ---@return string summary or the reason
 function World:reload() end
 
+---The whole world as a string, for the option `saved` of `wits.load`. It changes nothing.
+---@return string? save
+---@return string? reason such as a field that holds a closure
+function World:save() end
+
 ---A module as the scene's scripts have it.
 ---@param module string
 ---@return any

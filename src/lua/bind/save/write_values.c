@@ -1,0 +1,320 @@
+/* Writes a graph of values. Keys go in the order of `pairs`, so equal worlds give equal bytes. */
+#include <stdlib.h>
+
+#include "lua/bind/handles.h"
+#include "lua/bind/identity.h"
+#include "lua/bind/paths.h"
+#include "lua/bind/save/values.h"
+#include "lua/sandbox/creation.h"
+#include "lua/sandbox/key_order.h"
+#include "lua/sandbox/sandbox.h"
+
+/* `#` may count holes. A list with more than this many for each field is saved as if it had none.
+ */
+enum { HOLES_PER_FIELD = 4096 };
+
+typedef struct writer {
+    lua_State *L;
+    wits_lua_save *save;
+    wits_archive *archive;
+    lua_Integer string_count;
+    bool has_collected;
+    /* Places on the stack. */
+    int externals, describe, addresses; /* the policy's fields */
+    int numbers;                        /* by string or object */
+    int objects;                        /* by number */
+    int keys;                           /* of the table being written, in Lua's order */
+} writer;
+
+void wits_archive_object(wits_archive *archive, wits_saved_object *object) {
+    object->number = wits_archive_uint32(archive, object->number);
+    object->kind = wits_archive_uint(archive, object->kind, WITS_OBJECT_KINDS - 1);
+    object->address = wits_archive_uint(archive, object->address, UINT32_MAX);
+    if (object->kind != WITS_OBJECT_TABLE && object->kind != WITS_OBJECT_DISTANCES)
+        object->id = wits_archive_uint(archive, object->id, INT64_MAX);
+    if (object->kind > WITS_OBJECT_DESPAWNED_AGENT) return;
+    object->items = (uint32_t)wits_archive_uint(archive, object->items, INT32_MAX);
+    object->fields = (uint32_t)wits_archive_uint(archive, object->fields, INT32_MAX);
+}
+
+static void write_number(const writer *self, uint64_t number) {
+    wits_archive_uint(self->archive, number, UINT64_MAX);
+}
+
+/* What a table on the stack has for a key, as an integer; or 0. */
+static lua_Integer integer_for(lua_State *L, int table, int key) {
+    lua_pushvalue(L, key);
+    lua_rawget(L, table);
+    lua_Integer integer = lua_tointeger(L, -1);
+    lua_pop(L, 1);
+    return integer;
+}
+
+static void set_number(const writer *self, int index, lua_Integer number) {
+    lua_pushvalue(self->L, index);
+    lua_pushinteger(self->L, number);
+    lua_rawset(self->L, self->numbers);
+}
+
+static void write_string(writer *self, int index) {
+    lua_Integer number = integer_for(self->L, self->numbers, index);
+    write_number(self,
+                 number ? WITS_CODE_REFERENCE + 2 * (uint64_t)(number - 1) : WITS_CODE_NEW_STRING);
+    if (number) return;
+    wits_text text;
+    text.bytes = lua_tolstring(self->L, index, &text.length);
+    wits_archive_text(self->archive, text);
+    set_number(self, index, ++self->string_count);
+}
+
+/* An object that is met for the first time joins the list, to be written in its turn. */
+static void write_reference(const writer *self, int index) {
+    lua_Integer number = integer_for(self->L, self->numbers, index);
+    if (!number) {
+        wits_lua_save *save = self->save;
+        number = save->objects.count + 1;
+        wits_saved_object object = {.number = (uint32_t)number};
+        if (!WITS_PUSH(&save->allocator, &save->objects, object)) wits_raise_no_memory(self->L);
+        set_number(self, index, number);
+        lua_pushvalue(self->L, index);
+        lua_rawseti(self->L, self->objects, number);
+    }
+    write_number(self, WITS_CODE_REFERENCE + 2 * (uint64_t)(number - 1) + 1);
+}
+
+/* Pops it. */
+static void write_value(writer *self) {
+    lua_State *L = self->L;
+    int index = lua_gettop(L), type = lua_type(L, index);
+    if (type == LUA_TNIL) {
+        write_number(self, WITS_CODE_NIL);
+    } else if (type == LUA_TBOOLEAN) {
+        write_number(self, lua_toboolean(L, index) ? WITS_CODE_TRUE : WITS_CODE_FALSE);
+    } else if (lua_isinteger(L, index)) {
+        write_number(self, WITS_CODE_INTEGER);
+        wits_archive_int(self->archive, lua_tointeger(L, index), INT64_MIN, INT64_MAX);
+    } else if (type == LUA_TNUMBER) {
+        write_number(self, WITS_CODE_FLOAT);
+        wits_archive_any_double(self->archive, lua_tonumber(L, index));
+    } else if (type == LUA_TSTRING) {
+        write_string(self, index);
+    } else {
+        write_reference(self, index);
+    }
+    lua_pop(L, 1);
+}
+
+/* Lists and sorts the keys other than those from 1 to `items`, and returns how many the table has
+ * in all. */
+static size_t sort_keys(const writer *self, int table, lua_Unsigned items) {
+    lua_State *L = self->L;
+    wits_lua_save *save = self->save;
+    size_t total = 0;
+    save->keys.count = 0;
+    for (lua_pushnil(L); lua_next(L, table); total++) {
+        lua_pop(L, 1);
+        if (lua_isinteger(L, -1) && (lua_Unsigned)lua_tointeger(L, -1) - 1 < items) continue;
+        wits_key key = wits_read_key(L, -1);
+        key.slot = (int)save->keys.count + 1;
+        if (!WITS_PUSH(&save->allocator, &save->keys, key)) wits_raise_no_memory(L);
+        lua_pushvalue(L, -1);
+        lua_rawseti(L, self->keys, key.slot);
+    }
+    if (save->keys.count > 1)
+        qsort(save->keys.items, save->keys.count, sizeof(wits_key), wits_compare_keys);
+    return total;
+}
+
+static void write_fields(writer *self, int table, wits_saved_object *object) {
+    lua_State *L = self->L;
+    lua_Unsigned items = lua_rawlen(L, table);
+    if (items / HOLES_PER_FIELD > sort_keys(self, table, items)) sort_keys(self, table, items = 0);
+    object->items = (uint32_t)items, object->fields = self->save->keys.count;
+    for (uint32_t i = 1; i <= object->items; i++) {
+        lua_rawgeti(L, table, i);
+        write_value(self);
+    }
+    for (uint32_t i = 0; i < object->fields; i++) {
+        lua_rawgeti(L, self->keys, self->save->keys.items[i].slot);
+        lua_pushvalue(L, -1);
+        write_value(self);
+        lua_rawget(L, table);
+        write_value(self);
+    }
+}
+
+/* After a full collection, a weak table has only what something else keeps alive. */
+static void write_table(writer *self, int table, wits_saved_object *object) {
+    lua_State *L = self->L;
+    if (!self->has_collected && luaL_getmetafield(L, table, "__mode") != LUA_TNIL) {
+        lua_gc(L, LUA_GCCOLLECT);
+        self->has_collected = true;
+    }
+    if (!lua_getmetatable(L, table)) lua_pushnil(L);
+    write_value(self);
+    write_fields(self, table, object);
+}
+
+static void write_agent(writer *self, int agent, wits_saved_object *object) {
+    lua_State *L = self->L;
+    bool is_gone = wits_find_agent(L, self->save->binding, agent) == WITS_NO_SLOT;
+    object->kind = is_gone ? WITS_OBJECT_DESPAWNED_AGENT : WITS_OBJECT_AGENT;
+    object->id = (uint64_t)wits_agent_id(L, agent);
+    lua_getiuservalue(L, WITS_BINDING, WITS_GIVEN_NAMES);
+    lua_pushvalue(L, agent);
+    lua_rawget(L, -2);
+    write_value(self);
+    write_fields(self, agent, object);
+}
+
+/* A timer or a claim of this world's, or NULL. */
+static const void *own_handle(const writer *self, int index, const char *type) {
+    const void *id = luaL_testudata(self->L, index, type);
+    if (!id) return NULL;
+    lua_getiuservalue(self->L, index, 1);
+    return lua_touserdata(self->L, -1) == self->save->binding ? id : NULL;
+}
+
+static bool identify_handle(const writer *self, int index, wits_saved_object *object) {
+    const wits_timer_id *timer = own_handle(self, index, "wits.timer");
+    const wits_claim_id *claim = timer ? NULL : own_handle(self, index, "wits.claim");
+    if (timer) object->kind = WITS_OBJECT_TIMER, object->id = timer->serial;
+    else if (claim) object->kind = WITS_OBJECT_CLAIM, object->id = claim->serial;
+    else if (luaL_testudata(self->L, index, "wits.distances")) object->kind = WITS_OBJECT_DISTANCES;
+    return object->kind != WITS_OBJECT_TABLE;
+}
+
+static bool write_external(writer *self, int index, wits_saved_object *object) {
+    lua_State *L = self->L;
+    lua_pushvalue(L, self->describe);
+    lua_pushvalue(L, index);
+    lua_call(L, 1, 2);
+    object->kind = WITS_OBJECT_EXTERNAL, object->id = (uint64_t)lua_tointeger(L, -2);
+    write_value(self);
+    return object->id > 0;
+}
+
+static bool is_agent(const writer *self, int index) {
+    const wits_binding *binding = self->save->binding;
+    return binding && (wits_find_agent(self->L, binding, index) != WITS_NO_SLOT ||
+                       wits_has_despawned(self->L, binding, index));
+}
+
+static bool is_ordinary_table(const writer *self, int index) {
+    lua_State *L = self->L;
+    lua_pushvalue(L, index);
+    if (!lua_istable(L, index) || lua_rawget(L, self->externals) != LUA_TNIL) return false;
+    return luaL_getmetafield(L, index, "__name") != LUA_TSTRING ||
+           strncmp(lua_tostring(L, -1), "wits.", strlen("wits.")) != 0;
+}
+
+/* Leaves the object on top of the stack. False if it cannot be saved. */
+static bool write_object(writer *self, uint32_t number) {
+    lua_State *L = self->L;
+    lua_rawgeti(L, self->objects, number);
+    int index = lua_gettop(L);
+    wits_saved_object object = {.number = number, .rank = wits_creation_rank(L, index)};
+    object.address = (uint64_t)integer_for(L, self->addresses, index);
+    bool ok = true;
+    if (is_agent(self, index)) write_agent(self, index, &object);
+    else if (is_ordinary_table(self, index)) write_table(self, index, &object);
+    else ok = identify_handle(self, index, &object) || write_external(self, index, &object);
+    self->save->objects.items[number - 1] = object;
+    lua_settop(L, index);
+    return ok;
+}
+
+/* Whether the value on top of the stack is plain, or else in the save. */
+static bool is_saved(const writer *self) {
+    int type = lua_type(self->L, -1);
+    return type == LUA_TBOOLEAN || type == LUA_TNUMBER || type == LUA_TSTRING ||
+           integer_for(self->L, self->numbers, lua_gettop(self->L));
+}
+
+/* The index has keys that were cleared, too: a script may add one again, or go on from it. */
+static void write_key_index(writer *self, const wits_key_index *index) {
+    lua_State *L = self->L;
+    int positions = lua_gettop(L), list = positions - 1;
+    write_number(self, (uint64_t)index->count);
+    write_number(self, (uint64_t)index->first);
+    for (int position = 1; position <= index->count; position++) {
+        lua_rawgeti(L, list, position);
+        if (!is_saved(self)) lua_pushnil(L);
+        write_value(self);
+        lua_settop(L, positions);
+    }
+    int count = wits_push_sorted_keys(L, positions), keys = lua_gettop(L);
+    for (int i = 1; i <= count; i++, lua_settop(L, keys)) {
+        lua_rawgeti(L, keys, i);
+        lua_Integer position = integer_for(L, positions, keys + 1);
+        lua_rawgeti(L, list, position);
+        bool is_listed = lua_rawequal(L, -1, -2);
+        lua_pop(L, 1);
+        if (is_listed || !is_saved(self)) continue;
+        write_value(self);
+        write_number(self, (uint64_t)position);
+    }
+    write_number(self, WITS_CODE_NIL);
+}
+
+/* The order in which `next` visits a large table depends on the table's past. */
+static void write_key_indexes(writer *self) {
+    lua_State *L = self->L;
+    int top = lua_gettop(L);
+    for (uint32_t number = 1; number <= self->save->objects.count; number++, lua_settop(L, top)) {
+        lua_rawgeti(L, self->objects, number);
+        const wits_key_index *index = wits_push_key_index(L, top + 1, false);
+        if (!index) continue;
+        write_reference(self, top + 1);
+        write_key_index(self, index);
+    }
+    write_number(self, WITS_CODE_NIL);
+}
+
+static int compare_ranks(const void *first, const void *second) {
+    const wits_saved_object *a = first, *b = second;
+    if (a->rank != b->rank) return a->rank < b->rank ? -1 : 1;
+    return a->number < b->number ? -1 : 1;
+}
+
+static void write_list_of_objects(const writer *self, const char *section) {
+    wits_lua_save *save = self->save;
+    wits_archive *archive = self->archive;
+    if (save->objects.count > 1)
+        qsort(save->objects.items, save->objects.count, sizeof(wits_saved_object), compare_ranks);
+    wits_archive_begin(archive, section);
+    wits_archive_count(archive, save->objects.count);
+    for (uint32_t i = 0; i < save->objects.count; i++) {
+        wits_saved_object *object = &save->objects.items[i];
+        wits_archive_object(archive, object);
+        if (object->kind != WITS_OBJECT_DISTANCES) continue;
+        lua_rawgeti(self->L, self->objects, object->number);
+        wits_write_distances(self->L, -1, archive);
+        lua_pop(self->L, 1);
+    }
+    wits_archive_end(archive);
+}
+
+bool wits_write_values(lua_State *L, wits_lua_save *save, wits_value_sections sections, int root,
+                       int policy) {
+    luaL_checkstack(L, 2 * LUA_MINSTACK, NULL);
+    int top = lua_gettop(L);
+    writer self = {.L = L, .save = save, .archive = &save->core.archive};
+    lua_getfield(L, policy, "externals"), self.externals = lua_gettop(L);
+    lua_getfield(L, policy, "describe"), self.describe = lua_gettop(L);
+    lua_getfield(L, policy, "addresses"), self.addresses = lua_gettop(L);
+    lua_newtable(L), self.numbers = lua_gettop(L);
+    lua_newtable(L), self.objects = lua_gettop(L);
+    lua_newtable(L), self.keys = lua_gettop(L);
+    save->objects.count = 0;
+    wits_archive_begin(self.archive, sections.fields);
+    lua_pushvalue(L, root);
+    write_value(&self);
+    for (uint32_t number = 1; number <= save->objects.count; number++, lua_pop(L, 1))
+        if (!write_object(&self, number)) return false;
+    write_key_indexes(&self);
+    wits_archive_end(self.archive);
+    write_list_of_objects(&self, sections.objects);
+    lua_settop(L, top);
+    return true;
+}
