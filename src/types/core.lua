@@ -73,7 +73,7 @@
 ---@field view_mind fun(agent: wits.Agent): wits.MindView?
 ---@field history_edges fun(agent: wits.Agent): integer[] one for each entry; 0 where there is none
 ---@field census fun(machine: integer): integer[], integer[][] agents by state, and by its actions
----@field running_actions fun(agent: wits.Agent, suspended_too: boolean?): integer?, ...
+---@field places_of fun(agent: wits.Agent, suspended_too: boolean?): ... see bind/inspection.c
 ---@field log_actions fun() from now on, for `action_log`
 ---@field action_log fun(agent: wits.Agent, since: integer, most: integer?): table
 
