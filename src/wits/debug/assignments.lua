@@ -6,7 +6,7 @@ local DEEPEST_INDEX = 8 -- tables in a chain of __index
 
 ---A target of a statement, in one place from which its function is called.
 ---@class wits.Assignment
----@field target wits.Target
+---@field target wits.AssignmentTarget
 ---@field slots table<string, integer> of the names in it: a local's, or minus an upvalue's
 ---@field next_slot? integer the first that is free before the statement; 0 if unknown
 
@@ -66,7 +66,7 @@ local function variable(level, fn, slots, name)
   return index(globals, name), globals
 end
 
----@param path wits.Path
+---@param path wits.KeyPath
 ---@param length integer how many of its keys to follow
 local function follow(level, fn, slots, path, length)
   if not path.name then return path.value end
@@ -110,7 +110,9 @@ local function declared(level, assignment)
     if not position or first == 0 then return false end
     return true, (select(2, getlocal(level + 1, first + position - 1)))
   end
-  slots[name] = slot
+  slots[
+    name --[[@as string]]
+  ] = slot
   local found, value = getlocal(level + 1, slot)
   return found == name or position ~= nil, value
 end

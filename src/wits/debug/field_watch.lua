@@ -72,7 +72,9 @@ function Watch:read()
   local field = self.field
   local value, keys = field.agent and self:agent(field.agent), field.keys
   if field.root == "body" then
-    if value and value:exists() then return value:get(keys[1]) end
+    if value and value:exists() then
+      return value:get(keys[1] --[[@as any]])
+    end
     return self.value
   end
   if not field.agent then value = rawget(self.server.world, field.root) end
@@ -127,8 +129,8 @@ function Watch:look()
   if not is_same(value, self.value) or self.copies and not self:has_same_contents() then
     local before = self.text or value_text.describe(self.value)
     self:remember(value)
-    self.change = { from = self.looked, to = self.events, before = before }
-    self.change.after = self.text or value_text.describe(value)
+    local after = self.text or value_text.describe(value)
+    self.change = { from = self.looked, to = self.events, before = before, after = after }
   end
   self:schedule()
 end
@@ -145,7 +147,8 @@ end
 ---@param first any the first argument of a function that wits called
 ---@return string?
 function Watch:caller_named(fn, first)
-  for name, callback in pairs(self.server.internals.scene.scripts.definition) do
+  local definition = self.server.internals.scene.scripts.definition --[[@as table]]
+  for name, callback in pairs(definition) do
     if callback == fn then return name end
   end
   return misuse.is_a(first, "agent") and value_text.title_of(first) or nil

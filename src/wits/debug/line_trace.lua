@@ -29,8 +29,8 @@ local DEEPEST_WAIT = 20 -- levels of a coroutine's stack
 
 ---@class wits.TracedValue: wits.Assignment
 ---@field count integer
----@field first? string
----@field last? string
+---@field first? string|false
+---@field last? string|false
 ---@field slot? integer of its local, once it has run often enough to need a short cut
 ---@field raw? any the last, while it has no text
 
@@ -167,11 +167,11 @@ end
 
 ---@param frame wits.TracedFrame
 local function run_line(level, frame, number)
-  local call, previous = frame.call, frame.line
+  local call, previous = frame.call, frame.line --[[@as wits.TracedLine]]
   local statement, last = call.script.statements[number], frame.running and previous.statement
   if last and statement == last and statement.first ~= statement.last then return end
   local loop = last and last.loop
-  local is_next_round = loop and statement and number >= last.first and number <= loop.last
+  local is_next_round = last and loop and statement and number >= last.first and number <= loop.last
   if is_next_round then previous.rounds = previous.rounds + 1 end
   if last then end_line(level + 1, frame) end
   if not statement then return end

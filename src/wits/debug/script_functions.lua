@@ -10,13 +10,13 @@ local tokens = require "wits.scene.tokens"
 
 ---@class wits.ScriptFunctions
 ---@field ignored table<function, true> those found to be no script's
----@field private scene? wits.Scene
+---@field private scene? wits.LoadedScene
 ---@field private files table<string, table> by chunk name
 ---@field private known table<function, wits.ScriptFunction>
 local ScriptFunctions = {}
 ScriptFunctions.__index = ScriptFunctions
 
----@param scene? wits.Scene
+---@param scene? wits.LoadedScene
 ---@return wits.ScriptFunctions
 function ScriptFunctions.new(scene)
   local self = { scene = scene, files = {} }

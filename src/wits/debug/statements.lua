@@ -3,12 +3,12 @@
 local tokens = require "wits.scene.tokens"
 
 ---A constant, or else a name and the keys that follow it.
----@class wits.Path
+---@class wits.KeyPath
 ---@field name? string
 ---@field value? any of a constant
----@field [integer] wits.Path
+---@field [integer] wits.KeyPath
 
----@class wits.Target: wits.Path
+---@class wits.AssignmentTarget: wits.KeyPath
 ---@field text string as the script has it
 ---@field declared? boolean whether it is a new local
 ---@field position? integer among the locals of a line that does nothing but declare them
@@ -21,7 +21,7 @@ local tokens = require "wits.scene.tokens"
 ---@field first integer lines
 ---@field last integer
 ---@field depth integer the blocks round it, within its function
----@field targets wits.Target[]
+---@field targets wits.AssignmentTarget[]
 ---@field branches? boolean
 ---@field loop? { kind: "numeric"|"generic"|"while"|"repeat", last: integer }
 
@@ -118,7 +118,7 @@ function Reader:text_of(first, last)
 end
 
 ---The path that the tokens from `first` to `last` spell, as far as they do.
----@return wits.Target?
+---@return wits.AssignmentTarget?
 function Reader:path(first, last)
   local token = self.tokens[first]
   local constant = first == last and (token.value or tonumber(token.text))
@@ -136,7 +136,7 @@ function Reader:path(first, last)
   return path
 end
 
----@return wits.Path? key of the `.name` or `[key]` that starts at a token
+---@return wits.KeyPath? key of the `.name` or `[key]` that starts at a token
 ---@return integer after
 function Reader:key(at)
   local opener = self.tokens[at].text
@@ -150,7 +150,7 @@ function Reader:key(at)
   return key and not (key.whole or key.appends) and key or nil, after
 end
 
----@return wits.Target[]
+---@return wits.AssignmentTarget[]
 function Reader:names()
   local targets = {}
   repeat
@@ -162,7 +162,7 @@ function Reader:names()
 end
 
 ---Notes a statement, or the head of one, that began on line `first` and has just been read.
----@param targets? wits.Target[]
+---@param targets? wits.AssignmentTarget[]
 ---@return wits.Statement
 function Reader:note(first, targets)
   local statement = self.lines[first] or { first = first, depth = self.depth, targets = {} }

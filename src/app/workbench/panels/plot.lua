@@ -88,8 +88,10 @@ end
 
 function panel.update(workbench)
   local view, timeline = workbench.ui:state(panel), workbench.timeline
-  view.plot = workbench.dock.open.plot and view.plot or nil
-  if not view.plot then return end
+  if not (view.plot and workbench.dock.open.plot) then
+    view.plot = nil
+    return
+  end
   if view.plot.log ~= timeline:log() then view.plot = FieldPlot.new(timeline, view.plot.field) end
   view.plot:update(EACH_FRAME, workbench.pace.paused)
 end
