@@ -4,6 +4,7 @@
 -- is compared between events, so a change that is undone within a tick is seen too. A table takes
 -- longer to compare, so it is looked at less often. The client narrows the change down to one
 -- event by running the same stretch again, with a smaller window.
+local literal = require "wits.literal"
 local misuse = require "wits.misuse"
 local value_text = require "wits.debug.value_text"
 
@@ -127,9 +128,12 @@ end
 function Watch:look()
   local value = self:read()
   if not is_same(value, self.value) or self.copies and not self:has_same_contents() then
-    local before = self.text or value_text.describe(self.value)
+    local old, before = self.value, self.text or value_text.describe(self.value)
     self:remember(value)
     local after = self.text or value_text.describe(value)
+    if before == after and math.type(value) then -- too close for the usual six digits
+      before, after = literal.of(old), literal.of(value)
+    end
     self.change = { from = self.looked, to = self.events, before = before, after = after }
   end
   self:schedule()

@@ -82,7 +82,7 @@ local function caption_of(workbench, view)
         view.later and " did not change before that" or " has not changed since the scripts loaded"
       )
   end
-  local values = found.before == found.after and "changed inside"
+  local values = found.before == found.after and "changed, to " .. found.after
     or found.before .. " → " .. found.after
   return ("Tick %d, %s: %s %s"):format(found.tick, describe_cause(found, field), field.name, values)
 end
