@@ -37,6 +37,7 @@
 ---@field halt fun(agent: wits.Agent, message: string) faults it, between ticks
 ---@field pick fun(agent: wits.Agent, options: wits.PickOptions, notes: table?): any, number?
 ---@field set_probe fun(agent: wits.Agent?, listener: function?) see bind/probe.c
+---@field set_line_listener fun(listener: function?, ignored: table?, guard: table?) see line_hook.h
 ---@field observing fun(): boolean
 ---@field busy fun(): boolean whether any callback is under way
 ---@field steps fun(): integer paused ones too
