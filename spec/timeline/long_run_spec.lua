@@ -1,5 +1,5 @@
 local Driver = require "spec.support.driver"
-local format = require "wits.app.timeline.recording.format"
+local Writer = require "wits.recording.writer"
 local lfs = require "lfs"
 local log = require "wits.app.cli.log"
 local read_recording = require "wits.app.timeline.recording.reader"
@@ -131,13 +131,13 @@ describe("a long run", function()
 
   it("leaves a recording that opens when it outgrows the limit", function()
     local session <close> = support.open(folder.path)
-    local path, largest, say = folder:file "run.wits", format.LARGEST, log.say
+    local path, largest, say = folder:file "run.wits", Writer.LARGEST, log.say
     finally(function()
-      format.LARGEST, log.say = largest, say
+      Writer.LARGEST, log.say = largest, say
     end)
     function log.say() end
     for limit = 3000, 3080, 10 do
-      format.LARGEST = limit
+      Writer.LARGEST = limit
       assert.is_nil(session.timeline:restart())
       assert(session.timeline:start_recording(path))
       point_about(session, 50)

@@ -1,5 +1,6 @@
+local Writer = require "wits.recording.writer"
 local dkjson = require "dkjson"
-local format = require "wits.app.timeline.recording.format"
+local json = require "wits.recording.json"
 local lfs = require "lfs"
 local process = require "spec.support.process"
 local support = require "spec.timeline.support"
@@ -23,12 +24,13 @@ end
 
 -- Changes the records, and gives them sound checksums.
 local function rewrite(change)
-  local lines, checksum = { "wits recording 1\n" }, 0
-  for text in folder:read("run.wits"):gmatch("\n%x+ ([^\n]+)") do
+  local old = folder:read("run.wits")
+  local file <close> = assert(io.open(path, "wb"))
+  local writer = Writer.new(file, 1)
+  for text in old:gmatch("\n%x+ ([^\n]+)") do
     local each = values.decode(text)
-    lines[#lines + 1], checksum = format.line(change(each) or each, checksum)
+    writer:write(change(each) or each)
   end
-  folder:write("run.wits", table.concat(lines))
 end
 
 local function assert_refused(pattern)
@@ -266,7 +268,7 @@ describe("a file that is not as it was written", function()
     for content, expected in pairs {
       [""] = "is empty",
       ["\137PNG\r\n"] = "is not a wits recording",
-      ["wits recording 2\nanything"] = "version 2, from a newer wits",
+      ["wits recording 3\nanything"] = "version 3, from a newer wits",
       ["wits recording 12 \0\1"] = "version 12, from a newer wits",
       [text:sub(1, 300)] = "breaks off before its run starts",
     } do
@@ -285,7 +287,7 @@ describe("the values in a recording", function()
       { [1] = "a", [3] = "b", [true] = {}, [0.5] = 1 },
       { ["$bytes"] = "00" },
     }
-    local copy = values.decode(values.encode(data))
+    local copy = values.decode(json.encode(data))
     assert.same(data, copy)
     assert.same({ "integer", "float" }, { math.type(copy[1][1]), math.type(copy[1][2]) })
   end)

@@ -1,5 +1,5 @@
 /* Spawning and despawning, and agents' names, tags and engine pointers. */
-#include "api/api.h"
+#include "api/recorded_calls.h"
 
 enum { FEW_TAGS = 8 };
 
@@ -61,6 +61,7 @@ static bool spawn(wits_api *api, const wits_agent_desc *desc, wits_id *id) {
     wits_tag *tags = many.items ? many.items : few;
     request.tags = tags;
     bool ok = read_tags(api, desc, tags) && add_agent(api, desc, &request, id);
+    if (wits_is_recorded(api, ok)) wits_record_spawn(api, desc, &request.settings);
     WITS_RELEASE(&api->allocator, &many);
     return ok;
 }
@@ -78,8 +79,10 @@ wits_status wits_spawn(wits_world *world, const wits_agent_desc *desc, wits_id *
 wits_status wits_despawn(wits_world *world, wits_id agent) {
     wits_api *api = wits_api_of(world);
     uint32_t slot;
-    return wits_status_of(api, wits_need_agent(api, agent, &slot) &&
-                                   api->backend->despawn(api, slot) && wits_deliver(api));
+    bool ok =
+        wits_need_agent(api, agent, &slot) && api->backend->despawn(api, slot) && wits_deliver(api);
+    if (wits_is_recorded(api, ok)) wits_record_method(api, "despawn", agent, NULL, 0);
+    return wits_status_of(api, ok);
 }
 
 bool wits_exists(const wits_world *world, wits_id agent) {
@@ -154,7 +157,9 @@ wits_status wits_set_tag(wits_world *world, wits_id agent, const char *tag, bool
     wits_api *api = wits_api_of(world);
     uint32_t slot;
     wits_tag number;
-    return wits_status_of(api, need_tag_of(api, agent, &slot, tag, &number) &&
-                                   wits_need_memory(api, wits_world_set_tag(world, slot, number,
-                                                                            present) == WITS_OK));
+    bool ok = need_tag_of(api, agent, &slot, tag, &number) &&
+              wits_need_memory(api, wits_world_set_tag(world, slot, number, present) == WITS_OK);
+    if (wits_is_recorded(api, ok))
+        WITS_RECORD(api, present ? "add_tag" : "remove_tag", agent, wits_string_variant(tag));
+    return wits_status_of(api, ok);
 }

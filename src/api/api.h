@@ -49,6 +49,7 @@ struct wits_api {
     void *user;
     WITS_ARRAY(wits_agent_data) agent_data; /* by slot */
     WITS_ARRAY(char) save;                  /* the latest, which the engine borrows */
+    struct wits_journal *journal;           /* NULL unless the world is recording */
     uint32_t hint;                          /* for wits_world_slot_from */
     wits_status status;
     char message[WITS_LONGEST_MESSAGE];
@@ -126,7 +127,9 @@ typedef WITS_ARRAY(wits_handle) wits_handles;
 /* Lists the agents with the tag in order of id. The caller releases the list. */
 bool wits_list_tagged(wits_api *api, const char *tag, wits_handles *agents);
 
-/* level.c. NULL is plain ground. */
+/* level.c. Of the `api`, this one needs only the world. */
+bool wits_replace_walls(wits_api *api, wits_extent extent, const uint8_t *cells);
+/* NULL is plain ground. */
 bool wits_need_terrain(wits_api *api, const char *name, uint8_t *terrain);
 /* wits_level_intern_costs says how long the number lasts. */
 bool wits_need_costs(wits_api *api, const wits_terrain_cost *given, size_t count,

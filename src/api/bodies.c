@@ -1,5 +1,5 @@
 /* An agent's body: all of it, or just its position and velocity. */
-#include "api/api.h"
+#include "api/recorded_calls.h"
 #include "core/base/geometry.h"
 
 static wits_body_desc encode(const wits_world *world, const wits_body_settings *settings) {
@@ -71,12 +71,13 @@ wits_status wits_set_body(wits_world *world, wits_id agent, const wits_body_desc
     wits_api *api = wits_api_of(world);
     uint32_t slot;
     if (!wits_need_agent(api, agent, &slot)) return wits_status_of(api, false);
-    wits_body_settings settings = wits_world_body_settings(world, slot);
-    if (!wits_read_body(api, &settings, body)) return wits_status_of(api, false);
+    wits_body_settings before = wits_world_body_settings(world, slot), settings = before;
     wits_error error;
-    return wits_status_of(api, wits_world_set_body_settings(world, slot, &settings) ||
-                                   wits_fail_memory(&error) ||
-                                   wits_report(api, &error, "wits_body_desc"));
+    bool ok = wits_read_body(api, &settings, body) &&
+              (wits_world_set_body_settings(world, slot, &settings) || wits_fail_memory(&error) ||
+               wits_report(api, &error, "wits_body_desc"));
+    if (wits_is_recorded(api, ok)) wits_record_body(api, agent, &before, &settings);
+    return wits_status_of(api, ok);
 }
 
 static bool need_arrays(wits_api *api, const wits_id *agents, const wits_vector *vectors,
@@ -117,6 +118,7 @@ static bool place(wits_api *api, wits_id agent, wits_vector position) {
     if (!wits_need_point(api, position, "position"))
         return WITS_REFUSE(api, WITS_INVALID, "agent %u: %s", (unsigned)agent, api->message);
     wits_world_place(api->world, slot, position);
+    if (api->journal) wits_journal_place(api->journal, agent, position);
     return true;
 }
 

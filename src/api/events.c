@@ -1,5 +1,5 @@
 /* Sending events, and asking which state they have led to. */
-#include "api/api.h"
+#include "api/recorded_calls.h"
 
 static bool need_mind(wits_api *api, wits_id agent, wits_handle *handle, const wits_mind **mind) {
     handle->id = agent;
@@ -38,9 +38,11 @@ wits_status wits_fire(wits_world *world, wits_id agent, const char *event,
                       const wits_variant *payload) {
     wits_api *api = wits_api_of(world);
     wits_event fired = {.kind = WITS_EVENT_FIRED};
-    return wits_status_of(api, read_event(api, agent, event, &fired) &&
-                                   keep(api, payload, &fired.payload) &&
-                                   sent(api, wits_world_post(world, fired)));
+    bool ok = read_event(api, agent, event, &fired) && keep(api, payload, &fired.payload) &&
+              sent(api, wits_world_post(world, fired));
+    if (wits_is_recorded(api, ok))
+        WITS_RECORD(api, "fire", agent, wits_string_variant(event), wits_variant_or_nil(payload));
+    return wits_status_of(api, ok);
 }
 
 wits_status wits_fire_after(wits_world *world, wits_id agent, double seconds, const char *event,
@@ -51,8 +53,11 @@ wits_status wits_fire_after(wits_world *world, wits_id agent, double seconds, co
         !read_event(api, agent, event, &fired) || !keep(api, payload, &fired.payload))
         return wits_status_of(api, false);
     wits_ticks delay = wits_ticks_in(seconds, world->brains.tick);
-    wits_status status = wits_world_post_later(world, fired, delay, &(wits_timer_id){0});
-    return wits_status_of(api, posted(api, status));
+    bool ok = posted(api, wits_world_post_later(world, fired, delay, &(wits_timer_id){0}));
+    if (wits_is_recorded(api, ok))
+        WITS_RECORD(api, "fire_after", agent, wits_number_variant(seconds),
+                    wits_string_variant(event), wits_variant_or_nil(payload));
+    return wits_status_of(api, ok);
 }
 
 wits_status wits_switch(wits_world *world, wits_id agent, const char *state,
@@ -60,10 +65,12 @@ wits_status wits_switch(wits_world *world, wits_id agent, const char *state,
     wits_api *api = wits_api_of(world);
     wits_event change = {.kind = WITS_EVENT_SWITCH};
     const wits_mind *mind;
-    return wits_status_of(
-        api, need_mind(api, agent, &change.agent, &mind) &&
-                 wits_need_state(api, wits_mind_machine(mind), state, &change.name) &&
-                 keep(api, payload, &change.payload) && sent(api, wits_world_post(world, change)));
+    bool ok = need_mind(api, agent, &change.agent, &mind) &&
+              wits_need_state(api, wits_mind_machine(mind), state, &change.name) &&
+              keep(api, payload, &change.payload) && sent(api, wits_world_post(world, change));
+    if (wits_is_recorded(api, ok))
+        WITS_RECORD(api, "switch", agent, wits_string_variant(state), wits_variant_or_nil(payload));
+    return wits_status_of(api, ok);
 }
 
 wits_status wits_broadcast(wits_world *world, const char *tag, const char *event,
@@ -76,6 +83,9 @@ wits_status wits_broadcast(wits_world *world, const char *tag, const char *event
     bool ok = wits_list_tagged(api, tag, &audience) && api->backend->add_name(api, event, &name) &&
               keep(api, payload, &value) &&
               sent(api, wits_world_broadcast(world, name, value, audience.items, audience.count));
+    if (wits_is_recorded(api, ok))
+        WITS_RECORD(api, "broadcast", 0, wits_string_variant(event), wits_variant_or_nil(payload),
+                    wits_string_variant(tag));
     WITS_RELEASE(&api->allocator, &audience);
     return wits_status_of(api, ok);
 }

@@ -1,5 +1,5 @@
 /* Walls, terrain, costs and links. */
-#include "api/api.h"
+#include "api/recorded_calls.h"
 #include "core/world/terrain.h"
 
 static bool check_extent(wits_api *api, wits_extent extent) {
@@ -20,20 +20,26 @@ static bool check_extent(wits_api *api, wits_extent extent) {
            wits_need_point(api, high, "a corner of the walls");
 }
 
+bool wits_replace_walls(wits_api *api, wits_extent extent, const uint8_t *cells) {
+    if (cells && !check_extent(api, extent)) return false;
+    wits_level_settings settings = wits_world_level_settings(api->world);
+    settings.extent = extent;
+    settings.walls = cells;
+    wits_error error;
+    wits_level *level = wits_world_next_level(api->world, &settings, &error);
+    if (!level) return wits_report(api, &error, NULL);
+    level->is_from_host = true;
+    wits_world_set_level(api->world, level);
+    return true;
+}
+
 wits_status wits_set_walls(wits_world *world, int32_t left, int32_t top, int32_t width,
                            int32_t height, const uint8_t *cells) {
     wits_api *api = wits_api_of(world);
     wits_extent extent = {left, top, width, height};
-    if (!api || (cells && !check_extent(api, extent))) return wits_status_of(api, false);
-    wits_level_settings settings = wits_world_level_settings(world);
-    settings.extent = extent;
-    settings.walls = cells;
-    wits_error error;
-    wits_level *level = wits_world_next_level(world, &settings, &error);
-    if (!level) return wits_status_of(api, wits_report(api, &error, NULL));
-    level->is_from_host = true;
-    wits_world_set_level(world, level);
-    return WITS_OK;
+    bool ok = api && wits_replace_walls(api, extent, cells);
+    if (wits_is_recorded(api, ok)) wits_record_walls(api, extent, cells);
+    return wits_status_of(api, ok);
 }
 
 static bool need_cell(wits_api *api, wits_cell cell, const char *action) {
@@ -47,6 +53,9 @@ wits_status wits_set_wall(wits_world *world, int32_t column, int32_t row, bool s
     wits_cell cell = {column, row};
     if (!need_cell(api, cell, "wits_set_wall")) return wits_status_of(api, false);
     wits_world_set_wall(world, cell, solid);
+    if (api->journal)
+        wits_record_cell(api, "set_wall", cell,
+                         (wits_variant){WITS_TYPE_BOOLEAN, .as.boolean = solid});
     return WITS_OK;
 }
 
@@ -61,9 +70,12 @@ wits_status wits_set_terrain(wits_world *world, int32_t column, int32_t row, con
     wits_api *api = wits_api_of(world);
     wits_cell cell = {column, row};
     uint8_t number;
-    return wits_status_of(api, need_cell(api, cell, "wits_set_terrain") &&
-                                   wits_need_terrain(api, terrain, &number) &&
-                                   wits_need_memory(api, wits_world_paint(world, cell, number)));
+    bool ok = need_cell(api, cell, "wits_set_terrain") &&
+              wits_need_terrain(api, terrain, &number) &&
+              wits_need_memory(api, wits_world_paint(world, cell, number));
+    if (wits_is_recorded(api, ok))
+        wits_record_cell(api, "set_terrain", cell, wits_string_variant(terrain));
+    return wits_status_of(api, ok);
 }
 
 const char *wits_get_terrain(const wits_world *world, int32_t column, int32_t row) {
@@ -148,6 +160,7 @@ wits_status wits_add_link(wits_world *world, const wits_link_desc *desc, wits_li
     wits_error error;
     bool ok = read_link(api, desc, &made) &&
               (wits_level_add_link(world->level, &made, &error) || wits_report(api, &error, NULL));
+    if (wits_is_recorded(api, ok)) wits_record_link(api, &made);
     if (link) *link = ok ? made.id : 0;
     return wits_status_of(api, ok);
 }
@@ -155,5 +168,6 @@ wits_status wits_add_link(wits_world *world, const wits_link_desc *desc, wits_li
 wits_status wits_remove_link(wits_world *world, wits_link_id link) {
     wits_api *api = wits_api_of(world);
     if (api) wits_level_remove_link(world->level, link);
+    if (api && api->journal) WITS_RECORD(api, "remove_link", 0, wits_number_variant(link));
     return wits_status_of(api, api != NULL);
 }

@@ -1,6 +1,6 @@
 /* From an order's descriptor to the core's order, whose unused fields must be zero. */
 #include "core/world/orders.h"
-#include "api/api.h"
+#include "api/recorded_calls.h"
 
 static bool read_move(wits_api *api, const wits_order_desc *desc, wits_order *order) {
     if (!wits_need_number(api, desc->point.x, &WITS_FINITE, "wits_order_desc.point.x") ||
@@ -80,14 +80,14 @@ wits_status wits_give_order(wits_world *world, wits_id agent, const wits_order_d
     uint32_t slot;
     if (!wits_need_agent(api, agent, &slot) || !WITS_READ(api, wits_order_desc, &whole, desc, 0))
         return wits_status_of(api, false);
-    if (read_order(api, &whole, &order)) {
-        wits_status status = wits_motion_give(world->motion, slot, &order);
-        if (status != WITS_OK) wits_set_error(api, status, "%s", wits_status_text(status));
-        return status;
-    }
-    if (api->status == WITS_NO_AGENT)
-        wits_motion_give(world->motion, slot, &(wits_order){.kind = WITS_ORDER_STOP});
-    return api->status;
+    bool is_valid = read_order(api, &whole, &order);
+    if (!is_valid && api->status != WITS_NO_AGENT) return api->status;
+    if (!is_valid) order = (wits_order){.kind = WITS_ORDER_STOP};
+    wits_status status = wits_motion_give(world->motion, slot, &order);
+    if (api->journal) wits_record_order(api, agent, &order, &whole);
+    if (!is_valid) return api->status;
+    if (status != WITS_OK) wits_set_error(api, status, "%s", wits_status_text(status));
+    return status;
 }
 
 static bool read_gaze(wits_api *api, const wits_variant *target, wits_gaze *gaze) {
@@ -111,7 +111,8 @@ wits_status wits_face(wits_world *world, wits_id agent, const wits_variant *targ
     wits_api *api = wits_api_of(world);
     wits_gaze gaze = {.kind = WITS_GAZE_FREE};
     uint32_t slot;
-    return wits_status_of(
-        api, wits_need_agent(api, agent, &slot) && (!target || read_gaze(api, target, &gaze)) &&
-                 wits_need_memory(api, wits_motion_face(world->motion, slot, &gaze)));
+    bool ok = wits_need_agent(api, agent, &slot) && (!target || read_gaze(api, target, &gaze)) &&
+              wits_need_memory(api, wits_motion_face(world->motion, slot, &gaze));
+    if (wits_is_recorded(api, ok)) WITS_RECORD(api, "face", agent, wits_variant_or_nil(target));
+    return wits_status_of(api, ok);
 }

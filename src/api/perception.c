@@ -1,5 +1,5 @@
 /* Noises, telling and memories. */
-#include "api/api.h"
+#include "api/recorded_calls.h"
 
 /* The host's value for the agent, who may be 0 or gone. */
 static bool keep_subject(wits_api *api, wits_news *news) {
@@ -18,6 +18,7 @@ wits_status wits_make_noise(wits_world *world, wits_vector position, float range
               wits_need_number(api, awareness, &WITS_FRACTION, "awareness") &&
               keep_subject(api, &news) &&
               wits_need_memory(api, wits_world_noise(world, news, range));
+    if (wits_is_recorded(api, ok)) wits_record_noise(api, &news, range);
     if (news.agent) wits_release(&world->brains.scripts, news.agent);
     return wits_status_of(api, ok);
 }
@@ -35,6 +36,7 @@ static bool tell(wits_api *api, const wits_memory *memory, const wits_handles *a
                       .time = wits_world_tick_at(world, memory->time)};
     bool ok = keep_subject(api, &news) &&
               wits_need_memory(api, wits_world_tell(world, news, audience->items, audience->count));
+    if (wits_is_recorded(api, ok)) wits_record_tell(api, memory, audience);
     wits_release(&world->brains.scripts, news.agent);
     return ok;
 }
@@ -76,5 +78,7 @@ wits_status wits_forget(wits_world *world, wits_id agent, const wits_id *other) 
     wits_mind *mind = wits_world_mind(world, slot);
     if (mind && other) wits_mind_forget(mind, *other);
     else if (mind) wits_mind_forget_all(mind);
+    if (api->journal && other) WITS_RECORD(api, "forget_id", agent, wits_number_variant(*other));
+    else if (api->journal) wits_record_method(api, "forget", agent, NULL, 0);
     return WITS_OK;
 }

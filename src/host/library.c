@@ -17,6 +17,7 @@ void wits_open_library(lua_State *L, const char *folder) {
     wits_preload(L, "wits.core", luaopen_wits_core);
     wits_preload(L, "wits.sandbox", luaopen_wits_sandbox);
     wits_preload(L, "wits.codec", luaopen_wits_codec);
+    wits_preload(L, "wits.journal", luaopen_wits_journal);
     wits_preload(L, "wits.packing", luaopen_wits_packing);
 
     lua_getglobal(L, LUA_LOADLIBNAME);

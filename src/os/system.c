@@ -5,7 +5,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -30,18 +29,6 @@ static int system_sleep(lua_State *L) {
 
 static int system_setenv(lua_State *L) {
     return luaL_fileresult(L, setenv(luaL_checkstring(L, 1), luaL_checkstring(L, 2), 1) == 0, NULL);
-}
-
-/* The C library counts, as its sine and its like may round differently in another version. */
-static int system_platform(lua_State *L) {
-    struct utsname names = {0};
-    uname(&names);
-    char library[64] = "";
-#ifdef _CS_GNU_LIBC_VERSION
-    (void)confstr(_CS_GNU_LIBC_VERSION, library, sizeof library);
-#endif
-    lua_pushfstring(L, "%s %s%s%s", names.sysname, names.machine, *library ? " " : "", library);
-    return 1;
 }
 
 static int system_copy_access(lua_State *L) {
@@ -100,7 +87,6 @@ int wits_open_system(lua_State *L) {
                                          {"signal", system_signal},
                                          {"interrupted", system_interrupted},
                                          {"cancel_interrupt", system_cancel_interrupt},
-                                         {"platform", system_platform},
                                          {"copy_access", system_copy_access},
                                          {NULL, NULL}};
     luaL_newlib(L, functions);

@@ -13,10 +13,6 @@ function system.sleep(seconds) end
 ---@param value string
 function system.setenv(name, value) end
 
----Such as "Linux x86_64 glibc 2.36".
----@return string
-function system.platform() end
-
 ---Gives a file the owner and permissions of another, if that exists, and as far as it may.
 ---@param model string
 ---@param file file*

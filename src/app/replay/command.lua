@@ -1,5 +1,6 @@
+local Follower = require "wits.app.replay.follower"
 local Session = require "wits.app.session"
-local format = require "wits.app.timeline.recording.format"
+local Writer = require "wits.recording.writer"
 local json = require "wits.app.cli.json"
 local lfs = require "lfs"
 local log = require "wits.app.cli.log"
@@ -9,13 +10,17 @@ local runner = require "wits.app.run.runner"
 local scene_options = require "wits.app.cli.scene_options"
 local status = require "wits.app.cli.status"
 local system = require "wits.os.system"
+local tables = require "wits.tables"
 
 local function declare(parser)
-  parser:argument("file", "A recording, as 'wits run --record' writes it.")
+  parser:argument("file", "A recording, from 'wits run --record' or from a game.")
   parser:flag("--headless", "Open no window, and play as fast as possible.")
-  parser
-    :option("--scene", "Play its input against these scripts, and name the first difference.")
-    :argname("SCENE")
+  parser:mutex(
+    parser:flag("--follow", "Keep up with a recording that is still being written."),
+    parser
+      :option("--scene", "Play its input against these scripts, and name the first difference.")
+      :argname("SCENE")
+  )
   runner.declare_results(parser)
 end
 
@@ -32,6 +37,12 @@ local function open(path)
   return recording
 end
 
+---@return wits.Follower
+local function follow(path)
+  local follower, reason = Follower.open(path)
+  return follower or status.fail(status.FAULT, "%s", reason)
+end
+
 ---@param session wits.Session
 ---@param scene string
 ---@return wits.Difference?
@@ -39,7 +50,7 @@ local function compare(session, scene)
   local timeline = session.timeline --[[@as wits.Timeline]]
   local connection = session.connection
   timeline:set_pin(0)
-  connection.settings = format.copy_settings(connection.settings, {})
+  connection.settings = tables.merged(connection.settings)
   connection.settings.scene, timeline.read_only = scene, false
   local _, problem = timeline:redo_from(0)
   if problem and problem.usage then
@@ -57,10 +68,14 @@ local function play_headless(session)
   local timeline = session.timeline --[[@as wits.Timeline]]
   local connection = session.connection
   timeline.player.snapshots.budget = 0
-  while timeline:is_past() and not system.signal() do
+  local follower = timeline.follower
+  while (timeline:is_past() or follower and follower:wait(timeline)) and not system.signal() do
     local goes_on = connection.status.steps < timeline:log().length
     if connection.faults[1] and goes_on then log.faults(connection:take_faults()) end
     session:advance(60)
+    if follower and follower:is_live() and connection.faults[1] then
+      log.faults(connection:take_faults())
+    end
   end
 end
 
@@ -69,7 +84,7 @@ end
 ---@return boolean sound
 local function judge_hashes(recording, mismatch)
   if not mismatch then return true end
-  local here = format.origin()
+  local here = Writer.header()
   if here.release == recording.release and here.platform == recording.platform then
     local message = "the replay does not match the recording: their hashes differ by tick %d. "
       .. "'wits check' looks for what makes a scene unrepeatable."
@@ -84,19 +99,23 @@ end
 
 local function execute(options)
   local scene = options.scene and scene_options.check_scene(options.scene)
-  local recording = open(options.file)
+  if options.follow and not options.headless then runner.need_display() end
+  local follower = options.follow and follow(options.file) or nil
+  local recording = follower and follower.recording or open(options.file)
   if not options.headless then runner.need_display() end
   local session <close> = Session.open(recording.log.settings, nil, recording.log)
   local connection = session.connection
   local timeline = session.timeline --[[@as wits.Timeline]]
-  connection.inputs[options.file] = false
+  timeline.follower, connection.inputs[options.file] = follower, false
   outputs.check({ ["--screenshot"] = options.screenshot }, connection.inputs)
   local difference = scene and compare(session, scene)
   system.catch_signals(true)
 
   local workbench
   if not options.headless then
-    session.length = (options.json or options.screenshot) and recording.log.length or nil
+    local has_end = not follower and (options.json or options.screenshot)
+    session.length = has_end and recording.log.length or nil
+    if follower then timeline:jump(recording.log.length) end
     workbench = runner.in_window(session, function(each) each.dock.open.timeline = true end)
   elseif not scene then
     play_headless(session)
@@ -107,7 +126,8 @@ local function execute(options)
   if signal and not closed_pipe and options.headless then return 128 + signal end
   if options.screenshot then runner.take_screenshot(options.screenshot, session, workbench) end
 
-  local sound = judge_hashes(recording, timeline.player.mismatch)
+  local sound = judge_hashes(follower and follower.recording or recording, timeline.player.mismatch)
+    and not (follower and follower.failure)
   local faulted = connection.faults[1] or workbench and workbench.fault
   local result = options.json and not faulted and session:result() --[[@as table?]]
   if result then

@@ -13,6 +13,7 @@ local terminal = require "wits.app.cli.terminal"
 ---@field player wits.Player
 ---@field live wits.Live
 ---@field read_only? boolean whether it is a recording, to which nothing can be added
+---@field follower? wits.Follower of a recording that is still being written
 ---@field recorder? wits.Recorder
 ---@field pin? wits.Baseline from the pinned step on
 ---@field redo? wits.Redo the latest
@@ -94,8 +95,10 @@ function Timeline:branch()
     self.pin and self.pin.from <= step and Baseline.new(self.pin.from) or nil, nil
 end
 
----Goes on live from a moment of the past, with the scripts as they are now.
+---Goes on live from a moment of the past, with the scripts as they are now; or, when following a
+---game, from where that has got to.
 function Timeline:resume()
+  if self.follower then return self:jump(math.maxinteger) end
   if self.read_only or not self:is_past() then return end
   local reloads = #self.player.log.reloads
   self:branch()
@@ -151,7 +154,7 @@ end
 ---@param input wits.InputEvent[]
 function Timeline:advance(steps, input)
   for _, event in ipairs(input) do
-    if interferes(event, steps) then self:resume() end
+    if interferes(event, steps) and not self.read_only then self:resume() end
   end
   if self.read_only or self:is_past() then
     self:play(steps)

@@ -1,9 +1,9 @@
 -- All of a run's input, in order, which is enough to run it again.
 -- Time is counted in steps, which unlike ticks go on under `world:pause`.
 
----It entered the run after `step` steps. docs/timeline.md has the fields of each kind.
+---It entered the run after `step` steps. docs/recording-format.md has the fields of each kind.
 ---@class wits.Entry
----@field kind "file"|"start"|"key"|"pointer"|"edit"|"overrun"|"reload"|"hash"
+---@field kind "file"|"start"|"key"|"pointer"|"edit"|"host"|"overrun"|"reload"|"hash"
 ---@field step integer
 ---@field [string] any
 
@@ -26,7 +26,7 @@
 local InputLog = {}
 InputLog.__index = InputLog
 
-local PLAYED = { key = true, pointer = true, edit = true }
+local PLAYED = { key = true, pointer = true, edit = true, host = true }
 
 ---@param settings wits.SceneSettings
 ---@return wits.InputLog
@@ -36,7 +36,7 @@ function InputLog.new(settings)
   return setmetatable(self, InputLog)
 end
 
----Whether it is the user's doing, rather than the scripts' or the clock's.
+---Whether it is the user's or the host's doing, rather than the scripts' or the clock's.
 ---@param entry wits.Entry
 ---@return boolean
 function InputLog.is_input(entry) return PLAYED[entry.kind] or false end
@@ -53,6 +53,7 @@ end
 ---@return wits.Entry
 function InputLog.entry_of(event, step)
   if event.overrun then return event.overrun end
+  if event.bytes then return { step = step, kind = "host", bytes = event.bytes } end
   if event.edit then return { step = step, kind = "edit", edit = event } end
   if event.key then return { step = step, kind = "key", key = event.key, down = event.down } end
   return { step = step, kind = "pointer", x = event.x, y = event.y, down = event.down }

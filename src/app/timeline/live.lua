@@ -2,7 +2,7 @@
 local InputLog = require "wits.app.timeline.input_log"
 local system = require "wits.os.system"
 
-local STEPS_PER_HASH = 60
+local STEPS_PER_HASH = require("wits.recording.writer").STEPS_PER_HASH
 
 ---@class wits.Live
 ---@field private connection wits.Connection

@@ -74,6 +74,9 @@ void wits_interrupt_unblock(wits_interrupt kind);
 void wits_interrupt_send(wits_interrupt kind, wits_thread thread);
 void wits_interrupt_set_timer(double seconds);
 
+/* Such as "Linux x86_64 glibc 2.36". The C library counts, since Lua's `^` comes from it. */
+void wits_describe_platform(char *text, size_t capacity);
+
 /* Virtual memory, filled with zeroes. NULL if there is not that much. */
 
 /* Takes addresses now, and memory only as each page is first used. */

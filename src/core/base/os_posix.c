@@ -4,9 +4,12 @@
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdio.h>
 #include <sys/mman.h>
 #include <sys/time.h>
+#include <sys/utsname.h>
 #include <time.h>
+#include <unistd.h>
 
 /* The usual 8 MB each would use up a limited address space, and these threads run no scripts. */
 enum { THREAD_STACK = 1 << 20 };
@@ -162,6 +165,17 @@ void wits_interrupt_set_timer(double seconds) {
     struct timespec time = duration(seconds);
     struct timeval interval = {time.tv_sec, time.tv_nsec / 1000};
     setitimer(ITIMER_REAL, &(struct itimerval){interval, interval}, NULL);
+}
+
+void wits_describe_platform(char *text, size_t capacity) {
+    struct utsname names = {0};
+    uname(&names);
+    char library[64] = "";
+#ifdef _CS_GNU_LIBC_VERSION
+    (void)confstr(_CS_GNU_LIBC_VERSION, library, sizeof library);
+#endif
+    (void)snprintf(text, capacity, "%s %s%s%s", names.sysname, names.machine, *library ? " " : "",
+                   library);
 }
 
 static void *map_pages(size_t size, int flags) {

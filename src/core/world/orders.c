@@ -1,5 +1,8 @@
 #include "core/world/orders.h"
 
+const char *const WITS_ORDER_NAMES[] = {"stop", "move",  "seek",   "pursue", "go_to",
+                                        "flee", "evade", "follow", "wander", "flock"};
+
 #define KIND(name) (1U << WITS_ORDER_##name)
 #define OPTION(name, type, member, range, kinds)                                                   \
     { {name, name, WITS_SETTING_##type, offsetof(wits_order, member), range}, kinds }

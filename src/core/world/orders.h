@@ -5,6 +5,9 @@
 #include "core/world/settings.h"
 #include "core/world/world.h"
 
+/* By kind. Each is also the name of the method that gives such an order. */
+extern const char *const WITS_ORDER_NAMES[];
+
 typedef struct wits_order_option {
     wits_setting setting; /* of a wits_order */
     uint32_t kinds;       /* a bit for each kind of order that takes it */

@@ -9,6 +9,7 @@
 WITS_MODULE int luaopen_wits_core(lua_State *L);
 WITS_MODULE int luaopen_wits_sandbox(lua_State *L);
 WITS_MODULE int luaopen_wits_codec(lua_State *L);
+WITS_MODULE int luaopen_wits_journal(lua_State *L);
 WITS_MODULE int luaopen_wits_packing(lua_State *L);
 
 #endif

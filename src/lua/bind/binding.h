@@ -35,6 +35,7 @@ enum {
     WITS_PRIVATE_TRACER,
     WITS_PRIVATE_ON_TRANSITION,
     WITS_PRIVATE_PROBE,
+    WITS_PRIVATE_RECORDER,
     WITS_PRIVATE_SPARE_COROUTINE,
     WITS_PRIVATE_RUNAWAYS, /* the message of each wits_runaway */
     WITS_PRIVATE_FAULTS = WITS_PRIVATE_RUNAWAYS +
@@ -64,6 +65,7 @@ typedef struct wits_binding {
     wits_random observers_random;
     bool finished, finishing;
     WITS_ARRAY(wits_cost) costs;
+    struct wits_journal *journal; /* NULL unless the world is recording */
 
     /* Owned here while they are read in, since an error may come at any point. */
     wits_machine *draft;

@@ -1,6 +1,7 @@
 /* An agent's body settings, its tags and its end. */
 #include <stdio.h>
 
+#include "api/journal.h"
 #include "lua/bind/body.h"
 #include "lua/bind/dispatch.h"
 #include "lua/bind/faults.h"
@@ -99,10 +100,12 @@ static int set(lua_State *L) {
     wits_check_table(L, 2, "settings");
     wits_body_settings settings = wits_world_body_settings(world, slot);
     int places[WITS_COUNT(SETTINGS)];
-    wits_read_settings(L, wits_unpack_options(L, 2, "setting", SETTINGS, places), places,
-                       &settings);
+    uint32_t given = wits_unpack_options(L, 2, "setting", SETTINGS, places);
+    wits_read_settings(L, given, places, &settings);
     if (!wits_world_set_body_settings(world, slot, &settings))
         wits_check_status(L, WITS_NO_MEMORY, NULL);
+    if (binding->journal && binding->journal->host_has_control)
+        wits_journal_set(binding->journal, world, world->agents.items[slot].id, &settings, given);
     return 0;
 }
 

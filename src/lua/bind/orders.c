@@ -6,9 +6,6 @@
 
 enum { FEW_POINTS = 32 };
 
-static const char *const KINDS[] = {"stop", "move",  "seek",   "pursue", "go_to",
-                                    "flee", "evade", "follow", "wander", "flock"};
-
 static wits_binding *check_mover(lua_State *L) {
     wits_binding *binding = wits_check_writable(L, wits_binding_of(L));
     wits_check_self(L, binding);
@@ -156,7 +153,7 @@ static int face(lua_State *L) {
 static int order(lua_State *L) {
     const wits_binding *binding = wits_binding_of(L);
     wits_order order = wits_motion_order(binding->world->motion, wits_check_self(L, binding));
-    lua_pushstring(L, KINDS[order.kind]);
+    lua_pushstring(L, WITS_ORDER_NAMES[order.kind]);
     if (order.kind == WITS_ORDER_STOP || order.kind == WITS_ORDER_WANDER) return 1;
     if (order.kind == WITS_ORDER_FLOCK) lua_rawgeti(L, WITS_TAGS, order.flock.tag);
     else if (order.target.agent.id) wits_push_agent(L, order.target.agent.slot);

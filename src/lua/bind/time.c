@@ -2,6 +2,7 @@
 #include "lua/bind/dispatch.h"
 #include "lua/bind/handles.h"
 #include "lua/bind/methods.h"
+#include "lua/bind/recording.h"
 
 static lua_Integer check_whole(lua_State *L, int index, const char *what) {
     int exact = 0;
@@ -14,6 +15,7 @@ static lua_Integer check_whole(lua_State *L, int index, const char *what) {
  * off when the script of another world that is running it may have to be stopped. */
 static lua_Integer take_steps(lua_State *L, wits_binding *binding, lua_Integer ticks) {
     wits_status status = WITS_OK;
+    wits_tell_recorder(L, binding, "before_step");
     wits_begin_dispatch(L, binding);
     while (ticks > 0 && status == WITS_OK && !binding->finishing) {
         status = wits_world_step(binding->world);

@@ -5,6 +5,7 @@
 #include "lua/bind/dispatch.h"
 #include "lua/bind/handles.h"
 #include "lua/bind/name_gc.h"
+#include "lua/bind/recording.h"
 #include "lua/bind/spawn.h"
 #include "lua/embed/embed.h"
 
@@ -21,6 +22,7 @@ static bool is_busy(const wits_api *api) {
 /* Delivers what is queued. Given an output, it first steps, and puts the status there. */
 static void dispatch_in_lua(lua_State *L, wits_protected_call *call) {
     wits_binding *binding = wits_binding_of(L);
+    if (call->output) wits_tell_recorder(L, binding, "before_step");
     wits_begin_dispatch(L, binding);
     call->error_status = WITS_FAULT;
     if (call->output) *(wits_status *)call->output = wits_world_step(binding->world);
@@ -146,6 +148,7 @@ static bool save(wits_api *api) {
 }
 
 static void destroy(wits_api *api) {
+    wits_tell_scenes_recorder(api, "finish");
     wits_detach_scene((wits_scene *)api);
 }
 

@@ -38,6 +38,7 @@ extern const wits_backend WITS_LUA_BACKEND;
 bool wits_pcall(wits_api *api, lua_State *L, int arguments, const wits_status *error_status);
 bool wits_need_stack(wits_api *api, lua_State *L);
 bool wits_call_protected(wits_api *api, wits_protected_call *call);
+void wits_tell_scenes_recorder(wits_api *api, const char *method);
 /* Takes the scene from the top of the stack, and joins it to the world at `index`. */
 void wits_attach_scene(lua_State *L, int index);
 void wits_detach_scene(wits_scene *scene);

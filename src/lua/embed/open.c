@@ -14,11 +14,10 @@ static const char REQUIRE_KEY;
 #define GLOBALS lua_upvalueindex(2)
 #define ENGINES_REQUIRE lua_upvalueindex(3)
 
-static const luaL_Reg IN_C[] = {{"wits.sandbox", luaopen_wits_sandbox},
-                                {"wits.codec", luaopen_wits_codec},
-                                {"wits.packing", luaopen_wits_packing},
-                                {"wits.core", luaopen_wits_core},
-                                {NULL, NULL}};
+static const luaL_Reg IN_C[] = {
+    {"wits.sandbox", luaopen_wits_sandbox}, {"wits.codec", luaopen_wits_codec},
+    {"wits.journal", luaopen_wits_journal}, {"wits.packing", luaopen_wits_packing},
+    {"wits.core", luaopen_wits_core},       {NULL, NULL}};
 
 static const char *const STANDARD[] = {
     "_VERSION", "assert",    "collectgarbage", "error",    "getmetatable", "ipairs", "load",

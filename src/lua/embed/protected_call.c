@@ -1,5 +1,6 @@
 /* Gets from the engine's C into a scene's Lua and back, without ever raising. */
 #include "lua/bind/handles.h"
+#include "lua/bind/recording.h"
 #include "lua/embed/embed.h"
 
 static bool is_out_of_memory(const char *message) {
@@ -41,6 +42,16 @@ bool wits_call_protected(wits_api *api, wits_protected_call *call) {
     return wits_pcall(api, L, 1, &call->error_status);
 }
 
+static void tell_recorder(lua_State *L, wits_protected_call *call) {
+    wits_tell_recorder(L, wits_binding_of(L), call->input);
+}
+
+void wits_tell_scenes_recorder(wits_api *api, const char *method) {
+    if (api->journal)
+        wits_call_protected(api,
+                            &(wits_protected_call){tell_recorder, method, NULL, WITS_NO_MEMORY});
+}
+
 static int number_of_upvalue(int pseudo_index) {
     return LUA_REGISTRYINDEX - pseudo_index;
 }
@@ -62,6 +73,7 @@ void wits_attach_scene(lua_State *L, int index) {
 
     scene->api.allocator = scene->binding->allocator;
     scene->api.world = scene->binding->world;
+    scene->api.journal = scene->binding->journal;
     scene->api.world->api = &scene->api;
     const void *keys[] = {scene, scene->metatables[0], scene->metatables[1]};
     for (size_t i = 0; i < WITS_COUNT(keys); i++) {

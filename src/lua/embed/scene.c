@@ -48,6 +48,7 @@ bool wits_lua_needs_reload(wits_world *world) {
 /* Pushes an item of a table that is one of the binding's upvalues. */
 static bool push_item(lua_State *L, wits_api *api, int table, lua_Integer key) {
     if (!need_scene(api) || !wits_need_stack(api, L)) return false;
+    wits_tell_scenes_recorder(api, "expose_world");
     if (!wits_push_upvalue(L, (wits_scene *)api, table))
         return WITS_REFUSE(api, WITS_INVALID, "the world belongs to another Lua state");
     lua_rawgeti(L, -1, key);

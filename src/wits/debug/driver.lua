@@ -8,8 +8,8 @@ local value_text = require "wits.debug.value_text"
 
 local identify = require("wits.core").identify
 
----An edit, an overrun to repeat, a key, or else the pointer in metres.
----@alias wits.InputEvent wits.Edit|{ overrun: table }|wits.Control
+---An edit, an overrun to repeat, a recorded host's calls, a key, or else the pointer in metres.
+---@alias wits.InputEvent wits.Edit|{ overrun: table }|{ bytes: string }|wits.Control
 ---@alias wits.Control { key: string?, x: number?, y: number?, down: boolean }
 
 ---@class wits.RunStatus: wits.Status
@@ -57,6 +57,11 @@ end
 ---@param event wits.InputEvent
 local function apply(server, event)
   local world, clamp = server.world, value_text.within_world
+  if event.bytes then
+    local played, message = pcall(server.stand_in.play, server.stand_in, event.bytes)
+    if not played then add_fault(server, message) end
+    return
+  end
   if event.overrun then
     local halted, message = pcall(overruns.halt, world, event.overrun)
     if not halted then add_fault(server, message) end

@@ -1,11 +1,8 @@
--- Version 1 of the format of recordings, as docs/timeline.md has it. Files that were written once
--- must open for ever: change nothing here, and add only what an older reader may ignore.
-local codec = require "wits.codec"
-local installation = require "wits.app.installation"
-local system = require "wits.os.system"
+-- What makes a record valid, as docs/recording-format.md has it. Files that were written once must
+-- open for ever: change nothing here, and add only what an older reader may ignore.
 local values = require "wits.app.timeline.recording.json_values"
 
-local format = { VERSION = 1, SIGNATURE = "wits recording ", LARGEST = 1 << 30 }
+local format = { VERSION = 2 }
 
 local LAST_STEP = (1 << 31) - 1
 
@@ -68,14 +65,12 @@ local FIELDS = {
   progress = {},
   rewind = { keep = is_count },
   ["end"] = {},
+  host = { length = is_count },
+  save = { length = is_count },
 }
 for name, check in pairs(SETTINGS) do
   FIELDS.header[name] = check
 end
-
----What decides whether two runs can have the same hashes.
----@return { release: string, platform: string }
-function format.origin() return { release = installation.version, platform = system.platform() } end
 
 ---@param source table settings, or a header
 ---@param target table
@@ -85,16 +80,6 @@ function format.copy_settings(source, target)
     target[name] = source[name]
   end
   return target
-end
-
----@param record table
----@param checksum integer the line before's
----@return string line
----@return integer checksum
-function format.line(record, checksum)
-  local text = values.encode(record)
-  checksum = codec.crc32(text, checksum)
-  return ("%08x %s\n"):format(checksum, text), checksum
 end
 
 ---@return table? known the target, with those fields of `given`
@@ -107,14 +92,10 @@ local function copy_fields(checks, given, target)
   return target
 end
 
----@param line string without its end
----@param checksum integer the line before's
+---@param text string a line's JSON
 ---@return table? record with only the fields that this version knows
----@return integer|string checksum or else what is wrong
-function format.record(line, checksum)
-  local text = line:sub(10)
-  checksum = codec.crc32(text, checksum)
-  if line:sub(1, 9) ~= ("%08x "):format(checksum) then return nil, "its checksum is wrong" end
+---@return string? fault
+function format.record(text)
   local given = values.decode(text)
   if type(given) ~= "table" or not (is_string(given.kind) and is_count(given.step)) then
     return nil, "it is not a record"
@@ -126,7 +107,7 @@ function format.record(line, checksum)
     record.edit, fault = copy_fields(EDITS[given.edit.edit], given.edit, { edit = given.edit.edit })
   end
   if fault then return nil, fault end
-  return record, checksum
+  return record
 end
 
 return format

@@ -1,5 +1,6 @@
 -- Writes a log to a file as it grows. It only ever appends, so whatever ends the process, the file
 -- is a recording that plays.
+local Writer = require "wits.recording.writer"
 local files = require "wits.os.files"
 local format = require "wits.app.timeline.recording.format"
 local messages = require "wits.app.cli.log"
@@ -12,25 +13,11 @@ local TIME_SLICE = 0.006 -- seconds of writing at a time, as a long past would h
 ---@field path string
 ---@field log wits.InputLog the one that it last followed
 ---@field failure? string why it has stopped
----@field private file file*
+---@field private writer wits.RecordWriter
 ---@field private written wits.Entry[] as a reader would have them
----@field private step integer how far a reader would get
----@field private checksum integer
----@field private size integer
 ---@field private progress_due number
 local Recorder = {}
 Recorder.__index = Recorder
-
----@private
-function Recorder:write(record)
-  if self.failure then return end
-  local line, checksum = format.line(record, self.checksum)
-  self.checksum, self.size, self.step = checksum, self.size + #line, record.step
-  if self.size > format.LARGEST then
-    self.failure = ("a recording holds at most %d MB"):format(format.LARGEST >> 20)
-  end
-  self.failure = self.failure or select(2, self.file:write(line))
-end
 
 ---Where the log has branched from what is written, the file says so and goes on.
 ---@private
@@ -42,11 +29,11 @@ function Recorder:write_rewind(log)
     written[#written] = nil
   end
   local following = entries[#written + 1]
-  if #written == before and (following and following.step or log.length) >= self.step then
+  if #written == before and (following and following.step or log.length) >= self.writer.step then
     return
   end
   local step = #written > 0 and written[#written].step or 0
-  self:write { step = step, kind = "rewind", keep = #written }
+  self.writer:write { step = step, kind = "rewind", keep = #written }
   self.progress_due = 0
 end
 
@@ -59,18 +46,24 @@ function Recorder:write_new_entries(log, seconds)
   self:write_rewind(log)
   for position = #written + 1, #entries do
     written[position] = entries[position]
-    self:write(entries[position])
+    self.writer:write(entries[position])
     if position >= log.start and system.clock() > deadline then break end
   end
-  if #written == #entries and log.length > self.step and system.clock() >= self.progress_due then
-    self:write { step = log.length, kind = "progress" }
+  if
+    #written == #entries
+    and log.length > self.writer.step
+    and system.clock() >= self.progress_due
+  then
+    self.writer:write { step = log.length, kind = "progress" }
     self.progress_due = system.clock() + PROGRESS_INTERVAL
   end
-  self.failure = self.failure or select(2, self.file:flush())
+  self.writer:flush()
 end
 
 ---@private
-function Recorder:complain()
+function Recorder:check()
+  if self.failure or not self.writer.failure then return end
+  self.failure = self.writer.failure
   local message = "cannot write the recording '%s': %s. It keeps what was written before."
   messages.say(message:format(self.path, self.failure))
 end
@@ -81,19 +74,27 @@ end
 function Recorder:follow(log, seconds)
   if self.failure then return end
   self:write_new_entries(log, seconds or TIME_SLICE)
-  if self.failure then self:complain() end
+  self:check()
 end
 
 ---@param log wits.InputLog
 ---@return boolean whole
 function Recorder:finish(log)
   self:follow(log, math.huge)
-  local had_failed = self.failure
-  self:write { step = log.length, kind = "end" }
-  local _, reason = self.file:close()
-  self.failure = self.failure or reason
-  if self.failure and not had_failed then self:complain() end
+  self.writer:finish(log.length)
+  self:check()
   return not self.failure
+end
+
+---A run that needs nothing of version 2 gets version 1, which older releases open too.
+---@param file file*
+---@param settings wits.SceneSettings
+---@return wits.RecordWriter
+local function begin(file, settings)
+  local writer = Writer.new(file, settings.saved and 2 or 1)
+  writer:write(format.copy_settings(settings, Writer.header()))
+  if settings.saved then writer:write { step = 0, kind = "save", bytes = settings.saved } end
+  return writer
 end
 
 ---An existing file gives way only once the new one holds a recording that plays.
@@ -106,15 +107,11 @@ function Recorder.open(path, log)
   local draft <close>, reason = files.draft(path)
   if not draft then return refuse(reason) end
 
-  local file, signature = draft.file, format.SIGNATURE .. format.VERSION .. "\n"
-  local self = { path = path, file = file, written = {}, checksum = 0, progress_due = 0 }
-  self.size, self.failure = #signature, select(2, file:write(signature))
+  local self = { path = path, written = {}, progress_due = 0 }
+  self.writer = begin(draft.file, log.settings)
   setmetatable(self, Recorder)
-  local header = format.copy_settings(log.settings, format.origin())
-  header.step, header.kind = 0, "header"
-  self:write(header)
   self:write_new_entries(log, TIME_SLICE)
-  reason = self.failure or select(2, draft:publish())
+  reason = self.writer.failure or select(2, draft:publish())
   if reason then return refuse(reason) end
   return self
 end

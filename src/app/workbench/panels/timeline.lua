@@ -9,6 +9,7 @@ local theme = require "wits.app.workbench.theme"
 local timeline_commands = require "wits.app.workbench.timeline_commands"
 
 local MARGIN, ROW, TRACK = 12, 26, 20
+local LONGEST_LAG = 0.2 -- seconds behind a game that is being followed
 local SPARE_SECONDS = 0.006 -- of a frame
 local NARROWEST_NAMED = 30 -- points
 
@@ -125,6 +126,11 @@ local function caption_of(workbench, timeline)
     return "First difference at " .. redo.difference.text, theme.warning
   end
   if redo then return "The last save changed nothing in this run", theme.good end
+  if timeline.follower and timeline.follower:is_live() then
+    local behind = (timeline:log().length - status.steps) * status.tick
+    if behind < 1 and not workbench.pace.paused then return "Following the game", theme.good end
+    return ("%.1f s behind the game. Ctrl+Enter catches up"):format(behind), theme.accent
+  end
   if timeline.read_only then
     return ("A recording of %.1f s"):format(timeline:log().length * status.tick), theme.dim
   end
@@ -178,13 +184,28 @@ function panel.draw(workbench, ui, box)
   end
 end
 
+---A view that was keeping up hurries when it falls behind. One that the user took back does not.
+---@param workbench wits.Workbench
+---@param view table the panel's state
+local function follow(workbench, view)
+  local timeline, pace = workbench.timeline, workbench.pace
+  view.keeps_up = not pace.paused and (view.keeps_up or not timeline:is_past())
+  timeline.follower:update(timeline)
+  local status = workbench.connection.status
+  if view.keeps_up then
+    pace.hurried = (timeline:log().length - status.steps) * status.tick > LONGEST_LAG
+  end
+end
+
 ---Playing the past pauses at its end, where the player has to be ready to take over.
 function panel.update(workbench)
   local timeline, view, id =
     workbench.timeline, workbench.ui:state(panel), workbench.viewport.selected
   timeline:prepare(SPARE_SECONDS)
+  if timeline.follower then follow(workbench, view) end
   local log, is_past = timeline:log(), timeline:is_past()
-  if not (is_past or workbench.pace.paused) and (view.playing == log or timeline.read_only) then
+  local goes_on = is_past or timeline.follower and timeline.follower:is_live()
+  if not (goes_on or workbench.pace.paused) and (view.playing == log or timeline.read_only) then
     workbench:pause(true)
     workbench:notify(timeline.read_only and "the recording ends here" or "back at now: F5 goes on")
   end

@@ -1,0 +1,11 @@
+/* Tells whether a table has changed, in a tenth of the time that reading it would take. */
+#ifndef WITS_BASE_TABLE_STAMP_H
+#define WITS_BASE_TABLE_STAMP_H
+
+#include <lua.h>
+
+/* A number that changes whenever a key or a value of the table does, and sometimes when none has.
+ * It holds only within one process, and only while the former values are kept alive. */
+lua_Integer wits_table_stamp(lua_State *L, int index);
+
+#endif

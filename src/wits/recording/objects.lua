@@ -1,0 +1,248 @@
+-- Writes Lua's values to a journal, so that a replay finds or makes the same ones.
+--
+-- An object gets a number when it is first needed. One that scripts made is found again by the way
+-- to it, such as a field of an agent. One that the host made is made again: a table with its
+-- fields, and a function or a userdata as a stand-in.
+local Watch = require "wits.recording.watch"
+local handles = require "wits.handles"
+local journals = require "wits.journal"
+local library = require "wits.core"
+
+local pack, is_object, address_of = string.pack, Watch.is_object, journals.address_of
+
+local WEAK_KEYS, WEAK_VALUES = { __mode = "k" }, { __mode = "v" }
+local FEWEST_TO_SWEEP = 1024
+local NEW =
+  { table = "table", ["function"] = "function", userdata = "userdata", thread = "userdata" }
+
+---The host shares these with all its code, so they are neither copied nor changed.
+local STANDARD = { [debug.getregistry()._LOADED] = true }
+for name in ("_G coroutine debug io math os package string table utf8 wits"):gmatch "%S+" do
+  STANDARD[debug.getregistry()._LOADED[name] or STANDARD] = true
+end
+
+---@class wits.RecordedObjects
+---@field watch wits.Watch
+---@field internals? wits.Internals once there is a world
+---@field arguments? table those of the host's function that is running, with a count in `n`
+---@field private journal wits.Journal
+---@field private intercept fun(fn: function): function
+---@field private numbers table<any, integer>
+---@field private numbered table<integer, any>
+---@field private in_use integer[] the numbers that the replay has
+---@field private last_number integer
+---@field private sweep_at integer
+---@field private unwritten table[] the host's tables whose fields are still to be written
+---@field private search? { ways: table<any, table>, queue: table[], next: integer }
+local Objects = {}
+Objects.__index = Objects
+
+---@param journal wits.Journal
+---@param watch wits.Watch
+---@param intercept fun(fn: function): function wraps one of the host's functions
+---@return wits.RecordedObjects
+function Objects.new(journal, watch, intercept)
+  local self = { journal = journal, intercept = intercept, watch = watch, unwritten = {} }
+  self.numbers, self.numbered = setmetatable({}, WEAK_KEYS), setmetatable({}, WEAK_VALUES)
+  self.in_use, self.last_number, self.sweep_at = {}, 0, FEWEST_TO_SWEEP
+  for standard in next, STANDARD do
+    self.watch.seen[standard] = true
+  end
+  return setmetatable(self, Objects)
+end
+
+---@param value any
+---@return boolean
+function Objects.is_standard(value) return STANDARD[value] or false end
+
+---@param value any
+---@return string? encoded unless it is an object
+function Objects.plain(value)
+  local kind = math.type(value) or type(value)
+  if kind == "float" then return pack("<c1d", "d", value) end
+  if kind == "integer" then return pack("<c1i8", "i", value) end
+  if kind == "string" then return pack("<c1s4", "s", value) end
+  if kind == "boolean" then return value and "t" or "f" end
+  if kind == "nil" then return "n" end
+  local address = address_of(value)
+  return address and pack("<c1i8", "p", address)
+end
+
+local plain = Objects.plain
+
+---Gives an object the next number. The caller writes where the replay gets that object.
+---@param object any
+---@return string encoded the number itself
+function Objects:number(object)
+  local number = self.last_number + 1
+  self.last_number, self.numbers[object], self.numbered[number] = number, number, object
+  self.in_use[#self.in_use + 1] = number
+  return pack("<c1i8", "i", number)
+end
+
+---@param object any
+---@return boolean
+function Objects:has_number(object) return self.numbers[object] ~= nil end
+
+---@param value any
+---@return string? encoded if the replay has the value already
+function Objects:known(value)
+  if not is_object(value) or address_of(value) then return plain(value) end
+  local internals = self.internals
+  local id = internals and internals.core.id_of(value)
+  if id then return pack("<c1I4", "a", id) end
+  if internals and rawequal(value, internals.world) then return "w" end
+  return self.numbers[value] and pack("<c1I4", "o", self.numbers[value])
+end
+
+---The search goes on from where it left off, since the copies stay as they are until `settle`.
+---@private
+---@return { ways: table<any, table>, queue: table[], next: integer }
+function Objects:search_for(object)
+  local copies, search = self.watch.copies, self.search
+  if not search then
+    search = { ways = {}, queue = {}, next = 1 }
+    for i = 1, self.arguments and self.arguments.n or 0 do
+      local argument = self.arguments[i]
+      if is_object(argument) then search.ways[argument] = { index = i } end
+      if copies[argument] then table.insert(search.queue, argument) end
+    end
+    self.search = search
+  end
+  local ways, queue = search.ways, search.queue
+  while not ways[object] do
+    if not queue[search.next] and not self:add_roots(search) then break end
+    local parent = queue[search.next]
+    search.next = search.next + 1
+    for key, value in next, copies[parent] do
+      if is_object(value) and not ways[value] and self:known(key) then
+        ways[value] = { parent = parent, key = key }
+        if copies[value] then queue[#queue + 1] = value end
+      end
+    end
+  end
+  return search
+end
+
+---@private
+---@return boolean added
+function Objects:add_roots(search)
+  if search.has_roots then return false end
+  search.has_roots = true
+  for container in next, self.watch.copies do
+    if self:known(container) then table.insert(search.queue, container) end
+  end
+  return search.queue[search.next] ~= nil
+end
+
+---@private
+---@param ways table<any, table> which has the object
+---@return string encoded
+function Objects:write_way(object, ways)
+  local unknown = {}
+  while object and not self:known(object) do
+    unknown[#unknown + 1], object = object, ways[object].parent
+  end
+  for i = #unknown, 1, -1 do
+    local way = ways[unknown[i]]
+    local from = way.parent and "F" or "A"
+    local place = way.parent and self:known(way.parent) .. self:known(way.key) or plain(way.index)
+    self.journal:add(from .. self:number(unknown[i]) .. place .. ".")
+  end
+  return self:known(unknown[1]) --[[@as string]]
+end
+
+---@param object any
+---@return string? encoded if the replay has the object, or can be told where to find it
+function Objects:find(object)
+  local known = self:known(object)
+  if known then return known end
+  local ways = self.watch.seen[object] and self:search_for(object).ways
+  if ways and ways[object] then return self:write_way(object, ways) end
+  local scene = self.internals and self.internals.scene
+  if not scene then return nil end
+  local code_names = scene.internals.code_names
+  code_names:update(scene.scripts)
+  local name = code_names.names[object]
+  if not name or STANDARD[object] then return nil end
+  self.journal:add("K" .. self:number(object) .. plain(name) .. ".")
+  return self:known(object)
+end
+
+---@private
+---@return string encoded
+function Objects:write_new(object)
+  local is_copied = type(object) == "table" and not STANDARD[object]
+  local metatable = (is_copied or type(object) == "userdata") and debug.getmetatable(object) or nil
+  local number = self:number(object)
+  self.journal:add("N" .. number .. plain(NEW[type(object)]) .. self:refer(metatable) .. ".")
+  if is_copied then
+    self.watch:start(object)
+    table.insert(self.unwritten, object)
+  end
+  return self:known(object) --[[@as string]]
+end
+
+---Writes what it takes for the replay to have a value. `settle` must follow.
+---@param value any
+---@return string encoded
+---@return any value for scripts to get, which differs for a function of the host's
+function Objects:refer(value)
+  local encoded = self:find(value)
+  if encoded then return encoded, value end
+  local kind = handles.kind(value)
+  if kind == "wits.agent" and rawequal(value.world, self.internals and self.internals.world) then
+    return pack("<c1I4", "a", (library.identify(value))), value
+  elseif kind then
+    error(("the host gave the world a %s that is not the scene's"):format(kind:sub(6)), 0)
+  end
+  if type(value) == "function" then value = self.intercept(value) end
+  return self:known(value) or self:write_new(value), value
+end
+
+---The old value of a field is found first, since the host may be moving it somewhere else.
+---@private
+function Objects:write_assignments(container, assignments)
+  local keys = self.watch:assigned_keys(container)
+  local target = keys[1] and self:find(container)
+  if not target then return end
+  for _, key in ipairs(keys) do
+    if key ~= "__gc" then
+      local old = self.watch.copies[container][key]
+      if is_object(old) then self:find(old) end
+      local value, replacement = self:refer(rawget(container, key))
+      rawset(container, key, replacement)
+      table.insert(assignments, "S" .. target .. self:refer(key) .. value .. ".")
+    end
+  end
+end
+
+---Writes the host's assignments to some tables, and the fields of all that are new.
+---@param changed? table[]
+function Objects:settle(changed)
+  local unwritten, assignments = self.unwritten, {}
+  if changed then table.move(changed, 1, #changed, #unwritten + 1, unwritten) end
+  for _, container in ipairs(unwritten) do
+    self:write_assignments(container, assignments)
+  end
+  if assignments[1] then self.journal:add(table.concat(assignments)) end
+  self.watch:accept(unwritten)
+  self.search = nil
+end
+
+---Lets the replay drop the objects that the host's Lua has collected.
+function Objects:sweep()
+  if #self.in_use < self.sweep_at then return end
+  local kept, dropped = {}, {}
+  for _, number in ipairs(self.in_use) do
+    if self.numbered[number] == nil then
+      dropped[#dropped + 1] = plain(number)
+    else
+      kept[#kept + 1] = number
+    end
+  end
+  self.in_use, self.sweep_at = kept, 2 * #kept + FEWEST_TO_SWEEP
+  self.journal:add("D" .. table.concat(dropped) .. ".")
+end
+
+return Objects

@@ -1,0 +1,123 @@
+-- The file of a world that records itself inside its host. Each step is handed to the operating
+-- system as it ends, so that a crash loses none, and another process can follow the run.
+local Writer = require "wits.recording.writer"
+
+local VERSION = 2
+
+---@class wits.RecordingOutput
+---@field step integer the one that the journal's bytes come after
+---@field path string
+---@field private journal wits.Journal
+---@field private writer? wits.RecordWriter none until the scene has loaded
+---@field private waiting table[] records that come after the journal's bytes
+---@field private files table<string, string|false> as they were last recorded
+local Output = {}
+Output.__index = Output
+
+---The file is only looked at, since a load that fails must leave it alone.
+---@param path string
+---@return string? why it may not be replaced
+local function check_replaceable(path)
+  local file <close> = io.open(path, "r+b")
+  local size = file and file:seek("end")
+  if not (file and size and size > 0) then return nil end
+  file:seek("set")
+  if not (file:read(#Writer.SIGNATURE + 3) or ""):find(Writer.SIGNATURE, 1, true) then
+    return "it exists, and is not a recording"
+  end
+end
+
+---@param path string
+---@param journal wits.Journal
+---@return wits.RecordingOutput?
+---@return string? reason
+function Output.new(path, journal)
+  local reason = check_replaceable(path)
+  if reason then return nil, reason end
+  return setmetatable(
+    { path = path, journal = journal, step = 0, waiting = {}, files = {} },
+    Output
+  )
+end
+
+---@param path string
+---@param content string?
+---@param reason string?
+function Output:note_file(path, content, reason)
+  if self.files[path] == (content or false) then return end
+  self.files[path] = content or false
+  local record = { kind = "file", path = path, content = content, reason = reason }
+  if not self.writer then return self:append(record) end
+  record.step = self.step
+  self.writer:write(record)
+end
+
+---@param record table with no step; it is written after the calls so far
+function Output:append(record)
+  record.step = self.step
+  table.insert(self.waiting, record)
+end
+
+---Writes the calls so far, and takes those from now on as coming after a step.
+---@param step integer
+function Output:cut(step)
+  local writer, bytes = self.writer, self.journal:take() --[[@as wits.RecordWriter]]
+  if bytes ~= "" then writer:write { step = self.step, kind = "host", bytes = bytes } end
+  for i, record in ipairs(self.waiting) do
+    writer:write(record)
+    self.waiting[i] = nil
+  end
+  self.step = step
+end
+
+---@param scene string its path
+---@return string? reason
+function Output:start(scene)
+  local file, reason = io.open(self.path, "wb")
+  if not file then return tostring(reason):match ".*: (.*)" end
+  file:setvbuf("full", 1 << 16)
+  local header = Writer.header()
+  header.scene, header.set, header.path = scene, {}, {}
+  self.writer = Writer.new(file, VERSION)
+  self.writer:write(header)
+  self:append { kind = "start" }
+  self:cut(0)
+  self.writer:flush()
+  return self.writer.failure
+end
+
+---Raises if the file has stopped taking records.
+---@param step integer that has just ended
+---@param hash_of fun(): string
+function Output:end_step(step, hash_of)
+  local writer = self.writer --[[@as wits.RecordWriter]]
+  local is_due = step // Writer.STEPS_PER_HASH > writer.step // Writer.STEPS_PER_HASH
+  self:cut(step)
+  writer:write {
+    step = step,
+    kind = is_due and "hash" or "progress",
+    hash = is_due and hash_of() or nil,
+  }
+  writer:flush()
+  if writer.failure then error(writer.failure, 0) end
+end
+
+---@param hash string
+function Output:finish(hash)
+  local writer = self.writer --[[@as wits.RecordWriter]]
+  self:append { kind = "hash", hash = hash }
+  self:cut(self.step)
+  writer:finish(self.step)
+  if writer.failure then error(writer.failure, 0) end
+end
+
+---Leaves the file with what it has, and says why on standard error.
+---@param reason any
+function Output:abandon(reason)
+  local file = self.writer and self.writer.file
+  if io.type(file) == "file" then file:close() end
+  local message = "wits: the recording '%s' ends at tick %d: %s\n"
+  io.stderr:write(message:format(self.path, self.step, tostring(reason)))
+end
+
+return Output

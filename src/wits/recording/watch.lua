@@ -1,0 +1,151 @@
+-- Notices assignments to tables, which Lua does not report, by keeping a copy of each table.
+local handles = require "wits.handles"
+local journals = require "wits.journal"
+
+local stamp, next_changed = journals.stamp, journals.next_changed
+
+local WEAK_KEYS, WEAK_VALUES = { __mode = "k" }, { __mode = "v" }
+local HOLDS_FIELDS = { ["wits.agent"] = true, ["wits.world"] = true }
+local IS_OBJECT = { table = true, ["function"] = true, userdata = true, thread = true }
+
+---@class wits.Watch
+---@field copies table<table, table> each watched table as it last was
+---@field seen table<any, true> the objects that a watched table has held
+---@field count integer of tables
+---@field private on_handle fun(handle: any, kind: string)
+---@field private tables table[] one that has been collected leaves a hole
+---@field private stamps integer[]
+---@field private positions table<table, integer>
+local Watch = {}
+Watch.__index = Watch
+
+---@param on_handle fun(handle: any, kind: string) hears of each of the library's objects, once
+---@return wits.Watch
+function Watch.new(on_handle)
+  local self = { count = 0, stamps = {}, on_handle = on_handle }
+  self.tables = setmetatable({}, WEAK_VALUES)
+  self.copies, self.positions = setmetatable({}, WEAK_KEYS), setmetatable({}, WEAK_KEYS)
+  self.seen = setmetatable({}, WEAK_KEYS)
+  return setmetatable(self, Watch)
+end
+
+---@param value any
+---@return boolean
+function Watch.is_object(value) return IS_OBJECT[type(value)] or false end
+
+---Watches a table as if it were empty, so that all that it holds counts as assigned.
+---@param container table
+function Watch:start(container)
+  local position = self.positions[container] or self.count + 1
+  self.count = math.max(self.count, position)
+  self.tables[position], self.stamps[position] = container, 0
+  self.copies[container], self.positions[container], self.seen[container] = {}, position, true
+end
+
+---@private
+---@param unread table[] gets the value, if it is a table that was not being watched
+function Watch:meet(value, unread)
+  if not IS_OBJECT[type(value)] or self.seen[value] then return end
+  local kind = handles.kind(value)
+  self.seen[value] = true
+  if kind then self.on_handle(value, kind) end
+  if type(value) == "table" and (not kind or HOLDS_FIELDS[kind]) then
+    self:start(value)
+    unread[#unread + 1] = value
+  end
+end
+
+---Takes tables as they are now, and watches all that they lead to.
+---@param unread table[] watched ones; the list is emptied
+function Watch:accept(unread)
+  while unread[1] do
+    local container, copy = table.remove(unread), {}
+    for key, value in next, container do
+      copy[key] = value
+      if type(key) ~= "string" then self:meet(key, unread) end
+      if IS_OBJECT[type(value)] then self:meet(value, unread) end
+    end
+    self.copies[container] = copy
+    self.stamps[self.positions[container]] = stamp(container)
+  end
+end
+
+---Watches a value from now on, unless it is watched already.
+function Watch:add(value)
+  local unread = {}
+  self:meet(value, unread)
+  self:accept(unread)
+end
+
+---The last table takes the place of one that has been collected.
+---@private
+function Watch:fill_hole(position)
+  local last, moved = self.count, self.tables[self.count]
+  self.tables[position], self.stamps[position] = moved, self.stamps[last]
+  if moved then self.positions[moved] = position end
+  self.count, self.tables[last], self.stamps[last] = last - 1, nil, nil
+end
+
+---@return table[] changed those that may differ from their copies
+function Watch:changed()
+  local changed, position = {}, next_changed(self.tables, self.stamps, 0, self.count)
+  while position do
+    local container = self.tables[position]
+    if container then
+      changed[#changed + 1] = container
+    else
+      self:fill_hole(position)
+      position = position - 1
+    end
+    position = next_changed(self.tables, self.stamps, position, self.count)
+  end
+  return changed
+end
+
+---The same, among the first few tables that some values lead to.
+---@param values any[] with a count in `n`
+---@param also table
+---@param most integer tables
+---@return table[] changed
+function Watch:changed_near(values, also, most)
+  local copies, near, listed, changed = self.copies, {}, {}, {}
+  local function consider(value)
+    if copies[value] and not listed[value] then
+      near[#near + 1], listed[value] = value, true
+    end
+  end
+  for i = 1, values.n do
+    consider(values[i])
+  end
+  consider(also)
+  for _, container in ipairs(near) do
+    if stamp(container) ~= self.stamps[self.positions[container]] then
+      changed[#changed + 1] = container
+    end
+    for _, value in next, copies[container] do
+      if #near >= most then break end
+      if type(value) == "table" then consider(value) end
+    end
+  end
+  return changed
+end
+
+local function differ(a, b)
+  if not rawequal(a, b) then return rawequal(a, a) or rawequal(b, b) end -- all NaNs are alike
+  return type(a) == "number" and (math.type(a) ~= math.type(b) or a == 0 and 1 / a ~= 1 / b)
+end
+
+---@param container table
+---@return any[] keys whose values differ from those of its copy
+function Watch:assigned_keys(container)
+  local copy, keys = self.copies[container], {}
+  for key in next, copy do
+    if rawget(container, key) == nil then keys[#keys + 1] = key end
+  end
+  for key, value in next, container do
+    if differ(value, copy[key]) then keys[#keys + 1] = key end
+  end
+  return keys
+end
+
+return Watch
