@@ -348,6 +348,7 @@ static void transfer_planner(wits_archive *archive, wits_motion *motion) {
     congestion->round = wits_archive_uint32(archive, congestion->round);
     congestion->next_slot = counter(archive, congestion->next_slot);
     congestion->is_rerouting = wits_archive_bool(archive, congestion->is_rerouting);
+    wits_transfer_searches(archive, motion);
 }
 
 static uint64_t hash_of_level(const wits_level *level) {

@@ -174,7 +174,8 @@ bool wits_jump_search_start(wits_jump_search *search, const wits_ground *ground,
 }
 
 bool wits_jump_search_is_intact(const wits_jump_search *search, const wits_ground *ground) {
-    return ground->grid->jps.searcher == search;
+    /* A search that has just been loaded may have the address of one that was abandoned. */
+    return search->queue.heads && ground->grid->jps.searcher == search;
 }
 
 uint64_t wits_jump_search_effort(const wits_jump_search *search) {
