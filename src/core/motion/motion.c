@@ -199,6 +199,10 @@ bool wits_motion_add(wits_motion *motion, uint32_t slot, const wits_body *body) 
     motion->movers[slot] = (wits_mover){0};
     if (body->driven && !wits_extras_of(motion, slot)) return false;
     motion->movers[slot].present = true;
+    /* Nothing of the slot's last body may show, since a save does not hold it. */
+    wits_reset_goal(motion, slot);
+    if (slot < motion->traffic.reviews.capacity)
+        motion->traffic.reviews.items[slot] = (wits_review){0};
     wits_note_teleport(motion, slot);
     wits_revoke_leeway(motion, slot);
     wits_put_heading(motion, slot, wits_at_angle(body->heading));

@@ -130,7 +130,7 @@ static void transfer_routes(wits_archive *archive, const wits_allocator *allocat
     for (uint32_t count; (count = wits_archive_count(archive, *routes ? (*routes)->count : 0));) {
         if (archive->reading) *routes = wits_route_allocate(allocator, count);
         wits_route *route = *routes;
-        if (!wits_archive_check_memory(archive, route)) return;
+        if (!wits_archive_check_memory(archive, route) || !route) return;
         route->next = (uint32_t)wits_archive_uint(archive, route->next, count - 1);
         for (uint32_t i = 0; i < count; i++)
             route->points[i] = wits_archive_vector(archive, route->points[i], WITS_HUGE);
