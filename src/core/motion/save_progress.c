@@ -4,6 +4,7 @@
 #include "core/motion/manoeuvres.h"
 #include "core/motion/orders.h"
 #include "core/motion/path_planner.h"
+#include "core/motion/routes.h"
 #include "core/motion/save.h"
 #include "core/nav/save.h"
 
@@ -38,10 +39,11 @@ static uint64_t tick(wits_archive *archive, uint64_t value) {
 
 /* Bodies --------------------------------------------------------------------------------------- */
 
-#define EACH_FLAG(X)                                                                               \
-    X(arriving)                                                                                    \
-    X(careful)                                                                                     \
-    X(jostled) X(unchecked) X(getting_out) X(wants_detour) X(on_detour) X(manoeuvring) X(avoided)
+/* clang-format off */
+#define EACH_FLAG(X) \
+    X(arriving) X(careful) X(jostled) X(unchecked) X(getting_out) X(wants_detour) X(on_detour) \
+    X(manoeuvring) X(avoided)
+/* clang-format on */
 
 static void transfer_flags(wits_archive *archive, wits_mover *mover) {
     uint32_t flags = 0, bit = 0;
@@ -56,9 +58,10 @@ static void transfer_goal(wits_archive *archive, wits_motion *motion, uint32_t s
     wits_mover *mover = &motion->movers[slot];
     wits_vector position = wits_space_position(motion->space, slot);
     bool has_point = wits_has_destination(&mover->task) && !mover->task.target.agent.id;
+    wits_vector likely = has_point ? mover->task.target.point : position;
+    if (mover->task.kind == WITS_ORDER_FOLLOW) likely = mover->routes->points[mover->routes->next];
     mover->goal_kind = (uint8_t)wits_archive_uint(archive, mover->goal_kind, WITS_GOAL_UNREACHABLE);
-    mover->destination = near(archive, mover->destination,
-                              has_point ? wits_target_position(motion, slot) : position);
+    mover->destination = near(archive, mover->destination, likely);
     wits_put_goal(motion, slot, near(archive, wits_goal(motion, slot), mover->destination));
     mover->anchor = near(archive, mover->anchor, position);
     motion->reach[slot] = distance(archive, motion->reach[slot]);
@@ -202,14 +205,15 @@ static void transfer_manoeuvre_record(wits_archive *archive, wits_motion *motion
 static void transfer_review(wits_archive *archive, wits_motion *motion, uint32_t slot) {
     wits_traffic *traffic = &motion->traffic;
     uint32_t id = motion->space->id[slot];
-    bool is_reviewed = slot < traffic->reviews.capacity && traffic->reviews.items[slot].id == id;
-    if (!wits_archive_bool(archive, is_reviewed) ||
+    wits_review *review = slot < traffic->reviews.capacity ? &traffic->reviews.items[slot] : NULL;
+    if (!wits_archive_bool(archive, review && (review->id == id || review->stuck)) ||
         !wits_archive_check_memory(
             archive, WITS_RESERVE(motion->space->allocator, &traffic->reviews, slot + 1)))
         return;
-    wits_review *review = &traffic->reviews.items[slot];
-    review->id = id;
+    review = &traffic->reviews.items[slot];
     review->stuck = counter(archive, review->stuck);
+    if (!wits_archive_bool(archive, review->id == id)) return;
+    review->id = id;
     review->position = near(archive, review->position, wits_space_position(motion->space, slot));
     review->target = near(archive, review->target, motion->movers[slot].destination);
     review->least_left = distance(archive, review->least_left);
