@@ -21,7 +21,7 @@ local function draw_leader(g, leader, player)
   g:circle(x, y, reach, { fill = faded(leader.shade, 0.2) })
   if color then g:circle(x, y, reach + 1.6, { color = faded(color, 0.8), width = 2.5 }) end
   local caption = ("%d  %s"):format(leader.size, leader:state() or leader.name)
-  g:text(x, y - 2, caption, { color = color or "white", fill = true, size = 15 })
+  g:text(x, y - 2, caption, { color = color or "white", fill = "#0c0e13f0", size = 15 })
 end
 
 local function draw_burst(g, victim)

@@ -60,7 +60,7 @@ describe("shapes", function()
       screen:polygon({ any(), any(), any(), any(), any(), any() }, WHITE)
       markers.draw(
         screen,
-        ("ffffI4"):pack(0 / 0, 1, 2, 3, WHITE) .. ("ffffI4"):pack(1, 1, 9, 0 / 0, WHITE),
+        ("fffffI4"):pack(0 / 0, 1, 2, 3, 0, WHITE) .. ("fffffI4"):pack(1, 1, 9, 1 / 0, 0, WHITE),
         any(),
         any(),
         any(),

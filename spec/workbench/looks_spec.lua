@@ -32,6 +32,15 @@ return { world = { bounds = { 0, 0, %d, %d } },
     assert.is_true(driver:find("state4").y > driver:find("state1").y + 150)
   end)
 
+  it("leaves room for the panels that share its side", function()
+    local driver <close> = open(40, 10)
+    driver:key("ctrl+p")
+    driver:key("ctrl+o")
+    for _, place in ipairs(driver.workbench.dock.places) do
+      if place.panel.side == "bottom" then assert.is_true(place.box.height >= 180) end
+    end
+  end)
+
   it("stays as the user drags it", function()
     local driver <close>, view = open(10, 12)
     local edge = view.width

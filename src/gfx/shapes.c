@@ -87,23 +87,26 @@ void wits_draw_ring(wits_image *image, wits_point centre, double inner, double o
 
 void wits_draw_line(wits_image *image, wits_point from, wits_point to, double width,
                     wits_rgba color) {
-    double dx = to.x - from.x, dy = to.y - from.y, squared = dx * dx + dy * dy;
+    double dx = to.x - from.x, dy = to.y - from.y, length = length_of(dx, dy);
     double reach = fmax(width, 1) / 2 + 0.5, strength = wits_between(width, 0, 1);
-    double per_squared = squared > 0 ? 1 / squared : 0;
+    wits_point unit = length > 0 ? (wits_point){dx / length, dy / length} : (wits_point){1, 0};
+    double per_dy = dy == 0 ? 0 : 1 / dy, lead = dx * dy < 0 ? -reach : reach;
     int bottom = wits_row_at(image, fmax(from.y, to.y) + reach + 1);
     for (int y = wits_row_at(image, fmin(from.y, to.y) - reach); y < bottom; y++) {
         /* Only the stretch of the line that passes within reach of this row matters to it. */
         double down = y + 0.5 - from.y;
-        double first = dy == 0 ? 0 : dx * wits_between((down - reach) / dy, 0, 1);
-        double last = dy == 0 ? dx : dx * wits_between((down + reach) / dy, 0, 1);
-        int right = wits_column_at(image, from.x + fmax(first, last) + reach + 1);
+        double first = dy == 0 ? fmin(dx, 0) : dx * wits_between((down - lead) * per_dy, 0, 1);
+        double last = dy == 0 ? fmax(dx, 0) : dx * wits_between((down + lead) * per_dy, 0, 1);
+        int right = wits_column_at(image, from.x + last + reach + 0.5);
 
         uint32_t *row = wits_pixel_row(image, y);
-        for (int x = wits_column_at(image, from.x + fmin(first, last) - reach); x < right; x++) {
+        for (int x = wits_column_at(image, from.x + first - reach + 0.5); x < right; x++) {
             double across = x + 0.5 - from.x;
-            double along = wits_between((across * dx + down * dy) * per_squared, 0, 1);
-            double distance = length_of(across - along * dx, down - along * dy);
-            wits_cover(&row[x], color, wits_between(reach - distance, 0, 1) * strength);
+            double along = across * unit.x + down * unit.y, aside = across * unit.y - down * unit.x;
+            double beyond = along - wits_between(along, 0, length);
+            double distance = beyond == 0 ? fabs(aside) : length_of(beyond, aside);
+            if (distance < reach)
+                wits_cover(&row[x], color, wits_between(reach - distance, 0, 1) * strength);
         }
     }
 }

@@ -124,13 +124,30 @@ function Dock:place(panels, width, height)
 end
 
 ---@private
----@return wits.Panel? large
----@return wits.Rect box
+---@return wits.Panel?
 function Dock:find_large()
   for _, place in ipairs(self.places) do
-    if place.panel.large then return place.panel, place.box end
+    if place.panel.large then return place.panel end
   end
-  return nil, Ui.box(0, 0, 0, 0)
+end
+
+---How well the present places suit what is in them.
+---@private
+---@param room wits.Rect the viewport's
+---@param content wits.PaneContent the large panel's
+---@return number
+function Dock:score(room, content)
+  local score, level_scale = 1, split.fit(self.contents.viewport, room.width, room.height)
+  for _, place in ipairs(self.places) do
+    local panel, box = place.panel, place.box
+    if panel.large then
+      local scale = split.fit(content, box.width, box.height - TITLE_HEIGHT)
+      score = score * split.score(level_scale, scale)
+    elseif panel.side and panel.side ~= "bar" then
+      score = score * split.comfort(box)
+    end
+  end
+  return score
 end
 
 ---Tries the large panel on each side and at each size.
@@ -142,12 +159,7 @@ function Dock:best_split(content, panels, width, height)
   for _, side in ipairs { "bottom", "column" } do
     for size = LARGE_LEAST[side], (side == "bottom" and height or width) * LARGE_MOST, LARGE_STEP do
       self.large = { side = side, size = size }
-      local room = self:place(panels, width, height)
-      local _, box = self:find_large()
-      local score = split.score(
-        split.fit(self.contents.viewport, room.width, room.height),
-        (split.fit(content, box.width, box.height - TITLE_HEIGHT))
-      )
+      local score = self:score(self:place(panels, width, height), content)
       if score > best_score then
         best, best_score = self.large, score
       end

@@ -15,7 +15,7 @@ local state_colors = require "wits.app.workbench.state_colors"
 ---@field private known wits.KnownMachine[]
 ---@field private last? wits.AgentInfo
 ---@field private gone boolean
----@field private asked table<string, any> in this frame
+---@field private asked table<string|integer, any> in this frame
 local FrameCache = {}
 FrameCache.__index = FrameCache
 
@@ -57,6 +57,14 @@ function FrameCache:machines()
   if has_changed then self.colors = state_colors.assign(known) end
   self.asked.machines, self.versions, self.known = true, versions, known
   return known
+end
+
+---Counting takes a pass over all the agents.
+---@param machine integer its position
+---@return table? activity as the request gives it
+function FrameCache:activity(machine)
+  self.asked[machine] = self.asked[machine] or self.workbench:ask("activity", machine)
+  return self.asked[machine]
 end
 
 ---The selected agent. One that has despawned is as it was last seen, without its brain.

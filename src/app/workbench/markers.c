@@ -25,9 +25,10 @@ static void draw_marker(wits_image *image, const wits_marker *marker) {
     int top = wits_row_at(image, y0 - radius), bottom = wits_row_at(image, y0 + radius + 1);
     if (left >= right || top >= bottom) return;
 
-    /* Any smaller, and the arrowhead is a smudge. */
-    bool pointed = radius >= 3.5 && !isnan(marker->heading);
-    double cosine = pointed ? cosf(marker->heading) : 0, sine = pointed ? sinf(marker->heading) : 0;
+    double length = sqrtf(marker->ahead_x * marker->ahead_x + marker->ahead_y * marker->ahead_y);
+    bool pointed = radius >= 3.5 && length > 0; /* any smaller, and the arrowhead is a smudge */
+    double cosine = pointed ? marker->ahead_x / length : 0;
+    double sine = pointed ? marker->ahead_y / length : 0;
     uint32_t ink = contrast_to(marker->color);
     for (int y = top; y < bottom; y++) {
         uint32_t *row = wits_pixel_row(image, y);

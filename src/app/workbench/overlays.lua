@@ -6,6 +6,7 @@ local theme = require "wits.app.workbench.theme"
 local on_screen = require("wits.app.workbench.camera").on_screen
 
 local TRAIL_SECONDS, TRAIL_POINTS = 6, 60
+local SHORTEST_STROKE = 4 -- points; a trail seen from afar needs few of its own
 local ARROWHEAD, CLAIM_MARGIN = 8, 4
 
 ---@alias wits.OverlayReach "off"|"selected"|"all"
@@ -107,9 +108,11 @@ local function paint_trail(screen, view, agent, trail, selected)
   local x, y = on_screen(view, agent)
   for i = #trail, 1, -1 do
     local earlier_x, earlier_y = on_screen(view, trail[i])
-    local opacity = (selected and 0.7 or 0.35) * (1 - (#trail - i) / (TRAIL_POINTS + 1))
-    screen:line(x, y, earlier_x, earlier_y, theme.faded(theme.ink, opacity), selected and 2 or 1)
-    x, y = earlier_x, earlier_y
+    if i == 1 or math.abs(earlier_x - x) + math.abs(earlier_y - y) >= SHORTEST_STROKE then
+      local opacity = (selected and 0.7 or 0.35) * (1 - (#trail - i) / (TRAIL_POINTS + 1))
+      screen:line(x, y, earlier_x, earlier_y, theme.faded(theme.ink, opacity), selected and 2 or 1)
+      x, y = earlier_x, earlier_y
+    end
   end
 end
 

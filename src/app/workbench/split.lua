@@ -3,6 +3,7 @@
 -- Text becomes unreadable sooner than a level does, so the diagram's scale counts for more until
 -- it is easy to read. After that, it only takes room that the level has little use for.
 local READABLE_SCALE, FULL_SCALE = 0.88, 1.15
+local ROOMY_WIDTH, ROOMY_HEIGHT = 300, 180 -- points: what any other panel needs
 local WEIGHT, WEIGHT_ONCE_READABLE = 1.5, 0.15
 
 ---What a pane shows: a picture that can be scaled, in any one of several shapes.
@@ -34,6 +35,12 @@ end
 function split.score(level_scale, diagram_scale)
   local needed = math.min(diagram_scale, READABLE_SCALE) ^ WEIGHT
   return level_scale * needed * math.min(diagram_scale, FULL_SCALE) ^ WEIGHT_ONCE_READABLE
+end
+
+---@param box wits.Rect another panel's
+---@return number factor on the score, which is under 1 if that panel is cramped
+function split.comfort(box)
+  return math.min(box.width / ROOMY_WIDTH, 1) * math.min(box.height / ROOMY_HEIGHT, 1)
 end
 
 ---@param content wits.PaneContent

@@ -9,7 +9,7 @@ typedef uint32_t wits_rgba; /* 0xRRGGBBAA */
 /* A disc with an arrowhead that shows its heading. */
 typedef struct wits_marker {
     float x, y, radius;
-    float heading; /* NAN for no arrowhead */
+    float ahead_x, ahead_y; /* of any length; zero for no arrowhead */
     wits_rgba color;
 } wits_marker;
 

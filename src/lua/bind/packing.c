@@ -16,8 +16,7 @@ enum { CROWD = 50 }; /* agents; in a larger one, the routes of those with no bra
 
 typedef struct pose {
     uint32_t id;
-    wits_vector position;
-    float heading;
+    wits_vector position, heading;
 } pose;
 
 static wits_rgba color_of(const wits_world *world, uint32_t slot) {
@@ -87,32 +86,36 @@ static pose *earlier_poses(lua_State *L, const wits_world *world) {
     return reserve(L, "wits.packing.earlier", world->agents.count * sizeof(pose));
 }
 
+static pose pose_of(const wits_world *world, uint32_t slot) {
+    return (pose){world->space.id[slot], wits_space_position(&world->space, slot),
+                  wits_motion_heading(world->motion, slot)};
+}
+
 static int packing_remember(lua_State *L) {
     const wits_world *world = wits_to_world(L, 1);
     pose *earlier = earlier_poses(L, world);
-    for (uint32_t slot = 0; slot < world->agents.count; slot++) {
-        earlier[slot].id = world->space.id[slot];
-        if (!earlier[slot].id) continue;
-        wits_body body = wits_motion_body(world->motion, slot);
-        earlier[slot].position = body.position;
-        earlier[slot].heading = body.heading;
-    }
+    for (uint32_t slot = 0; slot < world->agents.count; slot++)
+        earlier[slot] = world->space.id[slot] ? pose_of(world, slot) : (pose){0};
     return 0;
+}
+
+static bool is_teleport(const wits_world *world, uint32_t slot, float distance) {
+    if (distance <= 2 * world->space.radius[slot]) return false;
+    wits_body body = wits_motion_body(world->motion, slot);
+    double stride = fmaxf(body.speed, wits_length(body.velocity)) * world->settings.motion.tick;
+    return distance > 2 * (stride + body.radius);
 }
 
 /* An agent that has just come, or was put somewhere else, does not glide there. */
 static pose blended_pose(const wits_world *world, const pose *earlier, uint32_t slot, float blend) {
-    wits_body body = wits_motion_body(world->motion, slot);
-    pose now = {world->space.id[slot], body.position, body.heading};
+    pose now = pose_of(world, slot);
     if (blend >= 1 || earlier[slot].id != now.id) return now;
     wits_vector back = wits_subtract(earlier[slot].position, now.position);
-    double stride = fmaxf(body.speed, wits_length(body.velocity)) * world->settings.motion.tick;
-    if (wits_length(back) > 2 * (stride + body.radius)) return now;
+    if (is_teleport(world, slot, wits_length(back))) return now;
 
-    float turn = earlier[slot].heading - now.heading;
-    if (fabsf(turn) > WITS_PI) turn = remainderf(turn, 2 * (float)WITS_PI);
+    wits_vector turn = wits_subtract(earlier[slot].heading, now.heading);
     now.position = wits_add(now.position, wits_scale(back, 1 - blend));
-    now.heading += turn * (1 - blend);
+    now.heading = wits_add(now.heading, wits_scale(turn, 1 - blend));
     return now;
 }
 
@@ -145,8 +148,9 @@ static bool has_sight(const wits_mind *mind) {
 }
 
 /* A coin or a bush has a heading too, but it was never set and nothing depends on it. */
-static bool heading_matters(const wits_world *world, uint32_t slot, float heading) {
-    if (heading != 0 || wits_motion_order(world->motion, slot).kind != WITS_ORDER_STOP) return true;
+static bool heading_matters(const wits_world *world, uint32_t slot, wits_vector heading) {
+    if (heading.x != 1 || heading.y != 0) return true;
+    if (wits_motion_order(world->motion, slot).kind != WITS_ORDER_STOP) return true;
     wits_vector velocity = wits_motion_velocity(world->motion, slot);
     const wits_mind *mind = wits_world_mind(world, slot);
     return velocity.x != 0 || velocity.y != 0 || (mind && has_sight(mind));
@@ -169,9 +173,10 @@ static void push_markers(lua_State *L, const wits_world *world, const pose *show
         wits_rgba color = by_state ? state_color_of(L, colors, wits_world_mind(world, slot))
                                    : color_of(world, slot);
         uint32_t id = shown[slot].id;
-        float heading = shown[slot].heading;
+        wits_vector heading = shown[slot].heading;
         if (pointed[slot] != id && heading_matters(world, slot, heading)) pointed[slot] = id;
-        markers[count++] = (wits_marker){x, y, radius, pointed[slot] == id ? heading : NAN, color};
+        if (pointed[slot] != id) heading = (wits_vector){0};
+        markers[count++] = (wits_marker){x, y, radius, heading.x, heading.y, color};
         box[0] = (wits_vector){fminf(box[0].x, x - radius), fminf(box[0].y, y - radius)};
         box[1] = (wits_vector){fmaxf(box[1].x, x + radius), fmaxf(box[1].y, y + radius)};
     }

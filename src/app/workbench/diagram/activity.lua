@@ -52,7 +52,7 @@ function Activity:refresh()
   local workbench = self.workbench
   local machine, brain = workbench.cache:brain()
   local info = machine == self.machine and workbench.cache:agent_info() or nil
-  self.counts = workbench:ask("activity", self.subject.machine) or { agents = {}, taken = {} }
+  self.counts = workbench.cache:activity(self.subject.machine) or { agents = {}, taken = {} }
   self.visits = {}
   for _, visit in ipairs(info and brain or {}) do
     self.visits[visit.state] = visit

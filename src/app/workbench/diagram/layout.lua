@@ -195,17 +195,23 @@ local function coordinates(list, height)
   return numbers
 end
 
+---@return number distance between the points that start at two indexes
+local function distance(points, i, j)
+  return math.sqrt((points[j] - points[i]) ^ 2 + (points[j + 1] - points[i + 1]) ^ 2)
+end
+
 ---@param control number[] the points of cubic Bézier curves, end to end
----@param piece number about how long each straight piece is
-local function flattened(control, piece)
+---@param dashed boolean whether each straight piece is a dash or a gap
+local function flattened(control, dashed)
   local points = { control[1], control[2] }
   for i = 1, #control - 7, 6 do
     local length = 0
     for j = i, i + 4, 2 do
-      length = length
-        + math.sqrt((control[j + 2] - control[j]) ^ 2 + (control[j + 3] - control[j + 1]) ^ 2)
+      length = length + distance(control, j, j + 2)
     end
-    local steps = math.max(2, length // piece)
+    local is_straight = length - distance(control, i, i + 6) < 0.01
+    local steps = math.max(2, length // (dashed and DASH or STEP))
+    if is_straight and not dashed then steps = 1 end
     for step = 1, steps do
       local t = step / steps
       local a, b, c, d = (1 - t) ^ 3, 3 * t * (1 - t) ^ 2, 3 * t ^ 2 * (1 - t), t ^ 3
@@ -224,7 +230,7 @@ end
 ---@return number[]? tip where its arrowhead ends, next to the last of the points
 local function curve_of(edge, height, dashed)
   local side, tip, control = edge.pos:match("^([se]),(%S+)(.*)")
-  local points = flattened(coordinates(control or edge.pos, height), dashed and DASH or STEP)
+  local points = flattened(coordinates(control or edge.pos, height), dashed)
   if side ~= "s" then return points, tip and coordinates(tip, height) end
   local reversed = {}
   for i = #points - 1, 1, -2 do

@@ -34,7 +34,7 @@ end
 local function rows_of(workbench, most)
   local rows = {}
   for i, machine in ipairs(workbench.cache:machines()) do
-    local activity = #rows < most and workbench:ask("activity", i)
+    local activity = #rows < most and workbench.cache:activity(i)
     for position, count in ipairs(activity and activity.agents or {}) do
       local state = machine.states[position]
       local row =
