@@ -2,6 +2,13 @@
 
 #include "core/brain/mind.h"
 
+void wits_mind_prefetch(const wits_mind *mind) {
+    if (!mind) return;
+    __builtin_prefetch(&mind->machine);
+    __builtin_prefetch(mind->locals);
+    __builtin_prefetch((const char *)mind->locals + 64);
+}
+
 bool wits_mind_next_visit(const wits_mind *mind, uint32_t *cursor, wits_visit *visit) {
     while (*cursor < mind->machine->activation_count) {
         const wits_activation *activation = &wits_activations(mind)[(*cursor)++];

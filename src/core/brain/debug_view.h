@@ -29,6 +29,11 @@ typedef struct wits_armed_sense {
     wits_ticks left; /* of an `after` */
 } wits_armed_sense;
 
+/* For a pass over a crowd's states, which would otherwise wait on memory for every mind. Call it
+ * for the mind that is this many ahead, which may be NULL. */
+enum { WITS_MINDS_AHEAD = 8 };
+void wits_mind_prefetch(const wits_mind *mind);
+
 /* Each in document order, the machine's root first. `cursor` starts at 0. */
 bool wits_mind_next_visit(const wits_mind *mind, uint32_t *cursor, wits_visit *visit);
 bool wits_mind_next_wait(const wits_mind *mind, const wits_visit *visit, uint32_t *cursor,

@@ -212,6 +212,8 @@ static int census(lua_State *L) {
     uint32_t *by_state = memset(lua_newuserdatauv(L, size, 0), 0, size);
     uint32_t *by_node = by_state + machine->states.count;
     for (uint32_t slot = 0; slot < world->agents.count; slot++) {
+        if (slot + WITS_MINDS_AHEAD < world->agents.count)
+            wits_mind_prefetch(wits_world_mind(world, slot + WITS_MINDS_AHEAD));
         const wits_mind *mind = wits_world_mind(world, slot);
         if (mind && wits_mind_machine(mind) == machine) count_mind(mind, by_state, by_node);
     }

@@ -170,6 +170,8 @@ static void push_markers(lua_State *L, const wits_world *world, const pose *show
         uint32_t slot = world->roster.items[i].slot;
         float x = shown[slot].position.x, y = shown[slot].position.y;
         float radius = world->space.radius[slot];
+        if (slot + WITS_MINDS_AHEAD < world->agents.count)
+            wits_mind_prefetch(wits_world_mind(world, slot + WITS_MINDS_AHEAD));
         wits_rgba color = by_state ? state_color_of(L, colors, wits_world_mind(world, slot))
                                    : color_of(world, slot);
         uint32_t id = shown[slot].id;
