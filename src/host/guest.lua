@@ -9,6 +9,27 @@ local server = Server.new(nil, function() return host("serial") end)
 local disk = { read = function(path) return host("read", path) end }
 local instrument ---@type table
 
+---A recording from a host has that host's options, in place of the command line's.
+---@param settings wits.SceneSettings
+---@return wits.LoadedScene
+local function prepare(settings)
+  local stand_in = settings.host and require("wits.recording.stand_in").new()
+  local options = stand_in and stand_in:options_in(settings.host)
+    or {
+      seed = settings.seed,
+      path = settings.path,
+      limits = settings.limits,
+      interactive = settings.interactive,
+      saved = settings.saved,
+    }
+  options.threads, options.globals = settings.threads, options.globals or {}
+  options.globals.print = server.output:printer()
+  local scene = scenes.prepare(settings.scene, options, disk)
+  if stand_in then stand_in:attach(scene.internals) end
+  server.stand_in = stand_in
+  return scene
+end
+
 ---@param settings wits.SceneSettings
 ---@param traced boolean whether the host wants to hear what the brains do
 ---@param instrument_module? string has `attach(world)`, whose result the request `instrument` calls
@@ -16,15 +37,7 @@ local instrument ---@type table
 ---@return wits.Limits?
 ---@return wits.Problem?
 function server:load(settings, traced, instrument_module, logs_actions)
-  local loaded, scene = pcall(scenes.prepare, settings.scene, {
-    seed = settings.seed,
-    threads = settings.threads,
-    path = settings.path,
-    limits = settings.limits,
-    interactive = settings.interactive,
-    globals = { print = self.output:printer() },
-    saved = settings.saved,
-  }, disk)
+  local loaded, scene = pcall(prepare, settings)
   if not loaded then return nil, { message = tostring(scene) } end
   local world = scene.world
   self:attach(world)
@@ -32,6 +45,7 @@ function server:load(settings, traced, instrument_module, logs_actions)
   local internals, overrides, reason = self.internals, params.read(settings.set, world.params)
   if not overrides then return nil, { message = reason, usage = true } end
   driver.collect_faults(self)
+  if self.stand_in then overrides = self.stand_in:listen() end
   if logs_actions then internals.core.log_actions() end
   if traced then internals.tracer:set("trace", function(record) host("trace", record) end) end
   if instrument_module then instrument = require(instrument_module).attach(world) end

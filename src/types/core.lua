@@ -50,6 +50,11 @@
 ---@field set_level wits.SetLevel
 ---@field add_link fun(from: table, to: table, options: table?): integer
 ---@field remove_link fun(id: integer)
+---@field set_recorder fun(recorder: wits.HostRecorder?, journal: wits.Journal?)
+---@field progress fun(): integer, integer the steps that have ended, and the latest agent's id
+---@field agent_methods fun(): table<string, function>
+---@field place fun(agent: wits.Agent, x: number, y: number) as wits_set_position does
+---@field set_walls fun(left: integer, top: integer, width: integer, height: integer, cells: string?)
 ---@field compile wits.Compile
 ---@field discard fun()
 ---@field install fun(index: integer, resume: boolean?) the draft that `compile` left

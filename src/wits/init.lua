@@ -21,5 +21,5 @@ return {
   end,
   pick = require "wits.pick",
   world = function(options) return worlds.new(options) end,
-  load = function(path, options) return require("wits.scene").load(path, options) end,
+  load = function(path, options) return require("wits.hosting").load(path, options) end,
 }

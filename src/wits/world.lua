@@ -28,6 +28,7 @@ local misuse = require "wits.misuse"
 ---@field terrains wits.Terrain[]
 ---@field cell? number
 ---@field pick_watch? wits.PickWatch
+---@field recorder? wits.HostRecorder
 ---@field scene? any a wits.LoadedScene
 local Internals = {}
 Internals.__index = Internals

@@ -20,13 +20,19 @@ local read = sources.new({ read = read_from_parent }):reader()
 
 local sweep = {}
 
+---@param settings wits.SceneSettings
+---@return wits.World
+local function load_without_setup(settings)
+  local options = { path = settings.path, limits = settings.limits }
+  return require("wits.scene").prepare(settings.scene, options, { read = read }).world
+end
+
 ---A value of the right type for each param that can be set. `setup` does not run, as it might fault
 ---with the defaults alone.
 ---@param settings wits.SceneSettings
 ---@return table<string, any>
 function sweep.params(settings)
-  local options = { path = settings.path, limits = settings.limits, setup = false }
-  local loaded, world = pcall(require("wits.scene").load, settings.scene, options, { read = read })
+  local loaded, world = pcall(load_without_setup, settings)
   if not loaded then status.fail(status.FAULT, "%s", world) end
   local params = {}
   for name, default in pairs(world.params) do

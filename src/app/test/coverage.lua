@@ -100,14 +100,14 @@ end
 function coverage.start()
   require "wits" -- all of it, lest busted's path supply the rest from another copy
   require "wits.map"
-  local tally, worlds, scenes = {}, require "wits.world", require "wits.scene"
-  local new, load = worlds.new, scenes.load
+  local tally, worlds, hosting = {}, require "wits.world", require "wits.hosting"
+  local new, load = worlds.new, hosting.load
   rawset(worlds, "new", function(...)
     local world = new(...)
     listen(tally, worlds.internals(world))
     return world
   end)
-  rawset(scenes, "load", function(...)
+  rawset(hosting, "load", function(...)
     local world = load(...)
     local internals = worlds.internals(world)
     for _, machine in ipairs(internals.scene.machines) do

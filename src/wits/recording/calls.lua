@@ -88,7 +88,7 @@ local function always() return true end
 ---@param arguments string
 local function write_call(recorder, start, arguments, ok, result)
   local objects = recorder.objects
-  local is_named = ok and objects.watch.is_object(result) and not objects:has_number(result)
+  local is_named = ok and objects.watch.is_object(result) and not objects:number_of(result)
   local number = is_named and objects:number(result) or "n"
   recorder.journal:add(start .. number .. arguments .. ".")
   if is_named then recorder:expose(result) end
@@ -142,12 +142,12 @@ end
 ---@return any[] given what the host's function gets for them
 local function write_question(recorder, wrapper, arguments)
   local objects, given, subject = recorder.objects, { n = arguments.n }, nil
-  local asked = objects:refer(wrapper)
+  objects:refer(wrapper)
   for i = 1, arguments.n do
     subject = subject or objects.internals and objects.internals.core.id_of(arguments[i])
     recorder:expose(arguments[i])
   end
-  recorder.journal:add("Q" .. asked .. plain(subject) .. ".")
+  recorder.journal:add("Q" .. plain(objects:number_of(wrapper)) .. plain(subject) .. ".")
   objects.arguments, recorder.questions = arguments, recorder.questions + 1
   for i = 1, arguments.n do
     local argument = arguments[i]

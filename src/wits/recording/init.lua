@@ -271,7 +271,6 @@ function Recorder:attach(internals)
     self:attempt(self.note_overrun, fault)
     self:set_depth(math.max(self.depth, 1))
   end)
-  self.finalizer = setmetatable({}, { __gc = function() self:finish() end })
 end
 
 ---The scene has loaded, and only now is the file replaced.
@@ -280,6 +279,8 @@ function Recorder:start(scene)
   local reason = self.failure or self.output:start(scene)
   if reason then misuse.raise("cannot record to '%s': %s", self.output.path, reason) end
   self.started = true
+  -- Finalizers run newest first, so this one still finds the file open and the world whole.
+  self.finalizer = setmetatable({}, { __gc = function() self:finish() end })
 end
 
 ---@param reload fun(world: wits.World): true?, string

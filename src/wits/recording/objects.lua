@@ -81,8 +81,8 @@ function Objects:number(object)
 end
 
 ---@param object any
----@return boolean
-function Objects:has_number(object) return self.numbers[object] ~= nil end
+---@return integer?
+function Objects:number_of(object) return self.numbers[object] end
 
 ---@param value any
 ---@return string? encoded if the replay has the value already

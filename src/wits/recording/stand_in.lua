@@ -6,6 +6,7 @@
 local Reader = require "wits.recording.operations"
 local core = require "wits.core"
 local faults = require "wits.faults"
+local hosting = require "wits.hosting"
 local journals = require "wits.journal"
 local methods = require "wits.recording.methods"
 local sandbox = require "wits.sandbox"
@@ -13,8 +14,8 @@ local scenes = require "wits.scene"
 
 local unpack = table.unpack
 
----Where each answer begins, in order, by function and then by the first agent among its arguments.
----@alias wits.Answers table<function, table<integer, { next: integer, [integer]: table }>>
+---Where each answer begins, in order, by the function's number and its first agent's id.
+---@alias wits.Answers table<integer, table<integer, { next: integer, [integer]: table }>>
 
 ---@class wits.StandIn
 ---@field internals? wits.Internals
@@ -78,13 +79,14 @@ function StandIn:replay_answer(fn, subject, arguments)
 end
 
 ---@private
+---@param number integer
 ---@return function
-function StandIn:new_function()
+function StandIn:new_function(number)
   local latest = {}
-  local function fn(...)
+  return function(...)
     local arguments = table.pack(...)
     local subject = self:subject_of(arguments)
-    local results = self:replay_answer(fn, subject, arguments)
+    local results = self:replay_answer(number, subject, arguments)
     if results and not results[1] then error(results[2], 0) end
     if results then
       latest[subject], latest.anyone = results, results
@@ -92,7 +94,6 @@ function StandIn:new_function()
     results = latest[subject] or latest.anyone
     if results then return unpack(results, 2, results.n) end
   end
-  return fn
 end
 
 ---@type table<string, fun(self: wits.StandIn, values: any[], arguments: any[])>
@@ -101,7 +102,7 @@ local OPERATIONS = {}
 function OPERATIONS.N(self, values)
   local number, kind, metatable = unpack(values)
   if kind == "function" then
-    self.objects[number] = self:new_function()
+    self.objects[number] = self:new_function(number)
     return
   end
   local object = sandbox._G.setmetatable({}, metatable) -- which refuses what no script may have
@@ -153,7 +154,6 @@ function StandIn:keep_answer(reader)
   local fn, subject = unpack(reader:values(), 1, 2)
   local start = Reader.new(reader.bytes, reader.position, self.resolve)
   reader:skip_answer()
-  if fn == nil then return end
   self.answers[fn] = self.answers[fn] or {}
   local queue = self.answers[fn][subject or 0] or { next = 1 }
   self.answers[fn][subject or 0], queue[#queue + 1] = queue, start
@@ -220,6 +220,12 @@ function StandIn:attach(internals)
   if not on_fault then return end
   faults.listen(internals, function(fault) on_fault(fault) end)
   internals.on_fault = nil
+end
+
+---@return table<string, any> overrides of the params, for `set_up`
+function StandIn:listen()
+  if self.options.listeners then hosting.listen(self.internals, self.options.listeners) end
+  return self.options.params or {}
 end
 
 return StandIn

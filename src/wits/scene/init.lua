@@ -284,15 +284,4 @@ function scenes.prepare(path, options, files)
   return self
 end
 
----Loads a scene and sets it up, or raises.
----@param path string
----@param options? wits.LoadOptions
----@param files? wits.scene.Files
----@return wits.World
-function scenes.load(path, options, files)
-  local scene = scenes.prepare(path, options, files)
-  scene:set_up(scene.options.params or {})
-  return scene.world
-end
-
 return scenes

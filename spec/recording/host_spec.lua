@@ -1,0 +1,197 @@
+-- Whatever a host does to its world comes out the same in a replay that has no host.
+local support = require "spec.recording.support"
+local wits = require "wits"
+
+local TRIALS = 6 * (tonumber(os.getenv "WITS_TRIALS") or 1)
+
+local folder
+before_each(function() folder = support.scene() end)
+after_each(function() folder:remove() end)
+
+--- A host with dice of its own, which does one thing at random each time it is called.
+local function random_host(seed)
+  local state, kept, handles = seed, { count = 0 }, {}
+  local function draw(n)
+    state = state * 6364136223846793005 + 1442695040888963407
+    return (state >> 33) % n + 1
+  end
+  local function place() return { x = draw(140) / 10 + 0.5, y = draw(140) / 10 + 0.5 } end
+  -- stylua: ignore
+  local DEEDS = {
+    function(_, guard) guard.hp = draw(9) / 2 end,
+    function(_, guard) guard.hp = nil end,
+    function(_, guard) if guard.bag then guard.bag.pouch.gems = draw(5) end end,
+    function(_, guard, other) guard.bag, other.bag = other.bag, guard.bag end,
+    function(_, guard) guard.kept = kept end,
+    function() kept.count = kept.count + 1 end,
+    function(world, guard) world.data[guard] = { guard, draw(3), [true] = "\0\xff" } end,
+    function(world) world.params.extra = draw(4) end,
+    function(_, guard) guard:fire("alarm", { at = place(), kept = kept }) end,
+    function(_, guard, other) guard:switch("chase", other) end,
+    function(_, guard) if guard.timer then guard.timer:cancel() end end,
+    function(_, guard) table.insert(handles, guard:fire_after(0.1, "alarm", draw(9))) end,
+    function(_, guard) table.insert(handles, (wits.claim(guard, "post", 2))) end,
+    function(world) table.insert(handles, world:link(place(), place(), { length = 1 })) end,
+    function()
+      local handle = table.remove(handles)
+      if handle then (handle.cancel or handle.release or handle.remove)(handle) end
+    end,
+    function(_, guard) guard:go_to(place(), { within = 1 }) end,
+    function(_, guard) guard:follow({ place(), place() }, { loop = true }) end,
+    function(_, guard, other) guard:face(other) end,
+    function(_, guard) guard:set { speed = draw(4), avoid = "push", color = "red" } end,
+    function(_, guard) guard:set { costs = { mud = false } } end,
+    function(_, guard) guard:set { x = place().x, heading = draw(6) } end,
+    function(_, guard) guard:add_tag("odd") end,
+    function(_, guard) wits.forget(guard) end,
+    function(world) world:find("thief"):set(place()) end,
+    function(world) world:broadcast("alarm", kept, "odd") end,
+    function(world) world:noise(8, 8, 20, { source = world:find "thief" }) end,
+    function(world) world:set_terrain(place().x, place().y, "mud") end,
+    function(world) world:set_wall(15.5, place().y, true) end,
+    function(world) world.data.roll = world:random(100) end,
+    function(world) world[draw(2) == 1 and "press" or "release"](world, "space") end,
+    function(world)
+      local brain = draw(2) == 1 and "guard" or world:require "guard"
+      local new = world:spawn { brain = brain, tags = { "guard" }, x = 5, data = { kept = kept } }
+      new.hp = draw(3)
+    end,
+    function(world, guard) if #world:agents "guard" > 4 then guard:despawn() end end,
+    function(_, guard) pcall(guard.fire, guard, "no such event") end,
+  }
+  return function(world)
+    local guards = world:agents "guard"
+    DEEDS[draw(#DEEDS)](world, guards[draw(#guards)], guards[draw(#guards)])
+    return draw(100)
+  end
+end
+
+local function play(seed, load)
+  local act, world = random_host(seed), nil
+  local function think(self)
+    if world:ticks() % 7 == 0 then self.answer = act(world) end
+  end
+  world = load { seed = seed, globals = { think = think } }
+  for _ = 1, 100 do
+    world:step(act(world) % 3)
+    act(world)
+  end
+  return world
+end
+
+describe("a recording of a host", function()
+  it("has all that the host does, between steps and in its functions", function()
+    for seed = 1, TRIALS do
+      local world = play(seed, function(options) return support.record(folder, options) end)
+      local unrecorded = play(seed, function(options) return wits.load(folder.path, options) end)
+      assert.equal(unrecorded:hash(), world:hash(), "seed " .. seed)
+      support.assert_replays(folder, world)
+    end
+  end)
+
+  local function with_update(body, globals)
+    folder:edit("main.lua", 'world.data.pressed = world:key_down "space"', body)
+    return support.record(folder, { globals = globals })
+  end
+
+  it("has what the host's functions gave, and what they raised", function()
+    local world = with_update(
+      [[local data = world.data
+      data.a, data.b, data.c = roll()
+      data.ok, data.why = pcall(refuse)
+      data.late = maker()(world:ticks())]],
+      {
+        roll = function() return math.random(), nil, { math.random(9) } end,
+        refuse = function() error({ code = math.random(9) }) end,
+        maker = function()
+          return function(n) return n + math.random(9) end
+        end,
+      }
+    )
+    world:step(5)
+    support.assert_replays(folder, world)
+  end)
+
+  it("has the host's own objects, with their methods and changing fields", function()
+    local Door = {}
+    Door.__index = Door
+    function Door:knock() return self.knocks * math.random(9) end
+    local game = { door = setmetatable({ knocks = 1 }, Door), log = io.tmpfile() }
+    local world = with_update(
+      [[world.data.heard = game.door:knock() + game.door.knocks + game.log:seek() + os.clock()]],
+      { game = game, os = os }
+    )
+    for i = 1, 5 do
+      game.door.knocks = i
+      game.log:write "more"
+      world:step()
+    end
+    support.assert_replays(folder, world)
+    assert.equal(0, Door.knock { knocks = 0 })
+  end)
+
+  it("runs the callbacks that scripts gave the host, when the host did", function()
+    local later
+    local world = with_update(
+      [[local total = 0
+      each(function(n) total = total + n end)
+      world.data.total = total
+      defer(function(n) world.data.late = total + n end)]],
+      {
+        each = function(visit) visit(math.random(99)) end,
+        defer = function(callback) later = callback end,
+      }
+    )
+    for _ = 1, 4 do
+      world:step()
+      later(math.random(99))
+    end
+    support.assert_replays(folder, world)
+  end)
+
+  it("has what the host's listeners do", function()
+    local function on_transition(agent) agent.turns = math.random(99) end
+    local world = support.record(folder, { on_transition = on_transition })
+    world:broadcast "alarm"
+    world:run(1)
+    support.assert_replays(folder, world)
+  end)
+
+  it("has each reload that worked", function()
+    local world = support.record(folder, { globals = { think = function() end } })
+    world:step(3)
+    folder:edit("guard.lua", "self:wander()", "self:wander(")
+    assert.is_nil(world:reload())
+    world:step(3)
+    folder:edit("guard.lua", "self:wander(", "self:move(1, 0)")
+    assert(world:reload())
+    world:step(3)
+    folder:delete "guard.lua"
+    support.assert_replays(folder, world)
+  end)
+
+  it("has assignments in a crowd, where a call cannot look at every table", function()
+    local function think(self) self.hp = math.random(9) end
+    local world =
+      support.record(folder, { params = { guards = 5000 }, globals = { think = think } })
+    for i = 1, 2 do
+      world:agents()[100 * i].bag = { coins = i }
+      world:step()
+    end
+    support.assert_replays(folder, world)
+  end)
+
+  it("takes ten bytes for a body that is moved", function()
+    local world = support.record(folder, { params = { guards = 1000 } })
+    local agents = world:agents()
+    local before = #folder:read "run.wits"
+    for tick = 1, 10 do
+      for i = 1, 1000 do
+        agents[i * 7 % 1000 + 1]:set { x = 1 + math.random(), y = tick }
+      end
+      world:step()
+    end
+    assert.is_true(#folder:read "run.wits" - before < 10.2 * 10000)
+    support.assert_replays(folder, world)
+  end)
+end)

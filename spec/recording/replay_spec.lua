@@ -1,0 +1,176 @@
+-- A recording from a host, as the command and the workbench have it.
+local dkjson = require "dkjson"
+local explain = require "wits.app.timeline.explain"
+local process = require "spec.support.process"
+local support = require "spec.recording.support"
+local wits = require "wits"
+
+local folder
+before_each(function() folder = support.scene() end)
+after_each(function() folder:remove() end)
+
+local function replay(...)
+  return process.wits { "replay", folder:file "run.wits", "--headless", "--json", ... }
+end
+
+local function record_a_chase()
+  local function think(self) self.mood = math.random(9) end
+  local world = support.record(folder, { globals = { think = think } })
+  for tick = 1, 130 do
+    world:find("thief"):set { x = 14 - tick / 15, y = 14 - tick / 15 }
+    world:step()
+  end
+  return world
+end
+
+describe("a recording of a host", function()
+  it("goes back to any tick, and explains it", function()
+    local world = record_a_chase()
+    support.finish(world)
+    local session <close> = support.open(folder)
+    session.timeline:jump(130)
+    session.timeline:jump(40)
+    assert.equal(40, explain(session.timeline, 1)[1].tick)
+    session.timeline:jump(130)
+    assert.equal(world:hash(), session.connection:request "hash")
+  end)
+
+  it("says where a fix first changes things", function()
+    support.finish(record_a_chase())
+    assert.equal("wits: nothing differs\n", replay("--scene", folder.path).err)
+    folder:edit(
+      "guard.lua",
+      "if think then",
+      "if self.world:ticks() == 70 then self.odd = 1 end if think then"
+    )
+    assert.matches("first difference at tick 70: agent #1.*odd", replay("--scene", folder.path).err)
+  end)
+
+  it("has every step that ended, though the game never closed it", function()
+    local world = record_a_chase()
+    local ran = replay()
+    assert.matches("cut short", ran.err)
+    assert.equal(world:hash(), dkjson.decode(ran.out).hash)
+    support.finish(world)
+  end)
+
+  it("ends when its world is collected", function()
+    record_a_chase()
+    collectgarbage()
+    collectgarbage()
+    assert.equal("", replay().err)
+  end)
+
+  it("shows a fault that the host took", function()
+    local world = support.record(folder, { on_fault = function(fault) fault.agent:despawn() end })
+    world:agents()[1].hp = "full"
+    world:step(70)
+    support.finish(world)
+    local ran = replay()
+    assert.matches("guard.lua:%d+: attempt to add", ran.err)
+    assert.equal(world:hash(), dkjson.decode(ran.out).hash)
+  end)
+
+  it("halts a script that overran, even inside the host's function", function()
+    folder:edit("guard.lua", "if think then think(self) end", "while self.hp do think(self) end")
+    local options = { globals = { think = function() end }, limits = { seconds = 0.05 } }
+    local world = support.record(folder, options)
+    world:step(5)
+    world:agents()[2].hp = 1
+    assert.error_matches(function() world:step() end, "ran too long")
+    world:step(5)
+    support.finish(world)
+    assert.matches("ran too long.*agent 2.*tick 6", replay().err)
+  end)
+
+  it("goes on from a save", function()
+    local first = wits.load(folder.path)
+    first:step(50)
+    local world = support.record(folder, { saved = assert(first:save()) })
+    world:broadcast "alarm"
+    world:step(70)
+    support.assert_replays(folder, world)
+  end)
+
+  it("is followed while it is written, to its end", function()
+    local path = folder:file "run.wits"
+    local follower <close> =
+      process.start_wits { "replay", path, "--headless", "--json", "--follow" }
+    follower:await("err", "waiting for")
+    folder:edit(
+      "main.lua",
+      "world.data.pressed =",
+      "print('tick', world:ticks()) world.data.pressed ="
+    )
+    local world = support.record(folder, { globals = { print = function() end } })
+    for tick = 1, 3 do
+      world:step()
+      follower:await("out", "tick\t" .. tick)
+    end
+    support.finish(world)
+    local ran = follower:finish()
+    assert.same({ 0, world:hash() }, { ran.status, dkjson.decode(ran.out:match "{.*").hash })
+  end)
+
+  it("replaces no file but a recording, and none if the scene does not load", function()
+    local main = folder:file "main.lua"
+    assert.error_matches(
+      function() wits.load(folder.path, { record = main }) end,
+      "not a recording"
+    )
+    assert.equal(support.MAIN, folder:read "main.lua")
+    support.finish(record_a_chase())
+    local recording = folder:read "run.wits"
+    folder:write("guard.lua", "error 'broken'")
+    assert.error_matches(function() support.record(folder) end, "broken")
+    assert.equal(recording, folder:read "run.wits")
+  end)
+
+  it("ends with its reason, and the game goes on, at what it cannot hold", function()
+    local script = ([[local wits = require "wits"
+      local world = wits.load(%q, { record = %q })
+      world:step(3)
+      local own = wits.machine "own"
+      own:state "idle"
+      print(world:spawn { brain = own }:state())]]):format(folder.path, folder:file "run.wits")
+    folder:write("host_spec.lua", script .. "\nit('runs', function() end)")
+    local ran = process.wits { "test", folder:file "host_spec.lua" }
+    assert.matches("idle", ran.out)
+    assert.matches(
+      "ends at tick 3: the host gave the world a machine that is not the scene's",
+      ran.err
+    )
+    assert.equal(3, dkjson.decode(replay().out).ticks)
+  end)
+
+  it("is refused if a byte of the host's calls is damaged", function()
+    support.finish(record_a_chase())
+    local bytes = folder:read "run.wits"
+    local _, position = bytes:find '"step":9,"kind":"host".-\n.'
+    folder:write("run.wits", bytes:sub(1, position - 1) .. "?" .. bytes:sub(position + 1))
+    assert.matches("is damaged at line %d+: its checksum is wrong", replay().err)
+  end)
+end)
+
+describe("the option read", function()
+  it("supplies scripts and maps, at a reload too", function()
+    local files = {}
+    for _, name in ipairs { "main.lua", "guard.lua", "room.map" } do
+      files["game/" .. name] = folder:read(name)
+    end
+    files["game/main.lua"] = files["game/main.lua"]:gsub("room.map", "../game/room.map")
+    local world = wits.load("./game", { read = function(path) return files[path] end })
+    assert.equal(16, world.map.width)
+    files["game/guard.lua"] = files["game/guard.lua"]:gsub("self:wander%(%)", "self.new = true")
+    assert(world:reload())
+    assert.is_true(world:spawn({ brain = "guard" }).new)
+  end)
+
+  it("says what is missing or wrong", function()
+    local function load_with(read)
+      return function() wits.load("game", { read = read }) end
+    end
+    assert.error_matches(load_with(function() end), "game/main.lua: the host has no such file")
+    assert.error_matches(load_with(function() return 5 end), "must be a string or nil, not 5")
+  end)
+end)
