@@ -18,6 +18,7 @@ typedef struct wits_landmark_estimate {
     ptrdiff_t width;
     wits_landmark_costs goal; /* NaN for a landmark that is not ready */
     double rounding;          /* the most by which floats may overstate a difference */
+    bool suffices;            /* the direct estimate is too far below it to be worth working out */
 } wits_landmark_estimate;
 
 /* A table goes by bands of rows, and down each column of a band, so that nodes that are near each

@@ -162,7 +162,7 @@ wits_landmark_estimate wits_landmarks_towards(const wits_landmarks *set, const w
                                               wits_grid_node goal) {
     wits_landmark_estimate estimate = {set->costs.items, grid->rows.width,
                                        *costs_at(set, grid, goal),
-                                       2 * FLT_EPSILON * set->greatest_cost};
+                                       .rounding = 2 * FLT_EPSILON * set->greatest_cost};
     for (uint32_t i = set->count; i < WITS_MOST_LANDMARKS; i++) estimate.goal.to[i] = NAN;
     return estimate;
 }

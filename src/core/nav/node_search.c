@@ -18,7 +18,7 @@ static const int32_t OFFSETS[DIRECTIONS] = {1,        SIDE,     -1,        -SIDE
  * again. Without a goal, none is too early if a key spans the cheapest step. */
 static const double KEYS_PER_STEP_TO_GOAL = 4;
 /* Landmarks give many nodes nearly the same estimate, so their order matters more. */
-static const double KEYS_PER_STEP_BY_LANDMARKS = 64;
+static const double KEYS_PER_STEP_BY_LANDMARKS = 32;
 /* Costs are sums in different orders, so those that differ by this share are the same. */
 static const double ROUNDING = 1e-12;
 /* A step ties with the cheapest if it loses less than this share of the whole way's cost. A search
@@ -193,9 +193,9 @@ static inline uint64_t key_of(const wits_node_search *search, double cost) {
 WITS_ALWAYS_INLINE double estimate_at(const wits_node_search *search, wits_grid_node node) {
     const wits_node_search_settings *settings = &search->settings;
     if (!settings->goal) return 0;
-    double direct = wits_goal_estimate(settings->goal, node);
-    if (!settings->landmarks.costs) return direct;
+    if (!settings->landmarks.costs) return wits_goal_estimate(settings->goal, node);
     double by_landmarks = wits_landmark_estimate_at(&settings->landmarks, node);
+    double direct = settings->landmarks.suffices ? 0 : wits_goal_estimate(settings->goal, node);
     return by_landmarks > direct ? by_landmarks : direct;
 }
 

@@ -55,6 +55,9 @@ static void use_landmarks(wits_terrain_search *search, const wits_grid *grid,
         settings->backward = true;
     }
     settings->landmarks = wits_landmarks_towards(search->landmarks, grid, settings->goal->node);
+    settings->landmarks.suffices =
+        wits_landmark_estimate_at(&settings->landmarks, settings->start) >
+        2 * wits_goal_estimate(settings->goal, settings->start);
 }
 
 wits_node_search_settings wits_terrain_stage_settings(wits_terrain_search *search,
