@@ -32,6 +32,8 @@ typedef struct wits_scene_desc {
     void (*on_transition)(const wits_transition *transition);
     void (*on_fault)(const wits_fault *fault); /* without it, the call gives WITS_FAULT */
     void *user;
+    const void *saved; /* from wits_save_world: the world goes on from there, with no `setup` */
+    size_t saved_size;
 } wits_scene_desc;
 
 /* Makes `require "wits"` work in the state, as loading a scene also does. From then on the engine

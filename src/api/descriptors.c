@@ -23,7 +23,7 @@ ENDS_WITH(wits_body_desc, cost_count);
 ENDS_WITH(wits_agent_desc, data);
 ENDS_WITH(wits_order_desc, reserved);
 ENDS_WITH(wits_path_desc, cost_count);
-ENDS_WITH(wits_scene_desc, user);
+ENDS_WITH(wits_scene_desc, saved_size);
 
 enum { LARGEST_SIZE = 4096 };
 

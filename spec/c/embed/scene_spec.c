@@ -384,6 +384,26 @@ static void finishes_opening_after_a_refusal(void **state) {
 
 #define LUA_TEST(test) cmocka_unit_test_setup_teardown(test, open_state, close_state)
 
+static void goes_on_from_a_save(void **state) {
+    write_scene("say('entered')", "loaded = function() say('loaded') end");
+    load(*state, SCENE(.seed = 3));
+    wits_world *original = world;
+    spawn(original, AGENT(.brain = "guard", .state = "b"));
+    const void *bytes;
+    size_t size;
+    uint64_t before, after;
+    OK(wits_save_world(original, &bytes, &size));
+    load(*state, SCENE(.saved = bytes, .saved_size = size));
+    OK(wits_get_hash(original, &before));
+    OK(wits_get_hash(world, &after));
+    assert_int_equal(before, after);
+    assert_string_equal(diary, "entered loaded ");
+    assert_int_equal(wits_lua_load(*state, SCENE(.saved = bytes, .saved_size = size - 1), &world,
+                                   message, sizeof message),
+                     WITS_LUA_ERROR);
+    assert_non_null(strstr(message, "cut short"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         LUA_TEST(takes_the_signal_only_for_a_time_limit), /* first, as the signal stays taken */
@@ -392,6 +412,7 @@ int main(void) {
         LUA_TEST(spawns_with_a_scenes_brain_and_passes_payloads),
         LUA_TEST(tells_the_engine_and_the_scene_alike),
         LUA_TEST(reloads_and_resumes),
+        LUA_TEST(goes_on_from_a_save),
         LUA_TEST(keeps_a_name_for_the_engine_after_its_state_has_gone),
         LUA_TEST(lets_the_engines_functions_use_the_world),
         LUA_TEST(crosses_over),

@@ -1,14 +1,17 @@
 -- One of the two runs of `wits check`, which go tick by tick in step.
+local SaveTrial = require "wits.app.check.saves"
 local Session = require "wits.app.session"
 
 local check = {}
 
 local session ---@type wits.Session
+local trial ---@type wits.SaveTrial
 
 ---@alias wits.Progress { hash: string, ticks: integer, over: boolean }
 
 ---@return wits.Progress
 local function progress()
+  trial:look()
   return {
     hash = session.connection:request("instrument", "look"),
     ticks = session.connection.status.steps,
@@ -21,6 +24,7 @@ end
 function check.open(settings, seconds)
   settings.instrument = "check"
   session = Session.open(settings)
+  trial = SaveTrial.new(session)
   session.length = session:ticks_in(seconds)
   return progress()
 end
@@ -37,10 +41,12 @@ function check.where(agent) return session.connection:request("instrument", "whe
 
 ---Adds the faults that the instrument cannot hear of, such as one in `draw` or `report`.
 function check.verdict()
+  local unsaved = trial:finding(check.where())
   session:picture { blend = 1, routes = false }
   local _, problem = session:observe("report", "result")
   if problem then session.connection:add_fault(problem) end
   local verdict, heard = session.connection:request("instrument", "verdict"), {}
+  verdict.findings[#verdict.findings + 1] = unsaved
   for _, message in ipairs(verdict.faults) do
     heard[message] = true
   end

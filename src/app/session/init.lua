@@ -14,6 +14,8 @@ local SOURCE_CONTEXT = 3 -- lines on each side of the one at fault
 ---@class wits.Session
 ---@field connection wits.Connection
 ---@field length? integer the ticks after which it is over
+---@field save_to? string the file that a saved game replaces
+---@field last_save? string the file that was last saved or loaded
 ---@field timeline? wits.Timeline
 ---@field side_effects wits.SideEffects
 ---@field private trace? wits.Trace

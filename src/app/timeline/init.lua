@@ -66,10 +66,11 @@ function Timeline:record()
 end
 
 ---Starts the scene again. If that fails, the old run goes on.
+---@param settings? wits.SceneSettings in place of the connection's
 ---@return wits.Problem?
-function Timeline:restart()
+function Timeline:restart(settings)
   if self.read_only then return self.player:load(self.player.log) end
-  local problem = self.live:start(self.connection.settings)
+  local problem = self.live:start(settings or self.connection.settings)
   if problem then return problem end
   self.pin, self.redo = self.pin and self.pin.from == 0 and Baseline.new(0) or nil, nil
   self:record()
@@ -247,10 +248,16 @@ end
 ---@param keep? boolean whether to end it there when the run takes another course, and not rewind it
 ---@return true?, string? reason
 function Timeline:start_recording(path, keep)
+  if self.player.log.settings.saved then
+    return nil, "a run that began from a save cannot be recorded"
+  end
   local recorder, reason = Recorder.open(path, self.player.log)
   self.recorder, self.saved = recorder, keep and self.player.log or nil
   return recorder and true, reason
 end
+
+---@return boolean # whether a recording follows the run wherever it goes, as with `--record`
+function Timeline:must_record() return self.recorder ~= nil and not self.saved end
 
 ---Ends any recording.
 ---@return boolean whole whether it, and any that ended by itself, was all written

@@ -148,6 +148,7 @@ end
 function InputLog:note_progress(before, after)
   if after.faults[1] then self.faults[after.steps] = true end
   local latest, lag = self.pauses[#self.pauses], after.steps - after.ticks
+  if after.steps == 0 then self.pauses[1].lag = lag end -- a run from a save starts at a later tick
   if lag <= latest.lag then return end
   local tick = after.paused and after.ticks or before.ticks
   self.pauses[#self.pauses + (tick == latest.tick and 0 or 1)] = { tick = tick, lag = lag }

@@ -165,13 +165,15 @@ function Workbench:loaded(news, problem)
   self:notify(news --[[@as string]])
 end
 
-function Workbench:restart()
-  local problem = self.timeline:restart()
+---@param settings? wits.SceneSettings in place of the command's
+---@param news? string
+function Workbench:restart(settings, news)
+  local problem = self.timeline:restart(settings)
   if not problem then
     self.viewport.camera:reset()
     self.console_log:start_run()
   end
-  self:loaded("restarted", problem)
+  self:loaded(news or "restarted", problem)
 end
 
 ---@private

@@ -31,6 +31,7 @@ local MODULES = {
   "panels.plot",
   "panels.last_change",
   "file_commands",
+  "save_commands",
   "panels.inspector",
   "panels.diagram",
   "panels.source",

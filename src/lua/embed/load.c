@@ -81,6 +81,10 @@ static void push_options(lua_State *L, const wits_scene_desc *desc) {
     lua_newtable(L);
     if (desc->seed) wits_put_integer(L, "seed", (lua_Integer)desc->seed);
     if (desc->skip_setup) wits_put_boolean(L, "setup", false);
+    if (desc->saved) {
+        lua_pushlstring(L, desc->saved, desc->saved_size);
+        lua_setfield(L, -2, "saved");
+    }
     wits_push_fields(L, NULL, desc->params, desc->param_count);
     lua_setfield(L, -2, "params");
     lua_newtable(L);
@@ -123,6 +127,7 @@ static bool check_options(wits_api *api, lua_State *L, int index) {
 static bool read_scene(wits_api *api, wits_scene_desc *whole, const wits_scene_desc *given) {
     return WITS_READ(api, wits_scene_desc, whole, given, 0) &&
            wits_need_text(api, whole->path, "wits_scene_desc.path") &&
+           (!whole->saved_size || wits_need(api, whole->saved, "wits_scene_desc.saved")) &&
            wits_need_number(api, whole->time_limit, &WITS_EXTENT, "wits_scene_desc.time_limit") &&
            wits_need_fields(api, whole->params, whole->param_count, "wits_scene_desc.params");
 }

@@ -22,6 +22,16 @@ local function required(answer) return { answer = answer, required = true } end
 
 local function changing(answer) return { answer = answer, changes = true } end
 
+---@param server wits.Server
+---@return string?, wits.Problem?
+local function save(server)
+  if not server.internals.scene then
+    return nil, { message = "save needs a world from wits.load" }
+  end
+  local text, reason = server.world:save()
+  return text, reason and { message = reason }
+end
+
 ---@type table<string, wits.Request>
 return {
   advance = changing(driver.advance),
@@ -58,6 +68,7 @@ return {
   picture = reading(picture.of),
   reads_pointer = reading(inspection.reads_pointer),
   result = reading(require "wits.debug.report"),
+  save = reading(save),
   search = reading(inspection.search),
   source = reading(inspection.source),
   transcript = reading(function(server, known) return server.output:since(known) end),

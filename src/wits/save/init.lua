@@ -93,13 +93,11 @@ end
 ---@param object any
 ---@return string
 local function why_not(object)
-  if type(object) == "thread" then return "a coroutine" end
-  if type(object) ~= "function" then
-    local kind = handles.kind(object)
-    return kind and ("a %s that is not this world's"):format(kind:sub(#"wits." + 1)) or "a userdata"
-  end
+  if type(object) == "thread" then return "it is a coroutine" end
+  if handles.kind(object) then return "it belongs to another world" end
+  if type(object) ~= "function" then return "it is a userdata" end
   local where = misuse.where_defined(object)
-  return ("a function that was made during play%s"):format(where and ", at " .. where or "")
+  return "it is a function that was made during play" .. (where and ", at " .. where or "")
 end
 
 ---No save could tell how far a script's own coroutine has come, even if no field holds it.
@@ -142,5 +140,5 @@ return function(scene)
     }, by_index)
   if not places then return save, culprit end
   local place = locate({ [culprit] = true }, root, places, list.entries, catalog)
-  return nil, ("cannot save %s: it is %s"):format(place or "a value", why_not(culprit))
+  return nil, ("cannot save %s: %s"):format(place or "a value", why_not(culprit))
 end

@@ -4,6 +4,7 @@ local machines = require "wits.save.machines"
 local names = require "wits.save.names"
 
 local ordered_pairs = require("wits.sandbox")._G.pairs
+local identify = require("wits.core").identify
 local merged = require("wits.tables").merged
 
 local MOST_STEPS = 16
@@ -34,6 +35,13 @@ local function path_text(visit)
   return visit.label .. (is_agent and path:gsub("^%.?", "'s field ") or path)
 end
 
+---@param agent any
+---@return string # such as "agent 3 (bob)"
+local function agent_text(agent)
+  local id, name = identify(agent)
+  return ("agent %d%s"):format(id or 0, name and " (" .. name .. ")" or "")
+end
+
 ---@param root table as the save has it
 ---@param places string[] words for each value that the core holds
 ---@param entries wits.save.Name[]
@@ -42,7 +50,7 @@ local function roots_of(root, places, entries)
   local roots = { { value = root.world, label = "world" } }
   local function add(value, label) roots[#roots + 1] = { value = value, label = label } end
   for _, agent in ipairs(root.agents) do
-    add(agent, handles.kind(agent) and tostring(agent) or "an agent")
+    add(agent, agent_text(agent))
   end
   for position, value in ipairs(root.held) do
     add(value, places[position] or "a payload")

@@ -35,15 +35,16 @@ end
 ---@field failure? string why it does not pass
 ---@field refusal? string why there is no source
 
----@param connection wits.Connection
+---@param timeline wits.Timeline
 ---@param folder string the spec's
-local function loading(connection, folder)
-  local settings, folders = connection.settings, {}
+local function loading(timeline, folder)
+  local connection, settings, folders = timeline.connection, timeline:log().settings, {}
   local options = {
     seed = settings.seed,
     interactive = settings.interactive or nil,
     params = next(settings.set) and connection:request("params", settings.set),
     limits = settings.limits,
+    saved = settings.saved,
   }
   local fields = { next(options) and literal(options):match("^{ (.*) }$") }
   for i, path in ipairs(settings.path) do
@@ -75,7 +76,7 @@ local function write(timeline, id, folder)
     return { refusal = "select an agent with a brain to write a spec about" }
   end
   local settings, now, first_line =
-    connection.settings, connection.status, loading(connection, folder)
+    timeline:log().settings, connection.status, loading(timeline, folder)
   local prefix = { settings = settings, step = now.steps, finished = now.finished }
   prefix.entries, prefix.count = timeline:log().entries, timeline.player.count
   local trial = minimize(prefix, id)

@@ -1,0 +1,28 @@
+-- Takes a saved game apart and puts it together again, as docs/save-format.md describes.
+local digest = require("wits.core").digest
+
+local saves = {}
+
+---@return { name: string, body: string }[]
+function saves.sections(save)
+  local sections, at = {}, 25
+  while at < #save - 8 do
+    local name, body
+    name, body, at = string.unpack("<s1s8", save, at)
+    table.insert(sections, { name = name, body = body })
+  end
+  return sections
+end
+
+---The result has the format of `model`, and a right length and checksum.
+function saves.join(sections, model)
+  local parts = {}
+  for position, section in ipairs(sections) do
+    parts[position] = string.pack("<s1s8", section.name, section.body)
+  end
+  local body = table.concat(parts)
+  local save = model:sub(1, 16) .. string.pack("<i8", #body + 32) .. body
+  return save .. string.pack("<i8", digest(save))
+end
+
+return saves
