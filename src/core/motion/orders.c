@@ -25,9 +25,10 @@ wits_vector wits_target_position(const wits_motion *motion, uint32_t slot) {
                                                  : position_of(motion, mover->task.target);
 }
 
-static wits_vector waypoint_of(const wits_motion *motion, uint32_t slot) {
-    const wits_route *route = motion->movers[slot].routes;
-    return wits_confine(route->points[route->next], motion->settings.bounds);
+static void copy_waypoint(wits_motion *motion, uint32_t slot) {
+    wits_mover *mover = &motion->movers[slot];
+    mover->destination =
+        wits_confine(mover->routes->points[mover->routes->next], motion->settings.bounds);
 }
 
 void wits_reset_goal(wits_motion *motion, uint32_t slot) {
@@ -36,9 +37,7 @@ void wits_reset_goal(wits_motion *motion, uint32_t slot) {
         wits_put_goal(motion, slot, wits_heading(motion, slot));
         return;
     }
-    wits_put_goal(motion, slot,
-                  task->kind == WITS_ORDER_FOLLOW ? waypoint_of(motion, slot)
-                                                  : position_of(motion, task->target));
+    wits_put_goal(motion, slot, wits_target_position(motion, slot));
     motion->reach[slot] = wits_clamp(task->within, 0, WITS_HUGE);
     motion->beyond[slot] = 0;
     motion->overrun[slot] = wits_route_goes_on(&motion->movers[slot]) ? INFINITY : 0;
@@ -59,6 +58,7 @@ void wits_begin_task(wits_motion *motion, uint32_t slot, wits_task task) {
     wits_mover *mover = &motion->movers[slot];
     bool still_going = keeps_path(motion, slot, &task);
     mover->task = task;
+    if (task.kind == WITS_ORDER_FOLLOW) copy_waypoint(motion, slot);
     mover->stalled = 0;
     mover->anchor = wits_space_position(motion->space, slot);
     if (!wits_has_destination(&task)) wits_reset_goal(motion, slot);
@@ -70,6 +70,7 @@ void wits_begin_task(wits_motion *motion, uint32_t slot, wits_task task) {
 void wits_pass_waypoint(wits_motion *motion, uint32_t slot) {
     wits_route *route = motion->movers[slot].routes;
     route->next = (route->next + 1) % route->count;
+    copy_waypoint(motion, slot);
     wits_drop_path(motion, slot);
 }
 

@@ -379,6 +379,12 @@ static uint64_t members_of(const wits_motion *motion, int stage, uint32_t block)
            ~motion->sets[WITS_CROSSING][block];
 }
 
+static bool has_members(const wits_motion *motion, int stage) {
+    for (uint32_t block = 0; block < motion->blocks; block++)
+        if (members_of(motion, stage, block)) return true;
+    return false;
+}
+
 /* Few of a block's bodies need anything, so their records are far apart and seldom in the cache. */
 static void fetch_bodies(const wits_motion *motion, uint64_t members, uint32_t block) {
     while (members) wits_fetch(&motion->movers[wits_take_slot(&members, block)]);
@@ -390,6 +396,7 @@ static void run_stage(wits_motion *motion, int stage, int64_t reserve) {
     uint32_t first_block = planner->turns[stage] / WITS_BLOCK;
     uint64_t not_yet = UINT64_MAX << planner->turns[stage] % WITS_BLOCK;
     planner->reserve = reserve;
+    if (!has_members(motion, stage)) return;
     for (uint32_t i = 0, block = first_block; i <= motion->blocks; i++, block++) {
         if (block >= motion->blocks) block = 0;
         uint64_t left = members_of(motion, stage, block);

@@ -139,9 +139,19 @@ static void steer_by_place_job(void *context, uint32_t begin, uint32_t end, uint
     }
 }
 
+/* For a body that has left the vector pass, most likely to pass a waypoint. */
+WITS_ALWAYS_INLINE void fetch_route(const wits_motion *motion, uint32_t slot) {
+    const wits_mover *mover = &motion->movers[slot];
+    if (mover->task.kind != WITS_ORDER_FOLLOW) return;
+    __builtin_prefetch(mover->routes);
+    __builtin_prefetch((const char *)mover->routes + 64);
+}
+
 /* Moves a block's bodies, but for the direct ones that are halted, which it returns. */
 static uint64_t move_block(wits_motion *motion, uint32_t block, float *farthest) {
     uint64_t scalar = motion->sets[WITS_SCALAR][block];
+    for (uint64_t left = scalar & ~motion->sets[WITS_AVOIDING][block]; left;)
+        fetch_route(motion, wits_take_slot(&left, block));
     uint64_t unhindered = scalar ? wits_find_unhindered(motion, block) : 0;
     uint64_t halted = wits_integrate_direct(motion, block, unhindered, farthest);
     uint64_t moved = unhindered & ~halted;
@@ -157,7 +167,7 @@ static float move_batch(wits_motion *motion, uint32_t begin, uint32_t end) {
     float farthest = 0;
     for (uint32_t block = begin; block < end; block++)
         count += fetch(motion, move_block(motion, block, &farthest), block, &halted[count]);
-    for (uint32_t i = 0; i < count; i++) __builtin_prefetch(motion->movers[halted[i]].routes);
+    for (uint32_t i = 0; i < count; i++) fetch_route(motion, halted[i]);
     /* Deciding this late is safe, since such a body reads nothing of any other. */
     for (uint32_t i = 0; i < count; i++) wits_choose_desired_velocity(motion, halted[i]);
     for (uint32_t i = 0; i < count; i++)

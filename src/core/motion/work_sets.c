@@ -31,10 +31,11 @@ static void update_sets(wits_motion *motion, uint32_t slot, bool may_rest) {
     wits_include(motion, WITS_FALLING_SHORT, slot,
                  mover->goal_kind == WITS_GOAL_UNREACHABLE || mover->task.partial);
     wits_include(motion, WITS_CROSSING, slot, carried && !mover->frozen);
+    wits_include(motion, WITS_FLOCKING, slot, scalar && mover->task.kind == WITS_ORDER_FLOCK);
+    if (mover->avoid == WITS_AVOID_NONE && !wits_is_in(motion, WITS_AVOIDING, slot)) return;
     wits_include(motion, WITS_AVOIDING, slot, scalar && mover->avoid != WITS_AVOID_NONE);
     wits_include(motion, WITS_PUSHING, slot, scalar && mover->avoid == WITS_AVOID_PUSH);
     wits_include(motion, WITS_STEERING, slot, scalar && mover->avoid == WITS_AVOID_STEER);
-    wits_include(motion, WITS_FLOCKING, slot, scalar && mover->task.kind == WITS_ORDER_FLOCK);
 }
 
 void wits_update_sets(wits_motion *motion, uint32_t slot) {

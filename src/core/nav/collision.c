@@ -185,8 +185,9 @@ static wits_vector slide(const wits_walls *walls, wits_box bounds, wits_vector f
                          float radius) {
     double size = walls->cell;
     wits_vector start = wits_to_cells(size, from), aim = wits_to_cells(size, to);
-    if (is_in_wall(walls, start)) return from;
     radius = (float)(radius / size);
+    if (wits_walls_far_from(walls, start, aim, radius)) return to;
+    if (is_in_wall(walls, start)) return from;
     wits_vector end = slide_in_substeps(walls, start, aim, wits_least(radius, WIDEST_RADIUS));
     if (wits_same(end, aim)) return to;
 
@@ -249,6 +250,7 @@ wits_vector wits_walls_free_spot(const wits_walls *walls, wits_box bounds, wits_
 uint32_t wits_walls_contacts(const wits_walls *walls, wits_vector point,
                              wits_vector found[WITS_MOST_WALL_CONTACTS]) {
     point = wits_to_cells(walls->cell, point);
+    if (wits_walls_far_from(walls, point, point, 1)) return 0;
     cell home = cell_at(point);
     uint32_t count = 0;
     for (int32_t down = -1; down <= 1; down++)

@@ -86,8 +86,15 @@ static bool trace(const wits_bit_rows *rows, point from, point to, point *hit) {
     }
 }
 
+static inline bool is_in_the_open(const wits_walls *walls, wits_vector from, wits_vector to,
+                                  float cells) {
+    return wits_walls_far_from(walls, wits_to_cells(walls->cell, from),
+                               wits_to_cells(walls->cell, to), cells);
+}
+
 bool wits_walls_raycast(const wits_walls *walls, wits_vector from, wits_vector to,
                         wits_vector *hit) {
+    if (is_in_the_open(walls, from, to, 0)) return false;
     point end;
     if (!trace(&walls->rows, on_grid(walls, from), on_grid(walls, to), &end)) return false;
     if (hit)
@@ -171,6 +178,7 @@ static bool is_clear(const wits_bit_rows *rows, const capsule *c) {
 static bool can_sweep(const wits_walls *walls, wits_vector from, wits_vector to, float radius) {
     radius = (float)(radius / walls->cell);
     if (radius <= 2 * GRAZE) return !wits_walls_raycast(walls, from, to, NULL);
+    if (is_in_the_open(walls, from, to, radius)) return true;
     bool downward = from.y < to.y;
     capsule swept = {.top = on_grid(walls, downward ? from : to),
                      .bottom = on_grid(walls, downward ? to : from),

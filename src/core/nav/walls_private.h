@@ -2,6 +2,7 @@
 #ifndef WITS_NAV_WALLS_PRIVATE_H
 #define WITS_NAV_WALLS_PRIVATE_H
 
+#include "core/base/geometry.h"
 #include "core/nav/clearance.h"
 #include "core/nav/walls.h"
 
@@ -30,6 +31,26 @@ static inline const wits_fence *wits_fence_for(const wits_walls *walls, float ra
 
 /* Whether a body's centre may be there: in no wall, and with none between it and the fence. */
 bool wits_walls_is_free_spot(const wits_walls *walls, wits_vector point);
+
+/* A quick test that most short moves and rays pass: true if the box round a segment, grown by
+ * `margin` and by more than rounding, holds no wall. False if it is large. All is in cells. */
+static inline bool wits_walls_far_from(const wits_walls *walls, wits_vector from, wits_vector to,
+                                       float margin) {
+    enum { MOST_COLUMNS = 56, MOST_ROWS = 16 }; /* a word holds 57 cells from any bit on */
+    margin += 0.01F + 4e-7F * (fabsf(to.x) + fabsf(to.y) + fabsf(from.x) + fabsf(from.y));
+    float left = wits_least(from.x, to.x) - margin - (float)walls->extent.left;
+    float right = wits_most(from.x, to.x) + margin - (float)walls->extent.left;
+    float top = wits_least(from.y, to.y) - margin - (float)walls->extent.top;
+    float bottom = wits_most(from.y, to.y) + margin - (float)walls->extent.top;
+    if (!(right - left < MOST_COLUMNS - 1 && bottom - top < MOST_ROWS && left >= 0 && top >= 0 &&
+          right < (float)walls->rows.width && bottom < (float)walls->rows.height))
+        return false;
+    int32_t first = (int32_t)left, columns = (int32_t)right - first + 1;
+    uint64_t cells = 0;
+    for (int32_t y = (int32_t)top, last = (int32_t)bottom; y <= last; y++)
+        cells |= wits_bit_rows_word(wits_bit_rows_byte(&walls->rows, first, y));
+    return (cells >> (first & 7) & (((uint64_t)1 << columns) - 1)) == 0;
+}
 
 static inline wits_vector wits_walls_centre(const wits_walls *walls, int32_t x, int32_t y) {
     return wits_to_metres(walls->cell, walls->extent.left + x + 0.5, walls->extent.top + y + 0.5);

@@ -204,7 +204,10 @@ static float squared_step(const wits_space *space, uint32_t slot) {
 
 static void count_step(wits_step_counts counts, float squared, uint32_t weight) {
     if (squared == 0) return;
-    int class = ilogbf(squared / (SHORTEST_STEP * SHORTEST_STEP)) + 1;
+    float ratio = squared / (SHORTEST_STEP * SHORTEST_STEP);
+    uint32_t bits;
+    memcpy(&bits, &ratio, sizeof bits);
+    int class = (int)(bits >> 23) - 127 + 1; /* ilogbf(ratio) + 1, without a call */
     counts[class < 0 ? 0 : class < WITS_STEP_CLASSES ? class : WITS_STEP_CLASSES - 1] += weight;
 }
 

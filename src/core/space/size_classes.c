@@ -16,7 +16,7 @@ uint32_t wits_size_class_of(const wits_space *space, uint32_t slot) {
     uint32_t size = 0;
     while (size < WITS_SIZES - 1 && space->radius[slot] > SMALLEST_CLASS * (float)(1U << size))
         size++;
-    return wits_space_is_solid(space, slot) ? size : WITS_SIZES + size;
+    return space->groups->by_slot.items[slot].non_solid ? WITS_SIZES + size : size;
 }
 
 /* Points the classes at their stretches of the list, and brings the bounds up to date. */

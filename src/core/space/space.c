@@ -183,7 +183,9 @@ void wits_space_place(wits_space *space, uint32_t slot, wits_vector position) {
 }
 
 bool wits_space_is_solid(const wits_space *space, uint32_t slot) {
-    return !memberships_of(space, slot)->non_solid;
+    /* Mostly all who are present are, which spares a cache miss. */
+    bool all_are = space->sizes.classes == wits_solid_classes(space);
+    return (all_are && space->id[slot]) || !memberships_of(space, slot)->non_solid;
 }
 
 bool wits_space_add_tag(wits_space *space, uint32_t slot, wits_tag tag) {

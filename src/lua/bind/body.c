@@ -122,8 +122,7 @@ static int position(lua_State *L) {
 
 static int velocity(lua_State *L) {
     const wits_binding *binding = wits_binding_of(L);
-    return push_pair(
-        L, wits_motion_body(binding->world->motion, wits_check_self(L, binding)).velocity);
+    return push_pair(L, wits_motion_velocity(binding->world->motion, wits_check_self(L, binding)));
 }
 
 static int change_tag(lua_State *L, bool present) {
