@@ -75,6 +75,8 @@ static void a_direction_is_as_exact_as_floats_allow(void **state) {
         wits_vector unit = wits_at_angle(angle);
         assert_true(fabsl(unit.x - cosl(angle)) <= 0.51L * FLT_EPSILON * fabsl(cosl(angle)));
         assert_true(fabsl(unit.y - sinl(angle)) <= 0.51L * FLT_EPSILON * fabsl(sinl(angle)));
+        long double exact = atan2l(unit.y, unit.x);
+        assert_true(fabsl(wits_angle_of(unit) - exact) <= 0.51L * FLT_EPSILON * fabsl(exact));
     }
 }
 

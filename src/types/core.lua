@@ -54,7 +54,8 @@
 ---@field progress fun(): integer, integer the steps that have ended, and the latest agent's id
 ---@field agent_methods fun(): table<string, function>
 ---@field place fun(agent: wits.Agent, x: number, y: number) as wits_set_position does
----@field set_walls fun(left: integer, top: integer, width: integer, height: integer, cells: string?)
+---@field set_walls fun(...) as wits_set_walls does
+---@field recorded_agent fun(id: integer): wits.Agent? even one that is running its last exits
 ---@field compile wits.Compile
 ---@field discard fun()
 ---@field install fun(index: integer, resume: boolean?) the draft that `compile` left

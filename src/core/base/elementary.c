@@ -161,6 +161,18 @@ double wits_atan2(double y, double x) {
     return angle_of((wits_dd){ldexp(y, -exponent), 0}, (wits_dd){ldexp(x, -exponent), 0});
 }
 
+float wits_angle_of(wits_vector direction) {
+    double along = fabsf(direction.x), up = fabsf(direction.y);
+    double least = up < along ? up : along, most = up < along ? along : up;
+    double slope = most > 0 ? least / most : 0, eighths = nearest_whole(slope * 8);
+    double rest = (slope - eighths / 8) / (1 + slope * eighths / 8), square = rest * rest;
+    double angle = ATAN_OF_EIGHTHS[(int)eighths].high +
+                   rest * (1 - square * (1.0 / 3 - square * (1.0 / 5 - square * (1.0 / 7))));
+    if (up > along) angle = HALF_PI.high - angle;
+    if (signbit(direction.x)) angle = 2 * HALF_PI.high - angle;
+    return copysignf((float)angle, direction.y);
+}
+
 /* Of a right triangle whose hypotenuse is 1. */
 static wits_dd other_side(double side) {
     return wits_dd_sqrt(wits_dd_multiply(wits_dd_sum(1, side), wits_dd_sum(1, -side)));

@@ -17,6 +17,8 @@ wits_vector wits_at_angle(float radians);
 double wits_asin(double sine);
 double wits_acos(double cosine);
 double wits_atan2(double y, double x);
+/* The same for a finite vector, and likewise quicker. */
+float wits_angle_of(wits_vector direction);
 
 double wits_exp(double x);
 double wits_log(double x);

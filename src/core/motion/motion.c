@@ -228,7 +228,7 @@ void wits_motion_remove(wits_motion *motion, uint32_t slot) {
 }
 
 static float heading_angle(const wits_motion *motion, uint32_t slot) {
-    float angle = (float)wits_atan2(motion->heading_y[slot], motion->heading_x[slot]);
+    float angle = wits_angle_of(wits_heading(motion, slot));
     return angle < -3.1415924F ? (float)WITS_PI : angle; /* due left is always +pi */
 }
 

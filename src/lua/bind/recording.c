@@ -63,12 +63,25 @@ static int set_walls(lua_State *L) {
     return 0;
 }
 
+/* Unlike agent_with_id, it finds one that has despawned but has yet to run its exits. */
+static int recorded_agent(lua_State *L) {
+    uint32_t slot =
+        wits_world_slot_of(wits_binding_of(L)->world, (uint32_t)luaL_checkinteger(L, 1));
+    if (slot == WITS_NO_SLOT) return 0;
+    wits_push_agent(L, slot);
+    return 1;
+}
+
 static int agent_methods(lua_State *L) {
     lua_rawgeti(L, WITS_PRIVATE, WITS_PRIVATE_AGENT_METATABLE);
     lua_getfield(L, -1, "__index");
     return 1;
 }
 
-const luaL_Reg WITS_RECORDING_FUNCTIONS[] = {
-    {"agent_methods", agent_methods}, {"set_walls", set_walls}, {"set_recorder", set_recorder},
-    {"progress", progress},           {"place", place},         {NULL, NULL}};
+const luaL_Reg WITS_RECORDING_FUNCTIONS[] = {{"agent_methods", agent_methods},
+                                             {"recorded_agent", recorded_agent},
+                                             {"set_walls", set_walls},
+                                             {"set_recorder", set_recorder},
+                                             {"progress", progress},
+                                             {"place", place},
+                                             {NULL, NULL}};

@@ -44,7 +44,7 @@ function StandIn.new()
     local internals = self.internals
     if letter == "o" then return self.objects[number] end
     if letter == "w" then return internals and internals.world end
-    return internals and (internals.core.agent_with_id(number) or remembered(internals, number))
+    return internals and (internals.core.recorded_agent(number) or remembered(internals, number))
   end
   return setmetatable(self, StandIn)
 end
@@ -164,7 +164,7 @@ end
 function StandIn:move_bodies(reader)
   local world = self.internals.core
   reader:moves(function(id, pose, is_placed)
-    local agent = world.agent_with_id(id)
+    local agent = world.recorded_agent(id)
     if agent and is_placed then
       world.place(agent, pose.x, pose.y)
     elseif agent then
