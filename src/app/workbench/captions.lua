@@ -73,7 +73,7 @@ local function is_said(label, texts, scale)
   return false
 end
 
----@param note wits.Note
+---@param note wits.Note|wits.Label
 ---@return number x, number y, number radius in points
 local function circle_of(view, note)
   local radius = math.max(note.radius * view.scale, SMALLEST_RADIUS)

@@ -153,7 +153,7 @@ end
 ---Tries the large panel on each side and at each size.
 ---@private
 ---@param content wits.PaneContent the panel's
----@return { side: string, size: number } best
+---@return { side: string, size: number, key: string? } best
 function Dock:best_split(content, panels, width, height)
   local best, best_score = self.large, 0
   for _, side in ipairs { "bottom", "column" } do

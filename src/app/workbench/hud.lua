@@ -16,7 +16,11 @@ local PLACES = {
   { "center", 0.5, 0.5 },
 }
 
----@class wits.HudBlock: wits.Rect
+---@class wits.HudBlock
+---@field x number
+---@field y number
+---@field width number
+---@field height number
 ---@field place string
 ---@field across number from 0 at the left to 1 at the right
 ---@field down number from 0 at the top to 1 at the bottom

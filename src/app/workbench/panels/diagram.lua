@@ -156,10 +156,14 @@ end
 ---@param workbench wits.Workbench
 ---@param activity wits.Activity
 local function toggle_breakpoints(workbench, activity, item)
-  local breakpoints, clearing = workbench.breakpoints, look_of(activity, item).breakpoint
+  local breakpoints, places, clearing = workbench.breakpoints, {}, false
   for _, each in ipairs(item.copies or { item }) do
     local place = activity:place_of(each)
-    if place and (not clearing or breakpoints:find(place)) then breakpoints:toggle(place) end
+    places[#places + 1] = place
+    clearing = clearing or place ~= nil and breakpoints:find(place) ~= nil
+  end
+  for _, place in ipairs(places) do
+    if (breakpoints:find(place) ~= nil) == clearing then breakpoints:toggle(place) end
   end
 end
 

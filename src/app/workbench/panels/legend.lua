@@ -34,8 +34,8 @@ end
 local function rows_of(workbench, most)
   local rows = {}
   for i, machine in ipairs(workbench.cache:machines()) do
-    local activity = #rows < most and workbench.cache:activity(i)
-    for position, count in ipairs(activity and activity.agents or {}) do
+    local activity = #rows < most and workbench.cache:activity(i) or {}
+    for position, count in ipairs(activity.agents or {}) do
       local state = machine.states[position]
       local row =
         { name = state.name, color = machine.colors[state.name], count = count, indent = 0 }
