@@ -32,7 +32,11 @@ typedef struct wits_scene_desc {
     void (*on_transition)(const wits_transition *transition);
     void (*on_fault)(const wits_fault *fault); /* without it, the call gives WITS_FAULT */
     void *user;
-    const void *saved; /* from wits_save_world: the world goes on from there, with no `setup` */
+    /* Gives a script or a map in place of the disk, or NULL if there is none. The bytes need last
+     * only until it is next called. */
+    const void *(*read)(void *user, const char *path, size_t *size);
+    const char *record; /* a file in which to record the run, for `wits replay` */
+    const void *saved;  /* from wits_save_world: the world goes on from there, with no `setup` */
     size_t saved_size;
 } wits_scene_desc;
 

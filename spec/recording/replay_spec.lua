@@ -152,6 +152,18 @@ describe("a recording of a host", function()
   end)
 end)
 
+describe("a run of the command that began from a save", function()
+  it("is recorded with that save", function()
+    local save, recording = folder:file "game.save", folder:file "run.wits"
+    process.wits { "run", folder.path, "--headless", "--ticks", 40, "--save", save }
+    local words = { "run", folder.path, "--headless", "--ticks", 70, "--json", "--load", save }
+    table.move({ "--record", recording }, 1, 2, #words + 1, words)
+    local ran = process.wits(words)
+    folder:delete "game.save"
+    assert.same({ 0, ran.out, "" }, { ran.status, replay().out, ran.err })
+  end)
+end)
+
 describe("the option read", function()
   it("supplies scripts and maps, at a reload too", function()
     local files = {}

@@ -13,6 +13,7 @@ local MOST_THREADS = 64
 ---@field set table<string, string> params, still as the words that were typed
 ---@field limits? table<string, number>
 ---@field saved? string a saved game to go on from
+---@field host? string what the host of a recorded world did as it loaded
 ---@field instrument? string a module of run/instruments, attached before `setup`
 ---@field interactive? boolean whether it runs in the window
 

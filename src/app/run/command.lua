@@ -67,7 +67,6 @@ local function read_save(options)
   if options.seed then
     status.fail(status.USAGE, "--seed cannot go with --load: a save has its own")
   end
-  if options.record then status.fail(status.USAGE, "--record cannot go with --load") end
   local save, reason = saves.read(options.load)
   if not save then
     status.fail(lfs.attributes(options.load) and status.FAULT or status.USAGE, "%s", reason)

@@ -248,9 +248,6 @@ end
 ---@param keep? boolean whether to end it there when the run takes another course, and not rewind it
 ---@return true?, string? reason
 function Timeline:start_recording(path, keep)
-  if self.player.log.settings.saved then
-    return nil, "a run that began from a save cannot be recorded"
-  end
   local recorder, reason = Recorder.open(path, self.player.log)
   self.recorder, self.saved = recorder, keep and self.player.log or nil
   return recorder and true, reason

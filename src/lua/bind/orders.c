@@ -128,7 +128,7 @@ static int follow(lua_State *L) {
 static int flock(lua_State *L) {
     wits_binding *binding = check_mover(L);
     wits_order order = wits_default_order(WITS_ORDER_FLOCK);
-    order.flock.range = (float)wits_check_number(L, 3, "range", &WITS_SIZE);
+    order.flock.range = (float)wits_check_number(L, 3, "range", &WITS_EXTENT);
     read_options(L, 4, &order);
     order.flock.tag = wits_optional_tag(L, binding, 2);
     give(L, binding, &order);

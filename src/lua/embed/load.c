@@ -77,8 +77,25 @@ static wits_scene *push_scene(lua_State *L, const wits_scene_desc *desc) {
     return scene;
 }
 
+/* Its upvalue is a copy of the descriptor. */
+static int read_file(lua_State *L) {
+    const wits_scene_desc *desc = lua_touserdata(L, lua_upvalueindex(1));
+    size_t size = 0;
+    const void *bytes = desc->read(desc->user, luaL_checkstring(L, 1), &size);
+    if (bytes) lua_pushlstring(L, bytes, size);
+    return bytes ? 1 : 0;
+}
+
+static void put_reader(lua_State *L, const wits_scene_desc *desc) {
+    *(wits_scene_desc *)lua_newuserdatauv(L, sizeof *desc, 0) = *desc;
+    lua_pushcclosure(L, read_file, 1);
+    lua_setfield(L, -2, "read");
+}
+
 static void push_options(lua_State *L, const wits_scene_desc *desc) {
     lua_newtable(L);
+    if (desc->read) put_reader(L, desc);
+    wits_put_string(L, "record", desc->record);
     if (desc->seed) wits_put_integer(L, "seed", (lua_Integer)desc->seed);
     if (desc->skip_setup) wits_put_boolean(L, "setup", false);
     if (desc->saved) {

@@ -15,4 +15,6 @@
 ---@field globals? table<string, any> the host's own, for scripts to use
 ---@field setup? boolean false to run neither `setup` nor `update`
 ---@field path? string[] further folders for `require`
+---@field read? fun(path: string): string? gives scripts and maps, in place of the disk
+---@field record? string a file in which to record the run, for `wits replay`
 ---@field saved? string what `world:save` gave, to go on from
