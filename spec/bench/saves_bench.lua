@@ -25,6 +25,10 @@ local function measure(guards)
     timed(function() return wits.load(SCENE, { saved = text }) end),
     timed(function() return world:reload() end)
   )
+  for _, agent in ipairs(world:agents()) do
+    agent.route = nil -- its own data
+  end
+  text = assert(world:save())
   return { save = save.seconds, load = load.seconds, reload = reload.seconds, bytes = #text }
 end
 
@@ -47,7 +51,7 @@ return function(report)
     }
   end
   report {
-    work = "a guard in a save, with its own data",
+    work = "a guard in a save, beyond its own data",
     wits = ("%.0f bytes"):format(few.bytes / 10000),
     figure = few.bytes / 10000,
     most = 300,

@@ -43,9 +43,8 @@ describe("a damaged save", function()
       local section = sections[#sections - dice:random(0, 3)]
       assert.matches("^lua ", section.name)
       local at = dice:random(#section.body)
-      local byte = ({ dice:random(0, 9), dice:random(0, 255), section.body:byte(at) ~ 2 })[dice:random(
-        3
-      )]
+      local bytes = { dice:random(0, 9), dice:random(0, 255), section.body:byte(at) ~ 2 }
+      local byte = bytes[dice:random(#bytes)]
       section.body = section.body:sub(1, at - 1) .. string.char(byte) .. section.body:sub(at + 1)
       local options = { saved = saves.join(sections, save), on_fault = function() end }
       local loaded, result = pcall(wits.load, BUSY, options)

@@ -3,6 +3,7 @@
 #include "core/base/inline.h"
 #include "core/world/claims.h"
 #include "core/world/hash.h"
+#include "lua/bind/address_map.h"
 #include "lua/bind/handles.h"
 #include "lua/bind/identity.h"
 
@@ -22,20 +23,13 @@ enum {
 enum { WEAK_KEYS = 1, WEAK_VALUES = 2 };
 enum { LONG_STRING = 64, RECENT_STRINGS = 64 };
 
-/* An object's node, or a string's hash. */
-typedef struct memo {
-    const void *address;
-    uint64_t value;
-} memo;
-
 typedef struct reader {
     lua_State *L;
     const wits_world *world;
     wits_allocator allocator;
     wits_graph graph;
-    memo *memos; /* a hash table with linear probing */
-    size_t memo_count, memo_capacity;
-    memo recent[RECENT_STRINGS]; /* short strings, which are mostly the same few keys */
+    wits_address_map memos;                    /* an object's node, or a long string's hash */
+    wits_address_entry recent[RECENT_STRINGS]; /* short strings: mostly the same few keys */
     WITS_ARRAY(uint32_t) weak_tables;
     uint32_t strong_count; /* the nodes found with no help from a weak table; 0 until known */
     uint64_t content;      /* of the node being read */
@@ -54,32 +48,12 @@ static void need_memory(const reader *self, bool granted) {
 
 /* Finding nodes -------------------------------------------------------------------------------- */
 
-static size_t hash_address(const void *address) {
-    return (size_t)((uint64_t)(uintptr_t)address * 0x9e3779b97f4a7c15U >> 32);
+static wits_address_entry *find_memo(const reader *self, const void *address) {
+    return wits_address_map_find(&self->memos, address);
 }
 
-static memo *find_memo(const reader *self, const void *address) {
-    for (size_t probe = hash_address(address);; probe++) {
-        memo *found = &self->memos[probe & (self->memo_capacity - 1)];
-        if (!found->address || found->address == address) return found;
-    }
-}
-
-static void reserve_memos(reader *self, size_t count) {
-    memo *old = self->memos;
-    size_t old_capacity = self->memo_capacity, capacity = 64;
-    while (capacity < 2 * count) capacity *= 2;
-    memo *memos = wits_allocate(&self->allocator, capacity * sizeof *memos);
-    need_memory(self, memos);
-    self->memos = memos, self->memo_capacity = capacity;
-    for (size_t i = 0; i < old_capacity; i++)
-        if (old[i].address) *find_memo(self, old[i].address) = old[i];
-    wits_free(&self->allocator, old, old_capacity * sizeof *old);
-}
-
-static void add_memo(reader *self, memo added) {
-    if (2 * ++self->memo_count > self->memo_capacity) reserve_memos(self, self->memo_count);
-    *find_memo(self, added.address) = added;
+static void add_memo(reader *self, wits_address_entry added) {
+    need_memory(self, wits_address_map_add(&self->memos, &self->allocator, added));
 }
 
 static uint32_t node_of(reader *self, int index) {
@@ -88,7 +62,7 @@ static uint32_t node_of(reader *self, int index) {
     if (node) return node;
     node = self->graph.nodes.count;
     need_memory(self, WITS_PUSH(&self->allocator, &self->graph.nodes, (wits_graph_node){0}));
-    add_memo(self, (memo){address, node});
+    add_memo(self, (wits_address_entry){address, node});
     lua_pushvalue(self->L, index);
     lua_rawseti(self->L, OBJECTS, node);
     return node;
@@ -98,10 +72,10 @@ static uint64_t hash_string(reader *self, int index) {
     size_t length;
     const char *text = lua_tolstring(self->L, index, &length);
     bool is_long = length > LONG_STRING;
-    memo *known =
-        is_long ? find_memo(self, text) : &self->recent[hash_address(text) % RECENT_STRINGS];
+    wits_address_entry *known =
+        is_long ? find_memo(self, text) : &self->recent[wits_hash_address(text) % RECENT_STRINGS];
     if (known->address == text) return known->value;
-    memo hashed = {text, wits_hash_bytes(LUA_TSTRING, text, length)};
+    wits_address_entry hashed = {text, wits_hash_bytes(LUA_TSTRING, text, length)};
     if (is_long) add_memo(self, hashed);
     else *known = hashed;
     return hashed.value;
@@ -438,8 +412,7 @@ static int release_reader(lua_State *L) {
     WITS_RELEASE(&self->allocator, &self->graph.nodes);
     WITS_RELEASE(&self->allocator, &self->graph.edges);
     WITS_RELEASE(&self->allocator, &self->weak_tables);
-    wits_free(&self->allocator, self->memos, self->memo_capacity * sizeof *self->memos);
-    self->memos = NULL, self->memo_capacity = 0;
+    wits_address_map_release(&self->memos, &self->allocator);
     return 0;
 }
 
@@ -466,7 +439,7 @@ wits_graph *wits_read_data_graph(lua_State *L, const wits_binding *binding) {
     uint32_t expected = wits_world_population(binding->world) + 16;
     lua_createtable(L, (int)expected, 0);
     reader *self = push_reader(L, binding);
-    reserve_memos(self, expected);
+    need_memory(self, wits_address_map_reserve(&self->memos, &self->allocator, expected));
     need_memory(self, WITS_RESERVE(&self->allocator, &self->graph.nodes, expected));
     self->graph.nodes.count = 1;
     read_roots(self);

@@ -38,7 +38,7 @@ static bool search(lua_State *L) {
     return true;
 }
 
-static void push_indexes(lua_State *L) {
+void wits_push_key_indexes(lua_State *L) {
     const char *key = &INDEXES_KEYS[wits_watch_here()->observing];
     if (lua_rawgetp(L, LUA_REGISTRYINDEX, key) != LUA_TNIL) return;
     lua_pop(L, 1);
@@ -49,7 +49,7 @@ static void push_indexes(lua_State *L) {
 
 /* Pushes the indexes, and the table's or nil. */
 static wits_key_index *push_index(lua_State *L, int table) {
-    push_indexes(L);
+    wits_push_key_indexes(L);
     lua_pushvalue(L, table);
     lua_rawget(L, -2);
     return lua_touserdata(L, -1);
@@ -77,7 +77,7 @@ static wits_key_index *add_index(lua_State *L, int table) {
 }
 
 wits_key_index *wits_push_key_index(lua_State *L, int table, bool anew) {
-    if (anew) push_indexes(L);
+    if (anew) wits_push_key_indexes(L);
     wits_key_index *index = anew ? add_index(L, table) : push_index(L, table);
     if (!index) return NULL;
     lua_getiuservalue(L, -1, 1);

@@ -20,7 +20,9 @@ typedef struct wits_key_index {
     int first; /* the keys before this position have been cleared */
 } wits_key_index;
 
-/* For a saved game: the index of the table at a positive place on the stack, or NULL; or with
+/* For a saved game: pushes a table whose keys are the tables that have an index. */
+void wits_push_key_indexes(lua_State *L);
+/* Likewise: the index of the table at a positive place on the stack, or NULL; or with
  * `anew`, an empty one in its place. The stack then ends with the list, and the keys' positions. */
 wits_key_index *wits_push_key_index(lua_State *L, int table, bool anew);
 

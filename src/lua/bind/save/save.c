@@ -20,6 +20,8 @@ static int release(lua_State *L) {
     wits_save_release(&save->core);
     WITS_RELEASE(&save->allocator, &save->objects);
     WITS_RELEASE(&save->allocator, &save->keys);
+    WITS_RELEASE(&save->allocator, &save->ranked);
+    wits_address_map_release(&save->numbers, &save->allocator);
     return 0;
 }
 

@@ -10,6 +10,7 @@
 #define WITS_BIND_SAVE_VALUES_H
 
 #include "core/world/save.h"
+#include "lua/bind/address_map.h"
 #include "lua/bind/binding.h"
 
 /* How a value starts. From WITS_CODE_REFERENCE on, even codes are strings and odd ones objects. */
@@ -41,7 +42,6 @@ typedef struct wits_saved_object {
     uint32_t items, fields; /* of a table or an agent: the keys from 1 to `#`, and the others */
     uint64_t id;      /* an agent's, the serial of a timer or claim, or an external's number */
     uint64_t address; /* what `tostring` has shown for it, or 0 */
-    uint32_t rank;    /* not saved: its place in the order of creation */
 } wits_saved_object;
 
 typedef struct wits_value_sections {
@@ -54,6 +54,9 @@ typedef struct wits_lua_save {
     wits_allocator allocator;
     wits_binding *binding; /* NULL where only plain data may occur */
     WITS_ARRAY(wits_saved_object) objects;
+    /* When writing. */
+    wits_address_map numbers;    /* of the objects */
+    WITS_ARRAY(uint64_t) ranked; /* for each, its rank in the order of creation above its number */
     WITS_ARRAY(struct wits_key) keys; /* of the table being written */
 } wits_lua_save;
 

@@ -12,6 +12,7 @@
 /* `#` may count holes. A list with more than this many for each field is saved as if it had none.
  */
 enum { HOLES_PER_FIELD = 4096 };
+enum { FETCH_AHEAD = 8 };
 
 typedef struct writer {
     lua_State *L;
@@ -21,7 +22,7 @@ typedef struct writer {
     bool has_collected;
     /* Places on the stack. */
     int externals, describe, addresses; /* the policy's fields */
-    int numbers;                        /* by string or object */
+    int strings;                        /* each one's number */
     int objects;                        /* by number */
     int keys;                           /* of the table being written, in Lua's order */
 } writer;
@@ -50,35 +51,44 @@ static lua_Integer integer_for(lua_State *L, int table, int key) {
     return integer;
 }
 
-static void set_number(const writer *self, int index, lua_Integer number) {
-    lua_pushvalue(self->L, index);
-    lua_pushinteger(self->L, number);
-    lua_rawset(self->L, self->numbers);
+/* 0 for an object that has not been met. */
+static uint32_t number_of(const writer *self, int index) {
+    const void *address = lua_topointer(self->L, index);
+    return (uint32_t)wits_address_map_find(&self->save->numbers, address)->value;
 }
 
 static void write_string(writer *self, int index) {
-    lua_Integer number = integer_for(self->L, self->numbers, index);
+    lua_Integer number = integer_for(self->L, self->strings, index);
     write_number(self,
                  number ? WITS_CODE_REFERENCE + 2 * (uint64_t)(number - 1) : WITS_CODE_NEW_STRING);
     if (number) return;
     wits_text text;
     text.bytes = lua_tolstring(self->L, index, &text.length);
     wits_archive_text(self->archive, text);
-    set_number(self, index, ++self->string_count);
+    lua_pushvalue(self->L, index);
+    lua_pushinteger(self->L, ++self->string_count);
+    lua_rawset(self->L, self->strings);
 }
 
-/* An object that is met for the first time joins the list, to be written in its turn. */
+/* The object joins the list, to be written in its turn. */
+static uint32_t add_object(const writer *self, int index) {
+    lua_State *L = self->L;
+    wits_lua_save *save = self->save;
+    uint32_t number = save->objects.count + 1;
+    wits_address_entry entry = {lua_topointer(L, index), number};
+    uint64_t ranked = (uint64_t)wits_creation_rank(L, index) << 32 | number;
+    if (!WITS_PUSH(&save->allocator, &save->objects, (wits_saved_object){0}) ||
+        !WITS_PUSH(&save->allocator, &save->ranked, ranked) ||
+        !wits_address_map_add(&save->numbers, &save->allocator, entry))
+        wits_raise_no_memory(L);
+    lua_pushvalue(L, index);
+    lua_rawseti(L, self->objects, number);
+    return number;
+}
+
 static void write_reference(const writer *self, int index) {
-    lua_Integer number = integer_for(self->L, self->numbers, index);
-    if (!number) {
-        wits_lua_save *save = self->save;
-        number = save->objects.count + 1;
-        wits_saved_object object = {.number = (uint32_t)number};
-        if (!WITS_PUSH(&save->allocator, &save->objects, object)) wits_raise_no_memory(self->L);
-        set_number(self, index, number);
-        lua_pushvalue(self->L, index);
-        lua_rawseti(self->L, self->objects, number);
-    }
+    uint32_t number = number_of(self, index);
+    if (!number) number = add_object(self, index);
     write_number(self, WITS_CODE_REFERENCE + 2 * (uint64_t)(number - 1) + 1);
 }
 
@@ -146,12 +156,14 @@ static void write_fields(writer *self, int table, wits_saved_object *object) {
 /* After a full collection, a weak table has only what something else keeps alive. */
 static void write_table(writer *self, int table, wits_saved_object *object) {
     lua_State *L = self->L;
-    if (!self->has_collected && luaL_getmetafield(L, table, "__mode") != LUA_TNIL) {
+    bool has_metatable = lua_getmetatable(L, table);
+    if (!has_metatable) lua_pushnil(L);
+    write_value(self);
+    if (has_metatable && !self->has_collected &&
+        luaL_getmetafield(L, table, "__mode") != LUA_TNIL) {
         lua_gc(L, LUA_GCCOLLECT);
         self->has_collected = true;
     }
-    if (!lua_getmetatable(L, table)) lua_pushnil(L);
-    write_value(self);
     write_fields(self, table, object);
 }
 
@@ -196,28 +208,35 @@ static bool write_external(writer *self, int index, wits_saved_object *object) {
 
 static bool is_agent(const writer *self, int index) {
     const wits_binding *binding = self->save->binding;
-    return binding && (wits_find_agent(self->L, binding, index) != WITS_NO_SLOT ||
-                       wits_has_despawned(self->L, binding, index));
+    return wits_find_agent(self->L, binding, index) != WITS_NO_SLOT ||
+           wits_has_despawned(self->L, binding, index);
 }
 
-static bool is_ordinary_table(const writer *self, int index) {
-    lua_State *L = self->L;
-    lua_pushvalue(L, index);
-    if (!lua_istable(L, index) || lua_rawget(L, self->externals) != LUA_TNIL) return false;
-    return luaL_getmetafield(L, index, "__name") != LUA_TSTRING ||
-           strncmp(lua_tostring(L, -1), "wits.", strlen("wits.")) != 0;
+static bool is_external(const writer *self, int index) {
+    lua_pushvalue(self->L, index);
+    return lua_rawget(self->L, self->externals) != LUA_TNIL;
+}
+
+/* Whether it is an agent, a world or another of the library's tables. */
+static bool is_ours(lua_State *L, int index) {
+    return luaL_getmetafield(L, index, "__name") == LUA_TSTRING &&
+           strncmp(lua_tostring(L, -1), "wits.", strlen("wits.")) == 0;
 }
 
 /* Leaves the object on top of the stack. False if it cannot be saved. */
 static bool write_object(writer *self, uint32_t number) {
     lua_State *L = self->L;
+    lua_rawgeti(L, self->objects, number + FETCH_AHEAD);
+    __builtin_prefetch(lua_topointer(L, -1));
+    lua_pop(L, 1);
     lua_rawgeti(L, self->objects, number);
     int index = lua_gettop(L);
-    wits_saved_object object = {.number = number, .rank = wits_creation_rank(L, index)};
+    wits_saved_object object = {.number = number};
     object.address = (uint64_t)integer_for(L, self->addresses, index);
     bool ok = true;
-    if (is_agent(self, index)) write_agent(self, index, &object);
-    else if (is_ordinary_table(self, index)) write_table(self, index, &object);
+    if (lua_istable(L, index) && !is_ours(L, index) && !is_external(self, index))
+        write_table(self, index, &object);
+    else if (is_agent(self, index)) write_agent(self, index, &object);
     else ok = identify_handle(self, index, &object) || write_external(self, index, &object);
     self->save->objects.items[number - 1] = object;
     lua_settop(L, index);
@@ -228,7 +247,7 @@ static bool write_object(writer *self, uint32_t number) {
 static bool is_saved(const writer *self) {
     int type = lua_type(self->L, -1);
     return type == LUA_TBOOLEAN || type == LUA_TNUMBER || type == LUA_TSTRING ||
-           integer_for(self->L, self->numbers, lua_gettop(self->L));
+           (type != LUA_TNIL && number_of(self, -1));
 }
 
 /* The index has keys that were cleared, too: a script may add one again, or go on from it. */
@@ -260,32 +279,38 @@ static void write_key_index(writer *self, const wits_key_index *index) {
 /* The order in which `next` visits a large table depends on the table's past. */
 static void write_key_indexes(writer *self) {
     lua_State *L = self->L;
-    int top = lua_gettop(L);
-    for (uint32_t number = 1; number <= self->save->objects.count; number++, lua_settop(L, top)) {
-        lua_rawgeti(L, self->objects, number);
-        const wits_key_index *index = wits_push_key_index(L, top + 1, false);
-        if (!index) continue;
-        write_reference(self, top + 1);
-        write_key_index(self, index);
+    lua_newtable(L);
+    int indexed = lua_gettop(L); /* the tables that have an index, by number */
+    wits_push_key_indexes(L);
+    for (lua_pushnil(L); lua_next(L, indexed + 1); lua_pop(L, 1)) {
+        uint32_t number = number_of(self, -2);
+        if (!number) continue;
+        lua_pushvalue(L, -2);
+        lua_rawseti(L, indexed, number);
+    }
+    int count = wits_push_sorted_keys(L, indexed), numbers = lua_gettop(L);
+    for (int i = 1; i <= count; i++, lua_settop(L, numbers)) {
+        lua_rawgeti(L, numbers, i);
+        lua_rawget(L, indexed);
+        write_reference(self, numbers + 1);
+        write_key_index(self, wits_push_key_index(L, numbers + 1, false));
     }
     write_number(self, WITS_CODE_NIL);
 }
 
 static int compare_ranks(const void *first, const void *second) {
-    const wits_saved_object *a = first, *b = second;
-    if (a->rank != b->rank) return a->rank < b->rank ? -1 : 1;
-    return a->number < b->number ? -1 : 1;
+    uint64_t a = *(const uint64_t *)first, b = *(const uint64_t *)second;
+    return (a > b) - (a < b);
 }
 
 static void write_list_of_objects(const writer *self, const char *section) {
     wits_lua_save *save = self->save;
     wits_archive *archive = self->archive;
-    if (save->objects.count > 1)
-        qsort(save->objects.items, save->objects.count, sizeof(wits_saved_object), compare_ranks);
+    qsort(save->ranked.items, save->ranked.count, sizeof(uint64_t), compare_ranks);
     wits_archive_begin(archive, section);
     wits_archive_count(archive, save->objects.count);
     for (uint32_t i = 0; i < save->objects.count; i++) {
-        wits_saved_object *object = &save->objects.items[i];
+        wits_saved_object *object = &save->objects.items[(uint32_t)save->ranked.items[i] - 1];
         wits_archive_object(archive, object);
         if (object->kind != WITS_OBJECT_DISTANCES) continue;
         lua_rawgeti(self->L, self->objects, object->number);
@@ -303,10 +328,12 @@ bool wits_write_values(lua_State *L, wits_lua_save *save, wits_value_sections se
     lua_getfield(L, policy, "externals"), self.externals = lua_gettop(L);
     lua_getfield(L, policy, "describe"), self.describe = lua_gettop(L);
     lua_getfield(L, policy, "addresses"), self.addresses = lua_gettop(L);
-    lua_newtable(L), self.numbers = lua_gettop(L);
+    lua_newtable(L), self.strings = lua_gettop(L);
     lua_newtable(L), self.objects = lua_gettop(L);
     lua_newtable(L), self.keys = lua_gettop(L);
-    save->objects.count = 0;
+    save->objects.count = save->ranked.count = 0;
+    wits_address_map_release(&save->numbers, &save->allocator);
+    if (!wits_address_map_reserve(&save->numbers, &save->allocator, 0)) wits_raise_no_memory(L);
     wits_archive_begin(self.archive, sections.fields);
     lua_pushvalue(L, root);
     write_value(&self);
