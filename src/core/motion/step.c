@@ -59,6 +59,10 @@ static void track_everyone(wits_motion *motion) {
         for (uint32_t block = first; block < first + BATCH_BLOCKS && block < motion->blocks;
              block++)
             count += fetch(motion, motion->sets[WITS_TRACKING][block], block, &slots[count]);
+        for (uint32_t i = 0; i < count; i++) {
+            __builtin_prefetch(&motion->goal_x[slots[i]]);
+            __builtin_prefetch(&motion->goal_y[slots[i]]);
+        }
         for (uint32_t i = 0; i < count; i++) track(motion, slots[i]);
     }
 }

@@ -174,6 +174,15 @@ bool wits_forecast_renew(wits_space *space, uint32_t slot) {
     return pack_sole(&answer) == sole && cover(space, table, slot, &answer);
 }
 
+void wits_forecast_fetch(const wits_space *space, uint32_t slot) {
+    const wits_forecast_table *table = &space->forecasts->tables[WITS_FOR_SENSES];
+    const void *columns[] = {space->x,     space->y,     space->id,   table->x,   table->y,
+                             table->limit, table->range, table->tags, table->sole};
+#pragma GCC unroll 9
+    for (size_t i = 0; i < WITS_COUNT(columns); i++)
+        __builtin_prefetch((const uint32_t *)columns[i] + slot);
+}
+
 void wits_forecast_clear(wits_space *space, uint32_t slot) {
     clear(&space->forecasts->tables[WITS_FOR_SENSES], slot);
 }

@@ -40,6 +40,8 @@ bool wits_forecast_cover(wits_space *space, uint32_t slot, const wits_answer *an
 /* Renews an expired forecast that covers just one answer, if that still holds. This is quicker than
  * finding out what the agent's questions are. False if they must be asked again after all. */
 bool wits_forecast_renew(wits_space *space, uint32_t slot);
+/* Has the processor start loading what that needs. */
+void wits_forecast_fetch(const wits_space *space, uint32_t slot);
 /* Starts a forecast that covers nothing, and clears WITS_FORECAST_EXPIRED. */
 void wits_forecast_clear(wits_space *space, uint32_t slot);
 

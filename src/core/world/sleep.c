@@ -13,8 +13,10 @@ static void renew(void *context, uint32_t begin, uint32_t end, uint32_t worker) 
     (void)worker;
     wits_world *world = context;
     uint32_t *expired = world->expired.items, left = begin;
-    for (uint32_t i = begin; i < end; i++)
+    for (uint32_t i = begin; i < end; i++) {
+        if (i + FETCH_AHEAD < end) wits_forecast_fetch(&world->space, expired[i + FETCH_AHEAD]);
         if (!wits_forecast_renew(&world->space, expired[i])) expired[left++] = expired[i];
+    }
     for (uint32_t i = begin; i < left; i++) {
         const wits_mind *later =
             i + FETCH_AHEAD < left ? wits_world_mind(world, expired[i + FETCH_AHEAD]) : NULL;
