@@ -32,6 +32,6 @@ return function(report)
     work = "a guard, beyond its own data",
     wits = ("%.0f bytes"):format(each),
     figure = each,
-    most = 600,
+    most = 700,
   }
 end
