@@ -19,7 +19,7 @@ describe("an edit", function()
     local drawn = wits.world()
     drawn:spawn { brain = machine }
     local _, message = worlds.internals(drawn).core.observe(machine.state, machine, "b")
-    assert.matches("draw and report cannot change the world", message)
+    assert.matches("draw, report and properties cannot change the world", message)
     machine:state("b")
     drawn:agents()[1]:switch("b")
   end)

@@ -43,6 +43,7 @@
 ---@field steps fun(): integer paused ones too
 ---@field status fun(): wits.Status
 ---@field set_update fun(update: function?) also lifts a suspension
+---@field set_properties fun(list: table[]?) see bind/properties.c
 ---@field set_on_transition fun(listener: function?)
 ---@field set_listener fun(listener: function?) for wits.Tracer alone
 ---@field set_profiled fun(on: boolean) also clears the figures

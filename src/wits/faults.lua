@@ -5,7 +5,7 @@ local faults = {}
 
 ---Why a script was stopped: at the limit on time, at that on memory, or for any other reason.
 ---@alias wits.FaultKind "time"|"memory"|"error"
----@alias wits.FaultListener fun(fault: wits.Fault, kind: wits.FaultKind)
+---@alias wits.FaultListener fun(fault: wits.Fault, kind: wits.FaultKind, property: string?)
 
 ---A listener hears of a fault before `on_fault` does, and hearing does not count as handling it.
 ---@param internals wits.Internals
@@ -15,9 +15,10 @@ function faults.listen(internals, listener) table.insert(internals.fault_listene
 ---@param internals wits.Internals
 ---@param fault wits.Fault
 ---@param kind wits.FaultKind
-local function deliver(internals, fault, kind)
+---@param property? string
+local function deliver(internals, fault, kind, property)
   for _, listener in ipairs(internals.fault_listeners) do
-    listener(fault, kind)
+    listener(fault, kind, property)
   end
   if not internals.on_fault then error(fault.message, 0) end
   internals.on_fault(fault)
@@ -89,6 +90,21 @@ function faults.report(internals, message, traceback, agent, state, script, kind
   end
   if not may_deliver then return fault.message end
   local handled, problem = pcall(deliver, internals, fault, kind)
+  if not handled then return problem end
+end
+
+---A property changes nothing, so a replay need not treat its overrun differently from an error.
+---@param internals wits.Internals
+---@param property string such as "always 'the door is shut'"
+---@param message string
+---@param traceback string? none if it ran, and was false
+---@return any error for the step to raise
+function faults.report_property(internals, property, message, traceback)
+  local fault = { traceback = traceback or "", tick = internals.world:ticks() }
+  local place = traceback and ("in %s, "):format(property) or ""
+  message = traceback and with_advice(message, internals.world) or message
+  fault.message = ("%s (%stick %d)"):format(message, place, fault.tick)
+  local handled, problem = pcall(deliver, internals, fault, "error", property)
   if not handled then return problem end
 end
 

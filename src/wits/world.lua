@@ -21,6 +21,7 @@ local misuse = require "wits.misuse"
 ---@field code_names wits.CodeNames
 ---@field limits wits.Limits
 ---@field on_fault? fun(fault: wits.Fault)
+---@field on_sometimes? fun(name: string) hears when one of the scene's first holds
 ---@field fault_listeners wits.FaultListener[]
 ---@field recorded_fault? wits.Fault what to report in place of the next fault
 ---@field map_copies? wits.MapCopies
@@ -147,7 +148,9 @@ function World:pointer() return worlds.internals(self).input:pointer() end
 ---@return wits.Input
 local function writable_input(world)
   local internals = worlds.internals(world)
-  if internals.core.observing() then misuse.raise("draw and report cannot change the world") end
+  if internals.core.observing() then
+    misuse.raise("draw, report and properties cannot change the world")
+  end
   return internals.input
 end
 

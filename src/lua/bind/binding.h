@@ -32,6 +32,7 @@ enum {
     WITS_PRIVATE_RESERVED, /* from the names that are no fields, to what to write instead */
     WITS_PRIVATE_HOOKS,    /* the world's Lua half */
     WITS_PRIVATE_UPDATE,
+    WITS_PRIVATE_PROPERTIES,
     WITS_PRIVATE_TRACER,
     WITS_PRIVATE_ON_TRANSITION,
     WITS_PRIVATE_PROBE,
@@ -64,6 +65,7 @@ typedef struct wits_binding {
     int observers;                /* calls under way that may not change the world */
     wits_random observers_random;
     bool finished, finishing;
+    bool has_properties;
     WITS_ARRAY(wits_cost) costs;
     struct wits_journal *journal; /* NULL unless the world is recording */
 

@@ -10,7 +10,7 @@ wits_binding *wits_check_world(lua_State *L) {
 }
 
 wits_binding *wits_check_writable(lua_State *L, wits_binding *binding) {
-    if (binding->observers) wits_raise(L, "draw and report cannot change the world");
+    if (binding->observers) wits_raise(L, "draw, report and properties cannot change the world");
     return binding;
 }
 

@@ -96,6 +96,11 @@ static int set_update(lua_State *L) {
     return store_callback(L, WITS_PRIVATE_UPDATE);
 }
 
+static int set_properties(lua_State *L) {
+    wits_binding_of(L)->has_properties = lua_istable(L, 1);
+    return store_callback(L, WITS_PRIVATE_PROPERTIES);
+}
+
 static int set_listener(lua_State *L) {
     return store_callback(L, WITS_PRIVATE_TRACER);
 }
@@ -143,6 +148,7 @@ const luaL_Reg WITS_SCENE_FUNCTIONS[] = {
     {"observing", observing},
     {"busy", busy},
     {"set_update", set_update},
+    {"set_properties", set_properties},
     {"set_listener", set_listener},
     {"set_on_transition", set_on_transition},
     {"steps", steps},

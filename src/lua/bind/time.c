@@ -2,6 +2,7 @@
 #include "lua/bind/dispatch.h"
 #include "lua/bind/handles.h"
 #include "lua/bind/methods.h"
+#include "lua/bind/properties.h"
 #include "lua/bind/recording.h"
 
 static lua_Integer check_whole(lua_State *L, int index, const char *what) {
@@ -18,7 +19,7 @@ static lua_Integer take_steps(lua_State *L, wits_binding *binding, lua_Integer t
     wits_tell_recorder(L, binding, "before_step");
     wits_begin_dispatch(L, binding);
     while (ticks > 0 && status == WITS_OK && !binding->finishing) {
-        status = wits_world_step(binding->world);
+        status = wits_step_and_test(binding);
         ticks--;
         if (binding->faults || wits_watch_alarmed(binding->caller.watch)) break;
     }

@@ -5,6 +5,7 @@
 #include "lua/bind/dispatch.h"
 #include "lua/bind/handles.h"
 #include "lua/bind/name_gc.h"
+#include "lua/bind/properties.h"
 #include "lua/bind/recording.h"
 #include "lua/bind/spawn.h"
 #include "lua/embed/embed.h"
@@ -25,7 +26,7 @@ static void dispatch_in_lua(lua_State *L, wits_protected_call *call) {
     if (call->output) wits_tell_recorder(L, binding, "before_step");
     wits_begin_dispatch(L, binding);
     call->error_status = WITS_FAULT;
-    if (call->output) *(wits_status *)call->output = wits_world_step(binding->world);
+    if (call->output) *(wits_status *)call->output = wits_step_and_test(binding);
     wits_end_dispatch(L, binding);
 }
 

@@ -13,6 +13,9 @@ local KEYS = {
   update = "function",
   draw = "function",
   report = "function",
+  always = "table",
+  sometimes = "table",
+  novelty = "function",
 }
 
 -- Only the host knows whether someone is there to play.
@@ -49,6 +52,19 @@ local function find_mistake(given, types, what)
   end
 end
 
+---@param key "always"|"sometimes"
+---@return any key at fault
+---@return string? why
+local function find_bad_property(given, key)
+  for name, test in ordered_pairs(given[key] or {}) do
+    if type(name) ~= "string" then
+      return key, ('each of %s needs a name, as in ["the door is shut"] = function'):format(key)
+    elseif type(test) ~= "function" then
+      return key, ("%s '%s' must be a function, not a %s"):format(key, name, type(test))
+    end
+  end
+end
+
 ---@param scripts wits.scene.Scripts
 ---@return string? message
 function definition.check(scripts)
@@ -60,6 +76,10 @@ function definition.check(scripts)
   local key, why = find_mistake(given, KEYS, "scene key")
   if not why then
     key, why = find_mistake(given.world or {}, WORLD_KEYS, "world key")
+  end
+  for _, kind in ipairs { "always", "sometimes" } do
+    if why then break end
+    key, why = find_bad_property(given, kind)
   end
   return why and definition.blame(scripts, key, why)
 end

@@ -3,6 +3,7 @@ local Reload = require "wits.reload"
 local Scripts = require "wits.scene.scripts"
 local definition = require "wits.scene.definition"
 local misuse = require "wits.misuse"
+local properties = require "wits.scene.properties"
 local random = require "wits.scene.random"
 local sources = require "wits.scene.sources"
 local tables = require "wits.tables"
@@ -137,7 +138,9 @@ end
 function Scene:adopt(scripts)
   self.scripts, self.machines, self.failed, self.catalog = scripts, scripts.machines, nil, nil
   self.internals.machines.named = scripts.named
-  if self.options.setup ~= false then self.internals.core.set_update(scripts.definition.update) end
+  if self.options.setup == false then return end
+  self.internals.core.set_update(scripts.definition.update)
+  properties.install(self.internals, scripts.definition)
 end
 
 function Scene:start()

@@ -9,6 +9,12 @@
 ---@field update? fun(world: wits.World, dt: number) runs every tick, before the agents
 ---@field draw? fun(world: wits.World, g: wits.Canvas) adds to the picture
 ---@field report? fun(world: wits.World): table<string, number|string|boolean>
+---@field always? table<string, wits.Property> by name; one that is false after a tick is a fault
+---@field sometimes? table<string, wits.Property> by name; what `wits explore` must bring about
+---@field novelty? fun(world: wits.World): any a measure of progress, for `wits explore`
+
+---Says whether something is so, and may add a reason why not. It cannot change the world.
+---@alias wits.Property fun(world: wits.World): any, string?
 
 ---@class wits.LoadOptions: wits.WorldOptions
 ---@field params? table<string, any> overrides of the scene's
