@@ -62,7 +62,7 @@ end
 
 ---Replaces the host's functions among the values with their wrappers.
 ---@param recorder wits.HostRecorder
----@param values any[] with a count in `n`
+---@param values wits.Values
 ---@param is_kept fun(position: integer): boolean
 ---@return string encoded
 local function encode(recorder, values, is_kept, is_spawn)
@@ -97,7 +97,7 @@ end
 ---@param recorder wits.HostRecorder
 ---@param start string of the operation, up to its result
 ---@param fn function
----@param values any[] its arguments, with a count in `n`
+---@param values wits.Values its arguments
 local function make_call(recorder, start, fn, values, is_kept, is_spawn)
   local outer = recorder:focus_on(values)
   local arguments = recorder:attempt(encode, values, is_kept, is_spawn)
@@ -138,8 +138,8 @@ local function of_callback(recorder, callback)
 end
 
 ---@param recorder wits.HostRecorder
----@param arguments any[] with a count in `n`
----@return any[] given what the host's function gets for them
+---@param arguments wits.Values
+---@return wits.Values given what the host's function gets for them
 local function write_question(recorder, wrapper, arguments)
   local objects, given, subject = recorder.objects, { n = arguments.n }, nil
   objects:refer(wrapper)
@@ -161,7 +161,7 @@ local function write_question(recorder, wrapper, arguments)
 end
 
 ---@param recorder wits.HostRecorder
----@param results any[] as from pcall, with a count in `n`
+---@param results wits.Values as from pcall
 local function write_answer(recorder, results)
   recorder.journal:add("R" .. encode(recorder, results, always) .. ".")
   recorder.questions = recorder.questions - 1

@@ -31,7 +31,7 @@ local NO_VALUES = { n = 0 }
 ---@field private options table as the replay has them
 ---@field private globals table
 ---@field private depth integer calls into scripts since the host last had control
----@field private focus any[] the arguments of the call under way, with a count in `n`
+---@field private focus wits.Values the arguments of the call under way
 ---@field private looks integer[] at tables in this step: between steps, and in the host's functions
 ---@field private last_watched? integer the latest agent's id, once the host can reach agents
 ---@field private started? boolean
@@ -116,8 +116,8 @@ function Recorder:accept_changes()
   self:expose(nil)
 end
 
----@param values any[] with a count in `n`
----@return any[] former
+---@param values wits.Values
+---@return wits.Values former
 function Recorder:focus_on(values)
   local former = self.focus
   self.focus = values

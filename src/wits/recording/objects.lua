@@ -24,7 +24,7 @@ end
 ---@class wits.RecordedObjects
 ---@field watch wits.Watch
 ---@field internals? wits.Internals once there is a world
----@field arguments? table those of the host's function that is running, with a count in `n`
+---@field arguments? wits.Values those of the host's function that is running
 ---@field private journal wits.Journal
 ---@field private intercept fun(fn: function): function
 ---@field private numbers table<any, integer>

@@ -1,5 +1,8 @@
 -- Reads the bytes of a `host` record: operations, each a letter and its values.
 
+---A list that may hold nils, as from table.pack.
+---@alias wits.Values { n: integer, [integer]: any }
+
 ---@class wits.OperationReader
 ---@field bytes string
 ---@field position integer
@@ -58,7 +61,7 @@ function Reader:value()
   assert(letter == "n", "a value of an unknown kind")
 end
 
----@return any[] values up to the next full stop, with their count in `n`
+---@return wits.Values values up to the next full stop
 function Reader:values()
   local values, count, value = {}, 0, self:value()
   while not rawequal(value, END) do

@@ -61,7 +61,8 @@ end
 ---Writes the calls so far, and takes those from now on as coming after a step.
 ---@param step integer
 function Output:cut(step)
-  local writer, bytes = self.writer, self.journal:take() --[[@as wits.RecordWriter]]
+  local writer = self.writer --[[@as wits.RecordWriter]]
+  local bytes = self.journal:take()
   if bytes ~= "" then writer:write { step = self.step, kind = "host", bytes = bytes } end
   for i, record in ipairs(self.waiting) do
     writer:write(record)
@@ -115,7 +116,7 @@ end
 ---@param reason any
 function Output:abandon(reason)
   local file = self.writer and self.writer.file
-  if io.type(file) == "file" then file:close() end
+  if file and io.type(file) == "file" then file:close() end
   local message = "wits: the recording '%s' ends at tick %d: %s\n"
   io.stderr:write(message:format(self.path, self.step, tostring(reason)))
 end

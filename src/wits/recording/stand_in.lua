@@ -20,8 +20,8 @@ local unpack = table.unpack
 ---@class wits.StandIn
 ---@field internals? wits.Internals
 ---@field options table the host's, and an engine's `listeners`
----@field private objects table<integer, any> by number
----@field private answers wits.Answers those for the next call or step
+---@field objects table<integer, any> by number
+---@field answers wits.Answers those for the next call or step
 ---@field private step integer in which they were given
 ---@field private resolve fun(letter: string, number: integer?): any
 local StandIn = {}
@@ -53,7 +53,7 @@ end
 ---@return integer
 function StandIn:now() return self.internals and self.internals.core.progress() or 0 end
 
----@param arguments any[] with a count in `n`
+---@param arguments wits.Values
 ---@return integer id of the first agent among them, or 0
 function StandIn:subject_of(arguments)
   for i = 1, self.internals and arguments.n or 0 do
@@ -65,7 +65,7 @@ end
 
 ---Does what the host's function did, if it was asked this in the same call or step.
 ---@private
----@return any[]? results as from pcall
+---@return wits.Values? results as from pcall
 function StandIn:replay_answer(fn, subject, arguments)
   local queue = self.answers[fn] and self.answers[fn][subject]
   local reader = queue and queue[queue.next]
@@ -78,7 +78,6 @@ function StandIn:replay_answer(fn, subject, arguments)
   return self:run(reader, arguments)
 end
 
----@private
 ---@param number integer
 ---@return function
 function StandIn:new_function(number)
@@ -96,9 +95,10 @@ function StandIn:new_function(number)
   end
 end
 
----@type table<string, fun(self: wits.StandIn, values: any[], arguments: any[])>
+---Each gets its values, and the arguments of the function whose answer it is part of.
 local OPERATIONS = {}
 
+---@param self wits.StandIn
 function OPERATIONS.N(self, values)
   local number, kind, metatable = unpack(values)
   if kind == "function" then
@@ -109,10 +109,13 @@ function OPERATIONS.N(self, values)
   self.objects[number] = kind == "table" and object or journals.new_userdata(metatable)
 end
 
+---@param self wits.StandIn
 function OPERATIONS.F(self, values) self.objects[values[1]] = rawget(values[2], values[3]) end
 
+---@param self wits.StandIn
 function OPERATIONS.A(self, values, arguments) self.objects[values[1]] = arguments[values[2]] end
 
+---@param self wits.StandIn
 function OPERATIONS.K(self, values)
   local internals = self.internals --[[@as wits.Internals]]
   local snapshot = internals.scene.scripts.snapshot
@@ -125,25 +128,28 @@ end
 
 function OPERATIONS.S(_, values) rawset(values[1], values[2], values[3]) end
 
+---@param self wits.StandIn
 function OPERATIONS.D(self, values)
   for _, number in ipairs(values) do
     self.objects[number] = nil
   end
 end
 
+---@param self wits.StandIn
 function OPERATIONS.X(self) self.answers = {} end
 
----@private
 function StandIn:keep_result(number, ok, result)
   self.answers = {}
   if ok and number then self.objects[number] = result end
 end
 
+---@param self wits.StandIn
 function OPERATIONS.C(self, values)
   local name, number = values[1], values[2]
   self:keep_result(number, pcall(methods.call, self.internals, name, unpack(values, 3, values.n)))
 end
 
+---@param self wits.StandIn
 function OPERATIONS.B(self, values)
   self:keep_result(values[1], sandbox.call(self.internals.limits, unpack(values, 2, values.n)))
 end
@@ -175,8 +181,8 @@ end
 
 ---@private
 ---@param reader wits.OperationReader
----@param arguments any[] those of the function whose answer this is
----@return any[]? results that end the answer
+---@param arguments wits.Values those of the function whose answer this is
+---@return wits.Values? results that end the answer
 function StandIn:run(reader, arguments)
   for letter in reader.next_operation, reader do
     if letter == "R" then return reader:values() end
@@ -196,7 +202,7 @@ function StandIn:play(bytes)
   if self.step ~= self:now() then
     self.answers, self.step = {}, self:now()
   end
-  local ok, problem = pcall(self.run, self, Reader.new(bytes, 1, self.resolve), {})
+  local ok, problem = pcall(self.run, self, Reader.new(bytes, 1, self.resolve), { n = 0 })
   if not ok then error(("the host's calls in the recording are damaged: %s"):format(problem), 0) end
 end
 

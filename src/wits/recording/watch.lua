@@ -103,7 +103,7 @@ function Watch:changed()
 end
 
 ---The same, among the first few tables that some values lead to.
----@param values any[] with a count in `n`
+---@param values wits.Values
 ---@param also table
 ---@param most integer tables
 ---@return table[] changed
