@@ -104,6 +104,31 @@ describe("a save, under edited scripts,", function()
     assert.same({ depth = 4, width = 9, height = 30, age = 6 }, world.params)
   end)
 
+  it("finds the map's objects by id, and keeps one that is gone", function()
+    local function map_with(...)
+      local objects = {}
+      for position, id in ipairs { ... } do
+        objects[position] = ('<object id="%d" name="n%d" x="%d" y="0"/>'):format(id, id, position)
+      end
+      local format = '<map orientation="orthogonal" width="4" height="4" tilewidth="1" '
+        .. 'tileheight="1"><objectgroup name="o">%s</objectgroup></map>'
+      return format:format(table.concat(objects))
+    end
+    local scene = folder {
+      ["main.lua"] = [[return { world = { map = "a.tmx" }, setup = function(world)
+        world.data.first, world.data.second = table.unpack(world.map.objects)
+        world.data.second.properties.open = true
+      end }]],
+      ["a.tmx"] = map_with(1, 2),
+    }
+    local save = assert(wits.load(scene.path):save())
+    scene:write("a.tmx", map_with(7, 8, 2))
+    local world = wits.load(scene.path, { saved = save })
+    assert.equal(world.map.objects[3], world.data.second)
+    assert.is_true(world.data.second.properties.open)
+    assert.same({ "n1", "n7" }, { world.data.first.name, world.map.objects[1].name })
+  end)
+
   it("is refused if it holds code that is gone", function()
     assert.has_error(
       function() load_after { "gear.lua", "swing =", "wave =" } end,

@@ -128,6 +128,21 @@ describe("a save", function()
     assert.same({ "dig", "dig", "enter", "loaded", "setup" }, world.data)
   end)
 
+  it("keeps tags and events that the scripts have not yet named again", function()
+    local world = round_trip(
+      scene_with(
+        "wits.machine('m'):state('a', { run = function(self) self.got = self:await(self.word) end })",
+        "world:spawn { name = 'ann', brain = 'm', data = { word = 'ping' } }:flock('geese', 3)"
+      )
+    )
+    local ann = world:find "ann"
+    world:step()
+    ann:fire("ping", 7)
+    world:step()
+    assert.same({ "flock", "geese" }, { ann:order() })
+    assert.equal(7, ann.got)
+  end)
+
   it("keeps faults until the scripts are edited", function()
     local scene = scene_with(
       "wits.machine('m'):state('a', { stay = function(self) self.n = self.n + 1 end })",

@@ -128,7 +128,8 @@ end
 ---@return table # plain data
 function Input:save()
   local saved, now = { down = tables.merged(self.down), pressed = {} }, self.steps()
-  for key, steps in next, self.pressed do
+  for _, key in ipairs(misuse.keys(self.pressed)) do
+    local steps = self.pressed[key]
     if steps[now] or steps[now + 1] then saved.pressed[key] = { steps[now], steps[now + 1] } end
   end
   saved.x, saved.y, saved.clicking = self.x, self.y, self.clicking or nil

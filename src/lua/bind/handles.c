@@ -107,6 +107,21 @@ wits_tag wits_check_tag(lua_State *L, wits_binding *binding, int index) {
     return tag;
 }
 
+static void note_numbers(lua_State *L, int table, const wits_names *names) {
+    for (uint32_t number = 1; number <= names->spellings.count; number++) {
+        const wits_spelling *spelling = &names->spellings.items[number - 1];
+        if (!spelling->text) continue;
+        lua_pushlstring(L, spelling->text, spelling->length);
+        note_number(L, table, lua_gettop(L), number);
+        lua_pop(L, 1);
+    }
+}
+
+void wits_learn_names(lua_State *L, const wits_world *world) {
+    note_numbers(L, WITS_NAMES, &world->brains.names);
+    note_numbers(L, WITS_TAGS, &world->tags);
+}
+
 /* The table of tags keeps the string at `last_tag_text` alive. */
 wits_tag wits_look_up_tag(lua_State *L, wits_binding *binding, int index) {
     if (lua_isnoneornil(L, index)) return WITS_ANYONE;

@@ -16,6 +16,8 @@ wits_name wits_find_name(lua_State *L, int index);
 wits_name wits_check_name(lua_State *L, wits_binding *binding, int index, const char *what);
 wits_tag wits_check_tag(lua_State *L, wits_binding *binding, int index);
 wits_tag wits_look_up_tag(lua_State *L, wits_binding *binding, int index);
+/* Takes in the names and tags that the core has added by itself, as it does from a save. */
+void wits_learn_names(lua_State *L, const wits_world *world);
 
 static inline uint32_t wits_find_agent(lua_State *L, const wits_binding *binding, int index) {
     const wits_agent_index *agents = &binding->agent_index;

@@ -223,13 +223,15 @@ end
 ---What tells apart the items of a list, wherever they stand.
 ---@param node wits.save.Node
 ---@return integer[]
+---@return boolean is_exact true of the map's objects and layers, which go by id and by name
 function Catalog:signatures(node)
-  local signatures = {}
+  local signatures, is_exact = {}, false
   for position, item in ipairs(node.fields or NONE) do
-    local in_map = self.map_copies[item]
-    signatures[position] = self.digests:outline(in_map and (in_map.id or in_map.name) or item)
+    local in_map = self.map_copies[item] or NONE
+    local identity = in_map.id or in_map.name
+    signatures[position], is_exact = self.digests:outline(identity or item), identity ~= nil
   end
-  return signatures
+  return signatures, is_exact
 end
 
 return Catalog

@@ -100,20 +100,31 @@ local function why_not(object)
   return "it is a function that was made during play" .. (where and ", at " .. where or "")
 end
 
----No save could tell how far a script's own coroutine has come, even if no field holds it.
+---@param value any one that the scripts made as they loaded
+---@param catalog wits.save.Catalog
+---@return string? # what it is, if it has run since and so is more than its name says
+local function has_run(value, catalog)
+  if type(value) == "function" and not catalog.snapshot.upvalues[value] then
+    value = select(2, debug.getupvalue(value, 1)) -- the coroutine of `coroutine.wrap`
+  end
+  if type(value) == "thread" then
+    local has_started = debug.getinfo(value, 0) or coroutine.status(value) == "dead"
+    return has_started and "a coroutine" or nil
+  end
+  local is_world = handles.kind(value) == "wits.world" and value ~= catalog.scripts.scene.world
+  return is_world and value:ticks() > 0 and "another world" or nil
+end
+
 ---@param list wits.save.NameList
 ---@return string? reason
-local function check_coroutines(list)
+local function check_scripts(list)
   for _, node in ipairs(list.catalog.nodes) do
-    local thread = node.value
-    if type(thread) == "function" and not list.catalog.snapshot.upvalues[thread] then
-      thread = select(2, debug.getupvalue(thread, 1)) -- that of `coroutine.wrap`
-    end
-    if
-      type(thread) == "thread" and (debug.getinfo(thread, 0) or coroutine.status(thread) == "dead")
-    then
-      local name = names.text(list.entries, list:number_of(node))
-      return ("cannot save %s: it is a coroutine"):format(name)
+    local what = not node.fields and has_run(node.value, list.catalog)
+    if what then
+      return ("cannot save %s: it is %s"):format(
+        names.text(list.entries, list:number_of(node)),
+        what
+      )
     end
   end
 end
@@ -126,7 +137,7 @@ return function(scene)
   if internals.core.busy() then return nil, "a world can be saved only between ticks" end
   local catalog = Catalog.of(scene)
   local list, shown, by_index = names.list(catalog), addresses.of_run(scene.scripts.addresses), {}
-  local reason = check_coroutines(list)
+  local reason = check_scripts(list)
   if reason then return nil, reason end
   for position, entry in ipairs(internals.machines.list) do
     by_index[position] = entry.machine.handle

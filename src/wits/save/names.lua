@@ -70,8 +70,9 @@ end
 ---As in a reload, an item is found by its content, and otherwise keeps its place if that is free.
 ---@param old integer[] signatures
 ---@param new integer[]
+---@param is_exact boolean whether a signature is an item's identity, which no edit changes
 ---@return table<integer, integer|false> # old position -> new, or false for none
-local function align(old, new)
+local function align(old, new, is_exact)
   local moves, taken, positions = {}, {}, positions_of(new)
   for signature, from in next, positions_of(old) do
     local to = from and positions[signature]
@@ -80,7 +81,8 @@ local function align(old, new)
     end
   end
   for from in ipairs(old) do
-    moves[from] = moves[from] or not taken[from] and from
+    local stays = not taken[from] and (old[from] == new[from] or not is_exact)
+    moves[from] = moves[from] or stays and from
   end
   return moves
 end

@@ -257,6 +257,7 @@ static int restore(lua_State *L) {
     if (!read_in_core(L, save, wits_world_restore) || !adopt_agents(L, save) ||
         !adopt_held_values(L, &save->core))
         return push_failure(L, save);
+    wits_learn_names(L, binding->world);
     binding->world->steps = 0; /* a timeline counts them from the start of its run */
     lua_getfield(L, ROOT, "finished");
     binding->finished = lua_toboolean(L, -1);
