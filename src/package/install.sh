@@ -80,12 +80,22 @@ pkg_config_file() {
     sed "s/@VERSION@/$VERSION/" "src/package/$1.pc.in"
 }
 
+# put_cmake_file NAME
+put_cmake_file() {
+    way=$(realpath --canonicalize-missing --no-symlinks --relative-to="$libdir" "$prefix/")
+    way=$(printf '%s\n' "$way" | sed 's/["$\\]/\\&/g; s/[|&\\]/\\&/g') # for CMake, then for sed
+    sed "s/@VERSION@/$VERSION/; s|@LIBDIR_TO_PREFIX@|$way|" "src/package/$1.in" |
+        put 644 /dev/stdin "$libdir/cmake/wits/$1"
+}
+
 put_everything() {
     put 755 "$BUILD/wits" "$prefix/bin/wits"
     put_tree "$BUILD/lua/wits" "$prefix/share/lua/5.4/wits" # where main.c looks
     put 755 "$BUILD/lua/wits.so" "$libdir/lua/5.4/wits.so"
     put_library wits
     put_library wits-lua
+    put_cmake_file wits-config.cmake
+    put_cmake_file wits-config-version.cmake
     put_tree include/wits "$prefix/include/wits"
     printf '%s\n' "$man_page" | put 644 /dev/stdin "$prefix/share/man/man1/wits.1"
     for page in README.md spec/bench/README.md; do put 644 "$page" "$data/$page"; done
