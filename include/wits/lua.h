@@ -53,6 +53,14 @@ WITS_API wits_status wits_lua_reload(wits_world *world, const char **summary);
 /* Whether a script or map differs from what the last load or reload saw. It reads them all. */
 WITS_API bool wits_lua_needs_reload(wits_world *world);
 
+/* Reads what scripts find on the agent under that name. A table with the numbers `x` and `y` is a
+ * POINT; any other, or a function, is refused. A string lasts until the world next changes. */
+WITS_API wits_status wits_lua_get_field(wits_world *world, wits_id agent, const char *name,
+                                        wits_variant *value);
+/* Assigns to it, unless the name is one that agents reserve. NULL or NIL removes the field. */
+WITS_API wits_status wits_lua_set_field(wits_world *world, wits_id agent, const char *name,
+                                        const wits_variant *value);
+
 /* Pushes the world as scripts have it. A failure pushes nothing. */
 WITS_API wits_status wits_lua_push_world(struct lua_State *L, wits_world *world);
 /* Pushes an agent as scripts have it. A failure pushes nothing. */

@@ -80,6 +80,15 @@ void wits_journal_set(wits_journal *journal, const wits_world *world, wits_id ag
     wits_journal_end(journal);
 }
 
+void wits_journal_assign(wits_journal *journal, wits_id agent, const char *name,
+                         const wits_variant *value) {
+    put(journal, 'S', NULL, 0);
+    wits_journal_agent(journal, agent);
+    wits_journal_string(journal, name);
+    wits_journal_variant(journal, value);
+    wits_journal_end(journal);
+}
+
 void wits_journal_call(wits_journal *journal, const char *method) {
     put(journal, 'C', NULL, 0);
     wits_journal_string(journal, method);

@@ -29,6 +29,9 @@ void wits_journal_place(wits_journal *journal, wits_id agent, wits_vector positi
 /* As agent:set does. `given` has a bit for each of WITS_BODY_SETTINGS. */
 void wits_journal_set(wits_journal *journal, const wits_world *world, wits_id agent,
                       const wits_body_settings *settings, uint32_t given);
+/* As assigning to one of an agent's fields does. */
+void wits_journal_assign(wits_journal *journal, wits_id agent, const char *name,
+                         const wits_variant *value);
 
 /* A call is its start, its values with the receiver first, and its end. A table is its start, its
  * keys and values by turns, and its end. */

@@ -128,7 +128,7 @@ static void act(void) {
     wits_body_desc body = WITS_INIT(wits_body_desc);
     size_t count;
     OK(wits_list_agents(world, NULL, NULL, 0, &count));
-    switch (draw(16)) {
+    switch (draw(18)) {
     case 0: count < MOST_GUARDS ? spawn_guard() : (void)wits_despawn(world, guard); break;
     case 1: (void)wits_fire(world, guard, draw(2) ? "calm" : "unknown", &value); break;
     case 2: (void)wits_fire_after(world, guard, 0.05, "alarm", &value); break;
@@ -146,6 +146,8 @@ static void act(void) {
     case 10: change_level(); break;
     case 11:
     case 12: spread_news(guard, other); break;
+    case 13:
+    case 14: (void)wits_lua_set_field(world, guard, draw(2) ? "marked" : "clue", &value); break;
     default: give_order(guard);
     }
 }

@@ -404,6 +404,51 @@ static void goes_on_from_a_save(void **state) {
     assert_non_null(strstr(message, "cut short"));
 }
 
+static wits_variant field_of(wits_id agent, const char *name) {
+    wits_variant value;
+    OK(wits_lua_get_field(world, agent, name, &value));
+    return value;
+}
+
+static void reads_and_writes_fields(void **state) {
+    write_scene("say(self.hp, self.word, self.friend.name, self.home.y, self.gone)\n"
+                "self.hp, self.plan, self.pace, self.calm = self.hp - 1, {}, 0.5, false",
+                "");
+    load(*state, SCENE(.seed = 1));
+    wits_id guard = spawn(world, AGENT(.brain = "guard")), bob = spawn(world, AGENT(.name = "bob"));
+    wits_field fields[] = {
+        FIELD("hp", INTEGER, .integer = 7),          FIELD("word", STRING, .string = "警"),
+        FIELD("friend", AGENT, .agent = bob),        FIELD("home", POINT, .point = {1, 2}),
+        FIELD("entity", POINTER, .pointer = &world), FIELD("gone", BOOLEAN, .boolean = true)};
+    for (size_t i = 0; i < COUNT(fields); i++)
+        OK(wits_lua_set_field(world, guard, fields[i].name, &fields[i].value));
+    OK(wits_lua_set_field(world, guard, "gone", NULL));
+    OK(wits_fire(world, guard, "go", NULL));
+    assert_string_equal(diary, "7 警 bob 2.0 nil ");
+
+    OK(wits_despawn(world, bob));
+    for (size_t i = 0; i + 1 < COUNT(fields); i++)
+        assert_int_equal(field_of(guard, fields[i].name).type, fields[i].value.type);
+    assert_int_equal(field_of(guard, "hp").as.integer, 6);
+    assert_string_equal(field_of(guard, "word").as.string, "警");
+    assert_int_equal(field_of(guard, "friend").as.agent, bob);
+    assert_true(field_of(guard, "home").as.point.y == 2);
+    assert_ptr_equal(field_of(guard, "entity").as.pointer, &world);
+    assert_true(field_of(guard, "pace").as.number == 0.5);
+    assert_int_equal(field_of(guard, "calm").type, WITS_TYPE_BOOLEAN);
+    assert_int_equal(field_of(guard, "name").type, WITS_TYPE_NIL);
+
+    wits_variant value = {WITS_TYPE_INTEGER, .as.integer = 9};
+    REFUSED(wits_lua_get_field(world, guard, "plan", &value), WITS_INVALID, "'plan' holds a table");
+    REFUSED(wits_lua_get_field(world, guard, "speed", &value), WITS_INVALID, "not a field");
+    REFUSED(wits_lua_get_field(world, bob, "hp", &value), WITS_NO_AGENT, "despawned");
+    REFUSED(wits_lua_get_field(world, guard, NULL, &value), WITS_INVALID, "name is NULL");
+    assert_int_equal(value.as.integer, 9);
+    REFUSED(wits_lua_set_field(world, guard, "speed", &value), WITS_INVALID, "a body setting");
+    REFUSED(wits_lua_set_field(world, guard, "id", &value), WITS_INVALID, "cannot change");
+    REFUSED(wits_lua_set_field(world, guard, "friend", &fields[2].value), WITS_NO_AGENT, "agent 2");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         LUA_TEST(takes_the_signal_only_for_a_time_limit), /* first, as the signal stays taken */
@@ -416,6 +461,7 @@ int main(void) {
         LUA_TEST(keeps_a_name_for_the_engine_after_its_state_has_gone),
         LUA_TEST(lets_the_engines_functions_use_the_world),
         LUA_TEST(crosses_over),
+        LUA_TEST(reads_and_writes_fields),
         LUA_TEST(gives_the_calls_that_led_to_a_fault),
         LUA_TEST(outlasts_what_the_engine_does_to_the_standard_libraries),
         LUA_TEST(lets_a_finalizer_destroy_a_world_that_closing_has_ended),

@@ -41,6 +41,10 @@ static bool is_reserved(lua_State *L, int key, const void *unused) {
     return reserved;
 }
 
+bool wits_is_reserved_field(lua_State *L, int key) {
+    return is_reserved(L, key, NULL);
+}
+
 static _Noreturn void raise_reserved(lua_State *L, int key) {
     push_advice(L, key);
     wits_raise(L, "%s", lua_tostring(L, -1));

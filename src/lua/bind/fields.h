@@ -9,5 +9,6 @@ int wits_assign_field(lua_State *L);
 /* Copies the fields of the table at `source` to the agent on top of the stack. */
 void wits_copy_fields(lua_State *L, int source);
 void wits_reserve_fields(lua_State *L, int methods);
+bool wits_is_reserved_field(lua_State *L, int key);
 
 #endif

@@ -53,8 +53,13 @@ wits_id wits_scene_agent(lua_State *L, const wits_scene *scene, int index);
 void wits_push_variant(lua_State *L, const wits_world *world, const wits_variant *variant);
 void wits_push_fields(lua_State *L, const wits_world *world, const wits_field *fields,
                       size_t count);
+/* False for a value that no variant can hold. A string lasts as long as Lua keeps it. */
+bool wits_to_variant(lua_State *L, const wits_scene *scene, int index, wits_variant *variant);
 /* Pushes one of the world's methods, and the world. */
 void wits_push_method(lua_State *L, const char *name);
+
+/* scene.c */
+bool wits_need_scene(wits_api *api);
 
 /* open.c */
 bool wits_need_state_to_call(wits_api *api, lua_State *L);

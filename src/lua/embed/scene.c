@@ -1,7 +1,7 @@
 /* What only a scene's world can do: reload, and give its world and agents as Lua values. */
 #include "lua/embed/embed.h"
 
-static bool need_scene(wits_api *api) {
+bool wits_need_scene(wits_api *api) {
     return api && (api->backend == &WITS_LUA_BACKEND ||
                    WITS_REFUSE(api, WITS_INVALID, "the world is not from wits_lua_load"));
 }
@@ -22,7 +22,7 @@ static void reload_in_lua(lua_State *L, wits_protected_call *call) {
 wits_status wits_lua_reload(wits_world *world, const char **summary) {
     wits_api *api = wits_api_of(world);
     const char *text = "";
-    bool ok = need_scene(api) && wits_need_idle(api, __func__) &&
+    bool ok = wits_need_scene(api) && wits_need_idle(api, __func__) &&
               wits_call_protected(
                   api, &(wits_protected_call){reload_in_lua, NULL, &text, WITS_LUA_ERROR});
     if (summary) *summary = text;
@@ -39,7 +39,7 @@ static void compare_in_lua(lua_State *L, wits_protected_call *call) {
 bool wits_lua_needs_reload(wits_world *world) {
     wits_api *api = wits_api_of(world);
     bool changed = false;
-    if (need_scene(api))
+    if (wits_need_scene(api))
         wits_call_protected(api,
                             &(wits_protected_call){compare_in_lua, NULL, &changed, WITS_LUA_ERROR});
     return changed;
@@ -47,7 +47,7 @@ bool wits_lua_needs_reload(wits_world *world) {
 
 /* Pushes an item of a table that is one of the binding's upvalues. */
 static bool push_item(lua_State *L, wits_api *api, int table, lua_Integer key) {
-    if (!need_scene(api) || !wits_need_stack(api, L)) return false;
+    if (!wits_need_scene(api) || !wits_need_stack(api, L)) return false;
     wits_tell_scenes_recorder(api, "expose_world");
     if (!wits_push_upvalue(L, (wits_scene *)api, table))
         return WITS_REFUSE(api, WITS_INVALID, "the world belongs to another Lua state");

@@ -94,6 +94,18 @@ end
 
 function Recorder:write_assignments() self.objects:settle(self:changed_tables()) end
 
+---@private
+function Recorder:write_assignments_to(container) self.objects:settle { container } end
+
+---The C API has assigned to a field, and writes that itself unless the agent is being watched.
+---@param agent wits.Agent
+---@return boolean written
+function Recorder:write_if_watched(agent)
+  if not self.objects.watch.copies[agent] then return false end
+  self:attempt(self.write_assignments_to, agent)
+  return true
+end
+
 ---Any table of the world's leads to every agent.
 ---@param value any that the host is getting
 function Recorder:expose(value)
