@@ -4,6 +4,7 @@ local arena = require "arena"
 local controls = require "controls"
 local display = require "display"
 local match = require "match"
+local properties = require "properties"
 
 ---@type wits.Scene
 return {
@@ -16,4 +17,6 @@ return {
   end,
   draw = display.draw,
   report = match.report,
+  always = properties.always,
+  sometimes = properties.sometimes,
 }

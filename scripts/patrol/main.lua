@@ -30,4 +30,20 @@ return {
     g:circle(x, y, range, { color = watchman:get("color") })
     g:hud("Arrow keys move the player. Stay out of the ring.")
   end,
+
+  -- Checked after every tick.
+  always = {
+    ["the guard gives up on a distant player"] = function(world)
+      local watchman, player = world:find("guard"), world:find("player")
+      if not (player and watchman and watchman:in_state("chase")) then return true end
+      return watchman:distance(player) < math.max(world.params.range, world.params.give_up) + 1
+    end,
+  },
+
+  -- `wits explore scripts/patrol` plays until it has seen this happen.
+  sometimes = {
+    ["the guard can be lured off its route"] = function(world)
+      return world:find("guard"):get("x") > 20
+    end,
+  },
 }

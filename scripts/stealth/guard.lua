@@ -178,6 +178,7 @@ guard:state("chase", {
   enter = function(self, memory)
     set_mood(self, "red", self.world.params.guard_run)
     self.world:tell(memory, self.squad)
+    self.world.data.alarm = true
   end,
 })
 

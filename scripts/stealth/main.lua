@@ -1,6 +1,7 @@
 -- Steal the jewel from a guarded museum, and get back to where you started.
 -- Open assets/museum.tmx in Tiled while this runs: move a wall or a route, and save.
 local level = require "level"
+local properties = require "properties"
 local round = require "round"
 local thief = require "thief"
 
@@ -41,4 +42,7 @@ return {
   draw = require "view",
 
   report = function(world) return world.data.score end,
+
+  always = properties.always,
+  sometimes = properties.sometimes,
 }

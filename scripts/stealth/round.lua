@@ -32,6 +32,7 @@ function round.start(thief)
   thief:set { x = den.x, y = den.y }
   thief:add_tag("thief")
   thief.flashes, thief.has_jewel = world.params.flashes, false
+  world.data.alarm = false -- until a guard gives chase
   for _, guard in ipairs(world:agents("guard")) do
     guard:despawn()
   end

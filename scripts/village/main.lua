@@ -4,6 +4,7 @@
 local needs = require "needs"
 local picture = require "picture"
 local places = require "places"
+local properties = require "properties"
 local raider = require "raider"
 local villager = require "villager"
 local warden = require "warden"
@@ -39,7 +40,7 @@ return {
   world = { bounds = { 0, 0, 44, 25 } },
 
   setup = function(world)
-    world.data.grain, world.data.harvested, world.data.eaten = 10, 0, 0
+    world.data.grain, world.data.harvested, world.data.eaten = places.FIRST_STOCK, 0, 0
     world.data.stolen, world.data.blows, world.data.stuns = 0, 0, 0
     for number = 1, world.params.villagers do
       add_villager(world, number)
@@ -62,4 +63,7 @@ return {
   draw = picture,
 
   report = function(world) return world.data end,
+
+  always = properties.always,
+  sometimes = properties.sometimes,
 }

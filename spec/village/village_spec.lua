@@ -43,7 +43,7 @@ describe("a villager", function()
   end
 
   it("works for her food when the granary is empty", function()
-    world.data.grain, ada.met.hunger = 0, -1000
+    world.data.grain, world.data.stolen, ada.met.hunger = 0, 10, -1000
     run_until(world, function() return world.data.eaten == 1 end)
     assert.equal(2, world.data.harvested)
   end)
