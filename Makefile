@@ -5,6 +5,7 @@
 # make dist       packs the source into an archive
 # make test       runs the specs
 # make sanitize   runs them again under AddressSanitizer and UBSan, with assertions on
+# make cluster    runs the manual's Slurm and ssh recipes, on servers of its own
 # make bench      measures wits against its peers; ONLY=... narrows it
 # make lint       checks format, style and types; FILES=... narrows it
 # make format     formats the code; FILES=... narrows it
@@ -20,7 +21,7 @@ LUA_PACKAGE := lua5.4
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
-.PHONY: all module libraries specs setup run test sanitize bench clean always
+.PHONY: all module libraries specs setup run test sanitize cluster bench clean always
 .PHONY: install uninstall install-module dist
 .PHONY: format lint lint-format lint-c lint-lua lint-types lint-shell
 MAKEFLAGS += --no-print-directory
@@ -168,6 +169,9 @@ endif
 ifneq ($(filter bench,$(MAKECMDGOALS)),)
 APT_PACKAGES += luajit libnanoflann-dev libtcod-dev
 endif
+ifneq ($(filter cluster,$(MAKECMDGOALS)),)
+APT_PACKAGES += openssh-client libnss-wrapper libwrap0 libmunge2 libhwloc15
+endif
 
 INSTALLED = $(shell dpkg-query -W -f '$${db:Status-Status}=$${Package}\n' 2>/dev/null \
 	| sed -n 's/^installed=//p')
@@ -234,6 +238,9 @@ SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-rec
 sanitize: module
 	WITS_MALLOC=1 UBSAN_OPTIONS=print_stacktrace=1 $(MAKE) test BUILD=$(BUILD)/sanitize \
 		CFLAGS='-O1 -g -Werror -DWITS_DEBUG -fno-omit-frame-pointer $(SANITIZERS)'
+
+cluster: all
+	bash .ci/cluster.sh
 
 # Measuring ---------------------------------------------------------------------------------------
 

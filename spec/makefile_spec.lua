@@ -46,7 +46,8 @@ describe("make setup", function()
   it("installs the packages that the manual lists, and no others", function()
     local listed, wanted = {}, { ["build-essential"] = true }
     local section = file.read("docs/installing.md"):match "## Packages(.-)\n## "
-    local asked_for = set_up_without_rights("lint", "bench").out:match "Installing (.-)\n"
+    local asked_for =
+      set_up_without_rights("lint", "bench", "cluster").out:match "Installing (.-)\n"
     for row in section:gmatch "| `([^`]*)` |\n" do
       for name in row:gmatch "%S+" do
         listed[name] = true
