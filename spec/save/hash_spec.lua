@@ -32,6 +32,7 @@ describe("a busy scene that is saved and loaded at random ticks", function()
           local save = assert(loaded:save())
           loaded = wits.load(BUSY, { saved = save })
           assert_alike(original, loaded, "as loaded")
+          assert.same(original:agents()[1]:history(), loaded:agents()[1]:history())
         end
         original:step()
         loaded:step()

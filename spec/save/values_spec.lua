@@ -131,8 +131,8 @@ describe("a save", function()
   it("keeps tags and events that the scripts have not yet named again", function()
     local world = round_trip(
       scene_with(
-        "wits.machine('m'):state('a', { run = function(self) self.got = self:await(self.word) end })",
-        "world:spawn { name = 'ann', brain = 'm', data = { word = 'ping' } }:flock('geese', 3)"
+        "wits.machine('m'):state('a', { run = function(self) self.got = self:await(self.on) end })",
+        "world:spawn { name = 'ann', brain = 'm', data = { on = 'ping' } }:flock('geese', 3)"
       )
     )
     local ann = world:find "ann"

@@ -287,6 +287,7 @@ void wits_transfer_mind(wits_save *save, wits_mind *mind) {
         transfer_lasting_locals(save, mind);
     }
     wits_transfer_memories(save, mind);
+    wits_transfer_transition_log(archive, &mind->log, &mind->brains->names, mind->brains->now);
     if (has_started && archive->reading && !archive->failed) wits_states_changed(mind);
 }
 

@@ -21,3 +21,44 @@ void wits_transition_log_add(wits_transition_log *log, const wits_allocator *all
 void wits_transition_log_release(wits_transition_log *log, const wits_allocator *allocator) {
     wits_free(allocator, log->entries, log->capacity * sizeof *log->entries);
 }
+
+/* An agent mostly goes round a few states, so a saved entry may repeat one of the last few. */
+enum { REPEATS = 8, LONGEST_SAVED = 1024 };
+
+/* How many places before it an entry has the same names, or 0. */
+static uint32_t find_repeat(const wits_transition_log *log, uint32_t index) {
+    const wits_log_entry *entry = wits_transition_log_at(log, index);
+    for (uint32_t back = 1; back < REPEATS && back <= index; back++) {
+        const wits_log_entry *other = wits_transition_log_at(log, index - back);
+        if (other->from == entry->from && other->to == entry->to && other->event == entry->event)
+            return back;
+    }
+    return 0;
+}
+
+void wits_transfer_transition_log(wits_archive *archive, wits_transition_log *log,
+                                  wits_names *names, wits_ticks now) {
+    uint16_t count = (uint16_t)wits_archive_uint(archive, log->count, LONGEST_SAVED);
+    uint64_t tick = 0;
+    for (uint32_t i = 0; i < count && !archive->failed; i++) {
+        wits_log_entry entry =
+            archive->reading ? (wits_log_entry){0} : *wits_transition_log_at(log, i);
+        uint64_t code =
+            archive->reading ? 0 : ((uint64_t)entry.tick - tick) * REPEATS + find_repeat(log, i);
+        code = wits_archive_uint(archive, code, ((uint64_t)now - tick + 1) * REPEATS - 1);
+        uint32_t back = code % REPEATS;
+        if (!wits_archive_check(archive, back <= i, "a transition repeats nothing")) return;
+        if (back) {
+            entry = *wits_transition_log_at(log, i - back);
+        } else {
+            entry.from = wits_archive_name(archive, names, entry.from);
+            entry.to = wits_archive_name(archive, names, entry.to);
+            entry.event = wits_archive_name(archive, names, entry.event);
+        }
+        tick += code / REPEATS;
+        if (!archive->reading) continue;
+        entry.tick = (wits_ticks)tick;
+        wits_transition_log_add(log, names->allocator, count, entry);
+        wits_archive_check_memory(archive, log->count == i + 1);
+    }
+}

@@ -2,6 +2,7 @@
 #ifndef WITS_BRAIN_TRANSITION_LOG_H
 #define WITS_BRAIN_TRANSITION_LOG_H
 
+#include "core/base/archive.h"
 #include "core/base/memory.h"
 #include "core/brain/script_interface.h"
 
@@ -20,6 +21,9 @@ typedef struct wits_transition_log {
 void wits_transition_log_add(wits_transition_log *log, const wits_allocator *allocator,
                              uint16_t depth, wits_log_entry entry);
 void wits_transition_log_release(wits_transition_log *log, const wits_allocator *allocator);
+/* Writes a log, or reads one into an empty log. Its entries lose their edges. */
+void wits_transfer_transition_log(wits_archive *archive, wits_transition_log *log,
+                                  wits_names *names, wits_ticks now);
 
 /* Counting from the oldest. */
 static inline wits_log_entry *wits_transition_log_at(const wits_transition_log *log,
