@@ -33,6 +33,14 @@ local function starved(source)
 end
 
 describe("wits check", function()
+  it("loads a save in which an action waits that is aborted before it starts again", function()
+    local found = starved [[
+      local refuse = tree.action("refuse", function() return false end)
+      brain("a", tree.priority { refuse, lasting("carry", 5) })
+    ]]
+    assert.matches("'refuse' took over", found.carry)
+  end)
+
   it("finds actions that keep being aborted, and says by what", function()
     local never = "it never ended, and was aborted N times, always because "
     assert.same(

@@ -66,6 +66,7 @@ function Starvation:is_endless(agent, state, node)
     for _, pause in ipairs(is_there and visit.pauses or {}) do
       if pause.node == node then
         local is_long = (pause.left or math.huge) * core.status().tick > FOR_EVER
+        if not pause.coroutine then return false end -- loaded from a save, and yet to start again
         return is_long and not (pause.event or pause.sense) or self:loops_for_ever(pause.coroutine)
       end
     end

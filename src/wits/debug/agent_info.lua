@@ -80,7 +80,7 @@ local function made_plain(mind)
     if visit.payload ~= nil then visit.payload = value_text.describe(visit.payload) end
     for _, pause in ipairs(visit.pauses) do
       pause.sense = pause.sense and describe_awaited(pause.sense --[[@as table]], pause.coroutine)
-      pause.where, pause.coroutine = place_of(pause.coroutine), nil
+      pause.where, pause.coroutine = pause.coroutine and place_of(pause.coroutine), nil
     end
   end
   return mind
