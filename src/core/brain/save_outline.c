@@ -63,7 +63,7 @@ static void transfer_sense(outliner *self, int depth) {
     for (uint32_t i = 1; i < sense->size; i += sense[i].size) operands++;
     for (operands = wits_archive_count(archive, operands); operands > 0; operands--)
         transfer_sense(self, depth + 1);
-    self->machine->senses.items[index].size = self->sense - index;
+    if (archive->reading) self->machine->senses.items[index].size = self->sense - index;
 }
 
 static void transfer_node(outliner *self, int depth) {
@@ -73,13 +73,13 @@ static void transfer_node(outliner *self, int depth) {
     wits_node *node = &self->machine->nodes.items[index];
     node->kind = transfer_kind(archive, node->kind, WITS_NODE_KINDS, WITS_NODE_KIND_COUNT);
     node->name = transfer_name(self, node->name);
-    node->sense = self->sense;
+    if (archive->reading) node->sense = self->sense;
     if (wits_kind_takes(&WITS_NODE_KINDS[node->kind], WITS_PARAMETER_SENSE))
         transfer_sense(self, 1);
     for (uint32_t i = 1; i < node->size; i += node[i].size) children++;
     for (children = wits_archive_count(archive, children); children > 0; children--)
         transfer_node(self, depth + 1);
-    self->machine->nodes.items[index].size = self->node - index;
+    if (archive->reading) self->machine->nodes.items[index].size = self->node - index;
 }
 
 /* Of a state's edges, only the rules with a sense keep anything in a mind. */
