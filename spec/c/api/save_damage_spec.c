@@ -74,7 +74,7 @@ static bool try_to_load(save file, uint64_t seed) {
 static void no_damage_leads_to_a_crash(void **state) {
     (void)state;
     enum { TRIES = 150 };
-    for (uint64_t seed = 0; seed < trials(8); seed++) {
+    for (uint64_t seed = 8; seed < 8 + trials(8); seed++) {
         save sound = save_of_game(seed), file = {malloc(sound.size), sound.size};
         if (seed % 8 == 7) disguise_private_section(sound);
         dice luck = {seed};

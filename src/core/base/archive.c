@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/base/inline.h"
+
 static const char MAGIC[8] = "WITSSAVE";
 
 /* The header is the magic, the format and the length of the whole save. */
@@ -61,7 +63,7 @@ static bool make_room(wits_archive *archive, size_t length) {
     size_t needed = archive->output.count + length;
     if (needed <= archive->output.capacity) return true;
     if (needed > INT32_MAX)
-        return wits_archive_refuse(archive, WITS_OVER_LIMIT, "past the limit of 2 GB in a save");
+        return wits_archive_refuse(archive, WITS_OVER_LIMIT, "past the limit of 2 GiB in a save");
     return !archive->failed &&
            wits_archive_check_memory(
                archive, WITS_RESERVE(archive->allocator, &archive->output, needed + needed / 2));
@@ -79,26 +81,30 @@ static void write_word(wits_archive *archive, uint64_t word) {
     write_bytes(archive, bytes, WORD);
 }
 
-static void write_varint(wits_archive *archive, uint64_t value) {
-    if (!make_room(archive, LONGEST_VARINT)) return;
+WITS_ALWAYS_INLINE void write_varint(wits_archive *archive, uint64_t value) {
+    bool is_roomy = archive->output.capacity - archive->output.count >= LONGEST_VARINT;
+    if (!is_roomy && !make_room(archive, LONGEST_VARINT)) return;
     char *next = archive->output.items + archive->output.count;
     for (; value >= 0x80; value >>= 7) *next++ = (char)(value | 0x80);
     *next++ = (char)value;
     archive->output.count = (uint32_t)(next - archive->output.items);
 }
 
-static uint64_t read_varint(wits_archive *archive) {
+WITS_ALWAYS_INLINE uint64_t read_varint(wits_archive *archive) {
     uint64_t value = 0;
-    for (int shift = 0; shift < 64 && archive->next != archive->end; shift += 7) {
-        uint8_t byte = (uint8_t)*archive->next++;
+    const char *next = archive->next;
+    for (int shift = 0; shift < 64 && next != archive->end; shift += 7) {
+        uint8_t byte = (uint8_t)*next++;
         value |= (uint64_t)(byte & 0x7f) << shift;
-        if (byte < 0x80) return value;
+        if (byte >= 0x80) continue;
+        archive->next = next;
+        return value;
     }
     wits_archive_check(archive, false, "a number has no end");
     return 0;
 }
 
-static uint64_t varint(wits_archive *archive, uint64_t value) {
+WITS_ALWAYS_INLINE uint64_t varint(wits_archive *archive, uint64_t value) {
     if (archive->reading) return read_varint(archive);
     write_varint(archive, value);
     return value;
@@ -261,8 +267,12 @@ static uint64_t reversed(uint64_t bits) {
 
 float wits_archive_float(wits_archive *archive, float value, float least, float most) {
     uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    bits = (uint32_t)(reversed(wits_archive_uint(archive, reversed(bits) >> 32, UINT32_MAX)) >> 32);
+    if (!archive->reading) {
+        memcpy(&bits, &value, sizeof bits);
+        write_varint(archive, reversed(bits) >> 32);
+        return value;
+    }
+    bits = (uint32_t)(reversed(wits_archive_uint32(archive, 0)) >> 32);
     memcpy(&value, &bits, sizeof bits);
     if (accepts(archive, value >= least && value <= most)) return value;
     return least > 0 ? least : most < 0 ? most : 0;

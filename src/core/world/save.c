@@ -391,6 +391,7 @@ void wits_world_unload(wits_world *world, wits_save *save) {
     world->timers = (wits_timers){0};
     world->agents.count = world->roster.count = world->free_slots.count = 0;
     wits_motion_forget_progress(world->motion, undo->wanted_sweeps);
+    wits_motion_set_level(world->motion, world->level); /* its searches hold this level's costs */
     if (undo->level) wits_world_set_level(world, undo->level);
     apply_summary(world, undo->summary);
     wits_free(save->archive.allocator, undo, sizeof *undo);
