@@ -40,7 +40,8 @@ return {
   world = { bounds = { 0, 0, 44, 25 } },
 
   setup = function(world)
-    world.data.grain, world.data.harvested, world.data.eaten = places.FIRST_STOCK, 0, 0
+    world.data.first_stock = 10
+    world.data.grain, world.data.harvested, world.data.eaten = world.data.first_stock, 0, 0
     world.data.stolen, world.data.blows, world.data.stuns = 0, 0, 0
     for number = 1, world.params.villagers do
       add_villager(world, number)

@@ -9,7 +9,6 @@
 local function place(x, y, radius) return { x = x, y = y, radius = radius } end
 
 local places = {
-  FIRST_STOCK = 10, -- of grain in the granary
   field = place(7, 18, 5),
   granary = place(21, 20, 2.2),
   well = place(17, 11, 1.6),

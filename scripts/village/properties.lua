@@ -1,6 +1,4 @@
 -- What must hold in every run, and what `wits explore` must be able to bring about.
-local places = require "places"
-
 local properties = {}
 
 ---@param world wits.World
@@ -21,7 +19,7 @@ properties.always = {
   ["all grain is accounted for"] = function(world)
     if world:ticks() % 60 ~= 0 then return true end
     local village = world.data
-    local left = places.FIRST_STOCK + village.harvested - village.eaten - village.stolen
+    local left = village.first_stock + village.harvested - village.eaten - village.stolen
     return village.grain + grain_carried(world) == left
   end,
 }
