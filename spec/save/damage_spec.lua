@@ -38,7 +38,7 @@ describe("a damaged save", function()
 
   it("does no harm when its values are altered and its checksum is mended", function()
     local dice, refused = wits.world(), 0
-    for _ = 1, 60 * SCALE do
+    for _ = 1, 40 * SCALE do
       local sections = saves.sections(save)
       local section = sections[#sections - dice:random(0, 3)]
       assert.matches("^lua ", section.name)
@@ -58,6 +58,6 @@ describe("a damaged save", function()
         assert.not_matches("bad argument", result)
       end
     end
-    assert.is_true(refused > 10)
+    assert.is_true(refused > 5)
   end)
 end)

@@ -81,6 +81,12 @@ describe("a save, under edited scripts,", function()
     assert.equal(5, world:report().count)
   end)
 
+  it("keeps a variable that has moved to another file", function()
+    local scene = folder { ["main.lua"] = MAIN, ["gear.lua"] = GEAR, ["sequel.lua"] = MAIN }
+    local saved = wits.load(scene.path):save()
+    assert.equal(5, wits.load(scene:file "sequel.lua", { saved = saved }):report().count)
+  end)
+
   it("merges what play wrote with what the edit did", function()
     local ann, world = load_after(
       { "gear.lua", "price = 1", "price = 4" },

@@ -163,7 +163,7 @@ function Catalog:add_machine(machine)
   self:add(node, "<perceptions>", loaded.perceptions)
 end
 
----A local goes by its file and its name, whichever function uses it, unless it has a namesake.
+---A local goes first by its file and its name, unless it has a namesake.
 ---@private
 function Catalog:name_variables()
   local by_name = {}
@@ -172,8 +172,10 @@ function Catalog:name_variables()
   end
   for name, node in next, by_name do
     if node then
+      local ways = node.ways
       node.ways = {}
       link(self.root, "local " .. name, node)
+      table.move(ways, 1, 2, 3, node.ways) -- for when it has moved to another file
     end
   end
 end

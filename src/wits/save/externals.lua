@@ -35,7 +35,7 @@ local function describe_made(object, world)
   if kind == "wits.machine" then return "machine", machines.describe(data) end
   if kind == "wits.link" and data.world == world then return "link", data.id end
   if kind ~= "wits.sense" and kind ~= "wits.tree" then return nil end
-  if rawequal(data, object) then return kind:sub(#"wits." + 1), merged(data) end
+  if rawequal(data, object) then return kind == "wits.sense" and "sense" or "tree", merged(data) end
   return "handle", data
 end
 

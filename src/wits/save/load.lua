@@ -82,7 +82,7 @@ function Load:find_renames()
   for _, machine in ipairs(self.scene.machines) do
     local outline = self.header.machines[machine.name]
     local renamed = outline and machines.renames(outline, machine, catalog.digests) or {}
-    local states = catalog.root.children["definition of " .. machine.name].children
+    local states = catalog.root.children["definition of " .. machine.name].children or {}
     for old, new in next, renamed do
       states["." .. old] = states["." .. new]
     end
@@ -97,7 +97,7 @@ function Load:repeat_edits()
     local machine = handles.kind(node.value) == "wits.machine" and handles.unwrap(node.value)
     local saved = machine and machine.as_loaded and self.links.details[number]
     local outline = saved and self.header.machines[machine.name]
-    if outline and outline.digest == self.catalog.digests:machine(machine) then
+    if saved and outline and outline.digest == self.catalog.digests:machine(machine) then
       machines.restore(machine, saved)
     end
   end
@@ -157,7 +157,7 @@ function Load:install_machines(root, lost)
 end
 
 ---@private
----@return userdata save the binding's, to be closed
+---@return any save the binding's, to be closed
 ---@return table root
 function Load:read_values()
   local entries, links, scene = self.header.externals, self.links, self.scene
