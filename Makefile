@@ -30,7 +30,7 @@ ifndef V
 endif
 
 under = $(sort $(shell find $(wildcard $(1)) /dev/null -name '$(2)'))
-objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(call under,$(1),*.c))
+objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(filter-out %_windows.c,$(call under,$(1),*.c)))
 say = printf '  %-7s %s\n' $(1) $(2)
 
 # Whatever needs a package waits for `setup`, if that was asked for. pkg-config may be one of those
@@ -155,11 +155,15 @@ clean:
 
 -include $(call under,$(BUILD)/objects,*.d)
 
+# Other platforms ---------------------------------------------------------------------------------
+
+include src/package/dependencies.mk
+
 # Setting up --------------------------------------------------------------------------------------
 
 APT_PACKAGES := build-essential pkg-config liblua5.4-dev libsdl2-dev libsdl2-ttf-dev \
 	libsdl2-image-dev libfontconfig-dev libfribidi-dev libharfbuzz-dev libx11-dev \
-	libexpat1-dev zlib1g-dev libzstd-dev \
+	libexpat1-dev zlib1g-dev libzstd-dev libuv1-dev \
 	lua5.4 lua-argparse lua-dkjson lua-filesystem lua-busted fonts-dejavu-core fonts-wqy-microhei \
 	graphviz libcmocka-dev luarocks xvfb xauth xdotool x11-xkb-utils x11-xserver-utils \
 	libgl1-mesa-dri parallel
@@ -275,7 +279,7 @@ FILES := include src scripts spec docs/examples .ci
 C_FILES := $(strip $(call under,$(FILES),*.[ch]) $(call under,$(FILES),*.cpp))
 LUA_FILES := $(call under,$(FILES),*.lua)
 SHELL_FILES := $(strip $(call under,$(FILES),*.sh) $(filter .ci/%,$(call under,$(FILES),run)))
-TIDIED := $(patsubst %.c,$(BUILD)/tidied/%,$(filter %.c,$(C_FILES)))
+TIDIED := $(patsubst %.c,$(BUILD)/tidied/%,$(filter-out %_windows.c,$(filter %.c,$(C_FILES))))
 
 lint: lint-format lint-lua lint-shell lint-types lint-c
 	$(if $(C_FILES)$(LUA_FILES)$(SHELL_FILES),,$(error There is no code in $(FILES)))
