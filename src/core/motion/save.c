@@ -171,3 +171,21 @@ wits_suspended_order *wits_transfer_suspended_order(wits_archive *archive, wits_
                        "a route is missing");
     return suspended;
 }
+
+static bool has_agreeing_sets(const wits_motion *motion, uint32_t slot) {
+    const wits_mover *mover = &motion->movers[slot];
+    bool is_in[WITS_SETS];
+    for (wits_set set = 0; set < WITS_SETS; set++) is_in[set] = wits_is_in(motion, set, slot);
+    bool carried = mover->crossing && !mover->driven;
+    int passes = is_in[WITS_DIRECT] + is_in[WITS_SCALAR] + is_in[WITS_CROSSING];
+    return passes <= !mover->frozen && is_in[WITS_CROSSING] == (carried && !mover->frozen) &&
+           (is_in[WITS_DIRECT] || !is_in[WITS_LIMITED]) &&
+           (is_in[WITS_SCALAR] || !(is_in[WITS_AVOIDING] || is_in[WITS_FLOCKING])) &&
+           is_in[WITS_AVOIDING] == (is_in[WITS_PUSHING] || is_in[WITS_STEERING]);
+}
+
+bool wits_work_sets_agree(const wits_motion *motion) {
+    for (uint32_t slot = 0; slot < motion->blocks * WITS_BLOCK; slot++)
+        if (motion->movers[slot].present && !has_agreeing_sets(motion, slot)) return false;
+    return true;
+}

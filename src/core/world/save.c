@@ -288,7 +288,9 @@ static bool transfer_progress(wits_world *world, wits_archive *archive) {
     if (wits_archive_has(archive, PRIVATE_SECTION) &&
         wits_archive_begin(archive, PRIVATE_SECTION) &&
         wits_transfer_progress(archive, world->motion))
-        return wits_archive_end(archive);
+        return wits_archive_check(archive, !archive->reading || wits_work_sets_agree(world->motion),
+                                  "a body's work does not suit it") &&
+               wits_archive_end(archive);
     if (!archive->failed) wits_motion_start_afresh(world->motion);
     return !archive->failed;
 }
