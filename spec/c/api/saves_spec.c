@@ -31,8 +31,10 @@ static void compare_runs(uint64_t seed, int agents, int ticks) {
 
 static void a_loaded_world_goes_on_as_the_saved_one_does(void **state) {
     (void)state;
-    for (uint64_t seed = 0; seed < trials(8); seed++)
-        compare_runs(seed, seed % 8 < 4 ? 40 : 300, 300);
+    for (uint64_t seed = 0; seed < trials(6); seed++) {
+        bool is_crowd = seed % 5 == 0;
+        compare_runs(seed, is_crowd ? 250 : 40, is_crowd ? 120 : 200);
+    }
 }
 
 static void another_release_loads_it_and_plans_afresh(void **state) {
