@@ -110,9 +110,9 @@ SPEC(a_circle_of_250_crosses_within_3500_ticks) {
 }
 
 /* Everyone is like `body`, and is sent to the mirror image of its place. */
-static stage *swap_rooms(int door, int each_side, wits_body body) {
+static stage *swap_rooms(int door, int each_side, wits_body body, double tick) {
     enum { WIDTH = 41, HEIGHT = 21 };
-    stage *s = open_stage((wits_motion_settings){.tick = 0.1});
+    stage *s = open_stage((wits_motion_settings){.tick = tick});
     char picture[WIDTH * HEIGHT + 1] = {0};
     for (int i = 0; i < WIDTH * HEIGHT; i++)
         picture[i] = i % WIDTH == 20 && (i / WIDTH < 10 || i / WIDTH >= 10 + door) ? '#' : '.';
@@ -130,20 +130,51 @@ static stage *swap_rooms(int door, int each_side, wits_body body) {
 
 SPEC(two_crowds_get_through_one_door) {
     wits_body body = avoider(WITS_AVOID_STEER, (wits_vector){0}, 1.5F, 0.5F);
-    assert_all_arrive_without_crushing(swap_rooms(1, 1, body), 300);
-    assert_all_arrive_without_crushing(swap_rooms(1, 40, body), 1800);
+    assert_all_arrive_without_crushing(swap_rooms(1, 1, body, 0.1), 300);
+    assert_all_arrive_without_crushing(swap_rooms(1, 40, body, 0.1), 1200);
     body.radius = 0.4F;
-    assert_all_arrive_without_crushing(swap_rooms(2, 40, body), 1500);
+    assert_all_arrive_without_crushing(swap_rooms(2, 40, body, 0.1), 1500);
 }
 
+/* Each kind of body is tried at one of the ticks. Setting WITS_ALL_TICKS tries it at all three. */
 SPEC(forty_with_limits_pass_forty_in_a_door_within_three_minutes) {
-    for (wits_avoidance avoid = WITS_AVOID_PUSH; avoid <= WITS_AVOID_STEER; avoid++) {
-        wits_body body = avoider(avoid, (wits_vector){0}, 3, 0.5F);
-        body.turn_rate = 4, body.acceleration = 8;
-        stage *s = swap_rooms(1, 40, body);
-        run_until_all_arrive(s, 1800);
-        close_stage(s);
+    static const double ticks[] = {1.0 / 60, 0.05, 0.1};
+    static const struct {
+        float speed, turn_rate, acceleration;
+    } kinds[] = {{5, 3, 10}, {3, 6, 3}, {1.5F, 3, 4}};
+    for (size_t kind = 0; kind < WITS_COUNT(kinds); kind++)
+        for (size_t tick = 0; tick < WITS_COUNT(ticks); tick++) {
+            if (tick != kind && !getenv("WITS_ALL_TICKS")) continue;
+            for (wits_avoidance avoid = WITS_AVOID_PUSH; avoid <= WITS_AVOID_STEER; avoid++) {
+                wits_body body = avoider(avoid, (wits_vector){0}, kinds[kind].speed, 0.5F);
+                body.turn_rate = kinds[kind].turn_rate;
+                body.acceleration = kinds[kind].acceleration;
+                stage *s = swap_rooms(1, 40, body, ticks[tick]);
+                run_until_all_arrive(s, (int)(180 / ticks[tick]));
+                close_stage(s);
+            }
+        }
+}
+
+/* In single file, the door would pass at most ten of these bodies a second. */
+SPEC(a_crowd_goes_two_abreast_through_a_door_that_is_two_wide) {
+    enum { WIDTH = 31, HEIGHT = 15, WALL = 15, CROWD = 300 };
+    stage *s = open_stage((wits_motion_settings){.tick = 0.1});
+    char picture[WIDTH * HEIGHT + 1] = {0};
+    for (int i = 0; i < WIDTH * HEIGHT; i++)
+        picture[i] = i % WIDTH == WALL && i / WIDTH != 7 ? '#' : '.';
+    build_walls(s, WIDTH, picture);
+    for (int i = 0; i < CROWD; i++) {
+        int rank = i / 20, file = i % 20;
+        wits_vector from = {14.5F - 0.7F * (float)rank, 0.8F + 0.7F * (float)file};
+        order(s, spawn(s, avoider(WITS_AVOID_STEER, from, 5, 0.25F)), WITS_ORDER_GO_TO,
+              point(from.x + 16, from.y));
     }
+    run(s, 150);
+    int through = 0;
+    for (uint32_t slot = 0; slot < CROWD; slot++) through += at(s, slot).x > WALL + 0.5F;
+    assert_at_most(160, through);
+    close_stage(s);
 }
 
 /* How many of a crowd go through the farther of two doors, which is on nobody's shortest way. */
@@ -235,6 +266,7 @@ int main(void) {
         cmocka_unit_test(a_circle_of_250_crosses_within_3500_ticks),
         cmocka_unit_test(two_crowds_get_through_one_door),
         cmocka_unit_test(forty_with_limits_pass_forty_in_a_door_within_three_minutes),
+        cmocka_unit_test(a_crowd_goes_two_abreast_through_a_door_that_is_two_wide),
         cmocka_unit_test(a_jam_spreads_to_another_door_and_a_short_queue_does_not),
         cmocka_unit_test(a_flock_aligns_and_keeps_its_distance),
         cmocka_unit_test(each_rule_of_a_flock_works_alone_and_only_on_its_tag),

@@ -144,6 +144,29 @@ SPEC(one_in_a_dead_end_comes_out_to_let_another_in_and_goes_back) {
     }
 }
 
+/* Two stand across the way, and the shorter way round them is through the mud. */
+SPEC(the_way_round_a_stander_keeps_out_of_dear_terrain) {
+    enum { WIDTH = 12, HEIGHT = 9, MUDDY_ROWS = 4 };
+    uint8_t walls[WIDTH * HEIGHT] = {0}, painted[WIDTH * HEIGHT] = {0};
+    memset(painted, 1, (size_t)WIDTH * MUDDY_ROWS);
+    stage *s = open_stage((wits_motion_settings){.tick = 0.05});
+    set_level(s, (wits_level_settings){.cell = 1,
+                                       .terrains = &(wits_terrain){"mud", 10, 1, false},
+                                       .terrain_count = 1,
+                                       .extent = {0, 0, WIDTH, HEIGHT},
+                                       .walls = walls,
+                                       .painted = painted});
+    spawn(s, walker(6, 4, 1)), spawn(s, walker(6, 5, 1));
+    uint32_t slot = spawn_avoider(s, WITS_AVOID_PUSH, 1.5F, 4.4F);
+    order(s, slot, WITS_ORDER_GO_TO, point(10.5F, 4.4F));
+    for (int tick = 0; tick < 400; tick++) {
+        step(s);
+        assert_at_most(MUDDY_ROWS, at(s, slot).y);
+    }
+    assert_true(arrived(s, slot));
+    close_stage(s);
+}
+
 int main(void) {
     const struct CMUnitTest specs[] = {
         cmocka_unit_test(a_body_finds_its_way_out_of_a_bay_of_standers_with_no_map),
@@ -151,6 +174,7 @@ int main(void) {
         cmocka_unit_test(a_crowd_settles_round_the_goal_that_it_shares),
         cmocka_unit_test(a_body_passes_by_a_waypoint_that_is_taken),
         cmocka_unit_test(with_both_doors_filled_a_body_waits_until_either_is_free),
+        cmocka_unit_test(the_way_round_a_stander_keeps_out_of_dear_terrain),
         cmocka_unit_test(the_other_door_may_be_far_away),
         cmocka_unit_test(one_in_a_dead_end_comes_out_to_let_another_in_and_goes_back),
     };

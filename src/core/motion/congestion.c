@@ -1,12 +1,13 @@
 #include "core/motion/congestion.h"
 
+#include "core/base/hash.h"
 #include "core/motion/orders.h"
 #include "core/motion/path_planner.h"
 #include "core/motion/segments.h"
 #include "core/motion/traffic.h"
 
 #define SURVEY_SECONDS 1.0F
-#define HELD_UP 0.6F /* the frustration from which a body is part of a jam */
+#define JAMMED 0.6F /* the frustration from which a body is part of a jam */
 
 enum {
     TOLL_PER_BODY = 6,    /* for each survey that finds it held up */
@@ -25,20 +26,29 @@ void wits_congestion_release(wits_congestion *congestion) {
     *congestion = (wits_congestion){.allocator = allocator};
 }
 
+uint64_t wits_congestion_hash(const wits_congestion *congestion, uint64_t hash) {
+    uint64_t sum = 0; /* the order of the cells decides nothing */
+    for (uint32_t i = 0; i < congestion->tolled.count; i++) {
+        uint32_t cell = congestion->tolled.items[i];
+        sum += wits_hash(cell, congestion->tolls.items[cell]);
+    }
+    return wits_hash(wits_hash(hash, sum), congestion->round);
+}
+
 /* Tolls ---------------------------------------------------------------------------------------- */
 
-static bool is_held_up(const wits_motion *motion, uint32_t slot) {
+static bool is_in_jam(const wits_motion *motion, uint32_t slot) {
     const wits_mover *mover = &motion->movers[slot];
     if (mover->goal_kind != WITS_GOAL_CORNER || mover->crossing) return false;
     return mover->manoeuvring ? wits_role_of(motion, slot) == WITS_BODY_YIELDING
-                              : mover->frustration >= HELD_UP;
+                              : mover->frustration >= JAMMED;
 }
 
 static bool has_jam(const wits_motion *motion) {
     uint32_t count = 0;
     for (uint32_t block = 0; block < motion->blocks && count < SMALLEST_JAM; block++)
         for (uint64_t left = motion->sets[WITS_STEERING][block]; left;)
-            count += is_held_up(motion, wits_take_slot(&left, block));
+            count += is_in_jam(motion, wits_take_slot(&left, block));
     return count >= SMALLEST_JAM;
 }
 
@@ -75,7 +85,7 @@ void wits_survey_congestion(wits_motion *motion) {
     for (uint32_t block = 0; block < motion->blocks; block++)
         for (uint64_t left = motion->sets[WITS_STEERING][block]; left;) {
             uint32_t slot = wits_take_slot(&left, block);
-            if (is_held_up(motion, slot)) raise_toll(motion, slot);
+            if (is_in_jam(motion, slot)) raise_toll(motion, slot);
         }
     if (congestion->is_rerouting) return;
     congestion->round++;
@@ -91,7 +101,7 @@ static bool is_due_an_offer(const wits_motion *motion, uint32_t slot) {
     if (!wits_is_in(motion, WITS_STEERING, slot)) return false;
     const wits_mover *mover = &motion->movers[slot];
     return (motion->space->id[slot] + motion->planner->congestion.round) % ROUNDS_PER_OFFER == 0 &&
-           is_held_up(motion, slot) && !mover->on_detour && !mover->careful &&
+           is_in_jam(motion, slot) && !mover->on_detour && !mover->careful &&
            !wits_is_waiting_for_path(motion, slot);
 }
 

@@ -23,6 +23,7 @@ typedef struct wits_congestion {
 } wits_congestion;
 
 void wits_congestion_release(wits_congestion *congestion);
+uint64_t wits_congestion_hash(const wits_congestion *congestion, uint64_t hash);
 /* Brings the tolls up to date, when that is due. */
 void wits_survey_congestion(wits_motion *motion);
 /* Finds a new path for the next body in a jam. False once the round or the tick's budget is over.

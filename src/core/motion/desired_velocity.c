@@ -4,6 +4,7 @@
 #include "core/motion/manoeuvres.h"
 #include "core/motion/passes.h"
 #include "core/motion/path_following.h"
+#include "core/motion/queues.h"
 #include "core/motion/steering.h"
 
 #define SIDESTEP 0.05F            /* the share of full speed at which a body may step sideways */
@@ -62,10 +63,12 @@ static float path_speed(const wits_motion *motion, uint32_t slot, wits_vector di
     if (misalignment > 1e-4F && mover->turn_rate > 0 && !wits_is_gazing(mover))
         speed = mover->turn_rate * swing / misalignment;
     if (isinf(mover->acceleration)) return speed;
-    /* Speeding up would take the force that it needs to stop drifting sideways. */
+    /* Speeding up would take the force that it needs to stop drifting sideways. In a crowd the
+     * drift comes from others, or from sliding round a door post, and it would crawl for nothing.
+     */
     wits_vector velocity = wits_velocity(motion, slot);
     float drift = fabsf(wits_cross(velocity, direction));
-    if (drift > mover->acceleration * motion->tick)
+    if (drift > mover->acceleration * motion->tick && !mover->jostled)
         speed = wits_least(speed, wits_most(wits_dot(velocity, direction), 0) + drift / 2);
     /* With brakes that stop it in one tick, it would otherwise leap to and fro over the corner. */
     return wits_least(speed, (distance + swing / 2) / motion->tick);
@@ -107,6 +110,8 @@ static intent approach(wits_motion *motion, uint32_t slot) {
     float distance = wits_distance(position, goal);
     if (wits_is_in(motion, WITS_ON_PATH, slot))
         plan.speed = wits_least(plan.speed, path_speed(motion, slot, plan.direction, distance));
+    const wits_queue_place *queue = wits_queue_place_of(motion, slot);
+    if (queue) plan.speed = wits_least(plan.speed, queue->pace);
     if (runs_through) {
         plan.speed = wits_least(plan.speed, waypoint_speed(motion, slot, offset));
         return plan;
@@ -249,7 +254,8 @@ void wits_choose_desired_velocity(wits_motion *motion, uint32_t slot) {
     wits_mover *mover = &motion->movers[slot];
     wits_vector heading = wits_heading(motion, slot);
     mover->arriving = false;
-    if (mover->manoeuvring || !wits_goes_straight(mover) || !choose_full_step(motion, slot))
+    if (mover->manoeuvring || !wits_goes_straight(mover) || wits_queue_place_of(motion, slot) ||
+        !choose_full_step(motion, slot))
         choose_in_general(motion, slot);
     end_choice(mover, heading, false);
 }

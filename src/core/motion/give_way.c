@@ -8,6 +8,7 @@
 #include "core/motion/arrival.h"
 #include "core/motion/neighbours.h"
 #include "core/motion/orders.h"
+#include "core/motion/queues.h"
 #include "core/motion/traffic.h"
 
 #define REVIEW_SECONDS 0.2F
@@ -16,11 +17,9 @@
 #define DEEP 0.2F         /* an overlap, as a share of the distance at which two bodies touch */
 #define CLOSE 0.25F       /* a gap, as a share of the distance at which two bodies touch */
 #define STREAM_RANGE 8.0F /* radii within which it notices an oncoming stream */
-#define PASSING_ROOM 1.2F /* half a width, times the distance at which two bodies touch */
 #define EFFORT_PER_SECOND 30000.0F
 #define NEAR_WAYPOINT 3.0F /* times the distance at which two bodies touch */
 
-enum { WIDTH_PROBES = 8 };
 enum { EFFORT_TO_LOOK = 4 }; /* in the unit of a local search's */
 
 /* In reviews. */
@@ -55,27 +54,14 @@ static wits_vector direction_of(const wits_way *way) {
     return wits_direction(wits_subtract(way->points[1], way->points[0]), (wits_vector){0});
 }
 
-/* Whether a disc that just reaches the point fits between the walls, on any side of it. */
-static bool has_room_by(const wits_walls *walls, wits_vector point, float radius) {
-    wits_vector offset = {radius, 0};
-    for (int side = 0; side < 8; side++) {
-        wits_vector centre = wits_add(point, offset);
-        if (wits_walls_passable(walls, centre, centre, radius)) return true;
-        offset = wits_rotate(offset, (wits_vector){0.7071068F, 0.7071068F});
-    }
-    return false;
+/* Whether the way soon leads between walls that leave no room to pass the other. */
+static bool is_narrow(wits_motion *motion, uint32_t slot, const wits_way *way, uint32_t other) {
+    return !isinf(wits_distance_to_narrows(motion, slot, way, wits_touching(motion, slot, other)));
 }
 
-/* Whether the way soon leads between walls that leave no room to pass. */
-static bool is_narrow(wits_motion *motion, uint32_t slot, const wits_way *way, float touching) {
-    const wits_walls *walls = wits_walls_of(motion, slot);
-    if (!walls || way->count == 0) return false;
-    motion->traffic.budget -= EFFORT_TO_LOOK;
-    for (int probe = 1; probe <= WIDTH_PROBES; probe++) {
-        wits_vector point = wits_point_along_way(way, (float)probe * touching / 2);
-        if (!has_room_by(walls, point, PASSING_ROOM * touching)) return true;
-    }
-    return false;
+/* Whether the body has long got no nearer to its goal. One in a slow queue still does. */
+static bool is_at_standstill(const wits_motion *motion, uint32_t slot) {
+    return motion->traffic.reviews.items[slot].fruitless >= HOPELESS;
 }
 
 /* Whether a traveller in the way will not get out of it by carrying on. */
@@ -87,11 +73,7 @@ static bool is_deadlocked_with(const wits_motion *motion, uint32_t slot, const w
     uint32_t both_stuck = stuck_for(motion, slot) < stuck_for(motion, other)
                               ? stuck_for(motion, slot)
                               : stuck_for(motion, other);
-    /* Two that press into a door from either side, for one goal, nearly always slide through. */
-    if (wits_share_goal(motion, slot, other) &&
-        motion->movers[slot].goal_kind == WITS_GOAL_CORNER &&
-        motion->movers[slot].avoid == WITS_AVOID_STEER && both_stuck < LONG_STUCK)
-        return false;
+    if (wits_tries_in_vain(motion, slot) && wits_tries_in_vain(motion, other)) return true;
     if (mutual && opposed) return stuck_for(motion, slot) >= STUCK;
     return both_stuck >= (mutual ? WEDGED : opposed ? LONG_STUCK : HOPELESS);
 }
@@ -169,6 +151,7 @@ static bool is_waypoint_crowded(const wits_motion *motion, uint32_t slot, uint32
 /* Looks for another spot at which to give way. */
 static void give_way_afresh(wits_motion *motion, uint32_t slot) {
     const wits_manoeuvre *manoeuvre = wits_manoeuvre_of(motion, slot);
+    if (!manoeuvre) return;
     if (!wits_space_holds(motion->space, manoeuvre->other) ||
         !wits_ask_to_give_way(motion, slot, manoeuvre->other.slot, manoeuvre->priority))
         wits_end_manoeuvre(motion, slot);
@@ -177,7 +160,7 @@ static void give_way_afresh(wits_motion *motion, uint32_t slot) {
 /* Whether one that has come to rest for the same goal is wedged in a door beside this body. */
 static bool jams_door(wits_motion *motion, uint32_t slot, const wits_way *way, uint32_t other) {
     return motion->movers[other].manoeuvring && wits_is_nearer_to_goal(motion, slot, other) &&
-           is_narrow(motion, slot, way, wits_touching(motion, slot, other));
+           is_narrow(motion, slot, way, other);
 }
 
 /* Deals with one body in the way. False if that will not move. */
@@ -201,12 +184,12 @@ static bool displace(wits_motion *motion, uint32_t slot, const wits_way *way, ui
         if (!is_deadlocked_with(motion, slot, way, other) ||
             !outranks(mine, wits_priority_of(motion, other)))
             return true;
-        /* In the open, avoidance nearly always finds a way by, and is quicker. */
-        mine.narrow =
-            mine.narrow || is_narrow(motion, slot, way, wits_touching(motion, slot, other));
-        if (!mine.narrow &&
-            (stuck_for(motion, slot) < HOPELESS || wits_share_goal(motion, slot, other)))
+        /* Where there is room to pass, avoidance nearly always finds it, and is quicker. */
+        mine.narrow = mine.narrow || is_narrow(motion, slot, way, other);
+        if ((!mine.narrow || wits_share_queue(motion, slot, other)) &&
+            !(is_at_standstill(motion, slot) && is_at_standstill(motion, other)))
             return true;
+        if (!mine.narrow && wits_share_goal(motion, slot, other)) return true;
         return ask(motion, slot, other, mine);
     case WITS_BODY_YIELDING:
         if (!yielding && waits_for_other(motion, other, slot) && wait_for_stream(motion, slot))
@@ -273,7 +256,7 @@ static void resolve(wits_motion *motion, uint32_t slot) {
         }
         /* It is not blocked while the way is being cleared. */
         if (wits_role_of(motion, blockers[i]) == WITS_BODY_YIELDING &&
-            !stuck_for(motion, blockers[i])) {
+            !stuck_for(motion, blockers[i]) && !wits_tries_in_vain(motion, blockers[i])) {
             motion->movers[slot].stalled = 0;
             if (yielding && wits_is_walking(wits_manoeuvre_of(motion, blockers[i])))
                 motion->traffic.reviews.items[slot].stuck = 1;
@@ -353,18 +336,32 @@ static bool is_hindered(const wits_motion *motion, uint32_t slot) {
            (mover->driven || !wits_same(wits_velocity(motion, slot), mover->desired));
 }
 
-/* A body may keep moving and yet get no nearer, which shows only over a longer time. */
+/* A body may keep moving and yet get no nearer, which shows only over a longer time. A manoeuvre
+ * may also lead away from the goal, so long as it leads somewhere. */
 static bool is_going_nowhere(const wits_motion *motion, uint32_t slot, wits_review *last) {
-    float left = wits_distance_left(motion, slot);
-    bool is_other_trip = !wits_same(last->target, wits_target_position(motion, slot));
-    if (motion->movers[slot].manoeuvring || is_other_trip ||
-        left < last->least_left - motion->space->radius[slot]) {
+    float left = wits_distance_left(motion, slot), radius = motion->space->radius[slot];
+    bool manoeuvring = motion->movers[slot].manoeuvring;
+    float gain = last->least_left - left;
+    if (!wits_same(last->target, wits_target_position(motion, slot)) ||
+        (manoeuvring ? fabsf(gain) / 2 : gain) > radius) {
         last->target = wits_target_position(motion, slot);
         last->least_left = left, last->fruitless = 0;
     }
-    if (++last->fruitless < FRUITLESS) return false;
-    last->least_left = left, last->fruitless = 0;
+    if (++last->fruitless % FRUITLESS != 0 || manoeuvring) return false;
+    last->least_left = left;
     return true;
+}
+
+/* To wait is as fruitless as the trip that the body waits for. */
+static uint32_t fruitless_while_standing(const wits_motion *motion, uint32_t slot) {
+    const wits_manoeuvre *manoeuvre = wits_manoeuvre_of(motion, slot);
+    if (!manoeuvre || manoeuvre->kind != WITS_GIVE_WAY ||
+        !wits_space_holds(motion->space, manoeuvre->priority.owner))
+        return 0;
+    const wits_review *reviews = motion->traffic.reviews.items;
+    uint32_t own = reviews[slot].fruitless,
+             awaited = reviews[manoeuvre->priority.owner.slot].fruitless;
+    return 1 + (own < awaited ? own : awaited);
 }
 
 /* Returns whether the body is stuck. */
@@ -375,16 +372,25 @@ static bool review(wits_motion *motion, uint32_t slot, float seconds) {
         float gain = wits_distance(last->position, next) - wits_distance(position, next);
         bool slow = gain < STUCK_PACE * motion->speed[slot] * seconds && is_hindered(motion, slot);
         const wits_mover *mover = &motion->movers[slot];
-        bool stuck = slow || (mover->stalled >= motion->ticks_until_blocked && !mover->manoeuvring);
+        bool stuck = slow || (mover->manoeuvring ? wits_tries_in_vain(motion, slot)
+                                                 : mover->stalled >= motion->ticks_until_blocked);
         last->stuck = stuck ? last->stuck + 1 : 0;
         if (is_going_nowhere(motion, slot, last) && last->stuck < LONG_STUCK)
             last->stuck = LONG_STUCK;
         last->position = position;
     } else {
-        *last = (wits_review){position, .least_left = INFINITY, .id = motion->space->id[slot]};
+        uint32_t fruitless = fruitless_while_standing(motion, slot);
+        if (fruitless == 0 || last->id != motion->space->id[slot])
+            *last = (wits_review){.least_left = INFINITY, .id = motion->space->id[slot]};
+        last->position = position, last->stuck = 0, last->fruitless = fruitless;
     }
     wits_manoeuvre *manoeuvre = wits_manoeuvre_of(motion, slot);
     if (manoeuvre) review_manoeuvre(motion, slot, manoeuvre);
+    wits_review_queue(motion, slot, is_hindered(motion, slot));
+    /* A queue that pressed on to the door would leave those who come out of it no way. */
+    if (wits_queue_place_of(motion, slot) && motion->traffic.budget > 0 &&
+        wait_for_stream(motion, slot))
+        wits_leave_queue(motion, slot);
     return last->stuck > 0 && is_under_way(motion, slot);
 }
 

@@ -4,6 +4,13 @@
 
 #include "core/motion/motion.h"
 
+/* A body's place in the queue for a narrow door or corridor. All zero if it is in none. */
+typedef struct wits_queue_place {
+    wits_vector mouth;   /* where the walls close in */
+    wits_vector through; /* the direction in which it will pass there */
+    float pace;          /* the speed that keeps it behind those before it; may be INFINITY */
+} wits_queue_place;
+
 /* How a body has got on since it was last reviewed. */
 typedef struct wits_review {
     wits_vector position, target;
@@ -11,6 +18,7 @@ typedef struct wits_review {
     uint32_t fruitless; /* reviews since it got that near */
     uint32_t id;        /* of the body that this was about */
     uint32_t stuck;     /* reviews in a row at which it had hardly got on */
+    wits_queue_place queue;
 } wits_review;
 
 typedef struct wits_manoeuvre_batch wits_manoeuvre_batch;

@@ -1,7 +1,8 @@
-/* A body's share of the world's hash. */
+/* Motion's share of the world's hash. */
 #include "core/base/hash.h"
 #include "core/motion/manoeuvres.h"
 #include "core/motion/orders.h"
+#include "core/motion/path_planner.h"
 #include "core/motion/routes.h"
 
 static uint64_t hash_vector(uint64_t hash, wits_vector vector) {
@@ -58,6 +59,12 @@ uint64_t wits_motion_hash(const wits_motion *motion, uint32_t slot, uint64_t has
                                 mover->extras->crossing.left);
     hash = wits_manoeuvre_hash(motion, slot, hash);
     return wits_is_gazing(mover) ? hash_gaze(hash, &mover->extras->gaze) : hash;
+}
+
+uint64_t wits_motion_hash_shared(const wits_motion *motion, uint64_t hash) {
+    int32_t debt = motion->traffic.budget < 0 ? -motion->traffic.budget : 0;
+    hash = wits_hash(hash, (uint64_t)debt);
+    return motion->planner ? wits_congestion_hash(&motion->planner->congestion, hash) : hash;
 }
 
 uint64_t wits_suspended_order_hash(const wits_suspended_order *suspended, uint64_t hash,

@@ -7,6 +7,7 @@
 #define WALL_ROOM                                                                                  \
     0.98F /* the share of its radius that a body needs, since it slides past a graze */
 #define BODY_ROOM 0.995F /* likewise, of the distance at which two touch */
+#define MOST_GROUND_TOLL 8.0
 #define SQUEEZE 0.96F
 #define NODE_ROOM 1.03F /* a little more, for the edges between nodes round a body */
 
@@ -32,6 +33,7 @@ struct wits_local_search {
     wits_local_result *result;
     const wits_walls *walls;
     float radius, spacing;
+    bool costs_vary;
     uint32_t node_count, open_count, near_count;
     near_body near[MOST_NEAR + 1]; /* round the node or segment in hand */
     node nodes[WITS_MOST_LOCAL_NODES];
@@ -130,6 +132,25 @@ static float toll_between(wits_local_search *search, wits_vector from, wits_vect
     return toll;
 }
 
+static double cost_at(const wits_local_search *search, wits_vector point) {
+    const wits_level *level = search->motion->level;
+    wits_costs costs = search->motion->movers[search->query->slot].costs;
+    return level->tables.items[costs].cost[wits_level_terrain_at(level, point)];
+}
+
+/* What each metre of the segment adds for its dearest terrain, if that is dearer than where the
+ * body stands. It is bounded, since even bad ground is better than no way. */
+static float toll_of_ground(const wits_local_search *search, wits_vector from, wits_vector to) {
+    if (!search->costs_vary) return 0;
+    double usual = cost_at(search, search->nodes[START].point), dearest = usual;
+    wits_vector along = wits_subtract(to, from);
+    int probes = 1 + (int)(wits_length(along) / (2 * search->spacing));
+    for (int i = 1; i <= probes; i++)
+        dearest =
+            fmax(dearest, cost_at(search, wits_add_scaled(from, along, (float)i / (float)probes)));
+    return (float)fmin(dearest / usual - 1, MOST_GROUND_TOLL);
+}
+
 static bool is_taken(const wits_local_search *search, wits_vector point) {
     for (const near_body *other = search->near; other < search->near + search->near_count; other++)
         if (wits_distance(point, other->centre) < BODY_ROOM * other->touching) return true;
@@ -173,7 +194,8 @@ static void relax(wits_local_search *search, uint16_t parent, int32_t column, in
     }
     float length = wits_distance(from->point, next.point);
     if (from->cost + length >= next.cost) return;
-    float toll = toll_between(search, from->point, next.point);
+    float toll = toll_between(search, from->point, next.point) +
+                 toll_of_ground(search, from->point, next.point);
     if (isinf(toll) || from->cost + length * (1 + toll) >= next.cost) return;
     next.cost = from->cost + length * (1 + toll), next.parent = parent;
     next.estimate = next.cost + distance_to_aim(search->query, next.point);
@@ -205,10 +227,11 @@ static const node *find_best(wits_local_search *search) {
 
 static float toll_of_leg(wits_local_search *search, wits_vector from, wits_vector to) {
     gather_near(search, wits_scale(wits_add(from, to), 0.5F), wits_distance(from, to) / 2);
-    return toll_between(search, from, to);
+    return toll_between(search, from, to) + toll_of_ground(search, from, to);
 }
 
-/* Whether the corner can be left out. Through other bodies, only if it is hardly a corner. */
+/* Whether the corner can be left out. Through other bodies or dear terrain, only if it is hardly a
+ * corner. */
 static bool can_cut(wits_local_search *search, wits_vector from, wits_vector corner,
                     wits_vector to) {
     if (wits_distance_to_segment(corner, from, to) < 0.02F * search->spacing) return true;
@@ -255,6 +278,8 @@ void wits_search_locally(wits_local_search *search, const wits_motion *motion,
     *result = (wits_local_result){0};
     search->motion = motion, search->query = query, search->result = result;
     search->walls = wits_walls_of(motion, query->slot);
+    search->costs_vary =
+        motion->walls && !wits_level_is_uniform(motion->level, motion->movers[query->slot].costs);
     search->radius = motion->space->radius[query->slot];
     search->spacing = spacing_for(motion, search->radius) / (query->fine ? 2 : 1);
     wits_vector start = wits_space_position(motion->space, query->slot);

@@ -123,7 +123,13 @@ static uint64_t hash_review(const wits_motion *motion, uint32_t slot, uint64_t h
     if (review->id != motion->space->id[slot]) return hash;
     hash = wits_hash(wits_hash(hash, review->stuck), review->fruitless);
     hash = hash_point(hash_point(hash, review->position), review->target);
-    return wits_hash_number(hash, review->least_left);
+    hash = hash_point(hash_point(hash, review->queue.mouth), review->queue.through);
+    return wits_hash_number(wits_hash_number(hash, review->queue.pace), review->least_left);
+}
+
+static uint64_t hash_priority(uint64_t hash, wits_priority priority) {
+    hash = wits_hash(wits_hash_number(hash, priority.rank), priority.owner.id);
+    return wits_hash(wits_hash(hash, priority.depth), priority.on_order + 2U * priority.narrow);
 }
 
 uint64_t wits_manoeuvre_hash(const wits_motion *motion, uint32_t slot, uint64_t hash) {
@@ -132,7 +138,14 @@ uint64_t wits_manoeuvre_hash(const wits_motion *motion, uint32_t slot, uint64_t 
     if (!manoeuvre) return hash;
     hash = wits_hash(wits_hash(hash, manoeuvre->retries), manoeuvre->stander_count);
     hash = wits_hash(wits_hash(hash, manoeuvre->slips_until), manoeuvre->fixed_until);
+    hash = wits_hash(wits_hash(hash, manoeuvre->first_asked), manoeuvre->last_asked);
+    hash = wits_hash(hash, manoeuvre->asker);
+    for (uint32_t i = 0; i < manoeuvre->stander_count; i++)
+        hash = hash_point(wits_hash(hash, manoeuvre->standers[i].agent.id),
+                          manoeuvre->standers[i].position);
     if (!motion->movers[slot].manoeuvring) return hash;
+    if (manoeuvre->kind == WITS_GIVE_WAY) hash = hash_priority(hash, manoeuvre->priority);
+    hash = wits_hash(hash_point(hash, manoeuvre->target), manoeuvre->past_other);
     hash = wits_hash(wits_hash(hash, manoeuvre->kind), manoeuvre->other.id);
     hash = wits_hash(hash, manoeuvre->reviews);
     for (uint32_t i = manoeuvre->next; i < manoeuvre->way.count; i++)

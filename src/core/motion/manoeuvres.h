@@ -45,6 +45,8 @@ typedef struct wits_manoeuvre {
     uint32_t retries;     /* times in a row that it came to rest */
     uint64_t slips_until; /* the tick until which it ignores others, to get out of a wedge */
     uint64_t fixed_until; /* the tick until which it is not asked to give way, since it could not */
+    uint32_t asker;       /* the id of the last body that asked it to */
+    uint64_t first_asked, last_asked; /* the ticks of that one's latest run of requests */
 
     struct wits_manoeuvre *next_spare;
 } wits_manoeuvre;
@@ -66,14 +68,25 @@ static inline bool wits_is_resting(const wits_manoeuvre *manoeuvre) {
 
 static inline bool wits_is_slipping(const wits_motion *motion, uint32_t slot) {
     const wits_mover *mover = &motion->movers[slot];
-    return mover->manoeuvring && motion->ticks < mover->manoeuvre->slips_until;
+    return mover->manoeuvre && motion->ticks < mover->manoeuvre->slips_until;
 }
 
-/* Walking and giving way count as progress. Shuffling nearer to a goal that is taken does not. */
+enum { WITS_IN_VAIN = 75 }; /* reviews */
+
+/* Whether the body, or the one that it waits for, has got nowhere for so long that it should say
+ * so. */
+static inline bool wits_tries_in_vain(const wits_motion *motion, uint32_t slot) {
+    const wits_traffic *traffic = &motion->traffic;
+    return slot < traffic->reviews.capacity &&
+           traffic->reviews.items[slot].fruitless >= WITS_IN_VAIN;
+}
+
+/* Walking and giving way count as progress, until they have long led nowhere. Shuffling nearer to a
+ * goal that is taken does not. */
 static inline bool wits_manoeuvre_is_progress(const wits_motion *motion, uint32_t slot) {
     const wits_mover *mover = &motion->movers[slot];
     if (mover->driven && wits_is_walking(mover->manoeuvre)) return false; /* its positions tell */
-    if (mover->manoeuvre->kind < WITS_SETTLE) return true;
+    if (mover->manoeuvre->kind < WITS_SETTLE) return !wits_tries_in_vain(motion, slot);
     return wits_is_walking(mover->manoeuvre) && mover->stalled < motion->ticks_until_blocked;
 }
 

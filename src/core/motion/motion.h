@@ -126,6 +126,8 @@ void wits_motion_plan(wits_motion *motion);
 /* Then moves everyone, and returns a distance that nobody's step exceeded. */
 float wits_motion_step(wits_motion *motion);
 
+/* Covers what belongs to no one body: the tolls of jams, and the work owed for giving way. */
+uint64_t wits_motion_hash_shared(const wits_motion *motion, uint64_t hash);
 /* Covers the body and its order, but for a flock's tag: the number of a tag is not repeatable. */
 uint64_t wits_motion_hash(const wits_motion *motion, uint32_t slot, uint64_t hash);
 /* Likewise for a suspended order. The tag goes to `flocked`, for the caller to hash by name. */

@@ -2,8 +2,8 @@
  * Each neighbour rules out half of all velocities, and the body takes the best of what is left.
  *
  * ORCA alone crawls in a queue, overlaps in a crush and deadlocks in a door. So precedence.c gives
- * some bodies the right of way, steering_contacts.c bounds overlaps, and give_way.c ends deadlocks.
- */
+ * some bodies the right of way, steering_contacts.c keeps a crush moving and bounds its overlaps,
+ * and give_way.c ends deadlocks. */
 #include "core/base/hash.h"
 #include "core/motion/orca_cones.h"
 #include "core/motion/passes.h"
@@ -14,10 +14,7 @@
 #define SEPARATION_SECONDS 0.3F /* in which to undo an overlap */
 #define HEADWAY 0.2F            /* seconds that a body keeps behind one that goes its way */
 #define PILED_UP 0.4F           /* overlaps this deep with two others are left to pushing */
-#define KEEP_RIGHT 0.3F        /* radians by which a frustrated body veers, so that a jam rotates */
-#define KEEP_RIGHT_IN_JAM 0.8F /* the same on a map */
-#define KEEP_RIGHT_OF_EACH 0.1F /* and for each oncoming body after the first */
-#define MOST_ONCOMING 3.0F
+#define KEEP_RIGHT 0.3F   /* radians by which a frustrated body veers, so that a jam rotates */
 #define STUCK_JITTER 2.0F /* radians by which a body that is stuck tries other directions */
 
 /* The seconds for which a body keeps clear of another. It needs only a short warning of one that it
@@ -78,20 +75,21 @@ static void avoid(const wits_motion *motion, uint32_t slot, const wits_nearby_bo
     }
 }
 
-/* The angle by which a body keeps to the right, which sorts opposing crowds into lanes. On a map,
- * all make for the same corners, so it veers early and hard, but only for oncoming bodies. */
+static bool is_oncoming(const wits_motion *motion, uint32_t slot, const wits_nearby_body *other) {
+    const wits_mover *self = &motion->movers[slot], *them = &motion->movers[other->slot];
+    return !wits_same(them->destination, self->destination) &&
+           wits_dot(other->away, self->intended) < 0 &&
+           wits_dot(them->intended, self->intended) < 0;
+}
+
+/* The angle by which a body keeps to the right when oncoming ones hold it up, which sorts opposing
+ * crowds into lanes. */
 static float veer(const wits_motion *motion, uint32_t slot, const wits_nearby_body *others,
                   uint32_t count) {
-    const wits_mover *mover = &motion->movers[slot];
-    float frustration = mover->frustration < WITS_NOTICED ? 0 : mover->frustration, oncoming = 0;
-    if (!motion->walls) return frustration * KEEP_RIGHT;
-    for (uint32_t i = 0; i < count; i++)
-        oncoming += !wits_same(motion->movers[others[i].slot].destination, mover->destination) &&
-                    wits_dot(others[i].away, mover->intended) < 0 &&
-                    wits_dot(motion->movers[others[i].slot].intended, mover->intended) < 0;
-    if (oncoming == 0) return 0;
-    return frustration * KEEP_RIGHT_IN_JAM +
-           wits_least(oncoming - 1, MOST_ONCOMING) * KEEP_RIGHT_OF_EACH;
+    float frustration = motion->movers[slot].frustration;
+    for (uint32_t i = 0; i < count && frustration >= WITS_NOTICED; i++)
+        if (is_oncoming(motion, slot, &others[i])) return frustration * KEEP_RIGHT;
+    return 0;
 }
 
 /* The velocity to get as near to as the constraints allow. */
@@ -100,10 +98,11 @@ static wits_vector preferred_velocity(const wits_motion *motion, uint32_t slot,
     const wits_mover *mover = &motion->movers[slot];
     if (mover->manoeuvring || mover->arriving) return mover->intended;
     float angle = veer(motion, slot, others, count);
-    if (mover->stalled > 2 * motion->ticks_until_blocked) {
-        uint64_t second = motion->ticks / motion->ticks_until_blocked / 2;
-        angle += STUCK_JITTER *
-                 wits_signed_unit(wits_hash(wits_hash(0, motion->space->id[slot]), second));
+    /* Shaking is what breaks an arch of bodies across a door. */
+    uint32_t period = (motion->ticks_until_blocked + 1U) / 2;
+    if (mover->stalled >= period && mover->stalled > 1) {
+        uint64_t self = wits_hash(0, motion->space->id[slot]);
+        angle += STUCK_JITTER * wits_signed_unit(wits_hash(self, motion->ticks / period));
     }
     wits_vector velocity =
         wits_scale(mover->intended, wits_is_eager(motion, slot) ? WITS_EAGERNESS : 1);
@@ -119,12 +118,14 @@ static void list_contacts(const wits_motion *motion, uint32_t slot, const wits_n
                           const wits_precedence *turns, uint32_t count) {
     if (!wits_has_room_for_contacts(motion)) return;
     wits_steering_contacts *contacts = &motion->steering_contacts.items[slot];
-    contacts->ahead = 0;
+    contacts->ahead = contacts->behind = 0;
     for (uint32_t i = 0; i < count; i++) {
         float closing = motion->speed[slot] + motion->speed[others[i].slot];
         if (wits_gap(&others[i]) > closing * motion->tick) continue;
         if (turns[i] == WITS_QUEUES || turns[i] == WITS_GIVES_WAY)
             contacts->ahead |= 1 << contacts->count;
+        if (turns[i] == WITS_LEADS || turns[i] == WITS_GOES_FIRST)
+            contacts->behind |= 1 << contacts->count;
         contacts->others[contacts->count++] = others[i].slot;
     }
 }
@@ -154,6 +155,6 @@ static wits_vector orca_velocity(const wits_motion *motion, uint32_t slot) {
 void wits_steer(wits_motion *motion, uint32_t slot) {
     wits_vector velocity = orca_velocity(motion, slot);
     if (wits_has_room_for_contacts(motion) && motion->steering_contacts.items[slot].count > 0)
-        motion->steering_contacts.items[slot].preferred = velocity;
+        motion->steering_contacts.items[slot].velocity = velocity;
     else motion->movers[slot].chosen = wits_turn_to_velocity(motion, slot, velocity);
 }

@@ -14,6 +14,7 @@
 #include "core/motion/leeway.h"
 #include "core/motion/orders.h"
 #include "core/motion/path_planner.h"
+#include "core/motion/queues.h"
 #include "core/motion/segments.h"
 
 /* Shares of a body's radius. In a crowd not everyone can stand on a corner, and sliding takes care
@@ -63,6 +64,7 @@ void wits_drop_path(wits_motion *motion, uint32_t slot) {
     mover->destination =
         stands ? wits_space_position(motion->space, slot) : wits_goal(motion, slot);
     mover->careful = mover->getting_out = mover->on_detour = mover->wants_detour = false;
+    wits_leave_queue(motion, slot);
     wits_mark_path_stale(motion, slot);
 }
 
@@ -235,8 +237,20 @@ static double cost_by_goal(wits_motion *motion, uint32_t slot, wits_vector point
                         wits_segment_cost(motion, slot, goal, point, CORE, INFINITY));
 }
 
+/* Whether a body among others has got beyond its corner, without having touched it. */
+static bool is_past_corner(const wits_motion *motion, uint32_t slot, wits_vector after) {
+    const wits_mover *mover = &motion->movers[slot];
+    wits_vector corner = wits_goal(motion, slot), position = wits_motion_standpoint(motion, slot);
+    return mover->avoid != WITS_AVOID_NONE && !mover->careful &&
+           wits_dot(wits_subtract(position, corner), wits_subtract(after, corner)) > 0;
+}
+
 static bool can_cut_corner(wits_motion *motion, uint32_t slot, wits_vector after, bool is_near) {
     wits_vector position = wits_motion_standpoint(motion, slot);
+    /* To go back for it would be to walk against the crowd. */
+    if (is_past_corner(motion, slot, after))
+        return !isinf(wits_segment_cost(motion, slot, position, after, CORE,
+                                        cost_by_goal(motion, slot, after)));
     bool crowded = is_near && motion->movers[slot].jostled;
     return !isinf(crowded ? wits_segment_cost(motion, slot, position, after, GRAZING, INFINITY)
                           : wits_segment_cost(motion, slot, position, after, WHOLE,

@@ -5,7 +5,7 @@
 
 #define SAME_WAY 0.7F /* the cosine of the angle within which two bodies go the same way */
 #define CRAWL 0.5F    /* a share of full speed */
-#define HELD_UP 0.4F  /* the frustration from which one of two gets the right of way */
+#define CONFLICT 0.4F /* the frustration from which one of two gets the right of way */
 
 static wits_vector heading_for(const wits_motion *motion, uint32_t slot) {
     const wits_mover *mover = &motion->movers[slot];
@@ -51,7 +51,7 @@ static wits_precedence precedence_over(const wits_motion *motion, uint32_t slot,
                                        const wits_nearby_body *other) {
     const wits_mover *self = &motion->movers[slot], *them = &motion->movers[other->slot];
     if (self->manoeuvring || them->manoeuvring) return precedence_in_manoeuvre(motion, slot);
-    bool held_up = wits_most(self->frustration, them->frustration) >= HELD_UP;
+    bool held_up = wits_most(self->frustration, them->frustration) >= CONFLICT;
     if (is_idle(self) || is_idle(them)) return precedence_with_idle(motion, slot, other, held_up);
 
     wits_vector my_way = wits_scale(self->intended, wits_length(them->intended));

@@ -200,6 +200,9 @@ static void transfer_manoeuvre_record(wits_archive *archive, wits_motion *motion
     record->retries = counter(archive, record->retries);
     record->slips_until = tick(archive, record->slips_until);
     record->fixed_until = tick(archive, record->fixed_until);
+    record->first_asked = tick(archive, record->first_asked);
+    record->last_asked = tick(archive, record->last_asked);
+    record->asker = counter(archive, record->asker);
 }
 
 static void transfer_review(wits_archive *archive, wits_motion *motion, uint32_t slot) {
@@ -218,6 +221,11 @@ static void transfer_review(wits_archive *archive, wits_motion *motion, uint32_t
     review->target = near(archive, review->target, motion->movers[slot].destination);
     review->least_left = distance(archive, review->least_left);
     review->fruitless = counter(archive, review->fruitless);
+    wits_queue_place *queue = &review->queue;
+    if (!wits_archive_bool(archive, queue->pace > 0)) return;
+    queue->pace = wits_archive_float(archive, queue->pace, 0, INFINITY);
+    queue->mouth = near(archive, queue->mouth, review->position);
+    queue->through = near(archive, queue->through, (wits_vector){0});
 }
 
 /* Work sets ------------------------------------------------------------------------------------ */

@@ -7,10 +7,12 @@
 
 /* The bodies that a steering body could run into in this tick. */
 typedef struct wits_steering_contacts {
-    wits_vector preferred; /* the velocity that ORCA gave it */
-    uint16_t ahead;        /* a bit for each one that has the right of way over this body */
-    uint8_t count;         /* 0 once the body's velocity is chosen */
-    bool waiting;          /* for those ahead to choose theirs */
+    wits_vector velocity; /* the one that it has in mind; at first ORCA's */
+    uint32_t next;        /* the slot of the next body that has contacts */
+    uint16_t ahead;       /* a bit for each one that has the right of way over this body */
+    uint16_t behind;      /* and for each that this body has it over */
+    uint8_t count;        /* 0 once the body's velocity is chosen */
+    bool waiting;         /* for those ahead to choose theirs */
     uint32_t others[WITS_MOST_NEARBY]; /* slots */
 } wits_steering_contacts;
 

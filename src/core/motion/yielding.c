@@ -7,6 +7,9 @@
 #define AMPLE_ROOM 1.4F      /* times the distance at which two bodies touch */
 #define METRES_FOR_ROOM 4.0F /* how far a body walks for each metre that it has less than that */
 
+#define LONGEST_DISPUTE 60.0F /* seconds for which one body keeps asking another */
+#define LONGEST_PAUSE 10.0F   /* and between two of those requests */
+
 enum { LEAST_REVIEWS = 20 }; /* for which it makes room for one that is still stuck */
 
 /* A way that has to be left clear, and how far off it the body has to be. */
@@ -95,10 +98,33 @@ static wits_way find_spot(wits_motion *motion, request *asked, bool may_pass_ask
     return fallback;
 }
 
+/* Notes a request. True if the same body has kept asking for so long that giving way has failed. */
+static bool is_endless_dispute(const wits_motion *motion, wits_manoeuvre *record, uint32_t asker) {
+    if (record->asker != motion->space->id[asker] ||
+        (float)(motion->ticks - record->last_asked) * motion->tick > LONGEST_PAUSE)
+        record->first_asked = motion->ticks;
+    record->asker = motion->space->id[asker], record->last_asked = motion->ticks;
+    return (float)(motion->ticks - record->first_asked) * motion->tick > LONGEST_DISPUTE;
+}
+
+/* The last resort: the body goes on with its order, and ignores others for long enough to pass. */
+static void squeeze_past(wits_motion *motion, uint32_t slot, float seconds) {
+    wits_manoeuvre *record = wits_manoeuvre_record(motion, slot);
+    if (!record) return;
+    wits_end_manoeuvre(motion, slot);
+    record->slips_until = motion->ticks + (uint64_t)(seconds / motion->tick) + 1;
+    record->asker = 0;
+}
+
 bool wits_ask_to_give_way(wits_motion *motion, uint32_t slot, uint32_t asker,
                           wits_priority priority) {
     wits_manoeuvre *record = wits_manoeuvre_record(motion, slot);
     if (!record) return false;
+    if (is_endless_dispute(motion, record, asker)) {
+        float walk = 2 * wits_touching(motion, slot, asker) / wits_most(motion->speed[asker], 0.1F);
+        squeeze_past(motion, slot, 1 + walk), squeeze_past(motion, asker, 1 + walk);
+        return true;
+    }
     request asked = {.motion = motion, .slot = slot, .asker = asker};
     asked.asked_before = (gives_way_to(motion, slot, asker) && !wits_is_walking(record)) ||
                          wits_is_long_stuck(motion, asker);

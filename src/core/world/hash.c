@@ -75,7 +75,7 @@ uint64_t wits_world_hash(const wits_world *world) {
     uint64_t hash = wits_hash(brains->random.key, brains->random.drawn);
     hash = wits_hash(hash, (uint64_t)brains->now << 1 | world->paused);
     hash = hash_events(world, wits_hash(hash, world->last_id));
-    hash = wits_level_hash(world->level, hash);
+    hash = wits_motion_hash_shared(world->motion, wits_level_hash(world->level, hash));
     for (uint32_t i = 0; i < world->roster.count; i++)
         if (wits_world_has(world, world->roster.items[i]))
             hash = wits_world_hash_agent(world, world->roster.items[i].slot, hash);

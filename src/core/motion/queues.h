@@ -1,0 +1,33 @@
+/* Queueing for a place that bodies can only pass in single file. */
+#ifndef WITS_MOTION_QUEUES_H
+#define WITS_MOTION_QUEUES_H
+
+#include "core/motion/bodies.h"
+#include "core/motion/ways.h"
+
+/* How far along the way it first leads between walls that leave a body no room to pass another, if
+ * they touch at that distance. INFINITY if not within a few such distances. */
+float wits_distance_to_narrows(wits_motion *motion, uint32_t slot, const wits_way *way,
+                               float touching);
+
+/* Has the body join a queue if others hinder it before such a place, or leave the one that it is in
+ * once it is through. Sets its pace in it. */
+void wits_review_queue(wits_motion *motion, uint32_t slot, bool is_hindered);
+bool wits_share_queue(const wits_motion *motion, uint32_t slot, uint32_t other);
+
+/* NULL unless the body is in a queue. */
+static inline wits_queue_place *wits_queue_place_of(const wits_motion *motion, uint32_t slot) {
+    const wits_traffic *traffic = &motion->traffic;
+    if (!motion->walls || slot >= traffic->reviews.capacity) return NULL;
+    wits_review *review = &traffic->reviews.items[slot];
+    bool is_queueing = review->queue.pace > 0 && review->id == motion->space->id[slot] &&
+                       motion->movers[slot].avoid != WITS_AVOID_NONE;
+    return is_queueing ? &review->queue : NULL;
+}
+
+static inline void wits_leave_queue(wits_motion *motion, uint32_t slot) {
+    if (slot < motion->traffic.reviews.capacity)
+        motion->traffic.reviews.items[slot].queue = (wits_queue_place){0};
+}
+
+#endif
