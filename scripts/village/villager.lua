@@ -10,11 +10,9 @@ local sense, tree = wits.sense, wits.tree
 ---@param finish fun(self: wits.Agent, village: table): boolean?
 local function job(name, tag, seconds, finish)
   local function work(self, spot)
-    self.doing = "to the " .. tag
     self:seek(spot, { within = 0.3 })
     self:await(sense.any(sense.arrived(), sense.blocked()))
     self:stop()
-    self.doing = name
     self:wait(seconds)
     return finish(self, self.world.data)
   end
@@ -36,7 +34,6 @@ local fetch = job("fetching", "granary", 0.2, function(self, village)
 end)
 
 local eat = tree.action("eating", function(self)
-  self.doing = "eating"
   self:stop()
   self:wait(2)
   self.grain, self.world.data.eaten = self.grain - 1, self.world.data.eaten + 1
@@ -86,8 +83,6 @@ villager:state("calm", {
     },
     inertia = function(self) return self.world.params.inertia end,
   },
-
-  exit = function(self) self.doing = nil end,
 })
 
 villager:state("fleeing", {

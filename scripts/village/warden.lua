@@ -8,7 +8,6 @@ local sense, tree = wits.sense, wits.tree
 ---@param self wits.Agent
 ---@param raider wits.Agent
 local function stun(self, raider)
-  self.doing = "take that!"
   self:stop()
   raider:fire("stun")
   self:wait(1)
@@ -18,7 +17,6 @@ end
 ---@param self wits.Agent
 ---@param raider wits.Agent
 local function chase(self, raider)
-  self.doing = "chasing"
   self:pursue(raider, { within = 1.4 })
   self:wait(math.huge) -- until `during` or an earlier branch ends it
 end
@@ -26,7 +24,6 @@ end
 ---@async
 ---@param self wits.Agent
 local function patrol(self)
-  self.doing = "on watch"
   self:follow(places.round, { loop = true })
   self:wait(math.huge)
 end

@@ -108,7 +108,7 @@ it("village", function()
   open_diagram(driver)
   play(driver, 420)
   driver:key("ctrl+l")
-  for _, line in ipairs { "self.doing", "self:nearest('villager')", "self:fire('hti')" } do
+  for _, line in ipairs { "self.grain", "self:nearest('villager')", "self:fire('hti')" } do
     driver:enter(line)
   end
   save(driver, "workbench-console.png")

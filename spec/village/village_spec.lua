@@ -1,4 +1,6 @@
+local actions = require "wits.debug.actions"
 local wits = require "wits"
+local worlds = require "wits.world"
 require "wits.assert"
 
 local function village(params) return wits.load("scripts/village", { params = params }) end
@@ -9,6 +11,8 @@ local function without(world, ...)
   end
   return world
 end
+
+local function action_of(agent) return actions.describe(worlds.internals(agent.world), agent) end
 
 local function run_until(world, condition) assert.is_true(world:run_until(condition, 60)) end
 
@@ -24,7 +28,7 @@ describe("a villager", function()
   end)
 
   local function until_she_is(doing)
-    run_until(world, function() return ada.doing == doing end)
+    run_until(world, function() return action_of(ada) == doing end)
   end
 
   it("farms while nothing presses", function()
@@ -34,7 +38,7 @@ describe("a villager", function()
 
   for need, doing in pairs { hunger = "eating", thirst = "drinking", fatigue = "asleep" } do
     it("breaks off hauling to see to urgent " .. need, function()
-      until_she_is("to the granary")
+      until_she_is("storing")
       ada.met[need] = -1000
       until_she_is(doing)
       assert.same({ 2, 10 }, { ada.grain, world.data.grain })
@@ -149,13 +153,16 @@ describe("the warden", function()
     local raider = world:spawn { tags = { "raider" }, x = 18, y = 12, speed = 2.4 }
     raider:move(1, 0)
     world:run(0.2)
-    assert.equal("chasing", warden.doing)
-    warden.doing = "still at it"
+    assert.equal("chase", action_of(warden))
+    local aborts = 0
+    worlds.internals(world).tracer:set("spec", function(record)
+      if record.kind == "abort" then aborts = aborts + 1 end
+    end)
     world:run(3)
-    assert.equal("still at it", warden.doing)
+    assert.same({ "chase", 0 }, { action_of(warden), aborts })
     raider:despawn()
     world:run(0.2)
-    assert.equal("on watch", warden.doing)
+    assert.equal("patrol", action_of(warden))
   end)
 end)
 
