@@ -58,6 +58,30 @@ if a > 9 then self.hp = 0 else total = 6 end  -- total = 6
     shows("-- unused = 4\n", "if total == 0 then\nlocal unused = 4\nend\ntotal = 1")
   end)
 
+  it("counts no round for a loop on one line whose range is empty", function()
+    shows("0x for i = 1, #self.list do", "for i = 1, #self.list do total = i end")
+    shows("0x for i = 3, self.hp - 1 do", "for i = 3, self.hp - 1 do total = i end")
+    shows("0x for i = total, 1, -1 do", "for i = total, 1, -1 do total = i end")
+    shows("3x for i = 1, n do", "for n = -2, 2 do\nfor i = 1, n do total = i end\nend")
+    shows("\nfor i = 1, 2 - 1 do", "for i = 1, 2 - 1 do total = i end")
+  end)
+
+  it("stops tracing a recursion that is too deep, and still reaches the outcome", function()
+    local body = "local function down(n)\nreturn n > 0 and down(n - 1) + 1 or 0\nend\n"
+    local text = explained(body .. "total = down(12000)")
+    assert.matches("total = 12000\n.*a recursion was traced only to a depth of 10000", text)
+  end)
+
+  it("previews a table by its first keys, whatever order Lua has them in", function()
+    local fields = "z = 1, y = 1, x = 1, w = 1, f = 6, e = 5, d = 4, c = 3, b = 2, a = 1"
+    shows(
+      "-- t = { a = 1, b = 2, c = 3, d = 4, e = 5, f = 6, … }",
+      "local t = { " .. fields .. " }"
+    )
+    local large = "local t = {}\nfor i = 1, 101 do t['k' .. i] = i end\ntally = t"
+    shows("-- tally = { over 100 keys }", large)
+  end)
+
   it("folds nested loops, with their true counts and their first and last values", function()
     local body = [[
       for i = 1, 300 do

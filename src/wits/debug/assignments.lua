@@ -77,6 +77,30 @@ local function follow(level, fn, slots, path, length)
   return value
 end
 
+---@param bound wits.Bound
+---@return number?
+local function value_of_bound(level, fn, slots, bound)
+  local value = follow(level + 1, fn, slots, bound.path, #bound.path)
+  if bound.operator == "#" then
+    local is_plain = type(value) == "table" and not metafield(value, "__len")
+    value = (is_plain or type(value) == "string") and rawlen(value)
+  end
+  if type(value) ~= "number" then return nil end
+  return (bound.operator == "-" and -value or value) + bound.offset
+end
+
+---Whether a numeric `for` that is about to start is sure to have no rounds.
+---@param bounds wits.Bound[]
+---@param slots table<string, integer> as in a wits.Assignment
+---@return boolean
+function assignments.is_empty_range(level, fn, bounds, slots)
+  local from = value_of_bound(level + 1, fn, slots, bounds[1])
+  local to = value_of_bound(level + 1, fn, slots, bounds[2])
+  local step = not bounds[3] and 1 or value_of_bound(level + 1, fn, slots, bounds[3])
+  if not (from and to and step) then return false end
+  return step > 0 and from > to or step < 0 and from < to
+end
+
 ---@param assignment wits.Assignment
 ---@param destination wits.Destination is filled in
 function assignments.before(level, fn, assignment, destination)

@@ -10,6 +10,7 @@ local LONGEST_LINE = 200 -- bytes
 local MOST_CALLS = 500 -- listed apart; after that, a function has one listing for all its callers
 local DESCRIBED_AT_ONCE = 100 -- runs of a line; after that, a table is described as it ends up
 local QUERIES_LISTED = 3 -- of one name on one line
+local DEEPEST_CALL = 10000 -- beyond which a recursion is likely endless, and is no longer traced
 local DEEPEST_WAIT = 20 -- levels of a coroutine's stack
 
 ---A function as called from one line.
@@ -23,6 +24,8 @@ local DEEPEST_WAIT = 20 -- levels of a coroutine's stack
 ---@field call? wits.TracedCall the one that it is in
 ---@field times integer
 ---@field rounds integer of its loop
+---@field skips integer the times that a loop on one line was seen to have no rounds
+---@field slots table<string, integer> of the names in that loop's bounds
 ---@field assigned wits.TracedValue[]
 ---@field children (wits.TracedCall|wits.TracedQuery)[]
 ---@field known table<wits.ScriptFunction|string, any> the same, by function or by name
@@ -53,6 +56,8 @@ local DEEPEST_WAIT = 20 -- levels of a coroutine's stack
 ---@field private waited table<function, integer> the line at which a coroutine had each suspended
 ---@field private latest table<wits.ScriptFunction, wits.TracedCall>
 ---@field private calls integer
+---@field private depth integer how many `frames` there are
+---@field private too_deep function[] those that it has stopped tracing
 local LineTrace = {}
 LineTrace.__index = LineTrace
 
@@ -60,7 +65,7 @@ LineTrace.__index = LineTrace
 ---@param call? wits.TracedCall
 ---@return wits.TracedLine
 local function new_line(statement, call)
-  local line = { statement = statement, call = call, times = 0, rounds = 0 }
+  local line = { statement = statement, call = call, times = 0, rounds = 0, skips = 0, slots = {} }
   line.assigned, line.children, line.known = {}, {}, {}
   local is_one_line_loop = statement and statement.loop and statement.loop.last <= statement.last
   for _, target in ipairs(statement and statement.targets or {}) do
@@ -74,8 +79,9 @@ end
 ---@param scripts wits.ScriptFunctions
 ---@return wits.LineTrace
 function LineTrace.new(scripts)
-  local self = { scripts = scripts, root = new_line(), frames = {}, latest = {}, calls = 0 }
-  self.current, self.resumers, self.waited = self.root, {}, {}
+  local self = { scripts = scripts, root = new_line(), frames = {}, latest = {} }
+  self.calls, self.depth = 0, 0
+  self.current, self.resumers, self.waited, self.too_deep = self.root, {}, {}, {}
   return setmetatable(self, LineTrace)
 end
 
@@ -176,7 +182,11 @@ local function run_line(level, frame, number)
   if last then end_line(level + 1, frame) end
   if not statement then return end
   local line = call.lines[statement] or add_line(call, statement, previous)
-  if not (is_next_round and statement == last) then line.times = line.times + 1 end
+  if not (is_next_round and statement == last) then
+    local bounds = statement.bounds and statement.loop.last <= statement.last and statement.bounds
+    local is_empty = bounds and assignments.is_empty_range(level + 1, frame.fn, bounds, line.slots)
+    line.times, line.skips = line.times + 1, line.skips + (is_empty and 1 or 0)
+  end
   begin_line(level + 1, frame, line)
 end
 
@@ -194,6 +204,13 @@ function LineTrace:switch(event, thread)
   end
 end
 
+---@private
+---@param fn function
+function LineTrace:give_up_on(fn)
+  self.scripts.ignored[fn] = true
+  table.insert(self.too_deep, fn)
+end
+
 ---@return fun(event: string, fn: function, number: integer, id: lightuserdata) listener
 function LineTrace:listener()
   local frames, scripts = self.frames, self.scripts
@@ -203,6 +220,8 @@ function LineTrace:listener()
     if is_call or not frame or frame.fn ~= fn then
       local script, replaced = scripts:of(fn), event == "tail call" and frame
       if not script then return end
+      if not frame and self.depth == DEEPEST_CALL then return self:give_up_on(fn) end
+      if not frame then self.depth = self.depth + 1 end
       if replaced and replaced.running then end_line(nil, replaced) end
       frame = { fn = fn, call = self:call_of(script) }
       frames[id], frame.caller = frame, replaced and replaced.caller or self.current
@@ -214,7 +233,7 @@ function LineTrace:listener()
       self.current = frame.line or frame.caller
     else
       if frame.running then end_line(2, frame) end
-      self.current, frames[id] = frame.caller, nil
+      self.current, frames[id], self.depth = frame.caller, nil, self.depth - 1
     end
   end
 end
@@ -256,7 +275,7 @@ local function times_of(line)
   if not loop then return line.times end
   if loop.last > statement.last then return line.rounds end
   if loop.kind == "generic" or loop.kind == "while" then return line.rounds end
-  return line.rounds + line.times
+  return line.rounds + line.times - line.skips
 end
 
 ---@param query wits.TracedQuery
@@ -295,6 +314,14 @@ local function list_children(parent, rows, depth, blocks)
 end
 
 ---@param rows wits.Reason[] to add to
-function LineTrace:list(rows) list_children(self.root, rows, 1, 0) end
+function LineTrace:list(rows)
+  list_children(self.root, rows, 1, 0)
+  if not self.too_deep[1] then return end
+  local text = ("… a recursion was traced only to a depth of %d"):format(DEEPEST_CALL)
+  table.insert(rows, { kind = "gap", depth = 1, text = text })
+  for _, fn in ipairs(self.too_deep) do
+    self.scripts.ignored[fn] = nil
+  end
+end
 
 return LineTrace

@@ -24,6 +24,13 @@ local tokens = require "wits.scene.tokens"
 ---@field targets wits.AssignmentTarget[]
 ---@field branches? boolean
 ---@field loop? { kind: "numeric"|"generic"|"while"|"repeat", last: integer }
+---@field bounds? wits.Bound[] of a numeric `for` that starts its line, if they can all be followed
+
+---A path, which may follow `#` or `-`, and may have a constant added.
+---@class wits.Bound
+---@field path wits.KeyPath
+---@field operator? "#"|"-"
+---@field offset number
 
 local function set_of(words)
   local set = {}
@@ -36,6 +43,7 @@ end
 local OPERATORS = set_of "+ - * / % ^ & | ~ < > . : # == ~= <= >= and or not"
 local CLOSERS = { ["("] = ")", ["["] = "]", ["{"] = "}" }
 local BLOCK_ENDS = set_of "end else elseif until"
+local SIGNS = { ["+"] = 1, ["-"] = -1 }
 local END = { text = "end", line = 0 }
 
 ---@class wits.StatementReader
@@ -191,6 +199,18 @@ function Reader:expression_statement(first)
   self:note(first, targets)
 end
 
+---Reads one expression in the head of a numeric `for`.
+---@return wits.Bound?
+function Reader:bound()
+  local operator, first = self:peek():match("^[#-]$"), self.at
+  self:expression()
+  local last, sign = self.at - 1, SIGNS[self:peek(-2)]
+  local offset = sign and last - first > 1 and tonumber(self:peek(-1))
+  local path = self:path(operator and first + 1 or first, offset and last - 2 or last)
+  if not path or path.whole or path.appends then return nil end
+  return { path = path, operator = operator, offset = offset and sign * offset or 0 }
+end
+
 function Reader:loop(first, kind, targets)
   self:take()
   local head = self:note(first, targets)
@@ -235,8 +255,13 @@ end
 KEYWORDS["for"] = function(self, first)
   local targets = self:names()
   local kind = self:take() == "=" and "numeric" or "generic"
-  self:expressions()
+  local bounds, are_known = {}, kind == "numeric" and not self.lines[first]
+  repeat
+    local bound = self:bound()
+    bounds[#bounds + 1], are_known = bound, are_known and bound ~= nil
+  until not self:accept(",")
   self:loop(first, kind, targets)
+  if are_known then self.lines[first].bounds = bounds end
 end
 
 KEYWORDS["while"] = function(self, first)

@@ -53,8 +53,11 @@ local function in_order(a, b)
   local rank, other = PLAIN[type(a)] or 4, PLAIN[type(b)] or 4
   if rank ~= other then return rank < other end
   if rank == 3 then return b and not a end
-  if rank == 4 then return ("%p"):format(a) < ("%p"):format(b) end
-  return a < b
+  if rank < 3 then return a < b end
+  local id = misuse.is_a(a, "agent") and identify(a) or math.huge
+  local other_id = misuse.is_a(b, "agent") and identify(b) or math.huge
+  if id ~= other_id then return id < other_id end
+  return ("%p"):format(a) < ("%p"):format(b)
 end
 
 ---@return any[] keys
@@ -93,12 +96,28 @@ local function key_text(key)
   return is_word and key or "[" .. brief(key) .. "]"
 end
 
+---Lua's own order of keys differs between runs, so the first few mean nothing until all are sorted.
+---@return any[] keys the first in order; none of a large table that is no list
+---@return boolean whole
+local function first_keys(container, most)
+  if rawlen(container) > most then
+    local positions = {}
+    for i = 1, most do
+      positions[i] = i
+    end
+    return positions, false
+  end
+  local keys, whole = keys_of(container, math.max(most, MOST_LISTED))
+  return table.move(keys, 1, whole and math.min(#keys, most) or 0, 1, {}), whole and #keys <= most
+end
+
 ---@param value any
 ---@param most? integer how many of a table's keys to show
 ---@return string
 function value_text.describe(value, most)
   if not is_container(value) or next(value) == nil then return brief(value) end
-  local keys, whole = keys_of(value, most or MOST_PREVIEWED)
+  local keys, whole = first_keys(value, most or MOST_PREVIEWED)
+  if keys[1] == nil then return ("{ over %d keys }"):format(math.max(most or 0, MOST_LISTED)) end
   local items = {}
   for i, key in ipairs(keys) do
     items[i] = (key == i and "" or key_text(key) .. " = ") .. brief(rawget(value, key))
