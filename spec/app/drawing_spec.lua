@@ -122,6 +122,7 @@ describe("the backdrop", function()
       return result
     end
     local scrolling, view = backdrop(), { x = 5, y = 3, scale = 14.3 }
+    view.width, view.height = blank(2):size()
     math.randomseed(2)
     for _ = 1, 20 do
       view.x, view.y = view.x + math.random() * 10 - 5, view.y + math.random() * 8 - 4

@@ -58,3 +58,29 @@ it("a state history has every tree action, and the interrupts that suspend them"
   assert.is_true(#expected > 100)
   assert.same(expected, history.spans)
 end)
+
+it(
+  "a state history has the first of the actions that run at once, however often it looks",
+  function()
+    local folder <close> = new_folder {
+      ["main.lua"] = [[
+        local wits = require "wits"
+        local tree = wits.tree
+        local function again(name, seconds)
+          return tree.loop(tree.action(name, function(self) self:wait(seconds) end))
+        end
+        local body = wits.machine("body")
+        body:state("alive", { parallel = true })
+        body:state("legs", { parent = "alive", tree = again("walk", 0.5) })
+        body:state("arms", { parent = "alive", tree = again("wave", 0.2) })
+        return { setup = function(world) world:spawn { brain = body } end }]],
+    }
+    local session <close> = support.open(folder.path)
+    session:advance(100)
+    local history = StateHistory.new(session.timeline:log(), 1)
+    for _ = 1, 100 do
+      history:update(session.timeline)
+    end
+    assert.same({ { step = 1, state = "walk" } }, { table.unpack(history.spans, 2) })
+  end
+)

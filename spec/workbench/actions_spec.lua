@@ -1,5 +1,6 @@
 local Driver = require "spec.support.driver"
 local new_folder = require "spec.support.folder"
+local tables = require "wits.tables"
 
 local SCENE = [[
 local wits = require "wits"
@@ -102,5 +103,94 @@ describe("a tree's actions", function()
     driver:enter("rest")
     driver:step(500)
     driver:expect("smith starts rest", "stopped at tick 21%d: bob #2: starts rest")
+  end)
+end)
+
+describe("a worker's tree", function()
+  local WORKER = [[
+local wits = require "wits"
+local tree = wits.tree
+local function job(name, seconds)
+  return tree.action(name, function(self) self:wait(seconds) end)
+end
+local function option(score, node) return { score = function() return score end, node } end
+local function many(count, make)
+  local list = {}
+  for i = 1, count do list[i] = make(i) end
+  return list
+end
+local brain = wits.machine("worker", { think = 0.5 })
+brain:state("work", { tree = %s })
+return { setup = function(world)
+  wits.claim(world:spawn { x = -40 }, "stove")
+  for i = 1, %d do world:spawn { name = "w" .. i, brain = brain, x = i, data = { n = i } } end
+end }]]
+
+  local function show(root, ticks, workers)
+    driver:close()
+    folder:write("main.lua", WORKER:format(root, workers or 1))
+    driver = Driver.open(folder.path, { height = 1400 })
+    driver:step(ticks)
+    driver:select("w1")
+  end
+
+  it("says what stopped the steps of a plan that failed", function()
+    show(
+      [[tree.priority { tree.plan { goal = { fed = true }, facts = function() return {} end,
+        { gives = { fed = true }, tree.claim("stove", job("cook", 1)) } }, job("idle", 9) }]],
+      40
+    )
+    driver:expect("there is no plan for fed", "stove is taken")
+  end)
+
+  it("names an option by the action that runs in it", function()
+    show([[tree.utility { option(1, tree.sequence { job("dig", 0.1), job("carry", 9) }) }]], 70)
+    assert.matches("\nutility\n1\ncarry\nsequence\n", driver:shown(), 1, true)
+  end)
+
+  it("says when it has ended and waits to start over", function()
+    show([[tree.action("nod", function() end)]], 40)
+    driver:expect("starts at its next think")
+  end)
+
+  it("lists only so many of a great number of options", function()
+    show([[tree.utility(many(300, function(i) return option(i, job("j" .. i, 9)) end))]], 40)
+    driver:expect("j40", "j300", "and 259 more")
+  end)
+
+  it("shows an action that has been loaded and has yet to start again", function()
+    show([[job("dig", 9)]], 40)
+    local saved = driver.session.connection:request("save")
+    driver.workbench:restart(tables.merged(driver.session.connection.settings, { saved = saved }))
+    driver:frame()
+    driver:expect("^States$", "^waits")
+  end)
+
+  it("is explained with the action that each score is for", function()
+    show([[tree.utility { option(1, job("dig", 9)), option(2, job("sow", 9)) }]], 40)
+    driver:key("ctrl+e")
+    driver:expect("work: score for dig", "work: score for sow")
+  end)
+
+  it("has a long name cut short in its label", function()
+    show([[job(("long "):rep(40), 9)]], 40)
+    driver:key("ctrl+w")
+    assert.is_true(#driver:find("^long.*…$").text < 60)
+  end)
+
+  it("has its legend under the level, on as many lines as it needs", function()
+    show(
+      [[tree.priority(many(25, function(i)
+        return tree.during(function(self) return self.n == i end, job("errand " .. i, 9))
+      end))]],
+      40,
+      25
+    )
+    driver:key("ctrl+w")
+    driver:key("ctrl+4")
+    driver:send()
+    local first, last = driver:find "errand 1", driver:find "errand 25"
+    assert.is_true(first.y > driver.workbench.viewport.camera.view.height)
+    assert.is_true(last.y > first.y)
   end)
 end)

@@ -49,3 +49,25 @@ end }]]
     )
   end
 end)
+
+it("a level that the camera moves over keeps out from under the HUD", function()
+  local folder <close> = new_folder {
+    ["main.lua"] = [[
+return { world = { bounds = { 0, 0, 100, 100 } }, draw = function(_, g)
+  g:rect(0, 0, 100, 100, { fill = "#ff0000" })
+  g:camera({ x = 40, y = 60 }, 6)
+  g:hud("one\ntwo\nthree\nfour\nfive\nsix\nseven")
+  g:hud("clock", { at = "top" })
+end }]],
+  }
+  local driver <close> = Driver.open(folder.path)
+  local screen, red = driver.workbench.screen, 0xFF0000FF
+  local list, clock = driver:find "seven", driver:find "clock"
+  assert.not_equal(red, screen:pixel(list.x // 1, list.y // 1 + 40))
+  assert.not_equal(red, screen:pixel(clock.x // 1 + 100, clock.y // 1))
+  assert.equal(red, screen:pixel(120, 80))
+  assert.equal(red, screen:pixel(1279, 760))
+  local opening, x, y = driver.workbench.viewport.camera.opening, driver:on_screen(40, 60)
+  assert.near(opening.x + opening.width / 2, x, 1)
+  assert.near(opening.y + opening.height / 2, y, 1)
+end)

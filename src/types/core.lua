@@ -78,7 +78,7 @@
 ---@field memories fun(agent: wits.Agent): wits.Memory[]
 ---@field forget fun(agent: wits.Agent, other: any)
 ---@field noises fun(seconds: number): wits.ShownNoise[] those that are younger
----@field view_mind fun(agent: wits.Agent): wits.MindView?
+---@field view_mind fun(agent: wits.Agent, with_nodes: boolean?): wits.MindView?
 ---@field history_edges fun(agent: wits.Agent): integer[] one for each entry; 0 where there is none
 ---@field census fun(machine: integer): integer[], integer[][] agents by state, and by its actions
 ---@field places_of fun(agent: wits.Agent, suspended_too: boolean?): ... see bind/inspection.c
@@ -90,12 +90,13 @@
 ---@field faulted boolean
 ---@field [integer] wits.Visit outer states first
 
----@class wits.NodeView
----@field running boolean
----@field failed boolean when it was last tried
----@field score? number
----@field left? integer ticks of a wait, a timeout or a cooldown
----@field plan? wits.PlanView
+---Facts about a tree's nodes, each by the node's place in the order of a walk.
+---@class wits.TreeView
+---@field running table<integer, true>
+---@field failed table<integer, true> when it was last tried
+---@field score table<integer, number>
+---@field left table<integer, integer> ticks of a wait, a timeout or a cooldown
+---@field plan table<integer, wits.PlanView>
 
 ---The positions of a running plan's steps among the node's children, in the order that they run.
 ---@class wits.PlanView: { [integer]: integer }
@@ -109,7 +110,7 @@
 ---@field ticks integer
 ---@field payload any
 ---@field pauses wits.Pause[]
----@field nodes table<integer, wits.NodeView> in the order of a walk
+---@field nodes wits.TreeView if its state has a tree, and nodes were asked for
 ---@field senses { edge: integer?, tag: string?, range: number?, fov: number?, left: integer? }[]
 
 ---A coroutine that waits.

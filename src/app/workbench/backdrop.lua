@@ -78,10 +78,10 @@ local function whole(number) return math.floor(number + 0.5) end
 ---@param floor? number[] the box that agents stay in
 ---@param with_grid boolean
 function Backdrop:draw(screen, view, floor, with_grid)
-  local width, height, density = screen:size()
+  local density = select(3, screen:size())
   -- In whole pixels, so that tiles and lines keep their size as the view moves.
   local x, y = whole(view.x * density), whole(view.y * density)
-  width, height = whole(width * density), whole(height * density)
+  local width, height = math.ceil(view.width * density), math.ceil(view.height * density)
 
   local function paint(target, left, top)
     local part = { x = (x - left) / density, y = (y - top) / density, scale = view.scale }

@@ -17,6 +17,7 @@ local LEAST_SCALE, MOST_SCALE = 1e-4, 4000
 
 ---@class wits.Camera
 ---@field view wits.View
+---@field opening? wits.Rect the part of the view that shows the level, while it follows something
 ---@field private framing wits.Framing
 ---@field private base? { x: number, y: number, scale: number }
 ---@field private roamed? number[] the box that agents and routes have been seen in
@@ -54,7 +55,7 @@ end
 
 ---@private
 ---@param picture wits.Picture
-function Camera:goal(picture, width, height)
+function Camera:goal(picture)
   local box, wanted, padding = picture.floor, picture.camera, 0
   if not box then
     -- A view that shrank again, or grew under a scene's own camera, would never be still.
@@ -62,18 +63,21 @@ function Camera:goal(picture, width, height)
     box, padding = self.roamed or { -5, -5, 5, 5 }, 2 * OPEN_MARGIN
   end
   local across, down = box[3] - box[1] + padding, box[4] - box[2] + padding
-  local scale, shift_x, shift_y = self.framing:fit(across, down, not wanted)
+  local scale, shift_x, shift_y = self.framing:fit(across, down)
   scale = clamp(scale * (wanted and wanted.zoom or 1), LEAST_SCALE, MOST_SCALE)
-  if not wanted then
+  local opening = self.opening
+  if not (wanted and opening) then
     local x, y = (box[1] + box[3]) / 2, (box[2] + box[4]) / 2
     return { x = x - shift_x / scale, y = y - shift_y / scale, scale = scale }
   end
-  if not picture.floor or wanted.exact then return { x = wanted.x, y = wanted.y, scale = scale } end
-  return {
-    x = held_to_floor(wanted.x, box[1], box[3], width / scale),
-    y = held_to_floor(wanted.y, box[2], box[4], height / scale),
-    scale = scale,
-  }
+  local x, y = wanted.x, wanted.y
+  if picture.floor and not wanted.exact then
+    x = held_to_floor(x, box[1], box[3], opening.width / scale)
+    y = held_to_floor(y, box[2], box[4], opening.height / scale)
+  end
+  shift_x = opening.x + (opening.width - self.view.width) / 2
+  shift_y = opening.y + (opening.height - self.view.height) / 2
+  return { x = x - shift_x / scale, y = y - shift_y / scale, scale = scale }
 end
 
 local function approach(value, goal, share, close_enough)
@@ -90,18 +94,19 @@ function Camera:aim()
 end
 
 ---@param picture wits.Picture
----@param hud wits.HudBlock[] which the whole level, when it is shown, keeps clear of
+---@param hud wits.HudBlock[] which the level keeps clear of
 ---@param elapsed number seconds since the last frame
 function Camera:follow(picture, hud, width, height, elapsed)
   self.framing:reserve(hud, width, height)
-  local goal = self:goal(picture, width, height)
+  self.view.width, self.view.height = width, height
+  self.opening = picture.camera and self.framing:opening()
+  local goal = self:goal(picture)
   local base, share = self.base or goal, 1 - math.exp(-elapsed / EASING)
   self.base = {
     x = approach(base.x, goal.x, share, 0.02 / goal.scale),
     y = approach(base.y, goal.y, share, 0.02 / goal.scale),
     scale = approach(base.scale, goal.scale, share, goal.scale * 1e-4),
   }
-  self.view.width, self.view.height = width, height
   self:aim()
 end
 
@@ -115,8 +120,9 @@ end
 ---@return boolean
 function Camera:shows(x, y)
   local view = self.view
-  x, y = view.x + x * view.scale, view.y + y * view.scale
-  return x > 0 and y > 0 and x < view.width and y < view.height
+  local box = self.opening or { x = 0, y = 0, width = view.width, height = view.height }
+  x, y = view.x + x * view.scale - box.x, view.y + y * view.scale - box.y
+  return x > 0 and y > 0 and x < box.width and y < box.height
 end
 
 ---Drags the world by so many points.

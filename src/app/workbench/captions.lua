@@ -6,6 +6,7 @@ local theme = require "wits.app.workbench.theme"
 
 local UNCROWDED = 24 -- about this many labels stay when there are more
 local SAID_WITHIN, MOST_COMPARED = 80, 200 -- points, and texts
+local WIDEST_LABEL = 200 -- points
 local PADDING, GAP, SMALLEST_RADIUS = 6, 5, 3 -- points
 local SIDES = { { 0, 1 }, { 0, -1 }, { 1, 0 }, { -1, 0 } } -- below, above, right and left
 
@@ -102,8 +103,9 @@ end
 ---@param bodies wits.Rect[]
 ---@return boolean drawn
 function Captions:draw_note(note, bodies)
-  local screen, style, words = self.screen, theme.label, note.text --[[@as string]]
-  local width, height = text.width(screen, words, style) + 2 * PADDING, text.height(style)
+  local screen, style = self.screen, theme.label
+  local words, length = text.fit(screen, note.text --[[@as string]], WIDEST_LABEL, style)
+  local width, height = length + 2 * PADDING, text.height(style)
   local box = self:find_room(note, width, height, bodies)
   if not box then return false end
   table.insert(self.taken, box)

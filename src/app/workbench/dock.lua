@@ -23,7 +23,8 @@ local SIDES = {
 ---@field open table<string, boolean> by the panel's name
 ---@field contents table<string, wits.PaneContent> of "viewport" and of a large panel, once known
 ---@field private large { side: string, size: number, key: string? } where a large panel goes
----@field private sizes table<string, number> of the sides that the user has dragged
+---@field sizes table<string, number> of the sides that the user has dragged, and of bars
+---that size themselves
 ---@field private places { panel: wits.Panel, box: wits.Rect }[]
 ---@field private grips { name: string, side: table, box: wits.Rect, size: number }[]
 local Dock = {}
@@ -111,7 +112,8 @@ function Dock:place(panels, width, height)
   local room = Ui.box(0, 0, width, height)
   self.places, self.grips = {}, {}
   for _, bar in ipairs(self:shown_on("bar", panels)) do
-    table.insert(self.places, { panel = bar, box = cut(room, "y", "height", bar.height) })
+    local box = cut(room, "y", "height", self.sizes[bar.name] or bar.height)
+    table.insert(self.places, { panel = bar, box = box })
   end
   for _, side in ipairs(SIDES) do
     local shown = self:shown_on(side.name, panels)
@@ -198,7 +200,8 @@ end
 ---@param ui wits.Ui
 ---@return wits.Rect inside
 function Dock:draw_frame(ui, panel, box)
-  ui:fill(box, theme.strip)
+  ui:fill(Ui.box(box.x, box.y, box.width, 1), theme.strip)
+  ui:fill(Ui.box(box.x, box.y, 1, box.height), theme.strip)
   local x, y, width = box.x + 1, box.y + 1, box.width - 1
   ui:fill(Ui.box(x, y, width, TITLE_HEIGHT), theme.header)
   ui:label(panel.title, Ui.box(x + 12, y, width - 40, TITLE_HEIGHT), theme.title)

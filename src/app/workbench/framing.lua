@@ -1,7 +1,7 @@
 -- Fits a level into the part of a view that the HUD leaves free.
 
 local MARGIN, HUD_GAP = 20, 8 -- points round the level, and between it and the HUD
-local LEAST_SHARE = 0.5 -- of its scale that the level keeps; a HUD that needs more lies over it
+local LEAST_SHARE = 0.5 -- of its size that the level keeps; a HUD that needs more lies over it
 
 ---@alias wits.Insets { left: number?, top: number?, right: number?, bottom: number? }
 
@@ -38,35 +38,47 @@ function Framing:reserve(blocks, width, height)
 end
 
 ---@private
----@return number
-function Framing:scale_within(insets, across, down)
-  return math.min(
-    (self.width - insets.left - insets.right) / across,
-    (self.height - insets.top - insets.bottom) / down
-  )
+---@return number width, number height
+function Framing:size_within(insets)
+  return math.max(0, self.width - insets.left - insets.right),
+    math.max(0, self.height - insets.top - insets.bottom)
 end
 
 ---Tries each way of clearing the blocks from the `first` place on.
 ---@private
----@return wits.Insets insets that leave the level largest
----@return number scale
-function Framing:best_insets(insets, first, across, down)
-  if not PLACES[first] then return insets, self:scale_within(insets, across, down) end
+---@param worth fun(width: number, height: number): number of the room that is left
+---@return wits.Insets insets that leave the most
+---@return number worth
+function Framing:best_insets(insets, first, worth)
+  if not PLACES[first] then return insets, worth(self:size_within(insets)) end
   local reach = self.reaches[PLACES[first]]
-  if not reach then return self:best_insets(insets, first + 1, across, down) end
-  local best, best_scale = insets, -math.huge
+  if not reach then return self:best_insets(insets, first + 1, worth) end
+  local best, most = insets, -math.huge
   for _, edge in ipairs(EDGES) do
     if reach[edge] then
       local wider =
         { left = insets.left, top = insets.top, right = insets.right, bottom = insets.bottom }
       wider[edge] = math.max(wider[edge], reach[edge])
-      local found, scale = self:best_insets(wider, first + 1, across, down)
-      if scale > best_scale then
-        best, best_scale = found, scale
+      local found, its_worth = self:best_insets(wider, first + 1, worth)
+      if its_worth > most then
+        best, most = found, its_worth
       end
     end
   end
-  return best, best_scale
+  return best, most
+end
+
+---@private
+---@param margin number points at an edge with no HUD
+---@param worth fun(width: number, height: number): number
+---@return wits.Insets
+---@return number worth
+function Framing:clear_of_hud(margin, worth)
+  local margins = { left = margin, top = margin, right = margin, bottom = margin }
+  local full = worth(self:size_within(margins))
+  local insets, left = self:best_insets(margins, 1, worth)
+  if left < LEAST_SHARE * full then return margins, full end
+  return insets, left
 end
 
 ---Along one axis, the least shift from the middle that keeps a length between two insets.
@@ -77,17 +89,23 @@ end
 
 ---@param across number the level's size in metres
 ---@param down number
----@param clear boolean whether to keep clear of the HUD
 ---@return number scale points to a metre
 ---@return number x, number y points from the middle of the view to that of the level
-function Framing:fit(across, down, clear)
-  local margins = { left = MARGIN, top = MARGIN, right = MARGIN, bottom = MARGIN }
-  local full = self:scale_within(margins, across, down)
-  if not clear then return full, 0, 0 end
-  local insets, scale = self:best_insets(margins, 1, across, down)
-  if scale < LEAST_SHARE * full then return full, 0, 0 end
+function Framing:fit(across, down)
+  local function scale_in(width, height) return math.min(width / across, height / down) end
+  local insets, scale = self:clear_of_hud(MARGIN, scale_in)
   local x = shift(self.width, across * scale, insets.left, insets.right)
   return scale, x, shift(self.height, down * scale, insets.top, insets.bottom)
+end
+
+local function area(width, height) return width * height end
+
+---Where to show a level that the camera moves over, and so has no edges to keep clear of the HUD.
+---@return wits.Rect
+function Framing:opening()
+  local insets = self:clear_of_hud(0, area)
+  local width, height = self:size_within(insets)
+  return { x = insets.left, y = insets.top, width = width, height = height }
 end
 
 return Framing

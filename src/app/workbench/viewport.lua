@@ -49,6 +49,17 @@ local function draw_selection(screen, view, agent)
   screen:circle(x, y, radius, theme.ink, 2)
 end
 
+---Blanks the edges of the view that are left to the HUD.
+---@param opening wits.Rect
+local function draw_surround(screen, view, opening)
+  local left, top = opening.x // 1, opening.y // 1
+  local right, bottom = math.ceil(opening.x + opening.width), math.ceil(opening.y + opening.height)
+  screen:box(0, 0, view.width, top, theme.void)
+  screen:box(0, bottom, view.width, view.height - bottom, theme.void)
+  screen:box(0, top, left, bottom - top, theme.void)
+  screen:box(right, top, view.width - right, bottom - top, theme.void)
+end
+
 ---@param picture wits.Picture
 ---@return wits.PaneContent
 local function content_of(picture)
@@ -117,6 +128,7 @@ function Viewport:draw(screen, session, frame)
   local captions = Captions.new(screen, view, blocks)
   captions:draw_texts(picture.texts)
   captions:draw_labels(labels, self.notes)
+  if camera.opening then draw_surround(screen, view, camera.opening) end
   hud.draw(screen, blocks)
   self.footer = hud.footer(blocks, view.height)
 end

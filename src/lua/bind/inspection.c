@@ -55,8 +55,8 @@ static void put_pauses(lua_State *L, const wits_mind *mind, const wits_visit *vi
 }
 
 /* `node` is the plan's place in its tree, from 0. */
-static void put_plan(lua_State *L, const wits_mind *mind, const wits_visit *visit, uint32_t node,
-                     const wits_node *nodes) {
+static void push_plan(lua_State *L, const wits_mind *mind, const wits_visit *visit, uint32_t node,
+                      const wits_node *nodes) {
     wits_plan plan;
     uint32_t position = wits_mind_plan(mind, visit, node, &plan);
     lua_newtable(L);
@@ -69,38 +69,60 @@ static void put_plan(lua_State *L, const wits_mind *mind, const wits_visit *visi
         wits_append(L);
     }
     lua_setfield(L, -2, "failed");
-    lua_setfield(L, -2, "plan");
 }
 
+enum { RUNNING, FAILED, SCORE, LEFT, PLAN, NODE_FACTS };
+static const char *const NODE_FACT_NAMES[] = {"running", "failed", "score", "left", "plan"};
+
+/* The tables of the facts are on top of the stack. */
+static void put_node(lua_State *L, const wits_mind *mind, const wits_visit *visit, uint32_t node,
+                     const wits_node *nodes) {
+    int facts = lua_gettop(L) + 1 - NODE_FACTS;
+    lua_Integer place = (lua_Integer)node + 1;
+    bool scored = nodes[node].kind == WITS_NODE_OPTION;
+    wits_node_view view = wits_mind_node(mind, visit, node);
+    if (view.running || (view.failed && (!scored || view.tried))) {
+        lua_pushboolean(L, true);
+        lua_rawseti(L, facts + (view.running ? RUNNING : FAILED), place);
+    }
+    if (scored) {
+        lua_pushnumber(L, view.score);
+        lua_rawseti(L, facts + SCORE, place);
+    }
+    if (view.left != WITS_NEVER) {
+        lua_pushinteger(L, view.left);
+        lua_rawseti(L, facts + LEFT, place);
+    }
+    if (view.running && nodes[node].kind == WITS_NODE_PLAN) {
+        push_plan(L, mind, visit, node, nodes);
+        lua_rawseti(L, facts + PLAN, place);
+    }
+}
+
+/* A table for each fact, by node. One for each node would cost a large tree too much a frame. */
 static void put_nodes(lua_State *L, const wits_mind *mind, const wits_visit *visit) {
     const wits_machine *machine = wits_mind_machine(mind);
     wits_span nodes = wits_state_at(machine, visit->state)->nodes;
+    if (!wits_span_length(nodes)) return;
+    luaL_checkstack(L, 2 * NODE_FACTS, NULL);
     lua_newtable(L);
-    for (uint32_t node = 0; node < wits_span_length(nodes); node++) {
-        wits_node_kind kind = machine->nodes.items[nodes.begin + node].kind;
-        bool scored = kind == WITS_NODE_OPTION;
-        wits_node_view view = wits_mind_node(mind, visit, node);
-        if (!view.running && !view.failed && !scored && view.left == WITS_NEVER) continue;
-        lua_newtable(L);
-        wits_put_boolean(L, "running", view.running);
-        wits_put_boolean(L, "failed", view.failed && (!scored || view.tried));
-        if (scored) wits_put_number(L, "score", view.score);
-        if (view.left != WITS_NEVER) wits_put_integer(L, "left", view.left);
-        if (kind == WITS_NODE_PLAN && view.running)
-            put_plan(L, mind, visit, node, &machine->nodes.items[nodes.begin]);
-        lua_rawseti(L, -2, (lua_Integer)node + 1);
-    }
+    int view = lua_gettop(L);
+    for (int fact = 0; fact < NODE_FACTS; fact++) lua_newtable(L);
+    for (uint32_t node = 0; node < wits_span_length(nodes); node++)
+        put_node(L, mind, visit, node, &machine->nodes.items[nodes.begin]);
+    for (int fact = NODE_FACTS; fact-- > 0;) lua_setfield(L, view, NODE_FACT_NAMES[fact]);
     lua_setfield(L, -2, "nodes");
 }
 
-static void push_visit(lua_State *L, const wits_mind *mind, const wits_visit *visit) {
+static void push_visit(lua_State *L, const wits_mind *mind, const wits_visit *visit,
+                       bool with_nodes) {
     lua_newtable(L);
     wits_put_integer(L, "state", visit->state);
     wits_put_boolean(L, "suspended", visit->suspended);
     wits_put_integer(L, "ticks", visit->ticks);
     wits_put_value(L, "payload", visit->payload);
     put_pauses(L, mind, visit);
-    put_nodes(L, mind, visit);
+    if (with_nodes) put_nodes(L, mind, visit);
     lua_newtable(L);
     wits_mind_each_sense(mind, visit, append_sense, L);
     lua_setfield(L, -2, "senses");
@@ -114,13 +136,14 @@ static const wits_mind *optional_mind(lua_State *L) {
 static int view_mind(lua_State *L) {
     const wits_mind *mind = optional_mind(L);
     if (!mind) return 0;
+    bool with_nodes = lua_toboolean(L, 2);
     lua_newtable(L);
     wits_put_integer(L, "machine", wits_mind_machine(mind)->index + 1);
     wits_put_boolean(L, "faulted", wits_mind_faulted(mind));
     if (wits_mind_machine(mind)->superseded) return 1; /* Lua no longer knows its positions */
     wits_visit visit;
     for (uint32_t cursor = 0; wits_mind_next_visit(mind, &cursor, &visit); wits_append(L))
-        push_visit(L, mind, &visit);
+        push_visit(L, mind, &visit, with_nodes);
     return 1;
 }
 

@@ -1,5 +1,5 @@
 /* Tells a listener all that one agent's brain does, for explaining it:
- *   listener("call", role, state, script, the other agent of a filter)
+ *   listener("call", role, state, script, its action's name, the other agent of a filter)
  *   listener("reply", ok, yes, suspended, event, value, number)
  *   listener("sense", kind, holds, tag, amount, elapsed, finding)
  *   listener("claim", outcome, what)
@@ -51,6 +51,27 @@ static void finish(wits_binding *binding, int top) {
     lua_settop(L, top);
 }
 
+/* What a branch goes by. A plan may start with any of its actions, so it has no such name. */
+static wits_name first_action_in(const wits_node *branch) {
+    for (uint32_t i = 0; i < branch->size && branch[i].kind != WITS_NODE_PLAN; i++)
+        if (branch[i].kind == WITS_NODE_ACTION) return branch[i].name;
+    return 0;
+}
+
+wits_name wits_action_of_call(const wits_binding *binding, const wits_call *call) {
+    if (call->role != WITS_ROLE_LEAF && call->role != WITS_ROLE_SCORE &&
+        call->role != WITS_ROLE_RESOURCE)
+        return 0;
+    const wits_machine *machine = wits_mind_machine(wits_world_mind(binding->world, call->slot));
+    wits_span nodes = wits_state_at(machine, call->state_index)->nodes;
+    for (uint32_t i = nodes.begin; i < nodes.end; i++) {
+        const wits_node *node = &machine->nodes.items[i];
+        if (node->script == call->script || node->amount.script == call->script)
+            return first_action_in(node);
+    }
+    return 0;
+}
+
 void wits_probe_call(wits_binding *binding, const wits_call *call) {
     lua_State *L = binding->dispatcher;
     int top = begin(L, "call");
@@ -58,6 +79,7 @@ void wits_probe_call(wits_binding *binding, const wits_call *call) {
     push_word(L, WITS_ROLE_NAMES[call->role]);
     wits_push_name(L, call->state);
     wits_push_value(L, call->script);
+    wits_push_name(L, wits_action_of_call(binding, call));
     if (call->role == WITS_ROLE_FILTER || call->role == WITS_ROLE_NOTICE) wits_push_judged(L, call);
     finish(binding, top);
 }

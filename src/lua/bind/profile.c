@@ -3,6 +3,7 @@
 #include "lua/bind/callbacks.h"
 #include "lua/bind/handles.h"
 #include "lua/bind/methods.h"
+#include "lua/bind/probe.h"
 
 const char *const WITS_ROLE_NAMES[] = {
     "enter",  "exit",   "stay",  "act",   "reason", "guard", "action",      "sense", "filter",
@@ -12,34 +13,13 @@ const char *const WITS_ROLE_NAMES[] = {
  */
 enum { MOST_ROWS = 4096 };
 
-/* What a branch goes by. A plan may start with any of its actions, so it has no such name. */
-static wits_name first_action_in(const wits_node *branch) {
-    for (uint32_t i = 0; i < branch->size && branch[i].kind != WITS_NODE_PLAN; i++)
-        if (branch[i].kind == WITS_NODE_ACTION) return branch[i].name;
-    return 0;
-}
-
-/* The action that is called, or that a score or a claim is for. */
-static wits_name action_of(const wits_machine *machine, const wits_call *call) {
-    if (call->role != WITS_ROLE_LEAF && call->role != WITS_ROLE_SCORE &&
-        call->role != WITS_ROLE_RESOURCE)
-        return 0;
-    wits_span nodes = wits_state_at(machine, call->state_index)->nodes;
-    for (uint32_t i = nodes.begin; i < nodes.end; i++) {
-        const wits_node *node = &machine->nodes.items[i];
-        if (node->script == call->script || node->amount.script == call->script)
-            return first_action_in(node);
-    }
-    return 0;
-}
-
 /* The row keeps its script, so that the script's value is not given to another. */
 static uint32_t add_row(wits_binding *binding, const wits_call *call) {
     if (binding->costs.count == MOST_ROWS) return MOST_ROWS;
     wits_cost cost = {.script = call->script, .role = call->role, .state = call->state};
     const wits_machine *machine = wits_mind_machine(wits_world_mind(binding->world, call->slot));
     cost.machine = machine->name;
-    cost.action = action_of(machine, call);
+    cost.action = wits_action_of_call(binding, call);
     if (!WITS_PUSH(&binding->allocator, &binding->costs, cost)) return 0;
     wits_references_retain(&binding->references, call->script);
     return binding->costs.count;

@@ -141,16 +141,31 @@ local function top_of(machine, name)
   return state and state.parent and top_of(machine, state.parent) or name
 end
 
----An action under another top-level state has been suspended by an interrupt.
+---@param machine wits.Blueprint
+---@param a { state: string, node: integer }
+---@param b { state: string, node: integer }
+local function is_defined_before(machine, a, b)
+  if a.state == b.state then return a.node < b.node end
+  for _, state in ipairs(machine.states) do
+    if state.name == a.state or state.name == b.state then return state.name == a.state end
+  end
+end
+
+---Of several actions, the same one whichever began first. An action under another top-level state
+---has been suspended by an interrupt.
 ---@param machine wits.Blueprint
 ---@param state string
----@param running { state: string, label: string }[]
+---@param running { state: string, node: integer, label: string }[]
 ---@return string
 local function doing_in(machine, state, running)
+  local first
   for _, action in ipairs(running) do
-    if top_of(machine, action.state) == top_of(machine, state) then return action.label end
+    local is_active = top_of(machine, action.state) == top_of(machine, state)
+    if is_active and (not first or is_defined_before(machine, action, first)) then
+      first = action
+    end
   end
-  return state
+  return first and first.label or state
 end
 
 ---@param running table[]

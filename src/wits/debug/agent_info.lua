@@ -156,7 +156,7 @@ return function(server, id, open)
     claims = claims_of(core, agent),
     body = body_of(agent, listing),
     fields = value_text.rows(agent, "fields", listing),
-    mind = made_plain(core.view_mind(agent)),
+    mind = made_plain(core.view_mind(agent, true)),
     history = history,
     actions = actions.history(server.internals, agent, MOST_ACTIONS),
     unhandled = server.monitor.unhandled[id] or {},

@@ -70,9 +70,10 @@ local function listed(...)
   return table.concat(words, ", ")
 end
 
-function Explainer:on_call(role, state, script, other)
+function Explainer:on_call(role, state, script, action, other)
   local name = (role == "sense" or role == "filter") and function_names.of(script)
   local verb = name and role .. " " .. name or role
+  if action then verb = (role == "tree action" and "%s %s" or "%s for %s"):format(role, action) end
   if other then verb = ("%s on %s"):format(verb, listed(other)) end
   if type(script) == "thread" and role ~= "close" then verb = verb .. " goes on" end
   local position = self:add("call", 0, ("%s: %s"):format(state or "machine", verb))

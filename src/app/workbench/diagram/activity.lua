@@ -34,7 +34,7 @@ end
 local function turns_of(tree, visit)
   local turns, by_step = {}, {}
   for place, node in ipairs(outline.nodes_of(tree)) do
-    local plan = visit.nodes[place] and visit.nodes[place].plan
+    local plan = visit.nodes.plan[place]
     for turn, step in ipairs(plan or {}) do
       local earlier = by_step[node[step]]
       by_step[node[step]] = earlier and earlier .. ", " .. turn or tostring(turn)
@@ -99,13 +99,13 @@ end
 ---@return wits.Look
 function Activity:look_of_node(item)
   local visit = self.visits[self.subject.state]
-  local progress = visit and visit.nodes[item.node] or {}
-  local badge = progress.score and ("%.2g"):format(progress.score) or self.turns[item.node]
+  local score = visit and visit.nodes.score[item.node]
+  local badge = score and ("%.2g"):format(score) or self.turns[item.node]
   local count = ((self.counts.nodes or {})[self.subject.state] or {})[item.node] or 0
   local node = self.nodes[item.node]
   local is_colored = self.workbench.viewport.colors and node and node.kind == "action"
   return {
-    active = progress.running,
+    active = visit and visit.nodes.running[item.node],
     badge = badge or count > 0 and tostring(count) or nil,
     color = is_colored and self.machine.colors[node.label] or nil,
   }

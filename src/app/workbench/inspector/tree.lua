@@ -12,13 +12,28 @@ local outline = require "wits.machine.outline"
 ---@field where? string
 
 ---@class wits.TreeRows
----@field views table<wits.NodeOutline, wits.NodeView>
+---@field facts wits.TreeView
+---@field places table<wits.NodeOutline, integer>
 ---@field [integer] wits.TreeRow
 local Rows = {}
 Rows.__index = Rows
 
 local CHOOSES = { priority = true, selector = true, utility = true }
-local UNSEEN = {}
+local MOST_IDLE = 40 -- branches of one choice
+
+---@type table<wits.NodeOutline, table<wits.NodeOutline, integer>>
+local places_by_tree = setmetatable({}, { __mode = "k" })
+
+---@param tree wits.NodeOutline
+local function places_in(tree)
+  if places_by_tree[tree] then return places_by_tree[tree] end
+  local places = {}
+  for place, node in ipairs(outline.nodes_of(tree)) do
+    places[node] = place
+  end
+  places_by_tree[tree] = places
+  return places
+end
 
 local function name_of(node) return outline.action_in(node) or node.label end
 
@@ -41,15 +56,29 @@ function REASONS.claim(node)
 end
 
 ---@param node wits.NodeOutline
----@return wits.NodeView
-function Rows:view(node) return self.views[node] or UNSEEN end
+---@param fact "running"|"failed"|"score"|"left"|"plan"
+---@return any
+function Rows:fact(node, fact) return self.facts[fact][self.places[node]] end
+
+---@param node wits.NodeOutline one that runs
+---@return string? label of the action or plan that runs in it
+function Rows:under_way_in(node)
+  if node.kind == "action" or node.kind == "plan" then return node.label end
+  for _, child in ipairs(node) do
+    local label = self:fact(child, "running") and self:under_way_in(child)
+    if label then return label end
+  end
+end
 
 ---Follows a failure down to where it began.
 ---@param node wits.NodeOutline
 function Rows:add_reasons(node, depth)
-  local left, count = node.kind == "cooldown" and self:view(node).left, #self
-  for _, child in ipairs((left or node.kind == "plan") and {} or node) do
-    if self:view(child).failed then self:add_reasons(child, depth) end
+  local left, count = node.kind == "cooldown" and self:fact(node, "left"), #self
+  if node.kind == "plan" then
+    table.insert(self, { depth = depth, text = REASONS.plan(node), look = "reason" })
+  end
+  for _, child in ipairs(left and {} or node) do
+    if self:fact(child, "failed") then self:add_reasons(child, depth) end
   end
   if #self > count or not REASONS[node.kind] then return end
   local text = left and "cooling down" or REASONS[node.kind](node)
@@ -59,7 +88,7 @@ end
 ---@param node wits.NodeOutline
 ---@return wits.NodeOutline? cooldown in that branch, which has not ended
 function Rows:cooling_in(node)
-  if node.kind == "cooldown" and self:view(node).left then return node end
+  if node.kind == "cooldown" and self:fact(node, "left") then return node end
   for _, child in ipairs(node) do
     local found = self:cooling_in(child)
     if found then return found end
@@ -69,7 +98,7 @@ end
 ---A branch that does not run. `failed` is whether it did so when the running one was chosen.
 ---@param node wits.NodeOutline
 function Rows:add_idle(node, depth, failed)
-  local score, blamed = self:view(node).score, failed and node or self:cooling_in(node)
+  local score, blamed = self:fact(node, "score"), failed and node or self:cooling_in(node)
   if not (blamed or score) then return end
   local note = score and not failed and "a lower score" or nil
   table.insert(
@@ -81,29 +110,36 @@ end
 
 ---@param node wits.NodeOutline one of CHOOSES
 function Rows:add_choices(node, depth)
-  local is_past_running = false
+  local is_past_running, room, unlisted = false, MOST_IDLE, 0
+  local running, failed, places = self.facts.running, self.facts.failed, self.places
   for _, child in ipairs(node) do
-    local view = self:view(child)
-    if view.running then
+    local place, count = places[child], #self
+    local has_failed = failed[place] and not is_past_running
+    if running[place] then
       is_past_running = node.kind ~= "utility" -- later branches were not tried
       self:add_running(child, depth)
-    else
-      self:add_idle(child, depth, view.failed and not is_past_running)
+    elseif room > (has_failed and -MOST_IDLE or 0) then -- failures matter more than low scores
+      self:add_idle(child, depth, has_failed)
+      if #self > count then room = room - 1 end
+    elseif not is_past_running then
+      unlisted = unlisted + 1
     end
   end
+  if unlisted == 0 then return end
+  table.insert(self, { depth = depth, text = ("and %d more"):format(unlisted), look = "idle" })
 end
 
 ---A plan's steps in order, with what runs under the present one, and then those that have failed.
 ---@param node wits.NodeOutline
 function Rows:add_plan(node, depth)
-  local plan = assert(self:view(node).plan)
+  local plan = assert(self:fact(node, "plan"))
   for position, step in ipairs(plan) do
     local is_present, child = position == plan.present, node[step][1]
     local note = position < plan.present and "done" or is_present and "now" or nil
     local text = ("%d. %s"):format(position, name_of(node[step]))
     local look = is_present and "tip" or note and "idle" or "running"
     table.insert(self, { depth = depth, text = text, look = look, note = note })
-    if is_present and child.kind ~= "action" and self:view(child).running then
+    if is_present and child.kind ~= "action" and self:fact(child, "running") then
       self:add_running(child, depth + 1)
     end
   end
@@ -118,17 +154,17 @@ end
 
 ---@param node wits.NodeOutline
 function Rows:add_running(node, depth)
-  local view = self:view(node)
+  local score = self:fact(node, "score")
   local tip = not node[1] and node or node.kind == "option" and node[1].kind == "action" and node[1]
-  local row = { depth = depth, look = tip and "tip" or "running", score = view.score }
-  row.text = view.score and name_of(node) or node.label
-  row.left, row.where = view.left, tip and tip.where or nil
+  local row = { depth = depth, look = tip and "tip" or "running", score = score }
+  row.text = score and (self:under_way_in(node) or name_of(node)) or node.label
+  row.left, row.where = self:fact(node, "left"), tip and tip.where or nil
   table.insert(self, row)
   if tip then return end
   if node.kind == "plan" then return self:add_plan(node, depth + 1) end
   if CHOOSES[node.kind] then return self:add_choices(node, depth + 1) end
   for _, child in ipairs(node) do
-    if self:view(child).running then self:add_running(child, depth + 1) end
+    if self:fact(child, "running") then self:add_running(child, depth + 1) end
   end
 end
 
@@ -136,16 +172,18 @@ end
 ---@param visit wits.Visit
 ---@return wits.TreeRow[]
 return function(tree, visit)
-  local self = setmetatable({ views = {} }, Rows)
-  for place, node in ipairs(outline.nodes_of(tree)) do
-    self.views[node] = visit.nodes[place]
-  end
-  if self:view(tree).running then
+  local self = setmetatable({ facts = visit.nodes, places = places_in(tree) }, Rows)
+  if self:fact(tree, "running") then
     self:add_running(tree, 0)
-  elseif self:view(tree).failed then
+  elseif self:fact(tree, "failed") then
     table.insert(self, { depth = 0, text = tree.label, look = "failed", note = "failed" })
     local add_details = CHOOSES[tree.kind] and Rows.add_choices or Rows.add_reasons
     add_details(self, tree, 1)
+  else
+    table.insert(
+      self,
+      { depth = 0, text = tree.label, look = "idle", note = "starts at its next think" }
+    )
   end
   return self
 end
