@@ -22,7 +22,7 @@ local LAYERS = {
   { "app/session" },
   { "app/workbench" },
   { "app/check", "app/new", "app/run", "app/sweep", "app/test" },
-  { "app/graph", "app/replay" },
+  { "app/explore", "app/graph", "app/replay" },
   { "app/main.c" },
 }
 

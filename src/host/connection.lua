@@ -49,6 +49,20 @@ function Connection.new(settings, client)
   return setmetatable(self, Connection)
 end
 
+---@param run wits.Run with no scene
+---@param settings wits.SceneSettings
+---@return wits.Problem?
+function Connection:load_into(run, settings)
+  local client = self.client
+  local ok, limits, problem =
+    run:request("load", settings, client.trace ~= nil, client.instrument, client.logs_actions)
+  if not (ok and limits) then
+    return client.quote(ok and problem or { message = limits, traceback = problem })
+  end
+  -- Scripts are held to their limit more gently; this catches the rest.
+  run:limit(2.0 * limits.memory + ARENA_RESERVE)
+end
+
 ---Loads a scene in a new run, which takes the place of any other unless that fails.
 ---@param settings wits.SceneSettings
 ---@param prepare? fun(run: wits.Run) sends requests ahead of the load
@@ -67,14 +81,11 @@ function Connection:load(settings, prepare)
     end,
   })
   if prepare then prepare(run) end
-  local ok, limits, problem =
-    run:request("load", settings, client.trace ~= nil, client.instrument, client.logs_actions)
-  if not (ok and limits) then
+  local problem = self:load_into(run, settings)
+  if problem then
     run:close()
-    return client.quote(ok and problem or { message = limits, traceback = problem })
+    return problem
   end
-  -- Scripts are held to their limit more gently; this catches the rest.
-  run:limit(2.0 * limits.memory + ARENA_RESERVE)
   if self.run then self.run:close() end
   self.run, self.status, self.draw_failed = run, NOT_STARTED, false
 end

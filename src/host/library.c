@@ -4,6 +4,7 @@
 #include <lualib.h>
 
 #include "lua/base/modules.h"
+#include "os/os.h"
 
 void wits_preload(lua_State *L, const char *name, lua_CFunction open) {
     luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
@@ -19,6 +20,7 @@ void wits_open_library(lua_State *L, const char *folder) {
     wits_preload(L, "wits.codec", luaopen_wits_codec);
     wits_preload(L, "wits.journal", luaopen_wits_journal);
     wits_preload(L, "wits.packing", luaopen_wits_packing);
+    wits_preload(L, "wits.os.system", wits_open_system);
 
     lua_getglobal(L, LUA_LOADLIBNAME);
     lua_pushfstring(L, "%s/?.lua;%s/?/init.lua;", folder, folder);

@@ -47,11 +47,8 @@ function Checker:listen(record, edge, agent, machine)
   if edge then seen.taken[edge] = true end
   if record.to then seen.entered[record.to] = true end
   if record.from and record.from ~= record.to then seen.left[record.from] = true end
-  if record.kind == "transition" then
-    self.misbehaviour:note_transition(record, edge, agent, machine)
-  end
+  self.misbehaviour:note_record(record, edge, agent, machine)
   self.starvation:note(record, agent, machine)
-  if record.kind == "despawn" then self.misbehaviour:forget(record.agent) end
 end
 
 ---@param world wits.World
@@ -73,33 +70,22 @@ end
 
 function Checker:ready() end
 
----@private
----@param agent? wits.Agent
----@return string where its state is defined, or else the scene
----@return string? state
-function Checker:place_of(agent)
-  local index = agent and self.internals.core.machine_of(agent)
-  local state = agent
-    and index
-    and self.internals.machines.list[index + 1].machine.by_name[agent:state()]
-  if not state then return self.internals.scene.name .. ":1" end
-  return state.where, state.name
-end
-
 ---Call after each tick.
 ---@return string hash
 function Checker:look()
   local world = self.internals.world
   if world:time() >= self.look_due then
     self.look_due = world:time() + LOOK_INTERVAL
-    self.misbehaviour:look_for_blocked(function(agent) return self:place_of(agent) end)
+    self.misbehaviour:look_for_blocked()
   end
   return world:hash()
 end
 
 ---@param id? integer an agent's
 ---@return string where its state is defined, or else the scene
-function Checker:where(id) return (self:place_of(id and self.internals.core.agent_with_id(id))) end
+function Checker:where(id)
+  return (self.misbehaviour:place_of(id and self.internals.core.agent_with_id(id)))
+end
 
 ---@return { findings: wits.Finding[], faults: string[], machines: integer, main: string }
 function Checker:verdict()
@@ -118,7 +104,7 @@ function Checker:verdict()
   end
   self.misbehaviour:report(report)
   self.starvation:report(report)
-  return { findings = findings, faults = self.faults, machines = #machines, main = self:place_of() }
+  return { findings = findings, faults = self.faults, machines = #machines, main = self:where() }
 end
 
 return Checker

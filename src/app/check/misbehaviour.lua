@@ -12,7 +12,7 @@ local STUCK = 3 -- seconds
 ---@field private internals wits.Internals
 ---@field private streaks table<integer, table<string, table>> by agent, then by the state it is in
 ---@field private blocked_since table<wits.Agent, number>
----@field private cases table[] one for each place and kind of trouble, also by a key
+---@field cases table[] one for each place and kind of trouble, also by a key
 local Misbehaviour = {}
 Misbehaviour.__index = Misbehaviour
 
@@ -31,6 +31,7 @@ function Misbehaviour:note(key, agent, where, text)
   local case = self.cases[key]
   if not case then
     case = { where = where, text = ("%s %s"):format(agent, text), agents = {}, others = -1 }
+    case.key, case.agent = key, agent
     self.cases[key], self.cases[#self.cases + 1] = case, case
   end
   local id = identify(agent)
@@ -89,19 +90,33 @@ function Misbehaviour:note_transition(record, edge, agent, machine)
   )
 end
 
----@param id integer an agent that has gone
-function Misbehaviour:forget(id) self.streaks[id] = nil end
+---@type fun(self, record: wits.Record, edge: wits.Edge?, agent: wits.Agent, machine: wits.Blueprint)
+function Misbehaviour:note_record(record, edge, agent, machine)
+  if record.kind == "transition" then self:note_transition(record, edge, agent, machine) end
+  if record.kind == "despawn" then self.streaks[record.agent] = nil end
+end
+
+---@param agent? wits.Agent
+---@return string where its state is defined, or else the scene
+---@return string? state
+function Misbehaviour:place_of(agent)
+  local index = agent and self.internals.core.machine_of(agent)
+  local state = agent
+    and index
+    and self.internals.machines.list[index + 1].machine.by_name[agent:state()]
+  if not state then return self.internals.scene.name .. ":1" end
+  return state.where, state.name
+end
 
 ---Call a few times a second.
----@param place_of fun(agent: wits.Agent): string, string? its "file:line" and state
-function Misbehaviour:look_for_blocked(place_of)
+function Misbehaviour:look_for_blocked()
   local world, earlier = self.internals.world, self.blocked_since
   self.blocked_since = {}
   for _, agent in ipairs(world:agents()) do
     local since = self.internals.core.blockage(agent) and (earlier[agent] or world:time()) or nil
     self.blocked_since[agent] = since
     if since and world:time() - since >= STUCK then
-      local where, state = place_of(agent)
+      local where, state = self:place_of(agent)
       local x, y = agent:position()
       local doing = state and (" in '%s'"):format(state) or ""
       local text = "stays blocked%s at (%.1f, %.1f): its %s has got nowhere for %d s by tick %d"

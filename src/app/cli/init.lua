@@ -20,7 +20,7 @@ local installation = require "wits.app.installation"
 ---@field declare? fun(parser: table) adds its arguments to an argparse parser
 ---@field execute fun(options: table): integer gets what was parsed or, with no `declare`, the words
 
-local COMMANDS = { "check", "graph", "new", "replay", "run", "sweep", "test" }
+local COMMANDS = { "check", "explore", "graph", "new", "replay", "run", "sweep", "test" }
 
 ---@return wits.Command
 local function command_named(name) return (require("wits.app." .. name .. ".command")) end

@@ -15,6 +15,7 @@ local MOST_THREADS = 64
 ---@field saved? string a saved game to go on from
 ---@field host? string what the host of a recorded world did as it loaded
 ---@field instrument? string a module of run/instruments, attached before `setup`
+---@field opens_at? integer the step at which a window opens its recording
 ---@field interactive? boolean whether it runs in the window
 
 local scene_options = {}
@@ -40,6 +41,10 @@ function scene_options.declare(parser)
     :option("--seed", "Seed the world's random numbers.")
     :argname("N")
     :convert(arguments.integer("--seed"))
+  scene_options.declare_params(parser)
+end
+
+function scene_options.declare_params(parser)
   parser
     :option("--set", "Override a param; the value takes the type of its default.")
     :argname("KEY=VALUE")

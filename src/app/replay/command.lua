@@ -116,6 +116,9 @@ local function execute(options)
     local has_end = not follower and (options.json or options.screenshot)
     session.length = has_end and recording.log.length or nil
     if follower then timeline:jump(recording.log.length) end
+    -- One step short, so that a fault comes in view of the window.
+    local opens_at = not scene and recording.log.settings.opens_at
+    if opens_at then timeline:jump(opens_at - 1) end
     workbench = runner.in_window(session, function(each) each.dock.open.timeline = true end)
   elseif not scene then
     play_headless(session)

@@ -36,6 +36,27 @@ local function with_source(problem, content_of)
   return problem
 end
 
+---A connection that has loaded nothing yet.
+---@param settings wits.SceneSettings
+---@param read? wits.map.Read in place of the disk
+---@param watcher? wits.Watcher is told of each file that is read
+---@return wits.Connection
+function Session.connect(settings, read, watcher)
+  watcher = watcher or Watcher.new(disk.read)
+  local function saved(file) return watcher:content_of(file) end
+  return Connection.new(settings, {
+    library = installation.library,
+    instrument = settings.instrument and ("wits.app.%s.instrument"):format(settings.instrument),
+    read = function(path)
+      local content, reason = (read or disk.read)(path)
+      watcher:note(path, content)
+      return content, reason
+    end,
+    quote = function(problem, source_of) return with_source(problem, source_of or saved) end,
+    fail = log.fail,
+  })
+end
+
 ---Ends the command if the scene does not load.
 ---@param settings wits.SceneSettings
 ---@param trace? wits.Trace
@@ -44,20 +65,9 @@ end
 ---@return wits.Session
 function Session.open(settings, trace, timeline, read)
   local watcher = Watcher.new(disk.read)
-  local function saved(file) return watcher:content_of(file) end
-  local connection = Connection.new(settings, {
-    library = installation.library,
-    instrument = settings.instrument and ("wits.app.%s.instrument"):format(settings.instrument),
-    logs_actions = timeline and true,
-    read = function(path)
-      local content, reason = (read or disk.read)(path)
-      watcher:note(path, content)
-      return content, reason
-    end,
-    trace = trace and function(record) trace:write(record) end,
-    quote = function(problem, source_of) return with_source(problem, source_of or saved) end,
-    fail = log.fail,
-  })
+  local connection = Session.connect(settings, read, watcher)
+  connection.client.logs_actions = timeline and true
+  connection.client.trace = trace and function(record) trace:write(record) end
   local self = setmetatable({ connection = connection, trace = trace, watcher = watcher }, Session)
   if timeline then
     local recording = timeline ~= true and timeline or nil

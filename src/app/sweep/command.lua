@@ -6,15 +6,12 @@ local Results = require "wits.app.sweep.results"
 local arguments = require "wits.app.cli.arguments"
 local log = require "wits.app.cli.log"
 local outputs = require "wits.app.cli.outputs"
-local process = require "wits.os.process"
 local resume = require "wits.app.sweep.resume"
 local scene_options = require "wits.app.cli.scene_options"
 local status = require "wits.app.cli.status"
 local system = require "wits.os.system"
 local terminal = require "wits.app.cli.terminal"
 local write_report = require "wits.app.sweep.report"
-
-local MOST_JOBS = 256
 
 local function shard_of(word)
   local part, parts = word:match "^(%d+)/(%d+)$"
@@ -36,10 +33,7 @@ local function declare(parser)
     :option("--seconds", "End a run that has not finished by this simulated time.", "600")
     :argname("S")
     :convert(arguments.seconds("--seconds"))
-  parser
-    :option("--jobs", "Runs at a time; by default, one for each core.")
-    :argname("N")
-    :convert(arguments.integer("--jobs", 1, MOST_JOBS))
+  WorkerPool.declare_jobs(parser, "Runs")
   parser
     :option("--csv", "Write a row for each run, keeping any old file as FILE~; - is stdout.")
     :argname("FILE")
@@ -91,8 +85,7 @@ end
 
 local function execute(options)
   local settings, seeds = scene_options.settings(options), Plan.seed_axis(options.seeds)
-  local jobs = options.jobs or math.min(process.cores(), MOST_JOBS)
-  local pool <close> = WorkerPool.new(jobs, #seeds.words)
+  local pool <close> = WorkerPool.new(options.jobs, #seeds.words)
   local defaults = pool:call("sweep.params", settings)
   local path = outputs.is_stdout(options.csv) and "-" or options.csv
   local results =

@@ -1,22 +1,14 @@
 -- A worker's part in a sweep.
 local Session = require "wits.app.session"
-local Worker = require "wits.app.cli.worker"
+local WorkerPool = require "wits.app.sweep.worker_pool"
 local misuse = require "wits.misuse"
-local sources = require "wits.scene.sources"
 local status = require "wits.app.cli.status"
 
 ---@alias wits.Outcome { hash: string?, report: table?, fault: string?, read: string[]? }
 
 local STAND_INS = { number = 0, string = "", boolean = false, table = {} }
 
----Files come from the parent, so that all workers have one version of each, whatever is saved.
----@type wits.map.Read
-local function read_from_parent(path)
-  local answer = Worker.consult(path)
-  return answer[1], answer[2]
-end
-
-local read = sources.new({ read = read_from_parent }):reader()
+local read = WorkerPool.reader()
 
 local sweep = {}
 

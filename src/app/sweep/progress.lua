@@ -2,7 +2,7 @@
 local system = require "wits.os.system"
 local terminal = require "wits.app.cli.terminal"
 
-local BAR, LINE = 24, 72 -- columns
+local BAR, LINE = 24, 79 -- columns
 local INTERVAL = 0.1 -- seconds
 
 ---@class wits.ProgressBar
@@ -38,18 +38,27 @@ function Progress:count(row)
   self.finish = self.began + (system.clock() - self.began) * self.total / self.done
 end
 
-function Progress:show()
-  local now = system.clock()
-  if now < self.due then return end
-  self.due = now + INTERVAL
-  local filled = BAR * self.done // self.total
-  local text = ("%d/%d"):format(self.done, self.total)
-    .. (self.finish and (", %s left"):format(duration(math.max(self.finish - now, 0))) or "")
-    .. (self.faults > 0 and (", %d faulted"):format(self.faults) or "")
+---@return boolean
+function Progress:is_due() return system.clock() >= self.due end
+
+---@param share number of the work that is done
+---@param text string
+function Progress:draw(share, text)
+  self.due, text = system.clock() + INTERVAL, text:sub(1, LINE - BAR - 1)
+  local filled = math.floor(BAR * math.min(share, 1))
   local bar = terminal.paint(io.stderr, "green", ("█"):rep(filled))
   local padding = (" "):rep(LINE - BAR - 1 - #text)
   io.stderr:write "\r"
   terminal.write(io.stderr, bar, ("░"):rep(BAR - filled), " ", text, padding)
+end
+
+function Progress:show()
+  if not self:is_due() then return end
+  local left = self.finish and math.max(self.finish - system.clock(), 0)
+  local text = ("%d/%d"):format(self.done, self.total)
+    .. (left and (", %s left"):format(duration(left)) or "")
+    .. (self.faults > 0 and (", %d faulted"):format(self.faults) or "")
+  self:draw(self.done / self.total, text)
 end
 
 function Progress:__close()

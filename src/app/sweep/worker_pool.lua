@@ -1,11 +1,13 @@
--- The workers of a sweep, and the sharing of its runs among them.
+-- The workers of a sweep or of `wits explore`, and the sharing of jobs among them.
 local Worker = require "wits.app.cli.worker"
+local arguments = require "wits.app.cli.arguments"
 local lfs = require "lfs"
 local process = require "wits.os.process"
 local sources = require "wits.scene.sources"
 local status = require "wits.app.cli.status"
 local system = require "wits.os.system"
 
+local MOST_JOBS = 256
 local PATIENCE = 0.2 -- seconds between signs of life
 
 ---@alias wits.Shift { worker: wits.Worker, index: integer }
@@ -13,16 +15,36 @@ local PATIENCE = 0.2 -- seconds between signs of life
 ---@class wits.WorkerPool
 ---@field sources wits.scene.Sources the one version of each file that the workers get
 ---@field private began integer as from `os.time`
----@field private size integer the most that work at a time
+---@field size integer the most that work at a time
 ---@field private idle wits.Worker[]
 ---@field private shifts wits.Shift[] the runs under way
 local WorkerPool = {}
 WorkerPool.__index = WorkerPool
 
----@param size integer
+---@param parser table
+---@param what string
+function WorkerPool.declare_jobs(parser, what)
+  parser
+    :option("--jobs", what .. " at a time; by default, one for each core.")
+    :argname("N")
+    :convert(arguments.integer("--jobs", 1, MOST_JOBS))
+end
+
+---For a worker. Files come from the parent, so that all have one version of each, whatever is saved.
+---@return wits.map.Read
+function WorkerPool.reader()
+  local function read(path)
+    local answer = Worker.consult(path)
+    return answer[1], answer[2]
+  end
+  return sources.new({ read = read }):reader()
+end
+
+---@param size? integer by default, the number of cores
 ---@param early integer how many to start now, so that they come up while the sweep is planned
 ---@return wits.WorkerPool
 function WorkerPool.new(size, early)
+  size = size or math.min(process.cores(), MOST_JOBS)
   local idle = {}
   for position = 1, math.min(size, early) do
     idle[position] = Worker.start()
@@ -32,14 +54,18 @@ function WorkerPool.new(size, early)
   return setmetatable(self, WorkerPool)
 end
 
-function WorkerPool:__close()
-  for _, worker in ipairs(self.idle) do
-    worker.link:close()
+---Ends workers. New ones are started when they are needed.
+---@param which "busy"|"all"
+function WorkerPool:dismiss(which)
+  while self.shifts[1] do
+    table.remove(self.shifts).worker.link:close()
   end
-  for _, shift in ipairs(self.shifts) do
-    shift.worker.link:close()
+  while which == "all" and self.idle[1] do
+    table.remove(self.idle).link:close()
   end
 end
+
+function WorkerPool:__close() self:dismiss "all" end
 
 ---@return string? path of a file that has been saved since the workers got it
 function WorkerPool:changed_file()
@@ -78,24 +104,38 @@ function WorkerPool:call(job, ...)
   return reply.value
 end
 
----@private
----@param plan wits.Plan
----@param index integer
-function WorkerPool:assign(plan, index)
+---@return boolean
+function WorkerPool:has_room() return #self.shifts < self.size end
+
+---@return boolean
+function WorkerPool:is_busy() return self.shifts[1] ~= nil end
+
+---@param index integer what `collect` will know it by
+---@param job string
+function WorkerPool:assign(index, job, ...)
   local worker = table.remove(self.idle) or Worker.start()
-  worker:ask("sweep.run", plan:settings_of(index), plan.seconds)
+  worker:ask(job, ...)
   table.insert(self.shifts, { worker = worker, index = index })
 end
 
----@private
----@return wits.Shift? shift one whose run has ended
-function WorkerPool:await()
+---Waits a moment for a job to end.
+---@return integer? index
+---@return wits.Reply?
+function WorkerPool:collect()
   local links = {}
   for position, shift in ipairs(self.shifts) do
     links[position] = shift.worker.link
   end
   local position = process.ready(links, PATIENCE)
-  return position and table.remove(self.shifts, position)
+  if not position then return nil end
+  local shift = table.remove(self.shifts, position)
+  local reply = shift.worker:reply()
+  if reply.question then
+    table.insert(self.shifts, shift)
+    return self:send_file(shift.worker, reply.question)
+  end
+  if not reply.died then table.insert(self.idle, shift.worker) end
+  return shift.index, reply
 end
 
 ---Iterates over the runs as they end, giving each one's index, row and the files it read, and
@@ -106,27 +146,20 @@ end
 function WorkerPool:perform(plan, indexes)
   local started = 0
   local function dispatch()
-    while started < #indexes and #self.shifts < self.size do
+    while started < #indexes and self:has_room() do
       started = started + 1
-      self:assign(plan, indexes[started])
+      self:assign(indexes[started], "sweep.run", plan:settings_of(indexes[started]), plan.seconds)
     end
   end
   dispatch()
   return function()
     if not self.shifts[1] or system.signal() then return nil end
-    local shift = self:await()
-    if not shift then return false end
-    local reply = shift.worker:reply()
-    if reply.question then
-      table.insert(self.shifts, shift)
-      self:send_file(shift.worker, reply.question)
-      return false
-    end
+    local index, reply = self:collect()
+    if not (index and reply) then return false end
     if reply.died and system.signal() then return nil end
-    if not reply.died then table.insert(self.idle, shift.worker) end
     dispatch() -- before the row is dealt with, so that no worker waits for the disk
     local outcome = reply.value or { fault = reply.failure.message:match "[^\n]*" }
-    return shift.index, plan:row_of(shift.index, outcome), outcome.read
+    return index, plan:row_of(index, outcome), outcome.read
   end
 end
 

@@ -84,12 +84,12 @@ static int create(lua_State *L) {
                                                WITS_WORLD_EVENTS, WITS_WORLD_QUERIES,
                                                WITS_NEWS_METHODS, WITS_LEVEL_METHODS,
                                                WITS_CLAIM_METHODS, WITS_PATH_METHODS, NULL});
-    push_closures(L,
-                  (const luaL_Reg *const[]){
-                      WITS_SCENE_FUNCTIONS, WITS_MACHINE_FUNCTIONS, WITS_LEVEL_FUNCTIONS,
-                      WITS_PROFILE_FUNCTIONS, WITS_INSPECTION_FUNCTIONS, WITS_HASH_FUNCTIONS,
-                      WITS_PERCEPTION_FUNCTIONS, WITS_PROBE_FUNCTIONS, WITS_PICK_FUNCTIONS,
-                      WITS_CLAIM_FUNCTIONS, WITS_SAVE_FUNCTIONS, WITS_RECORDING_FUNCTIONS, NULL});
+    push_closures(L, (const luaL_Reg *const[]){
+                         WITS_SCENE_FUNCTIONS, WITS_MACHINE_FUNCTIONS, WITS_LEVEL_FUNCTIONS,
+                         WITS_PROFILE_FUNCTIONS, WITS_INSPECTION_FUNCTIONS, WITS_HASH_FUNCTIONS,
+                         WITS_PERCEPTION_FUNCTIONS, WITS_PROBE_FUNCTIONS, WITS_PICK_FUNCTIONS,
+                         WITS_CLAIM_FUNCTIONS, WITS_SAVE_FUNCTIONS, WITS_RECORDING_FUNCTIONS,
+                         WITS_SITUATION_FUNCTIONS, NULL});
     lua_pushvalue(L, FIRST_UPVALUE + 1);
     lua_setfield(L, -2, "values");
     return 2;

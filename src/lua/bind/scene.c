@@ -110,8 +110,10 @@ static int set_on_transition(lua_State *L) {
 }
 
 static int steps(lua_State *L) {
-    lua_pushinteger(L, (lua_Integer)wits_binding_of(L)->world->steps);
-    return 1;
+    const wits_binding *binding = wits_binding_of(L);
+    lua_pushinteger(L, (lua_Integer)binding->world->steps);
+    lua_pushboolean(L, binding->finished);
+    return 2;
 }
 
 static void put_bounds(lua_State *L, wits_box bounds) {

@@ -96,7 +96,9 @@ local function level_picture(server, known)
   return result
 end
 
-local function floor_of(internals)
+---@param internals wits.Internals
+---@return number[]? box the bounds, or the map's
+function pictures.floor_of(internals)
   local bounds, walls = internals.core.status().bounds, internals.level and internals.level.walls
   if bounds or not walls then return bounds end
   local cell, right, bottom =
@@ -138,7 +140,7 @@ function pictures.of(server, options)
   local markers, extent = packing.markers(world, options.blend, options.colors)
   local picture, fault, routes = packing.as_shown(world, draw_scene, server, options)
   if fault then return nil, fault end
-  picture.markers, picture.routes, picture.floor = markers, routes, floor_of(internals)
+  picture.markers, picture.routes, picture.floor = markers, routes, pictures.floor_of(internals)
   picture.extent = grown(extent, extent and routes or picture.shapes)
   picture.level = level_picture(server, options.level)
   return picture

@@ -49,6 +49,7 @@ local SETTINGS = {
   path = table_of(is_count, is_string),
   limits = optional(table_of(is_string, is_number)),
   interactive = optional(is_boolean),
+  opens_at = optional(is_count),
 }
 
 ---The fields of each kind of record, beside `step` and `kind`.

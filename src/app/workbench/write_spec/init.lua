@@ -1,59 +1,18 @@
 -- Turns a moment into a busted spec: the input that led to it, and the state that an agent is in.
 local literal = require("wits.literal").of
-local location = require "wits.app.workbench.write_spec.location"
 local minimize = require "wits.app.workbench.write_spec.minimize"
+local source = require "wits.app.workbench.write_spec.source"
 local statement = require "wits.app.workbench.write_spec.statement"
 local status = require "wits.app.cli.status"
 local system = require "wits.os.system"
 
-local SPEC = [[
--- A moment from the window: the input that led to it, played against the scene's present scripts.
-local wits = require "wits"
-require "wits.assert"
-%s
-describe(%s, function()
-  it(%s, function()
-    %s
-  end)
-end)
-]]
-local HERE = [[
-
-local here = debug.getinfo(1, "S").source:match("^@(.*/)") or ""
-]]
-local FINDER = [[
-
-local function with_id(world, id)
-  for _, agent in ipairs(world:agents()) do
-    if agent.id == id then return agent end
-  end
-end
-]]
+local PURPOSE =
+  "A moment from the window: the input that led to it, played against the scene's present scripts."
 
 ---@class wits.WrittenSpec
 ---@field source? string
 ---@field failure? string why it does not pass
 ---@field refusal? string why there is no source
-
----@param timeline wits.Timeline
----@param folder string the spec's
-local function loading(timeline, folder)
-  local connection, settings, folders = timeline.connection, timeline:log().settings, {}
-  local options = {
-    seed = settings.seed,
-    interactive = settings.interactive or nil,
-    params = next(settings.set) and connection:request("params", settings.set),
-    limits = settings.limits,
-    saved = settings.saved,
-  }
-  local fields = { next(options) and literal(options):match("^{ (.*) }$") }
-  for i, path in ipairs(settings.path) do
-    folders[i] = location(path, folder)
-  end
-  if folders[1] then table.insert(fields, ("path = { %s }"):format(table.concat(folders, ", "))) end
-  local rest = fields[1] and (", { %s }"):format(table.concat(fields, ", ")) or ""
-  return ("local world = wits.load(%s%s)"):format(location(settings.scene, folder), rest)
-end
 
 ---@param trial wits.TrialRun
 ---@param states string those that the spec asserts
@@ -76,7 +35,9 @@ local function write(timeline, id, folder)
     return { refusal = "select an agent with a brain to write a spec about" }
   end
   local settings, now, first_line =
-    timeline:log().settings, connection.status, loading(timeline, folder)
+    timeline:log().settings,
+    connection.status,
+    source.loading(connection, timeline:log().settings, folder)
   local prefix = { settings = settings, step = now.steps, finished = now.finished }
   prefix.entries, prefix.count = timeline:log().entries, timeline.player.count
   local trial = minimize(prefix, id)
@@ -94,11 +55,8 @@ local function write(timeline, id, folder)
     states,
     now.ticks
   )
-  local body = table.concat(lines, "\n    ")
-  local helper = (body:find("here .. ", 1, true) and HERE or "")
-    .. (body:find("with_id(", 1, true) and FINDER or "")
   return {
-    source = SPEC:format(helper, literal(settings.scene), literal(claim), body),
+    source = source.spec(PURPOSE, settings.scene, claim, lines),
     failure = failure_of(trial, states),
   }
 end

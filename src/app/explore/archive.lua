@@ -1,0 +1,156 @@
+-- The moments worth going back to, as in Go-Explore: for each feature (see bind/situations.c), the
+-- quickest known way to a moment that has it.
+--
+-- Choosing goes by kind, then group, then place, each time for one that has seldom been tried. So a
+-- kind with countless groups cannot crowd out the others, and a new group, such as "has the key",
+-- gets most of its kind's turns until it has caught up.
+local holds = require "wits.app.explore.holds"
+
+local random = math.random
+
+local MOST_CELLS, MOST_BYTES = 400000, 100 << 20
+local LATEST = 40000 -- steps; getting back to a later moment would take too long
+local STEPS_FOR_TRY = 4000 -- a moment that is this much later counts as tried once more
+local RIVALS = 6
+
+local PLACE, PART = 0, 9
+-- Each kind's share of the turns, in the order of situations.c, and then the parts of machines.
+local SHARES = { [0] = 2, 8, 6, 5, 3, 2, 1, 2, 1, 2 }
+
+---A stretch of play, which began at a moment of its parent or else at the start.
+---@class wits.Line
+---@field id string
+---@field seed integer
+---@field parent? wits.Line
+---@field from integer
+---@field input string
+
+---@alias wits.Cell { line: wits.Line?, step: integer, tries: number }
+
+---@class wits.Archive
+---@field size integer cells
+---@field private cells table<integer|string, wits.Cell> by feature
+---@field private groups table<integer|string, { tries: number, step: integer, [integer]: wits.Cell }>
+---@field private kinds table<integer, table[]> their groups
+---@field private bytes integer of the lines that it has kept
+local Archive = {}
+Archive.__index = Archive
+
+---@return wits.Archive
+function Archive.new()
+  local self = { size = 0, cells = {}, groups = {}, kinds = {}, bytes = 0 }
+  for kind = 0, #SHARES do
+    self.kinds[kind] = {}
+  end
+  return setmetatable(self, Archive)
+end
+
+---By step. Ways to a feature count as equally quick within a rank.
+---@type table<integer, integer>
+local RANKS = setmetatable({}, {
+  __index = function(ranks, step)
+    ranks[step] = math.floor(math.log(step + 120, 1.5))
+    return ranks[step]
+  end,
+})
+Archive.RANKS = RANKS
+
+---@private
+function Archive:add_cell(feature, cell)
+  local is_part = type(feature) == "string"
+  local name, kind = is_part and feature or feature >> 32, is_part and PART or feature >> 32 & 15
+  local group = self.groups[name]
+  if not group then
+    group = { tries = 0, step = cell.step }
+    self.groups[name] = group
+    table.insert(self.kinds[kind], group)
+  end
+  group[#group + 1], self.cells[feature], self.size = cell, cell, self.size + 1
+  group.tries = group.tries * 0.98 -- one that still grows deserves more turns
+end
+
+---@param feature integer|string
+---@param line wits.Line
+---@param step integer
+---@return boolean kept
+function Archive:offer(feature, line, step)
+  local cell = self.cells[feature]
+  if RANKS[step] > RANKS[LATEST] or self.bytes > MOST_BYTES then return false end
+  if not cell then
+    local is_vital = type(feature) == "string" or feature >> 32 == PLACE
+    if self.size >= (is_vital and 1.25 or 1) * MOST_CELLS then return false end
+    self:add_cell(feature, { line = line, step = step, tries = 0 })
+  elseif RANKS[step] < RANKS[cell.step] then
+    cell.line, cell.step = line, step
+  else
+    return false
+  end
+  return true
+end
+
+---Counts a line that a cell has kept against the limit on memory.
+---@param line wits.Line
+function Archive:charge(line) self.bytes = self.bytes + #line.input + 300 end
+
+---A tournament, half of whose entrants are among the newest.
+local function least_tried(list)
+  local best, least = nil, math.huge
+  for rival = 1, RIVALS do
+    local reach = rival % 2 == 1 and math.ceil(#list * random() ^ 4) or #list
+    local item = list[#list + 1 - random(math.max(reach, 1))]
+    local score = item.tries + item.step / STEPS_FOR_TRY
+    if score < least then
+      best, least = item, score
+    end
+  end
+  best.tries = best.tries + 1
+  return best
+end
+
+---@return wits.Cell?
+function Archive:choose()
+  local total, chosen = 0, nil
+  for kind = 0, #SHARES do
+    local share = self.kinds[kind][1] and SHARES[kind] or 0
+    total = total + share
+    if share > 0 and random(total) <= share then chosen = self.kinds[kind] end
+  end
+  return chosen and least_tried(least_tried(chosen))
+end
+
+---@param line wits.Line?
+---@param step integer
+---@return wits.Leg[] way from the start
+function Archive.way_to(line, step)
+  local way = {}
+  while line do
+    if step > line.from then
+      table.insert(way, 1, { key = line.id .. ":" .. step, input = line.input, to = step })
+    end
+    line, step = line.parent, line.from
+  end
+  return way
+end
+
+---@param line wits.Line
+---@param step integer
+---@return string input from the start
+function Archive.input_to(line, step)
+  local list, from = {}, 0
+  for _, leg in ipairs(Archive.way_to(line, step)) do
+    for _, hold in ipairs(holds.cut(holds.decode(leg.input), leg.to - from)) do
+      holds.add(list, hold.controls, hold.ticks)
+    end
+    from = leg.to
+  end
+  return holds.encode(list)
+end
+
+---@param feature integer
+---@return integer? column, integer? row of the cell, if the feature is where a player was
+function Archive.place_of(feature)
+  if feature >> 32 ~= PLACE then return nil end
+  return (((feature >> 16) + 0x8000) & 0xFFFF) - 0x8000, ((feature + 0x8000) & 0xFFFF) - 0x8000
+end
+
+return Archive

@@ -1,0 +1,123 @@
+-- Makes up a player's input. Each bot has habits of its own, and leaves some keys alone: one that
+-- pressed them all would keep pausing or restarting the game (this is swarm testing).
+local Walker = require "wits.app.explore.walker"
+local holds = require "wits.app.explore.holds"
+
+local random = math.random
+
+local DIRECTIONS = { { "left", "a" }, { "right", "d" }, { "up", "w" }, { "down", "s" } }
+local SHARES = { 0.15, 0.4, 0.9 } -- of the keys that a bot uses
+local RATES = { 0.03, 0.15, 0.5 } -- the chance of a press in each hold
+local TEMPOS = { 6, 20, 40, 90 } -- the most ticks in a hold
+local TRIPS = { 0, 0.3, 0.9 } -- the chance that a new direction is that of a trip
+
+---@class wits.Bot
+---@field private reads wits.Reads
+---@field private walker wits.Walker
+---@field private habits table<string, { rate: number, release: number }> by key
+---@field private down table<string, boolean>
+---@field private spot? number[] where the pointer is
+---@field private clicking? boolean
+---@field private [string] any
+local Bot = {}
+Bot.__index = Bot
+
+local function any_of(list) return list[random(#list)] end
+
+---@param internals wits.Internals
+---@param reads wits.Reads
+---@param controls string those that are held now
+---@param cell number metres that count as one place
+---@return wits.Bot
+function Bot.new(internals, reads, controls, cell)
+  local self = { reads = reads, walker = Walker.new(internals, cell), habits = {}, down = {} }
+  self.cell, self.share, self.tempo, self.trips =
+    cell, any_of(SHARES), any_of(TEMPOS), any_of(TRIPS)
+  self.steers, self.pointing = random() < 0.85, random() < 0.6 and any_of(RATES) or 0
+  for _, key in ipairs(holds.words(controls)) do
+    self.down[key] = true
+  end
+  return setmetatable(self, Bot)
+end
+
+---@private
+---@return table<string, integer>? directions from 1 to 4, by the key that the scene reads for each
+function Bot:direction_keys()
+  if self.known == #self.reads.keys or not self.steers then return self.directions end
+  local lately, directions = self.reads.lately, {}
+  for direction, names in ipairs(DIRECTIONS) do
+    local key = lately[names[1]] ~= nil and names[1] or lately[names[2]] ~= nil and names[2]
+    if key then directions[key] = direction end
+  end
+  self.known, self.directions = #self.reads.keys, next(directions) and directions or nil
+  return self.directions
+end
+
+---@private
+---@param player wits.Agent?
+---@return integer dx, integer dy, integer ticks
+function Bot:steer(player)
+  local walker = self.walker
+  local dx, dy, ticks = walker:follow(player)
+  if walker.arrived then return 0, 0, random(self.tempo) end
+  if not dx and player and random() < self.trips then
+    walker:set_off(player)
+    dx, dy, ticks = walker:follow(player)
+  end
+  if dx and dy and ticks then return dx, dy, ticks end
+  if random() < 0.03 then return 0, 0, random(8 * self.tempo) end
+  return random(-1, 1), random(-1, 1), random(self.tempo)
+end
+
+---A key is tried more readily at the end of a trip, where there may be something to use.
+---@private
+---@param key string
+---@param ticks integer
+---@return boolean down
+function Bot:decide(key, ticks)
+  local habit = self.habits[key]
+  if not habit then
+    habit =
+      { rate = random() < self.share and any_of(RATES) or 0, release = any_of { 1, 1, 0.3, 0.03 } }
+    self.habits[key] = habit
+  end
+  if self.down[key] then return random() >= habit.release end
+  if self.walker.arrived then return random() < (habit.rate > 0 and 0.6 or 0.1) end
+  return random() < habit.rate * math.min(1, 2 * ticks / self.tempo)
+end
+
+---@private
+---@return string? word
+function Bot:point()
+  local rate = self.reads.keys[1] and self.pointing or math.max(self.pointing, 0.3)
+  if random() < rate then
+    local x, y = self.walker:any_spot()
+    local spread = any_of { 0, 0, 0.5, 2 } * self.cell
+    self.spot = { x + (random() - 0.5) * spread, y + (random() - 0.5) * spread }
+    self.clicking = random() < (self.clicking and 0.3 or 0.7)
+  elseif self.spot and random() < (self.clicking and 0.6 or 0.15) then
+    self.clicking = not self.clicking
+  end
+  return self.spot and holds.pointer(self.spot[1], self.spot[2], self.clicking)
+end
+
+---@param player wits.Agent?
+---@return string controls
+---@return integer ticks
+function Bot:next(player)
+  local directions, words, dx, dy, ticks = self:direction_keys(), {}, 0, 0, random(self.tempo)
+  if directions then
+    dx, dy, ticks = self:steer(player)
+  end
+  local wanted, is_tap = { dx < 0, dx > 0, dy < 0, dy > 0 }, false
+  for _, key in ipairs(self.reads.keys) do
+    local direction = directions and directions[key]
+    local down = direction and wanted[direction] or not direction and self:decide(key, ticks)
+    is_tap = is_tap or down and not (direction or self.down[key]) and random() < 0.5
+    self.down[key], words[#words + 1] = down, down and key or nil
+  end
+  words[#words + 1] = self.reads.pointer and self:point() or nil
+  return table.concat(words, "\t"), is_tap and random(3) or ticks
+end
+
+return Bot

@@ -1,0 +1,177 @@
+local Plan = require "wits.app.sweep.plan"
+local Progress = require "wits.app.sweep.progress"
+local Search = require "wits.app.explore.search"
+local WorkerPool = require "wits.app.sweep.worker_pool"
+local arguments = require "wits.app.cli.arguments"
+local lfs = require "lfs"
+local locations = require "wits.app.cli.locations"
+local log = require "wits.app.cli.log"
+local report = require "wits.app.explore.report"
+local results = require "wits.app.explore.results"
+local scene_options = require "wits.app.cli.scene_options"
+local status = require "wits.app.cli.status"
+local system = require "wits.os.system"
+local tables = require "wits.tables"
+local terminal = require "wits.app.cli.terminal"
+
+local BUDGET = 60 -- seconds
+
+local function declare(parser)
+  scene_options.declare_loading(parser)
+  scene_options.declare_params(parser)
+  parser:mutex(
+    parser
+      :option("--budget", ("Search for this long by the clock. (default: %d)"):format(BUDGET))
+      :argname("SECONDS")
+      :convert(arguments.seconds("--budget")),
+    parser
+      :option("--ticks", "Search for this many ticks in all, with a repeatable result.")
+      :argname("N")
+      :convert(arguments.integer("--ticks", 1))
+  )
+  parser:option("--seeds", "Seeds and ranges of them to keep to, such as 1..50,99."):argname("LIST")
+  WorkerPool.declare_jobs(parser, "Processes")
+  parser:option("--out", "Write the findings into this folder.", "findings"):argname("DIR")
+  parser:flag("--json", "Print the results as one line of JSON.")
+  parser:flag("--profile", "End with the speed, and the share of the time inside ticks.")
+end
+
+---@param list? string
+---@return integer[]?
+local function seeds_in(list)
+  if not list then return nil end
+  local seeds = {}
+  for i, word in ipairs(Plan.seed_axis(list).words) do
+    seeds[i] = math.tointeger(tonumber(word))
+  end
+  return seeds
+end
+
+---Makes the folder now, so that a long search does not end with nowhere to write.
+---@param path string
+---@return table guard that removes the folder again if it is new and stays empty
+local function claim_folder(path)
+  local is_new = not lfs.attributes(path)
+  for slash in (path .. "/"):gmatch ".()/" do
+    lfs.mkdir(path:sub(1, slash - 1))
+  end
+  local trial = ("%s/.wits-%s"):format(path, tostring({}):match "%x+$")
+  local made, reason = lfs.mkdir(trial)
+  if path == "" or not made then
+    status.fail(status.USAGE, "--out: cannot write in '%s': %s", path, reason or "it has no name")
+  end
+  lfs.rmdir(trial)
+  return setmetatable({}, { __close = function() return is_new and lfs.rmdir(path) end })
+end
+
+---@param search wits.Search
+---@param scene table
+---@return string
+local function describe_progress(search, scene)
+  local counts = { fault = 0, advice = 0, sometimes = 0 }
+  for _, finding in ipairs(search.findings) do
+    counts[finding.kind] = counts[finding.kind] + 1
+  end
+  local faults = terminal.count(counts.fault, "fault")
+  local text = ("%.1fM ticks, %d situations, %s"):format(
+    search.ticks / 1e6,
+    search.archive.size,
+    faults
+  )
+  if not scene.sometimes[1] then return text end
+  return ("%s, %d/%d sometimes"):format(text, counts.sometimes, #scene.sometimes)
+end
+
+---@param search wits.Search
+---@param seconds number
+---@param jobs integer
+local function print_profile(search, seconds, jobs)
+  local all = search.ticks + search.replayed
+  log.say(
+    ("%.0f ticks a second; %.0f%% of the time inside ticks; %.0f%% of the ticks were replays"):format(
+      all / seconds,
+      100 * search.tick_seconds / (seconds * jobs),
+      100 * search.replayed / math.max(all, 1)
+    )
+  )
+end
+
+---@param limits wits.SearchLimits
+---@return wits.Search
+---@return wits.Failure?
+---@return number seconds
+local function find(pool, settings, seeds, scene, limits)
+  local search, began = Search.new(pool, settings, seeds, scene, limits), system.clock()
+  for _, outline in ipairs(scene.outlines) do
+    search.outlines[outline.name] = outline
+  end
+  local progress <close> = Progress.new(1)
+  local failure = search:run(function()
+    if not progress:is_due() then return end
+    local done = limits.ticks and search.ticks / limits.ticks
+      or (system.clock() - began) / limits.seconds
+    progress:draw(done, describe_progress(search, scene))
+  end)
+  local seconds = system.clock() - began
+  results.shrink(pool, settings, search, limits, function(done)
+    local text = ("shrinking: %d of %d"):format(done, #search.findings)
+    if progress:is_due() then progress:draw(done / #search.findings, text) end
+  end)
+  return search, failure, seconds
+end
+
+---@param exploration wits.Exploration
+---@return boolean
+local function is_fine(exploration)
+  for _, result in ipairs(exploration.results) do
+    if result.kind == "fault" or not result.message then return false end
+  end
+  return not exploration.unreached[1]
+end
+
+local function execute(options)
+  local settings, seeds = scene_options.settings(options), seeds_in(options.seeds)
+  settings.seed, settings.interactive = seeds and seeds[1] or 1, true
+  local limits =
+    { ticks = options.ticks, seconds = not options.ticks and (options.budget or BUDGET) or nil }
+  local folder = options.out:gsub("(.)/+$", "%1")
+  local pool <close> = WorkerPool.new(options.jobs, math.maxinteger)
+  local scene = pool:call("explore.survey", settings)
+  local _ <close> = claim_folder(folder)
+
+  system.catch_signals()
+  local search, failure, seconds = find(pool, settings, seeds, scene, limits)
+  local exploration = {
+    search = search,
+    results = results.write(
+      pool,
+      settings,
+      search,
+      { folder = folder, handles_faults = scene.handles_faults }
+    ),
+    unreached = tables.filter(
+      scene.sometimes,
+      function(name) return not search.findings["sometimes " .. name] end
+    ),
+    marks = results.coverage(search, settings),
+    folders = locations.folders(settings),
+  }
+  local picture, unpictured = status.try(results.write_picture, pool, settings, search, folder)
+  exploration.picture, failure = picture, failure or unpictured
+  report[options.json and "json" or "text"](exploration)
+  if options.profile then print_profile(search, seconds, pool.size) end
+  local changed = pool:changed_file()
+  if changed then
+    log.say(("'%s' was saved meanwhile; the search had the old one"):format(changed))
+  end
+  if failure then status.fail(failure.code, "%s", failure.message) end
+  if system.signal() then return 128 + system.signal() end
+  return is_fine(exploration) and status.FINE or status.FAULT
+end
+
+---@type wits.Command
+return {
+  summary = "Play a scene in search of faults, and write a short recording and a spec of each.",
+  declare = declare,
+  execute = execute,
+}

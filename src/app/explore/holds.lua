@@ -1,0 +1,120 @@
+-- The input of a line of play, as a list of holds. Unlike a list of events, it stays valid whatever
+-- is cut out of it.
+
+---`controls` has a word for each key that is down, and "@x,y,1" or "@x,y,0" for the pointer and its
+---button, with tabs between. Without that word the pointer stays put, and its button is up.
+---@alias wits.Hold { ticks: integer, controls: string }
+
+local holds = {}
+
+---@param controls string
+---@return string[]
+function holds.words(controls)
+  local words = {}
+  for word in controls:gmatch "[^\t]+" do
+    words[#words + 1] = word
+  end
+  return words
+end
+
+---@param x number
+---@param y number
+---@param down boolean
+---@return string word
+function holds.pointer(x, y, down) return ("@%.2f,%.2f,%d"):format(x, y, down and 1 or 0) end
+
+---@param word string
+---@param down boolean false for a word that is no longer there
+---@return wits.Control
+function holds.control(word, down)
+  local x, y, button = word:match "^@(.+),(.+),(.)$"
+  if not x then return { key = word, down = down } end
+  return { x = tonumber(x), y = tonumber(y), down = down and button == "1" }
+end
+
+local function has(controls, word)
+  return ("\t" .. controls .. "\t"):find("\t" .. word .. "\t", 1, true)
+end
+
+---What happens between two holds.
+---@param before string
+---@param after string
+---@return wits.Control[]
+function holds.events(before, after)
+  local events = {}
+  for word in before:gmatch "[^\t]+" do
+    local is_pointer = word:find "^@."
+    local ends = is_pointer and word:find "1$" and not after:find "@[^\t]"
+      or not (is_pointer or has(after, word))
+    if ends then events[#events + 1] = holds.control(word, false) end
+  end
+  for word in after:gmatch "[^\t]+" do
+    if not has(before, word) then events[#events + 1] = holds.control(word, true) end
+  end
+  return events
+end
+
+---Adds a hold, or lengthens the last if that is the same.
+---@param list wits.Hold[]
+---@param controls string
+---@param ticks integer
+function holds.add(list, controls, ticks)
+  local last = list[#list]
+  if ticks <= 0 then return end
+  if last and last.controls == controls then
+    list[#list] = { controls = controls, ticks = last.ticks + ticks }
+  else
+    list[#list + 1] = { controls = controls, ticks = ticks }
+  end
+end
+
+---@param list wits.Hold[]
+---@param ticks integer
+---@return wits.Hold[] start of the list that lasts so long
+function holds.cut(list, ticks)
+  local start = {}
+  for _, hold in ipairs(list) do
+    holds.add(start, hold.controls, math.min(hold.ticks, ticks))
+    ticks = ticks - hold.ticks
+  end
+  return start
+end
+
+---@param list wits.Hold[]
+---@return integer ticks
+---@return integer presses of keys, and moves and clicks of the pointer
+function holds.size(list)
+  local ticks, presses, before = 0, 0, ""
+  for _, hold in ipairs(list) do
+    for word in hold.controls:gmatch "[^\t]+" do
+      if not has(before, word) then presses = presses + 1 end
+    end
+    ticks, before = ticks + hold.ticks, hold.controls
+  end
+  return ticks, presses
+end
+
+---Text is smaller to keep and to send, and two texts can be joined.
+---@param list wits.Hold[]
+---@param first? integer
+---@param last? integer
+---@return string
+function holds.encode(list, first, last)
+  local lines = {}
+  for i = first or 1, last or #list do
+    lines[#lines + 1] = list[i].ticks .. " " .. list[i].controls .. "\n"
+  end
+  return table.concat(lines)
+end
+
+---@param text string
+---@return wits.Hold[]
+function holds.decode(text)
+  local list = {}
+  for ticks, controls in text:gmatch "(%d+) ([^\n]*)\n" do
+    list[#list + 1] = { ticks = tonumber(ticks), controls = controls }
+  end
+  return list
+end
+
+return holds

@@ -1,0 +1,283 @@
+-- Plays a world for `wits explore`, from inside its arena, so that a whole line of play is one
+-- request.
+local Bot = require "wits.app.explore.bot"
+local Detectors = require "wits.app.explore.detectors"
+local Reads = require "wits.app.explore.reads"
+local Walker = require "wits.app.explore.walker"
+local holds = require "wits.app.explore.holds"
+local literal = require "wits.literal"
+local misuse = require "wits.misuse"
+local state_diff = require "wits.debug.state_diff"
+local system = require "wits.os.system"
+local worlds = require "wits.world"
+
+local identify = require("wits.core").identify
+
+local LOOK, DETECT = 15, 30 -- steps between descriptions of the moment, and between detectors' looks
+local CELL = 2 -- metres, until the player's pace is known
+
+---An agent that the controls move. It goes by a name or a tag if it can, as it may be respawned.
+---@alias wits.PlayerId { name: string?, tag: string?, id: integer? }
+---@alias wits.Players { cell: number?, [integer]: wits.PlayerId }
+
+---@class wits.PlayOrder
+---@field players wits.Players
+---@field input? string holds to play first
+---@field to? integer the step at which to stop those
+---@field ticks? integer to go on for after that
+---@field random? integer seeds a bot for those; without it, nothing is touched
+---@field goal? string a cause at which to stop
+---@field explores? boolean whether to describe the moments
+---@field deadline? number by `system.clock`, after which it stops, as it then does at a signal
+
+---@class wits.Played
+---@field input string all the holds
+---@field from integer the step at which they began
+---@field step integer
+---@field ended? boolean by a fault or the scene's finish
+---@field cut? boolean by the deadline
+---@field sightings wits.Sighting[]
+---@field parts table<string, integer>
+---@field features table<integer, integer> the step at which each was first met
+---@field keys string[]
+---@field pointer? boolean
+---@field seconds number spent inside ticks
+
+---@class wits.Explorer
+---@field private internals wits.Internals
+---@field private reads wits.Reads
+---@field private detectors wits.Detectors
+---@field private controls string those that are held
+---@field private features table<integer, integer>
+---@field private usual table<integer, true>
+---@field private seconds number
+---@field private finished? boolean
+local Explorer = {}
+Explorer.__index = Explorer
+
+---@param world wits.World
+---@return wits.Explorer
+function Explorer.attach(world)
+  local internals = worlds.internals(world)
+  local self = { internals = internals, controls = "", features = {}, usual = {}, seconds = 0 }
+  self.reads, self.detectors = Reads.attach(world), Detectors.attach(internals)
+  return setmetatable(self, Explorer)
+end
+
+function Explorer:ready() self:describe {} end
+
+---@param players wits.Players
+---@return wits.Agent[] agents those that exist now
+function Explorer:find(players)
+  local world, agents = self.internals.world, {}
+  for _, player in ipairs(players) do
+    agents[#agents + 1] = player.name and world:find(player.name)
+      or player.tag and world:agents(player.tag)[1]
+      or player.id and self.internals.core.agent_with_id(player.id)
+      or nil
+  end
+  return agents
+end
+
+local function novelty_of(novelty, world)
+  local value = novelty(world)
+  return (type(value) == "table" or value == true) and literal.of(value) or value
+end
+
+---@private
+---@param players wits.Players
+function Explorer:describe(players)
+  local core, world = self.internals.core, self.internals.world
+  local scene, ran, novelty = self.internals.scene.scripts.definition, true, nil
+  if scene.novelty and core.steps() > 0 then
+    ran, novelty = core.observe(novelty_of, scene.novelty, world)
+  end
+  if not ran then error("novelty failed: " .. novelty, 0) end
+  local roots = { self.reads.lately, world.data or {}, scene.update }
+  core.note_features(
+    self.features,
+    self.usual,
+    self:find(players),
+    roots,
+    novelty,
+    players.cell or CELL
+  )
+end
+
+---@private
+---@param controls string
+function Explorer:apply(controls)
+  if controls == self.controls then return end
+  local input = self.internals.input
+  for _, event in ipairs(holds.events(self.controls, controls)) do
+    if not event.key then
+      input:set_pointer(event.x, event.y, event.down)
+    elseif event.down then
+      input:press(event.key)
+    else
+      input:release(event.key)
+    end
+  end
+  self.controls = controls
+end
+
+---@private
+---@param order wits.PlayOrder
+---@return boolean
+function Explorer:must_stop(order)
+  if self.detectors.faulted or self.finished then return true end
+  for _, sighting in ipairs(order.goal and self.detectors.sightings or {}) do
+    if sighting.cause == order.goal then return true end
+  end
+  return order.deadline ~= nil and (system.clock() > order.deadline or system.signal() ~= nil)
+end
+
+---Looks fall on the same steps however the holds are cut, so a line that is played again sees the
+---same things.
+---@private
+---@param order wits.PlayOrder
+---@param played wits.Hold[] to add to
+---@return boolean whole
+function Explorer:hold(order, played, controls, ticks)
+  local core, world = self.internals.core, self.internals.world
+  local first = core.steps()
+  local step, last = first, first + ticks
+  self:apply(controls)
+  while step < last and not self:must_stop(order) do
+    local start = system.clock()
+    local stepped, message = pcall(world.step, world, math.min(last - step, LOOK - step % LOOK))
+    self.seconds = self.seconds + system.clock() - start
+    if not (stepped or self.detectors.faulted) then self.detectors:add_fault(tostring(message)) end
+    step, self.finished = core.steps()
+    if step % DETECT == 0 then self.detectors:look(self:find(order.players)) end
+    if step % LOOK == 0 then
+      if order.explores and not self.detectors.faulted then self:describe(order.players) end
+      self.reads:forget()
+    end
+  end
+  holds.add(played, controls, step - first)
+  return step == last
+end
+
+---@private
+---@param order wits.PlayOrder
+---@param played wits.Hold[]
+---@return boolean whole
+function Explorer:improvise(order, played)
+  if not order.random then return self:hold(order, played, "", order.ticks) end
+  math.randomseed(order.random)
+  local core, players = self.internals.core, order.players
+  local bot = Bot.new(self.internals, self.reads, self.controls, players.cell or CELL)
+  local last, player, whole = core.steps() + order.ticks, nil, true
+  while whole and core.steps() < last do
+    if not (player and player:exists()) then player = self:find(players)[1] end
+    local controls, ticks = bot:next(player)
+    whole = self:hold(order, played, controls, math.min(ticks, last - core.steps()))
+  end
+  return whole
+end
+
+---@param order wits.PlayOrder
+---@return wits.Played
+function Explorer:play(order)
+  local core, detectors, played, whole = self.internals.core, self.detectors, {}, true
+  local from = core.steps()
+  for _, hold in ipairs(holds.decode(order.input or "")) do
+    local ticks = math.min(hold.ticks, (order.to or math.maxinteger) - core.steps())
+    if ticks <= 0 or not whole then break end
+    whole = self:hold(order, played, hold.controls, ticks)
+  end
+  if whole and order.ticks then whole = self:improvise(order, played) end
+  local result = {
+    input = holds.encode(played),
+    from = from,
+    step = core.steps(),
+    ended = detectors.faulted or self.finished,
+    sightings = detectors.sightings,
+    parts = detectors.parts,
+    features = self.features,
+    keys = self.reads.keys,
+    pointer = self.reads.pointer,
+    seconds = self.seconds,
+  }
+  result.cut = not (whole or result.ended) or nil
+  self.features, self.seconds = {}, 0
+  detectors:clear()
+  return result
+end
+
+---@param players wits.Players
+---@return boolean
+function Explorer:has_player(players) return self:find(players)[1] ~= nil end
+
+---@return string[] controls each of those that the scene has read, on its own
+function Explorer:choices()
+  local choices = table.move(self.reads.keys, 1, #self.reads.keys, 1, {})
+  local walker = Walker.new(self.internals, CELL)
+  math.randomseed(1)
+  for _ = 1, self.reads.pointer and 4 or 0 do
+    local x, y = walker:any_spot()
+    table.insert(choices, holds.pointer(x, y, true))
+  end
+  return choices
+end
+
+---@return table<integer, number[]> positions by id
+---@return integer ticks
+function Explorer:positions()
+  local positions = {}
+  for _, agent in ipairs(self.internals.world:agents()) do
+    positions[identify(agent)] = { agent:position() }
+  end
+  return positions, self.internals.world:ticks()
+end
+
+---@param id integer
+---@return wits.PlayerId?
+function Explorer:identity(id)
+  local world, agent = self.internals.world, self.internals.core.agent_with_id(id)
+  if not agent then return nil end
+  local _, name = identify(agent)
+  if name and world:find(name) == agent then return { name = name } end
+  for _, tag in ipairs(self.internals.core.tags_of(agent)) do
+    if #world:agents(tag) == 1 then return { tag = tag } end
+  end
+  return { id = id }
+end
+
+---Lua cannot make fields read-only, so this calls each property to see whether it changes one.
+---@private
+---@return string? complaint
+function Explorer:find_side_effect()
+  local world, scene, tests = self.internals.world, self.internals.scene.scripts.definition, {}
+  for _, key in ipairs { "always", "sometimes" } do
+    for name, test in pairs(scene[key] or {}) do
+      tests[("%s '%s'"):format(key, name)] = test
+    end
+  end
+  tests.novelty = scene.novelty
+  for _, title in ipairs(misuse.keys(tests)) do
+    local before = state_diff.capture(world)
+    self.internals.core.observe(tests[title], world)
+    if world:hash() ~= before.hash then
+      local change = state_diff.difference(before, state_diff.capture(world))
+      local where = misuse.where_defined(tests[title])
+      return ("%s: %s must not change the world, but after it %s"):format(where, title, change)
+    end
+  end
+end
+
+---What the search needs to know of the scene. It may spoil the run.
+function Explorer:survey()
+  local scene, status = self.internals.scene.scripts.definition, self.internals.core.status()
+  return {
+    sometimes = misuse.keys(scene.sometimes or {}),
+    always = #misuse.keys(scene.always or {}),
+    handles_faults = (scene.world or {}).on_fault ~= nil,
+    agents = status.agents,
+    tick = status.tick,
+    complaint = self:find_side_effect(),
+  }
+end
+
+return Explorer

@@ -1,0 +1,188 @@
+-- A worker's part in exploring.
+local Archive = require "wits.app.explore.archive"
+local Detectors = require "wits.app.explore.detectors"
+local Game = require "wits.app.explore.game"
+local WorkerPool = require "wits.app.sweep.worker_pool"
+local find_players = require "wits.app.explore.probe"
+local shrink = require "wits.app.explore.shrink"
+local status = require "wits.app.cli.status"
+local system = require "wits.os.system"
+
+local LENGTHS = { 120, 300, 600, 1200 } -- ticks of a bot's line
+local MOST_LINES = 40 -- in a task
+local MOST_TOLD = 1000000
+
+---What a line met that the search may not know of.
+---@class wits.News
+---@field number integer
+---@field input string
+---@field from integer
+---@field dead_end? integer the step after which it could not go on
+---@field features (integer|string)[]
+---@field steps integer[] one for each
+---@field sightings wits.Sighting[]
+
+---@class wits.TaskResult
+---@field lines wits.News[]
+---@field ticks integer
+---@field replayed integer
+---@field seconds number inside ticks
+---@field overruns integer
+---@field keys table<string, true>
+---@field pointer? boolean
+---@field players? wits.Players
+---@field outlines? wits.Outline[]
+---@field ended? boolean whether the last line did
+
+local explore = {}
+
+local read = WorkerPool.reader()
+local game ---@type wits.Game
+
+-- The search takes a worker's results in order, and ignores what it has had by as quick a way. So
+-- leaving that out changes nothing, and nor does forgetting what was told.
+local told, told_count, outlined = {}, 0, {}
+
+local function is_news(what, step)
+  local known, rank = told[what], Archive.RANKS[step]
+  if known and rank >= known then return false end
+  told[what], told_count = rank, told_count + (known and 0 or 1)
+  return true
+end
+
+---@param played wits.Played
+---@param number integer
+---@return wits.News?
+local function news_of(played, number)
+  local news = { number = number, input = played.input, from = played.from, steps = {} }
+  local features, parts, sightings = {}, {}, {}
+  news.dead_end = played.ended and played.step or nil
+  for _, sighting in ipairs(played.sightings) do
+    if sighting.kind == "fault" then news.dead_end = math.min(news.dead_end, sighting.step) end
+    if is_news("\n" .. sighting.cause, sighting.step) then table.insert(sightings, sighting) end
+  end
+  local dead_end = news.dead_end or math.huge
+  for feature, step in pairs(played.features) do
+    if step < dead_end and is_news(feature, step) then features[#features + 1] = feature end
+  end
+  for part, step in pairs(played.parts) do
+    if step >= dead_end or is_news(part, step) then parts[#parts + 1] = part end
+  end
+  table.sort(features)
+  table.sort(parts)
+  table.move(parts, 1, #parts, #features + 1, features)
+  for i, feature in ipairs(features) do
+    news.steps[i] = math.min(played.features[feature] or played.parts[feature], dead_end)
+  end
+  news.features, news.sightings = features, sightings
+  return (features[1] or sightings[1]) and news or nil
+end
+
+---@param result wits.TaskResult
+---@param played wits.Played
+---@param number integer
+local function add_line(result, played, number)
+  result.lines[#result.lines + 1] = news_of(played, number)
+  result.ticks, result.ended = result.ticks + played.step - played.from, played.ended
+  result.pointer = result.pointer or played.pointer
+  for _, key in ipairs(played.keys) do
+    result.keys[key] = true
+  end
+  for _, sighting in ipairs(played.sightings) do
+    if sighting.overran then result.overruns = result.overruns + 1 end
+  end
+  for part in pairs(played.parts) do
+    local machine = part:match "^(.*)\n.*\n"
+    if not outlined[machine] then -- it may have been made during play
+      result.outlines = result.outlines or {}
+      local outlines = game.connection:request "outlines"
+      table.move(outlines, 1, #outlines, #result.outlines + 1, result.outlines)
+      outlined[machine] = true
+    end
+  end
+end
+
+---@param result wits.TaskResult
+---@param problem wits.Problem
+local function add_failed_load(result, problem)
+  local cause = Detectors.cause_of(problem.message)
+  local sighting = { kind = "fault", cause = cause, message = problem.message, step = 0 }
+  result.lines[1] = { number = 1, input = "", from = 0, features = {}, sightings = { sighting } }
+  result.ended = true
+end
+
+---@param task wits.Task
+---@param result wits.TaskResult
+local function play_lines(task, result)
+  local order = { players = task.players, explores = true, once = not task.random }
+  order.deadline = system.clock() + (task.seconds or math.huge)
+  local function go_back() return game:go_to(task.seed, task.way, order) end
+  local arrived, problem = go_back()
+  if problem then return add_failed_load(result, problem) end
+  if arrived and task.probes and not game:ask("has_player", task.players) then
+    result.players = find_players(game, go_back)
+    if not task.players[1] then order.players = result.players or task.players end
+    arrived = go_back()
+  end
+  math.randomseed(task.random or 0)
+  for number = 1, arrived and MOST_LINES or 0 do
+    order.input, order.ticks = number == 1 and task.input or nil, task.ticks - result.ticks
+    order.to = order.input and order.ticks
+    if task.random then
+      order.ticks = math.min(order.ticks, LENGTHS[math.random(#LENGTHS)])
+      order.random = math.random(0)
+    end
+    local played = game:play(order)
+    add_line(result, played, number)
+    local has_choices = task.random and (played.keys[1] or played.pointer)
+    local is_done = played.cut or result.overruns > 0 or result.ticks >= task.ticks
+    if is_done or not (has_choices and go_back()) then break end
+  end
+end
+
+---@param settings wits.SceneSettings
+---@param task wits.Task
+---@return wits.TaskResult
+function explore.play(settings, task)
+  game = game or Game.open(settings, read)
+  game.seconds, game.replayed = 0, 0
+  if told_count > MOST_TOLD then
+    told, told_count = {}, 0
+  end
+  local result = { lines = {}, keys = {}, ticks = 0, overruns = 0 }
+  play_lines(task, result)
+  result.seconds, result.replayed = game.seconds, game.replayed
+  return result
+end
+
+---@param settings wits.SceneSettings
+---@return table scene see `Explorer:survey`
+function explore.survey(settings)
+  game = game or Game.open(settings, read)
+  local outlines = game.connection:request "outlines"
+  local scene = game:ask "survey"
+  if scene.complaint then status.fail(status.FAULT, "%s", scene.complaint) end
+  scene.outlines = outlines
+  return scene
+end
+
+---@param settings wits.SceneSettings
+---@param finding wits.Discovery
+---@param order { players: wits.Players, ticks: number, seconds: number? }
+---@return string input
+function explore.shrink(settings, finding, order)
+  game = game or Game.open(settings, read)
+  local deadline = order.seconds and system.clock() + order.seconds
+  return shrink(
+    game,
+    finding,
+    { players = order.players, ticks = order.ticks, deadline = deadline }
+  )
+end
+
+---For a worker that has done nothing else.
+function explore.write_finding(...) return require("wits.app.explore.evidence").write(read, ...) end
+
+function explore.write_picture(...) return require "wits.app.explore.picture"(read, ...) end
+
+return explore

@@ -1,0 +1,130 @@
+-- Decides what to play next: on from a moment in the archive, a long wait, or another seed.
+local Archive = require "wits.app.explore.archive"
+
+local random = math.random
+
+local NEW_SEEDS, WAITS = 0.1, 0.06 -- shares of the tasks, in a scene that has controls
+local SHORT_RUN, WAIT, LONG_RUN, LONGEST_RUN = 20, 90, 600, 3600 -- seconds
+
+---@class wits.Task
+---@field number integer
+---@field seed integer
+---@field way wits.Leg[] to where it starts
+---@field ticks integer
+---@field input? string to play first
+---@field random? integer seeds the bots; without it, the task is one wait
+---@field probes? boolean whether to look for players, if none is there
+---@field players? wits.Players
+---@field seconds? number that it may take
+
+---@class wits.Planner
+---@field has_controls? boolean
+---@field seeds_tried integer
+---@field private archive wits.Archive
+---@field private seeds integer[]? nil for all from 1
+---@field private tick number seconds
+---@field private ticks integer in an ordinary task
+---@field private runs integer from the start
+---@field private waits integer
+---@field private lengths table<integer, number> of the longest run with each seed of a list
+local Planner = {}
+Planner.__index = Planner
+
+---@param archive wits.Archive
+---@param seeds integer[]?
+---@param scene { agents: integer, tick: number }
+---@return wits.Planner
+function Planner.new(archive, seeds, scene)
+  local self = { archive = archive, seeds = seeds, tick = scene.tick, runs = 0, waits = 0 }
+  self.lengths, self.seeds_tried = {}, 0
+  self.ticks = math.max(1000, math.min(4000000 // (scene.agents + 1), 5000))
+  math.randomseed(seeds and seeds[1] or 1)
+  return setmetatable(self, Planner)
+end
+
+---1, 1, 2, 1, 1, 2, 4, ...: Luby's sequence, which spends as long on runs of each length.
+---@param n integer
+---@return integer
+local function luby(n)
+  local power = 1
+  while 2 * power <= n do
+    power = 2 * power
+  end
+  return n == 2 * power - 1 and power or luby(n - power + 1)
+end
+
+---@private
+---@param seconds number
+---@return integer
+function Planner:ticks_in(seconds) return math.ceil(math.min(seconds, LONGEST_RUN) / self.tick) end
+
+---@private
+---@return integer
+function Planner:next_seed()
+  self.runs = self.runs + 1
+  self.seeds_tried = math.min(self.runs, self.seeds and #self.seeds or self.runs)
+  return self.seeds and self.seeds[(self.runs - 1) % #self.seeds + 1] or self.runs
+end
+
+---With no controls, a seed has just one line of play. When the seeds run out, they go on longer.
+---@private
+---@return table? task none once all have ended
+function Planner:unattended()
+  for _ = 1, self.seeds and #self.seeds or 1 do
+    local seed = self:next_seed()
+    local before = self.lengths[seed] or 0
+    if before < LONGEST_RUN then
+      local seconds = math.max(SHORT_RUN * luby(self.runs), 4 * before)
+      self.lengths[seed] = self.seeds and seconds
+      return { seed = seed, way = {}, ticks = self:ticks_in(seconds) }
+    end
+  end
+end
+
+---@param seed integer whose line has ended with nobody playing
+function Planner:note_end(seed) self.lengths[seed] = self.seeds and math.huge end
+
+---@private
+---@return table task
+---@return wits.Line? parent
+function Planner:attended()
+  local cell, choice = self.archive:choose(), random()
+  local task = { ticks = self.ticks, random = random(0), way = {} }
+  if not cell or choice < NEW_SEEDS then
+    -- What led far with one seed may well do so with another.
+    task.input = cell and random(2) == 1 and Archive.input_to(cell.line, cell.step) or nil
+    task.seed, task.ticks = self:next_seed(), self.ticks // 2 + (task.input and cell.step or 0)
+    return task
+  end
+  task.seed, task.way = cell.line.seed, Archive.way_to(cell.line, cell.step)
+  if choice < NEW_SEEDS + WAITS then
+    self.waits = self.waits + 1
+    task.random, task.ticks = nil, self:ticks_in(WAIT * math.min(luby(self.waits), 8))
+  end
+  return task, cell.line
+end
+
+---The first task learns the controls, and the second leaves the scene alone for a long time.
+---@param number integer
+---@param left number ticks
+---@return wits.Task?
+---@return wits.Line? parent
+function Planner:task(number, left)
+  local task, parent
+  if number == 1 then
+    task = { seed = self:next_seed(), way = {}, ticks = self.ticks // 4, random = 1 }
+  elseif number == 2 then
+    local ticks = math.min(self:ticks_in(LONG_RUN), 8 * self.ticks, left // 4 + 1)
+    task = { seed = self.seeds and self.seeds[1] or 1, way = {}, ticks = ticks }
+  elseif self.has_controls then
+    task, parent = self:attended()
+  else
+    task = self:unattended()
+  end
+  if not task then return nil end
+  task.number, task.ticks = number, math.tointeger(math.min(task.ticks, left))
+  task.probes = task.random and number % 4 == 1
+  return task, parent
+end
+
+return Planner

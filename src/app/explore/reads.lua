@@ -1,0 +1,56 @@
+-- Learns which keys a scene reads, and whether it reads the pointer, by listening to its world. The
+-- notes are in the arena, so a key that is read only late is known on the lines that got that far.
+
+---@class wits.Reads
+---@field keys string[] in the order that they were first read
+---@field lately table<string, boolean> by key: whether it has been read since `forget`
+---@field pointer? boolean
+local Reads = {}
+Reads.__index = Reads
+
+local ARROWS = { "left", "right", "up", "down" }
+
+---@param world wits.World
+---@return wits.Reads
+function Reads.attach(world)
+  local keys, lately, methods = {}, {}, debug.getmetatable(world).__index
+  local self = setmetatable({ keys = keys, lately = lately }, Reads)
+  local is_known = require("wits.input").known
+  local function note(key)
+    if lately[key] == nil then
+      if not is_known(key) then return end
+      keys[#keys + 1] = key
+    end
+    lately[key] = true
+  end
+  for _, name in ipairs { "key_down", "key_pressed" } do
+    local read = methods[name]
+    methods[name] = function(asked, key)
+      if not lately[key] then note(key) end
+      return read(asked, key)
+    end
+  end
+  local arrows, pointer = methods.arrows, methods.pointer
+  function methods.arrows(asked)
+    for i = 1, lately.down and lately.left and 0 or #ARROWS do
+      note(ARROWS[i])
+    end
+    return arrows(asked)
+  end
+  function methods.pointer(asked)
+    self.pointer = true
+    return pointer(asked)
+  end
+  return self
+end
+
+function Reads:forget()
+  for _, key in ipairs(self.keys) do
+    self.lately[key] = false
+  end
+end
+
+---@return boolean
+function Reads:any() return self.pointer or self.keys[1] ~= nil end
+
+return Reads

@@ -1,0 +1,144 @@
+-- Turns what a search met into results: it has each finding shrunk, confirmed and written.
+local coverage = require "wits.app.test.coverage"
+local holds = require "wits.app.explore.holds"
+local lfs = require "lfs"
+local locations = require "wits.app.cli.locations"
+local misuse = require "wits.misuse"
+local outline = require "wits.machine.outline"
+local system = require "wits.os.system"
+
+local LEAST_TICKS, MOST_TICKS = 300000, 4000000 -- of shrinking one finding
+local LEAST_SECONDS, HURRIED = 2, 0.5 -- of shrinking all of them; and after Ctrl-C
+local LONGEST_NAME = 48
+
+---@class wits.Result: wits.Evidence
+---@field kind "fault"|"advice"|"sometimes"
+---@field first_message string as the search met it
+---@field property? string
+---@field seed integer
+---@field ticks integer
+---@field presses integer
+
+local results = {}
+
+---Shrinking gets a third as much again as the search had.
+---@param pool wits.WorkerPool
+---@param settings wits.SceneSettings
+---@param search wits.Search
+---@param limits wits.SearchLimits
+---@param show fun(done: integer)
+function results.shrink(pool, settings, search, limits, show)
+  local findings, started, done, signal = search.findings, 0, 0, system.signal()
+  local seconds = signal and HURRIED
+    or limits.seconds and math.max(limits.seconds / 3, LEAST_SECONDS)
+  local order = { players = search.players, ticks = MOST_TICKS }
+  order.seconds = seconds and seconds / math.max(1, math.ceil(#findings / pool.size))
+  if limits.ticks then
+    order.ticks = math.max(LEAST_TICKS, math.min(limits.ticks // 3, MOST_TICKS))
+  end
+  while done < #findings and system.signal() == signal do
+    while started < #findings and pool:has_room() do
+      started = started + 1
+      pool:assign(started, "explore.shrink", settings, findings[started], order)
+    end
+    local position, reply = pool:collect()
+    if position and reply then
+      findings[position].input, done = reply.value or findings[position].input, done + 1
+    end
+    show(done)
+  end
+end
+
+---The seed is part of the name, so that shards can share a folder.
+---@param folder string
+---@param title string
+---@param seed integer
+---@return string stem with which no file of ours starts
+local function unused_stem(folder, title, seed)
+  local name = title:lower():gsub("[^%w]+", "-"):sub(1, LONGEST_NAME):match "^%-*(.-)%-*$"
+  local first = ("%s/%s-seed-%d"):format(folder, name, seed)
+  local stem, copy = first, 1
+  local function is_taken(ending) return lfs.symlinkattributes(stem .. ending) end
+  while is_taken ".wits" or is_taken "_spec.lua" or is_taken ".png" do
+    copy = copy + 1
+    stem = first .. "-" .. copy
+  end
+  return stem
+end
+
+---@param finding wits.Discovery
+local function title_of(finding)
+  if finding.kind == "sometimes" then return finding.cause end
+  local file, line = finding.message:match "^([^\n]-)%.lua:(%d+):"
+  return finding.property or ("%s %s %s"):format(finding.kind, file or "", line or "")
+end
+
+---Each is played again in a process of its own.
+---@param pool wits.WorkerPool
+---@param settings wits.SceneSettings
+---@param search wits.Search
+---@param order { folder: string, handles_faults: boolean, [string]: any }
+---@return wits.Result[]
+function results.write(pool, settings, search, order)
+  local list = {}
+  order.players = search.players
+  for _, finding in ipairs(search.findings) do
+    pool:dismiss "all"
+    order.stem = unused_stem(order.folder, title_of(finding), finding.seed)
+    local result = pool:call("explore.write_finding", settings, finding, order)
+    result.kind, result.seed, result.property = finding.kind, finding.seed, finding.property
+    result.ticks, result.presses = holds.size(holds.decode(finding.input))
+    result.first_message = finding.message
+    -- Advice may have been about an agent that only later turned out to be a player.
+    if result.message or finding.kind ~= "advice" then table.insert(list, result) end
+  end
+  return list
+end
+
+---@param pool wits.WorkerPool
+---@param settings wits.SceneSettings
+---@param search wits.Search
+---@param folder string
+---@return string? path none without a player
+function results.write_picture(pool, settings, search, folder)
+  if not next(search.places) then return nil end
+  local path = unused_stem(folder, "places", settings.seed or 1) .. ".png"
+  pool:call(
+    "explore.write_picture",
+    settings,
+    misuse.keys(search.places),
+    search.players.cell,
+    path
+  )
+  return path
+end
+
+---@param search wits.Search
+---@param settings wits.SceneSettings
+---@return wits.Mark[] marks of every state, edge and action, in order of place
+function results.coverage(search, settings)
+  local tally, all = {}, {}
+  for _, name in ipairs(misuse.keys(search.outlines)) do
+    local machine = search.outlines[name]
+    local marks = coverage.marks(tally, machine, locations.folders(settings))
+    local function check(item, kind, part)
+      local mark = marks[item]
+      if not mark then return end
+      if mark.hit == nil then table.insert(all, mark) end
+      mark.hit = search.parts[("%s\n%s\n%s"):format(name, kind, part)] or false
+    end
+    for _, state in ipairs(machine.states) do
+      check(state, "state", state.name)
+      for _, node in ipairs(state.tree and outline.nodes_of(state.tree) or {}) do
+        check(node, "action", ("%s\t%s"):format(state.name, node.label))
+      end
+    end
+    for position, edge in ipairs(machine.edges) do
+      check(edge, "edge", position)
+    end
+  end
+  locations.sort(all)
+  return all
+end
+
+return results
