@@ -90,7 +90,10 @@ function Misbehaviour:note_transition(record, edge, agent, machine)
   )
 end
 
----@type fun(self, record: wits.Record, edge: wits.Edge?, agent: wits.Agent, machine: wits.Blueprint)
+---@param record wits.Record of any kind
+---@param edge wits.Edge?
+---@param agent wits.Agent
+---@param machine wits.Blueprint
 function Misbehaviour:note_record(record, edge, agent, machine)
   if record.kind == "transition" then self:note_transition(record, edge, agent, machine) end
   if record.kind == "despawn" then self.streaks[record.agent] = nil end

@@ -25,12 +25,13 @@ local SHARES = { [0] = 2, 8, 6, 5, 3, 2, 1, 2, 1, 2 }
 ---@field from integer
 ---@field input string
 
----@alias wits.Cell { line: wits.Line?, step: integer, tries: number }
+---@alias wits.Cell { line: wits.Line, step: integer, tries: number }
+---@alias wits.CellGroup { tries: number, step: integer, [integer]: wits.Cell }
 
 ---@class wits.Archive
 ---@field size integer cells
 ---@field private cells table<integer|string, wits.Cell> by feature
----@field private groups table<integer|string, { tries: number, step: integer, [integer]: wits.Cell }>
+---@field private groups table<integer|string, wits.CellGroup>
 ---@field private kinds table<integer, table[]> their groups
 ---@field private bytes integer of the lines that it has kept
 local Archive = {}

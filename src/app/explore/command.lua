@@ -88,7 +88,7 @@ end
 local function print_profile(search, seconds, jobs)
   local all = search.ticks + search.replayed
   log.say(
-    ("%.0f ticks a second; %.0f%% of the time inside ticks; %.0f%% of the ticks were replays"):format(
+    ("%.0f ticks a second; %.0f%% of the time inside ticks; %.0f%% of them replayed"):format(
       all / seconds,
       100 * search.tick_seconds / (seconds * jobs),
       100 * search.replayed / math.max(all, 1)

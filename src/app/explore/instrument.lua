@@ -13,7 +13,7 @@ local worlds = require "wits.world"
 
 local identify = require("wits.core").identify
 
-local LOOK, DETECT = 15, 30 -- steps between descriptions of the moment, and between detectors' looks
+local LOOK, DETECT = 15, 30 -- steps between descriptions of the moment, and of the detectors' looks
 local CELL = 2 -- metres, until the player's pace is known
 
 ---An agent that the controls move. It goes by a name or a tag if it can, as it may be respawned.

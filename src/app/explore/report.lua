@@ -37,7 +37,8 @@ end
 local function message_of(result, folders)
   local message = result.message or result.first_message
   if result.kind == "sometimes" then return message end
-  return (message:gsub("^[^\n]-:%d+", function(where) return locations.resolve(where, folders) end))
+  local function resolve(where) return locations.resolve(where, folders) end
+  return (message:gsub("^[^\n]-:%d+", resolve))
 end
 
 ---@param search wits.Search
@@ -148,32 +149,29 @@ function report.json(exploration)
     local fields = { kind = mark.kind, where = mark.where, text = mark.text }
     if not mark.hit then table.insert(missed, json.object(fields, { "kind", "where", "text" })) end
   end
-  local object = json.object(
-    {
-      ticks = search.ticks,
-      seeds = search.planner.seeds_tried,
-      keys = misuse.keys(search.keys),
-      pointer = search.pointer or false,
-      players = players_of(search),
-      faults = objects_of(exploration, "fault"),
-      advice = objects_of(exploration, "advice"),
-      sometimes = objects_of(exploration, "sometimes"),
-      unreached = missed,
-      picture = exploration.picture,
-    },
-    {
-      "ticks",
-      "seeds",
-      "keys",
-      "pointer",
-      "players",
-      "faults",
-      "advice",
-      "sometimes",
-      "unreached",
-      "picture",
-    }
-  )
+  local object = json.object({
+    ticks = search.ticks,
+    seeds = search.planner.seeds_tried,
+    keys = misuse.keys(search.keys),
+    pointer = search.pointer or false,
+    players = players_of(search),
+    faults = objects_of(exploration, "fault"),
+    advice = objects_of(exploration, "advice"),
+    sometimes = objects_of(exploration, "sometimes"),
+    unreached = missed,
+    picture = exploration.picture,
+  }, {
+    "ticks",
+    "seeds",
+    "keys",
+    "pointer",
+    "players",
+    "faults",
+    "advice",
+    "sometimes",
+    "unreached",
+    "picture",
+  })
   io.stdout:write(json.encode(object), "\n")
 end
 

@@ -30,7 +30,7 @@ function WorkerPool.declare_jobs(parser, what)
     :convert(arguments.integer("--jobs", 1, MOST_JOBS))
 end
 
----For a worker. Files come from the parent, so that all have one version of each, whatever is saved.
+---For a worker. Files come from the parent, so all have one version of each, whatever is saved.
 ---@return wits.map.Read
 function WorkerPool.reader()
   local function read(path)
