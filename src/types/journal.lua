@@ -3,7 +3,9 @@
 ---What a host has done, as bytes. The binding and the C API add to it too.
 ---@class wits.Journal
 ---@field add fun(self: wits.Journal, bytes: string)
----@field take fun(self: wits.Journal): string empties it, and raises if it ever lacked memory
+---@field length fun(self: wits.Journal): integer raises if it ever lacked memory
+---@field checksum fun(self: wits.Journal, before: integer): integer goes on with a CRC-32
+---@field move_to fun(self: wits.Journal, file: file*): true?, string? writes it, and empties it
 ---@field give_control fun(self: wits.Journal, to_host: boolean)
 
 ---@class wits.journal

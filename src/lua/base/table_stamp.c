@@ -5,7 +5,6 @@
 
 #include <stddef.h>
 #include <stdint.h>
-#include <string.h>
 
 typedef union value {
     void *pointer;
@@ -35,6 +34,8 @@ typedef struct table {
 
 /* With this flag, there are as many items as the next power of two from the limit. */
 enum { LIMIT_IS_A_HINT = 1 << 7 };
+/* The bits of a type that lua_type gives. */
+enum { BASIC_TYPE = 0x0F };
 
 static size_t count_items(const table *self) {
     size_t count = self->item_limit;
@@ -43,18 +44,52 @@ static size_t count_items(const table *self) {
     return count;
 }
 
-static uint64_t mix(uint64_t stamp, const void *bytes, size_t size) {
-    for (size_t done = 0; done < size; done += sizeof stamp) {
-        uint64_t word;
-        memcpy(&word, (const char *)bytes + done, sizeof word);
-        stamp = (stamp ^ word) * 0x9e3779b97f4a7c15U;
-        stamp ^= stamp >> 32;
+static uint64_t mix(uint64_t stamp, uint64_t word) {
+    stamp = (stamp ^ word) * 0x9e3779b97f4a7c15U;
+    return stamp ^ stamp >> 32;
+}
+
+/* A slot's parts are first made into one word, since each `mix` has to wait for the one before. */
+static inline lua_Integer stamp_of(const table *self) {
+    const uint64_t odd = 0xc2b2ae3d27d4eb4fU;
+    uint64_t stamp = 1;
+    for (const item *at = self->items, *end = at ? at + count_items(self) : at; at != end; at++)
+        stamp = mix(stamp, (uint64_t)at->value.integer + at->type * odd);
+    for (const node *at = self->nodes, *end = at + (1U << self->log2_of_nodes); at != end; at++) {
+        if ((at->type & BASIC_TYPE) == LUA_TNIL) continue;
+        uint64_t key = mix(at->type << 8U | at->key_type, (uint64_t)at->key.integer * odd);
+        stamp = mix(stamp, (uint64_t)at->value.integer + key);
     }
-    return stamp;
+    return (lua_Integer)stamp;
 }
 
 lua_Integer wits_table_stamp(lua_State *L, int index) {
-    const table *self = lua_topointer(L, index);
-    uint64_t stamp = mix(1, self->items, count_items(self) * sizeof(item));
-    return (lua_Integer)mix(stamp, self->nodes, sizeof(node) << self->log2_of_nodes);
+    return stamp_of(lua_topointer(L, index));
+}
+
+static const table *table_in(const item *slot) {
+    return (slot->type & BASIC_TYPE) == LUA_TTABLE ? slot->value.pointer : NULL;
+}
+
+/* Waiting for memory is most of the cost. A table is fetched first, and later what it points to. */
+enum { LOOK_AHEAD = 16 };
+
+static inline void prefetch(const item *from) {
+    __builtin_prefetch(from[LOOK_AHEAD].value.pointer);
+    const table *nearer = table_in(&from[LOOK_AHEAD / 2]);
+    if (!nearer) return;
+    __builtin_prefetch(nearer->items);
+    __builtin_prefetch(nearer->nodes);
+}
+
+lua_Integer wits_skip_unchanged(lua_State *L, int tables, int stamps, lua_Integer position) {
+    const table *list = lua_topointer(L, tables), *known = lua_topointer(L, stamps);
+    size_t count = count_items(list) < count_items(known) ? count_items(list) : count_items(known);
+    size_t i = (size_t)position - 1;
+    for (; i < count; i++) {
+        if (i + LOOK_AHEAD < count) prefetch(&list->items[i]);
+        const table *next = table_in(&list->items[i]);
+        if (!next || stamp_of(next) != known->items[i].value.integer) break;
+    }
+    return (lua_Integer)i + 1;
 }

@@ -1,4 +1,6 @@
 /* The module wits.journal: what recording a host, and standing in for one, need of C. */
+#include <zlib.h>
+
 #include "api/journal.h"
 #include "core/base/os.h"
 #include "lua/base/modules.h"
@@ -24,12 +26,30 @@ static int journal_add(lua_State *L) {
     return 0;
 }
 
-static int journal_take(lua_State *L) {
-    wits_journal *journal = luaL_checkudata(L, 1, JOURNAL);
+static int journal_length(lua_State *L) {
+    const wits_journal *journal = luaL_checkudata(L, 1, JOURNAL);
     if (journal->failed) wits_raise_no_memory(L);
-    lua_pushlstring(L, journal->bytes.items, journal->bytes.count);
-    wits_journal_clear(journal);
+    lua_pushinteger(L, journal->bytes.count);
     return 1;
+}
+
+static int journal_checksum(lua_State *L) {
+    const wits_journal *journal = luaL_checkudata(L, 1, JOURNAL);
+    uLong before = (uint32_t)luaL_checkinteger(L, 2);
+    const Bytef *bytes = (const Bytef *)journal->bytes.items;
+    lua_pushinteger(L, (lua_Integer)crc32_z(before, bytes, journal->bytes.count));
+    return 1;
+}
+
+/* A string of each step's bytes would keep the host's garbage collector busy. */
+static int journal_move_to(lua_State *L) {
+    wits_journal *journal = luaL_checkudata(L, 1, JOURNAL);
+    const luaL_Stream *file = luaL_checkudata(L, 2, LUA_FILEHANDLE);
+    luaL_argcheck(L, file->closef, 2, "the file is closed");
+    size_t length = journal->bytes.count;
+    bool written = fwrite(journal->bytes.items, 1, length, file->f) == length;
+    wits_journal_clear(journal);
+    return luaL_fileresult(L, written, NULL);
 }
 
 static int journal_give_control(lua_State *L) {
@@ -58,7 +78,9 @@ static int next_changed(lua_State *L) {
     luaL_checktype(L, TABLES, LUA_TTABLE);
     luaL_checktype(L, STAMPS, LUA_TTABLE);
     lua_Integer last = luaL_checkinteger(L, LAST);
-    for (lua_Integer i = luaL_checkinteger(L, AFTER) + 1; i <= last; i++, lua_settop(L, LAST)) {
+    for (lua_Integer i = luaL_checkinteger(L, AFTER) + 1;; i++, lua_settop(L, LAST)) {
+        i = wits_skip_unchanged(L, TABLES, STAMPS, i);
+        if (i > last) return 0;
         lua_rawgeti(L, STAMPS, i);
         if (lua_rawgeti(L, TABLES, i) == LUA_TTABLE &&
             wits_table_stamp(L, -1) == lua_tointeger(L, -2))
@@ -66,7 +88,6 @@ static int next_changed(lua_State *L) {
         lua_pushinteger(L, i);
         return 1;
     }
-    return 0;
 }
 
 /* A stand-in for one of the host's, with the metatable that is given, if any. */
@@ -93,7 +114,9 @@ static int pointer_to(lua_State *L) {
 
 int luaopen_wits_journal(lua_State *L) {
     static const luaL_Reg METHODS[] = {{"add", journal_add},
-                                       {"take", journal_take},
+                                       {"length", journal_length},
+                                       {"checksum", journal_checksum},
+                                       {"move_to", journal_move_to},
                                        {"give_control", journal_give_control},
                                        {"__gc", journal_close},
                                        {NULL, NULL}};

@@ -9,7 +9,6 @@ local Watch = require "wits.recording.watch"
 local calls = require "wits.recording.calls"
 local core = require "wits.core"
 local faults = require "wits.faults"
-local hash = require "wits.hash"
 local interception = require "wits.recording.interception"
 local journals = require "wits.journal"
 local misuse = require "wits.misuse"
@@ -165,7 +164,7 @@ function Recorder:note_return()
   self:accept_changes()
   if not has_stepped then return end
   self.objects:sweep()
-  self.output:end_step(step, function() return hash.of(self.internals) end)
+  self.output:end_step(step, self.internals)
 end
 
 function Recorder:leave_scripts()
@@ -318,7 +317,7 @@ function Recorder:finish()
   self:before_step()
   self:attempt(function()
     self:write_assignments()
-    self.output:finish(hash.of(self.internals))
+    self.output:finish(self.internals)
     self:stop(true)
   end)
 end

@@ -1,14 +1,17 @@
 -- The file of a world that records itself inside its host. Each step is handed to the operating
 -- system as it ends, so that a crash loses none, and another process can follow the run.
 local Writer = require "wits.recording.writer"
+local hash = require "wits.hash"
 
 local VERSION = 2
+local AGENTS_PER_HASH, LONGEST_GAP = 50, 20
 
 ---@class wits.RecordingOutput
 ---@field step integer the one that the journal's bytes come after
 ---@field path string
 ---@field private journal wits.Journal
 ---@field private writer? wits.RecordWriter none until the scene has loaded
+---@field private next_hash integer the step after which one is due
 ---@field private waiting table[] records that come after the journal's bytes
 ---@field private files table<string, string|false> as they were last recorded
 local Output = {}
@@ -34,10 +37,9 @@ end
 function Output.new(path, journal)
   local reason = check_replaceable(path)
   if reason then return nil, reason end
-  return setmetatable(
-    { path = path, journal = journal, step = 0, waiting = {}, files = {} },
-    Output
-  )
+  local self = { path = path, journal = journal, step = 0, waiting = {}, files = {} }
+  self.next_hash = Writer.STEPS_PER_HASH
+  return setmetatable(self, Output)
 end
 
 ---@param path string
@@ -62,8 +64,7 @@ end
 ---@param step integer
 function Output:cut(step)
   local writer = self.writer --[[@as wits.RecordWriter]]
-  local bytes = self.journal:take()
-  if bytes ~= "" then writer:write { step = self.step, kind = "host", bytes = bytes } end
+  writer:write_journal(self.step, self.journal)
   for i, record in ipairs(self.waiting) do
     writer:write(record)
     self.waiting[i] = nil
@@ -87,26 +88,34 @@ function Output:start(scene)
   return self.writer.failure
 end
 
+---A hash reads all the world's data, and costs as much as many ticks. So a crowd gets fewer.
+---@param internals wits.Internals
+---@return integer steps
+local function steps_to_next_hash(internals)
+  local gap = math.ceil(internals.core.status().agents / AGENTS_PER_HASH)
+  return Writer.STEPS_PER_HASH * math.max(1, math.min(gap, LONGEST_GAP))
+end
+
 ---Raises if the file has stopped taking records.
 ---@param step integer that has just ended
----@param hash_of fun(): string
-function Output:end_step(step, hash_of)
+---@param internals wits.Internals
+function Output:end_step(step, internals)
   local writer = self.writer --[[@as wits.RecordWriter]]
-  local is_due = step // Writer.STEPS_PER_HASH > writer.step // Writer.STEPS_PER_HASH
   self:cut(step)
-  writer:write {
-    step = step,
-    kind = is_due and "hash" or "progress",
-    hash = is_due and hash_of() or nil,
-  }
+  if step >= self.next_hash then
+    writer:write { step = step, kind = "hash", hash = hash.of(internals) }
+    self.next_hash = step - step % Writer.STEPS_PER_HASH + steps_to_next_hash(internals)
+  else
+    writer:write_progress(step)
+  end
   writer:flush()
   if writer.failure then error(writer.failure, 0) end
 end
 
----@param hash string
-function Output:finish(hash)
+---@param internals wits.Internals
+function Output:finish(internals)
   local writer = self.writer --[[@as wits.RecordWriter]]
-  self:append { kind = "hash", hash = hash }
+  self:append { kind = "hash", hash = hash.of(internals) }
   self:cut(self.step)
   writer:finish(self.step)
   if writer.failure then error(writer.failure, 0) end

@@ -5,7 +5,9 @@ local core = require "wits.core"
 local journals = require "wits.journal"
 local json = require "wits.recording.json"
 
+local LINE = "%08x %s\n"
 local WITH_BYTES = '{"step":%d,"kind":"%s","length":%d}'
+local PROGRESS = '{"step":%d,"kind":"progress"}'
 
 ---@class wits.RecordWriter
 ---@field file file*
@@ -40,14 +42,39 @@ function Writer:put(line, bytes)
   self.failure = self.failure or select(2, self.file:write(line, bytes))
 end
 
+---@private
+---@param step integer
+---@param text string the record's JSON
+---@param bytes string
+function Writer:put_record(step, text, bytes)
+  self.step, self.checksum = step, codec.crc32(bytes, codec.crc32(text, self.checksum))
+  self:put(LINE:format(self.checksum, text), bytes)
+end
+
 ---@param record { step: integer, kind: string, bytes: string? } one with bytes has nothing else
 function Writer:write(record)
   local bytes = record.bytes or ""
   local text = record.bytes and WITH_BYTES:format(record.step, record.kind, #bytes)
     or json.encode(record)
-  self.step, self.checksum = record.step, codec.crc32(bytes, codec.crc32(text, self.checksum))
-  self:put(("%08x %s\n"):format(self.checksum, text), bytes)
+  self:put_record(record.step, text, bytes)
 end
+
+---Writes a `host` record, unless the journal is empty, as it is afterwards.
+---@param step integer
+---@param journal wits.Journal
+function Writer:write_journal(step, journal)
+  local length = journal:length()
+  if length == 0 then return end
+  local text = WITH_BYTES:format(step, "host", length)
+  self.step, self.checksum = step, journal:checksum(codec.crc32(text, self.checksum))
+  self.size = self.size + length
+  self:put(LINE:format(self.checksum, text), "")
+  self.failure = self.failure or select(2, journal:move_to(self.file))
+end
+
+---A game writes this after nearly every step, so it goes round the general encoder.
+---@param step integer
+function Writer:write_progress(step) self:put_record(step, PROGRESS:format(step), "") end
 
 function Writer:flush() self.failure = self.failure or select(2, self.file:flush()) end
 
