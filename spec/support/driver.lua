@@ -22,13 +22,14 @@ local function new_window(events, width, height, density)
   }
 end
 
---- It starts paused. `options` may hold `width`, `height`, `density` and `limits`.
+--- It starts paused. `options` may hold `width`, `height`, `density` and `limits`, or a `session`
+--- in place of the scene.
 function Driver.open(scene, options)
   options = options or {}
   local self = setmetatable({ events = {}, words = {}, lost = 0 }, Driver)
   self.say, log.say = log.say, function() end
-  self.session =
-    Session.open({ scene = scene, path = {}, set = {}, limits = options.limits }, nil, true)
+  self.session = options.session
+    or Session.open({ scene = scene, path = {}, set = {}, limits = options.limits }, nil, true)
   local window =
     new_window(self.events, options.width or 1280, options.height or 800, options.density or 1)
   self.workbench = Workbench.new(self.session, window)

@@ -33,8 +33,19 @@ function packing.places(world, most) end
 ---@return integer
 function packing.level_hash(world) end
 
+---@class wits.CellExtent
+---@field left integer
+---@field top integer
+---@field width integer
+---@field height integer
+---@field is_from_host boolean whether an engine gave the cells, in place of any map's
+
 ---@param world wits.World
----@param original string the map's own cells
+---@return wits.CellExtent? none on open ground
+function packing.extent(world) end
+
+---@param world wits.World
+---@param original? string the map's own cells
 ---@param pictured? string the terrain that the map's tiles show
 ---@return string cells 0 for free, 1 for a wall, 2 for one added, 3 where the tile is out of date
 ---@return boolean changed

@@ -48,18 +48,23 @@ function Follower:is_live() return not (self.recording.whole or self.failure) en
 
 ---Adds what is new to the timeline. A file that no longer reads on is from a new run of the game.
 ---@param timeline wits.Timeline
+---@return true? restarted
 function Follower:update(timeline)
   local path = self.recording.path
   local size = lfs.attributes(path, "size")
   if self.failure or size == self.size and not self.unreadable_since then return end
   self.size = size
   if self.unreadable_since or self.recording:read_on() then self:reopen(path) end
-  if self.failure then return log.say(self.failure) end
+  if self.failure then
+    log.say(self.failure)
+    return
+  end
   local latest = self.recording.log
   if latest == timeline:log() then return end
   timeline.connection.settings = latest.settings
   timeline.player:load(latest)
   timeline:jump(latest.length)
+  return true
 end
 
 ---@param timeline wits.Timeline

@@ -1,4 +1,5 @@
 #include "lua/bind/packing_level.h"
+#include "lua/base/tables.h"
 
 static size_t cell_count(const wits_level *level) {
     return (size_t)level->extent.width * (size_t)level->extent.height;
@@ -21,18 +22,30 @@ static int level_hash(lua_State *L) {
     return 1;
 }
 
+static int extent(lua_State *L) {
+    const wits_level *level = wits_to_world(L, 1)->level;
+    if (!level->walls) return 0;
+    lua_createtable(L, 0, 5);
+    wits_put_integer(L, "left", level->extent.left);
+    wits_put_integer(L, "top", level->extent.top);
+    wits_put_integer(L, "width", level->extent.width);
+    wits_put_integer(L, "height", level->extent.height);
+    wits_put_boolean(L, "is_from_host", level->is_from_host);
+    return 1;
+}
+
 static int walls(lua_State *L) {
     enum { FREE, WALL, ADDED, BARE };
     const wits_level *level = wits_to_world(L, 1)->level;
     const uint8_t *original = optional_cells(L, level, 2), *pictured = optional_cells(L, level, 3);
-    luaL_argcheck(L, level->walls && original, 1, "it has no map");
+    luaL_argcheck(L, level->walls, 1, "it has no walls");
     luaL_Buffer buffer;
     char *cells = luaL_buffinitsize(L, &buffer, cell_count(level));
     bool changed = false;
     size_t i = 0;
     for (int32_t down = 0; down < level->extent.height; down++)
         for (int32_t across = 0; across < level->extent.width; across++, i++) {
-            bool was = original[i], is = is_wall(level, across, down);
+            bool is = is_wall(level, across, down), was = original ? original[i] : is;
             uint8_t terrain = level->painted ? level->painted[i] : WITS_PLAIN;
             bool repainted = pictured && pictured[i] && pictured[i] != terrain;
             cells[i] = (char)(is ? (was ? WALL : ADDED) : (was || repainted ? BARE : FREE));
@@ -74,8 +87,6 @@ static int links(lua_State *L) {
     return 1;
 }
 
-const luaL_Reg WITS_LEVEL_PACKING[] = {{"level_hash", level_hash},
-                                       {"walls", walls},
-                                       {"terrain", terrain},
-                                       {"links", links},
-                                       {NULL, NULL}};
+const luaL_Reg WITS_LEVEL_PACKING[] = {{"level_hash", level_hash}, {"extent", extent},
+                                       {"walls", walls},           {"terrain", terrain},
+                                       {"links", links},           {NULL, NULL}};

@@ -61,21 +61,23 @@ local MOST_CONSIDERED, MOST_LABELS = 3000, 400 -- agents in view, and those with
 
 local pictures = {}
 
----@param level wits.map.Level
+---@param extent wits.CellExtent
+---@param level? wits.map.Level
 ---@return wits.CellGrid
-local function grid_of(world, level, cell)
-  local map, pictured = level.walls, level.picture and level.picture.terrain
-  local walls, changed = packing.walls(world, map.cells, pictured)
+local function grid_of(world, extent, level, cell)
+  local original = level and level.walls.cells
+  local pictured = level and level.picture and level.picture.terrain
+  local walls, changed = packing.walls(world, original, pictured)
   return {
-    left = map.left,
-    top = map.top,
-    width = map.width,
-    height = map.height,
+    left = extent.left,
+    top = extent.top,
+    width = extent.width,
+    height = extent.height,
     cell = cell,
     walls = walls,
     changed = changed,
     terrain = packing.terrain(world),
-    unpictured = pictured and packing.terrain(world, map.cells, pictured),
+    unpictured = pictured and packing.terrain(world, original, pictured),
   }
 end
 
@@ -84,7 +86,8 @@ end
 ---@return wits.LevelPicture?
 local function level_picture(server, known)
   local world, internals = server.world, server.internals
-  local level = internals.level
+  local extent = packing.extent(world)
+  local level = extent and not extent.is_from_host and internals.level or nil
   local version =
     { map = level and server:version_of(level) or 0, hash = packing.level_hash(world) }
   local same_map = known and known.map == version.map
@@ -92,14 +95,14 @@ local function level_picture(server, known)
 
   local result = { version = version, terrains = internals.terrains, links = packing.links(world) }
   if not same_map then result.picture = level and level.picture or false end
-  result.grid = level and grid_of(world, level, internals.cell or 1)
+  result.grid = extent and grid_of(world, extent, level, internals.cell or 1)
   return result
 end
 
 ---@param internals wits.Internals
 ---@return number[]? box the bounds, or the map's
 function pictures.floor_of(internals)
-  local bounds, walls = internals.core.status().bounds, internals.level and internals.level.walls
+  local bounds, walls = internals.core.status().bounds, packing.extent(internals.world)
   if bounds or not walls then return bounds end
   local cell, right, bottom =
     internals.cell or 1, walls.left + walls.width, walls.top + walls.height

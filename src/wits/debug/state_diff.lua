@@ -59,7 +59,7 @@ end
 local function in_body(old, new)
   if not (old and new) then return nil end
   if old.x ~= new.x or old.y ~= new.y then return "moves differently" end
-  return old.hash ~= new.hash and "has other settings, orders, tags or timers" or nil
+  return old.hash ~= new.hash and "has other settings, orders, memories, tags or timers" or nil
 end
 
 ---@param old wits.WorldState

@@ -190,7 +190,11 @@ end
 local function follow(workbench, view)
   local timeline, pace = workbench.timeline, workbench.pace
   view.keeps_up = not pace.paused and (view.keeps_up or not timeline:is_past())
-  timeline.follower:update(timeline)
+  if timeline.follower:update(timeline) then
+    view.keeps_up = true
+    workbench:pause(false)
+    workbench:notify("the game has started again")
+  end
   local status = workbench.connection.status
   if view.keeps_up then
     pace.hurried = (timeline:log().length - status.steps) * status.tick > LONGEST_LAG
