@@ -7,9 +7,11 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-readonly PACKAGES=(munge slurm-wlm-basic-plugins slurm-client slurmctld slurmd openssh-server)
+readonly PACKAGES=(munge slurm-wlm-basic-plugins slurm-client slurmctld slurmd openssh-server
+    rsync libpopt0)
 readonly SEEDS=1..21 # for the manual's 1..10000; every shard gets a seed, and one gets two
-readonly manual=$PWD/docs/sweeps.md
+readonly TICKS=8000  # for its 10000000
+readonly manual=("$PWD"/docs/{sweeps,exploring}.md)
 
 home=$(mktemp -d -t wits-cluster.XXXXXX)
 readonly home root=$home/root
@@ -24,8 +26,9 @@ else
     uid=$EUID gid=$(id -g) as_user=()
 fi
 readonly path=$home/bin:$root/usr/bin:$root/usr/sbin:/usr/bin:/bin
+readonly libraries=$root/plugins:$root/plugins/..
 as_user+=(env -i HOME="$home" PATH="$path" LANG=C.UTF-8 SLURM_CONF="$home/slurm.conf"
-    LD_LIBRARY_PATH="$root/plugins" LD_PRELOAD=libnss_wrapper.so
+    LD_LIBRARY_PATH="$libraries" LD_PRELOAD=libnss_wrapper.so
     NSS_WRAPPER_PASSWD="$home/passwd" NSS_WRAPPER_GROUP="$home/group")
 
 user() { "${as_user[@]}" timeout --foreground 600 "$@"; }
@@ -135,7 +138,7 @@ AuthenticationMethods publickey
 DisableForwarding yes
 StrictModes no
 PidFile none
-SetEnv PATH=$path LANG=C.UTF-8
+SetEnv PATH=$path LD_LIBRARY_PATH=$libraries LANG=C.UTF-8
 END
     cat >ssh_config <<END
 HostName 127.0.0.1
@@ -153,18 +156,20 @@ END
 
 # Recipes -----------------------------------------------------------------------------------------
 
-# recipe TEXT...: prints the one code block of the manual that has every TEXT, with fewer seeds.
+# recipe TEXT...: prints the one code block of the manual that has every TEXT, with less to do.
 recipe() {
-    awk -v texts="$(printf '%s\n' "$@")" -v seeds=$SEEDS '
+    awk -v texts="$(printf '%s\n' "$@")" -v seeds=$SEEDS -v ticks=$TICKS '
         /^```/ {
             missing = 0
             for (i = split(texts, wanted, "\n"); i > 0; i--) missing += !index(block, wanted[i])
-            if (!missing) { gsub(/1\.\.10000/, seeds, block); printf "%s", block; found++ }
+            gsub(/1\.\.10000/, seeds, block)
+            gsub(/10000000/, ticks, block)
+            if (!missing) { printf "%s", block; found++ }
             block = ""
             next
         }
         { block = block $0 "\n" }
-        END { exit found != 1 }' "$manual" || fail "$manual needs exactly one recipe with: $*"
+        END { exit found != 1 }' "${manual[@]}" || fail "The manual needs one recipe with: $*"
 }
 
 run_recipe() {
@@ -206,6 +211,36 @@ sweep_over_ssh() {
     check_sweep
 }
 
+# These searches are too short to reach every `sometimes`, so their status may be 1. Their reports
+# show whether they ran.
+explore_on_one_machine() {
+    recipe '#SBATCH' 'wits explore' >"$home/job.sh"
+    for task in 1 2 3 4; do
+        user env SLURM_ARRAY_TASK_ID=$task SLURM_CPUS_PER_TASK=1 sh "$home/job.sh" || true
+    done
+    sort findings-*.json >"$home/whole.jsonl"
+    rm -r findings*
+}
+
+check_findings() {
+    sort findings*.json* | diff "$home/whole.jsonl" -
+    for recording in findings-*/*.wits; do user wits replay "$recording" --headless >/dev/null; done
+    rm -r findings*
+}
+
+explore_with_slurm() {
+    submit_recipe 'wits explore' || true
+    check_findings
+}
+
+# From another folder than the one that the logins use, so that the findings have to be fetched.
+explore_over_ssh() {
+    user mkdir "$home/here"
+    cd "$home/here"
+    run_recipe --sshlogin 'wits explore' || true
+    check_findings
+}
+
 announce() {
     printf '\n-- %s (at %d s)\n' "${*//_/ }" "$SECONDS"
     "$@"
@@ -224,3 +259,6 @@ cd game
 announce sweep_on_one_machine
 announce sweep_with_slurm
 announce sweep_over_ssh
+announce explore_on_one_machine
+announce explore_with_slurm
+announce explore_over_ssh
