@@ -141,10 +141,11 @@ SPEC(forty_with_limits_pass_forty_in_a_door_within_three_minutes) {
     static const double ticks[] = {1.0 / 60, 0.05, 0.1};
     static const struct {
         float speed, turn_rate, acceleration;
-    } kinds[] = {{5, 3, 10}, {3, 6, 3}, {1.5F, 3, 4}};
+    } kinds[] = {{5, 3, 10}, {3, 6, 3}, {1.5F, 3, 4}, {1.5F, INFINITY, INFINITY}};
     for (size_t kind = 0; kind < WITS_COUNT(kinds); kind++)
         for (size_t tick = 0; tick < WITS_COUNT(ticks); tick++) {
-            if (tick != kind && !getenv("WITS_ALL_TICKS")) continue;
+            if (tick != (kind < WITS_COUNT(ticks) ? kind : 1) && !getenv("WITS_ALL_TICKS"))
+                continue;
             for (wits_avoidance avoid = WITS_AVOID_PUSH; avoid <= WITS_AVOID_STEER; avoid++) {
                 wits_body body = avoider(avoid, (wits_vector){0}, kinds[kind].speed, 0.5F);
                 body.turn_rate = kinds[kind].turn_rate;

@@ -229,6 +229,11 @@ WITS_NEVER_INLINE void choose_in_general(wits_motion *motion, uint32_t slot) {
     }
 }
 
+static inline bool goes_at_full_speed(const wits_motion *motion, uint32_t slot) {
+    const wits_mover *mover = &motion->movers[slot];
+    return !mover->manoeuvring && wits_goes_straight(mover) && !wits_queue_place_of(motion, slot);
+}
+
 /* The fast path: a full step straight at the goal. False when the body is about to arrive. */
 static bool choose_full_step(wits_motion *motion, uint32_t slot) {
     wits_vector offset =
@@ -254,8 +259,7 @@ void wits_choose_desired_velocity(wits_motion *motion, uint32_t slot) {
     wits_mover *mover = &motion->movers[slot];
     wits_vector heading = wits_heading(motion, slot);
     mover->arriving = false;
-    if (mover->manoeuvring || !wits_goes_straight(mover) || wits_queue_place_of(motion, slot) ||
-        !choose_full_step(motion, slot))
+    if (!goes_at_full_speed(motion, slot) || !choose_full_step(motion, slot))
         choose_in_general(motion, slot);
     end_choice(mover, heading, false);
 }
@@ -270,7 +274,7 @@ static uint64_t choose_full_steps(wits_motion *restrict motion, uint32_t block,
         uint32_t slot = wits_take_slot(&left, block), index = slot % WITS_BLOCK;
         wits_mover *mover = &motion->movers[slot];
         if (slot + FETCH_AHEAD < motion->capacity) wits_fetch_mover(motion, slot + FETCH_AHEAD);
-        if (mover->manoeuvring || !wits_goes_straight(mover) || mover->task.target.agent.id) {
+        if (!goes_at_full_speed(motion, slot) || mover->task.target.agent.id) {
             chosen ^= (uint64_t)1 << index;
             continue;
         }

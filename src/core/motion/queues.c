@@ -7,7 +7,8 @@
 #include "core/motion/traffic.h"
 
 /* These are shares of the distance at which two bodies touch. */
-#define PASSING_ROOM 0.95F /* half of the width in which they get by each other */
+#define PASSING_ROOM 1.2F    /* half of the width in which they get by each other */
+#define SQUEEZING_ROOM 0.95F /* the same for steering, which lets bodies press past */
 #define LOOK_AHEAD 6.0F
 #define QUEUE_RANGE 2.0F /* the gap within which a body heeds those before it */
 #define SPACING 0.8F
@@ -28,14 +29,19 @@ static bool has_room_by(const wits_walls *walls, wits_vector point, float radius
     return false;
 }
 
+static float room_to_pass(const wits_motion *motion, uint32_t slot, float touching) {
+    return touching *
+           (motion->movers[slot].avoid == WITS_AVOID_STEER ? SQUEEZING_ROOM : PASSING_ROOM);
+}
+
 /* No passage is narrower than a cell. */
-static bool passes_anywhere(const wits_motion *motion, float touching) {
-    return !motion->walls || 2 * PASSING_ROOM * touching <= motion->cell;
+static bool passes_anywhere(const wits_motion *motion, uint32_t slot, float touching) {
+    return !motion->walls || 2 * room_to_pass(motion, slot, touching) <= motion->cell;
 }
 
 float wits_distance_to_narrows(wits_motion *motion, uint32_t slot, const wits_way *way,
                                float touching) {
-    if (way->count == 0 || passes_anywhere(motion, touching)) return INFINITY;
+    if (way->count == 0 || passes_anywhere(motion, slot, touching)) return INFINITY;
     const wits_walls *walls = wits_walls_of(motion, slot);
     motion->traffic.budget -= EFFORT_TO_PROBE;
     for (int probe = 1; probe <= (int)(2 * LOOK_AHEAD); probe++) {
@@ -43,7 +49,7 @@ float wits_distance_to_narrows(wits_motion *motion, uint32_t slot, const wits_wa
         wits_vector point = wits_point_along_way(way, distance);
         /* A body that was pushed off its path may have a wall's corner on its way. */
         if (!wits_walls_contain(walls, point) &&
-            !has_room_by(walls, point, PASSING_ROOM * touching))
+            !has_room_by(walls, point, room_to_pass(motion, slot, touching)))
             return distance;
     }
     return INFINITY;
@@ -93,11 +99,18 @@ static float pace_behind(const wits_motion *motion, uint32_t slot, const wits_ne
     return theirs + (lead - SPACING * other->touching) / seconds;
 }
 
+/* A body does not wait in vain while those before it get on. */
+static void share_progress(wits_motion *motion, uint32_t slot, uint32_t ahead) {
+    wits_review *reviews = motion->traffic.reviews.items;
+    if (reviews[ahead].fruitless < reviews[slot].fruitless)
+        reviews[slot].fruitless = reviews[ahead].fruitless;
+}
+
 void wits_review_queue(wits_motion *motion, uint32_t slot, bool is_hindered) {
     wits_queue_place *place = &motion->traffic.reviews.items[slot].queue;
     float width = 2 * motion->space->radius[slot];
     if ((!is_hindered && place->pace == 0) || motion->movers[slot].manoeuvring ||
-        passes_anywhere(motion, width) || wits_tries_in_vain(motion, slot) ||
+        passes_anywhere(motion, slot, width) || wits_tries_in_vain(motion, slot) ||
         wits_role_of(motion, slot) != WITS_BODY_TRAVELLING || !find_mouth(motion, slot, place)) {
         wits_leave_queue(motion, slot);
         return;
@@ -105,8 +118,11 @@ void wits_review_queue(wits_motion *motion, uint32_t slot, bool is_hindered) {
     wits_nearby_body others[WITS_MOST_NEARBY];
     uint32_t count = wits_find_nearby(motion, slot, QUEUE_RANGE * width, others);
     float pace = place->pace = INFINITY; /* which makes it a member */
-    for (uint32_t i = 0; i < count; i++)
-        if (wits_share_queue(motion, slot, others[i].slot))
-            pace = wits_least(pace, pace_behind(motion, slot, &others[i]));
+    for (uint32_t i = 0; i < count; i++) {
+        if (!wits_share_queue(motion, slot, others[i].slot)) continue;
+        float behind = pace_behind(motion, slot, &others[i]);
+        if (!isinf(behind)) share_progress(motion, slot, others[i].slot);
+        pace = wits_least(pace, behind);
+    }
     place->pace = wits_most(pace, CREEP * motion->speed[slot]);
 }
