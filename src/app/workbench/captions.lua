@@ -24,6 +24,7 @@ local SIDES = { { 0, 1 }, { 0, -1 }, { 1, 0 }, { -1, 0 } } -- below, above, righ
 ---@field private view wits.View
 ---@field private texts table[] the scene's
 ---@field private taken wits.Rect[]
+---@field private fitted table<string, { [1]: string, [2]: number }> as a crowd's labels repeat
 local Captions = {}
 Captions.__index = Captions
 
@@ -34,7 +35,8 @@ Captions.__index = Captions
 ---@return wits.Captions
 function Captions.new(screen, view, hud)
   local taken = table.move(hud, 1, #hud, 1, {})
-  return setmetatable({ screen = screen, view = view, texts = {}, taken = taken }, Captions)
+  local self = { screen = screen, view = view, texts = {}, taken = taken, fitted = {} }
+  return setmetatable(self, Captions)
 end
 
 ---@param texts table[] as in wits.Drawing
@@ -103,8 +105,9 @@ end
 ---@param bodies wits.Rect[]
 ---@return boolean drawn
 function Captions:draw_note(note, bodies)
-  local screen, style = self.screen, theme.label
-  local words, length = text.fit(screen, note.text --[[@as string]], WIDEST_LABEL, style)
+  local screen, style, whole = self.screen, theme.label, note.text --[[@as string]]
+  self.fitted[whole] = self.fitted[whole] or { text.fit(screen, whole, WIDEST_LABEL, style) }
+  local words, length = table.unpack(self.fitted[whole])
   local width, height = length + 2 * PADDING, text.height(style)
   local box = self:find_room(note, width, height, bodies)
   if not box then return false end

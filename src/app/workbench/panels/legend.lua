@@ -19,19 +19,23 @@ function panel.update(workbench)
   if not viewport.colors then dock.sizes.legend = nil end
 end
 
+---@type table<wits.NodeOutline, wits.NodeOutline[]>
+local nodes_by_tree = setmetatable({}, { __mode = "k" })
+
 ---Adds an entry for each action of a tree that somebody runs.
 ---@param machine wits.KnownMachine
 ---@param tree wits.NodeOutline
 ---@param counts integer[] by node
 local function add_actions(entries, machine, tree, counts)
   local by_label = {}
-  for place, node in ipairs(outline.nodes_of(tree)) do
-    local label, count = node.label, counts[place] or 0
-    if count > 0 and not by_label[label] then
+  nodes_by_tree[tree] = nodes_by_tree[tree] or outline.nodes_of(tree)
+  for place, count in ipairs(counts) do
+    local label = count > 0 and nodes_by_tree[tree][place].label
+    if label and not by_label[label] then
       by_label[label] = { name = label, color = machine.colors[label], count = 0 }
       table.insert(entries, by_label[label])
     end
-    if count > 0 then by_label[label].count = by_label[label].count + count end
+    if label then by_label[label].count = by_label[label].count + count end
   end
 end
 
