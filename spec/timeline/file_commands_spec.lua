@@ -103,3 +103,16 @@ it("a spec of a fault says, clear of the fault's panel, that it fails with that 
   local notice = driver:await "^wrote spec/moment_1_spec.lua; it fails until .* guard.lua:13: oops"
   assert.is_true(notice.y < driver:find("Fault").y)
 end)
+
+it("a spec of a run that began from a save reads that save from a file beside it", function()
+  driver:key "ctrl+m"
+  driver:key "ctrl+j"
+  driver:step(5)
+  driver:select "guard"
+  driver:key "ctrl+k"
+  driver:await "^wrote spec/moment_1_spec.lua$"
+  lfs.chdir(here)
+  assert.equal(folder:read "wits-1.save", folder:read "spec/moment_1_spec.save")
+  assert.is_true(#folder:read "spec/moment_1_spec.lua" < 1000)
+  assert.matches("1 success", process.wits({ "test", folder:file "spec/moment_1_spec.lua" }).out)
+end)

@@ -45,6 +45,12 @@ local function tell_of_ended_recording(workbench)
   log.say(news)
 end
 
+---@return string? reason
+local function write_file(path, content)
+  local _, reason = files.write(path, content)
+  return reason and ("cannot write %s: %s"):format(path, reason)
+end
+
 ---@param workbench wits.Workbench
 ---@param spec wits.WrittenSpec
 ---@return boolean written
@@ -52,8 +58,8 @@ local function save_spec(workbench, spec)
   local path, reason = files.unused(SPEC_FOLDER .. "/moment_", "_spec.lua"), spec.refusal
   if spec.source then
     lfs.mkdir(SPEC_FOLDER)
-    reason = select(2, files.write(path, spec.source))
-    reason = reason and ("cannot write %s: %s"):format(path, reason)
+    reason = spec.saved and write_file((path:gsub("%.lua$", ".save")), spec.saved)
+      or write_file(path, spec.source)
   end
   local remark = spec.failure and "; " .. spec.failure or ""
   workbench:notify(reason or ("wrote " .. path .. remark), (reason or spec.failure) ~= nil)

@@ -80,7 +80,7 @@ end
 ---@param bound wits.Bound
 ---@return number?
 local function value_of_bound(level, fn, slots, bound)
-  local value = follow(level + 1, fn, slots, bound.path, #bound.path)
+  local value = follow(level + 1, fn, slots, bound.path, #bound.path) ---@type any
   if bound.operator == "#" then
     local is_plain = type(value) == "table" and not metafield(value, "__len")
     value = (is_plain or type(value) == "string") and rawlen(value)

@@ -88,7 +88,8 @@ function panel.draw(workbench, ui, box)
     if height > box.height then
       workbench.dock.sizes.legend = height
     elseif line == MOST_LINES and x + width > right - NOTE_WIDTH then
-      return ui:label("and more", Ui.box(x, y, NOTE_WIDTH, Ui.ROW), theme.small)
+      ui:label("and more", Ui.box(x, y, NOTE_WIDTH, Ui.ROW), theme.small)
+      break
     else
       draw_entry(ui, entry, x, y, name_width)
     end

@@ -5,12 +5,14 @@ local source = require "wits.app.workbench.write_spec.source"
 local statement = require "wits.app.workbench.write_spec.statement"
 local status = require "wits.app.cli.status"
 local system = require "wits.os.system"
+local tables = require "wits.tables"
 
 local PURPOSE =
   "A moment from the window: the input that led to it, played against the scene's present scripts."
 
 ---@class wits.WrittenSpec
 ---@field source? string
+---@field saved? string the save that the run began from, which goes in a file beside the spec
 ---@field failure? string why it does not pass
 ---@field refusal? string why there is no source
 
@@ -24,6 +26,16 @@ local function failure_of(trial, states)
   return "it fails, as it plays the saved scripts from the start, with no typed Lua"
 end
 
+---A save is too large to quote, so the spec reads it.
+---@param connection wits.Connection
+---@param settings wits.SceneSettings
+---@return string statement
+local function loading(connection, settings, folder)
+  local others = tables.merged(settings)
+  others.saved = nil
+  return source.loading(connection, others, folder, settings.saved and "saved = read_save()")
+end
+
 ---Takes all that it needs from the timeline before it first yields, as the run goes on meanwhile.
 ---@param timeline wits.Timeline
 ---@param id integer
@@ -34,10 +46,8 @@ local function write(timeline, id, folder)
   if not (agent and agent.states[1]) then
     return { refusal = "select an agent with a brain to write a spec about" }
   end
-  local settings, now, first_line =
-    timeline:log().settings,
-    connection.status,
-    source.loading(connection, timeline:log().settings, folder)
+  local settings, now = timeline:log().settings, connection.status
+  local first_line = loading(connection, settings, folder)
   local prefix = { settings = settings, step = now.steps, finished = now.finished }
   prefix.entries, prefix.count = timeline:log().entries, timeline.player.count
   local trial = minimize(prefix, id)
@@ -58,6 +68,7 @@ local function write(timeline, id, folder)
   return {
     source = source.spec(PURPOSE, settings.scene, claim, lines),
     failure = failure_of(trial, states),
+    saved = settings.saved,
   }
 end
 

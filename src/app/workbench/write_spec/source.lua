@@ -19,6 +19,14 @@ local HERE = [[
 
 local here = debug.getinfo(1, "S").source:match("^@(.*/)") or ""
 ]]
+local SAVE_READER = [[
+
+local function read_save()
+  local path = debug.getinfo(1, "S").source:match("^@(.*)%.lua$") .. ".save"
+  local file <close> = assert(io.open(path, "rb"))
+  return file:read("a")
+end
+]]
 local FINDER = [[
 
 local function with_id(world, id)
@@ -60,6 +68,7 @@ end
 function source.spec(purpose, scene, claim, lines)
   local body = table.concat(lines, "\n    ")
   local helper = (body:find("here .. ", 1, true) and HERE or "")
+    .. (body:find("read_save(", 1, true) and SAVE_READER or "")
     .. (body:find("with_id(", 1, true) and FINDER or "")
   return SPEC:format(purpose, helper, literal(scene), literal(claim), body)
 end
