@@ -65,6 +65,10 @@ function pages.scenes(page)
   page.folder:write("guard.lua", 'return require("wits").machine("guard"):state("idle")')
   page.folder:write("yard.tmx", fixtures.map)
   assert.same({ agents = 3 }, wits.load(page.folder.path):report())
+  page.folder:write("main.lua", page:take("overdrawn").text)
+  local world = wits.load(page.folder.path)
+  world.data.gold = -1
+  assert.error_matches(function() world:step() end, "never overdrawn.*it holds %-1")
 end
 
 function pages.levels(page)

@@ -174,8 +174,9 @@ describe("the village", function()
     assert(again:reload())
     again:run(60)
     assert.equal(world:hash(), again:hash())
-    for name, count in pairs(world:report()) do
-      assert(count > 0 or name == "grain", "no " .. name)
+    local report = world:report()
+    for _, name in ipairs { "harvested", "eaten", "stolen", "stuns" } do
+      assert(report[name] > 0, "no " .. name)
     end
   end)
 end)

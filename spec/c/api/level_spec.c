@@ -84,10 +84,12 @@ static void senses_the_terrain_underfoot(void **state) {
     REFUSED(wits_define_machine(world, &walker), WITS_INVALID, "unknown terrain 'ice'");
     sense.terrain = "mud";
     OK(wits_define_machine(world, &walker));
-    wits_id agent = spawn(world, AGENT(.brain = "walker"));
+    wits_body_desc body = WITS_BODY_INIT;
+    body.position = AT(0.6F, 0.6F), body.radius = 0.2F;
+    wits_id agent = spawn(world, AGENT(.brain = "walker", .body = &body));
     run(world, 2);
     assert_string_equal(wits_get_state(world, agent), "dry");
-    OK(wits_set_terrain(world, 0, 0, "mud"));
+    OK(wits_set_terrain(world, 1, 1, "mud"));
     run(world, 1);
     assert_string_equal(wits_get_state(world, agent), "wet");
 }
