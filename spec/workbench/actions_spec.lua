@@ -2,13 +2,16 @@ local Driver = require "spec.support.driver"
 local new_folder = require "spec.support.folder"
 local tables = require "wits.tables"
 
-local SCENE = [[
+local HEAD = [[
 local wits = require "wits"
 local tree = wits.tree
 local function job(name, seconds)
   return tree.action(name, function(self) self:wait(seconds) end)
 end
 local function option(score, node) return { score = function() return score end, node } end
+]]
+local SCENE = HEAD
+  .. [[
 local function is_dark() return false end
 local function rest(self)
   local function is_rested() return false end
@@ -107,13 +110,8 @@ describe("a tree's actions", function()
 end)
 
 describe("a worker's tree", function()
-  local WORKER = [[
-local wits = require "wits"
-local tree = wits.tree
-local function job(name, seconds)
-  return tree.action(name, function(self) self:wait(seconds) end)
-end
-local function option(score, node) return { score = function() return score end, node } end
+  local WORKER = HEAD
+    .. [[
 local function many(count, make)
   local list = {}
   for i = 1, count do list[i] = make(i) end
