@@ -1,19 +1,22 @@
 local dkjson = require "dkjson"
 local file = require "pl.file"
 local folder = require "spec.support.folder"
+local lfs = require "lfs"
 local process = require "spec.support.process"
 
 local VAULT = file.read("docs/exploring.md"):match "```lua\n(%-%- vault.lua.-)```"
 
+-- Without an arena there are no snapshots, and each line of play would load the scene again.
 local function explore(project, scene, ...)
-  local result = process.wits({ "explore", scene, "--json", ... }, project.path)
+  local words = { WITS_MALLOC = "0", "explore", scene, "--json", ... }
+  local result = process.wits(words, project.path)
   return assert(dkjson.decode(result.out), result.err), result.status
 end
 
 describe("wits explore", function()
   it("writes a short recording of a fault, and a spec that passes once it is mended", function()
     local project = folder { ["vault.lua"] = VAULT }
-    local found, status = explore(project, "vault.lua", "--ticks", 50000, "--jobs", 1)
+    local found, status = explore(project, "vault.lua", "--ticks", 24000, "--jobs", 1)
     assert.equal(1, status)
     assert.same({ "down", "e", "left", "right", "up" }, found.keys)
     assert.same({ "player" }, found.players)
@@ -28,5 +31,102 @@ describe("wits explore", function()
     assert.matches(fault.message, process.wits({ "test", fault.spec }, project.path).out, 1, true)
     project:edit("vault.lua", "world.data.alarms - 1", "0")
     assert.equal(0, process.wits({ "test", fault.spec }, project.path).status)
+  end)
+
+  it("finds the same with any number of jobs, and replaces no file", function()
+    local project = folder {
+      ["main.lua"] = [[return {
+        setup = function(world) world.data.lit = 0 end,
+        update = function(world)
+          local data = world.data
+          if data.lit < 3 and world:key_pressed(("xyz"):sub(data.lit + 1, data.lit + 1)) then
+            data.lit = data.lit + 1
+          end
+          assert(not (data.lit == 3 and world:key_down "a" and world:key_down "b"), "a chord")
+        end,
+      }]],
+    }
+    local one = explore(project, ".", "--ticks", 10000, "--jobs", 1)
+    local three = explore(project, ".", "--ticks", 10000, "--jobs", 3)
+    local first, second = one.faults[1], three.faults[1]
+    assert.equal(5, first.presses)
+    assert.equal(first.spec:gsub("_spec", "-2_spec"), second.spec)
+    assert.equal(project:read(first.spec), project:read(second.spec))
+    second.spec, second.recording = first.spec, first.recording
+    assert.same(one, three)
+  end)
+
+  it("varies the seed of a scene with no input, and reports each cause once", function()
+    local project = folder {
+      ["main.lua"] = [[return {
+        world = { on_fault = function() end },
+        setup = function(world)
+          world.data.n = world:random(3)
+          assert(world.data.n ~= 1, "in setup")
+        end,
+        update = function(world)
+          if world:ticks() == 9 then world:finish() end
+          if world.data.n == 3 then error("late, by " .. world:random(1000)) end
+        end,
+      }]],
+    }
+    local found = explore(project, ".", "--ticks", 1500, "--seeds", "1..9", "--jobs", 1)
+    assert.equal(2, #found.faults)
+    assert.is_nil(found.picture)
+    assert.matches("0 successes", process.wits({ "test", "findings" }, project.path).out)
+  end)
+
+  it("clicks on agents, waits, and says what it did not reach", function()
+    local project = folder {
+      ["main.lua"] = [[
+        local lamp = require("wits").machine "lamp"
+        lamp:state("off", { on = { click = "on" } })
+        lamp:state("on", { on = { smash = "broken" } })
+        lamp:state "broken"
+        return {
+          world = { bounds = { 0, 0, 900, 900 } },
+          sometimes = {
+            ["it burns for a minute"] = function(world)
+              local agent = world:find "lamp"
+              return agent:state() == "on" and agent:time_in_state() > 60
+            end,
+            never = function() return false end,
+          },
+          setup = function(world) world:spawn { name = "lamp", brain = lamp, x = 700, y = 80 } end,
+          update = function(world)
+            local x, y, down = world:pointer()
+            if down and world:find("lamp"):distance(x, y) < 1 then world:broadcast "click" end
+          end,
+        }]],
+    }
+    local found, status = explore(project, ".", "--ticks", 24000, "--jobs", 1)
+    assert.equal(1, status)
+    assert.same({}, found.faults)
+    assert.same({ true, 1 }, { found.sometimes[1].reached, found.sometimes[1].presses })
+    assert.same({ name = "never", reached = false }, found.sometimes[2])
+    assert.same(
+      { "on -> broken (smash)", "broken" },
+      { found.unreached[1].text, found.unreached[2].text }
+    )
+  end)
+
+  it("refuses a property that changes a field", function()
+    local project = folder {
+      ["main.lua"] = "return { sometimes = { a = function(world) world.data.n = 1 end } }",
+    }
+    local result = process.wits({ "explore", ".", "--jobs", 1 }, project.path)
+    assert.equal(1, result.status)
+    assert.matches("main.lua:1: sometimes 'a' must not change the world", result.err)
+    result = process.wits({ "check", ".", "--seconds", 0 }, project.path)
+    assert.matches("main.lua:1: error: sometimes 'a' must not change the world", result.out)
+  end)
+
+  it("reports at Ctrl-C, and says that finding nothing proves nothing", function()
+    local project = folder { ["main.lua"] = "return {}" }
+    local search <close> = process.start_wits({ "explore", ".", "--jobs", 1 }, project.path)
+    search:wait_until(function() return lfs.attributes(project:file "findings") end, "its folder")
+    local result = search:stop "INT"
+    assert.equal(130, result.status)
+    assert.matches("proves nothing", result.out)
   end)
 end)

@@ -58,6 +58,15 @@ function server:load(settings, traced, instrument_module, logs_actions)
   return internals.limits
 end
 
+---For a run that will go back to before its scene, and should not compile these each time.
+---@param modules string[]
+function server.preload(_, modules)
+  for _, module in ipairs(modules) do
+    require(module)
+  end
+  collectgarbage()
+end
+
 ---@param name string one of the instrument's methods
 function server.instrument(_, name, ...) return instrument[name](instrument, ...) end
 

@@ -40,7 +40,8 @@
 ---@field set_line_listener fun(listener: function?, ignored: table?, guard: table?) see line_hook.h
 ---@field observing fun(): boolean
 ---@field busy fun(): boolean whether any callback is under way
----@field steps fun(): integer paused ones too
+---@field steps fun(): integer, boolean paused ones too; and whether the scene has finished
+---@field note_features fun(met: table, usual: table, ...) see bind/situations.c
 ---@field status fun(): wits.Status
 ---@field set_update fun(update: function?) also lifts a suspension
 ---@field set_properties fun(list: table[]?) see bind/properties.c

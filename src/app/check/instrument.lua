@@ -4,6 +4,7 @@ local Starvation = require "wits.app.check.starvation"
 local check_reach = require "wits.app.check.reachability"
 local check_shadows = require "wits.app.check.shadows"
 local faults = require "wits.faults"
+local find_side_effect = require "wits.app.check.properties"
 local outline = require "wits.machine.outline"
 local read_mentions = require "wits.app.check.mentions"
 local worlds = require "wits.world"
@@ -25,6 +26,7 @@ local LOOK_INTERVAL = 0.25 -- seconds
 ---@field private starvation wits.Starvation
 ---@field private seen table<wits.Blueprint, wits.Seen>
 ---@field private faults string[]
+---@field private side_effect? wits.Finding
 ---@field private look_due number
 local Checker = {}
 Checker.__index = Checker
@@ -68,7 +70,7 @@ function Checker.attach(world)
   return setmetatable(self, Checker)
 end
 
-function Checker:ready() end
+function Checker:ready() self.side_effect = find_side_effect(self.internals) end
 
 ---Call after each tick.
 ---@return string hash
@@ -89,7 +91,7 @@ end
 
 ---@return { findings: wits.Finding[], faults: string[], machines: integer, main: string }
 function Checker:verdict()
-  local machines, findings, told = outline.machines(self.internals), {}, {}
+  local machines, findings, told = outline.machines(self.internals), { self.side_effect }, {}
   local mentions = read_mentions(self.internals.scene.scripts.chunks, machines)
   local function report(severity, where, format, ...)
     local text = format:format(...)

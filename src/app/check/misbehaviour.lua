@@ -27,11 +27,12 @@ end
 
 ---A finding names the first agent that misbehaved in this way, and counts the others.
 ---@private
-function Misbehaviour:note(key, agent, where, text)
+---@param kind "flaps"|"blocked"
+function Misbehaviour:note(kind, key, agent, where, text)
   local case = self.cases[key]
   if not case then
     case = { where = where, text = ("%s %s"):format(agent, text), agents = {}, others = -1 }
-    case.key, case.agent = key, agent
+    case.kind, case.key, case.agent = kind, key, agent
     self.cases[key], self.cases[#self.cases + 1] = case, case
   end
   local id = identify(agent)
@@ -83,6 +84,7 @@ function Misbehaviour:note_transition(record, edge, agent, machine)
     record.tick
   )
   self:note(
+    "flaps",
     machine.name .. names,
     agent,
     record.where or (machine.by_name[from] or machine).where,
@@ -124,7 +126,7 @@ function Misbehaviour:look_for_blocked()
       local doing = state and (" in '%s'"):format(state) or ""
       local text = "stays blocked%s at (%.1f, %.1f): its %s has got nowhere for %d s by tick %d"
       text = text:format(doing, x, y, agent:order(), STUCK, world:ticks())
-      self:note(where .. doing, agent, where, text)
+      self:note("blocked", where .. doing, agent, where, text)
     end
   end
 end

@@ -8,29 +8,29 @@ local holds = require "wits.app.explore.holds"
 
 local random = math.random
 
-local MOST_CELLS, MOST_BYTES = 400000, 100 << 20
+local MOST_CELLS, MOST_BYTES = 250000, 64 << 20
 local LATEST = 40000 -- steps; getting back to a later moment would take too long
 local STEPS_FOR_TRY = 4000 -- a moment that is this much later counts as tried once more
-local RIVALS = 6
+local RIVALS, HEAD_START = 6, 8
 
 local PLACE, PART = 0, 9
 -- Each kind's share of the turns, in the order of situations.c, and then the parts of machines.
 local SHARES = { [0] = 2, 8, 6, 5, 3, 2, 1, 2, 1, 2 }
 
 ---A stretch of play, which began at a moment of its parent or else at the start.
----@class wits.Line
+---@class wits.LineOfPlay
 ---@field id string
 ---@field seed integer
----@field parent? wits.Line
+---@field parent? wits.LineOfPlay
 ---@field from integer
 ---@field input string
 
----@alias wits.Cell { line: wits.Line, step: integer, tries: number }
----@alias wits.CellGroup { tries: number, step: integer, [integer]: wits.Cell }
+---@alias wits.ArchiveCell { line: wits.LineOfPlay, step: integer, tries: number }
+---@alias wits.CellGroup { tries: number, step: integer, [integer]: wits.ArchiveCell }
 
 ---@class wits.Archive
 ---@field size integer cells
----@field private cells table<integer|string, wits.Cell> by feature
+---@field private cells table<integer|string, wits.ArchiveCell> by feature
 ---@field private groups table<integer|string, wits.CellGroup>
 ---@field private kinds table<integer, table[]> their groups
 ---@field private bytes integer of the lines that it has kept
@@ -62,7 +62,8 @@ function Archive:add_cell(feature, cell)
   local name, kind = is_part and feature or feature >> 32, is_part and PART or feature >> 32 & 15
   local group = self.groups[name]
   if not group then
-    group = { tries = 0, step = cell.step }
+    -- What is so from the start makes many groups, which all lead to the same moment.
+    group = { tries = cell.step == 0 and HEAD_START or 0, step = cell.step }
     self.groups[name] = group
     table.insert(self.kinds[kind], group)
   end
@@ -70,16 +71,19 @@ function Archive:add_cell(feature, cell)
   group.tries = group.tries * 0.98 -- one that still grows deserves more turns
 end
 
+---From then on it takes only the parts of machines.
+---@return boolean
+function Archive:is_full() return self.size >= MOST_CELLS or self.bytes > MOST_BYTES end
+
 ---@param feature integer|string
----@param line wits.Line
+---@param line wits.LineOfPlay
 ---@param step integer
 ---@return boolean kept
 function Archive:offer(feature, line, step)
   local cell = self.cells[feature]
-  if RANKS[step] > RANKS[LATEST] or self.bytes > MOST_BYTES then return false end
+  if RANKS[step] > RANKS[LATEST] then return false end
+  if self:is_full() and (cell or type(feature) ~= "string") then return false end
   if not cell then
-    local is_vital = type(feature) == "string" or feature >> 32 == PLACE
-    if self.size >= (is_vital and 1.25 or 1) * MOST_CELLS then return false end
     self:add_cell(feature, { line = line, step = step, tries = 0 })
   elseif RANKS[step] < RANKS[cell.step] then
     cell.line, cell.step = line, step
@@ -90,12 +94,12 @@ function Archive:offer(feature, line, step)
 end
 
 ---Counts a line that a cell has kept against the limit on memory.
----@param line wits.Line
+---@param line wits.LineOfPlay
 function Archive:charge(line) self.bytes = self.bytes + #line.input + 300 end
 
 ---A tournament, half of whose entrants are among the newest.
 local function least_tried(list)
-  local best, least = nil, math.huge
+  local best, least = list[1], math.huge
   for rival = 1, RIVALS do
     local reach = rival % 2 == 1 and math.ceil(#list * random() ^ 4) or #list
     local item = list[#list + 1 - random(math.max(reach, 1))]
@@ -108,7 +112,7 @@ local function least_tried(list)
   return best
 end
 
----@return wits.Cell?
+---@return wits.ArchiveCell?
 function Archive:choose()
   local total, chosen = 0, nil
   for kind = 0, #SHARES do
@@ -119,21 +123,22 @@ function Archive:choose()
   return chosen and least_tried(least_tried(chosen))
 end
 
----@param line wits.Line?
+---@param line wits.LineOfPlay?
 ---@param step integer
 ---@return wits.Leg[] way from the start
 function Archive.way_to(line, step)
   local way = {}
   while line do
-    if step > line.from then
+    local parent, from = line.parent, line.from
+    if step > from then
       table.insert(way, 1, { key = line.id .. ":" .. step, input = line.input, to = step })
     end
-    line, step = line.parent, line.from
+    line, step = parent, from
   end
   return way
 end
 
----@param line wits.Line
+---@param line wits.LineOfPlay
 ---@param step integer
 ---@return string input from the start
 function Archive.input_to(line, step)

@@ -18,7 +18,15 @@ local TRIPS = { 0, 0.3, 0.9 } -- the chance that a new direction is that of a tr
 ---@field private down table<string, boolean>
 ---@field private spot? number[] where the pointer is
 ---@field private clicking? boolean
----@field private [string] any
+---@field private cell number
+---@field private share number one of SHARES
+---@field private tempo integer one of TEMPOS
+---@field private trips number one of TRIPS
+---@field private pointing number one of RATES, or 0
+---@field private steers boolean whether it takes the direction keys for what they seem
+---@field private directions? table<string, integer>
+---@field private known? integer how many keys there were when it worked those out
+---@field private opening? string|false the key to press first
 local Bot = {}
 Bot.__index = Bot
 
@@ -37,6 +45,8 @@ function Bot.new(internals, reads, controls, cell)
   for _, key in ipairs(holds.words(controls)) do
     self.down[key] = true
   end
+  -- The moment was chosen for being unusual, so it is worth trying some key at once.
+  self.opening = reads.keys[1] and random() < 0.5 and any_of(reads.keys)
   return setmetatable(self, Bot)
 end
 
@@ -82,6 +92,9 @@ function Bot:decide(key, ticks)
     self.habits[key] = habit
   end
   if self.down[key] then return random() >= habit.release end
+  local is_read, is_rare = self.reads:interest_in(key)
+  if key == self.opening or is_read and is_rare and random() < 0.5 then return true end
+  if not is_read and random() < 0.5 then return false end
   if self.walker.arrived then return random() < (habit.rate > 0 and 0.6 or 0.1) end
   return random() < habit.rate * math.min(1, 2 * ticks / self.tempo)
 end
@@ -117,6 +130,7 @@ function Bot:next(player)
     self.down[key], words[#words + 1] = down, down and key or nil
   end
   words[#words + 1] = self.reads.pointer and self:point() or nil
+  self.opening = nil
   return table.concat(words, "\t"), is_tap and random(3) or ticks
 end
 

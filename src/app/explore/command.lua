@@ -15,6 +15,7 @@ local tables = require "wits.tables"
 local terminal = require "wits.app.cli.terminal"
 
 local BUDGET = 60 -- seconds
+local FIRST_SEEDS = 5
 
 local function declare(parser)
   scene_options.declare_loading(parser)
@@ -45,6 +46,22 @@ local function seeds_in(list)
     seeds[i] = math.tointeger(tonumber(word))
   end
   return seeds
+end
+
+---Sets the seed to one with which the scene loads. A failure with just some seeds is a finding.
+---@param pool wits.WorkerPool
+---@param settings wits.SceneSettings
+---@param seeds integer[]?
+---@return table scene
+local function survey(pool, settings, seeds)
+  local first ---@type any
+  for i = 1, math.min(seeds and #seeds or FIRST_SEEDS, FIRST_SEEDS) do
+    settings.seed = seeds and seeds[i] or i
+    local scene, failure = status.try(pool.call, pool, "explore.survey", settings)
+    if scene then return scene end
+    first = first or failure
+  end
+  return status.fail(first.code, "%s", first.message)
 end
 
 ---Makes the folder now, so that a long search does not end with nowhere to write.
@@ -131,15 +148,15 @@ end
 
 local function execute(options)
   local settings, seeds = scene_options.settings(options), seeds_in(options.seeds)
-  settings.seed, settings.interactive = seeds and seeds[1] or 1, true
+  settings.interactive = true
   local limits =
     { ticks = options.ticks, seconds = not options.ticks and (options.budget or BUDGET) or nil }
   local folder = options.out:gsub("(.)/+$", "%1")
   local pool <close> = WorkerPool.new(options.jobs, math.maxinteger)
-  local scene = pool:call("explore.survey", settings)
+  local scene = survey(pool, settings, seeds)
+  system.catch_signals()
   local _ <close> = claim_folder(folder)
 
-  system.catch_signals()
   local search, failure, seconds = find(pool, settings, seeds, scene, limits)
   local exploration = {
     search = search,

@@ -9,6 +9,7 @@ local properties = require "wits.scene.properties"
 
 -- Steps. Starvation is a matter of proportions, which a shorter run says little about.
 local BETWEEN_VERDICTS = 1800
+local HECTIC, RECENT = 5, 150 -- so many changes of input in so many steps explain any flapping
 
 ---@class wits.Sighting
 ---@field kind "fault"|"advice"|"sometimes"
@@ -25,6 +26,7 @@ local BETWEEN_VERDICTS = 1800
 ---@field private internals wits.Internals
 ---@field private misbehaviour wits.Misbehaviour
 ---@field private starvation wits.Starvation
+---@field private inputs integer[] the steps of the latest changes of input, oldest first
 ---@field private told table<string, true> causes
 local Detectors = {}
 Detectors.__index = Detectors
@@ -85,7 +87,7 @@ end
 function Detectors.attach(internals)
   local misbehaviour, starvation = Misbehaviour.new(internals), Starvation.new(internals)
   local self = { internals = internals, misbehaviour = misbehaviour, starvation = starvation }
-  self.told, self.sightings, self.parts = {}, {}, {}
+  self.told, self.sightings, self.parts, self.inputs = {}, {}, {}, {}
   setmetatable(self, Detectors)
   faults.listen(internals, function(fault, ...) self:add_fault(fault.message, ...) end)
   internals.tracer:set("explore", function(record, edge, agent, machine)
@@ -100,11 +102,19 @@ function Detectors.attach(internals)
   return self
 end
 
+function Detectors:note_input()
+  table.insert(self.inputs, (self.internals.core.steps()))
+  if #self.inputs > HECTIC then table.remove(self.inputs, 1) end
+end
+
 ---Call twice a second. A player who dithers or walks into a wall is no fault of the scripts.
 ---@param players wits.Agent[]
 function Detectors:look(players)
   self.misbehaviour:look_for_blocked()
+  local step = self.internals.core.steps()
+  local is_hectic = self.inputs[HECTIC] and step - self.inputs[1] < RECENT
   for _, case in ipairs(self.misbehaviour.cases) do
+    if is_hectic and case.kind == "flaps" then self.told[case.key] = true end
     for _, player in ipairs(players) do
       if case.agent == player then self.told[case.key] = true end
     end
@@ -112,7 +122,7 @@ function Detectors:look(players)
       self:add { kind = "advice", cause = case.key, message = case.where .. ": " .. case.text }
     end
   end
-  if self.internals.core.steps() % BETWEEN_VERDICTS ~= 0 then return end
+  if step % BETWEEN_VERDICTS ~= 0 then return end
   self.starvation:report(function(_, where, format, label, ...)
     local message = where .. ": " .. format:format(label, ...)
     self:add { kind = "advice", cause = where .. " starves " .. label, message = message }

@@ -5,7 +5,7 @@ local Session = require "wits.app.session"
 local log = require "wits.app.cli.log"
 local tables = require "wits.tables"
 
-local BUDGET = 512 << 20 -- bytes of snapshots
+local BUDGET = 384 << 20 -- bytes of snapshots
 
 ---A stretch of the way to a moment. Its key stands for the whole way up to its end.
 ---@alias wits.Leg { key: string, input: string, to: integer? }
@@ -28,7 +28,10 @@ Game.__index = Game
 function Game.open(settings, read)
   local self = { kept = {}, bytes = 0, uses = 0, seconds = 0, replayed = 0 }
   self.connection = Session.connect(tables.merged(settings, { instrument = "explore" }), read)
-  local problem = self.connection:load(settings, function(run) self.blank = run:snapshot() end)
+  local problem = self.connection:load(settings, function(run)
+    run:request("preload", { self.connection.client.instrument, "wits.map", "wits.map.tiled" })
+    self.blank = run:snapshot()
+  end)
   if problem then log.fail(problem) end
   return setmetatable(self, Game)
 end

@@ -4,10 +4,10 @@ local Bot = require "wits.app.explore.bot"
 local Detectors = require "wits.app.explore.detectors"
 local Reads = require "wits.app.explore.reads"
 local Walker = require "wits.app.explore.walker"
+local find_side_effect = require "wits.app.check.properties"
 local holds = require "wits.app.explore.holds"
 local literal = require "wits.literal"
 local misuse = require "wits.misuse"
-local state_diff = require "wits.debug.state_diff"
 local system = require "wits.os.system"
 local worlds = require "wits.world"
 
@@ -119,6 +119,7 @@ function Explorer:apply(controls)
     end
   end
   self.controls = controls
+  self.detectors:note_input()
 end
 
 ---@private
@@ -233,10 +234,11 @@ function Explorer:positions()
 end
 
 ---@param id integer
+---@param brainless boolean whether only an agent with no brain will do
 ---@return wits.PlayerId?
-function Explorer:identity(id)
+function Explorer:identity(id, brainless)
   local world, agent = self.internals.world, self.internals.core.agent_with_id(id)
-  if not agent then return nil end
+  if not agent or brainless and agent:state() then return nil end
   local _, name = identify(agent)
   if name and world:find(name) == agent then return { name = name } end
   for _, tag in ipairs(self.internals.core.tags_of(agent)) do
@@ -245,38 +247,17 @@ function Explorer:identity(id)
   return { id = id }
 end
 
----Lua cannot make fields read-only, so this calls each property to see whether it changes one.
----@private
----@return string? complaint
-function Explorer:find_side_effect()
-  local world, scene, tests = self.internals.world, self.internals.scene.scripts.definition, {}
-  for _, key in ipairs { "always", "sometimes" } do
-    for name, test in pairs(scene[key] or {}) do
-      tests[("%s '%s'"):format(key, name)] = test
-    end
-  end
-  tests.novelty = scene.novelty
-  for _, title in ipairs(misuse.keys(tests)) do
-    local before = state_diff.capture(world)
-    self.internals.core.observe(tests[title], world)
-    if world:hash() ~= before.hash then
-      local change = state_diff.difference(before, state_diff.capture(world))
-      local where = misuse.where_defined(tests[title])
-      return ("%s: %s must not change the world, but after it %s"):format(where, title, change)
-    end
-  end
-end
-
 ---What the search needs to know of the scene. It may spoil the run.
 function Explorer:survey()
   local scene, status = self.internals.scene.scripts.definition, self.internals.core.status()
+  local change = find_side_effect(self.internals)
   return {
     sometimes = misuse.keys(scene.sometimes or {}),
     always = #misuse.keys(scene.always or {}),
     handles_faults = (scene.world or {}).on_fault ~= nil,
     agents = status.agents,
     tick = status.tick,
-    complaint = self:find_side_effect(),
+    complaint = change and change.where .. ": " .. change.text,
   }
 end
 

@@ -8,7 +8,8 @@ local shrink = require "wits.app.explore.shrink"
 local status = require "wits.app.cli.status"
 local system = require "wits.os.system"
 
-local LENGTHS = { 120, 300, 600, 1200 } -- ticks of a bot's line
+-- Ticks of a bot's line. It takes time to walk somewhere, and little to click on something.
+local WALKS, CLICKS = { 90, 180, 360, 720 }, { 30, 30, 60, 60, 120, 600 }
 local MOST_LINES = 40 -- in a task
 local MOST_TOLD = 1000000
 
@@ -107,7 +108,8 @@ end
 local function add_failed_load(result, problem)
   local cause = Detectors.cause_of(problem.message)
   local sighting = { kind = "fault", cause = cause, message = problem.message, step = 0 }
-  result.lines[1] = { number = 1, input = "", from = 0, features = {}, sightings = { sighting } }
+  result.lines[1] =
+    { number = 1, input = "", from = 0, features = {}, steps = {}, sightings = { sighting } }
   result.ended = true
 end
 
@@ -129,7 +131,8 @@ local function play_lines(task, result)
     order.input, order.ticks = number == 1 and task.input or nil, task.ticks - result.ticks
     order.to = order.input and order.ticks
     if task.random then
-      order.ticks = math.min(order.ticks, LENGTHS[math.random(#LENGTHS)])
+      local lengths = result.pointer and not order.players[1] and CLICKS or WALKS
+      order.ticks = math.min(order.ticks, lengths[math.random(#lengths)])
       order.random = math.random(0)
     end
     local played = game:play(order)
@@ -158,7 +161,7 @@ end
 ---@param settings wits.SceneSettings
 ---@return table scene see `Explorer:survey`
 function explore.survey(settings)
-  game = game or Game.open(settings, read)
+  game = Game.open(settings, read)
   local outlines = game.connection:request "outlines"
   local scene = game:ask "survey"
   if scene.complaint then status.fail(status.FAULT, "%s", scene.complaint) end

@@ -3,8 +3,9 @@ local Archive = require "wits.app.explore.archive"
 
 local random = math.random
 
-local NEW_SEEDS, WAITS = 0.1, 0.06 -- shares of the tasks, in a scene that has controls
-local SHORT_RUN, WAIT, LONG_RUN, LONGEST_RUN = 20, 90, 600, 3600 -- seconds
+local NEW_SEEDS, WAITS = 0.08, 0.15 -- shares of the tasks, and of the ticks, if there are controls
+local TASK, FIRST_WAIT = 2000, 12000 -- ticks
+local SHORT_RUN, WAIT, LONGEST_RUN = 20, 90, 3600 -- seconds
 
 ---@class wits.Task
 ---@field number integer
@@ -23,7 +24,7 @@ local SHORT_RUN, WAIT, LONG_RUN, LONGEST_RUN = 20, 90, 600, 3600 -- seconds
 ---@field private archive wits.Archive
 ---@field private seeds integer[]? nil for all from 1
 ---@field private tick number seconds
----@field private ticks integer in an ordinary task
+---@field private credit number ticks that may be spent on waiting
 ---@field private runs integer from the start
 ---@field private waits integer
 ---@field private lengths table<integer, number> of the longest run with each seed of a list
@@ -32,12 +33,11 @@ Planner.__index = Planner
 
 ---@param archive wits.Archive
 ---@param seeds integer[]?
----@param scene { agents: integer, tick: number }
+---@param tick number seconds
 ---@return wits.Planner
-function Planner.new(archive, seeds, scene)
-  local self = { archive = archive, seeds = seeds, tick = scene.tick, runs = 0, waits = 0 }
-  self.lengths, self.seeds_tried = {}, 0
-  self.ticks = math.max(1000, math.min(4000000 // (scene.agents + 1), 5000))
+function Planner.new(archive, seeds, tick)
+  local self = { archive = archive, seeds = seeds, tick = tick, runs = 0, waits = 0 }
+  self.lengths, self.seeds_tried, self.credit = {}, 0, 0
   math.randomseed(seeds and seeds[1] or 1)
   return setmetatable(self, Planner)
 end
@@ -86,20 +86,24 @@ function Planner:note_end(seed) self.lengths[seed] = self.seeds and math.huge en
 
 ---@private
 ---@return table task
----@return wits.Line? parent
+---@return wits.LineOfPlay? parent
 function Planner:attended()
-  local cell, choice = self.archive:choose(), random()
-  local task = { ticks = self.ticks, random = random(0), way = {} }
-  if not cell or choice < NEW_SEEDS then
+  local cell = self.archive:choose()
+  local task = { ticks = TASK, random = random(0), way = {} }
+  if not cell or random() < NEW_SEEDS then
     -- What led far with one seed may well do so with another.
-    task.input = cell and random(2) == 1 and Archive.input_to(cell.line, cell.step) or nil
-    task.seed, task.ticks = self:next_seed(), self.ticks // 2 + (task.input and cell.step or 0)
+    task.seed, task.ticks = self:next_seed(), TASK // 2
+    if cell and random(2) == 1 then
+      task.input, task.ticks = Archive.input_to(cell.line, cell.step), task.ticks + cell.step
+    end
     return task
   end
   task.seed, task.way = cell.line.seed, Archive.way_to(cell.line, cell.step)
-  if choice < NEW_SEEDS + WAITS then
+  self.credit = self.credit + WAITS * TASK
+  if self.credit > 0 then
     self.waits = self.waits + 1
-    task.random, task.ticks = nil, self:ticks_in(WAIT * math.min(luby(self.waits), 8))
+    task.random, task.ticks = nil, self:ticks_in(WAIT * luby(self.waits))
+    self.credit = self.credit - task.ticks
   end
   return task, cell.line
 end
@@ -108,13 +112,13 @@ end
 ---@param number integer
 ---@param left number ticks
 ---@return wits.Task?
----@return wits.Line? parent
+---@return wits.LineOfPlay? parent
 function Planner:task(number, left)
   local task, parent
   if number == 1 then
-    task = { seed = self:next_seed(), way = {}, ticks = self.ticks // 4, random = 1 }
+    task = { seed = self:next_seed(), way = {}, ticks = TASK // 4, random = 1 }
   elseif number == 2 then
-    local ticks = math.min(self:ticks_in(LONG_RUN), 8 * self.ticks, left // 4 + 1)
+    local ticks = math.min(FIRST_WAIT, left // 4 + 1)
     task = { seed = self.seeds and self.seeds[1] or 1, way = {}, ticks = ticks }
   elseif self.has_controls then
     task, parent = self:attended()

@@ -67,14 +67,15 @@ return function(game, go_back)
     local trial, trial_ticks = track(game, controls)
     if trial_ticks == ticks then table.insert(trials, trial) end -- a pause moves nobody
   end
-  -- Two places may be a restart, so they count only as a last resort, and for one agent.
+  -- Two places may be a restart or a stun, so they count only as a last resort, for one agent with
+  -- no brain.
   for stage = 1, trials[2] and #HOLDS + 1 or 0 do
     local is_last = stage > #HOLDS
     local ids = most_moved(trials, math.min(stage, #HOLDS), is_last and 2 or 3)
     if ids[1] and #ids <= (is_last and 1 or MOST_PLAYERS) and go_back() then
       local players = { cell = cell_for(trials, ids[1]) }
       for _, id in ipairs(ids) do
-        players[#players + 1] = game:ask("identity", id)
+        players[#players + 1] = game:ask("identity", id, is_last)
       end
       return players[1] and players
     end

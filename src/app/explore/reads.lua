@@ -5,6 +5,9 @@
 ---@field keys string[] in the order that they were first read
 ---@field lately table<string, boolean> by key: whether it has been read since `forget`
 ---@field pointer? boolean
+---@field private looks integer calls of `forget`
+---@field private counts table<string, integer> by key: before how many of them it was read
+---@field private latest table<string, integer> and before which last
 local Reads = {}
 Reads.__index = Reads
 
@@ -14,7 +17,8 @@ local ARROWS = { "left", "right", "up", "down" }
 ---@return wits.Reads
 function Reads.attach(world)
   local keys, lately, methods = {}, {}, debug.getmetatable(world).__index
-  local self = setmetatable({ keys = keys, lately = lately }, Reads)
+  local self =
+    setmetatable({ keys = keys, lately = lately, looks = 0, counts = {}, latest = {} }, Reads)
   local is_known = require("wits.input").known
   local function note(key)
     if lately[key] == nil then
@@ -45,12 +49,21 @@ function Reads.attach(world)
 end
 
 function Reads:forget()
+  self.looks = self.looks + 1
   for _, key in ipairs(self.keys) do
-    self.lately[key] = false
+    if self.lately[key] then
+      self.lately[key], self.latest[key] = false, self.looks
+      self.counts[key] = (self.counts[key] or 0) + 1
+    end
   end
 end
 
----@return boolean
-function Reads:any() return self.pointer or self.keys[1] ~= nil end
+---@param key string
+---@return boolean is_read whether the scene is asking about it at present
+---@return boolean is_rare whether it has seldom done so, as for a key that opens a door
+function Reads:interest_in(key)
+  return self.lately[key] or self.latest[key] == self.looks,
+    2 * (self.counts[key] or 0) < self.looks
+end
 
 return Reads

@@ -51,7 +51,10 @@ local function players_of(search)
   return names
 end
 
-local function line(format, ...) terminal.write(io.stdout, terminal.plain(format:format(...)), "\n") end
+local function line(format, ...)
+  local text = terminal.plain(format:format(...))
+  terminal.write(io.stdout, text, "\n")
+end
 
 local function heading(color, title, text)
   terminal.write(

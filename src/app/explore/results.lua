@@ -7,8 +7,8 @@ local misuse = require "wits.misuse"
 local outline = require "wits.machine.outline"
 local system = require "wits.os.system"
 
-local LEAST_TICKS, MOST_TICKS = 300000, 4000000 -- of shrinking one finding
-local LEAST_SECONDS, HURRIED = 2, 0.5 -- of shrinking all of them; and after Ctrl-C
+local LEAST_WORK, MOST_TICKS = 30000000, 10000000 -- in shrinking a finding; work is agents' ticks
+local LEAST_SECONDS, HURRIED = 4, 0.5 -- of shrinking all of them; and after Ctrl-C
 local LONGEST_NAME = 48
 
 ---@class wits.Result: wits.Evidence
@@ -34,7 +34,8 @@ function results.shrink(pool, settings, search, limits, show)
   local order = { players = search.players, ticks = MOST_TICKS }
   order.seconds = seconds and seconds / math.max(1, math.ceil(#findings / pool.size))
   if limits.ticks then
-    order.ticks = math.max(LEAST_TICKS, math.min(limits.ticks // 3, MOST_TICKS))
+    order.ticks =
+      math.max(LEAST_WORK // (search.agents + 20), math.min(limits.ticks // 3, MOST_TICKS))
   end
   while done < #findings and system.signal() == signal do
     while started < #findings and pool:has_room() do

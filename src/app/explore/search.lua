@@ -4,6 +4,7 @@
 -- plans each task from all but the last few before it, however many more have come in.
 local Archive = require "wits.app.explore.archive"
 local Planner = require "wits.app.explore.planner"
+local literal = require("wits.literal").of
 local system = require "wits.os.system"
 
 local MOST_AHEAD = 256 -- tasks
@@ -30,10 +31,20 @@ local GRACE = 2 -- seconds that workers get to stop in
 ---@field outlines table<string, wits.Outline> by name
 ---@field archive wits.Archive
 ---@field planner wits.Planner
+---@field agents integer at the start
 ---@field ticks integer
 ---@field replayed integer ticks
 ---@field tick_seconds number
----@field private [string] any
+---@field private pool wits.WorkerPool
+---@field private settings wits.SceneSettings
+---@field private limits wits.SearchLimits
+---@field private deadline number
+---@field private pending table<integer, table> tasks that are not yet taken, by number
+---@field private issued integer tasks
+---@field private taken integer tasks
+---@field private charged integer ticks that were played, or that pending tasks may play
+---@field private failure? wits.Failure
+---@field private stopping? boolean
 local Search = {}
 Search.__index = Search
 
@@ -45,9 +56,9 @@ Search.__index = Search
 ---@return wits.Search
 function Search.new(pool, settings, seeds, scene, limits)
   local self = { pool = pool, settings = settings, limits = limits, archive = Archive.new() }
-  self.planner = Planner.new(self.archive, seeds, scene)
+  self.planner = Planner.new(self.archive, seeds, scene.tick)
   self.findings, self.players, self.keys, self.parts, self.places = {}, {}, {}, {}, {}
-  self.outlines, self.pending = {}, {}
+  self.outlines, self.pending, self.agents = {}, {}, scene.agents
   self.ticks, self.replayed, self.tick_seconds = 0, 0, 0
   self.charged, self.issued, self.taken = 0, 0, 0
   self.deadline = system.clock() + (limits.seconds or math.huge)
@@ -57,7 +68,7 @@ end
 ---Keeps the quickest way to each cause.
 ---@private
 ---@param sighting wits.Sighting
----@param line wits.Line
+---@param line wits.LineOfPlay
 function Search:add_finding(sighting, line)
   local findings = self.findings
   local known = findings[sighting.cause]
@@ -73,14 +84,14 @@ end
 
 ---@private
 ---@param news wits.News
----@param line wits.Line
+---@param line wits.LineOfPlay
 function Search:add_line(news, line)
   local kept = false
   for i, feature in ipairs(news.features) do
     local step = news.steps[i]
     if type(feature) == "string" then
       self.parts[feature] = true
-    elseif Archive.place_of(feature) then
+    elseif Archive.place_of(feature) and not self.archive:is_full() then
       self.places[feature] = true
     end
     kept = step ~= news.dead_end and self.archive:offer(feature, line, step) or kept
@@ -94,16 +105,14 @@ end
 ---@private
 ---@param players wits.Players
 function Search:add_players(players)
-  local all = { cell = self.players.cell or players.cell, table.unpack(self.players) }
-  for _, player in ipairs(players) do
-    local is_new = #all < MOST_PLAYERS
-    for _, known in ipairs(all) do
-      is_new = is_new
-        and (known.name or known.tag or known.id) ~= (player.name or player.tag or player.id)
-    end
-    all[#all + 1] = is_new and player or nil
+  local all, known = self.players, {}
+  for _, player in ipairs(all) do
+    known[literal(player)] = true
   end
-  self.players = all
+  for _, player in ipairs(players) do
+    if #all < MOST_PLAYERS and not known[literal(player)] then table.insert(all, player) end
+  end
+  all.cell = all.cell or players.cell
 end
 
 ---@private
@@ -153,15 +162,17 @@ end
 ---@private
 function Search:dispatch()
   while true do
-    local ahead = self.taken == 0 and 1 or math.min(8 + self.issued // 8, MOST_AHEAD)
+    local issued = false
+    local ahead = self.taken == 0 and 1 or math.min(4 + self.issued // 16, MOST_AHEAD)
     if self.issued - self.taken < ahead or self.taken > 0 and not self.limits.ticks then
       if not self.pool:has_room() then return end
-      if self:issue() then goto continue end
+      issued = self:issue()
     end
-    local oldest = self.pending[self.taken + 1]
-    if not (self.limits.ticks and oldest and oldest.result) then return end
-    self:take(self.taken + 1)
-    ::continue::
+    if not issued then
+      local oldest = self.pending[self.taken + 1]
+      if not (self.limits.ticks and oldest and oldest.result) then return end
+      self:take(self.taken + 1)
+    end
   end
 end
 
@@ -174,7 +185,10 @@ function Search:receive()
     return
   end
   self.pending[number].result = reply.value
-  if not self.limits.ticks then self:take(number) end
+  if self.limits.ticks then return end
+  -- The worker need not wait while its result is sorted in.
+  if self.taken > 0 and not self.stopping then self:issue() end
+  self:take(number)
 end
 
 ---Searches until the limit, a signal, or the failure of a worker.
@@ -187,6 +201,7 @@ function Search:run(show)
     self:receive()
     show()
   end
+  self.stopping = true
   local last_call = system.clock() + GRACE
   while self.pool:is_busy() and system.clock() < last_call do
     self:receive()

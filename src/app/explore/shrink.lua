@@ -42,12 +42,12 @@ function Shrinker:try(first, last, replacement)
   end
   local text = holds.encode(list)
   if self:is_spent() or text == holds.encode(best) then return false end
-  holds.add(list, list[1] and list[#list].controls or "", SLACK)
+  holds.add(list, list[1] and list[#list].controls or "", math.min(SLACK, self.cost // 20 + 20))
   for leg = 1, (first - 2) // LEG do
     local input = holds.encode(list, (leg - 1) * LEG + 1, leg * LEG)
     way[leg] = { key = (way[leg - 1] and way[leg - 1].key or "") .. input, input = input }
   end
-  if not self.game:go_to(finding.seed, way, self.order) then return false end
+  if not self.game:go_to(finding.seed, way, { players = self.order.players }) then return false end
   local order = { input = holds.encode(list, #way * LEG + 1), goal = finding.cause }
   order.players = self.order.players
   local played = self.game:play(order)
@@ -99,42 +99,63 @@ local function gathered(list, first, last)
   return result
 end
 
----Tries the ways of simplifying a stretch, boldest first.
+---@param controls string
+local function held_throughout(list, first, last, controls)
+  return mapped(list, first, last, function() return controls end)
+end
+
+---Ways to simplify a stretch of the best input. Each says whether it did.
+---@type (fun(self: wits.Shrinker, first: integer, last: integer): boolean)[]
+local SIMPLIFICATIONS = {
+  function(self, first, last) return self:try(first, last, {}) end,
+  function(self, first, last)
+    local before = self.best[first - 1]
+    return self:try(
+      first,
+      last,
+      held_throughout(self.best, first, last, before and before.controls or "")
+    )
+  end,
+  function(self, first, last) return self:try(first, last, gathered(self.best, first, last)) end,
+  function(self, first, last) return self:drop_controls(first, last) end,
+  function(self, first, last)
+    local after = self.best[last + 1]
+    return self:try(
+      first,
+      last,
+      held_throughout(self.best, first, last, after and after.controls or "")
+    )
+  end,
+}
+
+---Tries a stretch without each of its controls, until one can go.
 ---@return boolean kept
-function Shrinker:simplify(first, last)
+function Shrinker:drop_controls(first, last)
   local best, tried = self.best, {}
-  local function all(controls)
-    return mapped(best, first, last, function() return controls end)
-  end
-  if
-    self:try(first, last, {})
-    or self:try(first, last, all "")
-    or best[first - 1] and self:try(first, last, all(best[first - 1].controls))
-    or best[last + 1] and self:try(first, last, all(best[last + 1].controls))
-    or self:try(first, last, gathered(best, first, last))
-  then
-    return true
-  end
-  for i = first, last do
+  for i = last, first, -1 do
     for _, word in ipairs(holds.words(best[i].controls)) do
       local control = control_of(word)
-      local is_wide = last - first >= #best // 4 or last - first < 2
-      if is_wide and not tried[control] then
-        if self:try(first, last, without(best, first, last, control)) then return true end
-        tried[control] = true
+      if not tried[control] and self:try(first, last, without(best, first, last, control)) then
+        return true
       end
+      tried[control] = true
     end
   end
   return false
 end
 
----@param size integer holds at a time, from the end, where trials are cheapest
-function Shrinker:simplify_all(size)
-  local last = #self.best
-  while last > 0 and not self:is_spent() do
-    local first = math.max(1, last - size + 1)
-    local again = self:simplify(first, last) and first == 1
-    last = math.min(again and last or first - 1, #self.best)
+---Goes over ever smaller stretches, each time from the end, where trials are cheapest.
+---@param simplify fun(self: wits.Shrinker, first: integer, last: integer): boolean
+function Shrinker:simplify_all(simplify)
+  local size = #self.best
+  while size > 0 do
+    local last = #self.best
+    while last > 0 and not self:is_spent() do
+      local first = math.max(1, last - size + 1)
+      simplify(self, first, last)
+      last = math.min(first - 1, #self.best)
+    end
+    size = size > 1 and (math.min(size, #self.best) + 1) // 2 or 0
   end
 end
 
@@ -158,10 +179,11 @@ return function(game, finding, order)
   self.cost = cost_of(best)
   setmetatable(self, Shrinker)
   repeat
-    local before, size = self.cost, #self.best
-    while size > 0 do
-      self:simplify_all(size)
-      size = size > 1 and (math.min(size, #self.best) + 1) // 2 or 0
+    local before = self.cost
+    repeat
+    until not self:drop_controls(1, #self.best)
+    for _, simplify in ipairs(SIMPLIFICATIONS) do
+      self:simplify_all(simplify)
     end
     self:shorten_all()
   until self.cost == before or self:is_spent()

@@ -24,7 +24,7 @@ typedef enum feature_kind {
     MILESTONE, /* the scene's `novelty` */
     PROGRESS,  /* all flags together, with the walls and who has gone */
     FACT,      /* one field's value */
-    STATE,     /* one state that somebody is in */
+    STATE,     /* one state that somebody is in, or an action of its tree */
     MIXTURE,   /* all states together */
     DURATION,  /* how long a state has lasted, in the place of a place */
     ENCOUNTER, /* who is next to a player, and on which side */
@@ -174,6 +174,8 @@ static uint64_t describe_mind(survey *s, const wits_mind *mind, uint64_t who) {
         uint32_t duration = bits_in((uint64_t)visit.ticks / 32);
         uint64_t *recent = &s->recent[(state + duration) % RECENT];
         states += state;
+        for (uint32_t node = 0; !s->is_crowd && wits_mind_next_action(mind, &visit, &node);)
+            note_at_players(s, STATE, wits_hash(state, node), 4);
         if (*recent == state + duration) continue;
         *recent = state + duration;
         s->states[state % RECENT / 64] |= UINT64_C(1) << state % 64;
