@@ -101,3 +101,36 @@ describe("a driven body", function()
     end)
   end)
 end)
+
+describe("a driven body whose host gives it momentum", function()
+  local walker = wits.machine "walker"
+  walker:state("going", { when = { { wits.sense.arrived(), to = "there" } } })
+  walker:state "there"
+
+  local function seconds_to_arrive(grip, give_order)
+    local world, dt = wits.world(), 1 / 60
+    local agent = world:spawn { brain = walker, driven = true, speed = 3.4, radius = 0.35 }
+    local x, y, vx, vy = 0, 0, 0, 2
+    give_order(agent)
+    while agent:state() == "going" and world:ticks() < 1800 do
+      world:step()
+      local wanted_x, wanted_y = agent:velocity()
+      local change = math.sqrt((wanted_x - vx) ^ 2 + (wanted_y - vy) ^ 2)
+      local share = math.min(1, grip * dt / change)
+      vx, vy = vx + (wanted_x - vx) * share, vy + (wanted_y - vy) * share
+      x, y = x + vx * dt, y + vy * dt
+      agent:set { x = x, y = y }
+    end
+    assert.is_true(agent:distance(6, 1) < 0.5)
+    return world:ticks() * dt
+  end
+
+  it("arrives as it first runs over its goal, and passes waypoints likewise", function()
+    local route = { { 3, -1 }, { 6, 1 } }
+    for _, grip in ipairs { 6, 25, 100 } do
+      assert.is_true(seconds_to_arrive(grip, function(agent) agent:go_to(6, 1) end) < 2.5)
+      local function follow(agent) agent:follow(route, { within = 0 }) end
+      assert.is_true(seconds_to_arrive(grip, follow) < 3.5)
+    end
+  end)
+end)

@@ -51,10 +51,15 @@ static inline wits_vector wits_stopping_point(const wits_motion *motion, uint32_
 }
 
 /* Whether the body is within that distance of its goal. A driven body gets a tolerance, since its
- * engine rounds differently. */
+ * engine rounds differently. Its engine may also give it momentum, with which it would swing to and
+ * fro across the goal for ever, so running over the goal counts too. */
 static inline bool wits_is_within(const wits_motion *motion, uint32_t slot, float distance) {
     wits_vector goal = wits_goal(motion, slot);
-    if (motion->movers[slot].driven) distance += 4 * wits_rounding_error(goal, distance);
+    if (motion->movers[slot].driven) {
+        if (wits_drove_past(motion, slot, goal, distance + motion->space->radius[slot]))
+            return true;
+        distance += 4 * wits_rounding_error(goal, distance);
+    }
     double squared = wits_squared_distance(wits_space_position(motion->space, slot), goal);
     /* The first test spares most bodies the square root. */
     return squared <= 1.001 * distance * distance && (float)sqrt(squared) <= distance;

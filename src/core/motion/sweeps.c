@@ -204,3 +204,12 @@ wits_vector wits_driven_velocity(const wits_motion *motion, uint32_t slot) {
     const wits_drive *drive = drive_of(motion, slot);
     return motion->ticks - drive->tick < drive->interval ? drive->velocity : (wits_vector){0};
 }
+
+bool wits_drove_past(const wits_motion *motion, uint32_t slot, wits_vector point, float miss) {
+    float seconds = motion->tick * (float)drive_of(motion, slot)->interval;
+    wits_vector move = wits_scale(wits_driven_velocity(motion, slot), seconds);
+    wits_vector beyond = wits_subtract(wits_space_position(motion->space, slot), point);
+    float along = wits_dot(beyond, move), squared_length = wits_dot(move, move);
+    if (along <= 0 || along > squared_length) return false;
+    return wits_length(wits_add_scaled(beyond, move, -along / squared_length)) <= miss;
+}

@@ -50,5 +50,8 @@ void wits_note_teleport(wits_motion *motion, uint32_t slot);
 void wits_note_driven_move(wits_motion *motion, uint32_t slot, wits_vector from, bool by_engine);
 void wits_note_driven_velocity(wits_motion *motion, uint32_t slot, wits_vector velocity);
 wits_vector wits_driven_velocity(const wits_motion *motion, uint32_t slot);
+/* Whether a driven body's latest move took it past the point, no farther than `miss` to one side.
+ */
+bool wits_drove_past(const wits_motion *motion, uint32_t slot, wits_vector point, float miss);
 
 #endif
