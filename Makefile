@@ -44,7 +44,7 @@ libraries_of = $(call pkg_config,--libs,$(1))
 # Building ----------------------------------------------------------------------------------------
 
 MODULE_PACKAGES := expat zlib libzstd
-APP_PACKAGES := $(LUA_PACKAGE) sdl2 SDL2_ttf SDL2_image fontconfig fribidi harfbuzz x11
+APP_PACKAGES := $(LUA_PACKAGE) sdl2 SDL2_ttf SDL2_image fontconfig fribidi harfbuzz x11 libuv
 
 # Fused multiply-add would make a run's hash depend on the compiler's choices.
 WITS_CFLAGS := -std=c11 -D_DEFAULT_SOURCE -Wall -Wextra -ffp-contract=off -fno-math-errno \
@@ -158,6 +158,7 @@ clean:
 # Other platforms ---------------------------------------------------------------------------------
 
 include src/package/dependencies.mk
+include src/package/windows.mk
 
 # Setting up --------------------------------------------------------------------------------------
 

@@ -12,7 +12,9 @@ extern "C" {
 
 #define WITS_VERSION "1.1.0"
 
-#ifdef __GNUC__
+#if defined(_WIN32) && defined(WITS_BUILDING)
+#define WITS_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define WITS_API __attribute__((visibility("default")))
 #else
 #define WITS_API

@@ -1,33 +1,48 @@
 /* Finds the Lua half of wits and hands the command line to it. */
-#include <fcntl.h>
 #include <lauxlib.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+#include <uv.h>
 
 #include "app/workbench/markers.h"
 #include "gfx/gfx.h"
 #include "host/library.h"
 #include "host/run.h"
 #include "os/os.h"
+#include "os/platform.h"
 #include "wits/base.h"
 
-/* Beside the executable in a build tree, and under the same prefix once installed. */
-static const char *const LIBRARY_FOLDERS[] = {"lua", "../share/lua/5.4"};
+enum { LONGEST_PATH = 4096 };
 
+static bool is_folder(const char *path) {
+    uv_fs_t request;
+    bool found = uv_fs_stat(NULL, &request, path, NULL) == 0 && request.statbuf.st_mode & S_IFDIR;
+    uv_fs_req_cleanup(&request);
+    return found;
+}
+
+/* With the slashes that all of wits uses, whatever the platform's own are. */
+static const char *push_executable(lua_State *L) {
+    char path[LONGEST_PATH];
+    size_t size = sizeof path;
+    if (uv_exepath(path, &size) != 0) luaL_error(L, "cannot find itself");
+    return luaL_gsub(L, path, LUA_DIRSEP, "/");
+}
+
+static const char *push_parent(lua_State *L, const char *path) {
+    const char *slash = strrchr(path, '/');
+    return lua_pushlstring(L, path, slash ? (size_t)(slash - path) : 0);
+}
+
+/* Beside the executable in a build tree, and under the same prefix once installed. */
 static const char *push_library_folder(lua_State *L, const char *executable) {
-    lua_pushlstring(L, executable, (size_t)(strrchr(executable, '/') - executable));
-    const char *home = lua_tostring(L, -1);
-    for (size_t i = 0; i < sizeof LIBRARY_FOLDERS / sizeof *LIBRARY_FOLDERS; i++) {
-        const char *folder = lua_pushfstring(L, "%s/%s", home, LIBRARY_FOLDERS[i]);
-        char tidy[PATH_MAX];
-        if (access(lua_pushfstring(L, "%s/wits/app", folder), R_OK) == 0 && realpath(folder, tidy))
-            return lua_pushstring(L, tidy);
-    }
-    luaL_error(L, "cannot find its Lua files in %s/%s or %s/%s", home, LIBRARY_FOLDERS[0], home,
-               LIBRARY_FOLDERS[1]);
+    const char *home = push_parent(L, executable);
+    const char *built = lua_pushfstring(L, "%s/lua", home);
+    const char *installed = lua_pushfstring(L, "%s/share/lua/5.4", push_parent(L, home));
+    if (is_folder(lua_pushfstring(L, "%s/wits/app", built))) return built;
+    if (is_folder(lua_pushfstring(L, "%s/wits/app", installed))) return installed;
+    luaL_error(L, "cannot find its Lua files in %s or %s", built, installed);
     return NULL;
 }
 
@@ -45,14 +60,12 @@ static void describe_installation(lua_State *L, const char *executable, const ch
 
 static int start(lua_State *L) {
     char **arguments = (char **)lua_touserdata(L, 1);
-    char executable[PATH_MAX];
-    if (!realpath("/proc/self/exe", executable)) return luaL_error(L, "cannot find itself");
+    const char *executable = push_executable(L);
     const char *folder = push_library_folder(L, executable);
 
     wits_open_library(L, folder);
     wits_preload(L, "wits.os.system", wits_open_system);
     wits_preload(L, "wits.os.process", wits_open_process);
-    wits_preload(L, "wits.os.filter", wits_open_filter);
     wits_preload(L, "wits.gfx.image", wits_open_image);
     wits_preload(L, "wits.gfx.bidi", wits_open_bidi);
     wits_preload(L, "wits.gfx.font", wits_open_font);
@@ -78,15 +91,8 @@ static int add_traceback(lua_State *L) {
     return 1;
 }
 
-/* If a standard stream is closed, the next file opened would get its number, and all that is
- * printed. A read-only stand-in makes those writes fail instead. */
-static void reserve_standard_streams(void) {
-    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
-        if (fcntl(stream, F_GETFD) < 0) (void)open("/dev/null", O_RDONLY);
-}
-
 int main(int count, char **arguments) {
-    reserve_standard_streams();
+    wits_prepare_streams();
     lua_State *L = count > 0 ? luaL_newstate() : NULL;
     if (!L) return EXIT_FAILURE;
     lua_pushcfunction(L, add_traceback);

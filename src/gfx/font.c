@@ -1,7 +1,7 @@
-/* wits.gfx.font: fontconfig finds a face, and SDL_ttf draws with it. */
+/* wits.gfx.font: the desktop finds a face, and SDL_ttf draws with it. */
 #include <SDL_ttf.h>
-#include <fontconfig/fontconfig.h>
 
+#include "gfx/desktop.h"
 #include "gfx/gfx.h"
 
 #define FONT "wits.font"
@@ -11,34 +11,10 @@ typedef struct font {
     int size;
 } font;
 
-static FcPattern *best_match(const char *description, lua_Integer character) {
-    FcPattern *pattern = FcNameParse((const FcChar8 *)description);
-    if (!pattern) return NULL;
-    FcCharSet *needed = character ? FcCharSetCreate() : NULL;
-    if (needed) {
-        FcCharSetAddChar(needed, (FcChar32)character);
-        FcPatternAddCharSet(pattern, FC_CHARSET, needed);
-        FcCharSetDestroy(needed);
-    }
-    FcConfigSubstitute(NULL, pattern, FcMatchPattern);
-    FcDefaultSubstitute(pattern);
-    FcResult result;
-    FcPattern *match = FcFontMatch(NULL, pattern, &result);
-    FcPatternDestroy(pattern);
-    return match;
-}
-
 static int font_find(lua_State *L) {
-    FcPattern *match = best_match(luaL_checkstring(L, 1), luaL_optinteger(L, 2, 0));
-    if (!match) return 0;
-    FcChar8 *file = NULL;
-    int index = 0;
-    FcPatternGetString(match, FC_FILE, 0, &file);
-    FcPatternGetInteger(match, FC_INDEX, 0, &index);
-    lua_pushstring(L, (const char *)file);
-    lua_pushinteger(L, index);
-    FcPatternDestroy(match);
-    return 2;
+    static const char *const FACES[] = {"sans", "bold", "mono", NULL};
+    wits_face face = (wits_face)luaL_checkoption(L, 1, NULL, FACES);
+    return wits_push_font_file(L, face, (uint32_t)luaL_optinteger(L, 2, 0));
 }
 
 static int font_open(lua_State *L) {

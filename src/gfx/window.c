@@ -1,8 +1,8 @@
 /* wits.gfx.window: shows an image, and reports keys and the pointer. */
 #include <SDL.h>
-#include <X11/Xlib.h>
 #include <math.h>
 
+#include "gfx/desktop.h"
 #include "gfx/gfx.h"
 #include "gfx/keys.h"
 
@@ -16,34 +16,25 @@ static bool driver_is(const char *name) {
  */
 static bool start_video(void) {
     bool chosen = SDL_getenv("SDL_VIDEODRIVER") != NULL;
-    if (!chosen && !SDL_getenv("DISPLAY") && !SDL_getenv("WAYLAND_DISPLAY")) return false;
+    if (!chosen && !wits_has_desktop()) return false;
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
     /* sdl2-compat would hide a Wayland desktop's scale, and so shrink the window. */
     SDL_SetHintWithPriority("SDL_VIDEO_WAYLAND_SCALE_TO_DISPLAY", "0", SDL_HINT_OVERRIDE);
     if (SDL_Init(SDL_INIT_VIDEO) != 0) return false;
-    /* X11 takes pixels through shared memory, far sooner than OpenGL does without a GPU. */
-    if (driver_is("x11")) SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
+    /* These take pixels through shared memory, far sooner than OpenGL does without a GPU. */
+    if (driver_is("x11") || driver_is("windows"))
+        SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
     SDL_StopTextInput(); /* or an input method would swallow keys */
     return chosen || !(driver_is("offscreen") || driver_is("dummy"));
-}
-
-/* An X11 desktop states its scale as Xft.dpi. SDL_GetDisplayDPI gives the hardware's figure. */
-static double x11_scale(void) {
-    Display *display = XOpenDisplay(NULL);
-    if (!display) return 1;
-    const char *dots = XGetDefault(display, "Xft", "dpi");
-    double scale = dots ? SDL_atof(dots) / 96 : 1;
-    XCloseDisplay(display);
-    return wits_between(scale, 1, 4);
 }
 
 /* Pixels to a point, or 0 where SDL's window units are points already, as on Wayland. */
 static double fixed_density(void) {
     const char *wanted = SDL_getenv("WITS_SCALE");
     if (wanted && SDL_atof(wanted) > 0) return wits_between(SDL_atof(wanted), 1, 4);
-    return driver_is("x11") ? x11_scale() : 0;
+    return driver_is("x11") || driver_is("windows") ? wits_between(wits_desktop_scale(), 1, 4) : 0;
 }
 
 typedef struct window {

@@ -18,6 +18,7 @@ enum {
     BINS = 64 * 6,      /* which reaches past 2^48 */
     WIDE_GAP = 1 << 16, /* a snapshot leaves out free blocks from this size on */
     MOST_GAPS = 1024,
+    COMMIT_STEP = 1 << 20,
     FREE = 1,
     AFTER_FREE = 2 /* the block before is free, and ends with its size */
 };
@@ -28,7 +29,7 @@ typedef struct chunk {
 } chunk;
 
 struct wits_arena {
-    size_t reserved, limit, used;
+    size_t reserved, committed, limit, used;
     char *top;
     uint64_t filled[BINS / 64];
     chunk *bins[BINS];
@@ -115,8 +116,18 @@ static size_t claim(wits_arena *arena, chunk *block) {
     return size;
 }
 
+/* Pages are never given back, so whatever a snapshot restores is still usable. */
+static bool commit_up_to(wits_arena *arena, size_t end) {
+    end = arena->reserved - end > COMMIT_STEP ? end + COMMIT_STEP : arena->reserved;
+    if (!wits_pages_commit((char *)arena + arena->committed, end - arena->committed)) return false;
+    arena->committed = end;
+    return true;
+}
+
 static bool raise_top(wits_arena *arena, size_t size) {
-    if (size > arena->reserved - (size_t)(arena->top - (char *)arena)) return false;
+    size_t height = (size_t)(arena->top - (char *)arena);
+    if (size > arena->reserved - height) return false;
+    if (height + size > arena->committed && !commit_up_to(arena, height + size)) return false;
     arena->top += size;
     arena->used += size;
     return true;
@@ -197,6 +208,10 @@ wits_arena *wits_arena_create(size_t size) {
     size = affordable(size);
     wits_arena *arena = size > 0 ? wits_pages_reserve(size) : NULL;
     if (!arena) return NULL;
+    if (!wits_pages_commit(arena, sizeof *arena)) {
+        wits_pages_free(arena, size);
+        return NULL;
+    }
     arena->reserved = arena->limit = size;
     arena->top = (char *)arena + with_header(sizeof *arena) + ALIGNMENT - HEADER;
     return arena;

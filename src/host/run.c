@@ -25,8 +25,8 @@ typedef struct run {
     lua_State *guest;
     lua_State *host; /* while a request is under way; the run is at index 1 of its stack */
     int host_top;
-    bool stuck; /* jumped out of, and not yet restored */
-    jmp_buf escape;
+    bool stuck;      /* jumped out of, and not yet restored */
+    jmp_buf *escape; /* on the stack, since a userdata may not be aligned well enough */
     wits_trace stuck_at;
 } run;
 
@@ -135,17 +135,20 @@ static void jump_out(void *context) {
         if (!watch->frame) return;
         wits_trace_capture(&self->stuck_at, watch->frame->L);
     }
-    longjmp(self->escape, 1);
+    longjmp(*self->escape, 1);
 }
 
 /* False if the request got stuck, or was interrupted. */
 static bool attempt(run *self, int *status) {
     if (wits_is_interrupted()) return false;
-    if (setjmp(self->escape) != 0) return false;
+    jmp_buf escape;
+    self->escape = &escape;
+    if (setjmp(escape) != 0) return false;
     wits_script_on_stuck(jump_out, self);
     lua_settop(self->guest, 0);
     lua_rawgetp(self->guest, LUA_REGISTRYINDEX, self);
     *status = ask(self->guest, self->host, self->host_top - 1);
+    wits_script_on_stuck(NULL, NULL);
     return true;
 }
 

@@ -1,5 +1,6 @@
 -- Writing files so that none is lost, or left half written.
 local lfs = require "lfs"
+local paths = require "wits.paths"
 local system = require "wits.os.system"
 
 local MOST_LINKS = 40
@@ -10,15 +11,22 @@ local files = {}
 ---@type table<string, true>
 local reserved = {}
 
+---@param path string
+---@return string path from the root
+function files.absolute(path)
+  local here = paths.normal(lfs.currentdir() or "/"):gsub("/$", "")
+  return paths.tidy(paths.join(here, path))
+end
+
 ---The same for every path to one plain file, whether or not it exists yet.
 ---@param path string
 ---@return string? identity none for a pipe, a device or a folder
 function files.identity(path)
-  local file = lfs.attributes(path)
-  if file then return file.mode == "file" and file.dev .. " " .. file.ino or nil end
+  local mode = lfs.attributes(path, "mode")
+  if mode then return mode == "file" and system.identify(path) or nil end
   local folder, name = files.behind_links(path):match "^(.-)([^/]*)$"
-  local parent = lfs.attributes(folder .. ".")
-  return parent and ("%d %d %s"):format(parent.dev, parent.ino, name)
+  local parent = system.identify(folder .. ".")
+  return parent and parent .. " " .. (paths.on_windows and name:lower() or name)
 end
 
 ---Keeps `files.unused` from choosing a file.
@@ -38,13 +46,21 @@ function files.unused(before, after)
   end
 end
 
+---On Windows, lfs gives a target even for what is not a link.
+---@param path string
+---@return string?
+local function link_target(path)
+  local link = lfs.symlinkattributes(path)
+  return link and link.mode == "link" and link.target and paths.normal(link.target) or nil
+end
+
 ---@param path string
 ---@return string path of what a link leads to, which need not exist
 function files.behind_links(path)
   for _ = 1, MOST_LINKS do
-    local target = lfs.symlinkattributes(path, "target")
+    local target = link_target(path)
     if not target then break end
-    path = target:find("^/") and target or (path:match("^.*/") or "") .. target
+    path = paths.root(target) and target or (path:match("^.*/") or "") .. target
   end
   return path
 end
@@ -82,9 +98,7 @@ function files.draft(path, model)
   local existing, target = lfs.attributes(path), files.behind_links(path)
   if existing and not existing.permissions:find("w") then return nil, "it is read-only" end
   local is_stream = existing and existing.mode ~= "file"
-  if not is_stream and lfs.symlinkattributes(target, "target") then
-    return nil, "its links go round in a circle"
-  end
+  if not is_stream and link_target(target) then return nil, "its links go round in a circle" end
   local draft = not is_stream and files.unused(target .. ".", ".part") or nil
   local file, reason = io.open(draft or path, "wb")
   if not file then return nil, tostring(reason):match(".*: (.*)") end

@@ -6,6 +6,5 @@
 
 int wits_open_system(lua_State *L);
 int wits_open_process(lua_State *L);
-int wits_open_filter(lua_State *L);
 
 #endif

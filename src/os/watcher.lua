@@ -1,5 +1,6 @@
 -- Notices saves by the content of files, as times and sizes miss two saves in one second.
 local lfs = require "lfs"
+local system = require "wits.os.system"
 
 -- Seconds for which new content has to last. An editor may empty or remove a file as it saves.
 local STEADY, STEADY_IF_EMPTY = 0.025, 0.3
@@ -33,9 +34,11 @@ end
 
 ---A large file that has long been left alone can be judged by its stamp.
 local function stamp_of(path)
-  local file = lfs.attributes(path)
-  if not file or file.size < LARGE or os.time() - file.change < 2 then return nil end
-  return ("%d %d %d"):format(file.ino, file.size, file.change)
+  local size = lfs.attributes(path, "size")
+  if not size or size < LARGE then return nil end
+  local identity, changed = system.identify(path)
+  if not identity or os.time() - changed < 2 then return nil end
+  return ("%s %d %d"):format(identity, size, changed)
 end
 
 ---Looks at every file, and tells whether a change has now held steady. It tells only once.

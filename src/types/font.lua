@@ -18,11 +18,11 @@ function Font:render(text, size, script, right_to_left) end
 
 local font = {}
 
----@param description string a fontconfig pattern
+---@param face "sans"|"bold"|"mono"
 ---@param character? integer one that the font should have
 ---@return string? file
 ---@return integer index
-function font.find(description, character) end
+function font.find(face, character) end
 
 ---@param file string
 ---@param index integer

@@ -1,6 +1,6 @@
 ---@meta wits.os.process
 
----One end of the socket between a parent and its child.
+---One end of the pipes between a parent and its child.
 ---@class wits.Link
 local Link = {}
 
@@ -11,6 +11,11 @@ function Link:send(bytes) end
 ---@param count integer
 ---@return string?
 function Link:receive(count) end
+
+---For a filter. Gives nothing until the program has ended.
+---@return boolean? succeeded
+---@return string output
+function Link:poll() end
 
 ---At the parent's end, this ends the child too.
 ---@return string? how the child ended
@@ -25,11 +30,19 @@ local process = {}
 ---@return string? reason
 function process.spawn(quiet, program, argument) end
 
+---Passes text through another program, without waiting for it.
+---@param input string
+---@param program string looked for on the PATH; no shell is involved
+---@param argument string
+---@return wits.Link?
+---@return string? reason
+function process.filter(input, program, argument) end
+
 ---The child's end, if `spawn` started this process. From now on it ends with its parent.
 ---@return wits.Link?
 function process.parent() end
 
----Waits until one of at most 256 links has something to receive, or a signal comes.
+---Waits until one of the links has something to receive, or has broken.
 ---@param links wits.Link[]
 ---@param seconds number
 ---@return integer? position

@@ -18,6 +18,12 @@ function system.setenv(name, value) end
 ---@param file file*
 function system.copy_access(model, file) end
 
+---What every path to one file or folder has in common, and when that last changed in any way.
+---@param path string
+---@return string? identity none if there is no such thing
+---@return integer changed as `os.time` counts
+function system.identify(path) end
+
 ---From now on Ctrl-C, SIGTERM and a closed pipe only make `system.signal` answer.
 ---@param interrupts? boolean whether, half a second after one, requests to a run start to raise
 function system.catch_signals(interrupts) end

@@ -1,6 +1,7 @@
 -- A scene as a host loads it: from the host's own files, heard by its listeners, and recorded.
 local faults = require "wits.faults"
 local misuse = require "wits.misuse"
+local paths = require "wits.paths"
 local scenes = require "wits.scene"
 local sources = require "wits.scene.sources"
 local tables = require "wits.tables"
@@ -40,7 +41,7 @@ end
 ---@return wits.scene.Files
 local function files_of(read)
   local function checked(path)
-    local content, reason = read(sources.tidy(path))
+    local content, reason = read(paths.tidy(path)) -- an archive takes neither "." nor ".."
     if not content then return nil, tostring(reason or path .. ": the host has no such file") end
     if type(content) == "string" then return content end
     misuse.wrong(("what read gives for '%s'"):format(path), "a string or nil", content)
@@ -65,6 +66,18 @@ local function load(path, options, files, attach, recorder)
   return scene.world
 end
 
+---Anything else is left to be refused later.
+---@param given any a path, or a list of them
+local function normal(given)
+  if type(given) == "string" then return paths.normal(given) end
+  if type(given) ~= "table" then return given end
+  local list = tables.merged(given)
+  for position, path in ipairs(list) do
+    if type(path) == "string" then list[position] = paths.normal(path) end
+  end
+  return list
+end
+
 ---Loads a scene and sets it up, or raises.
 ---@param path string a folder with main.lua, or one .lua file
 ---@param given? wits.LoadOptions
@@ -75,6 +88,7 @@ function hosting.load(path, given, attach)
   misuse.check_keys(given, hosting.keys, "the options of wits.load")
   local options, files = tables.merged(given), given.read and files_of(given.read) or sources.disk
   options.read, options.record = nil, nil
+  path, options.path, options.map = normal(path), normal(options.path), normal(options.map)
   if not given.record then return load(path, options, files, attach) end
 
   local recorder = require("wits.recording").new(given.record)

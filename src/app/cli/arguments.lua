@@ -1,5 +1,6 @@
 -- Checks for the values of options. Each is an argparse converter: a value, or nil and why not.
 local lfs = require "lfs"
+local paths = require "wits.paths"
 
 local arguments = {}
 
@@ -35,9 +36,13 @@ function arguments.assignment(option)
   end
 end
 
+---Any path.
+arguments.path = paths.normal
+
 ---@param option string
 function arguments.folder(option)
   return function(word)
+    word = paths.normal(word)
     if lfs.attributes(word, "mode") == "directory" then return word end
     return nil, ("%s: there is no folder '%s'"):format(option, word)
   end
@@ -49,6 +54,7 @@ end
 function arguments.output(option, streams)
   return function(word)
     if word == "-" and streams then return word end
+    word = paths.normal(word)
     if word == "" or word == "-" or lfs.attributes(word, "mode") == "directory" then
       return nil, ("%s takes the name of a file, not '%s'"):format(option, word)
     end

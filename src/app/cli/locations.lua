@@ -1,4 +1,5 @@
 -- Scripts are named from their scene's folder. An editor or a CI log wants them named from here.
+local files = require "wits.os.files"
 local lfs = require "lfs"
 
 local locations = {}
@@ -11,32 +12,17 @@ function locations.folders(settings)
   return { folder, table.unpack(settings.path) }
 end
 
----@return string[] steps from the root to a file
-local function steps_to(path, here)
-  local steps = {}
-  for step in (path:sub(1, 1) == "/" and path or here .. "/" .. path):gmatch "[^/]+" do
-    if step == ".." then
-      steps[math.max(#steps, 1)] = nil
-    elseif step ~= "." then
-      steps[#steps + 1] = step
-    end
-  end
-  return steps
-end
-
 ---One spelling for a file, however it was reached.
 local function tidy(path)
-  local here = lfs.currentdir() or "/"
-  path = "/" .. table.concat(steps_to(path, here), "/")
-  return path:sub(1, #here + 1) == here .. "/" and path:sub(#here + 2) or path
+  local here = files.absolute "." .. "/"
+  path = files.absolute(path)
+  return path:sub(1, #here) == here and path:sub(#here + 1) or path
 end
 
 ---@param scene string its path, such as "."
 ---@return string name of its folder, or of its script if that is not main.lua
 function locations.name_of(scene)
-  local steps = steps_to(scene, lfs.currentdir() or "/")
-  if steps[#steps] == "main.lua" then table.remove(steps) end
-  return steps[#steps] or "/"
+  return files.absolute(scene):gsub("/main%.lua$", ""):match "[^/]+$" or "/"
 end
 
 ---@param where string "file:line"

@@ -22,7 +22,7 @@ local scene_options = {}
 
 ---All but `--seed` and `--set`, of which a sweep has its own.
 function scene_options.declare_loading(parser)
-  parser:argument("scene", "A folder with a main.lua, or one .lua file.")
+  parser:argument("scene", "A folder with a main.lua, or one .lua file."):convert(arguments.path)
   parser
     :option("--path", "Also look in this folder for modules.")
     :argname("FOLDER")

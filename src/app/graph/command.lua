@@ -1,4 +1,5 @@
 local Worker = require "wits.app.cli.worker"
+local arguments = require "wits.app.cli.arguments"
 local coverage = require "wits.app.test.coverage"
 local lfs = require "lfs"
 local misuse = require "wits.misuse"
@@ -16,6 +17,7 @@ local function declare(parser)
   parser
     :option("--specs", "Run the specs in this file or folder, and colour what none of them took.")
     :argname("PATH")
+    :convert(arguments.path)
     :count("*")
 end
 

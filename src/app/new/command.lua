@@ -1,15 +1,21 @@
+local arguments = require "wits.app.cli.arguments"
 local dkjson = require "dkjson"
 local installation = require "wits.app.installation"
 local json = require "wits.app.cli.json"
-local lfs = require "lfs"
+local paths = require "wits.paths"
 local scaffold = require "wits.app.new.scaffold"
+local shell = require "wits.app.cli.shell"
 local status = require "wits.app.cli.status"
+local system = require "wits.os.system"
 local terminal = require "wits.app.cli.terminal"
 
 local TEMPLATE = installation.library .. "/wits/app/new/template/"
 
 local function declare(parser)
-  parser:argument("dir", "The folder, which is made if it is not there."):argname("DIR")
+  parser
+    :argument("dir", "The folder, which is made if it is not there.")
+    :argname("DIR")
+    :convert(arguments.path)
 end
 
 ---For lua-language-server, which comes with annotations for busted.
@@ -34,26 +40,19 @@ local function from_template(name)
   return { name = name, text = file:read "a" }
 end
 
----@param path string
----@return string word that a shell hands to a command as this path
-local function shell_word(path)
-  path = path:gsub("^%-", "./-")
-  if not path:find "[^%w_./\128-\255-]" then return path end
-  return "'" .. path:gsub("'", [['\'']]) .. "'"
-end
-
 local function same_file(path, other_path)
-  local file, other = lfs.attributes(path), lfs.attributes(other_path)
-  return file and other and file.dev == other.dev and file.ino == other.ino
+  local identity = system.identify(path)
+  return identity and identity == system.identify(other_path)
 end
 
 ---The name that this executable answers to in a shell, from any folder.
 ---@return string
 local function own_name()
-  for folder in (os.getenv "PATH" or ""):gmatch "[^:]+" do
-    if same_file(folder .. "/wits", installation.executable) then return "wits" end
+  local name = paths.on_windows and "/wits.exe" or "/wits"
+  for folder in (os.getenv "PATH" or ""):gmatch(paths.on_windows and "[^;]+" or "[^:]+") do
+    if same_file(folder .. name, installation.executable) then return "wits" end
   end
-  return shell_word(installation.executable)
+  return shell.path(installation.executable)
 end
 
 local function execute(options)
@@ -67,7 +66,7 @@ local function execute(options)
   local wits = own_name()
   print "Made main.lua, guard.lua, spec/guard_spec.lua and .luarc.json. Next:\n"
   if not same_file(options.dir, ".") then
-    terminal.write(io.stdout, "  cd ", shell_word(options.dir), "\n")
+    terminal.write(io.stdout, "  cd ", shell.path(options.dir), "\n")
   end
   terminal.write(io.stdout, ("  %s test\n  %s run .\n\n"):format(wits, wits))
   print "While the window is open, change guard.lua and save."

@@ -1,5 +1,6 @@
 -- Writes new files into a folder: all of them or none, and never over anything.
 local lfs = require "lfs"
+local paths = require "wits.paths"
 local status = require "wits.app.cli.status"
 
 ---@class wits.NewFile
@@ -11,7 +12,8 @@ local function is_taken(path) return lfs.symlinkattributes(path, "mode") ~= nil 
 
 ---Iterates over the folders on the way to `path`, outermost first.
 local function folders_above(path)
-  local slashes = path:gmatch "[^/]()/"
+  local share = paths.on_windows and path:match "^//[^/]+/[^/]+/"
+  local slashes = path:gmatch("[^/]()/", #(share or paths.root(path) or "") + 1)
   return function()
     local slash = slashes()
     return slash and path:sub(1, slash - 1)

@@ -1,6 +1,7 @@
 local Follower = require "wits.app.replay.follower"
 local Session = require "wits.app.session"
 local Writer = require "wits.recording.writer"
+local arguments = require "wits.app.cli.arguments"
 local json = require "wits.app.cli.json"
 local lfs = require "lfs"
 local log = require "wits.app.cli.log"
@@ -13,13 +14,16 @@ local system = require "wits.os.system"
 local tables = require "wits.tables"
 
 local function declare(parser)
-  parser:argument("file", "A recording, from 'wits run --record' or from a game.")
+  parser
+    :argument("file", "A recording, from 'wits run --record' or from a game.")
+    :convert(arguments.path)
   parser:flag("--headless", "Open no window, and play as fast as possible.")
   parser:mutex(
     parser:flag("--follow", "Keep up with a recording that is still being written."),
     parser
       :option("--scene", "Play its input against these scripts, and name the first difference.")
       :argname("SCENE")
+      :convert(arguments.path)
   )
   runner.declare_results(parser)
 end

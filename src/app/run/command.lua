@@ -34,7 +34,7 @@ local function declare(parser)
     :option("--record", "Write a recording as the run goes, for 'wits replay'.")
     :argname("FILE")
     :convert(arguments.output("--record"))
-  parser:option("--load", "Go on from a saved game."):argname("FILE")
+  parser:option("--load", "Go on from a saved game."):argname("FILE"):convert(arguments.path)
   parser
     :option("--save", "Save the game when the run ends.")
     :argname("FILE")

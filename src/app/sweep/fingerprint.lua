@@ -6,7 +6,7 @@ local csv = require "wits.app.sweep.csv"
 local installation = require "wits.app.installation"
 local misuse = require "wits.misuse"
 local locations = require "wits.app.cli.locations"
-local sources = require "wits.scene.sources"
+local join = require("wits.paths").join
 
 ---@class wits.Fingerprint
 ---@field private sources wits.scene.Sources
@@ -76,7 +76,7 @@ end
 function Fingerprint:path_of(name)
   local position, rest = name:match "^(%d*)/?(.*)"
   local path = rest:gsub("%%(%x%x)", function(code) return string.char(tonumber(code, 16)) end)
-  return sources.join(self.folders[tonumber(position)] or ".", path)
+  return join(self.folders[tonumber(position)] or ".", path)
 end
 
 ---@private

@@ -2,6 +2,7 @@
 local csv = require "wits.app.sweep.csv"
 local misuse = require "wits.misuse"
 local params = require "wits.debug.params"
+local shell = require "wits.app.cli.shell"
 local status = require "wits.app.cli.status"
 local values = require "wits.app.sweep.ranges"
 
@@ -133,18 +134,14 @@ function Plan:settings_of(index)
   return settings
 end
 
-local function for_shell(word)
-  return word:find "^[%w_/.,:=+@%%-]+$" and word or "'" .. word:gsub("'", [['\'']]) .. "'"
-end
-
 ---The `wits run` that repeats a run.
 ---@param index integer
 ---@return string
 function Plan:command_of(index)
   local settings = self:settings_of(index)
-  local words = { "wits run", for_shell((settings.scene:gsub("^%-", "./-"))), "--headless" }
+  local words = { "wits run", shell.path(settings.scene), "--headless" }
   local function add(option, value)
-    table.insert(words, option .. (value:find "^%-" and "=" or " ") .. for_shell(value))
+    table.insert(words, option .. (value:find "^%-" and "=" or " ") .. shell.word(value))
   end
   add("--seconds", csv.cell(self.seconds))
   add("--seed", tostring(settings.seed))

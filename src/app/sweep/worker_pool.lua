@@ -1,7 +1,6 @@
 -- The workers of a sweep or of `wits explore`, and the sharing of jobs among them.
 local Worker = require "wits.app.cli.worker"
 local arguments = require "wits.app.cli.arguments"
-local lfs = require "lfs"
 local process = require "wits.os.process"
 local sources = require "wits.scene.sources"
 local status = require "wits.app.cli.status"
@@ -79,7 +78,7 @@ end
 ---@param worker wits.Worker
 ---@param path string
 function WorkerPool:send_file(worker, path)
-  local saved = not self.sources.by_path[path] and lfs.attributes(path, "change")
+  local saved = not self.sources.by_path[path] and select(2, system.identify(path))
   local other = saved and saved >= self.began and self:changed_file()
   if other then
     local message = "'%s' and '%s' were saved during the sweep, which cannot mix old and new"

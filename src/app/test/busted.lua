@@ -1,5 +1,6 @@
 -- busted runs inside this executable, so it has Lua 5.4 and the module whatever `lua` is.
 local installation = require "wits.app.installation"
+local paths = require "wits.paths"
 local status = require "wits.app.cli.status"
 local system = require "wits.os.system"
 local terminal = require "wits.app.cli.terminal"
@@ -59,6 +60,13 @@ local function escape_failures()
   end
 end
 
+---A spec finds its scene from its own name, which should have the same slashes on every platform.
+local function name_specs_alike()
+  local loader = require "busted.modules.files.lua"
+  local load_spec = loader.load
+  function loader.load(context, path) return load_spec(context, paths.normal(path)) end
+end
+
 ---A machine written in a spec calls the spec's own library, and the time limit can only stop
 ---it inside the sandbox's versions of these functions.
 local function guard_library()
@@ -84,6 +92,7 @@ function busted.run(words)
     return (require "wits.app.test.json_output")
   end
   escape_failures()
+  name_specs_alike()
   guard_library()
   -- In place of the process, busted's `exit` ends only the call.
   require("busted.compatibility").exit = function(code) error({ exit = code }, 0) end

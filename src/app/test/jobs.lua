@@ -1,5 +1,6 @@
 -- Specs in a worker, which is good for one run of them.
 local lfs = require "lfs"
+local paths = require "wits.paths"
 
 local EXTENSIONS = " lua tmx tmj tsx tsj tx tj json map "
 
@@ -12,7 +13,7 @@ local function note_files()
   local function note(path, wanted)
     local extension = type(path) == "string" and path:lower():match "%.(%w+)$"
     if not (extension and EXTENSIONS:find(" " .. extension .. " ", 1, true)) then return end
-    if path:sub(1, 1) ~= "/" then path = ("%s/%s"):format(lfs.currentdir(), path) end
+    path = paths.join(paths.normal(lfs.currentdir() or "."), paths.normal(path))
     files[path] = files[path] ~= false and wanted
   end
   local function observe(owner, name)
@@ -47,13 +48,13 @@ end
 
 specs.check_output = require("wits.app.cli.status").check_streams
 
----@param paths string[]
+---@param words string[]
 ---@return { tally: wits.Coverage, passed: boolean }
-function specs.coverage(paths)
+function specs.coverage(words)
   local busted = require "wits.app.test.busted"
-  busted.parse(paths)
+  busted.parse(words)
   local tally = require("wits.app.test.coverage").start()
-  return { tally = tally, passed = busted.run(paths) }
+  return { tally = tally, passed = busted.run(words) }
 end
 
 return specs

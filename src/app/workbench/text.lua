@@ -3,7 +3,6 @@ local bidi = require "wits.gfx.bidi"
 local font = require "wits.gfx.font"
 local unicode = require "wits.app.cli.unicode"
 
-local FACES = { sans = "sans-serif", bold = "sans-serif:bold", mono = "monospace" }
 local WIDEST_LINE = 6000 -- pixels, roughly
 local CACHED_PIXELS = 4e6
 local SPACE, LAST_ASCII = 32, 127
@@ -19,7 +18,7 @@ local opened, chosen = {}, { sans = {}, bold = {}, mono = {} }
 
 ---@return wits.Font|false
 local function find(face, character)
-  local file, index = font.find(FACES[face] .. ":scalable=true:color=false", character)
+  local file, index = font.find(face, character)
   if not file then return false end
   local key = index .. file
   if opened[key] == nil then opened[key] = font.open(file, index) or false end

@@ -1,6 +1,6 @@
 /* All that wits asks of the operating system to run a world: clocks, threads, locks, interrupts and
- * virtual memory. A port implements this header in one file, as os_posix.c does. The layer keeps no
- * state of its own, and changes nothing in the process until it is asked to. */
+ * virtual memory. A port implements this header in one file, as os_posix.c and os_windows.c do. The
+ * layer changes nothing in the process until it is asked to. */
 #ifndef WITS_BASE_OS_H
 #define WITS_BASE_OS_H
 
@@ -69,8 +69,9 @@ typedef enum wits_interrupt { WITS_INTERRUPT_OVERRUN, WITS_INTERRUPT_TIMER } wit
 void wits_interrupt_set_handler(wits_interrupt kind, void (*handler)(int));
 /* Lets it reach the calling thread, even if the host had blocked it there. */
 void wits_interrupt_unblock(wits_interrupt kind);
-/* These two are safe in a handler. The timer interrupts any one thread, again and again until it is
- * set to 0. */
+/* These two are safe in a handler. An interrupt goes to another thread, and may be dropped if that
+ * is busy inside the system, so send it until it is answered. The timer interrupts any one thread,
+ * again and again until it is set to 0. */
 void wits_interrupt_send(wits_interrupt kind, wits_thread thread);
 void wits_interrupt_set_timer(double seconds);
 
@@ -79,8 +80,10 @@ void wits_describe_platform(char *text, size_t capacity);
 
 /* Virtual memory, filled with zeroes. NULL if there is not that much. */
 
-/* Takes addresses now, and memory only as each page is first used. */
+/* Takes only addresses. */
 void *wits_pages_reserve(size_t size);
+/* Makes a part of those usable. It takes memory only as each page is first used. */
+bool wits_pages_commit(void *pages, size_t size);
 /* Takes the memory at once, which is quicker if all of it is about to be written. */
 void *wits_pages_allocate(size_t size);
 void wits_pages_free(void *pages, size_t size);

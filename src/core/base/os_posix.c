@@ -188,6 +188,12 @@ void *wits_pages_reserve(size_t size) {
     return map_pages(size, MAP_NORESERVE);
 }
 
+bool wits_pages_commit(void *pages, size_t size) {
+    (void)pages;
+    (void)size;
+    return true;
+}
+
 void *wits_pages_allocate(size_t size) {
     return map_pages(size, MAP_POPULATE);
 }

@@ -3,6 +3,6 @@ fetch fribidi
 sed -E 's/@SIZEOF_INT@/4/; s/@[A-Z_]*@//' \
     "$source/lib/fribidi-config.h.in" >fribidi-config.h
 compile -DFRIBIDI_LIB_STATIC -DHAVE_STDLIB_H -DHAVE_STRING_H -DHAVE_STRINGIZE -DSTDC_HEADERS \
-    "$source"/lib/*.c
+    -I"$source/lib" "$source"/lib/*.c
 archive fribidi
 headers fribidi-config.h "$source"/lib/fribidi*.h

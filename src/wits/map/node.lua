@@ -1,5 +1,6 @@
 -- A table from one of Tiled's files, in the shape of its JSON format. Every value is checked as it
 -- is taken, and a wrong one is refused with its place. XML has only strings, so they are converted.
+local paths = require "wits.paths"
 local refusal = require "wits.map.refusal"
 
 ---@class wits.map.Document
@@ -143,16 +144,7 @@ end
 ---@return string
 function Node:path(key)
   local path = self:string(key):gsub("\\", "/")
-  if path:sub(1, 1) ~= "/" then path = (self.document.path:match("^.*/") or "") .. path end
-  local steps = {}
-  for step in path:gmatch("[^/]+") do
-    if step == ".." and #steps > 0 and steps[#steps] ~= ".." then
-      steps[#steps] = nil
-    elseif step ~= "." then
-      steps[#steps + 1] = step
-    end
-  end
-  return path:match("^/?") .. table.concat(steps, "/")
+  return paths.tidy(paths.root(path) and path or (self.document.path:match("^.*/") or "") .. path)
 end
 
 return Node

@@ -16,6 +16,9 @@ local PROBES = "bit bit32 getfenv jit loadstring love setfenv unpack"
 
 local WITHHELD = { io = true, dofile = true, loadfile = true }
 
+-- The same on every platform, so that no script runs differently for it.
+local PACKAGE_CONFIG = "/\n;\n?\n!\n-\n"
+
 local merged = tables.merged
 
 ---@param scripts wits.scene.Scripts
@@ -131,7 +134,7 @@ function environment.new(scripts)
     debug = { traceback = debug.traceback, getinfo = sandbox.debug.getinfo },
     math = math_library(scripts),
     os = simulated_os(function() return scripts:is_loading() and 0.0 or scripts.scene:time() end),
-    package = { path = "?.lua;?/init.lua", cpath = "", config = package.config, preload = {} },
+    package = { path = "?.lua;?/init.lua", cpath = "", config = PACKAGE_CONFIG, preload = {} },
     string = merged(string, sandbox.string),
     table = merged(table, sandbox.table),
     utf8 = merged(utf8),

@@ -3,6 +3,7 @@ local Reload = require "wits.reload"
 local Scripts = require "wits.scene.scripts"
 local definition = require "wits.scene.definition"
 local misuse = require "wits.misuse"
+local paths = require "wits.paths"
 local properties = require "wits.scene.properties"
 local random = require "wits.scene.random"
 local sources = require "wits.scene.sources"
@@ -51,7 +52,7 @@ end
 ---@return string? path
 function Scene:map_path(scripts)
   local own = scripts.definition.world and scripts.definition.world.map
-  return self.options.map or own and sources.join(self.folders[1], own)
+  return self.options.map or own and paths.join(self.folders[1], own)
 end
 
 ---@param scripts wits.scene.Scripts
@@ -91,7 +92,7 @@ function Scene:time() return self.world and self.world:time() or 0.0 end
 ---@return wits.World
 function Scene:new_world(options)
   if type(options) == "table" and type(options.map) == "string" then
-    options = merged(options, { map = sources.join(self.folders[1], options.map) })
+    options = merged(options, { map = paths.join(self.folders[1], options.map) })
   end
   return worlds.new(options, self.disk.read)
 end
@@ -270,7 +271,7 @@ function scenes.prepare(path, options, files)
   local folder, name = locate(path)
   local disk, seed = files or sources.disk, options.seed or 1
   local self = setmetatable({
-    main = sources.join(folder, name),
+    main = paths.join(folder, name),
     name = name,
     folders = { folder, table.unpack(options.path or {}) },
     options = merged(options),

@@ -5,6 +5,7 @@ local environment = require "wits.scene.environment"
 local function_names = require "wits.machine.function_names"
 local handles = require "wits.handles"
 local misuse = require "wits.misuse"
+local paths = require "wits.paths"
 local place_edges = require "wits.scene.lines"
 local sandbox = require "wits.sandbox"
 local snapshots = require "wits.reload.snapshot"
@@ -178,7 +179,7 @@ function Scripts:find(module)
     for template in tostring(self.search.path):gmatch "[^;]+" do
       local name = template:gsub("^%./", ""):gsub("%?", { ["?"] = stem }):gsub("^/+", "")
       if name:find "%.lua$" and not name:find("..", 1, true) and not name:find "%c" then
-        local path = sources.join(folder, name)
+        local path = paths.join(folder, name)
         if self.sources:read(path) then return path, name end
         tried[#tried + 1] = ("'%s'"):format(path)
       end

@@ -27,30 +27,6 @@ function sources.new(files)
   return setmetatable(self, Sources)
 end
 
----A path as it is written in a scene, seen from the working directory.
----@param folder string
----@param path string
----@return string
-function sources.join(folder, path)
-  if folder == "." or path:sub(1, 1) == "/" then return path end
-  return folder .. "/" .. path
-end
-
----A path with no "." and as few ".." as can be, since archives take neither.
----@param path string
----@return string
-function sources.tidy(path)
-  local steps = {}
-  for step in path:gmatch "[^/]+" do
-    if step == ".." and steps[1] and steps[#steps] ~= ".." then
-      table.remove(steps)
-    elseif step ~= "." then
-      table.insert(steps, step)
-    end
-  end
-  return path:match "^/?" .. table.concat(steps, "/")
-end
-
 ---Reads each file once, so that a load sees one version of it even while it is being saved.
 ---@param path string
 ---@return string? content

@@ -3,12 +3,14 @@
 -- arrow's label is a box too, in the middle of the arrow: Graphviz keeps boxes apart and leads
 -- curves round them, which it does not promise for its own labels.
 local dkjson = require "dkjson"
-local filter = require "wits.os.filter"
 local links_of = require "wits.app.workbench.diagram.links"
 local text = require "wits.app.workbench.text"
 local theme = require "wits.app.workbench.theme"
+local process = require "wits.os.process"
 
 local MOST_PARTS = 1000 -- boxes and arrows
+local NO_GRAPHVIZ = "The diagram needs Graphviz. Get it from graphviz.org/download or your package "
+  .. "manager, and put its bin folder on the PATH (%s)."
 local PATIENCE = 30 -- seconds
 local BOX_WRAP, LABEL_WRAP, MOST_LINES = 200, 160, 4
 local LABEL_PADDING, LABEL_GAP = 4, 4
@@ -292,9 +294,9 @@ end
 function Layout:poll(now)
   if self.width or self.problem then return end
   if not self.job then
-    local job, reason = filter.start(self.source, "dot", "-Tjson0")
+    local job, reason = process.filter(self.source, "dot", "-Tjson0")
     self.job, self.deadline = job, now + PATIENCE
-    if not job then self.problem = ("The diagram needs Graphviz (%s)."):format(reason) end
+    if not job then self.problem = NO_GRAPHVIZ:format(reason) end
     return
   end
   local succeeded, output = self.job:poll()

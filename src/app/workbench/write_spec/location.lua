@@ -1,6 +1,7 @@
 -- A path as a spec has to write it, so as to find it whichever folder the specs are run from.
 local lfs = require "lfs"
 local literal = require("wits.literal").of
+local paths = require "wits.paths"
 
 local function steps_of(path)
   local steps = {}
@@ -15,8 +16,8 @@ end
 ---@param working string the current folder
 ---@return string
 local function real_path(folder, working)
-  if not lfs.chdir(folder) then return folder:find("^/") and folder or working .. "/" .. folder end
-  local real = lfs.currentdir() or folder
+  if not lfs.chdir(folder) then return paths.join(working, folder) end
+  local real = paths.normal(lfs.currentdir() or folder)
   lfs.chdir(working)
   return real
 end
@@ -26,8 +27,8 @@ end
 ---@return string expression relative to the spec, unless the path is outside the current folder and
 ---absolute
 return function(path, folder)
-  local working = lfs.currentdir() or "/"
-  if not path:find("^/") then path = working .. "/" .. path end
+  local working = paths.normal(lfs.currentdir() or "/")
+  path = paths.join(working, path)
   if (path .. "/"):sub(1, #working + 1) ~= working .. "/" then return literal(path) end
   local from, to, shared = steps_of(real_path(folder, working)), steps_of(path), 0
   while from[shared + 1] and from[shared + 1] == to[shared + 1] do
