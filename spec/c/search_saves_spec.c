@@ -96,6 +96,35 @@ SPEC(a_loaded_planner_does_the_same_work_in_each_tick) {
     assert_true(unfinished > 3 && shared > 3);
 }
 
+static uint32_t size_of_searches(stage *s) {
+    wits_archive out;
+    wits_archive_create(&out, &s->allocator);
+    wits_archive_begin(&out, "searches");
+    wits_transfer_searches(&out, s->motion);
+    uint32_t size = out.output.count;
+    wits_archive_release(&out);
+    return size;
+}
+
+SPEC(a_field_that_outlives_a_change_takes_few_bytes) {
+    for (uint64_t seed = 9; seed <= 11; seed += 2) {
+        stage *s = open_busy_level(seed);
+        const wits_path_planner *planner = s->motion->planner;
+        const wits_shared_field *field = planner->fields.fields;
+        for (int tick = 0; tick < TICKS; tick++) play_tick(s, tick, false);
+        set_wall(s, SIDE / 2, 1, !wits_walls_solid(s->level->walls, SIDE / 2, 1));
+        assert_true(field->in_use && field->level_version != s->level->version);
+        assert_in_range(size_of_searches(s), 0, 2000);
+        wits_link link = {.from = field->origin, .to = field->origin};
+        link.to.x = 3; /* a field that this would have changed has to be saved in full */
+        wits_level_add_link(s->level, &link, &(wits_error){0});
+        double cost = wits_distances_at(field->distances, link.to);
+        assert_true(save_and_load(s, 0));
+        assert_true(cost == wits_distances_at(field->distances, link.to));
+        close_stage(s);
+    }
+}
+
 SPEC(damaged_searches_are_refused_or_do_no_harm) {
     for (uint64_t trial = 0; trial < trials(3); trial++) {
         stage *s = open_busy_level(trial * 6 + 1);
@@ -111,6 +140,7 @@ SPEC(damaged_searches_are_refused_or_do_no_harm) {
 int main(void) {
     const struct CMUnitTest specs[] = {
         cmocka_unit_test(a_loaded_planner_does_the_same_work_in_each_tick),
+        cmocka_unit_test(a_field_that_outlives_a_change_takes_few_bytes),
         cmocka_unit_test(damaged_searches_are_refused_or_do_no_harm),
     };
     return cmocka_run_group_tests_name("search saves", specs, NULL, NULL);

@@ -185,6 +185,11 @@ static uint32_t page_for(wits_node_search *search, const wits_ground *ground, wi
     return page;
 }
 
+uint32_t wits_search_pages_load(wits_node_search *search, const wits_ground *ground,
+                                wits_grid_node corner) {
+    return page_for(search, ground, corner);
+}
+
 static inline uint64_t key_of(const wits_node_search *search, double cost) {
     double key = cost * search->keys_per_cost;
     return (uint64_t)(int64_t)(key < 0x1p62 ? key : 0x1p62);
@@ -378,6 +383,16 @@ wits_path_status wits_node_search_run(wits_node_search *search, const wits_groun
         if (!expand(search, ground, index)) return WITS_PATH_NO_MEMORY;
     }
     return WITS_PATH_UNFINISHED;
+}
+
+bool wits_search_pages_repeat(wits_node_search *search, const wits_ground *ground, uint64_t work,
+                              bool finishes) {
+    uint64_t odd = work % WORK_PER_EFFORT, shortfall = odd ? WORK_PER_EFFORT - odd : 0;
+    search->work += shortfall; /* since a run can stop only at a whole effort */
+    uint64_t limit = (work + shortfall) / WORK_PER_EFFORT + finishes;
+    wits_path_status status = wits_node_search_run(search, ground, limit);
+    search->work -= shortfall;
+    return status != WITS_PATH_NO_MEMORY;
 }
 
 /* Marks a node if it costs no more than `cost`. The queue has room. */

@@ -54,16 +54,21 @@ static void transfer_block(wits_archive *archive, const wits_search_page *page, 
     }
 }
 
-static void transfer_pages(wits_archive *archive, wits_node_search *search, const wits_grid *grid) {
+static wits_grid_node transfer_corner(wits_archive *archive, const wits_node_search *search,
+                                      uint32_t page, const wits_grid *grid) {
     wits_area places = {{-1, grid->rows.width / SIDE}, {-1, grid->rows.height / SIDE}};
+    wits_grid_node corner =
+        archive->reading ? (wits_grid_node){0} : search->pages.items[page].corner;
+    wits_grid_node place =
+        transfer_node(archive, (wits_grid_node){corner.x / SIDE, corner.y / SIDE}, places);
+    return (wits_grid_node){place.x * SIDE, place.y * SIDE};
+}
+
+static void transfer_pages(wits_archive *archive, wits_node_search *search, const wits_grid *grid) {
     uint32_t count = wits_archive_count(archive, archive->reading ? 0 : search->pages.count - 1);
     if (archive->reading) wits_archive_check_memory(archive, wits_search_pages_clear(search));
     for (uint32_t page = 1; page <= count && !archive->failed; page++) {
-        wits_grid_node corner =
-            archive->reading ? (wits_grid_node){0} : search->pages.items[page].corner;
-        wits_grid_node place =
-            transfer_node(archive, (wits_grid_node){corner.x / SIDE, corner.y / SIDE}, places);
-        corner = (wits_grid_node){place.x * SIDE, place.y * SIDE};
+        wits_grid_node corner = transfer_corner(archive, search, page, grid);
         if (archive->reading &&
             !wits_archive_check_memory(archive, wits_search_pages_add(search, corner)))
             return;
@@ -276,6 +281,98 @@ static void spread_again(wits_archive *archive, wits_distances *field, wits_leve
     wits_archive_check(archive, status != WITS_PATH_NO_WAY, "the origin of a field");
 }
 
+/* Gives a page that has the ground's present weights those that `saved` has, or that are read. Each
+ * that differs is its place from 1, and its weight. */
+static void transfer_old_weights(wits_archive *archive, const wits_search_node *saved,
+                                 const wits_search_page *page, wits_area fence) {
+    wits_search_node *nodes = page->block->nodes;
+    for (uint32_t i = 0;; i++) {
+        while (saved && i < PAGE_NODES && saved[i].weight == nodes[i].weight) i++;
+        i = (uint32_t)wits_archive_uint(archive, (i + 1) % (PAGE_NODES + 1), PAGE_NODES);
+        if (i-- == 0) return;
+        nodes[i].weight =
+            wits_archive_double(archive, saved ? saved[i].weight : 0, DBL_MIN, INFINITY);
+        wits_grid_node at = {page->corner.x + (int32_t)i % SIDE,
+                             page->corner.y + (int32_t)i / SIDE};
+        wits_archive_check(archive, wits_area_holds(fence, at), "a node of a search");
+    }
+}
+
+/* Starts `copy` as the field's search started, with all the pages that that has come to. When
+ * reading, they are the same search. */
+static bool transfer_start(wits_archive *archive, const wits_distances *field,
+                           wits_node_search *copy, const wits_ground *ground) {
+    const wits_node_search *search = &field->search;
+    wits_area fence = ground->grid->fence;
+    wits_node_search_settings settings = wits_distances_settings(
+        &field->query, transfer_node(archive, search->settings.start, fence));
+    if (!wits_archive_check_memory(archive, wits_node_search_start(copy, ground, &settings)))
+        return false;
+    copy->keys_per_cost = wits_archive_double(archive, search->keys_per_cost, 0, DBL_MAX);
+    uint32_t count = wits_archive_count(archive, search->pages.count - 1);
+    for (uint32_t page = 1; page <= count; page++) {
+        wits_grid_node corner = transfer_corner(archive, search, page, ground->grid);
+        uint32_t loaded = wits_search_pages_load(copy, ground, corner);
+        if (!wits_archive_check_memory(archive, loaded) ||
+            !wits_archive_check(archive, loaded == page, "a page of a search"))
+            return false;
+        transfer_old_weights(archive, archive->reading ? NULL : node_of(search, page * PAGE_NODES),
+                             &copy->pages.items[page], fence);
+    }
+    return !archive->failed;
+}
+
+/* A field expands few nodes twice. The bound keeps a damaged save from taking long. */
+static uint64_t most_work(const wits_node_search *search) {
+    return 2 * (uint64_t)search->pages.count * PAGE_NODES;
+}
+
+static bool same_link_steps(const wits_link_steps *a, const wits_link_steps *b) {
+    for (uint32_t i = 0; i < a->count && i < b->count; i++)
+        if (a->items[i].to != b->items[i].to ||
+            !wits_same_node(a->items[i].from, b->items[i].from) ||
+            a->items[i].crossing.link != b->items[i].crossing.link)
+            return false;
+    return a->count == b->count;
+}
+
+/* Weights are all that a search takes from the level, but for its links. Whether a change to the
+ * level has affected those is found by trying. */
+static bool repeats(const wits_distances *field, wits_node_search *copy,
+                    const wits_ground *ground) {
+    const wits_node_search *search = &field->search;
+    if (search->work > most_work(search)) return false;
+    if (ground->level->last_link_id == 0 || field->level_stamp == wits_level_stamp(ground->level))
+        return true;
+    bool same = wits_search_pages_repeat(copy, ground, search->work, search->is_finished) &&
+                copy->work == search->work && copy->pages.count == search->pages.count &&
+                copy->is_finished == search->is_finished &&
+                same_link_steps(&copy->link_steps, &search->link_steps);
+    for (uint32_t page = 1; same && page < search->pages.count; page++)
+        /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): every bit has to be the same */
+        same = memcmp(copy->pages.items[page].block, search->pages.items[page].block,
+                      sizeof(wits_search_block)) == 0;
+    return same;
+}
+
+static void transfer_changed_field(wits_archive *archive, wits_distances *field,
+                                   const wits_ground *ground) {
+    wits_node_search *search = &field->search, trial = {.allocator = archive->allocator};
+    bool repeatable = transfer_start(archive, field, archive->reading ? search : &trial, ground) &&
+                      !archive->reading && repeats(field, &trial, ground);
+    wits_node_search_release(&trial);
+    if (archive->failed) return;
+    if (!wits_archive_bool(archive, repeatable)) {
+        transfer_nodes(archive, search, ground->grid);
+        return;
+    }
+    uint64_t work = wits_archive_uint(archive, search->work, most_work(search));
+    bool finishes = wits_archive_bool(archive, search->is_finished);
+    if (archive->reading)
+        wits_archive_check_memory(archive,
+                                  wits_search_pages_repeat(search, ground, work, finishes));
+}
+
 void wits_distances_transfer(wits_archive *archive, wits_distances *field, wits_level *level,
                              wits_costs costs, const uint8_t *tolls) {
     wits_distances_query *query = &field->query;
@@ -295,12 +392,10 @@ void wits_distances_transfer(wits_archive *archive, wits_distances *field, wits_
     if (!wits_archive_check_memory(archive,
                                    wits_ground_init(&ground, level, costs, query->walker.radius)))
         return;
-    wits_node_search *search = &field->search;
-    wits_grid_node start = transfer_node(archive, search->settings.start, ground.grid->fence);
-    transfer_nodes(archive, search, ground.grid);
+    ground.tolls = tolls;
+    transfer_changed_field(archive, field, &ground);
     if (!archive->reading || archive->failed) return;
     field->kind = wits_grid_is_wide(ground.grid) ? WITS_FIELD_HALF_CELLS : WITS_FIELD_CELLS;
     field->cell = level->cell;
     field->extent = level->extent;
-    search->settings = wits_distances_settings(query, start);
 }

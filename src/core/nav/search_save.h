@@ -1,6 +1,7 @@
 /* Saves searches that are under way, so that a loaded world gets each path in the same tick as the
  * saved one. What the present level determines is worked out again on loading: a search over jump
- * points, landmarks, and a field that has seen no change. The rest is saved node by node. */
+ * points, landmarks, and fields. A field that has seen a change is spread again from the weights
+ * that it had. The rest is saved node by node. */
 #ifndef WITS_NAV_SEARCH_SAVE_H
 #define WITS_NAV_SEARCH_SAVE_H
 
