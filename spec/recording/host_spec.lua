@@ -157,6 +157,78 @@ describe("a recording of a host", function()
     support.assert_replays(folder, world)
   end)
 
+  it("has what a module's functions do to its variables when the host calls them", function()
+    folder:write(
+      "orders.lua",
+      [[local level, queue = 1, {}
+      local function push(order) queue[#queue + 1] = order end
+      return {
+        raise = function(by) level = level + by; push { level = level } end,
+        clear = function() queue = {} end,
+        take = function() return level, table.remove(queue) end,
+      }]]
+    )
+    local world = with_update [[world.data[world:ticks()] = { require("orders").take() }]]
+    local orders = world:require "orders"
+    for i = 1, 6 do
+      orders.raise(math.random(9))
+      if i % 3 == 0 then orders.clear() end
+      orders.raise(1)
+      world:step()
+    end
+    support.assert_replays(folder, world)
+  end)
+
+  it("has the metatables that the host sets", function()
+    local world = support.record(folder)
+    world:broadcast "alarm"
+    local bag, class = world:agents("guard")[1].bag, { coins = 7 }
+    class.__index, bag.coins = class, nil
+    world:step()
+    setmetatable(bag, setmetatable(class, class))
+    world:step()
+    world.data.coins = bag.coins
+    setmetatable(bag, nil)
+    world:step()
+    support.assert_replays(folder, world)
+  end)
+
+  it("has agents that the host holds after they have despawned", function()
+    local world = with_update [[world:agents()[1]:despawn(); world:spawn { data = { n = 0 } }]]
+    for _ = 1, 6 do
+      local doomed = world:agents()[1]
+      world:step()
+      doomed.n = math.random(9)
+      table.insert(world.data, doomed)
+    end
+    support.assert_replays(folder, world)
+  end)
+
+  it("keeps the order in which scripts visit the host's objects", function()
+    local set = {}
+    for i = 1, 20 do
+      set[{}] = i
+    end
+    local world =
+      with_update([[for _, n in pairs(set) do table.insert(world.data, n) end]], { set = set })
+    world:step()
+    support.assert_replays(folder, world)
+  end)
+
+  it("finds a table that the host has changed without a search of the world", function()
+    local world = support.record(folder, { params = { guards = 500 } })
+    world:broadcast "alarm"
+    local guards, instructions = world:agents "guard", 0
+    debug.sethook(function() instructions = instructions + 1000 end, "", 1000)
+    for i = 1, 20 do
+      guards[i + 400].bag.pouch.gems = i
+      guards[i]:fire "calm"
+    end
+    debug.sethook()
+    assert.is_true(instructions < 200000, instructions)
+    support.assert_replays(folder, world)
+  end)
+
   it("has each reload that worked", function()
     local world = support.record(folder, { globals = { think = function() end } })
     world:step(3)
@@ -184,6 +256,7 @@ describe("a recording of a host", function()
   it("takes ten bytes for a body that is moved", function()
     local world = support.record(folder, { params = { guards = 1000 } })
     local agents = world:agents()
+    world:step()
     local before = #folder:read "run.wits"
     for tick = 1, 10 do
       for i = 1, 1000 do

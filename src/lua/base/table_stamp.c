@@ -29,7 +29,8 @@ typedef struct table {
     unsigned char type, marks, flags, log2_of_nodes;
     unsigned item_limit;
     const item *items;
-    const node *nodes;
+    const node *nodes, *last_free;
+    const struct table *metatable;
 } table;
 
 /* With this flag, there are as many items as the next power of two from the limit. */
@@ -52,7 +53,7 @@ static uint64_t mix(uint64_t stamp, uint64_t word) {
 /* A slot's parts are first made into one word, since each `mix` has to wait for the one before. */
 static inline lua_Integer stamp_of(const table *self) {
     const uint64_t odd = 0xc2b2ae3d27d4eb4fU;
-    uint64_t stamp = 1;
+    uint64_t stamp = mix(1, (uintptr_t)self->metatable);
     for (const item *at = self->items, *end = at ? at + count_items(self) : at; at != end; at++)
         stamp = mix(stamp, (uint64_t)at->value.integer + at->type * odd);
     for (const node *at = self->nodes, *end = at + (1U << self->log2_of_nodes); at != end; at++) {

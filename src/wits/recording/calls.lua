@@ -6,6 +6,7 @@ local handles = require "wits.handles"
 local pack, plain = table.pack, Objects.plain
 
 local WEAK_KEYS = { __mode = "k" }
+local REQUIRE = "C" .. plain "require"
 
 local calls = {}
 
@@ -104,6 +105,7 @@ local function make_call(recorder, start, fn, values, is_kept, is_spawn)
   local results = pack(pcall(fn, table.unpack(values, 1, values.n)))
   recorder:focus_on(outer)
   recorder:attempt(write_call, start, arguments, results[1], results[2])
+  if start == REQUIRE and results[1] then recorder:attempt(recorder.expose_module, results[2]) end
   return finish(table.unpack(results, 1, results.n))
 end
 

@@ -5,6 +5,7 @@
 -- The game goes on whatever happens here: a failure only ends the recording.
 local Objects = require "wits.recording.objects"
 local Output = require "wits.recording.output"
+local Variables = require "wits.recording.variables"
 local Watch = require "wits.recording.watch"
 local calls = require "wits.recording.calls"
 local core = require "wits.core"
@@ -23,6 +24,7 @@ local NO_VALUES = { n = 0 }
 ---@class wits.HostRecorder
 ---@field journal wits.Journal
 ---@field objects wits.RecordedObjects
+---@field variables wits.RecordedVariables
 ---@field questions integer the host's functions that are running
 ---@field callbacks table<function, function> what the host gets for each function of a script's
 ---@field private output wits.RecordingOutput
@@ -33,6 +35,7 @@ local NO_VALUES = { n = 0 }
 ---@field private focus wits.Values the arguments of the call under way
 ---@field private looks integer[] at tables in this step: between steps, and in the host's functions
 ---@field private last_watched? integer the latest agent's id, once the host can reach agents
+---@field private last_kept integer the latest id of those that the replay keeps
 ---@field private started? boolean
 ---@field private failure? any
 local Recorder = {}
@@ -51,6 +54,7 @@ function Recorder.new(path)
     interception.of_handle(self, handle, kind)
   end)
   self.objects = Objects.new(journal, watch, calls.intercept)
+  self.variables, self.last_kept = Variables.new(self.objects), 0
   return setmetatable(self, Recorder)
 end
 
@@ -88,6 +92,7 @@ function Recorder:changed_tables()
   else
     return watch:changed_near(self.focus, self.globals, FEW_TABLES)
   end
+  self.variables:refresh()
   return watch:changed()
 end
 
@@ -119,7 +124,24 @@ function Recorder:expose(value)
   self.last_watched = last_id
 end
 
-function Recorder:expose_world() self:attempt(self.expose, self.internals.world) end
+---Only between steps, where the replay has the same agents.
+---@private
+function Recorder:keep_new_agents()
+  for id = self.last_kept + 1, self.last_watched or 0 do
+    self.objects:keep(self.internals.core.agent_with_id(id))
+  end
+  self.last_kept = self.last_watched or 0
+end
+
+function Recorder:expose_world()
+  self:attempt(self.expose, self.internals.world)
+  self:attempt(self.keep_new_agents)
+end
+
+---@param export any what the host has got from `world:require`
+function Recorder:expose_module(export)
+  if self.questions == 0 then self.variables:add(export, self.internals.scene.scripts.snapshot) end
+end
 
 ---@private
 function Recorder:accept_changes()
@@ -165,6 +187,7 @@ function Recorder:note_return()
   if not has_stepped then return end
   self.objects:sweep()
   self.output:end_step(step, self.internals)
+  self:keep_new_agents()
 end
 
 function Recorder:leave_scripts()

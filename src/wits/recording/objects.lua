@@ -7,11 +7,12 @@ local Watch = require "wits.recording.watch"
 local handles = require "wits.handles"
 local journals = require "wits.journal"
 local library = require "wits.core"
+local sandbox = require "wits.sandbox"
 
 local pack, is_object, address_of = string.pack, Watch.is_object, journals.address_of
 
 local WEAK_KEYS, WEAK_VALUES = { __mode = "k" }, { __mode = "v" }
-local FEWEST_TO_SWEEP = 1024
+local FEWEST_TO_SWEEP, LONGEST_SHORT_WAY = 1024, 32
 local NEW =
   { table = "table", ["function"] = "function", userdata = "userdata", thread = "userdata" }
 
@@ -25,14 +26,15 @@ end
 ---@field watch wits.Watch
 ---@field internals? wits.Internals once there is a world
 ---@field arguments? wits.Values those of the host's function that is running
----@field private journal wits.Journal
+---@field journal wits.Journal
 ---@field private intercept fun(fn: function): function
 ---@field private numbers table<any, integer>
 ---@field private numbered table<integer, any>
 ---@field private in_use integer[] the numbers that the replay has
 ---@field private last_number integer
 ---@field private sweep_at integer
----@field private unwritten table[] the host's tables whose fields are still to be written
+---@field private unwritten any[] the host's objects whose metatables and fields are still to be written
+---@field private unmade table<any, string> the operation that makes each of the host's new objects
 ---@field private search? { ways: table<any, table>, queue: table[], next: integer }
 local Objects = {}
 Objects.__index = Objects
@@ -44,7 +46,7 @@ Objects.__index = Objects
 function Objects.new(journal, watch, intercept)
   local self = { journal = journal, intercept = intercept, watch = watch, unwritten = {} }
   self.numbers, self.numbered = setmetatable({}, WEAK_KEYS), setmetatable({}, WEAK_VALUES)
-  self.in_use, self.last_number, self.sweep_at = {}, 0, FEWEST_TO_SWEEP
+  self.in_use, self.last_number, self.sweep_at, self.unmade = {}, 0, FEWEST_TO_SWEEP, {}
   for standard in next, STANDARD do
     self.watch.seen[standard] = true
   end
@@ -95,6 +97,24 @@ function Objects:known(value)
   return self.numbers[value] and pack("<c1I4", "o", self.numbers[value])
 end
 
+---Goes up through the tables that last held an object, which spares a search of the whole world.
+---In one of the host's functions, a copy may be older than the scripts' latest assignment.
+---@private
+---@return table<any, table>? ways
+function Objects:short_way_to(object)
+  local watch, ways = self.watch, {}
+  for _ = 1, LONGEST_SHORT_WAY do
+    local parent, key = watch.holders[object], watch.keys[object]
+    local holds = parent
+      and key ~= nil
+      and self:known(key)
+      and rawequal(watch.copies[parent][key], object)
+    if not holds or self.arguments and not rawequal(rawget(parent, key), object) then return nil end
+    ways[object], object = { parent = parent, key = key }, parent
+    if self:known(object) then return ways end
+  end
+end
+
 ---The search goes on from where it left off, since the copies stay as they are until `settle`.
 ---@private
 ---@return { ways: table<any, table>, queue: table[], next: integer }
@@ -117,6 +137,7 @@ function Objects:search_for(object)
     for key, value in next, copies[parent] do
       if is_object(value) and not ways[value] and self:known(key) then
         ways[value] = { parent = parent, key = key }
+        self.watch.holders[value], self.watch.keys[value] = parent, key
         if copies[value] then queue[#queue + 1] = value end
       end
     end
@@ -157,7 +178,8 @@ end
 function Objects:find(object)
   local known = self:known(object)
   if known then return known end
-  local ways = self.watch.seen[object] and self:search_for(object).ways
+  local ways = self.watch.seen[object]
+    and (self:short_way_to(object) or self:search_for(object).ways)
   if ways and ways[object] then return self:write_way(object, ways) end
   local scene = self.internals and self.internals.scene
   if not scene then return nil end
@@ -173,13 +195,9 @@ end
 ---@return string encoded
 function Objects:write_new(object)
   local is_copied = type(object) == "table" and not STANDARD[object]
-  local metatable = (is_copied or type(object) == "userdata") and debug.getmetatable(object) or nil
-  local number = self:number(object)
-  self.journal:add("N" .. number .. plain(NEW[type(object)]) .. self:refer(metatable) .. ".")
-  if is_copied then
-    self.watch:start(object)
-    table.insert(self.unwritten, object)
-  end
+  self.unmade[object] = "N" .. self:number(object) .. plain(NEW[type(object)]) .. "."
+  if is_copied then self.watch:start(object) end
+  if is_copied or type(object) == "userdata" then table.insert(self.unwritten, object) end
   return self:known(object) --[[@as string]]
 end
 
@@ -194,7 +212,8 @@ function Objects:refer(value)
   if kind == "wits.agent" and rawequal(value.world, self.internals and self.internals.world) then
     return pack("<c1I4", "a", (library.identify(value))), value
   elseif kind then
-    error(("the host gave the world a %s that is not the scene's"):format(kind:sub(6)), 0)
+    local what = kind == "wits.agent" and "an agent" or "a " .. kind:sub(6)
+    error(("the host gave the world %s that is not the scene's"):format(what), 0)
   end
   if type(value) == "function" then value = self.intercept(value) end
   return self:known(value) or self:write_new(value), value
@@ -217,17 +236,46 @@ function Objects:write_assignments(container, assignments)
   end
 end
 
+---@private
+function Objects:write_metatable(object, assignments)
+  local metatable = debug.getmetatable(object)
+  local target = not rawequal(metatable, self.watch.metatables[object]) and self:find(object)
+  if target then table.insert(assignments, "T" .. target .. self:refer(metatable) .. ".") end
+end
+
+---In their order of creation, which is the order in which `pairs` visits them as keys.
+---@private
+function Objects:make_new_objects()
+  for _, operation in sandbox._G.pairs(self.unmade) do
+    self.journal:add(operation)
+  end
+  self.unmade = {}
+end
+
 ---Writes the host's assignments to some tables, and the fields of all that are new.
 ---@param changed? table[]
 function Objects:settle(changed)
   local unwritten, assignments = self.unwritten, {}
   if changed then table.move(changed, 1, #changed, #unwritten + 1, unwritten) end
-  for _, container in ipairs(unwritten) do
-    self:write_assignments(container, assignments)
+  local written = {}
+  for _, object in ipairs(unwritten) do
+    self:write_metatable(object, assignments)
+    if type(object) == "table" then
+      self:write_assignments(object, assignments)
+      written[#written + 1] = object
+    end
   end
+  if next(self.unmade) then self:make_new_objects() end
   if assignments[1] then self.journal:add(table.concat(assignments)) end
-  self.watch:accept(unwritten)
-  self.search = nil
+  self.watch:accept(written)
+  self.unwritten, self.search = {}, nil
+end
+
+---Has the replay keep an agent, since the host may still use it after it has despawned.
+---@param agent wits.Agent?
+function Objects:keep(agent)
+  if not agent or self.numbers[agent] then return end
+  self.journal:add("G" .. self:number(agent) .. self:known(agent) .. ".")
 end
 
 ---Lets the replay drop the objects that the host's Lua has collected.

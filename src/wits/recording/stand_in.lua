@@ -6,6 +6,7 @@
 local Reader = require "wits.recording.operations"
 local core = require "wits.core"
 local faults = require "wits.faults"
+local handles = require "wits.handles"
 local hosting = require "wits.hosting"
 local journals = require "wits.journal"
 local methods = require "wits.recording.methods"
@@ -21,6 +22,7 @@ local unpack = table.unpack
 ---@field internals? wits.Internals
 ---@field options table the host's, and an engine's `listeners`
 ---@field objects table<integer, any> by number
+---@field userdata table<userdata, true> those that stand in for the host's
 ---@field answers wits.Answers those for the next call or step
 ---@field private step integer in which they were given
 ---@field private resolve fun(letter: string, number: integer?): any
@@ -40,6 +42,7 @@ end
 ---@return wits.StandIn
 function StandIn.new()
   local self = { objects = {}, answers = {}, step = 0 }
+  self.userdata = setmetatable({}, { __mode = "k" })
   function self.resolve(letter, number)
     local internals = self.internals
     if letter == "o" then return self.objects[number] end
@@ -107,10 +110,36 @@ function OPERATIONS.N(self, values)
   end
   local object = sandbox._G.setmetatable({}, metatable) -- which refuses what no script may have
   self.objects[number] = kind == "table" and object or journals.new_userdata(metatable)
+  if kind ~= "table" then self.userdata[self.objects[number]] = true end
 end
 
 ---@param self wits.StandIn
-function OPERATIONS.F(self, values) self.objects[values[1]] = rawget(values[2], values[3]) end
+function OPERATIONS.T(self, values)
+  local object, metatable = values[1], values[2]
+  assert(self.userdata[object] or type(object) == "table" and not handles.kind(object))
+  sandbox._G.setmetatable({}, metatable) -- which refuses what no script may have
+  debug.setmetatable(object, metatable)
+end
+
+---@param self wits.StandIn
+function OPERATIONS.G(self, values) self.objects[values[1]] = values[2] end
+
+---A file is not to be trusted, so it reaches the variables of the scripts' functions alone.
+---@param value any
+---@return boolean
+function StandIn:has_variables(value)
+  return type(value) == "function" and self.internals.scene.scripts.snapshot.upvalues[value] ~= nil
+end
+
+---@param self wits.StandIn
+function OPERATIONS.F(self, values)
+  local number, holder, key = unpack(values, 1, 3)
+  if self:has_variables(holder) then
+    self.objects[number] = select(2, debug.getupvalue(holder, key))
+  else
+    self.objects[number] = rawget(holder, key)
+  end
+end
 
 ---@param self wits.StandIn
 function OPERATIONS.A(self, values, arguments) self.objects[values[1]] = arguments[values[2]] end
@@ -126,7 +155,11 @@ function OPERATIONS.K(self, values)
   end
 end
 
-function OPERATIONS.S(_, values) rawset(values[1], values[2], values[3]) end
+---@param self wits.StandIn
+function OPERATIONS.S(self, values)
+  local assign = self:has_variables(values[1]) and debug.setupvalue or rawset
+  assign(values[1], values[2], values[3])
+end
 
 ---@param self wits.StandIn
 function OPERATIONS.D(self, values)

@@ -4,13 +4,16 @@ local journals = require "wits.journal"
 
 local stamp, next_changed = journals.stamp, journals.next_changed
 
-local WEAK_KEYS, WEAK_VALUES = { __mode = "k" }, { __mode = "v" }
+local WEAK_KEYS, WEAK_VALUES, WEAK = { __mode = "k" }, { __mode = "v" }, { __mode = "kv" }
 local HOLDS_FIELDS = { ["wits.agent"] = true, ["wits.world"] = true }
 local IS_OBJECT = { table = true, ["function"] = true, userdata = true, thread = true }
 
 ---@class wits.Watch
 ---@field copies table<table, table> each watched table as it last was
 ---@field seen table<any, true> the objects that a watched table has held
+---@field metatables table<table, table> of each watched table, as it last was
+---@field holders table<any, table> for an object, a table that has held it
+---@field keys table<any, any> and the key under which that did
 ---@field count integer of tables
 ---@field private on_handle fun(handle: any, kind: string)
 ---@field private tables table[] one that has been collected leaves a hole
@@ -25,7 +28,8 @@ function Watch.new(on_handle)
   local self = { count = 0, stamps = {}, on_handle = on_handle }
   self.tables = setmetatable({}, WEAK_VALUES)
   self.copies, self.positions = setmetatable({}, WEAK_KEYS), setmetatable({}, WEAK_KEYS)
-  self.seen = setmetatable({}, WEAK_KEYS)
+  self.seen, self.metatables = setmetatable({}, WEAK_KEYS), setmetatable({}, WEAK)
+  self.holders, self.keys = setmetatable({}, WEAK), setmetatable({}, WEAK)
   return setmetatable(self, Watch)
 end
 
@@ -58,14 +62,18 @@ end
 ---Takes tables as they are now, and watches all that they lead to.
 ---@param unread table[] watched ones; the list is emptied
 function Watch:accept(unread)
+  local holders, keys = self.holders, self.keys
   while unread[1] do
     local container, copy = table.remove(unread), {}
     for key, value in next, container do
       copy[key] = value
       if type(key) ~= "string" then self:meet(key, unread) end
-      if IS_OBJECT[type(value)] then self:meet(value, unread) end
+      if IS_OBJECT[type(value)] and not holders[value] then
+        holders[value], keys[value] = container, key
+        self:meet(value, unread)
+      end
     end
-    self.copies[container] = copy
+    self.copies[container], self.metatables[container] = copy, debug.getmetatable(container)
     self.stamps[self.positions[container]] = stamp(container)
   end
 end
