@@ -80,6 +80,16 @@ end
 ---@return boolean
 local function is_plain_table(value) return type(value) == "table" and not handles.kind(value) end
 
+---A table that stands for one of a host's (wits/runtime.lua) would pass for an empty one too.
+---@param value any
+---@param what string
+local function refuse_hosts_table(value, what)
+  local metatable = debug.getmetatable(value)
+  if metatable and rawget(metatable, "__contents") then
+    misuse.raise("%s is a table of the game's: copy its fields into one of the script's", what)
+  end
+end
+
 ---@param value any
 ---@param types string like "string|table"
 ---@param what string
@@ -119,6 +129,7 @@ end
 ---@param what string
 function misuse.check_keys(options, types, what)
   if not is_plain_table(options) then misuse.wrong(what, "a table", options) end
+  refuse_hosts_table(options, what)
   for _, key in ipairs(misuse.keys(options)) do
     if type(key) ~= "string" and not types[key] then
       misuse.raise("%s: %s has no key", what, misuse.describe(options[key]))
@@ -135,6 +146,7 @@ end
 ---@return any[] list with no holes, and no keys but those in `others`
 function misuse.check_list(value, what, others)
   if not is_plain_table(value) then misuse.wrong(what, "a list", value) end
+  refuse_hosts_table(value, what)
   local list, named, count = {}, {}, 0
   for key, item in next, value do
     if math.type(key) == "integer" and key > 0 then

@@ -89,7 +89,15 @@ bool wits_check_boolean(lua_State *L, int index, const char *what) {
     return lua_toboolean(L, index);
 }
 
+/* A table that stands for one of a host's (wits/runtime.lua) holds nothing itself. So where tables
+ * are read raw, it is replaced on the stack with a copy of the host's. */
+static void fetch_contents(lua_State *L, int index) {
+    index = lua_absindex(L, index);
+    if (luaL_callmeta(L, index, "__contents")) lua_replace(L, index);
+}
+
 void wits_check_table(lua_State *L, int index, const char *what) {
+    fetch_contents(L, index);
     if (!lua_istable(L, index) || wits_is_a(L, index, "wits.agent"))
         wits_raise_wrong(L, index, what, "a table");
 }
@@ -97,6 +105,7 @@ void wits_check_table(lua_State *L, int index, const char *what) {
 /* Returns its length. A table with keys but no items is a slip, not an empty list. */
 lua_Integer wits_check_list(lua_State *L, int index, const char *what) {
     index = lua_absindex(L, index);
+    fetch_contents(L, index);
     if (!lua_istable(L, index)) wits_raise_wrong(L, index, what, "a list");
     lua_Integer length = (lua_Integer)lua_rawlen(L, index);
     if (length > 0) return length;
@@ -129,8 +138,13 @@ wits_vector wits_check_point(lua_State *L, int index, const char *what) {
         lua_rawgeti(L, index, 2);
     } else {
         lua_pop(L, 1);
-        if (lua_getfield(L, index, "x") == LUA_TNIL) wits_raise_wrong(L, index, what, EXPECTED);
-        lua_getfield(L, index, "y");
+        if (lua_getfield(L, index, "x") != LUA_TNIL) {
+            lua_getfield(L, index, "y");
+        } else {
+            lua_pop(L, 1);
+            if (lua_geti(L, index, 1) == LUA_TNIL) wits_raise_wrong(L, index, what, EXPECTED);
+            lua_geti(L, index, 2);
+        }
     }
     wits_vector point = wits_check_coordinates(L, -2);
     lua_pop(L, 2);
