@@ -58,7 +58,7 @@ function wits.load(path, options)
   local ok, result = pcall(runtime.request, runtime, "load", path, options)
   if ok then
     -- The collector cannot see the megabytes behind a world, and must not let dropped ones pile up.
-    collectgarbage("step", 2048)
+    if collectgarbage "isrunning" then collectgarbage("step", 2048) end
     return result
   end
   runtime:close()
