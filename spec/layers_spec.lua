@@ -15,7 +15,7 @@ local LAYERS = {
   { "lua/base" },
   { "lua" },
   { "wits" },
-  { "os", "gfx" },
+  { "os", "gfx", "luajit" },
   { "host" },
   { "app/cli" },
   { "app/timeline" },

@@ -11,6 +11,10 @@ LOVE_FILES := $(LOVE).lua $(patsubst src/luajit/%,$(LOVE)/%,$(wildcard src/luaji
 	$(addprefix $(LOVE)/include/wits/,base.h wits.h lua.h runtime.h) $(LOVE)/licences.txt
 CARRIED := lua expat zlib zstd
 
+ifneq ($(filter test-love,$(MAKECMDGOALS)),)
+setup: APT_PACKAGES += love luajit zip
+endif
+
 love: $(LOVE_FILES) $(LOVE)/libwits-runtime.so
 
 $(RUNTIME): PACKAGE_FLAGS = $(call flags_of,$(LUA_PACKAGE))
