@@ -3,6 +3,7 @@
 # make run        opens SCENE in a window
 # make install    installs under PREFIX, and `make uninstall` takes it away again
 # make dist       packs the source into an archive
+# make love       builds the folder that a LÖVE or LuaJIT game copies in; `make test-love` tests it
 # make test       runs the specs
 # make sanitize   runs them again under AddressSanitizer and UBSan, with assertions on
 # make cluster    runs the manual's Slurm and ssh recipes, on servers of its own
@@ -158,6 +159,7 @@ clean:
 # Other platforms ---------------------------------------------------------------------------------
 
 include src/package/dependencies.mk
+include src/package/love.mk
 include src/package/windows.mk
 
 # Setting up --------------------------------------------------------------------------------------

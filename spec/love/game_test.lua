@@ -1,4 +1,5 @@
 -- Games in LÖVE itself.
+-- luacheck: std +luajit
 local file = require "pl.file"
 local support = require "spec.love.support"
 

@@ -1,4 +1,5 @@
 -- `require "wits"` under LuaJIT.
+-- luacheck: std +luajit
 local file = require "pl.file"
 local support = require "spec.love.support"
 local wits = require "wits"

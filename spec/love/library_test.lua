@@ -19,7 +19,15 @@ describe("libwits-runtime", function()
 
   it("serves a host that has only its headers", function()
     local host = support.folder() .. "/host"
-    support.run("cc", "-I", FOLDER .. "/include", "docs/examples/runtime/host.c", LIBRARY, "-o", host)
+    support.run(
+      "cc",
+      "-I",
+      FOLDER .. "/include",
+      "docs/examples/runtime/host.c",
+      LIBRARY,
+      "-o",
+      host
+    )
     assert.equal("agent 1 says: Who goes there?\n", support.run("env", "-C", "docs/examples", host))
   end)
 end)

@@ -1,4 +1,5 @@
 -- What the specs in this folder share. They run under LuaJIT, by `make test-love`.
+-- luacheck: std +luajit
 local dir = require "pl.dir"
 local file = require "pl.file"
 local path = require "pl.path"

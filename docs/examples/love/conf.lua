@@ -1,3 +1,4 @@
+-- luacheck: globals love
 function love.conf(config)
   config.identity = "wits-yard"
   config.window.title = "The yard"

@@ -1,4 +1,5 @@
 -- A LÖVE game with its brains in ai/. Copy the folder build/love/wits in beside this file.
+-- luacheck: globals love
 local wits = require "wits"
 
 local TICK, PIXELS_PER_METRE = 1 / 60, 40
