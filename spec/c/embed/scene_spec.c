@@ -268,6 +268,13 @@ static void gives_the_calls_that_led_to_a_fault(void **state) {
     ASSERT_HAS(diary, "inner");
 }
 
+static void faults_when_an_always_does_not_hold(void **state) {
+    write_scene("", "always = { early = function(world) return world:ticks() < 2 end }");
+    load(*state, SCENE());
+    OK(wits_step(world));
+    REFUSED(wits_step(world), WITS_FAULT, "always 'early' does not hold (tick 2)");
+}
+
 static void outlasts_what_the_engine_does_to_the_standard_libraries(void **state) {
     lua_State *L = *state;
     assert_int_equal(wits_lua_open(L, NULL, 0), WITS_OK);
@@ -466,6 +473,7 @@ int main(void) {
         LUA_TEST(outlasts_what_the_engine_does_to_the_standard_libraries),
         LUA_TEST(lets_a_finalizer_destroy_a_world_that_closing_has_ended),
         LUA_TEST(waits_for_a_main_thread_that_has_yielded),
+        LUA_TEST(faults_when_an_always_does_not_hold),
         LUA_TEST(opens_the_module_alone),
         LUA_TEST(survives_each_refusal_of_memory),
         LUA_TEST(finishes_opening_after_a_refusal),

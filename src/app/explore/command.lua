@@ -64,11 +64,10 @@ local function survey(pool, settings, seeds)
   return status.fail(first.code, "%s", first.message)
 end
 
----Makes the folder now, so that a long search does not end with nowhere to write.
+---Makes the folder now, so that a long search does not end with nowhere to write. It stays even
+---if it is left empty, since another shard may be about to use it.
 ---@param path string
----@return table guard that removes the folder again if it is new and stays empty
-local function claim_folder(path)
-  local is_new = not lfs.attributes(path)
+local function make_folder(path)
   for slash in (path .. "/"):gmatch ".()/" do
     lfs.mkdir(path:sub(1, slash - 1))
   end
@@ -78,7 +77,6 @@ local function claim_folder(path)
     status.fail(status.USAGE, "--out: cannot write in '%s': %s", path, reason or "it has no name")
   end
   lfs.rmdir(trial)
-  return setmetatable({}, { __close = function() return is_new and lfs.rmdir(path) end })
 end
 
 ---@param search wits.Search
@@ -155,7 +153,7 @@ local function execute(options)
   local pool <close> = WorkerPool.new(options.jobs, math.maxinteger)
   local scene = survey(pool, settings, seeds)
   system.catch_signals()
-  local _ <close> = claim_folder(folder)
+  make_folder(folder)
 
   local search, failure, seconds = find(pool, settings, seeds, scene, limits)
   local exploration = {
