@@ -109,6 +109,13 @@ function pages.window(page)
   assert.equal(5, guard:get "speed")
 end
 
+function pages.exploring(page)
+  local vault = wits.load(page.folder:write("vault.lua", page:take("-- vault.lua").text))
+  vault:step()
+  assert.equal(1, vault.data.alarms)
+  assert.equal(4, Reader.lua(page:take "novelty", {}).novelty { data = { pressure = 0.45 } })
+end
+
 function pages.sweeps(page)
   local merge = page:take "cat shard-"
   page:shell(page:take "#SBATCH", { SLURM_CPUS_PER_TASK = 1, SLURM_ARRAY_TASK_ID = 1 })
