@@ -15,7 +15,7 @@ end
 
 local function hex(byte) return ("%02x"):format(byte:byte()) end
 
-local function escape(byte) return ESCAPES[byte] or "\\u00" .. hex(byte) end
+local function escape(byte) return ESCAPES[byte] or ("\\u00" .. hex(byte)) end
 
 local function in_order(a, b)
   if LEADING[a] or LEADING[b] then return (LEADING[a] or 4) < (LEADING[b] or 4) end

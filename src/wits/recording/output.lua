@@ -39,7 +39,7 @@ function Output.new(path, journal)
   if reason then return nil, reason end
   local self = { path = path, journal = journal, step = 0, waiting = {}, files = {} }
   self.next_hash = Writer.STEPS_PER_HASH
-  return setmetatable(self, Output)
+  return setmetatable(self, Output), nil
 end
 
 ---@param path string

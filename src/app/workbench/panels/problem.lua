@@ -8,6 +8,7 @@ local MOST_FRAMES = 6
 
 local WORDING = {
   fault = { "Fault", "Save a fix to carry on, or press F5 to go on without one." },
+  recorded = { "Fault", "This is a recording. F5 plays what came next." },
   load = { "The save did not load", "The old code still runs." },
 }
 
@@ -60,7 +61,8 @@ function panel.draw(workbench, ui)
   local problem, view = workbench.broken_save or workbench.fault, workbench.viewport.camera.view
   if not problem then return end
   local width = math.min(WIDEST, view.width - 2 * MARGIN)
-  local heading, advice = table.unpack(WORDING[problem == workbench.fault and "fault" or "load"])
+  local fault = workbench.timeline.read_only and "recorded" or "fault"
+  local heading, advice = table.unpack(WORDING[problem == workbench.fault and fault or "load"])
   local room = width - 2 * PADDING
   local indent = text.width(screen, heading, theme.heading) + AFTER_HEADING
   local beside = indent + text.width(screen, advice, theme.small) <= room
