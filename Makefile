@@ -7,6 +7,7 @@
 # make test       runs the specs
 # make sanitize   runs them again under AddressSanitizer and UBSan, with assertions on
 # make cluster    runs the manual's Slurm and ssh recipes, on servers of its own
+# make example    builds the game of docs/embedding.md, and plays it
 # make bench      measures wits against its peers; ONLY=... narrows it
 # make lint       checks format, style and types; FILES=... narrows it
 # make format     formats the code; FILES=... narrows it
@@ -22,7 +23,7 @@ LUA_PACKAGE := lua5.4
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
-.PHONY: all module libraries specs setup run test sanitize cluster bench clean always
+.PHONY: all module libraries specs setup run test sanitize cluster example bench clean always
 .PHONY: install uninstall install-module dist
 .PHONY: format lint lint-format lint-c lint-lua lint-types lint-shell
 MAKEFLAGS += --no-print-directory
@@ -176,6 +177,9 @@ endif
 ifneq ($(filter bench,$(MAKECMDGOALS)),)
 APT_PACKAGES += luajit libnanoflann-dev libtcod-dev
 endif
+ifneq ($(filter example lint%,$(MAKECMDGOALS)),)
+APT_PACKAGES += libchipmunk-dev libphysfs-dev $(if $(filter example,$(MAKECMDGOALS)),cmake)
+endif
 ifneq ($(filter cluster,$(MAKECMDGOALS)),)
 APT_PACKAGES += openssh-client libnss-wrapper libwrap0 libmunge2 libhwloc15
 endif
@@ -246,6 +250,10 @@ sanitize: module
 	WITS_MALLOC=1 UBSAN_OPTIONS=print_stacktrace=1 $(MAKE) test BUILD=$(BUILD)/sanitize \
 		CFLAGS='-O1 -g -Werror -DWITS_DEBUG -fno-omit-frame-pointer $(SANITIZERS)'
 
+example: all
+	$(MAKE) install PREFIX=$(BUILD)/example/prefix LIBDIR=lib DESTDIR= >/dev/null
+	bash .ci/example.sh $(BUILD)/example
+
 cluster: all
 	bash .ci/cluster.sh
 
@@ -262,10 +270,16 @@ $(BENCH)/meter.so: $(BUILD)/objects/spec/bench/meter.o
 	mkdir -p $(@D)
 	$(CC) -shared -Wl,-z,nodelete $(CFLAGS) $(LDFLAGS) $^ -o $@
 
-$(C_PEERS): $(BUILD)/%: $(BUILD)/objects/%.o $(BUILD)/libwits.a
+HOST_PEERS := $(filter %_host,$(C_PEERS))
+$(filter-out $(HOST_PEERS),$(C_PEERS)): $(BUILD)/libwits.a
+$(HOST_PEERS): $(BUILD)/libwits-lua.a
+$(C_PEERS): private PEER_PACKAGES = $(if $(filter %_host,$@),$(LUA_PACKAGE) $(MODULE_PACKAGES),libtcod)
+$(BUILD)/objects/spec/bench/programs/%_host.o: PACKAGE_FLAGS = $(call flags_of,$(LUA_PACKAGE))
+
+$(C_PEERS): $(BUILD)/%: $(BUILD)/objects/%.o
 	$(call say,link,$@)
 	mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ -o $@ $(call libraries_of,libtcod) $(WITS_LIBRARIES)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ -o $@ $(call libraries_of,$(PEER_PACKAGES)) $(WITS_LIBRARIES)
 
 $(CXX_PEERS): $(BUILD)/%: %.cpp $(BUILD)/libwits.a
 	$(call say,compile,$<)
