@@ -80,30 +80,42 @@ use_the_editor() {
     [[ $(check_types) == *guard.lua*param-type-mismatch* ]] || fail "a wrong type was not noticed"
 }
 
-# build_example FILE [--static]
-build_example() {
-    local compiler=cc packages=(wits) arguments=() flags
-    [[ $1 != *.cpp ]] || compiler=c++
-    if grep -q 'wits/lua\.h' "$1"; then
-        packages=(wits-lua lua5.4) arguments=("$examples/sentry.lua")
-    fi
-    # shellcheck disable=SC2162 # pkg-config writes a space in a path with a backslash
-    read -a flags < <(PKG_CONFIG_PATH=$prefix/lib/pkgconfig \
-        pkg-config "${@:2}" --cflags --libs "${packages[@]}")
-    echo "${1##*/}" "${@:2}"
-    "$compiler" -Wall -Wextra -Werror "${@:2}" "$1" -o example "${flags[@]}"
-    user LD_LIBRARY_PATH="$prefix/lib" ./example "${arguments[@]}" | diff "${1%.*}.txt" -
+# check_programs MACHINE HASH, which were built from machine.c and hash.c
+check_programs() {
+    local scene=$prefix/share/wits/scripts/stealth hash
+    user LD_LIBRARY_PATH="$prefix/lib" "$1" | diff source/docs/examples/machine.txt -
+    hash=$(user LD_LIBRARY_PATH="$prefix/lib" "$2" "$scene" 60)
+    [[ $(user wits run "$scene" --headless --ticks 60 --json) == *"${hash% *}"* ]] ||
+        fail "$2 gave the hash $hash"
 }
 
-build_examples() {
-    for file in "$examples"/*.c "$examples"/*.cpp; do
-        build_example "$file"
-        build_example "$file" --static
-    done
+# compile SOURCE PROGRAM PACKAGES [--static]
+compile() {
+    local flags
+    # shellcheck disable=SC2162 # pkg-config writes a space in a path with a backslash
+    read -a flags < <(PKG_CONFIG_PATH=$prefix/lib/pkgconfig pkg-config "${@:4}" --cflags --libs "$3")
+    cc -Wall -Wextra -Werror "${@:4}" "$1" -o "$2" "${flags[@]}"
+}
+
+# use_pkg_config [--static]
+use_pkg_config() {
+    compile "$examples/machine.c" machine wits "$@"
+    compile source/spec/c/embed/hash.c hash 'wits-lua lua5.4' "$@"
+    check_programs ./machine ./hash
+}
+
+# The installation is moved away meanwhile, so no path may lead to where it was made.
+use_cmake() {
+    mv "$prefix" 'moved prefix'
+    cmake -S source/spec/embed/cmake -B cmake -DCMAKE_PREFIX_PATH="$home/moved prefix" >/dev/null
+    cmake --build cmake >/dev/null
+    mv 'moved prefix' "$prefix"
+    check_programs cmake/machine cmake/hash
+    check_programs cmake/machine-static cmake/hash-static
+    [[ $(readelf --dynamic cmake/*-static) != *libwits* ]] || fail "a static target was shared"
 }
 
 uninstall() {
-    unpack source
     user make -sC source uninstall PREFIX="$prefix"
     [[ -z $(ls -A "$prefix") ]] || fail "make uninstall left $(find "$prefix" -mindepth 1)"
 }
@@ -113,6 +125,7 @@ announce() {
     "$@"
 }
 
+announce make setup example # which also brings CMake
 make dist BUILD=build/dist
 mv build/dist/wits-*.tar.gz "$home"
 ((EUID != 0)) || chown -R nobody "$home"
@@ -125,5 +138,8 @@ announce use_the_commands
 announce use_stock_lua "$prefix"
 announce use_stock_lua "$home/.luarocks"
 announce use_the_editor
-announce build_examples
+unpack source
+announce use_pkg_config
+announce use_pkg_config --static
+announce use_cmake
 announce uninstall

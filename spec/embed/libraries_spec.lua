@@ -166,16 +166,8 @@ describe("a program that links the shared library", function()
     assert.equal(file.read "docs/examples/machine.txt", output { machine })
   end)
 
-  it("runs the example in C++", function()
-    local engine = build("c++", "docs/examples/engine.cpp", "libwits-lua.so.1")
-    assert.equal(
-      file.read "docs/examples/engine.txt",
-      output { engine, "docs/examples/sentry.lua", LUA_PATH_5_4 = "", LUA_CPATH_5_4 = "" }
-    )
-  end)
-
-  it("plays each scene as wits run does", function()
-    local hash = build("cc", "spec/c/embed/hash.c", "libwits-lua.so.1")
+  it("plays each scene from C++ as wits run does", function()
+    local hash = build("c++", "spec/c/embed/hash.c", "libwits-lua.so.1")
     for name in lfs.dir "scripts" do
       local scene = "scripts/" .. name
       if lfs.attributes(scene .. "/main.lua") then

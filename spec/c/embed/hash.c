@@ -1,10 +1,14 @@
-/* hash SCENE TICKS runs a scene as an engine would, and prints its hash. */
+/* hash SCENE TICKS runs a scene as an engine would, and prints its hash. It is both C and C++. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+#ifdef __cplusplus
+#include <lua.hpp>
+#else
 #include <lauxlib.h>
 #include <lualib.h>
+#endif
 #include <wits/lua.h>
 
 static void count(const wits_transition *transition) {
@@ -16,7 +20,10 @@ int main(int argc, char **argv) {
     lua_State *L = luaL_newstate();
     luaL_openlibs(L);
     long transitions = 0;
-    wits_scene_desc scene = {sizeof scene, argv[1], .on_transition = count, .user = &transitions};
+    wits_scene_desc scene = WITS_INIT(wits_scene_desc);
+    scene.path = argv[1];
+    scene.on_transition = count;
+    scene.user = &transitions;
     wits_world *world;
     char message[512];
     uint64_t hash = 0;
