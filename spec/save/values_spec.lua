@@ -22,6 +22,21 @@ local function refusal(top, setup)
 end
 
 describe("a save", function()
+  it("keeps the library's own functions", function()
+    local loaded = round_trip(
+      scene_with(
+        "",
+        [[local agent = world:spawn()
+      world.data.used = { agent.flee, world.random, wits.pick, wits.sense.near, wits.tree.wait }]]
+      )
+    )
+    local flee = loaded:agents()[1].flee
+    assert.same(
+      { flee, loaded.random, wits.pick, wits.sense.near, wits.tree.wait },
+      loaded.data.used
+    )
+  end)
+
   it("keeps every bit of numbers and strings, and the length of a list with holes", function()
     local data = round_trip(scene_with(
       "",

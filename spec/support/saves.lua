@@ -1,7 +1,14 @@
 -- Takes a saved game apart and puts it together again, as docs/save-format.md describes.
-local digest = require("wits.core").digest
-
 local saves = {}
+
+local function checksum(bytes)
+  local sum, padded = #bytes, bytes .. ("\0"):rep(8)
+  for at = 1, #bytes + 1, 8 do
+    sum = (sum ~ string.unpack("<i8", padded, at)) * 0x9e3779b97f4a7c15
+    sum = sum ~ sum >> 32
+  end
+  return sum
+end
 
 ---@return { name: string, body: string }[]
 function saves.sections(save)
@@ -22,7 +29,7 @@ function saves.join(sections, model)
   end
   local body = table.concat(parts)
   local save = model:sub(1, 16) .. string.pack("<i8", #body + 32) .. body
-  return save .. string.pack("<i8", digest(save))
+  return save .. string.pack("<i8", checksum(save))
 end
 
 return saves

@@ -257,8 +257,12 @@ static inline void put_word(uint8_t *bytes, uint64_t word) {
 }
 
 static inline void mend_checksum(save file) {
-    uint64_t sum = 0xcbf29ce484222325U;
-    for (size_t i = 0; i < file.size - WORD; i++) sum = (sum ^ file.bytes[i]) * 0x100000001b3U;
+    uint64_t sum = file.size - WORD;
+    put_word(file.bytes + file.size - WORD, 0);
+    for (size_t i = 0; i <= file.size - WORD; i += WORD) {
+        sum = (sum ^ word_at(file.bytes + i)) * 0x9e3779b97f4a7c15U;
+        sum ^= sum >> 32;
+    }
     put_word(file.bytes + file.size - WORD, sum);
 }
 

@@ -31,8 +31,7 @@ bool wits_archive_refuse(wits_archive *archive, wits_status status, const char *
     return false;
 }
 
-bool wits_archive_check(wits_archive *archive, bool ok, const char *damage) {
-    if (ok) return !archive->failed;
+bool wits_archive_damaged(wits_archive *archive, const char *damage) {
     return wits_archive_refuse(archive, WITS_INVALID, "the save is damaged: %s, in section '%s'",
                                damage, archive->section);
 }
@@ -48,14 +47,21 @@ static void store_word(char *bytes, uint64_t word) {
 
 static uint64_t load_word(const char *bytes) {
     uint64_t word = 0;
+#pragma GCC unroll 8
     for (int i = 0; i < WORD; i++) word |= (uint64_t)(uint8_t)bytes[i] << 8 * i;
     return word;
 }
 
-/* 64-bit FNV-1a. */
+/* It takes a word at a time, since a byte at a time would be a tenth of the cost of a load. Each
+ * step is one to one, so a change to any single word shows. */
 static uint64_t checksum(const char *bytes, size_t length) {
-    uint64_t sum = 0xcbf29ce484222325U;
-    for (size_t i = 0; i < length; i++) sum = (sum ^ (uint8_t)bytes[i]) * 0x100000001b3U;
+    uint64_t sum = length;
+    char last[WORD] = {0};
+    memcpy(last, bytes + length - length % WORD, length % WORD);
+    for (size_t i = 0; i <= length; i += WORD) {
+        sum = (sum ^ load_word(i + WORD <= length ? bytes + i : last)) * 0x9e3779b97f4a7c15U;
+        sum ^= sum >> 32;
+    }
     return sum;
 }
 
@@ -203,6 +209,7 @@ bool wits_archive_has(const wits_archive *archive, const char *section) {
 bool wits_archive_begin(wits_archive *archive, const char *section) {
     if (archive->failed) return false;
     archive->section = section;
+    memset(archive->recent_symbols, 0, sizeof archive->recent_symbols);
     wits_names_release(&archive->spellings);
     archive->spellings = wits_names_empty(archive->allocator, UINT32_MAX);
     if (archive->reading) {
@@ -234,7 +241,7 @@ static bool accepts(wits_archive *archive, bool in_range) {
            wits_archive_check(archive, false, "a number is out of range");
 }
 
-uint64_t wits_archive_uint(wits_archive *archive, uint64_t value, uint64_t most) {
+uint64_t wits_archive_long_uint(wits_archive *archive, uint64_t value, uint64_t most) {
     value = varint(archive, value);
     return accepts(archive, value <= most) ? value : 0;
 }
@@ -244,10 +251,6 @@ int64_t wits_archive_int(wits_archive *archive, int64_t value, int64_t least, in
     value = (int64_t)(zigzag >> 1 ^ (zigzag & 1 ? UINT64_MAX : 0));
     if (accepts(archive, value >= least && value <= most)) return value;
     return least > 0 ? least : most < 0 ? most : 0;
-}
-
-bool wits_archive_bool(wits_archive *archive, bool value) {
-    return wits_archive_uint(archive, value, 1);
 }
 
 uint32_t wits_archive_count(wits_archive *archive, size_t count) {
@@ -335,7 +338,7 @@ wits_text wits_archive_text(wits_archive *archive, wits_text text) {
 }
 
 /* Symbols are numbered from 1, and the text follows the first use of a number. */
-static void write_symbol(wits_archive *archive, wits_text text) {
+static uint32_t write_symbol(wits_archive *archive, wits_text text) {
     wits_names *symbols = &archive->spellings;
     uint32_t known = symbols->count, number = 0;
     if (text.bytes)
@@ -343,6 +346,15 @@ static void write_symbol(wits_archive *archive, wits_text text) {
             archive, wits_names_add(symbols, text.bytes, text.length, &number) == WITS_OK);
     write_varint(archive, number);
     if (number > known) wits_archive_text(archive, text);
+    return number;
+}
+
+/* A text that stays where it is can be known by its address, which spares hashing it. */
+static void write_lasting_symbol(wits_archive *archive, wits_text text) {
+    uint64_t hash = (uint64_t)(uintptr_t)text.bytes * 0x9e3779b97f4a7c15U;
+    wits_recent_symbol *recent = &archive->recent_symbols[(hash >> 32) % WITS_RECENT_SYMBOLS];
+    if (recent->bytes == text.bytes) write_varint(archive, recent->number);
+    else *recent = (wits_recent_symbol){text.bytes, write_symbol(archive, text)};
 }
 
 static wits_text read_symbol(wits_archive *archive) {
@@ -363,8 +375,8 @@ wits_text wits_archive_symbol(wits_archive *archive, wits_text text) {
 uint32_t wits_archive_name(wits_archive *archive, wits_names *names, uint32_t name) {
     if (!archive->reading) {
         const wits_spelling *spelling = name ? &names->spellings.items[name - 1] : NULL;
-        write_symbol(archive,
-                     name ? (wits_text){spelling->text, spelling->length} : (wits_text){0});
+        write_lasting_symbol(archive,
+                             name ? (wits_text){spelling->text, spelling->length} : (wits_text){0});
         return name;
     }
     wits_text text = read_symbol(archive);
@@ -384,7 +396,7 @@ const char *wits_archive_string(wits_archive *archive, const char *string) {
 unsigned wits_archive_choice(wits_archive *archive, unsigned choice, const char *const *words,
                              size_t count) {
     if (!archive->reading) {
-        write_symbol(archive, wits_text_of(words[choice]));
+        write_lasting_symbol(archive, wits_text_of(words[choice]));
         return choice;
     }
     wits_text text = read_symbol(archive);

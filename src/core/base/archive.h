@@ -14,13 +14,18 @@
 #include "core/base/names.h"
 #include "core/base/ticks.h"
 
-enum { WITS_SAVE_FORMAT = 1 };
+enum { WITS_SAVE_FORMAT = 1, WITS_RECENT_SYMBOLS = 64 };
 
 /* Any bytes. Those that were read lie in the save itself, and no zero follows them. */
 typedef struct wits_text {
     const char *bytes;
     size_t length;
 } wits_text;
+
+typedef struct wits_recent_symbol {
+    const char *bytes;
+    uint32_t number;
+} wits_recent_symbol;
 
 typedef struct wits_archive {
     const wits_allocator *allocator;
@@ -39,6 +44,7 @@ typedef struct wits_archive {
     /* Writing. */
     WITS_ARRAY(char) output;
     size_t section_start;
+    wits_recent_symbol recent_symbols[WITS_RECENT_SYMBOLS]; /* by a hash of the address */
 
     /* Reading. */
     wits_text sections;
@@ -62,17 +68,37 @@ bool wits_archive_end(wits_archive *archive);
 /* Always true when writing. */
 bool wits_archive_has(const wits_archive *archive, const char *section);
 
-/* Both record a failure unless `ok`, and return `!failed`. */
-bool wits_archive_check(wits_archive *archive, bool ok, const char *damage);
-bool wits_archive_check_memory(wits_archive *archive, bool ok);
-/* Returns false. */
+/* Both record a failure, and return false. */
+bool wits_archive_damaged(wits_archive *archive, const char *damage);
 __attribute__((format(printf, 3, 4))) bool
 wits_archive_refuse(wits_archive *archive, wits_status status, const char *format, ...);
 
+/* Both record a failure unless `ok`, and return `!failed`. */
+bool wits_archive_check_memory(wits_archive *archive, bool ok);
+static inline bool wits_archive_check(wits_archive *archive, bool ok, const char *damage) {
+    return ok ? !archive->failed : wits_archive_damaged(archive, damage);
+}
+
+/* For wits_archive_uint, which deals with a number of one byte itself. */
+uint64_t wits_archive_long_uint(wits_archive *archive, uint64_t value, uint64_t most);
+
 /* Limits are checked only when reading. A number outside them fails, and gives the nearest to 0. */
-uint64_t wits_archive_uint(wits_archive *archive, uint64_t value, uint64_t most);
+static inline uint64_t wits_archive_uint(wits_archive *archive, uint64_t value, uint64_t most) {
+    if (archive->reading) {
+        uint8_t byte = archive->next == archive->end ? 0x80 : (uint8_t)*archive->next;
+        if (byte < 0x80 && byte <= most) return archive->next++, byte;
+    } else if (value < 0x80 && archive->output.count < archive->output.capacity) {
+        archive->output.items[archive->output.count++] = (char)value;
+        return value;
+    }
+    return wits_archive_long_uint(archive, value, most);
+}
+
+static inline bool wits_archive_bool(wits_archive *archive, bool value) {
+    return wits_archive_uint(archive, value, 1);
+}
+
 int64_t wits_archive_int(wits_archive *archive, int64_t value, int64_t least, int64_t most);
-bool wits_archive_bool(wits_archive *archive, bool value);
 /* The length of a list whose items take at least a byte each, so it is no more than are left. */
 uint32_t wits_archive_count(wits_archive *archive, size_t count);
 /* Every bit is kept. NaN is outside any limits, and only wits_archive_any_double takes it. */

@@ -1,7 +1,8 @@
 #include "core/brain/transition_log.h"
 
-static void grow(wits_transition_log *log, const wits_allocator *allocator) {
-    uint16_t capacity = log->capacity ? log->capacity * 2 : 4;
+static void grow(wits_transition_log *log, const wits_allocator *allocator, uint32_t least) {
+    uint16_t capacity = 4;
+    while (capacity < least) capacity *= 2;
     wits_log_entry *entries = wits_allocate(allocator, capacity * sizeof *entries);
     if (!entries) return;
     for (uint32_t i = 0; i < log->count; i++) entries[i] = *wits_transition_log_at(log, i);
@@ -11,7 +12,8 @@ static void grow(wits_transition_log *log, const wits_allocator *allocator) {
 
 void wits_transition_log_add(wits_transition_log *log, const wits_allocator *allocator,
                              uint16_t depth, wits_log_entry entry) {
-    if (log->count == log->capacity && log->capacity < depth) grow(log, allocator);
+    if (log->count == log->capacity && log->capacity < depth)
+        grow(log, allocator, log->capacity + 1U);
     if (log->capacity == 0) return;
     *wits_transition_log_at(log, log->count) = entry;
     if (log->count < log->capacity) log->count++;
@@ -39,6 +41,8 @@ static uint32_t find_repeat(const wits_transition_log *log, uint32_t index) {
 void wits_transfer_transition_log(wits_archive *archive, wits_transition_log *log,
                                   wits_names *names, wits_ticks now) {
     uint16_t count = (uint16_t)wits_archive_uint(archive, log->count, LONGEST_SAVED);
+    if (archive->reading && count > 0) grow(log, names->allocator, count);
+    wits_archive_check_memory(archive, log->capacity >= count);
     uint64_t tick = 0;
     for (uint32_t i = 0; i < count && !archive->failed; i++) {
         wits_log_entry entry =
@@ -58,7 +62,6 @@ void wits_transfer_transition_log(wits_archive *archive, wits_transition_log *lo
         tick += code / REPEATS;
         if (!archive->reading) continue;
         entry.tick = (wits_ticks)tick;
-        wits_transition_log_add(log, names->allocator, count, entry);
-        wits_archive_check_memory(archive, log->count == i + 1);
+        log->entries[log->count++] = entry;
     }
 }

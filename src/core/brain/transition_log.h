@@ -14,7 +14,7 @@ typedef struct wits_log_entry {
 
 typedef struct wits_transition_log {
     wits_log_entry *entries;
-    uint16_t count, capacity, oldest;
+    uint16_t count, capacity, oldest; /* the capacity is a power of two, or 0 */
 } wits_transition_log;
 
 /* Grows up to `depth` entries, and after that, or without memory, overwrites the oldest. */
@@ -28,7 +28,7 @@ void wits_transfer_transition_log(wits_archive *archive, wits_transition_log *lo
 /* Counting from the oldest. */
 static inline wits_log_entry *wits_transition_log_at(const wits_transition_log *log,
                                                      uint32_t index) {
-    return &log->entries[(log->oldest + index) % log->capacity];
+    return &log->entries[(log->oldest + index) & (log->capacity - 1U)];
 }
 
 #endif

@@ -33,7 +33,7 @@ end
 ---@field private in_use integer[] the numbers that the replay has
 ---@field private last_number integer
 ---@field private sweep_at integer
----@field private unwritten any[] the host's objects whose metatables and fields are still to be written
+---@field private unwritten any[] the host's objects whose contents are still to be written
 ---@field private unmade table<any, string> the operation that makes each of the host's new objects
 ---@field private search? { ways: table<any, table>, queue: table[], next: integer }
 local Objects = {}

@@ -163,6 +163,17 @@ function Catalog:add_machine(machine)
   self:add(node, "<perceptions>", loaded.perceptions)
 end
 
+---@private
+---@param step string
+---@param functions table<string, any>
+function Catalog:add_library(step, functions)
+  local node = self:new_node {}
+  link(self.root, step, node)
+  for name, fn in ordered_pairs(functions) do
+    if type(fn) == "function" then self:add(node, step_to(name), fn) end
+  end
+end
+
 ---A local goes first by its file and its name, unless it has a namesake.
 ---@private
 function Catalog:name_variables()
@@ -196,6 +207,11 @@ function Catalog:fill(internals)
     self:add_machine(machine)
   end
   self:follow()
+  self:add_library("agent methods", internals.core.agent_methods())
+  self:add_library("world methods", debug.getmetatable(internals.world).__index)
+  self:add_library("wits", require "wits")
+  self:add_library("wits.sense", require "wits.machine.sense")
+  self:add_library("wits.tree", require "wits.machine.tree")
   self:name_variables()
 end
 
