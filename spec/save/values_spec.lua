@@ -22,6 +22,17 @@ local function refusal(top, setup)
 end
 
 describe("a save", function()
+  it("keeps the functions and classes inside the host's globals", function()
+    local Vector = { length = function() end }
+    Vector.__index = Vector
+    local engine = { audio = { music = { play = function() end } }, math = { Vector = Vector } }
+    local setup = [[world.data.play = engine.audio.music.play
+      world.data.at = setmetatable({}, engine.math.Vector)]]
+    local data = round_trip(scene_with("", setup), { globals = { engine = engine } }).data
+    assert.equal(engine.audio.music.play, data.play)
+    assert.equal(Vector, getmetatable(data.at))
+  end)
+
   it("keeps the library's own functions", function()
     local loaded = round_trip(
       scene_with(

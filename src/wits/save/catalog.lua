@@ -30,12 +30,14 @@ local tables = require "wits.tables"
 ---@field digests wits.save.Digests
 ---@field private late integer how many modules had been required late
 ---@field private variables table<lightuserdata, wits.save.Node> by `debug.upvalueid`
+---@field private host_tables table<table, true> those inside its globals that have been looked into
 ---@field private followed integer how many nodes have been looked into
 local Catalog = {}
 Catalog.__index = Catalog
 
 local IS_OBJECT = snapshots.IS_OBJECT
 Catalog.MOST_WAYS = 3
+local HOST_DEPTH = 2
 local NONE = {}
 local ordered_pairs = require("wits.sandbox")._G.pairs
 
@@ -122,13 +124,28 @@ function Catalog:follow_function(node)
   end
 end
 
----The host's tables go on changing, so only the code in them has names.
+---The host's tables go on changing, so only the code and the classes in them have names.
 ---@private
 ---@param node wits.save.Node
-function Catalog:follow_host_table(node)
-  for key, field in ordered_pairs(tables.merged(node.value)) do
-    local is_code = type(field) == "function" or type(field) == "userdata"
-    if is_code and type(key) == "string" then self:add(node, step_to(key), field) end
+---@param fields table
+---@param depth integer how many more tables to go down through
+function Catalog:follow_host_table(node, fields, depth)
+  for key, field in ordered_pairs(tables.merged(fields)) do
+    local what = type(key) == "string" and type(field)
+    if what == "function" or what == "userdata" then
+      self:add(node, step_to(key), field)
+    elseif what == "table" and not self.host_tables[field] and not handles.kind(field) then
+      if rawget(field, "__index") ~= nil then
+        self.host_tables[field] = true
+        self:add(node, step_to(key), field)
+        self:follow_host_table(self.by_value[field], field, 0)
+      elseif depth > 0 then
+        self.host_tables[field] = true
+        local namespace = self:new_node {}
+        link(node, step_to(key), namespace)
+        self:follow_host_table(namespace, field, depth - 1)
+      end
+    end
   end
 end
 
@@ -146,7 +163,7 @@ function Catalog:follow()
     elseif snapshot.upvalues[node.value] then
       self:follow_function(node)
     elseif snapshot.foreign[node.value] then
-      self:follow_host_table(node)
+      self:follow_host_table(node, node.value, HOST_DEPTH)
     end
   end
 end
@@ -226,6 +243,7 @@ function Catalog.of(scene)
     nodes = {},
     by_value = {},
     variables = {},
+    host_tables = setmetatable({}, { __mode = "k" }),
     followed = 0,
     late = #scripts.late,
     scripts = scripts,
