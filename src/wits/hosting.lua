@@ -68,6 +68,7 @@ end
 
 ---Anything else is left to be refused later.
 ---@param given any a path, or a list of them
+---@return any
 local function normal(given)
   if type(given) == "string" then return paths.normal(given) end
   if type(given) ~= "table" then return given end

@@ -17,6 +17,7 @@ local worlds = require "wits.world"
 ---@field faults? wits.Problem[] since the last status, once the server drives the world
 ---@field overruns wits.Overrun[] likewise
 ---@field field_watch? wits.FieldWatch
+---@field stand_in? wits.StandIn for the host, in a recording from one
 ---@field stepping? boolean
 ---@field [string] function the requests
 local Server = {}

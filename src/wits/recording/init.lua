@@ -180,8 +180,8 @@ end
 ---@private
 function Recorder:note_return()
   if self.depth < 0 then error("a function of the host's has yielded", 0) end
-  local step = self.started and self.questions == 0 and self.internals.core.progress()
-  local has_stepped = step and step > self.output.step
+  local step = self.started and self.questions == 0 and self.internals.core.progress() or 0
+  local has_stepped = step > self.output.step
   if has_stepped then self.looks = { 0, 0 } end
   self:accept_changes()
   if not has_stepped then return end

@@ -22,7 +22,7 @@ local BLANK = {}
 ---@field private step integer
 ---@field private earlier? { entries: wits.Entry[], step: integer } the run before a restart
 ---@field private is_rewound? boolean since the log was made
----@field private position integer in the file, after the last whole record
+---@field private position? integer in the file, after the last whole record
 ---@field private line integer the number of the next
 ---@field private checksum integer
 local Reader = {}
