@@ -11,6 +11,7 @@
 #include "host/arena.h"
 #include "host/library.h"
 #include "host/marshal.h"
+#include "host/module_cache.h"
 #include "lua/base/userdata.h"
 #include "lua/sandbox/watch.h"
 #include "os/interrupt.h"
@@ -93,6 +94,7 @@ static int call_host(lua_State *L) {
 /* Leaves the object that answers requests in the registry. */
 static int prepare_guest(lua_State *L) {
     wits_open_library(L, lua_touserdata(L, 2));
+    wits_use_module_cache(L);
     luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
     lua_pushvalue(L, 1);
     lua_pushcclosure(L, call_host, 1);
