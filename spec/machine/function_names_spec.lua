@@ -45,6 +45,19 @@ describe("a function in a sense", function()
     )
   end)
 
+  it("is looked for only so often among the nameless closures of a loop", function()
+    local function_names = require "wits.machine.function_names"
+    local find = spy.on(function_names, "find")
+    finally(function() find:revert() end)
+    for level = 1, 500 do
+      wits.tree.action("named", above(level))
+      wits.tree.condition(function() return level end)
+    end
+    assert.is_true(#find.calls < 50)
+    local is_low = above(1)
+    assert.equal("when is_low", label_of(is_low))
+  end)
+
   it("keeps its name through a tail call, in a script with CRLF", function()
     local script = [[
       local wits = require "wits"

@@ -4,10 +4,14 @@ local function_names = {}
 
 local LIBRARY = debug.getinfo(1, "S").source:match "^(.*)machine.function_names" or "=wits"
 local MOST_FRAMES, MOST_FIELDS = 16, 256
+local MOST_MISSES = 32 -- closures of one definition in a row that no variable held
 
 ---False for a function that no variable held, until its script's text has been read.
 ---@type table<function, string|boolean>
 local names = setmetatable({}, { __mode = "k" })
+
+---@type table<string, table<integer, integer>> by chunk name, and then by the defining line
+local misses = {}
 
 ---@alias wits.Variable { name: string, value: any }
 
@@ -83,11 +87,16 @@ function function_names.find(script, thread)
 end
 
 ---Call it with whatever a script hands over for a machine. A coroutine makes senses only to await
----them, and may do so at every tick, so those are left to `find`.
+---them, and may do so at every tick, so those are left to `find`. A search costs more than making
+---a node does, so it is given up for nameless closures that a loop makes by the thousand.
 ---@param value any
 function function_names.learn(value)
   if type(value) ~= "function" or names[value] or coroutine.isyieldable() then return end
-  names[value] = function_names.find(value, (coroutine.running())) or false
+  local info = debug.getinfo(value, "S")
+  local by_line, line = misses[info.source] or {}, info.linedefined
+  local missed = by_line[line] or 0
+  names[value] = missed < MOST_MISSES and function_names.find(value, (coroutine.running())) or false
+  misses[info.source], by_line[line] = by_line, names[value] and 0 or missed + 1
 end
 
 ---@param line string
@@ -99,9 +108,11 @@ local function defined_in(line)
     or code:match "^%s*local%s+([%w_]+)%s*=%s*function"
 end
 
----Names the functions whose variables were out of sight, as they are after a tail call.
+---Call it at the end of a load. It names the functions whose variables were out of sight, as they
+---are after a tail call.
 ---@param lines_of fun(source: string): string[]? by chunk name
 function function_names.learn_from_text(lines_of)
+  misses = {}
   for script, name in next, names do
     local info = not name and debug.getinfo(script, "S")
     local lines = info and lines_of(info.source)

@@ -180,7 +180,8 @@ function nodes.constructors_of(kinds, metatable)
           node[parameter.name] = parameter.default
         else
           READERS[parameter.type](node, parameter, position, select(position, ...))
-          if parameter.type ~= "sense" then function_names.learn(node[parameter.name]) end
+          local needs_name = parameter.type ~= "sense" and not node.name
+          if needs_name then function_names.learn(node[parameter.name]) end
         end
       end
       set_depth(node)
