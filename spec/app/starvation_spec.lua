@@ -33,14 +33,6 @@ local function starved(source)
 end
 
 describe("wits check", function()
-  it("loads a save in which an action waits that is aborted before it starts again", function()
-    local found = starved [[
-      local refuse = tree.action("refuse", function() return false end)
-      brain("a", tree.priority { refuse, lasting("carry", 5) })
-    ]]
-    assert.matches("'refuse' took over", found.carry)
-  end)
-
   it("finds actions that keep being aborted, and says by what", function()
     local never = "it never ended, and was aborted N times, always because "
     assert.same(
@@ -48,6 +40,8 @@ describe("wits check", function()
         read = never .. "'sneeze' took over",
         cook = never .. "'timeout 0.5' ran out",
         hunt = never .. "the condition of 'during is_day' stopped holding",
+        carry = never .. "'refuse' took over",
+        doze = never .. "'sneeze' took over",
         paint = never .. "the agent went to state 'd'",
         count = "it ended only once, and was aborted N times, always because 'timeout 0.1' ran out",
       },
@@ -55,19 +49,24 @@ describe("wits check", function()
         local function is_day(self) return self.world:ticks() % 40 < 20 end
         brain("a", interrupted(lasting("read", 2)))
         brain("b", tree.timeout(0.5, lasting("cook", 2)))
-        local function hunt(self) self:await(sense.near("deer", 1)) end
+        local function hunt(self) self:seek(900, 0) self:await(sense.near("deer", 1)) end
         brain("c", tree.during(is_day, tree.action(hunt)))
         brain("d", lasting("paint", 2), { when = { { sense.after(0.5), to = "d" } } })
         brain("e", tree.timeout(0.1, tree.action("count", function(self)
           for _ = 1, self.began and 50 or 0 do self:wait(0.1) end
           self.began = true
         end)))
+        local function doze(self) self:await(sense.all(sense.held(is_day, 2))) end
+        brain("f", interrupted(tree.action(doze)))
+        -- It also waits in a save, and is aborted before it starts again.
+        local refuse = tree.action("refuse", function() return false end)
+        brain("g", tree.priority { refuse, lasting("carry", 5) })
       ]]
     )
   end)
 
   it(
-    "passes over actions that are meant to be aborted, or that often end",
+    "passes over actions that idle, never end, or often end",
     function()
       assert.same(
         {},
@@ -85,6 +84,9 @@ describe("wits check", function()
         brain("d", tree.timeout(0.2, lasting("wander", 1e6)))
         brain("e", interrupted(lasting("blink", 0.1)))
         brain("f", tree.timeout(2, lasting("rare", 3)))
+        brain("g", interrupted(tree.action("listen", function(self) self:await("alarm") end)))
+        local function browse(self) self:wander() self:await(sense.near("wolf", 1)) end
+        brain("h", interrupted(tree.action(browse)))
       ]]
       )
     end

@@ -8,6 +8,8 @@ local IN_A_ROW = 5 -- aborts of one agent's action, with no end between them
 local FOR_EACH_END = 20 -- aborts among all agents, beyond which an end is the exception
 local FOR_EVER = 600 -- seconds; a longer wait is not meant to run out
 local MOST_FRAMES = 20
+local PROGRESS_SENSES = { held = true, arrived = true, blocked = true }
+local IDLE_ORDERS = { stop = true, wander = true, flock = true }
 
 ---What became of one action of one tree, among all agents.
 ---@class wits.ActionTally
@@ -16,14 +18,14 @@ local MOST_FRAMES = 20
 ---@field ends integer
 ---@field aborts integer
 ---@field causes table<string, integer>
----@field streaks table<integer, integer> aborts since the last end, by agent
 ---@field starved? boolean whether a streak has been long enough
----@field endless? boolean whether it is meant to run until it is aborted
+---@field endless? boolean whether it loops until it is aborted
 
 ---@class wits.Starvation
 ---@field private internals wits.Internals
 ---@field private tallies table<wits.State, table<integer, wits.ActionTally>>
 ---@field private list wits.ActionTally[]
+---@field private streaks table<integer, table<wits.ActionTally, integer>> aborts in a row, by agent
 ---@field private leaving table<integer, wits.ActionTally[]> by agent, until its transition is known
 ---@field private returns table<function, boolean>
 local Starvation = {}
@@ -32,7 +34,7 @@ Starvation.__index = Starvation
 ---@param internals wits.Internals
 ---@return wits.Starvation
 function Starvation.new(internals)
-  local self = { internals = internals, tallies = {}, list = {}, leaving = {} }
+  local self = { internals = internals, tallies = {}, list = {}, streaks = {}, leaving = {} }
   self.returns = setmetatable({}, { __mode = "k" })
   return setmetatable(self, Starvation)
 end
@@ -58,20 +60,38 @@ end
 ---@param agent wits.Agent
 ---@param state wits.State
 ---@param node integer
-function Starvation:is_endless(agent, state, node)
-  local core = self.internals.core
-  local mind = assert(core.view_mind(agent))
+---@return table? pause none for an action that a save held, and that has yet to start again
+function Starvation:pause_of(agent, state, node)
+  local mind = assert(self.internals.core.view_mind(agent))
+  local states = self.internals.machines.list[mind.machine].states
   for _, visit in ipairs(mind) do
-    local is_there = self.internals.machines.list[mind.machine].states[visit.state] == state
-    for _, pause in ipairs(is_there and visit.pauses or {}) do
-      if pause.node == node then
-        local is_long = (pause.left or math.huge) * core.status().tick > FOR_EVER
-        if not pause.coroutine then return false end -- loaded from a save, and yet to start again
-        return is_long and not (pause.event or pause.sense) or self:loops_for_ever(pause.coroutine)
-      end
+    for _, pause in ipairs(states[visit.state] == state and visit.pauses or {}) do
+      if pause.node == node and pause.coroutine then return pause end
     end
   end
-  return false
+end
+
+---Whether a sense comes to hold by the agent's own movement, or by lasting for some time.
+---@param sense table|function
+---@return boolean
+local function needs_progress(sense)
+  if type(sense) ~= "table" then return false end
+  for _, operand in ipairs(sense) do
+    if needs_progress(operand) then return true end
+  end
+  return PROGRESS_SENSES[sense.kind] == true
+end
+
+---An action that only waits for something to happen loses nothing when it is aborted.
+---@private
+---@param agent wits.Agent
+---@param pause table
+---@return boolean
+function Starvation:is_idle(agent, pause)
+  local seconds = (pause.left or math.huge) * self.internals.core.status().tick
+  if seconds <= FOR_EVER then return false end
+  if not (pause.event or pause.sense) then return true end
+  return IDLE_ORDERS[agent:order()] == true and not needs_progress(pause.sense)
 end
 
 ---@private
@@ -81,7 +101,7 @@ end
 function Starvation:tally_of(state, node)
   local of_state = self.tallies[state] or {}
   if not of_state[node] then
-    local tally = { state = state, ends = 0, aborts = 0, causes = {}, streaks = {} }
+    local tally = { state = state, ends = 0, aborts = 0, causes = {} }
     self.tallies[state], of_state[node], tally.node = of_state, tally, actions.nodes_of(state)[node]
     table.insert(self.list, tally)
   end
@@ -97,9 +117,9 @@ local function blame(tally, cause) tally.causes[cause] = (tally.causes[cause] or
 ---@param record wits.Record
 function Starvation:note_abort(tally, record)
   local id = record.agent
-  local streak = (tally.streaks[id] or 0) + 1
-  tally.aborts, tally.streaks[id] = tally.aborts + 1, streak
-  tally.starved = tally.starved or streak >= IN_A_ROW
+  local streaks = self.streaks[id] or {}
+  self.streaks[id], streaks[tally] = streaks, (streaks[tally] or 0) + 1
+  tally.aborts, tally.starved = tally.aborts + 1, tally.starved or streaks[tally] >= IN_A_ROW
   if record.cause > 0 then
     local nodes = actions.nodes_of(tally.state)
     return blame(tally, outline.describe_abort(nodes, record.node, record.cause))
@@ -124,14 +144,19 @@ end
 ---@param machine wits.Blueprint
 function Starvation:note(record, agent, machine)
   if record.kind == "transition" then return self:note_transition(record) end
+  if record.kind == "despawn" then
+    self.streaks[record.agent], self.leaving[record.agent] = nil, nil
+  end
   local state = record.kind ~= "action" and record.node and machine.by_name[record.state]
   if not state then return end
   local tally = self:tally_of(state, record.node)
   if record.kind ~= "abort" then
-    tally.ends, tally.streaks[record.agent] = tally.ends + 1, nil
+    tally.ends = tally.ends + 1
+    if self.streaks[record.agent] then self.streaks[record.agent][tally] = nil end
   elseif not tally.endless and agent:exists() then
-    tally.endless = self:is_endless(agent, state, record.node)
-    self:note_abort(tally, record)
+    local pause = self:pause_of(agent, state, record.node)
+    tally.endless = pause and self:loops_for_ever(pause.coroutine)
+    if not (pause and self:is_idle(agent, pause)) then self:note_abort(tally, record) end
   end
 end
 
