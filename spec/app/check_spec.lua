@@ -1,15 +1,38 @@
 local in_arena = require "spec.support.in_arena"
+local jobs = require "wits.app.check.jobs"
+local locations = require "wits.app.cli.locations"
 local new_folder = require "spec.support.folder"
 local process = require "spec.support.process"
 
 local HEAD = 'local wits = require "wits"; local sense, m = wits.sense, wits.machine("m")\n'
 local SPAWN = '\nreturn { setup = function(world) world:spawn { name = "ann", brain = m } end }'
 
--- Each finding, as "line severity: text". The machine's source starts on line 2.
+-- The machine's source starts on line 2.
+local function scene_with(source)
+  return new_folder { ["main.lua"] = HEAD .. source .. (source:find "return {" and "" or SPAWN) }
+end
+
+-- Each finding of one run in this process, as "line severity: text".
 local function check(source, seconds)
-  local ending = source:find "return {" and "" or SPAWN
-  local folder <close> = new_folder { ["main.lua"] = HEAD .. source .. ending }
-  local ran = process.wits { "check", folder.path, "--seconds", seconds or 0.1 }
+  local folder <close> = scene_with(source)
+  local progress = jobs.open({ scene = folder.path, path = {}, set = {} }, seconds or 0.1)
+  while not progress.over do
+    progress = jobs.step()
+  end
+  local verdict, findings = jobs.verdict(), {}
+  assert.same({}, verdict.faults)
+  locations.sort(verdict.findings)
+  for i, finding in ipairs(verdict.findings) do
+    local line = assert(finding.where:match "^main.lua:(%d+)$")
+    findings[i] = ("%s %s: %s"):format(line, finding.severity, finding.text)
+  end
+  return findings
+end
+
+-- The same from the command, which also reports faults and compares two processes.
+local function run_check(source)
+  local folder <close> = scene_with(source)
+  local ran = process.wits { "check", folder.path, "--seconds", 0.1 }
   local findings, errors = {}, false
   for path, line, text in ran.out:gmatch "([^\n]-):(%d+): ([^\n]*)" do
     assert.equal(folder:file "main.lua", path)
@@ -43,7 +66,7 @@ describe("wits check", function()
   end)
 
   it("finds states that nothing leads to, and dead ends", function()
-    local findings = check [[
+    local findings = run_check [[
       m:state("a", { on = { go = "end" } }) -- self:switch("island")
       m:state("end", { when = { { sense.after(1), to = "end" } } })
       m:state("island", { on = { row = "isle" } })
@@ -138,7 +161,7 @@ describe("wits check", function()
   end)
 
   it("only advises where a switch works its state out", function()
-    local findings = check [[
+    local findings = run_check [[
       local MOODS = { sad = "b" }
       m:state("a", { act = function(self) if self.mood then self:switch(MOODS[self.mood]) end end })
       m:state("b", { on = { ok = "a" } })
@@ -186,7 +209,7 @@ describe("wits check", function()
   end)
 
   it("finds a fault in draw", function()
-    local findings = check 'm:state("a") return { draw = function(_, g) g:circle("big") end }'
+    local findings = run_check 'm:state("a") return { draw = function(_, g) g:circle("big") end }'
     assert_finds({ "2 error: fault: .*circle" }, findings)
   end)
 
@@ -201,7 +224,7 @@ describe("wits check", function()
   end)
 
   it("reports each faulty line once, though the scene handles its faults", function()
-    local findings = check [[
+    local findings = run_check [[
       m:state("a", { act = function(self) return self.missing.field end })
       return { world = { on_fault = function() end },
         setup = function(world) world:spawn { brain = m } world:spawn { brain = m } end,
@@ -228,7 +251,7 @@ describe("wits check", function()
         self.notes = { lengths = lengths }
       end })
       return { setup = function(world) for _ = 1, 3 do world:spawn { brain = m } end end }]]
-    local findings = in_arena(check, source) -- a sanitizer's heap is alike in every process
+    local findings = in_arena(run_check, source) -- a sanitizer's heap is alike in every process
     assert_finds({ "2 error: .* differ at tick %d, where agent #2: notes.lengths is" }, findings)
   end)
 

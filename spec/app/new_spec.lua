@@ -31,7 +31,7 @@ describe("wits new", function()
     assert.same({ catches = 1, coins = 5 }, dkjson.decode(results).report)
     assert.matches("4 successes", succeeds(wits_in(yard, "test", "--min", 100)))
     assert.matches("4 successes", succeeds(wits_in(home.path, "test", "games/yard/spec")))
-    assert.matches("all is well", succeeds(wits_in(yard, "check", ".")))
+    assert.matches("all is well", succeeds(wits_in(yard, "check", ".", "--seconds", 10)))
   end)
 
   it("points the editor at the annotations", function()

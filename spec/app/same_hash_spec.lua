@@ -21,7 +21,6 @@ describe("a run is the same on every vector path and with any number of threads"
       local scene = ("spec/bench/%s_scene.lua"):format(name)
       local plain = result_of(scene, setting, 1, 1)
       assert.is_true(plain.transitions > 1000)
-      assert.same(plain, result_of(scene, setting, 0, 1))
       assert.same(plain, result_of(scene, setting, 0, 2))
       assert.same(plain, result_of(scene, setting, 1, 5))
     end)

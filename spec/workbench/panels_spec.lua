@@ -150,9 +150,9 @@ describe("the workbench", function()
       end
       local code = "self:nearest(nil, 9) and world:random() + math.random() > 2"
       table.insert(watched.workbench.breakpoints.list, { code = code, agent = 2 })
-      for frame = 1, 20 do
+      for frame = 1, 10 do
         watched.workbench:select(frame % 5 + 1)
-        watched:step(20)
+        watched:step(40)
       end
       local world = wits.load("scripts/" .. scene)
       world:step(400)
