@@ -94,17 +94,15 @@ end
 ---@param most? integer
 ---@return wits.ActionEvent[]|{ whole_after: integer? } events the oldest first
 local function events_of(internals, agent, since, most)
-  local events, machine =
-    internals.core.action_log(agent, since, most), machine_of(internals, agent)
+  local events = internals.core.action_log(agent, since, most)
+  local machine = machine_of(internals, agent)
   for _, event in ipairs(events) do
     local nodes = actions.nodes_of(machine and machine.by_name[event.state])
     local node, cause = nodes[event.node], event.cause --[[@as integer]]
     event.kind, event.where = Tracer.KINDS[event.kind], node and node.where
     event.label = event.action or node and node.label or "an action"
-    event.cause = node
-        and event.kind == "abort"
-        and outline.describe_abort(nodes, event.node, cause)
-      or nil
+    local has_cause = node and event.kind == "abort"
+    event.cause = has_cause and outline.describe_abort(nodes, event.node, cause) or nil
   end
   return events
 end

@@ -126,7 +126,8 @@ end
 ---@return boolean found
 ---@return any value
 local function declared(level, assignment)
-  local name, slots = assignment.target.name, assignment.slots
+  local name = assignment.target.name --[[@as string]]
+  local slots = assignment.slots
   local slot = slots[name] or find_local(level + 1, name)
   local first, position = assignment.next_slot, assignment.target.position
   if not slot or slot < first then
@@ -134,9 +135,7 @@ local function declared(level, assignment)
     if not position or first == 0 then return false end
     return true, (select(2, getlocal(level + 1, first + position - 1)))
   end
-  slots[
-    name --[[@as string]]
-  ] = slot
+  slots[name] = slot
   local found, value = getlocal(level + 1, slot)
   return found == name or position ~= nil, value
 end

@@ -25,11 +25,7 @@ function ScriptFunctions.new(scene)
 end
 
 local function read_file(source)
-  local text = {}
-  for line in tokens.normalize(source):gmatch("[^\n]*") do
-    text[#text + 1] = line
-  end
-  return { text = text, statements = read_statements(source), functions = {} }
+  return { text = tokens.lines(source), statements = read_statements(source), functions = {} }
 end
 
 ---@param fn function

@@ -48,11 +48,7 @@ local STACK = { __close = sandbox.pop }
 local function line_reader(chunks)
   local known = {}
   return function(source)
-    if known[source] or not chunks[source] then return known[source] end
-    known[source] = {}
-    for line in tokens.normalize(chunks[source].text):gmatch "([^\n]*)\n?" do
-      table.insert(known[source], line)
-    end
+    known[source] = known[source] or chunks[source] and tokens.lines(chunks[source].text)
     return known[source]
   end
 end

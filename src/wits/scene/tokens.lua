@@ -35,6 +35,16 @@ end
 ---@return string text whose lines all end in "\n"
 function tokens.normalize(text) return (text:gsub("\r\n?", "\n")) end
 
+---@param text string with any kind of line ending
+---@return string[]
+function tokens.lines(text)
+  local lines = {}
+  for line in tokens.normalize(text):gmatch "[^\n]*" do
+    lines[#lines + 1] = line
+  end
+  return lines
+end
+
 ---@param text string normalized Lua
 ---@param position integer where to start
 ---@param line integer that position's

@@ -77,10 +77,8 @@ local function caption_of(workbench, view)
     return ("Looking for a change of %s: none since %.1f s…"):format(field.name, seconds)
   end
   if not found then
-    return field.name
-      .. (
-        view.later and " did not change before that" or " has not changed since the scripts loaded"
-      )
+    if view.later then return field.name .. " did not change before that" end
+    return field.name .. " has not changed since the scripts loaded"
   end
   local values = found.before == found.after and "changed, to " .. found.after
     or found.before .. " → " .. found.after

@@ -31,14 +31,8 @@ local function draw_curve(screen, plot, box, span)
   for i = 0, plot.reached // plot.width do
     local column, x = plot.columns[i], box.x + box.width * i * plot.width / span
     if column then
-      screen:line(
-        last_x or x - 1,
-        last_y or y_of(column.first),
-        x,
-        y_of(column.first),
-        theme.accent,
-        1.5
-      )
+      local y = y_of(column.first)
+      screen:line(last_x or x - 1, last_y or y, x, y, theme.accent, 1.5)
       if column.low < column.high then
         screen:line(x, y_of(column.low), x, y_of(column.high), theme.accent, 1.5)
       end
