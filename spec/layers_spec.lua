@@ -23,7 +23,7 @@ local LAYERS = {
   { "app/workbench" },
   { "app/check", "app/new", "app/run", "app/sweep", "app/test" },
   { "app/explore", "app/graph", "app/replay" },
-  { "app/main.c" },
+  { "app/main.c", "package" },
 }
 
 local MODULE_FILES = { "%s.lua", "%s/init.lua", "%s.c", "wits/%s.lua", "wits/%s/init.lua" }
@@ -75,7 +75,7 @@ describe("the source", function()
   end)
 
   it("keeps agents and worlds out of os/ and gfx/", function()
-    local ALLOWED = { "os/", "gfx/", "core/base/", "lua/base/", "lua/sandbox/" }
+    local ALLOWED = { "os/", "gfx/", "core/base/", "lua/base/", "lua/sandbox/", "wits/paths.lua" }
     local function knows_too_much(source, used)
       for _, start in ipairs(ALLOWED) do
         if used:find("src/" .. start, 1, true) then return false end

@@ -12,6 +12,24 @@ describe("a scene's calendar", function()
     assert.is_nil(wrong)
   end)
 
+  it("words dates as Linux's C library does", function()
+    local calendar = require "wits.scene.calendar"
+    local format = ("aAbBcCdDeFgGhHIjmMnprRStTuUVwWxXyYzZ%"):gsub(".", "%%%0 ") .. "%Ey %Od"
+    assert.matches(
+      "^Thu Thursday Feb February Thu Feb 29 ",
+      calendar.format(format, calendar.date(1709208000))
+    )
+    if require("wits.paths").on_windows then return end
+    for time = -3000000000, 5000000000, 9999991 do
+      assert.equal(os.date("!" .. format, time), calendar.format(format, calendar.date(time)))
+    end
+  end)
+
+  it("names a conversion that there is not", function()
+    local _, reason = pcall(support.in_callback, "return os.date '%d %Q' .. ''")
+    assert.matches("^main.lua:1: os.date: there is no conversion '%%Q'", reason)
+  end)
+
   it("brings a date's fields into their ranges", function()
     local time, date = support.in_callback [[
       local date = { year = 2023, month = 14, day = 30 }

@@ -23,7 +23,7 @@ describe("the sample recording of version 1", function()
     holds('"%s":', "seed limits interactive reason $bytes $number $pairs")
   end)
 
-  it("plays whole, and only another release or platform excuses other hashes", function()
+  it("plays whole, and only another release excuses other hashes", function()
     local ran = process.wits { "replay", SAMPLE, "--headless", "--json" }
     assert.equal(0, ran.status, ran.err)
     assert.not_matches("cut short", ran.err)

@@ -17,8 +17,9 @@ $(CROSS)/$(1)/built/%: src/package/dependencies/%.sh | $(SETUP)
 endef
 $(foreach platform,native windows arm64,$(eval $(call dependency_rule,$(platform))))
 
-$(call built,windows,harfbuzz): $(call built,windows,freetype)
-$(call built,windows,sdl_image): $(call built,windows,sdl)
-$(call built,windows,sdl_ttf): $(call built,windows,sdl harfbuzz)
+$(call built,windows,freetype): | $(call built,windows,zlib)
+$(call built,windows,harfbuzz): | $(call built,windows,freetype)
+$(call built,windows,sdl_image): | $(call built,windows,sdl)
+$(call built,windows,sdl_ttf): | $(call built,windows,sdl harfbuzz)
 $(call built,windows,lua): $(wildcard src/package/dependencies/lua_windows.*)
 $(call built,windows,lua_modules): $(call built,windows,lua) src/package/dependencies/lua_system.lua

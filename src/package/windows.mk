@@ -10,9 +10,9 @@ for_windows = $(patsubst $(BUILD)/objects/%,$(WINDOWS)/objects/%,$(1:%_posix.o=%
 
 # GCC spills AVX registers to a stack that Windows aligns only for SSE, so the assembler has to use
 # unaligned moves. longjmp must not unwind, since it may leave from the middle of an interrupt.
-WINDOWS_CFLAGS := $(filter-out -fPIC -fno-plt -pthread,$(WITS_CFLAGS)) -Wno-attributes \
+WINDOWS_CFLAGS := $(filter-out -fPIC -fno-plt -pthread,$(WITS_CFLAGS)) \
 	-Wa,-muse-unaligned-vector-move -D__USE_MINGW_SETJMP_NON_SEH -D__USE_MINGW_ANSI_STDIO \
-	-DWITS_BUILDING -DSDL_MAIN_HANDLED -DXML_STATIC -DFRIBIDI_LIB_STATIC \
+	-Wno-attributes -Wno-format -DWITS_BUILDING -D_USE_MATH_DEFINES -DSDL_MAIN_HANDLED -DXML_STATIC -DFRIBIDI_LIB_STATIC \
 	-isystem $(WINDOWS)/include -isystem $(WINDOWS)/include/SDL2
 WINDOWS_LINK = $(call say,link,$@) && mkdir -p $(@D) && \
 	$(WINDOWS_CC) -s -static-libgcc -L$(WINDOWS)/lib -o $@ $(filter %.o %.def,$^)
@@ -22,8 +22,10 @@ WINDOWS_APP_LIBRARIES := -lSDL2_ttf -lSDL2_image -lharfbuzz -lfreetype -lfribidi
 	-lgdi32 -limm32 -liphlpapi -lole32 -loleaut32 -lpsapi -lsetupapi -luserenv -luuid -lversion \
 	-lwinmm -lws2_32
 
-$(call for_windows,$(BINDING) $(EMBED)): | $(call built,windows,lua expat zlib zstd)
-$(call for_windows,$(APP)): | $(call built,windows,lua libuv fribidi sdl_ttf sdl_image)
+WINDOWS_MODULE_NEEDS := $(call built,windows,lua expat zlib zstd)
+WINDOWS_APP_NEEDS := $(call built,windows,lua libuv fribidi freetype harfbuzz sdl sdl_ttf sdl_image)
+$(call for_windows,$(BINDING) $(EMBED)): | $(WINDOWS_MODULE_NEEDS)
+$(call for_windows,$(APP)): | $(WINDOWS_APP_NEEDS)
 
 $(WINDOWS)/objects/%.o: %.c | $(SETUP)
 	$(call say,compile,'$< for windows')
@@ -43,11 +45,12 @@ $(WINDOWS)/objects/module.def: src/lua/base/modules.h
 
 WINDOWS_BINARIES := $(addprefix $(WINDOWS)/,bin/wits.exe bin/libwits.dll bin/libwits-lua.dll \
 	lib/lua/5.4/wits.dll)
-$(WINDOWS_BINARIES): $(call for_windows,$(CORE)) $(BUILD)/objects/list
+$(WINDOWS_BINARIES): $(call for_windows,$(CORE)) $(WINDOWS_MODULE_NEEDS) $(BUILD)/objects/list
 
 # Windows gives a program's main thread 1 MB of stack, and Linux 8.
-$(WINDOWS)/bin/wits.exe: $(call for_windows,$(APP) $(BINDING)) $(WINDOWS)/objects/manifest.o
-	$(WINDOWS_LINK) -Wl,--stack,0x800000 -llua54 $(WINDOWS_CODECS) $(WINDOWS_APP_LIBRARIES)
+$(WINDOWS)/bin/wits.exe: $(call for_windows,$(APP) $(BINDING)) $(WINDOWS)/objects/manifest.o \
+	$(WINDOWS_APP_NEEDS)
+	$(WINDOWS_LINK) -Wl,--stack,0x800000 -llua54 $(WINDOWS_APP_LIBRARIES) $(WINDOWS_CODECS)
 
 $(WINDOWS)/bin/libwits.dll:
 	$(WINDOWS_LINK) -shared -Wl,--out-implib=$(WINDOWS)/lib/libwits.dll.a

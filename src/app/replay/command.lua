@@ -89,15 +89,16 @@ end
 local function judge_hashes(recording, mismatch)
   if not mismatch then return true end
   local here = Writer.header()
-  if here.release == recording.release and here.platform == recording.platform then
+  if here.release == recording.release then
     local message = "the replay does not match the recording: their hashes differ by tick %d. "
       .. "'wits check' looks for what makes a scene unrepeatable."
-    log.say(message:format(mismatch))
+    local elsewhere = here.platform ~= recording.platform and " It was made on %s." or ""
+    log.say((message .. elsewhere):format(mismatch, recording.platform))
     return false
   end
-  local message = "the hashes cannot be compared: this was recorded by wits %s on %s, and wits %s "
-    .. "on %s runs it differently. Its scripts and input were played all the same."
-  log.say(message:format(recording.release, recording.platform, here.release, here.platform))
+  local message = "the hashes cannot be compared: this was recorded by wits %s, and wits %s "
+    .. "runs it differently. Its scripts and input were played all the same."
+  log.say(message:format(recording.release, here.release))
   return true
 end
 

@@ -1,8 +1,9 @@
 /* `tostring` and `string.format` with made-up addresses, which repeat from run to run. Libraries
- * use such text as a key, and sort by it. */
+ * use such text as a key, and sort by it. NaN loses its sign, which processors disagree on. */
 #include "lua/sandbox/sandbox.h"
 
 #include <lauxlib.h>
+#include <math.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -27,7 +28,14 @@ static void *address_of(lua_State *L, int index) {
     return (void *)(made_up ? made_up : (uintptr_t)lua_topointer(L, index));
 }
 
+static void hide_sign_of_nan(lua_State *L, int index) {
+    if (lua_type(L, index) != LUA_TNUMBER || !isnan(lua_tonumber(L, index))) return;
+    lua_pushnumber(L, NAN);
+    lua_replace(L, index);
+}
+
 void wits_hide_address(lua_State *L, int index) {
+    hide_sign_of_nan(L, index);
     if (lua_type(L, index) < LUA_TTABLE) return;
     int top = lua_gettop(L);
     if (luaL_getmetafield(L, index, "__tostring") == LUA_TNIL) {
@@ -54,6 +62,7 @@ int wits_sandbox_format(lua_State *L) {
         if (*at != '%' || *++at == '%') continue;
         at += strspn(at, "-+ #.0123456789");
         if (*at == 's') wits_hide_address(L, index);
+        else hide_sign_of_nan(L, index);
         if (*at == 'p' && lua_topointer(L, index)) {
             lua_pushlightuserdata(L, address_of(L, index));
             lua_replace(L, index);

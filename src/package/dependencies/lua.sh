@@ -1,5 +1,6 @@
 # shellcheck shell=sh disable=SC2154
-# Lua 5.4, position-independent, so that a shared library can carry it. Windows also gets lua54.dll.
+# Lua 5.4, position-independent, so that a shared library can carry it. Windows also gets lua54.dll,
+# and both other platforms get an interpreter for `make platforms`.
 
 # musl has the `pow` that glibc has, and glibc too builds it with and without fused multiply-add.
 compile_pow() {
@@ -17,9 +18,11 @@ compile_pow() {
 
 fetch lua5.4
 cp "$source"/src/*.[ch] "$source/src/lua.hpp" .
-rm lua.c luac.c
+mkdir programs
+mv lua.c luac.c programs
 echo '#define DEB_HOST_MULTIARCH "none"' >lua5.4-deb-multiarch.h
-if [ "$PLATFORM" = windows ]; then
+case $PLATFORM in
+windows)
     compile -DLUA_COMPAT_5_3 -DLUA_USER_H="\"$recipes/lua_windows.h\"" -D__USE_MINGW_ANSI_STDIO \
         -D__USE_MINGW_SETJMP_NON_SEH ./*.c
     compile -D__USE_MINGW_ANSI_STDIO "$recipes/lua_windows.c"
@@ -27,8 +30,13 @@ if [ "$PLATFORM" = windows ]; then
     echo '{ global: lua_*; luaL_*; luaopen_*; local: *; };' >exports.map
     "${TOOLS}gcc" -shared -s -static-libgcc ./*.o -o "$prefix/bin/lua54.dll" \
         -Wl,--version-script=exports.map,--out-implib="$prefix/lib/liblua54.dll.a"
-else
-    compile -DLUA_COMPAT_5_3 -DLUA_USE_POSIX ./*.c
-fi
+    "${TOOLS}gcc" -s -I. programs/lua.c -o "$prefix/bin/lua.exe" "$prefix/lib/liblua54.dll.a"
+    ;;
+arm64) # as Debian builds it there, with fused multiply-add
+    compile -DLUA_COMPAT_5_3 -DLUA_USE_LINUX -ffp-contract=fast ./*.c
+    "${TOOLS}gcc" -Wl,-E -I. programs/lua.c ./*.o -o "$prefix/bin/lua" -lm
+    ;;
+*) compile -DLUA_COMPAT_5_3 -DLUA_USE_POSIX ./*.c ;;
+esac
 archive lua
 headers lua.h lua.hpp luaconf.h lualib.h lauxlib.h lua5.4-deb-multiarch.h

@@ -1,8 +1,6 @@
 -- The scripts' `os`. Its clock is simulated and its calendar is UTC, whatever the machine's zone.
+local calendar = require "wits.scene.calendar"
 local misuse = require "wits.misuse"
-
-local DAY = 24 * 3600
-local DAYS_BEFORE_1970 = 719468 -- from the 1st of March of the year 0
 
 ---@param date table
 ---@param key string
@@ -18,16 +16,15 @@ end
 ---@return integer
 local function seconds_of(date)
   misuse.check_type(date, "table", "os.time: the date")
-  -- With years that start in March, a leap day is the last of its year.
-  local months = field(date, "year") * 12 + field(date, "month") - 3
-  local year, month = months // 12, months % 12
-  local days = year * 365 + year // 4 - year // 100 + year // 400 + (month * 153 + 2) // 5
-  local seconds = (days - DAYS_BEFORE_1970 + field(date, "day") - 1) * DAY
-    + field(date, "hour", 12) * 3600
-    + field(date, "min", 0) * 60
-    + field(date, "sec", 0)
-  local normal = os.date("!*t", seconds) --[[@as table]]
-  for key, value in pairs(normal) do
+  local seconds = calendar.time {
+    year = field(date, "year"),
+    month = field(date, "month"),
+    day = field(date, "day"),
+    hour = field(date, "hour", 12),
+    min = field(date, "min", 0),
+    sec = field(date, "sec", 0),
+  }
+  for key, value in pairs(calendar.date(seconds)) do
     date[key] = value
   end
   return seconds
@@ -39,8 +36,12 @@ return function(clock)
   local function time(date) return date and seconds_of(date) or math.floor(clock()) end
   local function date(format, at)
     misuse.check_type(format or "", "string|number", "os.date: the format")
-    local in_utc = string.gsub(format or "%c", "^!?", "!")
-    return (misuse.on_behalf("date", os.date, in_utc, at or time()))
+    local seconds = math.tointeger(at or time())
+      or misuse.wrong("os.date: the time", "a whole number", at)
+    format = string.gsub(format or "%c", "^!", "")
+    if format == "*t" then return calendar.date(seconds) end
+    local text, unknown = calendar.format(format, calendar.date(seconds))
+    return unknown and misuse.raise("os.date: there is no conversion '%s'", unknown) or text
   end
   return { clock = clock, time = time, date = date, difftime = os.difftime }
 end
