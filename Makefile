@@ -4,6 +4,7 @@
 # make install    installs under PREFIX, and `make uninstall` takes it away again
 # make dist       packs the source into an archive
 # make love       builds the folder that a LÖVE or LuaJIT game copies in; `make test-love` tests it
+# make windows    cross-builds a zip for Windows; `make test-platforms` tests it, and ARM64 too
 # make test       runs the specs
 # make sanitize   runs them again under AddressSanitizer and UBSan, with assertions on
 # make cluster    runs the manual's Slurm and ssh recipes, on servers of its own
@@ -162,6 +163,7 @@ clean:
 include src/package/dependencies.mk
 include src/package/love.mk
 include src/package/windows.mk
+include src/package/platforms.mk
 
 # Setting up --------------------------------------------------------------------------------------
 
