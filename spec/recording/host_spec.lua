@@ -253,6 +253,26 @@ describe("a recording of a host", function()
     support.assert_replays(folder, world)
   end)
 
+  it("has what the host's function assigns to an agent that it was not given", function()
+    local guards
+    local function think() guards[math.random(#guards)].hp = math.random(9) end
+    local world = support.record(folder, { params = { guards = 300 }, globals = { think = think } })
+    guards = world:agents "guard"
+    world:step(5)
+    support.assert_replays(folder, world)
+  end)
+
+  it("goes on from a save in the same file, though the last world is still there", function()
+    local last = support.record(folder)
+    last:step(200)
+    local world = support.record(folder, { saved = assert(last:save()) })
+    world:step(3)
+    last:step(3)
+    support.finish(last)
+    world:step(3)
+    support.assert_replays(folder, world)
+  end)
+
   it("takes ten bytes for a body that is moved", function()
     local world = support.record(folder, { params = { guards = 1000 } })
     local agents = world:agents()

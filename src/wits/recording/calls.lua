@@ -172,12 +172,14 @@ end
 ---@param recorder wits.HostRecorder
 local function ask(recorder, wrapper, fn, arguments)
   local outer, outer_arguments = recorder:focus_on(arguments), recorder.objects.arguments
+  local outer_account = recorder.account
+  recorder.account = recorder:account_of(fn)
   local depth = recorder:suspend_scripts()
   local given = recorder:attempt(write_question, wrapper, arguments) or arguments
   local results = pack(pcall(fn, table.unpack(given, 1, given.n)))
   recorder:attempt(recorder.write_assignments)
   recorder:attempt(write_answer, results)
-  recorder.objects.arguments = outer_arguments
+  recorder.objects.arguments, recorder.account = outer_arguments, outer_account
   recorder:set_depth(depth)
   recorder:focus_on(outer)
   return finish(table.unpack(results, 1, results.n))

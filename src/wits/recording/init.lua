@@ -13,19 +13,30 @@ local faults = require "wits.faults"
 local interception = require "wits.recording.interception"
 local journals = require "wits.journal"
 local misuse = require "wits.misuse"
+local paths = require "wits.paths"
 local tables = require "wits.tables"
 
 -- Looking at every table at every call would take quadratic time in a crowd. So past these many
 -- looks in one step, a call looks only at a few tables that its arguments and the globals lead to.
-local LOOKS_BETWEEN_STEPS, LOOKS_IN_FUNCTIONS, FEW_TABLES = 2000000, 4096, 32
+local MOST_LOOKS, FEW_TABLES = 2000000, 32
+-- Most of a host's functions assign nothing further off than that, and they share far fewer looks.
+-- To tell the others, each also has a credit of looks, which has no end once it has done so.
+local SHARED_LOOKS, CREDIT = 4096, 400000
 
 local NO_VALUES = { n = 0 }
+
+---A game that loads a save may not have collected its last world, which must not write into the new
+---recording. A weak key, unlike a weak value, stays until its finalizer has run.
+---@type table<wits.HostRecorder, string>
+local paths_in_use = setmetatable({}, { __mode = "k" })
 
 ---@class wits.HostRecorder
 ---@field journal wits.Journal
 ---@field objects wits.RecordedObjects
 ---@field variables wits.RecordedVariables
 ---@field questions integer the host's functions that are running
+---@field account { credit: number } that of the latest of them
+---@field private accounts table<function|string, { credit: number }>
 ---@field callbacks table<function, function> what the host gets for each function of a script's
 ---@field private output wits.RecordingOutput
 ---@field private internals? wits.Internals
@@ -49,6 +60,7 @@ function Recorder.new(path)
   if not output then misuse.raise("cannot record to '%s': %s", path, reason) end
   local self = { journal = journal, output = output, depth = 0, questions = 0, looks = { 0, 0 } }
   self.focus, self.callbacks = NO_VALUES, setmetatable({}, { __mode = "k" })
+  self.account, self.accounts = { credit = 0 }, setmetatable({}, { __mode = "k" })
   local watch = Watch.new(function(handle, kind)
     self.last_watched = self.last_watched or 0
     interception.of_handle(self, handle, kind)
@@ -85,9 +97,11 @@ end
 ---@return table[]
 function Recorder:changed_tables()
   local watch, looks, in_function = self.objects.watch, self.looks, self.questions > 0
-  if in_function and looks[2] + watch.count <= LOOKS_IN_FUNCTIONS then
+  if in_function and looks[2] + watch.count <= SHARED_LOOKS then
     looks[2] = looks[2] + watch.count
-  elseif not in_function and looks[1] < LOOKS_BETWEEN_STEPS then
+  elseif in_function and looks[2] < MOST_LOOKS and self.account.credit > 0 then
+    looks[2], self.account.credit = looks[2] + watch.count, self.account.credit - watch.count
+  elseif not in_function and looks[1] < MOST_LOOKS then
     looks[1] = looks[1] + watch.count
   else
     return watch:changed_near(self.focus, self.globals, FEW_TABLES)
@@ -96,7 +110,27 @@ function Recorder:changed_tables()
   return watch:changed()
 end
 
-function Recorder:write_assignments() self.objects:settle(self:changed_tables()) end
+function Recorder:write_assignments()
+  local changed, watch = self:changed_tables(), self.objects.watch
+  local is_far = changed[1]
+    and self.questions > 0
+    and #changed > #watch:changed_near(self.focus, self.globals, FEW_TABLES)
+  if is_far then self.account.credit = math.huge end
+  self.objects:settle(changed)
+end
+
+---Closures with the same code share one.
+---@param fn function one of the host's
+---@return { credit: number }
+function Recorder:account_of(fn)
+  local accounts = self.accounts
+  if accounts[fn] then return accounts[fn] end
+  local info = debug.getinfo(fn, "S")
+  local code = info.what == "C" and fn or info.short_src .. ":" .. info.linedefined
+  accounts[code] = accounts[code] or { credit = CREDIT }
+  accounts[fn] = accounts[code]
+  return accounts[fn]
+end
 
 ---@private
 function Recorder:write_assignments_to(container) self.objects:settle { container } end
@@ -310,6 +344,14 @@ end
 ---The scene has loaded, and only now is the file replaced.
 ---@param scene string its path
 function Recorder:start(scene)
+  local path = paths.tidy(paths.normal(self.output.path))
+  for earlier, its_path in next, paths_in_use do
+    if its_path == path then
+      earlier:finish()
+      if not earlier.failure then earlier:stop "another world has taken its file" end
+    end
+  end
+  paths_in_use[self] = path
   local reason = self.failure or self.output:start(scene)
   if reason then misuse.raise("cannot record to '%s': %s", self.output.path, reason) end
   self.started = true
