@@ -90,8 +90,11 @@ local function judge_hashes(recording, mismatch)
   if not mismatch then return true end
   local here = Writer.header()
   if here.release == recording.release then
+    local advice = recording.log.settings.host
+        and "The guide to embedding lists what a game can do that is not recorded."
+      or "'wits check' looks for what makes a scene unrepeatable."
     local message = "the replay does not match the recording: their hashes differ by tick %d. "
-      .. "'wits check' looks for what makes a scene unrepeatable."
+      .. advice
     local elsewhere = here.platform ~= recording.platform and " It was made on %s." or ""
     log.say((message .. elsewhere):format(mismatch, recording.platform))
     return false
