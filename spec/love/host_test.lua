@@ -236,7 +236,8 @@ describe("a function of the game's", function()
   it("cannot destroy the world, or recurse for ever", function()
     local _, guard = load(function(agent) agent.world:destroy() end)
     fails("cannot be destroyed", function() guard:fire "poke" end)
-    local function again() script("again()", { again = again }) end
+    local world = script "world.call = function(f) f() end"
+    local function again() world.call(again) end
     fails("nested too deep", again)
   end)
 
@@ -363,30 +364,36 @@ describe("positions", function()
     )
   end)
 
+  -- In a process of its own, since what the JIT has met before decides what it compiles.
   it("are moved by compiled code", function()
-    local _, guard = load()
-    local function walk()
-      for _ = 1, 1000 do
-        local x, y = guard:position()
-        guard:set { x = x + 1, y = y + guard:velocity() }
+    local game = [[
+      package.path = ... .. "/love/?.lua"
+      local guard = require("wits").load("scripts/patrol"):find "guard"
+      local function walk()
+        for _ = 1, 10000 do
+          local x, y = guard:position()
+          guard:set { x = x, y = y + guard:velocity() }
+        end
       end
-    end
-    local loops = 0
-    local function count(what, trace)
-      local is_loop = what == "stop" and require("jit.util").traceinfo(trace).linktype == "loop"
-      loops = loops + (is_loop and 1 or 0)
-    end
-    guard:position()
-    jit.flush()
-    jit.attach(count, "trace")
-    walk()
-    jit.attach(count)
-    assert.is_true(loops > 0)
-    assert.equal(1000, (guard:position()))
+      walk()
+      local interpreted = 0 -- compiled code calls no hook
+      debug.sethook(function() interpreted = interpreted + 1 end, "", 100)
+      walk()
+      print(interpreted)]]
+    local path = support.folder { ["walk.lua"] = game } .. "/walk.lua"
+    local with_jit = tonumber(support.run("luajit", path, support.build))
+    local without = tonumber(support.run("luajit", "-joff", path, support.build))
+    assert.is_true(with_jit < without / 2, with_jit .. " against " .. without)
   end)
 end)
 
 describe("a recording", function()
+  local function verify(world, recording)
+    local hash = world:hash()
+    world:destroy()
+    assert.matches(hash, support.wits("replay", recording, "--headless", "--json"))
+  end
+
   it("verifies, with the game's moves, fields, answers and objects", function()
     local recording = support.folder() .. "/game.wits"
     local dice = setmetatable({ rolls = 0 }, {})
@@ -404,9 +411,7 @@ describe("a recording", function()
       world:set_positions(crowd, { tick, 0, 0, tick })
       world:step()
     end
-    local hash = world:hash()
-    world:destroy()
-    assert.matches(hash, support.wits("replay", recording, "--headless", "--json"))
+    verify(world, recording)
   end)
 
   it("verifies when scripts read the game's tables", function()
@@ -419,8 +424,6 @@ describe("a recording", function()
       game.route[1][1] = tick
       world:step()
     end
-    local hash = world:hash()
-    world:destroy()
-    assert.matches(hash, support.wits("replay", recording, "--headless", "--json"))
+    verify(world, recording)
   end)
 end)
