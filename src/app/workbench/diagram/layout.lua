@@ -58,7 +58,7 @@ local DIRECTIONS = {
 ---@field problem? string
 ---@field source string its DOT
 ---@field private links wits.Link[]
----@field private job? wits.TextFilter
+---@field private job? wits.Link
 ---@field private deadline number
 local Layout = {}
 Layout.__index = Layout
