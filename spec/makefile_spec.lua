@@ -47,7 +47,7 @@ describe("make setup", function()
     local listed, wanted = {}, { ["build-essential"] = true }
     local section = file.read("docs/installing.md"):match "## Packages(.-)\n## "
     local asked_for =
-      set_up_without_rights("lint", "bench", "cluster").out:match "Installing (.-)\n"
+      set_up_without_rights("lint", "bench", "cluster", "example", "test-love").out:match "Installing (.-)\n"
     for row in section:gmatch "| `([^`]*)` |\n" do
       for name in row:gmatch "%S+" do
         listed[name] = true
