@@ -327,6 +327,12 @@ static uint64_t most_work(const wits_node_search *search) {
     return 2 * (uint64_t)search->pages.count * PAGE_NODES;
 }
 
+static bool same_costs(const wits_search_block *a, const wits_search_block *b) {
+    for (size_t i = 0; i < PAGE_NODES; i++)
+        if (a->nodes[i].cost != b->nodes[i].cost || a->states[i] != b->states[i]) return false;
+    return true;
+}
+
 static bool same_link_steps(const wits_link_steps *a, const wits_link_steps *b) {
     for (uint32_t i = 0; i < a->count && i < b->count; i++)
         if (a->items[i].to != b->items[i].to ||
@@ -349,9 +355,7 @@ static bool repeats(const wits_distances *field, wits_node_search *copy,
                 copy->is_finished == search->is_finished &&
                 same_link_steps(&copy->link_steps, &search->link_steps);
     for (uint32_t page = 1; same && page < search->pages.count; page++)
-        /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): every bit has to be the same */
-        same = memcmp(copy->pages.items[page].block, search->pages.items[page].block,
-                      sizeof(wits_search_block)) == 0;
+        same = same_costs(copy->pages.items[page].block, search->pages.items[page].block);
     return same;
 }
 
