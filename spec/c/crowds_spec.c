@@ -141,7 +141,7 @@ SPEC(forty_with_limits_pass_forty_in_a_door_within_three_minutes) {
     static const double ticks[] = {1.0 / 60, 0.05, 0.1};
     static const struct {
         float speed, turn_rate, acceleration;
-    } kinds[] = {{5, 3, 10}, {3, 6, 3}, {1.5F, 3, 4}, {1.5F, INFINITY, INFINITY}};
+    } kinds[] = {{2, 2, 2}, {3, 6, 3}, {5, 3, 10}, {1.5F, INFINITY, INFINITY}};
     for (size_t kind = 0; kind < WITS_COUNT(kinds); kind++)
         for (size_t tick = 0; tick < WITS_COUNT(ticks); tick++) {
             if (tick != (kind < WITS_COUNT(ticks) ? kind : 1) && !getenv("WITS_ALL_TICKS"))

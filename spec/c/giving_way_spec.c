@@ -167,6 +167,77 @@ SPEC(the_way_round_a_stander_keeps_out_of_dear_terrain) {
     close_stage(s);
 }
 
+/* The guard's door is the only way out of the corridor, so the two in it can never change places.
+ */
+SPEC(two_that_cannot_pass_are_blocked_and_go_through_nobody) {
+    FOR_BOTH_KINDS(avoid) {
+        stage *s = open_stage((wits_motion_settings){.tick = 0.05});
+        build_walls(s, 11,
+                    "#######...."
+                    "..........."
+                    "#######....");
+        uint32_t out = spawn_avoider(s, avoid, 0.5F, 1.5F),
+                 in = spawn_avoider(s, avoid, 4.5F, 1.5F);
+        uint32_t guard = spawn(s, walker(6.5F, 1.5F, 1));
+        order(s, out, WITS_ORDER_GO_TO, point(5.5F, 1.5F));
+        order(s, in, WITS_ORDER_GO_TO, point(0.5F, 1.5F));
+        bool were_blocked[2] = {false};
+        for (int tick = 0; tick < 3000; tick++) {
+            step(s);
+            assert_at_most(at(s, out).x, at(s, in).x - 0.5);
+            assert_at_most(at(s, in).x, at(s, guard).x - 0.5);
+            were_blocked[out] |= blocked(s, out), were_blocked[in] |= blocked(s, in);
+            if (tick == 1200) assert_true(were_blocked[out] && were_blocked[in]);
+        }
+        despawn(s, guard);
+        run_until_arrived(s, out, 1200), run_until_arrived(s, in, 1200);
+        close_stage(s);
+    }
+}
+
+/* Its host never moves the one in the door, which has the right of way. */
+SPEC(waiting_for_one_that_never_gets_out_of_the_way_ends_in_blocked) {
+    FOR_BOTH_KINDS(avoid) {
+        stage *s = open_stage((wits_motion_settings){.tick = 0.05});
+        build_walls(s, 7,
+                    "...#..."
+                    "......."
+                    "...#...");
+        wits_body stuck = walker(3.5F, 1.5F, 3);
+        stuck.avoid = avoid, stuck.driven = true;
+        order(s, spawn(s, stuck), WITS_ORDER_GO_TO, point(6.5F, 1.5F));
+        uint32_t slot = spawn_avoider(s, avoid, 5.5F, 1.5F);
+        order(s, slot, WITS_ORDER_GO_TO, point(0.5F, 1.5F));
+        run(s, 200);
+        assert_false(blocked(s, slot));
+        run(s, 160);
+        assert_true(blocked(s, slot));
+        close_stage(s);
+    }
+}
+
+SPEC(a_chaser_stays_blocked_by_a_guard_while_its_target_walks_about) {
+    static const wits_vector beat[] = {{5.5F, 0.5F}, {8.5F, 2.5F}};
+    FOR_BOTH_KINDS(avoid) {
+        stage *s = open_stage((wits_motion_settings){.tick = 0.05});
+        build_walls(s, 9,
+                    "...#....."
+                    "........."
+                    "...#.....");
+        spawn(s, walker(3.5F, 1.5F, 1));
+        uint32_t target = spawn(s, walker(8.5F, 1.5F, 2));
+        give(s, target, route(beat, 2, true));
+        uint32_t slot = spawn_avoider(s, avoid, 0.5F, 1.5F);
+        order(s, slot, WITS_ORDER_GO_TO, agent(target));
+        run(s, 200);
+        for (int tick = 0; tick < 400; tick++) {
+            step(s);
+            assert_true(blocked(s, slot));
+        }
+        close_stage(s);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest specs[] = {
         cmocka_unit_test(a_body_finds_its_way_out_of_a_bay_of_standers_with_no_map),
@@ -177,6 +248,9 @@ int main(void) {
         cmocka_unit_test(the_way_round_a_stander_keeps_out_of_dear_terrain),
         cmocka_unit_test(the_other_door_may_be_far_away),
         cmocka_unit_test(one_in_a_dead_end_comes_out_to_let_another_in_and_goes_back),
+        cmocka_unit_test(two_that_cannot_pass_are_blocked_and_go_through_nobody),
+        cmocka_unit_test(waiting_for_one_that_never_gets_out_of_the_way_ends_in_blocked),
+        cmocka_unit_test(a_chaser_stays_blocked_by_a_guard_while_its_target_walks_about),
     };
     return cmocka_run_group_tests_name("giving way", specs, NULL, NULL);
 }

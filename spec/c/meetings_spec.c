@@ -1,8 +1,8 @@
 /* Bodies that avoid meet at doors, in corridors and round standers, drawn at random with every body
- * setting. WITS_MEETINGS sets how many of each kind are drawn, and WITS_FIRST_MEETING the first
- * seed. */
+ * setting. WITS_FIRST_MEETING sets the first seed. */
 #include "core/motion/blockage.h"
 #include "stage.h"
+#include "trials.h"
 
 enum { WIDEST = 32, HIGHEST = 14, MOST_BODIES = 16, FINENESS = 4 };
 
@@ -195,6 +195,20 @@ static bool meet_in_a_corridor(meeting *m, uint64_t seed) {
     return cross_both_ways(m);
 }
 
+/* The far room is filled in, and two bodies start and end anywhere in the passage. */
+static bool meet_in_a_dead_end(meeting *m, uint64_t seed) {
+    *m = open_meeting(seed, 12, 1);
+    for (int i = 0; i < m->width * m->height; i++)
+        if (i % m->width >= m->wall_right) m->cells[i] = '#';
+    build_walls(m->s, m->width, m->cells);
+    for (int i = 0; i < 2; i++) {
+        wits_body body = draw_body(m);
+        body.position = draw_spot(m, m->wall_left, m->wall_right, body.radius);
+        send(m, body, draw_spot(m, m->wall_left, m->wall_right, body.radius));
+    }
+    return comes_true(m, all_are_at_their_goals);
+}
+
 /* One that stands in the passage has either no order, or has arrived there and must come back. */
 static bool pass_the_idle(meeting *m, uint64_t seed) {
     *m = open_meeting(seed, 8, 1);
@@ -275,7 +289,7 @@ static uint64_t from_environment(const char *name, uint64_t otherwise) {
 
 static void draw_meetings(bool (*ends_well)(meeting *, uint64_t seed)) {
     uint64_t first = from_environment("WITS_FIRST_MEETING", 0), failures = 0;
-    uint64_t count = from_environment("WITS_MEETINGS", 60);
+    uint64_t count = trials(60);
     for (uint64_t seed = first; seed < first + count; seed++) {
         meeting m;
         if (!ends_well(&m, seed)) {
@@ -295,6 +309,10 @@ SPEC(those_who_meet_in_a_corridor_all_arrive) {
     draw_meetings(meet_in_a_corridor);
 }
 
+SPEC(those_who_meet_in_a_dead_end_all_arrive) {
+    draw_meetings(meet_in_a_dead_end);
+}
+
 SPEC(the_idle_step_aside_and_return) {
     draw_meetings(pass_the_idle);
 }
@@ -311,6 +329,7 @@ int main(void) {
     const struct CMUnitTest specs[] = {
         cmocka_unit_test(those_who_meet_at_a_door_all_arrive),
         cmocka_unit_test(those_who_meet_in_a_corridor_all_arrive),
+        cmocka_unit_test(those_who_meet_in_a_dead_end_all_arrive),
         cmocka_unit_test(the_idle_step_aside_and_return),
         cmocka_unit_test(a_body_goes_round_standers_if_there_is_a_way),
         cmocka_unit_test(bodies_rest_by_a_taken_goal_until_it_is_free),

@@ -14,7 +14,6 @@
 #define REVIEW_SECONDS 0.2F
 #define STUCK_PACE 0.3F   /* the share of its speed below which a body is stuck */
 #define LOOK_SECONDS 0.7F /* how far ahead it looks for who is in its way */
-#define DEEP 0.2F         /* an overlap, as a share of the distance at which two bodies touch */
 #define CLOSE 0.25F       /* a gap, as a share of the distance at which two bodies touch */
 #define STREAM_RANGE 8.0F /* radii within which it notices an oncoming stream */
 #define EFFORT_PER_SECOND 30000.0F
@@ -31,7 +30,6 @@ enum {
     HOPELESS = 30,  /* before a manoeuvre that gets nowhere is given up */
     PATIENCE = 150, /* the longest that it gives way without being asked again */
     RETRY = 10,     /* before a body at rest tries again; this doubles each time */
-    SLIPPING = 3,   /* for which a wedged body ignores others */
     MOST_DOUBLINGS = 4
 };
 
@@ -208,14 +206,6 @@ static bool is_in_pack(const wits_motion *motion, uint32_t slot, uint32_t other)
            wits_target_agent(&motion->movers[other].task).id == leader;
 }
 
-/* Momentum can drive two bodies so deep into each other, in a corner, that neither can leave. */
-static void slip_if_wedged(wits_motion *motion, uint32_t slot, const wits_nearby_body *nearest) {
-    wits_manoeuvre *manoeuvre = wits_manoeuvre_of(motion, slot);
-    if (manoeuvre && stuck_for(motion, slot) >= STUCK &&
-        wits_gap(nearest) < -DEEP * nearest->touching)
-        manoeuvre->slips_until = motion->ticks + SLIPPING * ticks_between_reviews(motion);
-}
-
 /* Lists those in the way, nearest first: the first, and any others that the body nearly touches.
  * Beside a wall, one that is off the way can hold it back too, so in the end the nearest counts. */
 static uint32_t list_blockers(wits_motion *motion, uint32_t slot, const wits_way *way,
@@ -224,7 +214,6 @@ static uint32_t list_blockers(wits_motion *motion, uint32_t slot, const wits_way
     float gap = motion->space->radius[slot] + LOOK_SECONDS * motion->speed[slot];
     uint32_t near = wits_find_nearby(motion, slot, gap, others), count = 0;
     motion->traffic.budget -= EFFORT_TO_LOOK;
-    if (near > 0) slip_if_wedged(motion, slot, &others[0]);
     for (uint32_t i = 0; i < near; i++) {
         if (count > 0 && wits_gap(&others[i]) > CLOSE * others[i].touching) break;
         if (is_in_pack(motion, slot, others[i].slot)) return count;

@@ -73,7 +73,10 @@ void wits_end_manoeuvre(wits_motion *motion, uint32_t slot) {
 void wits_check_manoeuvre_target(wits_motion *motion, uint32_t slot) {
     const wits_manoeuvre *manoeuvre = wits_manoeuvre_of(motion, slot);
     if (!manoeuvre) return;
-    bool has_destination = wits_has_destination(&motion->movers[slot].task);
+    const wits_task *task = &motion->movers[slot].task;
+    bool has_destination = wits_has_destination(task);
+    /* A way that is shut stays so while an agent beyond it walks about. */
+    if (manoeuvre->kind == WITS_HALT && has_destination && wits_target_agent(task).id) return;
     if (!has_destination || wits_distance(manoeuvre->target, wits_target_position(motion, slot)) >
                                 motion->space->radius[slot])
         wits_end_manoeuvre(motion, slot);

@@ -6,6 +6,8 @@
 
 #include "core/motion/manoeuvres.h"
 
+#define WITS_LEAN 0.7F /* a share of full speed */
+
 enum { WITS_NEVER_YIELDS, WITS_NO_QUEUE, WITS_FIRST_QUEUE };
 
 /* Eight words, so that eight of these transpose into eight vectors. */
@@ -24,6 +26,17 @@ static inline uint32_t wits_queue_for(wits_vector goal) {
     return (uint32_t)(bits * 0x9e3779b97f4a7c15U >> 32) | WITS_FIRST_QUEUE;
 }
 
+/* Each contact takes a body's momentum, so one with an acceleration would push with only the speed
+ * that it gains in a tick. It leans into others harder than that, and gains no momentum by it. */
+static inline wits_vector wits_pushing_velocity(const wits_motion *motion, uint32_t slot) {
+    const wits_mover *mover = &motion->movers[slot];
+    if (!wits_has_limits(mover)) return mover->desired;
+    float lean = WITS_LEAN * motion->speed[slot];
+    bool leans = wits_dot(mover->desired, mover->desired) < lean * lean &&
+                 wits_dot(mover->desired, mover->intended) > 0;
+    return leans ? wits_shorten(mover->intended, lean) : mover->desired;
+}
+
 static inline void wits_pack_push_body(const wits_motion *motion, uint32_t slot,
                                        wits_push_body *body) {
     const wits_space *space = motion->space;
@@ -35,7 +48,7 @@ static inline void wits_pack_push_body(const wits_motion *motion, uint32_t slot,
     const wits_mover *mover = &motion->movers[slot];
     bool yields = mover->manoeuvring && mover->manoeuvre->kind == WITS_GIVE_WAY;
     bool bound = wits_has_destination(&mover->task);
-    body->desired = mover->desired;
+    body->desired = wits_pushing_velocity(motion, slot);
     body->leader = bound ? mover->task.target.agent.id : 0;
     body->queue = bound && !yields ? wits_queue_for(wits_goal(motion, slot)) : WITS_NO_QUEUE;
 }

@@ -7,8 +7,9 @@
 #define AMPLE_ROOM 1.4F      /* times the distance at which two bodies touch */
 #define METRES_FOR_ROOM 4.0F /* how far a body walks for each metre that it has less than that */
 
-#define LONGEST_DISPUTE 60.0F /* seconds for which one body keeps asking another */
+#define LONGEST_DISPUTE 20.0F /* seconds for which one body keeps asking another */
 #define LONGEST_PAUSE 10.0F   /* and between two of those requests */
+#define REFUSAL 30.0F         /* seconds for which the other then stands its ground */
 
 enum { LEAST_REVIEWS = 20 }; /* for which it makes room for one that is still stuck */
 
@@ -78,9 +79,10 @@ static float penalty_of_spot(const void *context, wits_vector spot, bool taken) 
 }
 
 /* Looks for a spot that is beyond doubt, and failing that for any. A body that went to wait beyond
- * the owner's stop might have no way back, so at first it does not pass that. */
+ * the owner's stop might have no way back, so at first it does not pass that. Its last choice is a
+ * doubtful spot behind the asker, who may be in a dead end itself. */
 static wits_way find_spot(wits_motion *motion, request *asked, bool may_pass_asker) {
-    wits_way trip = wits_trip_of(motion, asked->slot), fallback = {0};
+    wits_way trip = wits_trip_of(motion, asked->slot), fallbacks[2] = {0};
     bool keeps_side = asked->stop &&
                       wits_distance_to_way(&trip, asked->stop->centre) >= asked->claims[1].touching;
     for (int may_cross = !keeps_side; may_cross < 2; may_cross++)
@@ -93,37 +95,37 @@ static wits_way find_spot(wits_motion *motion, request *asked, bool may_pass_ask
             wits_search_in_traffic(motion, &query, &found);
             if (found.way.count == 0) continue;
             if (!is_doubtful(asked, wits_way_end(&found.way))) return found.way;
-            if (fallback.count == 0) fallback = found.way;
+            if (fallbacks[past_asker].count == 0) fallbacks[past_asker] = found.way;
         }
-    return fallback;
+    return fallbacks[fallbacks[0].count == 0];
 }
 
-/* Notes a request. True if the same body has kept asking for so long that giving way has failed. */
-static bool is_endless_dispute(const wits_motion *motion, wits_manoeuvre *record, uint32_t asker) {
+static uint64_t ticks_in(const wits_motion *motion, float seconds) {
+    return (uint64_t)(seconds / motion->tick);
+}
+
+/* Notes a request. If the same body has kept asking for so long that giving way has failed, this
+ * one stands its ground for a while. The asker then goes round it, or halts and is asked in turn.
+ */
+static bool refuses(const wits_motion *motion, wits_manoeuvre *record, uint32_t asker) {
+    uint64_t dispute = ticks_in(motion, LONGEST_DISPUTE), refusal = ticks_in(motion, REFUSAL);
     if (record->asker != motion->space->id[asker] ||
-        (float)(motion->ticks - record->last_asked) * motion->tick > LONGEST_PAUSE)
+        motion->ticks - record->last_asked > ticks_in(motion, LONGEST_PAUSE) ||
+        motion->ticks - record->first_asked > dispute + refusal)
         record->first_asked = motion->ticks;
     record->asker = motion->space->id[asker], record->last_asked = motion->ticks;
-    return (float)(motion->ticks - record->first_asked) * motion->tick > LONGEST_DISPUTE;
-}
-
-/* The last resort: the body goes on with its order, and ignores others for long enough to pass. */
-static void squeeze_past(wits_motion *motion, uint32_t slot, float seconds) {
-    wits_manoeuvre *record = wits_manoeuvre_record(motion, slot);
-    if (!record) return;
-    wits_end_manoeuvre(motion, slot);
-    record->slips_until = motion->ticks + (uint64_t)(seconds / motion->tick) + 1;
-    record->asker = 0;
+    if (motion->ticks - record->first_asked <= dispute) return false;
+    record->fixed_until = record->first_asked + dispute + refusal;
+    return true;
 }
 
 bool wits_ask_to_give_way(wits_motion *motion, uint32_t slot, uint32_t asker,
                           wits_priority priority) {
     wits_manoeuvre *record = wits_manoeuvre_record(motion, slot);
     if (!record) return false;
-    if (is_endless_dispute(motion, record, asker)) {
-        float walk = 2 * wits_touching(motion, slot, asker) / wits_most(motion->speed[asker], 0.1F);
-        squeeze_past(motion, slot, 1 + walk), squeeze_past(motion, asker, 1 + walk);
-        return true;
+    if (refuses(motion, record, asker)) {
+        if (gives_way_to(motion, slot, asker)) wits_end_manoeuvre(motion, slot);
+        return false;
     }
     request asked = {.motion = motion, .slot = slot, .asker = asker};
     asked.asked_before = (gives_way_to(motion, slot, asker) && !wits_is_walking(record)) ||
@@ -142,6 +144,10 @@ bool wits_ask_to_give_way(wits_motion *motion, uint32_t slot, uint32_t asker,
     wits_begin_manoeuvre(motion, slot, WITS_GIVE_WAY, &way, asker);
     record->priority = priority;
     record->past_other = wits_is_on_way(motion, slot, &way, asker);
+    /* The asker backs out at once, since to press on would drive this one deeper in. */
+    priority.depth++;
+    if (record->past_other && wits_role_of(motion, asker) == WITS_BODY_TRAVELLING)
+        wits_ask_to_give_way(motion, asker, slot, priority);
     return true;
 }
 
