@@ -5,6 +5,7 @@ local handles = require "wits.handles"
 ---@class wits.reload.Snapshot
 ---@field chunks table<string, any> the scripts' chunk names
 ---@field foreign table<any, true> the host's tables
+---@field foreign_functions table<function, true> those among the host's globals
 ---@field fields table<table, table>
 ---@field weak_fields table<table, table> the copies of weak tables, which are weak too
 ---@field metatables table<table, table>
@@ -21,6 +22,7 @@ local IS_OBJECT = { table = true, ["function"] = true, thread = true, userdata =
 snapshots.IS_OBJECT = IS_OBJECT
 
 local NONE = {}
+local HOSTS_GLOBALS = debug.getregistry()[2] -- LUA_RIDX_GLOBALS
 
 -- Stands for a table's metatable among its keys.
 local METATABLE = {}
@@ -46,23 +48,38 @@ local function content(value) return kind(value) == "wits.machine" and value or 
 ---@param host_globals table
 ---@return wits.reload.Snapshot
 function snapshots.new(chunks, host_globals)
-  local foreign = {}
+  local foreign, functions = {}, {}
   for _, value in pairs(host_globals) do
     if type(value) == "table" then foreign[value] = true end
+    for _, field in next, foreign[value] and value or { value } do
+      if type(field) == "function" then functions[field] = true end
+    end
   end
   local self = { chunks = chunks, foreign = foreign, fields = {}, metatables = {}, upvalues = {} }
-  self.weak_fields = {}
+  self.weak_fields, self.foreign_functions = {}, functions
   return setmetatable(self, Snapshot)
 end
 
 ---An empty snapshot, through which every value reads as it is now.
 ---@return wits.reload.Snapshot
-function Snapshot:live() return snapshots.new(self.chunks, {}) end
+function Snapshot:live()
+  local live = snapshots.new(self.chunks, {})
+  live.foreign_functions = self.foreign_functions
+  return live
+end
 
+---The name of its chunk is not enough, since a host too may have a main.lua.
 ---@param fn function
 ---@return boolean
 function Snapshot:is_script(fn)
-  return self.upvalues[fn] ~= nil or self.chunks[debug.getinfo(fn, "S").source] ~= nil
+  if self.upvalues[fn] then return true end
+  local info = debug.getinfo(fn, "Su")
+  if self.foreign_functions[fn] or not self.chunks[info.source] then return false end
+  for index = 1, info.nups do
+    local name, value = debug.getupvalue(fn, index)
+    if name == "_ENV" and rawequal(value, HOSTS_GLOBALS) then return false end
+  end
+  return true
 end
 
 ---@param value table
