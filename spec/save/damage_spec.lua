@@ -4,7 +4,7 @@ local saves = require "spec.support.saves"
 local wits = require "wits"
 
 local BUSY = "spec/save/busy"
-local SCALE = tonumber(os.getenv "WITS_SCALE") or 1
+local TRIALS = 40 * (tonumber(os.getenv "WITS_TRIALS") or 1)
 
 local function refusal(save, scene)
   local loaded, reason = pcall(wits.load, scene or BUSY, { saved = save })
@@ -38,7 +38,7 @@ describe("a damaged save", function()
 
   it("does no harm when its values are altered and its checksum is mended", function()
     local dice, refused = wits.world(), 0
-    for _ = 1, 40 * SCALE do
+    for _ = 1, TRIALS do
       local sections = saves.sections(save)
       local section = sections[#sections - dice:random(0, 3)]
       assert.matches("^lua ", section.name)

@@ -3,7 +3,7 @@ local state_diff = require "wits.debug.state_diff"
 local wits = require "wits"
 
 local BUSY = "spec/save/busy"
-local SCALE = tonumber(os.getenv "WITS_SCALE") or 1
+local SCALE = tonumber(os.getenv "WITS_TRIALS") or 1
 
 local function assert_alike(original, loaded, context)
   if original:hash() == loaded:hash() then return end

@@ -14,6 +14,12 @@ end
 ---@type fun(what: string, name: string, known: string[]): string
 misuse.unknown = core.unknown
 
+local LIBRARY = debug.getinfo(1, "S").source:match "^(.*)misuse%.lua$" or "=wits"
+
+---@param source string a chunk's name
+---@return boolean
+function misuse.is_library(source) return source:sub(1, #LIBRARY) == LIBRARY end
+
 ---The "file:line" of the innermost call from outside the library.
 ---@return string
 function misuse.where() return core.locate(""):sub(1, -3) end

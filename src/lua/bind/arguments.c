@@ -25,6 +25,7 @@ void wits_raise(lua_State *L, const char *format, ...) {
 }
 
 bool wits_is_a(lua_State *L, int index, const char *type) {
+    if (!lua_istable(L, index)) return false; /* a userdata may claim any name */
     int found = luaL_getmetafield(L, index, "__name");
     bool matches = found == LUA_TSTRING && strcmp(lua_tostring(L, -1), type) == 0;
     if (found != LUA_TNIL) lua_pop(L, 1);

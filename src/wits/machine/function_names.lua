@@ -1,8 +1,9 @@
 -- A Lua function has no name of its own, so the tools call it by the variable that held it when it
 -- became part of a machine. Failing that, they use the line of the script that defines it.
+local misuse = require "wits.misuse"
+
 local function_names = {}
 
-local LIBRARY = debug.getinfo(1, "S").source:match "^(.*)machine.function_names" or "=wits"
 local MOST_FRAMES, MOST_FIELDS = 16, 256
 local MOST_MISSES = 32 -- closures of one definition in a row that no variable held
 
@@ -79,7 +80,7 @@ function function_names.find(script, thread)
   for level = 0, MOST_FRAMES do
     local frame = debug.getinfo(thread, level, "Suf")
     if not frame then return nil end
-    if frame.what ~= "C" and frame.source:sub(1, #LIBRARY) ~= LIBRARY then
+    if frame.what ~= "C" and not misuse.is_library(frame.source) then
       local name = name_among(variables_of(thread, level + own_frames, frame), script)
       if name then return name end
     end

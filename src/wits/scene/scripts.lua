@@ -98,6 +98,13 @@ function Scripts:record(handle)
   return handle
 end
 
+---A chunk's name is how a reload, a save or a replay tells the scripts' functions, whose variables
+---it may read and write, from the library's.
+---@param source string
+local function check_chunk_name(source)
+  if misuse.is_library(source) then misuse.raise("the chunk name '%s' is reserved", source) end
+end
+
 ---The scripts' `load`, which never takes bytecode.
 ---@return function? main
 ---@return string? reason
@@ -108,8 +115,9 @@ function Scripts:compile_text(text, name, mode, globals)
   local main, reason = misuse.on_behalf("load", load, text, name, "t", globals)
   if not main then return nil, reason end
   strings.prepare_for(type(text) == "string" and text or "string")
+  local source = debug.getinfo(main, "S").source
+  check_chunk_name(source)
   if self:is_loading() then
-    local source = debug.getinfo(main, "S").source
     self.chunks[source] = self.chunks[source] or { text = source, main = main }
     strings.adopt(source, self.string_metatable)
   end
@@ -120,6 +128,7 @@ end
 ---@param content string
 ---@return function
 function Scripts:compile(name, content)
+  check_chunk_name("@" .. name)
   local limit = self.scene.limits.script
   if #content > limit then
     local why = ("the script has %d bytes, over the limit of %.0f"):format(#content, limit)

@@ -1,0 +1,97 @@
+-- A recording is a stranger's file. Whatever its `host` records hold, a replay only faults.
+local Session = require "wits.app.session"
+local Writer = require "wits.recording.writer"
+local new_folder = require "spec.support.folder"
+local read_recording = require "wits.app.timeline.recording.reader"
+local tables = require "wits.tables"
+local wits = require "wits"
+
+local plain = require("wits.recording.objects").plain
+
+local SAMPLE = "spec/recording/version-2.wits"
+local TRIALS = 12 * (tonumber(os.getenv "WITS_TRIALS") or 1)
+
+local folder
+before_each(function() folder = new_folder {} end)
+after_each(function() folder:remove() end)
+
+--- Writes the records with right checksums, and plays them. Gives the faults and the report.
+local function play(records)
+  local path, header = folder:file "run.wits", Writer.header()
+  local writer = Writer.new(assert(io.open(path, "wb")), 2)
+  writer:write(tables.merged(header, { scene = records.scene, set = {}, path = {} }))
+  for _, record in ipairs(records) do
+    writer:write(record)
+  end
+  writer:finish(records.length)
+  local log = assert(read_recording(path)).log
+  local opened, session = pcall(Session.open, log.settings, nil, log)
+  if not opened then return { session } end
+  local _ <close> = session
+  while session.timeline:is_past() do
+    session:advance(1000)
+  end
+  session.connection:request "hash"
+  return session.connection.faults, session:result().report
+end
+
+local function sample_records()
+  local log = assert(read_recording(SAMPLE)).log
+  local records = { scene = log.settings.scene, length = log.length }
+  records[1] = { step = 0, kind = "host", bytes = log.settings.host }
+  return table.move(log.entries, 1, #log.entries, 2, records)
+end
+
+local function play_operations(main, operations)
+  return play {
+    scene = "main.lua",
+    length = 1,
+    { step = 0, kind = "host", bytes = "N" .. plain(1) .. plain "table" .. "." },
+    { step = 0, kind = "file", path = "main.lua", content = main },
+    { step = 0, kind = "start" },
+    { step = 0, kind = "host", bytes = table.concat(operations) },
+  }
+end
+
+local function object(number) return ("<c1I4"):pack("o", number) end
+
+describe("a recording whose checksums were mended", function()
+  it("does no harm when the host's calls are altered", function()
+    local dice, sample, faulted = wits.world(), sample_records(), 0
+    local LETTERS = "NGFAKDSTCBQRXMnftidswaop{.\0\1\2\255"
+    for _ = 1, TRIALS do
+      local records, position = tables.merged(sample), nil
+      repeat
+        position = dice:random(#records)
+      until records[position].bytes
+      local bytes = records[position].bytes
+      local at, letter = dice:random(#bytes), dice:random(#LETTERS)
+      bytes = bytes:sub(1, at - 1) .. LETTERS:sub(letter, letter) .. bytes:sub(at + 1)
+      records[position] = tables.merged(records[position], { bytes = bytes })
+      if play(records)[1] then faulted = faulted + 1 end
+    end
+    assert.is_true(faulted > 0 and faulted < TRIALS)
+  end)
+
+  it("faults at tables that nest without end", function()
+    local faults = play_operations("return {}", { "G", ("{"):rep(300000) })
+    assert.matches("the host's calls in the recording are damaged", faults[1].message)
+  end)
+
+  it("cannot reach the variables of the library's functions", function()
+    local main = [[
+      local wits = require "wits"
+      pcall(load, "", debug.getinfo(wits.world, "S").source)
+      return {
+        setup = function(world) world.data.target = wits.world end,
+        report = function(world) return { found = type(world.data.found) } end,
+      }]]
+    local _, report = play_operations(main, {
+      "F" .. plain(2) .. "w" .. plain "data" .. ".",
+      "F" .. plain(3) .. object(2) .. plain "target" .. ".",
+      "F" .. plain(4) .. object(3) .. plain(1) .. ".",
+      "S" .. object(2) .. plain "found" .. object(4) .. ".",
+    })
+    assert.equal("nil", report.found)
+  end)
+end)
