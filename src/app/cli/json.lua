@@ -20,10 +20,15 @@ local function is_list(values)
   return true
 end
 
+---@param text string JSON that dkjson is to write as it is
+local function verbatim(text)
+  return setmetatable({}, { __tojson = function() return text end })
+end
+
 ---dkjson writes 14 digits, which do not give every number back.
 local function exact(number)
   if number - number ~= 0 then return number end
-  return setmetatable({}, { __tojson = function() return float_text.float(number) end })
+  return verbatim(float_text.float(number))
 end
 
 local function sorted_within(value)
@@ -45,6 +50,8 @@ function json.sorted(values)
     if fields[tostring(key)] == nil then table.insert(order, tostring(key)) end
     fields[tostring(key)] = sorted_within(value)
   end
+  -- dkjson takes a table with only a number `n` for a list of that length.
+  if type(fields.n) == "number" then fields.n = verbatim(dkjson.encode(fields.n)) end
   table.sort(order)
   return json.object(fields, order)
 end
