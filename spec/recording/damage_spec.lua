@@ -60,7 +60,8 @@ describe("a recording whose checksums were mended", function()
     local dice, sample, faulted = wits.world(), sample_records(), 0
     local LETTERS = "NGFAKDSTCBQRXMnftidswaop{.\0\1\2\255"
     for _ = 1, TRIALS do
-      local records, position = tables.merged(sample), nil
+      local records = tables.merged(sample)
+      local position
       repeat
         position = dice:random(#records)
       until records[position].bytes
@@ -94,4 +95,10 @@ describe("a recording whose checksums were mended", function()
     })
     assert.equal("nil", report.found)
   end)
+end)
+
+it("plays on past the spare end of an answer, which an overrun may leave", function()
+  local main = "return { report = function(world) return { coins = world.coins } end }"
+  local faults, report = play_operations(main, { "Rf.", "Sw", plain "coins", plain(7), "." })
+  assert.same({ {}, { coins = 7 } }, { faults, report })
 end)

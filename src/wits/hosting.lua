@@ -59,9 +59,8 @@ local function load(path, options, files, attach, recorder)
   local scene = scenes.prepare(path, options, files)
   if recorder then recorder:attach(scene.internals) end
   local listeners = attach and attach(scene.world)
-  if listeners then
-    hosting.listen(scene.internals, recorder and recorder:take_listeners(listeners) or listeners)
-  end
+  if listeners and recorder then recorder:wrap_listeners(listeners) end
+  if listeners then hosting.listen(scene.internals, listeners) end
   scene:set_up(options.params or {})
   return scene.world
 end
@@ -94,7 +93,8 @@ function hosting.load(path, given, attach)
 
   local recorder = require("wits.recording").new(given.record)
   options = recorder:take_options(options)
-  local world = recorder:as_script(load)(path, options, recorder:noting(files), attach, recorder)
+  files = recorder:wrap_files(files)
+  local world = recorder:as_script(load)(path, options, files, attach, recorder)
   recorder:start(path)
   if not attach then recorder:expose_world() end
   return world

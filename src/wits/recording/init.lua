@@ -3,8 +3,10 @@
 -- Control passes back and forth between the host and the scripts. Whatever changes in a watched
 -- table while the host has it is the host's assignment, and is written when control passes back.
 -- The game goes on whatever happens here: a failure only ends the recording.
+local Exposure = require "wits.recording.exposure"
 local Objects = require "wits.recording.objects"
 local Output = require "wits.recording.output"
+local Scanner = require "wits.recording.scanner"
 local Variables = require "wits.recording.variables"
 local Watch = require "wits.recording.watch"
 local calls = require "wits.recording.calls"
@@ -16,15 +18,6 @@ local misuse = require "wits.misuse"
 local paths = require "wits.paths"
 local tables = require "wits.tables"
 
--- Looking at every table at every call would take quadratic time in a crowd. So past these many
--- looks in one step, a call looks only at a few tables that its arguments and the globals lead to.
-local MOST_LOOKS, FEW_TABLES = 2000000, 32
--- Most of a host's functions assign nothing further off than that, and they share far fewer looks.
--- To tell the others, each also has a credit of looks, which has no end once it has done so.
-local SHARED_LOOKS, CREDIT = 4096, 400000
-
-local NO_VALUES = { n = 0 }
-
 ---A game that loads a save may not have collected its last world, which must not write into the new
 ---recording. A weak key, unlike a weak value, stays until its finalizer has run.
 ---@type table<wits.HostRecorder, string>
@@ -33,22 +26,18 @@ local paths_in_use = setmetatable({}, { __mode = "k" })
 ---@class wits.HostRecorder
 ---@field journal wits.Journal
 ---@field objects wits.RecordedObjects
----@field variables wits.RecordedVariables
----@field questions integer the host's functions that are running
----@field account { credit: number } that of the latest of them
----@field private accounts table<function|string, { credit: number }>
+---@field scanner wits.Scanner
+---@field exposure wits.Exposure
+---@field questions integer calls of the host's functions that have yet to return
 ---@field callbacks table<function, function> what the host gets for each function of a script's
+---@field private variables wits.RecordedVariables
 ---@field private output wits.RecordingOutput
 ---@field private internals? wits.Internals
 ---@field private options table as the replay has them
----@field private globals table
 ---@field private depth integer calls into scripts since the host last had control
----@field private focus wits.Values the arguments of the call under way
----@field private looks integer[] at tables in this step: between steps, and in the host's functions
----@field private last_watched? integer the latest agent's id, once the host can reach agents
----@field private last_kept integer the latest id of those that the replay keeps
 ---@field private started? boolean
----@field private failure? any
+---@field private ended? boolean
+---@field private failure? any why it ended early
 local Recorder = {}
 Recorder.__index = Recorder
 
@@ -58,31 +47,32 @@ function Recorder.new(path)
   local journal = journals.new()
   local output, reason = Output.new(path, journal)
   if not output then misuse.raise("cannot record to '%s': %s", path, reason) end
-  local self = { journal = journal, output = output, depth = 0, questions = 0, looks = { 0, 0 } }
-  self.focus, self.callbacks = NO_VALUES, setmetatable({}, { __mode = "k" })
-  self.account, self.accounts = { credit = 0 }, setmetatable({}, { __mode = "k" })
+  local self = { journal = journal, output = output, depth = 0, questions = 0 }
   local watch = Watch.new(function(handle, kind)
-    self.last_watched = self.last_watched or 0
+    self.exposure:reach_agents()
     interception.of_handle(self, handle, kind)
   end)
   self.objects = Objects.new(journal, watch, calls.intercept)
-  self.variables, self.last_kept = Variables.new(self.objects), 0
+  self.variables, self.exposure = Variables.new(self.objects), Exposure.new(self.objects)
+  self.scanner = Scanner.new(watch, self.variables)
+  self.callbacks = setmetatable({}, { __mode = "k" })
   return setmetatable(self, Recorder)
 end
 
 ---@private
-function Recorder:stop(reason)
-  self.failure = reason
+---@param failure any nil for a recording that is whole
+function Recorder:stop(failure)
+  self.ended, self.failure = true, failure
   if calls.running == self then calls.running = nil end
   if self.internals then self.internals.core.set_recorder() end
-  if self.started and reason ~= true then self.output:abandon(reason) end
+  if self.started and failure then self.output:abandon(failure) end
 end
 
 ---Calls `work(self, ...)`, unless the recording has ended.
 ---@param work function
 ---@return any result
 function Recorder:attempt(work, ...)
-  if self.failure then return nil end
+  if self.ended then return nil end
   local running = calls.running
   calls.running = nil -- the host's files may have methods that are wrapped
   local ok, result = pcall(work, self, ...)
@@ -93,83 +83,25 @@ end
 
 -- Watching ----------------------------------------------------------------------------------------
 
----@private
----@return table[]
-function Recorder:changed_tables()
-  local watch, looks, in_function = self.objects.watch, self.looks, self.questions > 0
-  if in_function and looks[2] + watch.count <= SHARED_LOOKS then
-    looks[2] = looks[2] + watch.count
-  elseif in_function and looks[2] < MOST_LOOKS and self.account.credit > 0 then
-    looks[2], self.account.credit = looks[2] + watch.count, self.account.credit - watch.count
-  elseif not in_function and looks[1] < MOST_LOOKS then
-    looks[1] = looks[1] + watch.count
-  else
-    return watch:changed_near(self.focus, self.globals, FEW_TABLES)
-  end
-  self.variables:refresh()
-  return watch:changed()
-end
-
 function Recorder:write_assignments()
-  local changed, watch = self:changed_tables(), self.objects.watch
-  local is_far = changed[1]
-    and self.questions > 0
-    and #changed > #watch:changed_near(self.focus, self.globals, FEW_TABLES)
-  if is_far then self.account.credit = math.huge end
+  local changed = self.scanner:assigned(self.questions > 0)
   self.objects:settle(changed)
 end
-
----Closures with the same code share one.
----@param fn function one of the host's
----@return { credit: number }
-function Recorder:account_of(fn)
-  local accounts = self.accounts
-  if accounts[fn] then return accounts[fn] end
-  local info = debug.getinfo(fn, "S")
-  local code = info.what == "C" and fn or info.short_src .. ":" .. info.linedefined
-  accounts[code] = accounts[code] or { credit = CREDIT }
-  accounts[fn] = accounts[code]
-  return accounts[fn]
-end
-
----@private
-function Recorder:write_assignments_to(container) self.objects:settle { container } end
 
 ---The C API has assigned to a field, and writes that itself unless the agent is being watched.
 ---@param agent wits.Agent
 ---@return boolean written
 function Recorder:write_if_watched(agent)
   if not self.objects.watch.copies[agent] then return false end
-  self:attempt(self.write_assignments_to, agent)
+  self:attempt(function() self.objects:settle { agent } end)
   return true
 end
 
----Any table of the world's leads to every agent.
----@param value any that the host is getting
-function Recorder:expose(value)
-  local watch, internals = self.objects.watch, self.internals
-  watch:add(value)
-  if not (self.last_watched and internals) then return end
-  watch:add(internals.world)
-  local _, last_id = internals.core.progress()
-  for id = self.last_watched + 1, last_id do
-    watch:add(internals.core.agent_with_id(id))
-  end
-  self.last_watched = last_id
-end
-
----Only between steps, where the replay has the same agents.
----@private
-function Recorder:keep_new_agents()
-  for id = self.last_kept + 1, self.last_watched or 0 do
-    self.objects:keep(self.internals.core.agent_with_id(id))
-  end
-  self.last_kept = self.last_watched or 0
-end
-
 function Recorder:expose_world()
-  self:attempt(self.expose, self.internals.world)
-  self:attempt(self.keep_new_agents)
+  self:attempt(function()
+    self.exposure:add(self.internals.world)
+    self.exposure:keep_new_agents()
+  end)
 end
 
 ---@param export any what the host has got from `world:require`
@@ -177,34 +109,28 @@ function Recorder:expose_module(export)
   if self.questions == 0 then self.variables:add(export, self.internals.scene.scripts.snapshot) end
 end
 
+---Takes what the scripts have changed as it is.
 ---@private
-function Recorder:accept_changes()
-  self.objects.watch:accept(self:changed_tables())
-  self:expose(nil)
-end
-
----@param values wits.Values
----@return wits.Values former
-function Recorder:focus_on(values)
-  local former = self.focus
-  self.focus = values
-  return former
+---@param in_function boolean whether one of the host's is running, or is about to
+function Recorder:accept_changes(in_function)
+  self.objects.watch:accept(self.scanner:changed(in_function))
+  self.exposure:watch_new_agents()
 end
 
 -- Passing control ---------------------------------------------------------------------------------
 
 ---@return boolean
 function Recorder:is_hosts_turn()
-  return self.depth == 0 and not self.failure and not self.internals.core.observing()
+  return self.depth == 0 and not self.ended and not self.internals.core.observing()
 end
 
 ---@param depth integer
 function Recorder:set_depth(depth)
-  self.depth, calls.running = depth, depth > 0 and not self.failure and self or nil
+  self.depth, calls.running = depth, depth > 0 and not self.ended and self or nil
   self.journal:give_control(depth == 0)
 end
 
-function Recorder:before_step() self.looks[1] = 0 end
+function Recorder:before_step() self.scanner:renew_between_steps() end
 
 function Recorder:enter_scripts()
   if self.depth == 0 then self:attempt(self.write_assignments) end
@@ -216,12 +142,15 @@ function Recorder:note_return()
   if self.depth < 0 then error("a function of the host's has yielded", 0) end
   local step = self.started and self.questions == 0 and self.internals.core.progress() or 0
   local has_stepped = step > self.output.step
-  if has_stepped then self.looks = { 0, 0 } end
-  self:accept_changes()
+  if has_stepped then
+    self.scanner:renew_between_steps()
+    self.scanner:renew_in_functions()
+  end
+  self:accept_changes(self.questions > 0)
   if not has_stepped then return end
   self.objects:sweep()
   self.output:end_step(step, self.internals)
-  self:keep_new_agents()
+  self.exposure:keep_new_agents()
 end
 
 function Recorder:leave_scripts()
@@ -235,15 +164,13 @@ function Recorder:catch_up()
   local step = self.started and self.internals.core.progress()
   if not step or step == self.output.step then return end
   self.output:cut(step)
-  self.looks[2] = 0
+  self.scanner:renew_in_functions()
 end
 
 ---@private
 function Recorder:prepare_question()
   self:catch_up()
-  self.questions = self.questions + 1
-  self:accept_changes()
-  self.questions = self.questions - 1
+  self:accept_changes(true)
 end
 
 ---A script is calling one of the host's functions.
@@ -269,7 +196,8 @@ function Recorder:as_script(fn)
   end
 end
 
----How far a script got cannot be repeated, so a replay halts its agent before the tick.
+---How far a script got cannot be repeated, so a replay halts its agent before the tick. The script
+---was stopped at any instruction, perhaps inside the host's functions, whose answers end here.
 ---@private
 ---@param fault wits.Fault
 function Recorder:note_overrun(fault)
@@ -290,11 +218,11 @@ end
 ---@param options table of wits.load, without those that a replay must not get
 ---@return table options for the scene, in which the host's functions are wrapped
 function Recorder:take_options(options)
-  self.globals = tables.merged(options.globals or {})
-  for name, value in pairs(self.globals) do
-    if Objects.is_standard(value) then self.globals[name] = tables.merged(value) end
+  local globals = tables.merged(options.globals or {})
+  for name, value in pairs(globals) do
+    if Objects.is_standard(value) then globals[name] = tables.merged(value) end
   end
-  self.options = tables.merged(options, { globals = self.globals })
+  self.options, self.scanner.globals = tables.merged(options, { globals = globals }), globals
   self:attempt(function()
     self.objects:refer(self.options)
     self.objects:settle()
@@ -302,19 +230,17 @@ function Recorder:take_options(options)
   return tables.merged(self.options)
 end
 
----@param listeners wits.Listeners
----@return wits.Listeners wrapped
-function Recorder:take_listeners(listeners)
+---@param listeners wits.Listeners whose functions are replaced
+function Recorder:wrap_listeners(listeners)
   self:attempt(function()
     self.options.listeners = listeners
     self.objects:settle { self.options }
   end)
-  return listeners
 end
 
 ---@param files wits.scene.Files
 ---@return wits.scene.Files
-function Recorder:noting(files)
+function Recorder:wrap_files(files)
   local function read(path)
     local running = calls.running
     calls.running = nil
@@ -335,23 +261,28 @@ function Recorder:attach(internals)
   internals.core.set_recorder(self, self.journal)
   interception.of_world(self, internals)
   faults.listen(internals, function(fault, kind)
-    if kind ~= "time" or not self.started then return end
+    if kind == "error" or not self.started then return end
     self:attempt(self.note_overrun, fault)
     self:set_depth(math.max(self.depth, 1))
   end)
 end
 
----The scene has loaded, and only now is the file replaced.
----@param scene string its path
-function Recorder:start(scene)
+---@private
+function Recorder:take_file()
   local path = paths.tidy(paths.normal(self.output.path))
   for earlier, its_path in next, paths_in_use do
     if its_path == path then
       earlier:finish()
-      if not earlier.failure then earlier:stop "another world has taken its file" end
+      if not earlier.ended then earlier:stop "another world has taken its file" end
     end
   end
   paths_in_use[self] = path
+end
+
+---The scene has loaded, and only now is the file replaced.
+---@param scene string its path
+function Recorder:start(scene)
+  self:take_file()
   local reason = self.failure or self.output:start(scene)
   if reason then misuse.raise("cannot record to '%s': %s", self.output.path, reason) end
   self.started = true
@@ -383,7 +314,7 @@ function Recorder:finish()
   self:attempt(function()
     self:write_assignments()
     self.output:finish(self.internals)
-    self:stop(true)
+    self:stop(nil)
   end)
 end
 

@@ -1,4 +1,5 @@
 -- The methods by which a host changes a world, as its recording names them.
+local core = require "wits.core"
 local handles = require "wits.handles"
 
 local methods = {}
@@ -38,9 +39,8 @@ function OF_THE_C_API.set_walls(internals, _, ...) internals.core.set_walls(...)
 function OF_THE_C_API.remove_link(internals, _, id) internals.core.remove_link(id) end
 
 function OF_THE_C_API.forget_id(internals, agent, id)
-  local identify = require("wits.core").identify
   for _, memory in ipairs(internals.core.memories(agent)) do
-    if (memory.agent and identify(memory.agent) or 0) == id then
+    if (memory.agent and core.identify(memory.agent) or 0) == id then
       internals.core.forget(agent, memory)
     end
   end

@@ -4,9 +4,9 @@
 -- to it, such as a field of an agent. One that the host made is made again: a table with its
 -- fields, and a function or a userdata as a stand-in.
 local Watch = require "wits.recording.watch"
+local core = require "wits.core"
 local handles = require "wits.handles"
 local journals = require "wits.journal"
-local library = require "wits.core"
 local sandbox = require "wits.sandbox"
 
 local pack, is_object, address_of = string.pack, Watch.is_object, journals.address_of
@@ -16,10 +16,12 @@ local FEWEST_TO_SWEEP, LONGEST_SHORT_WAY = 1024, 32
 local NEW =
   { table = "table", ["function"] = "function", userdata = "userdata", thread = "userdata" }
 
+local LOADED = debug.getregistry()._LOADED
+
 ---The host shares these with all its code, so they are neither copied nor changed.
-local STANDARD = { [debug.getregistry()._LOADED] = true }
+local STANDARD = { [LOADED] = true }
 for name in ("_G coroutine debug io math os package string table utf8 wits"):gmatch "%S+" do
-  STANDARD[debug.getregistry()._LOADED[name] or STANDARD] = true
+  if LOADED[name] then STANDARD[LOADED[name]] = true end
 end
 
 ---@class wits.RecordedObjects
@@ -183,7 +185,7 @@ function Objects:find(object)
   if ways and ways[object] then return self:write_way(object, ways) end
   local scene = self.internals and self.internals.scene
   if not scene then return nil end
-  local code_names = scene.internals.code_names
+  local code_names = self.internals.code_names
   code_names:update(scene.scripts)
   local name = code_names.names[object]
   if not name or STANDARD[object] then return nil end
@@ -210,7 +212,7 @@ function Objects:refer(value)
   if encoded then return encoded, value end
   local kind = handles.kind(value)
   if kind == "wits.agent" and rawequal(value.world, self.internals and self.internals.world) then
-    return pack("<c1I4", "a", (library.identify(value))), value
+    return pack("<c1I4", "a", (core.identify(value))), value
   elseif kind then
     local what = kind == "wits.agent" and "an agent" or "a " .. kind:sub(6)
     error(("the host gave the world %s that is not the scene's"):format(what), 0)

@@ -98,26 +98,33 @@ function StandIn:new_function(number)
   end
 end
 
----Each gets its values, and the arguments of the function whose answer it is part of.
+---By the letters of docs/recording-format.md. Each gets its values, and the arguments of the
+---function whose answer it is part of.
+---@type table<string, fun(self: wits.StandIn, values: wits.Values, arguments: wits.Values)>
 local OPERATIONS = {}
+
+---Raises at what no script may have, such as a finalizer.
+local function check_metatable(metatable) sandbox._G.setmetatable({}, metatable) end
 
 ---@param self wits.StandIn
 function OPERATIONS.N(self, values)
   local number, kind, metatable = unpack(values)
+  check_metatable(metatable)
   if kind == "function" then
     self.objects[number] = self:new_function(number)
-    return
+  elseif kind == "table" then
+    self.objects[number] = setmetatable({}, metatable)
+  else
+    self.objects[number] = journals.new_userdata(metatable)
+    self.userdata[self.objects[number]] = true
   end
-  local object = sandbox._G.setmetatable({}, metatable) -- which refuses what no script may have
-  self.objects[number] = kind == "table" and object or journals.new_userdata(metatable)
-  if kind ~= "table" then self.userdata[self.objects[number]] = true end
 end
 
 ---@param self wits.StandIn
 function OPERATIONS.T(self, values)
   local object, metatable = values[1], values[2]
   assert(self.userdata[object] or type(object) == "table" and not handles.kind(object))
-  sandbox._G.setmetatable({}, metatable) -- which refuses what no script may have
+  check_metatable(metatable)
   debug.setmetatable(object, metatable)
 end
 
@@ -214,12 +221,14 @@ end
 
 ---@private
 ---@param reader wits.OperationReader
----@param arguments wits.Values those of the function whose answer this is
+---@param arguments? wits.Values those of the function whose answer this is, if it is one
 ---@return wits.Values? results that end the answer
 function StandIn:run(reader, arguments)
   for letter in reader.next_operation, reader do
-    if letter == "R" then return reader:values() end
-    if letter == "M" then
+    if letter == "R" then
+      local results = reader:values()
+      if arguments then return results end
+    elseif letter == "M" then
       self:move_bodies(reader)
     elseif letter == "Q" then
       self:keep_answer(reader)
@@ -235,7 +244,7 @@ function StandIn:play(bytes)
   if self.step ~= self:now() then
     self.answers, self.step = {}, self:now()
   end
-  local ok, problem = pcall(self.run, self, Reader.new(bytes, 1, self.resolve), { n = 0 })
+  local ok, problem = pcall(self.run, self, Reader.new(bytes, 1, self.resolve))
   if not ok then error(("the host's calls in the recording are damaged: %s"):format(problem), 0) end
 end
 

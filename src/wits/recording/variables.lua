@@ -35,14 +35,20 @@ function Variables:add_function(fn)
   return mirror
 end
 
+---@private
+---@param snapshot wits.reload.Snapshot
+---@return table? # a function's variables, or a plain table of the scripts' itself
+function Variables:contents(value, snapshot)
+  if snapshot.upvalues[value] then return self:add_function(value) end
+  if snapshot.fields[value] and not handles.kind(value) then return value end
+end
+
 ---@param export any a module's, which is being watched
 ---@param snapshot wits.reload.Snapshot
 function Variables:add(export, snapshot)
   local queue = { export }
   for _, value in ipairs(queue) do
-    local is_new = not self.met[value]
-    local fields = is_new and snapshot.upvalues[value] and self:add_function(value)
-      or is_new and snapshot.fields[value] and not handles.kind(value) and value
+    local fields = not self.met[value] and self:contents(value, snapshot)
     if fields then
       self.met[value] = true
       for _, field in next, fields do
