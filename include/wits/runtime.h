@@ -70,9 +70,6 @@ WITS_API wits_status wits_runtime_request(wits_runtime *runtime, const char *req
                                           const wits_message *arguments, wits_message *reply);
 /* The world of the request "load", for the calls of wits/wits.h; else NULL. */
 WITS_API wits_world *wits_runtime_world(const wits_runtime *runtime);
-/* Does what `agent:set { x = x, y = y }` does, and never calls `answer`. False where that raises.
- */
-WITS_API bool wits_runtime_move(wits_runtime *runtime, wits_id agent, double x, double y);
 
 #ifdef __cplusplus
 }

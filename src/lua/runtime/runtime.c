@@ -107,7 +107,9 @@ wits_world *wits_runtime_world(const wits_runtime *runtime) {
     return runtime ? runtime->world : NULL;
 }
 
-bool wits_runtime_move(wits_runtime *runtime, wits_id agent, double x, double y) {
+/* Private to the LuaJIT module, whose JIT can compile a call that never calls back. It does what
+ * `agent:set { x = x, y = y }` does, and gives false where that would raise. */
+WITS_API bool wits_runtime_move(wits_runtime *runtime, wits_id agent, double x, double y) {
     enum { X, Y }; /* their places in WITS_BODY_SETTINGS */
     wits_api *api = wits_api_of(wits_runtime_world(runtime));
     uint32_t slot;
