@@ -7,9 +7,9 @@ version = "dev-1"
 source = { url = "git+file://." }
 
 description = {
-  summary = "State machines, senses and movement for game AI",
+  summary = "State machines, behaviour trees, perception and movement for game AI",
   detailed = "The headless module, without the window and the command line.",
-  license = "NOASSERTION",
+  license = "NOASSERTION", -- the owner has yet to choose one
 }
 
 supported_platforms = { "linux" }

@@ -1,4 +1,4 @@
-/* Scripts' values in a saved game. docs/saves.md describes the bytes.
+/* Scripts' values in a saved game. docs/save-format.md describes the bytes.
  *
  * Values are a graph, which takes two sections. One lists the objects in order of creation, so that
  * a reader makes them in that order and `pairs` visits them as it did. The other has the root and
