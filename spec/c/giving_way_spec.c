@@ -238,6 +238,44 @@ SPEC(a_chaser_stays_blocked_by_a_guard_while_its_target_walks_about) {
     }
 }
 
+/* Bodies stand in rows before a wall that has a door in every fourth cell, and are sent through. */
+static stage *open_queues(int doors, int rows) {
+    enum { HEIGHT = 24, WALL = 12 };
+    int width = 4 * doors;
+    stage *s = open_stage((wits_motion_settings){.tick = 0.1});
+    char *picture = calloc((size_t)width * HEIGHT + 1, 1);
+    for (int i = 0; i < width * HEIGHT; i++) picture[i] = i / width == WALL && i % 4 ? '#' : '.';
+    build_walls(s, width, picture);
+    free(picture);
+    for (int i = 0; i < width * rows; i++) {
+        int row = i / width;
+        float x = (float)(i % width) + 0.5F, y = WALL - 0.5F - (float)row;
+        order(s, spawn_avoider(s, WITS_AVOID_PUSH, x, y), WITS_ORDER_GO_TO, point(x, y + 10));
+    }
+    return s;
+}
+
+SPEC(thousands_in_queues_leave_a_budget_for_giving_way) {
+    stage *s = open_queues(250, 4);
+    int ticks_in_credit = 0;
+    run(s, 10);
+    for (int tick = 0; tick < 10; tick++) {
+        step(s);
+        ticks_in_credit += s->motion->traffic.budget > -1000;
+    }
+    assert_true(ticks_in_credit > 0);
+    close_stage(s);
+}
+
+SPEC(a_queue_does_not_take_the_tag_of_a_flock_for_an_agent) {
+    stage *s = open_queues(2, 3);
+    wits_order flocking = flock(1, 1, 1);
+    flocking.flock.tag = 1 << 30;
+    give(s, spawn(s, walker(6.5F, 13.5F, 0)), flocking);
+    run_until_arrived(s, 0, 300);
+    close_stage(s);
+}
+
 int main(void) {
     const struct CMUnitTest specs[] = {
         cmocka_unit_test(a_body_finds_its_way_out_of_a_bay_of_standers_with_no_map),
@@ -251,6 +289,8 @@ int main(void) {
         cmocka_unit_test(two_that_cannot_pass_are_blocked_and_go_through_nobody),
         cmocka_unit_test(waiting_for_one_that_never_gets_out_of_the_way_ends_in_blocked),
         cmocka_unit_test(a_chaser_stays_blocked_by_a_guard_while_its_target_walks_about),
+        cmocka_unit_test(thousands_in_queues_leave_a_budget_for_giving_way),
+        cmocka_unit_test(a_queue_does_not_take_the_tag_of_a_flock_for_an_agent),
     };
     return cmocka_run_group_tests_name("giving way", specs, NULL, NULL);
 }

@@ -54,6 +54,7 @@ static wits_vector direction_of(const wits_way *way) {
 
 /* Whether the way soon leads between walls that leave no room to pass the other. */
 static bool is_narrow(wits_motion *motion, uint32_t slot, const wits_way *way, uint32_t other) {
+    motion->traffic.budget -= EFFORT_TO_LOOK;
     return !isinf(wits_distance_to_narrows(motion, slot, way, wits_touching(motion, slot, other)));
 }
 

@@ -18,11 +18,13 @@ static bool has_lost_target(const wits_motion *motion, const wits_task *task) {
     return target.id != 0 && !wits_space_holds(motion->space, target);
 }
 
-/* A waypoint never moves, and the copy of it is nearer at hand than the route. */
 wits_vector wits_target_position(const wits_motion *motion, uint32_t slot) {
     const wits_mover *mover = &motion->movers[slot];
-    return mover->task.kind == WITS_ORDER_FOLLOW ? mover->destination
-                                                 : position_of(motion, mover->task.target);
+    switch (mover->task.kind) {
+    case WITS_ORDER_FOLLOW: return mover->destination; /* a copy, quicker to read than the route */
+    case WITS_ORDER_FLOCK: return (wits_vector){0};    /* its settings lie where a target would */
+    default: return position_of(motion, mover->task.target);
+    }
 }
 
 static void copy_waypoint(wits_motion *motion, uint32_t slot) {

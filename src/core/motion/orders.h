@@ -14,7 +14,7 @@ struct wits_suspended_order {
 void wits_begin_task(wits_motion *motion, uint32_t slot, wits_task task);
 /* Goes on to the next waypoint of the route. */
 void wits_pass_waypoint(wits_motion *motion, uint32_t slot);
-/* Where the target or the next waypoint is. The order is not wander or flock. */
+/* Where the target or the next waypoint is. The origin, for an order that has neither. */
 wits_vector wits_target_position(const wits_motion *motion, uint32_t slot);
 /* Sets the goal and its reach from the order, as if there were no walls. */
 void wits_reset_goal(wits_motion *motion, uint32_t slot);

@@ -16,8 +16,6 @@
 #define HEADWAY 0.3F /* seconds, besides those that it takes to brake */
 #define CREEP 0.01F  /* the least share of its speed, so that others still see where it is bound */
 
-enum { EFFORT_TO_PROBE = 4 };
-
 /* Whether a disc that just reaches the point fits between the walls, on any side of it. */
 static bool has_room_by(const wits_walls *walls, wits_vector point, float radius) {
     wits_vector offset = {radius, 0};
@@ -39,11 +37,10 @@ static bool passes_anywhere(const wits_motion *motion, uint32_t slot, float touc
     return !motion->walls || 2 * room_to_pass(motion, slot, touching) <= motion->cell;
 }
 
-float wits_distance_to_narrows(wits_motion *motion, uint32_t slot, const wits_way *way,
+float wits_distance_to_narrows(const wits_motion *motion, uint32_t slot, const wits_way *way,
                                float touching) {
     if (way->count == 0 || passes_anywhere(motion, slot, touching)) return INFINITY;
     const wits_walls *walls = wits_walls_of(motion, slot);
-    motion->traffic.budget -= EFFORT_TO_PROBE;
     for (int probe = 1; probe <= (int)(2 * LOOK_AHEAD); probe++) {
         float distance = (float)probe * touching / 2;
         wits_vector point = wits_point_along_way(way, distance);
@@ -56,7 +53,7 @@ float wits_distance_to_narrows(wits_motion *motion, uint32_t slot, const wits_wa
 }
 
 /* The mouth is the centre of a cell, so that all who come to one door agree on it. */
-static bool find_mouth(wits_motion *motion, uint32_t slot, wits_queue_place *place) {
+static bool find_mouth(const wits_motion *motion, uint32_t slot, wits_queue_place *place) {
     float radius = motion->space->radius[slot];
     wits_way trip = wits_trip_of(motion, slot);
     float distance = wits_distance_to_narrows(motion, slot, &trip, 2 * radius);

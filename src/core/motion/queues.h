@@ -7,11 +7,12 @@
 
 /* How far along the way it first leads between walls that leave a body no room to pass another, if
  * they touch at that distance. INFINITY if not within a few such distances. */
-float wits_distance_to_narrows(wits_motion *motion, uint32_t slot, const wits_way *way,
+float wits_distance_to_narrows(const wits_motion *motion, uint32_t slot, const wits_way *way,
                                float touching);
 
 /* Has the body join a queue if others hinder it before such a place, or leave the one that it is in
- * once it is through. Sets its pace in it. */
+ * once it is through. Sets its pace in it. The budget for giving way is not charged: a long queue
+ * would use it all up. */
 void wits_review_queue(wits_motion *motion, uint32_t slot, bool is_hindered);
 bool wits_share_queue(const wits_motion *motion, uint32_t slot, uint32_t other);
 
