@@ -1,4 +1,5 @@
 /* A level's views and cost tables, against plain arrays, and when memory is refused. */
+#include "core/nav/paths.h"
 #include "stage.h"
 
 enum { SIDE = 12, CELLS = SIDE * SIDE, HOLDERS = 6 };
@@ -117,11 +118,28 @@ SPEC(any_allocation_may_be_refused) {
     }
 }
 
+SPEC(twenty_sizes_of_body_each_keep_their_grid) {
+    stage *s = open_plain();
+    set_level(s, (wits_level_settings){
+                     .cell = 1, .extent = {0, 0, 32, 32}, .walls = (uint8_t[32 * 32]){0}});
+    uint64_t allocations = 0;
+    for (int round = 0; round < 2; round++) {
+        allocations = s->allocations;
+        for (int size = 1; size <= 20; size++) {
+            wits_path_query query = {{15, 15}, {17, 17}, .walker.radius = (float)size / 2};
+            assert_int_equal(wits_path_check(s->level, &query), WITS_PATH_FOUND);
+        }
+    }
+    assert_int_equal(s->allocations, allocations);
+    close_stage(s);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(views_follow_every_change_and_unused_tables_are_freed),
         cmocka_unit_test(a_wall_on_its_end_closes_a_link_while_it_stands),
         cmocka_unit_test(any_allocation_may_be_refused),
+        cmocka_unit_test(twenty_sizes_of_body_each_keep_their_grid),
     };
     return cmocka_run_group_tests_name("level", tests, NULL, NULL);
 }

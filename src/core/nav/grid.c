@@ -5,8 +5,9 @@
 #include "core/base/geometry.h"
 #include "core/nav/walls_private.h"
 
-/* Walls keep as many grids as cover so many cells in all, within these limits. */
-enum { CACHED_CELLS = 16 << 20, FEWEST_GRIDS = 3, MOST_GRIDS = 16 };
+/* Walls keep as many grids as cover so many cells in all. With fewer than there are sizes of body,
+ * every order would make one anew. */
+enum { CACHED_CELLS = 8 * WITS_WIDEST_MAP * WITS_WIDEST_MAP, MOST_GRIDS = 32 };
 
 enum { BISECTIONS = 12, FEWEST_JOINED = 8 };
 
@@ -55,7 +56,7 @@ static wits_grid *create(wits_walls *walls, uint32_t clearance) {
 
 static int32_t most_grids(const wits_walls *walls) {
     int32_t count = CACHED_CELLS / (walls->rows.width * walls->rows.height);
-    return count < FEWEST_GRIDS ? FEWEST_GRIDS : count > MOST_GRIDS ? MOST_GRIDS : count;
+    return count < MOST_GRIDS ? count : MOST_GRIDS;
 }
 
 wits_grid *wits_grid_for(wits_walls *walls, float radius) {

@@ -36,6 +36,7 @@ typedef struct wits_grid {
     bool has_ends, has_regions_of_ends;
     wits_area changed; /* holds the nodes that may have changed since the ends were listed */
     WITS_ARRAY(uint64_t) reached;
+    uint64_t reached_from; /* the region of that start */
 } wits_grid;
 
 /* NULL without memory. The grid lasts until two others have been asked for. */

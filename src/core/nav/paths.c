@@ -16,6 +16,21 @@ static bool may_see_across(const wits_ground *ground, wits_grid_node target, flo
     return false;
 }
 
+static bool find_exposed_in_row(const wits_ground *ground, const wits_goal_area *area,
+                                wits_cell_range columns, int32_t y, wits_path_plan *p) {
+    bool was_open = false, is_reached = false; /* a run of open nodes is all in one region */
+    for (wits_grid_node node = {columns.first, y}; node.x <= columns.last; node.x++, p->effort++) {
+        bool is_open = !wits_bit_rows_get(&ground->grid->rows, node.x, node.y);
+        if (is_open != was_open) is_reached = is_open && wits_reaches(ground, p->start, node);
+        was_open = is_open;
+        if (is_reached && wits_goal_area_holds(area, ground, node)) {
+            p->goal.node = node;
+            return true;
+        }
+    }
+    return false;
+}
+
 /* The nearest node to the target is no good if a wall is between them, but a farther one may be:
  * across water, say, or on another side of the wall that the target is in. */
 static bool find_exposed_node(const wits_ground *ground, const wits_goal_area *area,
@@ -33,13 +48,8 @@ static bool find_exposed_node(const wits_ground *ground, const wits_goal_area *a
                              wits_nearest_cell(target.y, grid->fence.rows)};
     wits_area near =
         wits_area_overlap(grid->fence, wits_area_round(middle, (int32_t)fmin(reach, FARTHEST)));
-    for (wits_grid_node node = {.y = near.rows.first}; node.y <= near.rows.last; node.y++)
-        for (node.x = near.columns.first; node.x <= near.columns.last; node.x++, p->effort++)
-            if (!wits_bit_rows_get(&grid->rows, node.x, node.y) &&
-                wits_reaches(ground, p->start, node) && wits_goal_area_holds(area, ground, node)) {
-                p->goal.node = node;
-                return true;
-            }
+    for (int32_t y = near.rows.first; y <= near.rows.last; y++)
+        if (find_exposed_in_row(ground, area, near.columns, y, p)) return true;
     return false;
 }
 

@@ -137,11 +137,14 @@ static void sort_ends_by_region(wits_grid *grid) {
     grid->has_regions_of_ends = true;
 }
 
-/* Lists the regions that links lead to from one, in order, by a breadth-first search. */
+/* Lists the regions that links lead to from one, in order, by a breadth-first search. All who use
+ * one grid have the same links open, so the last list holds until the level changes. */
 static void list_reached(const wits_ground *ground, uint64_t start) {
     wits_grid *grid = ground->grid;
     const wits_link_ends *ends = &grid->ends_by_region;
     if (!grid->has_regions_of_ends) sort_ends_by_region(grid);
+    else if (grid->reached_from == start) return;
+    grid->reached_from = start;
     for (uint32_t i = 0; i < ends->count; i++) ends->items[i].is_reached = false;
     grid->reached.count = 0;
     add_region(grid, start);
