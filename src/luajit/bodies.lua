@@ -5,6 +5,8 @@ local ffi = require "ffi"
 local Runtime = require(PACKAGE .. "runtime") ---@type wits.jit.Runtime
 local library = require(PACKAGE .. "library")
 
+local next, type = next, type -- as they are before standard.lua extends them
+
 local OK, NO_AGENT = 0, 5
 local NAN = 0 / 0
 
@@ -32,7 +34,7 @@ function bodies.speed_up(methods, runtime, agent_metatable)
   local function reader(general, read)
     return function(agent)
       local is_ours = getmetatable(agent) == agent_metatable
-      if is_ours and read(runtime.world, agent.id, floats) == OK then
+      if is_ours and read(runtime.world, agent.wits_id, floats) == OK then
         return floats[0], floats[1]
       end
       return general(agent)
@@ -44,7 +46,7 @@ function bodies.speed_up(methods, runtime, agent_metatable)
   local set, move = methods.set, library.wits_runtime_move
   function methods.set(agent, settings)
     local is_quick = getmetatable(agent) == agent_metatable and is_only_a_position(settings)
-    if is_quick and move(runtime.pointer, agent.id, settings.x, settings.y) then return end
+    if is_quick and move(runtime.pointer, agent.wits_id, settings.x, settings.y) then return end
     set(agent, settings)
   end
 end
@@ -69,7 +71,7 @@ local function gather_ids(agent_metatable, agents)
     if getmetatable(agent) ~= agent_metatable then
       Runtime.raise(("item %d is not an agent of this world"):format(i))
     end
-    gathered[i - 1] = agent.id
+    gathered[i - 1] = agent.wits_id
   end
   return count
 end

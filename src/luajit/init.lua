@@ -6,6 +6,7 @@ local Runtime = require(PACKAGE .. "runtime") ---@type wits.jit.Runtime
 local library = require(PACKAGE .. "library")
 local messages = require(PACKAGE .. "messages")
 local proxies = require(PACKAGE .. "proxies")
+require(PACKAGE .. "standard")
 
 local love = rawget(_G, "love")
 
@@ -68,7 +69,8 @@ end
 ---@param value any
 ---@return boolean
 local function is_agent(value)
-  return type(value) == "table" and Handles.is_proxy(value) and rawget(value, "id") ~= nil
+  local is_table = type(value) == "table" and not proxies.is_shared(value)
+  return is_table and Handles.is_proxy(value) and rawget(value, "wits_id") ~= nil
 end
 
 for _, name in ipairs { "memories", "forget", "pick", "claim" } do
@@ -84,7 +86,7 @@ local function copy_fields(proxy, copies)
   local copy = {}
   copies[proxy] = copy
   for key, value in proxies.pairs(proxy) do
-    local is_table = type(value) == "cdata" and Handles.is_proxy(value)
+    local is_table = proxies.is_shared(value)
     copy[key] = is_table and (copies[value] or copy_fields(value, copies)) or value
   end
   return copy

@@ -1,7 +1,7 @@
 -- The values that stand for a scene's in the game. Each use of one is a request to its runtime.
 --
 -- The world and its agents are tables, whose metatables keep the runtime alive. Any other table is
--- a cdata, since LuaJIT lets only those define `#`, `pairs` and `ipairs`.
+-- a cdata, since LuaJIT lets only those define `#`. standard.lua makes it pass for a table.
 local PACKAGE = (...):match "^.*%."
 local ffi = require "ffi"
 local Runtime = require(PACKAGE .. "runtime") ---@type wits.jit.Runtime
@@ -12,6 +12,12 @@ local proxies = {}
 
 ---The member's name would hide a field, so it is one that no script would use.
 local LiveTable = ffi.typeof "struct { const int32_t wits_runtime_number; }"
+
+local type = type -- as it is before standard.lua extends it
+
+---@param value any
+---@return boolean whether it stands for a table of the scene's
+function proxies.is_shared(value) return type(value) == "cdata" and ffi.istype(LiveTable, value) end
 
 ---@param proxy any the world, an agent or a table
 ---@return wits.jit.Runtime
@@ -118,7 +124,8 @@ function proxies.maker(runtime)
     end
     runtime.world = library.wits_runtime_world(runtime.pointer)
     if kind == "world" then return setmetatable({}, world_metatable) end
-    return setmetatable({ id = tonumber(item.integer) }, agent_metatable)
+    local id = tonumber(item.integer) -- twice, since the game may assign to `id`
+    return setmetatable({ id = id, wits_id = id }, agent_metatable)
   end
 end
 

@@ -191,7 +191,7 @@ local position = ffi.new "float[2]"
 ---@private
 function Runtime:sweep()
   local function is_gone(proxy)
-    local id = rawget(proxy, "id")
+    local id = rawget(proxy, "wits_id")
     return id and library.wits_get_position(self.world, id, position) == NO_AGENT
   end
   self.handles:sweep(function(name, values) return self:request_list(name, values) end, is_gone)
