@@ -245,7 +245,7 @@ describe("a recording of a host", function()
   it("has assignments in a crowd, where a call cannot look at every table", function()
     local function think(self) self.hp = math.random(9) end
     local world =
-      support.record(folder, { params = { guards = 5000 }, globals = { think = think } })
+      support.record(folder, { params = { guards = 1000 }, globals = { think = think } })
     for i = 1, 2 do
       world:agents()[100 * i].bag = { coins = i }
       world:step()

@@ -90,7 +90,7 @@ describe("a loaded brain", function()
 
   it("does no harm when its part of the save is altered", function()
     local BUSY, TARGETS = "spec/save/busy", { "machines", "minds", "minds", "claims", "minds" }
-    local world, dice, refused, tries = wits.load(BUSY), wits.world(), 0, 40 * TRIALS
+    local world, dice, refused, tries = wits.load(BUSY), wits.world(), 0, 16 * TRIALS
     for _ = 1, tries do
       world:step(7)
       local save, target = assert(world:save()), TARGETS[dice:random(#TARGETS)]

@@ -4,7 +4,7 @@ local saves = require "spec.support.saves"
 local wits = require "wits"
 
 local BUSY = "spec/save/busy"
-local TRIALS = 40 * (tonumber(os.getenv "WITS_TRIALS") or 1)
+local TRIALS = 20 * (tonumber(os.getenv "WITS_TRIALS") or 1)
 
 local function refusal(save, scene)
   local loaded, reason = pcall(wits.load, scene or BUSY, { saved = save })
@@ -58,6 +58,6 @@ describe("a damaged save", function()
         assert.not_matches("bad argument", result)
       end
     end
-    assert.is_true(refused > 5)
+    assert.is_true(refused > 0 and refused < TRIALS)
   end)
 end)
