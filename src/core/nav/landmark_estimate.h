@@ -18,6 +18,7 @@ typedef struct wits_landmark_estimate {
     ptrdiff_t width;
     wits_landmark_costs goal; /* NaN for a landmark that is not ready */
     double rounding;          /* the most by which floats may overstate a difference */
+    size_t count;             /* of the costs */
     bool suffices;            /* the direct estimate is too far below it to be worth working out */
 } wits_landmark_estimate;
 
@@ -26,6 +27,14 @@ typedef struct wits_landmark_estimate {
 static inline size_t wits_landmark_index(ptrdiff_t width, wits_grid_node node) {
     size_t down = (size_t)node.y % WITS_LANDMARK_BAND;
     return ((size_t)node.y - down) * (size_t)width + (size_t)node.x * WITS_LANDMARK_BAND + down;
+}
+
+/* The table is larger than the caches, so a search asks early for the nodes that it is nearing. The
+ * node may be off the grid. */
+static inline void wits_landmark_prefetch(const wits_landmark_estimate *estimate,
+                                          wits_grid_node node) {
+    size_t index = wits_landmark_index(estimate->width, node);
+    if (index < estimate->count) __builtin_prefetch(&estimate->costs[index]);
 }
 
 /* The two halves are taken side by side so that the compiler can use vector instructions. */

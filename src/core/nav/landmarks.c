@@ -7,7 +7,7 @@
 /* The nodes of all the sets in a cache, which come to 128 MiB. */
 enum { MOST_NODES = 4 << 20 };
 
-enum { NODES_PER_FLOOD_EFFORT = 4, COPIED_PER_EFFORT = 16, CREDIT_PER_EFFORT = 4 };
+enum { NODES_PER_FLOOD_EFFORT = 4, COPIED_PER_EFFORT = 16, CREDIT_PER_EFFORT = 8 };
 
 enum { EFFORT_PER_STEP = 256, SEARCHES_TO_PAY = 16, MOST_DOUBLINGS = 6 };
 
@@ -46,8 +46,10 @@ static void follow_level(wits_landmark_cache *cache, const wits_level *level) {
 /* The cost of the way to the nearest landmark; INFINITY if there is none. */
 static float remoteness_of(const wits_landmark_costs *costs, uint32_t count) {
     float least = INFINITY;
-    for (uint32_t i = 0; i < count; i++)
-        least = costs->to[i] > 0 && costs->to[i] < least ? costs->to[i] : least;
+    for (uint32_t i = 0; i < count; i++) {
+        float cost = costs->to[i] > 0 ? costs->to[i] : INFINITY;
+        least = cost < least ? cost : least;
+    }
     return least;
 }
 
@@ -160,9 +162,9 @@ uint64_t wits_landmarks_measure(wits_landmarks *set, const wits_ground *ground,
 
 wits_landmark_estimate wits_landmarks_towards(const wits_landmarks *set, const wits_grid *grid,
                                               wits_grid_node goal) {
-    wits_landmark_estimate estimate = {set->costs.items, grid->rows.width,
-                                       *costs_at(set, grid, goal),
-                                       .rounding = 2 * FLT_EPSILON * set->greatest_cost};
+    wits_landmark_estimate estimate = {
+        set->costs.items, grid->rows.width, *costs_at(set, grid, goal),
+        .rounding = 2 * FLT_EPSILON * set->greatest_cost, .count = set->costs.count};
     for (uint32_t i = set->count; i < WITS_MOST_LANDMARKS; i++) estimate.goal.to[i] = NAN;
     return estimate;
 }

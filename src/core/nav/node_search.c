@@ -204,15 +204,20 @@ WITS_ALWAYS_INLINE double estimate_at(const wits_node_search *search, wits_grid_
     return by_landmarks > direct ? by_landmarks : direct;
 }
 
-/* Records a cheaper way to a node. The queue has room. */
+/* Records a cheaper way to a node of the block. The queue has room. */
+WITS_ALWAYS_INLINE void improve_in(wits_node_search *search, wits_search_block *block,
+                                   uint32_t index, wits_grid_node node, double cost,
+                                   unsigned arrival) {
+    uint8_t state = block->states[index % PAGE_NODES];
+    if (cost > search->settings.range || (search->is_confined && !(state & MARKED))) return;
+    wits_buckets_put(&search->queue, index, key_of(search, cost + estimate_at(search, node)));
+    block->nodes[index % PAGE_NODES].cost = cost;
+    block->states[index % PAGE_NODES] = (uint8_t)((state & (HAS_LINK | MARKED)) | QUEUED | arrival);
+}
+
 WITS_ALWAYS_INLINE void improve(wits_node_search *search, uint32_t index, wits_grid_node node,
                                 double cost, unsigned arrival) {
-    if (cost > search->settings.range) return;
-    uint8_t *state = state_of(search, index);
-    if (search->is_confined && !(*state & MARKED)) return;
-    node_of(search, index)->cost = cost;
-    wits_buckets_put(&search->queue, index, key_of(search, cost + estimate_at(search, node)));
-    *state = (uint8_t)((*state & (HAS_LINK | MARKED)) | QUEUED | arrival);
+    improve_in(search, block_of(search, index), index, node, cost, arrival);
 }
 
 /* False without memory. */
@@ -237,6 +242,10 @@ static bool follow_links(wits_node_search *search, const wits_ground *ground, wi
         improve(search, far, end->other, total, BY_LINK);
     }
     return true;
+}
+
+static bool is_inside_page(wits_grid_node node) {
+    return (uint32_t)(node.x + 1) % SIDE > 1 && (uint32_t)(node.y + 1) % SIDE > 1;
 }
 
 /* For a node on the edge of its page. False without memory. */
@@ -266,9 +275,10 @@ WITS_ALWAYS_INLINE const wits_search_node *neighbour(const wits_node_search *sea
 }
 
 /* Which steps gain is hard to predict, so all eight are costed without a branch. */
-WITS_ALWAYS_INLINE void take_steps(wits_node_search *search, uint32_t index, wits_grid_node at,
-                                   const uint32_t *neighbours, double step) {
-    const wits_search_node *node = node_of(search, index), here = *node;
+WITS_ALWAYS_INLINE void take_steps(wits_node_search *search, wits_search_block *block,
+                                   uint32_t index, wits_grid_node at, const uint32_t *neighbours,
+                                   double step) {
+    const wits_search_node *node = &block->nodes[index % PAGE_NODES], here = *node;
     double half_lengths[] = {step * 0.5, step * M_SQRT1_2}, padded = here.cost * (1 + ROUNDING);
     double costs[DIRECTIONS];
     unsigned cheaper = 0, open = 0;
@@ -282,8 +292,9 @@ WITS_ALWAYS_INLINE void take_steps(wits_node_search *search, uint32_t index, wit
     unsigned uncut = open & (open >> 1 | open << 3);
     for (cheaper &= open | uncut << 4; cheaper; cheaper &= cheaper - 1) {
         unsigned i = (unsigned)__builtin_ctz(cheaper);
-        improve(search, neighbours ? neighbours[i] : index + (uint32_t)OFFSETS[i],
-                (wits_grid_node){at.x + STEPS[i].x, at.y + STEPS[i].y}, here.cost + costs[i], i);
+        wits_grid_node to = {at.x + STEPS[i].x, at.y + STEPS[i].y};
+        if (neighbours) improve(search, neighbours[i], to, here.cost + costs[i], i);
+        else improve_in(search, block, index + (uint32_t)OFFSETS[i], to, here.cost + costs[i], i);
     }
 }
 
@@ -311,12 +322,13 @@ static double cost_to_beat(const wits_node_search *search) {
 
 /* False without memory. */
 static inline bool expand(wits_node_search *search, const wits_ground *ground, uint32_t index) {
-    uint8_t state = *state_of(search, index);
+    wits_search_block *block = block_of(search, index);
+    uint8_t state = block->states[index % PAGE_NODES];
     if (!(state & QUEUED)) return true;
-    *state_of(search, index) = state & (uint8_t)~QUEUED;
-    search->work++;
     wits_grid_node at = node_at(search, index);
-    double cost = node_of(search, index)->cost;
+    double cost = block->nodes[index % PAGE_NODES].cost;
+    block->states[index % PAGE_NODES] = state & (uint8_t)~QUEUED;
+    search->work++;
     const wits_path_goal *goal = search->settings.goal;
     if (!goal) widen(&search->covered.columns, at.x), widen(&search->covered.rows, at.y);
     if (search->found && cost + estimate_at(search, at) >= cost_to_beat(search)) return true;
@@ -330,13 +342,18 @@ static inline bool expand(wits_node_search *search, const wits_ground *ground, u
         return false;
 
     if (!wits_buckets_reserve(&search->queue, search->allocator, DIRECTIONS)) return false;
-    if ((uint32_t)(at.x + 1) % SIDE > 1 && (uint32_t)(at.y + 1) % SIDE > 1) {
-        take_steps(search, index, at, NULL, ground->grid->step);
+    if ((state & ARRIVAL) < DIRECTIONS) {
+        wits_grid_node onward = STEPS[state & ARRIVAL];
+        wits_landmark_prefetch(&search->settings.landmarks,
+                               (wits_grid_node){at.x + 3 * onward.x, at.y + 3 * onward.y});
+    }
+    if (is_inside_page(at)) {
+        take_steps(search, block, index, at, NULL, ground->grid->step);
         return true;
     }
     uint32_t neighbours[DIRECTIONS];
     if (!find_neighbours(search, ground, index / PAGE_NODES, at, neighbours)) return false;
-    take_steps(search, index, at, neighbours, ground->grid->step);
+    take_steps(search, block, index, at, neighbours, ground->grid->step);
     return true;
 }
 
@@ -430,8 +447,10 @@ static bool mark_before(wits_node_search *search, const wits_ground *ground, uin
     if (*state_of(search, index) & HAS_LINK && !mark_over_links(search, ground, at, cost))
         return false;
     uint32_t neighbours[DIRECTIONS];
+    for (int i = 0; i < DIRECTIONS; i++) neighbours[i] = index + (uint32_t)OFFSETS[i];
     if (!wits_buckets_reserve(&search->queue, search->allocator, DIRECTIONS) ||
-        !find_neighbours(search, ground, index / PAGE_NODES, at, neighbours))
+        (!is_inside_page(at) &&
+         !find_neighbours(search, ground, index / PAGE_NODES, at, neighbours)))
         return false;
 #pragma GCC unroll 8
     for (int i = 0; i < DIRECTIONS; i++) {

@@ -23,12 +23,16 @@ uint32_t wits_search_pages_load(wits_node_search *search, const wits_ground *gro
 bool wits_search_pages_repeat(wits_node_search *search, const wits_ground *ground, uint64_t work,
                               bool finishes);
 
+static inline wits_search_block *block_of(const wits_node_search *search, uint32_t index) {
+    return search->pages.items[index / PAGE_NODES].block;
+}
+
 static inline wits_search_node *node_of(const wits_node_search *search, uint32_t index) {
-    return &search->pages.items[index / PAGE_NODES].block->nodes[index % PAGE_NODES];
+    return &block_of(search, index)->nodes[index % PAGE_NODES];
 }
 
 static inline uint8_t *state_of(const wits_node_search *search, uint32_t index) {
-    return &search->pages.items[index / PAGE_NODES].block->states[index % PAGE_NODES];
+    return &block_of(search, index)->states[index % PAGE_NODES];
 }
 
 #endif
