@@ -61,6 +61,43 @@ describe("the workbench", function()
     assert.is_nil(broken:find "Fault")
   end)
 
+  describe("after it has moved an agent out from under a fault's panel,", function()
+    local SCENE = [[
+      local brain = require("wits").machine("m"):state("s", { stay = function() error "oops" end })
+      return {
+        world = { bounds = { 0, 0, 24, 16 } },
+        setup = function(world) world:spawn { brain = brain, x = 12, y = 15 } end,
+      }]]
+
+    ---@return number before, number during, number after the view's top, in points
+    local function go_through_fault(meanwhile)
+      local broken <close> = Driver.open(folder:write("broken.lua", SCENE))
+      local viewport = broken.workbench.viewport
+      local function settled()
+        broken:frame()
+        broken.workbench:aim_camera()
+        return viewport.camera.view.y
+      end
+      local before = settled()
+      broken:step(1)
+      meanwhile(viewport.camera)
+      local during = settled()
+      broken:key "F5"
+      return before, during, settled()
+    end
+
+    it("puts the view back when the run goes on", function()
+      local before, during, after = go_through_fault(function() end)
+      assert.is_true(during < before - 100)
+      assert.near(before, after, 1)
+    end)
+
+    it("leaves a view that the user has panned", function()
+      local _, during, after = go_through_fault(function(camera) camera:pan(0, 30) end)
+      assert.near(during, after, 1)
+    end)
+  end)
+
   it("moves a fault's advice under the heading where it does not fit beside it", function()
     local scene = folder:write("broken.lua", "return { update = function() error 'oops' end }")
     for width, under in pairs { [1280] = false, [420] = true } do

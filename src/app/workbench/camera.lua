@@ -22,6 +22,7 @@ local LEAST_SCALE, MOST_SCALE = 1e-4, 4000
 ---@field private base? { x: number, y: number, scale: number }
 ---@field private roamed? number[] the box that agents and routes have been seen in
 ---@field private offset { x: number, y: number, zoom: number }
+---@field private before_reveal? { x: number, y: number } the user's pan, unless they panned since
 local Camera = {}
 Camera.__index = Camera
 
@@ -129,6 +130,7 @@ end
 function Camera:pan(dx, dy)
   local offset, scale = self.offset, self.view.scale
   offset.x, offset.y = offset.x - dx / scale, offset.y - dy / scale
+  self.before_reveal = nil
   self:aim()
 end
 
@@ -153,17 +155,28 @@ function Camera:reveal(x, y, covered)
   local height = view.height - covered
   local dx = view.width / 2 - (view.x + x * view.scale)
   local dy = height / 2 - (view.y + y * view.scale)
+  local before = self.before_reveal or { x = self.offset.x, y = self.offset.y }
   self:pan(math.abs(dx) > view.width * 0.45 and dx or 0, math.abs(dy) > height * 0.42 and dy or 0)
+  self.before_reveal = before
+end
+
+---@private
+function Camera:ease_pan_to(x, y)
+  local base, offset = self.base, self.offset
+  if base then
+    base.x, base.y = base.x + offset.x - x, base.y + offset.y - y
+  end
+  offset.x, offset.y, self.before_reveal = x, y, nil
+end
+
+---Eases back to where it was before `reveal`, unless the user has moved the view since.
+function Camera:undo_reveal()
+  local before = self.before_reveal
+  if before then self:ease_pan_to(before.x, before.y) end
 end
 
 ---Drops the user's pan, and eases from where it was.
-function Camera:centre()
-  local base, offset = self.base, self.offset
-  if base then
-    base.x, base.y = base.x + offset.x, base.y + offset.y
-  end
-  offset.x, offset.y = 0, 0
-end
+function Camera:centre() self:ease_pan_to(0, 0) end
 
 ---Drops the user's pan and zoom, and fits the scene as it is now.
 function Camera:reset()
@@ -172,6 +185,7 @@ function Camera:reset()
     self.base = { x = base.x + offset.x, y = base.y + offset.y, scale = base.scale * offset.zoom }
   end
   self.offset, self.roamed, self.framing = { x = 0, y = 0, zoom = 1 }, nil, Framing.new()
+  self.before_reveal = nil
 end
 
 return Camera

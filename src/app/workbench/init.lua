@@ -222,6 +222,7 @@ function Workbench:draw(elapsed)
   self:fit_screen_to_window()
   local width, height = self.screen:size()
   local room = self.dock:arrange(registry.panels, width, height)
+  if not self.fault then self.viewport.camera:undo_reveal() end
   local before = self.viewport.camera.view
   if room.width ~= before.width or room.height ~= before.height then
     elapsed, self.revealing = math.huge, true
