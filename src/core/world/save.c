@@ -56,14 +56,6 @@ static bool transfer_summary(wits_archive *archive, summary *self) {
     return wits_archive_end(archive);
 }
 
-bool wits_saved_settings(wits_archive *archive, wits_motion_settings *settings) {
-    summary saved = {0};
-    if (!transfer_summary(archive, &saved)) return false;
-    settings->tick = saved.tick;
-    settings->seed = saved.seed;
-    return true;
-}
-
 static uint32_t slot_of(void *world, uint32_t id) {
     return wits_world_slot_of(world, id);
 }

@@ -21,8 +21,6 @@
 /* `save` is all zero but for its archive, and for `new_value` when loading. */
 bool wits_world_save(wits_world *world, wits_save *save);
 
-/* The tick and the seed that the world had, for creating the next. False if the archive fails. */
-bool wits_saved_settings(wits_archive *archive, wits_motion_settings *settings);
 bool wits_world_read_machines(wits_world *world, wits_save *save);
 /* A failure leaves the world as it was. */
 bool wits_world_restore(wits_world *world, wits_save *save);
