@@ -50,7 +50,9 @@ static void check_body(stage *s, uint32_t slot) {
     wits_nearby_body found[WITS_MOST_NEARBY];
     check_nearest(s, slot, 2, found, wits_find_nearby(s->motion, slot, 2, found));
     float gap = 2 * WITS_HORIZON * s->motion->speed[slot];
-    check_nearest(s, slot, gap, found, wits_find_threats(s->motion, slot, true, found));
+    wits_threats threats;
+    wits_find_threats(s->motion, slot, true, &threats);
+    check_nearest(s, slot, gap, threats.bodies, threats.count);
     float widest = wits_space_widest_near(&s->space, slot, 0.1F, WITS_ANYONE);
     for (uint32_t other = 0; other < BODIES; other++) {
         wits_nearby_body body = wits_describe_nearby(&s->space, slot, other);
@@ -98,9 +100,10 @@ SPEC(a_steering_body_heeds_those_that_it_will_meet_and_not_those_that_it_will_mi
     order(s, leaving, WITS_ORDER_MOVE, point(0, 1));
     step(s);
     wits_prepare_threats(s->motion);
-    wits_nearby_body found[WITS_MOST_NEARBY];
-    assert_int_equal(wits_find_threats(s->motion, 0, false, found), 1);
-    assert_int_equal(found[0].slot, crossing);
+    wits_threats threats;
+    wits_find_threats(s->motion, 0, false, &threats);
+    assert_int_equal(threats.count, 1);
+    assert_int_equal(threats.bodies[0].slot, crossing);
     close_stage(s);
 }
 

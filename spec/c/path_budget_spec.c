@@ -129,10 +129,11 @@ SPEC(patrols_on_a_map_are_mostly_moved_by_the_vector_pass_and_allocate_nothing) 
     close_stage(s);
 }
 
-/* Avoiding keeps a body out of the vector pass, and changes nothing where no body is solid. */
-SPEC(the_vector_pass_turns_and_brakes_as_the_scalar_code_does) {
-    stage *s = open_plain();
-    for (int pair = 0; pair < 100; pair++) {
+/* So few that avoid are left to the scalar code. Avoiding changes nothing, as no body is solid. */
+static void compare_with_scalar_twins(uint64_t seed) {
+    enum { PAIRS = 7 };
+    stage *s = open_stage((wits_motion_settings){.seed = seed});
+    for (int pair = 0; pair < PAIRS; pair++) {
         wits_body body = walker(between(s, -20, 20), 0, between(s, 1, 9));
         body.solid = false, body.heading = between(s, -3, 3);
         if (pair % 3 != 0) body.turn_rate = between(s, 0.5, 20);
@@ -141,7 +142,7 @@ SPEC(the_vector_pass_turns_and_brakes_as_the_scalar_code_does) {
         for (int twin = 0; twin < 2; twin++, body.avoid = WITS_AVOID_STEER)
             give(s, spawn(s, body), route(points, 2, false));
     }
-    assert_int_equal(wits_count_members(s->motion, WITS_LIMITED), 100);
+    assert_int_equal(wits_count_members(s->motion, WITS_DIRECT), PAIRS);
     for (int tick = 0; tick < 400; tick++) {
         step(s);
         for (uint32_t slot = 0; slot < s->count; slot += 2) {
@@ -153,6 +154,10 @@ SPEC(the_vector_pass_turns_and_brakes_as_the_scalar_code_does) {
         }
     }
     close_stage(s);
+}
+
+SPEC(the_vector_pass_turns_and_brakes_as_the_scalar_code_does) {
+    for (uint64_t seed = 0; seed < 14; seed++) compare_with_scalar_twins(seed);
 }
 
 int main(void) {

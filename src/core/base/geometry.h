@@ -83,8 +83,9 @@ static inline wits_vector wits_shorten(wits_vector a, float longest) {
 static inline wits_vector wits_turn(wits_vector from, wits_vector to, float radians) {
     if (radians >= (float)WITS_PI || wits_same(from, to)) return to;
     if (radians <= 0) return from;
-    wits_vector turn = wits_at_angle(radians);
     wits_vector needed = {wits_dot(from, to), fabsf(wits_cross(from, to))};
+    if (needed.y < radians * needed.x) return to; /* an angle is less than its tangent */
+    wits_vector turn = wits_at_angle(radians);
     if (wits_cross(needed, turn) >= 0) return to;
     if (wits_cross(from, to) < 0) turn.y = -turn.y;
     return wits_direction(wits_rotate(from, turn), to);

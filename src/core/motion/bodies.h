@@ -90,7 +90,7 @@ typedef struct wits_mover {
     bool getting_out : 1; /* it is careful only until it no longer overlaps a wall */
     bool crossing : 1;    /* it is on a link */
     bool wants_detour : 1, on_detour : 1;
-    bool full_step : 1;   /* the vector pass has chosen its desired velocity in this tick */
+    bool full_step : 1;   /* it makes for a goal that it cannot reach in this tick */
     bool manoeuvring : 1; /* see manoeuvres.h */
     bool avoided;         /* it pushes, and the contact grid has not given up on it */
     wits_route *routes;   /* the latest first */
@@ -102,7 +102,7 @@ typedef struct wits_mover {
 /* Bit sets of slots, one for each kind of work. A body in none is at rest, and costs nothing. */
 typedef enum wits_set {
     WITS_DIRECT,        /* has nothing but its goal to heed: the vector pass moves it */
-    WITS_LIMITED,       /* is direct, with a turn rate or an acceleration */
+    WITS_LIMITED,       /* has a turn rate or an acceleration, and is direct or avoids */
     WITS_SCALAR,        /* is moved by scalar code */
     WITS_TRACKING,      /* its target is an agent */
     WITS_ON_PATH,       /* follows a path round walls */
@@ -113,9 +113,11 @@ typedef enum wits_set {
     WITS_STEERING,
     WITS_FLOCKING,
     /* These are not worked out from the body, but are part of its state. */
-    WITS_ON_LEG,    /* its leeway holds only along the line through its goal, which it faces */
-    WITS_TO_PLAN,   /* wants a path */
-    WITS_TO_SEARCH, /* wants one that takes a search */
+    WITS_ON_LEG,     /* its leeway holds only along the line through its goal, which it faces */
+    WITS_TO_PLAN,    /* wants a path */
+    WITS_TO_SEARCH,  /* wants one that takes a search */
+    WITS_SURPRISING, /* see courses.h */
+    WITS_LOOKING,    /* steers, and looks round in this tick */
     WITS_SETS
 } wits_set;
 
@@ -126,7 +128,7 @@ struct wits_motion {
     wits_motion_settings settings;
     float tick;
     uint64_t ticks;
-    uint16_t ticks_until_blocked;
+    uint16_t ticks_until_blocked, ticks_between_looks;
     bool avx2;
     bool speed_varies; /* from cell to cell */
     float cell;        /* the level's, in metres */
@@ -145,7 +147,8 @@ struct wits_motion {
     /* And for steering. */
     WITS_ARRAY(struct wits_steering_contacts) steering_contacts; /* by slot */
     WITS_ARRAY(struct wits_seen_body) seen_bodies;               /* by place in `contacts` */
-    WITS_ARRAY(float) search_gaps; /* by slot: how far off its nearest neighbours were */
+    WITS_ARRAY(float) search_gaps;          /* by slot: how far off its nearest neighbours were */
+    WITS_ARRAY(struct wits_course) courses; /* by slot */
 
     /* The arrays below are by slot, and lie in one allocation that starts with `movers`. */
     uint32_t capacity, blocks; /* slots allocated, and blocks of them ever used */

@@ -1,5 +1,6 @@
 #include "core/motion/crossing.h"
 
+#include "core/motion/courses.h"
 #include "core/motion/leeway.h"
 #include "core/motion/passes.h"
 
@@ -59,7 +60,10 @@ static float advance(wits_motion *motion, uint32_t slot) {
     crossing->left -= step;
     motion->space->x[slot] = to.x, motion->space->y[slot] = to.y;
     /* A link that is far shorter than the distance is a teleporter, and touches nobody between. */
-    if (wits_distance(from, to) > 2 * step) wits_note_teleport(motion, slot);
+    if (wits_distance(from, to) > 2 * step) {
+        wits_note_teleport(motion, slot);
+        wits_note_surprise(motion, slot);
+    }
     mover->stalled = step > 0 ? 0 : mover->stalled + (mover->stalled < UINT16_MAX);
     if (last) {
         wits_end_crossing(motion, slot);

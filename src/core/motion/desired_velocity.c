@@ -259,9 +259,11 @@ void wits_choose_desired_velocity(wits_motion *motion, uint32_t slot) {
     wits_mover *mover = &motion->movers[slot];
     wits_vector heading = wits_heading(motion, slot);
     mover->arriving = false;
-    if (!goes_at_full_speed(motion, slot) || !choose_full_step(motion, slot))
-        choose_in_general(motion, slot);
-    end_choice(mover, heading, false);
+    bool straight = goes_at_full_speed(motion, slot) && choose_full_step(motion, slot);
+    if (!straight) choose_in_general(motion, slot);
+    /* A body passes a waypoint before it would stop there. */
+    end_choice(mover, heading,
+               straight && motion->speed[slot] > 0 && mover->task.kind != WITS_ORDER_FOLLOW);
 }
 
 /* Chooses for those of the candidates that go straight for a point and are not about to arrive, and
@@ -278,7 +280,8 @@ static uint64_t choose_full_steps(wits_motion *restrict motion, uint32_t block,
             chosen ^= (uint64_t)1 << index;
             continue;
         }
-        wits_vector heading = wits_heading(motion, slot), aim = {aims.x[index], aims.y[index]};
+        wits_vector heading = wits_heading(motion, slot);
+        wits_vector aim = {aims.heading_x[index], aims.heading_y[index]};
         wits_put_heading(motion, slot, aim);
         mover->intended = mover->desired = wits_scale(aim, motion->speed[slot]);
         mover->arriving = false;
@@ -287,10 +290,49 @@ static uint64_t choose_full_steps(wits_motion *restrict motion, uint32_t block,
     return chosen;
 }
 
+/* Whether only its limits keep the body from going straight for a point. */
+static bool is_only_limited(const wits_motion *motion, uint32_t slot) {
+    const wits_mover *mover = &motion->movers[slot];
+    return wits_makes_for_goal(mover) && !mover->task.target.agent.id && !mover->driven &&
+           !mover->careful && !mover->manoeuvring && mover->turn_rate > 0 &&
+           mover->acceleration > 0 && motion->speed[slot] > 0 && !wits_queue_place_of(motion, slot);
+}
+
+/* The same for those with a turn rate or an acceleration. */
+static uint64_t choose_limited_steps(wits_motion *restrict motion, uint32_t block,
+                                     uint64_t candidates) {
+    uint64_t chosen = 0, jostled = 0;
+    while (candidates) {
+        uint32_t slot = wits_take_slot(&candidates, block);
+        if (slot + FETCH_AHEAD < motion->capacity) wits_fetch_mover(motion, slot + FETCH_AHEAD);
+        chosen |= (uint64_t)is_only_limited(motion, slot) << slot % WITS_BLOCK;
+        jostled |= (uint64_t)motion->movers[slot].jostled << slot % WITS_BLOCK;
+    }
+    if (!chosen) return 0;
+    wits_aims aims;
+    chosen &= wits_aim_block_within_limits(motion, block, jostled, &aims);
+    for (uint64_t left = chosen; left;) {
+        uint32_t slot = wits_take_slot(&left, block), index = slot % WITS_BLOCK;
+        wits_mover *mover = &motion->movers[slot];
+        wits_vector heading = wits_heading(motion, slot);
+        wits_put_heading(motion, slot, (wits_vector){aims.heading_x[index], aims.heading_y[index]});
+        mover->intended = (wits_vector){aims.intended_x[index], aims.intended_y[index]};
+        mover->desired = (wits_vector){aims.desired_x[index], aims.desired_y[index]};
+        mover->arriving = false;
+        end_choice(mover, heading, true);
+    }
+    return chosen;
+}
+
+static bool are_enough_for_vectors(uint64_t bodies) {
+    return bodies && __builtin_popcountll(bodies) >= ENOUGH_FOR_VECTORS;
+}
+
 void wits_choose_desired_velocities(wits_motion *motion, uint32_t block) {
     uint64_t left = motion->sets[WITS_SCALAR][block], avoiding = motion->sets[WITS_AVOIDING][block];
-    if (avoiding && __builtin_popcountll(avoiding) >= ENOUGH_FOR_VECTORS)
-        left &= ~choose_full_steps(motion, block, avoiding);
+    uint64_t limited = avoiding & motion->sets[WITS_LIMITED][block], plain = avoiding & ~limited;
+    if (are_enough_for_vectors(plain)) left &= ~choose_full_steps(motion, block, plain);
+    if (are_enough_for_vectors(limited)) left &= ~choose_limited_steps(motion, block, limited);
     while (left) wits_choose_desired_velocity(motion, wits_take_slot(&left, block));
 }
 

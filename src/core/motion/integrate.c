@@ -103,13 +103,15 @@ static bool move(wits_motion *motion, uint32_t slot) {
         bool is_landing = mover->arriving && is_free;
         wits_vector to = is_landing ? wits_stopping_point(motion, slot)
                                     : wits_add_scaled(from, velocity, motion->tick);
+        bool had_leeway =
+            motion->walls && motion->leeway[slot] > 0 && mover->avoid != WITS_AVOID_NONE;
         wits_vector end = end_of_step(motion, slot, to, is_landing);
         motion->space->x[slot] = end.x, motion->space->y[slot] = end.y;
         if (!wits_same(end, to))
             velocity = wits_clamp_huge(wits_scale(wits_subtract(end, from), 1 / motion->tick));
         else if (motion->walls && motion->leeway[slot] == 0 &&
                  (mover->avoid != WITS_AVOID_NONE || !wits_is_in(motion, WITS_ON_PATH, slot)))
-            wits_seek_leeway(motion, slot);
+            wits_seek_leeway(motion, slot, had_leeway);
         if (motion->speed_varies) wits_update_speed(motion, slot);
     }
     /* Being pushed gives no momentum, or bodies would fly apart. */
@@ -162,7 +164,7 @@ static bool means_to_stand(const wits_mover *mover) {
 
 /* A hindered body must get some way from its anchor, so that jostling on the spot does not count as
  * progress. */
-static void note_progress(wits_motion *motion, uint32_t slot, bool unhindered) {
+static inline void note_progress(wits_motion *motion, uint32_t slot, bool unhindered) {
     wits_mover *mover = &motion->movers[slot];
     wits_vector position = wits_space_position(motion->space, slot);
     wits_vector enough = wits_scale(mover->desired, PROGRESS_SECONDS);
@@ -178,7 +180,7 @@ static void note_progress(wits_motion *motion, uint32_t slot, bool unhindered) {
     mover->stalled = (uint16_t)(!progress * (mover->stalled + (mover->stalled < longest)));
 }
 
-static void note_frustration(wits_motion *motion, uint32_t slot) {
+static inline void note_frustration(wits_motion *motion, uint32_t slot) {
     wits_mover *mover = &motion->movers[slot];
     float squared_desired = wits_dot(mover->desired, mover->desired);
     float got = squared_desired > 0
@@ -202,24 +204,51 @@ float wits_integrate(wits_motion *motion, uint32_t slot) {
     return (float)wits_squared_distance(from, wits_space_position(motion->space, slot));
 }
 
-uint64_t wits_find_unhindered(const wits_motion *motion, uint32_t block) {
-    uint64_t unhindered = 0;
-    for (uint64_t left = motion->sets[WITS_AVOIDING][block]; left;) {
-        uint32_t slot = wits_take_slot(&left, block);
-        const wits_mover *mover = &motion->movers[slot];
-        bool is_free =
-            (mover->chosen.x == mover->desired.x) & (mover->chosen.y == mover->desired.y);
-        unhindered |= (uint64_t)(is_free & mover->full_step) << slot % WITS_BLOCK;
-    }
-    return unhindered & ~motion->sets[WITS_ON_LEG][block];
+/* Whether a body that is far from its goal stays so, though others have changed its velocity, and
+ * has no more to decide. */
+static inline bool is_merely_deflected(const wits_motion *motion, uint32_t slot) {
+    const wits_mover *mover = &motion->movers[slot];
+    float fastest = motion->speed[slot] * WITS_LAST_STEP;
+    return wits_dot(mover->chosen, mover->chosen) <= fastest * fastest && !mover->manoeuvre &&
+           (mover->avoid == WITS_AVOID_STEER || isinf(mover->acceleration));
 }
 
-void wits_note_full_steps(wits_motion *restrict motion, uint32_t block, uint64_t moved) {
-    while (moved) {
-        uint32_t slot = wits_take_slot(&moved, block);
+uint64_t wits_take_plain_steps(wits_motion *restrict motion, uint32_t block, float *farthest) {
+    uint64_t left = motion->sets[WITS_AVOIDING][block] & ~motion->sets[WITS_ON_LEG][block];
+    uint64_t moved = 0;
+    float *x = motion->space->x, *y = motion->space->y, longest = *farthest;
+    const wits_box bounds = motion->settings.bounds;
+    while (left) {
+        uint32_t slot = wits_take_slot(&left, block);
         wits_mover *mover = &motion->movers[slot];
-        mover->anchor = wits_space_position(motion->space, slot);
-        mover->stalled = 0;
-        if (mover->avoid == WITS_AVOID_STEER) note_frustration(motion, slot);
+        bool is_free = wits_same(mover->chosen, mover->desired);
+        if (!mover->full_step || mover->task.arrived ||
+            !(is_free || is_merely_deflected(motion, slot)))
+            continue;
+        wits_vector velocity = mover->chosen, from = {x[slot], y[slot]};
+        wits_vector to = wits_add_scaled(from, velocity, motion->tick);
+        wits_vector step = wits_subtract(to, from);
+        if (to.x < bounds.low.x || to.y < bounds.low.y || to.x > bounds.high.x ||
+            to.y > bounds.high.y)
+            continue;
+        if (motion->walls) {
+            float leeway = motion->leeway[slot] - sqrtf(wits_dot(step, step));
+            if (leeway <= 0) continue;
+            motion->leeway[slot] = leeway;
+        }
+        x[slot] = to.x, y[slot] = to.y;
+        wits_put_velocity(motion, slot, velocity);
+        if (is_free) {
+            mover->anchor = to, mover->stalled = 0;
+        } else {
+            mover->jostled = true, mover->careful = false;
+            note_progress(motion, slot, keeps_up(mover, velocity, 0.9F));
+        }
+        if (mover->avoid == WITS_AVOID_STEER && (!is_free || mover->frustration > 0))
+            note_frustration(motion, slot);
+        longest = wits_most(longest, wits_dot(step, step));
+        moved |= (uint64_t)1 << slot % WITS_BLOCK;
     }
+    *farthest = longest;
+    return moved;
 }

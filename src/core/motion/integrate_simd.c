@@ -2,6 +2,7 @@
  * takes the same steps as desired_velocity.c would, and leaves every step that needs a decision to
  * the scalar code. */
 #include "core/motion/passes.h"
+#include "core/motion/path_following.h"
 #include "core/motion/simd.h"
 
 enum { GROUPS = WITS_BLOCK / LANES };
@@ -92,6 +93,27 @@ WITS_ALWAYS_INLINE void slow_for_braking(const wits_motion *motion, batch bodies
         RAISE(squared_step, AT(motion->speed) * AT(motion->speed) * (motion->tick * motion->tick));
         floats gap = distance - reach;
         next->taken[group] &= BELOW(squared_step * (4 * WITS_ARRIVAL_STEPS), gap * gap);
+    }
+}
+
+/* Slows each body on a path so that it stays near its line. One on a checked leg has no need. */
+WITS_ALWAYS_INLINE void slow_for_walls(const wits_motion *motion, batch bodies, uint64_t jostled,
+                                       steps *next) {
+    uint64_t on_path = motion->sets[WITS_ON_PATH][bodies.block];
+    float swing_rate = WITS_SWING * motion->cell / motion->tick;
+    EACH_GROUP(bodies) {
+        vectors heading = {AT(motion->heading_x), AT(motion->heading_y)};
+        vectors velocity = {AT(motion->velocity_x), AT(motion->velocity_y)};
+        vectors direction = {next->heading_x[group], next->heading_y[group]};
+        floats misalignment = 1 - DOT(heading, direction), speed = next->speed[group];
+        masks turns = MEMBERS(on_path) & BELOW(ALL(1e-4F), misalignment) &
+                      BELOW(AT(motion->turn), ALL((float)WITS_PI));
+        LOWER(speed, CHOOSE(turns, AT(motion->turn) * swing_rate / misalignment, speed));
+        floats drift = ABSOLUTE(CROSS(velocity, direction)), onward = DOT(velocity, direction);
+        RAISE(onward, ALL(0));
+        masks drifts = MEMBERS(on_path & ~jostled) & BELOW(AT(motion->speed_change), drift);
+        LOWER(speed, CHOOSE(drifts, onward + drift / 2, speed));
+        next->speed[group] = speed;
     }
 }
 
@@ -276,10 +298,10 @@ static inline uint32_t groups_in(const wits_motion *motion, uint32_t block) {
 }
 
 WITS_ALWAYS_INLINE uint64_t integrate_block(const wits_motion *motion, uint32_t block,
-                                            uint64_t unhindered, float *farthest) {
+                                            float *farthest) {
     uint32_t groups = groups_in(motion, block);
-    uint64_t limited = motion->sets[WITS_LIMITED][block];
-    uint64_t plain = (motion->sets[WITS_DIRECT][block] & ~limited) | unhindered;
+    uint64_t limited = motion->sets[WITS_DIRECT][block] & motion->sets[WITS_LIMITED][block];
+    uint64_t plain = motion->sets[WITS_DIRECT][block] & ~limited;
     bool on_map = motion->walls;
     uint64_t halted = integrate(motion, (batch){block, groups, limited, true, on_map}, farthest);
     if (on_map)
@@ -291,15 +313,41 @@ WITS_ALWAYS_INLINE uint64_t aim_block(const wits_motion *motion, uint32_t block,
     batch bodies = {.block = block, .groups = groups_in(motion, block)};
     steps next;
     aim(motion, bodies, &next);
-    memcpy(aims->x, next.heading_x, sizeof aims->x);
-    memcpy(aims->y, next.heading_y, sizeof aims->y);
+    memcpy(aims->heading_x, next.heading_x, sizeof aims->heading_x);
+    memcpy(aims->heading_y, next.heading_y, sizeof aims->heading_y);
+    return list_taken(bodies, &next);
+}
+
+WITS_ALWAYS_INLINE uint64_t aim_within_limits(const wits_motion *motion, uint32_t block,
+                                              uint64_t jostled, wits_aims *aims) {
+    batch bodies = {block, groups_in(motion, block), UINT64_MAX, .limited = true};
+    steps next;
+    aim(motion, bodies, &next);
+    slow_for_turning(motion, bodies, &next);
+    slow_for_braking(motion, bodies, &next);
+    if (motion->walls) slow_for_walls(motion, bodies, jostled, &next);
+    for (size_t group = 0, first = 0; group < bodies.groups; group++, first += LANES) {
+        AT(aims->intended_x) = next.heading_x[group] * next.speed[group];
+        AT(aims->intended_y) = next.heading_y[group] * next.speed[group];
+    }
+    turn_and_accelerate(motion, bodies, &next);
+    for (size_t group = 0, first = 0; group < bodies.groups; group++, first += LANES) {
+        AT(aims->heading_x) = next.heading_x[group], AT(aims->heading_y) = next.heading_y[group];
+        AT(aims->desired_x) = next.velocity_x[group], AT(aims->desired_y) = next.velocity_y[group];
+        next.taken[group] &= IS_FINITE(ABSOLUTE(next.velocity_x[group] + next.velocity_y[group]));
+    }
     return list_taken(bodies, &next);
 }
 
 #if WITS_X86
+WITS_AVX2 static uint64_t aim_within_limits_wide(const wits_motion *restrict motion, uint32_t block,
+                                                 uint64_t jostled, wits_aims *aims) {
+    return aim_within_limits(motion, block, jostled, aims);
+}
+
 WITS_AVX2 static uint64_t integrate_wide(const wits_motion *restrict motion, uint32_t block,
-                                         uint64_t unhindered, float *farthest) {
-    return integrate_block(motion, block, unhindered, farthest);
+                                         float *farthest) {
+    return integrate_block(motion, block, farthest);
 }
 
 WITS_AVX2 static uint64_t aim_wide(const wits_motion *restrict motion, uint32_t block,
@@ -308,13 +356,12 @@ WITS_AVX2 static uint64_t aim_wide(const wits_motion *restrict motion, uint32_t 
 }
 #endif
 
-uint64_t wits_integrate_direct(wits_motion *motion, uint32_t block, uint64_t unhindered,
-                               float *farthest) {
-    if (!(motion->sets[WITS_DIRECT][block] | unhindered)) return 0;
+uint64_t wits_integrate_direct(wits_motion *motion, uint32_t block, float *farthest) {
+    if (!motion->sets[WITS_DIRECT][block]) return 0;
 #if WITS_X86
-    if (motion->avx2) return integrate_wide(motion, block, unhindered, farthest);
+    if (motion->avx2) return integrate_wide(motion, block, farthest);
 #endif
-    return integrate_block(motion, block, unhindered, farthest);
+    return integrate_block(motion, block, farthest);
 }
 
 uint64_t wits_aim_block(const wits_motion *motion, uint32_t block, wits_aims *aims) {
@@ -322,4 +369,12 @@ uint64_t wits_aim_block(const wits_motion *motion, uint32_t block, wits_aims *ai
     if (motion->avx2) return aim_wide(motion, block, aims);
 #endif
     return aim_block(motion, block, aims);
+}
+
+uint64_t wits_aim_block_within_limits(const wits_motion *motion, uint32_t block, uint64_t jostled,
+                                      wits_aims *aims) {
+#if WITS_X86
+    if (motion->avx2) return aim_within_limits_wide(motion, block, jostled, aims);
+#endif
+    return aim_within_limits(motion, block, jostled, aims);
 }

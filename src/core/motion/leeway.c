@@ -16,9 +16,9 @@ static bool has_room(const wits_motion *motion, uint32_t slot, float room) {
     return wits_walls_passable(wits_walls_of(motion, slot), position, position, radius);
 }
 
-void wits_seek_leeway(wits_motion *motion, uint32_t slot) {
-    if (motion->speed_varies || (motion->ticks + motion->space->id[slot]) % TICKS_BETWEEN_TRIES)
-        return;
+void wits_seek_leeway(wits_motion *motion, uint32_t slot, bool at_once) {
+    bool is_due = (motion->ticks + motion->space->id[slot]) % TICKS_BETWEEN_TRIES == 0;
+    if (motion->speed_varies || !(is_due || at_once)) return;
     float wide = WIDE_ROOM * motion->cell, narrow = NARROW_ROOM * motion->cell;
     if (!has_room(motion, slot, narrow)) return;
     /* Each step may be rounded up a little, so not all of the room is granted. */

@@ -6,8 +6,8 @@
 
 #include "core/motion/bodies.h"
 
-/* Looks for room on every side, now and then. Worker threads may call it. */
-void wits_seek_leeway(wits_motion *motion, uint32_t slot);
+/* Looks for room on every side, now and then or `at_once`. Worker threads may call it. */
+void wits_seek_leeway(wits_motion *motion, uint32_t slot, bool at_once);
 /* Checks the way to the body's goal for up to `most` metres, if it is headed straight there. */
 void wits_check_leg(wits_motion *motion, uint32_t slot, float most);
 

@@ -1,6 +1,7 @@
 /* The store of bodies and their settings. */
 #include "core/base/assert.h"
 #include "core/base/cpu.h"
+#include "core/motion/courses.h"
 #include "core/motion/crossing.h"
 #include "core/motion/leeway.h"
 #include "core/motion/manoeuvres.h"
@@ -13,6 +14,7 @@
 #include "core/motion/threats.h"
 
 #define SECONDS_UNTIL_BLOCKED 0.5
+#define SECONDS_BETWEEN_LOOKS 0.1 /* of a body that steers */
 
 enum { FLOAT_COLUMNS = 13 };
 
@@ -25,6 +27,8 @@ wits_motion *wits_motion_create(wits_space *space, const wits_motion_settings *s
         .settings = *settings,
         .tick = (float)fmin(fmax(settings->tick, 1 / WITS_HUGE), WITS_HUGE),
         .ticks_until_blocked = (uint16_t)fmin(fmax(ticks_until_blocked, 1), UINT16_MAX),
+        .ticks_between_looks =
+            (uint16_t)fmin(fmax(SECONDS_BETWEEN_LOOKS / settings->tick + 1e-6, 1), UINT16_MAX),
         .avx2 = wits_has_avx2(),
         .planner = wits_path_planner_create(space->allocator),
     };
@@ -48,6 +52,7 @@ void wits_motion_destroy(wits_motion *motion) {
     wits_traffic_release(&motion->traffic, motion->space->allocator);
     WITS_RELEASE(motion->space->allocator, &motion->seen_bodies);
     WITS_RELEASE(motion->space->allocator, &motion->search_gaps);
+    WITS_RELEASE(motion->space->allocator, &motion->courses);
     WITS_RELEASE(motion->space->allocator, &motion->push_gaps);
     wits_contacts_release(&motion->contacts, motion->space->allocator);
     WITS_RELEASE(motion->space->allocator, &motion->push_bodies);
@@ -121,6 +126,8 @@ static void place(wits_motion *motion, uint32_t slot, wits_vector point) {
     if (!mover->driven) point = spot_for(motion, slot, point);
     if (wits_same(point, old)) return;
     wits_space_place(motion->space, slot, point);
+    if (!mover->driven || wits_distance(old, point) > 2 * motion->speed[slot] * motion->tick)
+        wits_note_surprise(motion, slot);
     if (mover->driven) return;
     wits_note_teleport(motion, slot);
     wits_end_manoeuvre(motion, slot);
@@ -163,9 +170,19 @@ static void set_driven(wits_motion *motion, uint32_t slot, bool driven) {
     motion->movers[slot].driven = driven;
 }
 
+/* Whether the new settings spoil the course of the body, or those of its neighbours. */
+static bool is_surprise(const wits_motion *motion, uint32_t slot, const wits_body *body) {
+    const wits_mover *mover = &motion->movers[slot];
+    return body->speed != mover->top_speed || body->avoid != mover->avoid ||
+           body->radius > motion->space->radius[slot] ||
+           body->solid != wits_space_is_solid(motion->space, slot) ||
+           (!body->driven && !wits_same(body->velocity, wits_velocity(motion, slot)));
+}
+
 static void apply_settings(wits_motion *motion, uint32_t slot, const wits_body *body) {
     WITS_ASSERT(motion->movers[slot].present);
     wits_mover *mover = &motion->movers[slot];
+    if (is_surprise(motion, slot, body)) wits_note_surprise(motion, slot);
     mover->turn_rate = body->turn_rate;
     mover->acceleration = body->acceleration;
     motion->turn[slot] = wits_least(body->turn_rate * motion->tick, (float)WITS_PI);
@@ -203,6 +220,8 @@ bool wits_motion_add(wits_motion *motion, uint32_t slot, const wits_body *body) 
     wits_reset_goal(motion, slot);
     if (slot < motion->traffic.reviews.capacity)
         motion->traffic.reviews.items[slot] = (wits_review){0};
+    wits_end_course(motion, slot);
+    wits_note_surprise(motion, slot);
     wits_note_teleport(motion, slot);
     wits_revoke_leeway(motion, slot);
     wits_put_heading(motion, slot, wits_at_angle(body->heading));
@@ -223,6 +242,7 @@ void wits_motion_remove(wits_motion *motion, uint32_t slot) {
     wits_level_release_costs(motion->level, mover->costs);
     set_driven(motion, slot, false);
     *mover = (wits_mover){0};
+    wits_include(motion, WITS_SURPRISING, slot, false);
     wits_drop_path(motion, slot);
     wits_update_sets(motion, slot);
 }

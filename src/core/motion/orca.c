@@ -5,6 +5,7 @@
  * some bodies the right of way, steering_contacts.c keeps a crush moving and bounds its overlaps,
  * and give_way.c ends deadlocks. */
 #include "core/base/hash.h"
+#include "core/motion/courses.h"
 #include "core/motion/orca_cones.h"
 #include "core/motion/passes.h"
 #include "core/motion/precedence.h"
@@ -65,6 +66,7 @@ static void avoid(const wits_motion *motion, uint32_t slot, const wits_nearby_bo
         put_obstacle(motion, slot, &others[i], turns[i], &obstacles, kept);
         shares[kept++] = turns[i] == WITS_EQUAL ? 0.5F : 1;
     }
+    if (kept == 0) return;
     wits_orca_planes planes;
     wits_find_orca_planes(&obstacles, kept, &planes, motion->avx2);
     wits_vector velocity = wits_velocity(motion, slot);
@@ -114,36 +116,11 @@ static bool is_piled_up(const wits_nearby_body *others, uint32_t count) {
     return count > 1 && wits_gap(&others[1]) < -PILED_UP * others[1].touching;
 }
 
-static void list_contacts(const wits_motion *motion, uint32_t slot, const wits_nearby_body *others,
-                          const wits_precedence *turns, uint32_t count) {
-    if (!wits_has_room_for_contacts(motion)) return;
-    wits_steering_contacts *contacts = &motion->steering_contacts.items[slot];
-    contacts->ahead = contacts->behind = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        float closing = motion->speed[slot] + motion->speed[others[i].slot];
-        if (wits_gap(&others[i]) > closing * motion->tick) continue;
-        if (turns[i] == WITS_QUEUES || turns[i] == WITS_GIVES_WAY)
-            contacts->ahead |= 1 << contacts->count;
-        if (turns[i] == WITS_LEADS || turns[i] == WITS_GOES_FIRST)
-            contacts->behind |= 1 << contacts->count;
-        contacts->others[contacts->count++] = others[i].slot;
-    }
-}
-
-static wits_vector orca_velocity(const wits_motion *motion, uint32_t slot) {
+static wits_vector orca_velocity(const wits_motion *motion, uint32_t slot,
+                                 const wits_nearby_body *others, const wits_precedence *turns,
+                                 uint32_t count) {
     const wits_mover *mover = &motion->movers[slot];
-    float speed = wits_most(motion->speed[slot], wits_length(mover->desired));
-    if (speed < 1 / WITS_HUGE) return mover->desired;
-    bool solid = wits_space_is_solid(motion->space, slot); /* early, as it misses the cache */
-    wits_nearby_body others[WITS_MOST_NEARBY];
-    uint32_t count = wits_find_threats(motion, slot, mover->frustration >= WITS_NOTICED, others);
     if (count == 0) return mover->desired;
-    if (is_piled_up(others, count))
-        return wits_shorten(wits_push_among(motion, slot, others, count), speed);
-
-    wits_precedence turns[WITS_MOST_NEARBY] = {WITS_ALONE};
-    if (solid) wits_find_precedence(motion, slot, others, count, turns);
-    list_contacts(motion, slot, others, turns, count);
     wits_constraints constraints;
     wits_constrain_to_level(motion, slot, &constraints);
     avoid(motion, slot, others, turns, count, &constraints);
@@ -152,9 +129,26 @@ static wits_vector orca_velocity(const wits_motion *motion, uint32_t slot) {
     return wits_same(velocity, mover->intended) ? mover->desired : velocity;
 }
 
+static wits_vector look_round(wits_motion *motion, uint32_t slot) {
+    const wits_mover *mover = &motion->movers[slot];
+    float speed = wits_most(motion->speed[slot], wits_length(mover->desired));
+    if (speed < 1 / WITS_HUGE) return mover->desired;
+    bool solid = wits_space_is_solid(motion->space, slot); /* early, as it misses the cache */
+    wits_threats threats;
+    wits_find_threats(motion, slot, mover->frustration >= WITS_NOTICED, &threats);
+    const wits_nearby_body *others = threats.bodies;
+    if (is_piled_up(others, threats.count))
+        return wits_shorten(wits_push_among(motion, slot, others, threats.count), speed);
+
+    wits_precedence turns[WITS_MOST_NEARBY] = {WITS_ALONE};
+    if (solid) wits_find_precedence(motion, slot, others, threats.count, turns);
+    wits_list_contacts(motion, slot, others, turns, threats.count);
+    wits_vector velocity = orca_velocity(motion, slot, others, turns, threats.count);
+    wits_set_course(motion, slot, velocity, &threats);
+    return velocity;
+}
+
 void wits_steer(wits_motion *motion, uint32_t slot) {
-    wits_vector velocity = orca_velocity(motion, slot);
-    if (wits_has_room_for_contacts(motion) && motion->steering_contacts.items[slot].count > 0)
-        motion->steering_contacts.items[slot].velocity = velocity;
-    else motion->movers[slot].chosen = wits_turn_to_velocity(motion, slot, velocity);
+    wits_end_course(motion, slot);
+    wits_propose_velocity(motion, slot, look_round(motion, slot));
 }

@@ -46,24 +46,28 @@ wits_vector wits_turn_to_velocity(wits_motion *motion, uint32_t slot, wits_vecto
 /* Moves the body at its chosen velocity and notes its progress. Returns the squared distance. */
 float wits_integrate(wits_motion *motion, uint32_t slot);
 
-/* Those of a block that avoid others, and are left to take the full step that they chose. */
-uint64_t wits_find_unhindered(const wits_motion *motion, uint32_t block);
-/* Notes the progress of those of them that the vector pass has moved. */
-void wits_note_full_steps(wits_motion *motion, uint32_t block, uint64_t moved);
+/* The same, but quicker, for those of a block that avoid others and are far from their goals and
+ * from walls. Returns them, and raises `*farthest` to the longest squared step. */
+uint64_t wits_take_plain_steps(wits_motion *motion, uint32_t block, float *farthest);
 
-/* Moves a block's WITS_DIRECT bodies and the `unhindered` by a full step, and raises `*farthest` to
- * the longest squared step. Returns those left where they were, since the step would reach their
- * goal or a bound, or is more than their leeway. */
-uint64_t wits_integrate_direct(wits_motion *motion, uint32_t block, uint64_t unhindered,
-                               float *farthest);
+/* Moves a block's WITS_DIRECT bodies by a full step, and raises `*farthest` likewise. Returns those
+ * left where they were, since the step would reach their goal or a bound, or is more than their
+ * leeway. */
+uint64_t wits_integrate_direct(wits_motion *motion, uint32_t block, float *farthest);
 
-/* The directions from a block's bodies to their goals. */
+/* What a block's bodies would do, were nobody in the way. */
 typedef struct wits_aims {
-    float x[WITS_BLOCK], y[WITS_BLOCK];
+    float heading_x[WITS_BLOCK], heading_y[WITS_BLOCK];
+    /* The rest are only for those with limits. */
+    float intended_x[WITS_BLOCK], intended_y[WITS_BLOCK];
+    float desired_x[WITS_BLOCK], desired_y[WITS_BLOCK];
 } wits_aims;
 
-/* Aims all as the vector pass would, and returns those that are more than a step from arriving. */
+/* These aim all as the vector pass would, and return those that cannot arrive in this tick. The
+ * first takes them to have no limits. */
 uint64_t wits_aim_block(const wits_motion *motion, uint32_t block, wits_aims *aims);
+uint64_t wits_aim_block_within_limits(const wits_motion *motion, uint32_t block, uint64_t jostled,
+                                      wits_aims *aims);
 
 /* Rounding must not cost a tick: a goal this many steps away is reached in one. */
 #define WITS_LAST_STEP 1.001F

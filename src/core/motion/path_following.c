@@ -310,6 +310,10 @@ static void near_last_point(wits_motion *motion, uint32_t slot, const wits_body_
 
 /* Moves on past the corners that are no longer needed. */
 static void advance_along(wits_motion *motion, uint32_t slot, bool recheck) {
+    /* Mostly there is nothing to decide, and reading the path would miss the cache. */
+    if (!recheck && (motion->movers[slot].goal_kind != WITS_GOAL_CORNER ||
+                     distance_to_goal(motion, slot) > vicinity(motion, slot)))
+        return;
     for (wits_body_path *path; (path = path_of(motion, slot)); recheck = true) {
         if (path->next + 1 == path->count) {
             near_last_point(motion, slot, path, recheck);
@@ -358,7 +362,7 @@ static void grant_leeway(wits_motion *motion, uint32_t slot) {
     const wits_mover *mover = &motion->movers[slot];
     if (mover->goal_kind == WITS_GOAL_TARGET) {
         if (!mover->task.target.agent.id) wits_check_leg(motion, slot, INFINITY);
-        else if (!wits_has_limits(mover)) wits_seek_leeway(motion, slot);
+        else if (!wits_has_limits(mover)) wits_seek_leeway(motion, slot, false);
         return;
     }
     float most = distance_out_of_reach(motion, slot), distance = distance_to_goal(motion, slot);
@@ -379,11 +383,22 @@ static bool has_goal(const wits_mover *mover) {
     return mover->goal_kind != WITS_GOAL_PENDING && mover->goal_kind != WITS_GOAL_UNREACHABLE;
 }
 
+static bool is_due_for_recheck(const wits_motion *motion, uint32_t slot) {
+    return (motion->ticks + motion->space->id[slot]) % TICKS_BETWEEN_RECHECKS == 0;
+}
+
+void wits_fetch_paths(const wits_motion *motion, uint64_t members, uint32_t block) {
+    while (members) {
+        uint32_t slot = wits_take_slot(&members, block);
+        const void *wanted[] = {motion, motion->movers[slot].path}; /* branch-free */
+        __builtin_prefetch(wanted[is_due_for_recheck(motion, slot)]);
+    }
+}
+
 void wits_follow_path(wits_motion *motion, uint32_t slot) {
     wits_mover *mover = &motion->movers[slot];
     if (!has_goal(mover) || (mover->crossing && !has_crossed(motion, slot))) return;
-    bool is_due = (motion->ticks + motion->space->id[slot]) % TICKS_BETWEEN_RECHECKS == 0;
-    bool recheck = is_due || mover->unchecked;
+    bool recheck = is_due_for_recheck(motion, slot) || mover->unchecked;
     mover->unchecked = false;
     if (mover->goal_kind != WITS_GOAL_TARGET && distance_out_of_reach(motion, slot) <= 0)
         wits_try_final_approach(motion, slot, 0);

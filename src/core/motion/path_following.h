@@ -9,6 +9,8 @@
 
 /* Brings the body's goal up to date with where it is on its path. */
 void wits_follow_path(wits_motion *motion, uint32_t slot);
+/* Has the processor start loading the paths that it will read for those members of a block. */
+void wits_fetch_paths(const wits_motion *motion, uint64_t members, uint32_t block);
 /* Has the body start on the path that it holds, at its `next` point. */
 void wits_start_path(wits_motion *motion, uint32_t slot);
 /* Has it head for its target itself, or for a spot that stands in for it. */

@@ -402,6 +402,7 @@ static void run_stage(wits_motion *motion, int stage, int64_t reserve) {
         uint64_t left = members_of(motion, stage, block);
         if (block + 1 < motion->blocks)
             fetch_bodies(motion, members_of(motion, stage, block + 1), block + 1);
+        if (stage == FOLLOWING) wits_fetch_paths(motion, left, block);
         if (i == 0) left &= not_yet;
         if (i == motion->blocks) left &= ~not_yet;
         while (left) {

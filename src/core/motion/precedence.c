@@ -95,7 +95,5 @@ static wits_precedence precedence_of(const wits_motion *motion, uint32_t slot,
 
 void wits_find_precedence(const wits_motion *motion, uint32_t slot, const wits_nearby_body *others,
                           uint32_t count, wits_precedence *turns) {
-    for (uint32_t i = 0; i < count; i++)
-        __builtin_prefetch(&motion->movers[others[i].slot].intended);
     for (uint32_t i = 0; i < count; i++) turns[i] = precedence_of(motion, slot, &others[i]);
 }

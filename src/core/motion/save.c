@@ -179,7 +179,7 @@ static bool has_agreeing_sets(const wits_motion *motion, uint32_t slot) {
     bool carried = mover->crossing && !mover->driven;
     int passes = is_in[WITS_DIRECT] + is_in[WITS_SCALAR] + is_in[WITS_CROSSING];
     return passes <= !mover->frozen && is_in[WITS_CROSSING] == (carried && !mover->frozen) &&
-           (is_in[WITS_DIRECT] || !is_in[WITS_LIMITED]) &&
+           (is_in[WITS_DIRECT] || is_in[WITS_AVOIDING] || !is_in[WITS_LIMITED]) &&
            (is_in[WITS_SCALAR] || !(is_in[WITS_AVOIDING] || is_in[WITS_FLOCKING])) &&
            is_in[WITS_AVOIDING] == (is_in[WITS_PUSHING] || is_in[WITS_STEERING]);
 }

@@ -1,6 +1,7 @@
 /* Saves all else that motion carries from one tick to the next, so that a loaded world goes on
  * exactly as the saved one does. Only this release reads it, so its layout may change freely. */
 #include "core/base/hash.h"
+#include "core/motion/courses.h"
 #include "core/motion/manoeuvres.h"
 #include "core/motion/orders.h"
 #include "core/motion/path_planner.h"
@@ -156,6 +157,24 @@ static void transfer_sweep(wits_archive *archive, wits_motion *motion, uint32_t 
     drive->after_senses = wits_archive_bool(archive, drive->after_senses);
 }
 
+static void transfer_course(wits_archive *archive, wits_motion *motion, uint32_t slot) {
+    bool holds =
+        slot < motion->courses.capacity && motion->courses.items[slot].until > motion->ticks;
+    if (!wits_archive_bool(archive, holds) ||
+        !wits_archive_check_memory(
+            archive, WITS_RESERVE(motion->space->allocator, &motion->courses, slot + 1)))
+        return;
+    wits_course *course = &motion->courses.items[slot];
+    course->intended = near(archive, course->intended, motion->movers[slot].intended);
+    course->velocity = near(archive, course->velocity, course->intended);
+    course->until = motion->ticks + wits_archive_uint(archive, course->until - motion->ticks,
+                                                      motion->ticks_between_looks);
+    course->close_count =
+        (uint32_t)wits_archive_uint(archive, course->close_count, WITS_MOST_CLOSE);
+    for (uint32_t *other = course->close; other < course->close + course->close_count; other++)
+        *other = (uint32_t)wits_archive_uint(archive, *other, archive->slot_count - 1);
+}
+
 /* Giving way ----------------------------------------------------------------------------------- */
 
 static void transfer_priority(wits_archive *archive, wits_priority *priority) {
@@ -234,8 +253,8 @@ static void transfer_review(wits_archive *archive, wits_motion *motion, uint32_t
 static bool may_be_in(const wits_motion *motion, wits_set set, uint32_t slot) {
     const wits_mover *mover = &motion->movers[slot];
     switch (set) {
-    case WITS_DIRECT:
-    case WITS_LIMITED: return wits_has_destination(&mover->task) && !mover->avoid && !mover->driven;
+    case WITS_LIMITED: return wits_has_limits(mover);
+    case WITS_DIRECT: return wits_has_destination(&mover->task) && !mover->avoid && !mover->driven;
     case WITS_TRACKING: return wits_target_agent(&mover->task).id != 0;
     case WITS_ON_PATH:
     case WITS_TO_PLAN:
@@ -275,6 +294,7 @@ static void transfer_mover(progress *self, uint32_t slot) {
     transfer_path(self, mover);
     transfer_detour(archive, motion, slot);
     transfer_sweep(archive, motion, slot);
+    transfer_course(archive, motion, slot);
     transfer_manoeuvre_record(archive, motion, slot);
     transfer_review(archive, motion, slot);
     transfer_sets(archive, motion, slot);
@@ -408,6 +428,7 @@ void wits_motion_forget_progress(wits_motion *motion, bool wanted_sweeps) {
     *sweeps = (wits_sweeps){wanted_sweeps, .start_x = sweeps->start_x, .start_y = sweeps->start_y};
     sweeps->start_x.count = 0;
     WITS_RELEASE(motion->space->allocator, &motion->traffic.reviews);
+    WITS_RELEASE(motion->space->allocator, &motion->courses);
     motion->traffic.budget = 0;
     memset(motion->planner->turns, 0, sizeof motion->planner->turns);
     motion->blocks = 0;

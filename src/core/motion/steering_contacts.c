@@ -10,14 +10,14 @@
 #include "core/motion/steering_contacts.h"
 
 #include "core/base/inline.h"
+#include "core/motion/courses.h"
 #include "core/motion/leeway.h"
 #include "core/motion/passes.h"
 #include "core/motion/ways.h"
 
 /* Overlaps, as shares of the distance at which two bodies touch. */
 #define IGNORED_OVERLAP 0.05F /* by the first pass */
-#define MOST_OVERLAP 0.095F
-#define WEDGED 0.2F /* only momentum leads this deep */
+#define WEDGED 0.2F           /* only momentum leads this deep */
 
 #define LEADERS_SHARE 0.2F /* of what it takes to keep two bodies apart */
 #define RECOVERY 1.2F      /* by which a sweep multiplies the speed of an eager body */
@@ -116,7 +116,7 @@ void wits_constrain_to_level(const wits_motion *motion, uint32_t slot,
     constraints->hard = constraints->count;
 }
 
-/* Moving steps apart --------------------------------------------------------------------------- */
+/* Contacts ------------------------------------------------------------------------------------- */
 
 static wits_steering_contacts *contacts_of(const wits_motion *motion, uint32_t slot) {
     return &motion->steering_contacts.items[slot];
@@ -125,6 +125,34 @@ static wits_steering_contacts *contacts_of(const wits_motion *motion, uint32_t s
 static bool is_undecided(const wits_motion *motion, uint32_t slot) {
     return contacts_of(motion, slot)->count > 0;
 }
+
+static bool has_room_for_contacts(const wits_motion *motion) {
+    return motion->steering_contacts.capacity >= motion->blocks * WITS_BLOCK;
+}
+
+void wits_list_contacts(wits_motion *motion, uint32_t slot, const wits_nearby_body *others,
+                        const wits_precedence *turns, uint32_t count) {
+    if (!has_room_for_contacts(motion)) return;
+    wits_steering_contacts *contacts = contacts_of(motion, slot);
+    contacts->ahead = contacts->behind = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        float closing = motion->speed[slot] + motion->speed[others[i].slot];
+        if (wits_gap(&others[i]) > closing * motion->tick) continue;
+        if (turns[i] == WITS_QUEUES || turns[i] == WITS_GIVES_WAY)
+            contacts->ahead |= 1 << contacts->count;
+        if (turns[i] == WITS_LEADS || turns[i] == WITS_GOES_FIRST)
+            contacts->behind |= 1 << contacts->count;
+        contacts->others[contacts->count++] = others[i].slot;
+    }
+}
+
+void wits_propose_velocity(wits_motion *motion, uint32_t slot, wits_vector velocity) {
+    if (has_room_for_contacts(motion) && is_undecided(motion, slot))
+        contacts_of(motion, slot)->velocity = velocity, contacts_of(motion, slot)->settled = false;
+    else motion->movers[slot].chosen = wits_turn_to_velocity(motion, slot, velocity);
+}
+
+/* Moving steps apart --------------------------------------------------------------------------- */
 
 static wits_vector expected_velocity(const wits_motion *motion, uint32_t slot) {
     if (is_undecided(motion, slot)) return contacts_of(motion, slot)->velocity;
@@ -150,6 +178,14 @@ static float share_of(const wits_motion *motion, uint32_t slot, uint32_t contact
     return contacts->behind >> contact & 1 ? share_as_leader(motion, slot) : 0.5F;
 }
 
+static void unsettle(wits_motion *motion, uint32_t slot) {
+    wits_steering_contacts *contacts = contacts_of(motion, slot);
+    contacts->settled = false;
+    for (uint32_t i = 0; i < contacts->count; i++)
+        contacts_of(motion, contacts->others[i])->settled = false;
+    wits_end_course(motion, slot);
+}
+
 static void separate(wits_motion *motion, uint32_t slot) {
     wits_steering_contacts *contacts = contacts_of(motion, slot);
     wits_vector velocity = contacts->velocity;
@@ -166,13 +202,17 @@ static void separate(wits_motion *motion, uint32_t slot) {
         if (share == 1) continue;
         wits_steering_contacts *theirs = contacts_of(motion, other.slot);
         theirs->velocity = wits_add_scaled(theirs->velocity, limit.normal, lack * (share - 1));
+        unsettle(motion, other.slot);
     }
     /* Corrections only ever slow a body, so one that is held up puts some of its speed back. */
     if (wits_is_eager(motion, slot) && wits_dot(velocity, motion->movers[slot].intended) > 0)
         velocity = wits_scale(velocity, RECOVERY);
     wits_constraints constraints;
     wits_constrain_to_level(motion, slot, &constraints);
-    contacts->velocity = wits_constraints_solve(&constraints, velocity);
+    velocity = wits_constraints_solve(&constraints, velocity);
+    contacts->settled = true;
+    if (!wits_same(velocity, contacts->velocity)) unsettle(motion, slot);
+    contacts->velocity = velocity;
 }
 
 /* Committing to steps -------------------------------------------------------------------------- */
@@ -180,7 +220,7 @@ static void separate(wits_motion *motion, uint32_t slot) {
 /* Standing still is always allowed, since whoever has committed already counted on that. */
 static wits_constraint keep_clear_of(const wits_motion *motion, const wits_nearby_body *other,
                                      wits_vector velocity) {
-    obstacle disc = obstacle_of(other, MOST_OVERLAP);
+    obstacle disc = obstacle_of(other, WITS_MOST_OVERLAP);
     wits_vector theirs = is_undecided(motion, other->slot) ? (wits_vector){0}
                                                            : expected_velocity(motion, other->slot);
     wits_constraint limit = tangent_for(disc, wits_subtract(velocity, theirs), motion->tick);
@@ -212,7 +252,7 @@ static bool has_to_wait_for(const wits_motion *motion, uint32_t slot, uint32_t c
     const wits_steering_contacts *contacts = contacts_of(motion, slot);
     if (!is_undecided(motion, contacts->others[contact])) return false;
     wits_nearby_body other = wits_describe_nearby(motion->space, slot, contacts->others[contact]);
-    obstacle disc = obstacle_of(&other, MOST_OVERLAP);
+    obstacle disc = obstacle_of(&other, WITS_MOST_OVERLAP);
     if (-wits_dot(contacts->velocity, disc.away) * motion->tick <= disc.distance - disc.radius)
         return false;
     return (contacts->ahead >> contact & 1) ||
@@ -239,7 +279,7 @@ bool wits_prepare_steering(wits_motion *motion) {
 static uint32_t link_undecided(wits_motion *motion) {
     uint32_t first = WITS_NO_SLOT, *link = &first;
     for (uint32_t block = 0; block < motion->blocks; block++)
-        for (uint64_t left = motion->sets[WITS_STEERING][block]; left;) {
+        for (uint64_t left = motion->sets[WITS_LOOKING][block]; left;) {
             uint32_t slot = wits_take_slot(&left, block);
             if (is_undecided(motion, slot)) *link = slot, link = &contacts_of(motion, slot)->next;
         }
@@ -251,7 +291,7 @@ void wits_resolve_steering_contacts(wits_motion *motion) {
     uint32_t first = link_undecided(motion);
     for (int sweep = 0; sweep < SWEEPS; sweep++)
         for (uint32_t slot = first; slot != WITS_NO_SLOT; slot = contacts_of(motion, slot)->next)
-            separate(motion, slot);
+            if (!contacts_of(motion, slot)->settled) separate(motion, slot);
     for (uint32_t slot = first; slot != WITS_NO_SLOT; slot = contacts_of(motion, slot)->next)
         commit(motion, slot, 0);
 }

@@ -1,5 +1,6 @@
 /* One tick: the passes, and the bodies that each is run on. */
 #include "core/base/inline.h"
+#include "core/motion/courses.h"
 #include "core/motion/crossing.h"
 #include "core/motion/orders.h"
 #include "core/motion/passes.h"
@@ -11,7 +12,7 @@
 /* Below so many bodies, a pass is over before another thread has woken. */
 enum { DIRECT_FOR_THREADS = 32768, SCALAR_FOR_THREADS = 2048, QUERIES_FOR_THREADS = 256 };
 
-enum { BATCH_BLOCKS = 16, PUSHING_PLACES = 256, STEERING_PLACES = 64, PLACES_AHEAD = 4 };
+enum { BATCH_BLOCKS = 16, PUSHING_PLACES = 256, STEERING_PLACES = 128, PLACES_AHEAD = 4 };
 
 typedef struct step {
     wits_motion *motion;
@@ -78,8 +79,11 @@ static void prepare_flocks(wits_motion *motion) {
 static void desired_velocity_job(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     wits_motion *motion = ((step *)context)->motion;
-    for (uint32_t block = begin; block < end; block++)
+    for (uint32_t block = begin; block < end; block++) {
         wits_choose_desired_velocities(motion, block);
+        motion->sets[WITS_LOOKING][block] = motion->sets[WITS_STEERING][block];
+        if (motion->sets[WITS_LOOKING][block]) wits_hold_courses(motion, block);
+    }
 }
 
 static void push_job(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
@@ -104,7 +108,7 @@ static void steer_by_slot_job(void *context, uint32_t begin, uint32_t end, uint3
     (void)worker;
     wits_motion *motion = ((step *)context)->motion;
     for (uint32_t block = begin; block < end; block++)
-        for (uint64_t left = motion->sets[WITS_STEERING][block]; left;)
+        for (uint64_t left = motion->sets[WITS_LOOKING][block]; left;)
             wits_steer(motion, wits_take_slot(&left, block));
 }
 
@@ -123,10 +127,12 @@ WITS_ALWAYS_INLINE void prefetch_body(const wits_motion *motion, uint32_t slot) 
                            &motion->velocity_y[slot],
                            &motion->goal_x[slot],
                            &motion->goal_y[slot],
+                           &space->id[slot],
                            &motion->contacts.places.items[slot],
                            &motion->search_gaps.items[slot]};
 #pragma GCC unroll 16
     for (size_t i = 0; i < WITS_COUNT(parts); i++) __builtin_prefetch(parts[i]);
+    if (slot < motion->courses.capacity) __builtin_prefetch(&motion->courses.items[slot].until);
     if (slot < motion->steering_contacts.capacity)
         __builtin_prefetch(&motion->steering_contacts.items[slot].count);
 }
@@ -136,10 +142,16 @@ static void steer_by_place_job(void *context, uint32_t begin, uint32_t end, uint
     (void)worker;
     wits_motion *motion = ((step *)context)->motion;
     const uint32_t *slots = motion->contacts.slots.items;
-    for (uint32_t place = begin; place < end; place++) {
-        uint32_t slot = slots[place];
-        if (place + PLACES_AHEAD < end) prefetch_body(motion, slots[place + PLACES_AHEAD]);
-        if (wits_is_in(motion, WITS_STEERING, slot)) wits_steer(motion, slot);
+    while (begin < end) {
+        uint32_t looking[STEERING_PLACES] = {0}, count = 0;
+        for (; begin < end && count < STEERING_PLACES; begin++) {
+            looking[count] = slots[begin];
+            count += wits_is_in(motion, WITS_LOOKING, slots[begin]);
+        }
+        for (uint32_t i = 0; i < count; i++) {
+            if (i + PLACES_AHEAD < count) prefetch_body(motion, looking[i + PLACES_AHEAD]);
+            wits_steer(motion, looking[i]);
+        }
     }
 }
 
@@ -156,13 +168,11 @@ static uint64_t move_block(wits_motion *motion, uint32_t block, float *farthest)
     uint64_t scalar = motion->sets[WITS_SCALAR][block];
     for (uint64_t left = scalar & ~motion->sets[WITS_AVOIDING][block]; left;)
         fetch_route(motion, wits_take_slot(&left, block));
-    uint64_t unhindered = scalar ? wits_find_unhindered(motion, block) : 0;
-    uint64_t halted = wits_integrate_direct(motion, block, unhindered, farthest);
-    uint64_t moved = unhindered & ~halted;
-    if (moved) wits_note_full_steps(motion, block, moved);
+    uint64_t halted = wits_integrate_direct(motion, block, farthest);
+    uint64_t moved = scalar ? wits_take_plain_steps(motion, block, farthest) : 0;
     for (uint64_t left = scalar & ~moved; left;)
         *farthest = wits_most(*farthest, wits_integrate(motion, wits_take_slot(&left, block)));
-    return halted & ~unhindered;
+    return halted;
 }
 
 /* Returns the longest squared step in a batch of blocks. */
@@ -212,7 +222,7 @@ static void steer(step *shared, bool many) {
 static void avoid(step *shared) {
     wits_motion *motion = shared->motion;
     uint32_t pushers = wits_count_members(motion, WITS_PUSHING);
-    uint32_t steerers = wits_count_members(motion, WITS_STEERING);
+    uint32_t steerers = wits_count_members(motion, WITS_LOOKING);
     shared->has_grid = pushers > 0 && wits_prepare_pushing(motion);
     if (shared->has_grid) {
         run_over(shared, push_job, motion->contacts.count, pushers >= SCALAR_FOR_THREADS,
@@ -234,6 +244,7 @@ void wits_motion_plan(wits_motion *motion) {
 float wits_motion_step(wits_motion *motion) {
     step shared = {.motion = motion};
     wits_review_traffic(motion);
+    wits_prepare_courses(motion);
 
     bool many_scalar = wits_count_members(motion, WITS_SCALAR) >= SCALAR_FOR_THREADS;
     bool many_flock = wits_count_members(motion, WITS_FLOCKING) >= QUERIES_FOR_THREADS;

@@ -1,6 +1,7 @@
 #include "core/motion/threats.h"
 
 #include "core/motion/leeway.h"
+#include "core/motion/passes.h"
 #include "core/motion/simd.h"
 
 #define CLOSE_SECONDS 0.2F /* a body this far off, at full speed, is heeded whatever its course */
@@ -25,14 +26,12 @@ typedef struct candidates {
     uint32_t count, places[WITS_CONTACT_ROOM];
 } candidates;
 
-static wits_seen_body pack(const wits_motion *motion, uint32_t slot) {
+static inline void pack(const wits_motion *motion, uint32_t slot, wits_seen_body *body) {
     const wits_space *space = motion->space;
-    return (wits_seen_body){.position = wits_space_position(space, slot),
-                            .velocity = wits_seen_velocity(motion, slot),
-                            .radius = space->radius[slot],
-                            .speed = motion->speed[slot],
-                            .id = space->id[slot],
-                            .slot = slot};
+    body->position = wits_space_position(space, slot);
+    body->velocity = wits_seen_velocity(motion, slot);
+    body->radius = space->radius[slot], body->speed = motion->speed[slot];
+    body->id = space->id[slot], body->slot = slot;
 }
 
 static float speed_of(const wits_motion *motion, uint32_t slot) {
@@ -56,7 +55,7 @@ bool wits_prepare_threats(wits_motion *motion) {
     if (!WITS_RESERVE(space->allocator, &motion->search_gaps, space->capacity)) return false;
     wits_usual_reach usual = {0};
     for (uint32_t block = 0; block < motion->blocks; block++)
-        for (uint64_t left = motion->sets[WITS_STEERING][block]; left;) {
+        for (uint64_t left = motion->sets[WITS_LOOKING][block]; left;) {
             uint32_t slot = wits_take_slot(&left, block);
             float gap = first_gap(motion, slot, widest_gap(motion, motion->speed[slot]));
             wits_note_reach(&usual, space->radius[slot] + gap);
@@ -69,7 +68,7 @@ bool wits_prepare_threats(wits_motion *motion) {
         !WITS_RESERVE(space->allocator, &motion->seen_bodies, grid->count))
         return false;
     for (uint32_t i = 0; i < count; i++)
-        motion->seen_bodies.items[grid->places.items[everyone[i]]] = pack(motion, everyone[i]);
+        pack(motion, everyone[i], &motion->seen_bodies.items[grid->places.items[everyone[i]]]);
     motion->seen_bodies.count = count;
     return true;
 }
@@ -102,7 +101,7 @@ static void list_from_index(const wits_motion *motion, uint32_t slot, float wide
     near->bodies = bodies;
     near->count = wits_find_nearest_rims(motion->space, slot, widest, found);
     for (uint32_t i = 0; i < near->count; i++)
-        near->places[i] = i, bodies[i] = pack(motion, found[i].slot);
+        near->places[i] = i, pack(motion, found[i].slot, &bodies[i]);
     if (motion->seen_bodies.count > 0 && near->count == WITS_MOST_NEARBY)
         motion->search_gaps.items[slot] =
             wits_most(wits_gap(&found[near->count - 1]), widest / 1024);
@@ -183,42 +182,54 @@ static bool is_in_view(const wits_motion *motion, uint32_t slot, const wits_near
            !wits_is_walled_off(motion, slot, other->slot);
 }
 
-WITS_ALWAYS_INLINE uint32_t sift(const wits_motion *motion, uint32_t slot, float speed, bool all,
-                                 const candidates *near, wits_nearby_body *found) {
+WITS_ALWAYS_INLINE void note_threat(const wits_motion *motion, uint32_t slot, float speed,
+                                    const wits_seen_body *seen, wits_threats *found) {
+    wits_nearby_body *other = &found->bodies[found->count];
+    *other = wits_describe_nearby(motion->space, slot, seen->slot);
+    float closing = speed + wits_most(seen->speed, sqrtf(wits_dot(seen->velocity, seen->velocity)));
+    float seconds = wits_gap(other) / closing;
+    if (!motion->walls || is_in_view(motion, slot, other)) found->seconds[found->count++] = seconds;
+    else found->hidden_seconds = wits_least(found->hidden_seconds, seconds);
+}
+
+WITS_ALWAYS_INLINE void sift(const wits_motion *motion, uint32_t slot, float speed, bool all,
+                             const candidates *near, wits_threats *found) {
     measures each;
     uint64_t threats = measure(motion, slot, speed, near, &each), ranks = 0;
     if (all) threats = UINT64_MAX >> (64 - near->count);
-    uint32_t by_rank[WITS_MOST_CONTACTS], count = 0;
+    uint32_t by_rank[WITS_MOST_CONTACTS];
     for (; threats; threats &= threats - 1) {
         uint32_t candidate = (uint32_t)__builtin_ctzll(threats), rank = rank_of(&each, candidate);
-        by_rank[rank] = near->bodies[near->places[candidate]].slot;
+        by_rank[rank] = near->places[candidate];
+        /* Precedence is about to read all of its record. */
+        wits_fetch_mover(motion, near->bodies[near->places[candidate]].slot);
         ranks |= (uint64_t)1 << rank;
     }
-    for (ranks &= (1U << WITS_MOST_NEARBY) - 1; ranks; ranks &= ranks - 1) {
-        found[count] = wits_describe_nearby(motion->space, slot, by_rank[__builtin_ctzll(ranks)]);
-        count += !motion->walls || is_in_view(motion, slot, &found[count]);
-    }
-    return count;
+    for (ranks &= (1U << WITS_MOST_NEARBY) - 1; ranks; ranks &= ranks - 1)
+        note_threat(motion, slot, speed, &near->bodies[by_rank[__builtin_ctzll(ranks)]], found);
 }
 
 #if WITS_X86
-WITS_AVX2 static uint32_t sift_wide(const wits_motion *motion, uint32_t slot, float speed, bool all,
-                                    const candidates *near, wits_nearby_body *found) {
-    return sift(motion, slot, speed, all, near, found);
+WITS_AVX2 static void sift_wide(const wits_motion *motion, uint32_t slot, float speed, bool all,
+                                const candidates *near, wits_threats *found) {
+    sift(motion, slot, speed, all, near, found);
 }
 #endif
 
-uint32_t wits_find_threats(const wits_motion *motion, uint32_t slot, bool all,
-                           wits_nearby_body found[WITS_MOST_NEARBY]) {
+void wits_find_threats(const wits_motion *motion, uint32_t slot, bool all, wits_threats *found) {
     float speed = speed_of(motion, slot), widest = widest_gap(motion, speed);
     wits_seen_body bodies[WITS_MOST_NEARBY];
     candidates near;
+    found->count = 0, found->hidden_seconds = INFINITY;
     if (!list_from_grid(motion, slot, widest, &near))
         list_from_index(motion, slot, widest, bodies, &near);
-    if (near.count == 0) return 0;
+    if (near.count == 0) return;
     memset(near.places + near.count, 0, LANES * sizeof *near.places); /* for the spare lanes */
 #if WITS_X86
-    if (motion->avx2) return sift_wide(motion, slot, speed, all, &near, found);
+    if (motion->avx2) {
+        sift_wide(motion, slot, speed, all, &near, found);
+        return;
+    }
 #endif
-    return sift(motion, slot, speed, all, &near, found);
+    sift(motion, slot, speed, all, &near, found);
 }

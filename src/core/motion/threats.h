@@ -17,9 +17,15 @@ typedef struct wits_seen_body {
 /* Sorts bodies into the grid. False if few steer or there is no memory: the index then serves. */
 bool wits_prepare_threats(wits_motion *motion);
 
+typedef struct wits_threats {
+    wits_nearby_body bodies[WITS_MOST_NEARBY];
+    float seconds[WITS_MOST_NEARBY]; /* before each could touch the body, at the soonest */
+    uint32_t count;
+    float hidden_seconds; /* the least of those, for any that walls hide */
+} wits_threats;
+
 /* Those of wits_find_nearby that are close, or nearly on a course to meet the body within the
  * horizon. With `all`, it leaves none out. */
-uint32_t wits_find_threats(const wits_motion *motion, uint32_t slot, bool all,
-                           wits_nearby_body found[WITS_MOST_NEARBY]);
+void wits_find_threats(const wits_motion *motion, uint32_t slot, bool all, wits_threats *found);
 
 #endif

@@ -24,7 +24,8 @@ static void update_sets(wits_motion *motion, uint32_t slot, bool may_rest) {
     bool direct = active && can_go_direct(motion, slot);
     bool scalar = active && !direct && !(may_rest && can_rest(motion, slot));
     wits_include(motion, WITS_DIRECT, slot, direct);
-    wits_include(motion, WITS_LIMITED, slot, direct && wits_has_limits(mover));
+    wits_include(motion, WITS_LIMITED, slot,
+                 (direct || (scalar && mover->avoid != WITS_AVOID_NONE)) && wits_has_limits(mover));
     wits_include(motion, WITS_SCALAR, slot, scalar);
     wits_include(motion, WITS_TRACKING, slot, active && wits_target_agent(&mover->task).id != 0);
     wits_include(motion, WITS_ON_PATH, slot, on_path);

@@ -15,7 +15,8 @@ enum {
     /* Beyond these, looking for loners does not pay. */
     MOST_LINES_ASIDE = 4,
     LONGEST_RUN = 32,
-    BODIES_PER_OUTSIDER = 8
+    BODIES_PER_OUTSIDER = 8,
+    MOST_SKIPPED = 4 /* groups of eight */
 };
 
 bool wits_unmark_loners_near(const wits_contacts *contacts, uint32_t place, float gap,
@@ -68,9 +69,13 @@ WITS_AVX2 static inline __m256i find_loners(survey of, uint32_t first) {
 }
 
 WITS_AVX2 static void mark_in_grid(survey of, float *marks) {
-    for (uint32_t first = of.starts[0]; first + LANES <= of.starts[of.grid->cells]; first += LANES)
-        _mm256_storeu_ps(marks + first,
-                         _mm256_and_ps((__m256)find_loners(of, first), _mm256_set1_ps(WITS_LONER)));
+    uint32_t end = of.starts[of.grid->cells], misses = 0;
+    /* Where the crowd is dense it takes ever longer strides, as looking there does not pay. */
+    for (uint32_t first = of.starts[0]; first + LANES <= end; first += LANES * (1 + misses)) {
+        __m256 loners = (__m256)find_loners(of, first);
+        _mm256_storeu_ps(marks + first, _mm256_and_ps(loners, _mm256_set1_ps(WITS_LONER)));
+        misses = _mm256_movemask_ps(loners) ? 0 : misses + (misses < MOST_SKIPPED);
+    }
 }
 
 static uint32_t first_place(const wits_contacts *contacts, const wits_contact_grid *grid) {
