@@ -106,4 +106,20 @@ function list_merge.items(fields)
   return items
 end
 
+---Pairs the items that have the same signature in two versions of a list.
+---@param old table<any, integer|false> the position of each signature; false if it is not unique
+---@param new table<any, integer|false>
+---@return table<integer, integer|false> moves from old positions to new
+---@return table<integer, true> taken those new positions
+function list_merge.moves(old, new)
+  local moves, taken = {}, {}
+  for signature, from in next, old do
+    local to = from and new[signature]
+    if from and to then
+      moves[from], taken[to] = to, true
+    end
+  end
+  return moves, taken
+end
+
 return list_merge

@@ -2,6 +2,7 @@
 -- by following the same names from the same roots in both.
 local changes = require "wits.reload.changes"
 local handles = require "wits.handles"
+local list_merge = require "wits.reload.list_merge"
 local snapshots = require "wits.reload.snapshot"
 
 ---@class wits.reload.Replacements
@@ -95,14 +96,8 @@ end
 ---@return table<integer, integer|false> # old position -> new, or false for none
 function Pairing:align(old, new)
   if not IS_OBJECT[type(old[1])] or self:is_in_place(old, new) then return NO_MOVES end
-  local moves, taken = {}, {}
   local positions = self:positions(self.after, new)
-  for signature, from in next, self:positions(self.before, old) do
-    local to = from and positions[signature]
-    if from and to then
-      moves[from], taken[to] = to, true
-    end
-  end
+  local moves, taken = list_merge.moves(self:positions(self.before, old), positions)
   for from in ipairs(old) do
     if not moves[from] and #old == #new then return NO_MOVES end
     moves[from] = moves[from] or not taken[from] and from

@@ -1,5 +1,6 @@
 -- The names that a save gives to objects of the scripts and the map, and how a later version of the
 -- scripts finds them again.
+local list_merge = require "wits.reload.list_merge"
 local shape = require "wits.save.shape"
 
 ---An entry in a save's list of externals. Its items are parents' numbers and steps by turns, where
@@ -73,13 +74,7 @@ end
 ---@param is_exact boolean whether a signature is an item's identity, which no edit changes
 ---@return table<integer, integer|false> # old position -> new, or false for none
 local function align(old, new, is_exact)
-  local moves, taken, positions = {}, {}, positions_of(new)
-  for signature, from in next, positions_of(old) do
-    local to = from and positions[signature]
-    if from and to then
-      moves[from], taken[to] = to, true
-    end
-  end
+  local moves, taken = list_merge.moves(positions_of(old), positions_of(new))
   for from in ipairs(old) do
     local stays = not taken[from] and (old[from] == new[from] or not is_exact)
     moves[from] = moves[from] or stays and from
