@@ -39,6 +39,13 @@ describe("the stealth scene", function()
     world:step()
   end
 
+  it("catches a thief who stands against a hedge", function()
+    local guard = stage "lawn"
+    player:set { x = 9.110520362854, y = 14.35000038147 }
+    guard:set { x = 8.4570894241333, y = 14.719030380249, heading = -0.5 }
+    wait_for(player, "caught", 2)
+  end)
+
   describe("a guard", function()
     it("walks the route that is drawn in the map", function()
       local guard = stage "hall"
