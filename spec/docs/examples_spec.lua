@@ -164,17 +164,15 @@ pages["growing-a-brain"] = function(page)
   end
 end
 
--- Which seeds meet the bug depends on the platform, so those outputs are not compared.
 local function finding_a_bug(page)
-  page:console(page:take "wits sweep", true)
-  page:console(page:take "wits run", true)
-  page.folder:write("buggy/turning_spec.lua", page:take("it(").text)
-  local fix = page:take("self.pursuer then").text
-  page.folder:edit("buggy/brain.lua", fix:gsub(", self.pursuer end", " end"), fix)
-  assert.equal(file.read "scripts/crowd/brain.lua", page.folder:read "buggy/brain.lua")
-  page:console(page:take "wits sweep", true)
-  link(page, "spec/crowd")
-  link(page, "spec/support")
+  assert.is_true(Reader.quotes(page:take "watchman", "scripts/patrol/main.lua"))
+  local fix = page:take("quarry:exists()").text
+  page.folder:edit("buggy/guard.lua", fix:gsub(" or ", " and "), fix)
+  assert.equal(file.read "scripts/patrol/guard.lua", page.folder:read "buggy/guard.lua")
+  local spec = page:take "it("
+  page.folder:write("buggy/giving_up_spec.lua", spec.text)
+  local output, status = page:start(spec, "wits test buggy --min 100")
+  assert.equal(0, status, output)
 end
 
 function pages.testing(page)
