@@ -110,6 +110,25 @@ describe("wits explore", function()
     )
   end)
 
+  it("takes the pointer away, in the recording and in the spec", function()
+    local project = folder {
+      ["场 景.lua"] = [[return {
+        update = function(world)
+          local x = world:pointer()
+          assert(x or not world.data.had, "the pointer has gone")
+          world.data.had = x ~= nil
+        end,
+      }]],
+    }
+    local found = explore(project, "场 景.lua", "--ticks", 9000, "--jobs", 1, "--out", "发 现")
+    local fault = found.faults[1]
+    assert.equal(2, fault.presses)
+    assert.matches("^wits recording 2", project:read(fault.recording))
+    local replay = process.wits({ "replay", fault.recording, "--headless" }, project.path)
+    assert.matches("the pointer has gone", replay.err)
+    assert.matches("the pointer has gone", process.wits({ "test", fault.spec }, project.path).out)
+  end)
+
   it("refuses a property that changes a field", function()
     local project = folder {
       ["main.lua"] = "return { sometimes = { a = function(world) world.data.n = 1 end } }",
@@ -119,6 +138,49 @@ describe("wits explore", function()
     assert.matches("main.lua:1: sometimes 'a' must not change the world", result.err)
     result = process.wits({ "check", ".", "--seconds", 0 }, project.path)
     assert.matches("main.lua:1: error: sometimes 'a' must not change the world", result.out)
+  end)
+
+  it("has check try the properties again at the end of its run", function()
+    local project = folder {
+      ["main.lua"] = "return { novelty = function(w) w.data.late = w:ticks() > 5 or nil end }",
+    }
+    local result = process.wits({ "check", ".", "--seconds", 1 }, project.path)
+    assert.matches("novelty must not change the world", result.out)
+  end)
+
+  it("names a property that first changes a field during play", function()
+    local LATE =
+      "function(world) if world:ticks() >= 80 then world.data.seen = true end return 1 end"
+    for title, field in pairs {
+      ["always 'a'"] = "always = { a = " .. LATE .. " }",
+      novelty = "novelty = " .. LATE,
+    } do
+      local project = folder { ["main.lua"] = "return { " .. field .. " }" }
+      local result = process.wits({ "explore", ".", "--ticks", 200, "--jobs", 1 }, project.path)
+      assert.equal(1, result.status)
+      local complaint = " must not change the world, but it does at tick 80"
+      assert.matches("main.lua:1: " .. title .. complaint, result.err)
+    end
+  end)
+
+  it("stops with the place of a mistake in novelty", function()
+    for body, problem in pairs {
+      ["return world.data.keys + 1"] = "attempt to perform arithmetic",
+      ["return { print }"] = "it must return a number",
+    } do
+      local project =
+        folder { ["main.lua"] = ("return { novelty = function(world) %s end }"):format(body) }
+      local result = process.wits({ "explore", ".", "--ticks", 200, "--jobs", 1 }, project.path)
+      assert.equal(1, result.status)
+      assert.matches("main.lua:1: " .. problem .. ".*%(in novelty, tick %d+%)", result.err)
+    end
+  end)
+
+  it("begins with the scene's own seed", function()
+    local project = folder {
+      ["main.lua"] = 'return { world = { seed = 77 }, update = function() error "at once" end }',
+    }
+    assert.equal(77, explore(project, ".", "--ticks", 100, "--jobs", 1).faults[1].seed)
   end)
 
   it("reports at Ctrl-C, and says that finding nothing proves nothing", function()

@@ -91,7 +91,8 @@ end
 
 ---@return { findings: wits.Finding[], faults: string[], machines: integer, main: string }
 function Checker:verdict()
-  local machines, findings, told = outline.machines(self.internals), { self.side_effect }, {}
+  local side_effect = self.side_effect or find_side_effect(self.internals)
+  local machines, findings, told = outline.machines(self.internals), { side_effect }, {}
   local mentions = read_mentions(self.internals.scene.scripts.chunks, machines)
   local function report(severity, where, format, ...)
     local text = format:format(...)

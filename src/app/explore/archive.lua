@@ -13,7 +13,7 @@ local LATEST = 40000 -- steps; getting back to a later moment would take too lon
 local STEPS_FOR_TRY = 4000 -- a moment that is this much later counts as tried once more
 local RIVALS, HEAD_START = 6, 8
 
-local PLACE, PART = 0, 9
+local PLACE, FACT, PART = 0, 3, 9
 -- Each kind's share of the turns, in the order of situations.c, and then the parts of machines.
 local SHARES = { [0] = 2, 8, 6, 5, 3, 2, 1, 2, 1, 2 }
 
@@ -60,9 +60,10 @@ Archive.RANKS = RANKS
 function Archive:add_cell(feature, cell)
   local is_part = type(feature) == "string"
   local name, kind = is_part and feature or feature >> 32, is_part and PART or feature >> 32 & 15
+  -- The facts of a start all lead to the same moment, and must not outnumber those won in play.
+  if kind == FACT and cell.step == 0 then name = "start" end
   local group = self.groups[name]
   if not group then
-    -- What is so from the start makes many groups, which all lead to the same moment.
     group = { tries = cell.step == 0 and HEAD_START or 0, step = cell.step }
     self.groups[name] = group
     table.insert(self.kinds[kind], group)

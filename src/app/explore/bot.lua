@@ -2,6 +2,7 @@
 -- pressed them all would keep pausing or restarting the game (this is swarm testing).
 local Walker = require "wits.app.explore.walker"
 local holds = require "wits.app.explore.holds"
+local tables = require "wits.tables"
 
 local random = math.random
 
@@ -9,6 +10,7 @@ local DIRECTIONS = { { "left", "a" }, { "right", "d" }, { "up", "w" }, { "down",
 local SHARES = { 0.15, 0.4, 0.9 } -- of the keys that a bot uses
 local RATES = { 0.03, 0.15, 0.5 } -- the chance of a press in each hold
 local TEMPOS = { 6, 20, 40, 90 } -- the most ticks in a hold
+local LEAVING = 0.04 -- the chance that a move of the pointer takes it away
 local TRIPS = { 0, 0.3, 0.9 } -- the chance that a new direction is that of a trip
 
 ---@class wits.Bot
@@ -18,6 +20,7 @@ local TRIPS = { 0, 0.3, 0.9 } -- the chance that a new direction is that of a tr
 ---@field private down table<string, boolean>
 ---@field private spot? number[] where the pointer is
 ---@field private clicking? boolean
+---@field private away? boolean whether it has taken the pointer away
 ---@field private cell number
 ---@field private share number one of SHARES
 ---@field private tempo integer one of TEMPOS
@@ -45,9 +48,12 @@ function Bot.new(internals, reads, controls, cell)
   for _, key in ipairs(holds.words(controls)) do
     self.down[key] = true
   end
+  setmetatable(self, Bot)
   -- The moment was chosen for being unusual, so it is worth trying some key at once.
-  self.opening = reads.keys[1] and random() < 0.5 and any_of(reads.keys)
-  return setmetatable(self, Bot)
+  local directions = self:direction_keys() or {}
+  local actions = tables.filter(reads.keys, function(key) return not directions[key] end)
+  self.opening = actions[1] and random() < 0.5 and any_of(actions)
+  return self
 end
 
 ---@private
@@ -107,10 +113,11 @@ function Bot:point()
     local x, y = self.walker:any_spot()
     local spread = any_of { 0, 0, 0.5, 2 } * self.cell
     self.spot = { x + (random() - 0.5) * spread, y + (random() - 0.5) * spread }
-    self.clicking = random() < (self.clicking and 0.3 or 0.7)
+    self.clicking, self.away = random() < (self.clicking and 0.3 or 0.7), random() < LEAVING
   elseif self.spot and random() < (self.clicking and 0.6 or 0.15) then
     self.clicking = not self.clicking
   end
+  if self.away then return holds.AWAY end
   return self.spot and holds.pointer(self.spot[1], self.spot[2], self.clicking)
 end
 

@@ -56,9 +56,12 @@ end
 local function survey(pool, settings, seeds)
   local first ---@type any
   for i = 1, math.min(seeds and #seeds or FIRST_SEEDS, FIRST_SEEDS) do
-    settings.seed = seeds and seeds[i] or i
+    settings.seed = seeds and seeds[i] or i > 1 and i or nil -- first the scene's own
     local scene, failure = status.try(pool.call, pool, "explore.survey", settings)
-    if scene then return scene end
+    if scene then
+      settings.seed = settings.seed or scene.seed or 1
+      return scene
+    end
     first = first or failure
   end
   return status.fail(first.code, "%s", first.message)

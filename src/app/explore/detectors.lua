@@ -107,7 +107,19 @@ function Detectors:note_input()
   if #self.inputs > HECTIC then table.remove(self.inputs, 1) end
 end
 
----Call twice a second. A player who dithers or walks into a wall is no fault of the scripts.
+---It is no fault of the scripts if a player dithers or walks into a wall, or if followers with no
+---brain jostle round a player who stands still.
+---@private
+---@param agent wits.Agent that has misbehaved
+---@param player wits.Agent
+---@return boolean
+function Detectors:is_due_to(agent, player)
+  if agent == player then return true end
+  if not agent:exists() or agent:state() then return false end
+  return select(2, agent:order()) == player and self.internals.core.blockage(agent) == "agent"
+end
+
+---Call once or twice a second.
 ---@param players wits.Agent[]
 function Detectors:look(players)
   self.misbehaviour:look_for_blocked()
@@ -116,7 +128,7 @@ function Detectors:look(players)
   for _, case in ipairs(self.misbehaviour.cases) do
     if is_hectic and case.kind == "flaps" then self.told[case.key] = true end
     for _, player in ipairs(players) do
-      if case.agent == player then self.told[case.key] = true end
+      self.told[case.key] = self.told[case.key] or self:is_due_to(case.agent, player) or nil
     end
     if not self.told[case.key] then
       self:add { kind = "advice", cause = case.key, message = case.where .. ": " .. case.text }

@@ -3,6 +3,7 @@
 -- it keeps affects only the speed.
 local Session = require "wits.app.session"
 local log = require "wits.app.cli.log"
+local status = require "wits.app.cli.status"
 local tables = require "wits.tables"
 
 local BUDGET = 384 << 20 -- bytes of snapshots
@@ -47,10 +48,12 @@ end
 ---@return any, any
 function Game:ask(name, ...) return self.connection:request("instrument", name, ...) end
 
+---Ends the job if a property, or `novelty`, turns out to be unsound.
 ---@param order wits.PlayOrder
 ---@return wits.Played
 function Game:play(order)
   local played = self:ask("play", order)
+  if played.complaint then status.fail(status.FAULT, "%s", played.complaint) end
   self.seconds = self.seconds + played.seconds
   return played
 end

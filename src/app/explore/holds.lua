@@ -3,9 +3,10 @@
 
 ---`controls` has a word for each key that is down, and "@x,y,1" or "@x,y,0" for the pointer and its
 ---button, with tabs between. Without that word the pointer stays put, and its button is up.
+---`holds.AWAY` in its place takes the pointer away.
 ---@alias wits.Hold { ticks: integer, controls: string }
 
-local holds = {}
+local holds = { AWAY = "@away" }
 
 ---@param controls string
 ---@return string[]
@@ -27,29 +28,41 @@ function holds.pointer(x, y, down) return ("@%.2f,%.2f,%d"):format(x, y, down an
 ---@param down boolean false for a word that is no longer there
 ---@return wits.Control
 function holds.control(word, down)
-  local x, y, button = word:match "^@(.+),(.+),(.)$"
+  if word == holds.AWAY then return { down = false } end
+  local x, y, button = word:match "^@(.-),(.-),(.)$"
   if not x then return { key = word, down = down } end
   return { x = tonumber(x), y = tonumber(y), down = down and button == "1" }
 end
 
-local function has(controls, word)
-  return ("\t" .. controls .. "\t"):find("\t" .. word .. "\t", 1, true)
-end
+---By controls: their words as a list and as a set. A line of play repeats a few of them often.
+---@type table<string, table>
+local parsed = setmetatable({}, {
+  __mode = "v",
+  __index = function(cache, controls)
+    local words = holds.words(controls)
+    for i = 1, #words do
+      words[words[i]] = true
+    end
+    words.pointer_word, cache[controls] = controls:match "@[^\t]+", words
+    return words
+  end,
+})
 
 ---What happens between two holds.
 ---@param before string
 ---@param after string
 ---@return wits.Control[]
 function holds.events(before, after)
-  local events = {}
-  for word in before:gmatch "[^\t]+" do
-    local is_pointer = word:find "^@."
-    local ends = is_pointer and word:find "1$" and not after:find "@[^\t]"
-      or not (is_pointer or has(after, word))
+  local events, old, new = {}, parsed[before], parsed[after]
+  for i = 1, #old do
+    local word = old[i]
+    local is_pointer = word == old.pointer_word
+    local ends = is_pointer and word:find "1$" and not new.pointer_word
+      or not (is_pointer or new[word])
     if ends then events[#events + 1] = holds.control(word, false) end
   end
-  for word in after:gmatch "[^\t]+" do
-    if not has(before, word) then events[#events + 1] = holds.control(word, true) end
+  for i = 1, #new do
+    if not old[new[i]] then events[#events + 1] = holds.control(new[i], true) end
   end
   return events
 end
@@ -87,7 +100,7 @@ function holds.size(list)
   local ticks, presses, before = 0, 0, ""
   for _, hold in ipairs(list) do
     for word in hold.controls:gmatch "[^\t]+" do
-      if not has(before, word) then presses = presses + 1 end
+      if not parsed[before][word] then presses = presses + 1 end
     end
     ticks, before = ticks + hold.ticks, hold.controls
   end

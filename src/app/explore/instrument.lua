@@ -8,12 +8,14 @@ local find_side_effect = require "wits.app.check.properties"
 local holds = require "wits.app.explore.holds"
 local literal = require "wits.literal"
 local misuse = require "wits.misuse"
+local properties = require "wits.scene.properties"
 local system = require "wits.os.system"
 local worlds = require "wits.world"
 
 local identify = require("wits.core").identify
 
-local LOOK, DETECT = 15, 30 -- steps between descriptions of the moment, and of the detectors' looks
+local LOOK, DETECT = 20, 40 -- steps between descriptions of the moment, and of the detectors' looks
+local IDLE_LOOK = 80 -- in place of LOOK, while there is no player and the input stays the same
 local CELL = 2 -- metres, until the player's pace is known
 
 ---An agent that the controls move. It goes by a name or a tag if it can, as it may be respawned.
@@ -42,6 +44,7 @@ local CELL = 2 -- metres, until the player's pace is known
 ---@field keys string[]
 ---@field pointer? boolean
 ---@field seconds number spent inside ticks
+---@field complaint? string what is wrong with a property, or with `novelty`
 
 ---@class wits.Explorer
 ---@field private internals wits.Internals
@@ -52,6 +55,9 @@ local CELL = 2 -- metres, until the player's pace is known
 ---@field private usual table<integer, true>
 ---@field private seconds number
 ---@field private finished? boolean
+---@field private touched? boolean whether the input has changed since the last description
+---@field private novelty? fun(world: wits.World): any
+---@field private complaint? string see wits.Played
 local Explorer = {}
 Explorer.__index = Explorer
 
@@ -64,7 +70,10 @@ function Explorer.attach(world)
   return setmetatable(self, Explorer)
 end
 
-function Explorer:ready() self:describe {} end
+function Explorer:ready()
+  self.novelty = self.internals.scene.scripts.definition.novelty
+  self:describe {}
+end
 
 ---@param players wits.Players
 ---@return wits.Agent[] agents those that exist now
@@ -79,9 +88,15 @@ function Explorer:find(players)
   return agents
 end
 
+---@return number|string?
 local function novelty_of(novelty, world)
   local value = novelty(world)
-  return (type(value) == "table" or value == true) and literal.of(value) or value
+  if type(value) == "number" or type(value) == "string" or value == nil then return value end
+  local is_plain, text = pcall(literal.of, value)
+  if is_plain then return text end
+  local where = misuse.where_defined(novelty)
+  local problem = "it must return a number, a string, a boolean or a table of those"
+  error(where and where .. ": " .. problem or problem, 0)
 end
 
 ---@private
@@ -89,10 +104,14 @@ end
 function Explorer:describe(players)
   local core, world = self.internals.core, self.internals.world
   local scene, ran, novelty = self.internals.scene.scripts.definition, true, nil
-  if scene.novelty and core.steps() > 0 then
-    ran, novelty = core.observe(novelty_of, scene.novelty, world)
+  if self.novelty and core.steps() > 0 then
+    ran, novelty = core.observe(novelty_of, self.novelty, world)
   end
-  if not ran then error("novelty failed: " .. novelty, 0) end
+  self.touched = false
+  if not ran then
+    self.complaint = self.complaint or ("%s (in novelty, tick %d)"):format(novelty, world:ticks())
+    return
+  end
   local roots = { self.reads.lately, world.data or {}, scene.update }
   core.note_features(
     self.features,
@@ -118,7 +137,7 @@ function Explorer:apply(controls)
       input:release(event.key)
     end
   end
-  self.controls = controls
+  self.controls, self.touched = controls, true
   self.detectors:note_input()
 end
 
@@ -126,7 +145,7 @@ end
 ---@param order wits.PlayOrder
 ---@return boolean
 function Explorer:must_stop(order)
-  if self.detectors.faulted or self.finished then return true end
+  if self.detectors.faulted or self.finished or self.complaint then return true end
   for _, sighting in ipairs(order.goal and self.detectors.sightings or {}) do
     if sighting.cause == order.goal then return true end
   end
@@ -152,7 +171,10 @@ function Explorer:hold(order, played, controls, ticks)
     step, self.finished = core.steps()
     if step % DETECT == 0 then self.detectors:look(self:find(order.players)) end
     if step % LOOK == 0 then
-      if order.explores and not self.detectors.faulted then self:describe(order.players) end
+      local is_due = order.players[1] or self.touched or step % IDLE_LOOK == 0
+      if order.explores and is_due and not self.detectors.faulted then
+        self:describe(order.players)
+      end
       self.reads:forget()
     end
   end
@@ -200,6 +222,7 @@ function Explorer:play(order)
     keys = self.reads.keys,
     pointer = self.reads.pointer,
     seconds = self.seconds,
+    complaint = self.complaint,
   }
   result.cut = not (whole or result.ended) or nil
   self.features, self.seconds = {}, 0
@@ -247,13 +270,40 @@ function Explorer:identity(id, brainless)
   return { id = id }
 end
 
+function Explorer:drop_properties() properties.install(self.internals, {}) end
+
+---From now on, a property that changes the world is a complaint. This slows every tick greatly.
+function Explorer:watch_properties()
+  local internals = self.internals
+  local scene, watched = internals.scene.scripts.definition, { always = {}, sometimes = {} }
+  local function watch(title, test)
+    return function(world)
+      local before, answer = world:hash(), test(world)
+      if not self.complaint and world:hash() ~= before then
+        local where = misuse.where_defined(test) or internals.scene.name .. ":1"
+        local text = "%s: %s must not change the world, but it does at tick %d"
+        self.complaint = text:format(where, title, world:ticks())
+      end
+      return answer
+    end
+  end
+  for key, tests in pairs(watched) do
+    for name, test in pairs(scene[key] or {}) do
+      tests[name] = watch(("%s '%s'"):format(key, name), test)
+    end
+  end
+  self.novelty = scene.novelty and watch("novelty", scene.novelty)
+  properties.install(internals, watched)
+end
+
 ---What the search needs to know of the scene. It may spoil the run.
 function Explorer:survey()
   local scene, status = self.internals.scene.scripts.definition, self.internals.core.status()
   local change = find_side_effect(self.internals)
   return {
     sometimes = misuse.keys(scene.sometimes or {}),
-    always = #misuse.keys(scene.always or {}),
+    has_properties = (scene.always or scene.sometimes or scene.novelty) ~= nil,
+    seed = (scene.world or {}).seed,
     handles_faults = (scene.world or {}).on_fault ~= nil,
     agents = status.agents,
     tick = status.tick,

@@ -7,6 +7,7 @@ local find_players = require "wits.app.explore.probe"
 local shrink = require "wits.app.explore.shrink"
 local status = require "wits.app.cli.status"
 local system = require "wits.os.system"
+local tables = require "wits.tables"
 
 -- Ticks of a bot's line. It takes time to walk somewhere, and little to click on something.
 local WALKS, CLICKS = { 90, 180, 360, 720 }, { 30, 30, 60, 60, 120, 600 }
@@ -113,6 +114,28 @@ local function add_failed_load(result, problem)
   result.ended = true
 end
 
+---Lua cannot make fields read-only, so this plays a line again without the scene's properties. If
+---it ends otherwise, a third run watches each of them, to name the one that changes the world.
+---@param task wits.Task
+---@param line wits.Played which has just been played
+---@param order wits.PlayOrder with which it was
+local function audit_properties(task, line, order)
+  local function replay(preparation, explores)
+    local legs = table.move(task.way, 1, #task.way, 1, {})
+    local shared = { players = order.players, deadline = order.deadline, explores = explores }
+    table.insert(legs, { input = line.input })
+    game:go_to(task.seed, {}, order)
+    game:ask(preparation)
+    for _, leg in ipairs(legs) do
+      local played = game:play(tables.merged(leg, shared))
+      game.replayed = game.replayed + played.step - played.from
+    end
+    return game.connection:request "hash"
+  end
+  local hash = game.connection:request "hash"
+  if replay "drop_properties" ~= hash then replay("watch_properties", true) end
+end
+
 ---@param task wits.Task
 ---@param result wits.TaskResult
 local function play_lines(task, result)
@@ -132,13 +155,16 @@ local function play_lines(task, result)
     order.to = order.input and order.ticks
     if task.random then
       local lengths = result.pointer and not order.players[1] and CLICKS or WALKS
-      order.ticks = math.min(order.ticks, lengths[math.random(#lengths)])
+      order.ticks = math.min(order.ticks, lengths[math.random(#lengths)] * (task.stretch or 1))
       order.random = math.random(0)
     end
     local played = game:play(order)
     add_line(result, played, number)
     local has_choices = task.random and (played.keys[1] or played.pointer)
     local is_done = played.cut or result.overruns > 0 or result.ticks >= task.ticks
+    if task.audits and number == 1 and not (played.cut or result.overruns > 0) then
+      audit_properties(task, played, order)
+    end
     if is_done or not (has_choices and go_back()) then break end
   end
 end

@@ -5,6 +5,8 @@ local random = math.random
 
 local NEW_SEEDS, WAITS = 0.08, 0.15 -- shares of the tasks, and of the ticks, if there are controls
 local TASK, FIRST_WAIT = 2000, 12000 -- ticks
+local EARLY, LATE = 64, 256 -- tasks, after each of which those that follow are twice as long
+local BETWEEN_AUDITS = 32 -- tasks, after the first few
 local SHORT_RUN, WAIT, LONGEST_RUN = 20, 90, 3600 -- seconds
 
 ---@class wits.Task
@@ -12,9 +14,11 @@ local SHORT_RUN, WAIT, LONGEST_RUN = 20, 90, 3600 -- seconds
 ---@field seed integer
 ---@field way wits.Leg[] to where it starts
 ---@field ticks integer
+---@field stretch? integer by which to multiply the lengths of lines
 ---@field input? string to play first
 ---@field random? integer seeds the bots; without it, the task is one wait
 ---@field probes? boolean whether to look for players, if none is there
+---@field audits? boolean whether to check that the properties change nothing
 ---@field players? wits.Players
 ---@field seconds? number that it may take
 
@@ -23,6 +27,8 @@ local SHORT_RUN, WAIT, LONGEST_RUN = 20, 90, 3600 -- seconds
 ---@field seeds_tried integer
 ---@field private archive wits.Archive
 ---@field private seeds integer[]? nil for all from 1
+---@field private own_seed integer the scene's, which changes places with 1
+---@field private has_properties boolean
 ---@field private tick number seconds
 ---@field private credit number ticks that may be spent on waiting
 ---@field private runs integer from the start
@@ -33,10 +39,11 @@ Planner.__index = Planner
 
 ---@param archive wits.Archive
 ---@param seeds integer[]?
----@param tick number seconds
+---@param scene table from the job `explore.survey`
 ---@return wits.Planner
-function Planner.new(archive, seeds, tick)
-  local self = { archive = archive, seeds = seeds, tick = tick, runs = 0, waits = 0 }
+function Planner.new(archive, seeds, scene)
+  local self = { archive = archive, seeds = seeds, tick = scene.tick, runs = 0, waits = 0 }
+  self.own_seed, self.has_properties = scene.seed or 1, scene.has_properties
   self.lengths, self.seeds_tried, self.credit = {}, 0, 0
   math.randomseed(seeds and seeds[1] or 1)
   return setmetatable(self, Planner)
@@ -63,7 +70,8 @@ function Planner:ticks_in(seconds) return math.ceil(math.min(seconds, LONGEST_RU
 function Planner:next_seed()
   self.runs = self.runs + 1
   self.seeds_tried = math.min(self.runs, self.seeds and #self.seeds or self.runs)
-  return self.seeds and self.seeds[(self.runs - 1) % #self.seeds + 1] or self.runs
+  if self.seeds then return self.seeds[(self.runs - 1) % #self.seeds + 1] end
+  return self.runs == 1 and self.own_seed or self.runs == self.own_seed and 1 or self.runs
 end
 
 ---With no controls, a seed has just one line of play. When the seeds run out, they go on longer.
@@ -84,22 +92,25 @@ end
 ---@param seed integer whose line has ended with nobody playing
 function Planner:note_end(seed) self.lengths[seed] = self.seeds and math.huge end
 
+---Short tries find what is near at hand soonest. Longer ones lose less time in going back.
 ---@private
+---@param number integer
 ---@return table task
 ---@return wits.LineOfPlay? parent
-function Planner:attended()
+function Planner:attended(number)
   local cell = self.archive:choose()
-  local task = { ticks = TASK, random = random(0), way = {} }
+  local ticks = TASK * (number <= EARLY and 1 or number <= LATE and 2 or 4)
+  local task = { ticks = ticks, stretch = number <= EARLY and 1 or 2, random = random(0), way = {} }
   if not cell or random() < NEW_SEEDS then
     -- What led far with one seed may well do so with another.
-    task.seed, task.ticks = self:next_seed(), TASK // 2
+    task.seed, task.ticks = self:next_seed(), ticks // 2
     if cell and random(2) == 1 then
       task.input, task.ticks = Archive.input_to(cell.line, cell.step), task.ticks + cell.step
     end
     return task
   end
   task.seed, task.way = cell.line.seed, Archive.way_to(cell.line, cell.step)
-  self.credit = self.credit + WAITS * TASK
+  self.credit = self.credit + WAITS * ticks
   if self.credit > 0 then
     self.waits = self.waits + 1
     task.random, task.ticks = nil, self:ticks_in(WAIT * luby(self.waits))
@@ -119,15 +130,16 @@ function Planner:task(number, left)
     task = { seed = self:next_seed(), way = {}, ticks = TASK // 4, random = 1 }
   elseif number == 2 then
     local ticks = math.min(FIRST_WAIT, left // 4 + 1)
-    task = { seed = self.seeds and self.seeds[1] or 1, way = {}, ticks = ticks }
+    task = { seed = self.seeds and self.seeds[1] or self.own_seed, way = {}, ticks = ticks }
   elseif self.has_controls then
-    task, parent = self:attended()
+    task, parent = self:attended(number)
   else
     task = self:unattended()
   end
   if not task then return nil end
   task.number, task.ticks = number, math.tointeger(math.min(task.ticks, left))
   task.probes = task.random and number % 4 == 1
+  task.audits = self.has_properties and (number <= 3 or number % BETWEEN_AUDITS == 0)
   return task, parent
 end
 

@@ -56,7 +56,7 @@ Search.__index = Search
 ---@return wits.Search
 function Search.new(pool, settings, seeds, scene, limits)
   local self = { pool = pool, settings = settings, limits = limits, archive = Archive.new() }
-  self.planner = Planner.new(self.archive, seeds, scene.tick)
+  self.planner = Planner.new(self.archive, seeds, scene)
   self.findings, self.players, self.keys, self.parts, self.places = {}, {}, {}, {}, {}
   self.outlines, self.pending, self.agents = {}, {}, scene.agents
   self.ticks, self.replayed, self.tick_seconds = 0, 0, 0

@@ -67,6 +67,7 @@ local function apply(server, event)
     if not halted then add_fault(server, message) end
     return
   end
+  if not (event.key or event.x and event.y) then return world:set_pointer() end
   if not event.key then return world:set_pointer(clamp(event.x), clamp(event.y), event.down) end
   if not Input.known(event.key) then return end
   if event.down then return world:press(event.key) end

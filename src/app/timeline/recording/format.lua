@@ -58,7 +58,7 @@ local FIELDS = {
   file = { path = is_string, content = optional(is_string), reason = optional(is_string) },
   start = {},
   key = { key = is_string, down = is_boolean },
-  pointer = { x = is_number, y = is_number, down = is_boolean },
+  pointer = { x = optional(is_number), y = optional(is_number), down = is_boolean },
   edit = { edit = is_edit },
   overrun = { agent = optional(is_count), message = is_string, traceback = is_string },
   reload = {},

@@ -86,12 +86,22 @@ function Recorder:finish(log)
   return not self.failure
 end
 
+---@param log wits.InputLog
+---@return boolean
+local function takes_pointer_away(log)
+  for _, entry in ipairs(log.entries) do
+    if entry.kind == "pointer" and not entry.x then return true end
+  end
+  return false
+end
+
 ---A run that needs nothing of version 2 gets version 1, which older releases open too.
 ---@param file file*
----@param settings wits.SceneSettings
+---@param log wits.InputLog
 ---@return wits.RecordWriter
-local function begin(file, settings)
-  local writer = Writer.new(file, settings.saved and 2 or 1)
+local function begin(file, log)
+  local settings = log.settings
+  local writer = Writer.new(file, (settings.saved or takes_pointer_away(log)) and 2 or 1)
   writer:write(format.copy_settings(settings, Writer.header()))
   if settings.saved then writer:write { step = 0, kind = "save", bytes = settings.saved } end
   return writer
@@ -108,7 +118,7 @@ function Recorder.open(path, log)
   if not draft then return refuse(reason) end
 
   local self = { path = path, written = {}, progress_due = 0 }
-  self.writer = begin(draft.file, log.settings)
+  self.writer = begin(draft.file, log)
   setmetatable(self, Recorder)
   self:write_new_entries(log, TIME_SLICE)
   reason = self.writer.failure or select(2, draft:publish())

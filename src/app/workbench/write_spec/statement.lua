@@ -69,6 +69,7 @@ function statement.of(entry, agent)
   if entry.key then
     return ("world:%s(%s)"):format(entry.down and "press" or "release", literal.of(entry.key))
   end
+  if not (entry.x and entry.y) then return "world:set_pointer()" end
   local x, y = value_text.within_world(entry.x), value_text.within_world(entry.y)
   return ("world:set_pointer(%s, %s, %s)"):format(literal.of(x), literal.of(y), entry.down)
 end
