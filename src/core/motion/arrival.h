@@ -4,11 +4,6 @@
 
 #include "core/motion/routes.h"
 
-/* Whether the goal is only passed on the way to another. */
-static inline bool wits_is_passing(const wits_mover *mover) {
-    return mover->goal_kind == WITS_GOAL_CORNER || wits_route_goes_on(mover);
-}
-
 /* A bound on rounding errors within `beyond` of the point: a few times the spacing of floats. */
 static inline float wits_rounding_error(wits_vector point, float beyond) {
     return (fabsf(point.x) + fabsf(point.y) + beyond + 1) * 2.5e-7F;

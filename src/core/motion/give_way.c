@@ -1,8 +1,8 @@
-/* Each body that avoids is reviewed a few times a second. If it is stuck, it looks at who is in its
- * way. It goes round one that will not move, waits for one that is going the same way, and asks any
- * other of lower priority to give way. That one inherits the priority, and asks in its turn, as in
- * PIBT (Okumura, Machida, Defago and Tamura). Priorities are a total order, and last as long as the
- * trips do, so the body with the highest always gets through, and then the next. */
+/* A body that is stuck looks at who is in its way. It goes round one that will not move, waits for
+ * one that is going the same way, and asks any other of lower priority to give way. That one
+ * inherits the priority, and asks in its turn, as in PIBT (Okumura, Machida, Defago and Tamura).
+ * Priorities are a total order, and last as long as the trips do, so the body with the highest
+ * always gets through, and then the next. */
 #include "core/motion/give_way.h"
 
 #include "core/motion/arrival.h"
@@ -11,31 +11,22 @@
 #include "core/motion/queues.h"
 #include "core/motion/traffic.h"
 
-#define REVIEW_SECONDS 0.2F
-#define STUCK_PACE 0.3F   /* the share of its speed below which a body is stuck */
-#define LOOK_SECONDS 0.7F /* how far ahead it looks for who is in its way */
-#define CLOSE 0.25F       /* a gap, as a share of the distance at which two bodies touch */
-#define STREAM_RANGE 8.0F /* radii within which it notices an oncoming stream */
-#define EFFORT_PER_SECOND 30000.0F
+#define LOOK_SECONDS 0.7F  /* how far ahead it looks for who is in its way */
+#define CLOSE 0.25F        /* a gap, as a share of the distance at which two bodies touch */
+#define STREAM_RANGE 8.0F  /* radii within which it notices an oncoming stream */
 #define NEAR_WAYPOINT 3.0F /* times the distance at which two bodies touch */
 
 enum { EFFORT_TO_LOOK = 4 }; /* in the unit of a local search's */
 
 /* In reviews. */
 enum {
-    STUCK = 2,  /* before a body acts, unless the one in its way stands */
-    WEDGED = 3, /* before one of two that go the same way, and block each other, steps back */
-    LONG_STUCK = WITS_LONG_STUCK, /* before it asks one that it would rather queue behind */
-    FRUITLESS = 20, /* before one that gets no nearer counts as long stuck, however it moves */
+    STUCK = 2,      /* before a body acts, unless the one in its way stands */
+    WEDGED = 3,     /* before one of two that go the same way, and block each other, steps back */
     HOPELESS = 30,  /* before a manoeuvre that gets nowhere is given up */
     PATIENCE = 150, /* the longest that it gives way without being asked again */
     RETRY = 10,     /* before a body at rest tries again; this doubles each time */
     MOST_DOUBLINGS = 4
 };
-
-static uint32_t ticks_between_reviews(const wits_motion *motion) {
-    return (uint32_t)wits_clamp(roundf(REVIEW_SECONDS / motion->tick), 1, UINT16_MAX);
-}
 
 static uint32_t stuck_for(const wits_motion *motion, uint32_t slot) {
     return motion->traffic.reviews.items[slot].stuck;
@@ -74,7 +65,7 @@ static bool is_deadlocked_with(const wits_motion *motion, uint32_t slot, const w
                               : stuck_for(motion, other);
     if (wits_tries_in_vain(motion, slot) && wits_tries_in_vain(motion, other)) return true;
     if (mutual && opposed) return stuck_for(motion, slot) >= STUCK;
-    return both_stuck >= (mutual ? WEDGED : opposed ? LONG_STUCK : HOPELESS);
+    return both_stuck >= (mutual ? WEDGED : opposed ? WITS_LONG_STUCK : HOPELESS);
 }
 
 /* False if the other has nowhere to go. */
@@ -102,9 +93,7 @@ static bool waits_for_other(const wits_motion *motion, uint32_t slot, uint32_t o
            outranks(priority, wits_priority_of(motion, other));
 }
 
-/* Has a body wait for the next of an oncoming stream, which it either sees or learns of from those
- * who wait ahead of it. Crowds then take turns at a door, and the one that waits does not press. */
-static bool wait_for_stream(wits_motion *motion, uint32_t slot) {
+bool wits_wait_for_stream(wits_motion *motion, uint32_t slot) {
     wits_way trip = wits_trip_of(motion, slot);
     if (trip.count == 0) return false;
     float radius = motion->space->radius[slot];
@@ -176,7 +165,8 @@ static bool displace(wits_motion *motion, uint32_t slot, const wits_way *way, ui
     case WITS_BODY_IDLE:
         if (!yielding && wits_holds_goal(motion, slot, other) &&
             !jams_door(motion, slot, way, other))
-            return wits_packs_with(motion, slot, other) && stuck_for(motion, slot) < LONG_STUCK;
+            return wits_packs_with(motion, slot, other) &&
+                   stuck_for(motion, slot) < WITS_LONG_STUCK;
         return (!yielding && wits_halt_behind(motion, slot, other)) ||
                ask(motion, slot, other, mine);
     case WITS_BODY_TRAVELLING:
@@ -191,7 +181,7 @@ static bool displace(wits_motion *motion, uint32_t slot, const wits_way *way, ui
         if (!mine.narrow && wits_share_goal(motion, slot, other)) return true;
         return ask(motion, slot, other, mine);
     case WITS_BODY_YIELDING:
-        if (!yielding && waits_for_other(motion, other, slot) && wait_for_stream(motion, slot))
+        if (!yielding && waits_for_other(motion, other, slot) && wits_wait_for_stream(motion, slot))
             return true;
         return ask_again(motion, slot, way, other);
     }
@@ -220,17 +210,12 @@ static uint32_t list_blockers(wits_motion *motion, uint32_t slot, const wits_way
         if (is_in_pack(motion, slot, others[i].slot)) return count;
         if (wits_is_on_way(motion, slot, way, others[i].slot)) blockers[count++] = others[i].slot;
     }
-    if (count == 0 && near > 0 && stuck_for(motion, slot) >= LONG_STUCK)
+    if (count == 0 && near > 0 && stuck_for(motion, slot) >= WITS_LONG_STUCK)
         blockers[count++] = others[0].slot;
     return count;
 }
 
-static bool is_under_way(const wits_motion *motion, uint32_t slot) {
-    const wits_manoeuvre *manoeuvre = wits_manoeuvre_of(motion, slot);
-    return !manoeuvre || wits_is_walking(manoeuvre);
-}
-
-static void resolve(wits_motion *motion, uint32_t slot) {
+void wits_clear_way(wits_motion *motion, uint32_t slot) {
     wits_way way = wits_way_of(motion, slot);
     uint32_t blockers[WITS_MOST_NEARBY], count = list_blockers(motion, slot, &way, blockers);
     bool yielding = wits_role_of(motion, slot) == WITS_BODY_YIELDING;
@@ -238,7 +223,7 @@ static void resolve(wits_motion *motion, uint32_t slot) {
         wits_pass_waypoint(motion, slot);
         return;
     }
-    for (uint32_t i = 0; i < count && is_under_way(motion, slot); i++) {
+    for (uint32_t i = 0; i < count && wits_is_under_way(motion, slot); i++) {
         if (!displace(motion, slot, &way, blockers[i])) {
             if (yielding) give_way_afresh(motion, slot);
             else wits_go_round(motion, slot, blockers[i]);
@@ -252,7 +237,7 @@ static void resolve(wits_motion *motion, uint32_t slot) {
                 motion->traffic.reviews.items[slot].stuck = 1;
         }
     }
-    if (stuck_for(motion, slot) % LONG_STUCK != 0 || !is_under_way(motion, slot)) return;
+    if (stuck_for(motion, slot) % WITS_LONG_STUCK != 0 || !wits_is_under_way(motion, slot)) return;
     if (yielding) give_way_afresh(motion, slot);
     else wits_end_manoeuvre(motion, slot);
 }
@@ -291,131 +276,23 @@ static void review_rest(wits_motion *motion, uint32_t slot, wits_manoeuvre *mano
     }
 }
 
-static void review_manoeuvre(wits_motion *motion, uint32_t slot, wits_manoeuvre *manoeuvre) {
+void wits_review_manoeuvre(wits_motion *motion, uint32_t slot) {
+    wits_manoeuvre *manoeuvre = wits_manoeuvre_of(motion, slot);
+    if (!manoeuvre) return;
     manoeuvre->reviews++;
     if (manoeuvre->kind != WITS_GIVE_WAY) {
         wits_check_manoeuvre_target(motion, slot);
         /* Others have got in before it, so this is as near as it gets for now. */
-        uint32_t enough = manoeuvre->retries > 1 ? LONG_STUCK : STUCK;
+        uint32_t enough = manoeuvre->retries > 1 ? WITS_LONG_STUCK : STUCK;
         if (manoeuvre->kind >= WITS_SETTLE && stuck_for(motion, slot) >= enough)
             manoeuvre->next = manoeuvre->way.count;
         if (wits_is_resting(wits_manoeuvre_of(motion, slot))) review_rest(motion, slot, manoeuvre);
     } else if (stuck_for(motion, slot) >= HOPELESS) {
-        manoeuvre->fixed_until = motion->ticks + HOPELESS * ticks_between_reviews(motion);
+        manoeuvre->fixed_until = motion->ticks + HOPELESS * wits_ticks_between_reviews(motion);
         wits_end_manoeuvre(motion, slot);
     } else if (manoeuvre->reviews >= PATIENCE ||
                !(wits_must_keep_giving_way(motion, slot) ||
-                 (manoeuvre->priority.narrow && wait_for_stream(motion, slot)))) {
+                 (manoeuvre->priority.narrow && wits_wait_for_stream(motion, slot)))) {
         wits_end_manoeuvre(motion, slot);
     }
-}
-
-/* The point that the body is walking to. False if it means to stand. */
-static bool find_next_point(const wits_motion *motion, uint32_t slot, wits_vector *point) {
-    const wits_manoeuvre *manoeuvre = wits_manoeuvre_of(motion, slot);
-    if (manoeuvre && !wits_is_walking(manoeuvre)) return false;
-    *point = manoeuvre ? manoeuvre->way.points[manoeuvre->next] : wits_goal(motion, slot);
-    return manoeuvre || (motion->movers[slot].goal_kind != WITS_GOAL_PENDING &&
-                         wits_role_of(motion, slot) == WITS_BODY_TRAVELLING);
-}
-
-/* A body may also be slow because it is turning, or has yet to gather speed. */
-static bool is_hindered(const wits_motion *motion, uint32_t slot) {
-    const wits_mover *mover = &motion->movers[slot];
-    return !wits_is_zero(mover->intended) &&
-           (mover->driven || !wits_same(wits_velocity(motion, slot), mover->desired));
-}
-
-/* A body may keep moving and yet get no nearer, which shows only over a longer time. A manoeuvre
- * may also lead away from the goal, so long as it leads somewhere. */
-static bool is_going_nowhere(const wits_motion *motion, uint32_t slot, wits_review *last) {
-    float left = wits_distance_left(motion, slot), radius = motion->space->radius[slot];
-    bool manoeuvring = motion->movers[slot].manoeuvring;
-    float gain = last->least_left - left;
-    if (!wits_same(last->target, wits_target_position(motion, slot)) ||
-        (manoeuvring ? fabsf(gain) / 2 : gain) > radius) {
-        last->target = wits_target_position(motion, slot);
-        last->least_left = left, last->fruitless = 0;
-    }
-    if (++last->fruitless % FRUITLESS != 0 || manoeuvring) return false;
-    last->least_left = left;
-    return true;
-}
-
-/* To wait is as fruitless as the trip that the body waits for. */
-static uint32_t fruitless_while_standing(const wits_motion *motion, uint32_t slot) {
-    const wits_manoeuvre *manoeuvre = wits_manoeuvre_of(motion, slot);
-    if (!manoeuvre || manoeuvre->kind != WITS_GIVE_WAY ||
-        !wits_space_holds(motion->space, manoeuvre->priority.owner))
-        return 0;
-    const wits_review *reviews = motion->traffic.reviews.items;
-    uint32_t own = reviews[slot].fruitless,
-             awaited = reviews[manoeuvre->priority.owner.slot].fruitless;
-    return 1 + (own < awaited ? own : awaited);
-}
-
-/* Returns whether the body is stuck. */
-static bool review(wits_motion *motion, uint32_t slot, float seconds) {
-    wits_review *last = &motion->traffic.reviews.items[slot];
-    wits_vector position = wits_space_position(motion->space, slot), next;
-    if (last->id == motion->space->id[slot] && find_next_point(motion, slot, &next)) {
-        float gain = wits_distance(last->position, next) - wits_distance(position, next);
-        bool slow = gain < STUCK_PACE * motion->speed[slot] * seconds && is_hindered(motion, slot);
-        const wits_mover *mover = &motion->movers[slot];
-        bool stuck = slow || (mover->manoeuvring ? wits_tries_in_vain(motion, slot)
-                                                 : mover->stalled >= motion->ticks_until_blocked);
-        last->stuck = stuck ? last->stuck + 1 : 0;
-        if (is_going_nowhere(motion, slot, last) && last->stuck < LONG_STUCK)
-            last->stuck = LONG_STUCK;
-        last->position = position;
-    } else {
-        uint32_t fruitless = fruitless_while_standing(motion, slot);
-        if (fruitless == 0 || last->id != motion->space->id[slot])
-            *last = (wits_review){.least_left = INFINITY, .id = motion->space->id[slot]};
-        last->position = position, last->stuck = 0, last->fruitless = fruitless;
-    }
-    wits_manoeuvre *manoeuvre = wits_manoeuvre_of(motion, slot);
-    if (manoeuvre) review_manoeuvre(motion, slot, manoeuvre);
-    wits_review_queue(motion, slot, is_hindered(motion, slot));
-    /* A queue that pressed on to the door would leave those who come out of it no way. */
-    if (wits_queue_place_of(motion, slot) && motion->traffic.budget > 0 &&
-        wait_for_stream(motion, slot))
-        wits_leave_queue(motion, slot);
-    return last->stuck > 0 && is_under_way(motion, slot);
-}
-
-static bool prepare(wits_motion *motion) {
-    wits_traffic *traffic = &motion->traffic;
-    const wits_allocator *allocator = motion->space->allocator;
-    if (!traffic->search) traffic->search = wits_local_search_create(allocator);
-    return traffic->search && wits_manoeuvre_pool_fill(&traffic->manoeuvres, allocator) &&
-           WITS_RESERVE(allocator, &traffic->reviews, motion->capacity);
-}
-
-/* A tick reviews every so many blocks. Where the budget runs short, it starts with a different one
- * each time, so that everyone's turn comes. */
-void wits_review_traffic(wits_motion *motion) {
-    wits_traffic *traffic = &motion->traffic;
-    uint32_t period = ticks_between_reviews(motion), phase = (uint32_t)(motion->ticks % period);
-    if (phase >= motion->blocks) return;
-    uint32_t due = (motion->blocks - phase + period - 1) / period;
-    float seconds = (float)period * motion->tick;
-    int32_t allowance = (int32_t)(EFFORT_PER_SECOND * wits_least(seconds, REVIEW_SECONDS)) /
-                        (int32_t)(period < motion->blocks ? period : motion->blocks);
-    traffic->budget = allowance + 1 + (traffic->budget < 0 ? traffic->budget : 0);
-    for (uint32_t i = 0; i < due; i++) {
-        uint32_t block = phase + (uint32_t)((i + motion->ticks / period) % due) * period;
-        uint64_t left = motion->sets[WITS_AVOIDING][block];
-        if (left && !prepare(motion)) return;
-        while (left) {
-            uint32_t slot = wits_take_slot(&left, block);
-            if (review(motion, slot, seconds) && traffic->budget > 0) resolve(motion, slot);
-        }
-    }
-}
-
-void wits_traffic_release(wits_traffic *traffic, const wits_allocator *allocator) {
-    WITS_RELEASE(allocator, &traffic->reviews);
-    wits_manoeuvre_pool_release(&traffic->manoeuvres, allocator);
-    if (traffic->search) wits_local_search_destroy(traffic->search, allocator);
 }

@@ -2,42 +2,15 @@
 #ifndef WITS_MOTION_GIVE_WAY_H
 #define WITS_MOTION_GIVE_WAY_H
 
-#include "core/motion/motion.h"
+#include "core/motion/reviews.h"
 
-/* A body's place in the queue for a narrow door or corridor. All zero if it is in none. */
-typedef struct wits_queue_place {
-    wits_vector mouth;   /* where the walls close in */
-    wits_vector through; /* the direction in which it will pass there */
-    float pace;          /* the speed that keeps it behind those before it; may be INFINITY */
-} wits_queue_place;
-
-/* How a body has got on since it was last reviewed. */
-typedef struct wits_review {
-    wits_vector position, target;
-    float least_left;   /* of its trip to that target */
-    uint32_t fruitless; /* reviews since it got that near */
-    uint32_t id;        /* of the body that this was about */
-    uint32_t stuck;     /* reviews in a row at which it had hardly got on */
-    wits_queue_place queue;
-} wits_review;
-
-typedef struct wits_manoeuvre_batch wits_manoeuvre_batch;
-
-typedef struct wits_manoeuvre_pool {
-    wits_manoeuvre_batch *batches;
-    struct wits_manoeuvre *spares;
-} wits_manoeuvre_pool;
-
-/* Empty until somebody avoids. */
-typedef struct wits_traffic {
-    WITS_ARRAY(wits_review) reviews; /* by slot */
-    wits_manoeuvre_pool manoeuvres;
-    struct wits_local_search *search;
-    int32_t budget; /* the effort left for this tick; a debt is carried over */
-} wits_traffic;
-
-/* Reviews some of the bodies that avoid, and starts or ends their manoeuvres. */
-void wits_review_traffic(wits_motion *motion);
-void wits_traffic_release(wits_traffic *traffic, const wits_allocator *allocator);
+/* Has a body that is stuck deal with those in its way. */
+void wits_clear_way(wits_motion *motion, uint32_t slot);
+/* Ends the body's manoeuvre if it has served its purpose or failed, and retries after a rest. */
+void wits_review_manoeuvre(wits_motion *motion, uint32_t slot);
+/* Has a body wait for the next of an oncoming stream, which it either sees or learns of from those
+ * who wait ahead of it. Crowds then take turns at a door, and the one that waits does not press.
+ * False if there is nobody to wait for. */
+bool wits_wait_for_stream(wits_motion *motion, uint32_t slot);
 
 #endif

@@ -87,8 +87,7 @@ static void take_in_change(wits_motion *motion, uint32_t slot, wits_box box, boo
     bool on_path = wits_is_in(motion, WITS_ON_PATH, slot);
     bool touched = on_path && (path_meets_box(motion, slot, box) || moves_spot(motion, slot, box));
     if (touched || (on_path && eased && may_gain(motion, slot, box))) plan_again(motion, slot);
-    float room = wits_is_in(motion, WITS_ON_LEG, slot) ? 0 : motion->leeway[slot];
-    if (!touched && distance_to_box(position, box) > room) return;
+    if (!touched && distance_to_box(position, box) > wits_known_room(motion, slot)) return;
     wits_revoke_leeway(motion, slot);
     wits_motion_settle(motion, slot);
 }
@@ -109,8 +108,7 @@ WITS_ALWAYS_INLINE uint64_t scan_block(const wits_motion *motion, uint32_t block
         floats range = WHERE(LANES_OF(on_path >> lane), path * path_factor) + AT(motion->leeway) +
                        2 * AT(space->radius) + motion->cell;
         masks is_near = BELOW(dx * dx + dy * dy, range * range);
-        if (!any_lane(&is_near)) continue;
-        for (uint32_t i = 0; i < LANES; i++) near |= (uint64_t)(is_near[i] & 1) << (lane + i);
+        if (any_lane(&is_near)) near |= (uint64_t)bits_of_lanes(&is_near) << lane;
     }
     return near;
 }

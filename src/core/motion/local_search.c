@@ -4,12 +4,13 @@
 
 #include "core/base/hash.h"
 
-#define WALL_ROOM                                                                                  \
-    0.98F /* the share of its radius that a body needs, since it slides past a graze */
-#define BODY_ROOM 0.995F /* likewise, of the distance at which two touch */
+#define WALL_ROOM 0.98F /* the share of its radius that a body needs: it slides past a graze */
+/* Shares of the distance at which two bodies touch. */
+#define BODY_ROOM 0.995F /* that it needs to pass another */
+#define SQUEEZE 0.96F    /* the same, if it squeezes */
+#define NODE_ROOM 1.03F  /* at which nodes lie round a body, so that their edges clear it */
+
 #define MOST_GROUND_TOLL 8.0
-#define SQUEEZE 0.96F
-#define NODE_ROOM 1.03F /* a little more, for the edges between nodes round a body */
 
 enum { TABLE_SIZE = 2 * WITS_MOST_LOCAL_NODES, MOST_NEAR = 24, START = 0 };
 
@@ -124,7 +125,7 @@ static float toll_between(wits_local_search *search, wits_vector from, wits_vect
          other++) {
         float nearest = wits_distance_to_segment(other->centre, from, to);
         if (nearest >= BODY_ROOM * other->touching ||
-            nearest >= 0.999F * wits_distance(from, other->centre))
+            nearest >= WITS_NEARER * wits_distance(from, other->centre))
             continue;
         if (isinf(other->toll)) note_obstacle(search->result, other->slot);
         toll += other->toll;

@@ -61,6 +61,12 @@ static inline bool wits_is_walking(const wits_manoeuvre *manoeuvre) {
     return manoeuvre->next < manoeuvre->way.count;
 }
 
+/* Whether the body is not standing at the end of a manoeuvre. */
+static inline bool wits_is_under_way(const wits_motion *motion, uint32_t slot) {
+    const wits_manoeuvre *manoeuvre = wits_manoeuvre_of(motion, slot);
+    return !manoeuvre || wits_is_walking(manoeuvre);
+}
+
 /* Whether the body has come to rest short of its goal. It may be given NULL. */
 static inline bool wits_is_resting(const wits_manoeuvre *manoeuvre) {
     return manoeuvre && manoeuvre->kind >= WITS_SETTLE && !wits_is_walking(manoeuvre);

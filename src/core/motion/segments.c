@@ -2,24 +2,18 @@
 
 #include "core/motion/orders.h"
 #include "core/motion/path_planner.h"
+#include "core/motion/ways.h"
 #include "core/nav/lines.h"
 
 /* A long segment is checked piece by piece, so that one that soon fails costs little. */
 enum { CELLS_IN_A_PIECE = 16, EFFORT_OF_A_PIECE = 4 };
-
-static float distance_to_segment(wits_vector point, wits_vector from, wits_vector to) {
-    wits_vector along = wits_subtract(to, from);
-    float share = wits_dot(wits_subtract(point, from), along) /
-                  wits_most(wits_dot(along, along), WITS_SHORTEST);
-    return wits_distance(point, wits_add_scaled(from, along, wits_clamp(share, 0, 1)));
-}
 
 /* A body that starts too near to a disc may still walk away from it. */
 static bool meets_detour(const wits_detour *detour, wits_vector from, wits_vector to,
                          float radius) {
     for (const wits_disc *disc = detour->discs; disc < detour->discs + detour->count; disc++) {
         float allowed = wits_least(disc->radius + radius, wits_distance(from, disc->centre));
-        if (distance_to_segment(disc->centre, from, to) < 0.999F * allowed) return true;
+        if (wits_distance_to_segment(disc->centre, from, to) < WITS_NEARER * allowed) return true;
     }
     return false;
 }

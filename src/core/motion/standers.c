@@ -9,9 +9,8 @@
 #define OUT_OF_SIGHT 1e4F       /* the penalty of a spot with a wall between it and the aim */
 #define MOVED 0.5F              /* radii by which a stander has to move for another try */
 #define WORTH_LEAVING_PACK 4.0F /* radii by which a pusher has to get nearer */
-#define SMALLEST_DISC                                                                              \
-    0.72F /* in cells; a path could slip past a smaller one, between two nodes                     \
-           */
+#define SMALLEST_DISC 0.72F     /* cells; a path could slip past a smaller one */
+#define TOLL 0.5F               /* what each metre through a body that would move adds */
 
 enum {
     MOST_PROBES = 48, /* along the way, a radius apart */
@@ -38,7 +37,7 @@ static bool is_obstacle(const bypass *plan, uint32_t other) {
 }
 
 static float toll_through(const void *context, uint32_t other) {
-    return is_obstacle(context, other) ? INFINITY : 0.5F;
+    return is_obstacle(context, other) ? INFINITY : TOLL;
 }
 
 static float penalty_of_spot(const void *context, wits_vector spot, bool taken) {
@@ -145,7 +144,7 @@ bool wits_halt_behind(wits_motion *motion, uint32_t slot, uint32_t other) {
 
 bool wits_holds_goal(const wits_motion *motion, uint32_t slot, uint32_t other) {
     wits_vector goal = wits_target_position(motion, slot);
-    float touching = 0.98F * wits_touching(motion, slot, other);
+    float touching = WITS_OVERLAPPING * wits_touching(motion, slot, other);
     bool covers = wits_distance(goal, wits_space_position(motion->space, other)) < touching;
     if (wits_role_of(motion, other) != WITS_BODY_IDLE) return covers;
     /* One that was only moved onto the goal by others can move off it again. */
@@ -184,6 +183,32 @@ static void back_off(wits_motion *motion, const bypass *plan) {
     wits_begin_manoeuvre(motion, plan->slot, WITS_HALT, &found.way, plan->stander);
 }
 
+/* Unless somebody is on the aim, a search that misses it is followed by a finer one. */
+static wits_local_result search_round(wits_motion *motion, const bypass *plan,
+                                      wits_manoeuvre *record, bool is_taken) {
+    uint32_t nodes = plan->round_idle ? NODES_TO_SETTLE : WITS_MOST_LOCAL_NODES;
+    wits_local_query query = {plan->slot,   nodes,           plan,
+                              toll_through, penalty_of_spot, .aim = &plan->aim};
+    wits_local_result found;
+    wits_search_in_traffic(motion, &query, &found);
+    if (is_taken || ends_at_aim(plan, &found.way)) return found;
+    /* It may have been pressed in through a gap that only squeezing leads out of. */
+    query.fine = true, query.squeezes = record->retries == RETRY_TO_SQUEEZE;
+    record->retries += query.squeezes;
+    wits_search_in_traffic(motion, &query, &found);
+    return found;
+}
+
+/* There is no way round nearby, so the body halts for all whom the search ran into. */
+static void halt_before(wits_motion *motion, const bypass *plan, wits_manoeuvre *record,
+                        const wits_local_result *found) {
+    for (uint32_t i = found->met_count; i-- > 0;) remember(motion, record, found->met[i]);
+    remember(motion, record, plan->stander);
+    halt(motion, plan->slot, record, plan->stander);
+    if (record->retries == 1 && wits_is_in(motion, WITS_ON_PATH, plan->slot))
+        back_off(motion, plan);
+}
+
 void wits_go_round(wits_motion *motion, uint32_t slot, uint32_t stander) {
     wits_manoeuvre *record = wits_manoeuvre_record(motion, slot);
     wits_way trip = wits_intended_trip_of(motion, slot);
@@ -208,20 +233,7 @@ void wits_go_round(wits_motion *motion, uint32_t slot, uint32_t stander) {
         settle(motion, &plan, &(wits_way){0}, taker);
         return;
     }
-    wits_local_query query = {slot,
-                              goal_held ? NODES_TO_SETTLE : WITS_MOST_LOCAL_NODES,
-                              &plan,
-                              toll_through,
-                              penalty_of_spot,
-                              .aim = &plan.aim};
-    wits_local_result found;
-    wits_search_in_traffic(motion, &query, &found);
-    if (taker == WITS_NO_SLOT && !ends_at_aim(&plan, &found.way)) {
-        /* It may have been pressed in through a gap that only squeezing leads out of. */
-        query.fine = true, query.squeezes = record->retries == RETRY_TO_SQUEEZE;
-        record->retries += query.squeezes;
-        wits_search_in_traffic(motion, &query, &found);
-    }
+    wits_local_result found = search_round(motion, &plan, record, taker != WITS_NO_SLOT);
     float miss = wits_distance(wits_way_end(&found.way), plan.aim.centre);
     bool gets_there = taker == WITS_NO_SLOT ? ends_at_aim(&plan, &found.way) : miss <= reach;
     if (gets_there || found.way.count == WITS_MOST_WAY_POINTS) {
@@ -231,10 +243,7 @@ void wits_go_round(wits_motion *motion, uint32_t slot, uint32_t stander) {
         if (gain < (packs ? WORTH_LEAVING_PACK : MOVED) * radius) found.way.count = 0;
         settle(motion, &plan, &found.way, taker);
     } else {
-        for (uint32_t i = found.met_count; i-- > 0;) remember(motion, record, found.met[i]);
-        remember(motion, record, stander);
-        halt(motion, slot, record, stander);
-        if (record->retries == 1 && wits_is_in(motion, WITS_ON_PATH, slot)) back_off(motion, &plan);
+        halt_before(motion, &plan, record, &found);
     }
 }
 

@@ -31,7 +31,8 @@ wits_priority wits_priority_of(const wits_motion *motion, uint32_t slot);
 void wits_search_in_traffic(wits_motion *motion, const wits_local_query *query,
                             wits_local_result *result);
 
-/* Has a body walk to a spot off the way of the one that asks. False if there is none. */
+/* yielding.c. Has a body walk to a spot off the way of the one that asks. False if there is none.
+ */
 bool wits_ask_to_give_way(wits_motion *motion, uint32_t slot, uint32_t asker,
                           wits_priority priority);
 /* Has it wait for the priority's owner: where it is, if that is out of the way. */
@@ -39,8 +40,8 @@ bool wits_wait_for(wits_motion *motion, uint32_t slot, wits_priority priority);
 /* Whether a body that gives way would still hinder the others if it carried on. */
 bool wits_must_keep_giving_way(const wits_motion *motion, uint32_t slot);
 
-/* Has a body go round one that stands in its way. Failing that, it looks for another path, passes
- * by its waypoint, or comes to rest. */
+/* standers.c. Has a body go round one that stands in its way. Failing that, it looks for another
+ * path, passes by its waypoint, or comes to rest. */
 void wits_go_round(wits_motion *motion, uint32_t slot, uint32_t stander);
 /* Whether the other stands on the body's goal, or waits for the same one. */
 bool wits_holds_goal(const wits_motion *motion, uint32_t slot, uint32_t other);
@@ -49,7 +50,12 @@ bool wits_halt_behind(wits_motion *motion, uint32_t slot, uint32_t other);
 /* Whether whatever made the body come to rest is still there. */
 bool wits_must_keep_resting(const wits_motion *motion, uint32_t slot);
 
-enum { WITS_LONG_STUCK = 10 }; /* reviews */
+/* The reviews after which a body asks one that it would rather queue behind. */
+enum { WITS_LONG_STUCK = 10 };
+
+/* Shares of the distance at which two bodies touch. */
+#define WITS_OVERLAPPING 0.98F /* any nearer, and they do more than graze */
+#define WITS_IN_THE_WAY 0.95F  /* any nearer to a way, and a body cannot slide past */
 
 static inline bool wits_is_long_stuck(const wits_motion *motion, uint32_t slot) {
     return motion->traffic.reviews.items[slot].stuck >= WITS_LONG_STUCK;
@@ -64,7 +70,7 @@ static inline float wits_touching(const wits_motion *motion, uint32_t slot, uint
 static inline bool wits_share_goal(const wits_motion *motion, uint32_t slot, uint32_t other) {
     return wits_has_destination(&motion->movers[other].task) &&
            wits_distance(wits_target_position(motion, slot), wits_target_position(motion, other)) <
-               0.98F * wits_touching(motion, slot, other);
+               WITS_OVERLAPPING * wits_touching(motion, slot, other);
 }
 
 static inline bool wits_is_nearer_to_goal(const wits_motion *motion, uint32_t slot,
@@ -95,8 +101,8 @@ static inline bool wits_is_on_way(const wits_motion *motion, uint32_t slot, cons
     if (way->count == 0) return false;
     wits_vector there = wits_space_position(motion->space, other);
     float nearest = wits_distance_to_way(way, there);
-    return nearest < 0.95F * wits_touching(motion, slot, other) &&
-           nearest < 0.999F * wits_distance(way->points[0], there);
+    return nearest < WITS_IN_THE_WAY * wits_touching(motion, slot, other) &&
+           nearest < WITS_NEARER * wits_distance(way->points[0], there);
 }
 
 #endif

@@ -6,6 +6,10 @@
 
 enum { WITS_MOST_WAY_POINTS = 20 };
 
+/* A walk leads towards something only if it comes within this share of the distance at its start.
+ */
+#define WITS_NEARER 0.999F
+
 /* It starts where the body is. One that is going nowhere has no points. */
 typedef struct wits_way {
     wits_vector points[WITS_MOST_WAY_POINTS];

@@ -172,7 +172,8 @@ bool wits_must_keep_giving_way(const wits_motion *motion, uint32_t slot) {
     claim claims[2];
     list_claims(motion, slot, manoeuvre->other, manoeuvre->priority.owner, claims);
     for (const claim *each = claims; each < claims + 2; each++)
-        if (wits_distance_between_ways(&each->way, &manoeuvre->way) < 0.98F * each->touching)
+        if (wits_distance_between_ways(&each->way, &manoeuvre->way) <
+            WITS_OVERLAPPING * each->touching)
             return true;
     return false;
 }

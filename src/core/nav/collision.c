@@ -10,23 +10,19 @@
 
 enum { MOST_PUSHES = 8 }; /* to find room for a wide disc */
 
-typedef struct cell {
-    int32_t column, row;
-} cell;
-
-static cell cell_at(wits_vector point) {
-    return (cell){(int32_t)floorf(point.x), (int32_t)floorf(point.y)};
+static wits_cell cell_at(wits_vector point) {
+    return (wits_cell){(int32_t)floorf(point.x), (int32_t)floorf(point.y)};
 }
 
-static bool same_cell(cell a, cell b) {
+static bool same_cell(wits_cell a, wits_cell b) {
     return a.column == b.column && a.row == b.row;
 }
 
-static bool is_solid(const wits_walls *walls, cell home, int32_t right, int32_t down) {
+static bool is_solid(const wits_walls *walls, wits_cell home, int32_t right, int32_t down) {
     return wits_walls_solid(walls, home.column + right, home.row + down);
 }
 
-static wits_vector nearest_in_cell(cell at, wits_vector point) {
+static wits_vector nearest_in_cell(wits_cell at, wits_vector point) {
     wits_vector low = {(float)at.column, (float)at.row};
     return wits_confine(point, (wits_box){low, {low.x + 1, low.y + 1}});
 }
@@ -41,7 +37,7 @@ static float with_skin(float radius, wits_vector point) {
 }
 
 /* Holds the point off the walls that share a side with the cell. */
-static wits_vector push_off_sides(const wits_walls *walls, cell home, wits_vector point,
+static wits_vector push_off_sides(const wits_walls *walls, wits_cell home, wits_vector point,
                                   float radius) {
     wits_vector low = {(float)home.column + radius, (float)home.row + radius};
     wits_vector high = {(float)(home.column + 1) - radius, (float)(home.row + 1) - radius};
@@ -53,7 +49,7 @@ static wits_vector push_off_sides(const wits_walls *walls, cell home, wits_vecto
 }
 
 static wits_vector push_out(const wits_walls *walls, wits_vector point, float radius) {
-    cell home = cell_at(point);
+    wits_cell home = cell_at(point);
     radius = with_skin(radius, point);
     point = push_off_sides(walls, home, point, radius);
     bool right = point.x - (float)home.column > 0.5F, down = point.y - (float)home.row > 0.5F;
@@ -79,12 +75,12 @@ static wits_vector substep(const wits_walls *walls, wits_vector from, wits_vecto
 
 /* The distance to the nearest wall, up to `range`, and the nearest point of that wall. */
 static float clearance(const wits_walls *walls, wits_vector point, float range, wits_vector *wall) {
-    cell low = cell_at((wits_vector){point.x - range, point.y - range});
-    cell high = cell_at((wits_vector){point.x + range, point.y + range});
+    wits_cell low = cell_at((wits_vector){point.x - range, point.y - range});
+    wits_cell high = cell_at((wits_vector){point.x + range, point.y + range});
     for (int32_t row = low.row; row <= high.row; row++)
         for (int32_t column = low.column; column <= high.column; column++) {
             if (!wits_walls_solid(walls, column, row)) continue;
-            wits_vector nearest = nearest_in_cell((cell){column, row}, point);
+            wits_vector nearest = nearest_in_cell((wits_cell){column, row}, point);
             float distance = wits_distance(point, nearest);
             if (distance < range) range = distance, *wall = nearest;
         }
@@ -152,7 +148,7 @@ static wits_vector limit_step(const wits_walls *walls, wits_vector from, wits_ve
                               float pace, float radius) {
     if (wits_distance(from, end) <= pace) return end;
     wits_vector eased = wits_add(from, wits_shorten(wits_subtract(end, from), pace));
-    cell home = cell_at(eased);
+    wits_cell home = cell_at(eased);
     if (!same_cell(home, cell_at(from)) && !same_cell(home, cell_at(end))) return end;
     bool overlapped = wits_distance(from, push_out(walls, from, radius)) > with_skin(0, from);
     return overlapped ? eased : push_out(walls, eased, radius);
@@ -251,7 +247,7 @@ uint32_t wits_walls_contacts(const wits_walls *walls, wits_vector point,
                              wits_vector found[WITS_MOST_WALL_CONTACTS]) {
     point = wits_to_cells(walls->cell, point);
     if (wits_walls_far_from(walls, point, point, 1)) return 0;
-    cell home = cell_at(point);
+    wits_cell home = cell_at(point);
     uint32_t count = 0;
     for (int32_t down = -1; down <= 1; down++)
         for (int32_t right = -1; right <= 1; right++) {
@@ -260,7 +256,7 @@ uint32_t wits_walls_contacts(const wits_walls *walls, wits_vector point,
                 (is_solid(walls, home, right, 0) || is_solid(walls, home, 0, down)))
                 continue; /* no corner juts out there */
             wits_vector nearest =
-                nearest_in_cell((cell){home.column + right, home.row + down}, point);
+                nearest_in_cell((wits_cell){home.column + right, home.row + down}, point);
             found[count++] = wits_to_metres(walls->cell, nearest.x, nearest.y);
         }
     return count;

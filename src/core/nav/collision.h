@@ -5,9 +5,6 @@
 #include "core/base/geometry.h"
 #include "core/nav/walls.h"
 
-/* Paths run through any free cell, so a wider body that follows one squeezes down to this. */
-#define WITS_PATH_RADIUS 0.5F
-
 enum { WITS_MOST_WALL_CONTACTS = 9 };
 
 bool wits_walls_contain(const wits_walls *walls, wits_vector point);

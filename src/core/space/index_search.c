@@ -1,4 +1,5 @@
 /* Leads a search through the parts of an index that can matter to it, nearest parts first. */
+#include "core/base/geometry.h"
 #include "core/space/index.h"
 
 enum { SMALL_WINDOW = 64 };            /* cells that are quicker to scan than to think about */
@@ -9,11 +10,6 @@ typedef struct window {
     int32_t left, top, right, bottom;
 } window;
 
-static float clamp(float value, float low, float high) {
-    value = value > low ? value : low;
-    return value < high ? value : high;
-}
-
 static int32_t least(int32_t a, int32_t b) {
     return a < b ? a : b;
 }
@@ -22,13 +18,8 @@ static int32_t most(int32_t a, int32_t b) {
     return a > b ? a : b;
 }
 
-static wits_vector nearest_in(wits_box box, wits_vector point) {
-    return (wits_vector){clamp(point.x, box.low.x, box.high.x),
-                         clamp(point.y, box.low.y, box.high.y)};
-}
-
 static double squared_distance_to(const wits_patch *patch, wits_vector point) {
-    return wits_squared_distance(nearest_in(patch->box, point), point);
+    return wits_squared_distance(wits_confine(point, patch->box), point);
 }
 
 static bool is_wholly_in_range(const wits_patch *patch, const wits_search *search) {
@@ -41,14 +32,14 @@ static bool is_wholly_in_range(const wits_patch *patch, const wits_search *searc
 /* The cells that the search's circle may touch. From outside the grid, only a cap of it does. */
 static inline window window_in_range(const wits_patch *grid, const wits_search *search) {
     wits_vector centre = search->centre, low = grid->box.low, high = grid->box.high;
-    wits_vector nearest_point = nearest_in(grid->box, centre);
+    wits_vector nearest_point = wits_confine(centre, grid->box);
     double gap_x = (double)nearest_point.x - centre.x, gap_y = (double)nearest_point.y - centre.y;
     double limit = search->limit * SLACK;
     double reach_x = sqrt(limit - gap_y * gap_y), reach_y = sqrt(limit - gap_x * gap_x);
-    return (window){wits_column_of(grid, clamp((float)(centre.x - reach_x), low.x, high.x)),
-                    wits_row_of(grid, clamp((float)(centre.y - reach_y), low.y, high.y)),
-                    wits_column_of(grid, clamp((float)(centre.x + reach_x), low.x, high.x)),
-                    wits_row_of(grid, clamp((float)(centre.y + reach_y), low.y, high.y))};
+    return (window){wits_column_of(grid, wits_clamp((float)(centre.x - reach_x), low.x, high.x)),
+                    wits_row_of(grid, wits_clamp((float)(centre.y - reach_y), low.y, high.y)),
+                    wits_column_of(grid, wits_clamp((float)(centre.x + reach_x), low.x, high.x)),
+                    wits_row_of(grid, wits_clamp((float)(centre.y + reach_y), low.y, high.y))};
 }
 
 static window overlap(window a, window b) {
@@ -142,7 +133,7 @@ static void search_grid(const wits_index *index, const wits_patch *grid, wits_se
         search_window(index, grid, window_in_range(grid, search), search);
         return;
     }
-    wits_vector nearest_point = nearest_in(grid->box, search->centre);
+    wits_vector nearest_point = wits_confine(search->centre, grid->box);
     int32_t column = wits_column_of(grid, nearest_point.x),
             row = wits_row_of(grid, nearest_point.y);
     window whole = {0, 0, grid->columns - 1, grid->rows - 1};

@@ -2,6 +2,7 @@
  *
  * That settles nearly every query. It is brief, and its branches are easy to predict, so the
  * processor starts on the next query while this one waits for memory. */
+#include "core/base/geometry.h"
 #include "core/base/inline.h"
 #include "core/space/index.h"
 #include "core/space/nearest_simd.h"
@@ -9,10 +10,6 @@
 #if WITS_X86
 static inline uint32_t most(uint32_t a, uint32_t b) {
     return a > b ? a : b;
-}
-
-static inline float least(float a, float b) {
-    return a < b ? a : b;
 }
 
 /* The first layer's leaf for a point. No other leaf has an entry within `clearance` of it. */
@@ -23,7 +20,7 @@ static inline const wits_patch *leaf_at(const wits_index *index, wits_vector poi
     *clearance = INFINITY;
     while (patch->kind == WITS_PATCH_SPLIT) {
         float position = along[patch->split.axis];
-        *clearance = least(fabsf(position - patch->split.cut), *clearance);
+        *clearance = wits_least(fabsf(position - patch->split.cut), *clearance);
         patch = index->patches.items + patch->split.halves + (position >= patch->split.cut);
     }
     return patch;
@@ -67,7 +64,7 @@ WITS_AVX2 WITS_ALWAYS_INLINE bool find_rows(const wits_index *index, wits_vector
         .bottom = bottom[0],
         .end = bottom[3],
         .longest = most(top[3] - top[0], most(middle[3] - middle[0], bottom[3] - bottom[0])),
-        .clearance = least(grid->fast_range, clearance) * (1 - 0x1p-20F), /* for rounding */
+        .clearance = wits_least(grid->fast_range, clearance) * (1 - 0x1p-20F), /* for rounding */
     };
     return rows->longest <= WITS_PADDING || rows->bottom + rows->longest <= index->entries.count;
 }
@@ -96,7 +93,7 @@ WITS_AVX2 wits_fast_result wits_index_nearest_fast(const wits_index *index, cons
     three_rows rows;
     if (!find_rows(index, query->centre, &rows)) return WITS_FAST_UNSURE;
     wits_scan_result result = scan_rows(index->entries.items, rows, query);
-    float needed = least(result.at_most, query->range * query->range);
+    float needed = wits_least(result.at_most, query->range * query->range);
     if (result.tied || !(needed < rows.clearance * rows.clearance)) return WITS_FAST_UNSURE;
     if (result.empty) return WITS_FAST_NOBODY;
     wits_index_entry entry = index->entries.items[result.entry];
