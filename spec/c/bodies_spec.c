@@ -238,6 +238,23 @@ SPEC(extreme_numbers_stay_finite) {
     }
 }
 
+SPEC(a_body_many_cells_wide_passes_only_a_door_that_it_fits) {
+    enum { SIDE = 100, WALL = 50, DOOR = 20 };
+    char picture[SIDE * SIDE + 1] = {0};
+    for (int i = 0; i < SIDE * SIDE; i++)
+        picture[i] = i % SIDE == WALL && abs(2 * (i / SIDE) + 1 - SIDE) > DOOR ? '#' : '.';
+    for (int radius = 9; radius <= 12; radius += 3) {
+        stage *s = open_stage((wits_motion_settings){.tick = 0.1});
+        build_walls(s, SIDE, picture);
+        wits_body body = walker(20, 50, 10);
+        body.radius = (float)radius;
+        order(s, spawn(s, body), WITS_ORDER_SEEK, point(80, 50));
+        run(s, 80);
+        assert_int_equal(arrived(s, 0), 2 * radius < DOOR);
+        close_stage(s);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest specs[] = {
         cmocka_unit_test(a_body_turns_at_its_rate_and_travels_along_its_heading),
@@ -252,6 +269,7 @@ int main(void) {
         cmocka_unit_test(a_steady_tick_allocates_nothing),
         cmocka_unit_test(refused_memory_is_survived_and_nothing_leaks),
         cmocka_unit_test(extreme_numbers_stay_finite),
+        cmocka_unit_test(a_body_many_cells_wide_passes_only_a_door_that_it_fits),
     };
     return cmocka_run_group_tests_name("bodies", specs, NULL, NULL);
 }

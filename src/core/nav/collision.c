@@ -6,7 +6,7 @@
 #include "core/nav/walls_private.h"
 
 #define LONGEST_SUBSTEP 0.25F
-#define WIDEST_RADIUS 8.0F /* bounds the cells searched round a very large body */
+#define WIDEST_RADIUS 128.0F /* bounds the cells searched round a very large body */
 
 enum { MOST_PUSHES = 8 }; /* to find room for a wide disc */
 
@@ -73,17 +73,32 @@ static wits_vector substep(const wits_walls *walls, wits_vector from, wits_vecto
     return is_in_wall(walls, to) ? from : to;
 }
 
+/* The first column of the row, from this one on, that is wall; past `last` if none is. */
+static int32_t next_wall(const wits_walls *walls, int32_t column, int32_t last, int32_t row) {
+    wits_extent extent = walls->extent;
+    if (!wits_extent_covers(extent, (wits_cell){column, row})) return column;
+    return extent.left + wits_bit_rows_next(&walls->rows, column - extent.left, last - extent.left,
+                                            row - extent.top, true);
+}
+
 /* The distance to the nearest wall, up to `range`, and the nearest point of that wall. */
 static float clearance(const wits_walls *walls, wits_vector point, float range, wits_vector *wall) {
-    wits_cell low = cell_at((wits_vector){point.x - range, point.y - range});
-    wits_cell high = cell_at((wits_vector){point.x + range, point.y + range});
-    for (int32_t row = low.row; row <= high.row; row++)
-        for (int32_t column = low.column; column <= high.column; column++) {
-            if (!wits_walls_solid(walls, column, row)) continue;
+    wits_extent map = walls->extent;
+    /* All is wall beyond the map, so one cell past its edge is far enough to look. */
+    wits_box near = {{wits_clamp((float)map.left - 1, point.x - range, point.x),
+                      wits_clamp((float)map.top - 1, point.y - range, point.y)},
+                     {wits_clamp((float)(map.left + map.width), point.x, point.x + range),
+                      wits_clamp((float)(map.top + map.height), point.y, point.y + range)}};
+    wits_cell low = cell_at(near.low), high = cell_at(near.high);
+    for (int32_t row = low.row; row <= high.row; row++) {
+        for (int32_t column = low.column;
+             (column = next_wall(walls, column, high.column, row)) <= high.column; column++) {
             wits_vector nearest = nearest_in_cell((wits_cell){column, row}, point);
             float distance = wits_distance(point, nearest);
             if (distance < range) range = distance, *wall = nearest;
+            if (nearest.x >= point.x) break; /* the rest of the row is farther off */
         }
+    }
     return range;
 }
 
