@@ -1,5 +1,5 @@
 /* A body alone always gets a true answer. Levels, goals and every setting of the body are drawn at
- * random. WITS_FIRST_SEED sets where the seeds start. */
+ * random. */
 #include <stdio.h>
 
 #include "core/motion/blockage.h"
@@ -337,9 +337,8 @@ static void run_trips(uint64_t seed, bool disturbed, tally *all) {
 }
 
 SPEC(a_body_alone_arrives_if_it_has_a_way_and_is_blocked_if_not) {
-    const char *first = getenv("WITS_FIRST_SEED");
     tally all = {0};
-    for (uint64_t seed = first ? strtoull(first, NULL, 10) : 0; all.trips < trials(4000); seed++)
+    for (uint64_t seed = first_seed(); all.trips < trials(4000); seed++)
         run_trips(seed, seed % 4 == 3, &all);
     print_message("%llu trips, of which %llu arrived\n", (unsigned long long)all.trips,
                   (unsigned long long)all.arrivals);

@@ -1,5 +1,5 @@
 /* Bodies that avoid meet at doors, in corridors and round standers, drawn at random with every body
- * setting. WITS_FIRST_MEETING sets the first seed. */
+ * setting. */
 #include "core/motion/blockage.h"
 #include "stage.h"
 #include "trials.h"
@@ -282,15 +282,9 @@ static bool wait_for_a_taken_goal(meeting *m, uint64_t seed) {
     return comes_true(m, one_has_arrived);
 }
 
-static uint64_t from_environment(const char *name, uint64_t otherwise) {
-    const char *text = getenv(name);
-    return text ? strtoull(text, NULL, 10) : otherwise;
-}
-
 static void draw_meetings(bool (*ends_well)(meeting *, uint64_t seed)) {
-    uint64_t first = from_environment("WITS_FIRST_MEETING", 0), failures = 0;
-    uint64_t count = trials(60);
-    for (uint64_t seed = first; seed < first + count; seed++) {
+    uint64_t failures = 0;
+    for (uint64_t seed = first_seed(); seed < first_seed() + trials(60); seed++) {
         meeting m;
         if (!ends_well(&m, seed)) {
             print_message("seed %llu fails\n", (unsigned long long)seed);

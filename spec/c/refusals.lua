@@ -105,6 +105,8 @@ end
 
 -- Says whether the play got as far as the refusal.
 local function refuse_after(grants)
+  -- The collection after a refusal runs no finalizers, so old worlds would pile up and slow it.
+  collectgarbage()
   local machine, world = guard(), wits.world { on_fault = function() end }
   ration(grants, in_a_row)
   local fine, problem = pcall(play, world, machine)

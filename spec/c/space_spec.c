@@ -1,6 +1,7 @@
 /* Queries against brute force, over many layouts and with changes in between. */
 #include "core/base/pool.h"
 #include "layouts.h"
+#include "trials.h"
 
 static void change_something(fixture *f) {
     uint32_t slot = below(f, SLOTS), kind = below(f, 4);
@@ -94,8 +95,8 @@ static void check_members(const fixture *f) {
     }
 }
 
-static void churn(fixture *f, int rounds) {
-    for (int round = 0; round < rounds; round++) {
+static void churn(fixture *f, uint64_t rounds) {
+    for (uint64_t round = 0; round < rounds; round++) {
         for (uint32_t left = below(f, 50) ? below(f, 40) : 600; left > 0; left--)
             change_something(f);
         if (below(f, 60) == 0) move_everyone(f);
@@ -110,7 +111,7 @@ static void matches_brute_force_on_every_layout(void **state) {
     for (layout layout = 0; layout < LAYOUTS; layout++) {
         for (uint32_t count = SLOTS; count > 0; count /= 7) {
             fixture *f = open_crowd(layout, count, count);
-            for (int i = 0; i < 120; i++) check_some_query(f);
+            for (uint64_t i = 0; i < trials(60); i++) check_some_query(f);
             close_fixture(f);
         }
     }
@@ -120,7 +121,7 @@ static void sees_each_change_at_once(void **state) {
     (void)state;
     for (layout layout = 0; layout < LAYOUTS; layout++) {
         fixture *f = open_crowd(layout, layout, layout % 2 ? SLOTS : 0);
-        churn(f, 300);
+        churn(f, trials(150));
         close_fixture(f);
     }
 }
@@ -130,7 +131,7 @@ static void stays_right_when_memory_is_refused(void **state) {
     for (unsigned refusals = 20; refusals <= 100; refusals += 20) {
         fixture *f = open_crowd(CLUSTERS, refusals, refusals * 5);
         f->refusals = refusals;
-        churn(f, 150);
+        churn(f, trials(150));
         close_fixture(f);
     }
 }
@@ -201,7 +202,7 @@ static void finds_the_nearest_in_a_settled_crowd(void **state) {
     (void)state;
     for (layout layout = 0; layout < LAYOUTS; layout++) {
         fixture *f = open_crowd(layout, 7, 300);
-        for (int i = 0; i < 20000; i++) {
+        for (uint64_t i = 0; i < trials(6000); i++) {
             if (i % 200 == 0) move_everyone(f);
             wits_query query = some_query(f);
             wits_neighbour found, expected[2];

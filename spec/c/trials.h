@@ -11,4 +11,10 @@ static inline uint64_t trials(uint64_t usual) {
     return scale > 1 ? (uint64_t)((double)usual * scale) : usual;
 }
 
+/* WITS_FIRST_SEED goes straight to a seed that failed in a long run. */
+static inline uint64_t first_seed(void) {
+    const char *text = getenv("WITS_FIRST_SEED");
+    return text ? strtoull(text, NULL, 10) : 0;
+}
+
 #endif

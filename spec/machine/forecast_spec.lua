@@ -1,10 +1,11 @@
 -- Minds that wait on built-in senses sleep while nothing changes, but plain functions are
 -- asked every tick. Two worlds that differ only in that must behave alike.
 local levels = require "spec.support.levels"
+local trials = require "spec.support.trials"
 local wits = require "wits"
 
 local TAGS = { "a", "b", "c" }
-local SEEDS, TICKS, STATES = 8 * (tonumber(os.getenv "WITS_TRIALS") or 1), 300, 3
+local SEEDS, TICKS, STATES = trials(8), 300, 3
 local SIDE = 40
 
 local function single(number) return (string.unpack("f", string.pack("f", number))) end

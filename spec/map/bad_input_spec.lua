@@ -1,5 +1,6 @@
 local limits = require "wits.map.limits"
 local maps = require "spec.support.maps"
+local trials = require "spec.support.trials"
 
 local function refusal(path, text, files)
   files = files or {}
@@ -124,7 +125,7 @@ describe("a bad map", function()
 end)
 
 describe("a damaged file", function()
-  local ROUNDS = tonumber(os.getenv("WITS_FUZZ_ROUNDS")) or 120
+  local ROUNDS = trials(120)
   local WORDS =
     { "-1", "0", "0.5", "1e308", "1e999", "4294967295", "4095", "true", "null", '""', "{}", "[]" }
   local MAP_OF = { ["a/o.tx"] = "a/m.tmj", ["sets/t.tsx"] = "a/m.lua", ["sets/t.tsj"] = "a/m.tmj" }

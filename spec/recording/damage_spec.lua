@@ -4,12 +4,13 @@ local Writer = require "wits.recording.writer"
 local new_folder = require "spec.support.folder"
 local read_recording = require "wits.app.timeline.recording.reader"
 local tables = require "wits.tables"
+local trials = require "spec.support.trials"
 local wits = require "wits"
 
 local plain = require("wits.recording.objects").plain
 
 local SAMPLE = "spec/recording/version-2.wits"
-local TRIALS = 12 * (tonumber(os.getenv "WITS_TRIALS") or 1)
+local TRIALS = trials(12)
 
 local folder
 before_each(function() folder = new_folder {} end)

@@ -1,8 +1,9 @@
 -- Whatever a host does to its world comes out the same in a replay that has no host.
 local support = require "spec.recording.support"
+local trials = require "spec.support.trials"
 local wits = require "wits"
 
-local TRIALS = 6 * (tonumber(os.getenv "WITS_TRIALS") or 1)
+local TRIALS = trials(6)
 
 local folder
 before_each(function() folder = support.scene() end)

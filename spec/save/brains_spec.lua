@@ -1,9 +1,10 @@
 -- What only scripts can have, and so the C specs cannot try: coroutines, trees and claims.
 local folder = require "spec.support.folder"
 local saves = require "spec.support.saves"
+local trials = require "spec.support.trials"
 local wits = require "wits"
 
-local TRIALS = tonumber(os.getenv "WITS_TRIALS") or 1
+local TRIALS = trials(1)
 
 local SCENE = [[
   local wits = require "wits"

@@ -1,10 +1,11 @@
 -- A save that is cut or altered is refused with its cause, or else loads as some other world.
 local folder = require "spec.support.folder"
 local saves = require "spec.support.saves"
+local trials = require "spec.support.trials"
 local wits = require "wits"
 
 local BUSY = "spec/save/busy"
-local TRIALS = 20 * (tonumber(os.getenv "WITS_TRIALS") or 1)
+local TRIALS = trials(20)
 
 local function refusal(save, scene)
   local loaded, reason = pcall(wits.load, scene or BUSY, { saved = save })

@@ -1,9 +1,10 @@
 -- A loaded world is the saved one: it has the same hash, then and at every later tick.
 local state_diff = require "wits.debug.state_diff"
+local trials = require "spec.support.trials"
 local wits = require "wits"
 
 local BUSY = "spec/save/busy"
-local SCALE = tonumber(os.getenv "WITS_TRIALS") or 1
+local SCALE = trials(1)
 
 local function assert_alike(original, loaded, context)
   if original:hash() == loaded:hash() then return end

@@ -1,12 +1,12 @@
 -- Random statecharts, against the W3C's algorithm and against what must hold of any reload.
--- WITS_CHARTS=5000 tries more of them.
 local chart = require "spec.support.chart"
 local handles = require "wits.handles"
 local random_chart = require "spec.statechart.random_chart"
+local trials = require "spec.support.trials"
 local w3c = require "spec.statechart.w3c"
 local wits = require "wits"
 
-local CHARTS = tonumber(os.getenv("WITS_CHARTS")) or 100
+local CHARTS = trials(100)
 local FUEL = 40
 
 local function random_event() return random_chart.EVENTS[math.random(#random_chart.EVENTS)] end

@@ -6,9 +6,10 @@ local process = require "spec.support.process"
 local random_chart = require "spec.statechart.random_chart"
 local subjects = require "wits.app.workbench.diagram.subjects"
 local system = require "wits.os.system"
+local trials = require "spec.support.trials"
 local wits = require "wits"
 
-local RANDOM_MACHINES = 6 * (tonumber(os.getenv "WITS_TRIALS") or 1)
+local RANDOM_MACHINES = trials(6)
 local SLACK = 1 -- points, as Graphviz rounds
 
 local function lay_out(machine, direction)

@@ -2,6 +2,7 @@ local failure = require "spec.support.failure"
 local new_folder = require "spec.support.folder"
 local refuses = require "spec.support.refuses"
 local solo = require "spec.support.solo"
+local trials = require "spec.support.trials"
 local wits = require "wits"
 
 local tree = wits.tree
@@ -285,7 +286,7 @@ describe("claims in a crowd", function()
     for i = 1, 12 do
       add(i <= 4 and "bed" or "worker")
     end
-    for tick = 1, 600 * (tonumber(os.getenv "WITS_TRIALS") or 1) do
+    for tick = 1, trials(600) do
       local worker, roll = any("worker"), world:random(20)
       if tick % 60 == 0 then
         edits = edits + 1

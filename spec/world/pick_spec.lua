@@ -1,8 +1,9 @@
 local levels = require "spec.support.levels"
 local refuses = require "spec.support.refuses"
+local trials = require "spec.support.trials"
 local wits = require "wits"
 
-local LEVELS = tonumber(os.getenv("WITS_PICK_LEVELS")) or 12
+local LEVELS = trials(12)
 local TERRAIN = {
   mud = { cost = 3 },
   road = { cost = 0.25 },

@@ -1,4 +1,5 @@
 local folder = require "spec.support.folder"
+local trials = require "spec.support.trials"
 local wits = require "wits"
 local sense = wits.sense
 
@@ -158,7 +159,7 @@ describe("sense.touching", function()
 
   it("agrees with brute force among fast, driven, large and teleported bodies", function()
     local crossings = 0
-    for seed = 1, 4 * (tonumber(os.getenv "WITS_TRIALS") or 1) do
+    for seed = 1, trials(4) do
       crossings = crossings + check_seed(seed)
     end
     assert.is_true(crossings > 20)
