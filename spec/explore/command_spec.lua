@@ -183,6 +183,26 @@ describe("wits explore", function()
     assert.equal(77, explore(project, ".", "--ticks", 100, "--jobs", 1).faults[1].seed)
   end)
 
+  it("still reports a finding whose files cannot be written", function()
+    local project = folder { ["main.lua"] = 'return { update = function() error "at once" end }' }
+    local script = '(ulimit -f 0; "$WITS" explore . --ticks 100 --jobs 1; echo $?) 2>&1 | cat'
+    local result = process.run { "env", "-C", project.path, "sh", "-c", script }
+    assert.matches("fault: [^\n]*main.lua:1: at once.*cannot record.*\n1\n$", result.out)
+  end)
+
+  it("learns all four arrows in a scene that also asks about some by name", function()
+    local project = folder {
+      ["main.lua"] = [[return {
+        update = function(world)
+          world.data.sliding = world:key_down "down" or world:key_down "left"
+          world:arrows()
+        end,
+      }]],
+    }
+    local found = explore(project, ".", "--ticks", 100, "--jobs", 1)
+    assert.same({ "down", "left", "right", "up" }, found.keys)
+  end)
+
   it("reports at Ctrl-C, and says that finding nothing proves nothing", function()
     local project = folder { ["main.lua"] = "return {}" }
     local search <close> = process.start_wits({ "explore", ".", "--jobs", 1 }, project.path)

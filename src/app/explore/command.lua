@@ -17,6 +17,14 @@ local terminal = require "wits.app.cli.terminal"
 local BUDGET = 60 -- seconds
 local FIRST_SEEDS = 5
 
+---@param word string
+---@return string? path
+---@return string? problem
+local function folder_name(word)
+  if word == "" then return nil, "--out takes the name of a folder" end
+  return (arguments.path(word):gsub("([^/])/+$", "%1"))
+end
+
 local function declare(parser)
   scene_options.declare_loading(parser)
   scene_options.declare_params(parser)
@@ -32,7 +40,10 @@ local function declare(parser)
   )
   parser:option("--seeds", "Seeds and ranges of them to keep to, such as 1..50,99."):argname("LIST")
   WorkerPool.declare_jobs(parser, "Processes")
-  parser:option("--out", "Write the findings into this folder.", "findings"):argname("DIR")
+  parser
+    :option("--out", "Write the findings into this folder.", "findings")
+    :argname("DIR")
+    :convert(folder_name)
   parser:flag("--json", "Print the results as one line of JSON.")
   parser:flag("--profile", "End with the speed, and the share of the time inside ticks.")
 end
@@ -52,7 +63,7 @@ end
 ---@param pool wits.WorkerPool
 ---@param settings wits.SceneSettings
 ---@param seeds integer[]?
----@return table scene
+---@return wits.Survey
 local function survey(pool, settings, seeds)
   local first ---@type any
   for i = 1, math.min(seeds and #seeds or FIRST_SEEDS, FIRST_SEEDS) do
@@ -76,14 +87,12 @@ local function make_folder(path)
   end
   local trial = ("%s/.wits-%s"):format(path, tostring({}):match "%x+$")
   local made, reason = lfs.mkdir(trial)
-  if path == "" or not made then
-    status.fail(status.USAGE, "--out: cannot write in '%s': %s", path, reason or "it has no name")
-  end
+  if not made then status.fail(status.USAGE, "--out: cannot write in '%s': %s", path, reason) end
   lfs.rmdir(trial)
 end
 
 ---@param search wits.Search
----@param scene table
+---@param scene wits.Survey
 ---@return string
 local function describe_progress(search, scene)
   local counts = { fault = 0, advice = 0, sometimes = 0 }
@@ -120,9 +129,6 @@ end
 ---@return number seconds
 local function find(pool, settings, seeds, scene, limits)
   local search, began = Search.new(pool, settings, seeds, scene, limits), system.clock()
-  for _, outline in ipairs(scene.outlines) do
-    search.outlines[outline.name] = outline
-  end
   local progress <close> = Progress.new(1)
   local failure = search:run(function()
     if not progress:is_due() then return end
@@ -152,21 +158,21 @@ local function execute(options)
   settings.interactive = true
   local limits =
     { ticks = options.ticks, seconds = not options.ticks and (options.budget or BUDGET) or nil }
-  local folder = options.out:gsub("(.)/+$", "%1")
   local pool <close> = WorkerPool.new(options.jobs, math.maxinteger)
   local scene = survey(pool, settings, seeds)
   system.catch_signals()
-  make_folder(folder)
+  make_folder(options.out)
 
   local search, failure, seconds = find(pool, settings, seeds, scene, limits)
+  local order = { folder = options.out, handles_faults = scene.handles_faults }
+  local written, write_failure = results.write(pool, settings, search, order)
+  local picture, picture_failure =
+    status.try(results.write_picture, pool, settings, search, options.out)
+  failure = failure or write_failure or picture_failure
   local exploration = {
     search = search,
-    results = results.write(
-      pool,
-      settings,
-      search,
-      { folder = folder, handles_faults = scene.handles_faults }
-    ),
+    results = written,
+    picture = picture,
     unreached = tables.filter(
       scene.sometimes,
       function(name) return not search.findings["sometimes " .. name] end
@@ -174,8 +180,6 @@ local function execute(options)
     marks = results.coverage(search, settings),
     folders = locations.folders(settings),
   }
-  local picture, unpictured = status.try(results.write_picture, pool, settings, search, folder)
-  exploration.picture, failure = picture, failure or unpictured
   report[options.json and "json" or "text"](exploration)
   if options.profile then print_profile(search, seconds, pool.size) end
   local changed = pool:changed_file()

@@ -12,10 +12,14 @@ local tables = require "wits.tables"
 
 local PURPOSE = "Input with which `wits explore` met a fault. It fails until that is mended."
 local RAISE = "on_fault = function(fault) error(fault.message, 0) end"
+local UNREPEATABLE = "it did not happen again in a fresh process, so it has no files; "
+  .. "'wits check' looks for what makes a scene unrepeatable"
+local DIFFERS = "the run goes another way outside the search, so it has no files; "
+  .. "does a sometimes, or novelty, change something?"
 
 ---@class wits.Evidence
 ---@field message? string as it came this time; none if it did not
----@field differs? boolean whether the run went another way without the search's instruments
+---@field problem? string why there is no message
 ---@field recording? string
 ---@field spec? string
 
@@ -99,7 +103,7 @@ function evidence.write(read, settings, finding, order)
   local loading =
     source.loading(game.connection, settings, order.folder, order.handles_faults and RAISE or nil)
   local message, loads = confirm(game, finding, order.players)
-  if not message then return {} end
+  if not message then return { problem = UNREPEATABLE } end
   local written = { message = message }
   if loads then
     local session <close> = Session.open(settings, nil, true, read)
@@ -107,7 +111,7 @@ function evidence.write(read, settings, finding, order)
     if
       not finding.overran and session.connection:request "hash" ~= game.connection:request "hash"
     then
-      return { differs = true }
+      return { problem = DIFFERS }
     end
     written.recording = order.stem .. ".wits"
     record(session, written.recording)

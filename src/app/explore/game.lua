@@ -37,13 +37,6 @@ function Game.open(settings, read)
   return setmetatable(self, Game)
 end
 
-function Game:close()
-  for _, entry in pairs(self.kept) do
-    entry.snapshot:free()
-  end
-  self.connection.run:close()
-end
-
 ---@param name string a method of wits.Explorer
 ---@return any, any
 function Game:ask(name, ...) return self.connection:request("instrument", name, ...) end

@@ -27,7 +27,7 @@ function holds.pointer(x, y, down) return ("@%.2f,%.2f,%d"):format(x, y, down an
 ---@param word string
 ---@param down boolean false for a word that is no longer there
 ---@return wits.Control
-function holds.control(word, down)
+local function event_of(word, down)
   if word == holds.AWAY then return { down = false } end
   local x, y, button = word:match "^@(.-),(.-),(.)$"
   if not x then return { key = word, down = down } end
@@ -59,10 +59,10 @@ function holds.events(before, after)
     local is_pointer = word == old.pointer_word
     local ends = is_pointer and word:find "1$" and not new.pointer_word
       or not (is_pointer or new[word])
-    if ends then events[#events + 1] = holds.control(word, false) end
+    if ends then events[#events + 1] = event_of(word, false) end
   end
   for i = 1, #new do
-    if not old[new[i]] then events[#events + 1] = holds.control(new[i], true) end
+    if not old[new[i]] then events[#events + 1] = event_of(new[i], true) end
   end
   return events
 end

@@ -296,7 +296,19 @@ function Explorer:watch_properties()
   properties.install(internals, watched)
 end
 
----What the search needs to know of the scene. It may spoil the run.
+---What the search needs to know of a scene.
+---@class wits.Survey
+---@field sometimes string[] their names
+---@field has_properties boolean
+---@field seed? integer the scene's own
+---@field handles_faults boolean whether it has an `on_fault`
+---@field agents integer at the start
+---@field tick number seconds
+---@field complaint? string if a property changes the world
+---@field outlines? wits.Outline[]
+
+---It calls the properties, so it may spoil the run.
+---@return wits.Survey
 function Explorer:survey()
   local scene, status = self.internals.scene.scripts.definition, self.internals.core.status()
   local change = find_side_effect(self.internals)

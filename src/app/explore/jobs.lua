@@ -33,7 +33,7 @@ local MOST_TOLD = 1000000
 ---@field keys table<string, true>
 ---@field pointer? boolean
 ---@field players? wits.Players
----@field outlines? wits.Outline[]
+---@field outlines wits.Outline[]
 ---@field ended? boolean whether the last line did
 
 local explore = {}
@@ -80,6 +80,17 @@ local function news_of(played, number)
   return (features[1] or sightings[1]) and news or nil
 end
 
+---@param parts table<string, integer>
+---@return boolean has_new whether one is of a machine not met before, as one made during play is
+local function note_machines(parts)
+  local has_new = false
+  for part in pairs(parts) do
+    local machine = part:match "^(.*)\n.*\n"
+    has_new, outlined[machine] = has_new or not outlined[machine], true
+  end
+  return has_new
+end
+
 ---@param result wits.TaskResult
 ---@param played wits.Played
 ---@param number integer
@@ -93,14 +104,9 @@ local function add_line(result, played, number)
   for _, sighting in ipairs(played.sightings) do
     if sighting.overran then result.overruns = result.overruns + 1 end
   end
-  for part in pairs(played.parts) do
-    local machine = part:match "^(.*)\n.*\n"
-    if not outlined[machine] then -- it may have been made during play
-      result.outlines = result.outlines or {}
-      local outlines = game.connection:request "outlines"
-      table.move(outlines, 1, #outlines, #result.outlines + 1, result.outlines)
-      outlined[machine] = true
-    end
+  if note_machines(played.parts) then
+    local outlines = game.connection:request "outlines"
+    table.move(outlines, 1, #outlines, #result.outlines + 1, result.outlines)
   end
 end
 
@@ -178,14 +184,14 @@ function explore.play(settings, task)
   if told_count > MOST_TOLD then
     told, told_count = {}, 0
   end
-  local result = { lines = {}, keys = {}, ticks = 0, overruns = 0 }
+  local result = { lines = {}, keys = {}, outlines = {}, ticks = 0, overruns = 0 }
   play_lines(task, result)
   result.seconds, result.replayed = game.seconds, game.replayed
   return result
 end
 
 ---@param settings wits.SceneSettings
----@return table scene see `Explorer:survey`
+---@return wits.Survey
 function explore.survey(settings)
   game = Game.open(settings, read)
   local outlines = game.connection:request "outlines"

@@ -39,7 +39,7 @@ Planner.__index = Planner
 
 ---@param archive wits.Archive
 ---@param seeds integer[]?
----@param scene table from the job `explore.survey`
+---@param scene wits.Survey
 ---@return wits.Planner
 function Planner.new(archive, seeds, scene)
   local self = { archive = archive, seeds = seeds, tick = scene.tick, runs = 0, waits = 0 }

@@ -36,8 +36,8 @@ function Reads.attach(world)
   end
   local arrows, pointer = methods.arrows, methods.pointer
   function methods.arrows(asked)
-    for i = 1, lately.down and lately.left and 0 or #ARROWS do
-      note(ARROWS[i])
+    for _, key in ipairs(ARROWS) do
+      if not lately[key] then note(key) end
     end
     return arrows(asked)
   end

@@ -10,10 +10,6 @@ local count = terminal.count
 local COLORS = { fault = "red", advice = "yellow", sometimes = "green" }
 local MISSES =
   { state = "never entered state '%s'", edge = "never took %s", action = "never ran action %s" }
-local UNREPEATABLE = "it did not happen again in a fresh process, so it has no files; "
-  .. "'wits check' looks for what makes a scene unrepeatable"
-local DIFFERS = "the run goes another way outside the search, so it has no files; "
-  .. "does a sometimes, or novelty, change something?"
 
 ---@class wits.Exploration
 ---@field search wits.Search
@@ -28,7 +24,7 @@ local report = {}
 ---@param exploration wits.Exploration
 ---@param kind string
 ---@return wits.Result[]
-function report.of_kind(exploration, kind)
+local function of_kind(exploration, kind)
   return tables.filter(exploration.results, function(result) return result.kind == kind end)
 end
 
@@ -69,7 +65,7 @@ end
 ---@param result wits.Result
 local function write_result(result, folders)
   heading(COLORS[result.kind], result.kind, message_of(result, folders))
-  if not result.message then return line("  %s", result.differs and DIFFERS or UNREPEATABLE) end
+  if not result.message then return line("  %s", result.problem) end
   local presses = result.presses == 1 and "1 press" or result.presses .. " presses"
   line("  seed %d, %s, %s", result.seed, count(result.ticks, "tick"), presses)
   if result.recording then line("  recording: %s", result.recording) end
@@ -107,14 +103,14 @@ function report.text(exploration)
   write_play(exploration)
   write_coverage(exploration.marks)
   for _, kind in ipairs { "sometimes", "advice", "fault" } do
-    for _, result in ipairs(report.of_kind(exploration, kind)) do
+    for _, result in ipairs(of_kind(exploration, kind)) do
       write_result(result, exploration.folders)
     end
     for _, name in ipairs(kind == "sometimes" and exploration.unreached or {}) do
       heading("red", "never reached", name)
     end
   end
-  local faults = #report.of_kind(exploration, "fault")
+  local faults = #of_kind(exploration, "fault")
   if faults > 0 then return line("Found %s. There may be more.", count(faults, "fault")) end
   line "Found no fault. That proves nothing: it tried only some of the ways to play."
 end
@@ -127,7 +123,7 @@ local FIELDS =
 ---@return table[]
 local function objects_of(exploration, kind)
   local objects = {}
-  for i, result in ipairs(report.of_kind(exploration, kind)) do
+  for i, result in ipairs(of_kind(exploration, kind)) do
     local object = { seed = result.seed, ticks = result.ticks, presses = result.presses }
     object.recording, object.spec = result.recording, result.spec
     if kind == "sometimes" then

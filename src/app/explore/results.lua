@@ -5,6 +5,7 @@ local lfs = require "lfs"
 local locations = require "wits.app.cli.locations"
 local misuse = require "wits.misuse"
 local outline = require "wits.machine.outline"
+local status = require "wits.app.cli.status"
 local system = require "wits.os.system"
 
 local LEAST_WORK, MOST_TICKS = 30000000, 10000000 -- in shrinking a finding; work is agents' ticks
@@ -74,26 +75,31 @@ local function title_of(finding)
   return finding.property or ("%s %s %s"):format(finding.kind, file or "", line or "")
 end
 
----Each is played again in a process of its own.
+---Each is played again in a process of its own. One that cannot be written is still reported.
 ---@param pool wits.WorkerPool
 ---@param settings wits.SceneSettings
 ---@param search wits.Search
 ---@param order { folder: string, handles_faults: boolean, [string]: any }
 ---@return wits.Result[]
+---@return wits.Failure? first
 function results.write(pool, settings, search, order)
-  local list = {}
+  local list, first_failure = {}, nil
   order.players = search.players
   for _, finding in ipairs(search.findings) do
     pool:dismiss "all"
     order.stem = unused_stem(order.folder, title_of(finding), finding.seed)
-    local result = pool:call("explore.write_finding", settings, finding, order)
+    local result, failure =
+      status.try(pool.call, pool, "explore.write_finding", settings, finding, order)
+    if failure then
+      result, first_failure = { problem = failure.message }, first_failure or failure
+    end
     result.kind, result.seed, result.property = finding.kind, finding.seed, finding.property
     result.ticks, result.presses = holds.size(holds.decode(finding.input))
     result.first_message = finding.message
     -- Advice may have been about an agent that only later turned out to be a player.
-    if result.message or finding.kind ~= "advice" then table.insert(list, result) end
+    if result.message or failure or finding.kind ~= "advice" then table.insert(list, result) end
   end
-  return list
+  return list, first_failure
 end
 
 ---@param pool wits.WorkerPool

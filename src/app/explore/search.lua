@@ -51,7 +51,7 @@ Search.__index = Search
 ---@param pool wits.WorkerPool
 ---@param settings wits.SceneSettings
 ---@param seeds integer[]?
----@param scene table from the job `explore.survey`
+---@param scene wits.Survey
 ---@param limits wits.SearchLimits
 ---@return wits.Search
 function Search.new(pool, settings, seeds, scene, limits)
@@ -62,7 +62,16 @@ function Search.new(pool, settings, seeds, scene, limits)
   self.ticks, self.replayed, self.tick_seconds = 0, 0, 0
   self.charged, self.issued, self.taken = 0, 0, 0
   self.deadline = system.clock() + (limits.seconds or math.huge)
-  return setmetatable(self, Search)
+  setmetatable(self, Search)
+  self:add_outlines(scene.outlines)
+  return self
+end
+
+---@param outlines wits.Outline[]?
+function Search:add_outlines(outlines)
+  for _, outline in ipairs(outlines or {}) do
+    self.outlines[outline.name] = self.outlines[outline.name] or outline
+  end
 end
 
 ---Keeps the quickest way to each cause.
@@ -130,9 +139,7 @@ function Search:take(number)
   for key in pairs(result.keys) do
     self.keys[key] = true
   end
-  for _, outline in ipairs(result.outlines or {}) do
-    self.outlines[outline.name] = self.outlines[outline.name] or outline
-  end
+  self:add_outlines(result.outlines)
   if result.players then self:add_players(result.players) end
   if result.ended and not task.random then self.planner:note_end(task.seed) end
   self.pointer = self.pointer or result.pointer

@@ -99,6 +99,7 @@ function WorkerPool:call(job, ...)
     self:send_file(worker, reply.question)
     reply = worker:reply()
   end
+  if reply.died then table.remove(self.idle, 1) end
   if reply.failure then status.fail(reply.failure.code, "%s", reply.failure.message) end
   return reply.value
 end
