@@ -158,6 +158,12 @@ SPEC(forty_with_limits_pass_forty_in_a_door_within_three_minutes) {
         }
 }
 
+SPEC(momentum_does_not_drive_steering_bodies_into_each_other) {
+    wits_body body = avoider(WITS_AVOID_STEER, (wits_vector){0}, 4, 0.5F);
+    body.turn_rate = 2, body.acceleration = 3;
+    assert_all_arrive_without_crushing(swap_rooms(1, 14, body, 0.1), 1200);
+}
+
 /* In single file, the door would pass at most ten of these bodies a second. */
 SPEC(a_crowd_goes_two_abreast_through_a_door_that_is_two_wide) {
     enum { WIDTH = 31, HEIGHT = 15, WALL = 15, CROWD = 300 };
@@ -268,6 +274,7 @@ int main(void) {
         cmocka_unit_test(a_circle_of_250_crosses_within_3500_ticks),
         cmocka_unit_test(two_crowds_get_through_one_door),
         cmocka_unit_test(forty_with_limits_pass_forty_in_a_door_within_three_minutes),
+        cmocka_unit_test(momentum_does_not_drive_steering_bodies_into_each_other),
         cmocka_unit_test(a_crowd_goes_two_abreast_through_a_door_that_is_two_wide),
         cmocka_unit_test(a_jam_spreads_to_another_door_and_a_short_queue_does_not),
         cmocka_unit_test(a_flock_aligns_and_keeps_its_distance),

@@ -276,6 +276,27 @@ SPEC(a_queue_does_not_take_the_tag_of_a_flock_for_an_agent) {
     close_stage(s);
 }
 
+SPEC(a_guard_on_the_end_of_a_link_shuts_it) {
+    FOR_BOTH_KINDS(avoid) {
+        stage *s = open_stage((wits_motion_settings){.tick = 0.05});
+        build_walls(s, 9,
+                    ".....#..."
+                    ".....#..."
+                    ".....#...");
+        wits_link stairs = {.from = {3.5F, 1.5F}, .to = {7.5F, 1.5F}, .length = 4};
+        assert_true(wits_level_add_link(s->level, &stairs, &(wits_error){0}));
+        wits_motion_level_changed(s->motion);
+        uint32_t guard = spawn(s, walker(3.5F, 1.5F, 1)),
+                 slot = spawn_avoider(s, avoid, 0.5F, 1.5F);
+        order(s, slot, WITS_ORDER_GO_TO, point(8.5F, 1.5F));
+        run(s, 200);
+        assert_true(blocked(s, slot));
+        despawn(s, guard);
+        run_until_arrived(s, slot, 200);
+        close_stage(s);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest specs[] = {
         cmocka_unit_test(a_body_finds_its_way_out_of_a_bay_of_standers_with_no_map),
@@ -289,6 +310,7 @@ int main(void) {
         cmocka_unit_test(two_that_cannot_pass_are_blocked_and_go_through_nobody),
         cmocka_unit_test(waiting_for_one_that_never_gets_out_of_the_way_ends_in_blocked),
         cmocka_unit_test(a_chaser_stays_blocked_by_a_guard_while_its_target_walks_about),
+        cmocka_unit_test(a_guard_on_the_end_of_a_link_shuts_it),
         cmocka_unit_test(thousands_in_queues_leave_a_budget_for_giving_way),
         cmocka_unit_test(a_queue_does_not_take_the_tag_of_a_flock_for_an_agent),
     };

@@ -93,8 +93,7 @@ static bool is_merely_nudged(const wits_motion *motion, uint32_t slot) {
 /* Returns whether nothing hinders it for long. */
 static bool move(wits_motion *motion, uint32_t slot) {
     wits_mover *mover = &motion->movers[slot];
-    if (is_merely_nudged(motion, slot) || wits_is_slipping(motion, slot))
-        mover->chosen = mover->desired;
+    if (is_merely_nudged(motion, slot)) mover->chosen = mover->desired;
     wits_vector from = wits_space_position(motion->space, slot), velocity = mover->chosen;
     bool is_free = wits_same(velocity, mover->desired);
     mover->jostled |= !is_free | mover->driven;

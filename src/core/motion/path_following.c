@@ -274,12 +274,14 @@ static bool is_on_corner(const wits_motion *motion, uint32_t slot) {
     return wits_is_within(motion, slot, wits_clamp(step, motion->skin, 0.4F * motion->cell));
 }
 
-/* A body that others or walls keep from standing on a link's end may use it from close by. */
+/* A body that others or walls keep from standing on a link's end may use it from close by. Being
+ * jostled does not let it reach past one that stands there. */
 static bool is_at_link_end(const wits_motion *motion, uint32_t slot) {
     const wits_mover *mover = &motion->movers[slot];
     if (is_on_corner(motion, slot)) return true;
-    return (mover->jostled || mover->careful) &&
-           distance_to_goal(motion, slot) <= motion->space->radius[slot] + motion->cell / 2 &&
+    float reach = motion->space->radius[slot];
+    if (mover->careful || mover->driven) reach += motion->cell / 2;
+    return (mover->jostled || mover->careful) && distance_to_goal(motion, slot) <= reach &&
            !wits_walls_raycast(motion->walls, wits_motion_standpoint(motion, slot),
                                wits_goal(motion, slot), NULL);
 }

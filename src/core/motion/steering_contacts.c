@@ -265,8 +265,10 @@ static void commit(wits_motion *motion, uint32_t slot, uint32_t depth) {
     contacts->waiting = true;
     for (uint32_t i = 0; i < contacts->count && depth < LONGEST_QUEUE; i++)
         if (has_to_wait_for(motion, slot, i)) commit(motion, contacts->others[i], depth + 1);
-    motion->movers[slot].chosen =
-        wits_turn_to_velocity(motion, slot, clear_of_contacts(motion, slot));
+    wits_mover *mover = &motion->movers[slot];
+    contacts->velocity = wits_turn_to_velocity(motion, slot, clear_of_contacts(motion, slot));
+    /* Another body stops it as a wall does, whatever its momentum. */
+    mover->chosen = wits_has_limits(mover) ? clear_of_contacts(motion, slot) : contacts->velocity;
     contacts->count = 0, contacts->waiting = false;
 }
 
