@@ -219,12 +219,19 @@ explore_on_one_machine() {
         user env SLURM_ARRAY_TASK_ID=$task SLURM_CPUS_PER_TASK=1 sh "$home/job.sh" || true
     done
     sort findings-*.json >"$home/whole.jsonl"
+    (($(wc -l <"$home/whole.jsonl") == 4)) || fail "Not every search made a report"
     rm -r findings*
 }
 
+# Every search leaves a picture, but whether it leaves a recording is luck.
 check_findings() {
+    local files file
     sort findings*.json* | diff "$home/whole.jsonl" -
-    for recording in findings-*/*.wits; do user wits replay "$recording" --headless >/dev/null; done
+    mapfile -t files < <(grep -o 'findings-[^"]*' "$home/whole.jsonl")
+    for file in "${files[@]}"; do
+        [[ -s $file ]] || fail "A report names $file, which is not here"
+        [[ $file != *.wits ]] || user wits replay "$file" --headless >/dev/null
+    done
     rm -r findings*
 }
 
