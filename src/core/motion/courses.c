@@ -9,22 +9,38 @@
 #define SLACK 0.002F         /* a share of the distance at which two bodies touch */
 #define WARNING_TICKS 2.0F
 
-enum { BODIES_PER_SURPRISE = 16 }; /* with fewer, it is quicker to have everyone look */
+/* With more surprises than both of these allow, it is quicker to have everyone look. */
+enum { FEW_SURPRISES = 16, BODIES_PER_SURPRISE = 16 };
 
 static bool has_courses(const wits_motion *motion) {
     return motion->courses.capacity >= motion->blocks * WITS_BLOCK;
 }
 
+/* The rest cannot be reached before their next look. */
 static void alert_neighbours(wits_motion *motion, uint32_t slot) {
-    wits_end_course(motion, slot);
-    if (!wits_space_is_solid(motion->space, slot)) return;
     wits_nearby_body others[WITS_MOST_NEARBY];
     uint32_t count = wits_find_nearest_rims(motion->space, slot, WITS_FARTHEST, others);
-    for (uint32_t i = 0; i < count; i++) wits_end_course(motion, others[i].slot);
+    float speed = wits_most(motion->speed[slot], wits_length(wits_seen_velocity(motion, slot)));
+    float seconds = (float)motion->ticks_between_looks * motion->tick;
+    for (uint32_t i = 0; i < count; i++)
+        if (wits_gap(&others[i]) <= (speed + motion->speed[others[i].slot]) * seconds)
+            wits_end_course(motion, others[i].slot);
 }
 
-static void end_spoilt_courses(wits_motion *motion, uint32_t surprises, uint32_t steerers) {
-    if (surprises > steerers / BODIES_PER_SURPRISE) {
+/* Ends the surprising bodies' own courses, and leaves in the set only those that others avoid. */
+static void end_own_courses(wits_motion *motion) {
+    for (uint32_t block = 0; block < motion->blocks; block++)
+        for (uint64_t left = motion->sets[WITS_SURPRISING][block]; left;) {
+            uint32_t slot = wits_take_slot(&left, block);
+            wits_end_course(motion, slot);
+            wits_include(motion, WITS_SURPRISING, slot, wits_space_is_solid(motion->space, slot));
+        }
+}
+
+static void end_spoilt_courses(wits_motion *motion, uint32_t steerers) {
+    end_own_courses(motion);
+    uint32_t surprises = wits_count_members(motion, WITS_SURPRISING);
+    if (surprises > FEW_SURPRISES && surprises > steerers / BODIES_PER_SURPRISE) {
         for (uint32_t slot = 0; slot < motion->courses.capacity; slot++)
             wits_end_course(motion, slot);
         return;
@@ -36,13 +52,12 @@ static void end_spoilt_courses(wits_motion *motion, uint32_t surprises, uint32_t
 
 void wits_prepare_courses(wits_motion *motion) {
     uint32_t steerers = wits_count_members(motion, WITS_STEERING);
-    uint32_t surprises = wits_count_members(motion, WITS_SURPRISING);
     bool wanted = steerers > 0 && motion->ticks_between_looks > 1;
     /* Without memory, all look round in every tick. */
     if (wanted)
         (void)WITS_RESERVE(motion->space->allocator, &motion->courses, motion->blocks * WITS_BLOCK);
-    if (surprises == 0) return;
-    if (wanted) end_spoilt_courses(motion, surprises, steerers);
+    if (wits_count_members(motion, WITS_SURPRISING) == 0) return;
+    if (wanted) end_spoilt_courses(motion, steerers);
     memset(motion->sets[WITS_SURPRISING], 0, motion->blocks * sizeof(uint64_t));
 }
 
