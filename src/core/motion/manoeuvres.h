@@ -43,7 +43,6 @@ typedef struct wits_manoeuvre {
     wits_stander standers[WITS_MOST_DETOUR_DISCS]; /* the latest first */
     uint32_t stander_count;
     uint32_t retries;     /* times in a row that it came to rest */
-    uint64_t slips_until; /* the tick until which it ignores others, to get out of a wedge */
     uint64_t fixed_until; /* the tick until which it is not asked to give way, since it could not */
     uint32_t asker;       /* the id of the last body that asked it to */
     uint64_t first_asked, last_asked; /* the ticks of that one's latest run of requests */
@@ -70,11 +69,6 @@ static inline bool wits_is_under_way(const wits_motion *motion, uint32_t slot) {
 /* Whether the body has come to rest short of its goal. It may be given NULL. */
 static inline bool wits_is_resting(const wits_manoeuvre *manoeuvre) {
     return manoeuvre && manoeuvre->kind >= WITS_SETTLE && !wits_is_walking(manoeuvre);
-}
-
-static inline bool wits_is_slipping(const wits_motion *motion, uint32_t slot) {
-    const wits_mover *mover = &motion->movers[slot];
-    return mover->manoeuvre && motion->ticks < mover->manoeuvre->slips_until;
 }
 
 enum { WITS_IN_VAIN = 75 }; /* reviews */
