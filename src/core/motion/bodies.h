@@ -4,8 +4,8 @@
 
 #include "core/base/geometry.h"
 #include "core/motion/body_path.h"
-#include "core/motion/give_way.h"
 #include "core/motion/motion.h"
+#include "core/motion/reviews.h"
 #include "core/motion/sweeps.h"
 #include "core/nav/collision.h"
 #include "core/space/contacts.h"

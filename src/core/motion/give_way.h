@@ -2,7 +2,7 @@
 #ifndef WITS_MOTION_GIVE_WAY_H
 #define WITS_MOTION_GIVE_WAY_H
 
-#include "core/motion/reviews.h"
+#include "core/motion/motion.h"
 
 /* Has a body that is stuck deal with those in its way. */
 void wits_clear_way(wits_motion *motion, uint32_t slot);

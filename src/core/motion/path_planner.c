@@ -17,10 +17,10 @@ enum {
     EFFORT_OF_A_CHECK = 4,
     EFFORT_OF_A_SEARCH = 20, /* besides its own count */
     EFFORT_TO_SET_OFF = 8,   /* on smoothing a new path, while many others wait for theirs */
-    MANY_WAITING = 256,
-    FAR_CELLS = 32,
-    PROVISIONAL_CELLS = 12,
-    POINTS_TO_JOIN_AT = 4
+    MANY_WAITING = 256,      /* bodies; from so many on, the planner is busy */
+    FAR_CELLS = 32,          /* beyond this, a shared field is tried before a straight line */
+    PROVISIONAL_CELLS = 12,  /* the longest walk that a body takes while it waits */
+    POINTS_TO_JOIN_AT = 4    /* of a path that arrives after the body has walked on */
 };
 
 enum { FOLLOWING, PLANNING, SEARCHING };

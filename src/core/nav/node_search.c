@@ -171,8 +171,8 @@ uint32_t wits_search_pages_add(wits_node_search *search, wits_grid_node corner) 
     return page;
 }
 
-/* The page that holds a node, made if need be. 0 without memory. */
-static uint32_t page_for(wits_node_search *search, const wits_ground *ground, wits_grid_node node) {
+uint32_t wits_search_pages_load(wits_node_search *search, const wits_ground *ground,
+                                wits_grid_node node) {
     wits_grid_node corner = corner_of(node);
     uint32_t page = *slot_of(search, corner);
     if (page) return page;
@@ -183,11 +183,6 @@ static uint32_t page_for(wits_node_search *search, const wits_ground *ground, wi
     for (uint32_t i = 0; i < search->settings.disc_count; i++)
         close_disc(search, ground->grid, page, search->settings.discs[i]);
     return page;
-}
-
-uint32_t wits_search_pages_load(wits_node_search *search, const wits_ground *ground,
-                                wits_grid_node corner) {
-    return page_for(search, ground, corner);
 }
 
 static inline uint64_t key_of(const wits_node_search *search, double cost) {
@@ -230,7 +225,8 @@ static bool follow_links(wits_node_search *search, const wits_ground *ground, wi
         const wits_link_end *end = &ends->items[i];
         double total = cost + wits_link_end_cost(ground, end, backward);
         if (total == INFINITY || total > search->settings.range) continue;
-        uint32_t page = page_for(search, ground, end->other), far = index_in(page, end->other);
+        uint32_t page = wits_search_pages_load(search, ground, end->other),
+                 far = index_in(page, end->other);
         if (!page) return false;
         wits_search_node known = *node_of(search, far);
         if (known.weight == INFINITY || total * (1 + ROUNDING) >= known.cost) continue;
@@ -259,7 +255,7 @@ static bool find_neighbours(wits_node_search *search, const wits_ground *ground,
         uint32_t column = (uint32_t)(node.x - corner.x + SIDE) / SIDE;
         uint32_t beside = search->pages.items[page].around[row][column];
         if (!beside) {
-            if (!(beside = page_for(search, ground, node))) return false;
+            if (!(beside = wits_search_pages_load(search, ground, node))) return false;
             search->pages.items[page].around[row][column] = beside;
         }
         neighbours[i] = index_in(beside, node);
@@ -378,7 +374,7 @@ bool wits_node_search_start(wits_node_search *search, const wits_ground *ground,
     if (!wits_search_pages_clear(search) ||
         !wits_buckets_restart(&search->queue, search->allocator, 0))
         return false;
-    uint32_t page = page_for(search, ground, settings->start);
+    uint32_t page = wits_search_pages_load(search, ground, settings->start);
     if (page) improve(search, index_in(page, settings->start), settings->start, 0, AT_START);
     return page;
 }

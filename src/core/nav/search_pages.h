@@ -15,9 +15,10 @@ enum { QUEUED = 16, HAS_LINK = 32, MARKED = 64 };
 bool wits_search_pages_clear(wits_node_search *search);
 /* Adds a page of closed nodes, and gives its number; 0 without memory. */
 uint32_t wits_search_pages_add(wits_node_search *search, wits_grid_node corner);
-/* The same, with the weights that the ground has now, unless the search has that page already. */
+/* The page that holds a node, added with the ground's present weights if need be; 0 without memory.
+ */
 uint32_t wits_search_pages_load(wits_node_search *search, const wits_ground *ground,
-                                wits_grid_node corner);
+                                wits_grid_node node);
 /* Runs a search that has all its pages until it has done exactly that work. False without memory.
  */
 bool wits_search_pages_repeat(wits_node_search *search, const wits_ground *ground, uint64_t work,
