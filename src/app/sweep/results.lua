@@ -140,8 +140,9 @@ function Results:save()
   if self.former then self:back_up() end
   local draft <close> = self:check(files.draft(self.target))
   self:write_all(draft.file)
+  if self.journal then self.journal:close() end -- Windows replaces no open file in one step
+  self.journal = nil
   self:check(draft:publish())
-  if self.journal then self.journal:close() end
   self.journal = draft.file
 end
 
