@@ -252,12 +252,11 @@ static float heading_angle(const wits_motion *motion, uint32_t slot) {
     return angle < -3.1415924F ? (float)WITS_PI : angle; /* due left is always +pi */
 }
 
-wits_body wits_motion_body(const wits_motion *motion, uint32_t slot) {
+static wits_body body_without_heading(const wits_motion *motion, uint32_t slot) {
     const wits_mover *mover = &motion->movers[slot];
     return (wits_body){
         .position = wits_space_position(motion->space, slot),
         .velocity = wits_velocity(motion, slot),
-        .heading = heading_angle(motion, slot),
         .speed = mover->top_speed,
         .radius = motion->space->radius[slot],
         .turn_rate = mover->turn_rate,
@@ -269,6 +268,12 @@ wits_body wits_motion_body(const wits_motion *motion, uint32_t slot) {
     };
 }
 
+wits_body wits_motion_body(const wits_motion *motion, uint32_t slot) {
+    wits_body body = body_without_heading(motion, slot);
+    body.heading = heading_angle(motion, slot);
+    return body;
+}
+
 bool wits_motion_set_body(wits_motion *motion, uint32_t slot, const wits_body *body) {
     if (body->driven && !wits_extras_of(motion, slot)) return false;
     if (body->heading != heading_angle(motion, slot)) {
@@ -278,6 +283,12 @@ bool wits_motion_set_body(wits_motion *motion, uint32_t slot, const wits_body *b
     }
     apply_settings(motion, slot, body);
     return true;
+}
+
+void wits_motion_set_position(wits_motion *motion, uint32_t slot, wits_vector position) {
+    wits_body body = body_without_heading(motion, slot);
+    body.position = position;
+    apply_settings(motion, slot, &body);
 }
 
 void wits_motion_place(wits_motion *motion, uint32_t slot, wits_vector position) {

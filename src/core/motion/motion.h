@@ -76,6 +76,8 @@ void wits_motion_remove(wits_motion *motion, uint32_t slot);
  * space. False without memory. */
 wits_body wits_motion_body(const wits_motion *motion, uint32_t slot);
 bool wits_motion_set_body(wits_motion *motion, uint32_t slot, const wits_body *body);
+/* As wits_motion_set_body with only the position changed, but it works out no angles. */
+void wits_motion_set_position(wits_motion *motion, uint32_t slot, wits_vector position);
 /* The two parts that an engine exchanges for every agent in every tick. */
 void wits_motion_place(wits_motion *motion, uint32_t slot, wits_vector position);
 wits_vector wits_motion_velocity(const wits_motion *motion, uint32_t slot);

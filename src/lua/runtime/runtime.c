@@ -115,14 +115,15 @@ WITS_API bool wits_runtime_move(wits_runtime *runtime, wits_id agent, double x, 
     uint32_t slot;
     if (!wits_need_agent(api, agent, &slot) || ((wits_scene *)api)->binding->observers)
         return false;
-    wits_body_settings settings = wits_world_body_settings(api->world, slot);
+    wits_body_settings settings; /* only its position is used */
     wits_error error;
-    bool ok = wits_setting_set(&WITS_BODY_SETTINGS[X], &settings, x, &error) &&
-              wits_setting_set(&WITS_BODY_SETTINGS[Y], &settings, y, &error) &&
-              wits_world_set_body_settings(api->world, slot, &settings);
-    if (ok && api->journal && api->journal->host_has_control)
+    if (!wits_setting_set(&WITS_BODY_SETTINGS[X], &settings, x, &error) ||
+        !wits_setting_set(&WITS_BODY_SETTINGS[Y], &settings, y, &error))
+        return false;
+    wits_motion_set_position(api->world->motion, slot, settings.body.position);
+    if (api->journal && api->journal->host_has_control)
         wits_journal_set(api->journal, api->world, agent, &settings, 1U << X | 1U << Y);
-    return ok;
+    return true;
 }
 
 /* Opening and closing ---------------------------------------------------------------------------*/
