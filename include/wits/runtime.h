@@ -44,7 +44,8 @@ typedef struct wits_item {
     const char *text;
 } wits_item;
 
-/* One from the runtime lasts until the host next calls the library. */
+/* One from the runtime lasts until the host next calls the library. Its items may be sent back, as
+ * a reply or as the arguments of that next request. */
 typedef struct wits_message {
     const wits_item *items;
     size_t count;

@@ -154,6 +154,19 @@ static void write_value(const writer *self, int index, int depth) {
     else write_item(self, item_of(self, index));
 }
 
+/* A message points into its values' strings, which the collector must not free while the host can
+ * still send them back. So the values move to a spare stack, in place of the last message's. */
+static void anchor_values(lua_State *L, wits_runtime *runtime) {
+    if (!runtime->anchor) {
+        lua_State *thread = lua_newthread(L);
+        luaL_ref(L, LUA_REGISTRYINDEX);
+        runtime->anchor = thread;
+    }
+    lua_settop(runtime->anchor, 0);
+    if (!lua_checkstack(runtime->anchor, lua_gettop(L))) luaL_error(L, "not enough memory");
+    lua_xmove(L, runtime->anchor, lua_gettop(L));
+}
+
 wits_message wits_write_message(lua_State *L, wits_table_mode mode) {
     wits_runtime *runtime = wits_runtime_of(L);
     check_depth(L, 0);
@@ -162,6 +175,7 @@ wits_message wits_write_message(lua_State *L, wits_table_mode mode) {
     runtime->items.count = 0;
     for (int index = 1; index < self.copied; index++) write_value(&self, index, 1);
     lua_pop(L, 1);
+    anchor_values(L, runtime);
     return (wits_message){runtime->items.items, runtime->items.count};
 }
 

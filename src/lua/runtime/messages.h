@@ -11,6 +11,7 @@ struct wits_runtime {
     wits_world *world;
     wits_host *host;
     WITS_ARRAY(wits_item) items; /* of the latest message to the host */
+    lua_State *anchor;           /* a thread whose stack holds that message's values */
     uint32_t last_handle;
     int answers;  /* under way */
     bool is_shut; /* to finalizers that would call the host: a message is half done, or it closes */
@@ -30,7 +31,7 @@ static inline wits_runtime *wits_runtime_of(lua_State *L) {
     return *(wits_runtime **)lua_getextraspace(L);
 }
 
-/* Writes the whole stack. Strings are not copied, so the message lasts until Lua next allocates. */
+/* Pops the whole stack into a message, which lasts until the next is written. */
 wits_message wits_write_message(lua_State *L, wits_table_mode mode);
 /* Pushes the values, and gives their number. */
 int wits_read_message(lua_State *L, const wits_message *message);
