@@ -1,5 +1,6 @@
 /* Bodies among each other: pushing, steering and flocking. */
 #include "stage.h"
+#include "trials.h"
 
 static wits_body avoider(wits_avoidance avoid, wits_vector position, float speed, float radius) {
     wits_body body = walker(position.x, position.y, speed);
@@ -137,7 +138,7 @@ SPEC(two_crowds_get_through_one_door) {
     assert_all_arrive_without_crushing(swap_rooms(2, 40, body, 0.1), 1500);
 }
 
-/* Each kind of body is tried at one of the ticks. Setting WITS_ALL_TICKS tries it at all three. */
+/* Each kind of body is tried at one of the ticks. A long run tries it at all three. */
 SPEC(forty_with_limits_pass_forty_in_a_door_within_three_minutes) {
     static const double ticks[] = {1.0 / 60, 0.05, 0.1};
     static const struct {
@@ -145,8 +146,7 @@ SPEC(forty_with_limits_pass_forty_in_a_door_within_three_minutes) {
     } kinds[] = {{2, 2, 2}, {3, 6, 3}, {5, 3, 10}, {1.5F, INFINITY, INFINITY}};
     for (size_t kind = 0; kind < WITS_COUNT(kinds); kind++)
         for (size_t tick = 0; tick < WITS_COUNT(ticks); tick++) {
-            if (tick != (kind < WITS_COUNT(ticks) ? kind : 1) && !getenv("WITS_ALL_TICKS"))
-                continue;
+            if (tick != (kind < WITS_COUNT(ticks) ? kind : 1) && trials(1) == 1) continue;
             for (wits_avoidance avoid = WITS_AVOID_PUSH; avoid <= WITS_AVOID_STEER; avoid++) {
                 wits_body body = avoider(avoid, (wits_vector){0}, kinds[kind].speed, 0.5F);
                 body.turn_rate = kinds[kind].turn_rate;

@@ -24,9 +24,8 @@
 #define CORE 0.1F
 
 #define NO_DEARER 1.0001 /* allows for rounding when two costs are compared */
-#define TARGET_DRIFT                                                                               \
-    8.0F /* a path is kept until its target has moved by the distance over this                    \
-          */
+/* A path is kept until its target has moved by the distance over this. */
+#define TARGET_DRIFT 8.0F
 
 enum { TICKS_BETWEEN_RECHECKS = 6 };
 
@@ -92,13 +91,6 @@ bool wits_plan_detour(wits_motion *motion, uint32_t slot, const wits_disc *discs
     mover->wants_detour = true;
     wits_mark_path_stale(motion, slot);
     return true;
-}
-
-/* A waypoint never moves, and the copy of it is nearer at hand than the route. */
-static wits_vector target_of(const wits_motion *motion, uint32_t slot) {
-    const wits_mover *mover = &motion->movers[slot];
-    return mover->task.kind == WITS_ORDER_FOLLOW ? mover->destination
-                                                 : wits_target_position(motion, slot);
 }
 
 /* Goals ---------------------------------------------------------------------------------------- */
@@ -174,7 +166,7 @@ static float overrun_at(const wits_motion *motion, uint32_t slot, const wits_bod
 }
 
 static bool has_target_moved(const wits_motion *motion, uint32_t slot) {
-    return !wits_same(motion->movers[slot].destination, target_of(motion, slot));
+    return !wits_same(motion->movers[slot].destination, wits_target_position(motion, slot));
 }
 
 /* False if the last point of the path does not end the trip. */
@@ -212,7 +204,7 @@ static void pass_corner(wits_motion *motion, uint32_t slot, wits_body_path *path
 /* Where a body that walked straight at its target would come within reach of it. */
 static wits_vector point_of_arrival(const wits_motion *motion, uint32_t slot) {
     wits_vector position = wits_motion_standpoint(motion, slot);
-    wits_vector target = target_of(motion, slot);
+    wits_vector target = wits_target_position(motion, slot);
     float distance = wits_distance(position, target), reach = wits_arrival_distance(motion, slot);
     if (distance <= reach) return position;
     return wits_add_scaled(target, wits_subtract(position, target), reach / distance);
@@ -304,7 +296,8 @@ static void near_last_point(wits_motion *motion, uint32_t slot, const wits_body_
         return;
     }
     if (path->ending == WITS_ENDS_AT_TARGET && recheck &&
-        wits_try_final_approach(motion, slot, cost_by_goal(motion, slot, target_of(motion, slot))))
+        wits_try_final_approach(motion, slot,
+                                cost_by_goal(motion, slot, wits_target_position(motion, slot))))
         return;
     if (distance_to_goal(motion, slot) <= vicinity(motion, slot))
         wits_mark_path_stale(motion, slot);
@@ -341,7 +334,7 @@ static void advance_along(wits_motion *motion, uint32_t slot, bool recheck) {
 
 /* The distance that is left before the body could be near enough to its target. */
 static float distance_out_of_reach(const wits_motion *motion, uint32_t slot) {
-    return wits_distance(wits_motion_standpoint(motion, slot), target_of(motion, slot)) -
+    return wits_distance(wits_motion_standpoint(motion, slot), wits_target_position(motion, slot)) -
            wits_arrival_distance(motion, slot);
 }
 
