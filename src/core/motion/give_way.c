@@ -44,8 +44,8 @@ static wits_vector direction_of(const wits_way *way) {
 }
 
 /* Whether the way soon leads between walls that leave no room to pass the other. */
-static bool is_narrow(wits_motion *motion, uint32_t slot, const wits_way *way, uint32_t other) {
-    motion->traffic.budget -= EFFORT_TO_LOOK;
+static bool is_narrow(const wits_motion *motion, uint32_t slot, const wits_way *way,
+                      uint32_t other) {
     return !isinf(wits_distance_to_narrows(motion, slot, way, wits_touching(motion, slot, other)));
 }
 
@@ -146,7 +146,8 @@ static void give_way_afresh(wits_motion *motion, uint32_t slot) {
 }
 
 /* Whether one that has come to rest for the same goal is wedged in a door beside this body. */
-static bool jams_door(wits_motion *motion, uint32_t slot, const wits_way *way, uint32_t other) {
+static bool jams_door(const wits_motion *motion, uint32_t slot, const wits_way *way,
+                      uint32_t other) {
     return motion->movers[other].manoeuvring && wits_is_nearer_to_goal(motion, slot, other) &&
            is_narrow(motion, slot, way, other);
 }
