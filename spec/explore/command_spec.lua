@@ -129,6 +129,21 @@ describe("wits explore", function()
     assert.matches("the pointer has gone", process.wits({ "test", fault.spec }, project.path).out)
   end)
 
+  it("gives no advice on followers that jostle round the player", function()
+    local project = folder {
+      ["main.lua"] = [[return {
+        setup = function(world)
+          local player = world:spawn { name = "player" }
+          for i = 1, 12 do
+            world:spawn { x = i / 2, y = i % 3, speed = 6, avoid = "push" }:seek(player)
+          end
+        end,
+        update = function(world) world:find("player"):move(world:arrows()) end,
+      }]],
+    }
+    assert.same({}, explore(project, ".", "--ticks", 3000, "--jobs", 1).advice)
+  end)
+
   it("refuses a property that changes a field", function()
     local project = folder {
       ["main.lua"] = "return { sometimes = { a = function(world) world.data.n = 1 end } }",

@@ -39,7 +39,7 @@ end
 local parsed = setmetatable({}, {
   __mode = "v",
   __index = function(cache, controls)
-    local words = holds.words(controls)
+    local words = holds.words(controls) --[[@as table]]
     for i = 1, #words do
       words[words[i]] = true
     end

@@ -161,7 +161,7 @@ local function play_lines(task, result)
     order.to = order.input and order.ticks
     if task.random then
       local lengths = result.pointer and not order.players[1] and CLICKS or WALKS
-      order.ticks = math.min(order.ticks, lengths[math.random(#lengths)] * (task.stretch or 1))
+      order.ticks = math.min(order.ticks, lengths[math.random(#lengths)])
       order.random = math.random(0)
     end
     local played = game:play(order)

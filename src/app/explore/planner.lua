@@ -5,7 +5,6 @@ local random = math.random
 
 local NEW_SEEDS, WAITS = 0.08, 0.15 -- shares of the tasks, and of the ticks, if there are controls
 local TASK, FIRST_WAIT = 2000, 12000 -- ticks
-local EARLY, LATE = 64, 256 -- tasks, after each of which those that follow are twice as long
 local BETWEEN_AUDITS = 32 -- tasks, after the first few
 local SHORT_RUN, WAIT, LONGEST_RUN = 20, 90, 3600 -- seconds
 
@@ -14,7 +13,6 @@ local SHORT_RUN, WAIT, LONGEST_RUN = 20, 90, 3600 -- seconds
 ---@field seed integer
 ---@field way wits.Leg[] to where it starts
 ---@field ticks integer
----@field stretch? integer by which to multiply the lengths of lines
 ---@field input? string to play first
 ---@field random? integer seeds the bots; without it, the task is one wait
 ---@field probes? boolean whether to look for players, if none is there
@@ -92,25 +90,22 @@ end
 ---@param seed integer whose line has ended with nobody playing
 function Planner:note_end(seed) self.lengths[seed] = self.seeds and math.huge end
 
----Short tries find what is near at hand soonest. Longer ones lose less time in going back.
 ---@private
----@param number integer
 ---@return table task
 ---@return wits.LineOfPlay? parent
-function Planner:attended(number)
+function Planner:attended()
   local cell = self.archive:choose()
-  local ticks = TASK * (number <= EARLY and 1 or number <= LATE and 2 or 4)
-  local task = { ticks = ticks, stretch = number <= EARLY and 1 or 2, random = random(0), way = {} }
+  local task = { ticks = TASK, random = random(0), way = {} }
   if not cell or random() < NEW_SEEDS then
     -- What led far with one seed may well do so with another.
-    task.seed, task.ticks = self:next_seed(), ticks // 2
+    task.seed, task.ticks = self:next_seed(), TASK // 2
     if cell and random(2) == 1 then
       task.input, task.ticks = Archive.input_to(cell.line, cell.step), task.ticks + cell.step
     end
     return task
   end
   task.seed, task.way = cell.line.seed, Archive.way_to(cell.line, cell.step)
-  self.credit = self.credit + WAITS * ticks
+  self.credit = self.credit + WAITS * TASK
   if self.credit > 0 then
     self.waits = self.waits + 1
     task.random, task.ticks = nil, self:ticks_in(WAIT * luby(self.waits))
@@ -132,7 +127,7 @@ function Planner:task(number, left)
     local ticks = math.min(FIRST_WAIT, left // 4 + 1)
     task = { seed = self.seeds and self.seeds[1] or self.own_seed, way = {}, ticks = ticks }
   elseif self.has_controls then
-    task, parent = self:attended(number)
+    task, parent = self:attended()
   else
     task = self:unattended()
   end
