@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # spec/all.sh WITS [C_SPEC...]: what `make test` runs. Each C spec and each folder of Lua specs is a
 # suite, and suites run side by side. One that passes prints its totals; one that fails prints all
-# that it said, at the end.
+# that it said, at the end. SUITES may name the ones to run.
 set -uo pipefail
 
 export wits=$1
@@ -12,6 +12,7 @@ trap 'rm -r "$logs"' EXIT
 
 # The longest start first, so that no processor is left with one of them at the end.
 list_suites() {
+    [[ -z ${SUITES-} ]] || { xargs -n 1 <<<"$SUITES"; return; }
     {
         printf '%s\n' spec/{app,timeline,window,world,workbench,sweep}
         printf '%s\n' "$@" | grep /embed/

@@ -79,7 +79,7 @@ describe("wits", function()
   end)
 
   it(
-    "suggests --headless when there is no display",
+    "suggests --headless when there is no display #posix",
     function()
       assert_refused(process.wits { "run", folder:write("main.lua", BLINKER) }, "--headless")
     end

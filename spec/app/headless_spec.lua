@@ -129,7 +129,7 @@ describe("wits run --headless", function()
     assert.equal("earlier", file.read(path))
   end)
 
-  it("fails when it cannot write", function()
+  it("fails when it cannot write #posix", function()
     for _, option in ipairs { "--trace", "--screenshot" } do
       local ran = run(BLINKER, "--ticks=60", option, "/dev/full")
       assert.same({ 1, "wits: cannot write" }, { ran.status, ran.err:sub(1, 18) })

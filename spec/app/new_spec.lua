@@ -77,7 +77,7 @@ describe("wits new", function()
     end)
   end
 
-  it("does not write through a link that leads nowhere", function()
+  it("does not write through a link that leads nowhere #posix", function()
     assert(lfs.link("elsewhere", home:file "main.lua", true))
     refuses(".", "this would overwrite './main.lua'; nothing was written")
     refuses("main.lua", "'main.lua' is not a folder; nothing was written")

@@ -59,7 +59,7 @@ for kind, case in pairs {
       assert.same({ "main.lua", "old", kind == "CSV" and "old~" or nil }, names())
     end)
 
-    it("replaces what a link leads to, and not the link", function()
+    it("replaces what a link leads to, and not the link #posix", function()
       process.run { "chmod", "600", folder:file "old" }
       lfs.link("old", folder:file "link", true)
       assert.equal(0, case.write("link").status)
@@ -68,13 +68,13 @@ for kind, case in pairs {
       assert.equal("rw-------", permissions "old")
     end)
 
-    it("makes the file that a link waits for", function()
+    it("makes the file that a link waits for #posix", function()
       lfs.link("new", folder:file "link", true)
       assert.equal(0, case.write("link").status)
       assert.matches(case.start, folder:read "new")
     end)
 
-    it("refuses a read-only file, and a link to itself", function()
+    it("refuses a read-only file, and a link to itself #posix", function()
       process.run { "chmod", "a-w", folder:file "old" }
       assert.matches("it is read%-only", case.write("old").err)
       lfs.link("link", folder:file "link", true)
@@ -130,7 +130,7 @@ describe("an output", function()
     end
   end)
 
-  it("replaces no script, map or image, by any name", function()
+  it("replaces no script, map or image, by any name #posix", function()
     for name in pairs(FILES) do
       lfs.link(folder:file(name), folder:file "hard")
       assert_refused(run("--trace", "hard"))
@@ -148,7 +148,7 @@ describe("an output", function()
     assert_refused(process.wits(words, folder.path))
   end)
 
-  it("shares no file with another, and then none is written", function()
+  it("shares no file with another, and then none is written #posix", function()
     lfs.link("new", folder:file "soft", true)
     assert_refused(run("--record", "first", "--screenshot", "./new", "--trace", "soft"))
     assert.is_nil(lfs.attributes(folder:file "first") or lfs.attributes(folder:file "new"))

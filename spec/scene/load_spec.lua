@@ -144,7 +144,7 @@ describe("a scene's require", function()
   end)
 
   it("loads Penlight's pure modules unchanged", function()
-    local root = package.searchpath("pl.class", package.path):match "^(.*)/pl/"
+    local root = package.searchpath("pl.class", package.path):match "^(.*)[/\\]pl[/\\]"
     local body = [[
       local class, List, tablex = require "pl.class", require "pl.List", require "pl.tablex"
       require "pl.array2d"

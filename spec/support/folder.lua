@@ -3,6 +3,7 @@
 --   local world = wits.load(scene.path)
 --   scene:edit("main.lua", "{}", "{ params = { speed = 2 } }")
 local lfs = require "lfs"
+local paths = require "wits.paths"
 
 local Folder = {}
 Folder.__index = Folder
@@ -20,6 +21,7 @@ function Folder:file(name) return self.path .. "/" .. name end
 
 -- Gives the path.
 function Folder:write(name, text)
+  name = paths.normal(name)
   for slash in name:gmatch "()/" do
     lfs.mkdir(self:file(name:sub(1, slash - 1)))
   end

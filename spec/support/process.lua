@@ -1,4 +1,6 @@
 -- Starts programs as a user would, and waits on what they print.
+local lfs = require "lfs"
+local on_windows = require("wits.paths").on_windows
 local system = require "wits.os.system"
 local quote = require("pl.utils").quote_arg
 
@@ -16,8 +18,14 @@ local process = {}
 local Process = {}
 Process.__index = Process
 
+--- Leaves the rest of a spec pending on Windows.
+local function need_posix(what)
+  if on_windows then require "busted.core"().pending(what .. " needs POSIX") end
+end
+
 --- `words` is the program and its arguments; its named fields are added to the environment.
 function process.start(words)
+  need_posix "starting a program"
   local command = { table.unpack(OFF_THE_DESKTOP) }
   for name, value in pairs(words) do
     if type(name) == "string" then table.insert(command, name .. "=" .. value) end
@@ -114,7 +122,37 @@ Process.__gc = Process.__close
 
 function process.run(words) return process.start(words):finish() end
 
-function process.wits(words, folder) return process.start_wits(words, folder):finish() end
+local function take_file(path)
+  local file <close> = assert(io.open(path))
+  return file:read("a"), os.remove(path)
+end
+
+local function wits_on_windows(words, folder)
+  local command, usual = { [0] = ('call "%s"'):format(os.getenv("WITS")) }, {}
+  for name, value in pairs(words) do
+    if type(name) == "number" then
+      command[name] = '"' .. tostring(value):gsub('(\\*)"', '%1%1\\"'):gsub("\\+$", "%0%0") .. '"'
+    else
+      usual[name] = os.getenv(name) or ""
+      system.setenv(name, value)
+    end
+  end
+  local out, err, here = os.tmpname(), os.tmpname(), lfs.currentdir()
+  assert(lfs.chdir(folder or here))
+  local _, _, status =
+    os.execute(('%s >"%s" 2>"%s"'):format(table.concat(command, " ", 0), out, err))
+  lfs.chdir(here)
+  for name, value in pairs(usual) do
+    system.setenv(name, value)
+  end
+  return { status = status, out = take_file(out), err = (take_file(err)) }
+end
+
+--- Runs `wits` to its end. Of all that is here, this alone works on Windows too.
+function process.wits(words, folder)
+  if on_windows then return wits_on_windows(words, folder) end
+  return process.start_wits(words, folder):finish()
+end
 
 --- What a line of shell shows on a colour terminal, with `environment` added.
 function process.on_terminal(line, environment)

@@ -61,7 +61,7 @@ describe("wits sweep --resume", function()
     assert_refused "wits 1.0.0"
   end)
 
-  it("takes streamed rows of the same scene in another place, late keys included", function()
+  it("takes streamed rows of the same scene in another place, late keys included #posix", function()
     local whole = folder:read "out.csv"
     lfs.link("game", folder:file "moved", true)
     local streamed = start("./moved/", "--csv=-", "--threads=2"):finish().out

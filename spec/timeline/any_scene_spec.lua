@@ -2,6 +2,7 @@
 local dir = require "pl.dir"
 local file = require "pl.file"
 local new_folder = require "spec.support.folder"
+local paths = require "wits.paths"
 local read_recording = require "wits.app.timeline.recording.reader"
 local Session = require "wits.app.session"
 local support = require "spec.timeline.support"
@@ -23,6 +24,7 @@ return scene
 
 local function save_version(folder, scene, version)
   for _, path in ipairs(dir.getallfiles(scene, "*.lua")) do
+    path = paths.normal(path)
     local restarting = ("%%0 local _ = %d"):format(version)
     local text = file.read(path):gsub("enter = function%(self[^)]*%)", restarting)
     folder:write(path == scene .. "/main.lua" and scene .. "/original.lua" or path, text)

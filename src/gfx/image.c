@@ -108,8 +108,10 @@ static int image_save(lua_State *L) {
     const char *path = luaL_checkstring(L, 2);
     SDL_Surface *surface = SDL_CreateRGBSurfaceWithFormatFrom(
         image->pixels, image->width, image->height, 32, image->width * 4, SDL_PIXELFORMAT_ARGB8888);
-    SDL_RWops *file = surface ? SDL_RWFromFile(path, "wb") : NULL;
-    errno = 0;
+    /* On Windows, SDL itself would not open a draft that its maker still has open. */
+    FILE *stream = surface ? fopen(path, "wb") : NULL;
+    SDL_RWops *file = stream ? SDL_RWFromFP(stream, SDL_TRUE) : NULL;
+    if (file) errno = 0;
     bool saved = file && IMG_SavePNG_RW(surface, file, false) == 0;
     /* SDL_image reports success, having written nothing, when its encoder runs out of memory. */
     if (errno == ENOMEM) saved = false;

@@ -19,14 +19,16 @@ love: $(LOVE_FILES) $(LOVE)/libwits-runtime.so
 
 $(RUNTIME): PACKAGE_FLAGS = $(call flags_of,$(LUA_PACKAGE))
 
-$(BUILD)/objects/dkjson.o: src/package/love.mk | $(SETUP)
+$(BUILD)/objects/dkjson.c: src/package/love.mk | $(SETUP)
 	$(call say,pack,$(DKJSON))
 	mkdir -p $(@D)
-	od -An -v -tu1 $(DKJSON) > $(@:.o=.bytes)
+	od -An -v -tu1 $(DKJSON) > $(@:.c=.bytes)
 	{ echo '#include <stddef.h>'; echo 'const unsigned char wits_dkjson[] = {'; \
-		sed 's/[0-9][0-9]*/&,/g' $(@:.o=.bytes); \
-		echo '}; const size_t wits_dkjson_size = sizeof wits_dkjson;'; } \
-		| $(CC) $(WITS_CFLAGS) $(CFLAGS) -x c -c - -o $@
+		sed 's/[0-9][0-9]*/&,/g' $(@:.c=.bytes); \
+		echo '}; const size_t wits_dkjson_size = sizeof wits_dkjson;'; } > $@
+
+$(BUILD)/objects/dkjson.o: $(BUILD)/objects/dkjson.c
+	$(CC) $(WITS_CFLAGS) $(CFLAGS) -c $< -o $@
 
 # LuaJIT exports Lua's names too, so the library must hide its own and bind to nothing else's. It
 # stays loaded, as its watchdog thread outlives the game's Lua state.

@@ -22,7 +22,7 @@ $(ARM)/lib/wits.so: $(call for_arm,$(CORE) $(BINDING)) $(BUILD)/objects/list
 	$(ARM_CC) -shared -Wl,-z,nodelete $(filter %.o,$^) -o $@ -L$(ARM)/lib -lexpat -lz -lzstd \
 		$(WITS_LIBRARIES)
 
-test-platforms: all windows $(ARM)/lib/wits.so
+test-platforms: all windows $(ARM)/lib/wits.so $(call built,windows,luajit)
 	BUILD=$(BUILD) VERSION=$(VERSION) bash spec/platforms/all.sh
 
 -include $(call under,$(ARM)/objects,*.d)

@@ -2,6 +2,10 @@
 
 .PHONY: windows
 
+ifneq ($(filter windows test-platforms,$(MAKECMDGOALS)),)
+setup: APT_PACKAGES += gcc-mingw-w64-x86-64-win32 g++-mingw-w64-x86-64-win32 cmake ninja-build zip
+endif
+
 WINDOWS := $(CROSS)/windows
 WINDOWS_CC := $(TOOLS_windows)gcc
 
@@ -24,7 +28,7 @@ WINDOWS_APP_LIBRARIES := -lSDL2_ttf -lSDL2_image -lharfbuzz -lfreetype -lfribidi
 
 WINDOWS_MODULE_NEEDS := $(call built,windows,lua expat zlib zstd)
 WINDOWS_APP_NEEDS := $(call built,windows,lua libuv fribidi freetype harfbuzz sdl sdl_ttf sdl_image)
-$(call for_windows,$(BINDING) $(EMBED)): | $(WINDOWS_MODULE_NEEDS)
+$(call for_windows,$(BINDING) $(EMBED) $(RUNTIME)): | $(WINDOWS_MODULE_NEEDS)
 $(call for_windows,$(APP)): | $(WINDOWS_APP_NEEDS)
 
 $(WINDOWS)/objects/%.o: %.c | $(SETUP)
@@ -32,7 +36,8 @@ $(WINDOWS)/objects/%.o: %.c | $(SETUP)
 	mkdir -p $(@D)
 	$(WINDOWS_CC) $(WINDOWS_CFLAGS) $(CFLAGS) -g0 -MMD -MP -c $< -o $@
 
-$(WINDOWS)/objects/embedded_lua.o: $(BUILD)/objects/embedded_lua.c
+$(WINDOWS)/objects/embedded_lua.o $(WINDOWS)/objects/dkjson.o: $(WINDOWS)/%.o: $(BUILD)/%.c
+	mkdir -p $(@D)
 	$(WINDOWS_CC) $(WINDOWS_CFLAGS) -c $< -o $@
 
 $(WINDOWS)/objects/manifest.o: src/package/wits.manifest | $(SETUP)
@@ -44,7 +49,7 @@ $(WINDOWS)/objects/module.def: src/lua/base/modules.h
 	{ echo EXPORTS; grep -o 'luaopen_[a-z_]*' $<; } > $@
 
 WINDOWS_BINARIES := $(addprefix $(WINDOWS)/,bin/wits.exe bin/libwits.dll bin/libwits-lua.dll \
-	lib/lua/5.4/wits.dll)
+	lib/lua/5.4/wits.dll love/wits-runtime.dll)
 $(WINDOWS_BINARIES): $(call for_windows,$(CORE)) $(WINDOWS_MODULE_NEEDS) $(BUILD)/objects/list
 
 # Windows gives a program's main thread 1 MB of stack, and Linux 8.
@@ -61,7 +66,12 @@ $(WINDOWS)/bin/libwits-lua.dll: $(call for_windows,$(BINDING) $(EMBED))
 $(WINDOWS)/lib/lua/5.4/wits.dll: $(call for_windows,$(BINDING)) $(WINDOWS)/objects/module.def
 	$(WINDOWS_LINK) -shared -llua54 $(WINDOWS_CODECS)
 
-windows: $(WINDOWS_BINARIES) $(call built,windows,lua_modules) $(LUA)
+$(WINDOWS)/love/wits-runtime.dll: $(call for_windows,$(LOVE_OBJECTS))
+	$(WINDOWS_LINK) -shared -llua $(WINDOWS_CODECS)
+
+windows: $(WINDOWS_BINARIES) $(call built,windows,lua_modules) $(LUA) love
+	cp $(WINDOWS)/love/wits-runtime.dll $(LOVE)/
+	cp $(WINDOWS)/licences/musl.txt $(LOVE)/licences-windows.txt
 	$(call say,archive,$(BUILD)/wits-$(VERSION)-windows.zip)
 	BUILD=$(BUILD) VERSION=$(VERSION) sh src/package/windows.sh $(LUA:$(BUILD)/lua/%=%)
 

@@ -23,6 +23,8 @@ tar -cC "$BUILD/lua" "$@" | tar -xC "$tree/share/lua/5.4"
 put "$data" README.md docs scripts assets "$prefix/licences"
 put "$data/spec/bench" spec/bench/README.md
 
+put "$tree" "$BUILD/love"
+
 fonts=/usr/share/fonts/truetype
 put "$data/fonts" $fonts/dejavu/DejaVuSans.ttf $fonts/dejavu/DejaVuSans-Bold.ttf \
     $fonts/dejavu/DejaVuSansMono.ttf $fonts/wqy/wqy-microhei.ttc

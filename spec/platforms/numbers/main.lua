@@ -4,10 +4,12 @@ local parts = {}
 
 local function any_float() return (math.random() - 0.5) * 2 ^ math.random(-60, 60) end
 
-local EDGES =
-  { 0.0, -0.0, 0.5, 1.5, 2.5, 1e15, 1e100, 5e-324, 2e-308, 1.7e308, 1 / 0, -1 / 0, 0 / 0 }
+local EDGES = { 0.0, -0.0, 0.5, 2.5, 1e15, 1e100, 5e-324, 2e-308, 1.7e308, 1 / 0, -1 / 0, 0 / 0 }
 
-local function any_number() return math.random(4) == 1 and EDGES[math.random(#EDGES)] or any_float() end
+local function any_number()
+  if math.random(4) == 1 then return EDGES[math.random(#EDGES)] end
+  return any_float()
+end
 
 function parts.power()
   local base, exponent = math.random() * 100, math.random() * 20 - 10

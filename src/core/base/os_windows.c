@@ -100,13 +100,30 @@ void wits_thread_sleep(double seconds) {
     Sleep(milliseconds(seconds));
 }
 
+/* wits needs only one key. */
+static void (*on_thread_exit)(void *value);
+static DWORD exit_slot;
+
+/* Unlike a callback of FlsAlloc, this does nothing as the process ends. By then Windows has killed
+ * the other threads, whatever locks they held. */
+static void NTAPI on_thread_event(void *module, DWORD event, void *unused) {
+    (void)module;
+    (void)unused;
+    void *value = event == DLL_THREAD_DETACH && on_thread_exit ? TlsGetValue(exit_slot) : NULL;
+    if (value) on_thread_exit(value);
+}
+
+/* The loader calls these in the order of their sections: this one before _Thread_local is freed. */
+__attribute__((section(".CRT$XLB"), used)) static const PIMAGE_TLS_CALLBACK THREAD_EVENTS =
+    on_thread_event;
+
 void wits_thread_key_init(wits_thread_key *key, void (*on_exit)(void *value)) {
-    keep_code_loaded();
-    key->opaque = FlsAlloc(on_exit);
+    key->opaque = exit_slot = TlsAlloc();
+    on_thread_exit = on_exit;
 }
 
 void wits_thread_key_set(wits_thread_key key, void *value) {
-    FlsSetValue((DWORD)key.opaque, value);
+    TlsSetValue((DWORD)key.opaque, value);
 }
 
 void wits_after_fork(void (*in_child)(void)) {
@@ -147,6 +164,7 @@ void wits_condvar_signal(wits_condvar *condvar) {
 
 static void (*handlers[WITS_INTERRUPT_TIMER + 1])(int);
 static HANDLE timer;
+static SRWLOCK sending = SRWLOCK_INIT;
 
 /* An interrupted thread starts here, with the handler on top of its stack and the place to go on
  * from below that. It keeps the registers that a C function need not. Handlers use no AVX, so the
@@ -202,7 +220,6 @@ void wits_interrupt_unblock(wits_interrupt kind) {
 }
 
 void wits_interrupt_send(wits_interrupt kind, wits_thread thread) {
-    static SRWLOCK sending = SRWLOCK_INIT;
     /* Asked for now, since that takes a lock which the suspended thread might hold. */
     system_code system = {{GetModuleHandleW(L"ntdll"), GetModuleHandleW(L"win32u")}};
     HANDLE handle =
@@ -223,7 +240,14 @@ static void CALLBACK on_timer(void *unused, BOOLEAN is_due) {
     handlers[WITS_INTERRUPT_TIMER](0);
 }
 
+/* If the timer's thread were killed halfway, the thread that is exiting would stay suspended. */
+static void stop_sending(void) {
+    AcquireSRWLockExclusive(&sending);
+}
+
 void wits_interrupt_set_timer(double seconds) {
+    static LONG is_prepared;
+    if (!InterlockedExchange(&is_prepared, 1)) atexit(stop_sending);
     HANDLE fresh = NULL;
     DWORD period = milliseconds(seconds);
     if (period > 0)

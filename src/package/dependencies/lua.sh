@@ -23,6 +23,7 @@ mv lua.c luac.c programs
 echo '#define DEB_HOST_MULTIARCH "none"' >lua5.4-deb-multiarch.h
 case $PLATFORM in
 windows)
+    sed -i 's/\*size = sizeof(long);/*size = 8;/' lstrlib.c # string.pack's "l", as on Linux
     compile -DLUA_COMPAT_5_3 -DLUA_USER_H="\"$recipes/lua_windows.h\"" -D__USE_MINGW_ANSI_STDIO \
         -D__USE_MINGW_SETJMP_NON_SEH ./*.c
     compile -D__USE_MINGW_ANSI_STDIO "$recipes/lua_windows.c"

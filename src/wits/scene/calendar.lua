@@ -24,7 +24,7 @@ local function days_to(year, month)
   return days - DAYS_BEFORE_1970
 end
 
----@param date { year: integer, month: integer, day: integer, hour: integer, min: integer, sec: integer }
+---@param date table<string, integer> its year, month, day, hour, min and sec
 ---@return integer seconds
 function calendar.time(date)
   local days = days_to(date.year, date.month) + date.day - 1

@@ -183,7 +183,8 @@ function Scripts:find(module)
   for _, folder in ipairs(self.scene.folders) do
     for template in tostring(self.search.path):gmatch "[^;]+" do
       local name = template:gsub("^%./", ""):gsub("%?", { ["?"] = stem }):gsub("^/+", "")
-      if name:find "%.lua$" and not name:find("..", 1, true) and not name:find "%c" then
+      local stays_inside = not (name:find("..", 1, true) or name:find "^\\" or name:find "^%a:")
+      if name:find "%.lua$" and stays_inside and not name:find "%c" then
         local path = paths.join(folder, name)
         if self.sources:read(path) then return path, name end
         tried[#tried + 1] = ("'%s'"):format(path)

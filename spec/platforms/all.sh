@@ -1,0 +1,50 @@
+#!/usr/bin/env bash
+# What `make test-platforms` runs, with BUILD and VERSION set. It unpacks the zip into a folder with
+# an awkward name. From there it runs specs that need no window under Wine, and then the tests
+# in this folder, which compare the platforms. Their names keep them out of `make test`.
+set -euo pipefail
+
+# The others need a shell, a compiler, X11 or Graphviz, which Wine does not have.
+readonly SPECS=(app/{command_line,headless,new,outputs}_spec.lua
+    timeline/{recording,file_commands,reload,version_1}_spec.lua scene recording save sweep crowd
+    level machine map host debug statechart tree coroutine)
+
+scratch=$(mktemp -d)
+export WINEPREFIX=$scratch/wine WINEDEBUG=-all LC_ALL=C.UTF-8
+export WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe=' # no add-ons, and no desktop menus
+export UNPACKED="$scratch/守卫 games/wits-$VERSION-windows"
+unset DISPLAY WAYLAND_DISPLAY
+
+# This ends only the server of our own prefix, and its programs.
+stop_wine() {
+    wineserver --kill || true
+    timeout 60 wineserver --wait || true
+}
+trap 'stop_wine; rm -rf "$scratch"' EXIT
+
+# Wine's services would hold on to the output of whichever program started them, and they get their
+# display from it too.
+start_wine() {
+    mkdir -p "$WINEPREFIX"
+    wineserver --persistent
+    timeout 300 wine wineboot --init
+} </dev/null >"$scratch/wine.log" 2>&1
+
+unzip -q "$BUILD/wits-$VERSION-windows.zip" -d "${UNPACKED%/*}"
+cat >"$scratch/wits" <<'END'
+#!/bin/sh
+exec timeout 600 wine "$UNPACKED/bin/wits.exe" "$@" --exclude-tags=posix --suppress-pending </dev/null
+END
+chmod +x "$scratch/wits"
+
+start_wine || { cat "$scratch/wine.log"; exit 1; }
+status=0
+SUITES="${SPECS[*]/#/spec/}" bash spec/all.sh "$scratch/wits" || status=1
+
+stop_wine
+export scratch
+export -f start_wine
+# shellcheck disable=SC2016 # the inner shell expands it
+xvfb-run -a -s '-screen 0 1280x800x24 -noreset' bash -c \
+    'start_wine && timeout 900 "$BUILD/wits" test --pattern=_test spec/platforms' || status=1
+exit $status
