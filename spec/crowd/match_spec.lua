@@ -208,7 +208,7 @@ describe("reloading the crowd game", function()
   local function copy_of_scene()
     local copy = folder()
     for _, path in ipairs(require("pl.dir").getfiles(SCENE)) do
-      copy:write(path:match("[^/]*$"), require("pl.file").read(path))
+      copy:write(require("pl.path").basename(path), require("pl.file").read(path))
     end
     finally(function() copy:remove() end)
     return copy

@@ -20,15 +20,15 @@ stop_wine() {
     wineserver --kill || true
     timeout 60 wineserver --wait || true
 }
-trap 'stop_wine; rm -rf "$scratch"' EXIT
+trap 'stop_wine; [[ -z ${x_server-} ]] || kill "$x_server"; rm -rf "$scratch"' EXIT
 
 # Wine's services would hold on to the output of whichever program started them, and they get their
 # display from it too.
 start_wine() {
     mkdir -p "$WINEPREFIX"
-    wineserver --persistent
-    timeout 300 wine wineboot --init
-} </dev/null >"$scratch/wine.log" 2>&1
+    { wineserver --persistent && timeout 300 wine wineboot --init; } </dev/null >"$scratch/log" 2>&1 ||
+        { cat "$scratch/log"; exit 1; }
+}
 
 unzip -q "$BUILD/wits-$VERSION-windows.zip" -d "${UNPACKED%/*}"
 cat >"$scratch/wits" <<'END'
@@ -37,14 +37,15 @@ exec timeout 600 wine "$UNPACKED/bin/wits.exe" "$@" --exclude-tags=posix --suppr
 END
 chmod +x "$scratch/wits"
 
-start_wine || { cat "$scratch/wine.log"; exit 1; }
+start_wine
 status=0
 SUITES="${SPECS[*]/#/spec/}" bash spec/all.sh "$scratch/wits" || status=1
 
 stop_wine
-export scratch
-export -f start_wine
-# shellcheck disable=SC2016 # the inner shell expands it
-xvfb-run -a -s '-screen 0 1280x800x24 -noreset' bash -c \
-    'start_wine && timeout 900 "$BUILD/wits" test --pattern=_test spec/platforms' || status=1
+exec {screen}< <(exec Xvfb -displayfd 1 -screen 0 1280x800x24 -nolisten tcp -noreset 2>/dev/null)
+x_server=$!
+read -r -t 60 -u "$screen" display
+export DISPLAY=:$display
+start_wine
+timeout 1200 "$BUILD/wits" test --pattern=_test spec/platforms || status=1
 exit $status

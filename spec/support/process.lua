@@ -128,7 +128,7 @@ local function take_file(path)
 end
 
 local function wits_on_windows(words, folder)
-  local command, usual = { [0] = ('call "%s"'):format(os.getenv("WITS")) }, {}
+  local command, usual = { [0] = ('"%s"'):format(os.getenv("WITS")) }, {}
   for name, value in pairs(words) do
     if type(name) == "number" then
       command[name] = '"' .. tostring(value):gsub('(\\*)"', '%1%1\\"'):gsub("\\+$", "%0%0") .. '"'
@@ -139,8 +139,9 @@ local function wits_on_windows(words, folder)
   end
   local out, err, here = os.tmpname(), os.tmpname(), lfs.currentdir()
   assert(lfs.chdir(folder or here))
+  -- cmd takes away the outermost quotes.
   local _, _, status =
-    os.execute(('%s >"%s" 2>"%s"'):format(table.concat(command, " ", 0), out, err))
+    os.execute(('"%s >"%s" 2>"%s""'):format(table.concat(command, " ", 0), out, err))
   lfs.chdir(here)
   for name, value in pairs(usual) do
     system.setenv(name, value)

@@ -114,7 +114,7 @@ function calendar.format(format, date)
     local conversion = CONVERSIONS[letter]
     if type(conversion) == "function" then return conversion(date) end
     if conversion then return (calendar.format(conversion, date)) end
-    unknown = unknown or "%" .. letter
+    unknown = unknown or ("%" .. letter)
   end)
   return text, unknown
 end
