@@ -107,8 +107,8 @@ SPEC(steering_breaks_perfect_symmetry) {
     for (int count = 2; count <= 8; count++) cross_circle(count, 5, 0.5F, 0.05, 600);
 }
 
-SPEC(a_circle_of_250_crosses_within_3500_ticks) {
-    cross_circle(250, 200, 1.5F, 0.25, 3500);
+SPEC(a_circle_of_250_crosses_within_3000_ticks) {
+    cross_circle(250, 200, 1.5F, 0.25, 3000);
 }
 
 /* Everyone is like `body`, and is sent to the mirror image of its place. */
@@ -271,7 +271,7 @@ int main(void) {
         cmocka_unit_test(
             an_avoider_gets_round_a_body_dead_ahead_and_arrives_on_touching_its_target),
         cmocka_unit_test(steering_breaks_perfect_symmetry),
-        cmocka_unit_test(a_circle_of_250_crosses_within_3500_ticks),
+        cmocka_unit_test(a_circle_of_250_crosses_within_3000_ticks),
         cmocka_unit_test(two_crowds_get_through_one_door),
         cmocka_unit_test(forty_with_limits_pass_forty_in_a_door_within_three_minutes),
         cmocka_unit_test(momentum_does_not_drive_steering_bodies_into_each_other),

@@ -171,7 +171,7 @@ describe("steering crowds", function()
     return measure, function() return 1 - closest / diameter end
   end
 
-  it("cross a circle of 250 within 3,500 ticks, overlapping by under 20 %", function()
+  it("cross a circle of 250 within 3,000 ticks, overlapping by under 20 %", function()
     local world = wits.world { tick = 0.25 }
     for i = 0, 249 do
       local x, y = 200 * math.cos(i * 2 * math.pi / 250), 200 * math.sin(i * 2 * math.pi / 250)
@@ -180,7 +180,7 @@ describe("steering crowds", function()
       agent:seek(agent.goal)
     end
     local measure, overlap = overlap_meter(3)
-    assert.is_number(levels.ticks_to_arrive(world, 1.5, 3500, measure))
+    assert.is_number(levels.ticks_to_arrive(world, 1.5, 3000, measure))
     assert.is_true(overlap() < 0.2)
   end)
 

@@ -51,7 +51,8 @@ static bool is_narrow(const wits_motion *motion, uint32_t slot, const wits_way *
 
 /* Whether the body has long got no nearer to its goal. One in a slow queue still does. */
 static bool is_at_standstill(const wits_motion *motion, uint32_t slot) {
-    return motion->traffic.reviews.items[slot].fruitless >= HOPELESS;
+    return (float)motion->traffic.reviews.items[slot].fruitless >=
+           HOPELESS * wits_slowness(motion, slot);
 }
 
 /* Whether a traveller in the way will not get out of it by carrying on. */

@@ -53,44 +53,57 @@ static bool follows_closely(const wits_mover *mover) {
     return mover->goal_kind == WITS_GOAL_CORNER && !wits_has_limits(mover);
 }
 
+/* To ORCA, any velocity that neighbours share is a good one, so a crowd in the open could carry a
+ * body off for as long as it walks. One that is going backwards may stop, and be walked round. */
+static bool is_swept_back(const wits_motion *motion, uint32_t slot) {
+    return !motion->walls &&
+           wits_dot(wits_velocity(motion, slot), motion->movers[slot].intended) < 0;
+}
+
 static void avoid(const wits_motion *motion, uint32_t slot, const wits_nearby_body *others,
                   const wits_precedence *turns, uint32_t count, wits_constraints *constraints) {
     const wits_task *task = &motion->movers[slot].task;
     uint32_t sought = wits_has_destination(task) ? task->target.agent.id : 0, kept = 0;
     wits_velocity_obstacles obstacles = {0};
-    float shares[WITS_MOST_NEARBY];
+    wits_precedence kept_turns[WITS_MOST_NEARBY];
     for (uint32_t i = 0; i < count; i++) {
         if (turns[i] == WITS_GOES_FIRST || turns[i] == WITS_LEADS) continue;
         if (turns[i] == WITS_QUEUES && follows_closely(&motion->movers[slot])) continue;
         if (sought && motion->space->id[others[i].slot] == sought) continue;
         put_obstacle(motion, slot, &others[i], turns[i], &obstacles, kept);
-        shares[kept++] = turns[i] == WITS_EQUAL ? 0.5F : 1;
+        kept_turns[kept++] = turns[i];
     }
     if (kept == 0) return;
     wits_orca_planes planes;
     wits_find_orca_planes(&obstacles, kept, &planes, motion->avx2);
     wits_vector velocity = wits_velocity(motion, slot);
+    bool may_stop = is_swept_back(motion, slot);
     for (uint32_t i = 0; i < kept; i++) {
         wits_vector normal = {planes.normal_x[i], planes.normal_y[i]};
-        wits_constraints_add(constraints, normal,
-                             wits_dot(normal, velocity) + planes.least[i] * shares[i]);
+        float share = kept_turns[i] == WITS_EQUAL ? 0.5F : 1;
+        float least = wits_dot(normal, velocity) + planes.least[i] * share;
+        if (may_stop && kept_turns[i] != WITS_ALONE) least = wits_least(least, 0);
+        wits_constraints_add(constraints, normal, least);
     }
 }
 
-static bool is_oncoming(const wits_motion *motion, uint32_t slot, const wits_nearby_body *other) {
+/* Whether the other is ahead, and bound elsewhere. Between walls only one that comes the opposite
+ * way counts, since the rest are best queued behind. */
+static bool is_cross_traffic(const wits_motion *motion, uint32_t slot,
+                             const wits_nearby_body *other) {
     const wits_mover *self = &motion->movers[slot], *them = &motion->movers[other->slot];
     return !wits_same(them->destination, self->destination) &&
            wits_dot(other->away, self->intended) < 0 &&
-           wits_dot(them->intended, self->intended) < 0;
+           (!motion->walls || wits_dot(them->intended, self->intended) < 0);
 }
 
-/* The angle by which a body keeps to the right when oncoming ones hold it up, which sorts opposing
- * crowds into lanes. */
+/* The angle by which a body keeps to the right when cross traffic holds it up, which sorts opposing
+ * crowds into lanes and makes a jam rotate. */
 static float veer(const wits_motion *motion, uint32_t slot, const wits_nearby_body *others,
                   uint32_t count) {
     float frustration = motion->movers[slot].frustration;
     for (uint32_t i = 0; i < count && frustration >= WITS_NOTICED; i++)
-        if (is_oncoming(motion, slot, &others[i])) return frustration * KEEP_RIGHT;
+        if (is_cross_traffic(motion, slot, &others[i])) return frustration * KEEP_RIGHT;
     return 0;
 }
 

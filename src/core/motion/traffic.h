@@ -61,6 +61,13 @@ static inline bool wits_is_long_stuck(const wits_motion *motion, uint32_t slot) 
     return motion->traffic.reviews.items[slot].stuck >= WITS_LONG_STUCK;
 }
 
+/* By how much to multiply a time that the body is allowed, from 1 to 10. One that takes several
+ * seconds to walk its own width needs longer for everything. */
+static inline float wits_slowness(const wits_motion *motion, uint32_t slot) {
+    float width = 2 * motion->space->radius[slot];
+    return wits_clamp(width / wits_most(motion->speed[slot], 1e-3F), 1, 10);
+}
+
 /* The distance at which two bodies touch. */
 static inline float wits_touching(const wits_motion *motion, uint32_t slot, uint32_t other) {
     return motion->space->radius[slot] + motion->space->radius[other];

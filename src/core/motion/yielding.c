@@ -10,7 +10,6 @@
 #define LONGEST_DISPUTE 20.0F /* seconds for which one body keeps asking another */
 #define LONGEST_PAUSE 10.0F   /* and between two of those requests */
 #define REFUSAL 30.0F         /* seconds for which the other then stands its ground */
-#define SLOWEST 10.0F         /* the most by which a slow asker multiplies the longest dispute */
 
 enum { LEAST_REVIEWS = 20 }; /* for which it makes room for one that is still stuck */
 
@@ -109,10 +108,7 @@ static uint64_t ticks_in(const wits_motion *motion, float seconds) {
  * one stands its ground for a while. The asker then goes round it, or halts and is asked in turn.
  */
 static bool refuses(const wits_motion *motion, wits_manoeuvre *record, uint32_t asker) {
-    /* One that takes several seconds to walk its own width needs longer for everything. */
-    float slowness = wits_clamp(
-        2 * motion->space->radius[asker] / wits_most(motion->speed[asker], 1e-3F), 1, SLOWEST);
-    uint64_t dispute = ticks_in(motion, LONGEST_DISPUTE * slowness);
+    uint64_t dispute = ticks_in(motion, LONGEST_DISPUTE * wits_slowness(motion, asker));
     uint64_t refusal = ticks_in(motion, REFUSAL);
     if (record->asker != motion->space->id[asker] ||
         motion->ticks - record->last_asked > ticks_in(motion, LONGEST_PAUSE) ||
