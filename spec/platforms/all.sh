@@ -4,7 +4,7 @@
 # in this folder, which compare the platforms. Their names keep them out of `make test`.
 set -euo pipefail
 
-# The others need a shell, a compiler, X11 or Graphviz, which Wine does not have.
+# Of the others, some need a shell, a compiler, X11 or Graphviz, and some are slow under Wine.
 readonly SPECS=(app/{command_line,headless,new,outputs}_spec.lua
     timeline/{recording,file_commands,reload,version_1}_spec.lua scene recording save sweep crowd
     level machine map host debug statechart tree coroutine)

@@ -36,11 +36,14 @@ for _, scene in ipairs(SCENES) do
 
     it("goes on from a save of another platform", function()
       local files <close> = folder()
-      local save = files:file "存档 1.save"
+      local save, at_home = files:file "存档 1.save", files:file "home.save"
       hosts.Linux(scene, 100, "save=" .. save)
+      hosts.Linux(scene, 100, "load=" .. save, "save=" .. at_home)
+      hosts.Linux(scene, 100, "load=" .. at_home, "save=" .. at_home)
       hosts.ARM64(scene, 100, "load=" .. save, "save=" .. save)
       support.wits { "run", scene, "--headless", "--ticks", 100, "--load", save, "--save", save }
-      assert.equal(hosts.Linux(scene, 400), hosts.Linux(scene, 100, "load=" .. save))
+      local expected = hosts.Linux(scene, 100, "load=" .. at_home)
+      assert.equal(expected, hosts.Linux(scene, 100, "load=" .. save))
     end)
   end)
 end

@@ -38,7 +38,7 @@ local function assert_refused(cause, ...)
   assert.equal(before, folder:read "out.csv")
 end
 
-describe("wits sweep --resume", function()
+describe("wits sweep --resume #posix", function()
   before_each(function() assert.equal(0, resume().status) end)
 
   it("refuses after a change to a module that only some runs read", function()

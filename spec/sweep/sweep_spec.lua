@@ -214,7 +214,7 @@ describe("wits sweep", function()
     assert.same({ "1", "2" }, column_of(file.read(path), "seed"))
   end)
 
-  describe("--resume", function()
+  describe("--resume #posix", function()
     local whole
 
     local function resume(...) return sweep("--csv", folder:file "out.csv", "--resume", ...) end
