@@ -46,8 +46,8 @@ describe("make setup", function()
   it("installs the packages that the manual lists, and no others", function()
     local listed, wanted = {}, { ["build-essential"] = true }
     local section = file.read("docs/installing.md"):match "## Packages(.-)\n## "
-    local asked_for =
-      set_up_without_rights("lint", "bench", "cluster", "example", "test-love").out:match "Installing (.-)\n"
+    local targets = { "lint", "bench", "cluster", "example", "test-love", "test-platforms" }
+    local asked_for = set_up_without_rights(table.unpack(targets)).out:match "Installing (.-)\n"
     for row in section:gmatch "| `([^`]*)` |\n" do
       for name in row:gmatch "%S+" do
         listed[name] = true

@@ -5,9 +5,9 @@
 set -euo pipefail
 
 # Of the others, some need a shell, a compiler, X11 or Graphviz, and some are slow under Wine.
-readonly SPECS=(app/{command_line,headless,new,outputs}_spec.lua
-    timeline/{recording,file_commands,reload,version_1}_spec.lua scene recording save sweep crowd
-    level machine map host debug statechart tree coroutine)
+readonly SPECS=(app/{command_line,headless,new,outputs,check,screenshot,drawing}_spec.lua
+    timeline/{recording,file_commands,reload,rewind,redo,version_1}_spec.lua workbench/text_spec.lua
+    scene recording save explore sweep crowd machine map host debug statechart tree coroutine)
 
 scratch=$(mktemp -d)
 export WINEPREFIX=$scratch/wine WINEDEBUG=-all LC_ALL=C.UTF-8
