@@ -121,40 +121,6 @@ describe("values", function()
     assert.same({ "rope", "key", "map", gold = true, items = true }, seen)
   end)
 
-  it("are tables to the standard functions", function()
-    local world = load()
-    local items = world.data.bag.items
-    assert.same({ "table", "cdata" }, { type(items), type(require("ffi").new "int[1]") })
-    assert.same({ gold = 3, items = { "rope", "key" } }, world.data.bag)
-    assert.not_same({ "rope" }, items)
-    table.insert(items, "map")
-    table.insert(items, 1, "torch")
-    assert.equal("torch rope key map", table.concat(items, " "))
-    table.sort(items)
-    assert.same({ "torch", "key" }, { table.remove(items), table.remove(items, 1) })
-    assert.same({ "map", "rope" }, { unpack(world.data.bag.items) })
-  end)
-
-  it("may be cleared while `next` goes through them", function()
-    local bag, seen = load().data.bag, {}
-    for key in next, bag do
-      seen[#seen + 1], bag[key] = key, nil
-    end
-    assert.same({ "gold", "items" }, seen)
-    assert.is_nil(next(bag))
-    fails("invalid key", function() next(bag, "gold") end)
-  end)
-
-  it("include an agent's fields, which `pairs` lists", function()
-    local _, guard = load()
-    local fields = {}
-    guard.hp = 3
-    for key, value in pairs(guard) do
-      fields[key] = value
-    end
-    assert.same({ id = 1, name = "guard", hp = 3 }, fields)
-  end)
-
   it("do not confuse agents when the game assigns to `id`", function()
     local world, guard = load()
     local other = world:spawn { x = 5 }

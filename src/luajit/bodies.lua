@@ -5,8 +5,6 @@ local ffi = require "ffi"
 local Runtime = require(PACKAGE .. "runtime") ---@type wits.jit.Runtime
 local library = require(PACKAGE .. "library")
 
-local next, type = next, type -- as they are before standard.lua extends them
-
 local OK, NO_AGENT = 0, 5
 local NAN = 0 / 0
 

@@ -6,7 +6,6 @@ local Runtime = require(PACKAGE .. "runtime") ---@type wits.jit.Runtime
 local library = require(PACKAGE .. "library")
 local messages = require(PACKAGE .. "messages")
 local proxies = require(PACKAGE .. "proxies")
-require(PACKAGE .. "standard")
 
 local love = rawget(_G, "love")
 
@@ -69,8 +68,7 @@ end
 ---@param value any
 ---@return boolean
 local function is_agent(value)
-  local is_table = type(value) == "table" and not proxies.is_shared(value)
-  return is_table and Handles.is_proxy(value) and rawget(value, "wits_id") ~= nil
+  return type(value) == "table" and Handles.is_proxy(value) and rawget(value, "wits_id") ~= nil
 end
 
 for _, name in ipairs { "memories", "forget", "pick", "claim" } do

@@ -1,8 +1,6 @@
 -- Turns LuaJIT's values into the items of a wits_message, and back.
 local ffi = require "ffi"
 
-local pairs, type = pairs, type -- as they are before standard.lua extends them
-
 local NIL, FALSE, TRUE, INTEGER, NUMBER, STRING, TABLE, SAME_TABLE = 0, 1, 2, 3, 4, 5, 6, 7
 local OBJECT, HOST_FUNCTION, HOST_OBJECT = 11, 12, 13
 local KINDS = { [8] = "world", [9] = "agent", [10] = "function", [OBJECT] = "object" }

@@ -1,7 +1,7 @@
 -- The values that stand for a scene's in the game. Each use of one is a request to its runtime.
 --
 -- The world and its agents are tables, whose metatables keep the runtime alive. Any other table is
--- a cdata, since LuaJIT lets only those define `#`. standard.lua makes it pass for a table.
+-- a cdata, since LuaJIT lets only those define `#`, `pairs` and `ipairs`.
 local PACKAGE = (...):match "^.*%."
 local ffi = require "ffi"
 local Runtime = require(PACKAGE .. "runtime") ---@type wits.jit.Runtime
@@ -12,8 +12,6 @@ local proxies = {}
 
 ---The member's name would hide a field, so it is one that no script would use.
 local LiveTable = ffi.typeof "struct { const int32_t wits_runtime_number; }"
-
-local type = type -- as it is before standard.lua extends it
 
 ---@param value any
 ---@return boolean whether it stands for a table of the scene's
