@@ -36,11 +36,6 @@ bool wits_archive_damaged(wits_archive *archive, const char *damage) {
                                damage, archive->section);
 }
 
-bool wits_archive_check_memory(wits_archive *archive, bool ok) {
-    return ok ? !archive->failed
-              : wits_archive_refuse(archive, WITS_NO_MEMORY, "not enough memory");
-}
-
 static void store_word(char *bytes, uint64_t word) {
     for (int i = 0; i < WORD; i++) bytes[i] = (char)(word >> 8 * i);
 }

@@ -74,9 +74,14 @@ __attribute__((format(printf, 3, 4))) bool
 wits_archive_refuse(wits_archive *archive, wits_status status, const char *format, ...);
 
 /* Both record a failure unless `ok`, and return `!failed`. */
-bool wits_archive_check_memory(wits_archive *archive, bool ok);
 static inline bool wits_archive_check(wits_archive *archive, bool ok, const char *damage) {
-    return ok ? !archive->failed : wits_archive_damaged(archive, damage);
+    if (!ok) wits_archive_damaged(archive, damage);
+    return ok && !archive->failed;
+}
+
+static inline bool wits_archive_check_memory(wits_archive *archive, bool ok) {
+    if (!ok) wits_archive_refuse(archive, WITS_NO_MEMORY, "not enough memory");
+    return ok && !archive->failed;
 }
 
 /* For wits_archive_uint, which deals with a number of one byte itself. */

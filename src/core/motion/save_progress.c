@@ -113,7 +113,7 @@ static void transfer_path(progress *self, wits_mover *mover) {
     bool has_links = wits_archive_bool(archive, mover->path && mover->path->has_links);
     if (!wits_archive_check(archive, count > 0, "a path is empty")) return;
     if (archive->reading) mover->path = read_path(self, count, has_links);
-    else write_path(archive, mover->path);
+    else if (mover->path) write_path(archive, mover->path);
     if (!mover->path) return;
     mover->path->next = (uint32_t)wits_archive_uint(archive, mover->path->next, count - 1);
     mover->path->ending = (uint8_t)wits_archive_uint(archive, mover->path->ending, WITS_ENDS_OPEN);
