@@ -96,5 +96,8 @@ function Handles:sweep(request, is_gone)
     self.host_handles[self.host_values[handle]], self.host_values[handle] = nil, nil
   end
 end
+-- Any call may sweep, even one from a finalizer. There, a compiled loop over `pairs` can spin for
+-- ever in older builds of LuaJIT, such as Debian 12's.
+require("jit").off(Handles.sweep)
 
 return Handles

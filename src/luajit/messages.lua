@@ -64,6 +64,7 @@ function messages.sorted_keys(source)
   if not is_sorted then table.sort(keys, precedes) end
   return keys
 end
+require("jit").off(messages.sorted_keys) -- for the same reason as Handles.sweep
 
 ---LuaJIT has no integers, so a whole number counts as one: that is what `3` is in a script.
 local function write_number(number)
