@@ -109,6 +109,7 @@ describe("docs/c-api.md", function()
     for name in pairs(names) do
       if name:find "_$" then names[name] = nil end -- the workings of WITS_INIT
     end
+    names.WITS_BUILDING = nil -- only the build of wits itself defines it
     assert.same(names, set_of(reference, "%f[%w_][wW][iI][tT][sS]_[%w_]+"))
   end)
 
