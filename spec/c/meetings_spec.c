@@ -282,16 +282,21 @@ static bool wait_for_a_taken_goal(meeting *m, uint64_t seed) {
     return comes_true(m, one_has_arrived);
 }
 
-static void draw_meetings(bool (*ends_well)(meeting *, uint64_t seed)) {
+typedef bool meeting_kind(meeting *m, uint64_t seed);
+
+static bool ends_well(meeting_kind *kind, uint64_t seed, bool describe_failure) {
+    meeting m;
+    bool well = kind(&m, seed);
+    if (!well) print_message("seed %llu fails\n", (unsigned long long)seed);
+    if (!well && describe_failure) describe(&m);
+    close_stage(m.s);
+    return well;
+}
+
+static void draw_meetings(meeting_kind *kind) {
     uint64_t failures = 0;
-    for (uint64_t seed = first_seed(); seed < first_seed() + trials(60); seed++) {
-        meeting m;
-        if (!ends_well(&m, seed)) {
-            print_message("seed %llu fails\n", (unsigned long long)seed);
-            if (failures++ == 0) describe(&m);
-        }
-        close_stage(m.s);
-    }
+    for (uint64_t seed = first_seed(); seed < first_seed() + trials(60); seed++)
+        failures += !ends_well(kind, seed, failures == 0);
     assert_int_equal(failures, 0);
 }
 
@@ -305,6 +310,20 @@ SPEC(those_who_meet_in_a_corridor_all_arrive) {
 
 SPEC(those_who_meet_in_a_dead_end_all_arrive) {
     draw_meetings(meet_in_a_dead_end);
+}
+
+/* These are too rare for a short run to draw. */
+SPEC(the_hardest_meetings_end_well) {
+    static const uint64_t dead_ends[] = {
+        1701,  1927, 17847,        /* one pins the other at a bend */
+        1504,                      /* a slow one takes a distant one to be in its way */
+        3956,  7961, 9116,  50322, /* one could go back in before the other */
+        2569,  6180, 6718,  19567, /* one could shove the other in ahead of it */
+        15000,                     /* a spot round a bend has no way back */
+    };
+    for (size_t i = 0; i < WITS_COUNT(dead_ends); i++)
+        assert_true(ends_well(meet_in_a_dead_end, dead_ends[i], true));
+    assert_true(ends_well(go_round_standers, 1463, true));
 }
 
 SPEC(the_idle_step_aside_and_return) {
@@ -324,6 +343,7 @@ int main(void) {
         cmocka_unit_test(those_who_meet_at_a_door_all_arrive),
         cmocka_unit_test(those_who_meet_in_a_corridor_all_arrive),
         cmocka_unit_test(those_who_meet_in_a_dead_end_all_arrive),
+        cmocka_unit_test(the_hardest_meetings_end_well),
         cmocka_unit_test(the_idle_step_aside_and_return),
         cmocka_unit_test(a_body_goes_round_standers_if_there_is_a_way),
         cmocka_unit_test(bodies_rest_by_a_taken_goal_until_it_is_free),

@@ -212,7 +212,10 @@ static uint32_t list_blockers(wits_motion *motion, uint32_t slot, const wits_way
         if (is_in_pack(motion, slot, others[i].slot)) return count;
         if (wits_is_on_way(motion, slot, way, others[i].slot)) blockers[count++] = others[i].slot;
     }
-    if (count == 0 && near > 0 && stuck_for(motion, slot) >= WITS_LONG_STUCK)
+    if (count > 0 || near == 0 || !wits_is_long_stuck(motion, slot)) return count;
+    /* A body that is only slow has no cause to trouble one that is still some way off. */
+    bool gets_nowhere = motion->traffic.reviews.items[slot].fruitless >= WITS_LONG_STUCK;
+    if (gets_nowhere || wits_gap(&others[0]) < others[0].touching / 2)
         blockers[count++] = others[0].slot;
     return count;
 }
@@ -278,9 +281,56 @@ static void review_rest(wits_motion *motion, uint32_t slot, wits_manoeuvre *mano
     }
 }
 
+/* Whether the other is the last that the body gave way to, and has got where it was going. It may
+ * have been nudged off that since. */
+static bool has_had_its_turn(const wits_motion *motion, uint32_t slot, uint32_t other) {
+    const wits_manoeuvre *own = motion->movers[slot].manoeuvre;
+    const wits_mover *them = &motion->movers[other];
+    if (own->asker != motion->space->id[other]) return false;
+    wits_traffic_role role = wits_role_of(motion, other);
+    if (role != WITS_BODY_TRAVELLING) return role == WITS_BODY_IDLE;
+    return them->task.arrived &&
+           (!them->manoeuvre || them->manoeuvre->last_asked < own->last_asked);
+}
+
+/* A body on its way back may find that the one it made room for now stands in the passage. It asks
+ * that one before they touch, and waits while it walks out: to shove it deeper in would only start
+ * the same round again. */
+static void ask_in_return(wits_motion *motion, uint32_t slot) {
+    const wits_mover *mover = &motion->movers[slot];
+    if (!mover->manoeuvre || !mover->task.arrived || motion->traffic.budget <= 0 ||
+        wits_role_of(motion, slot) != WITS_BODY_TRAVELLING)
+        return;
+    wits_way way = wits_way_of(motion, slot);
+    uint32_t blockers[WITS_MOST_NEARBY];
+    if (list_blockers(motion, slot, &way, blockers) == 0) return;
+    uint32_t other = blockers[0];
+    wits_priority mine = wits_priority_of(motion, slot);
+    if (!has_had_its_turn(motion, slot, other) || wits_holds_goal(motion, slot, other) ||
+        !is_narrow(motion, slot, &way, other))
+        return;
+    /* The other may at once have it back out. */
+    if (!ask(motion, slot, other, mine) || mover->manoeuvring) return;
+    wits_begin_manoeuvre(motion, slot, WITS_GIVE_WAY, &(wits_way){0}, other);
+    mover->manoeuvre->priority = mine;
+}
+
+/* A spot outside a dead end is chosen before the asker backs out, and may lie on its way back. */
+static bool is_in_way_again(const wits_motion *motion, uint32_t slot, const wits_manoeuvre *own) {
+    if (!own->past_other || wits_is_walking(own) || motion->traffic.budget <= 0 ||
+        !wits_space_holds(motion->space, own->other) ||
+        wits_role_of(motion, own->other.slot) != WITS_BODY_TRAVELLING)
+        return false;
+    wits_way theirs = wits_way_of(motion, own->other.slot);
+    return wits_is_on_way(motion, own->other.slot, &theirs, slot);
+}
+
 void wits_review_manoeuvre(wits_motion *motion, uint32_t slot) {
     wits_manoeuvre *manoeuvre = wits_manoeuvre_of(motion, slot);
-    if (!manoeuvre) return;
+    if (!manoeuvre) {
+        ask_in_return(motion, slot);
+        return;
+    }
     manoeuvre->reviews++;
     if (manoeuvre->kind != WITS_GIVE_WAY) {
         wits_check_manoeuvre_target(motion, slot);
@@ -292,6 +342,8 @@ void wits_review_manoeuvre(wits_motion *motion, uint32_t slot) {
     } else if (stuck_for(motion, slot) >= HOPELESS) {
         manoeuvre->fixed_until = motion->ticks + HOPELESS * wits_ticks_between_reviews(motion);
         wits_end_manoeuvre(motion, slot);
+    } else if (is_in_way_again(motion, slot, manoeuvre)) {
+        give_way_afresh(motion, slot);
     } else if (manoeuvre->reviews >= PATIENCE ||
                !(wits_must_keep_giving_way(motion, slot) ||
                  (manoeuvre->priority.narrow && wits_wait_for_stream(motion, slot)))) {

@@ -3,10 +3,12 @@
 #include "core/base/hash.h"
 #include "core/motion/arrival.h"
 #include "core/motion/orders.h"
+#include "core/motion/traffic.h"
 
 #define NEAR_CORNER 0.2F /* as shares of the body's radius */
 #define NEAR_END 0.02F
-#define ALIGNED 0.9F /* the cosine of the angle within which a body walks while it turns */
+#define ALIGNED 0.9F   /* the cosine of the angle within which a body walks while it turns */
+#define FOLLOWING 1.1F /* times the distance at which two bodies touch */
 
 enum { BATCH = 128 };
 
@@ -96,6 +98,19 @@ static float walking_speed(const wits_motion *motion, uint32_t slot, wits_vector
     return wits_least(speed, mover->turn_rate * room / (3 * sine));
 }
 
+/* How far the body may walk after one that backs out ahead of it. It keeps off that one's way,
+ * since on the inside of a bend it would pin the other against the wall. */
+static float room_to_follow(const wits_motion *motion, uint32_t slot) {
+    const wits_manoeuvre *own = wits_manoeuvre_of(motion, slot);
+    if (!own->past_other || !wits_space_holds(motion->space, own->other) ||
+        wits_role_of(motion, own->other.slot) != WITS_BODY_YIELDING ||
+        wits_manoeuvre_of(motion, own->other.slot)->past_other)
+        return INFINITY;
+    wits_way ahead = wits_way_of(motion, own->other.slot);
+    float distance = wits_distance_to_way(&ahead, wits_space_position(motion->space, slot));
+    return distance - FOLLOWING * wits_touching(motion, slot, own->other.slot);
+}
+
 float wits_follow_manoeuvre(wits_motion *motion, uint32_t slot, wits_vector *direction) {
     wits_manoeuvre *manoeuvre = wits_manoeuvre_of(motion, slot);
     wits_vector position = wits_space_position(motion->space, slot);
@@ -110,7 +125,8 @@ float wits_follow_manoeuvre(wits_motion *motion, uint32_t slot, wits_vector *dir
         if (distance <= (stops ? NEAR_END : NEAR_CORNER) * motion->space->radius[slot] + 1e-3F)
             continue;
         *direction = wits_direction(wits_subtract(corner, position), *direction);
-        return walking_speed(motion, slot, *direction, distance);
+        distance = wits_least(distance, room_to_follow(motion, slot));
+        return distance > 0 ? walking_speed(motion, slot, *direction, distance) : 0;
     }
     if (manoeuvre->kind == WITS_GO_ROUND) wits_end_manoeuvre(motion, slot);
     return 0;

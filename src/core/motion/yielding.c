@@ -11,7 +11,8 @@
 #define LONGEST_PAUSE 10.0F   /* and between two of those requests */
 #define REFUSAL 30.0F         /* seconds for which the other then stands its ground */
 
-enum { LEAST_REVIEWS = 20 }; /* for which it makes room for one that is still stuck */
+/* For which it makes room for one that is still stuck, or has backed out and must plan again. */
+enum { LEAST_REVIEWS = 20 };
 
 /* A way that has to be left clear, and how far off it the body has to be. */
 typedef struct claim {
@@ -79,18 +80,21 @@ static float penalty_of_spot(const void *context, wits_vector spot, bool taken) 
 }
 
 /* Looks for a spot that is beyond doubt, and failing that for any. A body that went to wait beyond
- * the owner's stop might have no way back, so at first it does not pass that. Its last choice is a
- * doubtful spot behind the asker, who may be in a dead end itself. */
+ * the owner's stop might have no way back, so at first it keeps well clear of that. Its last choice
+ * is a doubtful spot behind the asker, who may be in a dead end itself. */
 static wits_way find_spot(wits_motion *motion, request *asked, bool may_pass_asker) {
     wits_way trip = wits_trip_of(motion, asked->slot), fallbacks[2] = {0};
     bool keeps_side = asked->stop &&
                       wits_distance_to_way(&trip, asked->stop->centre) >= asked->claims[1].touching;
+    wits_disc barrier = keeps_side ? *asked->stop : (wits_disc){0};
+    barrier.radius += (AMPLE_ROOM - 1) * asked->claims[1].touching;
+    const wits_disc *obstacles[2][2] = {{&barrier, asked->stop}, {NULL, NULL}};
     for (int may_cross = !keeps_side; may_cross < 2; may_cross++)
         for (int past_asker = 0; past_asker <= may_pass_asker; past_asker++) {
             asked->past_asker = past_asker;
-            wits_local_query query = {asked->slot,     WITS_MOST_LOCAL_NODES,
-                                      asked,           toll_through,
-                                      penalty_of_spot, .obstacle = may_cross ? NULL : asked->stop};
+            wits_local_query query = {
+                asked->slot,  WITS_MOST_LOCAL_NODES, asked,
+                toll_through, penalty_of_spot,       .obstacle = obstacles[may_cross][past_asker]};
             wits_local_result found;
             wits_search_in_traffic(motion, &query, &found);
             if (found.way.count == 0) continue;
@@ -147,8 +151,12 @@ bool wits_ask_to_give_way(wits_motion *motion, uint32_t slot, uint32_t asker,
     record->past_other = wits_is_on_way(motion, slot, &way, asker);
     /* The asker backs out at once, since to press on would drive this one deeper in. */
     priority.depth++;
-    if (record->past_other && wits_role_of(motion, asker) == WITS_BODY_TRAVELLING)
-        wits_ask_to_give_way(motion, asker, slot, priority);
+    if (!record->past_other || wits_role_of(motion, asker) != WITS_BODY_TRAVELLING ||
+        wits_ask_to_give_way(motion, asker, slot, priority))
+        return true;
+    /* The asker cannot, perhaps because this body pins it, so any spot on this side is better. */
+    way = find_spot(motion, &asked, false);
+    if (way.count > 0) wits_begin_manoeuvre(motion, slot, WITS_GIVE_WAY, &way, asker);
     return true;
 }
 
@@ -165,16 +173,31 @@ bool wits_wait_for(wits_motion *motion, uint32_t slot, wits_priority priority) {
     return true;
 }
 
+/* Of two that give way to each other, one that waits does so until the other has walked out, and
+ * one that has come out of a dead end lets the other start back first. */
+static bool is_changing_places(const wits_motion *motion, uint32_t slot) {
+    const wits_manoeuvre *own = wits_manoeuvre_of(motion, slot);
+    if (!wits_space_holds(motion->space, own->other) ||
+        !gives_way_to(motion, own->other.slot, slot))
+        return false;
+    if (own->way.count == 0) return wits_is_walking(wits_manoeuvre_of(motion, own->other.slot));
+    return own->past_other;
+}
+
 bool wits_must_keep_giving_way(const wits_motion *motion, uint32_t slot) {
     const wits_manoeuvre *manoeuvre = wits_manoeuvre_of(motion, slot);
     if (wits_space_holds(motion->space, manoeuvre->other) && manoeuvre->reviews < LEAST_REVIEWS &&
-        wits_is_long_stuck(motion, manoeuvre->other.slot))
+        (manoeuvre->past_other || wits_is_long_stuck(motion, manoeuvre->other.slot)))
         return true;
+    if (is_changing_places(motion, slot)) return true;
     claim claims[2];
     list_claims(motion, slot, manoeuvre->other, manoeuvre->priority.owner, claims);
     for (const claim *each = claims; each < claims + 2; each++)
         if (wits_distance_between_ways(&each->way, &manoeuvre->way) <
             WITS_OVERLAPPING * each->touching)
             return true;
-    return false;
+    /* One that hurried back to its place ahead of a slow owner would shut the way again. */
+    return motion->movers[slot].task.arrived &&
+           wits_distance_to_way(&claims[1].way, wits_target_position(motion, slot)) <
+               WITS_OVERLAPPING * claims[1].touching;
 }
