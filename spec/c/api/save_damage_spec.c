@@ -35,8 +35,9 @@ static void each_kind_of_damage_has_its_message(void **state) {
 
 /* Small sections are hit as often as large ones. */
 static size_t pick_offset(save file, dice *luck) {
-    size_t sections[32], count = 0;
-    for (size_t at = HEADER; at < file.size - WORD; at = end_of(file, at)) sections[count++] = at;
+    size_t sections[32] = {HEADER}, count = 1;
+    for (size_t at = end_of(file, HEADER); at < file.size - WORD; at = end_of(file, at))
+        sections[count++] = at;
     size_t section = sections[roll(luck, (uint32_t)count)];
     if (roll(luck, 2)) return HEADER + roll(luck, (uint32_t)(file.size - HEADER - WORD));
     return body_of(file, section) +

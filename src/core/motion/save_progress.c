@@ -144,10 +144,10 @@ static void transfer_sweep(wits_archive *archive, wits_motion *motion, uint32_t 
     if (is_listed && archive->reading)
         sweeps->start_x.items[slot] = start.x, sweeps->start_y.items[slot] = start.y;
 
-    if (!wits_archive_bool(archive, mover->extras && mover->extras->drive.interval) ||
-        !wits_archive_check_memory(archive, wits_extras_of(motion, slot)))
-        return;
-    wits_drive *drive = &mover->extras->drive;
+    if (!wits_archive_bool(archive, mover->extras && mover->extras->drive.interval)) return;
+    wits_extras *extras = wits_extras_of(motion, slot);
+    if (!wits_archive_check_memory(archive, extras)) return;
+    wits_drive *drive = &extras->drive;
     drive->start = near_or_nowhere(archive, drive->start, position);
     drive->velocity = near(archive, drive->velocity, wits_velocity(motion, slot));
     drive->tick = wits_archive_uint(archive, drive->tick, motion->ticks);
@@ -226,12 +226,13 @@ static void transfer_manoeuvre_record(wits_archive *archive, wits_motion *motion
 static void transfer_review(wits_archive *archive, wits_motion *motion, uint32_t slot) {
     wits_traffic *traffic = &motion->traffic;
     uint32_t id = motion->space->id[slot];
-    wits_review *review = slot < traffic->reviews.capacity ? &traffic->reviews.items[slot] : NULL;
-    if (!wits_archive_bool(archive, review && (review->id == id || review->stuck)) ||
+    wits_review present =
+        slot < traffic->reviews.capacity ? traffic->reviews.items[slot] : (wits_review){0};
+    if (!wits_archive_bool(archive, present.id == id || present.stuck) ||
         !wits_archive_check_memory(
             archive, WITS_RESERVE(motion->space->allocator, &traffic->reviews, slot + 1)))
         return;
-    review = &traffic->reviews.items[slot];
+    wits_review *review = &traffic->reviews.items[slot];
     review->stuck = counter(archive, review->stuck);
     if (!wits_archive_bool(archive, review->id == id)) return;
     review->id = id;

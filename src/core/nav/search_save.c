@@ -290,6 +290,7 @@ static void transfer_old_weights(wits_archive *archive, const wits_search_node *
         while (saved && i < PAGE_NODES && saved[i].weight == nodes[i].weight) i++;
         i = (uint32_t)wits_archive_uint(archive, (i + 1) % (PAGE_NODES + 1), PAGE_NODES);
         if (i-- == 0) return;
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a page always has its nodes */
         nodes[i].weight =
             wits_archive_double(archive, saved ? saved[i].weight : 0, DBL_MIN, INFINITY);
         wits_grid_node at = {page->corner.x + (int32_t)i % SIDE,

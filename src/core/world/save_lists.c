@@ -209,7 +209,7 @@ void wits_transfer_claims(wits_world *world, wits_save *save) {
     uint32_t count = wits_archive_count(archive, list.count);
     for (uint32_t i = 0; i < count && !archive->failed; i++) {
         wits_claim claim =
-            archive->reading ? (wits_claim){0} : claims->pool.items[list.items[i].index];
+            i < list.count ? claims->pool.items[list.items[i].index] : (wits_claim){0};
         claim.serial = transfer_serial(archive, claim.serial, &previous, last);
         transfer_claim(world, save, claim);
     }
