@@ -13,10 +13,12 @@ WINDOWS_CC := $(TOOLS_windows)gcc
 for_windows = $(patsubst $(BUILD)/objects/%,$(WINDOWS)/objects/%,$(1:%_posix.o=%_windows.o))
 
 # GCC spills AVX registers to a stack that Windows aligns only for SSE, so the assembler has to use
-# unaligned moves. longjmp must not unwind, since it may leave from the middle of an interrupt.
+# unaligned moves. longjmp must not unwind, since it may leave from the middle of an interrupt. Newer
+# MinGW headers have a macro for that, and older ones go by __SEH__.
 WINDOWS_CFLAGS := $(filter-out -fPIC -fno-plt -pthread,$(WITS_CFLAGS)) \
-	-Wa,-muse-unaligned-vector-move -D__USE_MINGW_SETJMP_NON_SEH -D__USE_MINGW_ANSI_STDIO \
-	-Wno-attributes -Wno-format -DWITS_BUILDING -D_USE_MATH_DEFINES -DSDL_MAIN_HANDLED -DXML_STATIC -DFRIBIDI_LIB_STATIC \
+	-Wa,-muse-unaligned-vector-move -D__USE_MINGW_SETJMP_NON_SEH -U__SEH__ \
+	-D__USE_MINGW_ANSI_STDIO -Wno-attributes -Wno-format -DWITS_BUILDING -D_USE_MATH_DEFINES \
+	-DSDL_MAIN_HANDLED -DXML_STATIC -DFRIBIDI_LIB_STATIC \
 	-isystem $(WINDOWS)/include -isystem $(WINDOWS)/include/SDL2
 WINDOWS_LINK = $(call say,link,$@) && mkdir -p $(@D) && \
 	$(WINDOWS_CC) -s -static-libgcc -L$(WINDOWS)/lib -o $@ $(filter %.o %.def,$^)
