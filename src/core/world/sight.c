@@ -20,6 +20,14 @@ wits_vector wits_world_viewpoint(const wits_world *world, uint32_t slot) {
     return is_near ? standpoint : position;
 }
 
+/* Every look needs one, and wits_cos is slow. Doubling half the angle keeps the result within a
+ * few ten-millionths of a radian, even where the cosine is flat. */
+static double quick_cosine(double angle) {
+    wits_vector half = wits_at_angle((float)(angle / 2));
+    double x = half.x, y = half.y;
+    return (x * x - y * y) / (x * x + y * y);
+}
+
 wits_view wits_view_of(wits_world *world, uint32_t slot, float field_of_view) {
     double half_angle = field_of_view / 2.0 + 1e-6;
     bool all_round = half_angle >= WITS_PI;
@@ -28,7 +36,7 @@ wits_view wits_view_of(wits_world *world, uint32_t slot, float field_of_view) {
                        .position = wits_space_position(&world->space, slot),
                        .heading = wits_motion_heading(world->motion, slot),
                        .half_angle = all_round ? WITS_PI : half_angle,
-                       .least_cosine = all_round ? -2 : wits_cos(half_angle)};
+                       .least_cosine = all_round ? -2 : quick_cosine(half_angle)};
 }
 
 static bool is_in_field_of_view(const wits_view *view, wits_vector point) {
