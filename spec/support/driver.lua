@@ -7,6 +7,7 @@ local system = require "wits.os.system"
 local text = require "wits.app.workbench.text"
 
 local LONGEST_FRAME = 0.05 -- seconds
+local LAYING_OUT = "Laying out…"
 
 local Driver = {}
 Driver.__index = Driver
@@ -51,7 +52,7 @@ function Driver:steady_clock(clock)
 end
 
 --- Draws one frame, and notes each line of text in it with the point at its middle.
-function Driver:frame()
+function Driver:draw()
   local draw, clock = text.draw, system.clock
   self.words, system.clock = {}, self:steady_clock(clock)
   function text.draw(screen, line, x, y, style, color)
@@ -64,6 +65,17 @@ function Driver:frame()
   local drawn, problem = xpcall(self.workbench.frame, debug.traceback, self.workbench)
   text.draw, system.clock = draw, clock
   assert(drawn, problem)
+end
+
+--- Panes move when Graphviz answers, so a click aimed before that would miss on a slow machine.
+function Driver:frame()
+  self:draw()
+  if not self:find(LAYING_OUT) then return end
+  process.wait_until(function()
+    self:draw()
+    return not self:find(LAYING_OUT)
+  end, function() return "the diagram" end)
+  self:draw()
 end
 
 --- Gives the workbench events, and the frames that it needs to show what they did.

@@ -15,8 +15,6 @@ return { world = { bounds = { 0, 0, %d, %d } },
   local function open(across, down)
     local driver = Driver.open(new_folder({ ["main.lua"] = SCENE:format(across, down) }).path)
     driver:key("ctrl+d")
-    driver:await("^state4$")
-    driver:frame()
     return driver, driver.workbench.viewport.camera.view
   end
 
