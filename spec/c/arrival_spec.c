@@ -306,18 +306,20 @@ static void disturb(stage *s, trip *trips) {
         if (order.target.agent.id) t->target = at(s, order.target.agent.slot);
         t->keeps_radius = false;
         t->body.position = at(s, t->slot);
-        t->has_way = has_way_from(s, t, wits_departure(s->motion, t->slot));
+        t->has_way = has_way_from(s, t, wits_departure(s->motion, t->slot)) ||
+                     (s->motion->movers[t->slot].getting_out &&
+                      has_way_from(s, t, wits_goal(s->motion, t->slot)));
         /* Left out are those that have an answer or are about to. */
         t->is_over = order.kind != WITS_ORDER_GO_TO || arrived(s, t->slot) || blocked(s, t->slot) ||
                      s->motion->movers[t->slot].stalled > 0;
     }
 }
 
-static void run_trips(uint64_t seed, bool disturbed, tally *all) {
+static void run_trips(uint64_t seed, tally *all) {
     stage *s = open_random_level(seed);
     trip trips[TRIPS_TOGETHER];
     for (trip *t = trips; t < trips + TRIPS_TOGETHER; t++) start_trip(s, t);
-    if (disturbed && s->walls) disturb(s, trips);
+    if (seed % 4 == 3 && s->walls) disturb(s, trips);
     int left = 0;
     for (trip *t = trips; t < trips + TRIPS_TOGETHER; t++) left += !t->is_over;
     for (int tick = 1; left > 0; tick++) {
@@ -338,12 +340,25 @@ static void run_trips(uint64_t seed, bool disturbed, tally *all) {
 
 SPEC(a_body_alone_arrives_if_it_has_a_way_and_is_blocked_if_not) {
     tally all = {0};
-    for (uint64_t seed = first_seed(); all.trips < trials(4000); seed++)
-        run_trips(seed, seed % 4 == 3, &all);
+    for (uint64_t seed = first_seed(); all.trips < trials(4000); seed++) run_trips(seed, &all);
     print_message("%llu trips, of which %llu arrived\n", (unsigned long long)all.trips,
                   (unsigned long long)all.arrivals);
     assert_int_equal(all.faults, 0);
     assert_true(all.arrivals > all.trips / 3);
+}
+
+/* Each has what only one level in many thousands does. */
+SPEC(so_it_does_on_rare_levels) {
+    const uint64_t seeds[] = {
+        65497,  94972,  /* a tight gap that runs out of bounds */
+        67855,          /* a far wall changes which spot stands in for the target */
+        117903, 142483, /* the level changes while the body backs out of a gap */
+        88930,          /* a target in the corner of the bounds, round a wall's corner */
+        129488,         /* steps that are longer than the way, beside a bound */
+    };
+    tally all = {0};
+    for (size_t i = 0; i < WITS_COUNT(seeds); i++) run_trips(seeds[i], &all);
+    assert_int_equal(all.faults, 0);
 }
 
 SPEC(a_wide_body_is_put_down_clear_of_the_walls) {
@@ -361,6 +376,7 @@ SPEC(a_wide_body_is_put_down_clear_of_the_walls) {
 int main(void) {
     const struct CMUnitTest specs[] = {
         cmocka_unit_test(a_body_alone_arrives_if_it_has_a_way_and_is_blocked_if_not),
+        cmocka_unit_test(so_it_does_on_rare_levels),
         cmocka_unit_test(a_wide_body_is_put_down_clear_of_the_walls),
     };
     return cmocka_run_group_tests_name("arrival", specs, NULL, NULL);

@@ -35,21 +35,24 @@ static wits_body_path *take(wits_path_pool *pool, const wits_allocator *allocato
 }
 
 wits_body_path *wits_path_pool_copy(wits_path_pool *pool, const wits_allocator *allocator,
-                                    const wits_path *found, wits_path_ending ending) {
+                                    const wits_path *found, wits_vector end,
+                                    wits_path_ending ending) {
     bool has_links = false;
     for (uint32_t i = 0; found->links && i < found->count; i++) has_links |= found->links[i] != 0;
-    uint32_t count = found->count + !wits_same(found->points[found->count - 1], found->end);
+    uint32_t own = found->count + !wits_same(found->points[found->count - 1], found->end);
+    uint32_t count = own + !wits_same(found->end, end);
     wits_body_path *path =
         take(pool, allocator, count * (sizeof(wits_vector) + has_links * sizeof(uint32_t)));
     if (!path) return NULL;
     path->count = count, path->next = 0;
     path->ending = (uint8_t)ending, path->has_links = has_links;
     memcpy(path->points, found->points, found->count * sizeof(wits_vector));
-    path->points[count - 1] = found->end;
+    path->points[own - 1] = found->end;
+    path->points[count - 1] = end;
     if (has_links) {
         uint32_t *links = (uint32_t *)(path->points + count);
         memcpy(links, found->links, found->count * sizeof *links);
-        links[count - 1] = 0;
+        links[own - 1] = links[count - 1] = 0;
     }
     return path;
 }

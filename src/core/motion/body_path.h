@@ -33,9 +33,10 @@ typedef struct wits_path_pool {
     uint32_t made[WITS_PATH_SIZE_CLASSES];
 } wits_path_pool;
 
-/* NULL without memory. */
+/* The copy goes on from the path's own end to `end`, if they differ. NULL without memory. */
 wits_body_path *wits_path_pool_copy(wits_path_pool *pool, const wits_allocator *allocator,
-                                    const wits_path *found, wits_path_ending ending);
+                                    const wits_path *found, wits_vector end,
+                                    wits_path_ending ending);
 /* The path may be NULL. */
 void wits_path_pool_return(wits_path_pool *pool, wits_body_path *path);
 /* Every path must have been returned. */

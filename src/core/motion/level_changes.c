@@ -8,6 +8,8 @@
 
 /* Over terrain, a way that is this many times as long as the present one may still be cheaper. */
 #define DETOUR_OVER_TERRAIN 3.0F
+/* The choice of a spot also asks whether it is in a pocket, which may be so many cells long. */
+#define SPOT_CELLS 5.0F
 
 enum { MOST_SCANS = 8 };    /* for more cells in a tick, the neighbour index is worth building */
 enum { MOST_VACATED = 64 }; /* for a cell that holds more, every body is looked at */
@@ -51,7 +53,7 @@ static bool moves_spot(const wits_motion *motion, uint32_t slot, wits_box box) {
         (mover->goal_kind == WITS_GOAL_CORNER && mover->path->ending == WITS_ENDS_AT_SPOT);
     float radius = motion->space->radius[slot];
     return ends_at_spot && radius > motion->cell / 2 &&
-           distance_to_box(mover->destination, box) <= 1.5F * radius + motion->cell;
+           distance_to_box(mover->destination, box) <= 1.5F * radius + SPOT_CELLS * motion->cell;
 }
 
 static float detour_factor(const wits_motion *motion) {

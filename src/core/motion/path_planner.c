@@ -85,8 +85,8 @@ static void unbury(wits_motion *motion, wits_path_query *query) {
     else query->partial = true;
 }
 
-/* Momentum can carry a body into a nook that the searches' lattice does not lead out of. It
- * then starts from the corner that it was heading for. */
+/* Momentum can carry a body into a nook that the searches' lattice does not lead out of, and so
+ * can backing out of a gap. It then starts from the corner that it was heading for. */
 static bool is_in_nook(wits_motion *motion, uint32_t slot, const wits_path_query *query) {
     const wits_mover *mover = &motion->movers[slot];
     wits_path_query from_goal = *query;
@@ -94,7 +94,7 @@ static bool is_in_nook(wits_motion *motion, uint32_t slot, const wits_path_query
     return mover->careful && mover->goal_kind < WITS_GOAL_PENDING &&
            wits_path_check(motion->level, query) != WITS_PATH_FOUND &&
            wits_path_check(motion->level, &from_goal) == WITS_PATH_FOUND &&
-           wits_can_walk_to(motion, slot, from_goal.from, 0.95F);
+           wits_can_walk_to(motion, slot, from_goal.from, mover->getting_out ? 0 : 0.95F);
 }
 
 /* The cheapest spot near a waypoint may lie past a one-way link, with no way on to the next. */
@@ -157,20 +157,14 @@ static uint32_t point_to_join_at(wits_motion *motion, uint32_t slot, const wits_
     return path->count;
 }
 
-/* The lattice may stop just short of a target that a wide body fits, where a corner is in the way
- * by so little that the body will slide round it. */
-static void end_at_target_if_it_fits(wits_motion *motion, uint32_t slot, wits_body_path *path) {
+/* A search may stop just short of a target that the body fits: round a corner from its last node,
+ * or where one is in the way by so little that the body will slide round it. */
+static bool can_go_on_to_target(wits_motion *motion, uint32_t slot, wits_vector spot) {
     wits_vector target = motion->movers[slot].destination;
-    if (path->ending != WITS_ENDS_AT_SPOT || path->count < 2 ||
-        wits_link_after(path, path->count - 2) ||
-        wits_distance(path->points[path->count - 1], target) > motion->cell ||
-        !wits_same(target, wits_confine(target, motion->settings.bounds)) ||
-        isinf(wits_segment_cost(motion, slot, target, target, 1, INFINITY)) ||
-        isinf(wits_segment_cost(motion, slot, path->points[path->count - 2], target, 0.95F,
-                                INFINITY)))
-        return;
-    path->points[path->count - 1] = target;
-    path->ending = WITS_ENDS_AT_TARGET;
+    return wits_distance(spot, target) <= motion->cell &&
+           wits_same(target, wits_confine(target, motion->settings.bounds)) &&
+           !isinf(wits_segment_cost(motion, slot, target, target, 1, INFINITY)) &&
+           !isinf(wits_segment_cost(motion, slot, spot, target, 0.95F, INFINITY));
 }
 
 /* `rest` is the distance that is left after an open end. Without memory the body goes on waiting.
@@ -178,15 +172,17 @@ static void end_at_target_if_it_fits(wits_motion *motion, uint32_t slot, wits_bo
 static void adopt(wits_motion *motion, uint32_t slot, const wits_path *found,
                   wits_path_ending ending, float rest, bool may_have_moved) {
     wits_mover *mover = &motion->movers[slot];
+    wits_vector end = found->end;
+    if (ending == WITS_ENDS_AT_SPOT && can_go_on_to_target(motion, slot, end))
+        end = mover->destination, ending = WITS_ENDS_AT_TARGET;
     wits_body_path *path =
-        wits_path_pool_copy(&motion->planner->pool, motion->space->allocator, found, ending);
+        wits_path_pool_copy(&motion->planner->pool, motion->space->allocator, found, end, ending);
     if (!path) return;
     let_go_of_path(motion, slot);
     mover->path = path;
     motion->planner->budget -= EFFORT_OF_A_CHECK + path->count / 4;
     for (uint32_t i = 0; i < path->count; i++) /* very thin bounds hold no cell's centre */
         path->points[i] = wits_confine(path->points[i], motion->settings.bounds);
-    end_at_target_if_it_fits(motion, slot, path);
     if (may_have_moved) path->next = point_to_join_at(motion, slot, path);
     if (path->next == path->count) {
         wits_drop_path(motion, slot);

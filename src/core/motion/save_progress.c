@@ -100,8 +100,8 @@ static wits_body_path *read_path(progress *self, uint32_t count, bool has_links)
     }
     wits_path found = {self->points.items, self->links.items, count,
                        .end = self->points.items[count - 1]};
-    wits_body_path *path =
-        wits_path_pool_copy(&self->motion->planner->pool, allocator, &found, WITS_ENDS_AT_TARGET);
+    wits_body_path *path = wits_path_pool_copy(&self->motion->planner->pool, allocator, &found,
+                                               found.end, WITS_ENDS_AT_TARGET);
     wits_archive_check_memory(archive, path);
     return path;
 }

@@ -22,6 +22,27 @@ static void destroy(wits_grid *grid) {
     wits_free(allocator, grid, sizeof *grid);
 }
 
+static bool stands_beyond_fence(const wits_grid *grid, wits_grid_node node) {
+    wits_lattice_point at = wits_clearance_spot(&grid->walls->rows, grid->clearance, node);
+    wits_area fence = grid->fence;
+    return at.x < fence.columns.first || at.x > fence.columns.last || at.y < fence.rows.first ||
+           at.y > fence.rows.last;
+}
+
+/* A node in a tight gap stands for a point beside it, which at the fence may be out of bounds. */
+static void mark_wide(wits_grid *grid, wits_area area) {
+    wits_clearance_mark(&grid->rows, &grid->walls->rows, grid->clearance, area);
+    wits_cell_range columns = area.columns, rows = grid->fence.rows;
+    for (int32_t y = area.rows.first; y <= area.rows.last; y++) {
+        bool is_edge = y == rows.first || y == rows.last || columns.first == columns.last;
+        int32_t stride = is_edge ? 1 : columns.last - columns.first;
+        for (int32_t x = columns.first; x <= columns.last; x += stride)
+            if (!wits_bit_rows_get(&grid->rows, x, y) &&
+                stands_beyond_fence(grid, (wits_grid_node){x, y}))
+                wits_bit_rows_flip(&grid->rows, x, y);
+    }
+}
+
 static bool make_rows(wits_grid *grid) {
     const wits_walls *walls = grid->walls;
     if (!wits_grid_is_wide(grid)) {
@@ -38,8 +59,7 @@ static bool make_rows(wits_grid *grid) {
         return false;
     double side = fmin(walls->rows.width, walls->rows.height);
     if (grid->clearance > side * side) grid->fence.rows = (wits_cell_range){0, -1};
-    if (!wits_area_is_empty(grid->fence))
-        wits_clearance_mark(&grid->rows, &walls->rows, grid->clearance, grid->fence);
+    if (!wits_area_is_empty(grid->fence)) mark_wide(grid, grid->fence);
     return true;
 }
 
@@ -94,7 +114,7 @@ static void update(wits_grid *grid, wits_grid_node cell) {
     grid->has_regions_of_ends = false;
     area = wits_area_overlap(grid->fence, area);
     if (wits_area_is_empty(area)) return;
-    if (is_wide) wits_clearance_mark(&grid->rows, &grid->walls->rows, grid->clearance, area);
+    if (is_wide) mark_wide(grid, area);
     else wits_bit_rows_flip(&grid->rows, cell.x, cell.y);
     wits_jps_area_changed(&grid->jps, area);
     wits_regions_area_changed(grid->regions, area);
