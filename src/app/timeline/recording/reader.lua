@@ -76,25 +76,28 @@ function Reader:add(record)
 end
 
 ---A record that is unfinished is no fault, as the file may have been cut short or still be growing.
+---The position is counted, since Wine's `ftell` goes wrong on a file that grows.
 ---@private
 ---@param file file*
 ---@param size integer the file's
 ---@return table? record
 ---@return string? fault
+---@return integer? after the position after the record
 function Reader:read_record(file, size)
   local line = file:read("L")
   if not line then return nil end
   local is_torn, text = line:byte(-1) ~= 10, line:match("^.*%S")
-  if not text then return not is_torn and BLANK or nil end
+  if not text then return not is_torn and BLANK or nil, nil, self.position + #line end
   local record, fault = format.record(text:sub(10))
   local length = record and record.length or 0
-  if record and record.length and (is_torn or file:seek() + length > size) then return nil end
+  local after = self.position + #line + length
+  if record and record.length and (is_torn or after > size) then return nil end
   local bytes = length > 0 and file:read(length) or ""
   local checksum = codec.crc32(bytes, codec.crc32(text:sub(10), self.checksum))
   if text:sub(1, 9) ~= ("%08x "):format(checksum) then fault = "its checksum is wrong" end
   if fault or not record then return nil, not is_torn and fault or nil end
   record.bytes, record.length, self.checksum = record.length and bytes, nil, checksum
-  return record
+  return record, nil, after
 end
 
 ---@private
@@ -104,14 +107,14 @@ end
 function Reader:read_records(file, size)
   file:seek("set", self.position)
   while true do
-    local record, why = self:read_record(file, size)
+    local record, why, after = self:read_record(file, size)
     if record and record ~= BLANK then why = self:add(record) end
     if why then
       local advice = self.start and " The lines before it would play without the rest." or ""
       return ("is damaged at line %d: %s.%s"):format(self.line, why, advice)
     end
     if not record then return nil end
-    self.position, self.line = file:seek(), self.line + 1
+    self.position, self.line = after, self.line + 1
   end
 end
 
