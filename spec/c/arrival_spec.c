@@ -293,6 +293,13 @@ static void change_something(stage *s) {
     wits_motion_level_changed(s->motion);
 }
 
+/* A body that is backing out of a gap fits on neither side yet, so either side's answer is true. */
+static bool is_wedged_between_answers(stage *s, trip *t) {
+    const wits_mover *mover = &s->motion->movers[t->slot];
+    return mover->getting_out && mover->goal_kind == WITS_GOAL_CORNER &&
+           has_way_from(s, t, wits_goal(s->motion, t->slot)) != t->has_way;
+}
+
 /* Changes the level under the bodies for a while. Their answers must hold for what it has become.
  */
 static void disturb(stage *s, trip *trips) {
@@ -306,12 +313,10 @@ static void disturb(stage *s, trip *trips) {
         if (order.target.agent.id) t->target = at(s, order.target.agent.slot);
         t->keeps_radius = false;
         t->body.position = at(s, t->slot);
-        t->has_way = has_way_from(s, t, wits_departure(s->motion, t->slot)) ||
-                     (s->motion->movers[t->slot].getting_out &&
-                      has_way_from(s, t, wits_goal(s->motion, t->slot)));
+        t->has_way = has_way_from(s, t, wits_departure(s->motion, t->slot));
         /* Left out are those that have an answer or are about to. */
         t->is_over = order.kind != WITS_ORDER_GO_TO || arrived(s, t->slot) || blocked(s, t->slot) ||
-                     s->motion->movers[t->slot].stalled > 0;
+                     s->motion->movers[t->slot].stalled > 0 || is_wedged_between_answers(s, t);
     }
 }
 
@@ -355,6 +360,9 @@ SPEC(so_it_does_on_rare_levels) {
         117903, 142483, /* the level changes while the body backs out of a gap */
         88930,          /* a target in the corner of the bounds, round a wall's corner */
         129488,         /* steps that are longer than the way, beside a bound */
+        1499,           /* a wall comes down on a body, at the mouth of too narrow a gap */
+        35267,          /* a shared field ends at a spot that a new wall has spoilt */
+        124040,         /* a way back from a bound passes a wall's corner */
     };
     tally all = {0};
     for (size_t i = 0; i < WITS_COUNT(seeds); i++) run_trips(seeds[i], &all);

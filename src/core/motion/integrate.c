@@ -14,9 +14,17 @@
 #define NUDGE_AT_REST 1e-3F
 #define FRUSTRATION_SECONDS 1.0F /* how long being held up is remembered */
 
-/* A careful body keeps to legs that the search has checked, so only its centre need slide. In the
- * tightest gaps its edge could catch on a rounding error, and one that overlaps a wall would never
- * get out. */
+/* A careful body keeps to legs that the search has checked. In the tightest gaps its edge could
+ * catch on a rounding error, so it slides as a slightly smaller body. One that is wide, or
+ * overlaps a wall, slides by its centre alone, or it might never get out. */
+static float careful_radius(const wits_motion *motion, uint32_t slot) {
+    float radius = motion->space->radius[slot];
+    if (radius > motion->cell / 2) return 0;
+    wits_vector position = wits_space_position(motion->space, slot);
+    float room = wits_walls_room(wits_walls_of(motion, slot), position, radius);
+    return room < radius - 2 * motion->skin ? 0 : wits_most(radius - motion->skin, 0);
+}
+
 static bool keeps_to_checked_leg(const wits_motion *motion, uint32_t slot, wits_vector to) {
     const wits_mover *mover = &motion->movers[slot];
     if (!mover->careful || wits_is_waiting_for_path(motion, slot)) return false;
@@ -41,7 +49,8 @@ static wits_vector end_of_step(wits_motion *motion, uint32_t slot, wits_vector t
     if (keeps_to_checked_leg(motion, slot, to))
         return wits_walls_slide(wits_walls_of(motion, slot), motion->settings.bounds,
                                 wits_space_position(motion->space, slot),
-                                wits_confine(to, motion->settings.bounds), 0);
+                                wits_confine(to, motion->settings.bounds),
+                                careful_radius(motion, slot));
     wits_vector end = wits_slide(motion, slot, to);
     /* A goal that just touches a wall may be rounded into it, and would then never be reached. */
     bool grazes = is_landing && wits_is_in(motion, WITS_ON_PATH, slot) &&

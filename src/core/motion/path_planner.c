@@ -85,8 +85,8 @@ static void unbury(wits_motion *motion, wits_path_query *query) {
     else query->partial = true;
 }
 
-/* Momentum can carry a body into a nook that the searches' lattice does not lead out of, and so
- * can backing out of a gap. It then starts from the corner that it was heading for. */
+/* Momentum can carry a body into a nook that the searches' lattice does not lead out of. It
+ * then starts from the corner that it was heading for. */
 static bool is_in_nook(wits_motion *motion, uint32_t slot, const wits_path_query *query) {
     const wits_mover *mover = &motion->movers[slot];
     wits_path_query from_goal = *query;
@@ -94,7 +94,7 @@ static bool is_in_nook(wits_motion *motion, uint32_t slot, const wits_path_query
     return mover->careful && mover->goal_kind < WITS_GOAL_PENDING &&
            wits_path_check(motion->level, query) != WITS_PATH_FOUND &&
            wits_path_check(motion->level, &from_goal) == WITS_PATH_FOUND &&
-           wits_can_walk_to(motion, slot, from_goal.from, mover->getting_out ? 0 : 0.95F);
+           wits_can_walk_to(motion, slot, from_goal.from, 0.95F);
 }
 
 /* The cheapest spot near a waypoint may lie past a one-way link, with no way on to the next. */

@@ -167,14 +167,6 @@ static bool is_near_enough(const wits_motion *motion, const wits_shared_field *f
     return wits_distances_at(field->distances, target) * TARGET_DRIFT < cost;
 }
 
-/* A spot that stood in for the origin may no longer do so, though the way to it is open. */
-static bool still_holds(wits_motion *motion, uint32_t slot, const wits_shared_field *field,
-                        const wits_path *path) {
-    wits_path_query query = {path->end, field->origin, .walker = wits_walker_of(motion, slot)};
-    return wits_is_still_open(motion, slot, path) &&
-           (path->partial || wits_path_check(motion->level, &query) == WITS_PATH_FOUND);
-}
-
 wits_path_status wits_shared_stretch(wits_motion *motion, uint32_t slot, wits_stretch *stretch) {
     wits_shared_goal goal = goal_of(motion, slot);
     wits_shared_field *field = field_for(motion, &goal);
@@ -189,11 +181,14 @@ wits_path_status wits_shared_stretch(wits_motion *motion, uint32_t slot, wits_st
     if (status != WITS_PATH_FOUND) return status;
     if (!is_near_enough(motion, field, target, wits_distances_at(field->distances, position)))
         return WITS_PATH_NO_WAY;
-    if (is_outdated(motion, field) || (field->level_version != motion->level->version &&
-                                       !still_holds(motion, slot, field, path))) {
+    bool has_changed = field->level_version != motion->level->version;
+    if (is_outdated(motion, field) || (has_changed && !wits_is_still_open(motion, slot, path))) {
         field->in_use = false;
         return WITS_PATH_NO_WAY;
     }
+    /* A spot that stood in for the origin may no longer do so, though the way to it is open. */
+    if (has_changed && !path->partial && !wits_same(path->end, field->origin))
+        return WITS_PATH_NO_WAY;
     field->used = motion->ticks;
     stretch->is_last = !path->partial && wits_same(field->origin, target);
     stretch->rest = path->partial ? (float)wits_distances_at(field->distances, path->end) : 0;

@@ -258,6 +258,12 @@ wits_vector wits_walls_free_spot(const wits_walls *walls, wits_box bounds, wits_
     return wits_confine(centre, bounds);
 }
 
+float wits_walls_room(const wits_walls *walls, wits_vector point, float range) {
+    wits_vector wall;
+    range = wits_least((float)(range / walls->cell), WIDEST_RADIUS);
+    return (float)(clearance(walls, wits_to_cells(walls->cell, point), range, &wall) * walls->cell);
+}
+
 uint32_t wits_walls_contacts(const wits_walls *walls, wits_vector point,
                              wits_vector found[WITS_MOST_WALL_CONTACTS]) {
     point = wits_to_cells(walls->cell, point);

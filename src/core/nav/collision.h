@@ -27,6 +27,9 @@ wits_vector wits_walls_free_spot(const wits_walls *walls, wits_box bounds, wits_
 wits_vector wits_walls_make_room(const wits_walls *walls, wits_box bounds, wits_vector point,
                                  float radius);
 
+/* The distance from a point to the nearest wall, or `range` if that is less. */
+float wits_walls_room(const wits_walls *walls, wits_vector point, float range);
+
 /* Lists the nearest point of each wall or jutting corner beside the point, and counts them. */
 uint32_t wits_walls_contacts(const wits_walls *walls, wits_vector point,
                              wits_vector found[WITS_MOST_WALL_CONTACTS]);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/base/geometry.h"
+#include "core/nav/collision.h"
 #include "core/nav/walls_private.h"
 
 /* Walls keep as many grids as cover so many cells in all. With fewer than there are sizes of body,
@@ -215,12 +216,20 @@ static wits_vector off_the_edges(const wits_walls *walls, wits_vector point) {
                    wits_to_metres(walls->cell, cell.column + 1 - margin, cell.row + 1 - margin)});
 }
 
+/* A body that overlaps a wall goes no deeper into any, if it has the choice. */
+static bool snap_overlapping(const wits_grid *grid, wits_vector point, float radius,
+                             wits_grid_node *node) {
+    point = off_the_edges(grid->walls, point);
+    return find_node_in_view(grid, point, wits_walls_room(grid->walls, point, radius), node) ||
+           find_node_in_view(grid, point, 0, node);
+}
+
 /* A body that fits must not get to its node through a gap that is too narrow. One that is wedged in
  * the mouth of such a gap may have to back out first. */
 static bool snap_wide(const wits_grid *grid, wits_vector point, float radius,
                       wits_grid_node *node) {
     if (!wits_walls_passable(grid->walls, point, point, radius))
-        return find_node_in_view(grid, off_the_edges(grid->walls, point), 0, node);
+        return snap_overlapping(grid, point, radius, node);
     if (find_node_in_view(grid, point, radius, node)) return true;
     /* The narrowest body of the class passes the same gaps. */
     radius = wits_least(
