@@ -444,7 +444,7 @@ WITS_API wits_status wits_remove_link(wits_world *world, wits_link_id link);
 typedef struct wits_path_desc {
     size_t size;
     wits_vector from, to;
-    float radius;                   /* of the body; 0 by default */
+    float radius;                   /* of the body; 0.5 by default */
     bool partial;                   /* with no way there, go as near as possible */
     const wits_terrain_cost *costs; /* in place of the world's */
     size_t cost_count;

@@ -2,6 +2,7 @@
 #include "core/world/paths.h"
 
 #include "api/api.h"
+#include "core/world/body.h"
 
 static bool read_desc(wits_api *api, const wits_path_desc *given, wits_path_query *query) {
     wits_path_desc desc = {0};
@@ -12,6 +13,7 @@ static bool read_desc(wits_api *api, const wits_path_desc *given, wits_path_quer
         !wits_need_number(api, desc.radius, &WITS_SIZE, "wits_path_desc.radius") ||
         !wits_need_costs(api, desc.costs, desc.cost_count, &costs))
         return false;
+    if (desc.radius == 0) desc.radius = wits_default_body_settings().body.radius;
     *query = (wits_path_query){desc.from, desc.to, {desc.radius, costs}, .partial = desc.partial};
     return true;
 }

@@ -96,7 +96,10 @@ put_everything() {
     put_library wits-lua
     put_cmake_file wits-config.cmake
     put_cmake_file wits-config-version.cmake
-    put_tree include/wits "$prefix/include/wits"
+    # runtime.h goes with its library, which `make love` builds.
+    for header in include/wits/*; do
+        [ "$header" = include/wits/runtime.h ] || put 644 "$header" "$prefix/$header"
+    done
     printf '%s\n' "$man_page" | put 644 /dev/stdin "$prefix/share/man/man1/wits.1"
     for page in README.md spec/bench/README.md; do put 644 "$page" "$data/$page"; done
     for tree in docs scripts assets; do put_tree "$tree" "$data/$tree"; done

@@ -16,7 +16,8 @@ static wits_world *create_corridor(void) {
 static void finds_paths_and_distances(void **state) {
     (void)state;
     wits_world *world = create_corridor();
-    wits_path_desc way = DESC(wits_path_desc, .from = {0.25F, 0.25F}, .to = {3.25F, 0.25F});
+    wits_path_desc way =
+        DESC(wits_path_desc, .from = {0.25F, 0.25F}, .to = {3.25F, 0.25F}, .radius = 0.25F);
     wits_vector points[] = {{0, 0}, {9, 9}};
     wits_path_info info;
     assert_int_equal(wits_find_path(world, &way, points, 1, &info), WITS_UNREACHABLE);
@@ -27,6 +28,9 @@ static void finds_paths_and_distances(void **state) {
     way.costs = &(wits_terrain_cost){"gate", 3}, way.cost_count = 1;
     OK(wits_find_path(world, &way, points, 2, &info));
     assert_true(!info.partial && info.length == 3 && info.cost == 4 && points[1].x == 3.25F);
+    wits_path_desc usual = way; /* the usual body is wider than this corridor */
+    usual.radius = 0, usual.partial = false;
+    assert_int_equal(wits_find_path(world, &usual, points, 2, &info), WITS_UNREACHABLE);
 
     double costs[2];
     OK(wits_get_distances(world, &way, 4, (wits_vector[]){way.to, {3.9F, 0}}, 2, costs));
