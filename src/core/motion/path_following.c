@@ -141,7 +141,7 @@ static float overrun_at_end(const wits_motion *motion, uint32_t slot) {
     return wits_route_goes_on(&motion->movers[slot]) ? WITS_SWING * motion->cell / 2 : 0;
 }
 
-void wits_head_for_target(wits_motion *motion, uint32_t slot) {
+static void head_for_target(wits_motion *motion, uint32_t slot) {
     wits_reset_goal(motion, slot);
     head_for(motion, slot, WITS_GOAL_TARGET, overrun_at_end(motion, slot));
 }
@@ -174,7 +174,7 @@ static bool head_for_end(wits_motion *motion, uint32_t slot, const wits_body_pat
     if (has_target_moved(motion, slot)) return false;
     if (path->ending == WITS_ENDS_AT_SPOT)
         wits_head_for_spot(motion, slot, path->points[path->next]);
-    else if (path->ending == WITS_ENDS_AT_TARGET) wits_head_for_target(motion, slot);
+    else if (path->ending == WITS_ENDS_AT_TARGET) head_for_target(motion, slot);
     else return false;
     return true;
 }
@@ -217,7 +217,7 @@ bool wits_try_final_approach(wits_motion *motion, uint32_t slot, double most) {
                     (wits_same(end, wits_confine(end, motion->settings.bounds)) &&
                      !isinf(wits_segment_cost(motion, slot, position, end, WHOLE, most)));
     if (!can_walk || !wits_is_exposed_to_target(motion, slot, end)) return false;
-    wits_head_for_target(motion, slot);
+    head_for_target(motion, slot);
     return true;
 }
 

@@ -13,8 +13,7 @@ void wits_follow_path(wits_motion *motion, uint32_t slot);
 void wits_fetch_paths(const wits_motion *motion, uint64_t members, uint32_t block);
 /* Has the body start on the path that it holds, at its `next` point. */
 void wits_start_path(wits_motion *motion, uint32_t slot);
-/* Has it head for its target itself, or for a spot that stands in for it. */
-void wits_head_for_target(wits_motion *motion, uint32_t slot);
+/* Has it head for a spot that stands in for its target. */
 void wits_head_for_spot(wits_motion *motion, uint32_t slot, wits_vector spot);
 /* Heads for the target if a straight walk that costs at most so much would end in arriving. */
 bool wits_try_final_approach(wits_motion *motion, uint32_t slot, double most);
