@@ -194,10 +194,20 @@ static bool fits_at(stage *s, const trip *t, wits_vector point) {
                                             t->body.radius);
 }
 
-/* A wide body may graze a corner as it backs out of a gap. */
+/* By brute force. A wide body may graze a corner as it backs out of a gap. */
 static bool is_clear_of_walls(stage *s, const trip *t) {
-    return wits_walls_passable(wits_level_walls(s->level, t->body.costs), at(s, t->slot),
-                               at(s, t->slot), 0.9F * t->body.radius);
+    const wits_walls *walls = wits_level_walls(s->level, t->body.costs);
+    wits_vector position = at(s, t->slot), reach = {t->body.radius, t->body.radius};
+    wits_cell low = wits_cell_at(s->level->cell, wits_subtract(position, reach));
+    wits_cell high = wits_cell_at(s->level->cell, wits_add(position, reach));
+    for (wits_cell cell = low; cell.row <= high.row; cell.row++)
+        for (cell.column = low.column; cell.column <= high.column; cell.column++) {
+            wits_vector nearest = wits_confine(position, wits_cell_box(s->level->cell, cell));
+            if (wits_walls_solid(walls, cell.column, cell.row) &&
+                wits_distance(position, nearest) < 0.9F * t->body.radius)
+                return false;
+        }
+    return true;
 }
 
 static void start_trip(stage *s, trip *t) {
@@ -237,10 +247,9 @@ static bool is_walled_off(stage *s, const trip *t) {
 
 /* A body that cannot stand on its target may stop as far from it as a corner keeps it. */
 static const char *fault_in_arrival(stage *s, const trip *t) {
-    /* A partial path may happen to lead within reach of a target, where no node of the lattice is.
-     */
-    if (!t->has_way &&
-        !(t->order.partial && wits_distance(at(s, t->slot), t->target) <= t->order.within))
+    /* On its way, a body may happen to come within reach where no node of the lattice is. */
+    bool may_happen = t->order.partial || t->order.within > 0;
+    if (!t->has_way && !(may_happen && wits_distance(at(s, t->slot), t->target) <= t->order.within))
         return "arrived with no way there";
     float cell = (float)s->level->cell, slack = 2 * t->body.radius + 1.5F * cell;
     const wits_walls *walls = wits_level_walls(s->level, t->body.costs);
@@ -355,14 +364,16 @@ SPEC(a_body_alone_arrives_if_it_has_a_way_and_is_blocked_if_not) {
 /* Each has what only one level in many thousands does. */
 SPEC(so_it_does_on_rare_levels) {
     const uint64_t seeds[] = {
-        65497,  94972,  /* a tight gap that runs out of bounds */
-        67855,          /* a far wall changes which spot stands in for the target */
-        117903, 142483, /* the level changes while the body backs out of a gap */
-        88930,          /* a target in the corner of the bounds, round a wall's corner */
-        129488,         /* steps that are longer than the way, beside a bound */
-        1499,           /* a wall comes down on a body, at the mouth of too narrow a gap */
-        35267,          /* a shared field ends at a spot that a new wall has spoilt */
-        124040,         /* a way back from a bound passes a wall's corner */
+        65497,   94972,  /* a tight gap that runs out of bounds */
+        67855,           /* a far wall changes which spot stands in for the target */
+        117903,  142483, /* the level changes while the body backs out of a gap */
+        88930,           /* a target in the corner of the bounds, round a wall's corner */
+        129488,          /* steps that are longer than the way, beside a bound */
+        1499,            /* a wall comes down on a body, at the mouth of too narrow a gap */
+        35267,           /* a shared field ends at a spot that a new wall has spoilt */
+        124040,          /* a way back from a bound passes a wall's corner */
+        1123000,         /* it would slide along a bound with its back to its goal */
+        1140720,         /* momentum carries it over a waypoint in the corner of the bounds */
     };
     tally all = {0};
     for (size_t i = 0; i < WITS_COUNT(seeds); i++) run_trips(seeds[i], &all);

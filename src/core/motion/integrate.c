@@ -35,10 +35,22 @@ static bool keeps_to_checked_leg(const wits_motion *motion, uint32_t slot, wits_
            fabsf(wits_cross(ahead, wits_subtract(to, from))) <= motion->skin;
 }
 
+/* One that slid along a bound with its back to its goal could swing to and fro there for ever, so
+ * it turns on the spot. */
+static wits_vector end_in_the_open(const wits_motion *motion, uint32_t slot, wits_vector to) {
+    const wits_mover *mover = &motion->movers[slot];
+    wits_vector end = wits_confine(to, motion->settings.bounds);
+    if (wits_same(end, to) || !wits_has_destination(&mover->task) || !isinf(mover->acceleration) ||
+        !wits_same(mover->chosen, mover->desired) || mover->manoeuvring)
+        return end;
+    wits_vector from = wits_space_position(motion->space, slot);
+    return wits_dot(wits_subtract(wits_goal(motion, slot), from), mover->desired) < 0 ? from : end;
+}
+
 /* Where a step towards the point ends. Within the body's leeway, no wall can be in the way. */
 static wits_vector end_of_step(wits_motion *motion, uint32_t slot, wits_vector to,
                                bool is_landing) {
-    if (!motion->walls) return wits_confine(to, motion->settings.bounds);
+    if (!motion->walls) return end_in_the_open(motion, slot, to);
     float step = wits_distance(wits_space_position(motion->space, slot), to);
     if (step < motion->leeway[slot] && !wits_is_in(motion, WITS_ON_LEG, slot)) {
         motion->leeway[slot] -= step;
@@ -82,7 +94,7 @@ static bool recovers(wits_motion *motion, uint32_t slot) {
             wits_subtract(wits_goal(motion, slot), wits_space_position(motion->space, slot));
         return wits_has_limits(mover) && mover->task.kind != WITS_ORDER_PURSUE &&
                mover->turn_rate > 0 && mover->acceleration > 0 &&
-               wits_dot(ahead, mover->desired) <
+               wits_dot(ahead, mover->desired) <=
                    0.99F * wits_length(ahead) * wits_length(mover->desired);
     }
     if (keeps_up(mover, wits_velocity(motion, slot), 0.5F) || mover->goal_kind >= WITS_GOAL_PENDING)
