@@ -32,7 +32,7 @@ describe("a damaged save", function()
     local sections = saves.sections(save)
     for _, section in ipairs(sections) do
       -- One object, a table with 2^28 items.
-      if section.name == "lua objects" then section.body = "\1\1\0\0\128\128\128\128\1\0" end
+      if section.name == "lua objects" then section.body = "\1\0\0\128\128\128\128\1\0" end
     end
     assert.matches("a table with too many fields", refusal(saves.join(sections, save)))
   end)
@@ -41,8 +41,8 @@ describe("a damaged save", function()
     local dice, refused = wits.world(), 0
     for _ = 1, TRIALS do
       local sections = saves.sections(save)
-      local section = sections[#sections - dice:random(0, 3)]
-      assert.matches("^lua ", section.name)
+      local section = sections[#sections - dice:random(0, 4)]
+      assert.is_truthy(section.name:find "^lua " or section.name:find "key orders$")
       local at = dice:random(#section.body)
       local bytes = { dice:random(0, 9), dice:random(0, 255), section.body:byte(at) ~ 2 }
       local byte = bytes[dice:random(#bytes)]

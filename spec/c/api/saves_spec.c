@@ -57,13 +57,11 @@ static void another_release_loads_it_and_plans_afresh(void **state) {
     wits_destroy_world(copy);
 }
 
-/* Memories are an agent's own data, as its fields are. */
 static void a_busy_agent_takes_at_most_300_bytes(void **state) {
     (void)state;
     enum { AGENTS = 300 };
     wits_world *world = busy_world(3, AGENTS);
     run(world, 100);
-    for (wits_id agent = 1; agent <= AGENTS; agent++) wits_forget(world, agent, NULL);
     save file = save_of(world);
     assert_in_range(file.size / AGENTS, 50, 300);
     free(file.bytes);

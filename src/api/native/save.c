@@ -110,6 +110,10 @@ static bool restore(wits_native *native, wits_save *save, wits_text bytes) {
             wits_native_machine(world, wits_names_text(&world->brains.names, machine->saved->name));
     }
     if (!wits_world_restore(world, save)) return false;
+    for (uint32_t slot = 0; slot < save->agent_values.capacity; slot++)
+        if (save->agent_values.items[slot])
+            native->values.items[save->agent_values.items[slot]].variant =
+                (wits_variant){WITS_TYPE_AGENT, .as.agent = world->agents.items[slot].id};
     if (transfer_values(native, save)) return true;
     wits_world_unload(world, save);
     return false;

@@ -23,6 +23,7 @@ bool wits_archive_refuse(wits_archive *archive, wits_status status, const char *
     if (archive->failed) return false;
     archive->failed = true;
     archive->next = archive->end;
+    archive->bits_left = 0;
     archive->error = (wits_error){.kind = WITS_ERROR_TEXT, .status = status};
     va_list arguments;
     va_start(arguments, format);
@@ -32,15 +33,18 @@ bool wits_archive_refuse(wits_archive *archive, wits_status status, const char *
 }
 
 bool wits_archive_damaged(wits_archive *archive, const char *damage) {
-    return wits_archive_refuse(archive, WITS_INVALID, "the save is damaged: %s, in section '%s'",
+    return wits_archive_refuse(archive, WITS_INVALID, "%s: %s, in section '%s'",
+                               archive->reading ? "the save is damaged"
+                                                : "the world cannot be saved",
                                damage, archive->section);
 }
 
-static void store_word(char *bytes, uint64_t word) {
+WITS_ALWAYS_INLINE void store_word(char *bytes, uint64_t word) {
+#pragma GCC unroll 8
     for (int i = 0; i < WORD; i++) bytes[i] = (char)(word >> 8 * i);
 }
 
-static uint64_t load_word(const char *bytes) {
+WITS_ALWAYS_INLINE uint64_t load_word(const char *bytes) {
     uint64_t word = 0;
 #pragma GCC unroll 8
     for (int i = 0; i < WORD; i++) word |= (uint64_t)(uint8_t)bytes[i] << 8 * i;
@@ -82,9 +86,13 @@ static void write_word(wits_archive *archive, uint64_t word) {
     write_bytes(archive, bytes, WORD);
 }
 
+WITS_ALWAYS_INLINE bool has_room_for_number(wits_archive *archive) {
+    return archive->output.capacity - archive->output.count >= LONGEST_VARINT ||
+           make_room(archive, LONGEST_VARINT);
+}
+
 WITS_ALWAYS_INLINE void write_varint(wits_archive *archive, uint64_t value) {
-    bool is_roomy = archive->output.capacity - archive->output.count >= LONGEST_VARINT;
-    if (!is_roomy && !make_room(archive, LONGEST_VARINT)) return;
+    if (!has_room_for_number(archive)) return;
     char *next = archive->output.items + archive->output.count;
     for (; value >= 0x80; value >>= 7) *next++ = (char)(value | 0x80);
     *next++ = (char)value;
@@ -109,6 +117,29 @@ WITS_ALWAYS_INLINE uint64_t varint(wits_archive *archive, uint64_t value) {
     if (archive->reading) return read_varint(archive);
     write_varint(archive, value);
     return value;
+}
+
+/* The lowest bytes of a word. A whole word can always be read, since the checksum follows. */
+WITS_ALWAYS_INLINE uint64_t low_bytes(wits_archive *archive, uint64_t word, unsigned count) {
+    if (!archive->reading) {
+        if (!has_room_for_number(archive)) return word;
+        store_word(archive->output.items + archive->output.count, word);
+        archive->output.count += count;
+        return word;
+    }
+    if (archive->end - archive->next < (ptrdiff_t)count)
+        return wits_archive_damaged(archive, "a number has no end");
+    word = load_word(archive->next);
+    archive->next += count;
+    return count < WORD ? word & (((uint64_t)1 << 8 * count) - 1) : word;
+}
+
+bool wits_archive_next_flags(wits_archive *archive) {
+    if (archive->failed) return false;
+    archive->flags_at = archive->output.count;
+    archive->flags = (unsigned)low_bytes(archive, 0, 1);
+    archive->bits_left = archive->failed ? 0 : 8;
+    return !archive->failed;
 }
 
 void wits_archive_create(wits_archive *archive, const wits_allocator *allocator) {
@@ -204,6 +235,7 @@ bool wits_archive_has(const wits_archive *archive, const char *section) {
 bool wits_archive_begin(wits_archive *archive, const char *section) {
     if (archive->failed) return false;
     archive->section = section;
+    archive->bits_left = 0;
     memset(archive->recent_symbols, 0, sizeof archive->recent_symbols);
     wits_names_release(&archive->spellings);
     archive->spellings = wits_names_empty(archive->allocator, UINT32_MAX);
@@ -232,88 +264,109 @@ bool wits_archive_end(wits_archive *archive) {
 }
 
 static bool accepts(wits_archive *archive, bool in_range) {
-    return in_range || !archive->reading ||
-           wits_archive_check(archive, false, "a number is out of range");
+    return in_range || wits_archive_damaged(archive, "a number is out of range");
 }
 
 uint64_t wits_archive_long_uint(wits_archive *archive, uint64_t value, uint64_t most) {
     value = varint(archive, value);
-    return accepts(archive, value <= most) ? value : 0;
+    return accepts(archive, value <= most) || !archive->reading ? value : 0;
 }
 
 int64_t wits_archive_int(wits_archive *archive, int64_t value, int64_t least, int64_t most) {
     uint64_t zigzag = varint(archive, (uint64_t)value << 1 ^ (value < 0 ? UINT64_MAX : 0));
     value = (int64_t)(zigzag >> 1 ^ (zigzag & 1 ? UINT64_MAX : 0));
-    if (accepts(archive, value >= least && value <= most)) return value;
+    if (accepts(archive, value >= least && value <= most) || !archive->reading) return value;
     return least > 0 ? least : most < 0 ? most : 0;
 }
 
 uint32_t wits_archive_count(wits_archive *archive, size_t count) {
     uint64_t value = varint(archive, count);
     if (!archive->reading) return (uint32_t)value;
-    bool fits = value <= (size_t)(archive->end - archive->next) && value <= INT32_MAX;
+    bool fits = value <= 2 * (uint64_t)(archive->end - archive->next + 1) && value <= INT32_MAX;
     return wits_archive_check(archive, fits, "a list runs past the end") ? (uint32_t)value : 0;
 }
 
-/* A round number ends with zero bits, so it makes a short varint once they are reversed. */
-static uint64_t reversed(uint64_t bits) {
-    bits = (bits >> 1 & 0x5555555555555555U) | (bits & 0x5555555555555555U) << 1;
-    bits = (bits >> 2 & 0x3333333333333333U) | (bits & 0x3333333333333333U) << 2;
-    bits = (bits >> 4 & 0x0f0f0f0f0f0f0f0fU) | (bits & 0x0f0f0f0f0f0f0f0fU) << 4;
-    return __builtin_bswap64(bits);
+/* A float or a double is saved without its zero bytes. A size, of two bits, says how many are left.
+ * A round number ends with zeroes, so its bytes are reversed. Close numbers start alike, so the
+ * exclusive or of two starts with zeroes. */
+
+static unsigned size_of_word(uint32_t word) {
+    return (unsigned)(word > 0) + (word > 0xffff) + (word > 0xffffff);
+}
+
+WITS_ALWAYS_INLINE uint32_t sized_word(wits_archive *archive, uint32_t word, unsigned size) {
+    return size ? (uint32_t)low_bytes(archive, word, size + 1) : 0;
+}
+
+WITS_ALWAYS_INLINE void two_words(wits_archive *archive, uint32_t *x, uint32_t *y) {
+    unsigned sizes = wits_archive_bits(
+        archive, archive->reading ? 0 : size_of_word(*x) | size_of_word(*y) << 2, 4);
+    *x = sized_word(archive, *x, sizes & 3);
+    *y = sized_word(archive, *y, sizes >> 2);
+}
+
+static uint32_t bits_of(float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static float float_of(uint32_t bits) {
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
 }
 
 float wits_archive_float(wits_archive *archive, float value, float least, float most) {
-    uint32_t bits;
-    if (!archive->reading) {
-        memcpy(&bits, &value, sizeof bits);
-        write_varint(archive, reversed(bits) >> 32);
-        return value;
-    }
-    bits = (uint32_t)(reversed(wits_archive_uint32(archive, 0)) >> 32);
-    memcpy(&value, &bits, sizeof bits);
-    if (accepts(archive, value >= least && value <= most)) return value;
+    uint32_t word = __builtin_bswap32(bits_of(value));
+    word = sized_word(archive, word, wits_archive_bits(archive, size_of_word(word), 2));
+    if (archive->reading) value = float_of(__builtin_bswap32(word));
+    if (accepts(archive, value >= least && value <= most) || !archive->reading) return value;
     return least > 0 ? least : most < 0 ? most : 0;
 }
 
 double wits_archive_any_double(wits_archive *archive, double value) {
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    bits = reversed(varint(archive, reversed(bits)));
-    memcpy(&value, &bits, sizeof bits);
+    static const uint8_t BYTES[] = {0, 2, 5, 8}; /* five hold most doubles that were floats */
+    uint64_t word;
+    memcpy(&word, &value, sizeof word);
+    word = __builtin_bswap64(word);
+    unsigned size =
+        wits_archive_bits(archive, (unsigned)(word > 0) + (word >> 16 > 0) + (word >> 40 > 0), 2);
+    word = __builtin_bswap64(size ? low_bytes(archive, word, BYTES[size]) : 0);
+    if (archive->reading) memcpy(&value, &word, sizeof word);
     return value;
 }
 
 double wits_archive_double(wits_archive *archive, double value, double least, double most) {
     value = wits_archive_any_double(archive, value);
-    if (accepts(archive, value >= least && value <= most)) return value;
+    if (accepts(archive, value >= least && value <= most) || !archive->reading) return value;
     return least > 0 ? least : most < 0 ? most : 0;
 }
 
-wits_vector wits_archive_vector(wits_archive *archive, wits_vector value, float most) {
-    value.x = wits_archive_float(archive, value.x, -most, most);
-    value.y = wits_archive_float(archive, value.y, -most, most);
-    return value;
+WITS_ALWAYS_INLINE wits_vector checked_vector(wits_archive *archive, wits_vector given,
+                                              wits_vector found, float most) {
+    wits_vector value = archive->reading ? found : given;
+    bool fits = accepts(archive, fabsf(value.x) <= most && fabsf(value.y) <= most);
+    return fits || !archive->reading ? value : (wits_vector){0};
 }
 
-/* Close numbers share their high bits, which the exclusive or clears. */
-static float float_near(wits_archive *archive, float value, float near, float most) {
-    uint32_t bits, near_bits;
-    memcpy(&bits, &value, sizeof bits), memcpy(&near_bits, &near, sizeof near_bits);
-    bits = wits_archive_uint32(archive, bits ^ near_bits) ^ near_bits;
-    memcpy(&value, &bits, sizeof bits);
-    return accepts(archive, fabsf(value) <= most) ? value : 0;
+wits_vector wits_archive_vector(wits_archive *archive, wits_vector value, float most) {
+    uint32_t x = __builtin_bswap32(bits_of(value.x)), y = __builtin_bswap32(bits_of(value.y));
+    two_words(archive, &x, &y);
+    wits_vector found = {float_of(__builtin_bswap32(x)), float_of(__builtin_bswap32(y))};
+    return checked_vector(archive, value, found, most);
 }
 
 wits_vector wits_archive_vector_near(wits_archive *archive, wits_vector value, wits_vector near,
                                      float most) {
-    value.x = float_near(archive, value.x, near.x, most);
-    value.y = float_near(archive, value.y, near.y, most);
-    return value;
+    uint32_t x = bits_of(value.x) ^ bits_of(near.x), y = bits_of(value.y) ^ bits_of(near.y);
+    two_words(archive, &x, &y);
+    wits_vector found = {float_of(x ^ bits_of(near.x)), float_of(y ^ bits_of(near.y))};
+    return checked_vector(archive, value, found, most);
 }
 
 wits_handle wits_archive_agent(wits_archive *archive, wits_handle agent) {
-    uint32_t id = wits_archive_uint32(archive, agent.id);
+    uint32_t id = (uint32_t)wits_archive_usually(archive, agent.id, 0, UINT32_MAX);
     if (id == 0) return archive->reading ? (wits_handle){0} : agent;
     uint32_t slot = archive->slot_of(archive->world, id);
     if (slot == WITS_NO_SLOT)
@@ -327,7 +380,9 @@ wits_text wits_archive_text(wits_archive *archive, wits_text text) {
         write_bytes(archive, text.bytes, text.length);
         return text;
     }
-    if (archive->failed) return wits_text_of("");
+    if (!wits_archive_check(archive, length <= (size_t)(archive->end - archive->next),
+                            "a text runs past the end"))
+        return wits_text_of("");
     archive->next += length;
     return (wits_text){archive->next - length, length};
 }
@@ -345,58 +400,76 @@ static uint32_t write_symbol(wits_archive *archive, wits_text text) {
 }
 
 /* A text that stays where it is can be known by its address, which spares hashing it. */
-static void write_lasting_symbol(wits_archive *archive, wits_text text) {
-    uint64_t hash = (uint64_t)(uintptr_t)text.bytes * 0x9e3779b97f4a7c15U;
-    wits_recent_symbol *recent = &archive->recent_symbols[(hash >> 32) % WITS_RECENT_SYMBOLS];
-    if (recent->bytes == text.bytes) write_varint(archive, recent->number);
-    else *recent = (wits_recent_symbol){text.bytes, write_symbol(archive, text)};
+static wits_recent_symbol *recent_symbol(wits_archive *archive, const char *bytes) {
+    uint64_t hash = (uint64_t)(uintptr_t)bytes * 0x9e3779b97f4a7c15U;
+    return &archive->recent_symbols[(hash >> 32) % WITS_RECENT_SYMBOLS];
 }
 
-static wits_text read_symbol(wits_archive *archive) {
+/* NULL for none. */
+WITS_ALWAYS_INLINE wits_read_symbol *read_symbol(wits_archive *archive) {
     uint32_t known = archive->read_symbols.count;
     uint64_t number = wits_archive_uint(archive, 0, (uint64_t)known + 1);
-    if (number <= known) return number ? archive->read_symbols.items[number - 1] : (wits_text){0};
-    wits_text text = wits_archive_text(archive, (wits_text){0});
-    wits_archive_check_memory(archive, WITS_PUSH(archive->allocator, &archive->read_symbols, text));
-    return text;
+    if (number > known) {
+        wits_read_symbol symbol = {.text = wits_archive_text(archive, (wits_text){0})};
+        if (!wits_archive_check_memory(
+                archive, WITS_PUSH(archive->allocator, &archive->read_symbols, symbol)))
+            return NULL;
+    }
+    return number ? &archive->read_symbols.items[number - 1] : NULL;
 }
 
-wits_text wits_archive_symbol(wits_archive *archive, wits_text text) {
-    if (archive->reading) return read_symbol(archive);
-    write_symbol(archive, text);
-    return text;
+static void write_name(wits_archive *archive, const wits_names *names, uint32_t name) {
+    const wits_spelling *spelling = name ? &names->spellings.items[name - 1] : &(wits_spelling){0};
+    wits_recent_symbol *recent = recent_symbol(archive, spelling->text);
+    if (recent->bytes == spelling->text) write_varint(archive, recent->number);
+    else
+        *recent = (wits_recent_symbol){
+            spelling->text, write_symbol(archive, (wits_text){spelling->text, spelling->length})};
+}
+
+static uint32_t read_name(wits_archive *archive, wits_names *names) {
+    wits_read_symbol *symbol = read_symbol(archive);
+    if (!symbol) return 0;
+    if (symbol->names == names) return symbol->name;
+    wits_status status =
+        wits_names_add(names, symbol->text.bytes, symbol->text.length, &symbol->name);
+    if (status == WITS_OVER_LIMIT)
+        wits_archive_refuse(archive, status, "the save has more names than a world can hold");
+    if (!wits_archive_check_memory(archive, status == WITS_OK)) return 0;
+    symbol->names = names;
+    return symbol->name;
 }
 
 uint32_t wits_archive_name(wits_archive *archive, wits_names *names, uint32_t name) {
-    if (!archive->reading) {
-        const wits_spelling *spelling = name ? &names->spellings.items[name - 1] : NULL;
-        write_lasting_symbol(archive,
-                             name ? (wits_text){spelling->text, spelling->length} : (wits_text){0});
-        return name;
-    }
-    wits_text text = read_symbol(archive);
-    if (!text.bytes || archive->failed) return 0;
-    wits_status status = wits_names_add(names, text.bytes, text.length, &name);
-    if (status == WITS_OVER_LIMIT)
-        wits_archive_refuse(archive, status, "the save has more names than a world can hold");
-    return wits_archive_check_memory(archive, status == WITS_OK) ? name : 0;
+    if (archive->reading) return read_name(archive, names);
+    write_name(archive, names, name);
+    return name;
 }
 
 const char *wits_archive_string(wits_archive *archive, const char *string) {
-    if (!archive->reading) return wits_archive_symbol(archive, wits_text_of(string)).bytes;
-    uint32_t number = wits_archive_name(archive, &archive->spellings, 0);
+    if (!archive->reading) return write_symbol(archive, wits_text_of(string)), string;
+    uint32_t number = read_name(archive, &archive->spellings);
     return number ? wits_names_text(&archive->spellings, number) : NULL;
 }
 
 unsigned wits_archive_choice(wits_archive *archive, unsigned choice, const char *const *words,
                              size_t count) {
     if (!archive->reading) {
-        write_lasting_symbol(archive, wits_text_of(words[choice]));
+        wits_recent_symbol *recent = recent_symbol(archive, words[choice]);
+        if (recent->bytes == words[choice]) write_varint(archive, recent->number);
+        else
+            *recent = (wits_recent_symbol){words[choice],
+                                           write_symbol(archive, wits_text_of(words[choice]))};
         return choice;
     }
-    wits_text text = read_symbol(archive);
-    for (choice = 0; choice < count; choice++)
-        if (wits_text_is(text, words[choice])) return choice;
+    wits_read_symbol *symbol = read_symbol(archive);
+    if (symbol && symbol->word && symbol->word_at < count && symbol->word == words[symbol->word_at])
+        return symbol->word_at;
+    for (choice = 0; symbol && choice < count; choice++) {
+        if (!wits_text_is(symbol->text, words[choice])) continue;
+        symbol->word = words[choice];
+        return symbol->word_at = choice;
+    }
     wits_archive_check(archive, false, "a kind is unknown");
     return 0;
 }

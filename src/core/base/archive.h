@@ -1,4 +1,4 @@
-/* The bytes of a saved game: a header, named sections and a checksum (docs/saves.md).
+/* The bytes of a saved game: a header, named sections and a checksum (docs/save-format.md).
  *
  * An archive either writes or reads, through the same functions. Each takes a value and returns
  * one: when writing, the one that it was given, and when reading, the one that it found. So
@@ -16,6 +16,10 @@
 
 enum { WITS_SAVE_FORMAT = 1, WITS_RECENT_SYMBOLS = 64 };
 
+/* The name of a section whose layout is free to change. Other releases do not find it, and so must
+ * be able to do without it. */
+#define WITS_PRIVATE_SECTION(name) "private " WITS_VERSION " " name
+
 /* Any bytes. Those that were read lie in the save itself, and no zero follows them. */
 typedef struct wits_text {
     const char *bytes;
@@ -27,6 +31,14 @@ typedef struct wits_recent_symbol {
     uint32_t number;
 } wits_recent_symbol;
 
+/* A symbol that has been read, with the name and the choice that it was last found to be. */
+typedef struct wits_read_symbol {
+    wits_text text;
+    const wits_names *names;
+    const char *word;
+    uint32_t name, word_at;
+} wits_read_symbol;
+
 typedef struct wits_archive {
     const wits_allocator *allocator;
     bool reading, failed;
@@ -34,6 +46,8 @@ typedef struct wits_archive {
     const char *section; /* the name of the one that is open */
     wits_names
         spellings; /* of the section's symbols that were written, or strings that were read */
+    /* Flags share a byte, which stands where the first of them was needed. */
+    unsigned bits_left;
 
     /* Set by the world, for its parts to refer to agents and tags. */
     void *world;
@@ -43,13 +57,14 @@ typedef struct wits_archive {
 
     /* Writing. */
     WITS_ARRAY(char) output;
-    size_t section_start;
+    size_t section_start, flags_at;
     wits_recent_symbol recent_symbols[WITS_RECENT_SYMBOLS]; /* by a hash of the address */
 
     /* Reading. */
     wits_text sections;
     const char *next, *end; /* what is left of the open section */
-    WITS_ARRAY(wits_text) read_symbols;
+    unsigned flags;         /* the latest byte of them */
+    WITS_ARRAY(wits_read_symbol) read_symbols;
 } wits_archive;
 
 void wits_archive_create(wits_archive *archive, const wits_allocator *allocator);
@@ -84,27 +99,48 @@ static inline bool wits_archive_check_memory(wits_archive *archive, bool ok) {
     return ok && !archive->failed;
 }
 
-/* For wits_archive_uint, which deals with a number of one byte itself. */
+/* The slow paths of the next two. */
 uint64_t wits_archive_long_uint(wits_archive *archive, uint64_t value, uint64_t most);
+bool wits_archive_next_flags(wits_archive *archive);
 
-/* Limits are checked only when reading. A number outside them fails, and gives the nearest to 0. */
+/* A number outside its limits fails, and is read as the nearest to 0. It fails in writing too,
+ * since a save that cannot be loaded is worse than none. */
 static inline uint64_t wits_archive_uint(wits_archive *archive, uint64_t value, uint64_t most) {
     if (archive->reading) {
         uint8_t byte = archive->next == archive->end ? 0x80 : (uint8_t)*archive->next;
         if (byte < 0x80 && byte <= most) return archive->next++, byte;
-    } else if (value < 0x80 && archive->output.count < archive->output.capacity) {
+    } else if (value < 0x80 && value <= most && archive->output.count < archive->output.capacity) {
         archive->output.items[archive->output.count++] = (char)value;
         return value;
     }
     return wits_archive_long_uint(archive, value, most);
 }
 
+/* A number of up to 8 bits, in the flags' byte. */
+static inline unsigned wits_archive_bits(wits_archive *archive, unsigned value, unsigned count) {
+    if (archive->bits_left < count && !wits_archive_next_flags(archive))
+        return archive->reading ? 0 : value;
+    unsigned used = 8 - archive->bits_left;
+    archive->bits_left -= count;
+    if (archive->reading) return archive->flags >> used & ((1U << count) - 1);
+    ((uint8_t *)archive->output.items)[archive->flags_at] |= (uint8_t)(value << used);
+    return value;
+}
+
 static inline bool wits_archive_bool(wits_archive *archive, bool value) {
-    return wits_archive_uint(archive, value, 1);
+    return wits_archive_bits(archive, value, 1);
+}
+
+/* It takes one bit if it is the usual value. */
+static inline uint64_t wits_archive_usually(wits_archive *archive, uint64_t value, uint64_t usual,
+                                            uint64_t most) {
+    if (wits_archive_bool(archive, value != usual)) return wits_archive_uint(archive, value, most);
+    if (usual > most) wits_archive_damaged(archive, "a number is out of range");
+    return usual <= most || !archive->reading ? usual : 0;
 }
 
 int64_t wits_archive_int(wits_archive *archive, int64_t value, int64_t least, int64_t most);
-/* The length of a list whose items take at least a byte each, so it is no more than are left. */
+/* The length of a list whose items take at least four bits each, so the bytes left bound it. */
 uint32_t wits_archive_count(wits_archive *archive, size_t count);
 /* Every bit is kept. NaN is outside any limits, and only wits_archive_any_double takes it. */
 float wits_archive_float(wits_archive *archive, float value, float least, float most);
@@ -119,9 +155,8 @@ wits_vector wits_archive_vector_near(wits_archive *archive, wits_vector value, w
 wits_handle wits_archive_agent(wits_archive *archive, wits_handle agent);
 
 wits_text wits_archive_text(wits_archive *archive, wits_text text);
-/* A text that is spelt out once in its section, and numbered after that. NULL bytes are none. */
-wits_text wits_archive_symbol(wits_archive *archive, wits_text text);
-/* A C string or NULL, as a symbol. One that was read lasts until the next section begins. */
+/* A symbol is a text that is spelt out once in its section, and numbered after that. This one is a
+ * C string or NULL. One that was read lasts until the next section begins. */
 const char *wits_archive_string(wits_archive *archive, const char *string);
 /* One of `names`, or 0, as a symbol. Reading adds it to them. */
 uint32_t wits_archive_name(wits_archive *archive, wits_names *names, uint32_t name);

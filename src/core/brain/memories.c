@@ -3,6 +3,7 @@
  * stays in the list, unseen by anybody, until the list next changes. */
 #include "core/brain/memories.h"
 
+#include "core/base/geometry.h"
 #include "core/base/hash.h"
 #include "core/brain/mind.h"
 #include "core/brain/save.h"
@@ -277,33 +278,34 @@ uint64_t wits_mind_hash_memories(const wits_mind *mind, uint64_t hash) {
     return sum ? wits_hash(hash, sum) : hash;
 }
 
-/* Where the agent is now, or the origin if it is gone. */
-static wits_vector whereabouts(const wits_mind *mind, const wits_archive *archive, uint32_t id) {
-    const wits_world_interface *world = &mind->brains->world;
-    uint32_t slot = archive->slot_of(archive->world, id);
-    return slot == WITS_NO_SLOT ? (wits_vector){0} : world->locate(world->context, slot).position;
-}
-
 static void transfer_record(wits_save *save, const wits_mind *mind, record *memory) {
     static const char *const SOURCES[] = {
         [WITS_BY_SIGHT] = "sight", [WITS_BY_SOUND] = "sound", [WITS_BY_WORD] = "word"};
     wits_archive *archive = &save->archive;
-    uint32_t perceptions = mind->machine->perceptions.count;
+    const wits_world_interface *world = &mind->brains->world;
     memory->id = wits_archive_uint32(archive, memory->id);
-    memory->agent = wits_transfer_value(
-        save, (wits_saved_value){memory->agent, mind->agent.id, .is_remembered = true});
-    memory->position = wits_archive_vector_near(archive, memory->position,
-                                                whereabouts(mind, archive, memory->id), 1e6F);
+    uint32_t slot = archive->slot_of(archive->world, memory->id);
+    wits_vector near = {0};
+    if (slot == WITS_NO_SLOT) {
+        memory->agent = wits_transfer_value(
+            save, (wits_saved_value){memory->agent, mind->agent.id, .is_remembered = true});
+    } else {
+        if (archive->reading) memory->agent = wits_restored_agent_value(save, slot);
+        near = world->locate(world->context, slot).position;
+    }
+    memory->position = wits_archive_vector_near(archive, memory->position, near, WITS_HUGE);
     memory->distance = wits_archive_float(archive, memory->distance, 0, INFINITY);
     memory->awareness = wits_archive_double(archive, memory->awareness, 0, 1);
     wits_ticks now = mind->brains->now;
     memory->time = now - wits_archive_ticks(archive, now - memory->time, now + 1);
-    memory->fades_from = now + (wits_ticks)wits_archive_int(archive, memory->fades_from - now, -now,
-                                                            WITS_NEVER - now);
+    wits_ticks seen = memory->time > 0 ? memory->time : 0;
+    memory->fades_from = (wits_ticks)wits_archive_usually(archive, (uint64_t)memory->fades_from,
+                                                          (uint64_t)seen, WITS_NEVER);
     memory->by = (uint8_t)WITS_ARCHIVE_CHOICE(archive, memory->by, SOURCES);
     memory->in_view = wits_archive_bool(archive, memory->in_view);
+    uint32_t perceptions = mind->machine->perceptions.count;
     uint64_t perception =
-        wits_archive_uint(archive, memory->perception, perceptions ? perceptions - 1 : 0);
+        wits_archive_usually(archive, memory->perception, 0, perceptions ? perceptions - 1 : 0);
     if (archive->reading) assign(mind, memory, (uint32_t)perception);
 }
 
@@ -321,12 +323,14 @@ static void write_memories(wits_save *save, const wits_mind *mind) {
 static void read_memories(wits_save *save, const wits_mind *mind) {
     wits_archive *archive = &save->archive;
     wits_brains *brains = mind->brains;
-    for (uint32_t left = wits_archive_count(archive, 0); left > 0; left--) {
-        bool added = WITS_RESERVE(brains->allocator, &brains->memories, mind->agent.slot + 1) &&
-                     WITS_PUSH(brains->allocator, memories_of(mind), (record){0});
-        if (!wits_archive_check_memory(archive, added)) return;
-        transfer_record(save, mind, &memories_of(mind)->items[memories_of(mind)->count - 1]);
-    }
+    uint32_t count = wits_archive_count(archive, 0);
+    if (count == 0 ||
+        !wits_archive_check_memory(
+            archive, WITS_RESERVE(brains->allocator, &brains->memories, archive->slot_count) &&
+                         WITS_RESERVE(brains->allocator, memories_of(mind), count)))
+        return;
+    for (wits_memories *memories = memories_of(mind); memories->count < count && !archive->failed;)
+        transfer_record(save, mind, &memories->items[memories->count++]);
 }
 
 void wits_transfer_memories(wits_save *save, const wits_mind *mind) {

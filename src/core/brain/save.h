@@ -19,7 +19,7 @@ typedef struct wits_saved_value {
     wits_value value;
     /* When saving, where it was first met. */
     uint32_t agent;     /* an id */
-    bool is_remembered; /* it is what a memory is about, and `payload` says nothing */
+    bool is_remembered; /* it is a despawned agent in a memory, and `payload` says nothing */
     wits_payload payload;
 } wits_saved_value;
 
@@ -27,6 +27,8 @@ typedef struct wits_save {
     wits_archive archive;
     WITS_ARRAY(wits_saved_machine) machines;
     WITS_ARRAY(wits_saved_value) values; /* each once */
+    /* When loading, by slot, up to its capacity: 0, or a value that is to stand for the agent. */
+    WITS_ARRAY(wits_value) agent_values;
     /* When loading: a reference for the front end to fill in later, or 0 without memory. It gets
      * the scripts' host. */
     wits_value (*new_value)(void *host);
@@ -53,6 +55,7 @@ void wits_match_outline(const wits_machine *outline, wits_machine *current);
 
 /* save_mind.c. A value that was read is the caller's to release. */
 wits_value wits_transfer_value(wits_save *save, wits_saved_value value);
+wits_value wits_restored_agent_value(wits_save *save, uint32_t slot);
 void wits_transfer_mind(wits_save *save, wits_mind *mind);
 /* The state and the tree node of a claim's scope, whose agent has this mind. */
 void wits_transfer_scope(wits_save *save, const wits_mind *mind, wits_scope *scope);

@@ -15,13 +15,13 @@ static void write_value(wits_save *save, wits_saved_value value) {
     if (value.value && !*number &&
         wits_archive_check_memory(archive, WITS_PUSH(allocator, &save->values, value)))
         *number = save->values.count;
-    wits_archive_uint32(archive, *number);
+    wits_archive_usually(archive, *number, 0, UINT32_MAX);
 }
 
 static wits_value read_value(wits_save *save, wits_saved_value value) {
     wits_archive *archive = &save->archive;
     const wits_scripts *scripts = &save->brains->scripts;
-    uint64_t number = wits_archive_uint(archive, 0, (uint64_t)save->values.count + 1);
+    uint64_t number = wits_archive_usually(archive, 0, 0, (uint64_t)save->values.count + 1);
     if (number == 0) return 0;
     if (number > save->values.count) {
         if (WITS_RESERVE(archive->allocator, &save->values, number))
@@ -36,6 +36,17 @@ wits_value wits_transfer_value(wits_save *save, wits_saved_value value) {
     if (save->archive.reading) return read_value(save, value);
     write_value(save, value);
     return value.value;
+}
+
+wits_value wits_restored_agent_value(wits_save *save, uint32_t slot) {
+    wits_archive *archive = &save->archive;
+    if (!wits_archive_check_memory(
+            archive, WITS_RESERVE(archive->allocator, &save->agent_values, archive->slot_count)))
+        return 0;
+    wits_value *value = &save->agent_values.items[slot];
+    if (!*value) *value = save->new_value(save->brains->scripts.host);
+    wits_archive_check_memory(archive, *value);
+    return wits_retain(&save->brains->scripts, *value);
 }
 
 static wits_value transfer_payload(wits_save *save, const wits_mind *mind, wits_payload payload) {

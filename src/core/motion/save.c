@@ -144,7 +144,7 @@ void wits_transfer_order(wits_archive *archive, wits_motion *motion, uint32_t sl
     transfer_task(archive, &task);
     transfer_routes(archive, motion->space->allocator, &mover->routes);
     wits_gaze gaze = transfer_gaze(archive, mover->extras ? mover->extras->gaze : (wits_gaze){0});
-    mover->stalled = (uint16_t)wits_archive_uint(archive, mover->stalled, UINT16_MAX);
+    mover->stalled = (uint16_t)wits_archive_usually(archive, mover->stalled, 0, UINT16_MAX);
     if (!archive->reading ||
         !wits_archive_check(archive, task.kind != WITS_ORDER_FOLLOW || mover->routes,
                             "a route is missing"))
@@ -170,22 +170,4 @@ wits_suspended_order *wits_transfer_suspended_order(wits_archive *archive, wits_
                        suspended->task.kind == WITS_ORDER_FOLLOW ? route && !route->older : !route,
                        "a route is missing");
     return suspended;
-}
-
-static bool has_agreeing_sets(const wits_motion *motion, uint32_t slot) {
-    const wits_mover *mover = &motion->movers[slot];
-    bool is_in[WITS_SETS];
-    for (wits_set set = 0; set < WITS_SETS; set++) is_in[set] = wits_is_in(motion, set, slot);
-    bool carried = mover->crossing && !mover->driven;
-    int passes = is_in[WITS_DIRECT] + is_in[WITS_SCALAR] + is_in[WITS_CROSSING];
-    return passes <= !mover->frozen && is_in[WITS_CROSSING] == (carried && !mover->frozen) &&
-           (is_in[WITS_DIRECT] || is_in[WITS_AVOIDING] || !is_in[WITS_LIMITED]) &&
-           (is_in[WITS_SCALAR] || !(is_in[WITS_AVOIDING] || is_in[WITS_FLOCKING])) &&
-           is_in[WITS_AVOIDING] == (is_in[WITS_PUSHING] || is_in[WITS_STEERING]);
-}
-
-bool wits_work_sets_agree(const wits_motion *motion) {
-    for (uint32_t slot = 0; slot < motion->blocks * WITS_BLOCK; slot++)
-        if (motion->movers[slot].present && !has_agreeing_sets(motion, slot)) return false;
-    return true;
 }

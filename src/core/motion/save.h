@@ -17,9 +17,9 @@ void wits_transfer_order(wits_archive *archive, wits_motion *motion, uint32_t sl
 wits_suspended_order *wits_transfer_suspended_order(wits_archive *archive, wits_motion *motion,
                                                     uint32_t slot, wits_suspended_order *suspended);
 
-/* After progress has been read: whether the work sets agree with each other, and leave out the
- * bodies that are frozen or on a link. */
-bool wits_work_sets_agree(const wits_motion *motion);
+/* work_sets.c. Puts a loaded body in the pass that it was in, and in the sets that follow from
+ * that. False if the pass could not move it. */
+bool wits_restore_sets(wits_motion *motion, uint32_t slot, bool direct, bool scalar);
 
 /* save_progress.c. False, with the rest of the section unread, if it was for another level. */
 bool wits_transfer_progress(wits_archive *archive, wits_motion *motion);

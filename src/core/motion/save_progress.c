@@ -40,19 +40,16 @@ static uint64_t tick(wits_archive *archive, uint64_t value) {
 
 /* Bodies --------------------------------------------------------------------------------------- */
 
-/* clang-format off */
-#define EACH_FLAG(X) \
-    X(arriving) X(careful) X(jostled) X(unchecked) X(getting_out) X(wants_detour) X(on_detour) \
-    X(manoeuvring) X(avoided)
-/* clang-format on */
-
 static void transfer_flags(wits_archive *archive, wits_mover *mover) {
-    uint32_t flags = 0, bit = 0;
-#define PACK(flag) flags |= (uint32_t)mover->flag << bit++;
-    EACH_FLAG(PACK)
-    flags = wits_archive_uint32(archive, flags), bit = 0;
-#define UNPACK(flag) mover->flag = flags >> bit++ & 1;
-    EACH_FLAG(UNPACK)
+    mover->arriving = wits_archive_bool(archive, mover->arriving);
+    mover->careful = wits_archive_bool(archive, mover->careful);
+    mover->jostled = wits_archive_bool(archive, mover->jostled);
+    mover->unchecked = wits_archive_bool(archive, mover->unchecked);
+    mover->getting_out = wits_archive_bool(archive, mover->getting_out);
+    mover->wants_detour = wits_archive_bool(archive, mover->wants_detour);
+    mover->on_detour = wits_archive_bool(archive, mover->on_detour);
+    mover->manoeuvring = wits_archive_bool(archive, mover->manoeuvring);
+    mover->avoided = wits_archive_bool(archive, mover->avoided);
 }
 
 static void transfer_goal(wits_archive *archive, wits_motion *motion, uint32_t slot) {
@@ -61,7 +58,8 @@ static void transfer_goal(wits_archive *archive, wits_motion *motion, uint32_t s
     bool has_point = wits_has_destination(&mover->task) && !mover->task.target.agent.id;
     wits_vector likely = has_point ? mover->task.target.point : position;
     if (mover->task.kind == WITS_ORDER_FOLLOW) likely = mover->routes->points[mover->routes->next];
-    mover->goal_kind = (uint8_t)wits_archive_uint(archive, mover->goal_kind, WITS_GOAL_UNREACHABLE);
+    mover->goal_kind = (uint8_t)wits_archive_usually(archive, mover->goal_kind, WITS_GOAL_TARGET,
+                                                     WITS_GOAL_UNREACHABLE);
     mover->destination = near(archive, mover->destination, likely);
     wits_put_goal(motion, slot, near(archive, wits_goal(motion, slot), mover->destination));
     mover->anchor = near(archive, mover->anchor, position);
@@ -77,7 +75,9 @@ static void transfer_velocities(wits_archive *archive, wits_motion *motion, uint
     mover->desired = near(archive, mover->desired, mover->chosen);
     mover->intended = near(archive, mover->intended, mover->desired);
     mover->frustration = wits_archive_float(archive, mover->frustration, 0, 1);
-    motion->speed[slot] = wits_archive_float(archive, motion->speed[slot], 0, WITS_HUGE);
+    if (wits_archive_bool(archive, motion->speed[slot] == mover->top_speed))
+        motion->speed[slot] = mover->top_speed;
+    else motion->speed[slot] = wits_archive_float(archive, motion->speed[slot], 0, WITS_HUGE);
 }
 
 static void write_path(wits_archive *archive, const wits_body_path *path) {
@@ -249,36 +249,17 @@ static void transfer_review(wits_archive *archive, wits_motion *motion, uint32_t
 
 /* Work sets ------------------------------------------------------------------------------------ */
 
-/* Whether the pass over a set would find in the body what it takes for granted. */
-static bool may_be_in(const wits_motion *motion, wits_set set, uint32_t slot) {
-    const wits_mover *mover = &motion->movers[slot];
-    switch (set) {
-    case WITS_LIMITED: return wits_has_limits(mover);
-    case WITS_DIRECT: return wits_has_destination(&mover->task) && !mover->avoid && !mover->driven;
-    case WITS_TRACKING: return wits_target_agent(&mover->task).id != 0;
-    case WITS_ON_PATH:
-    case WITS_TO_PLAN:
-    case WITS_TO_SEARCH: return wits_needs_path(motion, &mover->task);
-    case WITS_CROSSING: return mover->crossing;
-    case WITS_AVOIDING: return mover->avoid != WITS_AVOID_NONE;
-    case WITS_PUSHING: return mover->avoid == WITS_AVOID_PUSH;
-    case WITS_STEERING: return mover->avoid == WITS_AVOID_STEER;
-    case WITS_FLOCKING: return mover->task.kind == WITS_ORDER_FLOCK;
-    default: return true;
-    }
-}
-
 static void transfer_sets(wits_archive *archive, wits_motion *motion, uint32_t slot) {
-    uint32_t sets = 0;
-    for (wits_set set = 0; set < WITS_SETS; set++)
-        sets |= (uint32_t)wits_is_in(motion, set, slot) << set;
-    sets = wits_archive_uint32(archive, sets);
-    for (wits_set set = 0; archive->reading && set < WITS_SETS; set++) {
-        bool is_member = sets >> set & 1;
-        wits_archive_check(archive, !is_member || may_be_in(motion, set, slot),
-                           "a body's work does not suit it");
-        wits_include(motion, set, slot, is_member);
-    }
+    bool direct = wits_archive_bool(archive, wits_is_in(motion, WITS_DIRECT, slot));
+    bool scalar = wits_archive_bool(archive, wits_is_in(motion, WITS_SCALAR, slot));
+    for (wits_set set = WITS_ON_LEG; set < WITS_SETS; set++)
+        wits_include(motion, set, slot, wits_archive_bool(archive, wits_is_in(motion, set, slot)));
+    if (!archive->reading) return;
+    bool may_wait = wits_needs_path(motion, &motion->movers[slot].task);
+    wits_archive_check(archive,
+                       wits_restore_sets(motion, slot, direct, scalar) &&
+                           (may_wait || !wits_is_waiting_for_path(motion, slot)),
+                       "a body's work does not suit it");
 }
 
 static void transfer_mover(progress *self, uint32_t slot) {
@@ -342,9 +323,9 @@ static void transfer_sizes(wits_archive *archive, wits_sizes *sizes) {
 static void transfer_order_of_bodies(wits_archive *archive, wits_space *space) {
     uint32_t count;
     const uint32_t *everyone = wits_space_members(space, WITS_ANYONE, &count);
-    for (uint32_t place = 0; place < count && !archive->failed; place++) {
-        uint32_t slot =
-            (uint32_t)wits_archive_uint(archive, everyone[place], archive->slot_count - 1);
+    for (uint32_t place = 0, slot = 0; place < count && !archive->failed; place++) {
+        slot = (uint32_t)wits_archive_usually(archive, everyone[place], slot + 1,
+                                              archive->slot_count - 1);
         if (archive->reading)
             wits_archive_check(archive, space->id[slot] && wits_space_list_at(space, slot, place),
                                "a body is out of place");

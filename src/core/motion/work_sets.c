@@ -1,5 +1,6 @@
 /* Keeps each body in the sets of the passes that it needs. */
 #include "core/motion/bodies.h"
+#include "core/motion/save.h"
 
 static bool can_go_direct(const wits_motion *motion, uint32_t slot) {
     return wits_suits_vector_pass(&motion->movers[slot]) && motion->speed[slot] > 0 &&
@@ -16,13 +17,19 @@ static bool can_rest(const wits_motion *motion, uint32_t slot) {
            !wits_is_gazing(mover);
 }
 
-static void update_sets(wits_motion *motion, uint32_t slot, bool may_rest) {
+static bool is_carried(const wits_mover *mover) {
+    return mover->crossing && !mover->driven;
+}
+
+static bool is_active(const wits_mover *mover) {
+    return mover->present && !mover->frozen && !is_carried(mover);
+}
+
+/* All else follows from which pass moves the body, if any. */
+static void join_sets(wits_motion *motion, uint32_t slot, bool direct, bool scalar) {
     const wits_mover *mover = &motion->movers[slot];
-    bool carried = mover->crossing && !mover->driven;
-    bool active = mover->present && !mover->frozen && !carried;
+    bool carried = is_carried(mover), active = is_active(mover);
     bool on_path = wits_needs_path(motion, &mover->task);
-    bool direct = active && can_go_direct(motion, slot);
-    bool scalar = active && !direct && !(may_rest && can_rest(motion, slot));
     wits_include(motion, WITS_DIRECT, slot, direct);
     wits_include(motion, WITS_LIMITED, slot,
                  (direct || (scalar && mover->avoid != WITS_AVOID_NONE)) && wits_has_limits(mover));
@@ -37,6 +44,19 @@ static void update_sets(wits_motion *motion, uint32_t slot, bool may_rest) {
     wits_include(motion, WITS_AVOIDING, slot, scalar && mover->avoid != WITS_AVOID_NONE);
     wits_include(motion, WITS_PUSHING, slot, scalar && mover->avoid == WITS_AVOID_PUSH);
     wits_include(motion, WITS_STEERING, slot, scalar && mover->avoid == WITS_AVOID_STEER);
+}
+
+static void update_sets(wits_motion *motion, uint32_t slot, bool may_rest) {
+    bool active = is_active(&motion->movers[slot]), direct = active && can_go_direct(motion, slot);
+    join_sets(motion, slot, direct, active && !direct && !(may_rest && can_rest(motion, slot)));
+}
+
+bool wits_restore_sets(wits_motion *motion, uint32_t slot, bool direct, bool scalar) {
+    const wits_mover *mover = &motion->movers[slot];
+    bool may_be_direct = wits_has_destination(&mover->task) && !mover->avoid && !mover->driven;
+    if (direct + scalar > is_active(mover) || (direct && !may_be_direct)) return false;
+    join_sets(motion, slot, direct, scalar);
+    return true;
 }
 
 void wits_update_sets(wits_motion *motion, uint32_t slot) {

@@ -4,8 +4,7 @@
 #include "core/nav/save.h"
 #include "core/world/save_lists.h"
 
-/* Other releases do not find a section of this name, and so do without it. */
-#define PRIVATE_SECTION "private " WITS_VERSION
+#define PRIVATE_SECTION WITS_PRIVATE_SECTION("motion")
 
 /* What stands in a world's first section. */
 typedef struct summary {
@@ -175,8 +174,9 @@ static uint32_t transfer_slots(wits_world *world, wits_archive *archive) {
 }
 
 /* Until the section has been read, `despawned` marks the free slots that it has listed. */
-static uint32_t transfer_slot(wits_world *world, wits_archive *archive, uint32_t slot) {
-    slot = (uint32_t)wits_archive_uint(archive, slot, archive->slot_count - 1);
+static uint32_t transfer_slot(wits_world *world, wits_archive *archive, uint32_t slot,
+                              uint32_t usual) {
+    slot = (uint32_t)wits_archive_usually(archive, slot, usual, archive->slot_count - 1);
     const wits_agent *agent = &world->agents.items[slot];
     wits_archive_check(archive, !archive->reading || (!agent->id && !agent->despawned),
                        "a slot is used twice");
@@ -206,19 +206,21 @@ static void transfer_tags(wits_space *space, wits_archive *archive, uint32_t slo
     }
 }
 
+/* `previous` is the agent before it, and then becomes this one. */
 static void transfer_agent(wits_world *world, wits_archive *archive, wits_handle handle,
-                           uint32_t *last_id) {
-    uint32_t step =
-        (uint32_t)wits_archive_uint(archive, handle.id - *last_id, world->last_id - *last_id);
-    handle.id = *last_id += step;
-    handle.slot = transfer_slot(world, archive, handle.slot);
+                           wits_handle *previous) {
+    uint32_t step = (uint32_t)wits_archive_usually(archive, handle.id - previous->id, 1,
+                                                   world->last_id - previous->id);
+    handle.id = previous->id + step;
+    handle.slot = transfer_slot(world, archive, handle.slot, previous->id ? previous->slot + 1 : 0);
+    *previous = handle;
     if (!wits_archive_check(archive, step > 0, "an id is repeated")) return;
     wits_agent *agent = &world->agents.items[handle.slot];
     if (archive->reading) world->roster.items[world->roster.count++] = handle;
     agent->id = handle.id;
     agent->visible = wits_archive_bool(archive, agent->visible);
     agent->colored = wits_archive_bool(archive, agent->colored);
-    agent->color = wits_archive_uint32(archive, agent->color);
+    agent->color = (uint32_t)wits_archive_usually(archive, agent->color, 0, UINT32_MAX);
     transfer_name(world, archive, handle.slot);
     wits_transfer_body(archive, world->motion, handle);
     if (!archive->failed) transfer_tags(&world->space, archive, handle.slot);
@@ -226,15 +228,17 @@ static void transfer_agent(wits_world *world, wits_archive *archive, wits_handle
 
 static bool transfer_agents(wits_world *world, wits_archive *archive) {
     wits_archive_begin(archive, "agents");
-    uint32_t population = transfer_slots(world, archive), last_id = 0, next = 0;
+    uint32_t population = transfer_slots(world, archive), next = 0;
+    wits_handle previous = {0};
     for (uint32_t i = 0; i < world->free_slots.count && !archive->failed; i++) {
-        world->free_slots.items[i] = transfer_slot(world, archive, world->free_slots.items[i]);
+        world->free_slots.items[i] = transfer_slot(world, archive, world->free_slots.items[i], 0);
         world->agents.items[world->free_slots.items[i]].despawned = archive->reading;
     }
     for (uint32_t i = 0; i < population && !archive->failed; i++) {
         while (!archive->reading && !wits_world_has(world, world->roster.items[next])) next++;
         transfer_agent(world, archive,
-                       archive->reading ? (wits_handle){0} : world->roster.items[next++], &last_id);
+                       archive->reading ? (wits_handle){0} : world->roster.items[next++],
+                       &previous);
     }
     for (uint32_t slot = 0; slot < world->agents.count; slot++)
         world->agents.items[slot].despawned = false;
@@ -280,9 +284,7 @@ static bool transfer_progress(wits_world *world, wits_archive *archive) {
     if (wits_archive_has(archive, PRIVATE_SECTION) &&
         wits_archive_begin(archive, PRIVATE_SECTION) &&
         wits_transfer_progress(archive, world->motion))
-        return wits_archive_check(archive, !archive->reading || wits_work_sets_agree(world->motion),
-                                  "a body's work does not suit it") &&
-               wits_archive_end(archive);
+        return wits_archive_end(archive);
     if (!archive->failed) wits_motion_start_afresh(world->motion);
     return !archive->failed;
 }
@@ -434,6 +436,8 @@ void wits_save_release(wits_save *save) {
             wits_machine_drop(save->machines.items[i].saved);
         for (uint32_t i = 0; i < save->values.count; i++)
             wits_release(&world->brains.scripts, save->values.items[i].value);
+        for (uint32_t slot = 0; slot < save->agent_values.capacity; slot++)
+            wits_release(&world->brains.scripts, save->agent_values.items[slot]);
         wits_release(&world->brains.scripts, save->placeholder);
         world->sweep.due = true;
     }
@@ -442,6 +446,7 @@ void wits_save_release(wits_save *save) {
     wits_free(allocator, save->undo, sizeof *save->undo);
     WITS_RELEASE(allocator, &save->machines);
     WITS_RELEASE(allocator, &save->values);
+    WITS_RELEASE(allocator, &save->agent_values);
     WITS_RELEASE(allocator, &save->value_numbers);
     WITS_RELEASE(allocator, &save->machine_numbers);
     wits_archive_release(archive);

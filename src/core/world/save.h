@@ -8,7 +8,7 @@
  *   wits_world_save                    wits_world_read_machines
  *   write `machines` and `values`      set each machine's `current`
  *   wits_archive_finish                wits_world_restore
- *                                      fill in `values`; if that fails, wits_world_unload
+ *                                      fill in `values` and `agent_values`, or wits_world_unload
  *                                      wits_world_resume, which alone calls scripts
  *
  * Both end with wits_save_release, at whatever step. A failure is in `archive.error`. */

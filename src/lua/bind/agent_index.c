@@ -22,7 +22,8 @@ bool wits_agent_index_reserve(wits_agent_index *index, const wits_allocator *all
                               uint32_t slot) {
     if (!WITS_RESERVE(allocator, &index->tables, slot + 1)) return false;
     if (slot < index->bucket_count / 2) return true;
-    uint32_t count = index->bucket_count ? index->bucket_count * 2 : 16;
+    uint32_t count = 16;
+    while (count / 2 <= slot) count *= 2;
     uint32_t *buckets = wits_allocate(allocator, count * sizeof *buckets);
     if (!buckets) return false;
     wits_free(allocator, index->buckets, index->bucket_count * sizeof *buckets);

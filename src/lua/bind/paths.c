@@ -95,7 +95,13 @@ static int at(lua_State *L) {
     return 1;
 }
 
-static void set_field_metatable(lua_State *L) {
+/* With no cells yet, and room for `count`. */
+static field_copy *push_field(lua_State *L, const field_copy *extent, bool is_open, size_t count) {
+    size_t capacity = is_open ? 0 : count + count / 3 + 1;
+    field_copy *copy = lua_newuserdatauv(L, sizeof *copy + capacity * sizeof(cell_cost), 0);
+    *copy = *extent;
+    copy->capacity = capacity;
+    for (size_t i = 0; i < copy->capacity; i++) copy->slots[i] = (cell_cost){.cost = INFINITY};
     if (luaL_newmetatable(L, "wits.distances")) {
         lua_createtable(L, 0, 1);
         lua_pushcfunction(L, at);
@@ -103,6 +109,7 @@ static void set_field_metatable(lua_State *L) {
         lua_setfield(L, -2, "__index");
     }
     lua_setmetatable(L, -2);
+    return copy;
 }
 
 static int distances(lua_State *L) {
@@ -121,55 +128,55 @@ static int distances(lua_State *L) {
     size_t count = 0;
     wits_distances_each(field, count_cell, &count);
     bool is_open = !level->walls && wits_distances_at(field, query.origin) == 0;
-    size_t capacity = is_open ? 0 : count + count / 3 + 1;
-    field_copy *copy = lua_newuserdatauv(L, sizeof *copy + capacity * sizeof(cell_cost), 0);
-    *copy = (field_copy){query.origin, level->bounds, query.range, level->cell, capacity};
-    for (size_t i = 0; i < capacity; i++) copy->slots[i] = (cell_cost){.cost = INFINITY};
+    field_copy extent = {query.origin, level->bounds, query.range, .cell = level->cell};
+    field_copy *copy = push_field(L, &extent, is_open, count);
     wits_distances_each(field, copy_cell, copy);
     wits_distances_clear(field);
-    set_field_metatable(L);
     return 1;
 }
 
-static void archive_extent(wits_archive *archive, field_copy *copy) {
-    copy->origin = wits_archive_vector(archive, copy->origin, INFINITY);
+static void transfer_extent(wits_archive *archive, field_copy *copy) {
+    copy->origin = wits_archive_vector(archive, copy->origin, WITS_HUGE);
     copy->bounds.low = wits_archive_vector(archive, copy->bounds.low, INFINITY);
     copy->bounds.high = wits_archive_vector(archive, copy->bounds.high, INFINITY);
     copy->range = wits_archive_double(archive, copy->range, 0, INFINITY);
     copy->cell = wits_archive_double(archive, copy->cell, DBL_MIN, DBL_MAX);
-    copy->capacity = wits_archive_count(archive, copy->capacity);
 }
 
-/* The slots keep their places, because the world's hash reads them. */
-static void archive_slots(wits_archive *archive, field_copy *copy) {
-    bool has_empty_slot = copy->capacity == 0; /* a search ends at one */
-    for (cell_cost *slot = copy->slots; slot < copy->slots + copy->capacity; slot++) {
-        if (wits_archive_bool(archive, isinf(slot->cost))) {
-            *slot = (cell_cost){.cost = INFINITY};
-            has_empty_slot = true;
-            continue;
-        }
-        wits_cell *cell = &slot->cell;
-        cell->column = (int32_t)wits_archive_int(archive, cell->column, INT32_MIN, INT32_MAX);
-        cell->row = (int32_t)wits_archive_int(archive, cell->row, INT32_MIN, INT32_MAX);
-        slot->cost = wits_archive_double(archive, slot->cost, 0, DBL_MAX);
-    }
-    wits_archive_check(archive, has_empty_slot, "a wrong field of distances");
+static cell_cost transfer_cell(wits_archive *archive, cell_cost one) {
+    one.cell.column = (int32_t)wits_archive_int(archive, one.cell.column, INT32_MIN, INT32_MAX);
+    one.cell.row = (int32_t)wits_archive_int(archive, one.cell.row, INT32_MIN, INT32_MAX);
+    one.cost = wits_archive_double(archive, one.cost, 0, DBL_MAX);
+    return one;
 }
 
+/* The world's hash reads the slots. Cells that are added again in this order, starting from an
+ * empty slot, get the places that they had. */
 void wits_write_distances(lua_State *L, int index, wits_archive *archive) {
-    archive_extent(archive, lua_touserdata(L, index));
-    archive_slots(archive, lua_touserdata(L, index));
+    field_copy *copy = lua_touserdata(L, index);
+    transfer_extent(archive, copy);
+    if (wits_archive_bool(archive, copy->capacity == 0)) return;
+    size_t count = 0, empty = 0;
+    for (size_t i = 0; i < copy->capacity; i++)
+        if (isinf(copy->slots[i].cost)) empty = i;
+        else count++;
+    wits_archive_count(archive, count);
+    for (size_t i = 0; i < copy->capacity; i++) {
+        cell_cost one = copy->slots[(empty + i) % copy->capacity];
+        if (!isinf(one.cost)) transfer_cell(archive, one);
+    }
 }
 
 void wits_read_distances(lua_State *L, wits_archive *archive) {
     field_copy extent = {0};
-    archive_extent(archive, &extent);
-    size_t size = sizeof extent + extent.capacity * sizeof(cell_cost);
-    field_copy *copy = memset(lua_newuserdatauv(L, size, 0), 0, size);
-    *copy = extent;
-    archive_slots(archive, copy);
-    set_field_metatable(L);
+    transfer_extent(archive, &extent);
+    bool is_open = wits_archive_bool(archive, false);
+    uint32_t count = is_open ? 0 : wits_archive_count(archive, 0);
+    field_copy *copy = push_field(L, &extent, is_open, count);
+    for (uint32_t i = 0; i < count && !archive->failed; i++) {
+        cell_cost one = transfer_cell(archive, (cell_cost){0});
+        copy_cell(copy, one.cell, one.cost);
+    }
 }
 
 const luaL_Reg WITS_PATH_METHODS[] = {{"path", path}, {"distances", distances}, {NULL, NULL}};

@@ -12,7 +12,8 @@ typedef struct reader {
     wits_lua_save *save;
     wits_archive *archive;
     uint64_t string_count;
-    uint64_t room; /* bytes that could still hold fields */
+    uint32_t last_made; /* the number of an object */
+    uint64_t room;      /* bytes that could still hold fields */
     /* Places on the stack. */
     int objects, strings;              /* by number */
     int externals, details, addresses; /* the fields of the links */
@@ -58,7 +59,8 @@ static void push_empty_object(const reader *self, const wits_saved_object *objec
 static void make_object(reader *self) {
     wits_lua_save *save = self->save;
     wits_saved_object object = {0};
-    wits_archive_object(self->archive, &object);
+    wits_archive_object(self->archive, &object, self->last_made);
+    self->last_made = object.number;
     uint64_t size = object.items + 2 * (uint64_t)object.fields;
     bool is_new = object.number - 1 < save->objects.count &&
                   save->objects.items[object.number - 1].number == 0;
@@ -228,7 +230,11 @@ void wits_read_values(lua_State *L, wits_lua_save *save, wits_value_sections sec
     lua_replace(L, root);
     for (uint32_t i = 0; i < save->objects.count && !archive->failed; i++)
         fill_object(&self, &save->objects.items[i]);
-    read_key_indexes(&self);
     wits_archive_end(archive);
+    if (sections.key_orders && wits_archive_has(archive, sections.key_orders)) {
+        wits_archive_begin(archive, sections.key_orders);
+        read_key_indexes(&self);
+        wits_archive_end(archive);
+    }
     lua_settop(L, self.objects);
 }

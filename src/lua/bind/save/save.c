@@ -9,8 +9,9 @@
 #include "lua/sandbox/key_order.h"
 
 /* The header is plain data, which is needed before there is a world. */
-static const wits_value_sections HEADER = {"lua header objects", "lua header fields"};
-static const wits_value_sections DATA = {"lua objects", "lua fields"};
+static const wits_value_sections HEADER = {"lua header objects", "lua header fields", NULL};
+static const wits_value_sections DATA = {"lua objects", "lua fields",
+                                         WITS_PRIVATE_SECTION("key orders")};
 
 /* A save's user values. */
 enum { KEPT_TEXT = 1, KEPT_BINDING, KEPT_OBJECTS };
@@ -202,40 +203,49 @@ static bool match_machines(lua_State *L, wits_lua_save *save) {
     return true;
 }
 
-/* Pushes the tables of the living agents by id, and gives timers and claims their ids. */
-static uint32_t link_objects(lua_State *L, const wits_lua_save *save) {
-    const wits_world *world = save->binding->world;
-    uint32_t agents = 0;
-    lua_createtable(L, 0, (int)wits_world_population(world));
-    for (uint32_t i = 0; i < save->objects.count; i++, lua_settop(L, OBJECTS + 1)) {
-        const wits_saved_object *object = &save->objects.items[i];
-        lua_rawgeti(L, OBJECTS, object->number);
-        if (object->kind == WITS_OBJECT_TIMER)
-            *(wits_timer_id *)lua_touserdata(L, -1) = wits_restored_timer(world, object->id);
-        if (object->kind == WITS_OBJECT_CLAIM)
-            *(wits_claim_id *)lua_touserdata(L, -1) = wits_restored_claim(world, object->id);
-        if (object->kind != WITS_OBJECT_AGENT) continue;
-        lua_rawseti(L, -2, (lua_Integer)object->id);
-        agents++;
+/* False if the world has no such agent, or has met it already. */
+static bool adopt_agent(lua_State *L, const wits_lua_save *save, const wits_saved_object *object,
+                        uint32_t *hint) {
+    wits_binding *binding = save->binding;
+    uint32_t slot = object->id <= UINT32_MAX
+                        ? wits_world_slot_from(binding->world, (uint32_t)object->id, hint)
+                        : WITS_NO_SLOT;
+    if (slot == WITS_NO_SLOT || binding->agent_index.tables.items[slot]) return false;
+    lua_rawgeti(L, OBJECTS, object->number);
+    wits_agent_index_add(&binding->agent_index, lua_topointer(L, -1), slot);
+    if (slot < save->core.agent_values.capacity && save->core.agent_values.items[slot]) {
+        lua_pushvalue(L, -1);
+        lua_rawseti(L, WITS_VALUES, save->core.agent_values.items[slot]);
     }
-    return agents;
+    lua_rawseti(L, WITS_AGENTS, (lua_Integer)slot + 1);
+    return true;
 }
 
-static bool adopt_agents(lua_State *L, wits_lua_save *save) {
+static void link_handle(lua_State *L, const wits_world *world, const wits_saved_object *object) {
+    lua_rawgeti(L, OBJECTS, object->number);
+    if (object->kind == WITS_OBJECT_TIMER)
+        *(wits_timer_id *)lua_touserdata(L, -1) = wits_restored_timer(world, object->id);
+    else *(wits_claim_id *)lua_touserdata(L, -1) = wits_restored_claim(world, object->id);
+    lua_pop(L, 1);
+}
+
+/* Gives the living agents their tables, and timers and claims their ids. */
+static bool link_objects(lua_State *L, wits_lua_save *save) {
     wits_binding *binding = save->binding;
     const wits_world *world = binding->world;
-    bool ok = link_objects(L, save) == wits_world_population(world);
-    for (uint32_t slot = 0; slot < world->agents.count; slot++)
-        if (!wits_agent_index_reserve(&binding->agent_index, &binding->allocator, slot))
-            wits_raise_no_memory(L);
-    for (uint32_t i = 0; ok && i < world->roster.count; i++) {
-        wits_handle agent = world->roster.items[i];
-        if (!wits_world_has(world, agent)) continue;
-        ok = lua_rawgeti(L, OBJECTS + 1, agent.id) == LUA_TTABLE;
-        if (ok) wits_agent_index_add(&binding->agent_index, lua_topointer(L, -1), agent.slot);
-        lua_rawseti(L, WITS_AGENTS, (lua_Integer)agent.slot + 1);
+    if (world->agents.count && !wits_agent_index_reserve(&binding->agent_index, &binding->allocator,
+                                                         world->agents.count - 1))
+        wits_raise_no_memory(L);
+    uint32_t agents = 0, hint = 0;
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < save->objects.count; i++) {
+        const wits_saved_object *object = &save->objects.items[i];
+        if (object->kind == WITS_OBJECT_TIMER || object->kind == WITS_OBJECT_CLAIM)
+            link_handle(L, world, object);
+        if (object->kind == WITS_OBJECT_AGENT) ok = adopt_agent(L, save, object, &hint), agents++;
     }
-    return wits_archive_check(&save->core.archive, ok, "an agent without its fields");
+    return wits_archive_check(&save->core.archive, ok && agents == wits_world_population(world),
+                              "an agent without its fields");
 }
 
 static bool adopt_held_values(lua_State *L, wits_save *save) {
@@ -254,7 +264,7 @@ static int restore(lua_State *L) {
     lua_settop(L, RENAMES);
     lua_getiuservalue(L, SAVE, KEPT_OBJECTS);
     if (!match_machines(L, save)) return push_failure(L, save);
-    if (!read_in_core(L, save, wits_world_restore) || !adopt_agents(L, save) ||
+    if (!read_in_core(L, save, wits_world_restore) || !link_objects(L, save) ||
         !adopt_held_values(L, &save->core))
         return push_failure(L, save);
     wits_learn_names(L, binding->world);

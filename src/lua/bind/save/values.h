@@ -46,6 +46,7 @@ typedef struct wits_saved_object {
 
 typedef struct wits_value_sections {
     const char *objects, *fields;
+    const char *key_orders; /* a private section, or NULL to do without */
 } wits_value_sections;
 
 /* A save that is being written or read. It is a userdata, so an error cannot leak it. */
@@ -60,8 +61,8 @@ typedef struct wits_lua_save {
     WITS_ARRAY(struct wits_key) keys; /* of the table being written */
 } wits_lua_save;
 
-/* Writes or reads an object's entry in the list. */
-void wits_archive_object(wits_archive *archive, wits_saved_object *object);
+/* Writes or reads an object's entry in the list, after that of the object numbered `previous`. */
+void wits_archive_object(wits_archive *archive, wits_saved_object *object, uint32_t previous);
 
 /* Writes the value at `root`. `policy` is where the stack has the table that `wits.SavePolicy`
  * describes. Returns false, and pushes the object, if it meets one that cannot be saved. */

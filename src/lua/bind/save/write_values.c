@@ -19,7 +19,7 @@ typedef struct writer {
     wits_lua_save *save;
     wits_archive *archive;
     lua_Integer string_count;
-    bool has_collected;
+    bool has_collected, has_addresses;
     /* Places on the stack. */
     int externals, describe, addresses; /* the policy's fields */
     int strings;                        /* each one's number */
@@ -27,10 +27,11 @@ typedef struct writer {
     int keys;                           /* of the table being written, in Lua's order */
 } writer;
 
-void wits_archive_object(wits_archive *archive, wits_saved_object *object) {
-    object->number = wits_archive_uint32(archive, object->number);
+void wits_archive_object(wits_archive *archive, wits_saved_object *object, uint32_t previous) {
+    object->number =
+        (uint32_t)wits_archive_usually(archive, object->number, previous + 1, UINT32_MAX);
     object->kind = wits_archive_uint(archive, object->kind, WITS_OBJECT_KINDS - 1);
-    object->address = wits_archive_uint(archive, object->address, UINT32_MAX);
+    object->address = wits_archive_usually(archive, object->address, 0, UINT32_MAX);
     if (object->kind != WITS_OBJECT_TABLE && object->kind != WITS_OBJECT_DISTANCES)
         object->id = wits_archive_uint(archive, object->id, INT64_MAX);
     if (object->kind > WITS_OBJECT_DESPAWNED_AGENT) return;
@@ -167,11 +168,12 @@ static void write_table(writer *self, int table, wits_saved_object *object) {
     write_fields(self, table, object);
 }
 
-static void write_agent(writer *self, int agent, wits_saved_object *object) {
+/* `slot` is WITS_NO_SLOT for one that has despawned. */
+static void write_agent(writer *self, int agent, uint32_t slot, wits_saved_object *object) {
     lua_State *L = self->L;
-    bool is_gone = wits_find_agent(L, self->save->binding, agent) == WITS_NO_SLOT;
-    object->kind = is_gone ? WITS_OBJECT_DESPAWNED_AGENT : WITS_OBJECT_AGENT;
-    object->id = (uint64_t)wits_agent_id(L, agent);
+    object->kind = slot == WITS_NO_SLOT ? WITS_OBJECT_DESPAWNED_AGENT : WITS_OBJECT_AGENT;
+    object->id = slot == WITS_NO_SLOT ? (uint64_t)wits_agent_id(L, agent)
+                                      : self->save->binding->world->agents.items[slot].id;
     lua_getiuservalue(L, WITS_BINDING, WITS_GIVEN_NAMES);
     lua_pushvalue(L, agent);
     lua_rawget(L, -2);
@@ -206,12 +208,6 @@ static bool write_external(writer *self, int index, wits_saved_object *object) {
     return object->id > 0;
 }
 
-static bool is_agent(const writer *self, int index) {
-    const wits_binding *binding = self->save->binding;
-    return wits_find_agent(self->L, binding, index) != WITS_NO_SLOT ||
-           wits_has_despawned(self->L, binding, index);
-}
-
 static bool is_external(const writer *self, int index) {
     lua_pushvalue(self->L, index);
     return lua_rawget(self->L, self->externals) != LUA_TNIL;
@@ -232,11 +228,15 @@ static bool write_object(writer *self, uint32_t number) {
     lua_rawgeti(L, self->objects, number);
     int index = lua_gettop(L);
     wits_saved_object object = {.number = number};
-    object.address = (uint64_t)integer_for(L, self->addresses, index);
+    if (self->has_addresses) object.address = (uint64_t)integer_for(L, self->addresses, index);
+    const wits_binding *binding = self->save->binding;
+    uint32_t slot = wits_find_agent(L, binding, index);
     bool ok = true;
-    if (lua_istable(L, index) && !is_ours(L, index) && !is_external(self, index))
+    if (slot == WITS_NO_SLOT && lua_istable(L, index) && !is_ours(L, index) &&
+        !is_external(self, index))
         write_table(self, index, &object);
-    else if (is_agent(self, index)) write_agent(self, index, &object);
+    else if (slot != WITS_NO_SLOT || wits_has_despawned(L, binding, index))
+        write_agent(self, index, slot, &object);
     else ok = identify_handle(self, index, &object) || write_external(self, index, &object);
     self->save->objects.items[number - 1] = object;
     lua_settop(L, index);
@@ -309,9 +309,10 @@ static void write_list_of_objects(const writer *self, const char *section) {
     qsort(save->ranked.items, save->ranked.count, sizeof(uint64_t), compare_ranks);
     wits_archive_begin(archive, section);
     wits_archive_count(archive, save->objects.count);
-    for (uint32_t i = 0; i < save->objects.count; i++) {
+    for (uint32_t i = 0, previous = 0; i < save->objects.count; i++) {
         wits_saved_object *object = &save->objects.items[(uint32_t)save->ranked.items[i] - 1];
-        wits_archive_object(archive, object);
+        wits_archive_object(archive, object, previous);
+        previous = object->number;
         if (object->kind != WITS_OBJECT_DISTANCES) continue;
         lua_rawgeti(self->L, self->objects, object->number);
         wits_write_distances(self->L, -1, archive);
@@ -328,6 +329,8 @@ bool wits_write_values(lua_State *L, wits_lua_save *save, wits_value_sections se
     lua_getfield(L, policy, "externals"), self.externals = lua_gettop(L);
     lua_getfield(L, policy, "describe"), self.describe = lua_gettop(L);
     lua_getfield(L, policy, "addresses"), self.addresses = lua_gettop(L);
+    lua_pushnil(L);
+    self.has_addresses = lua_next(L, self.addresses);
     lua_newtable(L), self.strings = lua_gettop(L);
     lua_newtable(L), self.objects = lua_gettop(L);
     lua_newtable(L), self.keys = lua_gettop(L);
@@ -339,8 +342,12 @@ bool wits_write_values(lua_State *L, wits_lua_save *save, wits_value_sections se
     write_value(&self);
     for (uint32_t number = 1; number <= save->objects.count; number++, lua_pop(L, 1))
         if (!write_object(&self, number)) return false;
-    write_key_indexes(&self);
     wits_archive_end(self.archive);
+    if (sections.key_orders) {
+        wits_archive_begin(self.archive, sections.key_orders);
+        write_key_indexes(&self);
+        wits_archive_end(self.archive);
+    }
     write_list_of_objects(&self, sections.objects);
     lua_settop(L, top);
     return true;
