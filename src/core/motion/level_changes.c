@@ -44,15 +44,20 @@ static bool path_meets_box(const wits_motion *motion, uint32_t slot, wits_box bo
            segment_meets_box(from, motion->movers[slot].destination, box);
 }
 
+static bool falls_short(const wits_mover *mover) {
+    return mover->goal_kind == WITS_GOAL_UNREACHABLE ||
+           (mover->goal_kind == WITS_GOAL_CORNER && mover->path->ending == WITS_ENDS_SHORT);
+}
+
 /* Which spot stands in for a target that a wide body does not fit depends on all the walls round
- * the target. */
+ * the target. So even a new wall may give it a way. */
 static bool moves_spot(const wits_motion *motion, uint32_t slot, wits_box box) {
     const wits_mover *mover = &motion->movers[slot];
     bool ends_at_spot =
         mover->goal_kind == WITS_GOAL_SPOT ||
         (mover->goal_kind == WITS_GOAL_CORNER && mover->path->ending == WITS_ENDS_AT_SPOT);
     float radius = motion->space->radius[slot];
-    return ends_at_spot && radius > motion->cell / 2 &&
+    return (ends_at_spot || falls_short(mover)) && radius > motion->cell / 2 &&
            distance_to_box(mover->destination, box) <= 1.5F * radius + SPOT_CELLS * motion->cell;
 }
 
@@ -68,11 +73,6 @@ static bool may_gain(const wits_motion *motion, uint32_t slot, wits_box box) {
     return distance_to_box(wits_space_position(motion->space, slot), box) +
                distance_to_box(mover->destination, box) <
            detour_factor(motion) * wits_distance_left(motion, slot);
-}
-
-static bool falls_short(const wits_mover *mover) {
-    return mover->goal_kind == WITS_GOAL_UNREACHABLE ||
-           (mover->goal_kind == WITS_GOAL_CORNER && mover->path->ending == WITS_ENDS_SHORT);
 }
 
 /* A body that is already waiting keeps its turn, since its answer will be for the new level. */
@@ -168,12 +168,15 @@ void wits_motion_level_changed(wits_motion *motion) {
     motion->planner->link_version = level->link_version;
 
     wits_box all = box_round(&changes);
-    for (uint32_t block = 0; block < motion->blocks; block++)
-        for (uint64_t left = find_near(motion, block, all, detour_factor(motion)); left;) {
+    for (uint32_t block = 0; block < motion->blocks; block++) {
+        uint64_t left = find_near(motion, block, all, detour_factor(motion)) |
+                        motion->sets[WITS_FALLING_SHORT][block];
+        while (left) {
             uint32_t slot = wits_take_slot(&left, block);
             for (uint32_t i = 0; i < changes.count && motion->movers[slot].present; i++)
                 take_in_change(motion, slot, changes.boxes[i], changes.eased);
         }
+    }
 }
 
 /* The largest rounding error on the map, with room to spare. */
