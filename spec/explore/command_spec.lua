@@ -2,6 +2,7 @@ local dkjson = require "dkjson"
 local file = require "pl.file"
 local folder = require "spec.support.folder"
 local lfs = require "lfs"
+local literal = require "wits.literal"
 local process = require "spec.support.process"
 
 local VAULT = file.read("docs/exploring.md"):match "```lua\n(%-%- vault.lua.-)```"
@@ -129,6 +130,25 @@ describe("wits explore", function()
     assert.matches("the pointer has gone", process.wits({ "test", fault.spec }, project.path).out)
   end)
 
+  it("names files after a property in any script, with nothing that Windows refuses", function()
+    local names = {
+      ["警报不会少于零"] = "警报不会少于零",
+      ['门：<开> "A/B" 吗?\xFF.'] = "门-开-a-b-吗",
+      [("长"):rep(200)] = ("长"):rep(41),
+    }
+    local fields, expected, written = {}, {}, {}
+    for name, slug in pairs(names) do
+      table.insert(fields, ("[%s] = function() return false end"):format(literal.of(name)))
+      expected[("findings/always-%s-seed-1_spec.lua"):format(slug)] = true
+    end
+    local project =
+      folder { ["main.lua"] = ("return { always = { %s } }"):format(table.concat(fields, ", ")) }
+    for _, fault in ipairs(explore(project, ".", "--ticks", 1, "--jobs", 1).faults) do
+      written[fault.spec] = project:read(fault.spec) ~= nil
+    end
+    assert.same(expected, written)
+  end)
+
   it("gives no advice on followers that jostle round the player", function()
     local project = folder {
       ["main.lua"] = [[return {
@@ -173,7 +193,7 @@ describe("wits explore", function()
       local project = folder { ["main.lua"] = "return { " .. field .. " }" }
       local result = process.wits({ "explore", ".", "--ticks", 200, "--jobs", 1 }, project.path)
       assert.equal(1, result.status)
-      local complaint = " must not change the world, but it does at tick 80"
+      local complaint = " must not change the world, but after it .*seen is true.* %(tick 80%)"
       assert.matches("main.lua:1: " .. title .. complaint, result.err)
     end
   end)

@@ -4,9 +4,9 @@ local Starvation = require "wits.app.check.starvation"
 local check_reach = require "wits.app.check.reachability"
 local check_shadows = require "wits.app.check.shadows"
 local faults = require "wits.faults"
-local find_side_effect = require "wits.app.check.properties"
 local outline = require "wits.machine.outline"
 local read_mentions = require "wits.app.check.mentions"
+local side_effects = require "wits.app.check.side_effects"
 local worlds = require "wits.world"
 
 local LOOK_INTERVAL = 0.25 -- seconds
@@ -70,7 +70,7 @@ function Checker.attach(world)
   return setmetatable(self, Checker)
 end
 
-function Checker:ready() self.side_effect = find_side_effect(self.internals) end
+function Checker:ready() self.side_effect = side_effects.find(self.internals) end
 
 ---Call after each tick.
 ---@return string hash
@@ -91,7 +91,7 @@ end
 
 ---@return { findings: wits.Finding[], faults: string[], machines: integer, main: string }
 function Checker:verdict()
-  local side_effect = self.side_effect or find_side_effect(self.internals)
+  local side_effect = self.side_effect or side_effects.find(self.internals)
   local machines, findings, told = outline.machines(self.internals), { side_effect }, {}
   local mentions = read_mentions(self.internals.scene.scripts.chunks, machines)
   local function report(severity, where, format, ...)

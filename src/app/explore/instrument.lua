@@ -4,11 +4,11 @@ local Bot = require "wits.app.explore.bot"
 local Detectors = require "wits.app.explore.detectors"
 local Reads = require "wits.app.explore.reads"
 local Walker = require "wits.app.explore.walker"
-local find_side_effect = require "wits.app.check.properties"
 local holds = require "wits.app.explore.holds"
 local literal = require "wits.literal"
 local misuse = require "wits.misuse"
 local properties = require "wits.scene.properties"
+local side_effects = require "wits.app.check.side_effects"
 local system = require "wits.os.system"
 local worlds = require "wits.world"
 
@@ -275,25 +275,16 @@ function Explorer:drop_properties() properties.install(self.internals, {}) end
 ---From now on, a property that changes the world is a complaint. This slows every tick greatly.
 function Explorer:watch_properties()
   local internals = self.internals
-  local scene, watched = internals.scene.scripts.definition, { always = {}, sometimes = {} }
-  local function watch(title, test)
-    return function(world)
-      local before, answer = world:hash(), test(world)
-      if not self.complaint and world:hash() ~= before then
-        local where = misuse.where_defined(test) or internals.scene.name .. ":1"
-        local text = "%s: %s must not change the world, but it does at tick %d"
-        self.complaint = text:format(where, title, world:ticks())
-      end
-      return answer
-    end
-  end
-  for key, tests in pairs(watched) do
-    for name, test in pairs(scene[key] or {}) do
-      tests[name] = watch(("%s '%s'"):format(key, name), test)
-    end
-  end
-  self.novelty = scene.novelty and watch("novelty", scene.novelty)
-  properties.install(internals, watched)
+  local stand_ins = side_effects.watch(internals, function(change)
+    local complaint = ("%s: %s (tick %d)"):format(
+      change.where,
+      change.text,
+      internals.world:ticks()
+    )
+    self.complaint = self.complaint or complaint
+  end)
+  self.novelty = stand_ins.novelty
+  properties.install(internals, stand_ins)
 end
 
 ---What the search needs to know of a scene.
@@ -311,7 +302,7 @@ end
 ---@return wits.Survey
 function Explorer:survey()
   local scene, status = self.internals.scene.scripts.definition, self.internals.core.status()
-  local change = find_side_effect(self.internals)
+  local change = side_effects.find(self.internals)
   return {
     sometimes = misuse.keys(scene.sometimes or {}),
     has_properties = (scene.always or scene.sometimes or scene.novelty) ~= nil,
