@@ -10,7 +10,18 @@ local system = require "wits.os.system"
 
 local LEAST_WORK, MOST_TICKS = 30000000, 10000000 -- in shrinking a finding; work is agents' ticks
 local LEAST_SECONDS, HURRIED = 4, 0.5 -- of shrinking all of them; and after Ctrl-C
-local LONGEST_NAME = 48
+local LONGEST_NAME = 48 -- characters
+
+-- Ranges of characters beyond ASCII that are controls, spaces or punctuation.
+local SEPARATORS = {
+  { 0x80, 0xBF },
+  { 0x2000, 0x206F },
+  { 0x3000, 0x3004 },
+  { 0x3008, 0x301F },
+  { 0xFE10, 0xFF0F },
+  { 0xFF1A, 0xFF20 },
+  { 0xFFF0, 0xFFFF },
+}
 
 ---@class wits.Result: wits.Evidence
 ---@field kind "fault"|"advice"|"sometimes"
@@ -51,14 +62,36 @@ function results.shrink(pool, settings, search, limits, show)
   end
 end
 
+---@param character string with any stray bytes that follow it
+---@return boolean
+local function is_in_word(character)
+  if utf8.len(character) ~= 1 then return false end
+  local code = utf8.codepoint(character)
+  for _, range in ipairs(SEPARATORS) do
+    if code >= range[1] and code <= range[2] then return false end
+  end
+  return code > 0x7F or character:find "%w" ~= nil
+end
+
+---Words in any script, joined by hyphens, which every file system and shell takes as they are.
+---@param title string
+---@return string
+local function slug_of(title)
+  local kept = {}
+  for character in title:lower():gmatch(utf8.charpattern) do
+    local shown = is_in_word(character) and character or "-"
+    if shown ~= "-" or kept[#kept] ~= "-" then table.insert(kept, shown) end
+  end
+  return (table.concat(kept, "", 1, math.min(#kept, LONGEST_NAME)):gsub("%-$", ""))
+end
+
 ---The seed is part of the name, so that shards can share a folder.
 ---@param folder string
----@param title string
+---@param title string begins with a word of ours, so it is never a device of Windows
 ---@param seed integer
 ---@return string stem with which no file of ours starts
 local function unused_stem(folder, title, seed)
-  local name = title:lower():gsub("[^%w]+", "-"):sub(1, LONGEST_NAME):match "^%-*(.-)%-*$"
-  local first = ("%s/%s-seed-%d"):format(folder, name, seed)
+  local first = ("%s/%s-seed-%d"):format(folder, slug_of(title), seed)
   local stem, copy = first, 1
   local function is_taken(ending) return lfs.symlinkattributes(stem .. ending) end
   while is_taken ".wits" or is_taken "_spec.lua" or is_taken ".png" do
