@@ -64,6 +64,7 @@
 ---@field retire fun(index: integer)
 ---@field agent_count fun(index: integer): integer
 ---@field blockage fun(agent: wits.Agent): string?, integer why, and by whom
+---@field blocked_agents fun(): wits.Agent[]
 ---@field hash fun(root: table, code: wits.CodeNames, listing: wits.DataListing?): integer
 ---@field hash_of fun(agent: wits.Agent): integer of all but its fields and payloads
 ---@field write_save wits.WriteSave
@@ -152,6 +153,8 @@
 ---@field identify fun(agent: wits.Agent): integer, string? its id and name, whatever its fields say
 ---@field describe fun(value: any): string
 ---@field unknown fun(what: string, name: string, known: string[]): string
+---@field most_players integer that a moment's features take account of
+---@field split_feature fun(feature: integer): string, integer, integer, integer see situations.c
 local core = {}
 
 return core

@@ -117,10 +117,10 @@ end
 function Misbehaviour:look_for_blocked()
   local world, earlier = self.internals.world, self.blocked_since
   self.blocked_since = {}
-  for _, agent in ipairs(world:agents()) do
-    local since = self.internals.core.blockage(agent) and (earlier[agent] or world:time()) or nil
+  for _, agent in ipairs(self.internals.core.blocked_agents()) do
+    local since = earlier[agent] or world:time()
     self.blocked_since[agent] = since
-    if since and world:time() - since >= STUCK then
+    if world:time() - since >= STUCK then
       local where, state = self:place_of(agent)
       local x, y = agent:position()
       local doing = state and (" in '%s'"):format(state) or ""

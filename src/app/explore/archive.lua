@@ -7,15 +7,26 @@
 local holds = require "wits.app.explore.holds"
 
 local random = math.random
+local split_feature = require("wits.core").split_feature
 
 local MOST_CELLS, MOST_BYTES = 250000, 64 << 20
 local LATEST = 40000 -- steps; getting back to a later moment would take too long
 local STEPS_FOR_TRY = 4000 -- a moment that is this much later counts as tried once more
 local RIVALS, HEAD_START = 6, 8
 
-local PLACE, FACT, PART = 0, 3, 9
--- Each kind's share of the turns, in the order of situations.c, and then the parts of machines.
-local SHARES = { [0] = 2, 8, 6, 5, 3, 2, 1, 2, 1, 2 }
+-- Each kind's share of the turns. The last is for the parts of machines.
+local SHARES = {
+  { "place", 2 },
+  { "milestone", 8 },
+  { "progress", 6 },
+  { "fact", 5 },
+  { "state", 3 },
+  { "mixture", 2 },
+  { "duration", 1 },
+  { "encounter", 2 },
+  { "roaming", 1 },
+  { "part", 2 },
+}
 
 ---A stretch of play, which began at a moment of its parent or else at the start.
 ---@class wits.LineOfPlay
@@ -32,7 +43,7 @@ local SHARES = { [0] = 2, 8, 6, 5, 3, 2, 1, 2, 1, 2 }
 ---@field size integer cells
 ---@field private cells table<integer|string, wits.ArchiveCell> by feature
 ---@field private groups table<integer|string, wits.CellGroup>
----@field private kinds table<integer, table[]> their groups
+---@field private kinds table<string, wits.CellGroup[]> their groups
 ---@field private bytes integer of the lines that it has kept
 local Archive = {}
 Archive.__index = Archive
@@ -40,8 +51,8 @@ Archive.__index = Archive
 ---@return wits.Archive
 function Archive.new()
   local self = { size = 0, cells = {}, groups = {}, kinds = {}, bytes = 0 }
-  for kind = 0, #SHARES do
-    self.kinds[kind] = {}
+  for _, entry in ipairs(SHARES) do
+    self.kinds[entry[1]] = {}
   end
   return setmetatable(self, Archive)
 end
@@ -58,10 +69,12 @@ Archive.RANKS = RANKS
 
 ---@private
 function Archive:add_cell(feature, cell)
-  local is_part = type(feature) == "string"
-  local name, kind = is_part and feature or feature >> 32, is_part and PART or feature >> 32 & 15
+  local kind, name = "part", feature
+  if type(feature) ~= "string" then
+    kind, name = split_feature(feature)
+  end
   -- The facts of a start all lead to the same moment, and must not outnumber those won in play.
-  if kind == FACT and cell.step == 0 then name = "start" end
+  if kind == "fact" and cell.step == 0 then name = "start" end
   local group = self.groups[name]
   if not group then
     group = { tries = cell.step == 0 and HEAD_START or 0, step = cell.step }
@@ -116,10 +129,11 @@ end
 ---@return wits.ArchiveCell?
 function Archive:choose()
   local total, chosen = 0, nil
-  for kind = 0, #SHARES do
-    local share = self.kinds[kind][1] and SHARES[kind] or 0
+  for _, entry in ipairs(SHARES) do
+    local groups = self.kinds[entry[1]]
+    local share = groups[1] and entry[2] or 0
     total = total + share
-    if share > 0 and random(total) <= share then chosen = self.kinds[kind] end
+    if share > 0 and random(total) <= share then chosen = groups end
   end
   return chosen and least_tried(least_tried(chosen))
 end
@@ -151,13 +165,6 @@ function Archive.input_to(line, step)
     from = leg.to
   end
   return holds.encode(list)
-end
-
----@param feature integer
----@return integer? column, integer? row of the cell, if the feature is where a player was
-function Archive.place_of(feature)
-  if feature >> 32 ~= PLACE then return nil end
-  return (((feature >> 16) + 0x8000) & 0xFFFF) - 0x8000, ((feature + 0x8000) & 0xFFFF) - 0x8000
 end
 
 return Archive

@@ -1,11 +1,12 @@
 -- A picture of the level, with the places that a player got to shaded.
-local Archive = require "wits.app.explore.archive"
 local Session = require "wits.app.session"
 local Viewport = require "wits.app.workbench.viewport"
 local files = require "wits.os.files"
 local image = require "wits.gfx.image"
 local status = require "wits.app.cli.status"
 local theme = require "wits.app.workbench.theme"
+
+local split_feature = require("wits.core").split_feature
 
 local SHADE = theme.faded(theme.good, 0.35)
 
@@ -14,7 +15,7 @@ local SHADE = theme.faded(theme.good, 0.35)
 local function corners_of(places, cell)
   local corners = {}
   for i, place in ipairs(places) do
-    local column, row = Archive.place_of(place)
+    local _, _, column, row = split_feature(place)
     corners[i] = { column * cell, row * cell }
   end
   return corners

@@ -3,7 +3,7 @@
 local holds = require "wits.app.explore.holds"
 
 local HOLDS = { 1, 2, 5, 12 } -- ticks between comparisons
-local MOST_PLAYERS = 4
+local MOST_PLAYERS = require("wits.core").most_players
 local LEAST_CELL, TICKS_IN_CELL = 2, 20
 
 ---@param game wits.Game

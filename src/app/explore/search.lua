@@ -4,12 +4,13 @@
 -- plans each task from all but the last few before it, however many more have come in.
 local Archive = require "wits.app.explore.archive"
 local Planner = require "wits.app.explore.planner"
+local core = require "wits.core"
 local literal = require("wits.literal").of
 local system = require "wits.os.system"
 
 local MOST_AHEAD = 256 -- tasks
 local LEAST_CHARGE, OVERRUN_CHARGE = 100, 20000 -- ticks that a task, and an overrun, count for
-local MOST_FINDINGS, MOST_PLAYERS = 100, 4
+local MOST_FINDINGS, MOST_PLAYERS = 100, core.most_players
 local GRACE = 2 -- seconds that workers get to stop in
 
 ---A sighting, with the way to it.
@@ -100,7 +101,7 @@ function Search:add_line(news, line)
     local step = news.steps[i]
     if type(feature) == "string" then
       self.parts[feature] = true
-    elseif Archive.place_of(feature) and not self.archive:is_full() then
+    elseif core.split_feature(feature) == "place" and not self.archive:is_full() then
       self.places[feature] = true
     end
     kept = step ~= news.dead_end and self.archive:offer(feature, line, step) or kept

@@ -147,6 +147,7 @@ int luaopen_wits_core(lua_State *L) {
     wits_put_integer(L, "most_facts", WITS_MOST_FACTS);
     wits_put_integer(L, "most_steps", WITS_MOST_STEPS);
     wits_put_kinds(L);
+    wits_put_features(L);
     wits_put_integer(L, "default_agents", WITS_DEFAULT_AGENTS);
     wits_put_integer(L, "default_events", WITS_DEFAULT_EVENTS);
     return 1;

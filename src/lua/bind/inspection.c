@@ -293,6 +293,19 @@ static int blockage(lua_State *L) {
     return 2;
 }
 
+static int blocked_agents(lua_State *L) {
+    const wits_world *world = wits_binding_of(L)->world;
+    lua_newtable(L);
+    for (uint32_t i = 0; i < world->roster.count; i++) {
+        wits_handle agent = world->roster.items[i];
+        if (!wits_world_has(world, agent) || !wits_motion_blocked(world->motion, agent.slot))
+            continue;
+        wits_push_agent(L, agent.slot);
+        wits_append(L);
+    }
+    return 1;
+}
+
 const luaL_Reg WITS_INSPECTION_FUNCTIONS[] = {
     {"view_mind", view_mind},
     {"history_edges", history_edges},
@@ -301,6 +314,7 @@ const luaL_Reg WITS_INSPECTION_FUNCTIONS[] = {
     {"id_of", id_of},
     {"tags_of", tags_of},
     {"blockage", blockage},
+    {"blocked_agents", blocked_agents},
     {"places_of", places_of},
     {"action_log", action_log},
     {"log_actions", log_actions},

@@ -17,6 +17,9 @@ extern const luaL_Reg WITS_SCENE_FUNCTIONS[], WITS_MACHINE_FUNCTIONS[], WITS_LEV
     WITS_CLAIM_FUNCTIONS[], WITS_SAVE_FUNCTIONS[], WITS_RECORDING_FUNCTIONS[],
     WITS_SITUATION_FUNCTIONS[];
 
+/* Adds what `wits explore` must know of features to the table on top of the stack. */
+void wits_put_features(lua_State *L);
+
 /* Results that methods in several files give. */
 const wits_handle *wits_push_tagged(lua_State *L, const wits_world *world, wits_tag tag,
                                     uint32_t *count);

@@ -1,6 +1,6 @@
 /* Describes a moment of play as a set of features, for `wits explore`, which plays on from moments
  * that have a new one. The product of all agents' states would make every moment new, so a feature
- * joins just one thing, its group, with one place. app/explore/archive.lua reads them. */
+ * joins just one thing, its group, with one place. app/explore/archive.lua keeps them. */
 #include <math.h>
 
 #include "core/base/hash.h"
@@ -30,6 +30,11 @@ typedef enum feature_kind {
     ENCOUNTER, /* who is next to a player, and on which side */
     ROAMING    /* where somebody else is */
 } feature_kind;
+
+static const char *const KIND_NAMES[] = {
+    [PLACE] = "place",       [MILESTONE] = "milestone", [PROGRESS] = "progress",
+    [FACT] = "fact",         [STATE] = "state",         [MIXTURE] = "mixture",
+    [DURATION] = "duration", [ENCOUNTER] = "encounter", [ROAMING] = "roaming"};
 
 typedef struct survey {
     lua_State *L;
@@ -262,3 +267,20 @@ static int note_features(lua_State *L) {
 }
 
 const luaL_Reg WITS_SITUATION_FUNCTIONS[] = {{"note_features", note_features}, {NULL, NULL}};
+
+/* split_feature(feature) gives its kind, its group, and the column and row of its place. */
+static int split_feature(lua_State *L) {
+    uint64_t feature = (uint64_t)luaL_checkinteger(L, 1), kind = feature >> 32 & 15;
+    luaL_argcheck(L, kind < WITS_COUNT(KIND_NAMES), 1, "not a feature");
+    lua_pushstring(L, KIND_NAMES[kind]);
+    lua_pushinteger(L, (lua_Integer)(feature >> 32));
+    lua_pushinteger(L, (int16_t)(feature >> 16));
+    lua_pushinteger(L, (int16_t)feature);
+    return 4;
+}
+
+void wits_put_features(lua_State *L) {
+    lua_pushcfunction(L, split_feature);
+    lua_setfield(L, -2, "split_feature");
+    wits_put_integer(L, "most_players", MOST_PLAYERS);
+}
