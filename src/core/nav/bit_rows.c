@@ -8,19 +8,33 @@ static size_t size_of(const wits_bit_rows *rows) {
 }
 
 /* One spare byte a row is both its right margin and the next row's left one. */
-bool wits_bit_rows_make_solid(wits_bit_rows *rows, const wits_allocator *allocator, int32_t width,
-                              int32_t height) {
+bool wits_bit_rows_make(wits_bit_rows *rows, const wits_allocator *allocator, int32_t width,
+                        int32_t height) {
     *rows = (wits_bit_rows){.stride = (width + 7) / 8 + 1, .width = width, .height = height};
-    uint8_t *block = wits_allocate(allocator, size_of(rows));
-    if (!block) return false;
-    memset(block, 0xff, size_of(rows));
-    rows->origin = block + PADDING + rows->stride;
+    uint8_t *block = allocator->resize(allocator->user, NULL, 0, size_of(rows));
+    if (block) rows->origin = block + PADDING + rows->stride;
+    return block;
+}
+
+void wits_bit_rows_fill(wits_bit_rows *rows, wits_cell_range down) {
+    uint8_t *first = down.first > 0 ? wits_bit_rows_byte(rows, -1, down.first)
+                                    : rows->origin - rows->stride - PADDING;
+    uint8_t *end = down.last < rows->height - 1
+                       ? wits_bit_rows_byte(rows, 0, down.last + 1)
+                       : wits_bit_rows_byte(rows, 0, rows->height) + rows->stride + PADDING;
+    memset(first, 0xff, (size_t)(end - first));
+}
+
+static bool make_solid(wits_bit_rows *rows, const wits_allocator *allocator, int32_t width,
+                       int32_t height) {
+    if (!wits_bit_rows_make(rows, allocator, width, height)) return false;
+    wits_bit_rows_fill(rows, (wits_cell_range){0, height - 1});
     return true;
 }
 
 bool wits_bit_rows_pack(wits_bit_rows *rows, const wits_allocator *allocator, int32_t width,
                         int32_t height, const uint8_t *cells) {
-    if (!wits_bit_rows_make_solid(rows, allocator, width, height)) return false;
+    if (!make_solid(rows, allocator, width, height)) return false;
     for (int32_t y = 0; y < height; y++)
         for (int32_t x = 0; x < width; x += 8) {
             unsigned free_cells = 0;
@@ -31,36 +45,52 @@ bool wits_bit_rows_pack(wits_bit_rows *rows, const wits_allocator *allocator, in
     return true;
 }
 
-/* Mirrors eight rows of eight bits in their diagonal, by swapping ever larger squares. */
-static uint64_t transpose_square(uint64_t square) {
-    static const uint64_t masks[] = {0x00aa00aa00aa00aaU, 0x0000cccc0000ccccU, 0x00000000f0f0f0f0U};
-    for (unsigned level = 0; level < WITS_COUNT(masks); level++) {
-        unsigned distance = 7U << level;
-        uint64_t differing = (square ^ square >> distance) & masks[level];
-        square ^= differing ^ differing << distance;
+/* It swaps the squares on either side of the diagonal, and then ever smaller ones within them. */
+void wits_tile_transpose(wits_tile *tile) {
+    uint64_t *rows = tile->rows, mask = UINT32_MAX;
+#pragma GCC unroll 6
+    for (int side = WITS_TILE / 2; side > 0; side /= 2, mask ^= mask << side)
+        for (int top = 0; top < WITS_TILE; top += 2 * side)
+            for (int y = top; y < top + side; y++) {
+                uint64_t differing = (rows[y] >> side ^ rows[y + side]) & mask;
+                rows[y] ^= differing << side;
+                rows[y + side] ^= differing;
+            }
+    tile->corner = (wits_grid_node){tile->corner.y, tile->corner.x};
+}
+
+static void get_tile(const wits_bit_rows *rows, wits_tile *tile) {
+    for (int32_t i = 0, y = tile->corner.y; i < WITS_TILE; i++, y++)
+        tile->rows[i] = y < rows->height
+                            ? wits_bit_rows_word(wits_bit_rows_byte(rows, tile->corner.x, y))
+                            : UINT64_MAX;
+}
+
+void wits_bit_rows_put_tile(wits_bit_rows *rows, const wits_tile *tile) {
+    size_t room = (size_t)(rows->stride - tile->corner.x / 8);
+    for (int32_t i = 0, y = tile->corner.y; i < WITS_TILE && y < rows->height; i++, y++) {
+        uint8_t *byte = wits_bit_rows_byte(rows, tile->corner.x, y);
+        if (room >= sizeof *tile->rows) memcpy(byte, &tile->rows[i], sizeof *tile->rows);
+        else memcpy(byte, &tile->rows[i], room);
     }
-    return square;
 }
 
 bool wits_bit_rows_transpose(wits_bit_rows *columns, const wits_allocator *allocator,
                              const wits_bit_rows *rows) {
-    if (!wits_bit_rows_make_solid(columns, allocator, rows->height, rows->width)) return false;
-    for (int32_t y = 0; y < rows->height; y += 8)
-        for (int32_t x = 0; x < rows->width; x += 8) {
-            uint64_t square = UINT64_MAX;
-            uint8_t *bytes = (uint8_t *)&square;
-            for (int32_t i = 0; i < 8 && y + i < rows->height; i++)
-                bytes[i] = *wits_bit_rows_byte(rows, x, y + i);
-            square = transpose_square(square);
-            for (int32_t i = 0; i < 8 && x + i < rows->width; i++)
-                *wits_bit_rows_byte(columns, y, x + i) = bytes[i];
+    if (!make_solid(columns, allocator, rows->height, rows->width)) return false;
+    for (int32_t x = 0; x < rows->width; x += WITS_TILE)
+        for (int32_t y = 0; y < rows->height; y += WITS_TILE) {
+            wits_tile tile = {.corner = {x, y}};
+            get_tile(rows, &tile);
+            wits_tile_transpose(&tile);
+            wits_bit_rows_put_tile(columns, &tile);
         }
     return true;
 }
 
 bool wits_bit_rows_crop(wits_bit_rows *copy, const wits_allocator *allocator,
                         const wits_bit_rows *rows, wits_cell_range across, wits_cell_range down) {
-    if (!wits_bit_rows_make_solid(copy, allocator, rows->width, rows->height)) return false;
+    if (!make_solid(copy, allocator, rows->width, rows->height)) return false;
     for (int32_t y = down.first; y <= down.last && across.first <= across.last; y++) {
         uint8_t *first = wits_bit_rows_byte(copy, across.first, y);
         uint8_t *last = wits_bit_rows_byte(copy, across.last, y);
@@ -74,13 +104,4 @@ bool wits_bit_rows_crop(wits_bit_rows *copy, const wits_allocator *allocator,
 void wits_bit_rows_release(wits_bit_rows *rows, const wits_allocator *allocator) {
     if (rows->origin) wits_free(allocator, rows->origin - rows->stride - PADDING, size_of(rows));
     rows->origin = NULL;
-}
-
-void wits_bit_rows_fill(wits_bit_rows *rows, wits_cell_range across, int32_t y, bool wall) {
-    for (int32_t x = across.first; x <= across.last; x = (x | 7) + 1) {
-        unsigned bits = 0xffU << (x & 7);
-        if ((x | 7) > across.last) bits &= 0xffU >> (7 - (across.last & 7));
-        uint8_t *byte = wits_bit_rows_byte(rows, x, y);
-        *byte = (uint8_t)(wall ? *byte | bits : *byte & ~bits);
-    }
 }

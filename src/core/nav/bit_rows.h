@@ -60,9 +60,46 @@ static inline bool wits_area_holds(wits_area area, wits_grid_node node) {
     return !wits_area_is_empty(wits_area_overlap(area, wits_area_round(node, 0)));
 }
 
-/* These four are false without memory. `cells` has a byte for each cell. */
-bool wits_bit_rows_make_solid(wits_bit_rows *rows, const wits_allocator *allocator, int32_t width,
-                              int32_t height);
+static inline wits_cell_range wits_range_between(int32_t a, int32_t b) {
+    return a < b ? (wits_cell_range){a, b} : (wits_cell_range){b, a};
+}
+
+static inline wits_area wits_area_between(wits_grid_node a, wits_grid_node b) {
+    return (wits_area){wits_range_between(a.x, b.x), wits_range_between(a.y, b.y)};
+}
+
+static inline wits_area wits_area_grown(wits_area area, int32_t margin) {
+    return (wits_area){{area.columns.first - margin, area.columns.last + margin},
+                       {area.rows.first - margin, area.rows.last + margin}};
+}
+
+enum { WITS_TILE = 64 };
+
+/* A square of a grid, with a word for each row. Its corner is at multiples of WITS_TILE. */
+typedef struct wits_tile {
+    wits_grid_node corner;
+    uint64_t rows[WITS_TILE];
+} wits_tile;
+
+static inline wits_area wits_tile_area(wits_grid_node corner) {
+    return (wits_area){{corner.x, corner.x + WITS_TILE - 1}, {corner.y, corner.y + WITS_TILE - 1}};
+}
+
+/* The bits for some columns, in a row of the tile that starts at column `left`. */
+static inline uint64_t wits_tile_bits(wits_cell_range columns, int32_t left) {
+    columns = wits_range_overlap(columns, (wits_cell_range){left, left + WITS_TILE - 1});
+    if (columns.first > columns.last) return 0;
+    return UINT64_MAX >> (WITS_TILE - 1 - (columns.last - columns.first)) << (columns.first - left);
+}
+
+/* Mirrors it, corner and all, in the grid's diagonal. */
+void wits_tile_transpose(wits_tile *tile);
+
+/* These four are false without memory. The first fills nothing in. `cells` has a byte for each
+ * cell.
+ */
+bool wits_bit_rows_make(wits_bit_rows *rows, const wits_allocator *allocator, int32_t width,
+                        int32_t height);
 bool wits_bit_rows_pack(wits_bit_rows *rows, const wits_allocator *allocator, int32_t width,
                         int32_t height, const uint8_t *cells);
 bool wits_bit_rows_transpose(wits_bit_rows *columns, const wits_allocator *allocator,
@@ -71,8 +108,10 @@ bool wits_bit_rows_transpose(wits_bit_rows *columns, const wits_allocator *alloc
 bool wits_bit_rows_crop(wits_bit_rows *copy, const wits_allocator *allocator,
                         const wits_bit_rows *rows, wits_cell_range across, wits_cell_range down);
 void wits_bit_rows_release(wits_bit_rows *rows, const wits_allocator *allocator);
-/* Sets or clears some cells of a row. The range may be empty. */
-void wits_bit_rows_fill(wits_bit_rows *rows, wits_cell_range across, int32_t y, bool wall);
+/* Makes some rows all wall, and the margin beside them. The range may run past the last row. */
+void wits_bit_rows_fill(wits_bit_rows *rows, wits_cell_range down);
+/* The tile's cells that are past the end of a row must be wall. */
+void wits_bit_rows_put_tile(wits_bit_rows *rows, const wits_tile *tile);
 
 /* From here on, a cell may be one step outside the grid. */
 static inline uint8_t *wits_bit_rows_byte(const wits_bit_rows *rows, int32_t x, int32_t y) {

@@ -7,6 +7,9 @@ static const double STRAY = 0.71;
 /* No map has room for more. */
 static const double WIDEST_RADIUS = 4097;
 
+/* A word that starts at a byte holds so many cells from any one on, and one to either side. */
+enum { CELLS_PER_WORD = 55 };
+
 static int32_t root_of(int64_t square) {
     return (int32_t)sqrt((double)square);
 }
@@ -80,12 +83,12 @@ wits_lattice_point wits_gap_project(wits_tight_gap gap, wits_grid_node node) {
 }
 
 /* A walk over the tight gaps near an area, which ends when a visit gives true. It opens their nodes
- * in `lattice` or, without one, lists the gaps that have a node in the area. */
+ * in `tile` or, without one, lists the gaps that have a node in the area. */
 typedef struct gap_walk {
     const wits_bit_rows *cells;
     uint32_t clearance;
     wits_area area;
-    wits_bit_rows *lattice;
+    wits_tile *tile;
     wits_tight_gap *found;
     uint32_t count, capacity;
 } gap_walk;
@@ -100,15 +103,16 @@ static bool visit_gap(gap_walk *walk, wits_tight_gap gap) {
         for (int32_t x = near.columns.first; x <= near.columns.last; x++) {
             int32_t off = gap.across.x * (x - gap.middle.x) + gap.across.y * (y - gap.middle.y);
             if (2 * abs(off) > abs(gap.across.x) + gap.across.y) continue;
-            if (walk->lattice && !wits_bit_rows_get(walk->lattice, x, y)) continue;
+            uint64_t *row = walk->tile ? &walk->tile->rows[y % WITS_TILE] : NULL;
+            if (row && !(*row >> x % WITS_TILE & 1)) continue;
             if (!has_room(walk->cells, walk->clearance,
                           wits_gap_project(gap, (wits_grid_node){x, y})))
                 continue;
-            if (!walk->lattice) {
+            if (!row) {
                 walk->found[walk->count++] = gap;
                 return walk->count == walk->capacity;
             }
-            wits_bit_rows_flip(walk->lattice, x, y);
+            *row ^= 1ULL << x % WITS_TILE;
         }
     return false;
 }
@@ -120,9 +124,8 @@ static bool juts(const wits_bit_rows *cells, int32_t x, int32_t y, int dx, int d
            !wits_bit_rows_get(cells, x, y + dy) && !wits_bit_rows_get(cells, x + dx, y + dy);
 }
 
-/* Looks for corners that face one of a cell's lower corners across a gap that barely fits. */
+/* Looks for corners that face a jutting lower corner of a cell across a gap that barely fits. */
 static bool visit_corner(gap_walk *walk, wits_grid_node cell, int side) {
-    if (!juts(walk->cells, cell.x, cell.y, side, 1)) return false;
     double roomy = sqrt(walk->clearance) + STRAY;
     for (int32_t down = 1; down < roomy; down++) {
         int32_t missing = (int32_t)walk->clearance - down * down;
@@ -138,15 +141,32 @@ static bool visit_corner(gap_walk *walk, wits_grid_node cell, int side) {
     return false;
 }
 
+/* Visits the jutting lower corners of up to CELLS_PER_WORD cells in a row. */
+static bool visit_corners(gap_walk *walk, wits_cell_range columns, int32_t y) {
+    int32_t left = (columns.first - 1) & ~7;
+    uint64_t walls = wits_bit_rows_word(wits_bit_rows_byte(walk->cells, left, y));
+    uint64_t below = wits_bit_rows_word(wits_bit_rows_byte(walk->cells, left, y + 1));
+    uint64_t edges = walls & ~below & wits_tile_bits(columns, left), both = walls | below;
+    uint64_t leftward = edges & ~(both << 1), rightward = edges & ~(both >> 1);
+    for (uint64_t corners = leftward | rightward; corners; corners &= corners - 1) {
+        int bit = __builtin_ctzll(corners);
+        wits_grid_node cell = {left + bit, y};
+        if ((leftward >> bit & 1 && visit_corner(walk, cell, -1)) ||
+            (rightward >> bit & 1 && visit_corner(walk, cell, 1)))
+            return true;
+    }
+    return false;
+}
+
 static bool visit_gaps(gap_walk *walk) {
-    wits_area near = cells_near(walk->cells, walk->area, influence(walk->clearance));
-    int32_t last = near.columns.last;
+    const wits_bit_rows *cells = walk->cells;
+    wits_area near = wits_area_overlap(cells_near(cells, walk->area, influence(walk->clearance)),
+                                       (wits_area){{0, cells->width - 1}, {0, cells->height - 1}});
     for (int32_t y = near.rows.first; y <= near.rows.last; y++)
-        for (int32_t x = near.columns.first;
-             (x = wits_bit_rows_next(walk->cells, x, last, y, true)) <= last; x++)
-            if (visit_corner(walk, (wits_grid_node){x, y}, -1) ||
-                visit_corner(walk, (wits_grid_node){x, y}, 1))
-                return true;
+        for (int32_t x = near.columns.first; x <= near.columns.last; x += CELLS_PER_WORD) {
+            wits_cell_range columns = {x, x + CELLS_PER_WORD - 1};
+            if (visit_corners(walk, wits_range_overlap(columns, near.columns), y)) return true;
+        }
     return false;
 }
 
@@ -175,32 +195,34 @@ bool wits_gaps_meet(wits_tight_gap a, wits_tight_gap b, wits_lattice_point *poin
     return true;
 }
 
-/* Closes the nodes of an area that are too near a run of wall cells in one row. */
-static void close_round_run(wits_bit_rows *lattice, uint32_t clearance, wits_area area,
-                            wits_cell_range run, int32_t row) {
+/* Closes the nodes of a tile that are too near a run of wall cells in one row. */
+static void close_round_run(wits_tile *tile, uint32_t clearance, wits_cell_range run, int32_t row) {
     int32_t reach = root_of(clearance - 1);
-    wits_cell_range rows =
-        wits_range_overlap(area.rows, (wits_cell_range){2 * row - reach, 2 * row + 2 + reach});
+    wits_cell_range rows = wits_range_overlap(
+        wits_tile_area(tile->corner).rows, (wits_cell_range){2 * row - reach, 2 * row + 2 + reach});
     for (int32_t y = rows.first; y <= rows.last; y++) {
         int64_t down = y == 2 * row + 1 ? 0 : abs(y - (2 * row + 1)) - 1;
         int32_t half = root_of(clearance - 1 - down * down);
         wits_cell_range span = {2 * run.first - half, 2 * run.last + 2 + half};
-        wits_bit_rows_fill(lattice, wits_range_overlap(span, area.columns), y, true);
+        tile->rows[y - tile->corner.y] |= wits_tile_bits(span, tile->corner.x);
     }
 }
 
-void wits_clearance_mark(wits_bit_rows *lattice, const wits_bit_rows *cells, uint32_t clearance,
-                         wits_area area) {
-    for (int32_t y = area.rows.first; y <= area.rows.last; y++)
-        wits_bit_rows_fill(lattice, area.columns, y, false);
+static bool is_all_closed(const wits_tile *tile) {
+    for (int32_t y = WITS_TILE; y-- > 0;)
+        if (~tile->rows[y]) return false;
+    return true;
+}
+
+void wits_clearance_mark(wits_tile *tile, const wits_bit_rows *cells, uint32_t clearance) {
+    wits_area area = wits_tile_area(tile->corner);
     wits_area near = cells_near(cells, area, root_of(clearance));
     int32_t last = near.columns.last;
-    for (int32_t y = near.rows.first; y <= near.rows.last; y++)
+    for (int32_t y = near.rows.first; y <= near.rows.last && !is_all_closed(tile); y++)
         for (int32_t x = near.columns.first, end;
              (x = wits_bit_rows_next(cells, x, last, y, true)) <= last; x = end) {
             end = wits_bit_rows_next(cells, x, last, y, false);
-            close_round_run(lattice, clearance, area,
-                            (wits_cell_range){x, end > last ? last : end - 1}, y);
+            close_round_run(tile, clearance, (wits_cell_range){x, end > last ? last : end - 1}, y);
         }
-    visit_gaps(&(gap_walk){cells, clearance, area, .lattice = lattice});
+    visit_gaps(&(gap_walk){cells, clearance, area, .tile = tile});
 }

@@ -42,9 +42,8 @@ uint32_t wits_clearance_of(double radius);
 /* The next class down from a wide one. */
 uint32_t wits_clearance_below(uint32_t clearance);
 
-/* Works out the nodes of an area afresh, setting those where the body has no room. */
-void wits_clearance_mark(wits_bit_rows *lattice, const wits_bit_rows *cells, uint32_t clearance,
-                         wits_area area);
+/* Sets the nodes where the body has no room, in a tile that starts clear. */
+void wits_clearance_mark(wits_tile *tile, const wits_bit_rows *cells, uint32_t clearance);
 /* The nodes that depend on a cell. Some may lie outside the lattice. */
 wits_area wits_clearance_area_round(uint32_t clearance, wits_grid_node cell);
 

@@ -6,131 +6,7 @@
 #include "core/nav/collision.h"
 #include "core/nav/walls_private.h"
 
-/* Walls keep as many grids as cover so many cells in all. With fewer than there are sizes of body,
- * every order would make one anew. */
-enum { CACHED_CELLS = 8 * WITS_WIDEST_MAP * WITS_WIDEST_MAP, MOST_GRIDS = 32 };
-
 enum { BISECTIONS = 12, FEWEST_JOINED = 8 };
-
-static void destroy(wits_grid *grid) {
-    const wits_allocator *allocator = &grid->walls->allocator;
-    WITS_RELEASE(allocator, &grid->ends_by_node);
-    WITS_RELEASE(allocator, &grid->ends_by_region);
-    WITS_RELEASE(allocator, &grid->reached);
-    wits_jps_release(&grid->jps);
-    wits_regions_destroy(grid->regions, allocator);
-    wits_bit_rows_release(&grid->rows, allocator);
-    wits_free(allocator, grid, sizeof *grid);
-}
-
-static bool stands_beyond_fence(const wits_grid *grid, wits_grid_node node) {
-    wits_lattice_point at = wits_clearance_spot(&grid->walls->rows, grid->clearance, node);
-    wits_area fence = grid->fence;
-    return at.x < fence.columns.first || at.x > fence.columns.last || at.y < fence.rows.first ||
-           at.y > fence.rows.last;
-}
-
-/* A node in a tight gap stands for a point beside it, which at the fence may be out of bounds. */
-static void mark_wide(wits_grid *grid, wits_area area) {
-    wits_clearance_mark(&grid->rows, &grid->walls->rows, grid->clearance, area);
-    wits_cell_range columns = area.columns, rows = grid->fence.rows;
-    for (int32_t y = area.rows.first; y <= area.rows.last; y++) {
-        bool is_edge = y == rows.first || y == rows.last || columns.first == columns.last;
-        int32_t stride = is_edge ? 1 : columns.last - columns.first;
-        for (int32_t x = columns.first; x <= columns.last; x += stride)
-            if (!wits_bit_rows_get(&grid->rows, x, y) &&
-                stands_beyond_fence(grid, (wits_grid_node){x, y}))
-                wits_bit_rows_flip(&grid->rows, x, y);
-    }
-}
-
-static bool make_rows(wits_grid *grid) {
-    const wits_walls *walls = grid->walls;
-    if (!wits_grid_is_wide(grid)) {
-        grid->step = walls->cell;
-        grid->fence = walls->cells.nodes;
-        return wits_bit_rows_crop(&grid->rows, &walls->allocator, &walls->rows, grid->fence.columns,
-                                  grid->fence.rows);
-    }
-    grid->step = walls->cell / 2;
-    wits_area inside = {{1, 2 * walls->rows.width - 1}, {1, 2 * walls->rows.height - 1}};
-    grid->fence = wits_area_overlap(walls->half_cells.nodes, inside);
-    if (!wits_bit_rows_make_solid(&grid->rows, &walls->allocator, 2 * walls->rows.width,
-                                  2 * walls->rows.height))
-        return false;
-    double side = fmin(walls->rows.width, walls->rows.height);
-    if (grid->clearance > side * side) grid->fence.rows = (wits_cell_range){0, -1};
-    if (!wits_area_is_empty(grid->fence)) mark_wide(grid, grid->fence);
-    return true;
-}
-
-static wits_grid *create(wits_walls *walls, uint32_t clearance) {
-    wits_grid *grid = wits_allocate(&walls->allocator, sizeof *grid);
-    if (!grid) return NULL;
-    *grid = (wits_grid){.walls = walls, .clearance = clearance};
-    grid->jps = (wits_jps){.allocator = &walls->allocator, .rows = &grid->rows};
-    if (make_rows(grid)) grid->regions = wits_regions_create(&walls->allocator, &grid->rows);
-    if (grid->regions) return grid;
-    destroy(grid);
-    return NULL;
-}
-
-static int32_t most_grids(const wits_walls *walls) {
-    int32_t count = CACHED_CELLS / (walls->rows.width * walls->rows.height);
-    return count < MOST_GRIDS ? count : MOST_GRIDS;
-}
-
-wits_grid *wits_grid_for(wits_walls *walls, float radius) {
-    uint32_t clearance = wits_clearance_of(2 * (double)radius / walls->cell);
-    wits_grid **place = &walls->grids;
-    for (int32_t count = 1; *place && (*place)->clearance != clearance; count++) {
-        if (count < most_grids(walls)) {
-            place = &(*place)->next;
-        } else {
-            destroy(*place);
-            *place = NULL;
-        }
-    }
-    wits_grid *grid = *place ? *place : create(walls, clearance);
-    if (!grid) return NULL;
-    *place = grid->next;
-    grid->next = walls->grids;
-    return walls->grids = grid;
-}
-
-static wits_cell_range range_round_both(wits_cell_range a, wits_cell_range b) {
-    return (wits_cell_range){a.first < b.first ? a.first : b.first,
-                             a.last > b.last ? a.last : b.last};
-}
-
-static wits_area area_round_both(wits_area a, wits_area b) {
-    return (wits_area){range_round_both(a.columns, b.columns), range_round_both(a.rows, b.rows)};
-}
-
-static void update(wits_grid *grid, wits_grid_node cell) {
-    bool is_wide = wits_grid_is_wide(grid);
-    wits_area area =
-        is_wide ? wits_clearance_area_round(grid->clearance, cell) : wits_area_round(cell, 0);
-    grid->changed = wits_area_is_empty(grid->changed) ? area : area_round_both(grid->changed, area);
-    grid->has_regions_of_ends = false;
-    area = wits_area_overlap(grid->fence, area);
-    if (wits_area_is_empty(area)) return;
-    if (is_wide) mark_wide(grid, area);
-    else wits_bit_rows_flip(&grid->rows, cell.x, cell.y);
-    wits_jps_area_changed(&grid->jps, area);
-    wits_regions_area_changed(grid->regions, area);
-}
-
-void wits_grids_cell_changed(wits_walls *walls, wits_grid_node cell) {
-    for (wits_grid *grid = walls->grids; grid; grid = grid->next) update(grid, cell);
-}
-
-void wits_grids_destroy(wits_walls *walls) {
-    for (wits_grid *next; walls->grids; walls->grids = next) {
-        next = walls->grids->next;
-        destroy(walls->grids);
-    }
-}
 
 wits_lattice_point wits_grid_locate(const wits_grid *grid, wits_vector point) {
     point = wits_to_cells(grid->walls->cell, point);
@@ -154,6 +30,26 @@ wits_vector wits_grid_spot(const wits_grid *grid, wits_grid_node node) {
                                : (wits_lattice_point){node.x, node.y});
 }
 
+bool wits_grid_is_open(const wits_grid *grid, wits_grid_node node) {
+    if (!wits_area_holds(grid->fence, node)) return false;
+    wits_grid_update(grid, wits_area_round(node, 0));
+    return !wits_bit_rows_get(&grid->rows, node.x, node.y);
+}
+
+static wits_grid_node nearest_in_fence(const wits_grid *grid, wits_lattice_point at) {
+    return (wits_grid_node){wits_nearest_cell(at.x + 0.5, grid->fence.columns),
+                            wits_nearest_cell(at.y + 0.5, grid->fence.rows)};
+}
+
+void wits_grid_find_nearest_open(const wits_grid *grid, double reach, wits_nearest_node *nearest) {
+    wits_area area = wits_area_round(nearest_in_fence(grid, nearest->point), (int32_t)reach + 1);
+    area = wits_area_overlap(grid->fence, area);
+    wits_grid_update(grid, area);
+    wits_grid_node node;
+    if (wits_nearest_open_node(&grid->rows, area, nearest->point, &node))
+        wits_consider_node(nearest, node);
+}
+
 /* Whether an open node is joined to only a few others. In the tip of a funnel, the space between
  * such nodes and the rest may be too thin to hold any. */
 static bool is_isolated(const wits_grid *grid, wits_grid_node node) {
@@ -164,8 +60,7 @@ static bool is_isolated(const wits_grid *grid, wits_grid_node node) {
         *(i & 2 ? &next.x : &next.y) += i & 1 ? 1 : -1;
         size_t seen = 0;
         while (seen < count && !wits_same_node(joined[seen], next)) seen++;
-        if (seen == count && !wits_bit_rows_get(&grid->rows, next.x, next.y))
-            joined[count++] = next;
+        if (seen == count && wits_grid_is_open(grid, next)) joined[count++] = next;
     }
     return count < FEWEST_JOINED;
 }
@@ -184,17 +79,14 @@ int32_t wits_grid_snap_range(const wits_grid *grid) {
 static bool find_node_in_view(const wits_grid *grid, wits_vector point, float radius,
                               wits_grid_node *found) {
     wits_lattice_point at = wits_grid_locate(grid, point);
-    wits_grid_node middle = {wits_nearest_cell(at.x + 0.5, grid->fence.columns),
-                             wits_nearest_cell(at.y + 0.5, grid->fence.rows)};
+    wits_grid_node middle = nearest_in_fence(grid, at);
     int32_t furthest = furthest_stand_in(grid);
     double best = INFINITY;
     for (int32_t ring = 0; ring <= furthest && ring - 0.5 < best; ring++)
         for (int32_t dy = -ring; dy <= ring; dy++)
             for (int32_t dx = -ring; dx <= ring; dx += abs(dy) == ring ? 1 : 2 * ring) {
                 wits_grid_node node = {middle.x + dx, middle.y + dy};
-                if (!wits_area_holds(grid->fence, node) ||
-                    wits_bit_rows_get(&grid->rows, node.x, node.y))
-                    continue;
+                if (!wits_grid_is_open(grid, node)) continue;
                 double distance = wits_lattice_distance(at, node);
                 if (distance < best && is_isolated(grid, node)) distance += 2 * furthest;
                 if (distance >= best ||

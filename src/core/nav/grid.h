@@ -1,11 +1,12 @@
 /* The nodes that bodies of one class of radius can stand on: the centres of free cells, or for wide
- * bodies the lattice of clearance.h. Walls keep the grids that were used last, and update them as
- * cells change. No result depends on which are kept. */
+ * bodies the lattice of clearance.h. Walls keep as many grids as a limit on memory allows, and
+ * update them as cells change. No result depends on which are kept. */
 #ifndef WITS_NAV_GRID_H
 #define WITS_NAV_GRID_H
 
 #include "core/nav/clearance.h"
 #include "core/nav/jps.h"
+#include "core/nav/nearest.h"
 #include "core/nav/regions.h"
 #include "core/nav/walls.h"
 
@@ -26,9 +27,13 @@ typedef struct wits_grid {
     uint32_t clearance;
     double step;        /* metres from one node to the next */
     wits_area fence;    /* the nodes within the world's bounds */
-    wits_bit_rows rows; /* set where a node is closed */
+    wits_bit_rows rows; /* set where a node is closed; call wits_grid_update before reading them */
+    wits_bit_rows columns;
+    wits_lattice *lattice; /* NULL unless it is wide */
     wits_regions *regions;
-    wits_jps jps;
+    /* A search keeps its state in the jump points. Those that finish at once have the second set,
+     * so that they undo none of a search that is spread over ticks. */
+    wits_jps jps[2];
 
     /* For reach.c: the same ends in two orders, and the regions that the last start leads to. */
     wits_link_ends ends_by_node, ends_by_region;
@@ -39,7 +44,7 @@ typedef struct wits_grid {
     uint64_t reached_from; /* the region of that start */
 } wits_grid;
 
-/* NULL without memory. The grid lasts until two others have been asked for. */
+/* grid_cache.c. NULL without memory. The grid lasts until two others have been asked for. */
 wits_grid *wits_grid_for(wits_walls *walls, float radius);
 void wits_grids_cell_changed(wits_walls *walls, wits_grid_node cell);
 void wits_grids_destroy(wits_walls *walls);
@@ -47,6 +52,15 @@ void wits_grids_destroy(wits_walls *walls);
 static inline bool wits_grid_is_wide(const wits_grid *grid) {
     return grid->clearance != WITS_CELL_CLEARANCE;
 }
+
+static inline void wits_grid_update(const wits_grid *grid, wits_area area) {
+    wits_lattice_update(grid->lattice, area);
+}
+
+/* False outside the fence. */
+bool wits_grid_is_open(const wits_grid *grid, wits_grid_node node);
+/* Considers the open nodes that are within `reach` of the point along both axes. */
+void wits_grid_find_nearest_open(const wits_grid *grid, double reach, wits_nearest_node *nearest);
 
 /* A point in the grid's own units, in which nodes are at whole numbers, and back. */
 wits_lattice_point wits_grid_locate(const wits_grid *grid, wits_vector point);

@@ -4,7 +4,10 @@
 #include "core/base/inline.h"
 
 enum {
-    WIDEST_TABLE = 1024,        /* a larger map wraps round it */
+    FEWEST_SIDE_BITS = 6,
+    MOST_SIDE_BITS = 10,
+    SLOTS_PER_POINT = 8,
+    NEAR = 32, /* nodes round a jump point that are brought up to date before any scan */
     MOST_CACHED_POINTS = 32768, /* more would gain little, and weigh on every snapshot */
     MOST_CACHED_JUMPS = 8 * MOST_CACHED_POINTS,
     MOST_SPARE_POINTS = 8 * MOST_CACHED_POINTS,
@@ -21,10 +24,11 @@ typedef struct list_builder {
     wits_bit_rows rows, columns;
     wits_jump *next;
     uint32_t scans;
+    int32_t sure; /* a scan that stops within this distance has read no stale tile */
 } list_builder;
 
 static size_t table_size(const wits_jps *jps) {
-    return ((size_t)(jps->y_mask + 1) << jps->y_shift) * sizeof *jps->slots;
+    return jps->slots ? sizeof *jps->slots << 2 * jps->side_bits : 0;
 }
 
 static void clear_cache(wits_jps *jps) {
@@ -37,31 +41,42 @@ static void clear_cache(wits_jps *jps) {
     }
 }
 
-static uint32_t mask_for(int32_t side) {
-    return (UINT32_MAX >> __builtin_clz((uint32_t)(side - 1) | 1)) % WIDEST_TABLE;
+static inline uint32_t *slot_at(const wits_jps *jps, cell at) {
+    uint32_t mask = (1U << jps->side_bits) - 1;
+    return &jps->slots[((uint32_t)at.y & mask) << jps->side_bits | ((uint32_t)at.x & mask)];
 }
 
-static bool prepare(wits_jps *jps) {
-    const wits_bit_rows *rows = jps->rows;
-    if (!jps->columns.origin && !wits_bit_rows_transpose(&jps->columns, jps->allocator, rows))
-        return false;
-    jps->x_mask = mask_for(rows->width);
-    jps->y_mask = mask_for(rows->height);
-    jps->y_shift = (uint32_t)__builtin_popcount(jps->x_mask);
-    jps->slots = wits_allocate(jps->allocator, table_size(jps));
-    clear_cache(jps);
-    return jps->slots;
+static bool make_table(wits_jps *jps, uint32_t side_bits) {
+    uint32_t *slots = wits_allocate(jps->allocator, sizeof *slots << 2 * side_bits);
+    if (!slots) return false;
+    wits_free(jps->allocator, jps->slots, table_size(jps));
+    jps->slots = slots;
+    jps->side_bits = side_bits;
+    jps->base = 0;
+    for (uint32_t index = 1; index < jps->jump_points.count; index++) {
+        wits_jump_point *jump_point = &jps->jump_points.items[index];
+        uint32_t *slot = slot_at(jps, (cell){jump_point->x, jump_point->y});
+        jump_point->next_in_slot = *slot;
+        *slot = index;
+    }
+    return true;
+}
+
+static bool is_table_crowded(const wits_jps *jps) {
+    int32_t side = 1 << jps->side_bits;
+    return jps->jump_points.count > (uint32_t)(side * side / SLOTS_PER_POINT) &&
+           jps->side_bits < MOST_SIDE_BITS && (side < jps->rows->width || side < jps->rows->height);
 }
 
 static bool make_room(wits_jps *jps) {
-    return WITS_RESERVE(jps->allocator, &jps->jump_points, jps->jump_points.count + LONGEST_LIST) &&
+    return (!is_table_crowded(jps) || make_table(jps, jps->side_bits + 1)) &&
+           WITS_RESERVE(jps->allocator, &jps->jump_points, jps->jump_points.count + LONGEST_LIST) &&
            WITS_RESERVE(jps->allocator, &jps->lists, jps->lists.count + LONGEST_LIST);
 }
 
 static inline uint32_t jump_point_at(wits_jps *jps, cell at) {
     WITS_ASSERT(jps->jump_points.count < jps->jump_points.capacity);
-    uint32_t *slot = &jps->slots[((uint32_t)at.y & jps->y_mask) << jps->y_shift |
-                                 ((uint32_t)at.x & jps->x_mask)];
+    uint32_t *slot = slot_at(jps, at);
     wits_jump_point *jump_points = jps->jump_points.items;
     uint32_t first = *slot > jps->base ? *slot - jps->base : 0;
     for (uint32_t index = first; index; index = jump_points[index].next_in_slot)
@@ -77,7 +92,10 @@ uint32_t wits_jps_point_at(wits_jps *jps, wits_grid_node node) {
 }
 
 uint32_t wits_jps_begin(wits_jps *jps, const void *searcher, wits_grid_node start) {
-    if (!jps->slots && !prepare(jps)) return 0;
+    if (!jps->slots) {
+        if (!make_table(jps, FEWEST_SIDE_BITS)) return 0;
+        clear_cache(jps);
+    }
     wits_jps_end(jps);
     jps->search++;
     jps->searcher = searcher;
@@ -102,15 +120,17 @@ void wits_jps_release(wits_jps *jps) {
     WITS_RELEASE(jps->allocator, &jps->cached);
     WITS_RELEASE(jps->allocator, &jps->lists);
     wits_free(jps->allocator, jps->slots, table_size(jps));
-    wits_bit_rows_release(&jps->columns, jps->allocator);
+    *jps = (wits_jps){jps->allocator, jps->rows, jps->columns, .lattice = jps->lattice};
 }
 
-void wits_jps_area_changed(wits_jps *jps, wits_area area) {
+size_t wits_jps_size(const wits_jps *jps) {
+    return table_size(jps) + jps->jump_points.capacity * sizeof *jps->jump_points.items +
+           jps->cached.capacity * sizeof *jps->cached.items +
+           jps->lists.capacity * sizeof *jps->lists.items;
+}
+
+void wits_jps_clear(wits_jps *jps) {
     jps->searcher = NULL;
-    for (int32_t x = area.columns.first; jps->columns.origin && x <= area.columns.last; x++)
-        for (int32_t y = area.rows.first; y <= area.rows.last; y++)
-            if (wits_bit_rows_get(&jps->columns, y, x) != wits_bit_rows_get(jps->rows, x, y))
-                wits_bit_rows_flip(&jps->columns, y, x);
     if (jps->slots) clear_cache(jps);
 }
 
@@ -140,6 +160,10 @@ WITS_ALWAYS_INLINE int32_t scan(list_builder *s, const wits_bit_rows *rows, int3
     }
 }
 
+WITS_ALWAYS_INLINE int32_t scan_along(list_builder *s, cell from, int dx, int dy) {
+    return dx ? scan(s, &s->rows, from.x, from.y, dx) : scan(s, &s->columns, from.y, from.x, dy);
+}
+
 WITS_ALWAYS_INLINE void add_jump(list_builder *s, cell to, int dx, int dy, int32_t cost) {
     unsigned direction = dx && dy ? DOWN_RIGHT + (dx < 0) + 2 * (dy < 0)
                          : dx     ? RIGHT + (dx < 0)
@@ -148,9 +172,22 @@ WITS_ALWAYS_INLINE void add_jump(list_builder *s, cell to, int dx, int dy, int32
         .to = jump_point_at(s->jps, to), .cost = (unsigned)cost, .direction = direction};
 }
 
+/* Scans again until every node that decides the answer is up to date. Only that scan counts. */
+static int32_t scan_lattice(list_builder *s, cell from, int dx, int dy, int32_t distance,
+                            uint32_t scans_before) {
+    for (;;) {
+        cell to = {from.x + dx * distance, from.y + dy * distance};
+        if (!wits_lattice_update(s->jps->lattice, wits_area_grown(wits_area_between(from, to), 1)))
+            return distance;
+        s->scans = scans_before;
+        distance = scan_along(s, from, dx, dy);
+    }
+}
+
 WITS_ALWAYS_INLINE void jump_straight(list_builder *s, cell from, int dx, int dy, int32_t cost) {
-    int32_t distance =
-        dx ? scan(s, &s->rows, from.x, from.y, dx) : scan(s, &s->columns, from.y, from.x, dy);
+    uint32_t scans = s->scans;
+    int32_t distance = scan_along(s, from, dx, dy);
+    if (distance > s->sure) distance = scan_lattice(s, from, dx, dy, distance, scans);
     cell to = {from.x + dx * distance, from.y + dy * distance};
     if (is_free(s, to.x, to.y)) add_jump(s, to, dx, dy, cost + distance * WITS_STRAIGHT_COST);
 }
@@ -217,8 +254,12 @@ const wits_jump *wits_jps_find_successors(wits_jps *jps, uint32_t jump_point) {
     if (!make_room(jps)) return NULL;
     wits_jump_point *from = &jps->jump_points.items[jump_point];
     wits_jump *list = &jps->lists.items[jps->lists.count];
-    list_builder s = {jps, *jps->rows, jps->columns, .next = list + 1};
+    list_builder s = {jps, *jps->rows, *jps->columns, .next = list + 1, .sure = INT32_MAX};
     cell at = {from->x, from->y};
+    if (wits_lattice_has_stale_tiles(jps->lattice)) {
+        wits_lattice_update(jps->lattice, wits_area_round(at, NEAR));
+        s.sure = NEAR - WITS_LONGEST_DIAGONAL - 1;
+    }
     switch (from->direction) {
     case RIGHT: continue_straight(&s, at, 1, 0); break;
     case LEFT: continue_straight(&s, at, -1, 0); break;

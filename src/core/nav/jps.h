@@ -6,7 +6,7 @@
 #ifndef WITS_NAV_JPS_H
 #define WITS_NAV_JPS_H
 
-#include "core/nav/bit_rows.h"
+#include "core/nav/lattice.h"
 
 /* Whole numbers, so that equal paths tie exactly. Their ratio is √2 to ten digits. */
 enum { WITS_STRAIGHT_COST = 80782, WITS_DIAGONAL_COST = 114243 };
@@ -44,11 +44,11 @@ typedef struct wits_cached_lists {
     uint32_t starts[WITS_DIRECTIONS];
 } wits_cached_lists;
 
-/* It starts with the first two members set, and the rest zero. */
+/* It starts with the first four members set, and the rest zero. */
 typedef struct wits_jps {
     const wits_allocator *allocator;
-    const wits_bit_rows *rows;
-    wits_bit_rows columns;
+    const wits_bit_rows *rows, *columns;
+    wits_lattice *lattice; /* which fills those in; NULL if they are always complete */
     WITS_ARRAY(wits_jump_point) jump_points;
     WITS_ARRAY(wits_cached_lists) cached; /* for the earliest jump points */
     WITS_ARRAY(wits_jump) lists;
@@ -56,9 +56,9 @@ typedef struct wits_jps {
     const void *searcher; /* whose search is under way, if any */
 
     /* The map is wrapped round a table of slots, each the head of a chain of jump points. An entry
-     * counts from `base`, so that raising it empties the table. */
+     * counts from `base`, so that raising it empties the table. It grows with their number. */
     uint32_t *slots;
-    uint32_t base, x_mask, y_mask, y_shift;
+    uint32_t base, side_bits; /* it is a square, and its side is 1 << side_bits */
 } wits_jps;
 
 /* Begins a search, and gives the start's jump point; 0 without memory. */
@@ -67,9 +67,11 @@ uint32_t wits_jps_begin(wits_jps *jps, const void *searcher, wits_grid_node star
 uint32_t wits_jps_point_at(wits_jps *jps, wits_grid_node node);
 /* Ends a search, and gives back the memory of an unusually large one. */
 void wits_jps_end(wits_jps *jps);
+/* Frees the cache, which ends the search that is under way. It can be used again. */
 void wits_jps_release(wits_jps *jps);
+size_t wits_jps_size(const wits_jps *jps);
 /* Call after cells of the rows have changed. It ends the search that is under way. */
-void wits_jps_area_changed(wits_jps *jps, wits_area area);
+void wits_jps_clear(wits_jps *jps);
 
 /* Finds the jumps that follow the jump point's direction of arrival. NULL without memory. The list
  * lasts until the next call, which may also move the jump points. */

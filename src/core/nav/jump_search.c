@@ -55,21 +55,22 @@ static inline uint64_t estimate_from(const run *r, wits_grid_node node) {
 }
 
 static bool is_clear(const wits_bit_rows *rows, int32_t from, int32_t to, int32_t y) {
-    int32_t low = from < to ? from : to, high = from < to ? to : from;
-    return wits_bit_rows_next(rows, low, high, y, true) > high;
+    wits_cell_range range = wits_range_between(from, to);
+    return wits_bit_rows_next(rows, range.first, range.last, y, true) > range.last;
 }
 
 /* Jumps stop neither at the goal nor at links, so each jump point checks for direct routes. */
 static inline bool leads_to(const wits_jps *jps, wits_grid_node at, wits_grid_node to, octile l) {
     const wits_bit_rows *rows = jps->rows;
     if (l.diagonals > WITS_LONGEST_DIAGONAL) return false;
+    wits_lattice_update(jps->lattice, wits_area_between(at, to));
     for (int32_t step = 0; step < l.diagonals; step++, at.x += l.dx, at.y += l.dy)
         if (wits_bit_rows_get(rows, at.x + l.dx, at.y) ||
             wits_bit_rows_get(rows, at.x, at.y + l.dy) ||
             wits_bit_rows_get(rows, at.x + l.dx, at.y + l.dy))
             return false;
     return at.y == to.y ? is_clear(rows, at.x, to.x, at.y)
-                        : is_clear(&jps->columns, at.y, to.y, at.x);
+                        : is_clear(jps->columns, at.y, to.y, at.x);
 }
 
 /* Says whether the cost is the lowest so far. The queue has room. */
@@ -162,7 +163,7 @@ void wits_jump_search_release(wits_jump_search *search) {
 
 bool wits_jump_search_start(wits_jump_search *search, const wits_ground *ground,
                             wits_grid_node start, const wits_path_goal *goal) {
-    run r = {search, ground, goal, &ground->grid->jps};
+    run r = {search, ground, goal, &ground->grid->jps[search->is_immediate]};
     search->link_steps.count = search->last = 0;
     search->best = UINT64_MAX / 2;
     search->work = 0;
@@ -175,7 +176,7 @@ bool wits_jump_search_start(wits_jump_search *search, const wits_ground *ground,
 
 bool wits_jump_search_is_intact(const wits_jump_search *search, const wits_ground *ground) {
     /* A search that has just been loaded may have the address of one that was abandoned. */
-    return search->queue.heads && ground->grid->jps.searcher == search;
+    return search->queue.heads && ground->grid->jps[search->is_immediate].searcher == search;
 }
 
 uint64_t wits_jump_search_effort(const wits_jump_search *search) {
@@ -185,7 +186,7 @@ uint64_t wits_jump_search_effort(const wits_jump_search *search) {
 wits_path_status wits_jump_search_run(wits_jump_search *search, const wits_ground *ground,
                                       const wits_path_goal *goal, uint64_t limit,
                                       wits_trail *trail) {
-    run r = {search, ground, goal, &ground->grid->jps};
+    run r = {search, ground, goal, &ground->grid->jps[search->is_immediate]};
     bool has_memory = true;
     while (has_memory) {
         if (search->work >= limit * WORK_PER_EFFORT) return WITS_PATH_UNFINISHED;

@@ -12,6 +12,7 @@ enum { WITS_MOST_JUMP_SEARCH_ENDS = 64 };
 /* It starts with its allocator set, and the rest zero. The jump points belong to the grid. */
 typedef struct wits_jump_search {
     const wits_allocator *allocator;
+    bool is_immediate; /* it will finish in one run; set it before the start */
     wits_buckets queue;
     wits_link_steps link_steps;
     uint32_t last; /* the jump point that the best path so far leaves for the goal */

@@ -107,13 +107,9 @@ static bool measure_more(wits_landmarks *set, const wits_ground *ground, uint32_
     return true;
 }
 
-static bool is_open(const wits_grid *grid, wits_grid_node node) {
-    return wits_area_holds(grid->fence, node) && !wits_bit_rows_get(&grid->rows, node.x, node.y);
-}
-
 static void catch_up(wits_landmarks *set, const wits_ground *ground) {
     while (set->steps < set->steps_due && set->count < WITS_MOST_LANDMARKS &&
-           is_open(ground->grid, set->starts[set->count]))
+           wits_grid_is_open(ground->grid, set->starts[set->count]))
         if (!measure_more(set, ground, &(uint32_t){0})) break;
     set->steps_due = 0;
 }
@@ -149,7 +145,7 @@ void wits_landmarks_earn(wits_landmarks *set, uint64_t effort) {
 uint64_t wits_landmarks_measure(wits_landmarks *set, const wits_ground *ground,
                                 wits_grid_node start, uint64_t budget) {
     /* A search that outlives a change may find a wall where it started. */
-    if (set->credit <= 0 || !is_open(ground->grid, start)) return 0;
+    if (set->credit <= 0 || !wits_grid_is_open(ground->grid, start)) return 0;
     if (budget > (uint64_t)set->credit) budget = (uint64_t)set->credit;
     uint32_t effort = 0;
     while (effort < budget && set->count < WITS_MOST_LANDMARKS) {

@@ -30,12 +30,13 @@ static bool allocate_painted(wits_level *level) {
 
 static wits_walls *walls_with(const wits_level *level, const wits_terrain_set *blocked) {
     wits_walls *walls = wits_walls_copy(level->walls);
-    if (!walls || !level->painted) return walls;
-    wits_extent extent = level->extent;
-    const uint8_t *terrain = level->painted;
-    for (int32_t row = extent.top; row < extent.top + extent.height; row++)
-        for (int32_t column = extent.left; column < extent.left + extent.width; column++)
-            if (wits_terrain_set_has(blocked, *terrain++)) wits_walls_set(walls, column, row, true);
+    uint8_t is_blocked[WITS_MOST_TERRAINS + 1] = {0};
+    bool blocks_any = false;
+    for (uint32_t i = 1; i < level->terrains.count; i++) {
+        is_blocked[i] = wits_terrain_set_has(blocked, i);
+        blocks_any |= is_blocked[i] && level->cells_of[i] > 0;
+    }
+    if (walls && blocks_any) wits_walls_add(walls, level->painted, is_blocked);
     return walls;
 }
 

@@ -114,6 +114,7 @@ static void add_tolls(const wits_ground *ground, wits_grid_node first, uint32_t 
 uint32_t wits_weigh_nodes(const wits_ground *ground, wits_grid_node first,
                           wits_search_node *nodes) {
     const wits_bit_rows *rows = &ground->grid->rows;
+    wits_grid_update(ground->grid, wits_area_round(first, 0));
     uint32_t open = ~(uint32_t)wits_bit_rows_word(wits_bit_rows_byte(rows, first.x, first.y));
     if (rows->width - first.x < SIDE) open &= (1U << (rows->width - first.x)) - 1;
     weigh_row(ground, first, open, nodes);

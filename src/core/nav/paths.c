@@ -9,10 +9,12 @@ static bool may_see_across(const wits_ground *ground, wits_grid_node target, flo
     if (within < grid->step || ground->level->sight == grid->walls) return false;
     int32_t reach = (int32_t)fmin(within / grid->step, 2 * WITS_WIDEST_MAP);
     wits_area area = wits_area_overlap(grid->fence, wits_area_round(target, reach));
-    for (int32_t y = area.rows.first; y <= area.rows.last; y++)
+    for (int32_t y = area.rows.first; y <= area.rows.last; y++) {
+        wits_grid_update(grid, (wits_area){area.columns, {y, y}});
         if (wits_bit_rows_next(&grid->rows, area.columns.first, area.columns.last, y, true) <=
             area.columns.last)
             return true;
+    }
     return false;
 }
 
@@ -20,7 +22,7 @@ static bool find_exposed_in_row(const wits_ground *ground, const wits_goal_area 
                                 wits_cell_range columns, int32_t y, wits_path_plan *p) {
     bool was_open = false, is_reached = false; /* a run of open nodes is all in one region */
     for (wits_grid_node node = {columns.first, y}; node.x <= columns.last; node.x++, p->effort++) {
-        bool is_open = !wits_bit_rows_get(&ground->grid->rows, node.x, node.y);
+        bool is_open = wits_grid_is_open(ground->grid, node);
         if (is_open != was_open) is_reached = is_open && wits_reaches(ground, p->start, node);
         was_open = is_open;
         if (is_reached && wits_goal_area_holds(area, ground, node)) {
@@ -227,6 +229,7 @@ wits_path_status wits_path_search_start(wits_path_search *search, wits_level *le
     search->query = *query;
     search->effort = 0;
     search->shuns_jumps = false;
+    search->jumps.is_immediate = budget == WITS_NO_BUDGET;
     return plan_and_advance(search, level, budget, path);
 }
 

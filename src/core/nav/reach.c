@@ -160,15 +160,16 @@ static void list_reached(const wits_ground *ground, uint64_t start) {
 
 bool wits_reaches(const wits_ground *ground, wits_grid_node from, wits_grid_node to) {
     const wits_grid *grid = ground->grid;
-    uint64_t start = region_of(grid, from), goal = region_of(grid, to);
-    if (start == goal) return true;
-    list_reached(ground, start);
+    if (wits_regions_connect(grid->regions, from, to)) return true;
+    if (grid->ends_by_node.count == 0) return false;
+    uint64_t goal = region_of(grid, to);
+    list_reached(ground, region_of(grid, from));
     return bsearch(&goal, grid->reached.items, grid->reached.count, sizeof goal, by_value);
 }
 
 /* False if the tile is too far away to matter. */
 static bool consider_tile(const wits_grid *grid, wits_nearest_node *best, wits_grid_node corner) {
-    enum { LAST = WITS_REGION_TILE - 1 };
+    enum { LAST = WITS_TILE - 1 };
     wits_grid_node closest = {
         wits_nearest_cell(best->point.x + 0.5, (wits_cell_range){corner.x, corner.x + LAST}),
         wits_nearest_cell(best->point.y + 0.5, (wits_cell_range){corner.y, corner.y + LAST})};
@@ -176,7 +177,7 @@ static bool consider_tile(const wits_grid *grid, wits_nearest_node *best, wits_g
         corner.y >= grid->rows.height ||
         wits_lattice_distance(best->point, closest) >= best->distance)
         return false;
-    uint64_t rows[WITS_REGION_TILE];
+    uint64_t rows[WITS_TILE];
     wits_regions_cells_in_tile(grid->regions, grid->reached.items, grid->reached.count, corner,
                                rows);
     int32_t column = closest.x - corner.x;
@@ -197,6 +198,12 @@ wits_grid_node wits_nearest_reachable(const wits_ground *ground, wits_grid_node 
     const wits_grid *grid = ground->grid;
     wits_nearest_node best = {wits_grid_locate(grid, point), range / grid->step, from};
     wits_consider_node(&best, from);
+    /* The nearest of all nodes is mostly the answer, and needs only the tiles on the way to it. */
+    wits_nearest_node open = best;
+    wits_grid_find_nearest_open(grid, fmin(open.distance, WITS_TILE), &open);
+    *effort += EFFORT_PER_TILE;
+    if (open.distance <= WITS_TILE && wits_reaches(ground, from, open.node)) return open.node;
+
     list_reached(ground, region_of(grid, from));
     int32_t x = wits_nearest_cell(best.point.x + 0.5, (wits_cell_range){0, grid->rows.width - 1});
     int32_t y = wits_nearest_cell(best.point.y + 0.5, (wits_cell_range){0, grid->rows.height - 1});
@@ -204,10 +211,9 @@ wits_grid_node wits_nearest_reachable(const wits_ground *ground, wits_grid_node 
         tiles = 0;
         for (int32_t dy = -ring; dy <= ring; dy++)
             for (int32_t dx = -ring; dx <= ring; dx += abs(dy) == ring ? 1 : 2 * ring)
-                tiles +=
-                    consider_tile(grid, &best,
-                                  (wits_grid_node){(x / WITS_REGION_TILE + dx) * WITS_REGION_TILE,
-                                                   (y / WITS_REGION_TILE + dy) * WITS_REGION_TILE});
+                tiles += consider_tile(grid, &best,
+                                       (wits_grid_node){(x / WITS_TILE + dx) * WITS_TILE,
+                                                        (y / WITS_TILE + dy) * WITS_TILE});
         *effort += (uint32_t)tiles * EFFORT_PER_TILE;
     }
     return best.node;

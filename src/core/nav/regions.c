@@ -1,6 +1,9 @@
 #include "core/nav/regions.h"
 
-enum { TILE = WITS_REGION_TILE };
+enum { TILE = WITS_TILE };
+
+/* Work is counted in cells of rims. A step of a walk earns a few times its own. */
+enum { WORK_PER_TILE = 2048, CREDIT_PER_STEP = 512, MOST_PIECES = 1024 };
 
 /* Labels count from 1 within a part; 0 is wall. */
 typedef uint16_t label;
@@ -17,7 +20,9 @@ typedef struct part {
 
 struct wits_regions {
     const wits_bit_rows *rows;
+    wits_lattice *lattice;
     size_t size;
+    int64_t credit;       /* the work that may go into labelling */
     label *roots, *names; /* scratch for joining halves */
     part parts[];         /* the whole map first; then come the labels */
 };
@@ -66,18 +71,20 @@ static part *lay_out(layout *plan, part shape) {
     return placed;
 }
 
-wits_regions *wits_regions_create(const wits_allocator *allocator, const wits_bit_rows *rows) {
+wits_regions *wits_regions_create(const wits_allocator *allocator, const wits_bit_rows *rows,
+                                  wits_lattice *lattice) {
     part map = {.size = {rows->width, rows->height}, .stale = true};
     size_t scratch = 2 * label_room(map.size);
     layout needs = {.label_count = 2 * scratch};
     lay_out(&needs, map);
     size_t size =
         sizeof(wits_regions) + needs.part_count * sizeof(part) + needs.label_count * sizeof(label);
-    wits_regions *regions = wits_allocate(allocator, size);
+    /* Labels are cleared as their part is labelled, so most of the block may never be touched. */
+    wits_regions *regions = allocator->resize(allocator->user, NULL, 0, size);
     if (!regions) return NULL;
 
     label *labels = (label *)(regions->parts + needs.part_count);
-    *regions = (wits_regions){rows, size, labels, labels + scratch};
+    *regions = (wits_regions){rows, lattice, size, 0, labels, labels + scratch};
     lay_out(&(layout){regions->parts, labels, .label_count = 2 * scratch}, map);
     return regions;
 }
@@ -92,10 +99,18 @@ static part *tile_at(wits_regions *regions, int32_t x, int32_t y) {
     return p;
 }
 
+static void make_stale(part *p, wits_area area) {
+    wits_area own = {{p->corner[0], p->corner[0] + p->size[0] - 1},
+                     {p->corner[1], p->corner[1] + p->size[1] - 1}};
+    if (wits_area_is_empty(wits_area_overlap(own, area))) return;
+    p->stale = true;
+    if (!p->halves[0]) return;
+    make_stale(p->halves[0], area);
+    make_stale(p->halves[1], area);
+}
+
 void wits_regions_area_changed(wits_regions *regions, wits_area area) {
-    for (int32_t y = area.rows.first; y <= area.rows.last; y = (y | (TILE - 1)) + 1)
-        for (int32_t x = area.columns.first; x <= area.columns.last; x = (x | (TILE - 1)) + 1)
-            for (part *p = tile_at(regions, x, y); p; p = p->whole) p->stale = true;
+    make_stale(regions->parts, area);
 }
 
 /* A flood fill within one tile, a row at a time. */
@@ -150,6 +165,7 @@ static void mark_rim(part *tile, int32_t y, uint64_t cells) {
 }
 
 static void label_tile(const wits_bit_rows *rows, part *tile) {
+    memset(tile->rim, 0, rim_length(tile->size) * sizeof(label));
     flood f = {.rows = rows, .tile = tile};
     for (int32_t y = 0; y < tile->size[1]; y++) {
         uint64_t unfilled;
@@ -201,8 +217,14 @@ static void inherit_rim(wits_regions *regions, part *whole, int which) {
             if (axis == whole->cut && end != which) continue;
             const label *from = edge_of(half, axis, end);
             label *to = edge_of(whole, axis, end) + (half->corner[!axis] - whole->corner[!axis]);
-            for (int32_t i = 0; i < half->size[!axis]; i++)
-                if (from[i]) to[i] = name_of(regions, offset + from[i], &whole->open);
+            label own = 0, name = 0; /* labels come in runs */
+            for (int32_t i = 0, length = half->size[!axis]; i < length; i++) {
+                if (from[i] != own) {
+                    own = from[i];
+                    name = own ? name_of(regions, offset + own, &whole->open) : 0;
+                }
+                to[i] = name;
+            }
         }
 }
 
@@ -217,18 +239,34 @@ static void label_whole(wits_regions *regions, part *whole) {
             whole->halves[which]->outward[own] = name_of(regions, member++, &count);
 }
 
-static void refresh(wits_regions *regions, part *p) {
-    if (!p->stale) return;
+/* Its halves are not stale. */
+static void label_part(wits_regions *regions, part *p) {
     p->stale = false;
     p->open = 0;
-    memset(p->rim, 0, rim_length(p->size) * sizeof(label));
     if (p->halves[0]) {
-        refresh(regions, p->halves[0]);
-        refresh(regions, p->halves[1]);
         label_whole(regions, p);
     } else {
+        wits_grid_node corner = {p->corner[0], p->corner[1]};
+        wits_lattice_update(regions->lattice, wits_tile_area(corner));
         label_tile(regions->rows, p);
     }
+}
+
+/* Labels what is stale in a part. False if the credit runs out first. */
+static bool refresh(wits_regions *regions, part *p, int64_t *credit) {
+    if (!p->stale) return true;
+    for (int which = 0; which < 2 && p->halves[0]; which++)
+        if (!refresh(regions, p->halves[which], credit)) return false;
+    if (*credit <= 0) return false;
+    *credit -= p->halves[0] ? (int64_t)rim_length(p->size) : WORK_PER_TILE;
+    label_part(regions, p);
+    return true;
+}
+
+static const part *labelled_tile_at(wits_regions *regions, int32_t x, int32_t y) {
+    part *tile = tile_at(regions, x, y);
+    if (tile->stale) label_part(regions, tile);
+    return tile;
 }
 
 static label label_on_rim(const part *tile, int32_t x, int32_t y) {
@@ -253,11 +291,96 @@ static uint64_t region_of(const wits_regions *regions, const part *p, label name
     return (uint64_t)(p - regions->parts) << 16 | name;
 }
 
+/* The cells of a tile that have one label. */
+typedef struct piece {
+    const part *tile;
+    label name;
+    bool is_from_far_end;
+    int32_t distance; /* from the walk's other end; INT32_MAX once it has been expanded */
+} piece;
+
+static piece piece_at(wits_regions *regions, wits_grid_node cell) {
+    const part *tile = labelled_tile_at(regions, cell.x, cell.y);
+    return (piece){tile, .name = label_in_tile(regions->rows, tile, cell.x % TILE, cell.y % TILE)};
+}
+
 uint64_t wits_regions_find(wits_regions *regions, int32_t x, int32_t y) {
-    refresh(regions, regions->parts);
-    const part *p = tile_at(regions, x, y);
-    return region_of(regions, p,
-                     label_in_tile(regions->rows, p, x - p->corner[0], y - p->corner[1]));
+    refresh(regions, regions->parts, &(int64_t){INT64_MAX});
+    piece found = piece_at(regions, (wits_grid_node){x, y});
+    return region_of(regions, found.tile, found.name);
+}
+
+/* A best-first search over pieces, from both ends in turn, so that it soon ends if either is shut
+ * in. */
+typedef struct walk {
+    wits_regions *regions;
+    piece *pieces; /* the first two hold the ends */
+    uint32_t count;
+} walk;
+
+typedef enum verdict { UNDECIDED, CONNECTED, APART, TOO_FAR } verdict;
+
+static verdict add_piece(walk *w, piece next) {
+    for (const piece *known = w->pieces + w->count; known-- > w->pieces;)
+        if (known->tile == next.tile && known->name == next.name)
+            return known->is_from_far_end == next.is_from_far_end ? UNDECIDED : CONNECTED;
+    if (w->count == MOST_PIECES) return TOO_FAR;
+    const part *goal = w->pieces[!next.is_from_far_end].tile;
+    int32_t dx = next.tile->corner[0] - goal->corner[0],
+            dy = next.tile->corner[1] - goal->corner[1];
+    next.distance = dx * dx + dy * dy;
+    w->pieces[w->count++] = next;
+    return UNDECIDED;
+}
+
+static verdict cross_edge(walk *w, piece from, int axis, int end) {
+    int32_t beyond[] = {from.tile->corner[0], from.tile->corner[1]};
+    beyond[axis] += end ? TILE : -TILE;
+    if (beyond[axis] < 0 || beyond[axis] >= w->regions->parts->size[axis]) return UNDECIDED;
+    piece next = {.is_from_far_end = from.is_from_far_end};
+    const label *own = edge_of(from.tile, axis, end);
+    for (int32_t i = 0; i < from.tile->size[!axis]; i++) {
+        if (own[i] != from.name) continue;
+        if (!next.tile) next.tile = labelled_tile_at(w->regions, beyond[0], beyond[1]);
+        label name = edge_of(next.tile, axis, !end)[i];
+        if (!name || name == next.name) continue;
+        next.name = name;
+        verdict found = add_piece(w, next);
+        if (found != UNDECIDED) return found;
+    }
+    return UNDECIDED;
+}
+
+static verdict take_step(walk *w, bool is_from_far_end) {
+    piece *best = &(piece){.distance = INT32_MAX};
+    for (piece *p = w->pieces; p < w->pieces + w->count; p++)
+        if (p->distance < best->distance && p->is_from_far_end == is_from_far_end) best = p;
+    if (!best->tile) return APART;
+    best->distance = INT32_MAX;
+    verdict found = UNDECIDED;
+    for (int edge = 0; edge < 4 && found == UNDECIDED; edge++)
+        found = cross_edge(w, *best, edge / 2, edge % 2);
+    return found;
+}
+
+static verdict walk_between(wits_regions *regions, wits_grid_node a, wits_grid_node b) {
+    piece pieces[MOST_PIECES];
+    pieces[0] = piece_at(regions, a);
+    pieces[1] = piece_at(regions, b);
+    pieces[1].is_from_far_end = true;
+    if (pieces[0].tile == pieces[1].tile && pieces[0].name == pieces[1].name) return CONNECTED;
+    walk w = {regions, pieces, 2};
+    verdict found = UNDECIDED;
+    for (int step = 0; found == UNDECIDED; step++, regions->credit += CREDIT_PER_STEP)
+        found = take_step(&w, step % 2);
+    if (refresh(regions, regions->parts, &regions->credit)) regions->credit = 0;
+    return found;
+}
+
+bool wits_regions_connect(wits_regions *regions, wits_grid_node a, wits_grid_node b) {
+    verdict found = regions->parts->stale ? walk_between(regions, a, b) : TOO_FAR;
+    if (found != TOO_FAR) return found == CONNECTED;
+    return wits_regions_find(regions, a.x, a.y) == wits_regions_find(regions, b.x, b.y);
 }
 
 /* The index of the first of some sorted regions that is not below `region`. */

@@ -2,7 +2,6 @@
 #include "core/base/geometry.h"
 #include "core/nav/grid.h"
 #include "core/nav/level.h"
-#include "core/nav/nearest.h"
 #include "core/nav/paths.h"
 
 /* A walk's progress along one axis, in shares of its length. One that runs along a grid line is
@@ -50,6 +49,17 @@ double wits_walk_cost(wits_level *level, wits_walker walker, wits_vector from, w
     return length * mean_cost(level, wits_level_costs(level, costs), from, to);
 }
 
+/* It looks in ever larger squares, so that few tiles of a lattice need be worked out. */
+static bool find_open_node(const wits_grid *grid, wits_vector point, wits_grid_node *node) {
+    wits_nearest_node nearest = {wits_grid_locate(grid, point), .distance = INFINITY};
+    for (int32_t reach = WITS_TILE / 4; reach <= 2 * WITS_WIDEST_MAP; reach *= 2) {
+        wits_grid_find_nearest_open(grid, reach, &nearest);
+        if (nearest.distance <= reach) break;
+    }
+    *node = nearest.node;
+    return nearest.distance < INFINITY;
+}
+
 bool wits_nearest_fit(wits_level *level, wits_walker walker, wits_vector point, wits_vector *spot) {
     wits_walls *walls = wits_level_walls(level, (wits_costs)walker.costs);
     *spot = point;
@@ -57,8 +67,7 @@ bool wits_nearest_fit(wits_level *level, wits_walker walker, wits_vector point, 
     const wits_grid *grid = wits_grid_for(walls, walker.radius);
     wits_grid_node node;
     if (!grid ||
-        !(wits_grid_snap(grid, point, walker.radius, &node) ||
-          wits_nearest_open_node(&grid->rows, grid->fence, wits_grid_locate(grid, point), &node)))
+        !(wits_grid_snap(grid, point, walker.radius, &node) || find_open_node(grid, point, &node)))
         return false;
     *spot = wits_confine(wits_grid_approach(grid, node, point, walker.radius), level->bounds);
     return true;

@@ -12,6 +12,13 @@ static uint64_t share_of_hash(const wits_walls *walls, int32_t x, int32_t y) {
     return wits_hash(wits_hash(0, (uint64_t)y * WITS_WIDEST_MAP + (uint64_t)first), word);
 }
 
+static void hash_afresh(wits_walls *walls) {
+    wits_extent extent = walls->extent;
+    walls->hash = wits_hash_bytes(0, (const char *)&extent, sizeof extent);
+    for (int32_t y = 0; y < extent.height; y++)
+        for (int32_t x = 0; x < extent.width; x += 64) walls->hash ^= share_of_hash(walls, x, y);
+}
+
 wits_walls *wits_walls_create(const wits_allocator *allocator, wits_extent extent,
                               const uint8_t *cells) {
     wits_walls *walls = wits_allocate(allocator, sizeof *walls);
@@ -24,9 +31,7 @@ wits_walls *wits_walls_create(const wits_allocator *allocator, wits_extent exten
         wits_walls_destroy(walls);
         return NULL;
     }
-    walls->hash = wits_hash_bytes(0, (const char *)&extent, sizeof extent);
-    for (int32_t y = 0; y < extent.height; y++)
-        for (int32_t x = 0; x < extent.width; x += 64) walls->hash ^= share_of_hash(walls, x, y);
+    hash_afresh(walls);
     return walls;
 }
 
@@ -81,6 +86,24 @@ bool wits_walls_set(wits_walls *walls, int32_t column, int32_t row, bool solid) 
     walls->hash ^= share_of_hash(walls, x, y);
     wits_grids_cell_changed(walls, (wits_grid_node){x, y});
     return true;
+}
+
+/* Terrain comes in patches, so most runs of eight cells are all of one kind. */
+static uint8_t walls_among(const uint8_t *kinds, int32_t count, const uint8_t *is_wall) {
+    if (count >= 8 && wits_bit_rows_word(kinds) == *kinds * (UINT64_MAX / UINT8_MAX))
+        return is_wall[*kinds] ? UINT8_MAX : 0;
+    unsigned bits = 0;
+    for (int32_t i = 0; i < 8 && i < count; i++) bits |= (unsigned)is_wall[kinds[i]] << i;
+    return (uint8_t)bits;
+}
+
+void wits_walls_add(wits_walls *walls, const uint8_t *kinds, const uint8_t *is_wall) {
+    WITS_ASSERT(!walls->grids);
+    wits_bit_rows rows = walls->rows;
+    for (int32_t y = 0; y < rows.height; y++, kinds += rows.width)
+        for (int32_t x = 0; x < rows.width; x += 8)
+            *wits_bit_rows_byte(&rows, x, y) |= walls_among(kinds + x, rows.width - x, is_wall);
+    hash_afresh(walls);
 }
 
 uint64_t wits_walls_hash(const wits_walls *walls) {

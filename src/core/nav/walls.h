@@ -59,6 +59,9 @@ wits_extent wits_walls_extent(const wits_walls *walls);
 bool wits_walls_solid(const wits_walls *walls, int32_t column, int32_t row);
 /* False when the cell is outside the map. */
 bool wits_walls_set(wits_walls *walls, int32_t column, int32_t row, bool solid);
+/* Makes wall of each cell whose byte in `kinds`, row by row, has 1 in `is_wall`.
+ * Call it before the first path. */
+void wits_walls_add(wits_walls *walls, const uint8_t *kinds, const uint8_t *is_wall);
 uint64_t wits_walls_hash(const wits_walls *walls);
 /* Keeps paths to the cells whose centres are in the box. Call it before the first path. */
 void wits_walls_fence(wits_walls *walls, wits_box box);

@@ -23,6 +23,7 @@ struct wits_walls {
     wits_fence cells, half_cells; /* for bodies that fit in a cell, and for wider ones */
 
     struct wits_grid *grids; /* made as paths are asked for; the one used last comes first */
+    uint64_t reuses;         /* of a grid for another class */
 };
 
 static inline const wits_fence *wits_fence_for(const wits_walls *walls, float radius) {
