@@ -83,14 +83,19 @@ function levels.field(side)
   return text_of(filled(function() return false end, side))
 end
 
--- Plots of 12 cells, each with a house of 4 by 4 somewhere clear of its edges.
-function levels.town(side)
+local function houses(side, plot)
   local function is_house(x, y)
-    local scatter = (x // 12 * 7919 + y // 12 * 104729) * 2654435761 >> 12
-    local across, down = x % 12 - (1 + scatter % 7), y % 12 - (1 + scatter // 7 % 7)
+    local scatter = (x // plot * 7919 + y // plot * 104729) * 2654435761 >> 12
+    local across, down = x % plot - (1 + scatter % 7), y % plot - (1 + scatter // 7 % 7)
     return across >= 0 and across < 4 and down >= 0 and down < 4
   end
   return text_of(filled(is_house, side))
 end
+
+-- Plots of 12 cells, each with a house of 4 by 4 somewhere clear of its edges.
+function levels.town(side) return houses(side, 12) end
+
+-- The same houses in plots of 36, which leaves room for very wide bodies.
+function levels.park(side) return houses(side, 36) end
 
 return levels

@@ -45,6 +45,20 @@ SPEC(thousands_with_one_goal_are_soon_under_way) {
     close_stage(s);
 }
 
+SPEC(bodies_that_pass_the_same_gaps_share_a_field_whatever_their_radius) {
+    stage *s = open_town(96);
+    for (int i = 0; i < 600; i++) {
+        wits_body body = walker(12.5F * (float)(1 + i % 2), between(s, 2, 94), 30);
+        body.radius = i % 2 ? between(s, 0.1, 0.5) : between(s, 0.75, 1);
+        order(s, spawn(s, body), WITS_ORDER_GO_TO, point(84.3F, 72.6F));
+    }
+    run(s, 5);
+    const wits_shared_field *fields = s->motion->planner->fields.fields;
+    assert_true(fields[0].in_use && fields[1].in_use && !fields[2].in_use);
+    run_until_all_arrive(s, 400);
+    close_stage(s);
+}
+
 SPEC(while_thousands_wait_for_long_searches_they_set_off_towards_their_targets) {
     stage *s = open_town(1024);
     for (int i = 0; i < 3000; i++)
@@ -163,6 +177,7 @@ SPEC(the_vector_pass_turns_and_brakes_as_the_scalar_code_does) {
 int main(void) {
     const struct CMUnitTest specs[] = {
         cmocka_unit_test(thousands_with_one_goal_are_soon_under_way),
+        cmocka_unit_test(bodies_that_pass_the_same_gaps_share_a_field_whatever_their_radius),
         cmocka_unit_test(while_thousands_wait_for_long_searches_they_set_off_towards_their_targets),
         cmocka_unit_test(all_arrive_after_setting_off_provisionally),
         cmocka_unit_test(

@@ -191,8 +191,9 @@ static void check_field(ground *g) {
         assert_near(wits_distances_at(g->field, centre_of(g, i)), expected, 1e-8);
         if (!query.towards || expected == INFINITY || i % 64) continue;
         wits_path path;
-        assert_int_equal(wits_distances_path(g->field, g->level, centre_of(g, i), &path),
-                         WITS_PATH_FOUND);
+        assert_int_equal(
+            wits_distances_path(g->field, g->level, centre_of(g, i), query.walker.radius, &path),
+            WITS_PATH_FOUND);
         assert_near(walk_path(g, query.walker, &path), expected, 1e-6);
     }
     free(known);

@@ -144,8 +144,9 @@ static wits_path_status find_path(wits_motion *motion, uint32_t slot, wits_path 
                                   .tolls = congestion->tolls.items};
     while (motion->planner->budget > 0) {
         if (field_serves(motion, &query)) {
-            wits_path_status status = wits_distances_path(
-                congestion->field, motion->level, wits_motion_standpoint(motion, slot), path);
+            wits_path_status status = wits_distances_path(congestion->field, motion->level,
+                                                          wits_motion_standpoint(motion, slot),
+                                                          query.walker.radius, path);
             motion->planner->budget -= path->effort;
             if (status != WITS_PATH_UNFINISHED) return status;
         }

@@ -45,7 +45,8 @@ static wits_shared_goal goal_of(const wits_motion *motion, uint32_t slot) {
     uint32_t agent = mover->task.target.agent.id;
     return (wits_shared_goal){.point = agent ? (wits_vector){0} : mover->destination,
                               .agent = agent,
-                              .radius = motion->space->radius[slot],
+                              .radius =
+                                  wits_class_of_radius(motion->level, motion->space->radius[slot]),
                               .costs = motion->level->tables.items[mover->costs].hash};
 }
 
@@ -175,7 +176,8 @@ wits_path_status wits_shared_stretch(wits_motion *motion, uint32_t slot, wits_st
     wits_vector target = motion->movers[slot].destination;
     wits_path *path = &stretch->path;
     *path = (wits_path){0};
-    wits_path_status status = wits_distances_path(field->distances, motion->level, position, path);
+    wits_path_status status = wits_distances_path(field->distances, motion->level, position,
+                                                  motion->space->radius[slot], path);
     motion->planner->budget -= path->effort;
     if (status == WITS_PATH_UNFINISHED) field->used = motion->ticks;
     if (status != WITS_PATH_FOUND) return status;

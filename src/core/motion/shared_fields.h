@@ -1,6 +1,6 @@
-/* One distance field serves all who have the same goal, radius and costs. A field is made once the
- * searches that they ask for would cost more than it does. Each body takes only the next stretch of
- * its way from it. */
+/* One distance field serves all who have the same goal, class of radius and costs. A field is made
+ * once the searches that they ask for would cost more than it does. Each body takes only the next
+ * stretch of its way from it. */
 #ifndef WITS_MOTION_SHARED_FIELDS_H
 #define WITS_MOTION_SHARED_FIELDS_H
 
@@ -12,8 +12,8 @@ enum { WITS_MOST_SHARED_FIELDS = 8, WITS_DEMAND_BUCKETS = 256 };
 typedef struct wits_shared_goal {
     wits_vector point; /* zero for an agent */
     uint32_t agent;    /* an id, or 0 */
-    float radius;
-    uint64_t costs; /* the hash of a cost table, whose number may be used again */
+    float radius;      /* as wits_class_of_radius gives it */
+    uint64_t costs;    /* the hash of a cost table, whose number may be used again */
 } wits_shared_goal;
 
 /* The searches for one goal of late. */

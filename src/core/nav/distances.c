@@ -146,17 +146,25 @@ double wits_distances_at(const wits_distances *field, wits_vector point) {
         field, (wits_grid_node){cell.column - field->extent.left, cell.row - field->extent.top});
 }
 
+static bool has_same_origin(const wits_distances *field, const wits_grid *grid, float radius) {
+    wits_grid_node node;
+    return radius == field->query.walker.radius ||
+           (wits_grid_snap(grid, field->query.origin, radius, &node) &&
+            wits_same_node(node, field->search.settings.start));
+}
+
 wits_path_status wits_distances_path(wits_distances *field, wits_level *level, wits_vector from,
-                                     wits_path *path) {
+                                     float radius, wits_path *path) {
     *path = (wits_path){.effort = 1};
     if (field->kind == WITS_FIELD_EMPTY || field->kind == WITS_FIELD_OPEN_GROUND)
         return WITS_PATH_NO_WAY;
-    float radius = field->query.walker.radius;
     wits_ground ground;
     wits_grid_node node;
     wits_path_status status = find_ground(field, level, &ground);
     if (status != WITS_PATH_FOUND) return status;
-    if (!wits_grid_snap(ground.grid, from, radius, &node)) return WITS_PATH_NO_WAY;
+    if (!has_same_origin(field, ground.grid, radius) ||
+        !wits_grid_snap(ground.grid, from, radius, &node))
+        return WITS_PATH_NO_WAY;
     path->cost = wits_node_search_cost(&field->search, node);
     if (path->cost == INFINITY)
         return field->search.is_finished ? WITS_PATH_NO_WAY : WITS_PATH_UNFINISHED;

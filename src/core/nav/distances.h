@@ -39,8 +39,10 @@ double wits_distances_at(const wits_distances *field, wits_vector point);
 typedef void wits_cell_visitor(void *user, wits_cell cell, double cost);
 void wits_distances_each(const wits_distances *field, wits_cell_visitor *visit, void *user);
 /* The cheapest way from a point to the origin of a field that leads towards it, on a map. It is
- * WITS_PATH_UNFINISHED if the field has not got so far. The path lasts until the next call. */
+ * WITS_PATH_UNFINISHED if the field has not got so far. The path lasts until the next call.
+ * `radius` is in the class of the field's own. If the body would come to the origin from another
+ * node, it is WITS_PATH_NO_WAY. */
 wits_path_status wits_distances_path(wits_distances *field, wits_level *level, wits_vector from,
-                                     wits_path *path);
+                                     float radius, wits_path *path);
 
 #endif

@@ -70,6 +70,8 @@ wits_path_status wits_path_search_resume(wits_path_search *search, wits_level *l
 wits_path_status wits_path_search_press_on(wits_path_search *search, wits_level *level,
                                            uint32_t budget, wits_path *path);
 
+/* The largest radius that passes just the same gaps. It names a class of bodies. */
+float wits_class_of_radius(const wits_level *level, float radius);
 /* What it costs the body to walk straight between two points; INFINITY if it cannot. A short cut is
  * worth taking if it costs no more than the legs that it replaces. */
 double wits_walk_cost(wits_level *level, wits_walker walker, wits_vector from, wits_vector to);

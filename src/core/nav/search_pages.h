@@ -11,6 +11,7 @@ enum { SIDE = WITS_PAGE_SIDE, PAGE_NODES = WITS_PAGE_NODES };
 enum { DIRECTIONS = 8, BY_LINK = 8, AT_START = 9, ARRIVAL = 15 };
 enum { QUEUED = 16, HAS_LINK = 32, MARKED = 64 };
 
+void wits_search_pages_release(wits_node_search *search);
 /* False without memory. */
 bool wits_search_pages_clear(wits_node_search *search);
 /* Adds a page of closed nodes, and gives its number; 0 without memory. */
@@ -19,8 +20,8 @@ uint32_t wits_search_pages_add(wits_node_search *search, wits_grid_node corner);
  */
 uint32_t wits_search_pages_load(wits_node_search *search, const wits_ground *ground,
                                 wits_grid_node node);
-/* Runs a search that has all its pages until it has done exactly that work. False without memory.
- */
+/* node_search.c. Runs a search that has all its pages until it has done exactly that work. False
+ * without memory. */
 bool wits_search_pages_repeat(wits_node_search *search, const wits_ground *ground, uint64_t work,
                               bool finishes);
 
@@ -34,6 +35,34 @@ static inline wits_search_node *node_of(const wits_node_search *search, uint32_t
 
 static inline uint8_t *state_of(const wits_node_search *search, uint32_t index) {
     return &block_of(search, index)->states[index % PAGE_NODES];
+}
+
+static inline wits_grid_node corner_of(wits_grid_node node) {
+    return (wits_grid_node){node.x & -SIDE, node.y & -SIDE};
+}
+
+static inline uint32_t index_in(uint32_t page, wits_grid_node node) {
+    return page * PAGE_NODES + (uint32_t)node.y % SIDE * SIDE + (uint32_t)node.x % SIDE;
+}
+
+static inline wits_grid_node node_at(const wits_node_search *search, uint32_t index) {
+    wits_grid_node corner = search->pages.items[index / PAGE_NODES].corner;
+    return (wits_grid_node){corner.x + (int32_t)(index % SIDE),
+                            corner.y + (int32_t)(index / SIDE % SIDE)};
+}
+
+/* The slot that has the page with this corner, or else would. */
+static inline uint32_t *slot_of(const wits_node_search *search, wits_grid_node corner) {
+    uint32_t hash = ((uint32_t)corner.x * 0x9e3779b1U + (uint32_t)corner.y * 0x85ebca6bU) >> 12;
+    for (;; hash++) {
+        uint32_t *slot = &search->slots.items[hash & (search->slots.count - 1)];
+        if (!*slot || wits_same_node(search->pages.items[*slot].corner, corner)) return slot;
+    }
+}
+
+/* Below PAGE_NODES if the search has not come near the node. */
+static inline uint32_t index_of(const wits_node_search *search, wits_grid_node node) {
+    return index_in(*slot_of(search, corner_of(node)), node);
 }
 
 #endif

@@ -40,6 +40,10 @@ static double mean_cost(const wits_level *level, const double *costs, wits_vecto
     return total;
 }
 
+float wits_class_of_radius(const wits_level *level, float radius) {
+    return (float)(sqrt(wits_clearance_of(2 * (double)radius / level->cell)) * level->cell / 2);
+}
+
 double wits_walk_cost(wits_level *level, wits_walker walker, wits_vector from, wits_vector to) {
     wits_costs costs = (wits_costs)walker.costs;
     const wits_walls *walls = wits_level_walls(level, costs);
