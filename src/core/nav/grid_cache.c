@@ -87,7 +87,7 @@ static wits_grid *take_out(wits_grid **place) {
 static wits_grid *reuse(wits_walls *walls, int32_t count, uint32_t clearance) {
     uint64_t skipped = IN_USE + wits_hash(0, walls->reuses++) % (uint64_t)(count - IN_USE);
     wits_grid **place = &walls->grids;
-    while (!wits_grid_is_wide(*place) || skipped-- > 0) place = &(*place)->next;
+    while ((*place)->next && (!wits_grid_is_wide(*place) || skipped-- > 0)) place = &(*place)->next;
     wits_grid *grid = take_out(place);
     grid->clearance = clearance;
     grid->has_ends = false;
@@ -102,8 +102,8 @@ static wits_grid *find_or_make(wits_walls *walls, uint32_t clearance) {
         if ((*place)->clearance == clearance) return take_out(place);
         wide += wits_grid_is_wide(*place);
     }
-    bool has_room =
-        wide < MOST_GRIDS && wide < MOST_CELLS / (walls->rows.width * walls->rows.height);
+    int64_t cells = (int64_t)(wide + 1) * walls->rows.width * walls->rows.height;
+    bool has_room = wide <= IN_USE || (wide < MOST_GRIDS && cells <= MOST_CELLS);
     return has_room || clearance == WITS_CELL_CLEARANCE ? create(walls, clearance)
                                                         : reuse(walls, wide, clearance);
 }
