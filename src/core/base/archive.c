@@ -64,7 +64,7 @@ static uint64_t checksum(const char *bytes, size_t length) {
     return sum;
 }
 
-static bool make_room(wits_archive *archive, size_t length) {
+WITS_NEVER_INLINE bool make_room(wits_archive *archive, size_t length) {
     size_t needed = archive->output.count + length;
     if (needed <= archive->output.capacity) return true;
     if (needed > INT32_MAX)
@@ -136,10 +136,17 @@ WITS_ALWAYS_INLINE uint64_t low_bytes(wits_archive *archive, uint64_t word, unsi
 
 bool wits_archive_next_flags(wits_archive *archive) {
     if (archive->failed) return false;
-    archive->flags_at = archive->output.count;
-    archive->flags = (unsigned)low_bytes(archive, 0, 1);
-    archive->bits_left = archive->failed ? 0 : 8;
-    return !archive->failed;
+    if (archive->reading) {
+        if (archive->next == archive->end)
+            return wits_archive_damaged(archive, "a flag is missing");
+        archive->flags = (uint8_t)*archive->next++;
+    } else {
+        if (!has_room_for_number(archive)) return false;
+        archive->flags_at = archive->output.count++;
+        archive->output.items[archive->flags_at] = 0;
+    }
+    archive->bits_left = 8;
+    return true;
 }
 
 void wits_archive_create(wits_archive *archive, const wits_allocator *allocator) {
@@ -300,9 +307,9 @@ WITS_ALWAYS_INLINE uint32_t sized_word(wits_archive *archive, uint32_t word, uns
 
 WITS_ALWAYS_INLINE void two_words(wits_archive *archive, uint32_t *x, uint32_t *y) {
     unsigned sizes = wits_archive_bits(
-        archive, archive->reading ? 0 : size_of_word(*x) | size_of_word(*y) << 2, 4);
-    *x = sized_word(archive, *x, sizes & 3);
-    *y = sized_word(archive, *y, sizes >> 2);
+        archive, archive->reading ? 0 : size_of_word(*x) << 2 | size_of_word(*y), 4);
+    *x = sized_word(archive, *x, sizes >> 2);
+    *y = sized_word(archive, *y, sizes & 3);
 }
 
 static uint32_t bits_of(float value) {
@@ -319,7 +326,8 @@ static float float_of(uint32_t bits) {
 
 float wits_archive_float(wits_archive *archive, float value, float least, float most) {
     uint32_t word = __builtin_bswap32(bits_of(value));
-    word = sized_word(archive, word, wits_archive_bits(archive, size_of_word(word), 2));
+    unsigned size = wits_archive_bits(archive, archive->reading ? 0 : size_of_word(word), 2);
+    word = sized_word(archive, word, size);
     if (archive->reading) value = float_of(__builtin_bswap32(word));
     if (accepts(archive, value >= least && value <= most) || !archive->reading) return value;
     return least > 0 ? least : most < 0 ? most : 0;
@@ -357,8 +365,8 @@ wits_vector wits_archive_vector(wits_archive *archive, wits_vector value, float 
     return checked_vector(archive, value, found, most);
 }
 
-wits_vector wits_archive_vector_near(wits_archive *archive, wits_vector value, wits_vector near,
-                                     float most) {
+wits_vector wits_archive_vector_apart(wits_archive *archive, wits_vector value, wits_vector near,
+                                      float most) {
     uint32_t x = bits_of(value.x) ^ bits_of(near.x), y = bits_of(value.y) ^ bits_of(near.y);
     two_words(archive, &x, &y);
     wits_vector found = {float_of(x ^ bits_of(near.x)), float_of(y ^ bits_of(near.y))};
@@ -388,7 +396,7 @@ wits_text wits_archive_text(wits_archive *archive, wits_text text) {
 }
 
 /* Symbols are numbered from 1, and the text follows the first use of a number. */
-static uint32_t write_symbol(wits_archive *archive, wits_text text) {
+WITS_NEVER_INLINE uint32_t write_symbol(wits_archive *archive, wits_text text) {
     wits_names *symbols = &archive->spellings;
     uint32_t known = symbols->count, number = 0;
     if (text.bytes)

@@ -9,6 +9,8 @@
 #ifndef WITS_BASE_ARCHIVE_H
 #define WITS_BASE_ARCHIVE_H
 
+#include <string.h>
+
 #include "core/base/error.h"
 #include "core/base/handle.h"
 #include "core/base/names.h"
@@ -120,10 +122,11 @@ static inline uint64_t wits_archive_uint(wits_archive *archive, uint64_t value, 
 static inline unsigned wits_archive_bits(wits_archive *archive, unsigned value, unsigned count) {
     if (archive->bits_left < count && !wits_archive_next_flags(archive))
         return archive->reading ? 0 : value;
-    unsigned used = 8 - archive->bits_left;
     archive->bits_left -= count;
-    if (archive->reading) return archive->flags >> used & ((1U << count) - 1);
-    ((uint8_t *)archive->output.items)[archive->flags_at] |= (uint8_t)(value << used);
+    if (archive->reading) return archive->flags >> archive->bits_left & ((1U << count) - 1);
+    if (value)
+        ((uint8_t *)archive->output.items)[archive->flags_at] |=
+            (uint8_t)(value << archive->bits_left);
     return value;
 }
 
@@ -148,9 +151,39 @@ double wits_archive_double(wits_archive *archive, double value, double least, do
 double wits_archive_any_double(wits_archive *archive, double value);
 /* Neither coordinate is further than `most` from 0. */
 wits_vector wits_archive_vector(wits_archive *archive, wits_vector value, float most);
-/* Shorter than that when the value is close to one that has been saved already. */
-wits_vector wits_archive_vector_near(wits_archive *archive, wits_vector value, wits_vector near,
-                                     float most);
+/* The slow path of wits_archive_vector_near. */
+wits_vector wits_archive_vector_apart(wits_archive *archive, wits_vector value, wits_vector near,
+                                      float most);
+
+/* A flag for whether two values differ in any bit. When reading, `value` is not looked at. */
+static inline bool wits_archive_differs(wits_archive *archive, const void *value, const void *other,
+                                        size_t size) {
+    return wits_archive_bool(archive, !archive->reading && memcmp(value, other, size) != 0);
+}
+
+/* These three take one bit for the usual or near value, which must be within the limits. */
+static inline float wits_archive_float_usually(wits_archive *archive, float value, float usual,
+                                               float least, float most) {
+    return wits_archive_differs(archive, &value, &usual, sizeof value)
+               ? wits_archive_float(archive, value, least, most)
+               : usual;
+}
+
+static inline wits_vector wits_archive_vector_usually(wits_archive *archive, wits_vector value,
+                                                      wits_vector usual, float most) {
+    return wits_archive_differs(archive, &value, &usual, sizeof value)
+               ? wits_archive_vector(archive, value, most)
+               : usual;
+}
+
+/* The closer the two are, the shorter it is. */
+static inline wits_vector wits_archive_vector_near(wits_archive *archive, wits_vector value,
+                                                   wits_vector near, float most) {
+    return wits_archive_differs(archive, &value, &near, sizeof value)
+               ? wits_archive_vector_apart(archive, value, near, most)
+               : near;
+}
+
 /* Nobody, an agent, or one that has despawned. */
 wits_handle wits_archive_agent(wits_archive *archive, wits_handle agent);
 

@@ -7,6 +7,8 @@
 #include "core/motion/routes.h"
 #include "core/nav/save.h"
 
+static const wits_vector ZERO;
+
 void wits_motion_set_clock(wits_motion *motion, uint64_t ticks, uint64_t seed) {
     motion->ticks = ticks;
     motion->settings.seed = seed;
@@ -18,19 +20,24 @@ bool wits_motion_use_slots(wits_motion *motion, uint32_t slots) {
     return true;
 }
 
-static void transfer_settings(wits_archive *archive, wits_level *level, wits_body *body) {
+static void transfer_settings(wits_archive *archive, wits_level *level, wits_body *body,
+                              const wits_body *usual) {
     static const char *const AVOIDANCES[] = {
         [WITS_AVOID_NONE] = "none", [WITS_AVOID_PUSH] = "push", [WITS_AVOID_STEER] = "steer"};
     body->position = wits_archive_vector(archive, body->position, WITS_FARTHEST);
-    body->velocity = wits_archive_vector(archive, body->velocity, WITS_HUGE);
-    body->speed = wits_archive_float(archive, body->speed, 0, WITS_FARTHEST);
-    body->radius = wits_archive_float(archive, body->radius, 0, WITS_FARTHEST);
-    body->turn_rate = wits_archive_float(archive, body->turn_rate, 0, INFINITY);
-    body->acceleration = wits_archive_float(archive, body->acceleration, 0, INFINITY);
+    body->velocity = wits_archive_vector_usually(archive, body->velocity, ZERO, WITS_HUGE);
+    body->speed = wits_archive_float_usually(archive, body->speed, usual->speed, 0, WITS_FARTHEST);
+    body->radius =
+        wits_archive_float_usually(archive, body->radius, usual->radius, 0, WITS_FARTHEST);
+    body->turn_rate =
+        wits_archive_float_usually(archive, body->turn_rate, usual->turn_rate, 0, INFINITY);
+    body->acceleration =
+        wits_archive_float_usually(archive, body->acceleration, usual->acceleration, 0, INFINITY);
     body->avoid = WITS_ARCHIVE_CHOICE(archive, body->avoid, AVOIDANCES);
     body->driven = wits_archive_bool(archive, body->driven);
     body->solid = wits_archive_bool(archive, body->solid);
-    body->costs = wits_transfer_costs(archive, level, body->costs);
+    if (wits_archive_bool(archive, body->costs))
+        body->costs = wits_transfer_costs(archive, level, body->costs);
 }
 
 static bool add_body(wits_motion *motion, wits_handle agent, const wits_body *body) {
@@ -55,9 +62,11 @@ static void transfer_crossing(wits_archive *archive, wits_motion *motion, uint32
     crossing->terrain = wits_transfer_terrain(archive, motion->level, crossing->terrain);
 }
 
-void wits_transfer_body(wits_archive *archive, wits_motion *motion, wits_handle agent) {
+void wits_transfer_body(wits_archive *archive, wits_motion *motion, wits_handle agent,
+                        wits_body *previous) {
     wits_body body = archive->reading ? (wits_body){0} : wits_motion_body(motion, agent.slot);
-    transfer_settings(archive, motion->level, &body);
+    transfer_settings(archive, motion->level, &body, previous);
+    *previous = body;
     wits_vector heading = wits_archive_vector(archive, wits_heading(motion, agent.slot), 2);
     if (archive->reading) {
         if (!wits_archive_check(archive, fabsf(wits_length(heading) - 1) < 0.1F,
@@ -73,7 +82,7 @@ void wits_transfer_body(wits_archive *archive, wits_motion *motion, wits_handle 
 
 static wits_target transfer_target(wits_archive *archive, wits_target target) {
     target.agent = wits_archive_agent(archive, target.agent);
-    target.point = wits_archive_vector(archive, target.point, WITS_HUGE);
+    target.point = wits_archive_vector_usually(archive, target.point, ZERO, WITS_HUGE);
     return target;
 }
 
@@ -106,7 +115,7 @@ static void transfer_task(wits_archive *archive, wits_task *task) {
         return;
     }
     task->target = transfer_target(archive, task->target);
-    task->within = wits_archive_float(archive, task->within, 0, WITS_FARTHEST);
+    task->within = wits_archive_float_usually(archive, task->within, 0, 0, WITS_FARTHEST);
     task->loop = wits_archive_bool(archive, task->loop);
     task->partial = wits_archive_bool(archive, task->partial);
     task->refused = wits_archive_bool(archive, task->refused);
@@ -117,8 +126,8 @@ static void transfer_task(wits_archive *archive, wits_task *task) {
 static wits_gaze transfer_gaze(wits_archive *archive, wits_gaze gaze) {
     static const char *const KINDS[] = {
         [WITS_GAZE_FREE] = "free", [WITS_GAZE_ANGLE] = "angle", [WITS_GAZE_TARGET] = "target"};
+    if (!wits_archive_bool(archive, gaze.kind != WITS_GAZE_FREE)) return gaze;
     gaze.kind = WITS_ARCHIVE_CHOICE(archive, gaze.kind, KINDS);
-    if (gaze.kind == WITS_GAZE_FREE) return gaze;
     gaze.angle = wits_archive_float(archive, gaze.angle, -FLT_MAX, FLT_MAX);
     gaze.target = transfer_target(archive, gaze.target);
     return gaze;

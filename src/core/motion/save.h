@@ -9,8 +9,10 @@
 /* save.c. Readies a motion that has no bodies for those of a world that had used so many slots. */
 void wits_motion_set_clock(wits_motion *motion, uint64_t ticks, uint64_t seed);
 bool wits_motion_use_slots(wits_motion *motion, uint32_t slots);
-/* Reading adds the body to the space and to motion. A failure may leave it in neither. */
-void wits_transfer_body(wits_archive *archive, wits_motion *motion, wits_handle agent);
+/* Reading adds the body to the space and to motion. A failure may leave it in neither.
+ * `previous` starts all zero, and keeps the settings that the next body usually shares. */
+void wits_transfer_body(wits_archive *archive, wits_motion *motion, wits_handle agent,
+                        wits_body *previous);
 /* Every body must be there, since an order may be about any. */
 void wits_transfer_order(wits_archive *archive, wits_motion *motion, uint32_t slot);
 /* It may be NULL. */

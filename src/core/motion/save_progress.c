@@ -18,7 +18,7 @@ typedef struct progress {
     WITS_ARRAY(uint32_t) links;
 } progress;
 
-static wits_vector near(wits_archive *archive, wits_vector value, wits_vector other) {
+static inline wits_vector near(wits_archive *archive, wits_vector value, wits_vector other) {
     return wits_archive_vector_near(archive, value, other, 4 * WITS_HUGE);
 }
 
@@ -26,8 +26,8 @@ static wits_vector near_or_nowhere(wits_archive *archive, wits_vector value, wit
     return wits_archive_bool(archive, !isnan(value.x)) ? near(archive, value, other) : NOWHERE;
 }
 
-static float distance(wits_archive *archive, float value) {
-    return wits_archive_float(archive, value, -INFINITY, INFINITY);
+static inline float distance(wits_archive *archive, float value) {
+    return wits_archive_float_usually(archive, value, 0, -INFINITY, INFINITY);
 }
 
 static uint32_t counter(wits_archive *archive, uint32_t value) {
@@ -74,10 +74,9 @@ static void transfer_velocities(wits_archive *archive, wits_motion *motion, uint
     mover->chosen = near(archive, mover->chosen, wits_velocity(motion, slot));
     mover->desired = near(archive, mover->desired, mover->chosen);
     mover->intended = near(archive, mover->intended, mover->desired);
-    mover->frustration = wits_archive_float(archive, mover->frustration, 0, 1);
-    if (wits_archive_bool(archive, motion->speed[slot] == mover->top_speed))
-        motion->speed[slot] = mover->top_speed;
-    else motion->speed[slot] = wits_archive_float(archive, motion->speed[slot], 0, WITS_HUGE);
+    mover->frustration = wits_archive_float_usually(archive, mover->frustration, 0, 0, 1);
+    motion->speed[slot] =
+        wits_archive_float_usually(archive, motion->speed[slot], mover->top_speed, 0, WITS_HUGE);
 }
 
 static void write_path(wits_archive *archive, const wits_body_path *path) {

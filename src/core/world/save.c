@@ -208,7 +208,7 @@ static void transfer_tags(wits_space *space, wits_archive *archive, uint32_t slo
 
 /* `previous` is the agent before it, and then becomes this one. */
 static void transfer_agent(wits_world *world, wits_archive *archive, wits_handle handle,
-                           wits_handle *previous) {
+                           wits_handle *previous, wits_body *previous_body) {
     uint32_t step = (uint32_t)wits_archive_usually(archive, handle.id - previous->id, 1,
                                                    world->last_id - previous->id);
     handle.id = previous->id + step;
@@ -222,7 +222,7 @@ static void transfer_agent(wits_world *world, wits_archive *archive, wits_handle
     agent->colored = wits_archive_bool(archive, agent->colored);
     agent->color = (uint32_t)wits_archive_usually(archive, agent->color, 0, UINT32_MAX);
     transfer_name(world, archive, handle.slot);
-    wits_transfer_body(archive, world->motion, handle);
+    wits_transfer_body(archive, world->motion, handle, previous_body);
     if (!archive->failed) transfer_tags(&world->space, archive, handle.slot);
 }
 
@@ -230,6 +230,7 @@ static bool transfer_agents(wits_world *world, wits_archive *archive) {
     wits_archive_begin(archive, "agents");
     uint32_t population = transfer_slots(world, archive), next = 0;
     wits_handle previous = {0};
+    wits_body previous_body = {0};
     for (uint32_t i = 0; i < world->free_slots.count && !archive->failed; i++) {
         world->free_slots.items[i] = transfer_slot(world, archive, world->free_slots.items[i], 0);
         world->agents.items[world->free_slots.items[i]].despawned = archive->reading;
@@ -237,8 +238,8 @@ static bool transfer_agents(wits_world *world, wits_archive *archive) {
     for (uint32_t i = 0; i < population && !archive->failed; i++) {
         while (!archive->reading && !wits_world_has(world, world->roster.items[next])) next++;
         transfer_agent(world, archive,
-                       archive->reading ? (wits_handle){0} : world->roster.items[next++],
-                       &previous);
+                       archive->reading ? (wits_handle){0} : world->roster.items[next++], &previous,
+                       &previous_body);
     }
     for (uint32_t slot = 0; slot < world->agents.count; slot++)
         world->agents.items[slot].despawned = false;

@@ -63,7 +63,7 @@ local function header_of(scene, catalog, entries)
   }
 end
 
----The binding adds the agents, the values that the core holds, and the machines in use.
+---The binding adds the values that the core holds, and the machines in use.
 ---@param scene wits.LoadedScene
 ---@param list wits.save.NameList
 ---@param shown table<any, integer> the addresses that play has been shown

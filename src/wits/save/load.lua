@@ -37,7 +37,6 @@ local OPTIONS = {
 local ROOT = {
   world = "table",
   overrides = "table",
-  agents = "table",
   held = "table",
   machines = "table",
   edited = "table",

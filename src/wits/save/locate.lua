@@ -45,11 +45,12 @@ end
 ---@param root table as the save has it
 ---@param places string[] words for each value that the core holds
 ---@param entries wits.save.Name[]
+---@param world wits.World
 ---@return wits.save.Visit[]
-local function roots_of(root, places, entries)
+local function roots_of(root, places, entries, world)
   local roots = { { value = root.world, label = "world" } }
   local function add(value, label) roots[#roots + 1] = { value = value, label = label } end
-  for _, agent in ipairs(root.agents) do
+  for _, agent in ipairs(debug.getmetatable(world).__index.agents(world)) do
     add(agent, agent_text(agent))
   end
   for position, value in ipairs(root.held) do
@@ -90,7 +91,7 @@ end
 ---@return string? place such as "agent 3's field plan.next", of the nearest of them
 ---@return any object
 return function(wanted, root, places, entries, catalog)
-  local queue, seen = roots_of(root, places, entries), {}
+  local queue, seen = roots_of(root, places, entries, catalog.scripts.scene.world), {}
   local function add(value, parent, key, label)
     if wanted[value] or type(value) == "table" and not seen[value] then
       queue[#queue + 1] = { value = value, parent = parent, key = key, label = label }

@@ -9,9 +9,9 @@
 #include "lua/sandbox/key_order.h"
 
 /* The header is plain data, which is needed before there is a world. */
-static const wits_value_sections HEADER = {"lua header objects", "lua header fields", NULL};
+static const wits_value_sections HEADER = {"lua header objects", "lua header fields", NULL, false};
 static const wits_value_sections DATA = {"lua objects", "lua fields",
-                                         WITS_PRIVATE_SECTION("key orders")};
+                                         WITS_PRIVATE_SECTION("key orders"), true};
 
 /* A save's user values. */
 enum { KEPT_TEXT = 1, KEPT_BINDING, KEPT_OBJECTS };
@@ -47,17 +47,7 @@ static int push_failure(lua_State *L, const wits_lua_save *save) {
 
 /* Saving --------------------------------------------------------------------------------------- */
 
-/* These three add the core's share to the root, which is on top of the stack. */
-static void put_agents(lua_State *L, const wits_world *world) {
-    lua_createtable(L, (int)wits_world_population(world), 0);
-    for (uint32_t i = 0, count = 0; i < world->roster.count; i++) {
-        if (!wits_world_has(world, world->roster.items[i])) continue;
-        wits_push_agent(L, world->roster.items[i].slot);
-        lua_rawseti(L, -2, ++count);
-    }
-    lua_setfield(L, -2, "agents");
-}
-
+/* These two add the core's share to the root, which is on top of the stack. */
 static void put_held_values(lua_State *L, const wits_save *save) {
     lua_createtable(L, (int)save->values.count, 0);
     for (uint32_t i = 0; i < save->values.count; i++) {
@@ -106,7 +96,6 @@ static int write_save(lua_State *L) {
     wits_archive_create(&save->core.archive, &save->allocator);
     if (!wits_world_save(binding->world, &save->core)) return push_failure(L, save);
     lua_pushvalue(L, ROOT);
-    put_agents(L, binding->world);
     put_held_values(L, &save->core);
     put_machines(L, &save->core, HANDLES);
     wits_put_boolean(L, "finished", binding->finished);

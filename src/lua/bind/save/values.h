@@ -47,6 +47,7 @@ typedef struct wits_saved_object {
 typedef struct wits_value_sections {
     const char *objects, *fields;
     const char *key_orders; /* a private section, or NULL to do without */
+    bool has_agents;        /* every one, whether or not the root leads to it */
 } wits_value_sections;
 
 /* A save that is being written or read. It is a userdata, so an error cannot leak it. */

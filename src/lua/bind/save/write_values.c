@@ -87,6 +87,16 @@ static uint32_t add_object(const writer *self, int index) {
     return number;
 }
 
+static void add_agents(const writer *self) {
+    const wits_world *world = self->save->binding->world;
+    for (uint32_t i = 0; i < world->roster.count; i++) {
+        if (!wits_world_has(world, world->roster.items[i])) continue;
+        wits_push_agent(self->L, world->roster.items[i].slot);
+        add_object(self, lua_gettop(self->L));
+        lua_pop(self->L, 1);
+    }
+}
+
 static void write_reference(const writer *self, int index) {
     uint32_t number = number_of(self, index);
     if (!number) number = add_object(self, index);
@@ -332,11 +342,14 @@ bool wits_write_values(lua_State *L, wits_lua_save *save, wits_value_sections se
     lua_pushnil(L);
     self.has_addresses = lua_next(L, self.addresses);
     lua_newtable(L), self.strings = lua_gettop(L);
-    lua_newtable(L), self.objects = lua_gettop(L);
+    uint32_t agents = sections.has_agents ? wits_world_population(save->binding->world) : 0;
+    lua_createtable(L, (int)agents, 0), self.objects = lua_gettop(L);
     lua_newtable(L), self.keys = lua_gettop(L);
     save->objects.count = save->ranked.count = 0;
     wits_address_map_release(&save->numbers, &save->allocator);
-    if (!wits_address_map_reserve(&save->numbers, &save->allocator, 0)) wits_raise_no_memory(L);
+    if (!wits_address_map_reserve(&save->numbers, &save->allocator, agents))
+        wits_raise_no_memory(L);
+    if (agents) add_agents(&self);
     wits_archive_begin(self.archive, sections.fields);
     lua_pushvalue(L, root);
     write_value(&self);
