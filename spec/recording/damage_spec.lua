@@ -2,6 +2,7 @@
 local Session = require "wits.app.session"
 local Writer = require "wits.recording.writer"
 local new_folder = require "spec.support.folder"
+local process = require "spec.support.process"
 local read_recording = require "wits.app.timeline.recording.reader"
 local tables = require "wits.tables"
 local trials = require "spec.support.trials"
@@ -16,16 +17,23 @@ local folder
 before_each(function() folder = new_folder {} end)
 after_each(function() folder:remove() end)
 
---- Writes the records with right checksums, and plays them. Gives the faults and the report.
-local function play(records)
+--- Writes the records with right checksums.
+local function write(records)
   local path, header = folder:file "run.wits", Writer.header()
   local writer = Writer.new(assert(io.open(path, "wb")), 2)
-  writer:write(tables.merged(header, { scene = records.scene, set = {}, path = {} }))
+  writer:write(
+    tables.merged(header, { scene = records.scene, set = {}, path = {}, limits = records.limits })
+  )
   for _, record in ipairs(records) do
     writer:write(record)
   end
   writer:finish(records.length)
-  local log = assert(read_recording(path)).log
+  return path
+end
+
+--- Gives the faults and the report.
+local function play(records)
+  local log = assert(read_recording(write(records))).log
   local opened, session = pcall(Session.open, log.settings, nil, log)
   if not opened then return { session } end
   local _ <close> = session
@@ -43,8 +51,8 @@ local function sample_records()
   return table.move(log.entries, 1, #log.entries, 2, records)
 end
 
-local function play_operations(main, operations)
-  return play {
+local function records_of(main, operations)
+  return {
     scene = "main.lua",
     length = 1,
     { step = 0, kind = "host", bytes = "N" .. plain(1) .. plain "table" .. "." },
@@ -53,6 +61,8 @@ local function play_operations(main, operations)
     { step = 0, kind = "host", bytes = table.concat(operations) },
   }
 end
+
+local function play_operations(...) return play(records_of(...)) end
 
 local function object(number) return ("<c1I4"):pack("o", number) end
 
@@ -95,6 +105,49 @@ describe("a recording whose checksums were mended", function()
       "S" .. object(2) .. plain "found" .. object(4) .. ".",
     })
     assert.equal("nil", report.found)
+  end)
+end)
+
+describe("a recording that would run for ever", function()
+  local function new(number) return "N" .. plain(number) .. plain "table" .. "." end
+  local function set(holder, key, value) return "S" .. holder .. plain(key) .. value .. "." end
+  local function set_metatable(number) return "T" .. object(number) .. object(number) .. "." end
+
+  local function assert_stopped(records)
+    local ran = process.wits { "replay", write(records), "--headless", "--limit", "seconds=0.1" }
+    assert.matches("takes too long after tick 0: over the limit of 0.1 s", ran.err)
+    assert.equal(1, ran.status)
+  end
+
+  it(
+    "is stopped though it lifts its own limit on time",
+    function()
+      assert_stopped {
+        scene = "main.lua",
+        limits = { seconds = math.huge },
+        length = 1,
+        { step = 0, kind = "file", path = "main.lua", content = "while true do end" },
+        { step = 0, kind = "start" },
+      }
+    end
+  )
+
+  it(
+    "is stopped in a script's function that the host's call reaches outside any callback",
+    function()
+      local main = [[return { setup = function(world)
+      world.data = setmetatable({}, { __index = function() while true do end end })
+    end }]]
+      local point = "F" .. plain(2) .. "w" .. plain "data" .. "."
+      local link = "C" .. plain "link" .. "nw" .. object(2) .. object(2) .. "."
+      assert_stopped(records_of(main, { point, link }))
+    end
+  )
+
+  it("is stopped in a table that is its own __call", function()
+    local cycle = { new(2), set(object(2), "__call", object(2)), set_metatable(2) }
+    table.insert(cycle, set("w", "step", object(2)))
+    assert_stopped(records_of("return {}", cycle))
   end)
 end)
 

@@ -5,6 +5,7 @@ require "wits.misuse" -- tracebacks find the library's folder from this module
 
 local NOT_STARTED = { steps = 0, ticks = 0 }
 local ARENA_RESERVE = 256 * 1024 * 1024
+local TICKS_PER_CEILING = 30 -- a request gets its time once more for each so many that it runs
 local OF_THE_GUEST = { required = true } -- a request that wits.host.guest adds
 
 ---What a connection needs of the program that opens it.
@@ -17,7 +18,12 @@ local OF_THE_GUEST = { required = true } -- a request that wits.host.guest adds
 ---@field quote fun(problem: wits.Problem, content_of: (fun(file: string): string?)?): wits.Problem
 ---@field fail fun(problem: wits.Problem) ends the command
 
+---What a run may use, whatever limits it sets for itself: the time for any one request, and the
+---memory in all.
+---@alias wits.Ceiling { seconds: number, memory: number }
+
 ---@class wits.Connection
+---@field ceiling? wits.Ceiling for a recording, which may come from anyone
 ---@field settings wits.SceneSettings
 ---@field status wits.RunStatus
 ---@field faults wits.Problem[] those not yet taken
@@ -49,18 +55,40 @@ function Connection.new(settings, client)
   return setmetatable(self, Connection)
 end
 
+---Ends the command if the request takes more time than the ceiling allows.
+---@private
+---@param run wits.Run
+---@param name string
+---@return boolean ok, any, any
+function Connection:send(run, name, ...)
+  local ceiling, ticks = self.ceiling, name == "advance" and ... or 0
+  if ceiling then run:limit_time(ceiling.seconds * (1 + ticks / TICKS_PER_CEILING)) end
+  local ok, answer, detail = run:request(name, ...)
+  if ceiling and not ok and answer == nil then
+    local why = "the recording takes too long after tick %d: over the limit of %g s (an endless "
+      .. "loop?); --limit seconds=N gives it more"
+    self.client.fail { message = why:format((self.status or NOT_STARTED).ticks, ceiling.seconds) }
+  end
+  return ok, answer, detail
+end
+
+---Scripts are held to their limit more gently; this catches the rest.
+---@param run wits.Run
+---@param bytes number
+local function limit_memory(run, bytes) run:limit(2.0 * bytes + ARENA_RESERVE) end
+
 ---@param run wits.Run with no scene
 ---@param settings wits.SceneSettings
 ---@return wits.Problem?
 function Connection:load_into(run, settings)
-  local client = self.client
+  local client, most_memory = self.client, self.ceiling and self.ceiling.memory or math.huge
+  if self.ceiling then limit_memory(run, most_memory) end
   local ok, limits, problem =
-    run:request("load", settings, client.trace ~= nil, client.instrument, client.logs_actions)
+    self:send(run, "load", settings, client.trace ~= nil, client.instrument, client.logs_actions)
   if not (ok and limits) then
     return client.quote(ok and problem or { message = limits, traceback = problem })
   end
-  -- Scripts are held to their limit more gently; this catches the rest.
-  run:limit(2.0 * limits.memory + ARENA_RESERVE)
+  limit_memory(run, math.min(limits.memory, most_memory))
 end
 
 ---Loads a scene in a new run, which takes the place of any other unless that fails.
@@ -95,7 +123,7 @@ end
 ---@param name string one of wits.debug.requests
 ---@return any, any
 function Connection:request(name, ...)
-  local ok, answer, detail = self.run:request(name, ...)
+  local ok, answer, detail = self:send(self.run, name, ...)
   if ok then return answer, detail end
   -- Required only after a failure, because this loads the whole debug server.
   local request = require("wits.debug.requests")[name] or OF_THE_GUEST

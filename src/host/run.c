@@ -26,6 +26,7 @@ typedef struct run {
     lua_State *guest;
     lua_State *host; /* while a request is under way; the run is at index 1 of its stack */
     int host_top;
+    double seconds;  /* of processor time for each request; 0 for no limit */
     bool stuck;      /* jumped out of, and not yet restored */
     jmp_buf *escape; /* on the stack, since a userdata may not be aligned well enough */
     wits_trace stuck_at;
@@ -133,7 +134,7 @@ static void jump_out(void *context) {
     run *self = context;
     const wits_watch *watch = wits_watch_here();
     if (watch->write % 2 == 1) return;
-    if (!wits_is_interrupted()) {
+    if (!wits_is_interrupted() && !wits_watch_missed_deadline(watch)) {
         if (!watch->frame) return;
         wits_trace_capture(&self->stuck_at, watch->frame->L);
     }
@@ -168,15 +169,20 @@ static int run_request(lua_State *L) {
     self->host = L;
     self->host_top = lua_gettop(L);
     int status = LUA_OK;
+    wits_watch *watch = wits_watch_here();
+    wits_watchdog_set_deadline(watch, self->seconds);
     self->stuck = !attempt(self, &status);
     wits_script_on_stuck(NULL, NULL);
+    bool timed_out = self->stuck && wits_watch_missed_deadline(watch);
+    wits_watchdog_set_deadline(watch, 0);
     self->host = NULL;
 
     if (self->stuck && wits_is_interrupted()) return abandon(L, self);
     lua_settop(L, 1);
     lua_pushboolean(L, !self->stuck && status == LUA_OK);
+    if (self->stuck) wits_script_reset();
+    if (timed_out) return 1;
     if (self->stuck) {
-        wits_script_reset();
         lua_pushliteral(L, "script ran too long, inside one library call");
         wits_trace_describe(&self->stuck_at, L, 3);
         lua_remove(L, 3);
@@ -192,6 +198,11 @@ static int run_limit(lua_State *L) {
     lua_Number bytes = luaL_checknumber(L, 2);
     bool fits = bytes >= 0 && bytes < (lua_Number)ADDRESS_SPACE;
     if (self->arena) wits_arena_set_limit(self->arena, fits ? (size_t)bytes : ADDRESS_SPACE);
+    return 0;
+}
+
+static int run_limit_time(lua_State *L) {
+    check_idle_run(L)->seconds = luaL_checknumber(L, 2);
     return 0;
 }
 
@@ -244,8 +255,7 @@ static int run_mute(lua_State *L) {
 }
 
 int wits_open_run(lua_State *L) {
-    static const luaL_Reg methods[] = {{"request", run_request},
-
+    static const luaL_Reg methods[] = {{"request", run_request}, {"limit_time", run_limit_time},
                                        {"limit", run_limit},     {"snapshot", run_snapshot},
                                        {"restore", run_restore}, {"close", run_close},
                                        {"__gc", run_close},      {NULL, NULL}};

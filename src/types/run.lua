@@ -13,12 +13,16 @@ local Run = {}
 ---Calls a method of the run's module.
 ---@param name string
 ---@return boolean ok
----@return any ... its results; or a message, and a traceback if a script got stuck
+---@return any ... its results; or a message, and a traceback if a script got stuck; none on a timeout
 function Run:request(name, ...) end
 
 ---Refuses allocations beyond this total.
 ---@param bytes number
 function Run:limit(bytes) end
+
+---Has each request jumped out of after this much processor time. The run must have one thread.
+---@param seconds number
+function Run:limit_time(seconds) end
 
 ---Gives nothing under WITS_MALLOC=1, or with no memory for it.
 ---@return wits.Snapshot? snapshot

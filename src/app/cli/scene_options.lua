@@ -12,6 +12,7 @@ local MOST_THREADS = 64
 ---@field path string[]
 ---@field set table<string, string> params, still as the words that were typed
 ---@field limits? table<string, number>
+---@field ceiling? table<string, number> changes to a replay's wits.Ceiling
 ---@field saved? string a saved game to go on from
 ---@field host? string what the host of a recorded world did as it loaded
 ---@field instrument? string a module of run/instruments, attached before `setup`
@@ -74,7 +75,9 @@ function scene_options.check_scene(path)
   return path
 end
 
-local function limits_of(assignments)
+---@param assignments string[][] of `--limit`
+---@return table<string, number>?
+function scene_options.limits(assignments)
   if #assignments == 0 then return nil end
   local limits = {}
   for _, assignment in ipairs(assignments) do
@@ -104,7 +107,7 @@ function scene_options.settings(options)
     threads = options.threads,
     path = options.path,
     set = set,
-    limits = limits_of(options.limit),
+    limits = scene_options.limits(options.limit),
   }
 end
 

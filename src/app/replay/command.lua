@@ -25,7 +25,23 @@ local function declare(parser)
       :argname("SCENE")
       :convert(arguments.path)
   )
+  parser
+    :option("--limit", "Change what the recording may use: seconds or memory.")
+    :argname("KEY=VALUE")
+    :count("*")
+    :convert(arguments.assignment("--limit"))
   runner.declare_results(parser)
+end
+
+---@return table<string, number>?
+local function ceiling_of(options)
+  for _, assignment in ipairs(options.limit) do
+    local key = assignment[1]
+    if key ~= "seconds" and key ~= "memory" then
+      status.fail(status.USAGE, "--limit of a replay takes seconds or memory, not '%s'", key)
+    end
+  end
+  return scene_options.limits(options.limit)
 end
 
 ---@return wits.Recording
@@ -107,10 +123,12 @@ end
 
 local function execute(options)
   local scene = options.scene and scene_options.check_scene(options.scene)
+  local ceiling = ceiling_of(options)
   if options.follow and not options.headless then runner.need_display() end
   local follower = options.follow and follow(options.file) or nil
   local recording = follower and follower.recording or open(options.file)
   if not options.headless then runner.need_display() end
+  recording.log.settings.ceiling = ceiling
   local session <close> = Session.open(recording.log.settings, nil, recording.log)
   local connection = session.connection
   local timeline = session.timeline --[[@as wits.Timeline]]

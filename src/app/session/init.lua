@@ -6,10 +6,12 @@ local excerpt = require "wits.app.cli.excerpt"
 local installation = require "wits.app.installation"
 local log = require "wits.app.cli.log"
 local system = require "wits.os.system"
+local tables = require "wits.tables"
 
 local disk = require("wits.scene.sources").disk
 
 local SOURCE_CONTEXT = 3 -- lines on each side of the one at fault
+local RECORDING_CEILING = { seconds = 10, memory = 2 << 30 }
 
 ---@class wits.Session
 ---@field connection wits.Connection
@@ -71,6 +73,7 @@ function Session.open(settings, trace, timeline, read)
   local self = setmetatable({ connection = connection, trace = trace, watcher = watcher }, Session)
   if timeline then
     local recording = timeline ~= true and timeline or nil
+    connection.ceiling = recording and tables.merged(RECORDING_CEILING, settings.ceiling or {})
     self.timeline = require("wits.app.timeline").new(connection, recording)
   end
   self.side_effects = SideEffects.new(connection)

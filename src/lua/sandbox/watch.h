@@ -38,6 +38,8 @@ typedef struct wits_watch {
     atomic_uint overdue; /* the call that the watchdog last found late */
     atomic_bool stuck;
     _Atomic double seconds;
+    _Atomic double deadline;        /* in the thread's processor time; 0 for none */
+    _Atomic double missed_deadline; /* the one that the watchdog last found past */
     size_t memory;
     double full_seconds;
     atomic_int alarms;
@@ -58,6 +60,13 @@ wits_watch *wits_watch_here(void);
 
 /* Has the watchdog look after the calling thread from now on. */
 void wits_watchdog_enroll(wits_watch *watch);
+
+/* Has `on_stuck` called after so much more processor time, inside a script or not. 0 cancels it. */
+void wits_watchdog_set_deadline(wits_watch *watch, double seconds);
+
+static inline bool wits_watch_missed_deadline(const wits_watch *watch) {
+    return watch->deadline != 0 && watch->deadline == watch->missed_deadline;
+}
 
 /* Raises an alarm, to be looked into at the script's next instruction. Safe in a signal handler. */
 void wits_watch_alarm(wits_watch *watch, int alarm);

@@ -30,6 +30,7 @@ static atomic_bool is_preparing, is_prepared;
 static void on_overrun(int number) {
     (void)number;
     wits_watch *watch = &wits_this_watch;
+    if (wits_watch_missed_deadline(watch) && watch->on_stuck) watch->on_stuck(watch->stuck_context);
     if (!wits_watch_timing(watch) || watch->overdue != watch->call) return;
     wits_watch_alarm(watch, WITS_ALARM_TIME);
     if (atomic_exchange(&watch->stuck, false) && watch->on_stuck)
@@ -41,6 +42,12 @@ static void sample(watched_thread *self) {
     unsigned call = watch->call;
     unsigned write = watch->write;
     double now = wits_thread_seconds(self->thread), interval = now - self->sampled;
+    double deadline = watch->deadline;
+    if (deadline != 0 && now >= deadline) {
+        watch->missed_deadline = deadline;
+        wits_interrupt_send(WITS_INTERRUPT_OVERRUN, self->thread);
+    }
+
     bool is_same_call = (call & 1U) && call == self->call;
     bool is_in_host = (write & 1U) && write == self->write;
     self->call = call;
@@ -113,4 +120,9 @@ void wits_watchdog_enroll(wits_watch *watch) {
     if (!is_running) is_running = start_watchdog();
     wits_mutex_unlock(&lock);
     watch->enrolled = true;
+}
+
+void wits_watchdog_set_deadline(wits_watch *watch, double seconds) {
+    if (seconds > 0 && !watch->enrolled) wits_watchdog_enroll(watch);
+    watch->deadline = seconds > 0 ? wits_thread_seconds(this_thread.thread) + seconds : 0;
 }
