@@ -41,7 +41,8 @@ local function play(records)
     session:advance(1000)
   end
   session.connection:request "hash"
-  return session.connection.faults, session:result().report
+  local result = session:result() -- none if the report itself faults
+  return session.connection.faults, result and result.report
 end
 
 local function sample_records()

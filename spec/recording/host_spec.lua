@@ -180,6 +180,60 @@ describe("a recording of a host", function()
     support.assert_replays(folder, world)
   end)
 
+  it(
+    "has what any function of the scripts' does to its variables when the host calls it",
+    function()
+      folder:write(
+        "tools.lua",
+        [[local made, hidden = 0, { sum = 0 }
+      total = 0
+      local Tool = {}
+      Tool.__index = Tool
+      function Tool:use(n) made, hidden.sum, total = made + 1, hidden.sum + n, total + n end
+      return function()
+        local hits, listener = 0, nil
+        return {
+          tool = setmetatable({}, Tool),
+          hit = function(n) hits = hits + n end,
+          listen = function(fn) listener = fn end,
+          read = function() return hits, listener and listener() end,
+        }, function() return made, hidden.sum, total end
+      end]]
+      )
+      local world = with_update [[local data = world.data
+      data.kit = data.kit or require "tools"()
+      data[world:ticks()] = { { data.kit.read() }, { select(2, require "tools"())() } }]]
+      for i = 1, 4 do
+        world:step()
+        world.data.kit.hit(math.random(9))
+        world.data.kit.tool:use(math.random(9))
+        if i == 2 then world.data.kit.listen(function() return math.random(99) end) end
+      end
+      world:step()
+      support.assert_replays(folder, world)
+    end
+  )
+
+  it("has the host's edits to a machine", function()
+    local world = support.record(folder)
+    local guard = world:require "guard"
+    guard:state("rest", { reason = function(self) self.hp = math.random(9) end })
+    guard:add_transition(
+      "patrol",
+      "tired",
+      { to = "rest", guard = function() return math.random(3) > 1 end }
+    )
+    for _ = 1, 5 do
+      world:broadcast("tired", nil, "guard")
+      world:step()
+    end
+    guard:remove_transition("patrol", "tired")
+    guard:remove_state "rest"
+    guard.note = "edited"
+    world:step(5)
+    support.assert_replays(folder, world)
+  end)
+
   it("has the metatables that the host sets", function()
     local world = support.record(folder)
     world:broadcast "alarm"
@@ -263,6 +317,19 @@ describe("a recording of a host", function()
     support.assert_replays(folder, world)
   end)
 
+  it("has a far assignment that a function makes only after many calls", function()
+    local world, calls = nil, 0
+    local function poll()
+      calls = calls + 1
+      if calls == 90 then world:agents()[2].hp = 3 end
+    end
+    world = with_update("for _ = 1, 50 do poll() end", { poll = poll })
+    support.add_tables(world, 4000)
+    world:step()
+    world:step()
+    support.assert_replays(folder, world)
+  end)
+
   it("goes on from a save in the same file, though the last world is still there", function()
     local last = support.record(folder)
     last:step(200)
@@ -286,6 +353,79 @@ describe("a recording of a host", function()
       world:step()
     end
     assert.is_true(#folder:read "run.wits" - before < 10.2 * 10000)
+    support.assert_replays(folder, world)
+  end)
+end)
+
+describe("a game that is recorded", function()
+  --- What `game(load)` gives must be the same with and without a recording.
+  local function assert_unchanged(game)
+    local world
+    local recorded = game(function(options)
+      world = support.record(folder, options)
+      return world
+    end)
+    assert.same(game(function(options) return wits.load(folder.path, options) end), recorded)
+    return recorded, world
+  end
+
+  it("finds its own functions where it put them", function()
+    folder:edit(
+      "guard.lua",
+      "if think then think(self) end",
+      [[self.copy = game.roll
+      self.same = game.is_roll(self.copy) and self.own == self.copy
+      self.own()]]
+    )
+    local seen, world = assert_unchanged(function(load)
+      local class, rolls = {}, 0
+      local function roll() rolls = rolls + 1 end
+      local game = setmetatable({ roll = roll }, { __index = class })
+      function class.is_roll(fn) return fn == roll and game.roll == roll end
+      local is_roll, world = class.is_roll, load { globals = { game = game } }
+      for _, guard in ipairs(world:agents "guard") do
+        guard.own = roll
+      end
+      world:step(3)
+      local guard = world:agents("guard")[1]
+      local found = { game.roll, guard.own, guard.copy }
+      return {
+        rolls,
+        guard.same,
+        class.is_roll == is_roll,
+        found[1] == roll and found[2] == roll and found[3] == roll,
+        #assert(world:save()) > 0,
+      }
+    end)
+    assert.same({ 9, true, true, true, true }, seen)
+    support.assert_replays(folder, world)
+  end)
+
+  it("gets the same errors, and so do its scripts", function()
+    folder:edit(
+      "main.lua",
+      'world.data.pressed = world:key_down "space"',
+      [[world.data.errors = {
+        select(2, pcall(function() return world:find("thief"):seek "home" end)),
+        select(2, pcall(function() game.refuse() end)),
+        select(2, pcall(function() game.floor "high" end)),
+        select(2, pcall(function() game:rep(2) end)),
+      }]]
+    )
+    local game =
+      { refuse = function() error("not now", 2) end, floor = math.ult, rep = string.pack }
+    local errors, world = assert_unchanged(function(load)
+      local world = load { globals = { game = game } }
+      world:step()
+      local errors, thief = { table.unpack(world.data.errors) }, world:find "thief"
+      errors[5] = select(2, pcall(function() return thief:seek "home" end))
+      errors[6] = select(2, pcall(function() thief.seek(thief, "home") end))
+      errors[7] = select(2, pcall(function() world:link(1, 2) end))
+      return errors
+    end)
+    assert.matches("main.lua:%d+: seek: ", errors[1])
+    assert.matches("main.lua:%d+: not now", errors[2])
+    assert.matches("host_spec.lua:%d+: seek: ", errors[5])
     support.assert_replays(folder, world)
   end)
 end)

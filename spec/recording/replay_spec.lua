@@ -140,7 +140,43 @@ describe("a recording of a host", function()
       "ends at tick 3: the host gave the world a machine that is not the scene's",
       ran.err
     )
-    assert.equal(3, dkjson.decode(replay().out).ticks)
+    local replayed = replay()
+    assert.matches(
+      "ends at tick 3, and the game went on: the host gave the world a machine",
+      replayed.err
+    )
+    assert.equal(3, dkjson.decode(replayed.out).ticks)
+  end)
+
+  it("names the tick in which a script resumes a coroutine of the host's", function()
+    folder:edit(
+      "main.lua",
+      "world.data.pressed =",
+      "if world:ticks() == 4 then coroutine.resume(task) end local _ ="
+    )
+    local world = support.record(folder, { globals = { task = coroutine.create(function() end) } })
+    world:step(9)
+    support.finish(world)
+    local session <close> = support.open(folder)
+    session:advance(9)
+    assert.matches(
+      "parts from the game in tick 4: a script resumed a coroutine",
+      session.connection.faults[1].message
+    )
+  end)
+
+  it("names the tick in which too many calls made it miss an assignment", function()
+    local world
+    local function think(self)
+      if self.id == 300 and world:ticks() == 2 then world:agents()[1].hp = 5 end
+    end
+    world = support.record(folder, { params = { guards = 300 }, globals = { think = think } })
+    support.add_tables(world, 4000)
+    for _ = 1, 3 do
+      world:step()
+    end
+    support.finish(world)
+    assert.matches("differ by tick 2%. .* an assignment far from a call's arguments", replay().err)
   end)
 
   it("is refused if a byte of the host's calls is damaged", function()

@@ -60,6 +60,14 @@ function support.record(folder, options)
   return wits.load(folder.path, options)
 end
 
+--- Gives the recorder that many more to compare.
+function support.add_tables(world, count)
+  world.data.rooms = {}
+  for i = 1, count do
+    world.data.rooms[i] = {}
+  end
+end
+
 --- Ends the recording, as collecting the world would.
 function support.finish(world) worlds.internals(world).recorder:finish() end
 

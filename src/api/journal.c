@@ -50,7 +50,8 @@ static inline void move(wits_journal *journal, wits_id agent, uint32_t settings,
     if (!make_room(journal, sizeof difference + size)) return;
     char *end = journal->bytes.items + journal->bytes.count;
     memcpy(end, &difference, sizeof difference);
-    memcpy(end + sizeof difference, numbers, size);
+    for (size_t at = 0; at < size; at += sizeof *numbers) /* quicker than one memcpy of any size */
+        memcpy(end + sizeof difference + at, numbers++, sizeof *numbers);
     journal->run_end = journal->bytes.count += (uint32_t)(sizeof difference + size);
     journal->last_moved = agent;
     journal->run_length++;
@@ -68,7 +69,8 @@ void wits_journal_set(wits_journal *journal, const wits_world *world, wits_id ag
         size_t count = 0;
         for (int i = 0; i < POSE_SETTINGS; i++)
             if (given >> i & 1)
-                numbers[count++] = (float)wits_setting_get(&WITS_BODY_SETTINGS[i], settings);
+                memcpy(&numbers[count++], (const char *)settings + WITS_BODY_SETTINGS[i].offset,
+                       sizeof *numbers);
         move(journal, agent, given, numbers, count * sizeof *numbers);
         return;
     }

@@ -9,11 +9,13 @@ local server = Server.new(nil, function() return host("serial") end)
 local disk = { read = function(path) return host("read", path) end }
 local instrument ---@type table
 
+local function add_fault(message) table.insert(server.faults or {}, { message = message }) end
+
 ---A recording from a host has that host's options, in place of the command line's.
 ---@param settings wits.SceneSettings
 ---@return wits.LoadedScene
 local function prepare(settings)
-  local stand_in = settings.host and require("wits.recording.stand_in").new()
+  local stand_in = settings.host and require("wits.recording.stand_in").new(add_fault)
   local options = stand_in and stand_in:options_in(settings.host)
     or {
       seed = settings.seed,

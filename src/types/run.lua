@@ -10,10 +10,10 @@ function Snapshot:free() end
 ---@class wits.Run
 local Run = {}
 
----Calls a method of the run's module.
+---Calls a method of the run's module. Past its time limit, it gives only `false`.
 ---@param name string
 ---@return boolean ok
----@return any ... its results; or a message, and a traceback if a script got stuck; none on a timeout
+---@return any ... its results; or a message, and a traceback if a script got stuck
 function Run:request(name, ...) end
 
 ---Refuses allocations beyond this total.

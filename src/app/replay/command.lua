@@ -13,6 +13,9 @@ local status = require "wits.app.cli.status"
 local system = require "wits.os.system"
 local tables = require "wits.tables"
 
+local MISSED_ASSIGNMENT = "Just before that, the game and its scripts called each other too often "
+  .. "for every table to be compared, and an assignment far from a call's arguments was missed."
+
 local function declare(parser)
   parser
     :argument("file", "A recording, from 'wits run --record' or from a game.")
@@ -100,19 +103,19 @@ local function play_headless(session)
 end
 
 ---@param recording wits.Recording
----@param mismatch? integer
+---@param mismatch? wits.Entry
 ---@return boolean sound
 local function judge_hashes(recording, mismatch)
   if not mismatch then return true end
   local here = Writer.header()
   if here.release == recording.release then
-    local advice = recording.log.settings.host
-        and "The guide to embedding lists what a game can do that is not recorded."
+    local advice = mismatch.partial and MISSED_ASSIGNMENT
+      or recording.log.settings.host and "The game may have resumed a coroutine of the scripts'."
       or "'wits check' looks for what makes a scene unrepeatable."
     local message = "the replay does not match the recording: their hashes differ by tick %d. "
       .. advice
     local elsewhere = here.platform ~= recording.platform and " It was made on %s." or ""
-    log.say((message .. elsewhere):format(mismatch, recording.platform))
+    log.say((message .. elsewhere):format(mismatch.step, recording.platform))
     return false
   end
   local message = "the hashes cannot be compared: this was recorded by wits %s, and wits %s "
@@ -133,6 +136,7 @@ local function execute(options)
   local connection = session.connection
   local timeline = session.timeline --[[@as wits.Timeline]]
   timeline.follower, connection.inputs[options.file] = follower, false
+  timeline.verifies = recording.release == Writer.header().release
   outputs.check({ ["--screenshot"] = options.screenshot }, connection.inputs)
   local difference = scene and compare(session, scene)
   system.catch_signals(true)
@@ -155,7 +159,12 @@ local function execute(options)
   if signal and not closed_pipe and options.headless then return 128 + signal end
   if options.screenshot then runner.take_screenshot(options.screenshot, session, workbench) end
 
-  local sound = judge_hashes(follower and follower.recording or recording, timeline.player.mismatch)
+  recording = follower and follower.recording or recording
+  if recording.early_end then
+    local warning = "warning: the recording ends at tick %d, and the game went on: %s"
+    log.say(warning:format(recording.log.length, recording.early_end))
+  end
+  local sound = judge_hashes(recording, timeline.player.mismatch)
     and not (follower and follower.failure)
   local faulted = connection.faults[1] or workbench and workbench.fault
   local result = options.json and not faulted and session:result() --[[@as table?]]

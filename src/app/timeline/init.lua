@@ -13,6 +13,7 @@ local terminal = require "wits.app.cli.terminal"
 ---@field player wits.Player
 ---@field live wits.Live
 ---@field read_only? boolean whether it is a recording, to which nothing can be added
+---@field verifies? boolean whether it is a recording whose hashes the run should have
 ---@field follower? wits.Follower of a recording that is still being written
 ---@field recorder? wits.Recorder
 ---@field pin? wits.Baseline from the pinned step on

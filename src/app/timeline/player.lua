@@ -13,7 +13,7 @@ local LONGEST_STRIDE = 30 -- steps between chances for a snapshot
 ---@field playing? boolean while files come from the log
 ---@field dirty? boolean whether the run has left the log, and has to be restored
 ---@field watched? boolean while the run holds a watch, which must not get into a snapshot
----@field mismatch? integer the first step at which a hash was not the one in the log
+---@field mismatch? wits.Entry the first hash in the log that the run did not have
 ---@field private connection wits.Connection
 local Player = {}
 Player.__index = Player
@@ -71,7 +71,7 @@ end
 function Player:apply(entry)
   if entry.kind == "hash" then
     if not self.mismatch and self.connection:request("hash") ~= entry.hash then
-      self.mismatch = entry.step
+      self.mismatch = entry
     end
   elseif entry.kind == "reload" then
     local _, problem = self.connection:request("reload")

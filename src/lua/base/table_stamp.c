@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "core/base/inline.h"
+
 typedef union value {
     void *pointer;
     lua_Integer integer;
@@ -64,8 +66,23 @@ static inline lua_Integer stamp_of(const table *self) {
     return (lua_Integer)stamp;
 }
 
-lua_Integer wits_table_stamp(lua_State *L, int index) {
-    return stamp_of(lua_topointer(L, index));
+static uint64_t word_of(lua_State *L, int index) {
+    value word = {.integer = lua_toboolean(L, index)};
+    if (lua_isinteger(L, index)) word.integer = lua_tointeger(L, index);
+    else if (lua_type(L, index) == LUA_TNUMBER) word.number = lua_tonumber(L, index);
+    else word.integer += (lua_Integer)(uintptr_t)lua_topointer(L, index);
+    return (uint64_t)word.integer;
+}
+
+lua_Integer wits_stamp(lua_State *L, int index) {
+    if (lua_istable(L, index)) return stamp_of(lua_topointer(L, index));
+    uint64_t stamp = 1;
+    index = lua_absindex(L, index);
+    for (int i = 1; lua_getupvalue(L, index, i); i++, lua_pop(L, 1)) {
+        int type = lua_type(L, -1) << 1 | lua_isinteger(L, -1);
+        stamp = mix(mix(stamp, (uint64_t)type), word_of(L, -1));
+    }
+    return (lua_Integer)stamp;
 }
 
 static const table *table_in(const item *slot) {
@@ -75,7 +92,8 @@ static const table *table_in(const item *slot) {
 /* Waiting for memory is most of the cost. A table is fetched first, and later what it points to. */
 enum { LOOK_AHEAD = 16 };
 
-static inline void prefetch(const item *from) {
+/* GCC drops a call of a function that only prefetches, unless it is inlined first. */
+WITS_ALWAYS_INLINE void prefetch(const item *from) {
     __builtin_prefetch(from[LOOK_AHEAD].value.pointer);
     const table *nearer = table_in(&from[LOOK_AHEAD / 2]);
     if (!nearer) return;

@@ -1,4 +1,5 @@
 #include "lua/bind/arguments.h"
+#include "lua/bind/recording.h"
 
 #include <string.h>
 
@@ -55,7 +56,7 @@ const char *wits_push_description(lua_State *L, int index) {
 void wits_raise_wrong(lua_State *L, int index, const char *what, const char *expected) {
     const char *given = wits_push_description(L, lua_absindex(L, index));
     lua_Debug call;
-    if (lua_getstack(L, 0, &call) && lua_getinfo(L, "n", &call) && call.name &&
+    if (wits_find_method_call(L, &call) && lua_getinfo(L, "n", &call) && call.name &&
         strcmp(call.namewhat, "method") == 0)
         wits_raise(L, "%s: %s must be %s, not %s", call.name, what, expected, given);
     wits_raise(L, "%s must be %s, not %s", what, expected, given);

@@ -8,6 +8,8 @@
 #include "lua/base/tables.h"
 #include "lua/base/userdata.h"
 #include "lua/bind/arguments.h"
+#include "lua/bind/recording.h"
+#include "lua/sandbox/watch.h"
 
 #define JOURNAL "wits.journal"
 
@@ -28,28 +30,66 @@ static int journal_add(lua_State *L) {
 
 static int journal_length(lua_State *L) {
     const wits_journal *journal = luaL_checkudata(L, 1, JOURNAL);
-    if (journal->failed) wits_raise_no_memory(L);
     lua_pushinteger(L, journal->bytes.count);
     return 1;
 }
 
-static int journal_checksum(lua_State *L) {
-    const wits_journal *journal = luaL_checkudata(L, 1, JOURNAL);
-    uLong before = (uint32_t)luaL_checkinteger(L, 2);
-    const Bytef *bytes = (const Bytef *)journal->bytes.items;
-    lua_pushinteger(L, (lua_Integer)crc32_z(before, bytes, journal->bytes.count));
-    return 1;
+/* Where the records of a file have got to. */
+typedef struct record_file {
+    FILE *stream;
+    uLong checksum;
+    size_t size;
+} record_file;
+
+static char *put_text(char *end, const char *text) {
+    while (*text) *end++ = *text++;
+    return end;
 }
 
-/* A string of each step's bytes would keep the host's garbage collector busy. */
-static int journal_move_to(lua_State *L) {
+static char *put_count(char *end, uint32_t count) {
+    if (count >= 10) end = put_count(end, count / 10);
+    *end = (char)('0' + count % 10);
+    return end + 1;
+}
+
+/* A `host` record, or with no bytes a `progress`. This runs in every step with nothing in the
+ * caches, where printf takes several microseconds. */
+static void put_record(record_file *file, uint32_t step, const char *bytes, uint32_t length) {
+    enum { DIGITS = 8 };
+    char line[80], *json = line + DIGITS + 1;
+    char *end = put_count(put_text(json, "{\"step\":"), step);
+    if (length) end = put_count(put_text(end, ",\"kind\":\"host\",\"length\":"), length);
+    else end = put_text(end, ",\"kind\":\"progress\"");
+    *end++ = '}';
+    file->checksum = crc32_z(file->checksum, (const Bytef *)json, (size_t)(end - json));
+    if (length) file->checksum = crc32_z(file->checksum, (const Bytef *)bytes, length);
+    for (int i = 0; i < DIGITS; i++)
+        line[i] = "0123456789abcdef"[file->checksum >> 4 * (DIGITS - 1 - i) & 15];
+    line[DIGITS] = ' ';
+    *end++ = '\n';
+    file->size += fwrite(line, 1, (size_t)(end - line), file->stream);
+    if (length) file->size += fwrite(bytes, 1, length, file->stream);
+}
+
+static FILE *check_stream(lua_State *L, int index) {
+    const luaL_Stream *file = luaL_checkudata(L, index, LUA_FILEHANDLE);
+    luaL_argcheck(L, file->closef, index, "the file is closed");
+    return file->f;
+}
+
+/* journal:write(file, checksum, step, reached), as src/types/journal.lua has it. */
+static int journal_write(lua_State *L) {
     wits_journal *journal = luaL_checkudata(L, 1, JOURNAL);
-    const luaL_Stream *file = luaL_checkudata(L, 2, LUA_FILEHANDLE);
-    luaL_argcheck(L, file->closef, 2, "the file is closed");
-    size_t length = journal->bytes.count;
-    bool written = fwrite(journal->bytes.items, 1, length, file->f) == length;
+    if (journal->failed) wits_raise_no_memory(L);
+    record_file file = {check_stream(L, 2), (uint32_t)luaL_checkinteger(L, 3), 0};
+    uint32_t step = (uint32_t)luaL_checkinteger(L, 4), reached = (uint32_t)luaL_checkinteger(L, 5);
+    if (journal->bytes.count) put_record(&file, step, journal->bytes.items, journal->bytes.count);
     wits_journal_clear(journal);
-    return luaL_fileresult(L, written, NULL);
+    if (reached > step) put_record(&file, reached, NULL, 0);
+    if (fflush(file.stream) != 0 || ferror(file.stream)) return luaL_fileresult(L, false, NULL);
+    lua_pushinteger(L, (lua_Integer)file.checksum);
+    lua_pushinteger(L, (lua_Integer)file.size);
+    return 2;
 }
 
 static int journal_give_control(lua_State *L) {
@@ -65,9 +105,18 @@ static int journal_close(lua_State *L) {
     return 0;
 }
 
+/* set_buffer(file, size) gives a buffer that must outlive the file. Lua's own `setvbuf` passes
+ * none, and glibc then ignores the size. */
+static int set_buffer(lua_State *L) {
+    FILE *stream = check_stream(L, 1);
+    size_t size = (size_t)luaL_checkinteger(L, 2);
+    (void)setvbuf(stream, lua_newuserdatauv(L, size, 0), _IOFBF, size);
+    return 1;
+}
+
 static int stamp(lua_State *L) {
-    luaL_checktype(L, 1, LUA_TTABLE);
-    lua_pushinteger(L, wits_table_stamp(L, 1));
+    luaL_checkany(L, 1);
+    lua_pushinteger(L, wits_stamp(L, 1));
     return 1;
 }
 
@@ -82,12 +131,26 @@ static int next_changed(lua_State *L) {
         i = wits_skip_unchanged(L, TABLES, STAMPS, i);
         if (i > last) return 0;
         lua_rawgeti(L, STAMPS, i);
-        if (lua_rawgeti(L, TABLES, i) == LUA_TTABLE &&
-            wits_table_stamp(L, -1) == lua_tointeger(L, -2))
+        if (lua_rawgeti(L, TABLES, i) != LUA_TNIL && wits_stamp(L, -1) == lua_tointeger(L, -2))
             continue;
         lua_pushinteger(L, i);
         return 1;
     }
+}
+
+/* Inside a script the count stands still, so there is none. */
+static int script_calls(lua_State *L) {
+    const wits_watch *watch = wits_watch_here();
+    if (wits_watch_timing(watch)) return 0;
+    lua_pushinteger(L, watch->call);
+    return 1;
+}
+
+static int wrap_method(lua_State *L) {
+    if (!lua_isnoneornil(L, 3)) luaL_checkudata(L, 3, JOURNAL);
+    lua_settop(L, 3);
+    lua_pushcclosure(L, wits_call_recorded_method, 3);
+    return 1;
 }
 
 /* A stand-in for one of the host's, with the metatable that is given, if any. */
@@ -113,15 +176,15 @@ static int pointer_to(lua_State *L) {
 }
 
 int luaopen_wits_journal(lua_State *L) {
-    static const luaL_Reg METHODS[] = {{"add", journal_add},
-                                       {"length", journal_length},
-                                       {"checksum", journal_checksum},
-                                       {"move_to", journal_move_to},
-                                       {"give_control", journal_give_control},
-                                       {"__gc", journal_close},
-                                       {NULL, NULL}};
+    static const luaL_Reg METHODS[] = {
+        {"add", journal_add},      {"write", journal_write},
+        {"__len", journal_length}, {"give_control", journal_give_control},
+        {"__gc", journal_close},   {NULL, NULL}};
     static const luaL_Reg FUNCTIONS[] = {{"new", new_journal},
+                                         {"set_buffer", set_buffer},
                                          {"stamp", stamp},
+                                         {"script_calls", script_calls},
+                                         {"wrap_method", wrap_method},
                                          {"next_changed", next_changed},
                                          {"new_userdata", new_userdata},
                                          {"address_of", address_of},

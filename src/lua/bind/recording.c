@@ -25,6 +25,34 @@ void wits_call_recorder(lua_State *L, const wits_binding *binding, const char *m
     lua_settop(L, top);
 }
 
+/* Unlike a wrapper in Lua, it keeps its caller's line and its own name through a tail call. */
+int wits_call_recorded_method(lua_State *L) {
+    const wits_journal *journal = lua_touserdata(L, lua_upvalueindex(3));
+    lua_pushvalue(L, lua_upvalueindex(journal && !journal->host_has_control ? 1 : 2));
+    lua_insert(L, 1);
+    lua_call(L, lua_gettop(L) - 1, LUA_MULTRET);
+    return lua_gettop(L);
+}
+
+bool wits_find_method_call(lua_State *L, lua_Debug *call) {
+    enum { MOST_FRAMES_BETWEEN = 3 };
+    if (!lua_getstack(L, 0, call)) return false;
+    if (!lua_checkstack(L, 3)) return true;
+    int top = lua_gettop(L);
+    lua_getinfo(L, "f", call);
+    lua_Debug outer;
+    for (int level = 1; level <= MOST_FRAMES_BETWEEN + 1 && lua_getstack(L, level, &outer);
+         level++) {
+        lua_settop(L, top + 1);
+        lua_getinfo(L, "f", &outer);
+        if (lua_tocfunction(L, -1) != wits_call_recorded_method) continue;
+        if (lua_getupvalue(L, -1, 1) && lua_rawequal(L, -1, top + 1)) *call = outer;
+        break;
+    }
+    lua_settop(L, top);
+    return true;
+}
+
 /* set_recorder(recorder, journal), where the recorder keeps the journal alive; or with neither. */
 static int set_recorder(lua_State *L) {
     wits_binding *binding = wits_binding_of(L);

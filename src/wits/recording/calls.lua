@@ -1,21 +1,20 @@
 -- Records the calls that cross between a host and its world: the host's calls of methods and of
 -- scripts' callbacks, and the scripts' calls of the host's functions.
 local Objects = require "wits.recording.objects"
+local Wrappers = require "wits.recording.wrappers"
 local encoders = require "wits.recording.encoders"
 
 local pack, plain = table.pack, Objects.plain
+local original_of, wrapper_of = Wrappers.original_of, Wrappers.wrapper_of
 
-local REQUIRE = "C" .. plain "require"
+---These run scripts, or read functions out of a table, as only scripts otherwise do.
+local ACTS_AS_SCRIPT = { require = true, state = true, add_transition = true }
 
 local calls = {}
 
 ---The recorder whose world's scripts are running, if any are.
 ---@type wits.HostRecorder?
 calls.running = nil
-
----A wrapper refers to no recorder, as the host's tables may outlive the world.
----@type table<function, function> from the host's function to its wrapper, and from that to itself
-local wrappers = setmetatable({}, { __mode = "k" })
 
 local function finish(ok, ...)
   if not ok then error((...), 0) end
@@ -53,12 +52,12 @@ end
 ---@param values wits.Values its arguments
 ---@param encoder wits.Encoder
 local function make_call(recorder, start, fn, values, encoder)
-  local outer = recorder.scanner:enter(values)
+  local scanner, outer = recorder.scanner, recorder.scanner.arguments
+  scanner.arguments = values
   local arguments = recorder:attempt(encode, values, encoder)
   local results = pack(pcall(fn, table.unpack(values, 1, values.n)))
-  recorder.scanner:leave(outer)
+  scanner.arguments = outer
   recorder:attempt(write_call, start, arguments, results[1], results[2])
-  if start == REQUIRE and results[1] then recorder:attempt(recorder.expose_module, results[2]) end
   return finish(table.unpack(results, 1, results.n))
 end
 
@@ -72,7 +71,7 @@ function calls.of_method(name, method, kept, recorder_of)
   return function(...)
     local recorder = recorder_of((...))
     if not (recorder and recorder:is_hosts_turn()) then return method(...) end
-    local fn = name == "require" and recorder:as_script(method) or method
+    local fn = ACTS_AS_SCRIPT[name] and recorder:as_script(method) or method
     return make_call(recorder, start, fn, pack(...), encoder)
   end
 end
@@ -94,21 +93,24 @@ local function of_callback(recorder, callback)
 end
 
 ---@param recorder wits.HostRecorder
+---@param fn function the host's
 ---@param arguments wits.Values
 ---@return wits.Values given what the host's function gets for them
-local function write_question(recorder, wrapper, arguments)
+local function write_question(recorder, fn, arguments)
   local objects, given, subject = recorder.objects, { n = arguments.n }, nil
-  objects:refer(wrapper)
+  objects:refer(fn)
   for i = 1, arguments.n do
     subject = subject or objects.internals and objects.internals.core.id_of(arguments[i])
-    recorder.exposure:add(arguments[i])
+    if not recorder.listeners[fn] then recorder.exposure:add(arguments[i]) end
   end
   -- It is counted first: after an overrun between these two lines, a spare R does no harm.
   objects.arguments, recorder.questions = arguments, recorder.questions + 1
-  recorder.journal:add("Q" .. plain(objects:number_of(wrapper)) .. plain(subject) .. ".")
+  recorder.journal:add("Q" .. plain(objects:number_of(fn)) .. plain(subject) .. ".")
   for i = 1, arguments.n do
-    local is_callback = type(arguments[i]) == "function" and not wrappers[arguments[i]]
-    given[i] = is_callback and of_callback(recorder, arguments[i]) or arguments[i]
+    local value = arguments[i]
+    given[i] = original_of[value]
+      or type(value) == "function" and of_callback(recorder, value)
+      or value
   end
   objects:settle()
   return given
@@ -121,31 +123,60 @@ local function write_answer(recorder, results)
   recorder.questions = recorder.questions - 1
 end
 
----@param recorder wits.HostRecorder
-local function ask(recorder, wrapper, fn, arguments)
-  local outer, outer_arguments = recorder.scanner:enter(arguments, fn), recorder.objects.arguments
-  local depth = recorder:suspend_scripts()
-  local given = recorder:attempt(write_question, wrapper, arguments) or arguments
-  local results = pack(pcall(fn, table.unpack(given, 1, given.n)))
-  recorder:attempt(recorder.write_assignments)
-  recorder:attempt(write_answer, results)
-  recorder.objects.arguments = outer_arguments
-  recorder:set_depth(depth)
-  recorder.scanner:leave(outer)
-  return finish(table.unpack(results, 1, results.n))
+---An error that blames its caller names this function's line, which `blame_script` replaces.
+local function call_host(hosts_function, ...)
+  local results = pack(hosts_function(...)) -- not a tail call, which would leave no line
+  return table.unpack(results, 1, results.n)
 end
 
----What scripts call in place of one of the host's functions.
+local _, OWN_PLACE = pcall(call_host, error, "")
+
+---Words an error as it would be if the script had called the host's function with no wrapper.
+---@param level integer of the wrapper, as the caller counts
+local function blame_script(message, level)
+  if type(message) ~= "string" or message:sub(1, #OWN_PLACE) ~= OWN_PLACE then return message end
+  local call, script = debug.getinfo(level + 1, "n"), debug.getinfo(level + 2, "Sl")
+  local has_line = script and script.currentline > 0
+  local place = has_line and ("%s:%d: "):format(script.short_src, script.currentline) or ""
+  local function rename(position)
+    position = math.tointeger(position) - (call.namewhat == "method" and 1 or 0)
+    if position == 0 then return ("calling '%s' on bad self"):format(call.name) end
+    return ("bad argument #%d to '%s'"):format(position, call.name or "?")
+  end
+  return place
+    .. message:sub(#OWN_PLACE + 1):gsub("^bad argument #(%d+) to 'hosts_function'", rename)
+end
+
+---@param recorder wits.HostRecorder
+---@return wits.Values results as from pcall
+local function ask(recorder, fn, arguments)
+  local scanner, objects = recorder.scanner, recorder.objects
+  local outer_call, outer_question = scanner.arguments, objects.arguments
+  scanner.arguments = arguments
+  local depth = recorder:suspend_scripts()
+  local given = recorder:attempt(write_question, fn, arguments) or arguments
+  local results = pack(pcall(call_host, fn, table.unpack(given, 1, given.n)))
+  if not results[1] then results[2] = blame_script(results[2], 2) end
+  recorder:attempt(recorder.write_assignments)
+  recorder:attempt(write_answer, results)
+  scanner.arguments, objects.arguments = outer_call, outer_question
+  recorder:set_depth(depth)
+  return results
+end
+
+---What scripts call in place of one of the host's functions. It refers to no recorder, as the
+---host's tables may outlive the world.
 ---@param fn function
 ---@return function
 function calls.intercept(fn)
-  if wrappers[fn] then return wrappers[fn] end
+  if wrapper_of[fn] then return wrapper_of[fn] end
   local function wrapper(...)
     local recorder = calls.running
     if not recorder then return fn(...) end
-    return ask(recorder, wrapper, fn, pack(...))
+    local results = ask(recorder, fn, pack(...))
+    return finish(table.unpack(results, 1, results.n))
   end
-  wrappers[fn], wrappers[wrapper] = wrapper, wrapper
+  original_of[wrapper], wrapper_of[fn] = fn, wrapper
   return wrapper
 end
 

@@ -7,8 +7,8 @@ local Exposure = require "wits.recording.exposure"
 local Objects = require "wits.recording.objects"
 local Output = require "wits.recording.output"
 local Scanner = require "wits.recording.scanner"
-local Variables = require "wits.recording.variables"
 local Watch = require "wits.recording.watch"
+local Wrappers = require "wits.recording.wrappers"
 local calls = require "wits.recording.calls"
 local core = require "wits.core"
 local faults = require "wits.faults"
@@ -30,7 +30,9 @@ local paths_in_use = setmetatable({}, { __mode = "k" })
 ---@field exposure wits.Exposure
 ---@field questions integer calls of the host's functions that have yet to return
 ---@field callbacks table<function, function> what the host gets for each function of a script's
----@field private variables wits.RecordedVariables
+---@field listeners table<function, true> the C API's, which give the engine ids and no tables
+---@field private wrappers wits.Wrappers
+---@field private calls_before? integer `journals.script_calls` as the host gave up control
 ---@field private output wits.RecordingOutput
 ---@field private internals? wits.Internals
 ---@field private options table as the replay has them
@@ -48,14 +50,19 @@ function Recorder.new(path)
   local output, reason = Output.new(path, journal)
   if not output then misuse.raise("cannot record to '%s': %s", path, reason) end
   local self = { journal = journal, output = output, depth = 0, questions = 0 }
-  local watch = Watch.new(function(handle, kind)
+  local function on_handle(handle, kind)
     self.exposure:reach_agents()
     interception.of_handle(self, handle, kind)
-  end)
+  end
+  local function is_script(fn)
+    local scene = not Wrappers.wrapper_of[fn] and self.internals and self.internals.scene
+    return scene and scene.scripts.snapshot:is_script(fn) or false
+  end
+  local watch = Watch.new(on_handle, is_script)
   self.objects = Objects.new(journal, watch, calls.intercept)
-  self.variables, self.exposure = Variables.new(self.objects), Exposure.new(self.objects)
-  self.scanner = Scanner.new(watch, self.variables)
-  self.callbacks = setmetatable({}, { __mode = "k" })
+  self.exposure, self.scanner, self.wrappers =
+    Exposure.new(self.objects), Scanner.new(watch), watch.wrappers
+  self.callbacks, self.listeners = setmetatable({}, { __mode = "k" }), {}
   return setmetatable(self, Recorder)
 end
 
@@ -65,6 +72,7 @@ function Recorder:stop(failure)
   self.ended, self.failure = true, failure
   if calls.running == self then calls.running = nil end
   if self.internals then self.internals.core.set_recorder() end
+  self.wrappers:unwrap()
   if self.started and failure then self.output:abandon(failure) end
 end
 
@@ -84,8 +92,8 @@ end
 -- Watching ----------------------------------------------------------------------------------------
 
 function Recorder:write_assignments()
-  local changed = self.scanner:assigned(self.questions > 0)
-  self.objects:settle(changed)
+  local changed = self.scanner:changed()
+  if changed[1] then self.objects:settle(changed) end
 end
 
 ---The C API has assigned to a field, and writes that itself unless the agent is being watched.
@@ -104,16 +112,16 @@ function Recorder:expose_world()
   end)
 end
 
----@param export any what the host has got from `world:require`
-function Recorder:expose_module(export)
-  if self.questions == 0 then self.variables:add(export, self.internals.scene.scripts.snapshot) end
-end
-
 ---Takes what the scripts have changed as it is.
 ---@private
----@param in_function boolean whether one of the host's is running, or is about to
-function Recorder:accept_changes(in_function)
-  self.objects.watch:accept(self.scanner:changed(in_function))
+function Recorder:accept_changes()
+  local is_idle = self.calls_before and self.calls_before == journals.script_calls()
+  self.calls_before = nil
+  if is_idle then
+    self.wrappers:unwrap()
+  else
+    self.objects.watch:accept(self.scanner:changed())
+  end
   self.exposure:watch_new_agents()
 end
 
@@ -128,13 +136,28 @@ end
 function Recorder:set_depth(depth)
   self.depth, calls.running = depth, depth > 0 and not self.ended and self or nil
   self.journal:give_control(depth == 0)
+  if depth > 0 then
+    self.wrappers:wrap()
+  elseif self.ended then
+    self.wrappers:unwrap()
+  end
 end
 
-function Recorder:before_step() self.scanner:renew_between_steps() end
+function Recorder:before_step() self.scanner:begin_period(true) end
 
 function Recorder:enter_scripts()
+  self.calls_before = self.depth == 0 and journals.script_calls() or nil
   if self.depth == 0 then self:attempt(self.write_assignments) end
   self:set_depth(self.depth + 1)
+end
+
+---A replay has stand-ins for the host's functions, and only their wrappers hash alike.
+---@private
+function Recorder:write_hash()
+  self.wrappers:wrap()
+  self.output:write_hash(self.internals, self.scanner.is_partial)
+  self.wrappers:unwrap()
+  self.scanner.is_partial = false
 end
 
 ---@private
@@ -142,14 +165,12 @@ function Recorder:note_return()
   if self.depth < 0 then error("a function of the host's has yielded", 0) end
   local step = self.started and self.questions == 0 and self.internals.core.progress() or 0
   local has_stepped = step > self.output.step
-  if has_stepped then
-    self.scanner:renew_between_steps()
-    self.scanner:renew_in_functions()
-  end
-  self:accept_changes(self.questions > 0)
+  if has_stepped then self.scanner:begin_period(false) end
+  self:accept_changes()
   if not has_stepped then return end
   self.objects:sweep()
-  self.output:end_step(step, self.internals)
+  self.output:cut(step)
+  if self.scanner.is_partial or step >= self.output.next_hash then self:write_hash() end
   self.exposure:keep_new_agents()
 end
 
@@ -164,13 +185,13 @@ function Recorder:catch_up()
   local step = self.started and self.internals.core.progress()
   if not step or step == self.output.step then return end
   self.output:cut(step)
-  self.scanner:renew_in_functions()
+  self.scanner:begin_period(true)
 end
 
 ---@private
 function Recorder:prepare_question()
   self:catch_up()
-  self:accept_changes(true)
+  self:accept_changes()
 end
 
 ---A script is calling one of the host's functions.
@@ -192,6 +213,7 @@ function Recorder:as_script(fn)
   end
   return function(...)
     self:enter_scripts()
+    self.calls_before = nil
     return leave(pcall(fn, ...))
   end
 end
@@ -218,11 +240,16 @@ end
 ---@param options table of wits.load, without those that a replay must not get
 ---@return table options for the scene, in which the host's functions are wrapped
 function Recorder:take_options(options)
-  local globals = tables.merged(options.globals or {})
-  for name, value in pairs(globals) do
-    if Objects.is_standard(value) then globals[name] = tables.merged(value) end
+  local function hidden_copy(...)
+    local copy = tables.merged(...)
+    self.wrappers.hidden[copy] = true
+    return copy
   end
-  self.options, self.scanner.globals = tables.merged(options, { globals = globals }), globals
+  local globals = hidden_copy(options.globals or {})
+  for name, value in pairs(globals) do
+    if Objects.is_standard(value) then globals[name] = hidden_copy(value) end
+  end
+  self.options, self.scanner.globals = hidden_copy(options, { globals = globals }), globals
   self:attempt(function()
     self.objects:refer(self.options)
     self.objects:settle()
@@ -232,6 +259,10 @@ end
 
 ---@param listeners wits.Listeners whose functions are replaced
 function Recorder:wrap_listeners(listeners)
+  self.wrappers.hidden[listeners] = true
+  for _, listener in pairs(listeners) do
+    self.listeners[listener] = true
+  end
   self:attempt(function()
     self.options.listeners = listeners
     self.objects:settle { self.options }
@@ -260,6 +291,8 @@ function Recorder:attach(internals)
   self.internals, self.objects.internals, internals.recorder = internals, internals, self
   internals.core.set_recorder(self, self.journal)
   interception.of_world(self, internals)
+  self:attempt(function() self.objects.watch:meet_functions_again() end)
+  self.wrappers:wrap() -- scripts have control, and meeting a function may unwrap its variables
   faults.listen(internals, function(fault, kind)
     if kind == "error" or not self.started then return end
     self:attempt(self.note_overrun, fault)
@@ -313,7 +346,8 @@ function Recorder:finish()
   self:before_step()
   self:attempt(function()
     self:write_assignments()
-    self.output:finish(self.internals)
+    self:write_hash()
+    self.output:finish()
     self:stop(nil)
   end)
 end

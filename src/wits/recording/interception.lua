@@ -1,5 +1,6 @@
 -- Puts recording wrappers in place of the methods that change a world.
 local calls = require "wits.recording.calls"
+local journals = require "wits.journal"
 local methods = require "wits.recording.methods"
 
 local WEAK_KEYS = { __mode = "k" }
@@ -14,9 +15,12 @@ local wrapped_kinds = {}
 ---@param target table<string, function>
 ---@param names table<string, integer>
 ---@param recorder_of fun(receiver: any): wits.HostRecorder?
-local function wrap(target, names, recorder_of)
+---@param journal? wits.Journal if the methods are those of one world
+local function wrap(target, names, recorder_of, journal)
   for name, kept in pairs(names) do
-    target[name] = calls.of_method(name, target[name], kept, recorder_of)
+    local method = target[name]
+    target[name] =
+      journals.wrap_method(method, calls.of_method(name, method, kept, recorder_of), journal)
   end
 end
 
@@ -25,15 +29,16 @@ end
 function interception.of_world(recorder, internals)
   local function ours() return recorder end
   local of_world = methods.of(internals.world)
-  wrap(of_world, methods.recorded["wits.world"], ours)
-  wrap(internals.core.agent_methods(), methods.recorded["wits.agent"], ours)
-  wrap(internals.core, methods.recorded_in_core, ours)
+  wrap(of_world, methods.recorded["wits.world"], ours, recorder.journal)
+  wrap(internals.core.agent_methods(), methods.recorded["wits.agent"], ours, recorder.journal)
+  wrap(internals.core, methods.recorded_in_core, ours, recorder.journal)
   local reload = of_world.reload
+  of_world.save = recorder:as_script(of_world.save) -- it must find the functions that scripts have
   function of_world.reload(world) return recorder:reload(reload, world) end
 end
 
 ---@param recorder wits.HostRecorder
----@param handle any a timer, a claim or a link; anything else is left alone
+---@param handle any a machine, a timer, a claim or a link; anything else is left alone
 ---@param kind string
 function interception.of_handle(recorder, handle, kind)
   if not methods.recorded[kind] or kind == "wits.agent" or kind == "wits.world" then return end

@@ -18,6 +18,7 @@ methods.recorded = {
     set_terrain = 0, link = 0, distances = 0, press = 0, release = 0, set_pointer = 0,
     require = 0, broadcast = 3,
   },
+  ["wits.machine"] = { state = 3, add_transition = 4, remove_state = 0, remove_transition = 0 },
   ["wits.timer"] = { cancel = 0 },
   ["wits.claim"] = { release = 0 },
   ["wits.link"] = { remove = 0 },

@@ -4,17 +4,19 @@
 -- to it, such as a field of an agent. One that the host made is made again: a table with its
 -- fields, and a function or a userdata as a stand-in.
 local Watch = require "wits.recording.watch"
+local Wrappers = require "wits.recording.wrappers"
 local core = require "wits.core"
+local fields = require "wits.recording.fields"
 local handles = require "wits.handles"
 local journals = require "wits.journal"
 local sandbox = require "wits.sandbox"
 
 local pack, is_object, address_of = string.pack, Watch.is_object, journals.address_of
+local original_of, wrapper_of, METATABLE =
+  Wrappers.original_of, Wrappers.wrapper_of, fields.METATABLE
 
 local WEAK_KEYS, WEAK_VALUES = { __mode = "k" }, { __mode = "v" }
 local FEWEST_TO_SWEEP, LONGEST_SHORT_WAY = 1024, 32
-local NEW =
-  { table = "table", ["function"] = "function", userdata = "userdata", thread = "userdata" }
 
 local LOADED = debug.getregistry()._LOADED
 
@@ -32,6 +34,7 @@ end
 ---@field private intercept fun(fn: function): function
 ---@field private numbers table<any, integer>
 ---@field private numbered table<integer, any>
+---@field private is_hosts table<function, true> those that the replay has stand-ins for
 ---@field private in_use integer[] the numbers that the replay has
 ---@field private last_number integer
 ---@field private sweep_at integer
@@ -49,6 +52,7 @@ function Objects.new(journal, watch, intercept)
   local self = { journal = journal, intercept = intercept, watch = watch, unwritten = {} }
   self.numbers, self.numbered = setmetatable({}, WEAK_KEYS), setmetatable({}, WEAK_VALUES)
   self.in_use, self.last_number, self.sweep_at, self.unmade = {}, 0, FEWEST_TO_SWEEP, {}
+  self.is_hosts = setmetatable({}, WEAK_KEYS)
   for standard in next, STANDARD do
     self.watch.seen[standard] = true
   end
@@ -92,6 +96,7 @@ function Objects:number_of(object) return self.numbers[object] end
 ---@return string? encoded if the replay has the value already
 function Objects:known(value)
   if not is_object(value) or address_of(value) then return plain(value) end
+  if rawequal(value, METATABLE) then return plain(nil) end
   local internals = self.internals
   local id = internals and internals.core.id_of(value)
   if id then return pack("<c1I4", "a", id) end
@@ -111,7 +116,9 @@ function Objects:short_way_to(object)
       and key ~= nil
       and self:known(key)
       and rawequal(watch.copies[parent][key], object)
-    if not holds or self.arguments and not rawequal(rawget(parent, key), object) then return nil end
+    if not holds or self.arguments and not rawequal(fields.get(parent, key), object) then
+      return nil
+    end
     ways[object], object = { parent = parent, key = key }, parent
     if self:known(object) then return ways end
   end
@@ -197,7 +204,7 @@ end
 ---@return string encoded
 function Objects:write_new(object)
   local is_copied = type(object) == "table" and not STANDARD[object]
-  self.unmade[object] = "N" .. self:number(object) .. plain(NEW[type(object)]) .. "."
+  self.unmade[object] = "N" .. self:number(object) .. plain(type(object)) .. "."
   if is_copied then self.watch:start(object) end
   if is_copied or type(object) == "userdata" then table.insert(self.unwritten, object) end
   return self:known(object) --[[@as string]]
@@ -208,8 +215,9 @@ end
 ---@return string encoded
 ---@return any value for scripts to get, which differs for a function of the host's
 function Objects:refer(value)
+  value = original_of[value] or value --[[@as any]]
   local encoded = self:find(value)
-  if encoded then return encoded, value end
+  if encoded then return encoded, self.is_hosts[value] and wrapper_of[value] or value end
   local kind = handles.kind(value)
   if kind == "wits.agent" and rawequal(value.world, self.internals and self.internals.world) then
     return pack("<c1I4", "a", (core.identify(value))), value
@@ -217,32 +225,34 @@ function Objects:refer(value)
     local what = kind == "wits.agent" and "an agent" or "a " .. kind:sub(6)
     error(("the host gave the world %s that is not the scene's"):format(what), 0)
   end
-  if type(value) == "function" then value = self.intercept(value) end
-  return self:known(value) or self:write_new(value), value
+  if type(value) ~= "function" then return self:write_new(value), value end
+  self.is_hosts[value] = true
+  return self:write_new(value), self.intercept(value)
+end
+
+---@private
+function Objects:write_metatable(object, assignments)
+  local metatable = self:refer(debug.getmetatable(object))
+  table.insert(assignments, "T" .. self:known(object) .. metatable .. ".")
 end
 
 ---The old value of a field is found first, since the host may be moving it somewhere else.
 ---@private
 function Objects:write_assignments(container, assignments)
   local keys = self.watch:assigned_keys(container)
-  local target = keys[1] and self:find(container)
+  local target = keys[1] ~= nil and self:find(container)
   if not target then return end
   for _, key in ipairs(keys) do
-    if key ~= "__gc" then
-      local old = self.watch.copies[container][key]
-      if is_object(old) then self:find(old) end
-      local value, replacement = self:refer(rawget(container, key))
-      rawset(container, key, replacement)
+    local old = self.watch.copies[container][key]
+    if is_object(old) then self:find(old) end
+    if rawequal(key, METATABLE) then
+      self:write_metatable(container, assignments)
+    elseif key ~= "__gc" then
+      local value, for_scripts = self:refer(fields.get(container, key))
+      if original_of[for_scripts] then self.watch.wrappers:add(container, key, for_scripts) end
       table.insert(assignments, "S" .. target .. self:refer(key) .. value .. ".")
     end
   end
-end
-
----@private
-function Objects:write_metatable(object, assignments)
-  local metatable = debug.getmetatable(object)
-  local target = not rawequal(metatable, self.watch.metatables[object]) and self:find(object)
-  if target then table.insert(assignments, "T" .. target .. self:refer(metatable) .. ".") end
 end
 
 ---In their order of creation, which is the order in which `pairs` visits them as keys.
@@ -261,8 +271,9 @@ function Objects:settle(changed)
   if changed then table.move(changed, 1, #changed, #unwritten + 1, unwritten) end
   local written = {}
   for _, object in ipairs(unwritten) do
-    self:write_metatable(object, assignments)
-    if type(object) == "table" then
+    if type(object) == "userdata" then
+      self:write_metatable(object, assignments)
+    else
       self:write_assignments(object, assignments)
       written[#written + 1] = object
     end

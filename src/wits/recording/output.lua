@@ -2,16 +2,20 @@
 -- system as it ends, so that a crash loses none, and another process can follow the run.
 local Writer = require "wits.recording.writer"
 local hash = require "wits.hash"
+local journals = require "wits.journal"
 
 local VERSION = 2
 local AGENTS_PER_HASH, LONGEST_GAP = 50, 20
+local BUFFER_SIZE = 1 << 16 -- so that a step takes one call of the system
+
+local buffers = setmetatable({}, { __mode = "k" }) ---@type table<file*, userdata>
 
 ---@class wits.RecordingOutput
 ---@field step integer the one that the journal's bytes come after
 ---@field path string
 ---@field private journal wits.Journal
 ---@field private writer? wits.RecordWriter none until the scene has loaded
----@field private next_hash integer the step after which one is due
+---@field next_hash integer the step after which one is due
 ---@field private waiting table[] records that come after the journal's bytes
 ---@field private files table<string, string|false> as they were last recorded
 local Output = {}
@@ -60,15 +64,21 @@ function Output:append(record)
   table.insert(self.waiting, record)
 end
 
----Writes the calls so far, and takes those from now on as coming after a step.
+---Writes the calls so far, and takes those from now on as coming after a step. Raises if the file
+---has stopped taking records.
 ---@param step integer
 function Output:cut(step)
   local writer = self.writer --[[@as wits.RecordWriter]]
-  writer:write_journal(self.step, self.journal)
-  for i, record in ipairs(self.waiting) do
-    writer:write(record)
-    self.waiting[i] = nil
+  local waiting = self.waiting
+  if waiting[1] then
+    writer:write_journal(self.journal, self.step, self.step)
+    for i, record in ipairs(waiting) do
+      writer:write(record)
+      waiting[i] = nil
+    end
   end
+  writer:write_journal(self.journal, self.step, step)
+  if writer.failure then error(writer.failure, 0) end
   self.step = step
 end
 
@@ -77,15 +87,13 @@ end
 function Output:start(scene)
   local file, reason = io.open(self.path, "wb")
   if not file then return tostring(reason):match ".*: (.*)" end
-  file:setvbuf("full", 1 << 16)
+  buffers[file] = journals.set_buffer(file, BUFFER_SIZE)
   local header = Writer.header()
   header.scene, header.set, header.path = scene, {}, {}
   self.writer = Writer.new(file, VERSION)
   self.writer:write(header)
   self:append { kind = "start" }
-  self:cut(0)
-  self.writer:flush()
-  return self.writer.failure
+  return select(2, pcall(self.cut, self, 0))
 end
 
 ---A hash reads all the world's data, and costs as much as many ticks. So a crowd gets fewer.
@@ -96,36 +104,26 @@ local function steps_to_next_hash(internals)
   return Writer.STEPS_PER_HASH * math.max(1, math.min(gap, LONGEST_GAP))
 end
 
----Raises if the file has stopped taking records.
----@param step integer that has just ended
 ---@param internals wits.Internals
-function Output:end_step(step, internals)
-  local writer = self.writer --[[@as wits.RecordWriter]]
+---@param is_partial boolean whether one of the host's assignments may have been missed in this step
+function Output:write_hash(internals, is_partial)
+  local step = self.step
+  self:append { kind = "hash", hash = hash.of(internals), partial = is_partial or nil }
   self:cut(step)
-  if step >= self.next_hash then
-    writer:write { step = step, kind = "hash", hash = hash.of(internals) }
-    self.next_hash = step - step % Writer.STEPS_PER_HASH + steps_to_next_hash(internals)
-  else
-    writer:write_progress(step)
-  end
-  writer:flush()
-  if writer.failure then error(writer.failure, 0) end
+  self.next_hash = step - step % Writer.STEPS_PER_HASH + steps_to_next_hash(internals)
 end
 
----@param internals wits.Internals
-function Output:finish(internals)
+function Output:finish()
   local writer = self.writer --[[@as wits.RecordWriter]]
-  self:append { kind = "hash", hash = hash.of(internals) }
-  self:cut(self.step)
   writer:finish(self.step)
   if writer.failure then error(writer.failure, 0) end
 end
 
----Leaves the file with what it has, and says why on standard error.
+---Leaves the file with what it has, and says why there and on standard error.
 ---@param reason any
 function Output:abandon(reason)
   local file = self.writer and self.writer.file
-  if file and io.type(file) == "file" then file:close() end
+  if file and io.type(file) == "file" then self.writer:finish(self.step, tostring(reason)) end
   local message = "wits: the recording '%s' ends at tick %d: %s\n"
   io.stderr:write(message:format(self.path, self.step, tostring(reason)))
 end

@@ -6,6 +6,7 @@
 local Reader = require "wits.recording.operations"
 local core = require "wits.core"
 local faults = require "wits.faults"
+local fields = require "wits.recording.fields"
 local handles = require "wits.handles"
 local hosting = require "wits.hosting"
 local journals = require "wits.journal"
@@ -24,6 +25,7 @@ local unpack = table.unpack
 ---@field objects table<integer, any> by number
 ---@field userdata table<userdata, true> those that stand in for the host's
 ---@field answers wits.Answers those for the next call or step
+---@field on_parting fun(message: string) hears where the replay cannot do what the game did
 ---@field private step integer in which they were given
 ---@field private resolve fun(letter: string, number: integer?): any
 local StandIn = {}
@@ -39,9 +41,10 @@ local function remembered(internals, id)
   end
 end
 
+---@param on_parting fun(message: string)
 ---@return wits.StandIn
-function StandIn.new()
-  local self = { objects = {}, answers = {}, step = 0 }
+function StandIn.new(on_parting)
+  local self = { objects = {}, answers = {}, step = 0, on_parting = on_parting }
   self.userdata = setmetatable({}, { __mode = "k" })
   function self.resolve(letter, number)
     local internals = self.internals
@@ -98,6 +101,15 @@ function StandIn:new_function(number)
   end
 end
 
+---@return thread
+function StandIn:new_coroutine()
+  return coroutine.create(function()
+    local message = "the replay parts from the game in tick %d: a script resumed a coroutine of "
+      .. "the game's, which is not recorded. Give it a function that resumes the coroutine"
+    self.on_parting(message:format(self.internals and self.internals.world:ticks() or 0))
+  end)
+end
+
 ---By the letters of docs/recording-format.md. Each gets its values, and the arguments of the
 ---function whose answer it is part of.
 ---@type table<string, fun(self: wits.StandIn, values: wits.Values, arguments: wits.Values)>
@@ -112,6 +124,8 @@ function OPERATIONS.N(self, values)
   check_metatable(metatable)
   if kind == "function" then
     self.objects[number] = self:new_function(number)
+  elseif kind == "thread" then
+    self.objects[number] = self:new_coroutine()
   elseif kind == "table" then
     self.objects[number] = setmetatable({}, metatable)
   else
@@ -133,18 +147,20 @@ function OPERATIONS.G(self, values) self.objects[values[1]] = values[2] end
 
 ---A file is not to be trusted, so it reaches the variables of the scripts' functions alone.
 ---@param value any
----@return boolean
-function StandIn:has_variables(value)
-  return type(value) == "function" and self.internals.scene.scripts.snapshot.upvalues[value] ~= nil
+---@return table|function value
+function StandIn:check_container(value)
+  local scene = type(value) == "function" and self.internals.scene
+  assert(type(value) == "table" or scene and scene.scripts.snapshot:is_script(value))
+  return value
 end
 
 ---@param self wits.StandIn
 function OPERATIONS.F(self, values)
   local number, holder, key = unpack(values, 1, 3)
-  if self:has_variables(holder) then
-    self.objects[number] = select(2, debug.getupvalue(holder, key))
+  if key == nil then
+    self.objects[number] = sandbox._G.getmetatable(holder)
   else
-    self.objects[number] = rawget(holder, key)
+    self.objects[number] = fields.get(self:check_container(holder), key)
   end
 end
 
@@ -164,8 +180,7 @@ end
 
 ---@param self wits.StandIn
 function OPERATIONS.S(self, values)
-  local assign = self:has_variables(values[1]) and debug.setupvalue or rawset
-  assign(values[1], values[2], values[3])
+  fields.set(self:check_container(values[1]), values[2], values[3])
 end
 
 ---@param self wits.StandIn

@@ -1,21 +1,26 @@
 -- Notices assignments to tables, which Lua does not report, by keeping a copy of each table.
+-- A function of the scripts' is watched in the same way, as a table of its variables.
+local Wrappers = require "wits.recording.wrappers"
+local fields = require "wits.recording.fields"
 local handles = require "wits.handles"
 local journals = require "wits.journal"
 
 local stamp, next_changed = journals.stamp, journals.next_changed
+local original_of, METATABLE = Wrappers.original_of, fields.METATABLE
 
 local WEAK_KEYS, WEAK_VALUES, WEAK = { __mode = "k" }, { __mode = "v" }, { __mode = "kv" }
-local HOLDS_FIELDS = { ["wits.agent"] = true, ["wits.world"] = true }
+local HOLDS_FIELDS = { ["wits.agent"] = true, ["wits.world"] = true, ["wits.machine"] = true }
 local IS_OBJECT = { table = true, ["function"] = true, userdata = true, thread = true }
 
 ---@class wits.Watch
 ---@field copies table<table, table> each watched table as it last was
 ---@field seen table<any, true> the objects that a watched table has held
----@field metatables table<table, table> of each watched table, as it last was
+---@field wrappers wits.Wrappers
 ---@field holders table<any, table> for an object, a table that has held it
 ---@field keys table<any, any> and the key under which that did
 ---@field count integer of tables
 ---@field private on_handle fun(handle: any, kind: string)
+---@field private is_script fun(fn: function): boolean
 ---@field private tables table[] one that has been collected leaves a hole
 ---@field private stamps integer[]
 ---@field private positions table<table, integer>
@@ -23,12 +28,13 @@ local Watch = {}
 Watch.__index = Watch
 
 ---@param on_handle fun(handle: any, kind: string) hears of each of the library's objects, once
+---@param is_script fun(fn: function): boolean
 ---@return wits.Watch
-function Watch.new(on_handle)
-  local self = { count = 0, stamps = {}, on_handle = on_handle }
+function Watch.new(on_handle, is_script)
+  local self = { count = 0, stamps = {}, on_handle = on_handle, is_script = is_script }
   self.tables = setmetatable({}, WEAK_VALUES)
   self.copies, self.positions = setmetatable({}, WEAK_KEYS), setmetatable({}, WEAK_KEYS)
-  self.seen, self.metatables = setmetatable({}, WEAK_KEYS), setmetatable({}, WEAK)
+  self.seen, self.wrappers = setmetatable({}, WEAK_KEYS), Wrappers.new()
   self.holders, self.keys = setmetatable({}, WEAK), setmetatable({}, WEAK)
   return setmetatable(self, Watch)
 end
@@ -53,28 +59,55 @@ function Watch:meet(value, unread)
   local kind = handles.kind(value)
   self.seen[value] = true
   if kind then self.on_handle(value, kind) end
-  if type(value) == "table" and (not kind or HOLDS_FIELDS[kind]) then
+  local is_table = type(value) == "table" and (not kind or HOLDS_FIELDS[kind])
+  if is_table or type(value) == "function" and self.is_script(value) then
     self:start(value)
     unread[#unread + 1] = value
   end
 end
 
+---@param container table|function
+---@return table? metatable unless it is the library's
+local function own_metatable(container)
+  local metatable = debug.getmetatable(container)
+  return metatable and not handles.kind(container) and metatable or nil
+end
+
+---@private
+---@return any value for the container's copy, where the host's functions are its own
+function Watch:hold(container, key, object, unread)
+  if original_of[object] then object = self.wrappers:add(container, key, object) end
+  if not self.holders[object] then
+    self.holders[object], self.keys[object] = container, key
+    self:meet(object, unread)
+  end
+  return object
+end
+
 ---Takes tables as they are now, and watches all that they lead to.
 ---@param unread table[] watched ones; the list is emptied
 function Watch:accept(unread)
-  local holders, keys = self.holders, self.keys
   while unread[1] do
-    local container, copy = table.remove(unread), {}
-    for key, value in next, container do
-      copy[key] = value
+    local container = table.remove(unread)
+    local copy, metatable = {}, own_metatable(container)
+    for key, value in next, fields.of(container) do
       if type(key) ~= "string" then self:meet(key, unread) end
-      if IS_OBJECT[type(value)] and not holders[value] then
-        holders[value], keys[value] = container, key
-        self:meet(value, unread)
-      end
+      copy[key] = IS_OBJECT[type(value)] and self:hold(container, key, value, unread) or value
     end
-    self.copies[container], self.metatables[container] = copy, debug.getmetatable(container)
-    self.stamps[self.positions[container]] = stamp(container)
+    if metatable then copy[METATABLE] = self:hold(container, METATABLE, metatable, unread) end
+    self.copies[container], self.stamps[self.positions[container]] = copy, stamp(container)
+  end
+end
+
+---Before there is a scene, its functions cannot be told from others.
+function Watch:meet_functions_again()
+  local functions = {}
+  for value in next, self.seen do
+    if type(value) == "function" then functions[#functions + 1] = value end
+  end
+  for _, fn in ipairs(functions) do
+    self.seen[fn] = nil
+    self:add(fn)
   end
 end
 
@@ -132,7 +165,7 @@ function Watch:changed_near(values, also, most)
     end
     for _, value in next, copies[container] do
       if #near >= most then break end
-      if type(value) == "table" then consider(value) end
+      consider(value)
     end
   end
   return changed
@@ -146,12 +179,13 @@ end
 ---@param container table
 ---@return any[] keys whose values differ from those of its copy
 function Watch:assigned_keys(container)
-  local copy, keys = self.copies[container], {}
+  local copy, present, keys = self.copies[container], fields.of(container), {}
+  if not rawequal(own_metatable(container), copy[METATABLE]) then keys[1] = METATABLE end
   for key in next, copy do
-    if rawget(container, key) == nil then keys[#keys + 1] = key end
+    if rawget(present, key) == nil and not rawequal(key, METATABLE) then keys[#keys + 1] = key end
   end
-  for key, value in next, container do
-    if differ(value, copy[key]) then keys[#keys + 1] = key end
+  for key, value in next, present do
+    if differ(original_of[value] or value, copy[key]) then keys[#keys + 1] = key end
   end
   return keys
 end

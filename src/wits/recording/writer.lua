@@ -6,8 +6,8 @@ local journals = require "wits.journal"
 local json = require "wits.recording.json"
 
 local LINE = "%08x %s\n"
+local LONGEST_LINES = 128 -- of a `host` and a `progress` record together
 local WITH_BYTES = '{"step":%d,"kind":"%s","length":%d}'
-local PROGRESS = '{"step":%d,"kind":"progress"}'
 
 ---@class wits.RecordWriter
 ---@field file file*
@@ -34,21 +34,19 @@ function Writer.new(file, version)
 end
 
 ---@private
-function Writer:put(line, bytes)
-  self.size = self.size + #line + #bytes
-  if self.size > Writer.LARGEST then
+---@param bytes integer about to be written
+---@return boolean
+function Writer:has_room(bytes)
+  if self.size + bytes > Writer.LARGEST then
     self.failure = self.failure or ("a recording holds at most %d MB"):format(Writer.LARGEST >> 20)
   end
-  self.failure = self.failure or select(2, self.file:write(line, bytes))
+  return not self.failure
 end
 
 ---@private
----@param step integer
----@param text string the record's JSON
----@param bytes string
-function Writer:put_record(step, text, bytes)
-  self.step, self.checksum = step, codec.crc32(bytes, codec.crc32(text, self.checksum))
-  self:put(LINE:format(self.checksum, text), bytes)
+function Writer:put(line, bytes)
+  if not self:has_room(#line + #bytes) then return end
+  self.size, self.failure = self.size + #line + #bytes, select(2, self.file:write(line, bytes))
 end
 
 ---@param record { step: integer, kind: string, bytes: string? } one with bytes has nothing else
@@ -56,31 +54,30 @@ function Writer:write(record)
   local bytes = record.bytes or ""
   local text = record.bytes and WITH_BYTES:format(record.step, record.kind, #bytes)
     or json.encode(record)
-  self:put_record(record.step, text, bytes)
+  self.step, self.checksum = record.step, codec.crc32(bytes, codec.crc32(text, self.checksum))
+  self:put(LINE:format(self.checksum, text), bytes)
 end
 
----Writes a `host` record, unless the journal is empty, as it is afterwards.
----@param step integer
+---Writes a `host` record, unless the journal is empty, as it is afterwards, and flushes the file.
 ---@param journal wits.Journal
-function Writer:write_journal(step, journal)
-  local length = journal:length()
-  if length == 0 then return end
-  local text = WITH_BYTES:format(step, "host", length)
-  self.step, self.checksum = step, journal:checksum(codec.crc32(text, self.checksum))
-  self.size = self.size + length
-  self:put(LINE:format(self.checksum, text), "")
-  self.failure = self.failure or select(2, journal:move_to(self.file))
+---@param step integer that its calls come after
+---@param reached integer how far the run has got
+function Writer:write_journal(journal, step, reached)
+  if not self:has_room(#journal + LONGEST_LINES) then return end
+  local checksum, size = journal:write(self.file, self.checksum, step, reached)
+  if not checksum then
+    self.failure = size --[[@as string]]
+    return
+  end
+  self.step, self.checksum, self.size = reached, checksum, self.size + size
 end
-
----A game writes this after nearly every step, so it goes round the general encoder.
----@param step integer
-function Writer:write_progress(step) self:put_record(step, PROGRESS:format(step), "") end
 
 function Writer:flush() self.failure = self.failure or select(2, self.file:flush()) end
 
 ---@param step integer how far the run has got
-function Writer:finish(step)
-  self:write { step = step, kind = "end" }
+---@param failure? string why the recording ends before the run does
+function Writer:finish(step, failure)
+  self:write { step = step, kind = "end", reason = failure }
   local _, reason = self.file:close()
   self.failure = self.failure or reason
 end

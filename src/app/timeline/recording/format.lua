@@ -62,10 +62,10 @@ local FIELDS = {
   edit = { edit = is_edit },
   overrun = { agent = optional(is_count), message = is_string, traceback = is_string },
   reload = {},
-  hash = { hash = is_string },
+  hash = { hash = is_string, partial = optional(is_boolean) },
   progress = {},
   rewind = { keep = is_count },
-  ["end"] = {},
+  ["end"] = { reason = optional(is_string) },
   host = { length = is_count },
   save = { length = is_count },
 }

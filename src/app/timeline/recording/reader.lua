@@ -16,6 +16,7 @@ local BLANK = {}
 ---@field release string of the wits that made it
 ---@field platform string
 ---@field whole boolean false if it breaks off, as after a crash or while it is being written
+---@field early_end? string why its recording ended while the game went on
 ---@field private settings? wits.SceneSettings
 ---@field private entries wits.Entry[]
 ---@field private start? integer the position of the "start" entry
@@ -64,6 +65,7 @@ function Reader:add(record)
   if kind == "rewind" and settings and not self.whole then return self:rewind(record) end
   if not self:is_in_order(record) then return "it is out of order" end
   self.step, self.whole = record.step, kind == "end"
+  self.early_end = self.whole and record.reason or nil
   if kind == "header" then
     self.settings = format.copy_settings(record, {})
     self.release, self.platform = record.release, record.platform

@@ -126,6 +126,11 @@ local function caption_of(workbench, timeline)
     return "First difference at " .. redo.difference.text, theme.warning
   end
   if redo then return "The last save changed nothing in this run", theme.good end
+  local mismatch = timeline.verifies and timeline.player.mismatch
+  if mismatch then
+    local caption = "This replay parts from the recorded run by tick %d"
+    return caption:format(mismatch.step), theme.warning
+  end
   if timeline.follower and timeline.follower:is_live() then
     local behind = (timeline:log().length - status.steps) * status.tick
     if behind < 1 and not workbench.pace.paused then return "Following the game", theme.good end
