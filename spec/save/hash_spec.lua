@@ -1,4 +1,5 @@
 -- A loaded world is the saved one: it has the same hash, then and at every later tick.
+local saves = require "spec.support.saves"
 local state_diff = require "wits.debug.state_diff"
 local trials = require "spec.support.trials"
 local wits = require "wits"
@@ -38,6 +39,25 @@ describe("a busy scene that is saved and loaded at random ticks", function()
         original:step()
         loaded:step()
         assert_alike(original, loaded, "after a step")
+      end
+    end)
+  end
+
+  for seed = 1, SCALE do
+    it("is opened whole by another release, with seed " .. seed, function()
+      local original = wits.load(BUSY, { seed = seed })
+      for _ = 1, 3 do
+        original:step(70)
+        local save = assert(original:save())
+        local sections = saves.sections(save)
+        local loaded = wits.load(BUSY, { saved = saves.from_another_release(save) })
+        for position, section in ipairs(saves.sections(assert(loaded:save()))) do
+          -- The count of steps starts again, and loading makes some tables of its own.
+          local name = section.name
+          local may_differ = name == "world" or name:find "objects$" or name:find "^private"
+          assert.is_truthy(may_differ or section.body == sections[position].body, name)
+        end
+        loaded:step(20)
       end
     end)
   end

@@ -32,4 +32,17 @@ function saves.join(sections, model)
   return save .. string.pack("<i8", checksum(save))
 end
 
+---What another release sees of a save: sections that are not its own, and may hold anything.
+function saves.from_another_release(save)
+  local sections = saves.sections(save)
+  for _, section in ipairs(sections) do
+    local part = section.name:match "^private %S+ (.*)"
+    if part then
+      section.name, section.body = "private 0.0.0 " .. part, section.body:reverse()
+    end
+  end
+  table.insert(sections, 1, { name = "weather", body = "\255\255" })
+  return saves.join(sections, save)
+end
+
 return saves

@@ -57,6 +57,78 @@ static void another_release_loads_it_and_plans_afresh(void **state) {
     wits_destroy_world(copy);
 }
 
+static void assert_same_public_sections(save a, save b) {
+    for (size_t at = HEADER, other = HEADER; at < a.size - WORD;
+         at = end_of(a, at), other = end_of(b, other)) {
+        if (memcmp(a.bytes + at + 1, "private", 7) == 0) continue;
+        if (memcmp(a.bytes + at, b.bytes + other, body_of(a, at) - at) != 0 ||
+            memcmp(a.bytes + at, b.bytes + other, end_of(a, at) - at) != 0)
+            fail_msg("section '%.*s' differs", a.bytes[at], a.bytes + at + 1);
+    }
+}
+
+/* It has all that the save had, so it would write the same again. */
+static void assert_loads_whole(save file, uint64_t seed) {
+    wits_world *world = loaded_from(file, 1);
+    save again = save_of(world);
+    assert_same_public_sections(file, again);
+    for (int tick = 0; tick < 20; tick++) play(world, seed);
+    free(again.bytes);
+    wits_destroy_world(world);
+}
+
+/* Without the two things that planning afresh changes: a body in a wall that is new, and a driven
+ * one on a link. */
+static save save_for_another_release(wits_world *world) {
+    wits_id driven[64];
+    size_t count = 0;
+    wits_step(world);
+    OK(wits_list_agents(world, "driven", driven, COUNT(driven), &count));
+    for (size_t i = 0; i < count; i++)
+        OK(wits_give_order(world, driven[i], ORDER(.kind = WITS_ORDER_WANDER)));
+    save file = save_of(world);
+    disguise_private_section(file);
+    return file;
+}
+
+static void another_release_loads_all_but_the_private_section(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < trials(4); seed++) {
+        wits_world *world = busy_world(seed, 40);
+        for (int tick = 1; tick <= 120; tick++) {
+            play(world, seed);
+            if (tick % 40) continue;
+            save file = save_for_another_release(world);
+            assert_loads_whole(file, seed);
+            free(file.bytes);
+        }
+        wits_destroy_world(world);
+    }
+}
+
+/* Every later release has to open the sample, so leave it and the guard's machine alone. Before the
+ * first release with saves, it was made by running this with REMAKE_SAMPLE=1. */
+static void the_sample_in_format_1_loads_whole(void **state) {
+    (void)state;
+    static const char SAMPLE[] = "spec/c/api/version-1.save";
+    enum { SEED = 3, LONGEST = 1 << 16 };
+    if (getenv("REMAKE_SAMPLE")) {
+        wits_world *world = busy_world(SEED, 30);
+        for (int tick = 0; tick < 200; tick++) play(world, SEED);
+        save made = save_for_another_release(world);
+        FILE *out = fopen(SAMPLE, "wb");
+        assert_true(out && fwrite(made.bytes, made.size, 1, out) == 1 && fclose(out) == 0);
+        free(made.bytes);
+        wits_destroy_world(world);
+    }
+    static uint8_t bytes[LONGEST];
+    FILE *in = fopen(SAMPLE, "rb");
+    assert_non_null(in);
+    save file = {bytes, fread(bytes, 1, LONGEST, in)};
+    assert_int_equal(0, fclose(in));
+    assert_loads_whole(file, SEED);
+}
+
 static void a_busy_agent_takes_at_most_300_bytes(void **state) {
     (void)state;
     enum { AGENTS = 300 };
@@ -167,6 +239,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_loaded_world_goes_on_as_the_saved_one_does),
         cmocka_unit_test(another_release_loads_it_and_plans_afresh),
+        cmocka_unit_test(another_release_loads_all_but_the_private_section),
+        cmocka_unit_test(the_sample_in_format_1_loads_whole),
         cmocka_unit_test(a_busy_agent_takes_at_most_300_bytes),
         WORLD_TEST(changed_machines_load_by_the_rules_of_a_reload),
         WORLD_TEST(what_cannot_be_saved_or_loaded_is_refused),

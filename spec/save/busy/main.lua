@@ -1,6 +1,7 @@
 -- A scene that keeps every kind of value, and lets each decide what happens next.
 local Item = require "items"
 local brains = require "brains"
+local rare = require "rare"
 local wits = require "wits"
 
 local KINDS = { "guard", "worker", "thief" }
@@ -115,12 +116,13 @@ local HAPPENINGS = {
 }
 
 return {
-  params = { agents = 12, speed = 2 },
+  params = { agents = 12, speed = 2, rare_at = math.huge, limits = { most = 1 } },
   world = { map = "level.map", terrain = { mud = { cost = 3 } } },
   setup = function(world)
     local data = world.data
     data.sum, data.gone, data.large, data.items = 0, {}, {}, { Item.new(1) }
     data.field, data.thief, data.pause = world:distances(1, 1, 5), brains.thief, wits.tree.wait(0.4)
+    data.rare = rare
     data.itself, data.numbers =
       data, { 1, 1.0, -0.0, 0.1, math.mininteger, math.huge, [2.5] = false }
     for number = 1, 60 do
@@ -132,6 +134,8 @@ return {
   end,
   update = function(world)
     if world:key_pressed "e" or world:key_down "w" or world:pointer() then note(world, 1) end
+    if world:ticks() == world.params.rare_at then rare.add(world) end
+    if world:ticks() >= world.params.rare_at then return end
     if math.random(3) == 1 then HAPPENINGS[math.random(#HAPPENINGS)](world) end
   end,
 }

@@ -25,8 +25,9 @@ bool wits_restore_sets(wits_motion *motion, uint32_t slot, bool direct, bool sca
 
 /* save_progress.c. False, with the rest of the section unread, if it was for another level. */
 bool wits_transfer_progress(wits_archive *archive, wits_motion *motion);
-/* In its place: has every body set about its order anew. */
-void wits_motion_start_afresh(wits_motion *motion);
+/* In its place: has every body set about its order anew. Unless the level is known to differ, only
+ * a body whose centre is in a wall or out of bounds is moved. */
+void wits_motion_start_afresh(wits_motion *motion, bool level_differs);
 /* To undo a load: what to keep before it, and what to call once its bodies have been removed. */
 bool wits_motion_wants_sweeps(const wits_motion *motion);
 void wits_motion_forget_progress(wits_motion *motion, bool wanted_sweeps);

@@ -388,14 +388,21 @@ bool wits_transfer_progress(wits_archive *archive, wits_motion *motion) {
     return true;
 }
 
-void wits_motion_start_afresh(wits_motion *motion) {
+static bool is_stranded(const wits_motion *motion, uint32_t slot) {
+    wits_vector position = wits_space_position(motion->space, slot);
+    return !wits_same(position, wits_walls_free_spot(wits_walls_of(motion, slot),
+                                                     motion->settings.bounds, position));
+}
+
+void wits_motion_start_afresh(wits_motion *motion, bool level_differs) {
     for (uint32_t slot = 0; slot < motion->blocks * WITS_BLOCK; slot++) {
         wits_mover *mover = &motion->movers[slot];
         if (!mover->present) continue;
         uint16_t stalled = mover->stalled;
         wits_begin_task(motion, slot, mover->task);
         mover->stalled = stalled;
-        wits_motion_settle(motion, slot);
+        wits_update_speed(motion, slot);
+        if (level_differs || is_stranded(motion, slot)) wits_motion_settle(motion, slot);
     }
 }
 

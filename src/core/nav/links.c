@@ -55,7 +55,7 @@ const wits_link *wits_level_find_link(const wits_level *level, uint32_t id) {
 
 bool wits_level_remove_link(wits_level *level, uint32_t id) {
     const wits_link *link = wits_level_find_link(level, id);
-    if (!link) return false;
+    if (!link || link->from_map) return false; /* a reload or a load would bring it back */
     note_change(level, link, false);
     size_t at = (size_t)(link - level->links.items);
     memmove(&level->links.items[at], link + 1, (--level->links.count - at) * sizeof *link);

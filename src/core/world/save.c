@@ -282,11 +282,11 @@ static bool transfer_list(wits_world *world, wits_save *save, const char *sectio
 }
 
 static bool transfer_progress(wits_world *world, wits_archive *archive) {
-    if (wits_archive_has(archive, PRIVATE_SECTION) &&
-        wits_archive_begin(archive, PRIVATE_SECTION) &&
+    bool is_there = wits_archive_has(archive, PRIVATE_SECTION);
+    if (is_there && wits_archive_begin(archive, PRIVATE_SECTION) &&
         wits_transfer_progress(archive, world->motion))
         return wits_archive_end(archive);
-    if (!archive->failed) wits_motion_start_afresh(world->motion);
+    if (!archive->failed) wits_motion_start_afresh(world->motion, is_there);
     return !archive->failed;
 }
 

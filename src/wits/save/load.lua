@@ -9,6 +9,7 @@ local locate = require "wits.save.locate"
 local machines = require "wits.save.machines"
 local names = require "wits.save.names"
 local shape = require "wits.save.shape"
+local snapshots = require "wits.reload.snapshot"
 local tables = require "wits.tables"
 local writes = require "wits.save.writes"
 
@@ -17,12 +18,14 @@ local writes = require "wits.save.writes"
 ---@field private text string
 ---@field private scene wits.LoadedScene
 ---@field private catalog wits.save.Catalog
+---@field private is_edited boolean whether the text of the scripts has changed since the save
 ---@field private renames table<string, table<string, string>> by machine, from old names to new
 ---@field private nodes table<integer, wits.save.Node> the externals that the scripts have
 ---@field private links wits.SaveLinks
 local Load = {}
 Load.__index = Load
 
+local IS_OBJECT = snapshots.IS_OBJECT
 local merged = tables.merged
 
 local HEADER = { scripts = "integer", defaults = "table", externals = "table" }
@@ -75,6 +78,16 @@ function Load:options(given)
   return options
 end
 
+---Whether a value of the scripts or the map is the one whose digest the save has. Another Lua or
+---another release may give an object a different digest, so unedited scripts are taken on trust.
+---@private
+---@param digest integer?
+---@return boolean
+function Load:is_as_saved(digest, value)
+  local is_of_scripts = IS_OBJECT[type(value)] and not self.catalog.map_copies[value]
+  return is_of_scripts and not self.is_edited or digest == self.catalog.digests:outline(value)
+end
+
 ---@private
 function Load:find_renames()
   local catalog = self.catalog
@@ -96,7 +109,9 @@ function Load:repeat_edits()
     local machine = handles.kind(node.value) == "wits.machine" and handles.unwrap(node.value)
     local saved = machine and machine.as_loaded and self.links.details[number]
     local outline = saved and self.header.machines[machine.name]
-    if saved and outline and outline.digest == self.catalog.digests:machine(machine) then
+    if
+      outline and (not self.is_edited or outline.digest == self.catalog.digests:machine(machine))
+    then
       machines.restore(machine, saved)
     end
   end
@@ -126,8 +141,7 @@ function Load:update_params(saved, given)
   local declared = scripts.snapshot:fields_of(scripts.definition.params or {})
   for name in next, merged(defaults, declared) do
     local default = declared[name]
-    local is_edited = type(name) == "string"
-      and defaults[name] ~= self.catalog.digests:outline(default)
+    local is_edited = type(name) == "string" and not self:is_as_saved(defaults[name], default)
     if is_edited and saved[name] == nil then rawset(params, name, default) end
   end
   for name, value in next, given do
@@ -179,7 +193,12 @@ function Load:restore_scripts(root)
   shape.record(root, ROOT)
   local lost = externals.remake(self.header.externals, nodes, links, scene.world)
   self:repeat_edits()
-  root.writes = writes.apply(root.writes, nodes, self.catalog)
+  root.writes = writes.apply(
+    root.writes,
+    nodes,
+    self.catalog,
+    function(digest, value) return self:is_as_saved(digest, value) end
+  )
   scene.world.data, scene.world.params = nil, nil
   for key, value in next, root.world do
     rawset(scene.world, key, value)
@@ -195,6 +214,7 @@ end
 function Load:restore(scene, overrides)
   local internals = scene.internals
   self.scene, self.catalog = scene, Catalog.of(scene)
+  self.is_edited = self.header.scripts ~= digests.scripts(scene.scripts)
   local save <close>, root = self:read_values()
   local lost = self:restore_scripts(root)
   self:update_params(root.overrides, overrides)
@@ -203,12 +223,11 @@ function Load:restore(scene, overrides)
   if next(lost) then self:check_lost(root, lost) end
   internals.input:restore(root.input)
   -- What had faulted stays so until the scripts are edited, as it would have without the save.
-  local is_edited = self.header.scripts ~= digests.scripts(scene.scripts)
-  if not (root.updates or is_edited or self.header.options.setup == false) then
+  if not (root.updates or self.is_edited or self.header.options.setup == false) then
     internals.core.set_update(nil)
   end
   internals.core.resume(save)
-  if not is_edited then return end
+  if not self.is_edited then return end
   local _, fault = internals.machines:reload({}, rawequal)
   if fault then error(fault, 0) end
 end

@@ -15,6 +15,8 @@ local snapshots = require "wits.reload.snapshot"
 ---@field base? any[] its items as they were loaded, if it is a list whose items have changed
 ---@field items? any[] and as they are
 
+---@alias wits.save.IsAsSaved fun(digest: integer?, loaded: any): boolean
+
 local writes = {}
 
 local is_identical = snapshots.is_identical
@@ -126,15 +128,15 @@ end
 ---Where play and an edit have both changed a key, the edit wins, except in a table of plain data.
 ---@param write wits.save.Write
 ---@param node wits.save.Node
----@param digests wits.save.Digests
-local function apply_to_table(write, node, digests)
+---@param is_as_saved wits.save.IsAsSaved
+local function apply_to_table(write, node, is_as_saved)
   local kind = handles.kind(node.value)
   if kind and (kind ~= "wits.machine" or write.metatable ~= nil) then
     shape.refuse "a wrong change"
   end
   if write.items then apply_items(write, node) end
   for key, digest in ordered_pairs(write.before) do
-    if node.is_data or digest == digests:outline(node.fields[key]) then
+    if node.is_data or is_as_saved(digest, node.fields[key]) then
       rawset(node.value, key, write.values[key])
     end
   end
@@ -147,17 +149,18 @@ local WRITE =
 ---@param list wits.save.Write[]
 ---@param nodes table<integer, wits.save.Node> by number among the externals
 ---@param catalog wits.save.Catalog
+---@param is_as_saved wits.save.IsAsSaved
 ---@return wits.save.Write[] # those whose table or variable the scripts still have
-function writes.apply(list, nodes, catalog)
-  local digests, applied = catalog.digests, {}
+function writes.apply(list, nodes, catalog, is_as_saved)
+  local applied = {}
   for _, write in ipairs(shape.each(list, "integer", WRITE)) do
     local node = nodes[write.name] or {}
     local variable = node.variable
     if node.fields then
-      apply_to_table(write, node, digests)
+      apply_to_table(write, node, is_as_saved)
     elseif variable then
       local loaded = catalog.snapshot:upvalue(variable.fn, variable.index)
-      if write.before[1] == digests:outline(loaded) then
+      if is_as_saved(write.before[1], loaded) then
         debug.setupvalue(variable.fn, variable.index, write.values[1])
       end
     end
