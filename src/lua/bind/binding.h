@@ -37,8 +37,8 @@ enum {
     WITS_PRIVATE_ON_TRANSITION,
     WITS_PRIVATE_PROBE,
     WITS_PRIVATE_RECORDER,
-    WITS_PRIVATE_SPARE_COROUTINE,
-    WITS_PRIVATE_RUNAWAYS, /* the message of each wits_runaway */
+    WITS_PRIVATE_SPARE_COROUTINES, /* a list, once there has been one */
+    WITS_PRIVATE_RUNAWAYS,         /* the message of each wits_runaway */
     WITS_PRIVATE_FAULTS = WITS_PRIVATE_RUNAWAYS +
                           WITS_MOST_RUNAWAYS, /* the first few that the call under way will raise */
     WITS_PRIVATE_SIZE = WITS_PRIVATE_FAULTS + WITS_FAULTS_SHOWN - 1
@@ -51,6 +51,7 @@ typedef struct wits_binding {
     wits_script_limits limits;
     wits_runaways runaways;
     wits_references references;
+    int spare_coroutines; /* the length of their list */
     wits_agent_index agent_index;
     const void *last_tag_text;
     wits_tag last_tag;

@@ -4,38 +4,49 @@
 #include "lua/bind/handles.h"
 #include "lua/sandbox/sandbox.h"
 
+/* A coroutine takes a kilobyte, so a crowd that dropped each after use would keep Lua's collector
+ * busy. Those that have ended are kept as spares. */
+enum { MOST_SPARES = 256, MOST_CALLS_REUSED = 16 };
+
+/* The list of spares is made at its full size, so that adding to it cannot raise. */
 static int new_coroutine(lua_State *L) {
+    if (lua_rawgeti(L, 1, WITS_PRIVATE_SPARE_COROUTINES) == LUA_TNIL) {
+        lua_createtable(L, MOST_SPARES, 0);
+        lua_rawseti(L, 1, WITS_PRIVATE_SPARE_COROUTINES);
+    }
     lua_newthread(L);
     return 1;
 }
 
-/* Most actions never wait, so one spare coroutine serves them all: the core's calls do not nest.
- * Without memory, this pushes an error and gives NULL. */
-static lua_State *push_spare(lua_State *L) {
-    if (lua_rawgeti(L, WITS_PRIVATE, WITS_PRIVATE_SPARE_COROUTINE) == LUA_TNIL) {
-        lua_pop(L, 1);
+/* Pushes a spare or a new coroutine. Without memory, this pushes an error and gives NULL. */
+static lua_State *take_coroutine(lua_State *L, wits_binding *binding) {
+    if (binding->spare_coroutines == 0) {
         lua_pushcfunction(L, new_coroutine);
-        if (lua_pcall(L, 0, 1, 0) != LUA_OK) return NULL;
-        lua_pushvalue(L, -1);
-        lua_rawseti(L, WITS_PRIVATE, WITS_PRIVATE_SPARE_COROUTINE);
+        lua_pushvalue(L, WITS_PRIVATE);
+        return lua_pcall(L, 1, 1, 0) == LUA_OK ? lua_tothread(L, -1) : NULL;
     }
+    lua_rawgeti(L, WITS_PRIVATE, WITS_PRIVATE_SPARE_COROUTINES);
+    lua_rawgeti(L, -1, binding->spare_coroutines);
+    lua_pushnil(L);
+    lua_rawseti(L, -3, binding->spare_coroutines--);
+    lua_replace(L, -2);
     return lua_tothread(L, -1);
 }
 
-/* Only a coroutine that has returned can be the spare, and only if no script has a handle to it,
- * which would then resume or close another agent's. */
-static void update_spare(lua_State *L, int coroutine, bool was_spare, bool returned) {
-    bool is_spare = returned && !wits_coroutine_is_exposed(L, coroutine);
-    if (is_spare == was_spare) return;
-    if (is_spare) lua_pushvalue(L, coroutine);
-    else lua_pushnil(L);
-    lua_rawseti(L, WITS_PRIVATE, WITS_PRIVATE_SPARE_COROUTINE);
+/* A script that had a handle to a spare could resume or close another agent's coroutine. */
+static void keep_as_spare(lua_State *L, wits_binding *binding, int coroutine) {
+    if (binding->spare_coroutines == MOST_SPARES || wits_coroutine_is_exposed(L, coroutine)) return;
+    lua_rawgeti(L, WITS_PRIVATE, WITS_PRIVATE_SPARE_COROUTINES);
+    lua_pushvalue(L, coroutine);
+    lua_rawseti(L, -2, ++binding->spare_coroutines);
+    lua_pop(L, 1);
 }
 
 /* Pushes the coroutine, and then what it is to be given. */
-static lua_State *push_coroutine(lua_State *L, const wits_call *call, int *arguments) {
+static lua_State *push_coroutine(wits_binding *binding, const wits_call *call, int *arguments) {
+    lua_State *L = binding->dispatcher;
     if (!call->resumes) {
-        lua_State *coroutine = push_spare(L);
+        lua_State *coroutine = take_coroutine(L, binding);
         wits_push_value(L, call->script);
         *arguments = wits_push_arguments(L, call);
         return coroutine;
@@ -64,7 +75,7 @@ static bool is_waiting(lua_State *coroutine) {
 static bool resume(wits_binding *binding, const wits_call *call, wits_reply *reply) {
     lua_State *L = binding->dispatcher;
     int top = lua_gettop(L), arguments, results;
-    lua_State *coroutine = push_coroutine(L, call, &arguments);
+    lua_State *coroutine = push_coroutine(binding, call, &arguments);
     int moved = lua_gettop(L) - (top + 1);
     if (!coroutine || !lua_checkstack(coroutine, moved + 2))
         return wits_refuse_call(binding, call, "not enough memory");
@@ -76,7 +87,6 @@ static bool resume(wits_binding *binding, const wits_call *call, wits_reply *rep
     binding->running_coroutine = coroutine;
     int status = wits_script_resume(L, coroutine, arguments, &results, &binding->limits);
     binding->running_coroutine = NULL;
-    update_spare(L, top + 1, !call->resumes, status == LUA_OK);
     if (status == LUA_YIELD) {
         lua_pop(coroutine, results);
         return suspend(binding, call, reply);
@@ -84,8 +94,20 @@ static bool resume(wits_binding *binding, const wits_call *call, wits_reply *rep
     if (status == LUA_OK) {
         lua_settop(coroutine, 2);
         lua_xmove(coroutine, L, 2);
+        keep_as_spare(L, binding, top + 1);
     }
     return wits_finish_call(binding, call, reply, status);
+}
+
+/* Lua 5.4.4 leaves the handler of an xpcall in force when it closes a coroutine that waits inside
+ * one. So only one that waits in a few plain Lua calls can serve again. */
+static bool can_be_reused(lua_State *coroutine) {
+    lua_Debug frame;
+    for (int level = 1; lua_getstack(coroutine, level, &frame); level++) {
+        lua_getinfo(coroutine, "S", &frame);
+        if (frame.what[0] == 'C' || level > MOST_CALLS_REUSED) return false;
+    }
+    return true;
 }
 
 static bool close_coroutine(wits_binding *binding, const wits_call *call) {
@@ -93,7 +115,9 @@ static bool close_coroutine(wits_binding *binding, const wits_call *call) {
     wits_push_value(L, call->script);
     lua_State *coroutine = lua_tothread(L, -1);
     if (!is_waiting(coroutine)) return true;
+    bool is_reusable = can_be_reused(coroutine);
     int status = wits_script_close(L, coroutine, &binding->limits);
+    if (status == LUA_OK && is_reusable) keep_as_spare(L, binding, lua_gettop(L));
     if (status != LUA_OK) wits_report_error(binding, call->slot, call->state, status);
     return status == LUA_OK;
 }
