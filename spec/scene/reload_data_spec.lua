@@ -243,7 +243,9 @@ describe("after a reload", function()
       return collectgarbage "count"
     end
     local early = kilobytes_after(20)
-    assert.is_true(kilobytes_after(180) - early < 18)
+    local middle = kilobytes_after(90)
+    -- A leak shows in both halves, and a table that doubles once shows in only one.
+    assert.is_true(math.min(middle - early, kilobytes_after(90) - middle) < 9)
     assert.equal(1, bob.f())
   end)
 end)

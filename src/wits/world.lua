@@ -8,7 +8,6 @@ local core = require "wits.core"
 local faults = require "wits.faults"
 local handles = require "wits.handles"
 local hash = require "wits.hash"
-local map_merge = require "wits.reload.map_merge"
 local misuse = require "wits.misuse"
 
 ---The side of a world that scripts do not see.
@@ -105,6 +104,7 @@ function Internals:set_level(terrains, level, is_edit)
   local cells = self.core.set_level(terrains, walls, links, old and old.walls, is_edit)
   self.terrains, self.level = terrains, level
   if old and old.map == map then return cells, 0 end
+  local map_merge = require "wits.reload.map_merge"
   self.world.map, self.map_copies = map, map and map_merge.copy(map)
   if not (old and copies) then return cells, 0 end
   return cells, map_merge.merge(copies, old.map, is_edit and map or nil)

@@ -3,7 +3,6 @@ local Reading = require "wits.map.reading"
 local limits = require "wits.map.limits"
 local movingai = require "wits.map.movingai"
 local refusal = require "wits.map.refusal"
-local tiled = require "wits.map.tiled"
 
 local map = {}
 
@@ -14,7 +13,7 @@ local function read_level(path, reading)
   local text, why = reading:try(path)
   if not text then return refusal.raise(path, nil, "cannot read the map: %s", why) end
   if Reading.extension(path) == "map" then return movingai(path, text) end
-  return tiled(Reading.parse(path, text, "map"), reading)
+  return require "wits.map.tiled"(Reading.parse(path, text, "map"), reading)
 end
 
 ---The readers measure in cells, and scripts in metres.

@@ -1,5 +1,4 @@
 -- One reading of a map: the files that it draws on, and what is left of its limits.
-local Node = require "wits.map.node"
 local limits = require "wits.map.limits"
 local refusal = require "wits.map.refusal"
 
@@ -77,6 +76,7 @@ function Reading.parse(path, text, kind)
     refusal.raise(path, nil, "expected a %s with the extension %s", kind, known)
   end
   local document = { path = path, format = format, lines = {}, has_id_member = {} }
+  local Node = require "wits.map.node"
   local root = Node.new(require("wits.map." .. format)(text, document), document)
   local found = root:string("type", kind)
   if found ~= kind then root:refuse("expected a Tiled %s, found '%s'", kind, found) end

@@ -1,5 +1,4 @@
 -- A scene: the scripts and map of a folder, and the world that runs them.
-local Reload = require "wits.reload"
 local Scripts = require "wits.scene.scripts"
 local definition = require "wits.scene.definition"
 local misuse = require "wits.misuse"
@@ -182,7 +181,7 @@ end
 ---@return string summary or, on failure, "file:line: why"
 function Scene:reload()
   if self.internals.core.busy() then misuse.raise "a world cannot reload from inside a callback" end
-  local reload = Reload.begin(self, Scripts.new(self), sources.new(self.disk))
+  local reload = require("wits.reload").begin(self, Scripts.new(self), sources.new(self.disk))
   local reason = reload:prepare()
   if reason then
     self.failed = reload
