@@ -51,3 +51,13 @@ bool wits_grow(const wits_allocator *allocator, void *items, uint32_t *capacity,
     *capacity = (uint32_t)roomy;
     return true;
 }
+
+void *wits_grow_columns(const wits_allocator *allocator, void *block, size_t columns,
+                        size_t old_size, size_t new_size) {
+    char *grown = allocator->resize(allocator->user, block, columns * old_size, columns * new_size);
+    for (size_t column = columns; grown && column-- > 0;) {
+        memmove(grown + column * new_size, grown + column * old_size, old_size);
+        memset(grown + column * new_size + old_size, 0, new_size - old_size);
+    }
+    return grown;
+}

@@ -18,15 +18,22 @@ void wits_free(const wits_allocator *allocator, void *block, size_t size);
 char *wits_copy_text(const wits_allocator *allocator, const char *text);
 void wits_free_text(const wits_allocator *allocator, const char *text);
 
-/* The next capacity of an array. Long ones have an item for each agent, so their slack is dear. */
+/* The next capacity of an array. Long ones have an item for each agent, so they grow by only a
+ * sixteenth. */
 static inline size_t wits_roomier(size_t capacity) {
-    return capacity + capacity / (capacity < 4096 ? 2 : 8);
+    return capacity + (capacity < 512 ? capacity / 2 : capacity < 4096 ? 256 : capacity / 16);
 }
 
 /* Makes room for `needed` items in the array whose pointer is at `items`, and zeroes the new ones.
  * A refusal leaves the array as it was. */
 bool wits_grow(const wits_allocator *allocator, void *items, uint32_t *capacity, size_t needed,
                size_t item_size);
+
+/* Lengthens `columns` arrays of equal size that lie one after another in a block, and zeroes their
+ * new ends. Sizes are of one array, in bytes. Returns the block, which may have moved; or NULL
+ * without memory, and the old one is as it was. */
+void *wits_grow_columns(const wits_allocator *allocator, void *block, size_t columns,
+                        size_t old_size, size_t new_size);
 
 /* Has the processor start loading the first few cache lines of a block. */
 static inline void wits_fetch(const void *block) {

@@ -24,6 +24,7 @@ typedef struct wits_state_entry {
 } wits_state_entry;
 
 typedef WITS_ARRAY(struct wits_memory_record) wits_memories;
+typedef WITS_ARRAY(struct wits_suspension) wits_suspensions; /* the mind has their count */
 
 /* What the minds of one world have in common. */
 typedef struct wits_brains {
@@ -38,7 +39,8 @@ typedef struct wits_brains {
 
     WITS_ARRAY(wits_mind *) minds; /* by slot; NULL for an agent with no brain */
     WITS_ARRAY(wits_ticks) wake;   /* by slot: the first tick in which the mind has work to do */
-    WITS_ARRAY(wits_memories) memories; /* by slot; it grows only when somebody remembers */
+    WITS_ARRAY(wits_memories) memories;       /* by slot; it grows only when somebody remembers */
+    WITS_ARRAY(wits_suspensions) suspensions; /* likewise, when somebody is interrupted */
 
     wits_claims claims;
     const wits_call *call; /* the one under way, or NULL */

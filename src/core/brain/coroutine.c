@@ -11,6 +11,7 @@ wits_awaited_sense *wits_awaited_sense_create(const wits_brains *brains, const w
     awaited->size = senses->size;
     awaited->senses =
         memcpy(&awaited->locals[awaited->size], senses, awaited->size * sizeof *senses);
+    wits_place_senses(awaited->senses, (wits_span){0, awaited->size}, 0);
     return awaited;
 }
 

@@ -53,7 +53,9 @@ bool wits_mind_next_wait(const wits_mind *mind, const wits_visit *visit, uint32_
 }
 
 static wits_armed_sense armed_with(const wits_visit *visit, const wits_sense *sense,
-                                   const wits_local *local) {
+                                   const wits_local *locals) {
+    static const wits_local NONE;
+    const wits_local *local = wits_sense_has_local(sense) ? &locals[sense->local] : &NONE;
     return (wits_armed_sense){.sense = sense,
                               .range = local->sense.range,
                               .field_of_view = local->sense.field_of_view,
@@ -71,8 +73,7 @@ void wits_mind_each_sense(const wits_mind *mind, const wits_visit *visit,
             if (edge->sensed && edge->sense > i) break;
             if (edge->sensed) rule = next + 1;
         }
-        const wits_local *local = &mind->locals[state->sense_locals + (i - state->senses.begin)];
-        wits_armed_sense armed = armed_with(visit, &machine->senses.items[i], local);
+        wits_armed_sense armed = armed_with(visit, &machine->senses.items[i], mind->locals);
         armed.edge = i < state->tree_senses ? rule : 0;
         tell(listener, armed);
     }
@@ -80,7 +81,7 @@ void wits_mind_each_sense(const wits_mind *mind, const wits_visit *visit,
     for (const wits_coroutine *coroutine; (coroutine = next_waiting(mind, visit, &cursor));)
         for (uint32_t i = 0; coroutine->awaited && i < coroutine->awaited->size; i++)
             tell(listener,
-                 armed_with(visit, &coroutine->awaited->senses[i], &coroutine->awaited->locals[i]));
+                 armed_with(visit, &coroutine->awaited->senses[i], coroutine->awaited->locals));
 }
 
 static wits_ticks left_of(const wits_mind *mind, const wits_visit *visit, const wits_node *node,

@@ -61,9 +61,8 @@ void wits_activate(wits_mind *mind, wits_state_entry entry) {
         .payload = wits_retain(&mind->brains->scripts, entry.payload),
         .stamp = ++mind->brains->stamp,
     };
-    uint32_t end = state->sense_locals + wits_span_length(state->senses);
     memset(&mind->locals[state->coroutine_locals.begin], 0,
-           (end - state->coroutine_locals.begin) * sizeof(wits_local));
+           (state->locals_end - state->coroutine_locals.begin) * sizeof(wits_local));
 }
 
 static bool arm_senses(wits_mind *mind, const wits_activation *activation) {

@@ -11,9 +11,11 @@ static uint64_t hash_name(const wits_mind *mind, uint64_t hash, wits_name name) 
 static uint64_t hash_senses(const wits_sense *senses, const wits_local *locals, uint32_t count,
                             uint64_t hash) {
     for (uint32_t i = 0; i < count; i++) {
-        if (locals[i].sense.duration) hash = wits_hash(hash, (uint64_t)locals[i].sense.duration);
-        if (senses[i].kind == WITS_SENSE_HELD && locals[i].sense.seen)
-            hash = wits_hash(hash, (uint64_t)locals[i].sense.since);
+        if (!wits_sense_has_local(&senses[i])) continue;
+        const wits_local *local = locals++;
+        if (local->sense.duration) hash = wits_hash(hash, (uint64_t)local->sense.duration);
+        if (senses[i].kind == WITS_SENSE_HELD && local->sense.seen)
+            hash = wits_hash(hash, (uint64_t)local->sense.since);
     }
     return hash;
 }
@@ -80,9 +82,9 @@ uint64_t wits_mind_hash(const wits_mind *mind, uint64_t hash) {
     for (uint32_t i = 0; i < mind->machine->activation_count; i++)
         if (activations[i].flags & WITS_ACTIVATION_PRESENT)
             hash = hash_activation(mind, &activations[i], hash);
-    for (uint32_t i = 0; i < mind->suspensions.count; i++)
+    for (uint32_t i = 0; i < mind->suspension_count; i++)
         hash = hash_name(mind, hash,
-                         wits_state_at(mind->machine, mind->suspensions.items[i].top)->name);
+                         wits_state_at(mind->machine, wits_suspension_at(mind, i)->top)->name);
     hash = wits_mind_hash_memories(mind, hash);
     return wits_hash(hash_cooldowns(mind, hash_history(mind, hash)), mind->faulted);
 }
@@ -113,7 +115,7 @@ void wits_mind_each_payload(const wits_mind *mind, const wits_payload_visitor *v
 }
 
 bool wits_mind_suspended_order(const wits_mind *mind, uint32_t suspension, const void **order) {
-    if (suspension >= mind->suspensions.count) return false;
-    *order = mind->suspensions.items[suspension].order;
+    if (suspension >= mind->suspension_count) return false;
+    *order = wits_suspension_at(mind, suspension)->order;
     return true;
 }

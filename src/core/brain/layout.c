@@ -46,6 +46,14 @@ static uint32_t place_nodes(wits_machine *machine, wits_span nodes, wits_node_ki
     return local;
 }
 
+uint32_t wits_place_senses(wits_sense *senses, wits_span run, uint32_t local) {
+    for (uint32_t i = run.begin; i < run.end; i++) {
+        senses[i].local = local;
+        local += wits_sense_has_local(&senses[i]);
+    }
+    return local;
+}
+
 static uint32_t place_locals(wits_machine *machine, wits_state *state, uint32_t local) {
     state->coroutine_locals.begin = local;
     state->coroutine_locals.end =
@@ -53,7 +61,9 @@ static uint32_t place_locals(wits_machine *machine, wits_state *state, uint32_t 
     state->node_locals =
         place_nodes(machine, state->nodes, WITS_NODE_PLAN, state->coroutine_locals.end);
     state->sense_locals = state->node_locals + wits_span_length(state->nodes);
-    return state->sense_locals + wits_span_length(state->senses);
+    state->locals_end =
+        wits_place_senses(machine->senses.items, state->senses, state->sense_locals);
+    return state->locals_end;
 }
 
 static void number(wits_machine *machine, wits_state_index index, uint32_t *order) {

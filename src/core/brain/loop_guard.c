@@ -20,12 +20,11 @@ static void append(message *out, const char *before, const char *name) {
  * tick. */
 static uint32_t start_of_cycle(const wits_mind *mind) {
     const wits_transition_log *log = &mind->log;
-    uint32_t start = log->count;
-    while (start > 0 && log->count - start < LONGEST_SHOWN &&
+    uint32_t count = wits_transition_log_count(log), start = count;
+    while (start > 0 && count - start < LONGEST_SHOWN &&
            wits_transition_log_at(log, start - 1)->tick == mind->brains->now) {
         start--;
-        if (wits_transition_log_at(log, start)->from ==
-            wits_transition_log_at(log, log->count - 1)->to)
+        if (wits_transition_log_at(log, start)->from == wits_transition_log_at(log, count - 1)->to)
             break;
     }
     return start;
@@ -34,10 +33,10 @@ static uint32_t start_of_cycle(const wits_mind *mind) {
 static void describe_cycle(const wits_mind *mind, wits_name event, message *out) {
     const wits_names *names = &mind->brains->names;
     const wits_transition_log *log = &mind->log;
-    uint32_t start = start_of_cycle(mind);
-    if (start < log->count)
+    uint32_t count = wits_transition_log_count(log), start = start_of_cycle(mind);
+    if (start < count)
         append(out, ": ", wits_names_text(names, wits_transition_log_at(log, start)->from));
-    for (uint32_t i = start; i < log->count; i++)
+    for (uint32_t i = start; i < count; i++)
         append(out, " -> ", wits_names_text(names, wits_transition_log_at(log, i)->to));
     if (!event) return;
     append(out, ", on event '", wits_names_text(names, event));

@@ -38,7 +38,17 @@ typedef struct wits_sense {
     uint32_t tag;
     wits_value script;         /* the filter, or the sense itself */
     wits_amount first, second; /* range and field of view; or the least and most seconds */
+    uint32_t local;            /* the first of its own and its operands' locals */
 } wits_sense;
+
+/* A sense that only combines the answers of its operands keeps nothing for an agent. */
+static inline bool wits_sense_has_local(const wits_sense *sense) {
+    return sense->kind != WITS_SENSE_NO && sense->kind != WITS_SENSE_ANY &&
+           sense->kind != WITS_SENSE_ALL;
+}
+
+/* Gives a run of senses their locals, starting from `local`, and returns the next free one. */
+uint32_t wits_place_senses(wits_sense *senses, wits_span run, uint32_t local);
 
 typedef WITS_ARRAY(wits_sense) wits_senses;
 
@@ -140,7 +150,7 @@ typedef struct wits_state {
     wits_span activations;      /* its activation in a mind, and its descendants' */
     wits_span rules;            /* the part of its edges that holds the rules */
     wits_span coroutine_locals; /* for `run`, then for each action */
-    uint32_t node_locals, sense_locals;
+    uint32_t node_locals, sense_locals, locals_end;
     wits_span history_locals; /* where a history state saves what was active */
     uint8_t needs;
 } wits_state;

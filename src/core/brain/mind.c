@@ -22,6 +22,7 @@ void wits_brains_release(wits_brains *brains) {
     WITS_RELEASE(brains->allocator, &brains->minds);
     WITS_RELEASE(brains->allocator, &brains->wake);
     WITS_RELEASE(brains->allocator, &brains->memories);
+    WITS_RELEASE(brains->allocator, &brains->suspensions);
     WITS_RELEASE(brains->allocator, &brains->action_logs);
     WITS_RELEASE(brains->allocator, &brains->pending);
     WITS_RELEASE(brains->allocator, &brains->entry_set);
@@ -92,8 +93,7 @@ void wits_mind_destroy(wits_mind *mind) {
     for (uint32_t i = 0; i < mind->machine->activation_count; i++)
         if (activations[i].flags & WITS_ACTIVATION_PRESENT)
             release_activation(mind, &activations[i]);
-    while (mind->suspensions.count) wits_suspension_discard(mind, mind->suspensions.count - 1);
-    WITS_RELEASE(brains->allocator, &mind->suspensions);
+    wits_suspensions_release(mind);
     wits_mind_forget_all(mind);
     wits_transition_log_release(&mind->log, brains->allocator);
     wits_action_log_release(mind);

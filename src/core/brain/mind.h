@@ -91,8 +91,8 @@ struct wits_mind {
     wits_ticks rules_stable_until; /* no rule can be taken */
     wits_ticks waits_stable_until; /* no sense that a `run` awaits can hold */
     wits_ticks trees_stable_until; /* walking its trees would change nothing */
+    uint32_t suspension_count;     /* see wits_suspension_at */
     wits_transition_log log;
-    WITS_ARRAY(wits_suspension) suspensions;
     wits_local locals[]; /* and after them, the activations */
 };
 
@@ -132,6 +132,11 @@ static inline const wits_state *wits_state_of(const wits_mind *mind,
 
 static inline wits_activation *wits_activation_of(const wits_mind *mind, const wits_state *state) {
     return &wits_activations(mind)[state->activations.begin];
+}
+
+/* Counting from the oldest. Most minds never have one, so they are kept apart. */
+static inline wits_suspension *wits_suspension_at(const wits_mind *mind, uint32_t index) {
+    return &mind->brains->suspensions.items[mind->agent.slot].items[index];
 }
 
 static inline wits_ticks wits_clock(const wits_mind *mind, const wits_activation *activation) {
@@ -212,6 +217,8 @@ void wits_root_restart(wits_mind *mind);
 wits_name wits_first_leaf(const wits_mind *mind, wits_span activations);
 
 /* interrupt.c */
+bool wits_suspensions_reserve(wits_mind *mind, uint32_t count);
+void wits_suspensions_release(wits_mind *mind);
 void wits_top_exit(wits_mind *mind, const wits_pending_transition *transition,
                    wits_state_index next_top);
 void wits_top_save_history(wits_mind *mind, const wits_pending_transition *transition,
@@ -235,9 +242,11 @@ bool wits_sense_holds(wits_sensing *sensing, const wits_sense *sense, wits_local
                       wits_value *finding);
 void wits_update_held_senses(wits_sensing *sensing);
 
+/* The first local of one of the state's senses, or of none at the end of their span. */
 static inline wits_local *wits_sense_local(wits_mind *mind, const wits_state *state,
                                            uint32_t sense) {
-    return &mind->locals[state->sense_locals + (sense - state->senses.begin)];
+    bool exists = sense < state->senses.end;
+    return &mind->locals[exists ? mind->machine->senses.items[sense].local : state->locals_end];
 }
 
 static inline wits_sense_query wits_sense_query_of(const wits_mind *mind, const wits_sense *sense,

@@ -37,10 +37,11 @@ static void mark_coroutines(const wits_mind *mind, wits_span locals, wits_names 
 }
 
 static void mark_log(const wits_transition_log *log, wits_names *names) {
-    for (uint32_t i = 0; i < log->count; i++) {
-        wits_names_mark(names, log->entries[i].from);
-        wits_names_mark(names, log->entries[i].to);
-        wits_names_mark(names, log->entries[i].event);
+    for (uint32_t i = 0; i < wits_transition_log_count(log); i++) {
+        const wits_log_entry *entry = wits_transition_log_at(log, i);
+        wits_names_mark(names, entry->from);
+        wits_names_mark(names, entry->to);
+        wits_names_mark(names, entry->event);
     }
 }
 

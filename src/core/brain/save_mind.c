@@ -225,13 +225,11 @@ static void transfer_tops(wits_save *save, wits_mind *mind) {
     wits_archive *archive = &save->archive;
     const wits_state *root = wits_state_at(mind->machine, WITS_ROOT);
     uint32_t count =
-        (uint32_t)wits_archive_uint(archive, mind->suspensions.count, mind->machine->states.count);
-    if (!wits_archive_check_memory(
-            archive, WITS_RESERVE(mind->brains->allocator, &mind->suspensions, count)))
-        return;
-    mind->suspensions.count = count;
+        (uint32_t)wits_archive_uint(archive, mind->suspension_count, mind->machine->states.count);
+    if (!wits_archive_check_memory(archive, wits_suspensions_reserve(mind, count))) return;
+    mind->suspension_count = count;
     for (uint32_t i = 0; i <= count && !archive->failed; i++) {
-        wits_suspension *suspension = i < count ? &mind->suspensions.items[i] : NULL;
+        wits_suspension *suspension = i < count ? wits_suspension_at(mind, i) : NULL;
         wits_state_index *top = suspension ? &suspension->top : &mind->top;
         *top = transfer_branch(save, mind, root, *top,
                                suspension ? WITS_ACTIVATION_SUSPENDED : WITS_ACTIVATION_ACTIVE);

@@ -36,7 +36,8 @@ static bool arm(wits_mind *mind, const wits_activation *activation, const wits_s
 bool wits_senses_arm(wits_mind *mind, const wits_activation *activation, const wits_sense *senses,
                      wits_local *locals, uint32_t count) {
     for (uint32_t i = 0; i < count; i++)
-        if (!arm(mind, activation, &senses[i], &locals[i])) return false;
+        if (wits_sense_has_local(&senses[i]) && !arm(mind, activation, &senses[i], locals++))
+            return false;
     return true;
 }
 
@@ -127,7 +128,8 @@ static bool combine(wits_sensing *sensing, const wits_sense *sense, wits_local *
     for (uint32_t i = 1; i < sense->size; i += sense[i].size) {
         if (decided && !contains_held(&sense[i])) continue;
         bool finds = !decided && (any || i == 1);
-        decided |= wits_sense_holds(sensing, &sense[i], &local[i], finds ? finding : NULL) == any;
+        wits_local *its_own = local + (sense[i].local - sense->local);
+        decided |= wits_sense_holds(sensing, &sense[i], its_own, finds ? finding : NULL) == any;
     }
     return decided == any || drop_finding(sensing, finding);
 }
@@ -137,7 +139,7 @@ static bool evaluate(wits_sensing *sensing, const wits_sense *sense, wits_local 
     switch (sense->kind) {
     case WITS_SENSE_AFTER: return time_is_up(sensing, local);
     case WITS_SENSE_HELD: return has_held(sensing, sense, local, finding);
-    case WITS_SENSE_NO: return !wits_sense_holds(sensing, sense + 1, local + 1, NULL);
+    case WITS_SENSE_NO: return !wits_sense_holds(sensing, sense + 1, local, NULL);
     case WITS_SENSE_ANY:
     case WITS_SENSE_ALL: return combine(sensing, sense, local, finding);
     case WITS_SENSE_AWARE: return wits_is_aware(sensing, sense, local->sense.range, finding);
@@ -152,7 +154,7 @@ static void tell_probe(const wits_sensing *sensing, const wits_sense *sense,
     wits_reasoning reasoning = {.slot = sensing->mind->agent.slot,
                                 .outcome = holds ? WITS_PROBE_HOLDS : WITS_PROBE_FAILS,
                                 .sense = sense,
-                                .amount = local->sense.range,
+                                .amount = wits_sense_has_local(sense) ? local->sense.range : 0,
                                 .finding = finding};
     if (is_timed(sense)) {
         wits_ticks held = local->sense.seen ? brains->now - local->sense.since : 0;

@@ -58,9 +58,9 @@ static wits_state_index add_survivors(const wits_swap *change, wits_state_index 
 static void compute_entry_set(wits_swap *change) {
     const wits_mind *old = change->old, *new = change->new;
     wits_entry_set_clear(new);
-    change->top = old->suspensions.count ? add_survivors(change, old->top, true) : 0;
-    for (uint32_t i = old->suspensions.count; i-- > 0;) {
-        wits_suspension *suspension = &old->suspensions.items[i];
+    change->top = old->suspension_count ? add_survivors(change, old->top, true) : 0;
+    for (uint32_t i = old->suspension_count; i-- > 0;) {
+        wits_suspension *suspension = wits_suspension_at(old, i);
         suspension->next_top = change->top ? add_survivors(change, suspension->top, true) : 0;
     }
     if (!change->top) change->top = add_survivors(change, old->top, false);
@@ -162,8 +162,8 @@ static void exit_states(const wits_swap *change, wits_state_index top) {
 static void exit_old_states(const wits_swap *change) {
     wits_mind *old = change->old;
     exit_states(change, old->top);
-    for (uint32_t i = old->suspensions.count; i-- > 0;) {
-        wits_suspension *suspension = &old->suspensions.items[i];
+    for (uint32_t i = old->suspension_count; i-- > 0;) {
+        wits_suspension *suspension = wits_suspension_at(old, i);
         exit_states(change, suspension->top);
         if (suspension->next_top) suspension->top = suspension->next_top;
         else wits_suspension_discard(old, i);
@@ -189,8 +189,9 @@ static void hand_over(const wits_swap *change) {
     new->faulted = old->faulted;
     new->despawned = old->despawned;
     new->log = old->log;
-    new->suspensions = old->suspensions;
-    for (uint32_t i = 0; i < new->log.count; i++) new->log.entries[i].edge = 0;
+    new->suspension_count = old->suspension_count;
+    for (uint32_t i = 0; i < wits_transition_log_count(&new->log); i++)
+        wits_transition_log_at(&new->log, i)->edge = 0;
     wits_action_log_migrate(old);
     new->brains->minds.items[new->agent.slot] = new;
     wits_mind_migrate_memories(new, old->machine);

@@ -9,6 +9,10 @@ bool wits_have_same_shape(const wits_machine *old, const wits_state *before,
     if (count != wits_span_length(after->nodes) || !before->run != !after->run ||
         before->senses.end - before->tree_senses != after->senses.end - after->tree_senses)
         return false;
+    for (uint32_t i = 0; i < before->senses.end - before->tree_senses; i++)
+        if (wits_sense_has_local(&old->senses.items[before->tree_senses + i]) !=
+            wits_sense_has_local(&new->senses.items[after->tree_senses + i]))
+            return false;
     for (uint32_t i = 0; i < count; i++) {
         const wits_node *was = &old->nodes.items[before->nodes.begin + i];
         const wits_node *is = &new->nodes.items[after->nodes.begin + i];
@@ -55,14 +59,24 @@ void wits_migrate_lasting_locals(const wits_swap *change) {
     }
 }
 
+static size_t size_of_locals(wits_mind *mind, const wits_state *state, wits_span senses) {
+    const wits_local *first = wits_sense_local(mind, state, senses.begin);
+    return (size_t)(wits_sense_local(mind, state, senses.end) - first) * sizeof *first;
+}
+
+static size_t size_of_rule(wits_mind *mind, const wits_state *state, const wits_edge *rule) {
+    uint32_t end = rule->sense + mind->machine->senses.items[rule->sense].size;
+    return size_of_locals(mind, state, (wits_span){rule->sense, end});
+}
+
 /* The edge of the old machine whose senses' locals a rule inherits, if any. */
 static const wits_edge *former_rule(const wits_swap *change, const wits_state *before,
                                     const wits_edge *rule) {
-    const wits_machine *old = change->old->machine, *new = change->new->machine;
     if (rule->former <= before->edges.begin || rule->former > before->edges.end) return NULL;
-    const wits_edge *former = &old->edges.items[rule->former - 1];
-    bool fits = former->sensed &&
-                old->senses.items[former->sense].size == new->senses.items[rule->sense].size;
+    const wits_edge *former = &change->old->machine->edges.items[rule->former - 1];
+    bool fits =
+        former->sensed && size_of_rule(change->old, before, former) ==
+                              size_of_rule(change->new, wits_successor_of(change, before), rule);
     return fits ? former : NULL;
 }
 
@@ -83,7 +97,7 @@ void wits_migrate_locals(const wits_swap *change, const wits_state *before) {
         new->locals[i].node.child += after->nodes.begin - before->nodes.begin;
     memcpy(wits_sense_local(new, after, after->tree_senses),
            wits_sense_local(old, before, before->tree_senses),
-           (after->senses.end - after->tree_senses) * sizeof(wits_local));
+           size_of_locals(new, after, (wits_span){after->tree_senses, after->senses.end}));
 }
 
 /* An unchanged rule keeps its timers and random durations; a changed one works them out again. */
@@ -100,7 +114,7 @@ void wits_migrate_rules(const wits_swap *change, const wits_activation *activati
         wits_local *locals = wits_sense_local(change->new, after, rule->sense);
         if (former)
             memcpy(locals, wits_sense_local(change->old, before, former->sense),
-                   senses->size * sizeof *locals);
+                   size_of_rule(change->new, after, rule));
         else if (!wits_senses_arm(change->new, successor, senses, locals, senses->size))
             successor->flags |= WITS_ACTIVATION_BROKEN;
     }

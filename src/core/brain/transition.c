@@ -9,12 +9,12 @@ static wits_span activations_inside(const wits_mind *mind, wits_state_index doma
 }
 
 static wits_state_index next_top(const wits_mind *mind, const wits_pending_transition *transition) {
-    if (transition->back) return mind->suspensions.items[mind->suspensions.count - 1].top;
+    if (transition->back) return wits_suspension_at(mind, mind->suspension_count - 1)->top;
     return wits_state_at(mind->machine, transition->to[0].state)->top;
 }
 
 static void prepare(wits_mind *mind, wits_pending_transition *transition) {
-    if (transition->back && mind->suspensions.count == 0) {
+    if (transition->back && mind->suspension_count == 0) {
         wits_pending_transition initial = wits_initial_transition(mind);
         transition->to = initial.to;
         transition->to_count = initial.to_count;
@@ -99,7 +99,7 @@ static bool has_room_to_suspend(wits_mind *mind, const wits_pending_transition *
     if (transition->domain != WITS_ROOT || transition->to_count == 0 ||
         !wits_state_at(mind->machine, next_top(mind, transition))->interrupt)
         return true;
-    return WITS_RESERVE(mind->brains->allocator, &mind->suspensions, mind->suspensions.count + 1);
+    return wits_suspensions_reserve(mind, mind->suspension_count + 1);
 }
 
 /* Scripts may reallocate the array, so each transition is fetched anew and passed by value. */

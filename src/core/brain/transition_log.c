@@ -1,27 +1,36 @@
 #include "core/brain/transition_log.h"
 
-static void grow(wits_transition_log *log, const wits_allocator *allocator, uint32_t least) {
+static size_t size_of_ring(uint32_t capacity) {
+    return sizeof(wits_log_ring) + capacity * sizeof(wits_log_entry);
+}
+
+static bool grow(wits_transition_log *log, const wits_allocator *allocator, uint32_t least) {
     uint16_t capacity = 4;
     while (capacity < least) capacity *= 2;
-    wits_log_entry *entries = wits_allocate(allocator, capacity * sizeof *entries);
-    if (!entries) return;
-    for (uint32_t i = 0; i < log->count; i++) entries[i] = *wits_transition_log_at(log, i);
+    wits_log_ring *ring = wits_allocate(allocator, size_of_ring(capacity));
+    if (!ring) return false;
+    ring->capacity = capacity;
+    for (; ring->count < wits_transition_log_count(log); ring->count++)
+        ring->entries[ring->count] = *wits_transition_log_at(log, ring->count);
     wits_transition_log_release(log, allocator);
-    *log = (wits_transition_log){.entries = entries, .count = log->count, .capacity = capacity};
+    log->ring = ring;
+    return true;
 }
 
 void wits_transition_log_add(wits_transition_log *log, const wits_allocator *allocator,
                              uint16_t depth, wits_log_entry entry) {
-    if (log->count == log->capacity && log->capacity < depth)
-        grow(log, allocator, log->capacity + 1U);
-    if (log->capacity == 0) return;
-    *wits_transition_log_at(log, log->count) = entry;
-    if (log->count < log->capacity) log->count++;
-    else log->oldest = (log->oldest + 1) % log->capacity;
+    uint32_t count = wits_transition_log_count(log);
+    bool is_full = !log->ring || count == log->ring->capacity;
+    if (is_full && count < depth) grow(log, allocator, count + 1);
+    wits_log_ring *ring = log->ring;
+    if (!ring) return;
+    *wits_transition_log_at(log, count) = entry;
+    if (count < ring->capacity) ring->count++;
+    else ring->oldest = (ring->oldest + 1) & (ring->capacity - 1U);
 }
 
 void wits_transition_log_release(wits_transition_log *log, const wits_allocator *allocator) {
-    wits_free(allocator, log->entries, log->capacity * sizeof *log->entries);
+    if (log->ring) wits_free(allocator, log->ring, size_of_ring(log->ring->capacity));
 }
 
 /* An agent mostly goes round a few states, so a saved entry may repeat one of the last few. */
@@ -40,9 +49,10 @@ static uint32_t find_repeat(const wits_transition_log *log, uint32_t index) {
 
 void wits_transfer_transition_log(wits_archive *archive, wits_transition_log *log,
                                   wits_names *names, wits_ticks now) {
-    uint16_t count = (uint16_t)wits_archive_uint(archive, log->count, LONGEST_SAVED);
-    if (archive->reading && count > 0) grow(log, names->allocator, count);
-    wits_archive_check_memory(archive, log->capacity >= count);
+    uint16_t count =
+        (uint16_t)wits_archive_uint(archive, wits_transition_log_count(log), LONGEST_SAVED);
+    if (archive->reading && count > 0)
+        wits_archive_check_memory(archive, grow(log, names->allocator, count));
     uint64_t tick = 0;
     for (uint32_t i = 0; i < count && !archive->failed; i++) {
         wits_log_entry entry =
@@ -62,6 +72,6 @@ void wits_transfer_transition_log(wits_archive *archive, wits_transition_log *lo
         tick += code / REPEATS;
         if (!archive->reading) continue;
         entry.tick = (wits_ticks)tick;
-        log->entries[log->count++] = entry;
+        log->ring->entries[log->ring->count++] = entry;
     }
 }

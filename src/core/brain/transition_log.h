@@ -12,9 +12,13 @@ typedef struct wits_log_entry {
     uint16_t edge; /* as in wits_trace_record; 0 once the machine has been replaced */
 } wits_log_entry;
 
+typedef struct wits_log_ring {
+    uint16_t count, capacity, oldest; /* the capacity is a power of two */
+    wits_log_entry entries[];
+} wits_log_ring;
+
 typedef struct wits_transition_log {
-    wits_log_entry *entries;
-    uint16_t count, capacity, oldest; /* the capacity is a power of two, or 0 */
+    wits_log_ring *ring; /* NULL until the first transition */
 } wits_transition_log;
 
 /* Grows up to `depth` entries, and after that, or without memory, overwrites the oldest. */
@@ -25,10 +29,14 @@ void wits_transition_log_release(wits_transition_log *log, const wits_allocator 
 void wits_transfer_transition_log(wits_archive *archive, wits_transition_log *log,
                                   wits_names *names, wits_ticks now);
 
+static inline uint32_t wits_transition_log_count(const wits_transition_log *log) {
+    return log->ring ? log->ring->count : 0;
+}
+
 /* Counting from the oldest. */
 static inline wits_log_entry *wits_transition_log_at(const wits_transition_log *log,
                                                      uint32_t index) {
-    return &log->entries[(log->oldest + index) & (log->capacity - 1U)];
+    return &log->ring->entries[(log->ring->oldest + index) & (log->ring->capacity - 1U)];
 }
 
 #endif

@@ -10,8 +10,11 @@ typedef bool watch_visitor(const wits_mind *mind, const wits_sense *sense, wits_
 WITS_ALWAYS_INLINE bool visit_senses(const wits_mind *mind, const wits_sense *senses,
                                      wits_local *locals, uint32_t count, watch_visitor *visit,
                                      wits_recheck check) {
-    for (uint32_t i = 0; i < count; i++)
-        if (locals[i].sense.watch && !visit(mind, &senses[i], &locals[i], check)) return false;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!wits_sense_has_local(&senses[i])) continue;
+        if (locals->sense.watch && !visit(mind, &senses[i], locals, check)) return false;
+        locals++;
+    }
     return true;
 }
 

@@ -160,9 +160,13 @@ struct wits_motion {
     float *overrun; /* how far past its goal a body may brake to a stop; INFINITY for anywhere */
     float *leeway;  /* see leeway.h */
     float *speed;   /* on the terrain where it is */
-    float *turn, *speed_change;   /* the most in one tick */
     float *heading_x, *heading_y; /* a unit vector */
     float *velocity_x, *velocity_y;
+
+    /* The most in one tick, by slot, for the vector pass. They reach only as far as bodies with a
+     * turn rate or an acceleration do, and mean nothing for others. They share an allocation. */
+    uint32_t limits_capacity;
+    float *turn, *speed_change;
 };
 
 /* Puts the body in the sets that its settings, order and progress call for. */

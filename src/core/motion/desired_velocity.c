@@ -42,6 +42,7 @@ static float cornering_speed(const wits_motion *motion, uint32_t slot, wits_vect
 
 /* A careful body sets off only when it can keep exactly to the line to its goal. */
 static bool can_keep_to_line(const wits_motion *motion, uint32_t slot, wits_vector direction) {
+    if (!wits_has_limits(&motion->movers[slot])) return true;
     wits_vector velocity = wits_velocity(motion, slot), heading = wits_heading(motion, slot);
     wits_vector onward = wits_scale(direction, wits_most(wits_dot(velocity, direction), 0));
     return wits_distance(velocity, onward) <=

@@ -16,7 +16,7 @@
 #define SECONDS_UNTIL_BLOCKED 0.5
 #define SECONDS_BETWEEN_LOOKS 0.1 /* of a body that steers */
 
-enum { FLOAT_COLUMNS = 13 };
+enum { FLOAT_COLUMNS = 11, LIMIT_COLUMNS = 2 };
 
 wits_motion *wits_motion_create(wits_space *space, const wits_motion_settings *settings) {
     wits_motion *motion = wits_allocate(space->allocator, sizeof *motion);
@@ -57,16 +57,23 @@ void wits_motion_destroy(wits_motion *motion) {
     wits_contacts_release(&motion->contacts, motion->space->allocator);
     WITS_RELEASE(motion->space->allocator, &motion->push_bodies);
     WITS_RELEASE(motion->space->allocator, &motion->steering_contacts);
+    wits_free(motion->space->allocator, motion->turn,
+              (size_t)motion->limits_capacity * LIMIT_COLUMNS * sizeof(float));
     wits_free(motion->space->allocator, motion->movers, storage_size(motion->capacity));
     wits_free(motion->space->allocator, motion, sizeof *motion);
 }
 
-/* Copies an array to the front of the unused storage, and returns its new home. */
-static void *carve_array(char **unused, const void *array, size_t old_size, size_t new_size) {
-    void *home = *unused;
-    if (old_size > 0) memcpy(home, array, old_size);
-    *unused += new_size;
-    return home;
+/* What is still to be rearranged of a block that has grown: the ends of its old and new layouts. */
+typedef struct storage_ends {
+    char *old, *new;
+} storage_ends;
+
+/* Moves the last of those arrays to its new place, and returns that. */
+static void *spread_array(storage_ends *ends, size_t old_size, size_t new_size) {
+    ends->old -= old_size, ends->new -= new_size;
+    if (ends->new != ends->old) memmove(ends->new, ends->old, old_size);
+    memset(ends->new + old_size, 0, new_size - old_size);
+    return ends->new;
 }
 
 bool wits_motion_reserve(wits_motion *motion, uint32_t slots) {
@@ -76,23 +83,21 @@ bool wits_motion_reserve(wits_motion *motion, uint32_t slots) {
     uint32_t capacity = slots > wits_roomier(old) ? slots : (uint32_t)wits_roomier(old);
     /* An odd number of blocks keeps the columns from competing for the same cache sets. */
     capacity = ((capacity + WITS_BLOCK - 1) / WITS_BLOCK | 1) * WITS_BLOCK;
-    char *unused = wits_allocate(motion->space->allocator, storage_size(capacity));
-    if (!unused) return false;
+    const wits_allocator *allocator = motion->space->allocator;
+    char *storage = allocator->resize(allocator->user, motion->movers, storage_size(old),
+                                      storage_size(capacity));
+    if (!storage) return false;
 
-    wits_mover *old_storage = motion->movers;
-    motion->movers =
-        carve_array(&unused, old_storage, old * sizeof(wits_mover), capacity * sizeof(wits_mover));
-    float **columns[FLOAT_COLUMNS] = {&motion->goal_x,      &motion->goal_y,     &motion->reach,
-                                      &motion->speed,       &motion->heading_x,  &motion->heading_y,
-                                      &motion->velocity_x,  &motion->velocity_y, &motion->beyond,
-                                      &motion->overrun,     &motion->leeway,     &motion->turn,
-                                      &motion->speed_change};
-    for (int i = 0; i < FLOAT_COLUMNS; i++)
-        *columns[i] =
-            carve_array(&unused, *columns[i], old * sizeof(float), capacity * sizeof(float));
+    storage_ends ends = {storage + storage_size(old), storage + storage_size(capacity)};
     for (int set = 0; set < WITS_SETS; set++)
-        motion->sets[set] = carve_array(&unused, motion->sets[set], old / 8, capacity / 8);
-    wits_free(motion->space->allocator, old_storage, storage_size(old));
+        motion->sets[set] = spread_array(&ends, old / 8, capacity / 8);
+    float **columns[FLOAT_COLUMNS] = {&motion->goal_x,     &motion->goal_y,     &motion->reach,
+                                      &motion->speed,      &motion->heading_x,  &motion->heading_y,
+                                      &motion->velocity_x, &motion->velocity_y, &motion->beyond,
+                                      &motion->overrun,    &motion->leeway};
+    for (int i = 0; i < FLOAT_COLUMNS; i++)
+        *columns[i] = spread_array(&ends, old * sizeof(float), capacity * sizeof(float));
+    motion->movers = spread_array(&ends, old * sizeof(wits_mover), capacity * sizeof(wits_mover));
     motion->capacity = capacity;
     return true;
 }
@@ -102,6 +107,23 @@ wits_extras *wits_extras_of(wits_motion *motion, uint32_t slot) {
     if (!mover->extras)
         mover->extras = wits_allocate(motion->space->allocator, sizeof(wits_extras));
     return mover->extras;
+}
+
+static bool reserve_limits(wits_motion *motion) {
+    float *block = wits_grow_columns(motion->space->allocator, motion->turn, LIMIT_COLUMNS,
+                                     motion->limits_capacity * sizeof *block,
+                                     motion->capacity * sizeof *block);
+    if (!block) return false;
+    motion->turn = block, motion->speed_change = block + motion->capacity;
+    motion->limits_capacity = motion->capacity;
+    return true;
+}
+
+/* Allocates what only some settings need. */
+static bool reserve_for(wits_motion *motion, uint32_t slot, const wits_body *body) {
+    bool has_limits = !isinf(body->turn_rate) || !isinf(body->acceleration);
+    if (has_limits && slot >= motion->limits_capacity && !reserve_limits(motion)) return false;
+    return !body->driven || wits_extras_of(motion, slot);
 }
 
 void wits_update_speed(wits_motion *motion, uint32_t slot) {
@@ -185,8 +207,10 @@ static void apply_settings(wits_motion *motion, uint32_t slot, const wits_body *
     if (is_surprise(motion, slot, body)) wits_note_surprise(motion, slot);
     mover->turn_rate = body->turn_rate;
     mover->acceleration = body->acceleration;
-    motion->turn[slot] = wits_least(body->turn_rate * motion->tick, (float)WITS_PI);
-    motion->speed_change[slot] = body->acceleration * motion->tick;
+    if (wits_has_limits(mover)) {
+        motion->turn[slot] = wits_least(body->turn_rate * motion->tick, (float)WITS_PI);
+        motion->speed_change[slot] = body->acceleration * motion->tick;
+    }
     mover->avoid = (uint8_t)body->avoid;
     if (body->avoid == WITS_AVOID_NONE || !body->solid) wits_end_manoeuvre(motion, slot);
     bool changes_hands = mover->driven != body->driven;
@@ -214,7 +238,7 @@ bool wits_motion_add(wits_motion *motion, uint32_t slot, const wits_body *body) 
     if (!wits_motion_reserve(motion, slot + 1)) return false;
     if (slot / WITS_BLOCK >= motion->blocks) motion->blocks = slot / WITS_BLOCK + 1;
     motion->movers[slot] = (wits_mover){0};
-    if (body->driven && !wits_extras_of(motion, slot)) return false;
+    if (!reserve_for(motion, slot, body)) return false;
     motion->movers[slot].present = true;
     /* Nothing of the slot's last body may show, since a save does not hold it. */
     wits_reset_goal(motion, slot);
@@ -275,7 +299,7 @@ wits_body wits_motion_body(const wits_motion *motion, uint32_t slot) {
 }
 
 bool wits_motion_set_body(wits_motion *motion, uint32_t slot, const wits_body *body) {
-    if (body->driven && !wits_extras_of(motion, slot)) return false;
+    if (!reserve_for(motion, slot, body)) return false;
     if (body->heading != heading_angle(motion, slot)) {
         wits_put_heading(motion, slot, wits_at_angle(body->heading));
         wits_revoke_leeway(motion, slot);

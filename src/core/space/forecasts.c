@@ -15,12 +15,9 @@ static bool grow_table(const wits_allocator *allocator, wits_forecast_table *tab
                        uint32_t slots) {
     if (slots <= table->capacity) return true;
     size_t capacity = slots;
-    float *block = wits_allocate(allocator, capacity * BYTES_PER_SLOT);
+    float *block = wits_grow_columns(allocator, table->x, COLUMNS, table->capacity * sizeof *block,
+                                     capacity * sizeof *block);
     if (!block) return false;
-    for (size_t column = 0; table->capacity && column < COLUMNS; column++)
-        memcpy(block + column * capacity, table->x + column * table->capacity,
-               table->capacity * sizeof *block);
-    wits_free(allocator, table->x, (size_t)table->capacity * BYTES_PER_SLOT);
     for (size_t slot = table->capacity; slot < capacity; slot++)
         block[2 * capacity + slot] = INFINITY;
     *table = (wits_forecast_table){.capacity = slots,

@@ -7,7 +7,7 @@
 #include "core/space/tag_groups.h"
 
 /* x, y, radius and id share one block, so that they grow together or not at all. */
-enum { BYTES_PER_SLOT = 3 * sizeof(float) + sizeof(uint32_t), LANES = 8 };
+enum { COLUMNS = 4, BYTES_PER_SLOT = COLUMNS * sizeof(float), LANES = 8 };
 
 /* A tag with no more members than this keeps its memory when the last one leaves. */
 enum { SMALL_GROUP = 64 };
@@ -54,21 +54,14 @@ bool wits_space_reserve(wits_space *space, uint32_t slots) {
     if (!WITS_RESERVE(space->allocator, &space->groups->by_slot, rounded)) return false;
     size_t capacity = (size_t)space->groups->by_slot.capacity / LANES * LANES;
     if (!wits_forecasts_reserve(space, (uint32_t)capacity)) return false;
-    float *block = wits_allocate(space->allocator, capacity * BYTES_PER_SLOT);
+    float *block = wits_grow_columns(space->allocator, space->x, COLUMNS,
+                                     space->capacity * sizeof *block, capacity * sizeof *block);
     if (!block) return false;
-
-    wits_space old = *space;
     space->capacity = (uint32_t)capacity;
     space->x = block;
     space->y = block + capacity;
     space->radius = block + 2 * capacity;
     space->id = (uint32_t *)(block + 3 * capacity);
-    if (old.capacity == 0) return true;
-    memcpy(space->x, old.x, old.capacity * sizeof *old.x);
-    memcpy(space->y, old.y, old.capacity * sizeof *old.y);
-    memcpy(space->radius, old.radius, old.capacity * sizeof *old.radius);
-    memcpy(space->id, old.id, old.capacity * sizeof *old.id);
-    wits_free(space->allocator, old.x, (size_t)old.capacity * BYTES_PER_SLOT);
     return true;
 }
 

@@ -24,7 +24,7 @@ bool wits_world_reserve(wits_world *world, bool has_brain, uint32_t *slot, wits_
                  WITS_RESERVE(allocator, &world->free_slots, *slot + 1) &&
                  WITS_RESERVE(allocator, &world->roster, world->roster.count + 1) &&
                  WITS_RESERVE(allocator, &world->queue, world->queue.count + 1) &&
-                 wits_space_reserve(&world->space, world->agents.capacity) &&
+                 wits_space_reserve(&world->space, *slot + 1) &&
                  WITS_RESERVE(allocator, &world->expired, *slot + 1) &&
                  wits_brains_reserve(&world->brains, *slot + 1);
     return roomy || wits_fail_memory(error);

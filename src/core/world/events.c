@@ -3,7 +3,7 @@
 
 #include "core/world/world.h"
 
-enum { ROOMY_QUEUE = 1 << 16, LARGE_AUDIENCE = 1024, SHARED_PER_EVENT = 32 };
+enum { ROOMY_QUEUE = 1024, LARGE_AUDIENCE = 1024, SHARED_PER_EVENT = 32 };
 
 static void drop(wits_world *world, wits_value payload) {
     wits_release(&world->brains.scripts, payload);
@@ -270,7 +270,7 @@ void wits_world_drain(wits_world *world) {
     }
     world->brains.chain_length = world->reply_chain_length = 0;
     world->draining = world->storm.stopped = false;
-    /* Setting up a great crowd needs far more room than any tick will. */
+    /* Setting up a crowd needs far more room than most ticks do. */
     if (world->brains.now == 0 && world->queue.capacity > ROOMY_QUEUE)
         WITS_RELEASE(&world->settings.allocator, &world->queue);
 }

@@ -48,7 +48,7 @@ static int time_in_state(lua_State *L) {
 static int history(lua_State *L) {
     const wits_mind *mind = mind_of_self(L);
     lua_newtable(L);
-    for (uint32_t i = 0; mind && i < wits_mind_log(mind)->count; i++) {
+    for (uint32_t i = 0; mind && i < wits_transition_log_count(wits_mind_log(mind)); i++) {
         const wits_log_entry *entry = wits_transition_log_at(wits_mind_log(mind), i);
         lua_createtable(L, 0, 4);
         wits_put_integer(L, "tick", entry->tick);

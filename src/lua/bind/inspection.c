@@ -150,7 +150,8 @@ static int view_mind(lua_State *L) {
 static int history_edges(lua_State *L) {
     const wits_mind *mind = optional_mind(L);
     lua_newtable(L);
-    for (uint32_t i = 0; mind && i < wits_mind_log(mind)->count; i++, wits_append(L))
+    for (uint32_t i = 0; mind && i < wits_transition_log_count(wits_mind_log(mind));
+         i++, wits_append(L))
         lua_pushinteger(L, wits_transition_log_at(wits_mind_log(mind), i)->edge);
     return 1;
 }
