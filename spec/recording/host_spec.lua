@@ -401,6 +401,19 @@ describe("a game that is recorded", function()
     support.assert_replays(folder, world)
   end)
 
+  it("gives a reload the globals that it has added since", function()
+    local hp, world = assert_unchanged(function(load)
+      local globals = {}
+      local world = load { globals = globals }
+      function globals.think(self) self.hp = 4 end
+      assert(world:reload())
+      world:step()
+      return world:agents()[1].hp
+    end)
+    assert.equal(4, hp)
+    support.assert_replays(folder, world)
+  end)
+
   it("gets the same errors, and so do its scripts", function()
     folder:edit(
       "main.lua",

@@ -7,7 +7,7 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are written a
 /* The first five body settings, which a host may set for every agent in every tick. */
 enum { POSE_SETTINGS = 5, POSE = (1 << POSE_SETTINGS) - 1 };
 
-static bool make_room(wits_journal *journal, size_t length) {
+static inline bool make_room(wits_journal *journal, size_t length) {
     size_t needed = journal->bytes.count + length;
     journal->failed = journal->failed || needed > INT32_MAX ||
                       !WITS_RESERVE(&journal->allocator, &journal->bytes, needed);

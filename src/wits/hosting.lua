@@ -92,7 +92,7 @@ function hosting.load(path, given, attach)
   if not given.record then return load(path, options, files, attach) end
 
   local recorder = require("wits.recording").new(given.record)
-  options = recorder:take_options(options)
+  options = recorder:take_options(options, attach ~= nil)
   files = recorder:wrap_files(files)
   local world = recorder:as_script(load)(path, options, files, attach, recorder)
   recorder:start(path)

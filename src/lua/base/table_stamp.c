@@ -90,13 +90,14 @@ static const table *table_in(const item *slot) {
 }
 
 /* Waiting for memory is most of the cost. A table is fetched first, and later what it points to. */
-enum { LOOK_AHEAD = 16 };
+enum { LOOK_AHEAD = 24 };
 
 /* GCC drops a call of a function that only prefetches, unless it is inlined first. */
 WITS_ALWAYS_INLINE void prefetch(const item *from) {
-    __builtin_prefetch(from[LOOK_AHEAD].value.pointer);
-    const table *nearer = table_in(&from[LOOK_AHEAD / 2]);
-    if (!nearer) return;
+    const table *far = table_in(&from[LOOK_AHEAD]), *nearer = table_in(&from[LOOK_AHEAD / 2]);
+    if (!far || !nearer) return;
+    __builtin_prefetch(&far->flags);
+    __builtin_prefetch(&far->metatable);
     __builtin_prefetch(nearer->items);
     __builtin_prefetch(nearer->nodes);
 }

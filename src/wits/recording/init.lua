@@ -31,6 +31,7 @@ local paths_in_use = setmetatable({}, { __mode = "k" })
 ---@field questions integer calls of the host's functions that have yet to return
 ---@field callbacks table<function, function> what the host gets for each function of a script's
 ---@field listeners table<function, true> the C API's, which give the engine ids and no tables
+---@field private watch wits.Watch which has nothing to compare for an engine that uses only ids
 ---@field private wrappers wits.Wrappers
 ---@field private calls_before? integer `journals.script_calls` as the host gave up control
 ---@field private output wits.RecordingOutput
@@ -59,7 +60,7 @@ function Recorder.new(path)
     return scene and scene.scripts.snapshot:is_script(fn) or false
   end
   local watch = Watch.new(on_handle, is_script)
-  self.objects = Objects.new(journal, watch, calls.intercept)
+  self.watch, self.objects = watch, Objects.new(journal, watch, calls.intercept)
   self.exposure, self.scanner, self.wrappers =
     Exposure.new(self.objects), Scanner.new(watch), watch.wrappers
   self.callbacks, self.listeners = setmetatable({}, { __mode = "k" }), {}
@@ -100,7 +101,7 @@ end
 ---@param agent wits.Agent
 ---@return boolean written
 function Recorder:write_if_watched(agent)
-  if not self.objects.watch.copies[agent] then return false end
+  if not self.watch.copies[agent] then return false end
   self:attempt(function() self.objects:settle { agent } end)
   return true
 end
@@ -120,7 +121,7 @@ function Recorder:accept_changes()
   if is_idle then
     self.wrappers:unwrap()
   else
-    self.objects.watch:accept(self.scanner:changed())
+    self.watch:accept(self.scanner:changed())
   end
   self.exposure:watch_new_agents()
 end
@@ -136,6 +137,7 @@ end
 function Recorder:set_depth(depth)
   self.depth, calls.running = depth, depth > 0 and not self.ended and self or nil
   self.journal:give_control(depth == 0)
+  if self.watch.count == 0 then return end
   if depth > 0 then
     self.wrappers:wrap()
   elseif self.ended then
@@ -143,11 +145,14 @@ function Recorder:set_depth(depth)
   end
 end
 
-function Recorder:before_step() self.scanner:begin_period(true) end
+function Recorder:before_step()
+  if self.watch.count > 0 then self.scanner:begin_period(true) end
+end
 
 function Recorder:enter_scripts()
-  self.calls_before = self.depth == 0 and journals.script_calls() or nil
-  if self.depth == 0 then self:attempt(self.write_assignments) end
+  local compares = self.depth == 0 and self.watch.count > 0
+  self.calls_before = compares and journals.script_calls() or nil
+  if compares then self:attempt(self.write_assignments) end
   self:set_depth(self.depth + 1)
 end
 
@@ -165,13 +170,14 @@ function Recorder:note_return()
   if self.depth < 0 then error("a function of the host's has yielded", 0) end
   local step = self.started and self.questions == 0 and self.internals.core.progress() or 0
   local has_stepped = step > self.output.step
-  if has_stepped then self.scanner:begin_period(false) end
-  self:accept_changes()
+  local compares = self.watch.count > 0
+  if compares and has_stepped then self.scanner:begin_period(false) end
+  if compares then self:accept_changes() end
   if not has_stepped then return end
   self.objects:sweep()
   self.output:cut(step)
   if self.scanner.is_partial or step >= self.output.next_hash then self:write_hash() end
-  self.exposure:keep_new_agents()
+  if compares then self.exposure:keep_new_agents() end
 end
 
 function Recorder:leave_scripts()
@@ -237,19 +243,34 @@ end
 
 -- The life of a recording -------------------------------------------------------------------------
 
----@param options table of wits.load, without those that a replay must not get
----@return table options for the scene, in which the host's functions are wrapped
-function Recorder:take_options(options)
-  local function hidden_copy(...)
-    local copy = tables.merged(...)
-    self.wrappers.hidden[copy] = true
-    return copy
-  end
-  local globals = hidden_copy(options.globals or {})
+---Lua's own libraries are shared with all of the host's code, so scripts get copies.
+---@private
+---@param globals table
+---@return table globals the same table, unless it has or is such a library
+function Recorder:without_libraries(globals)
+  local copies, hidden = {}, self.wrappers.hidden
   for name, value in pairs(globals) do
-    if Objects.is_standard(value) then globals[name] = hidden_copy(value) end
+    if Objects.is_standard(value) then
+      copies[name] = tables.merged(value)
+      hidden[copies[name]] = true
+    end
   end
-  self.options, self.scanner.globals = hidden_copy(options, { globals = globals }), globals
+  if not (next(copies) or Objects.is_standard(globals)) then return globals end
+  globals = tables.merged(globals, copies)
+  hidden[globals] = true
+  return globals
+end
+
+---@param options table of wits.load, without those that a replay must not get
+---@param from_engine boolean whether wits.engine made its tables, so that the host has none of them
+---@return table options for the scene, in which the host's functions are wrapped
+function Recorder:take_options(options, from_engine)
+  local globals, hidden = self:without_libraries(options.globals or {}), self.wrappers.hidden
+  self.options, self.scanner.globals = tables.merged(options, { globals = globals }), globals
+  hidden[self.options] = true
+  if from_engine then
+    hidden[globals], hidden[options.params], hidden[options.limits] = true, true, true
+  end
   self:attempt(function()
     self.objects:refer(self.options)
     self.objects:settle()
@@ -291,7 +312,7 @@ function Recorder:attach(internals)
   self.internals, self.objects.internals, internals.recorder = internals, internals, self
   internals.core.set_recorder(self, self.journal)
   interception.of_world(self, internals)
-  self:attempt(function() self.objects.watch:meet_functions_again() end)
+  self:attempt(function() self.watch:meet_functions_again() end)
   self.wrappers:wrap() -- scripts have control, and meeting a function may unwrap its variables
   faults.listen(internals, function(fault, kind)
     if kind == "error" or not self.started then return end

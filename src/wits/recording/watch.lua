@@ -18,7 +18,7 @@ local IS_OBJECT = { table = true, ["function"] = true, userdata = true, thread =
 ---@field wrappers wits.Wrappers
 ---@field holders table<any, table> for an object, a table that has held it
 ---@field keys table<any, any> and the key under which that did
----@field count integer of tables
+---@field count integer of the tables that are compared, which hidden ones are not
 ---@field private on_handle fun(handle: any, kind: string)
 ---@field private is_script fun(fn: function): boolean
 ---@field private tables table[] one that has been collected leaves a hole
@@ -46,10 +46,11 @@ function Watch.is_object(value) return IS_OBJECT[type(value)] or false end
 ---Watches a table as if it were empty, so that all that it holds counts as assigned.
 ---@param container table
 function Watch:start(container)
+  self.copies[container], self.seen[container] = {}, true
+  if self.wrappers.hidden[container] then return end
   local position = self.positions[container] or self.count + 1
   self.count = math.max(self.count, position)
-  self.tables[position], self.stamps[position] = container, 0
-  self.copies[container], self.positions[container], self.seen[container] = {}, position, true
+  self.tables[position], self.stamps[position], self.positions[container] = container, 0, position
 end
 
 ---@private
@@ -95,7 +96,9 @@ function Watch:accept(unread)
       copy[key] = IS_OBJECT[type(value)] and self:hold(container, key, value, unread) or value
     end
     if metatable then copy[METATABLE] = self:hold(container, METATABLE, metatable, unread) end
-    self.copies[container], self.stamps[self.positions[container]] = copy, stamp(container)
+    local position = self.positions[container]
+    self.copies[container] = copy
+    if position then self.stamps[position] = stamp(container) end
   end
 end
 
@@ -160,7 +163,8 @@ function Watch:changed_near(values, also, most)
   end
   consider(also)
   for _, container in ipairs(near) do
-    if stamp(container) ~= self.stamps[self.positions[container]] then
+    local position = self.positions[container]
+    if position and stamp(container) ~= self.stamps[position] then
       changed[#changed + 1] = container
     end
     for _, value in next, copies[container] do

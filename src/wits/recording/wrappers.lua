@@ -10,7 +10,7 @@ local function weak_table() return setmetatable({}, { __mode = "k" }) end
 ---@alias wits.WrapperFields table<table|function, table<any, true>>
 
 ---@class wits.Wrappers
----@field hidden table<table, true> the recorder's own tables, which keep their wrappers
+---@field hidden table<table, true> those that the host cannot reach, which keep their wrappers
 ---@field private wrapped wits.WrapperFields those that are as scripts must see them
 ---@field private unwrapped wits.WrapperFields and as the host must
 local Wrappers = {}
