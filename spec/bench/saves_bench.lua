@@ -14,9 +14,7 @@ local function timed(work)
   end
 end
 
-local function measure(guards)
-  local world = wits.load(SCENE, { params = { guards = guards, style = "senses" } })
-  world:step(60)
+local function measure(world)
   local text = assert(world:save())
   assert(wits.load(SCENE, { saved = text }):hash() == world:hash(), "the loaded world differs")
   local save, load, reload = harness.best_of(
@@ -25,21 +23,36 @@ local function measure(guards)
     timed(function() return wits.load(SCENE, { saved = text }) end),
     timed(function() return world:reload() end)
   )
-  for _, agent in ipairs(world:agents()) do
-    agent.route = nil -- its own data
-  end
-  text = assert(world:save())
   return { save = save.seconds, load = load.seconds, reload = reload.seconds, bytes = #text }
 end
 
+local function crowd_of(guards)
+  local world = wits.load(SCENE, { params = { guards = guards, style = "senses" } })
+  world:step(60)
+  return world
+end
+
 return function(report)
-  local few, many = measure(10000), measure(100000)
+  local world = crowd_of(10000)
+  local few = measure(world)
+  for _, agent in ipairs(world:agents()) do
+    agent.route = nil -- its own data
+  end
+  local bare = measure(world)
+  local many = measure(crowd_of(100000))
   for _, work in ipairs { "save", "load" } do
     report {
       work = work .. " 10,000 guards",
       wits = harness.time(few[work]),
       peer = harness.time(few.reload) .. ", a reload",
       ratio = few[work] / few.reload,
+      most = 1,
+    }
+    report {
+      work = work .. " them with no data of their own",
+      wits = harness.time(bare[work]),
+      peer = harness.time(bare.reload) .. ", a reload",
+      ratio = bare[work] / bare.reload,
       most = 1,
     }
     report {
@@ -52,8 +65,8 @@ return function(report)
   end
   report {
     work = "a guard in a save, beyond its own data",
-    wits = ("%.0f bytes"):format(few.bytes / 10000),
-    figure = few.bytes / 10000,
+    wits = ("%.0f bytes"):format(bare.bytes / 10000),
+    figure = bare.bytes / 10000,
     most = 300,
   }
 end

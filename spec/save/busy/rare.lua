@@ -73,7 +73,8 @@ function rare.add(world)
   mood, rules, world.params.limits = one, { lax = true }, { most = 9 }
   world.data.made = rare.make_machine()
   spawn { brain = world.data.made, costs = { mud = 1 }, turn_rate = 3, acceleration = 7 }
-  local startled = spawn { brain = world.data.made, color = "red", solid = false }
+  local startled =
+    spawn { name = "startled", brain = world.data.made, color = "red", solid = false }
   startled:follow { { 1, 1 }, { 2, 1 } }
   startled:face(1.5)
   startled:fire("alarm", { why = "a noise" })
@@ -81,6 +82,7 @@ function rare.add(world)
     local agent = spawn { driven = order == "seek", visible = order ~= "move" }
     agent[order](agent, table.unpack(arguments))
   end
+  startled.timer = startled:fire_after(0.9, "calm", { after = "a while" })
   local evader = spawn {}
   evader:evade(startled)
   evader:face(startled)

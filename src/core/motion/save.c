@@ -7,6 +7,8 @@
 #include "core/motion/routes.h"
 #include "core/nav/save.h"
 
+enum { FETCH_AHEAD = 8 }; /* slots */
+
 static const wits_vector ZERO;
 
 void wits_motion_set_clock(wits_motion *motion, uint64_t ticks, uint64_t seed) {
@@ -149,6 +151,7 @@ static void transfer_routes(wits_archive *archive, const wits_allocator *allocat
 
 void wits_transfer_order(wits_archive *archive, wits_motion *motion, uint32_t slot) {
     wits_mover *mover = &motion->movers[slot];
+    if (slot + FETCH_AHEAD < motion->capacity) __builtin_prefetch(mover[FETCH_AHEAD].routes);
     wits_task task = mover->task;
     transfer_task(archive, &task);
     transfer_routes(archive, motion->space->allocator, &mover->routes);

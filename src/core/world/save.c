@@ -6,6 +6,8 @@
 
 #define PRIVATE_SECTION WITS_PRIVATE_SECTION("motion")
 
+enum { FETCH_AHEAD = 8 }; /* slots; minds lie all over the heap */
+
 /* What stands in a world's first section. */
 typedef struct summary {
     double tick;
@@ -86,20 +88,16 @@ static uint32_t number_of_machine(const wits_save *save, const wits_machine *mac
     return number;
 }
 
-static bool list_machines(const wits_world *world, wits_save *save) {
-    const wits_allocator *allocator = save->archive.allocator;
-    if (!WITS_RESERVE(allocator, &save->machine_numbers, world->machines.count)) return false;
-    for (uint32_t i = 0; i < world->roster.count; i++) {
-        wits_handle agent = world->roster.items[i];
-        if (!wits_world_has(world, agent) || !wits_world_mind(world, agent.slot)) continue;
-        wits_machine *machine = wits_mind_machine(wits_world_mind(world, agent.slot));
-        if (number_of_machine(save, machine)) continue;
-        if (!WITS_PUSH(allocator, &save->machines, (wits_saved_machine){.saved = machine}))
-            return false;
-        if (!machine->superseded)
-            save->machine_numbers.items[machine->index] = save->machines.count;
-    }
-    return true;
+/* Adds it to the list if it is new. 0 without memory. */
+static uint32_t list_machine(wits_save *save, wits_machine *machine) {
+    wits_archive *archive = &save->archive;
+    uint32_t number = number_of_machine(save, machine);
+    if (number ||
+        !wits_archive_check_memory(archive, WITS_PUSH(archive->allocator, &save->machines,
+                                                      (wits_saved_machine){.saved = machine})))
+        return number;
+    if (!machine->superseded) save->machine_numbers.items[machine->index] = save->machines.count;
+    return save->machines.count;
 }
 
 static bool transfer_machines(wits_save *save) {
@@ -253,8 +251,12 @@ static void transfer_order(wits_world *world, wits_save *save, wits_handle agent
 static void transfer_mind(wits_world *world, wits_save *save, wits_handle agent) {
     wits_archive *archive = &save->archive;
     wits_mind *mind = wits_world_mind(world, agent.slot);
-    uint64_t number = wits_archive_uint(
-        archive, mind ? number_of_machine(save, wits_mind_machine(mind)) : 0, save->machines.count);
+    if (agent.slot + FETCH_AHEAD < world->agents.count) {
+        const char *later = (const char *)wits_world_mind(world, agent.slot + FETCH_AHEAD);
+        for (int line = 0; later && line < 3; line++) __builtin_prefetch(later + 64 * line);
+    }
+    uint64_t number = mind ? list_machine(save, wits_mind_machine(mind)) : 0;
+    number = wits_archive_uint(archive, number, save->machines.count);
     if (number == 0) return;
     wits_saved_machine machine = save->machines.items[number - 1];
     if (archive->reading)
@@ -314,8 +316,10 @@ bool wits_world_save(wits_world *world, wits_save *save) {
     if (!transfer_summary(archive, &now) || !wits_archive_begin(archive, "level")) return false;
     wits_write_level(archive, world->level);
     return wits_archive_end(archive) &&
-           wits_archive_check_memory(archive, list_machines(world, save)) &&
-           transfer_machines(save) && transfer_population(world, save);
+           wits_archive_check_memory(
+               archive,
+               WITS_RESERVE(archive->allocator, &save->machine_numbers, world->machines.count)) &&
+           transfer_population(world, save) && transfer_machines(save);
 }
 
 bool wits_world_read_machines(wits_world *world, wits_save *save) {

@@ -92,7 +92,9 @@ static void add_agents(const writer *self) {
     for (uint32_t i = 0; i < world->roster.count; i++) {
         if (!wits_world_has(world, world->roster.items[i])) continue;
         wits_push_agent(self->L, world->roster.items[i].slot);
-        add_object(self, lua_gettop(self->L));
+        uint32_t number = add_object(self, lua_gettop(self->L));
+        self->save->objects.items[number - 1] =
+            (wits_saved_object){.kind = WITS_OBJECT_AGENT, .id = world->roster.items[i].id};
         lua_pop(self->L, 1);
     }
 }
@@ -178,12 +180,13 @@ static void write_table(writer *self, int table, wits_saved_object *object) {
     write_fields(self, table, object);
 }
 
-/* `slot` is WITS_NO_SLOT for one that has despawned. */
-static void write_agent(writer *self, int agent, uint32_t slot, wits_saved_object *object) {
+/* A living one has had its kind and id since add_agents. */
+static void write_agent(writer *self, int agent, wits_saved_object *object) {
     lua_State *L = self->L;
-    object->kind = slot == WITS_NO_SLOT ? WITS_OBJECT_DESPAWNED_AGENT : WITS_OBJECT_AGENT;
-    object->id = slot == WITS_NO_SLOT ? (uint64_t)wits_agent_id(L, agent)
-                                      : self->save->binding->world->agents.items[slot].id;
+    if (object->kind != WITS_OBJECT_AGENT) {
+        object->kind = WITS_OBJECT_DESPAWNED_AGENT;
+        object->id = (uint64_t)wits_agent_id(L, agent);
+    }
     lua_getiuservalue(L, WITS_BINDING, WITS_GIVEN_NAMES);
     lua_pushvalue(L, agent);
     lua_rawget(L, -2);
@@ -237,16 +240,14 @@ static bool write_object(writer *self, uint32_t number) {
     lua_pop(L, 1);
     lua_rawgeti(L, self->objects, number);
     int index = lua_gettop(L);
-    wits_saved_object object = {.number = number};
+    wits_saved_object object = self->save->objects.items[number - 1];
+    object.number = number;
     if (self->has_addresses) object.address = (uint64_t)integer_for(L, self->addresses, index);
-    const wits_binding *binding = self->save->binding;
-    uint32_t slot = wits_find_agent(L, binding, index);
-    bool ok = true;
-    if (slot == WITS_NO_SLOT && lua_istable(L, index) && !is_ours(L, index) &&
-        !is_external(self, index))
+    bool ok = true, lives = object.kind == WITS_OBJECT_AGENT;
+    if (!lives && lua_istable(L, index) && !is_ours(L, index) && !is_external(self, index))
         write_table(self, index, &object);
-    else if (slot != WITS_NO_SLOT || wits_has_despawned(L, binding, index))
-        write_agent(self, index, slot, &object);
+    else if (lives || wits_has_despawned(L, self->save->binding, index))
+        write_agent(self, index, &object);
     else ok = identify_handle(self, index, &object) || write_external(self, index, &object);
     self->save->objects.items[number - 1] = object;
     lua_settop(L, index);
