@@ -160,9 +160,39 @@ describe("a recording of a host", function()
     local session <close> = support.open(folder)
     session:advance(9)
     assert.matches(
-      "parts from the game in tick 4: a script resumed a coroutine",
+      "parts from the game at tick 4: a script resumed a coroutine",
       session.connection.faults[1].message
     )
+  end)
+
+  it("names the tick after which the host resumes a coroutine of a script's", function()
+    folder:edit(
+      "main.lua",
+      'world.data.pressed = world:key_down "space"',
+      [[local function count() for i = 1, math.huge do coroutine.yield(i) end end
+      world.data.next = world.data.next or coroutine.wrap(count)
+      world.data.task = world.data.task or coroutine.create(count)
+      world.data.counts = { world.data.next(), coroutine.resume(world.data.task), own() }]]
+    )
+    local own = coroutine.wrap(function()
+      for i = 1, 9 do
+        coroutine.yield(i)
+      end
+    end)
+    local world = support.record(folder, { globals = { own = own } })
+    world:step(2)
+    collectgarbage()
+    world:step()
+    world.data.next()
+    world:step(2)
+    coroutine.resume(world.data.task)
+    world:step()
+    support.finish(world)
+    local ticks = {}
+    for tick in replay().err:gmatch "at tick (%d+): the game resumed a coroutine" do
+      table.insert(ticks, tick)
+    end
+    assert.same({ "3", "5" }, ticks)
   end)
 
   it("names the tick in which too many calls made it miss an assignment", function()

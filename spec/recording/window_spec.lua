@@ -55,21 +55,12 @@ describe("a window that follows a game", function()
 end)
 
 it("says on the timeline where a replay parts from the game", function()
-  folder:edit(
-    "main.lua",
-    'world.data.pressed = world:key_down "space"',
-    [[local data = world.data
-    data.task = data.task or coroutine.wrap(function()
-      for i = 1, math.huge do coroutine.yield(i) end
-    end)
-    data.count = data.task()]]
-  )
   local world = support.record(folder)
-  world:step()
-  world.data.task()
-  world:step()
+  world:step(2)
   support.finish(world)
   local session = support.open(folder)
+  local entries = session.timeline:log().entries
+  entries[#entries].hash = "another"
   session.timeline.verifies = true
   session.timeline:jump(2)
   local driver <close> = Driver.open(nil, { session = session })

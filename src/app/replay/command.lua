@@ -110,7 +110,6 @@ local function judge_hashes(recording, mismatch)
   local here = Writer.header()
   if here.release == recording.release then
     local advice = mismatch.partial and MISSED_ASSIGNMENT
-      or recording.log.settings.host and "The game may have resumed a coroutine of the scripts'."
       or "'wits check' looks for what makes a scene unrepeatable."
     local message = "the replay does not match the recording: their hashes differ by tick %d. "
       .. advice

@@ -5,6 +5,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "core/base/inline.h"
 
@@ -66,22 +67,43 @@ static inline lua_Integer stamp_of(const table *self) {
     return (lua_Integer)stamp;
 }
 
-static uint64_t word_of(lua_State *L, int index) {
-    value word = {.integer = lua_toboolean(L, index)};
-    if (lua_isinteger(L, index)) word.integer = lua_tointeger(L, index);
-    else if (lua_type(L, index) == LUA_TNUMBER) word.number = lua_tonumber(L, index);
-    else word.integer += (lua_Integer)(uintptr_t)lua_topointer(L, index);
-    return (uint64_t)word.integer;
+/* Pops the value. */
+static uint64_t mix_top(uint64_t stamp, lua_State *L) {
+    value word = {.integer = lua_toboolean(L, -1)};
+    if (lua_isinteger(L, -1)) word.integer = lua_tointeger(L, -1);
+    else if (lua_type(L, -1) == LUA_TNUMBER) word.number = lua_tonumber(L, -1);
+    else word.integer += (lua_Integer)(uintptr_t)lua_topointer(L, -1);
+    int type = lua_type(L, -1) << 1 | lua_isinteger(L, -1);
+    lua_pop(L, 1);
+    return mix(mix(stamp, (uint64_t)type), (uint64_t)word.integer);
+}
+
+/* Of where it waits, and its locals. One that has not begun has its function on its stack. */
+static uint64_t stamp_of_coroutine(lua_State *coroutine) {
+    enum { MOST_FRAMES = 16 };
+    lua_Debug frame;
+    if (lua_status(coroutine) != LUA_YIELD)
+        return lua_getstack(coroutine, 0, &frame) ? 1 : 2 + (lua_gettop(coroutine) > 0);
+    uint64_t stamp = 1;
+    if (!lua_checkstack(coroutine, 1)) return stamp;
+    for (int level = 0; level < MOST_FRAMES && lua_getstack(coroutine, level, &frame); level++) {
+        lua_getinfo(coroutine, "l", &frame);
+        stamp = mix(stamp, (uint64_t)frame.currentline);
+        const char *name;
+        for (int i = 1; (name = lua_getlocal(coroutine, &frame, i)); i++) {
+            /* The collector may clear a temporary. */
+            if (strstr(name, "temporary)")) lua_pop(coroutine, 1);
+            else stamp = mix_top(stamp, coroutine);
+        }
+    }
+    return stamp;
 }
 
 lua_Integer wits_stamp(lua_State *L, int index) {
     if (lua_istable(L, index)) return stamp_of(lua_topointer(L, index));
+    if (lua_isthread(L, index)) return (lua_Integer)stamp_of_coroutine(lua_tothread(L, index));
     uint64_t stamp = 1;
-    index = lua_absindex(L, index);
-    for (int i = 1; lua_getupvalue(L, index, i); i++, lua_pop(L, 1)) {
-        int type = lua_type(L, -1) << 1 | lua_isinteger(L, -1);
-        stamp = mix(mix(stamp, (uint64_t)type), word_of(L, -1));
-    }
+    for (int i = 1; lua_getupvalue(L, index, i); i++) stamp = mix_top(stamp, L);
     return (lua_Integer)stamp;
 }
 

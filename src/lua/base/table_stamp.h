@@ -4,8 +4,8 @@
 
 #include <lua.h>
 
-/* A number that changes whenever a key or a value of a table does, or a variable that a function
- * has captured, and sometimes when none has. It holds only within one process, and only while the
+/* A number that changes whenever a key or a value of a table does, or a variable of a function or a
+ * coroutine, and sometimes when none has. It holds only within one process, and only while the
  * former values are kept alive. */
 lua_Integer wits_stamp(lua_State *L, int index);
 /* Given a list of tables and a list of their stamps, quickly passes over those from `position` on

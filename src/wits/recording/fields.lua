@@ -18,7 +18,7 @@ end
 function fields.of(container)
   if type(container) == "table" then return container end
   local variables = {}
-  for index = 1, debug.getinfo(container, "u").nups do
+  for index = 1, type(container) == "function" and debug.getinfo(container, "u").nups or 0 do
     local name, value = debug.getupvalue(container, index)
     variables[name] = value
   end

@@ -206,6 +206,7 @@ function Objects:write_new(object)
   local is_copied = type(object) == "table" and not STANDARD[object]
   self.unmade[object] = "N" .. self:number(object) .. plain(type(object)) .. "."
   if is_copied then self.watch:start(object) end
+  if type(object) == "thread" then self.watch.seen[object] = true end -- the host may resume it
   if is_copied or type(object) == "userdata" then table.insert(self.unwritten, object) end
   return self:known(object) --[[@as string]]
 end
@@ -274,6 +275,7 @@ function Objects:settle(changed)
     if type(object) == "userdata" then
       self:write_metatable(object, assignments)
     else
+      if type(object) == "thread" then table.insert(assignments, "P.") end
       self:write_assignments(object, assignments)
       written[#written + 1] = object
     end

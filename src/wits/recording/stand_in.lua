@@ -101,13 +101,10 @@ function StandIn:new_function(number)
   end
 end
 
----@return thread
-function StandIn:new_coroutine()
-  return coroutine.create(function()
-    local message = "the replay parts from the game in tick %d: a script resumed a coroutine of "
-      .. "the game's, which is not recorded. Give it a function that resumes the coroutine"
-    self.on_parting(message:format(self.internals and self.internals.world:ticks() or 0))
-  end)
+---@param cause string something that no recording holds
+function StandIn:part(cause)
+  local tick = self.internals and self.internals.world:ticks() or 0
+  self.on_parting(("the replay parts from the game at tick %d: %s"):format(tick, cause))
 end
 
 ---By the letters of docs/recording-format.md. Each gets its values, and the arguments of the
@@ -125,7 +122,9 @@ function OPERATIONS.N(self, values)
   if kind == "function" then
     self.objects[number] = self:new_function(number)
   elseif kind == "thread" then
-    self.objects[number] = self:new_coroutine()
+    self.objects[number] = coroutine.create(
+      function() self:part "a script resumed a coroutine of the game's" end
+    )
   elseif kind == "table" then
     self.objects[number] = setmetatable({}, metatable)
   else
@@ -192,6 +191,9 @@ end
 
 ---@param self wits.StandIn
 function OPERATIONS.X(self) self.answers = {} end
+
+---@param self wits.StandIn
+function OPERATIONS.P(self) self:part "the game resumed a coroutine of a script's" end
 
 function StandIn:keep_result(number, ok, result)
   self.answers = {}

@@ -1,12 +1,14 @@
 -- Notices assignments to tables, which Lua does not report, by keeping a copy of each table.
--- A function of the scripts' is watched in the same way, as a table of its variables.
+-- A function of the scripts' is watched in the same way, as a table of its variables. A
+-- coroutine of theirs has only a stamp, which tells that it has run.
 local Wrappers = require "wits.recording.wrappers"
 local fields = require "wits.recording.fields"
 local handles = require "wits.handles"
 local journals = require "wits.journal"
 
 local stamp, next_changed = journals.stamp, journals.next_changed
-local original_of, METATABLE = Wrappers.original_of, fields.METATABLE
+local original_of, wrapper_of, METATABLE =
+  Wrappers.original_of, Wrappers.wrapper_of, fields.METATABLE
 
 local WEAK_KEYS, WEAK_VALUES, WEAK = { __mode = "k" }, { __mode = "v" }, { __mode = "kv" }
 local HOLDS_FIELDS = { ["wits.agent"] = true, ["wits.world"] = true, ["wits.machine"] = true }
@@ -60,8 +62,10 @@ function Watch:meet(value, unread)
   local kind = handles.kind(value)
   self.seen[value] = true
   if kind then self.on_handle(value, kind) end
-  local is_table = type(value) == "table" and (not kind or HOLDS_FIELDS[kind])
-  if is_table or type(value) == "function" and self.is_script(value) then
+  if type(value) == "function" and not self.is_script(value) then
+    local _, first = debug.getupvalue(value, 1) -- where `coroutine.wrap` keeps its coroutine
+    if type(first) == "thread" and not wrapper_of[value] then self:meet(first, unread) end
+  elseif type(value) ~= "userdata" and (not kind or HOLDS_FIELDS[kind]) then
     self:start(value)
     unread[#unread + 1] = value
   end
