@@ -109,11 +109,9 @@ function Load:repeat_edits()
     local machine = handles.kind(node.value) == "wits.machine" and handles.unwrap(node.value)
     local saved = machine and machine.as_loaded and self.links.details[number]
     local outline = saved and self.header.machines[machine.name]
-    if
-      outline and (not self.is_edited or outline.digest == self.catalog.digests:machine(machine))
-    then
-      machines.restore(machine, saved)
-    end
+    local is_same = outline
+      and (not self.is_edited or outline.digest == self.catalog.digests:machine(machine))
+    if saved and is_same then machines.restore(machine, saved) end
   end
 end
 
