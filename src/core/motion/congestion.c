@@ -3,6 +3,7 @@
 #include "core/base/hash.h"
 #include "core/motion/orders.h"
 #include "core/motion/path_planner.h"
+#include "core/motion/queues.h"
 #include "core/motion/segments.h"
 #include "core/motion/traffic.h"
 
@@ -40,8 +41,11 @@ uint64_t wits_congestion_hash(const wits_congestion *congestion, uint64_t hash) 
 static bool is_in_jam(const wits_motion *motion, uint32_t slot) {
     const wits_mover *mover = &motion->movers[slot];
     if (mover->goal_kind != WITS_GOAL_CORNER || mover->crossing) return false;
-    return mover->manoeuvring ? wits_role_of(motion, slot) == WITS_BODY_YIELDING
-                              : mover->frustration >= JAMMED;
+    if (mover->manoeuvring) return wits_role_of(motion, slot) == WITS_BODY_YIELDING;
+    /* One that hangs back in a queue is not frustrated, but loses as much time. */
+    const wits_queue_place *queue = wits_queue_place_of(motion, slot);
+    return mover->frustration >= JAMMED ||
+           (queue && queue->pace <= (1 - JAMMED) * motion->speed[slot]);
 }
 
 static bool has_jam(const wits_motion *motion) {
