@@ -6,6 +6,7 @@
 
 #define LONG_SWEEP 1.0F        /* metres */
 #define LONGEST_INTERVAL 0.25F /* seconds: a longer wait for a move means that the body stood */
+#define CONTACT_GAP 0.05F      /* a share of the smaller radius */
 #define NOWHERE ((wits_vector){NAN, NAN})
 
 static wits_drive *drive_of(const wits_motion *motion, uint32_t slot) {
@@ -34,6 +35,13 @@ bool wits_want_sweeps(wits_motion *motion) {
     return !motion->sweeps.out_of_memory;
 }
 
+float wits_contact_gap(const wits_motion *motion, uint32_t slot, uint32_t other) {
+    const float *radius = motion->space->radius;
+    bool avoids =
+        wits_is_in(motion, WITS_AVOIDING, slot) || wits_is_in(motion, WITS_AVOIDING, other);
+    return avoids ? CONTACT_GAP * wits_least(radius[slot], radius[other]) : 0;
+}
+
 /* Seen from one body, the other moves along a segment. They cross if its nearest point is between
  * its ends, and near enough. A NaN fails every comparison. */
 bool wits_sweeps_cross(const wits_motion *motion, uint32_t slot, uint32_t other) {
@@ -56,6 +64,7 @@ float wits_sweeps_margin(const wits_motion *motion, uint32_t slot) {
         if (wits_sweeps_cross(motion, slot, other))
             margin = wits_most(margin, length_of(motion, slot) + length_of(motion, other));
     }
+    margin += CONTACT_GAP * motion->space->radius[slot];
     return margin * (1 + 1e-5F); /* more than rounding can have taken off */
 }
 

@@ -30,9 +30,13 @@ typedef struct wits_sweeps {
 
 /* Has sweeps recorded from now on. False if there was no memory for those of the last tick. */
 bool wits_want_sweeps(wits_motion *motion);
+/* The gap within which two bodies count as touching. One that avoids is kept out of overlaps, so
+ * without it rounding would decide whether it touches those that it rests against. */
+float wits_contact_gap(const wits_motion *motion, uint32_t slot, uint32_t other);
 /* Whether the two bodies came into contact, and began to part again, within the last tick. */
 bool wits_sweeps_cross(const wits_motion *motion, uint32_t slot, uint32_t other);
-/* How far beyond touching it another body can now be whose sweep crosses this one's. */
+/* How far from the body's rim that of another can be, which counts as touching it: by a sweep that
+ * crosses this one's, or by being within wits_contact_gap. */
 float wits_sweeps_margin(const wits_motion *motion, uint32_t slot);
 /* Has those whom the body's sweep may cross look again. Forecasts follow positions, so call it when
  * a sweep starts to matter for any reason but a move along it. */

@@ -83,9 +83,10 @@ static bool is_perceived(const perceiver *self, uint32_t other) {
     const float *radius = self->world->space.radius;
     uint32_t slot = self->sense->slot;
     if (self->sense->kind == WITS_SENSE_SEES) return wits_is_in_view(&self->view, other);
-    return self->sense->kind != WITS_SENSE_TOUCHING ||
-           distance_to(self, other) <= radius[slot] + radius[other] ||
-           wits_sweeps_cross(self->world->motion, slot, other);
+    if (self->sense->kind != WITS_SENSE_TOUCHING) return true;
+    const wits_motion *motion = self->world->motion;
+    float reach = radius[slot] + radius[other] + wits_contact_gap(motion, slot, other);
+    return distance_to(self, other) <= reach || wits_sweeps_cross(motion, slot, other);
 }
 
 /* Before each further batch, `sees` finds out whether anyone so far away could be seen at all. Or
