@@ -169,13 +169,9 @@ guard:state("search", {
   ),
 })
 
--- A guard may come to rest a hair's breadth from a thief who stands against a wall.
-local holds_thief =
-  sense.any(sense.touching("thief"), sense.all(sense.near("thief", 0.8), sense.blocked()))
-
 guard:state("chase", {
   when = {
-    { holds_thief, action = function(_, thief) thief:fire("caught") end },
+    { sense.touching("thief"), action = function(_, thief) thief:fire("caught") end },
     { just_saw_thief, action = function(self, memory) self:go_to(memory) end },
     { sense.aware(0), to = "hunt" },
   },

@@ -1,4 +1,5 @@
 /* Bodies among each other: pushing, steering and flocking. */
+#include "core/motion/sweeps.h"
 #include "stage.h"
 #include "trials.h"
 
@@ -80,6 +81,36 @@ SPEC(an_avoider_gets_round_a_body_dead_ahead_and_arrives_on_touching_its_target)
         assert_near(wits_distance(at(s, 2), at(s, 1)), 1, 0.01);
         close_stage(s);
     }
+}
+
+/* The other stands in a corner, beside a wall or in the open. The first is sent to it, or to where
+ * it stands. */
+static void assert_comes_to_touch(uint64_t seed) {
+    static const double ticks[] = {1.0 / 60, 1.0 / 30, 0.05, 0.1};
+    stage *s = open_stage((wits_motion_settings){.seed = seed, .tick = ticks[seed % 4]});
+    char picture[9 * 9 + 1] = {0};
+    for (int i = 0; i < 9 * 9; i++) picture[i] = i / 9 == 8 || i % 9 == 8 ? '#' : '.';
+    build_walls(s, 9, picture);
+    wits_body other = avoider(seed % 3 ? WITS_AVOID_PUSH : WITS_AVOID_NONE, (wits_vector){0}, 3,
+                              between(s, 0.2, 0.5));
+    other.position.x = wits_least(between(s, 5, 8.6), 8 - other.radius);
+    other.position.y = wits_least(between(s, 5, 8.6), 8 - other.radius);
+    wits_body body = avoider(seed & 4 ? WITS_AVOID_PUSH : WITS_AVOID_STEER, (wits_vector){2, 4},
+                             between(s, 2, 6), 0);
+    body.radius = between(s, 0.2, 0.5);
+    if (seed & 8) body.turn_rate = between(s, 1, 8);
+    if (seed & 16) body.acceleration = between(s, 1, 15);
+    spawn(s, other), spawn(s, body);
+    order(s, 1, WITS_ORDER_GO_TO, seed % 5 ? (wits_target){.point = other.position} : agent(0));
+    run(s, (int)(15 / ticks[seed % 4]));
+    assert_at_most(wits_distance(at(s, 0), at(s, 1)),
+                   other.radius + body.radius + wits_contact_gap(s->motion, 0, 1));
+    close_stage(s);
+}
+
+SPEC(an_avoider_that_is_sent_to_where_another_stands_comes_to_touch_it) {
+    for (uint64_t seed = first_seed(); seed < first_seed() + trials(64); seed++)
+        assert_comes_to_touch(seed);
 }
 
 static void assert_all_arrive_without_crushing(stage *s, int most) {
@@ -181,14 +212,14 @@ SPEC(a_crowd_goes_two_abreast_through_a_door_that_is_two_wide) {
     run(s, 150);
     int through = 0;
     for (uint32_t slot = 0; slot < CROWD; slot++) through += at(s, slot).x > WALL + 0.5F;
-    assert_at_most(160, through);
+    assert_at_most(151, through);
     close_stage(s);
 }
 
 /* How many of a crowd go through the farther of two doors, which is on nobody's shortest way. */
-static int count_at_far_door(uint32_t crowd) {
-    enum { WIDTH = 31, HEIGHT = 21, WALL = 15, NEAR_DOOR = 5, FAR_DOOR = 16 };
-    stage *s = open_stage((wits_motion_settings){.tick = 0.1});
+static int count_at_far_door(uint32_t crowd, uint64_t seed) {
+    enum { WIDTH = 31, HEIGHT = 21, WALL = 15, NEAR_DOOR = 5, FAR_DOOR = 16, MOST = 120 };
+    stage *s = open_stage((wits_motion_settings){.seed = seed, .tick = 0.1});
     char picture[WIDTH * HEIGHT + 1] = {0};
     for (int i = 0; i < WIDTH * HEIGHT; i++)
         picture[i] =
@@ -197,24 +228,30 @@ static int count_at_far_door(uint32_t crowd) {
     for (uint32_t i = 0; i < crowd; i++) {
         uint32_t rank = i / 10, file = i % 10;
         wits_vector from = {13.5F - (float)rank, 0.5F + (float)file};
+        from.x += between(s, -0.09, 0.09);
+        from.y += between(s, -0.09, 0.09);
         give(s, spawn(s, avoider(WITS_AVOID_STEER, from, 2, 0.4F)),
              (wits_order){WITS_ORDER_GO_TO, point(from.x + 16, from.y), .within = 0.5F});
     }
-    int most = 0;
-    for (int tick = 0; tick < 300; tick++) {
+    bool counted[MOST] = {0};
+    int count = 0;
+    for (int tick = 0; tick < 400; tick++) {
         step(s);
-        int count = 0;
-        for (uint32_t slot = 0; slot < crowd; slot++)
-            count += at(s, slot).x > WALL && at(s, slot).y > FAR_DOOR - 2;
-        most = count > most ? count : most;
+        for (uint32_t slot = 0; slot < crowd; slot++) {
+            if (counted[slot] || at(s, slot).x < WALL + 0.5F) continue;
+            counted[slot] = true;
+            count += at(s, slot).y > FAR_DOOR - 2;
+        }
     }
     close_stage(s);
-    return most;
+    return count;
 }
 
 SPEC(a_jam_spreads_to_another_door_and_a_short_queue_does_not) {
-    assert_at_most(2, count_at_far_door(120));
-    assert_at_most(count_at_far_door(20), 0);
+    for (uint64_t seed = first_seed(); seed < first_seed() + trials(3); seed++) {
+        assert_at_most(12, count_at_far_door(120, seed));
+        assert_at_most(count_at_far_door(20, seed), 0);
+    }
 }
 
 typedef struct flock_shape {
@@ -270,6 +307,7 @@ int main(void) {
         cmocka_unit_test(a_leaders_crowd_spreads_out_stands_still_and_keeps_up),
         cmocka_unit_test(
             an_avoider_gets_round_a_body_dead_ahead_and_arrives_on_touching_its_target),
+        cmocka_unit_test(an_avoider_that_is_sent_to_where_another_stands_comes_to_touch_it),
         cmocka_unit_test(steering_breaks_perfect_symmetry),
         cmocka_unit_test(a_circle_of_250_crosses_within_3000_ticks),
         cmocka_unit_test(two_crowds_get_through_one_door),

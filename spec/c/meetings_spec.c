@@ -312,18 +312,48 @@ SPEC(those_who_meet_in_a_dead_end_all_arrive) {
     draw_meetings(meet_in_a_dead_end);
 }
 
+static void replay(meeting_kind *kind, const uint64_t *seeds, size_t count) {
+    for (size_t i = 0; i < count; i++) assert_true(ends_well(kind, seeds[i], true));
+}
+
 /* These are too rare for a short run to draw. */
 SPEC(the_hardest_meetings_end_well) {
+    // clang-format off
     static const uint64_t dead_ends[] = {
-        1701,  1927, 17847,        /* one pins the other at a bend */
-        1504,                      /* a slow one takes a distant one to be in its way */
-        3956,  7961, 9116,  50322, /* one could go back in before the other */
-        2569,  6180, 6718,  19567, /* one could shove the other in ahead of it */
-        15000,                     /* a spot round a bend has no way back */
+        1701, 1927, 17847, 82166, 142053, 241236, /* one pins the other at a bend */
+        267306, 332925,                           /* or only seems to */
+        1504, 134316, 288378,                     /* a slow one blames a distant one */
+        244848, 355798, 400941,                   /* or the neighbour of its goal */
+        3956, 7961, 9116, 50322,                  /* one could go back in before the other */
+        73932, 102472, 116003,                    /* the same, while the other has no path yet */
+        2569, 6180, 6718, 19567, 71533, 109044,   /* one could shove the other in ahead of it */
+        15000, 40875,                             /* a spot round a bend has no way back */
+        110197, 134197,                           /* a path leads past its goal, and back */
+        107534, 347631,                           /* one stops short, on the other's goal */
+        116698,                                   /* two small ones all but pass each other */
     };
-    for (size_t i = 0; i < WITS_COUNT(dead_ends); i++)
-        assert_true(ends_well(meet_in_a_dead_end, dead_ends[i], true));
-    assert_true(ends_well(go_round_standers, 1463, true));
+    static const uint64_t idle[] = {
+        101893, 103853, 106701, /* a third is pressed into a corner */
+        222091,                 /* two make room in opposite directions */
+        403944, 411176, 417853, /* a neighbour keeps one from lining up with the passage */
+    };
+    static const uint64_t standers[] = {
+        1463, 102584, 109003, 315660,   /* a gap only just fits, or does not */
+        218997, 221607, 326058, 413431, /* a body has squeezed into a pocket */
+        205776, 220005,                 /* its path only grazes the one who shuts it */
+        329975,                         /* one that has arrived returns across its way */
+    };
+    static const uint64_t taken_goals[] = {
+        103042, 219769,         /* the queue leads through a door */
+        109404, 109862,         /* those who rest shut the door for each other */
+        208972,                 /* each takes the other to be on the goal */
+        214814, 326964, 327742, /* pushers are wedged together */
+    };
+    // clang-format on
+    replay(meet_in_a_dead_end, dead_ends, WITS_COUNT(dead_ends));
+    replay(pass_the_idle, idle, WITS_COUNT(idle));
+    replay(go_round_standers, standers, WITS_COUNT(standers));
+    replay(wait_for_a_taken_goal, taken_goals, WITS_COUNT(taken_goals));
 }
 
 SPEC(the_idle_step_aside_and_return) {

@@ -35,6 +35,42 @@ describe("sense.touching", function()
     assert.is_true(arrow.touched[1] == post and wall.touched[1] == stone)
   end)
 
+  it("holds for as long as a body that avoids rests against another", function()
+    for row, avoid in ipairs { "push", "steer" } do
+      local post = target { x = 2, y = 9 * row }
+      local walker = watcher { y = 9 * row + 0.3, speed = 2, avoid = avoid }
+      walker:go_to(post:position())
+      world:run(5)
+      walker.touched = {}
+      for _ = 1, 10 do
+        world:step()
+      end
+      assert.equal(10, #walker.touched)
+    end
+  end)
+
+  it("allows a hair's breadth only where one of the two avoids", function()
+    local plain, pusher = watcher {}, watcher { y = 9, avoid = "push" }
+    local passive = watcher { y = 18 }
+    target { x = 0.202 }
+    target { x = 0.202, y = 9 }
+    target { x = 0.202, y = 18, avoid = "push" }
+    world:step()
+    assert.same({ 0, 1, 1 }, { #plain.touched, #pusher.touched, #passive.touched })
+  end)
+
+  it("lets a body arrive at one that steers and has no room to step back", function()
+    world = wits.world { bounds = { -9, -9, 3, 3 } }
+    local cornered = target { x = 3, y = 3, speed = 3, avoid = "steer" }
+    local machine = wits.machine "chaser"
+    machine:state("chasing", { when = { { sense.arrived(), to = "there" } } })
+    machine:state("there", {})
+    local chaser = world:spawn { brain = machine, x = 1, y = 1, radius = 0.1, avoid = "steer" }
+    chaser:seek(cornered)
+    world:run(10)
+    assert.is_true(chaser:in_state "there")
+  end)
+
   it("does not hold for two whose tracks cross at different times", function()
     local early, late = watcher { x = -1, speed = 300 }, target { y = -4, speed = 300 }
     early:move(1, 0)

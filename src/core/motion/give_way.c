@@ -118,7 +118,10 @@ bool wits_wait_for_stream(wits_motion *motion, uint32_t slot) {
 static bool ask_again(wits_motion *motion, uint32_t slot, const wits_way *way, uint32_t other) {
     const wits_manoeuvre *theirs = wits_manoeuvre_of(motion, other);
     wits_priority mine = wits_priority_of(motion, slot);
-    bool first = outranks(mine, theirs->priority);
+    /* Two that make room for the same body may have set off in opposite directions. */
+    bool first = motion->space->id[slot] < motion->space->id[other]
+                     ? !outranks(theirs->priority, mine)
+                     : outranks(mine, theirs->priority);
     const wits_manoeuvre *own = wits_manoeuvre_of(motion, slot);
     if (own && own->kind == WITS_GIVE_WAY && own->other.slot == other && !own->past_other &&
         wits_is_walking(theirs))
@@ -175,6 +178,10 @@ static bool displace(wits_motion *motion, uint32_t slot, const wits_way *way, ui
         if (!is_deadlocked_with(motion, slot, way, other) ||
             !outranks(mine, wits_priority_of(motion, other)))
             return true;
+        /* One that is only going back to where it had arrived makes room as if it were idle. */
+        if (mine.on_order && motion->movers[other].task.arrived &&
+            !wits_share_goal(motion, slot, other))
+            return ask(motion, slot, other, mine);
         /* Where there is room to pass, avoidance nearly always finds it, and is quicker. */
         mine.narrow = mine.narrow || is_narrow(motion, slot, way, other);
         if ((!mine.narrow || wits_share_queue(motion, slot, other)) &&
@@ -199,6 +206,14 @@ static bool is_in_pack(const wits_motion *motion, uint32_t slot, uint32_t other)
            wits_target_agent(&motion->movers[other].task).id == leader;
 }
 
+/* Steering slows a body's last steps before a neighbour of its goal, but lets it get there. */
+static bool is_creeping_up(const wits_motion *motion, uint32_t slot,
+                           const wits_nearby_body *other) {
+    const wits_mover *mover = &motion->movers[slot];
+    return mover->avoid == WITS_AVOID_STEER && !mover->manoeuvring &&
+           wits_distance_left(motion, slot) < other->touching && !is_at_standstill(motion, slot);
+}
+
 /* Lists those in the way, nearest first: the first, and any others that the body nearly touches.
  * Beside a wall, one that is off the way can hold it back too, so in the end the nearest counts. */
 static uint32_t list_blockers(wits_motion *motion, uint32_t slot, const wits_way *way,
@@ -213,8 +228,11 @@ static uint32_t list_blockers(wits_motion *motion, uint32_t slot, const wits_way
         if (wits_is_on_way(motion, slot, way, others[i].slot)) blockers[count++] = others[i].slot;
     }
     if (count > 0 || near == 0 || !wits_is_long_stuck(motion, slot)) return count;
-    /* A body that is only slow has no cause to trouble one that is still some way off. */
-    bool gets_nowhere = motion->traffic.reviews.items[slot].fruitless >= WITS_LONG_STUCK;
+    if (is_creeping_up(motion, slot, &others[0])) return 0;
+    /* A body that is only slow to walk or turn has no cause to trouble one that is some way off. */
+    bool gets_nowhere = motion->movers[slot].jostled
+                            ? motion->traffic.reviews.items[slot].fruitless >= WITS_LONG_STUCK
+                            : wits_tries_in_vain(motion, slot);
     if (gets_nowhere || wits_gap(&others[0]) < others[0].touching / 2)
         blockers[count++] = others[0].slot;
     return count;
@@ -251,16 +269,27 @@ void wits_clear_way(wits_motion *motion, uint32_t slot) {
 static bool unjam_door(wits_motion *motion, uint32_t slot) {
     wits_way trip = wits_intended_trip_of(motion, slot);
     wits_nearby_body others[WITS_MOST_NEARBY];
-    uint32_t count = wits_find_nearby(motion, slot, CLOSE * motion->space->radius[slot], others);
+    uint32_t count = wits_find_nearby(motion, slot, motion->space->radius[slot], others);
+    bool has_asked = false;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t other = others[i].slot;
-        if (wits_role_of(motion, other) != WITS_BODY_IDLE || !jams_door(motion, slot, &trip, other))
-            continue;
-        if (!ask(motion, slot, other, wits_priority_of(motion, slot))) continue;
-        wits_end_manoeuvre(motion, slot);
-        return true;
+        if (wits_role_of(motion, other) == WITS_BODY_IDLE && jams_door(motion, slot, &trip, other))
+            has_asked |= ask(motion, slot, other, wits_priority_of(motion, slot));
     }
-    return false;
+    if (has_asked) wits_end_manoeuvre(motion, slot);
+    return has_asked;
+}
+
+/* Two may each have come to rest because the other is on their goal. True if this one is nearer,
+ * and so tries again, with the other asked to step back. */
+static bool take_goal_from(wits_motion *motion, uint32_t slot, uint32_t taker) {
+    const wits_manoeuvre *theirs = wits_manoeuvre_of(motion, taker);
+    if (!wits_is_resting(theirs) || theirs->kind != WITS_SETTLE ||
+        theirs->standers[0].agent.slot != slot || !wits_is_nearer_to_goal(motion, slot, taker))
+        return false;
+    wits_end_manoeuvre(motion, slot);
+    ask(motion, slot, taker, wits_priority_of(motion, slot));
+    return true;
 }
 
 /* Something that the body did not watch may have changed, so now and then it tries again. */
@@ -274,6 +303,7 @@ static void review_rest(wits_motion *motion, uint32_t slot, wits_manoeuvre *mano
         bool may_be_jammed = manoeuvre->kind == WITS_SETTLE && manoeuvre->retries == 2;
         if (may_be_jammed && unjam_door(motion, slot)) return;
         uint32_t stander = manoeuvre->standers[0].agent.slot;
+        if (manoeuvre->kind == WITS_SETTLE && take_goal_from(motion, slot, stander)) return;
         if (manoeuvre->kind == WITS_HALT && wits_role_of(motion, stander) != WITS_BODY_FIXED)
             wits_end_manoeuvre(motion, slot);
         else if (manoeuvre->kind == WITS_SETTLE || manoeuvre->other.slot == stander)
@@ -319,9 +349,9 @@ static void ask_in_return(wits_motion *motion, uint32_t slot) {
 static bool is_in_way_again(const wits_motion *motion, uint32_t slot, const wits_manoeuvre *own) {
     if (!own->past_other || wits_is_walking(own) || motion->traffic.budget <= 0 ||
         !wits_space_holds(motion->space, own->other) ||
-        wits_role_of(motion, own->other.slot) != WITS_BODY_TRAVELLING)
+        (motion->movers[own->other.slot].manoeuvring && wits_is_under_way(motion, own->other.slot)))
         return false;
-    wits_way theirs = wits_way_of(motion, own->other.slot);
+    wits_way theirs = wits_trip_of(motion, own->other.slot);
     return wits_is_on_way(motion, own->other.slot, &theirs, slot);
 }
 
@@ -348,5 +378,6 @@ void wits_review_manoeuvre(wits_motion *motion, uint32_t slot) {
                !(wits_must_keep_giving_way(motion, slot) ||
                  (manoeuvre->priority.narrow && wits_wait_for_stream(motion, slot)))) {
         wits_end_manoeuvre(motion, slot);
+        ask_in_return(motion, slot);
     }
 }

@@ -6,6 +6,7 @@
 #include "core/motion/orders.h"
 #include "core/motion/passes.h"
 #include "core/motion/path_following.h"
+#include "core/motion/sweeps.h"
 #include "core/nav/lines.h"
 
 /* A hindered body makes progress when it has got as far as it would freely in this many seconds. */
@@ -105,7 +106,8 @@ static bool recovers(wits_motion *motion, uint32_t slot) {
 /* A neighbour's slightest touch must not keep a body from landing on its goal, or staying there. */
 static bool is_merely_nudged(const wits_motion *motion, uint32_t slot) {
     const wits_mover *mover = &motion->movers[slot];
-    if (mover->avoid == WITS_AVOID_NONE || !(mover->arriving || mover->task.arrived)) return false;
+    bool rests = mover->task.arrived && wits_is_zero(mover->desired);
+    if (mover->avoid == WITS_AVOID_NONE || !(mover->arriving || rests)) return false;
     float share = mover->task.arrived ? NUDGE_AT_REST : NUDGE_ON_LANDING;
     return wits_distance(mover->chosen, mover->desired) * motion->tick <=
            share * motion->space->radius[slot];
@@ -166,13 +168,26 @@ static void pass_waypoint(wits_motion *motion, uint32_t slot) {
     if (has_reached(motion, slot, reach)) wits_pass_waypoint(motion, slot);
 }
 
+/* A target that steers keeps a little gap, however hard it is pressed. */
+static bool touches_target(wits_motion *motion, uint32_t slot) {
+    const wits_mover *mover = &motion->movers[slot];
+    wits_handle target = mover->task.target.agent;
+    if (!target.id || mover->avoid == WITS_AVOID_NONE || mover->goal_kind != WITS_GOAL_TARGET ||
+        motion->movers[target.slot].avoid != WITS_AVOID_STEER)
+        return false;
+    float gap = wits_contact_gap(motion, slot, target.slot) / 2;
+    return has_reached(motion, slot, wits_arrival_distance(motion, slot) + gap);
+}
+
 static void note_arrival(wits_motion *motion, uint32_t slot) {
     wits_mover *mover = &motion->movers[slot];
     wits_task *task = &mover->task;
     if (task->target.agent.id) task->arrived = false; /* an agent can walk off again */
     if (mover->goal_kind > WITS_GOAL_SPOT) return;
     if (wits_route_goes_on(mover)) pass_waypoint(motion, slot);
-    else if (has_reached(motion, slot, wits_stopping_distance(motion, slot))) task->arrived = true;
+    else if (has_reached(motion, slot, wits_stopping_distance(motion, slot)) ||
+             touches_target(motion, slot))
+        task->arrived = true;
 }
 
 static bool means_to_stand(const wits_mover *mover) {

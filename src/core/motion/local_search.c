@@ -4,10 +4,10 @@
 
 #include "core/base/hash.h"
 
-#define WALL_ROOM 0.98F /* the share of its radius that a body needs: it slides past a graze */
+#define WALL_ROOM 0.98F   /* the share of its radius that a body needs: it slides past a graze */
+#define SLIDING_ROOM 0.9F /* the same, on the first leg */
 /* Shares of the distance at which two bodies touch. */
 #define BODY_ROOM 0.995F /* that it needs to pass another */
-#define SQUEEZE 0.96F    /* the same, if it squeezes */
 #define NODE_ROOM 1.03F  /* at which nodes lie round a body, so that their edges clear it */
 
 #define MOST_GROUND_TOLL 8.0
@@ -96,10 +96,13 @@ static void gather_near(wits_local_search *search, wits_vector point, float rang
     uint32_t count = wits_space_within(space, &around, found, MOST_NEAR);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t other = found[i].agent.slot;
-        search->near[i] =
-            (near_body){wits_space_position(space, other),
-                        (search->radius + space->radius[other]) * (query->squeezes ? SQUEEZE : 1),
-                        query->toll(query->context, other), other};
+        wits_vector centre = wits_space_position(space, other);
+        float touching = search->radius + space->radius[other];
+        /* To come free of a wedge, it may have to press a little harder still. */
+        if (query->squeeze > 0)
+            touching = wits_least(touching, wits_distance(search->nodes[START].point, centre));
+        search->near[i] = (near_body){centre, touching * (1 - query->squeeze),
+                                      query->toll(query->context, other), other};
     }
     if (query->obstacle)
         search->near[count++] =
@@ -115,10 +118,19 @@ static void note_obstacle(wits_local_result *result, uint32_t slot) {
     result->met[result->met_count++] = slot;
 }
 
+/* A body that starts against a wall's corner can leave only in an arc, by sliding round it. One
+ * that is wider than a cell gets no such allowance, since it might take a gap that is too narrow.
+ */
+static float wall_room(const wits_local_search *search, wits_vector from) {
+    bool slides =
+        wits_same(from, search->nodes[START].point) && search->radius <= search->motion->cell / 2;
+    return (slides ? SLIDING_ROOM : WALL_ROOM) * search->radius;
+}
+
 /* What each metre of the segment adds to its cost. It may lead out of an overlap for nothing. */
 static float toll_between(wits_local_search *search, wits_vector from, wits_vector to) {
     if (!wits_same(to, wits_confine(to, search->motion->settings.bounds))) return INFINITY;
-    if (search->walls && !wits_walls_passable(search->walls, from, to, WALL_ROOM * search->radius))
+    if (search->walls && !wits_walls_passable(search->walls, from, to, wall_room(search, from)))
         return INFINITY;
     float toll = 0;
     for (const near_body *other = search->near; other < search->near + search->near_count;
@@ -215,12 +227,14 @@ static const node *find_best(wits_local_search *search) {
         uint16_t index = take_cheapest(search);
         const node *here = &search->nodes[index];
         search->result->effort++;
-        gather_near(search, here->point, 3 * search->spacing);
+        /* The start is off the lattice, and where it is tight no next node may be in reach. */
+        int32_t reach = index == START ? 2 : 1;
+        gather_near(search, here->point, (float)(2 * reach + 1) * search->spacing);
         float total =
             here->cost + query->penalty(query->context, here->point, is_taken(search, here->point));
         if (total < best_total) best = here, best_total = total;
-        for (int32_t down = -1; down <= 1; down++)
-            for (int32_t right = -1; right <= 1; right++)
+        for (int32_t down = -reach; down <= reach; down++)
+            for (int32_t right = -reach; right <= reach; right++)
                 relax(search, index, here->column + right, here->row + down);
     }
     return best;

@@ -5,6 +5,8 @@
 #include "core/motion/bodies.h"
 #include "core/motion/ways.h"
 
+#define WITS_SQUEEZE 0.04F /* enough for a gap that is a little too narrow */
+
 /* The search looks for the spot whose `penalty`, added to the cost of getting there, is least. */
 typedef struct wits_local_query {
     uint32_t slot;
@@ -17,7 +19,7 @@ typedef struct wits_local_query {
     const wits_disc *aim;      /* may be NULL; no penalty is less than the distance to it */
     const wits_disc *obstacle; /* may be NULL; to be kept clear of like a body */
     bool fine;                 /* twice as fine, for the tightest gaps */
-    bool squeezes;             /* through gaps between bodies that are a little too narrow */
+    float squeeze; /* the share of the touching distance by which it may overlap others */
 } wits_local_query;
 
 enum { WITS_MOST_LOCAL_NODES = 2048, WITS_MOST_OBSTACLES_MET = 16 };

@@ -103,9 +103,10 @@ static float walking_speed(const wits_motion *motion, uint32_t slot, wits_vector
 static float room_to_follow(const wits_motion *motion, uint32_t slot) {
     const wits_manoeuvre *own = wits_manoeuvre_of(motion, slot);
     if (!own->past_other || !wits_space_holds(motion->space, own->other) ||
-        wits_role_of(motion, own->other.slot) != WITS_BODY_YIELDING ||
-        wits_manoeuvre_of(motion, own->other.slot)->past_other)
+        wits_role_of(motion, own->other.slot) != WITS_BODY_YIELDING)
         return INFINITY;
+    const wits_manoeuvre *theirs = wits_manoeuvre_of(motion, own->other.slot);
+    if (theirs->other.slot != slot || theirs->past_other) return INFINITY;
     wits_way ahead = wits_way_of(motion, own->other.slot);
     float distance = wits_distance_to_way(&ahead, wits_space_position(motion->space, slot));
     return distance - FOLLOWING * wits_touching(motion, slot, own->other.slot);
@@ -117,6 +118,7 @@ float wits_follow_manoeuvre(wits_motion *motion, uint32_t slot, wits_vector *dir
     if (manoeuvre->kind == WITS_GO_ROUND && motion->movers[slot].goal_kind == WITS_GOAL_TARGET &&
         wits_is_within(motion, slot, wits_arrival_distance(motion, slot)))
         manoeuvre->next = manoeuvre->way.count;
+    bool was_walking = wits_is_walking(manoeuvre);
     for (; wits_is_walking(manoeuvre); manoeuvre->next++) {
         wits_vector corner = manoeuvre->way.points[manoeuvre->next];
         bool stops =
@@ -129,6 +131,8 @@ float wits_follow_manoeuvre(wits_motion *motion, uint32_t slot, wits_vector *dir
         return distance > 0 ? walking_speed(motion, slot, *direction, distance) : 0;
     }
     if (manoeuvre->kind == WITS_GO_ROUND) wits_end_manoeuvre(motion, slot);
+    /* Others judge by its path whether they are on its way back, so that has to start here. */
+    if (manoeuvre->kind == WITS_GIVE_WAY && was_walking) wits_mark_path_stale(motion, slot);
     return 0;
 }
 

@@ -82,8 +82,10 @@ static bool steers(const wits_motion *motion, uint32_t slot) {
 
 static wits_precedence precedence_of(const wits_motion *motion, uint32_t slot,
                                      const wits_nearby_body *other) {
-    if (steers(motion, other->slot)) return precedence_over(motion, slot, other);
     const wits_mover *self = &motion->movers[slot];
+    /* The least swerve would end its care, and the wall would catch it again. */
+    if (self->careful && wits_is_zero(motion->movers[other->slot].intended)) return WITS_LEADS;
+    if (steers(motion, other->slot)) return precedence_over(motion, slot, other);
     bool pushes = motion->movers[other->slot].avoid == WITS_AVOID_PUSH;
     if (self->manoeuvring)
         return pushes || wits_is_zero(wits_seen_velocity(motion, other->slot)) ? WITS_LEADS

@@ -5,6 +5,7 @@
 #include "core/space/loners.h"
 
 #define DEEPEST_SQUEEZE 0.97F /* a share of the distance at which two bodies touch */
+#define DAMPING 0.5F
 
 enum { PLACES_AT_ONCE = 128 };
 
@@ -144,7 +145,8 @@ static void fill_lane(wits_push_batch *batch, uint32_t lane, uint32_t slot, uint
 }
 
 /* A wall can turn a step aside, and into a body that will not be pushed. Step by step, the pusher
- * would be squeezed through a gap that is too narrow for it. */
+ * would be squeezed through a gap that is too narrow for it. A manoeuvre has been checked,
+ * and may be its way back out of one. */
 static bool is_squeezed(const wits_motion *motion, const wits_push_batch *batch, uint32_t lane) {
     const wits_push_body *self = &batch->bodies[batch->selves[lane]];
     wits_vector to = wits_add_scaled(self->position, batch->chosen[lane], motion->tick);
@@ -160,13 +162,23 @@ static bool is_squeezed(const wits_motion *motion, const wits_push_batch *batch,
     return false;
 }
 
+/* Bodies that have come to rest in a wedge between walls cannot leave their overlaps, and would
+ * shake for ever. */
+static wits_vector damp(const wits_motion *motion, uint32_t slot, wits_vector velocity) {
+    return wits_scale(velocity, wits_is_resting(wits_manoeuvre_of(motion, slot)) ? DAMPING : 1);
+}
+
 /* Unused lanes hold the first pusher again, with nobody near. */
 static void solve(const wits_motion *motion, wits_push_batch *batch) {
     for (uint32_t lane = batch->size; lane < WITS_PUSH_BATCH; lane++)
         fill_lane(batch, lane, batch->slots[0], batch->selves[0], 0);
     wits_solve_push_batch(motion, batch);
-    for (uint32_t lane = 0; motion->walls && lane < batch->size; lane++)
-        if (is_squeezed(motion, batch, lane)) batch->chosen[lane] = (wits_vector){0};
+    for (uint32_t lane = 0; motion->walls && lane < batch->size; lane++) {
+        uint32_t slot = batch->slots[lane];
+        if (motion->movers[slot].manoeuvring)
+            batch->chosen[lane] = damp(motion, slot, batch->chosen[lane]);
+        else if (is_squeezed(motion, batch, lane)) batch->chosen[lane] = (wits_vector){0};
+    }
 }
 
 static void flush(wits_motion *motion, wits_push_batch *batch) {

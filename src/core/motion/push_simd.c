@@ -6,8 +6,9 @@
 
 #include "core/motion/linear_program_simd.h"
 
-#define SLOP 1e-3F      /* the overlap that walking may cause, so that bodies do come to touch */
-#define REAR_SHARE 0.8F /* how much more than half of an overlap falls to the one behind */
+#define SLOP 1e-3F /* the overlap that walking may cause, so that bodies do come to touch */
+#define SLOP_IN_MANOEUVRE 0.01F /* its way may lead through a gap that only just fits */
+#define REAR_SHARE 0.8F         /* how much more than half of an overlap falls to the one behind */
 
 /* The fields of wits_push_body, in their order. */
 typedef union lane_bodies {
@@ -22,7 +23,7 @@ typedef struct pushers {
     lane_bodies self;
     floats goal_x, goal_y;
     masks stops_there; /* the goal is a point, and not just on the way to one */
-    floats group_x, group_y;
+    floats group_x, group_y, slop;
     floats out_x, out_y, overlaps; /* the sum of the moves out of overlaps, and their number */
     floats neighbours;             /* how many it has */
     masks head_on;                 /* it walks straight at one of them */
@@ -57,6 +58,7 @@ WITS_ALWAYS_INLINE void begin(const wits_motion *motion, const wits_push_batch *
                               pushers *all) {
     load(batch, batch->selves, 1, &all->self);
     floats goal_x = {0}, goal_y = {0}, group_x = {0}, group_y = {0};
+    floats slop = {0};
     masks stops_there = {0};
 #pragma GCC unroll 8
     for (int lane = 0; lane < LANES; lane++) {
@@ -65,11 +67,12 @@ WITS_ALWAYS_INLINE void begin(const wits_motion *motion, const wits_push_batch *
         wits_vector group = group_velocity(motion, slot, is_led);
         goal_x[lane] = motion->goal_x[slot], goal_y[lane] = motion->goal_y[slot];
         stops_there[lane] = -(!is_led && motion->movers[slot].goal_kind <= WITS_GOAL_SPOT);
+        slop[lane] = motion->movers[slot].manoeuvring ? SLOP_IN_MANOEUVRE : SLOP;
         group_x[lane] = group.x, group_y[lane] = group.y;
     }
     all->goal_x = goal_x, all->goal_y = goal_y;
     all->stops_there = stops_there & DIFFERENT(all->self.queue, WITS_NO_QUEUE);
-    all->group_x = group_x, all->group_y = group_y;
+    all->group_x = group_x, all->group_y = group_y, all->slop = slop;
     all->out_x = all->out_y = all->overlaps = all->neighbours = ALL(0);
     all->head_on = (masks){0};
     all->constraints.count = 0;
@@ -136,7 +139,7 @@ WITS_ALWAYS_INLINE void keep_behind(pushers *all, const body_pair *pair, float t
     /* The order itself stops the body at its leader. */
     masks obstacle = pair->real & DIFFERENT(self->leader, pair->other.id);
     masks same_leader = DIFFERENT(self->leader, 0) & ~DIFFERENT(self->leader, pair->other.leader);
-    floats room = pair->gap + SLOP * pair->touching;
+    floats room = pair->gap + all->slop * pair->touching;
     RAISE(room, ALL(0));
     floats least = WHERE(same_leader, all->group_x * pair->away_x + all->group_y * pair->away_y) -
                    room * (ticks_per_second / 2);

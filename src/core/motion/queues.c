@@ -37,6 +37,12 @@ static bool passes_anywhere(const wits_motion *motion, uint32_t slot, float touc
     return !motion->walls || 2 * room_to_pass(motion, slot, touching) <= motion->cell;
 }
 
+bool wits_is_narrow_at(const wits_motion *motion, uint32_t slot, wits_vector point,
+                       float touching) {
+    return !passes_anywhere(motion, slot, touching) &&
+           !has_room_by(wits_walls_of(motion, slot), point, room_to_pass(motion, slot, touching));
+}
+
 float wits_distance_to_narrows(const wits_motion *motion, uint32_t slot, const wits_way *way,
                                float touching) {
     if (way->count == 0 || passes_anywhere(motion, slot, touching)) return INFINITY;
@@ -45,8 +51,7 @@ float wits_distance_to_narrows(const wits_motion *motion, uint32_t slot, const w
         float distance = (float)probe * touching / 2;
         wits_vector point = wits_point_along_way(way, distance);
         /* A body that was pushed off its path may have a wall's corner on its way. */
-        if (!wits_walls_contain(walls, point) &&
-            !has_room_by(walls, point, room_to_pass(motion, slot, touching)))
+        if (!wits_walls_contain(walls, point) && wits_is_narrow_at(motion, slot, point, touching))
             return distance;
     }
     return INFINITY;

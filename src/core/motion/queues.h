@@ -31,4 +31,8 @@ static inline void wits_leave_queue(wits_motion *motion, uint32_t slot) {
         motion->traffic.reviews.items[slot].queue = (wits_queue_place){0};
 }
 
+/* Whether the walls leave no room at the point to pass one that the body touches at that distance.
+ */
+bool wits_is_narrow_at(const wits_motion *motion, uint32_t slot, wits_vector point, float touching);
+
 #endif

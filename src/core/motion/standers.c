@@ -3,12 +3,14 @@
 
 #include "core/motion/arrival.h"
 #include "core/motion/orders.h"
+#include "core/motion/sweeps.h"
 #include "core/motion/traffic.h"
 
 #define MISS_PENALTY 20.0F      /* metres that a body walks to stop a metre nearer to its aim */
 #define OUT_OF_SIGHT 1e4F       /* the penalty of a spot with a wall between it and the aim */
 #define MOVED 0.5F              /* radii by which a stander has to move for another try */
-#define WORTH_LEAVING_PACK 4.0F /* radii by which a pusher has to get nearer */
+#define WORTH_A_STEP 0.2F       /* radii by which a way has to get a body nearer */
+#define WORTH_LEAVING_PACK 4.0F /* the same for a pusher among others with its goal */
 #define SMALLEST_DISC 0.72F     /* cells; a path could slip past a smaller one */
 #define TOLL 0.5F               /* what each metre through a body that would move adds */
 
@@ -17,6 +19,7 @@ enum {
     CLEAR_PROBES = 4, /* so many in a row show that the way is free again */
     MOST_PROBED = 8,
     RETRY_TO_SQUEEZE = 3,
+    POCKET = 64, /* a body with fewer nodes in reach is trapped, and squeezes twice as hard */
     NODES_TO_SETTLE = 512
 };
 
@@ -25,6 +28,7 @@ typedef struct bypass {
     uint32_t slot, stander;
     bool round_idle; /* those who would step aside count as obstacles too */
     wits_disc aim;
+    const wits_way *trip; /* if it is known to end at the aim */
 } bypass;
 
 static bool is_obstacle(const bypass *plan, uint32_t other) {
@@ -45,13 +49,22 @@ static float penalty_of_spot(const void *context, wits_vector spot, bool taken) 
     const bypass *plan = context;
     const wits_walls *walls = wits_walls_of(plan->motion, plan->slot);
     float miss = wits_most(wits_distance(spot, plan->aim.centre) - plan->aim.radius, 0);
-    bool hidden = walls && wits_walls_raycast(walls, spot, plan->aim.centre, NULL);
-    return (hidden ? OUT_OF_SIGHT : 0) + MISS_PENALTY * miss;
+    if (!walls || !wits_walls_raycast(walls, spot, plan->aim.centre, NULL))
+        return MISS_PENALTY * miss;
+    /* A place in the queue for a door is as good as the walk from there is short. */
+    float radius = plan->motion->space->radius[plan->slot];
+    if (!plan->trip || wits_distance_to_way(plan->trip, spot) > radius)
+        return OUT_OF_SIGHT + MISS_PENALTY * miss;
+    float left = wits_distance_along_way(plan->trip, plan->aim.centre) -
+                 wits_distance_along_way(plan->trip, spot);
+    return MISS_PENALTY * wits_most(left - plan->aim.radius, miss);
 }
 
+/* A body that is wedged just short of its aim is near enough already, but cannot get there. */
 static bool ends_at_aim(const bypass *plan, const wits_way *way) {
     float radius = plan->motion->space->radius[plan->slot];
-    return penalty_of_spot(plan, wits_way_end(way), false) < MISS_PENALTY * radius;
+    return wits_distance(way->points[0], wits_way_end(way)) > WORTH_A_STEP * radius &&
+           penalty_of_spot(plan, wits_way_end(way), false) < MISS_PENALTY * radius;
 }
 
 /* The obstacle that the body would overlap at this point, or WITS_NO_SLOT. */
@@ -156,6 +169,26 @@ bool wits_holds_goal(const wits_motion *motion, uint32_t slot, uint32_t other) {
     return waits && wits_share_goal(motion, slot, other);
 }
 
+/* A way that ends close to the one on the goal goes on until they touch, which a brain may be
+ * waiting for. */
+static void close_up(const bypass *plan, wits_way *way, uint32_t taker) {
+    const wits_motion *motion = plan->motion;
+    const wits_walls *walls = wits_walls_of(motion, plan->slot);
+    float radius = motion->space->radius[plan->slot];
+    wits_vector position = wits_space_position(motion->space, plan->slot);
+    wits_vector from = way->count > 0 ? wits_way_end(way) : position;
+    wits_vector there = wits_space_position(motion->space, taker);
+    float distance = wits_distance(from, there);
+    float gap = distance - wits_touching(motion, plan->slot, taker);
+    if (gap <= wits_contact_gap(motion, plan->slot, taker) / 2 || gap > radius) return;
+    wits_vector to = wits_add_scaled(from, wits_subtract(there, from), gap / distance);
+    if (obstacle_at(plan, to) != WITS_NO_SLOT ||
+        (walls && !wits_walls_passable(walls, from, to, WITS_OVERLAPPING * radius)))
+        return;
+    if (way->count == 0) wits_extend_way(way, position);
+    wits_extend_way(way, to);
+}
+
 /* Walks the way and rests there, until the one in its way or the one on its goal moves. */
 static void settle(wits_motion *motion, const bypass *plan, const wits_way *way, uint32_t taker) {
     wits_manoeuvre *record = wits_manoeuvre_record(motion, plan->slot);
@@ -193,8 +226,12 @@ static wits_local_result search_round(wits_motion *motion, const bypass *plan,
     wits_search_in_traffic(motion, &query, &found);
     if (is_taken || ends_at_aim(plan, &found.way)) return found;
     /* It may have been pressed in through a gap that only squeezing leads out of. */
-    query.fine = true, query.squeezes = record->retries == RETRY_TO_SQUEEZE;
-    record->retries += query.squeezes;
+    bool squeezes = record->retries == RETRY_TO_SQUEEZE;
+    query.fine = true, query.squeeze = squeezes ? WITS_SQUEEZE : 0;
+    record->retries += squeezes;
+    wits_search_in_traffic(motion, &query, &found);
+    if (!squeezes || found.effort >= POCKET || ends_at_aim(plan, &found.way)) return found;
+    query.squeeze *= 2;
     wits_search_in_traffic(motion, &query, &found);
     return found;
 }
@@ -202,10 +239,12 @@ static wits_local_result search_round(wits_motion *motion, const bypass *plan,
 /* There is no way round nearby, so the body halts for all whom the search ran into. */
 static void halt_before(wits_motion *motion, const bypass *plan, wits_manoeuvre *record,
                         const wits_local_result *found) {
+    bool again = record->stander_count > 0 && record->standers[0].agent.slot == plan->stander &&
+                 still_stands(motion, &record->standers[0]);
     for (uint32_t i = found->met_count; i-- > 0;) remember(motion, record, found->met[i]);
     remember(motion, record, plan->stander);
     halt(motion, plan->slot, record, plan->stander);
-    if (record->retries == 1 && wits_is_in(motion, WITS_ON_PATH, plan->slot))
+    if (again && record->retries <= 1 && wits_is_in(motion, WITS_ON_PATH, plan->slot))
         back_off(motion, plan);
 }
 
@@ -228,6 +267,7 @@ void wits_go_round(wits_motion *motion, uint32_t slot, uint32_t stander) {
         wits_pass_waypoint(motion, slot);
         return;
     }
+    if (taker != WITS_NO_SLOT && is_final) plan.trip = &trip;
     bool packs = goal_held && wits_packs_with(motion, slot, stander);
     if (packs && !motion->movers[slot].manoeuvring) {
         settle(motion, &plan, &(wits_way){0}, taker);
@@ -240,17 +280,30 @@ void wits_go_round(wits_motion *motion, uint32_t slot, uint32_t stander) {
         wits_begin_manoeuvre(motion, slot, WITS_GO_ROUND, &found.way, stander);
     } else if (taker != WITS_NO_SLOT) {
         float gain = wits_distance(trip.points[0], plan.aim.centre) - miss;
-        if (gain < (packs ? WORTH_LEAVING_PACK : MOVED) * radius) found.way.count = 0;
+        if (gain < (packs ? WORTH_LEAVING_PACK : WORTH_A_STEP) * radius) found.way.count = 0;
+        close_up(&plan, &found.way, taker);
         settle(motion, &plan, &found.way, taker);
     } else {
         halt_before(motion, &plan, record, &found);
     }
 }
 
+/* One that rests too, and has only sprung back against the body, has made no room. */
+static bool rests_against(const wits_motion *motion, uint32_t slot, wits_handle other) {
+    const wits_space *space = motion->space;
+    return wits_space_holds(space, other) &&
+           wits_is_resting(wits_manoeuvre_of(motion, other.slot)) &&
+           wits_distance(wits_space_position(space, slot),
+                         wits_space_position(space, other.slot)) <=
+               wits_touching(motion, slot, other.slot) + wits_contact_gap(motion, slot, other.slot);
+}
+
 bool wits_must_keep_resting(const wits_motion *motion, uint32_t slot) {
     const wits_manoeuvre *manoeuvre = wits_manoeuvre_of(motion, slot);
     for (uint32_t i = 0; i < manoeuvre->stander_count; i++)
-        if (!still_stands(motion, &manoeuvre->standers[i])) return false;
+        if (!still_stands(motion, &manoeuvre->standers[i]) &&
+            !rests_against(motion, slot, manoeuvre->standers[i].agent))
+            return false;
     if (manoeuvre->kind == WITS_SETTLE) return true;
     wits_way trip = wits_intended_trip_of(motion, slot);
     return wits_is_on_way(motion, slot, &trip, manoeuvre->standers[0].agent.slot);

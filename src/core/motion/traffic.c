@@ -44,6 +44,16 @@ static uint32_t last_corner(const wits_body_path *path) {
     return last;
 }
 
+/* A path may lead to the centre of its last cell, and from there back to the goal. The body will
+ * not walk that far. */
+static void cut_overshoot(wits_way *way, float cell) {
+    if (way->count < 3) return;
+    wits_vector *last = &way->points[way->count - 3];
+    wits_vector back = wits_subtract(last[2], last[1]);
+    if (wits_length(back) < cell && wits_dot(back, wits_subtract(last[1], last[0])) < 0)
+        last[1] = last[2], way->count--;
+}
+
 wits_way wits_intended_trip_of(const wits_motion *motion, uint32_t slot) {
     wits_way way = {0};
     if (!has_trip(motion, slot)) return way;
@@ -53,6 +63,7 @@ wits_way wits_intended_trip_of(const wits_motion *motion, uint32_t slot) {
     const wits_body_path *path = motion->movers[slot].path;
     for (uint32_t i = path->next, last = last_corner(path); i < last; i++)
         wits_extend_way(&way, path->points[i + 1]);
+    cut_overshoot(&way, motion->cell);
     return way;
 }
 
