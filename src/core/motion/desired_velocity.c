@@ -268,8 +268,16 @@ void wits_choose_desired_velocity(wits_motion *motion, uint32_t slot) {
                straight && motion->speed[slot] > 0 && mover->task.kind != WITS_ORDER_FOLLOW);
 }
 
-/* Chooses for those of the candidates that go straight for a point and are not about to arrive, and
- * returns them. An agent is no such goal, since its size has a say in where the body stops. */
+/* Whether the body makes for a point, with nothing but its limits and others to hinder it. An agent
+ * is no such goal, since its size has a say in where the body stops. */
+static inline bool makes_for_point(const wits_motion *motion, uint32_t slot) {
+    const wits_mover *mover = &motion->movers[slot];
+    return wits_makes_for_goal(mover) && !mover->task.target.agent.id && !mover->driven &&
+           !mover->manoeuvring && !wits_queue_place_of(motion, slot);
+}
+
+/* The candidates have no limits. Chooses for those that go straight for a point and are not about
+ * to arrive, and returns them. */
 static uint64_t choose_full_steps(wits_motion *restrict motion, uint32_t block,
                                   uint64_t candidates) {
     wits_aims aims;
@@ -278,7 +286,7 @@ static uint64_t choose_full_steps(wits_motion *restrict motion, uint32_t block,
         uint32_t slot = wits_take_slot(&left, block), index = slot % WITS_BLOCK;
         wits_mover *mover = &motion->movers[slot];
         if (slot + FETCH_AHEAD < motion->capacity) wits_fetch_mover(motion, slot + FETCH_AHEAD);
-        if (!goes_at_full_speed(motion, slot) || mover->task.target.agent.id) {
+        if (!makes_for_point(motion, slot)) {
             chosen ^= (uint64_t)1 << index;
             continue;
         }
@@ -295,9 +303,8 @@ static uint64_t choose_full_steps(wits_motion *restrict motion, uint32_t block,
 /* Whether only its limits keep the body from going straight for a point. */
 static bool is_only_limited(const wits_motion *motion, uint32_t slot) {
     const wits_mover *mover = &motion->movers[slot];
-    return wits_makes_for_goal(mover) && !mover->task.target.agent.id && !mover->driven &&
-           !mover->careful && !mover->manoeuvring && mover->turn_rate > 0 &&
-           mover->acceleration > 0 && motion->speed[slot] > 0 && !wits_queue_place_of(motion, slot);
+    return makes_for_point(motion, slot) && !mover->careful && mover->turn_rate > 0 &&
+           mover->acceleration > 0 && motion->speed[slot] > 0;
 }
 
 /* The same for those with a turn rate or an acceleration. */

@@ -18,8 +18,8 @@ static bool same_cell(wits_cell a, wits_cell b) {
     return a.column == b.column && a.row == b.row;
 }
 
-static bool is_solid(const wits_walls *walls, wits_cell home, int32_t right, int32_t down) {
-    return wits_walls_solid(walls, home.column + right, home.row + down);
+static inline bool is_solid(const wits_walls *walls, wits_cell home, int32_t right, int32_t down) {
+    return wits_walls_solid_at(walls, (wits_cell){home.column + right, home.row + down});
 }
 
 static wits_vector nearest_in_cell(wits_cell at, wits_vector point) {
@@ -174,8 +174,7 @@ wits_disc wits_disc_round_cell(double size, wits_cell at) {
 }
 
 bool wits_walls_contain(const wits_walls *walls, wits_vector point) {
-    wits_cell at = wits_cell_at(walls->cell, point);
-    return wits_walls_solid(walls, at.column, at.row);
+    return wits_walls_solid_at(walls, wits_cell_at(walls->cell, point));
 }
 
 wits_vector wits_walls_push_out(const wits_walls *walls, wits_vector point, float radius) {

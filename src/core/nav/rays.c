@@ -126,7 +126,7 @@ typedef struct span {
 } span;
 
 /* Widens a span to the chord that the disc at `centre` has in the row at `y`. */
-static void add_disc(span *covered, point centre, double radius, double y) {
+static inline void add_disc(span *covered, point centre, double radius, double y) {
     double gap = centre.y - clamp(centre.y, y, y + 1);
     if (fabs(gap) >= radius) return;
     double half = sqrt(radius * radius - gap * gap);
@@ -160,18 +160,31 @@ static bool has_wall_near(const wits_bit_rows *rows, const capsule *c, double sl
     return wits_bit_rows_next(rows, first, last, y, true) <= last;
 }
 
+static inline bool covers_wall(const wits_bit_rows *rows, span covered, int32_t y) {
+    if (covered.low >= covered.high) return false;
+    int32_t last = (int32_t)covered.high;
+    if (last == covered.high) last--;
+    return wits_bit_rows_next(rows, (int32_t)covered.low, last, y, true) <= last;
+}
+
+static bool is_disc_clear(const wits_bit_rows *rows, point centre, double radius) {
+    if (!is_inside(rows, centre, radius)) return false;
+    for (int32_t y = (int32_t)(centre.y - radius); y < centre.y + radius; y++) {
+        span covered = {INFINITY, -INFINITY};
+        add_disc(&covered, centre, radius, y);
+        if (covers_wall(rows, covered, y)) return false;
+    }
+    return true;
+}
+
 static bool is_clear(const wits_bit_rows *rows, const capsule *c) {
     double dx = c->bottom.x - c->top.x, dy = c->bottom.y - c->top.y;
     double slope = dy > 0 ? dx / dy : 0;
     double contact = dy > 0 ? c->radius * fabs(dx) / sqrt(dx * dx + dy * dy) : 0;
-    for (int32_t y = (int32_t)(c->top.y - c->radius); y < c->bottom.y + c->radius; y++) {
-        if (!has_wall_near(rows, c, slope, y)) continue;
-        span covered = span_in_row(c, slope, contact, y);
-        if (covered.low >= covered.high) continue;
-        int32_t last = (int32_t)covered.high;
-        if (last == covered.high) last--;
-        if (wits_bit_rows_next(rows, (int32_t)covered.low, last, y, true) <= last) return false;
-    }
+    for (int32_t y = (int32_t)(c->top.y - c->radius); y < c->bottom.y + c->radius; y++)
+        if (has_wall_near(rows, c, slope, y) &&
+            covers_wall(rows, span_in_row(c, slope, contact, y), y))
+            return false;
     return true;
 }
 
@@ -179,6 +192,8 @@ static bool can_sweep(const wits_walls *walls, wits_vector from, wits_vector to,
     radius = (float)(radius / walls->cell);
     if (radius <= 2 * GRAZE) return !wits_walls_raycast(walls, from, to, NULL);
     if (is_in_the_open(walls, from, to, radius)) return true;
+    if (wits_same(from, to))
+        return is_disc_clear(&walls->rows, on_grid(walls, from), radius - GRAZE);
     bool downward = from.y < to.y;
     capsule swept = {.top = on_grid(walls, downward ? from : to),
                      .bottom = on_grid(walls, downward ? to : from),

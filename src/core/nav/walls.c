@@ -71,9 +71,7 @@ double wits_walls_cell_size(const wits_walls *walls) {
 }
 
 bool wits_walls_solid(const wits_walls *walls, int32_t column, int32_t row) {
-    wits_extent extent = walls->extent;
-    return !wits_extent_covers(extent, (wits_cell){column, row}) ||
-           wits_bit_rows_get(&walls->rows, column - extent.left, row - extent.top);
+    return wits_walls_solid_at(walls, (wits_cell){column, row});
 }
 
 bool wits_walls_set(wits_walls *walls, int32_t column, int32_t row, bool solid) {

@@ -30,6 +30,13 @@ static inline const wits_fence *wits_fence_for(const wits_walls *walls, float ra
     return wits_fits_in_cell(2 * (double)radius / walls->cell) ? &walls->cells : &walls->half_cells;
 }
 
+/* wits_walls_solid, for loops that ask about many cells. */
+static inline bool wits_walls_solid_at(const wits_walls *walls, wits_cell at) {
+    wits_extent extent = walls->extent;
+    return !wits_extent_covers(extent, at) ||
+           wits_bit_rows_get(&walls->rows, at.column - extent.left, at.row - extent.top);
+}
+
 /* Whether a body's centre may be there: in no wall, and with none between it and the fence. */
 bool wits_walls_is_free_spot(const wits_walls *walls, wits_vector point);
 
