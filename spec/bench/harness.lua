@@ -34,6 +34,15 @@ function harness.run_scene(name, options)
   return harness.result_of("lua5.4", folder .. "/ticks.lua", scene, json.encode(options))
 end
 
+-- Writes one of levels.lua at the size for so many guards, and gives its path.
+function harness.write_map(level, guards)
+  local margin = 102 -- metres beyond the guards' square, for the players' routes
+  local path = ("%s/spec/bench/variant.map"):format(harness.build)
+  local file <close> = assert(io.open(path, "w"))
+  assert(file:write(level(math.ceil(4 * math.sqrt(guards)) + margin)))
+  return path
+end
+
 -- Measures guards.lua, the guards in plain Lua, under that interpreter.
 function harness.run_guards(interpreter, guards, ticks)
   local output = harness.output_of(interpreter, harness.folder .. "/guards.lua", guards, ticks)

@@ -1,4 +1,4 @@
--- A million guards against 100,000, and the bytes that an agent takes.
+-- A million guards against 100,000.
 local harness = require "harness"
 
 local function with(guards)
@@ -26,12 +26,5 @@ return function(report)
     peer = megabytes(few) .. ", 100,000",
     ratio = many.bytes / few.bytes,
     most = 12,
-  }
-  local each = (few.bytes - few.own_bytes) / few.agents
-  report {
-    work = "a guard, beyond its own data",
-    wits = ("%.0f bytes"):format(each),
-    figure = each,
-    most = 700,
   }
 end

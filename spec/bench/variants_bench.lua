@@ -4,7 +4,6 @@ local harness = require "harness"
 local levels = require "levels"
 
 local TICKS = 300
-local MARGIN = 102 -- metres of map beyond the guards' square, for the players' routes
 
 local VARIANTS = {
   { "plain", most = 0.2 },
@@ -29,18 +28,11 @@ local function is_chosen(variable, value)
   return not chosen or ("," .. chosen .. ","):find("," .. value .. ",", 1, true) ~= nil
 end
 
-local function write_map(level, guards)
-  local path = ("%s/spec/bench/variant.map"):format(harness.build)
-  local file <close> = assert(io.open(path, "w"))
-  assert(file:write(level(math.ceil(4 * math.sqrt(guards)) + MARGIN)))
-  return path
-end
-
 local function measure(variant, guards)
   local options = {
     ticks = TICKS,
     params = { guards = guards, variant = variant[1] },
-    map = variant.level and write_map(variant.level, guards),
+    map = variant.level and harness.write_map(variant.level, guards),
   }
   local ours, theirs = harness.best_of(
     guards > 10000 and 2 or 5,
