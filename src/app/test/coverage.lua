@@ -100,6 +100,8 @@ end
 function coverage.start()
   require "wits" -- all of it, lest busted's path supply the rest from another copy
   require "wits.map"
+  require "wits.map.tiled"
+  require "wits.reload"
   local tally, worlds, hosting = {}, require "wits.world", require "wits.hosting"
   local new, load = worlds.new, hosting.load
   rawset(worlds, "new", function(...)
