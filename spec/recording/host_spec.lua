@@ -341,7 +341,7 @@ describe("a recording of a host", function()
     support.assert_replays(folder, world)
   end)
 
-  it("takes ten bytes for a body that is moved", function()
+  it("takes about ten bytes for a body that is moved", function()
     local world = support.record(folder, { params = { guards = 1000 } })
     local agents = world:agents()
     world:step()
@@ -353,6 +353,16 @@ describe("a recording of a host", function()
       world:step()
     end
     assert.is_true(#folder:read "run.wits" - before < 10.2 * 10000)
+
+    -- Runs in order of id, of every length round that at which they lose their ids.
+    for length = 15, 20 do
+      before = #folder:read "run.wits"
+      for i = 1, 1000 do
+        if i % length > 0 then agents[i]:set { x = 1 + math.random(), y = length % 9 } end
+      end
+      world:step()
+      assert.is_true(#folder:read "run.wits" - before < 12 * (1000 - 1000 // length))
+    end
     support.assert_replays(folder, world)
   end)
 end)

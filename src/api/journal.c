@@ -2,10 +2,13 @@
 
 #include <stdio.h>
 
+#include "core/base/inline.h"
+
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are written as memory has them");
 
 /* The first five body settings, which a host may set for every agent in every tick. */
-enum { POSE_SETTINGS = 5, POSE = (1 << POSE_SETTINGS) - 1 };
+enum { POSE_SETTINGS = 5, POSE = (1 << POSE_SETTINGS) - 1, POSITION = 3 };
+enum { IN_ORDER = 0x80, FEWEST_IN_ORDER = 16 };
 
 static inline bool make_room(wits_journal *journal, size_t length) {
     size_t needed = journal->bytes.count + length;
@@ -29,33 +32,39 @@ static void put(wits_journal *journal, char letter, const void *bytes, size_t le
     wits_journal_bytes(journal, bytes, length);
 }
 
-static void begin_run(wits_journal *journal, uint32_t settings, wits_id agent) {
-    put(journal, 'M', &(uint8_t){(uint8_t)settings}, 1);
-    wits_journal_bytes(journal, &agent, sizeof agent);
+static void begin_run(wits_journal *journal, uint32_t settings, wits_id agent, bool is_in_order) {
+    journal->last_moved = agent - is_in_order;
+    put(journal, 'M', &(uint8_t){(uint8_t)(settings | (is_in_order ? IN_ORDER : 0))}, 1);
+    wits_journal_bytes(journal, &journal->last_moved, sizeof agent);
     journal->run_start = journal->bytes.count;
     wits_journal_bytes(journal, &(uint32_t){0}, sizeof journal->run_length);
     journal->run_length = 0;
     journal->run_settings = settings;
-    journal->last_moved = agent;
+    journal->run_is_in_order = is_in_order;
 }
 
-/* Moves that follow one another share a heading, and each names its agent by a difference. */
-static inline void move(wits_journal *journal, wits_id agent, uint32_t settings,
-                        const float *numbers, size_t size) {
+/* Moves that follow one another share a heading, and each names its agent by a difference. Once
+ * enough have come in order of id to pay for a new heading, they need no name at all. */
+WITS_ALWAYS_INLINE void move(wits_journal *journal, wits_id agent, uint32_t settings,
+                             const float *numbers, size_t size) {
     int64_t gap = (int64_t)agent - journal->last_moved;
-    if (!journal->run_end || journal->run_end != journal->bytes.count ||
-        journal->run_settings != settings || gap != (int16_t)gap)
-        begin_run(journal, settings, agent);
+    bool follows = journal->run_end && journal->run_end == journal->bytes.count &&
+                   journal->run_settings == settings && gap == (int16_t)gap;
+    journal->in_order = follows && gap == 1 ? journal->in_order + 1 : 0;
+    bool is_in_order = journal->in_order >= FEWEST_IN_ORDER;
+    if (!follows || is_in_order != journal->run_is_in_order)
+        begin_run(journal, settings, agent, is_in_order);
     int16_t difference = (int16_t)(agent - journal->last_moved);
     if (!make_room(journal, sizeof difference + size)) return;
-    char *end = journal->bytes.items + journal->bytes.count;
-    memcpy(end, &difference, sizeof difference);
-    for (size_t at = 0; at < size; at += sizeof *numbers) /* quicker than one memcpy of any size */
-        memcpy(end + sizeof difference + at, numbers++, sizeof *numbers);
-    journal->run_end = journal->bytes.count += (uint32_t)(sizeof difference + size);
+
+    char *bytes = journal->bytes.items;
+    uint32_t at = journal->bytes.count, start = journal->run_start, length = ++journal->run_length;
+    uint32_t name_size = is_in_order ? 0 : sizeof difference;
+    journal->run_end = journal->bytes.count = at + name_size + (uint32_t)size;
     journal->last_moved = agent;
-    journal->run_length++;
-    memcpy(journal->bytes.items + journal->run_start, &journal->run_length, sizeof(uint32_t));
+    memcpy(bytes + at, &difference, sizeof difference);
+    memcpy(bytes + at + name_size, numbers, size);
+    memcpy(bytes + start, &length, sizeof length);
 }
 
 void wits_journal_place(wits_journal *journal, wits_id agent, wits_vector position) {
@@ -64,6 +73,11 @@ void wits_journal_place(wits_journal *journal, wits_id agent, wits_vector positi
 
 void wits_journal_set(wits_journal *journal, const wits_world *world, wits_id agent,
                       const wits_body_settings *settings, uint32_t given) {
+    if (given == POSITION) {
+        wits_vector position = settings->body.position;
+        move(journal, agent, POSITION, (float[]){position.x, position.y}, sizeof position);
+        return;
+    }
     if (given && !(given & ~(uint32_t)POSE)) {
         float numbers[POSE_SETTINGS];
         size_t count = 0;

@@ -18,7 +18,9 @@ typedef struct wits_journal {
 
     /* The run of moves at the end of the bytes, if its end is theirs. */
     uint32_t run_start, run_end, run_length, run_settings;
+    bool run_is_in_order;
     wits_id last_moved;
+    uint32_t in_order; /* how many of the latest moves were each of the next id */
 } wits_journal;
 
 void wits_journal_bytes(wits_journal *journal, const void *bytes, size_t length);

@@ -48,21 +48,23 @@ static size_t count_items(const table *self) {
     return count;
 }
 
-static uint64_t mix(uint64_t stamp, uint64_t word) {
-    stamp = (stamp ^ word) * 0x9e3779b97f4a7c15U;
-    return stamp ^ stamp >> 32;
+static uint64_t mix(uint64_t stamp, uint64_t word, unsigned type) {
+    stamp = (stamp ^ word) * (0x9e3779b97f4a7c15U + 2 * (uint64_t)type);
+    return stamp << 29 | stamp >> 35;
 }
 
-/* A slot's parts are first made into one word, since each `mix` has to wait for the one before. */
-static inline lua_Integer stamp_of(const table *self) {
-    const uint64_t odd = 0xc2b2ae3d27d4eb4fU;
-    uint64_t stamp = mix(1, (uintptr_t)self->metatable);
+static const uint64_t FIRST_STAMP = 0xc2b2ae3d27d4eb4fU;
+
+/* A key is mixed apart, since each `mix` of the stamp has to wait for the one before. */
+WITS_ALWAYS_INLINE lua_Integer stamp_of(const table *self) {
+    uint64_t stamp = mix(FIRST_STAMP, (uintptr_t)self->metatable, 0);
     for (const item *at = self->items, *end = at ? at + count_items(self) : at; at != end; at++)
-        stamp = mix(stamp, (uint64_t)at->value.integer + at->type * odd);
+        stamp = mix(stamp, (uint64_t)at->value.integer, at->type);
+    if (!self->last_free) return (lua_Integer)stamp; /* it has no nodes of its own */
     for (const node *at = self->nodes, *end = at + (1U << self->log2_of_nodes); at != end; at++) {
         if ((at->type & BASIC_TYPE) == LUA_TNIL) continue;
-        uint64_t key = mix(at->type << 8U | at->key_type, (uint64_t)at->key.integer * odd);
-        stamp = mix(stamp, (uint64_t)at->value.integer + key);
+        uint64_t key = mix(FIRST_STAMP, (uint64_t)at->key.integer, at->key_type);
+        stamp = mix(stamp, (uint64_t)at->value.integer + key, at->type);
     }
     return (lua_Integer)stamp;
 }
@@ -75,7 +77,7 @@ static uint64_t mix_top(uint64_t stamp, lua_State *L) {
     else word.integer += (lua_Integer)(uintptr_t)lua_topointer(L, -1);
     int type = lua_type(L, -1) << 1 | lua_isinteger(L, -1);
     lua_pop(L, 1);
-    return mix(mix(stamp, (uint64_t)type), (uint64_t)word.integer);
+    return mix(stamp, (uint64_t)word.integer, (unsigned)type);
 }
 
 /* Of where it waits, and its locals. One that has not begun has its function on its stack. */
@@ -84,11 +86,11 @@ static uint64_t stamp_of_coroutine(lua_State *coroutine) {
     lua_Debug frame;
     if (lua_status(coroutine) != LUA_YIELD)
         return lua_getstack(coroutine, 0, &frame) ? 1 : 2 + (lua_gettop(coroutine) > 0);
-    uint64_t stamp = 1;
+    uint64_t stamp = FIRST_STAMP;
     if (!lua_checkstack(coroutine, 1)) return stamp;
     for (int level = 0; level < MOST_FRAMES && lua_getstack(coroutine, level, &frame); level++) {
         lua_getinfo(coroutine, "l", &frame);
-        stamp = mix(stamp, (uint64_t)frame.currentline);
+        stamp = mix(stamp, (uint64_t)frame.currentline, 0);
         const char *name;
         for (int i = 1; (name = lua_getlocal(coroutine, &frame, i)); i++) {
             /* The collector may clear a temporary. */
@@ -102,7 +104,7 @@ static uint64_t stamp_of_coroutine(lua_State *coroutine) {
 lua_Integer wits_stamp(lua_State *L, int index) {
     if (lua_istable(L, index)) return stamp_of(lua_topointer(L, index));
     if (lua_isthread(L, index)) return (lua_Integer)stamp_of_coroutine(lua_tothread(L, index));
-    uint64_t stamp = 1;
+    uint64_t stamp = FIRST_STAMP;
     for (int i = 1; lua_getupvalue(L, index, i); i++) stamp = mix_top(stamp, L);
     return (lua_Integer)stamp;
 }

@@ -14,6 +14,7 @@ local pointer_to = require("wits.journal").pointer_to
 
 local FORMATS = { i = "<i8", d = "<d", s = "<s4", p = "<i8", a = "<I4", o = "<I4" }
 local POSE = { "x", "y", "vx", "vy", "heading" }
+local IN_ORDER = 0x80
 local END = {}
 
 ---@param bytes string
@@ -76,11 +77,13 @@ end
 ---@param visit? fun(id: integer, pose: table, is_placed: boolean) gets one table again and again
 function Reader:moves(visit)
   local settings, id, count = self:unpack "B", self:unpack "<I4", self:unpack "<I4"
+  local is_in_order = settings & IN_ORDER ~= 0
+  settings = settings & ~IN_ORDER
   local keys, pose = settings == 0 and { "x", "y" } or {}, {}
   for i, key in ipairs(POSE) do
     if settings >> i - 1 & 1 == 1 then table.insert(keys, key) end
   end
-  local format, first = "<i2" .. ("f"):rep(#keys), self.position
+  local format, first = (is_in_order and "<" or "<i2") .. ("f"):rep(#keys), self.position
   self.position = first + count * format:packsize()
   assert(self.position <= #self.bytes + 1, "a run of moves breaks off")
   if not visit then return end
@@ -92,7 +95,11 @@ function Reader:moves(visit)
     visit(id, pose, settings == 0)
   end
   for position = first, self.position - 1, format:packsize() do
-    move(format:unpack(self.bytes, position))
+    if is_in_order then
+      move(1, format:unpack(self.bytes, position))
+    else
+      move(format:unpack(self.bytes, position))
+    end
   end
 end
 
