@@ -4,7 +4,7 @@ local harness = require "harness"
 local SECONDS = 10
 
 return function(report)
-  for _, scene in ipairs { "stealth", "village", "crowd" } do
+  for _, scene in ipairs { "patrol", "stealth", "village", "crowd" } do
     local command =
       [[d=$(mktemp -d); "$0" explore "$1" --budget "$2" --out "$d" --profile 2>&1; rm -r "$d"]]
     local output =

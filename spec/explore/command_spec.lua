@@ -17,7 +17,7 @@ end
 describe("wits explore", function()
   it("writes a short recording of a fault, and a spec that passes once it is mended", function()
     local project = folder { ["vault.lua"] = VAULT }
-    local found, status = explore(project, "vault.lua", "--ticks", 24000, "--jobs", 1)
+    local found, status = explore(project, "vault.lua", "--ticks", 50000, "--jobs", 1)
     assert.equal(1, status)
     assert.same({ "down", "e", "left", "right", "up" }, found.keys)
     assert.same({ "player" }, found.players)

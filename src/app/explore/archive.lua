@@ -12,6 +12,7 @@ local split_feature = require("wits.core").split_feature
 local MOST_CELLS, MOST_BYTES = 250000, 64 << 20
 local LATEST = 40000 -- steps; getting back to a later moment would take too long
 local STEPS_FOR_TRY = 4000 -- a moment that is this much later counts as tried once more
+local EARLIER = 0.4 -- the chance of passing over an advance for the one before
 local RIVALS, HEAD_START = 6, 8
 
 -- Each kind's share of the turns. The last is for the parts of machines.
@@ -28,6 +29,8 @@ local SHARES = {
   { "part", 2 },
 }
 
+local ADVANCES = { milestone = true, progress = true, fact = true, part = true }
+
 ---A stretch of play, which began at a moment of its parent or else at the start.
 ---@class wits.LineOfPlay
 ---@field id string
@@ -37,10 +40,16 @@ local SHARES = {
 ---@field input string
 
 ---@alias wits.ArchiveCell { line: wits.LineOfPlay, step: integer, tries: number }
----@alias wits.CellGroup { tries: number, step: integer, [integer]: wits.ArchiveCell }
+
+---@class wits.CellGroup
+---@field tries number
+---@field step integer
+---@field first wits.ArchiveCell the earliest in its run
+---@field [integer] wits.ArchiveCell
 
 ---@class wits.Archive
 ---@field size integer cells
+---@field advances wits.CellGroup[] those that show progress, in the order that they were found
 ---@field private cells table<integer|string, wits.ArchiveCell> by feature
 ---@field private groups table<integer|string, wits.CellGroup>
 ---@field private kinds table<string, wits.CellGroup[]> their groups
@@ -50,18 +59,18 @@ Archive.__index = Archive
 
 ---@return wits.Archive
 function Archive.new()
-  local self = { size = 0, cells = {}, groups = {}, kinds = {}, bytes = 0 }
+  local self = { size = 0, advances = {}, cells = {}, groups = {}, kinds = {}, bytes = 0 }
   for _, entry in ipairs(SHARES) do
     self.kinds[entry[1]] = {}
   end
   return setmetatable(self, Archive)
 end
 
----By step. Ways to a feature count as equally quick within a rank.
+---By step, the least step of its rank. Ways to a feature count as equally quick within a rank.
 ---@type table<integer, integer>
 local RANKS = setmetatable({}, {
   __index = function(ranks, step)
-    ranks[step] = math.floor(math.log(step + 120, 1.5))
+    ranks[step] = math.min(step, math.ceil(1.5 ^ math.floor(math.log(step + 120, 1.5))) - 120)
     return ranks[step]
   end,
 })
@@ -77,10 +86,12 @@ function Archive:add_cell(feature, cell)
   if kind == "fact" and cell.step == 0 then name = "start" end
   local group = self.groups[name]
   if not group then
-    group = { tries = cell.step == 0 and HEAD_START or 0, step = cell.step }
+    group = { tries = cell.step == 0 and HEAD_START or 0, step = cell.step, first = cell }
     self.groups[name] = group
     table.insert(self.kinds[kind], group)
+    if ADVANCES[kind] and cell.step > 0 then table.insert(self.advances, group) end
   end
+  if cell.step < group.first.step then group.first = cell end
   group[#group + 1], self.cells[feature], self.size = cell, cell, self.size + 1
   group.tries = group.tries * 0.98 -- one that still grows deserves more turns
 end
@@ -126,8 +137,10 @@ local function least_tried(list)
   return best
 end
 
+---@param group? wits.CellGroup to choose from
 ---@return wits.ArchiveCell?
-function Archive:choose()
+function Archive:choose(group)
+  if group then return least_tried(group) end
   local total, chosen = 0, nil
   for _, entry in ipairs(SHARES) do
     local groups = self.kinds[entry[1]]
@@ -136,6 +149,16 @@ function Archive:choose()
     if share > 0 and random(total) <= share then chosen = groups end
   end
   return chosen and least_tried(least_tried(chosen))
+end
+
+---The latest advances were the hardest to make, so the next is likeliest to lie beyond them.
+---@return wits.CellGroup?
+function Archive:late_advance()
+  local position = #self.advances
+  while position > 1 and random() < EARLIER do
+    position = position - 1
+  end
+  return self.advances[position]
 end
 
 ---@param line wits.LineOfPlay?

@@ -26,7 +26,8 @@ local HECTIC, RECENT = 5, 150 -- so many changes of input in so many steps expla
 ---@field private internals wits.Internals
 ---@field private misbehaviour wits.Misbehaviour
 ---@field private starvation wits.Starvation
----@field private inputs integer[] the steps of the latest changes of input, oldest first
+---@field private inputs integer[] the steps of the latest changes of input, as a ring
+---@field private oldest integer where in that
 ---@field private told table<string, true> causes
 local Detectors = {}
 Detectors.__index = Detectors
@@ -87,7 +88,7 @@ end
 function Detectors.attach(internals)
   local misbehaviour, starvation = Misbehaviour.new(internals), Starvation.new(internals)
   local self = { internals = internals, misbehaviour = misbehaviour, starvation = starvation }
-  self.told, self.sightings, self.parts, self.inputs = {}, {}, {}, {}
+  self.told, self.sightings, self.parts, self.inputs, self.oldest = {}, {}, {}, {}, 1
   setmetatable(self, Detectors)
   faults.listen(internals, function(fault, ...) self:add_fault(fault.message, ...) end)
   internals.tracer:set("explore", function(record, edge, agent, machine)
@@ -102,9 +103,18 @@ function Detectors.attach(internals)
   return self
 end
 
-function Detectors:note_input()
-  table.insert(self.inputs, (self.internals.core.steps()))
-  if #self.inputs > HECTIC then table.remove(self.inputs, 1) end
+---@param step integer at which the input changes
+function Detectors:note_input(step)
+  self.inputs[self.oldest], self.oldest = step, self.oldest % HECTIC + 1
+end
+
+---@param cause string
+---@return boolean sighted since the last `clear`
+function Detectors:has_sighted(cause)
+  for _, sighting in ipairs(self.sightings) do
+    if sighting.cause == cause then return true end
+  end
+  return false
 end
 
 ---It is no fault of the scripts if a player dithers or walks into a wall, or if followers with no
@@ -124,7 +134,7 @@ end
 function Detectors:look(players)
   self.misbehaviour:look_for_blocked()
   local step = self.internals.core.steps()
-  local is_hectic = self.inputs[HECTIC] and step - self.inputs[1] < RECENT
+  local is_hectic = self.inputs[HECTIC] and step - self.inputs[self.oldest] < RECENT
   for _, case in ipairs(self.misbehaviour.cases) do
     if is_hectic and case.kind == "flaps" then self.told[case.key] = true end
     for _, player in ipairs(players) do

@@ -30,7 +30,10 @@ function Game.open(settings, read)
   local self = { kept = {}, bytes = 0, uses = 0, seconds = 0, replayed = 0 }
   self.connection = Session.connect(tables.merged(settings, { instrument = "explore" }), read)
   local problem = self.connection:load(settings, function(run)
-    run:request("preload", { self.connection.client.instrument, "wits.map", "wits.map.tiled" })
+    run:request(
+      "preload",
+      { self.connection.client.instrument, "wits", "wits.map", "wits.map.tiled" }
+    )
     self.blank = run:snapshot()
   end)
   if problem then log.fail(problem) end

@@ -6,6 +6,8 @@
 ---`holds.AWAY` in its place takes the pointer away.
 ---@alias wits.Hold { ticks: integer, controls: string }
 
+local AT = ("@"):byte()
+
 local holds = { AWAY = "@away" }
 
 ---@param controls string
@@ -24,46 +26,61 @@ end
 ---@return string word
 function holds.pointer(x, y, down) return ("@%.2f,%.2f,%d"):format(x, y, down and 1 or 0) end
 
----@param word string
----@param down boolean false for a word that is no longer there
----@return wits.Control
-local function event_of(word, down)
-  if word == holds.AWAY then return { down = false } end
-  local x, y, button = word:match "^@(.-),(.-),(.)$"
-  if not x then return { key = word, down = down } end
-  return { x = tonumber(x), y = tonumber(y), down = down and button == "1" }
-end
-
----By controls: their words as a list and as a set. A line of play repeats a few of them often.
+---By controls: their keys as a list and as a set, and their pointer. A line of play repeats a few
+---of them often.
 ---@type table<string, table>
 local parsed = setmetatable({}, {
   __mode = "v",
   __index = function(cache, controls)
-    local words = holds.words(controls) --[[@as table]]
-    for i = 1, #words do
-      words[words[i]] = true
+    local words, count = {}, 0
+    for word in controls:gmatch "[^\t]+" do
+      if #word > 1 and word:byte() == AT then
+        words.pointer_word = word
+      else
+        words[count + 1], count = word, count + 1
+      end
+      words[word] = true
     end
-    words.pointer_word, cache[controls] = controls:match "@[^\t]+", words
+    cache[controls] = words
     return words
   end,
 })
 
----What happens between two holds.
+---@param input wits.Input
+---@param word string
+---@param lasts boolean false for a word that is no longer there
+local function point(input, word, lasts)
+  local x, y, button = word:match "^@(.-),(.-),(.)$"
+  input:set_pointer(x and tonumber(x), y and tonumber(y), lasts and button == "1")
+end
+
+---Does what happens between two holds.
+---@param before string
+---@param after string
+---@param input wits.Input
+function holds.perform(before, after, input)
+  local old, new = parsed[before], parsed[after]
+  local was, is = old.pointer_word, new.pointer_word
+  for i = 1, #old do
+    if not new[old[i]] then input:release(old[i]) end
+  end
+  for i = 1, #new do
+    if not old[new[i]] then input:press(new[i]) end
+  end
+  if is and is ~= was then point(input, is, true) end
+  if was and not is and was:find "1$" then point(input, was, false) end
+end
+
+---The same, as a list.
 ---@param before string
 ---@param after string
 ---@return wits.Control[]
 function holds.events(before, after)
-  local events, old, new = {}, parsed[before], parsed[after]
-  for i = 1, #old do
-    local word = old[i]
-    local is_pointer = word == old.pointer_word
-    local ends = is_pointer and word:find "1$" and not new.pointer_word
-      or not (is_pointer or new[word])
-    if ends then events[#events + 1] = event_of(word, false) end
-  end
-  for i = 1, #new do
-    if not old[new[i]] then events[#events + 1] = event_of(new[i], true) end
-  end
+  local events, input = {}, {}
+  function input.press(_, key) table.insert(events, { key = key, down = true }) end
+  function input.release(_, key) table.insert(events, { key = key, down = false }) end
+  function input.set_pointer(_, x, y, down) table.insert(events, { x = x, y = y, down = down }) end
+  holds.perform(before, after, input)
   return events
 end
 

@@ -12,6 +12,7 @@ local side_effects = require "wits.app.check.side_effects"
 local system = require "wits.os.system"
 local worlds = require "wits.world"
 
+local clock = system.clock
 local identify = require("wits.core").identify
 
 local LOOK, DETECT = 20, 40 -- steps between descriptions of the moment, and of the detectors' looks
@@ -30,11 +31,11 @@ local CELL = 2 -- metres, until the player's pace is known
 ---@field random? integer seeds a bot for those; without it, nothing is touched
 ---@field goal? string a cause at which to stop
 ---@field explores? boolean whether to describe the moments
+---@field sparse? boolean whether to look half as often
 ---@field deadline? number by `system.clock`, after which it stops, as it then does at a signal
 
 ---@class wits.Played
----@field input string all the holds
----@field from integer the step at which they began
+---@field from integer the step at which it began
 ---@field step integer
 ---@field ended? boolean by a fault or the scene's finish
 ---@field cut? boolean by the deadline
@@ -51,10 +52,13 @@ local CELL = 2 -- metres, until the player's pace is known
 ---@field private reads wits.Reads
 ---@field private detectors wits.Detectors
 ---@field private controls string those that are held
+---@field private step integer the world's
+---@field private played (string|integer)[] the controls and ticks of each hold of the latest line
 ---@field private features table<integer, integer>
 ---@field private usual table<integer, true>
 ---@field private seconds number
 ---@field private finished? boolean
+---@field private late? boolean whether the deadline had passed at the last look
 ---@field private touched? boolean whether the input has changed since the last description
 ---@field private novelty? fun(world: wits.World): any
 ---@field private complaint? string see wits.Played
@@ -66,13 +70,15 @@ Explorer.__index = Explorer
 function Explorer.attach(world)
   local internals = worlds.internals(world)
   local self = { internals = internals, controls = "", features = {}, usual = {}, seconds = 0 }
+  self.step, self.played = 0, {}
   self.reads, self.detectors = Reads.attach(world), Detectors.attach(internals)
   return setmetatable(self, Explorer)
 end
 
 function Explorer:ready()
   self.novelty = self.internals.scene.scripts.definition.novelty
-  self:describe {}
+  self.step = self.internals.core.steps()
+  self:describe({}, CELL)
 end
 
 ---@param players wits.Players
@@ -100,8 +106,9 @@ local function novelty_of(novelty, world)
 end
 
 ---@private
----@param players wits.Players
-function Explorer:describe(players)
+---@param players wits.Agent[]
+---@param cell number
+function Explorer:describe(players, cell)
   local core, world = self.internals.core, self.internals.world
   local scene, ran, novelty = self.internals.scene.scripts.definition, true, nil
   if self.novelty and core.steps() > 0 then
@@ -113,89 +120,89 @@ function Explorer:describe(players)
     return
   end
   local roots = { self.reads.lately, world.data or {}, scene.update }
-  core.note_features(
-    self.features,
-    self.usual,
-    self:find(players),
-    roots,
-    novelty,
-    players.cell or CELL
-  )
+  core.note_features(self.features, self.usual, players, roots, novelty, cell)
 end
 
 ---@private
 ---@param controls string
 function Explorer:apply(controls)
-  if controls == self.controls then return end
-  local input = self.internals.input
-  for _, event in ipairs(holds.events(self.controls, controls)) do
-    if not event.key then
-      input:set_pointer(event.x, event.y, event.down)
-    elseif event.down then
-      input:press(event.key)
-    else
-      input:release(event.key)
-    end
-  end
+  holds.perform(self.controls, controls, self.internals.input)
   self.controls, self.touched = controls, true
-  self.detectors:note_input()
+  self.detectors:note_input(self.step)
+end
+
+---@param order wits.PlayOrder
+---@return boolean
+local function is_late(order)
+  return order.deadline ~= nil and (clock() > order.deadline or system.signal() ~= nil)
 end
 
 ---@private
 ---@param order wits.PlayOrder
 ---@return boolean
 function Explorer:must_stop(order)
-  if self.detectors.faulted or self.finished or self.complaint then return true end
-  for _, sighting in ipairs(order.goal and self.detectors.sightings or {}) do
-    if sighting.cause == order.goal then return true end
-  end
-  return order.deadline ~= nil and (system.clock() > order.deadline or system.signal() ~= nil)
+  return self.detectors.faulted
+    or self.finished
+    or self.complaint ~= nil
+    or self.late
+    or order.goal ~= nil and self.detectors:has_sighted(order.goal)
 end
 
 ---Looks fall on the same steps however the holds are cut, so a line that is played again sees the
 ---same things.
 ---@private
 ---@param order wits.PlayOrder
----@param played wits.Hold[] to add to
----@return boolean whole
-function Explorer:hold(order, played, controls, ticks)
-  local core, world = self.internals.core, self.internals.world
-  local first = core.steps()
-  local step, last = first, first + ticks
-  self:apply(controls)
-  while step < last and not self:must_stop(order) do
-    local start = system.clock()
-    local stepped, message = pcall(world.step, world, math.min(last - step, LOOK - step % LOOK))
-    self.seconds = self.seconds + system.clock() - start
-    if not (stepped or self.detectors.faulted) then self.detectors:add_fault(tostring(message)) end
-    step, self.finished = core.steps()
-    if step % DETECT == 0 then self.detectors:look(self:find(order.players)) end
-    if step % LOOK == 0 then
-      local is_due = order.players[1] or self.touched or step % IDLE_LOOK == 0
-      if order.explores and is_due and not self.detectors.faulted then
-        self:describe(order.players)
-      end
-      self.reads:forget()
-    end
+function Explorer:look(order)
+  local step, detectors, players = self.step, self.detectors, self:find(order.players)
+  if step % DETECT == 0 then detectors:look(players) end
+  local is_due = order.players[1]
+    or self.touched
+    or step % (order.sparse and 2 * IDLE_LOOK or IDLE_LOOK) == 0
+  if order.explores and is_due and not detectors.faulted then
+    self:describe(players, order.players.cell or CELL)
   end
-  holds.add(played, controls, step - first)
+  self.reads:forget()
+  self.late = is_late(order)
+end
+
+---@private
+---@param order wits.PlayOrder
+---@param controls string
+---@param ticks integer
+---@return boolean whole
+function Explorer:hold(order, controls, ticks)
+  local world, steps, played = self.internals.world, self.internals.core.steps, self.played
+  local first = self.step
+  local step, last, interval = first, first + ticks, order.sparse and DETECT or LOOK
+  if controls ~= self.controls then self:apply(controls) end
+  while step < last and not self:must_stop(order) do
+    local next_look, start = step + interval - step % interval, clock()
+    local stepped, message =
+      pcall(world.step, world, (last < next_look and last or next_look) - step)
+    self.seconds = self.seconds + clock() - start
+    if not (stepped or self.detectors.faulted) then self.detectors:add_fault(tostring(message)) end
+    step, self.finished = steps()
+    self.step = step
+    if step == next_look then self:look(order) end
+  end
+  local count = #played
+  played[count + 1], played[count + 2] = controls, step - first
   return step == last
 end
 
 ---@private
 ---@param order wits.PlayOrder
----@param played wits.Hold[]
 ---@return boolean whole
-function Explorer:improvise(order, played)
-  if not order.random then return self:hold(order, played, "", order.ticks) end
+function Explorer:improvise(order)
+  if not order.random then return self:hold(order, "", order.ticks) end
   math.randomseed(order.random)
-  local core, players = self.internals.core, order.players
-  local bot = Bot.new(self.internals, self.reads, self.controls, players.cell or CELL)
-  local last, player, whole = core.steps() + order.ticks, nil, true
-  while whole and core.steps() < last do
-    if not (player and player:exists()) then player = self:find(players)[1] end
+  local players = order.players
+  local bot = Bot.new(self.internals, self.reads, self.controls, players.cell or CELL, order.ticks)
+  local last, player, whole = self.step + order.ticks, nil, true
+  while whole and self.step < last do
+    if players[1] and not (player and player:exists()) then player = self:find(players)[1] end
     local controls, ticks = bot:next(player)
-    whole = self:hold(order, played, controls, math.min(ticks, last - core.steps()))
+    whole = self:hold(order, controls, self.step + ticks < last and ticks or last - self.step)
   end
   return whole
 end
@@ -203,18 +210,17 @@ end
 ---@param order wits.PlayOrder
 ---@return wits.Played
 function Explorer:play(order)
-  local core, detectors, played, whole = self.internals.core, self.detectors, {}, true
-  local from = core.steps()
+  local detectors, from, whole = self.detectors, self.step, true
+  self.played, self.late = {}, is_late(order)
   for _, hold in ipairs(holds.decode(order.input or "")) do
-    local ticks = math.min(hold.ticks, (order.to or math.maxinteger) - core.steps())
+    local ticks = math.min(hold.ticks, (order.to or math.maxinteger) - self.step)
     if ticks <= 0 or not whole then break end
-    whole = self:hold(order, played, hold.controls, ticks)
+    whole = self:hold(order, hold.controls, ticks)
   end
-  if whole and order.ticks then whole = self:improvise(order, played) end
+  if whole and order.ticks then whole = self:improvise(order) end
   local result = {
-    input = holds.encode(played),
     from = from,
-    step = core.steps(),
+    step = self.step,
     ended = detectors.faulted or self.finished,
     sightings = detectors.sightings,
     parts = detectors.parts,
@@ -228,6 +234,16 @@ function Explorer:play(order)
   self.features, self.seconds = {}, 0
   detectors:clear()
   return result
+end
+
+---Most lines bring no news, and nobody asks for theirs.
+---@return string input of the latest line
+function Explorer:input()
+  local played, list = self.played, {}
+  for i = 1, #played, 2 do
+    holds.add(list, played[i] --[[@as string]], played[i + 1] --[[@as integer]])
+  end
+  return holds.encode(list)
 end
 
 ---@param players wits.Players

@@ -11,6 +11,7 @@ local tables = require "wits.tables"
 
 -- Ticks of a bot's line. It takes time to walk somewhere, and little to click on something.
 local WALKS, CLICKS = { 90, 180, 360, 720 }, { 30, 30, 60, 60, 120, 600 }
+local BRIEF = { 40, 60, 120 }
 local MOST_LINES = 40 -- in a task
 local MOST_TOLD = 1000000
 
@@ -45,10 +46,12 @@ local game ---@type wits.Game
 -- leaving that out changes nothing, and nor does forgetting what was told.
 local told, told_count, outlined = {}, 0, {}
 
+---@param what integer|string
+---@param step integer
 local function is_news(what, step)
-  local known, rank = told[what], Archive.RANKS[step]
-  if known and rank >= known then return false end
-  told[what], told_count = rank, told_count + (known and 0 or 1)
+  local known = told[what]
+  if known and step >= known then return false end
+  told[what], told_count = Archive.RANKS[step], told_count + (known and 0 or 1)
   return true
 end
 
@@ -56,7 +59,7 @@ end
 ---@param number integer
 ---@return wits.News?
 local function news_of(played, number)
-  local news = { number = number, input = played.input, from = played.from, steps = {} }
+  local news = { number = number, from = played.from, steps = {} }
   local features, parts, sightings = {}, {}, {}
   news.dead_end = played.ended and played.step or nil
   for _, sighting in ipairs(played.sightings) do
@@ -76,8 +79,9 @@ local function news_of(played, number)
   for i, feature in ipairs(features) do
     news.steps[i] = math.min(played.features[feature] or played.parts[feature], dead_end)
   end
-  news.features, news.sightings = features, sightings
-  return (features[1] or sightings[1]) and news or nil
+  if not (features[1] or sightings[1]) then return nil end
+  news.features, news.sightings, news.input = features, sightings, game:ask "input"
+  return news
 end
 
 ---@param parts table<string, integer>
@@ -123,13 +127,13 @@ end
 ---Lua cannot make fields read-only, so this plays a line again without the scene's properties. If
 ---it ends otherwise, a third run watches each of them, to name the one that changes the world.
 ---@param task wits.Task
----@param line wits.Played which has just been played
----@param order wits.PlayOrder with which it was
-local function audit_properties(task, line, order)
+---@param order wits.PlayOrder with which a line has just been played
+local function audit_properties(task, order)
+  local input = game:ask "input"
   local function replay(preparation, explores)
     local legs = table.move(task.way, 1, #task.way, 1, {})
     local shared = { players = order.players, deadline = order.deadline, explores = explores }
-    table.insert(legs, { input = line.input })
+    table.insert(legs, { input = input })
     game:go_to(task.seed, {}, order)
     game:ask(preparation)
     for _, leg in ipairs(legs) do
@@ -146,6 +150,7 @@ end
 ---@param result wits.TaskResult
 local function play_lines(task, result)
   local order = { players = task.players, explores = true, once = not task.random }
+  order.sparse = (task.stretch or 1) > 2
   order.deadline = system.clock() + (task.seconds or math.huge)
   local function go_back() return game:go_to(task.seed, task.way, order) end
   local arrived, problem = go_back()
@@ -160,8 +165,11 @@ local function play_lines(task, result)
     order.input, order.ticks = number == 1 and task.input or nil, task.ticks - result.ticks
     order.to = order.input and order.ticks
     if task.random then
-      local lengths = result.pointer and not order.players[1] and CLICKS or WALKS
-      order.ticks = math.min(order.ticks, lengths[math.random(#lengths)])
+      local lengths = task.brief and BRIEF
+        or result.pointer and not order.players[1] and CLICKS
+        or WALKS
+      order.ticks =
+        math.min(order.ticks, lengths[math.random(#lengths)] * math.random(task.stretch or 1))
       order.random = math.random(0)
     end
     local played = game:play(order)
@@ -169,7 +177,7 @@ local function play_lines(task, result)
     local has_choices = task.random and (played.keys[1] or played.pointer)
     local is_done = played.cut or result.overruns > 0 or result.ticks >= task.ticks
     if task.audits and number == 1 and not (played.cut or result.overruns > 0) then
-      audit_properties(task, played, order)
+      audit_properties(task, order)
     end
     if is_done or not (has_choices and go_back()) then break end
   end

@@ -4,7 +4,12 @@ local Archive = require "wits.app.explore.archive"
 local random = math.random
 
 local NEW_SEEDS, WAITS = 0.08, 0.15 -- shares of the tasks, and of the ticks, if there are controls
+-- Shares of a stale search's ticks: at the moment of a late advance, which dwindles, and beyond it.
+local AT_ADVANCE, BEYOND_ADVANCE = 0.14, 0.4
 local TASK, FIRST_WAIT = 2000, 12000 -- ticks
+local PATIENCE, MOST_STRETCH = 10000, 16 -- stale ticks for each step of the stretch, and its limit
+local YOUTH = 50000 -- ticks before any stretch
+local CROWD = 32 -- agents; a search of more is never stretched, as going back costs it little
 local BETWEEN_AUDITS = 32 -- tasks, after the first few
 local SHORT_RUN, WAIT, LONGEST_RUN = 20, 90, 3600 -- seconds
 
@@ -15,6 +20,8 @@ local SHORT_RUN, WAIT, LONGEST_RUN = 20, 90, 3600 -- seconds
 ---@field ticks integer
 ---@field input? string to play first
 ---@field random? integer seeds the bots; without it, the task is one wait
+---@field stretch? integer how many times longer than usual its lines may be
+---@field brief? boolean whether they are to be very short instead
 ---@field probes? boolean whether to look for players, if none is there
 ---@field audits? boolean whether to check that the properties change nothing
 ---@field players? wits.Players
@@ -29,6 +36,11 @@ local SHORT_RUN, WAIT, LONGEST_RUN = 20, 90, 3600 -- seconds
 ---@field private has_properties boolean
 ---@field private tick number seconds
 ---@field private credit number ticks that may be spent on waiting
+---@field private brief_credit number and on brief lines
+---@field private advances integer the archive's, at the last task
+---@field private stale integer ticks that were planned; each advance halves them
+---@field private age integer all ticks that were planned
+---@field private most_stretch integer
 ---@field private runs integer from the start
 ---@field private waits integer
 ---@field private lengths table<integer, number> of the longest run with each seed of a list
@@ -42,7 +54,9 @@ Planner.__index = Planner
 function Planner.new(archive, seeds, scene)
   local self = { archive = archive, seeds = seeds, tick = scene.tick, runs = 0, waits = 0 }
   self.own_seed, self.has_properties = scene.seed or 1, scene.has_properties
-  self.lengths, self.seeds_tried, self.credit = {}, 0, 0
+  self.lengths, self.seeds_tried, self.credit, self.brief_credit = {}, 0, 0, 0
+  self.advances, self.stale, self.age = 0, 0, 0
+  self.most_stretch = scene.agents > CROWD and 1 or MOST_STRETCH
   math.randomseed(seeds and seeds[1] or 1)
   return setmetatable(self, Planner)
 end
@@ -90,22 +104,52 @@ end
 ---@param seed integer whose line has ended with nobody playing
 function Planner:note_end(seed) self.lengths[seed] = self.seeds and math.huge end
 
+---While progress shows, short lines follow it up best. Once it stops, what is left to find builds
+---up unseen, and so only within one line. Longer lines also spend less on going back.
+---@private
+---@return integer
+function Planner:stretch()
+  if #self.archive.advances > self.advances then
+    self.advances, self.stale = #self.archive.advances, self.stale // 2
+  end
+  if self.age < YOUTH then return 1 end
+  return math.min(1 + self.stale // PATIENCE, self.most_stretch)
+end
+
+---What can be done only just after an advance takes many brief lines.
+---@private
+---@param group wits.CellGroup
+---@return table task
+---@return wits.LineOfPlay parent
+function Planner:at_advance(group)
+  local line, step = group.first.line, group.first.step
+  local task = { seed = line.seed, way = Archive.way_to(line, step), ticks = TASK // 2 }
+  task.random, task.brief, self.brief_credit = random(0), true, self.brief_credit - task.ticks
+  return task, line
+end
+
 ---@private
 ---@return table task
 ---@return wits.LineOfPlay? parent
 function Planner:attended()
-  local cell = self.archive:choose()
-  local task = { ticks = TASK, random = random(0), way = {} }
-  if not cell or random() < NEW_SEEDS then
+  local stretch = self:stretch()
+  local advance = stretch > 1 and self.archive:late_advance() or nil
+  if advance and self.brief_credit > 0 then return self:at_advance(advance) end
+  local cell = self.archive:choose(advance and random() < BEYOND_ADVANCE and advance or nil)
+  local task = { ticks = TASK * stretch, stretch = stretch, random = random(0), way = {} }
+  self.stale = self.stale + task.ticks
+  local brief_share = advance and AT_ADVANCE * math.sqrt(PATIENCE / self.stale) or 0
+  self.brief_credit = self.brief_credit + brief_share * task.ticks
+  if not cell or random() < NEW_SEEDS * math.sqrt(stretch) then
     -- What led far with one seed may well do so with another.
-    task.seed, task.ticks = self:next_seed(), TASK // 2
+    task.seed, task.ticks = self:next_seed(), task.ticks // 2
     if cell and random(2) == 1 then
       task.input, task.ticks = Archive.input_to(cell.line, cell.step), task.ticks + cell.step
     end
     return task
   end
   task.seed, task.way = cell.line.seed, Archive.way_to(cell.line, cell.step)
-  self.credit = self.credit + WAITS * TASK
+  self.credit = self.credit + WAITS * task.ticks
   if self.credit > 0 then
     self.waits = self.waits + 1
     task.random, task.ticks = nil, self:ticks_in(WAIT * luby(self.waits))
@@ -133,6 +177,7 @@ function Planner:task(number, left)
   end
   if not task then return nil end
   task.number, task.ticks = number, math.tointeger(math.min(task.ticks, left))
+  self.age = self.age + task.ticks
   task.probes = task.random and number % 4 == 1
   task.audits = self.has_properties and (number <= 3 or number % BETWEEN_AUDITS == 0)
   return task, parent

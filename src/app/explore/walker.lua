@@ -4,7 +4,7 @@ local within_world = require("wits.debug.value_text").within_world
 
 local random = math.random
 
-local STRIDE = 4 -- ticks between corrections on a path
+local SHORT_STRIDE, LONG_STRIDE = 4, 40 -- ticks between corrections on a path
 local PATIENCE = 6 -- corrections with no headway, after which a trip is given up
 local LONGEST_TRIP = 200 -- corrections
 local SURROUNDINGS = 12 -- cells round an agent that stand in for a world with no bounds
@@ -72,6 +72,13 @@ local function sign(offset, tolerance)
   return offset > tolerance and 1 or offset < -tolerance and -1 or 0
 end
 
+---@param way number metres before the direction has to change
+---@param pace number metres in a tick
+---@return integer ticks
+local function stride_for(way, pace)
+  return math.max(SHORT_STRIDE, math.floor(math.min(way / pace, LONG_STRIDE)))
+end
+
 ---The next direction of the trip under way, if there is one.
 ---@param player wits.Agent?
 ---@return integer? dx, integer? dy, integer? ticks
@@ -80,8 +87,12 @@ function Walker:follow(player)
   self.trip, self.arrived = nil, false
   if not (trip and player) then return end
   local x, y = player:position()
-  local is_still = trip.x and math.abs(x - trip.x) + math.abs(y - trip.y) < self.cell / 100
-  trip.x, trip.y, trip.left, trip.stalls = x, y, trip.left - 1, is_still and trip.stalls + 1 or 0
+  local step = self.internals.core.steps()
+  local moved = trip.x and math.abs(x - trip.x) + math.abs(y - trip.y)
+  local is_still = moved and moved < self.cell / 100
+  local pace = moved and not is_still and moved / (step - trip.step)
+  trip.x, trip.y, trip.step = x, y, step
+  trip.left, trip.stalls = trip.left - 1, is_still and trip.stalls + 1 or 0
   while trip.path[trip.next] and trip.left > 0 and trip.stalls < PATIENCE do
     local goal = trip.path[trip.next]
     if goal.agent and goal.agent:exists() then
@@ -89,8 +100,10 @@ function Walker:follow(player)
     end
     local dx, dy = sign(goal.x - x, self.cell / 10), sign(goal.y - y, self.cell / 10)
     if dx ~= 0 or dy ~= 0 then
+      local across, along = dx * (goal.x - x), dy * (goal.y - y)
+      local way = math.min(dx == 0 and along or across, dy == 0 and across or along)
       self.trip = trip
-      return dx, dy, STRIDE
+      return dx, dy, pace and stride_for(way, pace) or SHORT_STRIDE
     end
     trip.next = trip.next + 1
   end
