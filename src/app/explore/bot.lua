@@ -16,7 +16,7 @@ local SHARES = { 0.15, 0.4, 0.9 } -- of the keys that a bot uses
 local RATES = { 0.03, 0.15, 0.5 } -- the chance of a press in each hold
 local TEMPOS = { 6, 20, 40, 90 } -- the most ticks in a hold
 -- Each hold costs time, so a longer line has longer holds, with a press in more of them.
-local LONG_LINE, SLOWING = 720, 40 -- ticks; and so many more add one to the least tempo
+local LONG_LINE, SLOWING = 720, 30 -- ticks; and so many more add one to the least tempo
 local STRIDE = 4 -- the most ticks in a hold on a trip, in a short line
 local LEAVING = 0.04 -- the chance that a move of the pointer takes it away
 local TRIPS = { 0, 0.3, 0.9 } -- the chance that a new direction is that of a trip

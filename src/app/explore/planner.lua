@@ -5,9 +5,9 @@ local random = math.random
 
 local NEW_SEEDS, WAITS = 0.08, 0.15 -- shares of the tasks, and of the ticks, if there are controls
 -- Shares of a stale search's ticks: at the moment of a late advance, which dwindles, and beyond it.
-local AT_ADVANCE, BEYOND_ADVANCE = 0.14, 0.4
+local AT_ADVANCE, BEYOND_ADVANCE = 0.15, 0.4
 local TASK, FIRST_WAIT = 2000, 12000 -- ticks
-local PATIENCE, MOST_STRETCH = 10000, 16 -- stale ticks for each step of the stretch, and its limit
+local PATIENCE, MOST_STRETCH = 6000, 16 -- stale ticks for each step of the stretch, and its limit
 local YOUTH = 50000 -- ticks before any stretch
 local CROWD = 32 -- agents; a search of more is never stretched, as going back costs it little
 local BETWEEN_AUDITS = 32 -- tasks, after the first few
