@@ -261,8 +261,10 @@ void wits_clear_way(wits_motion *motion, uint32_t slot) {
         }
     }
     if (stuck_for(motion, slot) % WITS_LONG_STUCK != 0 || !wits_is_under_way(motion, slot)) return;
+    /* To give up a way round because of traffic would lead back to whatever shut the path. */
+    bool meets_traffic = count > 0 && wits_role_of(motion, blockers[0]) == WITS_BODY_TRAVELLING;
     if (yielding) give_way_afresh(motion, slot);
-    else wits_end_manoeuvre(motion, slot);
+    else if (!meets_traffic || stuck_for(motion, slot) > HOPELESS) wits_end_manoeuvre(motion, slot);
 }
 
 /* True if a body that has come to rest in a door has got another out of its way. */
@@ -300,7 +302,8 @@ static void review_rest(wits_motion *motion, uint32_t slot, wits_manoeuvre *mano
         wits_end_manoeuvre(motion, slot);
     } else if (manoeuvre->reviews >= (uint32_t)RETRY << doublings && motion->traffic.budget > 0) {
         manoeuvre->retries++;
-        bool may_be_jammed = manoeuvre->kind == WITS_SETTLE && manoeuvre->retries == 2;
+        bool may_be_jammed = manoeuvre->kind == WITS_SETTLE && manoeuvre->retries >= 2 &&
+                             manoeuvre->retries <= MOST_DOUBLINGS;
         if (may_be_jammed && unjam_door(motion, slot)) return;
         uint32_t stander = manoeuvre->standers[0].agent.slot;
         if (manoeuvre->kind == WITS_SETTLE && take_goal_from(motion, slot, stander)) return;

@@ -18,8 +18,9 @@ enum {
     MOST_PROBES = 48, /* along the way, a radius apart */
     CLEAR_PROBES = 4, /* so many in a row show that the way is free again */
     MOST_PROBED = 8,
+    RETRY_FOR_END = 2,
     RETRY_TO_SQUEEZE = 3,
-    POCKET = 64, /* a body with fewer nodes in reach is trapped, and squeezes twice as hard */
+    POCKET = 64, /* a body with fewer nodes in reach is trapped, and squeezes ever harder */
     NODES_TO_SETTLE = 512
 };
 
@@ -229,11 +230,11 @@ static wits_local_result search_round(wits_motion *motion, const bypass *plan,
     bool squeezes = record->retries == RETRY_TO_SQUEEZE;
     query.fine = true, query.squeeze = squeezes ? WITS_SQUEEZE : 0;
     record->retries += squeezes;
-    wits_search_in_traffic(motion, &query, &found);
-    if (!squeezes || found.effort >= POCKET || ends_at_aim(plan, &found.way)) return found;
-    query.squeeze *= 2;
-    wits_search_in_traffic(motion, &query, &found);
-    return found;
+    for (;; query.squeeze += WITS_SQUEEZE) {
+        wits_search_in_traffic(motion, &query, &found);
+        if (found.effort >= POCKET || query.squeeze > WITS_SQUEEZE || ends_at_aim(plan, &found.way))
+            return found;
+    }
 }
 
 /* There is no way round nearby, so the body halts for all whom the search ran into. */
@@ -254,7 +255,9 @@ void wits_go_round(wits_motion *motion, uint32_t slot, uint32_t stander) {
     if (!record || trip.count == 0) return;
     bool goal_held = wits_holds_goal(motion, slot, stander);
     bypass plan = {.motion = motion, .slot = slot, .stander = stander, .round_idle = goal_held};
-    float rejoin = goal_held ? INFINITY : distance_to_rejoin(&plan, &trip);
+    /* The next free stretch of its path may lie between two standers, where no way leads. */
+    bool makes_for_end = goal_held || record->retries == RETRY_FOR_END;
+    float rejoin = makes_for_end ? INFINITY : distance_to_rejoin(&plan, &trip);
     float radius = motion->space->radius[slot];
     float reach =
         isinf(rejoin) && wits_trip_is_whole(motion, slot) ? wits_arrival_distance(motion, slot) : 0;
