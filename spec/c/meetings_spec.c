@@ -340,6 +340,7 @@ SPEC(the_hardest_meetings_end_well) {
     static const uint64_t standers[] = {
         1463, 102584, 109003, 315660,   /* a gap only just fits, or does not */
         218997, 221607, 326058, 413431, /* a body has squeezed into a pocket */
+        4000088, 4006496,               /* the same, and harder */
         2002405,                        /* the same, and its path keeps changing */
         205776, 220005,                 /* its path only grazes the one who shuts it */
         512448,                         /* the next free stretch lies between two standers */
@@ -349,6 +350,7 @@ SPEC(the_hardest_meetings_end_well) {
         103042, 219769,         /* the queue leads through a door */
         109404, 109862, 528229, /* those who rest shut the door for each other */
         208972,                 /* each takes the other to be on the goal */
+        4002427,                /* one is asked to give way from both sides */
         214814, 326964, 327742, /* pushers are wedged together */
     };
     // clang-format on

@@ -162,8 +162,10 @@ static bool displace(wits_motion *motion, uint32_t slot, const wits_way *way, ui
     wits_priority mine = wits_priority_of(motion, slot);
     wits_traffic_role role = wits_role_of(motion, other);
     if ((role == WITS_BODY_IDLE || role == WITS_BODY_TRAVELLING) && !yielding &&
-        stuck_for(motion, slot) >= STUCK && wits_claims_goal(motion, slot, other))
+        stuck_for(motion, slot) >= STUCK && wits_claims_goal(motion, slot, other)) {
+        mine.rank += wits_touching(motion, slot, other); /* above all who share the goal */
         return ask(motion, slot, other, mine);
+    }
     switch (role) {
     case WITS_BODY_FIXED: return false;
     case WITS_BODY_PASSING: return stuck_for(motion, slot) < HOPELESS;
@@ -250,7 +252,8 @@ void wits_clear_way(wits_motion *motion, uint32_t slot) {
         if (!displace(motion, slot, &way, blockers[i])) {
             if (yielding) give_way_afresh(motion, slot);
             else wits_go_round(motion, slot, blockers[i]);
-            return;
+            /* If that has long failed, it may be another that wedges it against this one. */
+            if (yielding || !is_at_standstill(motion, slot)) return;
         }
         /* It is not blocked while the way is being cleared. */
         if (wits_role_of(motion, blockers[i]) == WITS_BODY_YIELDING &&

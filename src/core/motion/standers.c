@@ -12,6 +12,7 @@
 #define WORTH_A_STEP 0.2F       /* radii by which a way has to get a body nearer */
 #define WORTH_LEAVING_PACK 4.0F /* the same for a pusher among others with its goal */
 #define SMALLEST_DISC 0.72F     /* cells; a path could slip past a smaller one */
+#define HARDEST_SQUEEZE 0.1F    /* about as deep as avoidance lets a body in */
 #define TOLL 0.5F               /* what each metre through a body that would move adds */
 
 enum {
@@ -232,7 +233,8 @@ static wits_local_result search_round(wits_motion *motion, const bypass *plan,
     record->retries += squeezes;
     for (;; query.squeeze += WITS_SQUEEZE) {
         wits_search_in_traffic(motion, &query, &found);
-        if (found.effort >= POCKET || query.squeeze > WITS_SQUEEZE || ends_at_aim(plan, &found.way))
+        if (found.effort >= POCKET || query.squeeze > HARDEST_SQUEEZE ||
+            ends_at_aim(plan, &found.way))
             return found;
     }
 }
