@@ -354,6 +354,8 @@ SPEC(the_hardest_meetings_end_well) {
         214814, 326964, 327742, /* pushers are wedged together */
     };
     // clang-format on
+    /* One of two that are wedged keeps getting new paths. */
+    assert_true(ends_well(meet_at_a_door, 5000205, true));
     replay(meet_in_a_dead_end, dead_ends, WITS_COUNT(dead_ends));
     replay(pass_the_idle, idle, WITS_COUNT(idle));
     replay(go_round_standers, standers, WITS_COUNT(standers));

@@ -49,10 +49,12 @@ static bool is_narrow(const wits_motion *motion, uint32_t slot, const wits_way *
     return !isinf(wits_distance_to_narrows(motion, slot, way, wits_touching(motion, slot, other)));
 }
 
-/* Whether the body has long got no nearer to its goal. One in a slow queue still does. */
+/* Whether the body has long got no nearer to its goal. One in a slow queue still does. New
+ * paths of different lengths can pass for progress, so being stuck for much longer counts too. */
 static bool is_at_standstill(const wits_motion *motion, uint32_t slot) {
     return (float)motion->traffic.reviews.items[slot].fruitless >=
-           HOPELESS * wits_slowness(motion, slot);
+               HOPELESS * wits_slowness(motion, slot) ||
+           stuck_for(motion, slot) >= PATIENCE;
 }
 
 /* Whether a traveller in the way will not get out of it by carrying on. */
