@@ -231,12 +231,13 @@ static wits_local_result search_round(wits_motion *motion, const bypass *plan,
     bool squeezes = record->retries == RETRY_TO_SQUEEZE;
     query.fine = true, query.squeeze = squeezes ? WITS_SQUEEZE : 0;
     record->retries += squeezes;
-    for (;; query.squeeze += WITS_SQUEEZE) {
+    wits_search_in_traffic(motion, &query, &found);
+    while (found.effort < POCKET && query.squeeze <= HARDEST_SQUEEZE &&
+           !ends_at_aim(plan, &found.way)) {
+        query.squeeze += WITS_SQUEEZE;
         wits_search_in_traffic(motion, &query, &found);
-        if (found.effort >= POCKET || query.squeeze > HARDEST_SQUEEZE ||
-            ends_at_aim(plan, &found.way))
-            return found;
     }
+    return found;
 }
 
 /* There is no way round nearby, so the body halts for all whom the search ran into. */
