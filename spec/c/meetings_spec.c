@@ -323,7 +323,7 @@ SPEC(the_hardest_meetings_end_well) {
         1701, 1927, 17847, 82166, 142053, 241236, /* one pins the other at a bend */
         267306, 332925,                           /* or only seems to */
         1504, 134316, 288378,                     /* a slow one blames a distant one */
-        244848, 355798, 400941,                   /* or the neighbour of its goal */
+        244848, 355798, 400941, 9002205,          /* or the neighbour of its goal */
         3956, 7961, 9116, 50322,                  /* one could go back in before the other */
         73932, 102472, 116003,                    /* the same, while the other has no path yet */
         2569, 6180, 6718, 19567, 71533, 109044,   /* one could shove the other in ahead of it */

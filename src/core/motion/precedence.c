@@ -5,6 +5,7 @@
 
 #define SAME_WAY 0.7F /* the cosine of the angle within which two bodies go the same way */
 #define CRAWL 0.5F    /* a share of full speed */
+#define SLOWED 0.1F   /* the frustration from which a body counts as held up */
 #define CONFLICT 0.4F /* the frustration from which one of two gets the right of way */
 
 static wits_vector heading_for(const wits_motion *motion, uint32_t slot) {
@@ -80,11 +81,27 @@ static bool steers(const wits_motion *motion, uint32_t slot) {
     return mover->avoid == WITS_AVOID_STEER && !mover->frozen && motion->speed[slot] > 0;
 }
 
+/* Whether the body is held up on its last steps, though they stop short of the other. Steering
+ * takes it to go on at that speed, and would have it creep up for ever more slowly. */
+static bool stops_short_of(const wits_motion *motion, uint32_t slot,
+                           const wits_nearby_body *other) {
+    const wits_mover *self = &motion->movers[slot];
+    if (self->frustration < SLOWED || self->manoeuvring || !wits_has_destination(&self->task) ||
+        self->goal_kind != WITS_GOAL_TARGET)
+        return false;
+    wits_vector here = wits_space_position(motion->space, slot), goal = wits_goal(motion, slot);
+    return wits_distance(here, goal) < other->touching &&
+           wits_distance_to_segment(wits_space_position(motion->space, other->slot), here, goal) >=
+               other->touching;
+}
+
 static wits_precedence precedence_of(const wits_motion *motion, uint32_t slot,
                                      const wits_nearby_body *other) {
     const wits_mover *self = &motion->movers[slot];
-    /* The least swerve would end its care, and the wall would catch it again. */
-    if (self->careful && wits_is_zero(motion->movers[other->slot].intended)) return WITS_LEADS;
+    /* The least swerve would end a careful body's care, and the wall would catch it again. */
+    if (wits_is_zero(motion->movers[other->slot].intended) &&
+        (self->careful || stops_short_of(motion, slot, other)))
+        return WITS_LEADS;
     if (steers(motion, other->slot)) return precedence_over(motion, slot, other);
     bool pushes = motion->movers[other->slot].avoid == WITS_AVOID_PUSH;
     if (self->manoeuvring)
