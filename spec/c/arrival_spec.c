@@ -374,6 +374,7 @@ SPEC(so_it_does_on_rare_levels) {
         124040,           /* a way back from a bound passes a wall's corner */
         1123000,          /* it would slide along a bound with its back to its goal */
         1140720,          /* momentum carries it over a waypoint in the corner of the bounds */
+        2037300,          /* it brakes against a bound before it turns */
         2070375, 2072267, /* a new wall gives a wide body a way, by moving its target's spot */
     };
     tally all = {0};

@@ -100,7 +100,8 @@ static bool recovers(wits_motion *motion, uint32_t slot) {
     }
     if (keeps_up(mover, wits_velocity(motion, slot), 0.5F) || mover->goal_kind >= WITS_GOAL_PENDING)
         return true;
-    return wits_note_snag(motion, slot);
+    /* One that is only braking has lost nothing by it. */
+    return (mover->careful && wits_is_zero(mover->intended)) || wits_note_snag(motion, slot);
 }
 
 /* A neighbour's slightest touch must not keep a body from landing on its goal, or staying there. */
