@@ -62,6 +62,14 @@ describe("a busy scene that is saved and loaded at random ticks", function()
     end)
   end
 
+  it("may have a body that is not solid, and wider than the solid ones", function()
+    local original = wits.load(BUSY, { setup = false })
+    local solid = original:spawn { x = 3, y = 3, radius = 0.3, solid = false }
+    original:spawn { x = 4, y = 3, radius = 0.45, solid = false }
+    solid:set { solid = true }
+    assert_alike(original, wits.load(BUSY, { saved = assert(original:save()) }), "as loaded")
+  end)
+
   it("is not changed by being saved", function()
     local saved, untouched = wits.load(BUSY), wits.load(BUSY)
     for _ = 1, 6 do

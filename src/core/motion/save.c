@@ -43,7 +43,12 @@ static void transfer_settings(wits_archive *archive, wits_level *level, wits_bod
 }
 
 static bool add_body(wits_motion *motion, wits_handle agent, const wits_body *body) {
-    if (!wits_space_add(motion->space, agent, body->position, body->radius)) return false;
+    /* A body joins the space as a solid one. If it is not, its radius must not widen the bounds on
+     * solid bodies, which would then be wider than the saved ones. */
+    if (!wits_space_add(motion->space, agent, body->position, body->solid ? body->radius : 0))
+        return false;
+    wits_space_set_solid(motion->space, agent.slot, body->solid);
+    wits_space_set_radius(motion->space, agent.slot, body->radius);
     if (!wits_motion_add(motion, agent.slot, body)) return false;
     /* Adding moves a body out of a wall, which it may be crossing on a link. */
     if (!wits_same(body->position, wits_space_position(motion->space, agent.slot)))
