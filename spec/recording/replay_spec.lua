@@ -148,6 +148,20 @@ describe("a recording of a host", function()
     assert.equal(3, dkjson.decode(replayed.out).ticks)
   end)
 
+  it("begins from a save while the globals still hold the last world", function()
+    local game = { wanted = {} }
+    local globals = { game = game, think = function(self) game.wanted[self] = true end }
+    game.world = support.record(folder, { globals = globals })
+    game.thief = game.world:find "thief"
+    game.timer = game.world:agents()[1]:fire_after(9, "calm")
+    game.world:step(5)
+    game.world = support.record(folder, { globals = globals, saved = assert(game.world:save()) })
+    game.last_thief, game.thief = game.thief, game.world:find "thief"
+    game.thief.hp = 3
+    game.world:step(5)
+    support.assert_replays(folder, game.world)
+  end)
+
   it("names the tick in which a script resumes a coroutine of the host's", function()
     folder:edit(
       "main.lua",

@@ -18,6 +18,11 @@ local original_of, wrapper_of, METATABLE =
 local WEAK_KEYS, WEAK_VALUES = { __mode = "k" }, { __mode = "v" }
 local FEWEST_TO_SWEEP, LONGEST_SHORT_WAY = 1024, 32
 
+local PART_OF_A_WORLD = {}
+for kind in ("agent claim distances link timer world"):gmatch "%S+" do
+  PART_OF_A_WORLD["wits." .. kind] = true
+end
+
 local LOADED = debug.getregistry()._LOADED
 
 ---The host shares these with all its code, so they are neither copied nor changed.
@@ -211,6 +216,16 @@ function Objects:write_new(object)
   return self:known(object) --[[@as string]]
 end
 
+---A game that loads a save still has its last world and agents, perhaps in the `globals`. The
+---replay gets a blank userdata for each, and nothing that they hold is watched.
+---@private
+---@return string encoded
+function Objects:write_leftover(handle)
+  self.unmade[handle] = "N" .. self:number(handle) .. plain "userdata" .. "."
+  self.watch.seen[handle] = true
+  return self:known(handle) --[[@as string]]
+end
+
 ---Writes what it takes for the replay to have a value. `settle` must follow.
 ---@param value any
 ---@return string encoded
@@ -220,7 +235,9 @@ function Objects:refer(value)
   local encoded = self:find(value)
   if encoded then return encoded, self.is_hosts[value] and wrapper_of[value] or value end
   local kind = handles.kind(value)
-  if kind == "wits.agent" and rawequal(value.world, self.internals and self.internals.world) then
+  if PART_OF_A_WORLD[kind] and not self.internals then
+    return self:write_leftover(value), value
+  elseif kind == "wits.agent" and rawequal(value.world, self.internals.world) then
     return pack("<c1I4", "a", (core.identify(value))), value
   elseif kind then
     local what = kind == "wits.agent" and "an agent" or "a " .. kind:sub(6)
