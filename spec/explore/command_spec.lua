@@ -198,6 +198,29 @@ describe("wits explore", function()
     end
   end)
 
+  it("names a property that changes a field only where the player has walked", function()
+    local project = folder {
+      ["main.lua"] = [[return {
+        novelty = function(world)
+          if world:find("player"):position() > 5 then world.data.east = true end
+        end,
+        setup = function(world) world:spawn { name = "player", speed = 4 } end,
+        update = function(world) world:find("player"):move(world:arrows()) end,
+      }]],
+    }
+    local words = { WITS_MALLOC = "0", "explore", ".", "--ticks", 50000, "--jobs", 1 }
+    assert.matches("novelty must not change the world", process.wits(words, project.path).err)
+  end)
+
+  it("writes no spec for an error in a sometimes, since it would pass", function()
+    local project =
+      folder { ["main.lua"] = 'return { sometimes = { a = function() error "oops" end } }' }
+    local fault = explore(project, ".", "--ticks", 1, "--jobs", 1).faults[1]
+    assert.matches("oops", fault.message)
+    assert.is_string(fault.recording)
+    assert.is_nil(fault.spec)
+  end)
+
   it("stops with the place of a mistake in novelty", function()
     for body, problem in pairs {
       ["return world.data.keys + 1"] = "attempt to perform arithmetic",
@@ -208,6 +231,7 @@ describe("wits explore", function()
       local result = process.wits({ "explore", ".", "--ticks", 200, "--jobs", 1 }, project.path)
       assert.equal(1, result.status)
       assert.matches("main.lua:1: " .. problem .. ".*%(in novelty, tick %d+%)", result.err)
+      assert.equal("", result.out)
     end
   end)
 

@@ -164,6 +164,8 @@ local function execute(options)
   make_folder(options.out)
 
   local search, failure, seconds = find(pool, settings, seeds, scene, limits)
+  local is_empty = search.ticks == 0 and not search.findings[1]
+  if failure and is_empty then status.fail(failure.code, "%s", failure.message) end
   local order = { folder = options.out, handles_faults = scene.handles_faults }
   local written, write_failure = results.write(pool, settings, search, order)
   local picture, picture_failure =

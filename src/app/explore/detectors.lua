@@ -18,6 +18,7 @@ local HECTIC, RECENT = 5, 150 -- so many changes of input in so many steps expla
 ---@field step integer
 ---@field property? string
 ---@field overran? boolean
+---@field in_sometimes? boolean whether it is an error in one, which no other kind of run calls
 
 ---@class wits.Detectors
 ---@field sightings wits.Sighting[] since the last `clear`
@@ -61,6 +62,7 @@ function Detectors:add_fault(message, kind, property)
     message = message,
     property = is_false and property or nil,
     overran = kind == "time" or nil,
+    in_sometimes = property and property:find "^sometimes" and true,
   }
 end
 

@@ -78,15 +78,15 @@ end
 ---@param game wits.Game
 ---@param finding wits.Discovery
 ---@param players wits.Players
----@return string? message
+---@return wits.Sighting|wits.Problem|nil again
 ---@return boolean loads
 local function confirm(game, finding, players)
   local _, problem = game:go_to(finding.seed, {}, { players = players, once = true })
   if problem then
-    return Detectors.cause_of(problem.message) == finding.cause and problem.message or nil, false
+    return Detectors.cause_of(problem.message) == finding.cause and problem or nil, false
   end
   for _, sighting in ipairs(game:play { players = players, input = finding.input }.sightings) do
-    if sighting.cause == finding.cause then return sighting.message, true end
+    if sighting.cause == finding.cause then return sighting, true end
   end
   return nil, true
 end
@@ -102,9 +102,9 @@ function evidence.write(read, settings, finding, order)
   settings.opens_at = holds.size(holds.decode(finding.input))
   local loading =
     source.loading(game.connection, settings, order.folder, order.handles_faults and RAISE or nil)
-  local message, loads = confirm(game, finding, order.players)
-  if not message then return { problem = UNREPEATABLE } end
-  local written = { message = message }
+  local again, loads = confirm(game, finding, order.players)
+  if not again then return { problem = UNREPEATABLE } end
+  local written = { message = again.message }
   if loads then
     local session <close> = Session.open(settings, nil, true, read)
     perform(session, finding.input)
@@ -116,9 +116,9 @@ function evidence.write(read, settings, finding, order)
     written.recording = order.stem .. ".wits"
     record(session, written.recording)
   end
-  if finding.kind == "fault" then
+  if finding.kind == "fault" and not again.in_sometimes then
     written.spec = order.stem .. "_spec.lua"
-    write_spec(written.spec, loading, settings.scene, finding, message)
+    write_spec(written.spec, loading, settings.scene, finding, again.message)
   end
   return written
 end

@@ -10,7 +10,7 @@ local TASK, FIRST_WAIT = 2000, 12000 -- ticks
 local PATIENCE, MOST_STRETCH = 6000, 16 -- stale ticks for each step of the stretch, and its limit
 local YOUTH = 50000 -- ticks before any stretch
 local CROWD = 32 -- agents; a search of more is never stretched, as going back costs it little
-local BETWEEN_AUDITS = 32 -- tasks, after the first few
+local FIRST_AUDITS, BETWEEN_AUDITS = 16, 32 -- tasks
 local SHORT_RUN, WAIT, LONGEST_RUN = 20, 90, 3600 -- seconds
 
 ---@class wits.Task
@@ -179,7 +179,8 @@ function Planner:task(number, left)
   task.number, task.ticks = number, math.tointeger(math.min(task.ticks, left))
   self.age = self.age + task.ticks
   task.probes = task.random and number % 4 == 1
-  task.audits = self.has_properties and (number <= 3 or number % BETWEEN_AUDITS == 0)
+  local is_early = number <= (task.random and FIRST_AUDITS or 3) -- a wait is long to play again
+  task.audits = self.has_properties and (is_early or number % BETWEEN_AUDITS == 0)
   return task, parent
 end
 
