@@ -411,6 +411,18 @@ describe("a game that is recorded", function()
     support.assert_replays(folder, world)
   end)
 
+  it("has the same hash, though the world holds one of its functions", function()
+    local function roll() end
+    local _, world = assert_unchanged(function(load)
+      local world = load { globals = { roll = roll } }
+      world.data.roll = roll
+      local before = world:hash()
+      world:step(3)
+      return { before, world:hash() }
+    end)
+    support.assert_replays(folder, world)
+  end)
+
   it("gives a reload the globals that it has added since", function()
     local hp, world = assert_unchanged(function(load)
       local globals = {}

@@ -33,7 +33,9 @@ function interception.of_world(recorder, internals)
   wrap(internals.core.agent_methods(), methods.recorded["wits.agent"], ours, recorder.journal)
   wrap(internals.core, methods.recorded_in_core, ours, recorder.journal)
   local reload = of_world.reload
-  of_world.save = recorder:as_script(of_world.save) -- it must find the functions that scripts have
+  -- These know the host's functions by name, and only the wrappers that scripts get have one.
+  of_world.save, of_world.hash =
+    recorder:as_script(of_world.save), recorder:as_script(of_world.hash)
   function of_world.reload(world) return recorder:reload(reload, world) end
 end
 
