@@ -114,9 +114,13 @@ describe("a recording that would run for ever", function()
   local function set(holder, key, value) return "S" .. holder .. plain(key) .. value .. "." end
   local function set_metatable(number) return "T" .. object(number) .. object(number) .. "." end
 
+  -- Under the sanitizers, a short limit would stop the load before it came to the loop.
+  local seconds = os.getenv "WITS_MALLOC" == "1" and "1" or "0.1"
+
   local function assert_stopped(records)
-    local ran = process.wits { "replay", write(records), "--headless", "--limit", "seconds=0.1" }
-    assert.matches("takes too long after tick 0: over the limit of 0.1 s", ran.err)
+    local limit = "seconds=" .. seconds
+    local ran = process.wits { "replay", write(records), "--headless", "--limit", limit }
+    assert.matches("takes too long after tick 0: over the limit of " .. seconds .. " s", ran.err)
     assert.equal(1, ran.status)
   end
 
