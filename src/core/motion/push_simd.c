@@ -6,10 +6,11 @@
 
 #include "core/motion/linear_program_simd.h"
 
-#define SLOP 1e-3F /* the overlap that walking may cause, so that bodies do come to touch */
-#define SLOP_IN_MANOEUVRE                                                                          \
-    0.05F               /* its way may squeeze through a gap that is a little too narrow           \
-                         */
+/* The overlap that walking may cause, so that bodies do come to touch. A manoeuvre may cause more,
+ * since its way may squeeze through a gap that is a little too narrow. */
+#define SLOP 1e-3F
+#define SLOP_IN_MANOEUVRE 0.05F
+
 #define REAR_SHARE 0.8F /* how much more than half of an overlap falls to the one behind */
 
 /* The fields of wits_push_body, in their order. */

@@ -2,8 +2,12 @@
 
 enum { TILE = WITS_TILE };
 
-/* Work is counted in cells of rims. A step of a walk earns a few times its own. */
-enum { WORK_PER_TILE = 2048, CREDIT_PER_STEP = 512, MOST_PIECES = 1024 };
+/* Labelling is paid for in cells of rims, and a tile counts as so many. Each step of a walk between
+ * tiles pays for a few times its own cost in labelling. */
+enum { WORK_PER_TILE = 2048, CREDIT_PER_STEP = 512 };
+
+/* A walk that meets more gives up, and the whole map is labelled. */
+enum { MOST_PIECES = 1024 };
 
 /* Labels count from 1 within a part; 0 is wall. */
 typedef uint16_t label;
@@ -321,9 +325,9 @@ typedef struct walk {
 typedef enum verdict { UNDECIDED, CONNECTED, APART, TOO_FAR } verdict;
 
 static verdict add_piece(walk *w, piece next) {
-    for (const piece *known = w->pieces + w->count; known-- > w->pieces;)
-        if (known->tile == next.tile && known->name == next.name)
-            return known->is_from_far_end == next.is_from_far_end ? UNDECIDED : CONNECTED;
+    for (uint32_t i = w->count; i-- > 0;)
+        if (w->pieces[i].tile == next.tile && w->pieces[i].name == next.name)
+            return w->pieces[i].is_from_far_end == next.is_from_far_end ? UNDECIDED : CONNECTED;
     if (w->count == MOST_PIECES) return TOO_FAR;
     const part *goal = w->pieces[!next.is_from_far_end].tile;
     int32_t dx = next.tile->corner[0] - goal->corner[0],

@@ -252,8 +252,8 @@ static void transfer_mind(wits_world *world, wits_save *save, wits_handle agent)
     wits_archive *archive = &save->archive;
     wits_mind *mind = wits_world_mind(world, agent.slot);
     if (agent.slot + FETCH_AHEAD < world->agents.count) {
-        const char *later = (const char *)wits_world_mind(world, agent.slot + FETCH_AHEAD);
-        for (int line = 0; later && line < 3; line++) __builtin_prefetch(later + 64 * line);
+        const wits_mind *later = wits_world_mind(world, agent.slot + FETCH_AHEAD);
+        if (later) wits_fetch(later);
     }
     uint64_t number = mind ? list_machine(save, wits_mind_machine(mind)) : 0;
     number = wits_archive_uint(archive, number, save->machines.count);

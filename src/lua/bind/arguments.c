@@ -1,9 +1,9 @@
 #include "lua/bind/arguments.h"
-#include "lua/bind/recording.h"
 
 #include <string.h>
 
 #include "lua/base/tables.h"
+#include "lua/bind/recording.h"
 #include "lua/sandbox/trace.h"
 
 void wits_locate(lua_State *L) {
