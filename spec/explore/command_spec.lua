@@ -209,7 +209,9 @@ describe("wits explore", function()
       }]],
     }
     local words = { WITS_MALLOC = "0", "explore", ".", "--ticks", 50000, "--jobs", 1 }
-    assert.matches("novelty must not change the world", process.wits(words, project.path).err)
+    local result = process.wits(words, project.path)
+    assert.matches("novelty must not change the world", result.err)
+    assert.not_matches("Found no fault", result.out)
   end)
 
   it("writes no spec for an error in a sometimes, since it would pass", function()

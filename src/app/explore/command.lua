@@ -175,6 +175,7 @@ local function execute(options)
     search = search,
     results = written,
     picture = picture,
+    has_failed = failure ~= nil,
     unreached = tables.filter(
       scene.sometimes,
       function(name) return not search.findings["sometimes " .. name] end

@@ -17,6 +17,7 @@ local MISSES =
 ---@field unreached string[] the names of those `sometimes`
 ---@field marks wits.Mark[]
 ---@field picture? string
+---@field has_failed boolean an error cut it short
 ---@field folders string[] where the scripts are
 
 local report = {}
@@ -112,6 +113,7 @@ function report.text(exploration)
   end
   local faults = #of_kind(exploration, "fault")
   if faults > 0 then return line("Found %s. There may be more.", count(faults, "fault")) end
+  if exploration.has_failed then return end
   line "Found no fault. That proves nothing: it tried only some of the ways to play."
 end
 
