@@ -162,6 +162,30 @@ describe("a recording of a host", function()
     support.assert_replays(folder, game.world)
   end)
 
+  it("ends whole when the globals have come to hold the next world", function()
+    local game = {}
+    local first = support.record(folder, { globals = { game = game } })
+    first:step(5)
+    game.world = wits.load(folder.path)
+    support.finish(first)
+    assert.equal("", replay().err)
+  end)
+
+  it("counts from the save's clock when it says where it ended", function()
+    local script = ([[local wits = require "wits"
+      local first = wits.load(%q)
+      first:step(40)
+      local world = wits.load(%q, { saved = first:save(), record = %q })
+      world:step(3)
+      world:pause()
+      world:step(2)
+      world.data.stranger = first:find "thief"
+      world:step()]]):format(folder.path, folder.path, folder:file "run.wits")
+    folder:write("host_spec.lua", script .. "\nit('runs', function() end)")
+    assert.matches("ends at tick 43:", process.wits({ "test", folder:file "host_spec.lua" }).err)
+    assert.matches("ends at tick 43,", replay().err)
+  end)
+
   it("names the tick in which a script resumes a coroutine of the host's", function()
     folder:edit(
       "main.lua",

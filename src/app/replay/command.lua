@@ -114,7 +114,7 @@ local function judge_hashes(recording, mismatch)
     local message = "the replay does not match the recording: their hashes differ by tick %d. "
       .. advice
     local elsewhere = here.platform ~= recording.platform and " It was made on %s." or ""
-    log.say((message .. elsewhere):format(mismatch.step, recording.platform))
+    log.say((message .. elsewhere):format(recording.log:tick_of(mismatch.step), recording.platform))
     return false
   end
   local message = "the hashes cannot be compared: this was recorded by wits %s, and wits %s "
@@ -161,7 +161,7 @@ local function execute(options)
   recording = follower and follower.recording or recording
   if recording.early_end then
     local warning = "warning: the recording ends at tick %d, and the game went on: %s"
-    log.say(warning:format(recording.log.length, recording.early_end))
+    log.say(warning:format(recording.log:tick_of(recording.log.length), recording.early_end))
   end
   local sound = judge_hashes(recording, timeline.player.mismatch)
     and not (follower and follower.failure)

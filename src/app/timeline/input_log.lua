@@ -164,4 +164,14 @@ function InputLog:step_of(tick)
   return tick + self.pauses[i].lag
 end
 
+---@param step integer
+---@return integer tick that the clock shows after it, going by the pauses that have been played
+function InputLog:tick_of(step)
+  local pauses, i = self.pauses, #self.pauses
+  while i > 1 and pauses[i].tick + pauses[i - 1].lag > step do
+    i = i - 1
+  end
+  return math.max(pauses[i].tick, step - pauses[i].lag)
+end
+
 return InputLog

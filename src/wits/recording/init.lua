@@ -74,7 +74,7 @@ function Recorder:stop(failure)
   if calls.running == self then calls.running = nil end
   if self.internals then self.internals.core.set_recorder() end
   self.wrappers:unwrap()
-  if self.started and failure then self.output:abandon(failure) end
+  if self.started and failure then self.output:abandon(failure, self.internals.world:ticks()) end
 end
 
 ---Calls `work(self, ...)`, unless the recording has ended.
@@ -365,6 +365,7 @@ end
 function Recorder:finish()
   if not self.started or self.depth > 0 or self.questions > 0 then return end
   self:before_step()
+  self.objects.is_finishing = true
   self:attempt(function()
     self:write_assignments()
     self:write_hash()

@@ -35,6 +35,7 @@ end
 ---@field watch wits.Watch
 ---@field internals? wits.Internals once there is a world
 ---@field arguments? wits.Values those of the host's function that is running
+---@field is_finishing? boolean once no script will run again
 ---@field journal wits.Journal
 ---@field private intercept fun(fn: function): function
 ---@field private numbers table<any, integer>
@@ -216,11 +217,11 @@ function Objects:write_new(object)
   return self:known(object) --[[@as string]]
 end
 
----A game that loads a save still has its last world and agents, perhaps in the `globals`. The
----replay gets a blank userdata for each, and nothing that they hold is watched.
+---When a game goes from one world to the next, its `globals` may hold parts of both. A replay gets
+---a blank userdata for each part of the other world, and nothing that it holds is watched.
 ---@private
 ---@return string encoded
-function Objects:write_leftover(handle)
+function Objects:write_blank(handle)
   self.unmade[handle] = "N" .. self:number(handle) .. plain "userdata" .. "."
   self.watch.seen[handle] = true
   return self:known(handle) --[[@as string]]
@@ -235,10 +236,13 @@ function Objects:refer(value)
   local encoded = self:find(value)
   if encoded then return encoded, self.is_hosts[value] and wrapper_of[value] or value end
   local kind = handles.kind(value)
-  if PART_OF_A_WORLD[kind] and not self.internals then
-    return self:write_leftover(value), value
-  elseif kind == "wits.agent" and rawequal(value.world, self.internals.world) then
+  local is_own = kind == "wits.agent"
+    and self.internals
+    and rawequal(value.world, self.internals.world)
+  if is_own then
     return pack("<c1I4", "a", (core.identify(value))), value
+  elseif PART_OF_A_WORLD[kind] and (self.is_finishing or not self.internals) then
+    return self:write_blank(value), value
   elseif kind then
     local what = kind == "wits.agent" and "an agent" or "a " .. kind:sub(6)
     error(("the host gave the world %s that is not the scene's"):format(what), 0)

@@ -121,11 +121,12 @@ end
 
 ---Leaves the file with what it has, and says why there and on standard error.
 ---@param reason any
-function Output:abandon(reason)
+---@param tick integer
+function Output:abandon(reason, tick)
   local file = self.writer and self.writer.file
   if file and io.type(file) == "file" then self.writer:finish(self.step, tostring(reason)) end
   local message = "wits: the recording '%s' ends at tick %d: %s\n"
-  io.stderr:write(message:format(self.path, self.step, tostring(reason)))
+  io.stderr:write(message:format(self.path, tick, tostring(reason)))
 end
 
 return Output

@@ -129,7 +129,7 @@ local function caption_of(workbench, timeline)
   local mismatch = timeline.verifies and timeline.player.mismatch
   if mismatch then
     local caption = "This replay parts from the recorded run by tick %d"
-    return caption:format(mismatch.step), theme.warning
+    return caption:format(timeline:log():tick_of(mismatch.step)), theme.warning
   end
   if timeline.follower and timeline.follower:is_live() then
     local behind = (timeline:log().length - status.steps) * status.tick
