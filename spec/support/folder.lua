@@ -46,14 +46,21 @@ end
 function Folder:delete(name) assert(os.remove(self:file(name))) end
 
 function Folder:remove() remove_all(self.path) end
-Folder.__gc, Folder.__close = Folder.remove, Folder.remove
+Folder.__close = Folder.remove
+
+function Folder:__gc()
+  self:remove()
+  os.remove(self.placeholder)
+end
 
 -- A world knows only its folder's path, so nothing else would keep the folder from the collector.
 local kept = debug.getregistry()
 
+-- Windows soon gives a temporary name out again, so its file stays to keep other suites off it.
 return function(files)
-  local self = setmetatable({ path = os.tmpname() }, Folder)
-  assert(os.remove(self.path) and lfs.mkdir(self.path))
+  local placeholder = os.tmpname()
+  local self = setmetatable({ path = placeholder .. "_d", placeholder = placeholder }, Folder)
+  assert(lfs.mkdir(self.path))
   kept[self] = true
   for name, text in pairs(files or {}) do
     self:write(name, text)
