@@ -196,7 +196,14 @@ SPEC(two_that_cannot_pass_are_blocked_and_go_through_nobody) {
 }
 
 /* Its host never moves the one in the door, which has the right of way. */
-SPEC(waiting_for_one_that_never_gets_out_of_the_way_ends_in_blocked) {
+static uint32_t spawn_fidget(stage *s) {
+    static const wits_vector ends[] = {{6.5F, 1.4F}, {6.5F, 1.6F}};
+    uint32_t slot = spawn(s, walker(6.5F, 1.5F, 0.2F));
+    give(s, slot, (wits_order){.kind = WITS_ORDER_FOLLOW, .route = {ends, 2, true}});
+    return slot;
+}
+
+static void wait_for_one_that_is_stuck(bool its_target_fidgets) {
     FOR_BOTH_KINDS(avoid) {
         stage *s = open_stage((wits_motion_settings){.tick = 0.05});
         build_walls(s, 7,
@@ -205,7 +212,8 @@ SPEC(waiting_for_one_that_never_gets_out_of_the_way_ends_in_blocked) {
                     "...#...");
         wits_body stuck = walker(3.5F, 1.5F, 3);
         stuck.avoid = avoid, stuck.driven = true;
-        order(s, spawn(s, stuck), WITS_ORDER_GO_TO, point(6.5F, 1.5F));
+        wits_target target = its_target_fidgets ? agent(spawn_fidget(s)) : point(6.5F, 1.5F);
+        order(s, spawn(s, stuck), WITS_ORDER_GO_TO, target);
         uint32_t slot = spawn_avoider(s, avoid, 5.5F, 1.5F);
         order(s, slot, WITS_ORDER_GO_TO, point(0.5F, 1.5F));
         run(s, 200);
@@ -214,6 +222,62 @@ SPEC(waiting_for_one_that_never_gets_out_of_the_way_ends_in_blocked) {
         assert_true(blocked(s, slot));
         close_stage(s);
     }
+}
+
+SPEC(waiting_for_one_that_never_gets_out_of_the_way_ends_in_blocked) {
+    wait_for_one_that_is_stuck(false);
+    wait_for_one_that_is_stuck(true);
+}
+
+/* The passers never end, and each has the right of way. */
+SPEC(waiting_at_a_door_that_is_never_free_ends_in_blocked) {
+    FOR_BOTH_KINDS(avoid) {
+        stage *s = open_stage((wits_motion_settings){.tick = 0.1});
+        build_walls(s, 13,
+                    "......#......"
+                    "......#......"
+                    "............."
+                    "......#......"
+                    "......#......");
+        uint32_t slot = spawn_avoider(s, avoid, 9.5F, 0.5F);
+        int tick = 0;
+        for (; tick < 1200 && !blocked(s, slot) && !arrived(s, slot); tick++) {
+            if (tick % 7 == 0)
+                order(s, spawn_avoider(s, avoid, 0.5F, 2.5F), WITS_ORDER_GO_TO, point(12.5F, 2.5F));
+            if (tick == 30) order(s, slot, WITS_ORDER_GO_TO, point(2.5F, 0.5F));
+            step(s);
+            for (uint32_t passer = 1; passer < s->count; passer++)
+                if (s->space.id[passer] && at(s, passer).x > 11.5F) despawn(s, passer);
+        }
+        assert_true(blocked(s, slot));
+        assert_in_range(tick, 600, 900);
+        close_stage(s);
+    }
+}
+
+/* Eight roam a wide field, and heed each other from afar. */
+SPEC(steering_bodies_that_have_to_turn_are_not_blocked_with_nobody_near) {
+    stage *s = open_stage((wits_motion_settings){.seed = 1, .tick = 1.0 / 30});
+    for (int i = 0; i < 8; i++) {
+        wits_body body = walker(3 * (float)i, 10, 3);
+        body.avoid = WITS_AVOID_STEER, body.turn_rate = 3;
+        spawn(s, body);
+    }
+    int trips = 0, blocked_alone = 0;
+    while (trips < 500) {
+        step(s);
+        for (uint32_t slot = 0; slot < s->count; slot++) {
+            if (trips >= 8 && !arrived(s, slot) && !blocked(s, slot)) continue;
+            wits_query near = {at(s, slot), 2.5F, WITS_ANYONE, slot};
+            blocked_alone +=
+                blocked(s, slot) && !wits_space_nearest(&s->space, &near, &(wits_neighbour){0});
+            float x = between(s, 0, 20), y = between(s, 0, 20);
+            order(s, slot, WITS_ORDER_GO_TO, point(x, y));
+            trips++;
+        }
+    }
+    assert_at_most(blocked_alone, 2);
+    close_stage(s);
 }
 
 SPEC(a_chaser_stays_blocked_by_a_guard_while_its_target_walks_about) {
@@ -309,6 +373,8 @@ int main(void) {
         cmocka_unit_test(one_in_a_dead_end_comes_out_to_let_another_in_and_goes_back),
         cmocka_unit_test(two_that_cannot_pass_are_blocked_and_go_through_nobody),
         cmocka_unit_test(waiting_for_one_that_never_gets_out_of_the_way_ends_in_blocked),
+        cmocka_unit_test(waiting_at_a_door_that_is_never_free_ends_in_blocked),
+        cmocka_unit_test(steering_bodies_that_have_to_turn_are_not_blocked_with_nobody_near),
         cmocka_unit_test(a_chaser_stays_blocked_by_a_guard_while_its_target_walks_about),
         cmocka_unit_test(a_guard_on_the_end_of_a_link_shuts_it),
         cmocka_unit_test(thousands_in_queues_leave_a_budget_for_giving_way),

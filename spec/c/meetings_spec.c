@@ -282,6 +282,24 @@ static bool wait_for_a_taken_goal(meeting *m, uint64_t seed) {
     return comes_true(m, one_has_arrived);
 }
 
+/* Body 0 stands idle, and keeps its place while others are sent to it. */
+static bool walk_up_to_the_idle(meeting *m, uint64_t seed) {
+    static const wits_order_kind kinds[] = {WITS_ORDER_GO_TO, WITS_ORDER_SEEK, WITS_ORDER_PURSUE};
+    *m = open_meeting(seed, 3, 1);
+    wits_order_kind kind = kinds[pick(m, 0, 2)];
+    for (int i = 0, count = pick(m, 2, 6); i < count; i++) {
+        wits_body body = draw_body(m);
+        body.position = draw_spot_in_room(m, pick(m, 0, 1), body.radius);
+        spawn(m->s, body);
+    }
+    set_level(m->s, (wits_level_settings){.cell = 1});
+    for (uint32_t slot = 1; slot < m->s->count; slot++) order(m->s, slot, kind, agent(0));
+    wits_vector start = at(m->s, 0);
+    bool was_reached = comes_true(m, one_has_arrived);
+    run(m->s, (int)(3 / m->s->motion->tick));
+    return was_reached && wits_distance(at(m->s, 0), start) < 1.5F;
+}
+
 typedef bool meeting_kind(meeting *m, uint64_t seed);
 
 static bool ends_well(meeting_kind *kind, uint64_t seed, bool describe_failure) {
@@ -343,6 +361,7 @@ SPEC(the_hardest_meetings_end_well) {
         4000088, 4006496,               /* the same, and harder */
         2002405,                        /* the same, and its path keeps changing */
         205776, 220005,                 /* its path only grazes the one who shuts it */
+        8001953,                        /* a detour ends beside the one who shuts the way */
         512448,                         /* the next free stretch lies between two standers */
         329975, 726420,                 /* traffic holds it up on its way round */
     };
@@ -374,6 +393,10 @@ SPEC(bodies_rest_by_a_taken_goal_until_it_is_free) {
     draw_meetings(wait_for_a_taken_goal);
 }
 
+SPEC(an_idle_target_is_reached_where_it_stands) {
+    draw_meetings(walk_up_to_the_idle);
+}
+
 int main(void) {
     const struct CMUnitTest specs[] = {
         cmocka_unit_test(those_who_meet_at_a_door_all_arrive),
@@ -383,6 +406,7 @@ int main(void) {
         cmocka_unit_test(the_idle_step_aside_and_return),
         cmocka_unit_test(a_body_goes_round_standers_if_there_is_a_way),
         cmocka_unit_test(bodies_rest_by_a_taken_goal_until_it_is_free),
+        cmocka_unit_test(an_idle_target_is_reached_where_it_stands),
     };
     return cmocka_run_group_tests_name("meetings", specs, NULL, NULL);
 }

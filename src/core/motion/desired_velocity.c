@@ -195,12 +195,22 @@ static wits_vector turn_and_accelerate(wits_motion *motion, uint32_t slot, const
     return accelerate(motion, slot, wits_scale(heading, speed));
 }
 
+/* Steering edges a body sideways, so one that has to turn can be left a hair's breadth from its
+ * goal, which is then on another side in every tick. It takes that last step sideways too. */
+static bool edges_onto_goal(const wits_motion *motion, uint32_t slot, const intent *plan) {
+    const wits_mover *mover = &motion->movers[slot];
+    float sidestep = SIDESTEP * motion->speed[slot];
+    return plan->remaining <= sidestep * motion->tick && mover->avoid == WITS_AVOID_STEER &&
+           mover->jostled && !isinf(mover->turn_rate) && wits_length(mover->desired) <= sidestep;
+}
+
 /* Cuts short a step that would pass the goal. */
 static void stop_at_goal(wits_motion *motion, uint32_t slot, const intent *plan,
                          bool free_to_sidestep) {
     wits_mover *mover = &motion->movers[slot];
     float closing = wits_dot(mover->desired, plan->direction) * motion->tick;
-    if (closing * WITS_LAST_STEP < plan->remaining) return;
+    if (edges_onto_goal(motion, slot, plan)) free_to_sidestep = true;
+    else if (closing * WITS_LAST_STEP < plan->remaining) return;
     wits_vector position = wits_space_position(motion->space, slot);
     mover->arriving =
         free_to_sidestep || wits_dot(wits_heading(motion, slot), plan->direction) > 0.9999F;

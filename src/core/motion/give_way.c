@@ -79,11 +79,13 @@ static bool ask(wits_motion *motion, uint32_t slot, uint32_t other, wits_priorit
     return true;
 }
 
-/* Whether the other is coming the opposite way over the same ground, and has the right to. */
+/* Whether the other is coming the opposite way over the same ground, and has the right to. Two that
+ * close in on one goal from opposite sides do not have to pass each other. */
 static bool is_oncoming(const wits_motion *motion, uint32_t slot, const wits_way *trip,
                         uint32_t other) {
     if (other == slot || wits_role_of(motion, other) != WITS_BODY_TRAVELLING ||
-        !outranks(wits_priority_of(motion, other), wits_own_priority_of(motion, slot)))
+        !outranks(wits_priority_of(motion, other), wits_own_priority_of(motion, slot)) ||
+        wits_share_goal(motion, slot, other))
         return false;
     wits_way theirs = wits_trip_of(motion, other);
     return wits_ways_are_opposed(trip, &theirs, wits_touching(motion, slot, other));
@@ -363,8 +365,16 @@ static bool is_in_way_again(const wits_motion *motion, uint32_t slot, const wits
     return wits_is_on_way(motion, own->other.slot, &theirs, slot);
 }
 
+static void count_waiting(wits_manoeuvre *record, bool gives_way) {
+    if (gives_way) record->waited += record->waited < WITS_LONGEST_WAIT;
+    else record->waited -= record->waited > 0;
+}
+
 void wits_review_manoeuvre(wits_motion *motion, uint32_t slot) {
     wits_manoeuvre *manoeuvre = wits_manoeuvre_of(motion, slot);
+    if (motion->movers[slot].manoeuvre)
+        count_waiting(motion->movers[slot].manoeuvre,
+                      manoeuvre && manoeuvre->kind == WITS_GIVE_WAY);
     if (!manoeuvre) {
         ask_in_return(motion, slot);
         return;

@@ -13,6 +13,7 @@
 #define PROGRESS_SECONDS 0.05F
 #define NUDGE_ON_LANDING 0.05F /* these two are shares of the radius */
 #define NUDGE_AT_REST 1e-3F
+#define FACING 0.9F              /* the cosine of the angle within which a body faces its way */
 #define FRUSTRATION_SECONDS 1.0F /* how long being held up is remembered */
 
 /* A careful body keeps to legs that the search has checked. In the tightest gaps its edge could
@@ -75,6 +76,17 @@ static wits_vector end_of_step(wits_motion *motion, uint32_t slot, wits_vector t
 /* Whether it moves at that share of its desired velocity, or better. */
 static bool keeps_up(const wits_mover *mover, wits_vector velocity, float share) {
     return wits_dot(velocity, mover->desired) >= share * wits_dot(mover->desired, mover->desired);
+}
+
+/* A steering body that heeds a neighbour turns nearly on the spot, and so does not keep up. That is
+ * progress for as long as a half turn takes. Any longer, and it is being turned to and fro. */
+static bool is_turning_round(const wits_motion *motion, uint32_t slot) {
+    const wits_mover *mover = &motion->movers[slot];
+    if (mover->avoid != WITS_AVOID_STEER || isinf(mover->turn_rate) || wits_is_gazing(mover))
+        return false;
+    return wits_dot(wits_heading(motion, slot), mover->intended) <
+               FACING * wits_length(mover->intended) &&
+           wits_seconds_stuck(motion, slot) * mover->turn_rate <= (float)WITS_PI;
 }
 
 /* Whether one of its settings is zero, and keeps it from ever setting off. */
@@ -143,7 +155,8 @@ static bool move(wits_motion *motion, uint32_t slot) {
     wits_put_velocity(motion, slot, velocity);
     if (mover->manoeuvring) return wits_manoeuvre_is_progress(motion, slot);
     return !mover->driven && !is_immobile(motion, slot) &&
-           (keeps_up(mover, velocity, 0.9F) || recovers(motion, slot));
+           (keeps_up(mover, velocity, 0.9F) || recovers(motion, slot) ||
+            is_turning_round(motion, slot));
 }
 
 /* Nobody arrives through a wall. A body that has one in the way needs a path round it. */
@@ -278,7 +291,8 @@ uint64_t wits_take_plain_steps(wits_motion *restrict motion, uint32_t block, flo
             mover->anchor = to, mover->stalled = 0;
         } else {
             mover->jostled = true, mover->careful = false;
-            note_progress(motion, slot, keeps_up(mover, velocity, 0.9F));
+            note_progress(motion, slot,
+                          keeps_up(mover, velocity, 0.9F) || is_turning_round(motion, slot));
         }
         if (mover->avoid == WITS_AVOID_STEER && (!is_free || mover->frustration > 0))
             note_frustration(motion, slot);

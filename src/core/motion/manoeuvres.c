@@ -160,7 +160,7 @@ uint64_t wits_manoeuvre_hash(const wits_motion *motion, uint32_t slot, uint64_t 
     hash = hash_review(motion, slot, hash);
     if (!manoeuvre) return hash;
     hash = wits_hash(wits_hash(hash, manoeuvre->retries), manoeuvre->stander_count);
-    hash = wits_hash(hash, manoeuvre->fixed_until);
+    hash = wits_hash(wits_hash(hash, manoeuvre->fixed_until), manoeuvre->waited);
     hash = wits_hash(wits_hash(hash, manoeuvre->first_asked), manoeuvre->last_asked);
     hash = wits_hash(hash, manoeuvre->asker);
     for (uint32_t i = 0; i < manoeuvre->stander_count; i++)

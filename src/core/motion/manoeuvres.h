@@ -43,6 +43,7 @@ typedef struct wits_manoeuvre {
     wits_stander standers[WITS_MOST_DETOUR_DISCS]; /* the latest first */
     uint32_t stander_count;
     uint32_t retries;     /* times in a row that it came to rest */
+    uint32_t waited;      /* the reviews at which it gave way under this order, less the others */
     uint64_t fixed_until; /* the tick until which it is not asked to give way, since it could not */
     uint32_t asker;       /* the id of the last body that asked it to */
     uint64_t first_asked, last_asked; /* the ticks of that one's latest run of requests */
@@ -71,7 +72,7 @@ static inline bool wits_is_resting(const wits_manoeuvre *manoeuvre) {
     return manoeuvre && manoeuvre->kind >= WITS_SETTLE && !wits_is_walking(manoeuvre);
 }
 
-enum { WITS_IN_VAIN = 75 }; /* reviews */
+enum { WITS_IN_VAIN = 75, WITS_LONGEST_WAIT = 300 }; /* reviews */
 
 /* Whether the body, or the one that it waits for, has got nowhere for so long that it should say
  * so. */
@@ -81,11 +82,12 @@ static inline bool wits_tries_in_vain(const wits_motion *motion, uint32_t slot) 
            traffic->reviews.items[slot].fruitless >= WITS_IN_VAIN;
 }
 
-/* Walking and giving way count as progress, until they have long led nowhere. Shuffling nearer to a
- * goal that is taken does not. */
+/* Walking and giving way count as progress, until they have long led nowhere, or the body's turn
+ * never seems to come. Shuffling nearer to a goal that is taken does not. */
 static inline bool wits_manoeuvre_is_progress(const wits_motion *motion, uint32_t slot) {
     const wits_mover *mover = &motion->movers[slot];
     if (mover->driven && wits_is_walking(mover->manoeuvre)) return false; /* its positions tell */
+    if (mover->manoeuvre->waited >= WITS_LONGEST_WAIT) return false;
     if (mover->manoeuvre->kind < WITS_SETTLE) return !wits_tries_in_vain(motion, slot);
     return wits_is_walking(mover->manoeuvre) && mover->stalled < motion->ticks_until_blocked;
 }

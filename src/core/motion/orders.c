@@ -66,6 +66,7 @@ void wits_begin_task(wits_motion *motion, uint32_t slot, wits_task task) {
     if (!wits_has_destination(&task)) wits_reset_goal(motion, slot);
     if (!still_going) wits_drop_path(motion, slot);
     wits_check_manoeuvre_target(motion, slot);
+    if (mover->manoeuvre) mover->manoeuvre->waited = 0;
     wits_wake(motion, slot);
 }
 

@@ -22,19 +22,30 @@ static bool is_crawling(const wits_motion *motion, uint32_t slot) {
     return wits_length(wits_seen_velocity(motion, slot)) < CRAWL * motion->speed[slot];
 }
 
-/* Whether the first body stands where the second wants to stop. */
+static bool is_target_of(const wits_motion *motion, uint32_t slot, uint32_t other) {
+    const wits_task *task = &motion->movers[other].task;
+    return wits_has_destination(task) && task->target.agent.id == motion->space->id[slot];
+}
+
+/* Whether the first body stands where the second wants to stop. A target that backed away from
+ * those who come for it would be driven across the level. */
 static bool stands_on_goal(const wits_motion *motion, uint32_t slot, uint32_t other,
                            float touching) {
-    return wits_has_destination(&motion->movers[other].task) &&
-           !motion->movers[other].task.target.agent.id &&
-           wits_squared_distance(wits_space_position(motion->space, slot),
+    const wits_task *task = &motion->movers[other].task;
+    if (!wits_has_destination(task)) return false;
+    if (task->target.agent.id) return is_target_of(motion, slot, other);
+    return wits_squared_distance(wits_space_position(motion->space, slot),
                                  wits_target_position(motion, other)) < touching * touching;
 }
 
 static wits_precedence precedence_with_idle(const wits_motion *motion, uint32_t slot,
                                             const wits_nearby_body *other, bool held_up) {
     bool idle = is_idle(&motion->movers[slot]);
-    if (idle == is_idle(&motion->movers[other->slot])) return WITS_EQUAL;
+    if (idle == is_idle(&motion->movers[other->slot])) {
+        bool sought = is_target_of(motion, slot, other->slot);
+        if (sought == is_target_of(motion, other->slot, slot)) return WITS_EQUAL;
+        return sought ? WITS_LEADS : WITS_QUEUES;
+    }
     if (stands_on_goal(motion, idle ? slot : other->slot, idle ? other->slot : slot,
                        other->touching))
         return idle ? WITS_LEADS : WITS_QUEUES;

@@ -15,6 +15,13 @@ uint32_t wits_ticks_between_reviews(const wits_motion *motion) {
     return (uint32_t)wits_clamp(roundf(REVIEW_SECONDS / motion->tick), 1, UINT16_MAX);
 }
 
+float wits_seconds_stuck(const wits_motion *motion, uint32_t slot) {
+    if (slot >= motion->traffic.reviews.capacity) return 0;
+    const wits_review *last = &motion->traffic.reviews.items[slot];
+    if (last->id != motion->space->id[slot]) return 0;
+    return (float)last->stuck * (float)wits_ticks_between_reviews(motion) * motion->tick;
+}
+
 /* The point that the body is walking to. False if it means to stand. */
 static bool find_next_point(const wits_motion *motion, uint32_t slot, wits_vector *point) {
     const wits_manoeuvre *manoeuvre = wits_manoeuvre_of(motion, slot);
@@ -37,7 +44,7 @@ static bool is_going_nowhere(const wits_motion *motion, uint32_t slot, wits_revi
     float left = wits_distance_left(motion, slot), radius = motion->space->radius[slot];
     bool manoeuvring = motion->movers[slot].manoeuvring;
     float gain = last->least_left - left;
-    if (!wits_same(last->target, wits_target_position(motion, slot)) ||
+    if (wits_distance(last->target, wits_target_position(motion, slot)) > radius ||
         (manoeuvring ? fabsf(gain) / 2 : gain) > radius) {
         last->target = wits_target_position(motion, slot);
         last->least_left = left, last->fruitless = 0;

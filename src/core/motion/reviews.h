@@ -40,6 +40,8 @@ typedef struct wits_traffic {
 /* Reviews some of the bodies that avoid, and starts or ends their manoeuvres. */
 void wits_review_traffic(wits_motion *motion);
 uint32_t wits_ticks_between_reviews(const wits_motion *motion);
+/* For how long the body has hardly got on. */
+float wits_seconds_stuck(const wits_motion *motion, uint32_t slot);
 void wits_traffic_release(wits_traffic *traffic, const wits_allocator *allocator);
 
 #endif

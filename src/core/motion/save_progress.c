@@ -216,6 +216,7 @@ static void transfer_manoeuvre_record(wits_archive *archive, wits_motion *motion
         one->position = near(archive, one->position, position);
     }
     record->retries = counter(archive, record->retries);
+    record->waited = counter(archive, record->waited);
     record->fixed_until = tick(archive, record->fixed_until);
     record->first_asked = tick(archive, record->first_asked);
     record->last_asked = tick(archive, record->last_asked);

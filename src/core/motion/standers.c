@@ -304,6 +304,17 @@ static bool rests_against(const wits_motion *motion, uint32_t slot, wits_handle 
                wits_touching(motion, slot, other.slot) + wits_contact_gap(motion, slot, other.slot);
 }
 
+/* Paths are no finer than cells, so a detour to a goal beside the stander may still graze it, at
+ * the very end and from another side. The body can go round it there. */
+static bool detour_leads_round(const wits_motion *motion, uint32_t slot, const wits_way *trip,
+                               uint32_t stander) {
+    if (!motion->movers[slot].on_detour || trip->count == 0) return false;
+    wits_vector there = wits_space_position(motion->space, stander);
+    float near = wits_touching(motion, slot, stander) + motion->cell;
+    return wits_distance(wits_target_position(motion, slot), there) < near &&
+           wits_distance_along_way(trip, there) > wits_distance(trip->points[0], there) + 2 * near;
+}
+
 bool wits_must_keep_resting(const wits_motion *motion, uint32_t slot) {
     const wits_manoeuvre *manoeuvre = wits_manoeuvre_of(motion, slot);
     for (uint32_t i = 0; i < manoeuvre->stander_count; i++)
@@ -312,5 +323,7 @@ bool wits_must_keep_resting(const wits_motion *motion, uint32_t slot) {
             return false;
     if (manoeuvre->kind == WITS_SETTLE) return true;
     wits_way trip = wits_intended_trip_of(motion, slot);
-    return wits_is_on_way(motion, slot, &trip, manoeuvre->standers[0].agent.slot);
+    uint32_t stander = manoeuvre->standers[0].agent.slot;
+    return wits_is_on_way(motion, slot, &trip, stander) &&
+           !detour_leads_round(motion, slot, &trip, stander);
 }
