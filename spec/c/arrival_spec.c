@@ -375,6 +375,7 @@ SPEC(so_it_does_on_rare_levels) {
         1123000,          /* it would slide along a bound with its back to its goal */
         1140720,          /* momentum carries it over a waypoint in the corner of the bounds */
         2037300,          /* it brakes against a bound before it turns */
+        43495,            /* a body of no size stops on a target on a wall's edge */
         2070375, 2072267, /* a new wall gives a wide body a way, by moving its target's spot */
     };
     tally all = {0};

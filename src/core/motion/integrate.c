@@ -19,12 +19,15 @@
 /* A careful body keeps to legs that the search has checked. In the tightest gaps its edge could
  * catch on a rounding error, so it slides as a slightly smaller body. One that is wide, or
  * overlaps a wall, slides by its centre alone, or it might never get out. */
-static float careful_radius(const wits_motion *motion, uint32_t slot) {
+static wits_vector slide_carefully(const wits_motion *motion, uint32_t slot, wits_vector to) {
+    const wits_walls *walls = wits_walls_of(motion, slot);
+    wits_vector from = wits_space_position(motion->space, slot);
+    wits_box bounds = motion->settings.bounds;
     float radius = motion->space->radius[slot];
-    if (radius > motion->cell / 2) return 0;
-    wits_vector position = wits_space_position(motion->space, slot);
-    float room = wits_walls_room(wits_walls_of(motion, slot), position, radius);
-    return room < radius - 2 * motion->skin ? 0 : wits_most(radius - motion->skin, 0);
+    bool by_centre = radius > motion->cell / 2 ||
+                     wits_walls_room(walls, from, radius) < radius - 2 * motion->skin;
+    return wits_walls_slide(walls, bounds, from, wits_confine(to, bounds),
+                            by_centre ? 0 : wits_most(radius - motion->skin, 0));
 }
 
 static bool keeps_to_checked_leg(const wits_motion *motion, uint32_t slot, wits_vector to) {
@@ -60,12 +63,8 @@ static wits_vector end_of_step(wits_motion *motion, uint32_t slot, wits_vector t
     }
     motion->movers[slot].unchecked |= wits_is_in(motion, WITS_DIRECT, slot);
     wits_revoke_leeway(motion, slot);
-    if (keeps_to_checked_leg(motion, slot, to))
-        return wits_walls_slide(wits_walls_of(motion, slot), motion->settings.bounds,
-                                wits_space_position(motion->space, slot),
-                                wits_confine(to, motion->settings.bounds),
-                                careful_radius(motion, slot));
-    wits_vector end = wits_slide(motion, slot, to);
+    wits_vector end = keeps_to_checked_leg(motion, slot, to) ? slide_carefully(motion, slot, to)
+                                                             : wits_slide(motion, slot, to);
     /* A goal that just touches a wall may be rounded into it, and would then never be reached. */
     bool grazes = is_landing && wits_is_in(motion, WITS_ON_PATH, slot) &&
                   wits_distance(end, to) <= motion->skin / 2 &&
