@@ -280,6 +280,22 @@ SPEC(steering_bodies_that_have_to_turn_are_not_blocked_with_nobody_near) {
     close_stage(s);
 }
 
+SPEC(a_leader_that_steers_gets_through_its_own_followers) {
+    FOR_BOTH_KINDS(avoid) {
+        stage *s = open_stage((wits_motion_settings){.seed = 1, .tick = 0.05});
+        uint32_t leader = spawn_avoider(s, WITS_AVOID_STEER, 0, 0);
+        order(s, leader, WITS_ORDER_GO_TO, point(-15, 0));
+        for (int column = 0; column < 4; column++)
+            for (int row = 0; row < 5; row++) {
+                wits_body body = walker((float)(-4 - column), (float)row - 2.2F, between(s, 1, 4));
+                body.avoid = avoid, body.radius = 0.4F;
+                order(s, spawn(s, body), WITS_ORDER_SEEK, agent(leader));
+            }
+        run_until_arrived(s, leader, 200);
+        close_stage(s);
+    }
+}
+
 SPEC(a_chaser_stays_blocked_by_a_guard_while_its_target_walks_about) {
     static const wits_vector beat[] = {{5.5F, 0.5F}, {8.5F, 2.5F}};
     FOR_BOTH_KINDS(avoid) {
@@ -375,6 +391,7 @@ int main(void) {
         cmocka_unit_test(waiting_for_one_that_never_gets_out_of_the_way_ends_in_blocked),
         cmocka_unit_test(waiting_at_a_door_that_is_never_free_ends_in_blocked),
         cmocka_unit_test(steering_bodies_that_have_to_turn_are_not_blocked_with_nobody_near),
+        cmocka_unit_test(a_leader_that_steers_gets_through_its_own_followers),
         cmocka_unit_test(a_chaser_stays_blocked_by_a_guard_while_its_target_walks_about),
         cmocka_unit_test(a_guard_on_the_end_of_a_link_shuts_it),
         cmocka_unit_test(thousands_in_queues_leave_a_budget_for_giving_way),

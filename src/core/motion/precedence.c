@@ -27,25 +27,28 @@ static bool is_target_of(const wits_motion *motion, uint32_t slot, uint32_t othe
     return wits_has_destination(task) && task->target.agent.id == motion->space->id[slot];
 }
 
-/* Whether the first body stands where the second wants to stop. A target that backed away from
- * those who come for it would be driven across the level. */
+/* Whether the first body, which steers, has the right of way because the second goes after it. If
+ * it backed away from its followers, they would drive it across the level. One that flees or roams
+ * has no place to keep or get to, and dodges them. */
+static bool is_followed_by(const wits_motion *motion, uint32_t slot, uint32_t other) {
+    const wits_mover *mover = &motion->movers[slot];
+    return is_target_of(motion, slot, other) && !is_target_of(motion, other, slot) &&
+           (is_idle(mover) || wits_has_destination(&mover->task));
+}
+
+/* Whether the first body stands where the second wants to stop. */
 static bool stands_on_goal(const wits_motion *motion, uint32_t slot, uint32_t other,
                            float touching) {
-    const wits_task *task = &motion->movers[other].task;
-    if (!wits_has_destination(task)) return false;
-    if (task->target.agent.id) return is_target_of(motion, slot, other);
-    return wits_squared_distance(wits_space_position(motion->space, slot),
+    return wits_has_destination(&motion->movers[other].task) &&
+           !motion->movers[other].task.target.agent.id &&
+           wits_squared_distance(wits_space_position(motion->space, slot),
                                  wits_target_position(motion, other)) < touching * touching;
 }
 
 static wits_precedence precedence_with_idle(const wits_motion *motion, uint32_t slot,
                                             const wits_nearby_body *other, bool held_up) {
     bool idle = is_idle(&motion->movers[slot]);
-    if (idle == is_idle(&motion->movers[other->slot])) {
-        bool sought = is_target_of(motion, slot, other->slot);
-        if (sought == is_target_of(motion, other->slot, slot)) return WITS_EQUAL;
-        return sought ? WITS_LEADS : WITS_QUEUES;
-    }
+    if (idle == is_idle(&motion->movers[other->slot])) return WITS_EQUAL;
     if (stands_on_goal(motion, idle ? slot : other->slot, idle ? other->slot : slot,
                        other->touching))
         return idle ? WITS_LEADS : WITS_QUEUES;
@@ -62,7 +65,9 @@ static wits_precedence precedence_in_manoeuvre(const wits_motion *motion, uint32
 static wits_precedence precedence_over(const wits_motion *motion, uint32_t slot,
                                        const wits_nearby_body *other) {
     const wits_mover *self = &motion->movers[slot], *them = &motion->movers[other->slot];
+    if (is_followed_by(motion, slot, other->slot)) return WITS_LEADS;
     if (self->manoeuvring || them->manoeuvring) return precedence_in_manoeuvre(motion, slot);
+    if (is_followed_by(motion, other->slot, slot)) return WITS_QUEUES;
     bool held_up = wits_most(self->frustration, them->frustration) >= CONFLICT;
     if (is_idle(self) || is_idle(them)) return precedence_with_idle(motion, slot, other, held_up);
 
@@ -120,7 +125,8 @@ static wits_precedence precedence_of(const wits_motion *motion, uint32_t slot,
                                                                                : WITS_ALONE;
     bool holds_goal =
         pushes && is_idle(self) && stands_on_goal(motion, slot, other->slot, other->touching);
-    return holds_goal ? WITS_LEADS : WITS_ALONE;
+    return holds_goal || (pushes && is_followed_by(motion, slot, other->slot)) ? WITS_LEADS
+                                                                               : WITS_ALONE;
 }
 
 void wits_find_precedence(const wits_motion *motion, uint32_t slot, const wits_nearby_body *others,
