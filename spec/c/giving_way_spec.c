@@ -195,7 +195,6 @@ SPEC(two_that_cannot_pass_are_blocked_and_go_through_nobody) {
     }
 }
 
-/* Its host never moves the one in the door, which has the right of way. */
 static uint32_t spawn_fidget(stage *s) {
     static const wits_vector ends[] = {{6.5F, 1.4F}, {6.5F, 1.6F}};
     uint32_t slot = spawn(s, walker(6.5F, 1.5F, 0.2F));
@@ -203,6 +202,7 @@ static uint32_t spawn_fidget(stage *s) {
     return slot;
 }
 
+/* Its host never moves the one in the door, which has the right of way. */
 static void wait_for_one_that_is_stuck(bool its_target_fidgets) {
     FOR_BOTH_KINDS(avoid) {
         stage *s = open_stage((wits_motion_settings){.tick = 0.05});

@@ -22,7 +22,9 @@ $(ARM)/lib/wits.so: $(call for_arm,$(CORE) $(BINDING)) $(BUILD)/objects/list
 	$(ARM_CC) -shared -Wl,-z,nodelete $(filter %.o,$^) -o $@ -L$(ARM)/lib -lexpat -lz -lzstd \
 		$(WITS_LIBRARIES)
 
+# Debian's Wine reserves no addresses before it starts, so a heap that is placed at random now and
+# then lies where Wine needs a page of its own, and that process dies. Hence `setarch -R`.
 test-platforms: all windows $(ARM)/lib/wits.so $(call built,windows,luajit)
-	BUILD=$(BUILD) VERSION=$(VERSION) bash spec/platforms/all.sh
+	BUILD=$(BUILD) VERSION=$(VERSION) setarch -R bash spec/platforms/all.sh
 
 -include $(call under,$(ARM)/objects,*.d)
