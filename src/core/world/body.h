@@ -39,6 +39,13 @@ typedef struct wits_body_settings {
 
 extern const wits_setting WITS_BODY_SETTINGS[];
 
+/* The places of the first two in that list, and the set of both. */
+enum {
+    WITS_SETTING_X,
+    WITS_SETTING_Y,
+    WITS_POSITION_SETTINGS = 1U << WITS_SETTING_X | 1U << WITS_SETTING_Y
+};
+
 wits_body_settings wits_default_body_settings(void);
 /* For settings that were assigned directly, and not through wits_setting_set. */
 bool wits_check_body_settings(const wits_body_settings *settings, wits_error *error);

@@ -98,11 +98,15 @@ static int set(lua_State *L) {
     wits_world *world = binding->world;
     uint32_t slot = wits_check_self(L, binding);
     wits_check_table(L, 2, "settings");
-    wits_body_settings settings = wits_world_body_settings(world, slot);
     int places[WITS_COUNT(SETTINGS)];
     uint32_t given = wits_unpack_options(L, 2, "setting", SETTINGS, places);
+    /* A host sets just the position in every tick, and that needs none of the rest. */
+    bool only_moves = given == WITS_POSITION_SETTINGS;
+    wits_body_settings settings =
+        only_moves ? (wits_body_settings){0} : wits_world_body_settings(world, slot);
     wits_read_settings(L, given, places, &settings);
-    if (!wits_world_set_body_settings(world, slot, &settings))
+    if (only_moves) wits_motion_set_position(world->motion, slot, settings.body.position);
+    else if (!wits_world_set_body_settings(world, slot, &settings))
         wits_check_status(L, WITS_NO_MEMORY, NULL);
     if (binding->journal && binding->journal->host_has_control)
         wits_journal_set(binding->journal, world, world->agents.items[slot].id, &settings, given);

@@ -110,19 +110,18 @@ wits_world *wits_runtime_world(const wits_runtime *runtime) {
 /* Private to the LuaJIT module, whose JIT can compile a call that never calls back. It does what
  * `agent:set { x = x, y = y }` does, and gives false where that would raise. */
 WITS_API bool wits_runtime_move(wits_runtime *runtime, wits_id agent, double x, double y) {
-    enum { X, Y }; /* their places in WITS_BODY_SETTINGS */
     wits_api *api = wits_api_of(wits_runtime_world(runtime));
     uint32_t slot;
     if (!wits_need_agent(api, agent, &slot) || ((wits_scene *)api)->binding->observers)
         return false;
     wits_body_settings settings; /* only its position is used */
     wits_error error;
-    if (!wits_setting_set(&WITS_BODY_SETTINGS[X], &settings, x, &error) ||
-        !wits_setting_set(&WITS_BODY_SETTINGS[Y], &settings, y, &error))
+    if (!wits_setting_set(&WITS_BODY_SETTINGS[WITS_SETTING_X], &settings, x, &error) ||
+        !wits_setting_set(&WITS_BODY_SETTINGS[WITS_SETTING_Y], &settings, y, &error))
         return false;
     wits_motion_set_position(api->world->motion, slot, settings.body.position);
     if (api->journal && api->journal->host_has_control)
-        wits_journal_set(api->journal, api->world, agent, &settings, 1U << X | 1U << Y);
+        wits_journal_set(api->journal, api->world, agent, &settings, WITS_POSITION_SETTINGS);
     return true;
 }
 
