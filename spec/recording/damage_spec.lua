@@ -109,6 +109,18 @@ describe("a recording whose checksums were mended", function()
   end)
 end)
 
+it("sets no ceiling on the time of a run that kept the usual limits", function()
+  local records = {
+    scene = "main.lua",
+    length = 1,
+    { step = 0, kind = "file", path = "main.lua", content = "return {}" },
+    { step = 0, kind = "start" },
+  }
+  local log = assert(read_recording(write(records))).log
+  local session <close> = Session.open(log.settings, nil, log)
+  assert.is_nil(session.connection.ceiling)
+end)
+
 describe("a recording that would run for ever", function()
   local function new(number) return "N" .. plain(number) .. plain "table" .. "." end
   local function set(holder, key, value) return "S" .. holder .. plain(key) .. value .. "." end

@@ -59,6 +59,15 @@ function Session.connect(settings, read, watcher)
   })
 end
 
+---A plain recording has its scene's limits, as the run had, and must play however slow that was.
+---A host's calls and `--limit` can get round those.
+---@param settings wits.SceneSettings a recording's
+---@return wits.Ceiling?
+local function ceiling_of(settings)
+  if not (settings.host or settings.limits or settings.ceiling) then return nil end
+  return tables.merged(RECORDING_CEILING, settings.ceiling or {})
+end
+
 ---Ends the command if the scene does not load.
 ---@param settings wits.SceneSettings
 ---@param trace? wits.Trace
@@ -73,7 +82,7 @@ function Session.open(settings, trace, timeline, read)
   local self = setmetatable({ connection = connection, trace = trace, watcher = watcher }, Session)
   if timeline then
     local recording = timeline ~= true and timeline or nil
-    connection.ceiling = recording and tables.merged(RECORDING_CEILING, settings.ceiling or {})
+    connection.ceiling = recording and ceiling_of(settings)
     self.timeline = require("wits.app.timeline").new(connection, recording)
   end
   self.side_effects = SideEffects.new(connection)
