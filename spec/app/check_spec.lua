@@ -235,7 +235,8 @@ describe("wits check", function()
     )
   end)
 
-  it("finds the first tick and agent at which two processes differ", function()
+  -- It needs random addresses, which are turned off for Wine.
+  it("finds the first tick and agent at which two processes differ #posix", function()
     local source = [[
       m:state("a", { act = function(self)
         if self.id ~= 2 or self.world:time() < 0.05 then return end
