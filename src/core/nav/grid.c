@@ -36,13 +36,14 @@ bool wits_grid_is_open(const wits_grid *grid, wits_grid_node node) {
     return !wits_bit_rows_get(&grid->rows, node.x, node.y);
 }
 
-static wits_grid_node nearest_in_fence(const wits_grid *grid, wits_lattice_point at) {
+wits_grid_node wits_grid_nearest_in_fence(const wits_grid *grid, wits_lattice_point at) {
     return (wits_grid_node){wits_nearest_cell(at.x + 0.5, grid->fence.columns),
                             wits_nearest_cell(at.y + 0.5, grid->fence.rows)};
 }
 
 void wits_grid_find_nearest_open(const wits_grid *grid, double reach, wits_nearest_node *nearest) {
-    wits_area area = wits_area_round(nearest_in_fence(grid, nearest->point), (int32_t)reach + 1);
+    wits_area area =
+        wits_area_round(wits_grid_nearest_in_fence(grid, nearest->point), (int32_t)reach + 1);
     area = wits_area_overlap(grid->fence, area);
     wits_grid_update(grid, area);
     wits_grid_node node;
@@ -79,7 +80,7 @@ int32_t wits_grid_snap_range(const wits_grid *grid) {
 static bool find_node_in_view(const wits_grid *grid, wits_vector point, float radius,
                               wits_grid_node *found) {
     wits_lattice_point at = wits_grid_locate(grid, point);
-    wits_grid_node middle = nearest_in_fence(grid, at);
+    wits_grid_node middle = wits_grid_nearest_in_fence(grid, at);
     int32_t furthest = furthest_stand_in(grid);
     double best = INFINITY;
     for (int32_t ring = 0; ring <= furthest && ring - 0.5 < best; ring++)

@@ -59,6 +59,8 @@ static inline void wits_grid_update(const wits_grid *grid, wits_area area) {
 
 /* False outside the fence. */
 bool wits_grid_is_open(const wits_grid *grid, wits_grid_node node);
+/* The nearest node within the fence, open or not. */
+wits_grid_node wits_grid_nearest_in_fence(const wits_grid *grid, wits_lattice_point at);
 /* Considers the open nodes that are within `reach` of the point along both axes. */
 void wits_grid_find_nearest_open(const wits_grid *grid, double reach, wits_nearest_node *nearest);
 

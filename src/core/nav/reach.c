@@ -63,8 +63,7 @@ static bool list_ends(wits_grid *grid, const wits_level *level) {
 /* A point beyond the fence depends on its own cell, and on the nearest nodes inside. */
 static bool is_near_change(const wits_grid *grid, wits_vector point, int32_t range) {
     wits_lattice_point at = wits_grid_locate(grid, point);
-    wits_grid_node node = {wits_nearest_cell(at.x + 0.5, grid->fence.columns),
-                           wits_nearest_cell(at.y + 0.5, grid->fence.rows)};
+    wits_grid_node node = wits_grid_nearest_in_fence(grid, at);
     return wits_lattice_distance(at, node) > 1 ||
            !wits_area_is_empty(wits_area_overlap(grid->changed, wits_area_round(node, range)));
 }
